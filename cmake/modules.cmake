@@ -1,0 +1,38 @@
+# karst_module(NAME libraries...) makes the static library karst_NAME from src/NAME/*.cpp.
+function(karst_module name)
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(karst_${name} STATIC ${sources})
+  target_include_directories(karst_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(karst_${name} PUBLIC ${ARGN})
+endfunction()
+
+# karst_embed(TARGET FUNCTION files...) compiles the files into TARGET, which gains
+#   std::span<const karst::EmbeddedFile> karst::FUNCTION();
+function(karst_embed target function)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${output} -DFUNCTION=${function} "-DFILES=${ARGN}"
+            -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS ${ARGN} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+endfunction()
+
+# karst_shaders(TARGET FOLDER) embeds FOLDER's shaders as SPIR-V, under their source names.
+function(karst_shaders target folder)
+  file(GLOB shaders CONFIGURE_DEPENDS ${folder}/*.vert ${folder}/*.frag)
+  file(GLOB includes CONFIGURE_DEPENDS ${folder}/*.glsl)
+  foreach(shader ${shaders})
+    get_filename_component(name ${shader} NAME)
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.spv)
+    add_custom_command(
+      OUTPUT ${output}
+      COMMAND Vulkan::glslc --target-env=vulkan1.1 -O -Werror ${shader} -o ${output}
+      DEPENDS ${shader} ${includes}
+      VERBATIM)
+    list(APPEND outputs ${output})
+  endforeach()
+  karst_embed(${target} embedded_shaders ${outputs})
+endfunction()

@@ -1,0 +1,117 @@
+#include "core/chunk.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace karst {
+namespace {
+
+/// Whether the row of a chunk that starts at `row` holds one value. Most rows do.
+template <class Value>
+bool is_even_row(const Value* row) {
+    return std::memcmp(row, row + 1, (chunk_edge - 1) * sizeof(Value)) == 0;
+}
+
+template <unsigned Bits, class Value>
+void pack_bits(const Value* values, const std::uint16_t* entries, std::uint8_t* out) {
+    constexpr int per_byte = 8 / Bits, row_bytes = chunk_edge / per_byte;
+    for (const Value* row = values; row != values + chunk_volume; row += chunk_edge) {
+        if (is_even_row(row)) {
+            const int repeated = entries[static_cast<std::size_t>(*row)] * (255 / ((1 << Bits) - 1));
+            std::memset(out, repeated, row_bytes);
+        } else {
+            for (int i = 0; i < row_bytes; ++i) {
+                unsigned byte = 0;
+                for (int k = 0; k < per_byte; ++k) {
+                    byte |= unsigned{entries[static_cast<std::size_t>(row[i * per_byte + k])]} << (k * Bits);
+                }
+                out[i] = static_cast<std::uint8_t>(byte);
+            }
+        }
+        out += row_bytes;
+    }
+}
+
+/// Looks up a whole packed byte at a time.
+template <unsigned Bits, class Value>
+void expand_bits(const std::uint8_t* packed, std::span<const Value> by_entry, Value* out) {
+    constexpr std::size_t per_byte = 8 / Bits;
+    std::array<std::array<Value, per_byte>, 256> table{};
+    for (std::size_t byte = 0; byte < table.size(); ++byte) {
+        for (std::size_t k = 0; k < per_byte; ++k) {
+            const std::size_t entry = byte >> (k * Bits) & ((1U << Bits) - 1);
+            if (entry < by_entry.size()) table[byte][k] = by_entry[entry];
+        }
+    }
+    for (std::size_t i = 0; i < chunk_volume / per_byte; ++i) {
+        std::memcpy(out + i * per_byte, table[packed[i]].data(), sizeof table[0]);
+    }
+}
+
+}  // namespace
+
+template <class Value, class ToMaterial>
+void Chunk::pack(const Value* values, std::size_t range, ToMaterial to_material) {
+    std::vector<std::uint16_t> entries(range);
+    for (const Value* row = values; row != values + chunk_volume; row += chunk_edge) {
+        const int count = is_even_row(row) ? 1 : chunk_edge;
+        for (int x = 0; x < count; ++x) entries[static_cast<std::size_t>(row[x])] = 1;
+    }
+    for (std::size_t value = 0; value < range; ++value) {
+        if (entries[value] == 0) continue;
+        entries[value] = static_cast<std::uint16_t>(palette_.size());
+        palette_.push_back(to_material(value));
+    }
+    if (palette_.size() == 1) return;
+
+    bits_ = std::bit_ceil(static_cast<unsigned>(std::bit_width(palette_.size() - 1)));
+    packed_.resize(std::size_t{chunk_volume} * bits_ / 8);
+    switch (bits_) {
+        case 1: return pack_bits<1>(values, entries.data(), packed_.data());
+        case 2: return pack_bits<2>(values, entries.data(), packed_.data());
+        case 4: return pack_bits<4>(values, entries.data(), packed_.data());
+        case 8: return pack_bits<8>(values, entries.data(), packed_.data());
+        default:
+            for (std::size_t i = 0; i < chunk_volume; ++i) {
+                const std::uint16_t entry = entries[static_cast<std::size_t>(values[i])];
+                packed_[2 * i] = static_cast<std::uint8_t>(entry);
+                packed_[2 * i + 1] = static_cast<std::uint8_t>(entry >> 8);
+            }
+    }
+}
+
+template <class Value>
+void Chunk::expand(std::span<const Value> by_entry, Value* out) const {
+    switch (bits_) {
+        case 0: std::fill_n(out, chunk_volume, by_entry[0]); return;
+        case 1: return expand_bits<1>(packed_.data(), by_entry, out);
+        case 2: return expand_bits<2>(packed_.data(), by_entry, out);
+        case 4: return expand_bits<4>(packed_.data(), by_entry, out);
+        case 8: return expand_bits<8>(packed_.data(), by_entry, out);
+        default:
+            for (int i = 0; i < chunk_volume; ++i) out[i] = by_entry[entry(i)];
+    }
+}
+
+Chunk::Chunk(const ChunkVoxels& voxels) {
+    std::uint16_t all_bits = 0;
+    for (const Material voxel : voxels) all_bits |= static_cast<std::uint16_t>(voxel);
+    pack(voxels.data(), std::size_t{all_bits} + 1,
+         [](std::size_t value) { return static_cast<Material>(value); });
+}
+
+Chunk::Chunk(std::span<const std::uint8_t, chunk_volume> slots,
+             std::span<const Material> materials) {
+    pack(slots.data(), materials.size(), [&](std::size_t slot) { return materials[slot]; });
+}
+
+void Chunk::unpack(ChunkVoxels& out) const { expand(palette(), out.data()); }
+
+void Chunk::translate(std::span<const std::uint8_t> by_entry,
+                      std::span<std::uint8_t, chunk_volume> out) const {
+    KARST_ASSERT(by_entry.size() == palette_.size());
+    expand(by_entry, out.data());
+}
+
+}  // namespace karst

@@ -1,0 +1,29 @@
+#include "core/material.hpp"
+
+#include "core/text.hpp"
+
+namespace karst {
+
+Material MaterialTable::add(MaterialInfo info) {
+    KARST_ASSERT(size() <= limit && !find(info.name));
+    const auto material = static_cast<Material>(size());
+    by_lower_name_.emplace(lower_case(info.name), material);
+    infos_.push_back(std::move(info));
+    return material;
+}
+
+std::optional<Material> MaterialTable::find(std::string_view name) const {
+    const auto found = by_lower_name_.find(lower_case(name));
+    if (found == by_lower_name_.end()) return std::nullopt;
+    return found->second;
+}
+
+Material MaterialTable::require(std::string_view name, const Location& where) const {
+    if (const auto material = find(name)) return *material;
+    std::vector<std::string_view> names;
+    for (const MaterialInfo& info : infos_) names.emplace_back(info.name);
+    throw InputError(where, "unknown material " + in_quotes(name),
+                     suggest(name, names) + ", or define it under [materials] in the recipe");
+}
+
+}  // namespace karst

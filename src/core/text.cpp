@@ -1,0 +1,170 @@
+#include "core/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace karst {
+namespace {
+
+char32_t byte_at(std::string_view bytes, std::size_t i) {
+    return static_cast<unsigned char>(bytes[i]);
+}
+
+std::u32string decode_utf16(std::string_view bytes, bool big_endian) {
+    std::u32string text;
+    for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
+        const char32_t unit = big_endian ? byte_at(bytes, i) << 8 | byte_at(bytes, i + 1)
+                                         : byte_at(bytes, i + 1) << 8 | byte_at(bytes, i);
+        if (unit >> 10 == 0x37 && !text.empty() && text.back() >> 10 == 0x36) {
+            text.back() = 0x10000 + ((text.back() & 0x3ff) << 10) + (unit & 0x3ff);
+        } else {
+            text += unit;
+        }
+    }
+    return text;
+}
+
+/// A byte that starts no valid sequence stands for itself, which reads Latin-1.
+std::u32string decode_utf8(std::string_view bytes) {
+    std::u32string text;
+    for (std::size_t i = 0; i < bytes.size(); ++i) {
+        const char32_t lead = byte_at(bytes, i);
+        const std::size_t extra = lead > 0xf4 ? 0 : (lead >= 0xc2) + (lead >= 0xe0) + (lead >= 0xf0);
+        char32_t code = lead & (0x3fU >> extra);
+        std::size_t found = 0;
+        while (found < extra && i + found + 1 < bytes.size() &&
+               byte_at(bytes, i + found + 1) >> 6 == 2) {
+            code = code << 6 | (byte_at(bytes, i + ++found) & 0x3f);
+        }
+        const bool valid = extra > 0 && found == extra;
+        text += valid ? code : lead;
+        if (valid) i += extra;
+    }
+    return text;
+}
+
+void append_utf8(std::string& text, char32_t code) {
+    const int extra = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    const char32_t lead = extra == 0 ? 0 : 0xff80U >> extra;
+    text += static_cast<char>(lead | code >> (6 * extra));
+    for (int i = extra - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3f));
+}
+
+/// Insertions, deletions, changes and swaps of neighbours that turn `a` into `b`.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> older(b.size() + 1), old(b.size() + 1), row(b.size() + 1);
+    for (std::size_t j = 0; j <= b.size(); ++j) row[j] = j;
+    for (std::size_t i = 1; i <= a.size(); ++i) {
+        older.swap(old);
+        old.swap(row);
+        row[0] = i;
+        for (std::size_t j = 1; j <= b.size(); ++j) {
+            row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + (a[i - 1] != b[j - 1])});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                row[j] = std::min(row[j], older[j - 2] + 1);
+            }
+        }
+    }
+    return row.back();
+}
+
+template <class T>
+std::optional<T> parse(std::string_view text) {
+    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+    T value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+    return value;
+}
+
+constexpr std::size_t longest_quote = 64;
+
+}  // namespace
+
+std::string clean_text(std::string_view bytes) {
+    const bool big_endian = bytes.starts_with("\xfe\xff");
+    std::u32string codes = big_endian || bytes.starts_with("\xff\xfe")
+                               ? decode_utf16(bytes, big_endian)
+                               : decode_utf8(bytes);
+    if (codes.ends_with(U'\x1a')) codes.pop_back();
+    std::string text;
+    char32_t previous = 0;
+    for (const char32_t code : codes) {
+        if (code != 0xfeff && !(code == '\n' && previous == '\r')) {
+            append_utf8(text, code == '\r' ? U'\n' : code == 0xa0 ? U' ' : code);
+        }
+        previous = code;
+    }
+    return text;
+}
+
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower) {
+        if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+    }
+    return lower;
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+    std::vector<std::string_view> pieces;
+    for (std::size_t start = text.find_first_not_of(separators); start != std::string_view::npos;) {
+        const std::size_t end = text.find_first_of(separators, start);
+        pieces.push_back(text.substr(start, end - start));
+        start = text.find_first_not_of(separators, end);
+    }
+    return pieces;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+    const auto value = parse<double>(text);
+    return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
+std::optional<std::int64_t> parse_integer(std::string_view text) {
+    return parse<std::int64_t>(text);
+}
+
+std::optional<Color> parse_color(std::string_view text) {
+    if (text.size() != 7 || text[0] != '#') return std::nullopt;
+    std::uint32_t rgb = 0;
+    const char* end = text.data() + text.size();
+    if (std::from_chars(text.data() + 1, end, rgb, 16).ptr != end) return std::nullopt;
+    return Color{static_cast<std::uint8_t>(rgb >> 16), static_cast<std::uint8_t>(rgb >> 8), static_cast<std::uint8_t>(rgb)};
+}
+
+std::string in_quotes(std::string_view text) {
+    std::string out = "\"";
+    const std::u32string codes = decode_utf8(text.substr(0, 4 * longest_quote + 4));
+    for (const char32_t code : codes.substr(0, longest_quote)) {
+        if (code < 0x20 || (code >= 0x7f && code < 0xa0)) {
+            out += fmt::format("\\x{:02x}", static_cast<unsigned>(code));
+        } else {
+            append_utf8(out, code);
+        }
+    }
+    return out + (codes.size() > longest_quote ? "...\"" : "\"");
+}
+
+std::string suggest(std::string_view word, const std::vector<std::string_view>& known) {
+    const std::string typed = lower_case(word.substr(0, longest_quote));
+    std::string_view best;
+    std::size_t least = std::min(typed.size(), typed.size() / 3 + 2);
+    for (const std::string_view candidate : known) {
+        const std::size_t distance = edit_distance(typed, lower_case(candidate.substr(0, 128)));
+        if (distance < least) {
+            least = distance;
+            best = candidate;
+        }
+    }
+    if (!best.empty()) return "write " + in_quotes(best);
+    constexpr std::ptrdiff_t most = 32;
+    return fmt::format("use one of: {}{}",
+                       fmt::join(known.begin(), known.begin() + std::min(std::ssize(known), most), ", "),
+                       std::ssize(known) > most ? ", ..." : "");
+}
+
+}  // namespace karst

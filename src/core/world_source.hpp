@@ -1,0 +1,17 @@
+#pragma once
+#include <cstdint>
+#include <map>
+#include <string>
+
+namespace karst {
+
+/// Everything that decides a world's untouched terrain and looks. A saved world keeps a copy.
+struct WorldSource {
+    std::string name;    ///< A preset's name or a recipe's path, for messages.
+    std::string recipe;  ///< The TOML, byte for byte.
+    std::int64_t seed = 0;
+    int generator_version = 0;
+    std::map<std::string, std::string> assets;  ///< Files, by the path that the recipe gives.
+};
+
+}  // namespace karst

@@ -1,0 +1,54 @@
+#pragma once
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/error.hpp"
+#include "field/tape.hpp"
+
+namespace karst {
+
+/// A formula's text, and the line on which that text starts.
+struct Formula {
+    std::string text;
+    Location where;
+};
+
+/// Turns formulas, and the named fields that they use, into nodes on a tape.
+/// Every mistake is an InputError that names its line.
+class Compiler {
+public:
+    static constexpr int max_depth = 1000;  ///< Brackets, and fields within fields, together.
+    static constexpr std::size_t max_nodes = 16384;
+
+    /// `tape` must outlive this. Every noise derives its own seed from `seed`.
+    Compiler(Tape& tape, std::uint64_t seed) : tape_(tape), seed_(seed) {}
+
+    /// Fields may be defined in any order, but all before the first `compile`.
+    void define(const std::string& name, Formula formula);
+
+    [[nodiscard]] NodeId compile(const Formula& formula);
+
+    /// Compiles the fields that nothing has used, to find their mistakes too.
+    void check_fields();
+
+private:
+    friend class Parser;
+
+    struct Field {
+        Formula formula;
+        std::optional<NodeId> node;
+    };
+
+    NodeId resolve(std::string_view name, const Location& use);
+
+    Tape& tape_;
+    std::uint64_t seed_;
+    std::map<std::string, Field, std::less<>> fields_;
+    std::vector<std::string_view> resolving_;  ///< Outermost first.
+    int depth_ = 0;
+};
+
+}  // namespace karst

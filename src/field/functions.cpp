@@ -1,0 +1,126 @@
+#include "field/functions.hpp"
+
+#include <cmath>
+
+namespace karst {
+namespace {
+
+using Args = std::span<const NodeId>;
+
+template <Op O>
+NodeId unary(Tape& t, Args a) {
+    return t.apply(O, a[0]);
+}
+
+template <Op O>
+NodeId across(Tape& t, Args a) {
+    NodeId result = a[0];
+    for (const NodeId next : a.subspan(1)) result = t.apply(O, result, next);
+    return result;
+}
+
+NodeId negated(Tape& t, NodeId value) { return t.apply(Op::sub, Tape::zero, value); }
+
+NodeId choose(Tape& t, Args a) { return t.apply(Op::select, a[0], a[1], a[2]); }
+
+NodeId modulo(Tape& t, Args a) { return build_modulo(t, a[0], a[1]); }
+
+NodeId clamp(Tape& t, Args a) { return t.apply(Op::min, t.apply(Op::max, a[0], a[1]), a[2]); }
+
+/// Written so that a weight of 0 or 1 lets pruning drop one side whole.
+NodeId mix(Tape& t, Args a) {
+    const NodeId first = t.apply(Op::mul, a[0], t.apply(Op::sub, t.constant(1), a[2]));
+    return t.apply(Op::add, first, t.apply(Op::mul, a[1], a[2]));
+}
+
+NodeId smoothstep(Tape& t, Args a) {
+    const NodeId rise = t.apply(Op::sub, a[2], a[0]);
+    const NodeId part = t.apply(Op::div, rise, t.apply(Op::sub, a[1], a[0]));
+    const NodeId one = t.constant(1);
+    const NodeId s = clamp(t, std::array{part, Tape::zero, one});
+    const NodeId falling = t.apply(Op::sub, t.constant(3), t.apply(Op::add, s, s));
+    return t.apply(Op::min, t.apply(Op::mul, t.apply(Op::square, s), falling), one);
+}
+
+NodeId length(Tape& t, Args a) {
+    NodeId sum = t.apply(Op::square, a[0]);
+    for (const NodeId part : a.subspan(1)) sum = t.apply(Op::add, sum, t.apply(Op::square, part));
+    return t.apply(Op::sqrt, sum);
+}
+
+/// The greater density, rounded off by a parabola where the two are within `a[2]` of each other.
+NodeId smooth_union(Tape& t, Args a) {
+    const NodeId gap = t.apply(Op::abs, t.apply(Op::sub, a[0], a[1]));
+    const NodeId overlap = t.apply(Op::max, t.apply(Op::sub, a[2], gap), Tape::zero);
+    const NodeId width = t.apply(Op::mul, a[2], t.constant(4));
+    const NodeId fillet = t.apply(Op::div, t.apply(Op::square, overlap), width);
+    return t.apply(Op::add, t.apply(Op::max, a[0], a[1]), fillet);
+}
+
+NodeId smooth_subtract(Tape& t, Args a) {
+    return negated(t, smooth_union(t, std::array{negated(t, a[0]), a[1], a[2]}));
+}
+
+constexpr std::string_view noise_usage = "x, z) or (x, y, z";
+constexpr std::size_t many = 64;
+
+constexpr auto functions = std::to_array<Function>({
+    {"abs", "value", 1, 1, unary<Op::abs>},
+    {"floor", "value", 1, 1, unary<Op::floor>},
+    {"sqrt", "value", 1, 1, unary<Op::sqrt>},
+    {"sin", "radians", 1, 1, unary<Op::sin>},
+    {"cos", "radians", 1, 1, unary<Op::cos>},
+    {"exp", "value", 1, 1, unary<Op::exp>},
+    {"min", "a, b, ...", 2, many, across<Op::min>},
+    {"max", "a, b, ...", 2, many, across<Op::max>},
+    {"mod", "value, period", 2, 2, modulo},
+    {"if", "condition, then, otherwise", 3, 3, choose},
+    {"clamp", "value, low, high", 3, 3, clamp},
+    {"mix", "a, b, weight", 3, 3, mix},
+    {"smoothstep", "from, to, value", 3, 3, smoothstep},
+    {"length", "x, z) or (x, y, z", 2, 3, length},
+    {"smooth_union", "a, b, width", 3, 3, smooth_union},
+    {"smooth_subtract", "a, b, width", 3, 3, smooth_subtract},
+    {"perlin", noise_usage, 2, 3, nullptr, NoiseKind::perlin},
+    {"simplex", noise_usage, 2, 3, nullptr, NoiseKind::simplex},
+    {"cellular", noise_usage, 2, 3, nullptr, NoiseKind::cellular},
+    {"ridged_perlin", noise_usage, 2, 3, nullptr, NoiseKind::perlin, true},
+    {"ridged_simplex", noise_usage, 2, 3, nullptr, NoiseKind::simplex, true},
+    {"ridged_cellular", noise_usage, 2, 3, nullptr, NoiseKind::cellular, true},
+});
+
+NodeId whole_power(Tape& t, NodeId base, unsigned exponent) {
+    if (exponent <= 1) return exponent == 0 ? t.constant(1) : base;
+    const NodeId even = t.apply(Op::square, whole_power(t, base, exponent / 2));
+    return exponent % 2 == 0 ? even : t.apply(Op::mul, even, base);
+}
+
+}  // namespace
+
+std::span<const Function> formula_functions() { return functions; }
+
+NodeId build_not(Tape& tape, NodeId value) { return tape.apply(Op::equal, value, Tape::zero); }
+
+NodeId build_modulo(Tape& tape, NodeId value, NodeId period) {
+    const NodeId times = tape.apply(Op::floor, tape.apply(Op::div, value, period));
+    return tape.apply(Op::sub, value, tape.apply(Op::mul, times, period));
+}
+
+NodeId build_power(Tape& tape, NodeId base, NodeId exponent) {
+    const Node power = tape[exponent];
+    if (power.op == Op::constant && power.value == 0.5) return tape.apply(Op::sqrt, base);
+    if (power.op == Op::constant && std::abs(power.value) <= 1024 && power.value == std::floor(power.value)) {
+        const NodeId product = whole_power(tape, base, static_cast<unsigned>(std::abs(power.value)));
+        return power.value < 0 ? tape.apply(Op::div, tape.constant(1), product) : product;
+    }
+    const NodeId logarithm = tape.apply(Op::log, tape.apply(Op::abs, base));
+    const NodeId size = tape.apply(Op::exp, tape.apply(Op::mul, logarithm, exponent));
+    // A base of 0 or less has no real power but a whole one: even keeps the size, odd negates it.
+    const NodeId parity = build_modulo(tape, exponent, tape.constant(2));
+    const NodeId even = build_not(tape, parity);
+    const NodeId sign = tape.apply(Op::sub, even, tape.apply(Op::equal, parity, tape.constant(1)));
+    const NodeId signed_size = tape.apply(Op::mul, size, sign);
+    return tape.apply(Op::select, tape.apply(Op::less, Tape::zero, base), size, signed_size);
+}
+
+}  // namespace karst

@@ -1,0 +1,27 @@
+// The functions of the formula language, each built from a tape's few operations.
+#pragma once
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "field/tape.hpp"
+
+namespace karst {
+
+struct Function {
+    std::string_view name;
+    std::string_view usage;  ///< Its arguments, for messages.
+    std::size_t fewest, most;
+    NodeId (*build)(Tape&, std::span<const NodeId>) = nullptr;  ///< Null for a noise.
+    NoiseKind noise = NoiseKind::perlin;
+    bool ridged = false;
+};
+
+[[nodiscard]] std::span<const Function> formula_functions();
+
+[[nodiscard]] NodeId build_power(Tape& tape, NodeId base, NodeId exponent);
+[[nodiscard]] NodeId build_modulo(Tape& tape, NodeId value, NodeId period);
+/// 1 where `value` is 0, else 0.
+[[nodiscard]] NodeId build_not(Tape& tape, NodeId value);
+
+}  // namespace karst

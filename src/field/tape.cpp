@@ -1,0 +1,51 @@
+#include "field/tape.hpp"
+
+#include <algorithm>
+
+namespace karst {
+
+Tape::Tape() {
+    constant(0);
+    intern({.op = Op::x, .axes = on_x});
+    intern({.op = Op::y, .axes = on_y});
+    intern({.op = Op::z, .axes = on_z});
+}
+
+NodeId Tape::constant(double value) {
+    return intern({.value = std::clamp(value, -largest_value, largest_value)});
+}
+
+NodeId Tape::apply(Op op, NodeId a, NodeId b, NodeId c) {
+    const auto is_constant = [&](NodeId id) { return nodes_[id].op == Op::constant; };
+    if (is_constant(a) && is_constant(b) && is_constant(c)) {
+        return constant(fold_op(op, nodes_[a].value, nodes_[b].value, nodes_[c].value));
+    }
+    if (op == Op::select && is_constant(a)) return a == zero ? c : b;
+    if (op == Op::mul && a == b) return intern({.op = Op::square, .args = {a}});
+    const bool commutes = op == Op::add || op == Op::mul || op == Op::min || op == Op::max || op == Op::equal;
+    if (commutes && b < a) std::swap(a, b);
+    return intern({.op = op, .args = {a, b, c}});
+}
+
+NodeId Tape::noise(const Noise& noise, NodeId at_x, NodeId at_y, NodeId at_z) {
+    if ((nodes_[at_x].axes | nodes_[at_y].axes | nodes_[at_z].axes) == 0) {
+        float value = 0;
+        sample_points(noise, {&nodes_[at_x].value, 1}, {&nodes_[at_y].value, 1}, {&nodes_[at_z].value, 1}, {&value, 1});
+        return constant(value);
+    }
+    const auto index = static_cast<std::uint32_t>(std::ranges::find(noises_, noise) - noises_.begin());
+    if (index == noises_.size()) noises_.push_back(noise);
+    return intern({.op = Op::noise, .args = {at_x, at_y, at_z}, .noise = index});
+}
+
+NodeId Tape::intern(Node node) {
+    const auto [entry, is_new] = known_.try_emplace({node.op, node.args, node.value, node.noise},
+                                                    static_cast<NodeId>(nodes_.size()));
+    if (is_new) {
+        for (int i = 0; i < argument_count(node.op); ++i) node.axes |= nodes_[node.args[i]].axes;
+        nodes_.push_back(node);
+    }
+    return entry->second;
+}
+
+}  // namespace karst

@@ -1,0 +1,51 @@
+#pragma once
+#include <array>
+#include <cstdint>
+#include <map>
+#include <tuple>
+#include <vector>
+
+#include "field/ops.hpp"
+#include "noise/noise.hpp"
+
+namespace karst {
+
+/// A place on a tape. A node's arguments always stand before it.
+using NodeId = std::uint32_t;
+
+/// The coordinates that a node depends on, as bits.
+enum Axes : std::uint8_t { on_x = 1, on_y = 2, on_z = 4 };
+
+struct Node {
+    Op op = Op::constant;
+    std::uint8_t axes = 0;
+    std::array<NodeId, 3> args{};
+    double value = 0;         ///< Of a constant.
+    std::uint32_t noise = 0;  ///< Of a noise: its place in `Tape::noise_of`.
+};
+
+/// Compiled formulas, as one flat list of operations. Adding a node folds constants and finds the
+/// same node if it is there already. Once built, any thread may read it.
+class Tape {
+public:
+    static constexpr NodeId zero = 0, x = 1, y = 2, z = 3;
+
+    Tape();
+
+    NodeId constant(double value);
+    NodeId apply(Op op, NodeId a, NodeId b = zero, NodeId c = zero);
+    NodeId noise(const Noise& noise, NodeId at_x, NodeId at_y, NodeId at_z);
+
+    [[nodiscard]] std::size_t size() const { return nodes_.size(); }
+    [[nodiscard]] const Node& operator[](NodeId id) const { return nodes_[id]; }
+    [[nodiscard]] const Noise& noise_of(const Node& node) const { return noises_[node.noise]; }
+
+private:
+    NodeId intern(Node node);
+
+    std::vector<Node> nodes_;
+    std::vector<Noise> noises_;
+    std::map<std::tuple<Op, std::array<NodeId, 3>, double, std::uint32_t>, NodeId> known_;
+};
+
+}  // namespace karst

@@ -1,0 +1,19 @@
+#pragma once
+#include <string>
+#include <string_view>
+
+#include "core/error.hpp"
+#include "core/image.hpp"
+
+namespace karst {
+
+[[nodiscard]] bool is_png(std::string_view bytes);
+
+/// Reads any colour type and depth. Throws an InputError at `where` that names `name` if the
+/// bytes are no PNG, or if a side exceeds `max_side` pixels.
+[[nodiscard]] Image decode_png(std::string_view bytes, int max_side, std::string_view name,
+                               const Location& where);
+
+[[nodiscard]] std::string encode_png(const Image& image);
+
+}  // namespace karst

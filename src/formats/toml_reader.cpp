@@ -1,0 +1,140 @@
+#include "formats/toml_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/text.hpp"
+
+namespace karst {
+namespace {
+
+/// The parser recurses once for each part of a dotted key, with no limit of its own.
+void check_key_depth(std::string_view text, const std::string& name) {
+    constexpr int max_parts = 64;
+    int line = 1, dots = 0;
+    bool in_comment = false;
+    for (const char c : text) {
+        if (c == '\n') ++line;
+        in_comment = c == '#' ? dots == 0 : in_comment && c != '\n';
+        if (std::string_view("\n=,+*/(").find(c) != std::string_view::npos) dots = 0;
+        if (c == '.' && !in_comment && ++dots > max_parts) {
+            throw InputError({name, line}, fmt::format("a key has more than the limit of {} parts", max_parts), "shorten it");
+        }
+    }
+}
+
+}  // namespace
+
+TomlFile::TomlFile(std::string_view bytes, std::string name) : name_(std::move(name)) {
+    const std::string text = clean_text(bytes);
+    check_key_depth(text, name_);
+    try {
+        table_ = toml::parse(text);
+    } catch (const toml::parse_error& error) {
+        throw InputError({name_, static_cast<int>(error.source().begin.line)},
+                         fmt::format("not valid TOML: {}", error.description()),
+                         "write each key once, as key = value, with text and formulas in straight \"quotes\"");
+    }
+}
+
+Location TomlValue::where() const { return {*file_, std::max(static_cast<int>(node_->source().begin.line), 1)}; }
+
+void TomlValue::fail(const std::string& cause, const std::string& remedy) const {
+    throw InputError(where(), cause, remedy);
+}
+
+std::string TomlValue::text() const {
+    if (!is_text()) fail(in_quotes(key_) + " must be text", "put its value in \"quotes\"");
+    return node_->as_string()->get();
+}
+
+bool TomlValue::boolean() const {
+    if (!node_->is_boolean()) fail(in_quotes(key_) + " must be true or false", "write one of those, with no quotes");
+    return node_->as_boolean()->get();
+}
+
+double TomlValue::number(double low, double high) const {
+    const double value = node_->is_integer() ? static_cast<double>(node_->as_integer()->get())
+                         : is_number()       ? node_->as_floating_point()->get()
+                                             : NAN;
+    if (!(value >= low && value <= high)) {
+        fail(fmt::format("{} must be a number from {} to {}", in_quotes(key_), low, high),
+             "write one in that range, with no quotes");
+    }
+    return value;
+}
+
+std::int64_t TomlValue::long_integer(std::int64_t low, std::int64_t high) const {
+    std::optional<std::int64_t> value = node_->value_exact<std::int64_t>();
+    if (const auto real = node_->value_exact<double>(); real && std::abs(*real) < 1e15 && *real == std::floor(*real)) {
+        value = static_cast<std::int64_t>(*real);
+    }
+    if (!value || *value < low || *value > high) {
+        fail(fmt::format("{} must be a whole number from {} to {}", in_quotes(key_), low, high),
+             "write one in that range, with no quotes");
+    }
+    return *value;
+}
+
+std::size_t TomlValue::choice(const std::vector<std::string_view>& names) const {
+    const std::string name = text();
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end()) fail(fmt::format("unknown {} {}", key_, in_quotes(name)), suggest(name, names));
+    return static_cast<std::size_t>(found - names.begin());
+}
+
+std::vector<TomlValue> TomlValue::items() const {
+    if (!node_->is_array()) return {*this};
+    std::vector<TomlValue> values;
+    for (const toml::node& item : *node_->as_array()) values.emplace_back(item, key_, *file_);
+    return values;
+}
+
+const toml::table& TomlValue::table() const {
+    if (!node_->is_table()) {
+        fail(in_quotes(key_) + " must be a table", "give it a [heading] of its own, or write { key = value }");
+    }
+    return *node_->as_table();
+}
+
+std::vector<TomlValue> TomlValue::entries() const {
+    std::vector<TomlValue> values;
+    for (const auto& [key, value] : table()) values.emplace_back(value, std::string(key.str()), *file_);
+    std::ranges::stable_sort(values, [](const TomlValue& a, const TomlValue& b) {
+        return a.node_->source().begin < b.node_->source().begin;
+    });
+    return values;
+}
+
+void TomlValue::allow_only(const std::vector<std::string_view>& keys) const {
+    for (const TomlValue& entry : entries()) {
+        if (std::ranges::find(keys, entry.key()) != keys.end()) continue;
+        entry.fail("unknown key " + in_quotes(entry.key()) + (key_.empty() ? "" : " in " + in_quotes(key_)),
+                   suggest(entry.key(), keys));
+    }
+}
+
+std::optional<TomlValue> TomlValue::find(std::string_view key) const {
+    const toml::node* found = table().get(key);
+    if (found == nullptr) return std::nullopt;
+    return TomlValue(*found, std::string(key), *file_);
+}
+
+TomlValue TomlValue::require(std::string_view key, std::string_view example) const {
+    if (auto found = find(key)) return *std::move(found);
+    fail(fmt::format("{} has no {}", key_.empty() ? "the file" : in_quotes(key_), in_quotes(key)),
+         fmt::format("add {}", example));
+}
+
+std::string toml_string(std::string_view text) {
+    std::string out = "\"";
+    for (const char c : text) {
+        const auto code = static_cast<unsigned char>(c);
+        out += code < 0x20 || code == 0x7f || c == '"' || c == '\\' ? fmt::format("\\u{:04x}", code) : std::string(1, c);
+    }
+    return out + '"';
+}
+
+}  // namespace karst

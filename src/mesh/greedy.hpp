@@ -1,0 +1,64 @@
+// The block mesher: a padded cube of bytes in, merged rectangles out.
+#pragma once
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+namespace karst {
+
+/// The way a face looks.
+enum class Face : std::uint8_t { neg_z, pos_z, neg_y, pos_y, neg_x, pos_x };
+inline constexpr int face_count = 6;
+
+constexpr int normal_axis(Face face) { return 2 - static_cast<int>(face) / 2; }
+constexpr int normal_sign(Face face) { return static_cast<int>(face) % 2 == 0 ? -1 : 1; }
+constexpr int width_axis(Face face) { return normal_axis(face) == 0 ? 2 : 0; }
+constexpr int height_axis(Face face) { return normal_axis(face) == 1 ? 2 : 1; }
+
+/// A rectangle of visible faces of one value.
+struct Quad {
+    std::array<std::uint8_t, 3> voxel;  ///< Its lowest voxel, from 0 within the padding.
+    std::uint8_t width, height;         ///< Voxels along `width_axis` and `height_axis`.
+    Face face;
+    std::uint8_t value;
+    std::uint8_t unused;
+};
+static_assert(sizeof(Quad) == 8);
+
+/// A cube of `edge`³ voxels within one layer of its neighbours. 0 is air; all else is opaque.
+/// x varies fastest, then z, then y, and each row takes `pitch` bytes whatever the edge.
+struct PaddedVoxels {
+    static constexpr int pitch = 64;
+    static constexpr int max_edge = pitch - 2;
+
+    /// Coordinates run from -1 to `edge`.
+    static constexpr int index(int edge, int x, int y, int z) {
+        return ((y + 1) * (edge + 2) + z + 1) * pitch + x + 1;
+    }
+    static constexpr std::size_t size(int edge) {
+        return std::size_t{pitch} * (edge + 2) * (edge + 2);
+    }
+
+    std::span<const std::uint8_t> bytes;
+    int edge;
+};
+
+struct GreedyScratch;
+
+/// Owns working memory, so each thread needs its own.
+class GreedyMesher {
+public:
+    GreedyMesher();
+    ~GreedyMesher();
+
+    /// Quads that cover each visible face once, in the order of Face, and the same on every
+    /// instruction set. They are valid until the next call.
+    [[nodiscard]] std::span<const Quad> mesh(const PaddedVoxels& voxels);
+
+private:
+    std::unique_ptr<GreedyScratch> scratch_;
+};
+
+}  // namespace karst

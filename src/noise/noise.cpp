@@ -1,0 +1,126 @@
+// Sums octaves, and picks the kernel for each.
+#include "noise/noise.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/random.hpp"
+#include "noise/octave.hpp"
+
+namespace karst {
+namespace {
+
+/// A noise's octaves, with weights that sum to 1.
+class Fractal {
+public:
+    explicit Fractal(const Noise& noise) : noise_(noise) {
+        KARST_ASSERT(noise.octaves >= 1 && noise.octaves <= Noise::max_octaves);
+        Random random(derive_seed(noise.seed, static_cast<std::uint64_t>(noise.kind)));
+        double frequency = 1, weight = 1;
+        const auto axis = [&] {
+            const std::uint64_t key = random.next();
+            return LatticeAxis{frequency, random.real(), static_cast<std::uint32_t>(key),
+                               static_cast<std::uint32_t>(key >> 32)};
+        };
+        for (int i = 0; i < noise.octaves; ++i) {
+            octaves_[i] = {noise.dimensions, axis(), axis(), axis()};
+            weights_[i] = weight;
+            total_weight_ += weight;
+            frequency *= noise.lacunarity;
+            weight *= noise.gain;
+        }
+    }
+
+    [[nodiscard]] bool is_plain() const { return noise_.octaves == 1 && !noise_.ridged; }
+
+    /// `sample(octave, to)` writes as many values as `out` holds; `spare` has room for them.
+    template <class Sample>
+    void sum(std::span<float> out, float* spare, Sample sample) const {
+        if (is_plain()) return sample(octaves_[0], out.data());
+        std::ranges::fill(out, 0.F);
+        for (int octave = 0; octave < noise_.octaves; ++octave) {
+            sample(octaves_[octave], spare);
+            const auto weight = static_cast<float>(weights_[octave] / total_weight_);
+            if (noise_.ridged) {
+                for (std::size_t i = 0; i < out.size(); ++i) out[i] += weight * (1 - 2 * std::abs(spare[i]));
+            } else {
+                for (std::size_t i = 0; i < out.size(); ++i) out[i] += weight * spare[i];
+            }
+        }
+        // Rounding could leave the sum a hair outside the range that bounds rely on.
+        for (float& value : out) value = std::min(std::max(value, -1.F), 1.F);
+    }
+
+private:
+    const Noise& noise_;
+    std::array<Octave, Noise::max_octaves> octaves_;
+    std::array<double, Noise::max_octaves> weights_;
+    double total_weight_ = 0;
+};
+
+void octave_on_points(NoiseKind kind, const Octave& octave, const PointBatch& points, float* out) {
+    switch (kind) {
+        case NoiseKind::perlin: return perlin_points(octave, points, out);
+        case NoiseKind::simplex: return simplex_points(octave, points, out);
+        case NoiseKind::cellular: return cellular_points(octave, points, out);
+    }
+}
+
+void octave_on_grid(NoiseKind kind, const Octave& octave, const NoiseGrid& grid, float* out) {
+    if (kind == NoiseKind::perlin) return perlin_grid(octave, grid, out);
+    if (kind == NoiseKind::simplex && simplex_grid(octave, grid, out)) return;
+
+    std::array<double, point_batch> x{}, y{}, z{};
+    for (std::size_t i = 0; i < x.size(); ++i) x[i] = grid.x[i % noise_grid_edge];
+    for (const double layer : grid.y) {
+        y.fill(layer);
+        for (std::size_t first = 0; first < noise_grid_area; first += point_batch, out += point_batch) {
+            for (std::size_t i = 0; i < point_batch; i += noise_grid_edge) {
+                std::fill_n(&z[i], noise_grid_edge, grid.z[(first + i) / noise_grid_edge]);
+            }
+            octave_on_points(kind, octave, {x.data(), y.data(), z.data()}, out);
+        }
+    }
+}
+
+}  // namespace
+
+void sample_grid(const Noise& noise, const NoiseGrid& grid, std::span<float> out) {
+    KARST_ASSERT(grid.y.size() <= (noise.dimensions == 2 ? 1 : noise_grid_edge));
+    KARST_ASSERT(out.size() == grid.y.size() * noise_grid_area);
+    const Fractal fractal(noise);
+    constexpr std::size_t spare_layers = 8;
+    alignas(64) std::array<float, spare_layers * noise_grid_area> spare;
+    const std::size_t step = fractal.is_plain() ? grid.y.size() : spare_layers;
+    for (std::size_t first = 0; first < grid.y.size(); first += step) {
+        const NoiseGrid slab{grid.x, grid.y.subspan(first, std::min(step, grid.y.size() - first)), grid.z};
+        fractal.sum(out.subspan(first * noise_grid_area, slab.y.size() * noise_grid_area), spare.data(),
+                    [&](const Octave& octave, float* to) { octave_on_grid(noise.kind, octave, slab, to); });
+    }
+}
+
+void sample_points(const Noise& noise, std::span<const double> x, std::span<const double> y,
+                   std::span<const double> z, std::span<float> out) {
+    KARST_ASSERT(x.size() == out.size() && y.size() == out.size() && z.size() == out.size());
+    const Fractal fractal(noise);
+    std::array<float, point_batch> spare{};
+    const auto sample_batch = [&](const PointBatch& points, float* to) {
+        fractal.sum({to, point_batch}, spare.data(), [&](const Octave& octave, float* values) {
+            octave_on_points(noise.kind, octave, points, values);
+        });
+    };
+    std::size_t i = 0;
+    for (; i + point_batch <= out.size(); i += point_batch) sample_batch({&x[i], &y[i], &z[i]}, &out[i]);
+    if (i == out.size()) return;
+
+    std::array<double, point_batch> last_x{}, last_y{}, last_z{};
+    std::array<float, point_batch> last{};
+    std::ranges::copy(x.subspan(i), last_x.begin());
+    std::ranges::copy(y.subspan(i), last_y.begin());
+    std::ranges::copy(z.subspan(i), last_z.begin());
+    sample_batch({last_x.data(), last_y.data(), last_z.data()}, last.data());
+    std::copy_n(last.begin(), out.size() - i, &out[i]);
+}
+
+}  // namespace karst

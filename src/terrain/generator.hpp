@@ -1,0 +1,41 @@
+#pragma once
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "core/chunk.hpp"
+#include "field/evaluator.hpp"
+#include "terrain/recipe.hpp"
+
+namespace karst {
+
+/// Makes a recipe's chunks, each a pure function of the recipe and its position.
+/// Owns working memory, so each thread needs its own.
+class Generator {
+public:
+    /// `recipe` must outlive this.
+    explicit Generator(const Recipe& recipe);
+
+    [[nodiscard]] Chunk generate(ChunkPos pos);
+
+    /// True only if the whole box is air. Samples nothing, so the box may be of any size.
+    [[nodiscard]] bool is_surely_air(const VoxelBox& box);
+
+private:
+    /// A bit for each voxel of a chunk; a word is a row along x.
+    using Mask = std::array<std::uint32_t, chunk_area>;
+
+    Mask& mask_of(Material material);
+    void lay_layers(std::int32_t y, Mask& bare);
+    void lay_lodes(std::int32_t y);
+    [[nodiscard]] Chunk paint();
+
+    const Recipe& recipe_;
+    Evaluator evaluator_;
+    int deepest_layer_ = 0;
+    std::vector<std::uint32_t> solid_;  ///< The chunk, and as much above as the layers look at.
+    std::vector<Material> materials_;   ///< Those of the chunk in hand; air is first.
+    std::vector<Mask> masks_;           ///< Where each of them is. They never overlap.
+};
+
+}  // namespace karst

@@ -1,0 +1,126 @@
+#include "terrain/recipe_materials.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "formats/png.hpp"
+
+namespace karst {
+namespace {
+
+constexpr int max_texture_side = 2048;
+constexpr std::size_t max_texture_pixels = std::size_t{64} << 20;  ///< Of all textures together.
+
+Color read_color(const TomlValue& value) {
+    const std::string text = value.text();
+    const auto color = parse_color(text);
+    if (!color) value.fail(in_quotes(text) + " is not a colour", "write # and six hex digits, like \"#8a8078\"");
+    return *color;
+}
+
+class SurfaceReader {
+public:
+    explicit SurfaceReader(const AssetReader& read_asset) : read_asset_(read_asset) {}
+
+    /// What `table` leaves out stays as it is in `surface`.
+    Surface read(const TomlValue& table, Surface surface) {
+        if (const auto color = table.find("color")) surface.color = read_color(*color);
+        if (const auto accent = table.find("accent")) surface.accent = read_color(*accent);
+        if (const auto pattern = table.find("pattern")) {
+            surface.pattern = static_cast<Pattern>(pattern->choice({pattern_names.begin(), pattern_names.end()}));
+            surface.picture = nullptr;
+        }
+        if (const auto texture = table.find("texture")) {
+            surface.picture = picture(*texture);
+            if (!table.find("color")) surface.color = average(*surface.picture);
+        }
+        return surface;
+    }
+
+    Surface read_side(const TomlValue& material, std::string_view side, const Surface& base) {
+        const auto table = material.find(side);
+        if (!table) return base;
+        table->allow_only({"color", "accent", "pattern", "texture"});
+        return read(*table, base);
+    }
+
+private:
+    std::shared_ptr<const Image> picture(const TomlValue& path) {
+        std::shared_ptr<const Image>& image = pictures_[path.text()];
+        if (image) return image;
+        image = std::make_shared<Image>(decode_png(read_asset_(path), max_texture_side, path.text(), path.where()));
+        pixels_ += image->pixels.size();
+        if (pixels_ > max_texture_pixels) {
+            path.fail(fmt::format("the textures pass the limit of {} million pixels in all", max_texture_pixels >> 20),
+                      "scale some of them down");
+        }
+        return image;
+    }
+
+    static Color average(const Image& image) {
+        std::size_t r = 0, g = 0, b = 0;
+        for (const Color pixel : image.pixels) {
+            r += pixel.r;
+            g += pixel.g;
+            b += pixel.b;
+        }
+        const auto mean = [&](std::size_t sum) { return static_cast<std::uint8_t>(sum / image.pixels.size()); };
+        return {mean(r), mean(g), mean(b)};
+    }
+
+    const AssetReader& read_asset_;
+    std::map<std::string, std::shared_ptr<const Image>> pictures_;
+    std::size_t pixels_ = 0;
+};
+
+void check_name(const TomlValue& material, const MaterialTable& so_far) {
+    const std::string& name = material.key();
+    const bool has_blank = std::ranges::any_of(name, [](unsigned char c) { return c <= ' ' || c == 0x7f; });
+    if (name.empty() || name.size() > 64 || name[0] == '#' || has_blank) {
+        material.fail(in_quotes(name) + " cannot name a material", "use 1 to 64 characters, with no spaces and no # first");
+    }
+    if (so_far.find(name)) {
+        material.fail("there is already a material " + in_quotes(name), "choose another name; case is ignored, and air is built in");
+    }
+    if (so_far.size() > MaterialTable::limit) {
+        material.fail(fmt::format("there are more than the limit of {} materials", MaterialTable::limit), "merge some of them");
+    }
+}
+
+template <std::size_t Count>
+std::array<std::uint8_t, Count> read_levels(const TomlValue& value, std::string_view usage) {
+    const std::vector<TomlValue> items = value.items();
+    if (items.size() != Count) {
+        value.fail(fmt::format("{} needs {} levels", in_quotes(value.key()), Count), fmt::format("write {}, each from 0 to 31", usage));
+    }
+    std::array<std::uint8_t, Count> levels{};
+    for (std::size_t i = 0; i < Count; ++i) levels[i] = static_cast<std::uint8_t>(items[i].integer(0, 31));
+    return levels;
+}
+
+}  // namespace
+
+MaterialTable read_materials(const TomlValue& table, const AssetReader& read_asset) {
+    MaterialTable materials;
+    SurfaceReader surfaces(read_asset);
+    for (const TomlValue& entry : table.entries()) {
+        check_name(entry, materials);
+        entry.allow_only({"shape", "color", "accent", "pattern", "texture", "top", "side", "bottom", "emit", "absorb"});
+        const Surface base = surfaces.read(entry, {});
+        MaterialInfo info{.name = entry.key(),
+                          .top = surfaces.read_side(entry, "top", base),
+                          .side = surfaces.read_side(entry, "side", base),
+                          .bottom = surfaces.read_side(entry, "bottom", base)};
+        if (const auto shape = entry.find("shape")) {
+            info.shape = static_cast<Shape>(shape->choice({"cube", "smooth", "liquid", "plant"}));
+        }
+        if (const auto emit = entry.find("emit")) info.emit = read_levels<3>(*emit, "[red, green, blue]");
+        if (const auto absorb = entry.find("absorb")) info.absorb = read_levels<4>(*absorb, "[red, green, blue, sky]");
+        materials.add(std::move(info));
+    }
+    return materials;
+}
+
+}  // namespace karst

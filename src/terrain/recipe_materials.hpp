@@ -1,0 +1,15 @@
+// The [materials] part of a recipe.
+#pragma once
+#include <functional>
+
+#include "core/material.hpp"
+#include "formats/toml_reader.hpp"
+
+namespace karst {
+
+/// The bytes of the file that a value names. They outlive the reading of the recipe.
+using AssetReader = std::function<std::string_view(const TomlValue& path)>;
+
+[[nodiscard]] MaterialTable read_materials(const TomlValue& table, const AssetReader& read_asset);
+
+}  // namespace karst
