@@ -12,3 +12,21 @@ karst_module(field karst_noise)
 karst_module(terrain karst_field karst_formats)
 file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/recipes/*.toml)
 karst_embed(karst_terrain embedded_presets ${presets})
+
+karst_module(store karst_core SQLite::SQLite3 PkgConfig::zstd PkgConfig::xxhash)
+karst_module(world karst_terrain karst_store)
+
+karst_module(scene karst_world karst_mesh)
+karst_module(game karst_world nlohmann_json::nlohmann_json)
+
+karst_module(render karst_scene Vulkan::Vulkan PkgConfig::imgui)
+karst_shaders(karst_render ${CMAKE_CURRENT_SOURCE_DIR}/render/shaders)
+
+karst_module(desktop karst_render karst_formats SDL2::SDL2)
+
+karst_module(app karst_desktop karst_game)
+
+karst_module(cli karst_app)
+add_executable(karst cli/main.cpp)
+target_link_libraries(karst PRIVATE karst_cli CLI11::CLI11)
+target_compile_definitions(karst PRIVATE KARST_VERSION="${PROJECT_VERSION}")

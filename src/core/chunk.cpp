@@ -18,13 +18,15 @@ void pack_bits(const Value* values, const std::uint16_t* entries, std::uint8_t* 
     constexpr int per_byte = 8 / Bits, row_bytes = chunk_edge / per_byte;
     for (const Value* row = values; row != values + chunk_volume; row += chunk_edge) {
         if (is_even_row(row)) {
-            const int repeated = entries[static_cast<std::size_t>(*row)] * (255 / ((1 << Bits) - 1));
+            const int repeated =
+                entries[static_cast<std::size_t>(*row)] * (255 / ((1 << Bits) - 1));
             std::memset(out, repeated, row_bytes);
         } else {
             for (int i = 0; i < row_bytes; ++i) {
                 unsigned byte = 0;
                 for (int k = 0; k < per_byte; ++k) {
-                    byte |= unsigned{entries[static_cast<std::size_t>(row[i * per_byte + k])]} << (k * Bits);
+                    byte |= unsigned{entries[static_cast<std::size_t>(row[i * per_byte + k])]}
+                            << (k * Bits);
                 }
                 out[i] = static_cast<std::uint8_t>(byte);
             }

@@ -16,6 +16,7 @@ std::string prefix(const Location& where) {
 
 Error::Error(const Location& where, std::string cause, std::string remedy)
     : std::runtime_error(prefix(where) + cause + "\n  fix: " + remedy),
+      where_(where),
       cause_(std::move(cause)),
       remedy_(std::move(remedy)) {}
 

@@ -16,10 +16,12 @@ class Error : public std::runtime_error {
 public:
     Error(const Location& where, std::string cause, std::string remedy);
 
+    [[nodiscard]] const Location& where() const { return where_; }
     [[nodiscard]] const std::string& cause() const { return cause_; }
     [[nodiscard]] const std::string& remedy() const { return remedy_; }
 
 private:
+    Location where_;
     std::string cause_;
     std::string remedy_;
 };

@@ -26,12 +26,12 @@ std::string describe(int code) { return std::generic_category().message(code); }
     const std::string cause = "cannot write it: " + describe(code);
     switch (code) {
         case EEXIST:
-            throw InputError({path}, "it already exists", "choose another name, or remove it first");
+            throw InputError({path}, "it already exists",
+                             "choose another name, or remove it first");
         case ENOENT:
         case ENOTDIR:
         case EISDIR:
-        case ENAMETOOLONG:
-            throw InputError({path}, cause, "name a file in a folder that exists");
+        case ENAMETOOLONG: throw InputError({path}, cause, "name a file in a folder that exists");
         case EACCES:
         case EROFS: throw Error({path}, cause, "choose a folder that you may write to");
         default: throw Error({path}, cause, "free some disk space, or choose another disk");
@@ -67,7 +67,8 @@ Path user_folder(const char* variable, const char* below_home, std::string_view 
     const char* home = std::getenv("HOME");
     const bool use_chosen = chosen != nullptr && chosen[0] == '/';
     if (!use_chosen && home == nullptr) {
-        throw Error({}, "there is no home folder to save in", fmt::format("set HOME or {}", variable));
+        throw Error({}, "there is no home folder to save in",
+                    fmt::format("set HOME or {}", variable));
     }
     Path folder = (use_chosen ? Path(chosen) : Path(home) / below_home) / "karst" / subfolder;
     std::error_code error;
@@ -103,7 +104,9 @@ std::string File::read_some(std::size_t most) {
     return bytes;
 }
 
-bool File::try_lock() { return ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK; }
+bool File::try_lock() {
+    return ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
 
 std::string read_file(const Path& path, std::size_t limit) {
     File file = File::open(path);
@@ -111,7 +114,8 @@ std::string read_file(const Path& path, std::size_t limit) {
     for (std::string piece; !(piece = file.read_some(1 << 16)).empty();) {
         bytes += piece;
         if (bytes.size() > limit) {
-            throw InputError({path}, fmt::format("it is larger than the limit of {} MiB", limit >> 20),
+            throw InputError({path},
+                             fmt::format("it is larger than the limit of {} MiB", limit >> 20),
                              "check that it is the right file, or make it smaller");
         }
     }

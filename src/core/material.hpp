@@ -17,7 +17,18 @@ namespace karst {
 enum class Material : std::uint16_t { air = 0 };
 
 /// The textures that code can make.
-enum class Pattern : std::uint8_t { grain, plain, grass, fringe, soil, stone, ore, cobble, bricks, planks };
+enum class Pattern : std::uint8_t {
+    grain,
+    plain,
+    grass,
+    fringe,
+    soil,
+    stone,
+    ore,
+    cobble,
+    bricks,
+    planks
+};
 inline constexpr std::array<std::string_view, 10> pattern_names = {
     "grain", "plain", "grass", "fringe", "soil", "stone", "ore", "cobble", "bricks", "planks"};
 

@@ -32,7 +32,8 @@ std::u32string decode_utf8(std::string_view bytes) {
     std::u32string text;
     for (std::size_t i = 0; i < bytes.size(); ++i) {
         const char32_t lead = byte_at(bytes, i);
-        const std::size_t extra = lead > 0xf4 ? 0 : (lead >= 0xc2) + (lead >= 0xe0) + (lead >= 0xf0);
+        const std::size_t extra =
+            lead > 0xf4 ? 0 : (lead >= 0xc2) + (lead >= 0xe0) + (lead >= 0xf0);
         char32_t code = lead & (0x3fU >> extra);
         std::size_t found = 0;
         while (found < extra && i + found + 1 < bytes.size() &&
@@ -133,7 +134,8 @@ std::optional<Color> parse_color(std::string_view text) {
     std::uint32_t rgb = 0;
     const char* end = text.data() + text.size();
     if (std::from_chars(text.data() + 1, end, rgb, 16).ptr != end) return std::nullopt;
-    return Color{static_cast<std::uint8_t>(rgb >> 16), static_cast<std::uint8_t>(rgb >> 8), static_cast<std::uint8_t>(rgb)};
+    return Color{static_cast<std::uint8_t>(rgb >> 16), static_cast<std::uint8_t>(rgb >> 8),
+                 static_cast<std::uint8_t>(rgb)};
 }
 
 std::string in_quotes(std::string_view text) {
@@ -162,9 +164,10 @@ std::string suggest(std::string_view word, const std::vector<std::string_view>& 
     }
     if (!best.empty()) return "write " + in_quotes(best);
     constexpr std::ptrdiff_t most = 32;
-    return fmt::format("use one of: {}{}",
-                       fmt::join(known.begin(), known.begin() + std::min(std::ssize(known), most), ", "),
-                       std::ssize(known) > most ? ", ..." : "");
+    return fmt::format(
+        "use one of: {}{}",
+        fmt::join(known.begin(), known.begin() + std::min(std::ssize(known), most), ", "),
+        std::ssize(known) > most ? ", ..." : "");
 }
 
 }  // namespace karst

@@ -12,10 +12,13 @@ constexpr Interval anything{-largest_value, largest_value};
 
 Interval spanning(std::initializer_list<double> values) {
     const auto [low, high] = std::minmax(values);
-    return {std::clamp(low, anything.low, anything.high), std::clamp(high, anything.low, anything.high)};
+    return {std::clamp(low, anything.low, anything.high),
+            std::clamp(high, anything.low, anything.high)};
 }
 
-Interval magnitude(Interval a) { return {std::max({a.low, -a.high, 0.0}), std::max(-a.low, a.high)}; }
+Interval magnitude(Interval a) {
+    return {std::max({a.low, -a.high, 0.0}), std::max(-a.low, a.high)};
+}
 
 Interval truth(bool always, bool never) { return {always ? 1.0 : 0.0, never ? 0.0 : 1.0}; }
 
@@ -37,11 +40,13 @@ Interval bound_op(Op op, Interval a, Interval b, Interval c) {
         case Op::sqrt: return {std::sqrt(std::max(a.low, 0.0)), std::sqrt(std::max(a.high, 0.0))};
         case Op::sin:
         case Op::cos: return wave(op, a);
-        case Op::exp: return spanning({fold_op(op, a.low) * (1 - 1e-9), fold_op(op, a.high) * (1 + 1e-9)});
+        case Op::exp:
+            return spanning({fold_op(op, a.low) * (1 - 1e-9), fold_op(op, a.high) * (1 + 1e-9)});
         case Op::log: return {fold_op(op, a.low) - 1e-9, fold_op(op, a.high) + 1e-9};
         case Op::add: return spanning({a.low + b.low, a.high + b.high});
         case Op::sub: return spanning({a.low - b.high, a.high - b.low});
-        case Op::mul: return spanning({a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high});
+        case Op::mul:
+            return spanning({a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high});
         case Op::div:
             if (b.low <= 0 && b.high >= 0) return anything;
             return spanning({a.low / b.low, a.low / b.high, a.high / b.low, a.high / b.high});
@@ -49,7 +54,8 @@ Interval bound_op(Op op, Interval a, Interval b, Interval c) {
         case Op::max: return {std::max(a.low, b.low), std::max(a.high, b.high)};
         case Op::less: return truth(a.high < b.low, a.low >= b.high);
         case Op::less_equal: return truth(a.high <= b.low, a.low > b.high);
-        case Op::equal: return truth(a.low == b.high && a.high == b.low, a.high < b.low || b.high < a.low);
+        case Op::equal:
+            return truth(a.low == b.high && a.high == b.low, a.high < b.low || b.high < a.low);
         case Op::select:
             if (const auto chosen = deciding_argument(op, a, b)) return *chosen == 1 ? b : c;
             return spanning({b.low, b.high, c.low, c.high});

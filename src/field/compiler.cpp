@@ -17,7 +17,10 @@ namespace karst {
 class Parser {
 public:
     Parser(Compiler& compiler, const Formula& formula)
-        : compiler_(compiler), tape_(compiler.tape_), file_(formula.where.file), tokens_(tokenize(formula)) {}
+        : compiler_(compiler),
+          tape_(compiler.tape_),
+          file_(formula.where.file),
+          tokens_(tokenize(formula)) {}
 
     NodeId parse() {
         const NodeId result = either();
@@ -39,26 +42,31 @@ private:
         ++next_;
         return true;
     }
-    [[noreturn]] void fail(const std::string& cause, const std::string& remedy, int line = 0) const {
+    [[noreturn]] void fail(const std::string& cause, const std::string& remedy,
+                           int line = 0) const {
         throw InputError({file_, line > 0 ? line : peek().line}, cause, remedy);
     }
     [[nodiscard]] std::string found() const {
         return peek().kind == Token::Kind::end ? "the end of the formula" : in_quotes(peek().text);
     }
     void close_bracket() {
-        if (!accept(")")) fail("expected \")\" but found " + found(), "close the bracket, or add the missing operator or comma");
+        if (!accept(")"))
+            fail("expected \")\" but found " + found(),
+                 "close the bracket, or add the missing operator or comma");
     }
 
     /// Runs a rule one level deeper. All recursion passes through here.
     NodeId nested(NodeId (Parser::*rule)()) {
         if (++compiler_.depth_ > Compiler::max_depth) {
-            fail(fmt::format("brackets and fields nest deeper than the limit of {}", Compiler::max_depth),
+            fail(fmt::format("brackets and fields nest deeper than the limit of {}",
+                             Compiler::max_depth),
                  "flatten the formula");
         }
         const NodeId result = (this->*rule)();
         --compiler_.depth_;
         if (tape_.size() > Compiler::max_nodes) {
-            fail(fmt::format("the formulas need more than the limit of {} operations", Compiler::max_nodes),
+            fail(fmt::format("the formulas need more than the limit of {} operations",
+                             Compiler::max_nodes),
                  "simplify them");
         }
         return result;
@@ -78,7 +86,9 @@ private:
     }
     NodeId either() { return joined_by("or", Op::max, &Parser::both); }
     NodeId both() { return joined_by("and", Op::min, &Parser::negation); }
-    NodeId negation() { return accept("not") ? build_not(tape_, nested(&Parser::negation)) : comparison(); }
+    NodeId negation() {
+        return accept("not") ? build_not(tape_, nested(&Parser::negation)) : comparison();
+    }
 
     [[nodiscard]] bool at_comparison() const {
         const std::string_view t = peek().text;
@@ -130,7 +140,8 @@ private:
         }
         if (token.kind != Token::Kind::number && token.kind != Token::Kind::name) {
             fail("expected a number, a name or \"(\" but found " + found(),
-                 token.text == "*" ? "write ^ for a power, or remove the extra *" : "supply the missing value");
+                 token.text == "*" ? "write ^ for a power, or remove the extra *"
+                                   : "supply the missing value");
         }
         ++next_;
         if (token.kind == Token::Kind::number) return tape_.constant(token.number);
@@ -145,7 +156,9 @@ private:
             for (const Function& known : functions) names.push_back(known.name);
             fail("unknown function " + in_quotes(name.text), suggest(name.text, names), name.line);
         }
-        Noise noise{.kind = function->noise, .seed = derive_seed(compiler_.seed_, 0), .ridged = function->ridged};
+        Noise noise{.kind = function->noise,
+                    .seed = derive_seed(compiler_.seed_, 0),
+                    .ridged = function->ridged};
         std::vector<NodeId> args;
         for (bool more = peek().text != ")"; more; more = accept(",")) {
             if (function->build == nullptr && peek(1).text == "=") {
@@ -156,13 +169,17 @@ private:
         }
         close_bracket();
         if (args.size() < function->fewest || args.size() > function->most) {
-            const std::string count = function->fewest == function->most
-                                          ? std::to_string(function->most)
-                                          : fmt::format("{} to {}", function->fewest, function->most);
-            fail(fmt::format("{} takes {} argument{}, not {}", name.text, count, function->most > 1 ? "s" : "", args.size()),
-                 fmt::format("write {}({}){}", name.text, function->usage,
-                             function->build == nullptr ? ", with any options named, like octaves = 4" : ""),
-                 name.line);
+            const std::string count =
+                function->fewest == function->most
+                    ? std::to_string(function->most)
+                    : fmt::format("{} to {}", function->fewest, function->most);
+            fail(
+                fmt::format("{} takes {} argument{}, not {}", name.text, count,
+                            function->most > 1 ? "s" : "", args.size()),
+                fmt::format(
+                    "write {}({}){}", name.text, function->usage,
+                    function->build == nullptr ? ", with any options named, like octaves = 4" : ""),
+                name.line);
         }
         if (function->build != nullptr) return function->build(tape_, args);
         noise.dimensions = static_cast<int>(args.size());
@@ -176,7 +193,8 @@ private:
         const auto number = [&](double low, double high, bool whole) {
             if (value.op != Op::constant || value.value < low || value.value > high ||
                 (whole && value.value != std::floor(value.value))) {
-                fail(fmt::format("{} must be a {}number from {} to {}", name.text, whole ? "whole " : "", low, high),
+                fail(fmt::format("{} must be a {}number from {} to {}", name.text,
+                                 whole ? "whole " : "", low, high),
                      "give one that does not depend on x, y or z", name.line);
             }
             return value.value;
@@ -206,8 +224,9 @@ private:
 void Compiler::define(const std::string& name, Formula formula) {
     constexpr std::array reserved = {"x", "y", "z", "and", "or", "not"};
     if (!is_name(name) || std::ranges::find(reserved, name) != reserved.end()) {
-        throw InputError(formula.where, in_quotes(name) + " cannot name a field",
-                         "use letters, digits and _, start with a letter, and avoid x, y, z, and, or, not");
+        throw InputError(
+            formula.where, in_quotes(name) + " cannot name a field",
+            "use letters, digits and _, start with a letter, and avoid x, y, z, and, or, not");
     }
     fields_[name] = {std::move(formula), std::nullopt};
 }
@@ -228,13 +247,15 @@ NodeId Compiler::resolve(std::string_view name, const Location& use) {
         if (name == "pi") return tape_.constant(std::numbers::pi);
         std::vector<std::string_view> names = {"x", "y", "z", "pi"};
         for (const auto& entry : fields_) names.emplace_back(entry.first);
-        throw InputError(use, "unknown name " + in_quotes(name), suggest(name, names) + ", or define it under [fields]");
+        throw InputError(use, "unknown name " + in_quotes(name),
+                         suggest(name, names) + ", or define it under [fields]");
     }
     Field& field = found->second;
     if (field.node) return *field.node;
     if (const auto first = std::ranges::find(resolving_, name); first != resolving_.end()) {
         throw InputError(use,
-                         fmt::format("fields form a cycle: {} -> {}", fmt::join(first, resolving_.end(), " -> "), name),
+                         fmt::format("fields form a cycle: {} -> {}",
+                                     fmt::join(first, resolving_.end(), " -> "), name),
                          "rewrite one of them so that it does not depend on itself");
     }
     resolving_.push_back(found->first);

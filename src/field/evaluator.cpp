@@ -63,7 +63,8 @@ void Evaluator::bound(const std::vector<NodeId>& order, const VoxelBox& box, boo
         } else {
             const Interval a = states_[node.args[0]].range, b = states_[node.args[1]].range;
             state.range = bound_op(node.op, a, b, states_[node.args[2]].range);
-            if (const auto same = deciding_argument(node.op, a, b)) state.source = states_[node.args[*same]].source;
+            if (const auto same = deciding_argument(node.op, a, b))
+                state.source = states_[node.args[*same]].source;
         }
     }
 }
@@ -108,9 +109,11 @@ bool Evaluator::hoist(const std::vector<NodeId>& order, const VoxelBox& box) {
         } else {
             const auto whole = [&](NodeId arg) {
                 const State& s = states_[arg];
-                return s.range.is_point() ? Operand{nullptr, s.range.low} : Operand{states_[s.source].values.data()};
+                return s.range.is_point() ? Operand{nullptr, s.range.low}
+                                          : Operand{states_[s.source].values.data()};
             };
-            run_node(node, {whole(node.args[0]), whole(node.args[1]), whole(node.args[2])}, out, count);
+            run_node(node, {whole(node.args[0]), whole(node.args[1]), whole(node.args[2])}, out,
+                     count);
         }
         state.range = range_of(out, count);
         state.hoisted = any = true;
@@ -143,21 +146,25 @@ void Evaluator::run_grid_noise(const Node& node, int layers, float* out) const {
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const State& arg = states_[node.args[axis]];
         for (std::size_t i = 0; i < chunk_edge; ++i) {
-            along[axis][i] = arg.range.is_point() ? arg.range.low : states_[arg.source].values[axis == 2 ? i * chunk_edge : i];
+            along[axis][i] = arg.range.is_point()
+                                 ? arg.range.low
+                                 : states_[arg.source].values[axis == 2 ? i * chunk_edge : i];
         }
     }
     sample_grid(tape_.noise_of(node), {along[0], std::span(along[1]).first(layers), along[2]},
                 {out, static_cast<std::size_t>(layers) * chunk_area});
 }
 
-void Evaluator::run_node(const Node& node, const std::array<Operand, 3>& args, double* out, int count) const {
+void Evaluator::run_node(const Node& node, const std::array<Operand, 3>& args, double* out,
+                         int count) const {
     if (node.op != Op::noise) return run_op(node.op, args[0], args[1], args[2], out, count);
     std::array<std::array<double, chunk_area>, 3> spare;
     std::array<std::span<const double>, 3> at;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const double* values = args[axis].values;
         if (values == nullptr) std::fill_n(spare[axis].begin(), count, args[axis].constant);
-        at[axis] = {values != nullptr ? values : spare[axis].data(), static_cast<std::size_t>(count)};
+        at[axis] = {values != nullptr ? values : spare[axis].data(),
+                    static_cast<std::size_t>(count)};
     }
     std::array<float, chunk_area> samples;
     sample_points(tape_.noise_of(node), at[0], at[1], at[2], std::span(samples).first(count));
@@ -210,13 +217,16 @@ void Evaluator::run_slab(NodeId root, int layers, Use use) {
     schedule(root, layers);
     const int voxels = layers * chunk_area;
     for (int first = 0; first < voxels; first += strip) {
-        const auto at = [&](NodeId id) { return operand(id, first / chunk_area, first % chunk_area); };
+        const auto at = [&](NodeId id) {
+            return operand(id, first / chunk_area, first % chunk_area);
+        };
         for (const NodeId id : steps_) {
             const Node& node = tape_[id];
             const State& state = states_[id];
             double* out = &strips_[static_cast<std::size_t>(state.strip_index) * strip];
             if (state.grid_index >= 0) {
-                widen(&grids_[static_cast<std::size_t>(state.grid_index) * voxels + first], out, strip);
+                widen(&grids_[static_cast<std::size_t>(state.grid_index) * voxels + first], out,
+                      strip);
             } else {
                 run_node(node, {at(node.args[0]), at(node.args[1]), at(node.args[2])}, out, strip);
             }
@@ -241,7 +251,9 @@ Coverage Evaluator::test(NodeId root, std::int32_t y, std::span<std::uint32_t> r
         const Coverage below = test(root, y, rows.first(split));
         return below == test(root, y + lower, rows.subspan(split)) ? below : Coverage::some;
     }
-    run_slab(root, layers, [&](int first, Operand values) { mark_positive(values, &rows[first / chunk_edge], strip); });
+    run_slab(root, layers, [&](int first, Operand values) {
+        mark_positive(values, &rows[first / chunk_edge], strip);
+    });
     return Coverage::some;
 }
 

@@ -109,8 +109,10 @@ NodeId build_modulo(Tape& tape, NodeId value, NodeId period) {
 NodeId build_power(Tape& tape, NodeId base, NodeId exponent) {
     const Node power = tape[exponent];
     if (power.op == Op::constant && power.value == 0.5) return tape.apply(Op::sqrt, base);
-    if (power.op == Op::constant && std::abs(power.value) <= 1024 && power.value == std::floor(power.value)) {
-        const NodeId product = whole_power(tape, base, static_cast<unsigned>(std::abs(power.value)));
+    if (power.op == Op::constant && std::abs(power.value) <= 1024 &&
+        power.value == std::floor(power.value)) {
+        const NodeId product =
+            whole_power(tape, base, static_cast<unsigned>(std::abs(power.value)));
         return power.value < 0 ? tape.apply(Op::div, tape.constant(1), product) : product;
     }
     const NodeId logarithm = tape.apply(Op::log, tape.apply(Op::abs, base));

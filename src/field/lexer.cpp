@@ -17,7 +17,8 @@ bool is_name_part(char c) {
 std::size_t number_length(std::string_view text) {
     std::size_t n = 1;
     for (; n < text.size(); ++n) {
-        const bool exponent_sign = (text[n] == '-' || text[n] == '+') && (text[n - 1] == 'e' || text[n - 1] == 'E');
+        const bool exponent_sign =
+            (text[n] == '-' || text[n] == '+') && (text[n - 1] == 'e' || text[n - 1] == 'E');
         if (!is_name_part(text[n]) && text[n] != '.' && !exponent_sign) break;
     }
     return n;
@@ -28,8 +29,9 @@ Token read_token(std::string_view text, const Location& where) {
         const std::string_view digits = text.substr(0, number_length(text));
         const auto number = parse_number(digits);
         if (!number) {
-            throw InputError(where, in_quotes(digits) + " is not a number",
-                             "write numbers like 12, 0.5 or 1e-3, and put * between a number and a name");
+            throw InputError(
+                where, in_quotes(digits) + " is not a number",
+                "write numbers like 12, 0.5 or 1e-3, and put * between a number and a name");
         }
         return {Token::Kind::number, digits, where.line, *number};
     }
@@ -43,8 +45,9 @@ Token read_token(std::string_view text, const Location& where) {
     }
     std::size_t length = 1;
     while (length < text.size() && (text[length] & 0xc0) == 0x80) ++length;
-    throw InputError(where, in_quotes(text.substr(0, length)) + " has no meaning in a formula",
-                     "use numbers, names, + - * / % ^, < <= > >= == !=, and, or, not, and round brackets");
+    throw InputError(
+        where, in_quotes(text.substr(0, length)) + " has no meaning in a formula",
+        "use numbers, names, + - * / % ^, < <= > >= == !=, and, or, not, and round brackets");
 }
 
 }  // namespace
@@ -64,7 +67,8 @@ std::vector<Token> tokenize(const Formula& formula) {
         }
         rest.remove_prefix(length);
     }
-    tokens.push_back({Token::Kind::end, "", tokens.empty() ? formula.where.line : tokens.back().line});
+    tokens.push_back(
+        {Token::Kind::end, "", tokens.empty() ? formula.where.line : tokens.back().line});
     return tokens;
 }
 

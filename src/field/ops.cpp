@@ -38,7 +38,8 @@ HWY_INLINE V turns_of(V radians) {
 HWY_INLINE V sine_of_turns(V turns) {
     const V x = turns * splat(2 * std::numbers::pi), minus_square = hn::Neg(x * x);
     V sum = splat(1);
-    for (int n = 21; n > 1; n -= 2) sum = splat(1) + sum * (minus_square * splat(1.0 / (n * (n - 1))));
+    for (int n = 21; n > 1; n -= 2)
+        sum = splat(1) + sum * (minus_square * splat(1.0 / (n * (n - 1))));
     return within(x * sum, 1);
 }
 
@@ -59,8 +60,10 @@ HWY_INLINE V exponential(V power) {
 
 HWY_INLINE V logarithm(V value) {
     const auto bits = hn::BitCast(du, hn::Max(value, splat(1e-300)));
-    const V twos = hn::Or(hn::BitCast(d, hn::ShiftRight<52>(bits)), splat(0x1p52)) - splat(0x1p52 + 1023);
-    const V mantissa = hn::Or(hn::BitCast(d, hn::ShiftRight<12>(hn::ShiftLeft<12>(bits))), splat(1));
+    const V twos =
+        hn::Or(hn::BitCast(d, hn::ShiftRight<52>(bits)), splat(0x1p52)) - splat(0x1p52 + 1023);
+    const V mantissa =
+        hn::Or(hn::BitCast(d, hn::ShiftRight<12>(hn::ShiftLeft<12>(bits))), splat(1));
     const auto halve = hn::Gt(mantissa, splat(std::numbers::sqrt2));
     const V near_one = hn::IfThenElse(halve, mantissa * splat(0.5), mantissa);
     const V s = (near_one - splat(1)) / (near_one + splat(1));
@@ -84,7 +87,8 @@ HWY_INLINE V apply(V a, V b, V c) {
     if constexpr (O == Op::sub) return saturate(a - b);
     if constexpr (O == Op::mul) return saturate(a * b);
     // Adding 0 turns -0 into 0, so that the sign of a zero never shows.
-    if constexpr (O == Op::div) return saturate(hn::IfThenZeroElse(hn::Eq(a, zero), a / (b + zero)));
+    if constexpr (O == Op::div)
+        return saturate(hn::IfThenZeroElse(hn::Eq(a, zero), a / (b + zero)));
     if constexpr (O == Op::min) return hn::Min(a, b);
     if constexpr (O == Op::max) return hn::Max(a, b);
     if constexpr (O == Op::less) return truth(hn::Lt(a, b));
@@ -114,7 +118,8 @@ void run(const Operand& a, const Operand& b, const Operand& c, double* out, int 
     alignas(64) double spare[3][op_batch];
     Reader as(a, spare[0]), bs(b, spare[1]), cs(c, spare[2]);
     for (int done = 0; done < count; done += op_batch, as.next(), bs.next(), cs.next()) {
-        for (int i = 0; i < op_batch; i += lanes) hn::StoreU(apply<O>(as[i], bs[i], cs[i]), d, out + done + i);
+        for (int i = 0; i < op_batch; i += lanes)
+            hn::StoreU(apply<O>(as[i], bs[i], cs[i]), d, out + done + i);
     }
 }
 
@@ -125,7 +130,8 @@ constexpr auto runners(std::integer_sequence<int, Index...> /*ops*/) {
 
 }  // namespace
 
-void run_kernel(Op op, const Operand& a, const Operand& b, const Operand& c, double* out, int count) {
+void run_kernel(Op op, const Operand& a, const Operand& b, const Operand& c, double* out,
+                int count) {
     constexpr int first = static_cast<int>(Op::square), end = static_cast<int>(Op::noise);
     static constexpr auto table = runners(std::make_integer_sequence<int, end - first>{});
     table[static_cast<int>(op) - first](a, b, c, out, count);
@@ -133,7 +139,8 @@ void run_kernel(Op op, const Operand& a, const Operand& b, const Operand& c, dou
 
 void widen_kernel(const float* values, double* out, int count) {
     const hn::Rebind<float, decltype(d)> narrow;
-    for (int i = 0; i < count; i += lanes) hn::StoreU(hn::PromoteTo(d, hn::LoadU(narrow, values + i)), d, out + i);
+    for (int i = 0; i < count; i += lanes)
+        hn::StoreU(hn::PromoteTo(d, hn::LoadU(narrow, values + i)), d, out + i);
 }
 
 Interval range_kernel(const double* values, int count) {

@@ -43,7 +43,9 @@ struct Operand {
     const double* values = nullptr;
     double constant = 0;  ///< Used where `values` is null.
 
-    [[nodiscard]] double operator[](int i) const { return values != nullptr ? values[i] : constant; }
+    [[nodiscard]] double operator[](int i) const {
+        return values != nullptr ? values[i] : constant;
+    }
 };
 
 struct Interval {

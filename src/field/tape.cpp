@@ -22,7 +22,8 @@ NodeId Tape::apply(Op op, NodeId a, NodeId b, NodeId c) {
     }
     if (op == Op::select && is_constant(a)) return a == zero ? c : b;
     if (op == Op::mul && a == b) return intern({.op = Op::square, .args = {a}});
-    const bool commutes = op == Op::add || op == Op::mul || op == Op::min || op == Op::max || op == Op::equal;
+    const bool commutes =
+        op == Op::add || op == Op::mul || op == Op::min || op == Op::max || op == Op::equal;
     if (commutes && b < a) std::swap(a, b);
     return intern({.op = op, .args = {a, b, c}});
 }
@@ -30,10 +31,12 @@ NodeId Tape::apply(Op op, NodeId a, NodeId b, NodeId c) {
 NodeId Tape::noise(const Noise& noise, NodeId at_x, NodeId at_y, NodeId at_z) {
     if ((nodes_[at_x].axes | nodes_[at_y].axes | nodes_[at_z].axes) == 0) {
         float value = 0;
-        sample_points(noise, {&nodes_[at_x].value, 1}, {&nodes_[at_y].value, 1}, {&nodes_[at_z].value, 1}, {&value, 1});
+        sample_points(noise, {&nodes_[at_x].value, 1}, {&nodes_[at_y].value, 1},
+                      {&nodes_[at_z].value, 1}, {&value, 1});
         return constant(value);
     }
-    const auto index = static_cast<std::uint32_t>(std::ranges::find(noises_, noise) - noises_.begin());
+    const auto index =
+        static_cast<std::uint32_t>(std::ranges::find(noises_, noise) - noises_.begin());
     if (index == noises_.size()) noises_.push_back(noise);
     return intern({.op = Op::noise, .args = {at_x, at_y, at_z}, .noise = index});
 }

@@ -20,7 +20,9 @@ void check_key_depth(std::string_view text, const std::string& name) {
         in_comment = c == '#' ? dots == 0 : in_comment && c != '\n';
         if (std::string_view("\n=,+*/(").find(c) != std::string_view::npos) dots = 0;
         if (c == '.' && !in_comment && ++dots > max_parts) {
-            throw InputError({name, line}, fmt::format("a key has more than the limit of {} parts", max_parts), "shorten it");
+            throw InputError({name, line},
+                             fmt::format("a key has more than the limit of {} parts", max_parts),
+                             "shorten it");
         }
     }
 }
@@ -33,13 +35,16 @@ TomlFile::TomlFile(std::string_view bytes, std::string name) : name_(std::move(n
     try {
         table_ = toml::parse(text);
     } catch (const toml::parse_error& error) {
-        throw InputError({name_, static_cast<int>(error.source().begin.line)},
-                         fmt::format("not valid TOML: {}", error.description()),
-                         "write each key once, as key = value, with text and formulas in straight \"quotes\"");
+        throw InputError(
+            {name_, static_cast<int>(error.source().begin.line)},
+            fmt::format("not valid TOML: {}", error.description()),
+            "write each key once, as key = value, with text and formulas in straight \"quotes\"");
     }
 }
 
-Location TomlValue::where() const { return {*file_, std::max(static_cast<int>(node_->source().begin.line), 1)}; }
+Location TomlValue::where() const {
+    return {*file_, std::max(static_cast<int>(node_->source().begin.line), 1)};
+}
 
 void TomlValue::fail(const std::string& cause, const std::string& remedy) const {
     throw InputError(where(), cause, remedy);
@@ -51,7 +56,8 @@ std::string TomlValue::text() const {
 }
 
 bool TomlValue::boolean() const {
-    if (!node_->is_boolean()) fail(in_quotes(key_) + " must be true or false", "write one of those, with no quotes");
+    if (!node_->is_boolean())
+        fail(in_quotes(key_) + " must be true or false", "write one of those, with no quotes");
     return node_->as_boolean()->get();
 }
 
@@ -68,7 +74,8 @@ double TomlValue::number(double low, double high) const {
 
 std::int64_t TomlValue::long_integer(std::int64_t low, std::int64_t high) const {
     std::optional<std::int64_t> value = node_->value_exact<std::int64_t>();
-    if (const auto real = node_->value_exact<double>(); real && std::abs(*real) < 1e15 && *real == std::floor(*real)) {
+    if (const auto real = node_->value_exact<double>();
+        real && std::abs(*real) < 1e15 && *real == std::floor(*real)) {
         value = static_cast<std::int64_t>(*real);
     }
     if (!value || *value < low || *value > high) {
@@ -81,7 +88,8 @@ std::int64_t TomlValue::long_integer(std::int64_t low, std::int64_t high) const 
 std::size_t TomlValue::choice(const std::vector<std::string_view>& names) const {
     const std::string name = text();
     const auto found = std::ranges::find(names, name);
-    if (found == names.end()) fail(fmt::format("unknown {} {}", key_, in_quotes(name)), suggest(name, names));
+    if (found == names.end())
+        fail(fmt::format("unknown {} {}", key_, in_quotes(name)), suggest(name, names));
     return static_cast<std::size_t>(found - names.begin());
 }
 
@@ -94,14 +102,16 @@ std::vector<TomlValue> TomlValue::items() const {
 
 const toml::table& TomlValue::table() const {
     if (!node_->is_table()) {
-        fail(in_quotes(key_) + " must be a table", "give it a [heading] of its own, or write { key = value }");
+        fail(in_quotes(key_) + " must be a table",
+             "give it a [heading] of its own, or write { key = value }");
     }
     return *node_->as_table();
 }
 
 std::vector<TomlValue> TomlValue::entries() const {
     std::vector<TomlValue> values;
-    for (const auto& [key, value] : table()) values.emplace_back(value, std::string(key.str()), *file_);
+    for (const auto& [key, value] : table())
+        values.emplace_back(value, std::string(key.str()), *file_);
     std::ranges::stable_sort(values, [](const TomlValue& a, const TomlValue& b) {
         return a.node_->source().begin < b.node_->source().begin;
     });
@@ -111,7 +121,8 @@ std::vector<TomlValue> TomlValue::entries() const {
 void TomlValue::allow_only(const std::vector<std::string_view>& keys) const {
     for (const TomlValue& entry : entries()) {
         if (std::ranges::find(keys, entry.key()) != keys.end()) continue;
-        entry.fail("unknown key " + in_quotes(entry.key()) + (key_.empty() ? "" : " in " + in_quotes(key_)),
+        entry.fail("unknown key " + in_quotes(entry.key()) +
+                       (key_.empty() ? "" : " in " + in_quotes(key_)),
                    suggest(entry.key(), keys));
     }
 }
@@ -132,7 +143,8 @@ std::string toml_string(std::string_view text) {
     std::string out = "\"";
     for (const char c : text) {
         const auto code = static_cast<unsigned char>(c);
-        out += code < 0x20 || code == 0x7f || c == '"' || c == '\\' ? fmt::format("\\u{:04x}", code) : std::string(1, c);
+        out += code < 0x20 || code == 0x7f || c == '"' || c == '\\' ? fmt::format("\\u{:04x}", code)
+                                                                    : std::string(1, c);
     }
     return out + '"';
 }

@@ -30,7 +30,9 @@ public:
     [[nodiscard]] bool boolean() const;
     [[nodiscard]] double number(double low, double high) const;
     [[nodiscard]] std::int64_t long_integer(std::int64_t low, std::int64_t high) const;
-    [[nodiscard]] int integer(int low, int high) const { return static_cast<int>(long_integer(low, high)); }
+    [[nodiscard]] int integer(int low, int high) const {
+        return static_cast<int>(long_integer(low, high));
+    }
     /// The place of the text among `names`.
     [[nodiscard]] std::size_t choice(const std::vector<std::string_view>& names) const;
 

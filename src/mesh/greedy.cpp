@@ -95,7 +95,8 @@ Layers find_solid(const PaddedVoxels& voxels, GreedyScratch& s) {
         with_solid |= std::uint64_t{(any & used) != 0} << y;
         with_air |= std::uint64_t{all != used} << y;
     }
-    const std::uint64_t active = with_solid & (with_air | with_air << 1 | with_air >> 1) & inner_bits(voxels.edge);
+    const std::uint64_t active =
+        with_solid & (with_air | with_air << 1 | with_air >> 1) & inner_bits(voxels.edge);
     return {std::countr_zero(active), 63 - std::countl_zero(active)};
 }
 
@@ -120,7 +121,8 @@ HWY_INLINE void swap_blocks(Words (&rows)[8]) {
     const Words low_blocks = hn::Set(dw, ~std::uint64_t{0} / ((std::uint64_t{1} << Size) + 1));
     for (int i = 0; i < 8; ++i) {
         if ((i & Apart) != 0) continue;
-        const Words change = hn::And(hn::Xor(hn::ShiftRight<Size>(rows[i]), rows[i + Apart]), low_blocks);
+        const Words change =
+            hn::And(hn::Xor(hn::ShiftRight<Size>(rows[i]), rows[i + Apart]), low_blocks);
         rows[i + Apart] = hn::Xor(rows[i + Apart], change);
         rows[i] = hn::Xor(rows[i], hn::ShiftLeft<Size>(change));
     }
@@ -136,7 +138,8 @@ HWY_INLINE void transpose_rounds(std::uint64_t* column) {
         swap_blocks<4 * Unit, 4>(rows);
         swap_blocks<2 * Unit, 2>(rows);
         swap_blocks<Unit, 1>(rows);
-        for (std::ptrdiff_t i = 0; i < 8; ++i) hn::StoreU(rows[i], dw, first + i * Unit * line_step);
+        for (std::ptrdiff_t i = 0; i < 8; ++i)
+            hn::StoreU(rows[i], dw, first + i * Unit * line_step);
     }
 }
 
@@ -167,8 +170,10 @@ int find_runs(int edge, Layers layers, GreedyScratch& s) {
     const Words inner = hn::Set(dw, inner_bits(edge));
 
     for (int line = 1; line <= edge; ++line) {
-        for (int i = line * line_step + layers.first; i <= line * line_step + layers.last; i += word_lanes) {
-            const Words faces = hn::AndNot(load(solid + i + L::to_front), hn::And(load(solid + i), inner));
+        for (int i = line * line_step + layers.first; i <= line * line_step + layers.last;
+             i += word_lanes) {
+            const Words faces =
+                hn::AndNot(load(solid + i + L::to_front), hn::And(load(solid + i), inner));
             const Words joined = hn::And(hn::And(faces, hn::ShiftLeft<1>(faces)), load(along + i));
             hn::StoreU(hn::AndNot(joined, faces), dw, starts + i);
             hn::StoreU(hn::AndNot(hn::ShiftRight<1>(joined), faces), dw, ends + i);
@@ -184,7 +189,8 @@ int find_runs(int edge, Layers layers, GreedyScratch& s) {
         for (int y = layers.first; y <= layers.last; y += word_lanes) {
             const int i = origin + y, before = i - L::to_next_row;
             const Words end = load(ends + i), end_before = load(ends + before);
-            const Words shared_starts = hn::And(hn::And(load(starts + i), load(starts + before)), load(across + i));
+            const Words shared_starts =
+                hn::And(hn::And(load(starts + i), load(starts + before)), load(across + i));
             // A carry travels from each shared start to the first end in either row.
             const Words reached = hn::Not(hn::Or(end, end_before)) + shared_starts;
             const Words repeat = hn::And(reached, hn::And(end, end_before));
@@ -218,24 +224,29 @@ void add_quads(const PaddedVoxels& voxels, Layers layers, GreedyScratch& s) {
         const std::uint64_t starts = s.starts.line(line)[y];
         const std::uint64_t two_high = repeats[next], three_high = two_high & repeats[2 * next];
         const std::uint64_t higher = three_high & repeats[3 * next];
-        const std::uint8_t* values = &voxels.bytes[bits_along_z ? PaddedVoxels::index(edge, line - 1, y - 1, -1)
-                                                                : PaddedVoxels::index(edge, -1, y - 1, line - 1)];
+        const std::uint8_t* values =
+            &voxels.bytes[bits_along_z ? PaddedVoxels::index(edge, line - 1, y - 1, -1)
+                                       : PaddedVoxels::index(edge, -1, y - 1, line - 1)];
         // A Quad is built as one word, to be stored at once.
         constexpr int bit_shift = bits_along_z ? 16 : 0, line_shift = 16 - bit_shift;
-        const std::uint64_t row_part = (std::uint64_t{static_cast<std::uint8_t>(F)} << 40) +
-                                       (std::uint64_t{1} << 32) + (1U << 24) - (1U << bit_shift) +
-                                       static_cast<std::uint64_t>((line - 1) << line_shift | (y - 1) << 8);
+        const std::uint64_t row_part =
+            (std::uint64_t{static_cast<std::uint8_t>(F)} << 40) + (std::uint64_t{1} << 32) +
+            (1U << 24) - (1U << bit_shift) +
+            static_cast<std::uint64_t>((line - 1) << line_shift | (y - 1) << 8);
         std::uint64_t begun = s.ends.line(line)[y] & ~repeats[0];
         do {
             const auto end = static_cast<std::uint64_t>(std::countr_zero(begun));
-            const auto extra_width = static_cast<std::uint64_t>(std::countl_zero(starts << (63 - end)));
+            const auto extra_width =
+                static_cast<std::uint64_t>(std::countl_zero(starts << (63 - end)));
             std::uint64_t extra_height = (two_high >> end & 1) + (three_high >> end & 1);
             if (HWY_UNLIKELY(higher >> end & 1)) {
-                for (const std::uint64_t* row = repeats + 3 * next; *row >> end & 1; row += next) ++extra_height;
+                for (const std::uint64_t* row = repeats + 3 * next; *row >> end & 1; row += next)
+                    ++extra_height;
             }
             const std::uint64_t value = values[bits_along_z ? end * pitch : end];
-            *out++ = std::bit_cast<Quad>(row_part + ((end - extra_width) << bit_shift) +
-                                         (extra_width << 24) + (extra_height << 32) + (value << 48));
+            *out++ =
+                std::bit_cast<Quad>(row_part + ((end - extra_width) << bit_shift) +
+                                    (extra_width << 24) + (extra_height << 32) + (value << 48));
             begun &= begun - 1;
         } while (begun != 0);
     }

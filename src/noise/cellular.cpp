@@ -18,7 +18,8 @@ struct Neighbours {
     HWY_INLINE Neighbours(const LatticeAxis& axis, const Cells<point_batch>& cells, int i) {
         for (std::uint32_t n = 0; n < 3; ++n) {
             hash[n] = hash_axis(axis, load(cells.cell + i) + word(n - 1));
-            offset[n] = (splat(static_cast<float>(n) - 0.5F) - load(cells.fraction + i)) * splat(0x1p32F);
+            offset[n] =
+                (splat(static_cast<float>(n) - 0.5F) - load(cells.fraction + i)) * splat(0x1p32F);
         }
     }
 };
@@ -35,7 +36,8 @@ void at_points(const Octave& octave, const PointBatch& points, float* out) {
                 const Words yz_hash = has_y ? y.hash[b] + z.hash[c] : z.hash[c];
                 for (int a = 0; a < 3; ++a) {
                     const Gradient g = gradient(x.hash[a] + yz_hash);
-                    const Floats dx = x.offset[a] + g.x, dy = y.offset[b] + g.y, dz = z.offset[c] + g.z;
+                    const Floats dx = x.offset[a] + g.x, dy = y.offset[b] + g.y,
+                                 dz = z.offset[c] + g.z;
                     nearest = hn::Min(nearest, dx * dx + (has_y ? dy * dy + dz * dz : dz * dz));
                 }
             }

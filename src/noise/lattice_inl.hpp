@@ -45,7 +45,8 @@ HWY_INLINE void store_wrapped(Doubles whole, std::uint32_t* to) {
     const hn::Rebind<std::int32_t, decltype(dd)> narrow;
     const hn::RebindToUnsigned<decltype(narrow)> narrow_unsigned;
     const Doubles low = whole - hn::Floor(whole * hn::Set(dd, 0x1p-32)) * hn::Set(dd, 0x1p32);
-    const auto centred = hn::BitCast(narrow_unsigned, hn::DemoteTo(narrow, low - hn::Set(dd, 0x1p31)));
+    const auto centred =
+        hn::BitCast(narrow_unsigned, hn::DemoteTo(narrow, low - hn::Set(dd, 0x1p31)));
     hn::StoreU(hn::Xor(centred, hn::Set(narrow_unsigned, 1U << 31)), narrow_unsigned, to);
 }
 
@@ -89,7 +90,8 @@ struct Gradient {
 
 HWY_INLINE Gradient gradient(Words sum_of_axes) {
     const Words h = hn::Xor(sum_of_axes, hn::ShiftRight<16>(sum_of_axes)) * word(0xc2b2ae3dU);
-    return {signed_value(h), signed_value(hn::ShiftLeft<20>(h)), signed_value(hn::ShiftLeft<10>(h))};
+    return {signed_value(h), signed_value(hn::ShiftLeft<20>(h)),
+            signed_value(hn::ShiftLeft<10>(h))};
 }
 
 /// Scales to the range -1 to 1. Very few samples need the clamp, but bounds rely on it.

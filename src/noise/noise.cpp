@@ -43,7 +43,8 @@ public:
             sample(octaves_[octave], spare);
             const auto weight = static_cast<float>(weights_[octave] / total_weight_);
             if (noise_.ridged) {
-                for (std::size_t i = 0; i < out.size(); ++i) out[i] += weight * (1 - 2 * std::abs(spare[i]));
+                for (std::size_t i = 0; i < out.size(); ++i)
+                    out[i] += weight * (1 - 2 * std::abs(spare[i]));
             } else {
                 for (std::size_t i = 0; i < out.size(); ++i) out[i] += weight * spare[i];
             }
@@ -75,7 +76,8 @@ void octave_on_grid(NoiseKind kind, const Octave& octave, const NoiseGrid& grid,
     for (std::size_t i = 0; i < x.size(); ++i) x[i] = grid.x[i % noise_grid_edge];
     for (const double layer : grid.y) {
         y.fill(layer);
-        for (std::size_t first = 0; first < noise_grid_area; first += point_batch, out += point_batch) {
+        for (std::size_t first = 0; first < noise_grid_area;
+             first += point_batch, out += point_batch) {
             for (std::size_t i = 0; i < point_batch; i += noise_grid_edge) {
                 std::fill_n(&z[i], noise_grid_edge, grid.z[(first + i) / noise_grid_edge]);
             }
@@ -94,9 +96,11 @@ void sample_grid(const Noise& noise, const NoiseGrid& grid, std::span<float> out
     alignas(64) std::array<float, spare_layers * noise_grid_area> spare;
     const std::size_t step = fractal.is_plain() ? grid.y.size() : spare_layers;
     for (std::size_t first = 0; first < grid.y.size(); first += step) {
-        const NoiseGrid slab{grid.x, grid.y.subspan(first, std::min(step, grid.y.size() - first)), grid.z};
-        fractal.sum(out.subspan(first * noise_grid_area, slab.y.size() * noise_grid_area), spare.data(),
-                    [&](const Octave& octave, float* to) { octave_on_grid(noise.kind, octave, slab, to); });
+        const NoiseGrid slab{grid.x, grid.y.subspan(first, std::min(step, grid.y.size() - first)),
+                             grid.z};
+        fractal.sum(
+            out.subspan(first * noise_grid_area, slab.y.size() * noise_grid_area), spare.data(),
+            [&](const Octave& octave, float* to) { octave_on_grid(noise.kind, octave, slab, to); });
     }
 }
 
@@ -111,7 +115,8 @@ void sample_points(const Noise& noise, std::span<const double> x, std::span<cons
         });
     };
     std::size_t i = 0;
-    for (; i + point_batch <= out.size(); i += point_batch) sample_batch({&x[i], &y[i], &z[i]}, &out[i]);
+    for (; i + point_batch <= out.size(); i += point_batch)
+        sample_batch({&x[i], &y[i], &z[i]}, &out[i]);
     if (i == out.size()) return;
 
     std::array<double, point_batch> last_x{}, last_y{}, last_z{};

@@ -76,7 +76,8 @@ void at_points(const Octave& octave, const PointBatch& points, float* out) {
             store(to_unit_range(plane(word(0)).value, scale_2d), out + i);
         } else {
             const HashPair y_hash = hash_pair(octave.y, load(ys.cell + i));
-            store(along_y(between(load(ys.fraction + i)), plane(y_hash.low), plane(y_hash.high)), out + i);
+            store(along_y(between(load(ys.fraction + i)), plane(y_hash.low), plane(y_hash.high)),
+                  out + i);
         }
     }
 }
@@ -114,7 +115,8 @@ public:
                     high = line(cell + 1);
                 }
                 const Floats t = splat(zs_.fraction[k]);
-                use(k * noise_grid_edge + i, along_z({t, t - splat(1), splat(z_weight_[k])}, low, high));
+                use(k * noise_grid_edge + i,
+                    along_z({t, t - splat(1), splat(z_weight_[k])}, low, high));
             }
         }
     }

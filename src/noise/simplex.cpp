@@ -67,7 +67,8 @@ void at_points(const Octave& octave, const PointBatch& points, float* out) {
         }
     }
     for (int i = 0; i < point_batch; i += lanes) {
-        const Words cell_sum = load(cell[0] + i) + load(cell[2] + i) + (has_y ? load(cell[1] + i) : word(0));
+        const Words cell_sum =
+            load(cell[0] + i) + load(cell[2] + i) + (has_y ? load(cell[1] + i) : word(0));
         const auto from_corner = [&](int axis, const LatticeAxis& key) HWY_ATTR {
             const Words c = load(cell[axis] + i);
             const Words vertex = c * word(L::unit) - cell_sum * word(L::unskew);
@@ -75,14 +76,16 @@ void at_points(const Octave& octave, const PointBatch& points, float* out) {
                               hash_axis(key, c + word(1))};
         };
         const FromCorner x = from_corner(0, octave.x), z = from_corner(2, octave.z);
-        const FromCorner y = has_y ? from_corner(1, octave.y) : FromCorner{splat(0), word(0), word(0)};
+        const FromCorner y =
+            has_y ? from_corner(1, octave.y) : FromCorner{splat(0), word(0), word(0)};
 
         // Adds the corner that is `steps` edges on, along the axes whose masks are set.
         using Mask = hn::Mask<decltype(df)>;
         Floats sum = splat(0);
         const auto add = [&](float steps, Mask on_x, Mask on_y, Mask on_z) HWY_ATTR {
             const auto moved = [&](const FromCorner& from, Mask on) HWY_ATTR {
-                return from.offset + hn::IfThenElse(on, splat(steps * L::back - L::one), splat(steps * L::back));
+                return from.offset +
+                       hn::IfThenElse(on, splat(steps * L::back - L::one), splat(steps * L::back));
             };
             const auto hash = [](const FromCorner& from, Mask on) HWY_ATTR {
                 return hn::IfThenElse(hn::RebindMask(du, on), from.high_hash, from.low_hash);
@@ -144,8 +147,9 @@ void add_vertex(const Octave& octave, const GridAxis (&axes)[3], std::size_t lay
     constexpr bool has_y = Dimensions == 3;
     constexpr int vectors = noise_grid_edge / lanes;
     const std::uint32_t back = (cell[0] + cell[1] + cell[2]) * L::unskew;
-    const Gradient g = gradient(hash_axis(octave.x, word(cell[0])) + hash_axis(octave.z, word(cell[2])) +
-                                (has_y ? hash_axis(octave.y, word(cell[1])) : word(0)));
+    const Gradient g =
+        gradient(hash_axis(octave.x, word(cell[0])) + hash_axis(octave.z, word(cell[2])) +
+                 (has_y ? hash_axis(octave.y, word(cell[1])) : word(0)));
     Floats x_square[vectors], x_slope[vectors], dz[vectors];
     bool reached[vectors];
     for (int v = 0, i = 0; v < vectors; ++v, i += lanes) {
@@ -203,25 +207,29 @@ bool on_grid(const Octave& octave, const NoiseGrid& grid, float* out) {
         for (std::int64_t j = first[1]; j <= last[1]; ++j) {
             for (std::int64_t k = first[2]; k <= last[2]; ++k) {
                 const double back = static_cast<double>(i + j + k) * (double{L::unskew} / L::unit);
-                const double gap = axes[0].gap_squared(static_cast<double>(i) - back) +
-                                   axes[2].gap_squared(static_cast<double>(k) - back) +
-                                   (Dimensions == 3 ? axes[1].gap_squared(static_cast<double>(j) - back) : 0);
+                const double gap =
+                    axes[0].gap_squared(static_cast<double>(i) - back) +
+                    axes[2].gap_squared(static_cast<double>(k) - back) +
+                    (Dimensions == 3 ? axes[1].gap_squared(static_cast<double>(j) - back) : 0);
                 if (gap >= 0.5) continue;
-                add_vertex<Dimensions>(octave, axes, grid.y.size(),
-                                       {static_cast<std::uint32_t>(i), static_cast<std::uint32_t>(j),
-                                        static_cast<std::uint32_t>(k)},
-                                       out);
+                add_vertex<Dimensions>(
+                    octave, axes, grid.y.size(),
+                    {static_cast<std::uint32_t>(i), static_cast<std::uint32_t>(j),
+                     static_cast<std::uint32_t>(k)},
+                    out);
             }
         }
     }
-    for (std::size_t i = 0; i < count; i += lanes) store(to_unit_range(load(out + i), L::scale), out + i);
+    for (std::size_t i = 0; i < count; i += lanes)
+        store(to_unit_range(load(out + i), L::scale), out + i);
     return true;
 }
 
 }  // namespace
 
 HWY_FLATTEN void simplex_on_points(const Octave& octave, const PointBatch& points, float* out) {
-    return octave.dimensions == 2 ? at_points<2>(octave, points, out) : at_points<3>(octave, points, out);
+    return octave.dimensions == 2 ? at_points<2>(octave, points, out)
+                                  : at_points<3>(octave, points, out);
 }
 
 bool simplex_on_grid(const Octave& octave, const NoiseGrid& grid, float* out) {

@@ -27,12 +27,14 @@ bool any(std::span<const std::uint32_t> rows) {
 }
 
 /// Keeps of `rows` only where `condition` holds, sampling just the layers that have a bit set.
-void keep_where(Evaluator& evaluator, NodeId condition, std::int32_t y, std::span<std::uint32_t> rows) {
+void keep_where(Evaluator& evaluator, NodeId condition, std::int32_t y,
+                std::span<std::uint32_t> rows) {
     while (!rows.empty() && !any(rows.first(chunk_edge))) {
         rows = rows.subspan(chunk_edge);
         ++y;
     }
-    while (!rows.empty() && !any(rows.last(chunk_edge))) rows = rows.first(rows.size() - chunk_edge);
+    while (!rows.empty() && !any(rows.last(chunk_edge)))
+        rows = rows.first(rows.size() - chunk_edge);
     if (rows.empty()) return;
     std::array<std::uint32_t, chunk_area> holds;
     evaluator.test(condition, y, std::span(holds).first(rows.size()));
@@ -62,7 +64,8 @@ bool Generator::is_surely_air(const VoxelBox& box) {
 }
 
 Generator::Mask& Generator::mask_of(Material material) {
-    const auto index = static_cast<std::size_t>(std::ranges::find(materials_, material) - materials_.begin());
+    const auto index =
+        static_cast<std::size_t>(std::ranges::find(materials_, material) - materials_.begin());
     if (index == materials_.size()) {
         materials_.push_back(material);
         masks_.emplace_back();
@@ -73,11 +76,13 @@ Generator::Mask& Generator::mask_of(Material material) {
 Chunk Generator::generate(ChunkPos pos) {
     const VoxelPos origin = origin_of(pos);
     const std::optional<Floor>& floor = recipe_.floor;
-    const auto floor_layers = floor ? std::clamp<std::int64_t>(std::int64_t{floor->y} - origin.y + 1, 0, chunk_edge) : 0;
+    const auto floor_layers =
+        floor ? std::clamp<std::int64_t>(std::int64_t{floor->y} - origin.y + 1, 0, chunk_edge) : 0;
     if (floor && floor_layers == chunk_edge) return Chunk(floor->material);
 
     evaluator_.set_tile(origin.x, origin.z);
-    const Coverage coverage = evaluator_.test(recipe_.solid, origin.y, std::span(solid_).first(chunk_area));
+    const Coverage coverage =
+        evaluator_.test(recipe_.solid, origin.y, std::span(solid_).first(chunk_area));
     if (coverage == Coverage::none && floor_layers == 0) return Chunk(Material::air);
 
     materials_.clear();
@@ -103,7 +108,8 @@ void Generator::lay_layers(std::int32_t y, Mask& bare) {
     for (const Layer& layer : recipe_.layers) {
         Mask covered = bare;
         for (std::size_t up = 1; up <= static_cast<std::size_t>(layer.depth); ++up) {
-            for (std::size_t i = 0; i < covered.size(); ++i) covered[i] &= solid_[i + up * chunk_edge];
+            for (std::size_t i = 0; i < covered.size(); ++i)
+                covered[i] &= solid_[i + up * chunk_edge];
         }
         Mask claimed = bare;
         remove(claimed, covered);
@@ -131,10 +137,12 @@ Chunk Generator::paint() {
         for (std::size_t i = 0; i < chunk_area; ++i) {
             const std::uint32_t row = masks_[slot][i];
             if (row == 0) continue;
-            for (std::size_t part = 0; part < 4; ++part) slots[4 * i + part] |= spread_bits[row >> (8 * part) & 255] * slot;
+            for (std::size_t part = 0; part < 4; ++part)
+                slots[4 * i + part] |= spread_bits[row >> (8 * part) & 255] * slot;
         }
     }
-    return {std::span<const std::uint8_t, chunk_volume>(reinterpret_cast<const std::uint8_t*>(slots.data()), chunk_volume),
+    return {std::span<const std::uint8_t, chunk_volume>(
+                reinterpret_cast<const std::uint8_t*>(slots.data()), chunk_volume),
             materials_};
 }
 

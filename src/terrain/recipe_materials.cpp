@@ -16,7 +16,9 @@ constexpr std::size_t max_texture_pixels = std::size_t{64} << 20;  ///< Of all t
 Color read_color(const TomlValue& value) {
     const std::string text = value.text();
     const auto color = parse_color(text);
-    if (!color) value.fail(in_quotes(text) + " is not a colour", "write # and six hex digits, like \"#8a8078\"");
+    if (!color)
+        value.fail(in_quotes(text) + " is not a colour",
+                   "write # and six hex digits, like \"#8a8078\"");
     return *color;
 }
 
@@ -29,7 +31,8 @@ public:
         if (const auto color = table.find("color")) surface.color = read_color(*color);
         if (const auto accent = table.find("accent")) surface.accent = read_color(*accent);
         if (const auto pattern = table.find("pattern")) {
-            surface.pattern = static_cast<Pattern>(pattern->choice({pattern_names.begin(), pattern_names.end()}));
+            surface.pattern =
+                static_cast<Pattern>(pattern->choice({pattern_names.begin(), pattern_names.end()}));
             surface.picture = nullptr;
         }
         if (const auto texture = table.find("texture")) {
@@ -50,10 +53,12 @@ private:
     std::shared_ptr<const Image> picture(const TomlValue& path) {
         std::shared_ptr<const Image>& image = pictures_[path.text()];
         if (image) return image;
-        image = std::make_shared<Image>(decode_png(read_asset_(path), max_texture_side, path.text(), path.where()));
+        image = std::make_shared<Image>(
+            decode_png(read_asset_(path), max_texture_side, path.text(), path.where()));
         pixels_ += image->pixels.size();
         if (pixels_ > max_texture_pixels) {
-            path.fail(fmt::format("the textures pass the limit of {} million pixels in all", max_texture_pixels >> 20),
+            path.fail(fmt::format("the textures pass the limit of {} million pixels in all",
+                                  max_texture_pixels >> 20),
                       "scale some of them down");
         }
         return image;
@@ -66,7 +71,9 @@ private:
             g += pixel.g;
             b += pixel.b;
         }
-        const auto mean = [&](std::size_t sum) { return static_cast<std::uint8_t>(sum / image.pixels.size()); };
+        const auto mean = [&](std::size_t sum) {
+            return static_cast<std::uint8_t>(sum / image.pixels.size());
+        };
         return {mean(r), mean(g), mean(b)};
     }
 
@@ -77,15 +84,20 @@ private:
 
 void check_name(const TomlValue& material, const MaterialTable& so_far) {
     const std::string& name = material.key();
-    const bool has_blank = std::ranges::any_of(name, [](unsigned char c) { return c <= ' ' || c == 0x7f; });
+    const bool has_blank =
+        std::ranges::any_of(name, [](unsigned char c) { return c <= ' ' || c == 0x7f; });
     if (name.empty() || name.size() > 64 || name[0] == '#' || has_blank) {
-        material.fail(in_quotes(name) + " cannot name a material", "use 1 to 64 characters, with no spaces and no # first");
+        material.fail(in_quotes(name) + " cannot name a material",
+                      "use 1 to 64 characters, with no spaces and no # first");
     }
     if (so_far.find(name)) {
-        material.fail("there is already a material " + in_quotes(name), "choose another name; case is ignored, and air is built in");
+        material.fail("there is already a material " + in_quotes(name),
+                      "choose another name; case is ignored, and air is built in");
     }
     if (so_far.size() > MaterialTable::limit) {
-        material.fail(fmt::format("there are more than the limit of {} materials", MaterialTable::limit), "merge some of them");
+        material.fail(
+            fmt::format("there are more than the limit of {} materials", MaterialTable::limit),
+            "merge some of them");
     }
 }
 
@@ -93,10 +105,12 @@ template <std::size_t Count>
 std::array<std::uint8_t, Count> read_levels(const TomlValue& value, std::string_view usage) {
     const std::vector<TomlValue> items = value.items();
     if (items.size() != Count) {
-        value.fail(fmt::format("{} needs {} levels", in_quotes(value.key()), Count), fmt::format("write {}, each from 0 to 31", usage));
+        value.fail(fmt::format("{} needs {} levels", in_quotes(value.key()), Count),
+                   fmt::format("write {}, each from 0 to 31", usage));
     }
     std::array<std::uint8_t, Count> levels{};
-    for (std::size_t i = 0; i < Count; ++i) levels[i] = static_cast<std::uint8_t>(items[i].integer(0, 31));
+    for (std::size_t i = 0; i < Count; ++i)
+        levels[i] = static_cast<std::uint8_t>(items[i].integer(0, 31));
     return levels;
 }
 
@@ -107,7 +121,8 @@ MaterialTable read_materials(const TomlValue& table, const AssetReader& read_ass
     SurfaceReader surfaces(read_asset);
     for (const TomlValue& entry : table.entries()) {
         check_name(entry, materials);
-        entry.allow_only({"shape", "color", "accent", "pattern", "texture", "top", "side", "bottom", "emit", "absorb"});
+        entry.allow_only({"shape", "color", "accent", "pattern", "texture", "top", "side", "bottom",
+                          "emit", "absorb"});
         const Surface base = surfaces.read(entry, {});
         MaterialInfo info{.name = entry.key(),
                           .top = surfaces.read_side(entry, "top", base),
@@ -116,8 +131,10 @@ MaterialTable read_materials(const TomlValue& table, const AssetReader& read_ass
         if (const auto shape = entry.find("shape")) {
             info.shape = static_cast<Shape>(shape->choice({"cube", "smooth", "liquid", "plant"}));
         }
-        if (const auto emit = entry.find("emit")) info.emit = read_levels<3>(*emit, "[red, green, blue]");
-        if (const auto absorb = entry.find("absorb")) info.absorb = read_levels<4>(*absorb, "[red, green, blue, sky]");
+        if (const auto emit = entry.find("emit"))
+            info.emit = read_levels<3>(*emit, "[red, green, blue]");
+        if (const auto absorb = entry.find("absorb"))
+            info.absorb = read_levels<4>(*absorb, "[red, green, blue, sky]");
         materials.add(std::move(info));
     }
     return materials;

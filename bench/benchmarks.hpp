@@ -1,0 +1,18 @@
+// Each prints a line of JSON for each thing that it measures.
+#pragma once
+#include <optional>
+
+#include "core/files.hpp"
+
+namespace karst {
+
+void bench_noise();
+/// On the volumes in `folder`, or on volumes of its own.
+void bench_blocks(const std::optional<Path>& folder);
+void bench_generation();
+/// Its memory figure is the whole process's peak, so it runs before the others.
+void bench_load();
+/// In real time, at 30 m/s.
+void bench_flight(double metres);
+
+}  // namespace karst

@@ -1,0 +1,51 @@
+#include <CLI/CLI.hpp>
+
+#include "benchmarks.hpp"
+#include "core/error.hpp"
+#include "core/simd.hpp"
+
+namespace karst {
+namespace {
+
+int run(int count, char** words) {
+    CLI::App app("Karst's benchmarks. Each result is a line of JSON.", "karst_bench");
+    std::string data;
+    std::vector<std::string> only;
+    double metres = 450;
+    app.add_option("--data", data, "Time just the kernels, on the volumes in this folder")
+        ->type_name("DIR");
+    app.add_option("--only", only, "Run just these")
+        ->delimiter(',')
+        ->check(CLI::IsMember({"load", "flight", "generate", "blocks", "noise"}));
+    app.add_option("--metres", metres, "The length of the flight")
+        ->check(CLI::Range(30.0, 1e6))
+        ->capture_default_str();
+    try {
+        app.parse(count, words);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : 2;
+    }
+    cap_simd_from_environment();
+    if (only.empty() && !data.empty()) only = {"blocks", "noise"};
+    const auto wanted = [&](const char* name) {
+        return only.empty() || std::ranges::count(only, name) > 0;
+    };
+    if (wanted("load")) bench_load();
+    if (wanted("flight")) bench_flight(metres);
+    if (wanted("generate")) bench_generation();
+    if (wanted("blocks")) bench_blocks(data.empty() ? std::nullopt : std::optional<Path>(data));
+    if (wanted("noise")) bench_noise();
+    return 0;
+}
+
+}  // namespace
+}  // namespace karst
+
+int main(int count, char** words) {
+    try {
+        return karst::run(count, words);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+        return dynamic_cast<const karst::InputError*>(&error) != nullptr ? 2 : 1;
+    }
+}

@@ -1,0 +1,27 @@
+#pragma once
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+namespace karst {
+
+using Json = nlohmann::ordered_json;
+
+struct Timing {
+    double cu;  ///< Calibration units: calls of a fixed scalar loop, timed between the work's.
+    double seconds;
+};
+
+/// The medians for one call of `work`.
+[[nodiscard]] Timing measure(const std::function<void()>& work);
+
+/// `part` runs from 0 for the least to 1 for the greatest.
+[[nodiscard]] double percentile(std::vector<double> values, double part);
+
+/// To four significant digits.
+[[nodiscard]] double tidy(double value);
+
+void print(const Json& result);
+
+}  // namespace karst

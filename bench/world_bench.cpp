@@ -1,0 +1,147 @@
+#include <unistd.h>
+
+#include <fstream>
+#include <thread>
+
+#include "app/game.hpp"
+#include "benchmarks.hpp"
+#include "core/random.hpp"
+#include "core/stopwatch.hpp"
+#include "measure.hpp"
+
+namespace karst {
+namespace {
+
+/// From the kernel's account of this process: "VmRSS:" now, or "VmHWM:" at the peak.
+double megabytes(std::string_view field) {
+    std::ifstream status("/proc/self/status");
+    for (std::string word; status >> word && word != field;) continue;
+    double kibibytes = 0;
+    status >> kibibytes;
+    return tidy(kibibytes * 1024 / 1e6);
+}
+
+/// All that a frame asks of the main thread, short of the calls into Vulkan.
+class FrameWork {
+public:
+    void run(Game& game, const Movement& movement, double seconds) {
+        table_.apply(game.advance(movement, seconds));
+        const Frame frame = game.frame(70, 16.0 / 9);
+        std::size_t used = 0;
+        for (const MeshTable::Upload& upload : table_.begin_frame()) {
+            staging_.resize(std::max(staging_.size(), used + upload.range.size));
+            upload.write(&staging_[used]);
+            used += upload.range.size;
+        }
+        table_.cull(frame.cameras, frame.reach, voxel_at(frame.cameras[0].eye), list_);
+    }
+
+private:
+    MeshTable table_;
+    DrawList list_;
+    std::vector<std::byte> staging_;
+};
+
+/// Digs or builds on the ground somewhere below the player.
+bool edit_below(Game& game, Random& random) {
+    const auto hit = cast_ray(game.world(), game.player().eye(),
+                              {random.real(-0.3, 0.3), -1, random.real(-0.3, 0.3)}, 256);
+    if (!hit) return false;
+    const bool digs = random.integer(0, 1) == 0;
+    const VoxelPos voxel =
+        digs ? hit->voxel : hit->voxel.moved(hit->normal.x, hit->normal.y, hit->normal.z);
+    return game.world().apply({VoxelBox{voxel, voxel}, digs ? Material::air : game.selected()}) > 0;
+}
+
+void fly(World& world, double metres) {
+    constexpr double speed = 30, frame_seconds = 1.0 / 90, edits_a_second = 20;
+    Game game(world, {});
+    game.player().teleport({0, 116, 0});
+    game.player().body.flying = true;
+    game.player().turn(90, -20);
+    FrameWork work;
+    do {
+        work.run(game, {}, 0);
+        std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    } while (!game.scene().is_complete());
+
+    Random random(1);
+    std::vector<double> milliseconds, memory, queued;
+    int edits = 0;
+    const auto start = std::chrono::steady_clock::now();
+    const int frames = static_cast<int>(metres / speed / frame_seconds);
+    for (int frame = 1; frame <= frames; ++frame) {
+        const double now = frame * frame_seconds;
+        std::this_thread::sleep_until(start + std::chrono::duration<double>(now));
+        const Stopwatch main_thread;
+        if (edits < now * edits_a_second && edit_below(game, random)) ++edits;
+        work.run(game, {.along = {speed / Body::fly_sprint_speed, 0}, .sprint = true},
+                 frame_seconds);
+        milliseconds.push_back(main_thread.seconds() * 1000);
+        queued.push_back(static_cast<double>(game.scene().stats().queued));
+        if (frame % std::max(frames / 10, 1) == 0) memory.push_back(megabytes("VmRSS:"));
+    }
+    print({{"name", "flight_hills"},
+           {"metres", tidy(game.player().body.feet.x)},
+           {"edits", edits},
+           {"median_ms", tidy(percentile(milliseconds, 0.5))},
+           {"p99_ms", tidy(percentile(milliseconds, 0.99))},
+           {"worst_ms", tidy(percentile(milliseconds, 1))},
+           {"median_queued", percentile(queued, 0.5)},
+           {"megabytes_each_tenth", memory}});
+}
+
+}  // namespace
+
+void bench_generation() {
+    const Recipe recipe = load_recipe("hills");
+    Generator generator(recipe);
+    const VoxelBox box{{0, -64, 0}, {127, 63, 127}};
+    const std::vector<ChunkPos> positions = list_chunks(box, World::max_edit_chunks, "a benchmark");
+    std::size_t bytes = 0;
+    const Timing timing = measure([&] {
+        bytes = 0;
+        for (const ChunkPos pos : positions) bytes += generator.generate(pos).bytes();
+    });
+    print({{"name", "generate_hills"},
+           {"cu", tidy(timing.cu / box.volume() * 1e6)},
+           {"million_voxels_a_second", tidy(box.volume() / 1e6 / timing.seconds)},
+           {"bytes_a_chunk", bytes / positions.size()}});
+}
+
+void bench_load() {
+    std::vector<double> seconds;
+    SceneStats stats;
+    for (int round = 0; round < 5; ++round) {
+        const Stopwatch loading;
+        JobPool jobs(2);
+        World world(load_recipe("hills"), jobs);
+        const Player player(world);
+        Scene scene(world, {.view = 256});
+        std::vector<MeshChange> kept;  // In play these live on the GPU; here they count as memory.
+        scene.load({player.eye(), player.look.forward()}, [&](std::vector<MeshChange> changes) {
+            std::ranges::move(changes, std::back_inserter(kept));
+        });
+        seconds.push_back(loading.seconds());
+        stats = scene.stats();
+    }
+    print({{"name", "load_hills"},
+           {"seconds", tidy(percentile(seconds, 0.5))},
+           {"peak_megabytes", megabytes("VmHWM:")},
+           {"meshes", stats.meshes},
+           {"quads", stats.quads}});
+}
+
+void bench_flight(double metres) {
+    const Path path = std::filesystem::temp_directory_path() /
+                      ("karst-flight-" + std::to_string(::getpid()) + ".karst");
+    WorldFile::create(path, load_recipe("hills").source);
+    {
+        JobPool jobs(2);
+        World world(path, Access::write, jobs);
+        fly(world, metres);
+    }
+    std::filesystem::remove(path);
+}
+
+}  // namespace karst

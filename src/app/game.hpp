@@ -1,0 +1,65 @@
+#pragma once
+
+#include "desktop/controls.hpp"
+#include "game/console.hpp"
+#include "render/renderer.hpp"
+
+namespace karst {
+
+/// A world being played, whatever it is shown on and steered with. For the main thread.
+class Game {
+public:
+    static constexpr int hotbar_slots = 9;
+
+    /// `world` must outlive this.
+    Game(World& world, const SceneOptions& options);
+    /// Leaves the player's place with the world, to be saved.
+    ~Game() { player().remember(); }
+    Game(const Game&) = delete;
+    Game& operator=(const Game&) = delete;
+
+    /// Does what one press of an action does. Those that concern the window are not its business.
+    void act(Action action);
+    /// Digs or places again and again for as long as that action is held.
+    void hold(Action action);
+
+    /// Moves time on. Returns the meshes that have changed.
+    [[nodiscard]] std::vector<MeshChange> advance(const Movement& movement, double seconds);
+    [[nodiscard]] Frame frame(double fov, double aspect);
+
+    /// Shows a line to the player for a few seconds.
+    void announce(std::string text);
+    [[nodiscard]] std::string_view announcement() const {
+        return clock_ < announced_until_ ? announcement_ : std::string_view();
+    }
+    /// Why edits are not reaching the disk; empty while they are.
+    [[nodiscard]] const std::string& save_failure() const { return save_failure_; }
+
+    [[nodiscard]] Console& console() { return console_; }
+    [[nodiscard]] Player& player() { return *player_; }
+    [[nodiscard]] World& world() const { return console_.world(); }
+    [[nodiscard]] Scene& scene() { return scene_; }
+    [[nodiscard]] bool is_culling_frozen() const { return freeze_culling_; }
+
+    /// The hotbar is a window that slides over the world's materials.
+    [[nodiscard]] Material selected() const { return static_cast<Material>(selected_); }
+    [[nodiscard]] std::vector<Material> hotbar() const;
+
+private:
+    void select(int material);
+    [[nodiscard]] int last_material() const {
+        return static_cast<int>(world().materials().size()) - 1;
+    }
+
+    Console console_;
+    Player* player_;
+    Scene scene_;
+    int selected_ = 0, first_in_hotbar_ = 1;
+    bool wireframe_ = false, freeze_culling_ = false;
+    std::vector<Camera> frozen_;
+    double clock_ = 0;  ///< Seconds of play; the times below are on it.
+    double next_repeat_ = 0, next_remember_ = 0, announced_until_ = 0;
+    std::string announcement_, save_failure_;
+};
+
+}  // namespace karst

@@ -1,0 +1,103 @@
+#include "app/hud.hpp"
+
+#include <fmt/core.h>
+
+namespace karst {
+namespace {
+
+void draw_label(ImDrawList& list, ImVec2 top_middle, const std::string& text) {
+    const float left = std::round(top_middle.x - ImGui::CalcTextSize(text.c_str()).x / 2),
+                top = std::round(top_middle.y);
+    list.AddText({left + 1, top + 1}, ImColor(0, 0, 0), text.c_str());
+    list.AddText({left, top}, ImColor(255, 255, 255), text.c_str());
+}
+
+void draw_crosshair(ImDrawList& list, ImVec2 screen) {
+    const float x = std::round(screen.x / 2), y = std::round(screen.y / 2),
+                arm = std::round(ImGui::GetFontSize() / 2);
+    for (const float rim : {1.F, 0.F}) {
+        const ImColor color = rim > 0 ? ImColor(0, 0, 0, 110) : ImColor(255, 255, 255, 230);
+        list.AddRectFilled({x - arm - rim, y - 1 - rim}, {x + arm + rim, y + 1 + rim}, color);
+        list.AddRectFilled({x - 1 - rim, y - arm - rim}, {x + 1 + rim, y + arm + rim}, color);
+    }
+}
+
+void draw_hotbar(ImDrawList& list, ImVec2 screen, const Game& game, const Panels& panels) {
+    const std::vector<Material> materials = game.hotbar();
+    const float unit = ImGui::GetFontSize(), half = unit * 1.6F, step = half * 2.15F;
+    ImVec2 centre(screen.x / 2 - step * (static_cast<float>(materials.size()) - 1) / 2,
+                  screen.y - half - unit * 0.7F);
+    int key = 1;
+    for (const Material material : materials) {
+        const ImVec2 low(centre.x - half, centre.y - half), high(centre.x + half, centre.y + half);
+        list.AddRectFilled(low, high, ImColor(14, 16, 22, 215), unit * 0.4F);
+        panels.draw_block(list, material, centre, half * 0.7F);
+        list.AddText(ImGui::GetFont(), unit * 0.75F, {low.x + unit * 0.2F, low.y + unit * 0.1F},
+                     ImColor(200, 205, 215), std::to_string(key++).c_str());
+        if (material == game.selected()) {
+            list.AddRect(low, high, ImColor(255, 255, 255), unit * 0.4F, 0, unit / 8);
+            draw_label(list, {centre.x, low.y - unit * 1.3F},
+                       game.world().materials()[material].name);
+        }
+        centre.x += step;
+    }
+}
+
+}  // namespace
+
+void draw_hud(Game& game, const Panels& panels) {
+    ImDrawList& list = *ImGui::GetBackgroundDrawList();
+    draw_crosshair(list, ImGui::GetIO().DisplaySize);
+    draw_hotbar(list, ImGui::GetIO().DisplaySize, game, panels);
+    if (game.announcement().empty() && game.save_failure().empty()) return;
+
+    begin_readout("message", {0.5F, 0.04F}, {0.5F, 0});
+    ImGui::PushTextWrapPos(ImGui::GetIO().DisplaySize.x * 0.8F);
+    if (game.save_failure().empty()) {
+        show_text(game.announcement());
+    } else {
+        ImGui::TextColored({1, 0.45F, 0.4F, 1},
+                           "Your edits are not being saved. Karst keeps trying.");
+        show_text(game.save_failure());
+    }
+    ImGui::PopTextWrapPos();
+    ImGui::End();
+}
+
+void Overlay::record(double frame_seconds, double engine_seconds, const FrameStats& stats) {
+    frame_ms_[next_] = static_cast<float>(frame_seconds * 1000);
+    next_ = (next_ + 1) % frame_ms_.size();
+    engine_ms_ += (engine_seconds * 1000 - engine_ms_) * 0.1;
+    stats_ = stats;
+}
+
+void Overlay::draw(Game& game) const {
+    begin_readout("overlay", {0.01F, 0.015F}, {0, 0});
+    const float last = frame_ms_[(next_ + frame_ms_.size() - 1) % frame_ms_.size()],
+                worst = std::ranges::max(frame_ms_);
+    show_text(
+        fmt::format("frame {:.1f} ms, worst {:.1f}; engine {:.2f} ms", last, worst, engine_ms_));
+    ImGui::PlotLines("##frames", frame_ms_.data(), static_cast<int>(frame_ms_.size()),
+                     static_cast<int>(next_), nullptr, 0, std::max(worst, 20.F),
+                     {ImGui::GetFontSize() * 21, ImGui::GetFontSize() * 3});
+    const Player& player = game.player();
+    const Vec3 feet = player.body.feet;
+    const ChunkPos chunk = chunk_of(voxel_at(feet));
+    const SceneStats scene = game.scene().stats();
+    constexpr double mebibyte = 1 << 20;
+    show_text(
+        fmt::format("position {:.2f} {:.2f} {:.2f}\nchunk {} {} {}; yaw {:.0f}, pitch {:.0f}\n",
+                    feet.x, feet.y, feet.z, chunk.x, chunk.y, chunk.z, player.look.yaw,
+                    player.look.pitch) +
+        fmt::format("chunks {} drawn, {} meshed, {} queued\n", stats_.chunks, scene.meshes,
+                    scene.queued) +
+        fmt::format("triangles {} of {}; {} draws\n", stats_.triangles, scene.quads * 2,
+                    stats_.draws) +
+        fmt::format("voxels {:.1f} MiB, meshes {:.1f} MiB; view {:.0f} m",
+                    static_cast<double>(game.world().cached_bytes()) / mebibyte,
+                    static_cast<double>(scene.mesh_bytes) / mebibyte, scene.reach));
+    if (game.is_culling_frozen()) show_text("culling frozen");
+    ImGui::End();
+}
+
+}  // namespace karst

@@ -1,0 +1,40 @@
+#pragma once
+#include <imgui.h>
+
+#include "core/material.hpp"
+#include "desktop/input.hpp"
+
+namespace karst {
+
+/// Dear ImGui's context: its look, its one texture, and its input. There is one at a time.
+class Panels {
+public:
+    /// `scale` is 1 for a screen 720 units high.
+    Panels(const MaterialTable& materials, float scale);
+    ~Panels() { ImGui::DestroyContext(); }
+    Panels(const Panels&) = delete;
+    Panels& operator=(const Panels&) = delete;
+
+    /// The fonts, and an icon for each side of each material.
+    [[nodiscard]] const Image& atlas() const { return atlas_; }
+
+    /// Starts a frame. With no `input`, the panels only show.
+    static void begin(glm::vec2 size, double seconds, const Input* input);
+    [[nodiscard]] static const ImDrawData* end();
+
+    /// Draws a material as a small cube.
+    void draw_block(ImDrawList& list, Material material, ImVec2 centre, float radius) const;
+
+private:
+    Image atlas_;
+    std::vector<int> icons_;  ///< For each material, the atlas rectangles of its top and side.
+};
+
+/// Begins a bare panel that fits its contents, with `pivot` of it at `place` of the screen; both
+/// run from 0 to 1. End it with ImGui::End.
+void begin_readout(const char* name, ImVec2 place, ImVec2 pivot);
+
+/// Shows text as it is; ImGui's own functions would read it as a format.
+void show_text(std::string_view text);
+
+}  // namespace karst

@@ -1,0 +1,13 @@
+#pragma once
+#include "desktop/settings.hpp"
+#include "world/world.hpp"
+
+namespace karst {
+
+/// Plays in a window until the player quits. Settings changed on the way go to `settings_file`.
+void play(World& world, const std::string& title, Settings settings, const Path& settings_file);
+
+/// The share of the memory setting that goes to voxels; meshes have the rest.
+[[nodiscard]] std::size_t voxel_budget(const Settings& settings);
+
+}  // namespace karst

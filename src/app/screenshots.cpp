@@ -1,0 +1,39 @@
+#include "app/screenshots.hpp"
+
+#include <fmt/chrono.h>
+
+#include "core/files.hpp"
+#include "formats/png.hpp"
+
+namespace karst {
+
+void Screenshots::save(Image picture) {
+    const auto now = std::chrono::system_clock::now();
+    const auto milliseconds =
+        std::chrono::duration_cast<std::chrono::milliseconds>(now.time_since_epoch()).count() %
+        1000;
+    const std::time_t time = std::chrono::system_clock::to_time_t(now);
+    const std::string name =
+        fmt::format("{:%Y-%m-%d_%H-%M-%S}.{:03}.png", *std::localtime(&time), milliseconds);
+    writing_.push_back(
+        std::async(std::launch::async, [name, image = std::move(picture)]() -> std::string {
+            try {
+                const Path path = data_folder("screenshots") / name;
+                write_file(path, encode_png(image), IfExists::refuse);
+                return "Saved " + path.string();
+            } catch (const Error& error) {
+                return error.what();
+            }
+        }));
+}
+
+std::optional<std::string> Screenshots::take_news() {
+    if (writing_.empty() ||
+        writing_.front().wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+        return std::nullopt;
+    std::string news = writing_.front().get();
+    writing_.erase(writing_.begin());
+    return news;
+}
+
+}  // namespace karst

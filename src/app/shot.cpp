@@ -1,0 +1,25 @@
+#include "app/shot.hpp"
+
+#include "game/player.hpp"
+
+namespace karst {
+
+Shot take_shot(World& world, const Gpu& gpu, const ShotOptions& options, const Progress& progress) {
+    const std::optional<Player> player = options.eye ? std::nullopt : std::optional<Player>(world);
+    const Vec3 eye = player ? player->eye() : options.eye.value_or(Vec3(0));
+    const Look look = options.look.value_or(player ? player->look : Look{});
+
+    Renderer renderer(gpu, world.materials());
+    Scene scene(
+        world, {.view = options.view, .mesh_bytes = std::size_t{1} << 30, .frame_bytes = SIZE_MAX});
+    scene.load(
+        {eye, look.forward()},
+        [&](std::vector<MeshChange> changes) { renderer.apply(std::move(changes)); }, progress);
+    const Camera camera =
+        Camera::looking(eye, look, options.fov, 1.0 * options.size.width / options.size.height);
+    Renderer::Snapshot snapshot = renderer.snapshot(
+        {.cameras = {camera}, .reach = scene.stats().reach, .hour = options.hour}, options.size);
+    return {std::move(snapshot.views[0]), eye, look, snapshot.stats, scene.stats()};
+}
+
+}  // namespace karst

@@ -1,0 +1,29 @@
+#pragma once
+#include "render/renderer.hpp"
+
+namespace karst {
+
+struct ShotOptions {
+    static constexpr int max_side = 8192;
+
+    std::optional<Vec3> eye;   ///< The player's, if unset.
+    std::optional<Look> look;  ///< Likewise.
+    VkExtent2D size{1280, 720};
+    double fov = 70;
+    double view = 256;
+    double hour = default_hour;
+};
+
+struct Shot {
+    Image picture;
+    Vec3 eye;
+    Look look;
+    FrameStats frame;
+    SceneStats scene;
+};
+
+/// Loads everything in view, and draws it with no window.
+[[nodiscard]] Shot take_shot(World& world, const Gpu& gpu, const ShotOptions& options,
+                             const Progress& progress = no_progress);
+
+}  // namespace karst

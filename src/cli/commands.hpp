@@ -1,0 +1,28 @@
+// The subcommands. Each prints its results, and throws an Error to fail.
+#pragma once
+#include <optional>
+#include <string>
+
+namespace karst {
+
+inline constexpr const char* default_preset = "hills";
+
+/// The command line, with values as they were typed. Each command reads those that it has.
+struct Options {
+    std::string world = default_preset;  ///< Or the file of `new` and `info`.
+    std::string recipe = default_preset;
+    std::string script = "-";
+    std::string output;
+    std::optional<std::string> seed, threads, at, look, size, view, time, box;
+    bool json = false;
+};
+
+void play_command(const Options& options);
+void new_command(const Options& options);
+void run_command(const Options& options);
+void shot_command(const Options& options);
+void map_command(const Options& options);
+void info_command(const Options& options);
+void doctor_command(const Options& options);
+
+}  // namespace karst

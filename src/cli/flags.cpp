@@ -1,0 +1,63 @@
+#include "cli/flags.hpp"
+
+#include <fmt/core.h>
+
+namespace karst {
+namespace {
+
+void warn_of_unused_keys(const Recipe& recipe) {
+    for (const MaterialInfo& material : recipe.materials) {
+        if (material.shape == Shape::cube && !material.absorb &&
+            material.emit == decltype(material.emit){})
+            continue;
+        fmt::print(
+            stderr,
+            "{}: note: this version makes every material an opaque, unlit cube, {} among them\n",
+            recipe.source.name, in_quotes(material.name));
+        return;
+    }
+}
+
+}  // namespace
+
+std::optional<std::int64_t> seed_of(const Options& options) {
+    if (!options.seed) return std::nullopt;
+    const auto seed = parse_integer(*options.seed);
+    if (!seed)
+        throw InputError({"--seed"}, in_quotes(*options.seed) + " is not a whole number of 64 bits",
+                         "write one like --seed 42 or --seed -7");
+    return seed;
+}
+
+int threads_of(const Options& options) {
+    if (!options.threads) return 0;
+    return read_flag("--threads", *options.threads, "N",
+                     [](Arguments& args) { return args.integer(1, JobPool::max_threads); });
+}
+
+bool names_saved_world(const std::string& name) {
+    if (is_preset(name)) return false;
+    std::error_code ignored;
+    return lower_case(Path(name).extension().string()) == ".karst" ||
+           (std::filesystem::is_regular_file(name, ignored) && WorldFile::has_signature(name));
+}
+
+std::unique_ptr<World> open_world(const Options& options, Access access, JobPool& jobs,
+                                  WorldOptions world_options) {
+    const std::optional<std::int64_t> seed = seed_of(options);
+    auto world =
+        names_saved_world(options.world)
+            ? std::make_unique<World>(options.world, access, jobs, std::move(world_options))
+            : std::make_unique<World>(load_recipe(options.world, seed), jobs,
+                                      std::move(world_options));
+    const std::int64_t own_seed = world->recipe().source.seed;
+    if (seed.value_or(own_seed) != own_seed) {
+        throw InputError({options.world},
+                         fmt::format("this world was made with seed {}, and keeps it", own_seed),
+                         "leave --seed out, or make another world with `karst new`");
+    }
+    warn_of_unused_keys(world->recipe());
+    return world;
+}
+
+}  // namespace karst

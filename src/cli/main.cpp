@@ -1,0 +1,136 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+
+#include "cli/commands.hpp"
+#include "core/error.hpp"
+#include "core/simd.hpp"
+#include "core/text.hpp"
+#include "game/console.hpp"
+
+namespace karst {
+namespace {
+
+constexpr int exit_failure = 1, exit_bad_input = 2;
+
+class CommandLine {
+public:
+    CommandLine() {
+        app_.set_version_flag("--version", "karst " KARST_VERSION);
+        app_.require_subcommand(1);
+        const std::string presets = fmt::format("{}", fmt::join(preset_names(), ", "));
+        const std::string world_help =
+            "A saved world (.karst), a recipe (.toml), or a preset: " + presets;
+        app_.footer("WORLD: " + world_help +
+                    ".\nKARST_SIMD=scalar|sse4|avx2 caps the instruction set.");
+
+        add("play", "Play in a window. Edits are saved", play_command)
+            ->add_option("WORLD", options_.world, world_help);
+
+        CLI::App* make = add("new", "Make a saved world", new_command);
+        make->add_option("FILE", options_.world, "The .karst file to make; it must not exist")
+            ->required();
+        make->add_option("--recipe", options_.recipe, "A recipe (.toml), or a preset: " + presets)
+            ->type_name("RECIPE");
+
+        CLI::App* script = add("run", "Run console commands, with no window", run_command);
+        script->add_option("WORLD", options_.world, world_help)->required();
+        script->add_option("SCRIPT", options_.script,
+                           "One command a line; standard input if left out");
+        script->footer("Commands:\n" + Console::usage());
+
+        CLI::App* shot = add("shot", "Render a view to a PNG, with no window", shot_command);
+        CLI::App* map = add("map", "Draw the world from above to a PNG", map_command);
+        for (CLI::App* command : {shot, map}) {
+            command->add_option("WORLD", options_.world, world_help)->required();
+            command->add_option("-o,--output", options_.output, "The picture to write")
+                ->required()
+                ->type_name("F.png");
+        }
+        flag(shot, "--at", "X,Y,Z", options_.at, "The eye; the player's by default");
+        flag(shot, "--look", "YAW,PITCH", options_.look,
+             "Degrees: yaw 0 is north and 90 east, and pitch is up");
+        flag(shot, "--size", "WxH", options_.size, "Pixels; 1280x720 by default");
+        flag(shot, "--view", "METRES", options_.view, "How far to see; 256 by default");
+        flag(shot, "--time", "HOUR", options_.time, "0 to 24; 9.5 by default");
+        shot->add_flag("--json", options_.json, "Print what was drawn");
+        flag(map, "--box", "X1,Y1,Z1,X2,Y2,Z2", options_.box,
+             "Opposite corners; 512 m round the player by default");
+
+        CLI::App* info =
+            add("info", "Describe a world, recipe, script, picture or settings file", info_command);
+        info->add_option("FILE", options_.world, "The file, or a preset")->required();
+        info->add_flag("--json", options_.json, "Print one line of JSON");
+
+        app_.add_subcommand("doctor", "Check the CPU, Vulkan, the display and OpenXR")
+            ->callback([this] { command_ = doctor_command; });
+    }
+
+    int run(int count, char** words) {
+        try {
+            app_.parse(count, words);
+        } catch (const CLI::Success& help) {
+            return app_.exit(help);
+        } catch (const CLI::ParseError& error) {
+            refuse(error, count > 1 ? words[1] : "");
+        }
+        cap_simd_from_environment();
+        command_(options_);
+        return 0;
+    }
+
+private:
+    CLI::App* add(const char* name, const char* help, void (*command)(const Options&)) {
+        CLI::App* added =
+            app_.add_subcommand(name, help)->callback([this, command] { command_ = command; });
+        flag(added, "--seed", "N", options_.seed, "Use this seed, not the recipe's");
+        flag(added, "--threads", "N", options_.threads, "Worker threads; one a core by default");
+        return added;
+    }
+
+    static void flag(CLI::App* command, const char* name, const char* form,
+                     std::optional<std::string>& value, const char* help) {
+        command
+            ->add_option_function<std::string>(
+                name, [&value](const std::string& text) { value = text; }, help)
+            ->type_name(form);
+    }
+
+    [[noreturn]] void refuse(const CLI::ParseError& error, std::string_view first_word) const {
+        if (!app_.get_subcommands().empty()) {
+            throw InputError(
+                {}, error.what(),
+                fmt::format("see `karst {} --help`", app_.get_subcommands()[0]->get_name()));
+        }
+        std::vector<std::string_view> names;
+        for (const CLI::App* command : app_.get_subcommands({}))
+            names.emplace_back(command->get_name());
+        throw InputError({},
+                         first_word.empty() ? "no command was given"
+                                            : "unknown command " + in_quotes(first_word),
+                         suggest(first_word, names) + "; `karst --help` says more");
+    }
+
+    CLI::App app_{"Karst: endless voxel worlds to walk, dig and build in.", "karst"};
+    Options options_;
+    void (*command_)(const Options&) = nullptr;
+};
+
+}  // namespace
+}  // namespace karst
+
+int main(int count, char** words) {
+    // A closed pipe or a limit on file size must fail one write, not end us with edits unsaved.
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+    try {
+        return karst::CommandLine().run(count, words);
+    } catch (const std::bad_alloc&) {
+        std::fputs("out of memory\n  fix: ask for a smaller box, view or picture\n", stderr);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+        if (dynamic_cast<const karst::InputError*>(&error) != nullptr) return karst::exit_bad_input;
+    }
+    return karst::exit_failure;
+}

@@ -1,0 +1,92 @@
+// shot and map.
+#include <nlohmann/json.hpp>
+
+#include "app/shot.hpp"
+#include "cli/flags.hpp"
+#include "cli/terminal.hpp"
+#include "formats/png.hpp"
+#include "game/player.hpp"
+#include "world/map.hpp"
+
+namespace karst {
+namespace {
+
+void check_output(const Path& path) {
+    std::error_code ignored;
+    const std::string extension = lower_case(path.extension().string());
+    if (extension != ".png" && !std::filesystem::is_other(path, ignored)) {
+        throw InputError({path}, "the picture is a PNG, and this name does not say so",
+                         "give -o a name that ends in .png");
+    }
+    check_can_write(path);
+}
+
+ShotOptions shot_options(const Options& options) {
+    ShotOptions shot;
+    if (options.at)
+        shot.eye =
+            read_flag("--at", *options.at, "X,Y,Z", [](Arguments& args) { return args.point(); });
+    if (options.look) {
+        shot.look = read_flag("--look", *options.look, "YAW,PITCH", [](Arguments& args) {
+            return Look{args.number(-1e6, 1e6), args.number(-90, 90)};
+        });
+    }
+    if (options.size) {
+        shot.size = read_flag("--size", *options.size, "WxH", [](Arguments& args) {
+            const auto side = [&] {
+                return static_cast<std::uint32_t>(args.integer(1, ShotOptions::max_side));
+            };
+            return VkExtent2D{side(), side()};
+        });
+    }
+    if (options.view) {
+        shot.view = read_flag("--view", *options.view, "METRES", [](Arguments& args) {
+            return args.number(SceneOptions::min_view, SceneOptions::max_view);
+        });
+    }
+    if (options.time)
+        shot.hour = read_flag("--time", *options.time, "HOUR",
+                              [](Arguments& args) { return args.number(0, 24); });
+    return shot;
+}
+
+VoxelBox box_round_player(World& world) {
+    const VoxelPos feet = voxel_at(Player(world).body.feet);
+    return VoxelBox{feet.moved(-256, -1024, -256), feet.moved(255, 1023, 255)}.clipped(world_box);
+}
+
+}  // namespace
+
+void shot_command(const Options& options) {
+    const ShotOptions wanted = shot_options(options);
+    check_output(options.output);
+    JobPool jobs(threads_of(options));
+    const auto world = open_world(options, Access::read, jobs, {});
+    const Gpu gpu;
+    const Shot shot = take_shot(*world, gpu, wanted, terminal_progress());
+    write_file(options.output, encode_png(shot.picture));
+    if (!options.json) return;
+    print_result(nlohmann::ordered_json{{"triangles", shot.frame.triangles},
+                                        {"draws", shot.frame.draws},
+                                        {"chunks", shot.frame.chunks},
+                                        {"width", shot.picture.width},
+                                        {"height", shot.picture.height},
+                                        {"at", {shot.eye.x, shot.eye.y, shot.eye.z}},
+                                        {"look", {shot.look.yaw, shot.look.pitch}},
+                                        {"view", shot.scene.reach},
+                                        {"device", gpu.properties().deviceName}}
+                     .dump());
+}
+
+void map_command(const Options& options) {
+    std::optional<VoxelBox> box;
+    if (options.box)
+        box = read_flag("--box", *options.box, "X1,Y1,Z1,X2,Y2,Z2",
+                        [](Arguments& args) { return args.box(); });
+    check_output(options.output);
+    JobPool jobs(threads_of(options));
+    const auto world = open_world(options, Access::read, jobs, {.progress = terminal_progress()});
+    write_file(options.output, encode_png(draw_map(*world, box ? *box : box_round_player(*world))));
+}
+
+}  // namespace karst

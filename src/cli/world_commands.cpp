@@ -1,0 +1,65 @@
+// play, new and run.
+#include <fmt/core.h>
+
+#include "app/play.hpp"
+#include "cli/flags.hpp"
+#include "cli/terminal.hpp"
+#include "core/line_reader.hpp"
+#include "game/console.hpp"
+
+namespace karst {
+namespace {
+
+/// Makes the world that playing a recipe or a preset saves to, unless it is there already. A
+/// recipe file that changes gets a new world, since a world's terrain never does.
+Path world_in_data_folder(const Options& options) {
+    const WorldSource source = load_recipe(options.world, seed_of(options)).source;
+    std::string name =
+        fmt::format("{}_{}", Path(options.world).stem().string().substr(0, 128), source.seed);
+    if (!is_preset(options.world)) name += fmt::format("_{:016x}", WorldFile::fingerprint(source));
+    Path path = data_folder("worlds") / (name + ".karst");
+    if (!std::filesystem::exists(path)) WorldFile::create(path, source);
+    return path;
+}
+
+}  // namespace
+
+void play_command(const Options& options) {
+    JobPool jobs(threads_of(options));
+    const Path settings_file = config_folder() / "settings.toml";
+    const Settings settings = load_settings(settings_file);
+    Options saved = options;
+    if (!names_saved_world(options.world)) saved.world = world_in_data_folder(options);
+    const auto world =
+        open_world(saved, Access::write, jobs, {.cache_bytes = voxel_budget(settings)});
+    fmt::print(stderr, "Playing {}\n", saved.world);
+    play(*world, "Karst: " + Path(options.world).stem().string(), settings, settings_file);
+}
+
+void new_command(const Options& options) {
+    const Recipe recipe = load_recipe(options.recipe, seed_of(options));
+    WorldFile::create(options.world, recipe.source);
+    fmt::print(stderr, "Made {} from {}, with seed {}\n", options.world, options.recipe,
+               recipe.source.seed);
+}
+
+void run_command(const Options& options) {
+    JobPool jobs(threads_of(options));
+    LineReader lines = options.script == "-"
+                           ? LineReader(File::standard_input(), "<stdin>")
+                           : LineReader(File::open(options.script), options.script);
+    const auto world = open_world(options, Access::write, jobs, {.progress = terminal_progress()});
+    Console console(*world);
+    try {
+        while (const auto line = lines.next()) {
+            world->check_saving();
+            if (const auto answer = console.run(*line, lines.where())) print_result(*answer);
+        }
+    } catch (const InputError&) {
+        world->save();  // If this fails too, that is the worse news.
+        throw;
+    }
+    world->save();
+}
+
+}  // namespace karst

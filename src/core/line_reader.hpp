@@ -1,0 +1,35 @@
+#pragma once
+#include <optional>
+#include <string>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+
+namespace karst {
+
+/// Reads text a line at a time, in any form that `clean_text` takes. It returns a line as soon as
+/// that ends, so a program at the other end of a pipe gets its answer before it sends more.
+class LineReader {
+public:
+    static constexpr std::size_t max_line_bytes = 1 << 16;
+
+    LineReader(File file, std::string name) : file_(std::move(file)), where_{std::move(name)} {}
+
+    /// Without its line end. Throws InputError past `max_line_bytes`.
+    [[nodiscard]] std::optional<std::string> next();
+    /// Of the line that `next` last gave.
+    [[nodiscard]] const Location& where() const { return where_; }
+
+private:
+    /// Whether `count` unread bytes could be had.
+    bool fill(std::size_t count);
+
+    File file_;
+    Location where_;
+    std::string buffer_;
+    std::size_t read_ = 0;
+    std::string utf16_mark_;  ///< Empty unless the text is UTF-16.
+    bool after_return_ = false;
+};
+
+}  // namespace karst

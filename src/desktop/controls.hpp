@@ -1,0 +1,73 @@
+// What the player can do, and which keys and buttons do it.
+#pragma once
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace karst {
+
+enum class Action : std::uint8_t {
+    forward,
+    back,
+    left,
+    right,
+    jump,
+    sprint,
+    descend,
+    fly,
+    dig,
+    place,
+    pick,
+    undo,
+    redo,
+    next_slot,
+    previous_slot,
+    cursor,
+    menu,
+    console,
+    screenshot,
+    overlay,
+    wireframe,
+    freeze_culling,
+    full_screen,
+    slot_1,
+    slot_2,
+    slot_3,
+    slot_4,
+    slot_5,
+    slot_6,
+    slot_7,
+    slot_8,
+    slot_9,
+};
+inline constexpr std::size_t action_count = static_cast<std::size_t>(Action::slot_9) + 1;
+
+/// As the settings file spells it.
+[[nodiscard]] std::string_view name_of(Action action);
+
+/// A key by its position on the keyboard, whatever the layout; or a button, wheel or trigger.
+struct Control {
+    enum class Device : std::uint8_t { key, mouse, wheel, pad_button, pad_trigger };
+
+    Device device = Device::key;
+    int code = 0;  ///< SDL's scancode, button or axis; 1 or -1 for the wheel.
+
+    friend auto operator<=>(Control, Control) = default;
+};
+
+/// Keys are named by what a US keyboard has in their place.
+[[nodiscard]] std::string name_of(Control control);
+[[nodiscard]] std::vector<std::string> control_names();
+/// Ignores case.
+[[nodiscard]] std::optional<Control> control_named(std::string_view name);
+
+/// The controls of each Action.
+using Bindings = std::array<std::vector<Control>, action_count>;
+
+[[nodiscard]] Bindings default_bindings();
+
+}  // namespace karst

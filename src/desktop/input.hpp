@@ -1,0 +1,52 @@
+#pragma once
+#include <glm/vec2.hpp>
+#include <set>
+
+#include "desktop/controls.hpp"
+
+union SDL_Event;
+
+namespace karst {
+
+struct InputEvent {
+    enum class Kind : std::uint8_t { press, repeat, text, motion, quit };
+
+    Kind kind;
+    Control control;      ///< Of a press or a repeat.
+    std::string text;     ///< UTF-8.
+    glm::dvec2 motion{};  ///< Counts of the mouse, right and down.
+};
+
+/// Keyboard, mouse and every gamepad, for the main thread.
+class Input {
+public:
+    Input();
+    ~Input();
+    Input(const Input&) = delete;
+    Input& operator=(const Input&) = delete;
+
+    /// Everything since the last call, in order. Call it once a frame.
+    [[nodiscard]] std::vector<InputEvent> poll();
+
+    /// Also true for a tap that began and ended since the poll before.
+    [[nodiscard]] bool is_down(Control control) const {
+        return held_.contains(control) || tapped_.contains(control);
+    }
+
+    /// Right and down, of length up to 1, with the dead zone taken out.
+    [[nodiscard]] glm::dvec2 move_stick() const { return stick(0); }
+    [[nodiscard]] glm::dvec2 look_stick() const { return stick(2); }
+    /// In the window's own units.
+    [[nodiscard]] glm::vec2 pointer() const { return pointer_; }
+
+private:
+    void handle(const SDL_Event& event, std::vector<InputEvent>& events);
+    void change(Control control, bool down, std::vector<InputEvent>& events);
+    [[nodiscard]] glm::dvec2 stick(std::size_t first_axis) const;
+
+    std::set<Control> held_, tapped_;
+    std::array<double, 4> axes_{};
+    glm::vec2 pointer_{-1};
+};
+
+}  // namespace karst

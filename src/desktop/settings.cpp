@@ -1,0 +1,90 @@
+#include "desktop/settings.hpp"
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "formats/toml_reader.hpp"
+
+namespace karst {
+namespace {
+
+struct Number {
+    std::string_view key;
+    double Settings::*member;
+    Settings::Range range;
+};
+constexpr auto numbers =
+    std::to_array<Number>({{"sensitivity", &Settings::sensitivity, Settings::sensitivity_range},
+                           {"fov", &Settings::fov, Settings::fov_range},
+                           {"view", &Settings::view, Settings::view_range},
+                           {"memory", &Settings::memory, Settings::memory_range}});
+
+struct Switch {
+    std::string_view key;
+    bool Settings::*member;
+};
+constexpr auto switches = std::to_array<Switch>({{"invert_y", &Settings::invert_y},
+                                                 {"full_screen", &Settings::full_screen},
+                                                 {"vsync", &Settings::vsync}});
+
+void read_bindings(const TomlValue& table, Bindings& bindings) {
+    std::vector<std::string_view> actions;
+    for (std::size_t i = 0; i < action_count; ++i)
+        actions.push_back(name_of(static_cast<Action>(i)));
+    table.allow_only(actions);
+    for (std::size_t i = 0; i < action_count; ++i) {
+        const auto list = table.find(actions[i]);
+        if (!list) continue;
+        bindings[i].clear();
+        for (const TomlValue& item : list->items()) {
+            const auto control = control_named(item.text());
+            if (!control) {
+                const std::vector<std::string> names = control_names();
+                item.fail("unknown key or button " + in_quotes(item.text()),
+                          suggest(item.text(), {names.begin(), names.end()}));
+            }
+            bindings[i].push_back(*control);
+        }
+    }
+}
+
+}  // namespace
+
+Settings load_settings(const Path& path) {
+    Settings settings;
+    if (std::error_code ignored; !std::filesystem::exists(path, ignored)) return settings;
+    const TomlFile file(read_file(path, 1 << 20), path);
+    const TomlValue root = file.root();
+    std::vector<std::string_view> keys = {"msaa", "bindings"};
+    for (const auto& [key, member, range] : numbers) {
+        keys.push_back(key);
+        if (const auto value = root.find(key))
+            settings.*member = value->number(range.low, range.high);
+    }
+    for (const auto& [key, member] : switches) {
+        keys.push_back(key);
+        if (const auto value = root.find(key)) settings.*member = value->boolean();
+    }
+    root.allow_only(keys);
+    if (const auto msaa = root.find("msaa")) settings.msaa = msaa->integer(1, 8);
+    if (const auto bindings = root.find("bindings")) read_bindings(*bindings, settings.bindings);
+    return settings;
+}
+
+void save_settings(const Path& path, const Settings& settings) {
+    std::string text = "# Karst rewrites this file when a setting changes in the game.\n";
+    for (const Number& number : numbers)
+        text += fmt::format("{} = {}\n", number.key, settings.*number.member);
+    for (const auto& [key, member] : switches)
+        text += fmt::format("{} = {}\n", key, settings.*member);
+    text += fmt::format("msaa = {}\n\n[bindings]\n", settings.msaa);
+    for (std::size_t i = 0; i < action_count; ++i) {
+        std::vector<std::string> names;
+        for (const Control control : settings.bindings[i])
+            names.push_back(toml_string(name_of(control)));
+        text += fmt::format("{} = [{}]\n", name_of(static_cast<Action>(i)), fmt::join(names, ", "));
+    }
+    write_file(path, text);
+}
+
+}  // namespace karst

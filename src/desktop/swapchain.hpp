@@ -1,0 +1,45 @@
+#pragma once
+#include <optional>
+
+#include "render/mesh_table.hpp"
+#include "render/pass.hpp"
+
+namespace karst {
+
+/// The images that a window shows, remade whenever its size or vsync changes.
+class Swapchain {
+public:
+    /// `gpu` has the window's surface, and must outlive this.
+    explicit Swapchain(const Gpu& gpu);
+    ~Swapchain() { gpu_.wait_idle(); }
+    Swapchain(const Swapchain&) = delete;
+    Swapchain& operator=(const Swapchain&) = delete;
+
+    [[nodiscard]] VkFormat format() const { return format_.format; }
+
+    /// The next image, to be drawn and then presented, or nothing if there is none for now.
+    /// Call it after Renderer::wait_for_turn.
+    [[nodiscard]] std::optional<Target> acquire(VkExtent2D pixels, bool vsync);
+    void present();
+
+private:
+    struct Picture {
+        VkImage image;
+        Owned<VkImageView> view;
+        Owned<VkSemaphore> drawn;
+    };
+
+    bool rebuild();
+
+    const Gpu& gpu_;
+    VkSurfaceFormatKHR format_{};
+    VkExtent2D wanted_{}, extent_{};
+    bool vsync_ = true, stale_ = true;
+    Owned<VkSwapchainKHR> handle_;
+    std::vector<Picture> pictures_;
+    std::array<Owned<VkSemaphore>, frames_in_flight + 1> acquired_;
+    std::size_t turn_ = 0;
+    std::uint32_t current_ = 0;
+};
+
+}  // namespace karst

@@ -1,0 +1,65 @@
+#include "game/arguments.hpp"
+
+#include <fmt/core.h>
+
+#include "core/text.hpp"
+
+namespace karst {
+
+void Arguments::fail(const std::string& cause) const {
+    throw InputError(where_, cause, "write " + usage_);
+}
+
+std::string_view Arguments::next() {
+    if (taken_ == words_.size()) fail("too few arguments");
+    return words_[taken_++];
+}
+
+double Arguments::number(double low, double high) {
+    const std::string_view word = next();
+    const auto value = parse_number(word);
+    if (!value) fail(in_quotes(word) + " is not a number");
+    if (*value < low || *value > high)
+        fail(fmt::format("{} is outside the range {} to {}", in_quotes(word), low, high));
+    return *value;
+}
+
+int Arguments::integer(int low, int high) {
+    const double value = number(low, high);
+    if (value != std::floor(value)) fail(in_quotes(words_[taken_ - 1]) + " is not a whole number");
+    return static_cast<int>(value);
+}
+
+VoxelPos Arguments::voxel() {
+    VoxelPos p;
+    for (int axis = 0; axis < 3; ++axis) p[axis] = integer(-world_limit, world_limit);
+    return p;
+}
+
+VoxelBox Arguments::box() {
+    const VoxelPos first = voxel();
+    return VoxelBox::between(first, voxel());
+}
+
+Vec3 Arguments::point() {
+    Vec3 p{};
+    for (int axis = 0; axis < 3; ++axis) p[axis] = number(-world_limit, world_limit + 1.0);
+    return p;
+}
+
+Material Arguments::material(const MaterialTable& materials) {
+    return materials.require(next(), where_);
+}
+
+bool Arguments::accept(std::string_view word) {
+    if (taken_ == words_.size() || lower_case(words_[taken_]) != word) return false;
+    ++taken_;
+    return true;
+}
+
+void Arguments::finish() {
+    if (taken_ < words_.size() && !words_[taken_].starts_with('#'))
+        fail("unexpected " + in_quotes(words_[taken_]));
+}
+
+}  // namespace karst

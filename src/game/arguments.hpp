@@ -1,0 +1,41 @@
+#pragma once
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/material.hpp"
+#include "core/space.hpp"
+
+namespace karst {
+
+/// Takes typed values from the front of a command's words, or of a flag's comma-joined parts.
+/// Every mistake is an InputError that shows `usage`.
+class Arguments {
+public:
+    Arguments(std::vector<std::string_view> words, std::string usage, Location where)
+        : words_(std::move(words)), usage_(std::move(usage)), where_(std::move(where)) {}
+
+    double number(double low, double high);
+    int integer(int low, int high);
+    VoxelPos voxel();
+    /// Two opposite corners in either order.
+    VoxelBox box();
+    Vec3 point();
+    Material material(const MaterialTable& materials);
+    /// Takes the next word if it is `word`, in any case.
+    bool accept(std::string_view word);
+    /// Refuses any word that is left, unless it starts a `#` comment.
+    void finish();
+
+    [[noreturn]] void fail(const std::string& cause) const;
+
+private:
+    std::string_view next();
+
+    std::vector<std::string_view> words_;
+    std::size_t taken_ = 0;
+    std::string usage_;
+    Location where_;
+};
+
+}  // namespace karst

@@ -1,0 +1,47 @@
+// The player's body and its physics.
+#pragma once
+#include <glm/vec2.hpp>
+
+#include "world/world.hpp"
+
+namespace karst {
+
+/// What the player asks of the body.
+struct Movement {
+    glm::dvec2 along{};  ///< In x and z, of length up to 1.
+    bool sprint = false;
+    bool jump = false;     ///< Rises, when flying.
+    bool descend = false;  ///< Only when flying.
+};
+
+/// An upright box. Metres and seconds.
+struct Body {
+    static constexpr double width = 0.6, height = 1.8, eye_height = 1.62;
+    static constexpr double walk_speed = 4.3, sprint_speed = 7;
+    static constexpr double fly_speed = 12, fly_sprint_speed = 40;
+    static constexpr double gravity = 28, jump_height = 1.25, top_fall_speed = 78;
+    static constexpr double step_seconds = 1.0 / 120;
+
+    Vec3 feet{};  ///< The middle of the underside.
+    double rising = 0;
+    bool flying = false;
+
+    [[nodiscard]] Vec3 eye() const { return feet + Vec3(0, eye_height, 0); }
+    /// The voxels that it reaches into; those that it only touches are not among them.
+    [[nodiscard]] VoxelBox voxels() const;
+};
+
+[[nodiscard]] bool is_grounded(const World& world, const Body& body);
+[[nodiscard]] bool is_embedded(const World& world, const Body& body);
+
+/// Moves a body that is inside terrain up to the first place where it fits, if that is near.
+void lift_clear(const World& world, Body& body);
+
+/// Moves along y, x and z in turn, each as far as the way is free. Every voxel on the way is
+/// tested, so no distance tunnels.
+void sweep(const World& world, Body& body, Vec3 motion);
+
+/// Advances by `Body::step_seconds`.
+void step(const World& world, Body& body, const Movement& movement);
+
+}  // namespace karst

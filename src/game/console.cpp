@@ -1,0 +1,197 @@
+#include "game/console.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "core/text.hpp"
+#include "game/arguments.hpp"
+#include "world/queries.hpp"
+
+namespace karst {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr double max_walk_seconds = 3600;
+constexpr double any_size = 1e300;
+
+/// To a millionth, which hides rounding noise and the sign of a zero.
+double rounded(double value) { return std::round(value * 1e6) / 1e6 + 0.0; }
+
+Json changed(std::int64_t count) { return {{"changed", count}}; }
+
+Json get(Console& console, Arguments& args) {
+    const VoxelPos voxel = args.voxel();
+    args.finish();
+    const World& world = console.world();
+    return {{"material", world.materials()[world.at(voxel)].name}, {"stain", nullptr}};
+}
+
+Json count(Console& console, Arguments& args) {
+    const VoxelBox box = args.box();
+    args.finish();
+    const std::vector<std::int64_t> counts = count_voxels(console.world(), box);
+    std::map<std::string, std::int64_t> by_name;
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+        if (counts[i] > 0)
+            by_name[console.world().materials()[static_cast<Material>(i)].name] = counts[i];
+    }
+    return by_name;
+}
+
+Json hash(Console& console, Arguments& args) {
+    const VoxelBox box = args.box();
+    args.finish();
+    return {{"hash", fmt::format("{:016x}", hash_voxels(console.world(), box))}};
+}
+
+Json ray(Console& console, Arguments& args) {
+    const Vec3 origin = args.point();
+    Vec3 direction{};
+    for (int axis = 0; axis < 3; ++axis) direction[axis] = args.number(-any_size, any_size);
+    const double reach = args.number(0, max_ray_reach);
+    args.finish();
+    if (direction == Vec3(0)) args.fail("the direction is 0 0 0");
+    const auto hit = cast_ray(console.world(), origin, direction, reach);
+    if (!hit) return {{"hit", nullptr}};
+    return {{"hit", {hit->voxel.x, hit->voxel.y, hit->voxel.z}},
+            {"normal", {hit->normal.x, hit->normal.y, hit->normal.z}},
+            {"distance", rounded(hit->distance)}};
+}
+
+Json edit(Console& console, Arguments& args, const std::variant<VoxelBox, Sphere>& region) {
+    const Material material = args.material(console.world().materials());
+    args.finish();
+    return changed(console.world().apply({region, material}));
+}
+
+Json set(Console& console, Arguments& args) {
+    const VoxelPos voxel = args.voxel();
+    return edit(console, args, VoxelBox{voxel, voxel});
+}
+
+Json fill(Console& console, Arguments& args) { return edit(console, args, args.box()); }
+
+Json sphere(Console& console, Arguments& args) {
+    const Vec3 centre = args.point();
+    return edit(console, args, Sphere{centre, args.number(0, world_limit)});
+}
+
+Json undo(Console& console, Arguments& args) {
+    args.finish();
+    return changed(console.world().undo());
+}
+
+Json redo(Console& console, Arguments& args) {
+    args.finish();
+    return changed(console.world().redo());
+}
+
+Json where(Console& console, Arguments& args) {
+    args.finish();
+    const Body& body = console.player().body;
+    return {{"position", {rounded(body.feet.x), rounded(body.feet.y), rounded(body.feet.z)}},
+            {"grounded", is_grounded(console.world(), body)}};
+}
+
+Json tp(Console& console, Arguments& args) {
+    const Vec3 feet = args.point();
+    args.finish();
+    console.player().teleport(feet);
+    console.player().remember();
+    return where(console, args);
+}
+
+Json walk(Console& console, Arguments& args) {
+    Movement movement;
+    for (int axis = 0; axis < 2; ++axis) movement.along[axis] = args.number(-any_size, any_size);
+    const double seconds = args.number(0, max_walk_seconds);
+    movement.sprint = args.accept("sprint");
+    movement.jump = args.accept("jump");
+    movement.sprint = movement.sprint || args.accept("sprint");
+    args.finish();
+    if (const double longer = std::max(std::abs(movement.along.x), std::abs(movement.along.y));
+        longer > 0) {
+        movement.along = glm::normalize(movement.along / longer);
+    }
+    Player& player = console.player();
+    player.body.flying = false;
+    player.advance(movement, seconds);
+    player.remember();
+    return where(console, args);
+}
+
+Json save(Console& console, Arguments& args) {
+    args.finish();
+    console.world().save();
+    return {{"saved", true}};
+}
+
+struct Command {
+    std::string_view usage;
+    Json (*run)(Console&, Arguments&);
+
+    [[nodiscard]] std::string_view name() const { return usage.substr(0, usage.find(' ')); }
+};
+
+constexpr auto commands = std::to_array<Command>({
+    {"get X Y Z", get},
+    {"count X1 Y1 Z1 X2 Y2 Z2", count},
+    {"hash X1 Y1 Z1 X2 Y2 Z2", hash},
+    {"ray X Y Z DX DY DZ REACH", ray},
+    {"set X Y Z MATERIAL", set},
+    {"fill X1 Y1 Z1 X2 Y2 Z2 MATERIAL", fill},
+    {"sphere X Y Z RADIUS MATERIAL", sphere},
+    {"undo", undo},
+    {"redo", redo},
+    {"where", where},
+    {"tp X Y Z", tp},
+    {"walk DX DZ SECONDS [sprint] [jump]", walk},
+    {"save", save},
+});
+
+std::vector<std::string_view> words_of(std::string_view line) { return split(line, " \t\v\f"); }
+
+/// Null for a blank line or a comment.
+const Command* command_of(const std::vector<std::string_view>& words, const Location& where) {
+    if (words.empty() || words[0].starts_with('#')) return nullptr;
+    const auto* command = std::ranges::find(commands, lower_case(words[0]), &Command::name);
+    if (command == commands.end()) {
+        std::vector<std::string_view> names;
+        for (const Command& known : commands) names.push_back(known.name());
+        throw InputError(where, "unknown command " + in_quotes(words[0]), suggest(words[0], names));
+    }
+    return command;
+}
+
+}  // namespace
+
+bool Console::is_command(std::string_view line, const Location& where) {
+    return command_of(words_of(line), where) != nullptr;
+}
+
+std::optional<std::string> Console::run(std::string_view line, const Location& where) {
+    std::vector<std::string_view> words = words_of(line);
+    const Command* command = command_of(words, where);
+    if (command == nullptr) return std::nullopt;
+    words.erase(words.begin());
+    Arguments args(std::move(words), std::string(command->usage), where);
+    try {
+        return command->run(*this, args).dump();
+    } catch (const InputError& error) {
+        if (!error.where().file.empty()) throw;
+        throw InputError(where, error.cause(), error.remedy());
+    }
+}
+
+Player& Console::player() { return player_ ? *player_ : player_.emplace(world_); }
+
+std::string Console::usage() {
+    std::string text;
+    for (const Command& command : commands) text += fmt::format("  {}\n", command.usage);
+    return text;
+}
+
+}  // namespace karst

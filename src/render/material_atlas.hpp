@@ -1,0 +1,31 @@
+#pragma once
+#include <glm/vec3.hpp>
+#include <vector>
+
+#include "core/material.hpp"
+
+namespace karst {
+
+/// How the shaders draw one side of a material.
+struct SurfaceLook {
+    enum Flags : std::uint32_t {
+        mottled = 1U << 16,    ///< Its tone drifts across the landscape.
+        shuffle_x = 1U << 17,  ///< Each block starts the texture at a random column,
+        shuffle_y = 1U << 18,  ///< and row, which hides the tiling.
+    };
+
+    glm::vec3 tint;
+    std::uint32_t layer_and_flags;
+};
+
+/// Every texture of a world. Each has a layer to itself, so no mip level bleeds into another's.
+struct MaterialAtlas {
+    static constexpr int max_side = 512;
+
+    explicit MaterialAtlas(const MaterialTable& materials);
+
+    std::vector<SurfaceLook> looks;          ///< For each material: top, side, bottom.
+    std::vector<std::vector<Image>> levels;  ///< By mip level, then layer.
+};
+
+}  // namespace karst

@@ -1,0 +1,60 @@
+#include "render/panel_drawer.hpp"
+
+#include <imgui.h>
+
+#include <glm/common.hpp>
+#include <glm/vec2.hpp>
+
+namespace karst {
+
+PanelDrawer::PanelDrawer(const Gpu& gpu, const Pass& pass, const Image& atlas)
+    : atlas_(gpu, {std::vector{atlas}}),
+      set_layout_(gpu, {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER}),
+      set_(set_layout_.make_set({atlas_.binding()})),
+      layout_(make_pipeline_layout(gpu, {set_layout_.handle()}, sizeof(ImVec2))),
+      pipeline_(pass.make_pipeline(
+          {.shaders = "panels",
+           .style = PipelineOptions::Style::overlay,
+           .layout = layout_,
+           .binding = {0, sizeof(ImDrawVert), VK_VERTEX_INPUT_RATE_VERTEX},
+           .attributes = {{0, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(ImDrawVert, pos)},
+                          {1, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(ImDrawVert, uv)},
+                          {2, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(ImDrawVert, col)}}})) {}
+
+int PanelDrawer::draw(VkCommandBuffer commands, FrameMemory& memory, const ImDrawData& panels,
+                      VkExtent2D extent) const {
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 0, 1, &set_.handle,
+                            0, nullptr);
+    vkCmdPushConstants(commands, layout_, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(ImVec2),
+                       &panels.DisplaySize);
+    const auto pixel = [&](float x, float y) {
+        const glm::vec2 part =
+            glm::clamp(glm::vec2(x / panels.DisplaySize.x, y / panels.DisplaySize.y), 0.F, 1.F);
+        return glm::ivec2(glm::round(part * glm::vec2(extent.width, extent.height)));
+    };
+    int calls = 0;
+    for (int i = 0; i < panels.CmdListsCount; ++i) {
+        const ImDrawList& list = *panels.CmdLists[i];
+        const FrameMemory::Piece vertices =
+            memory.copy(std::span(list.VtxBuffer.begin(), list.VtxBuffer.end()));
+        const FrameMemory::Piece indices =
+            memory.copy(std::span(list.IdxBuffer.begin(), list.IdxBuffer.end()));
+        vkCmdBindVertexBuffers(commands, 0, 1, &vertices.buffer, &vertices.offset);
+        vkCmdBindIndexBuffer(commands, indices.buffer, indices.offset,
+                             sizeof(ImDrawIdx) == 2 ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32);
+        for (const ImDrawCmd& command : list.CmdBuffer) {
+            const glm::ivec2 low = pixel(command.ClipRect.x, command.ClipRect.y);
+            const glm::uvec2 size =
+                glm::max(pixel(command.ClipRect.z, command.ClipRect.w) - low, 0);
+            const VkRect2D scissor{{low.x, low.y}, {size.x, size.y}};
+            vkCmdSetScissor(commands, 0, 1, &scissor);
+            vkCmdDrawIndexed(commands, command.ElemCount, 1, command.IdxOffset,
+                             static_cast<std::int32_t>(command.VtxOffset), 0);
+            ++calls;
+        }
+    }
+    return calls;
+}
+
+}  // namespace karst

@@ -1,0 +1,26 @@
+#pragma once
+#include "render/descriptors.hpp"
+#include "render/pass.hpp"
+
+struct ImDrawData;
+
+namespace karst {
+
+/// Draws Dear ImGui's output over the scene, from one texture that holds fonts and icons.
+class PanelDrawer {
+public:
+    PanelDrawer(const Gpu& gpu, const Pass& pass, const Image& atlas);
+
+    /// Returns how many draw calls it made.
+    int draw(VkCommandBuffer commands, FrameMemory& memory, const ImDrawData& panels,
+             VkExtent2D extent) const;
+
+private:
+    SampledTexture atlas_;
+    DescriptorLayout set_layout_;
+    DescriptorSet set_;
+    Owned<VkPipelineLayout> layout_;
+    Owned<VkPipeline> pipeline_;
+};
+
+}  // namespace karst

@@ -1,0 +1,65 @@
+// The one forward pass, and the pipelines that draw in it.
+#pragma once
+#include <string_view>
+
+#include "render/resources.hpp"
+
+namespace karst {
+
+struct PassOptions {
+    VkFormat format = VK_FORMAT_R8G8B8A8_SRGB;  ///< Of every target.
+    std::uint32_t views = 1;                    ///< 1, or 2 for stereo: a layer of the target each.
+    std::uint32_t samples = 4;                  ///< The device may allow fewer.
+};
+
+/// An image to draw into, with a layer for each view.
+struct Target {
+    VkImage image{};
+    VkImageView view{};
+    VkExtent2D extent{};
+    VkImageLayout final_layout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
+    VkSemaphore wait{};    ///< Optional: signalled once the image may be written.
+    VkSemaphore signal{};  ///< Optional: to signal once it is drawn.
+};
+
+struct PipelineOptions {
+    enum class Style : std::uint8_t {
+        solid,       ///< Tests and writes depth; culls back faces.
+        background,  ///< Fills what nothing solid has covered.
+        overlay,     ///< Blends over everything.
+    };
+
+    std::string_view shaders;  ///< The name that the .vert and .frag files share.
+    Style style = Style::solid;
+    VkPipelineLayout layout{};
+    VkVertexInputBindingDescription binding{};
+    std::vector<VkVertexInputAttributeDescription> attributes;
+};
+
+class Pass {
+public:
+    Pass(const Gpu& gpu, const PassOptions& options);
+
+    [[nodiscard]] const PassOptions& options() const { return options_; }
+    [[nodiscard]] Owned<VkPipeline> make_pipeline(const PipelineOptions& options) const;
+
+    /// Returns the framebuffer, to keep until the frame is done. A target of a new size waits for
+    /// the GPU to go idle.
+    [[nodiscard]] Owned<VkFramebuffer> begin(VkCommandBuffer commands, const Target& target);
+    static void end(VkCommandBuffer commands, const Target& target);
+
+private:
+    const Gpu& gpu_;
+    PassOptions options_;
+    VkSampleCountFlagBits samples_ = VK_SAMPLE_COUNT_1_BIT;
+    VkFormat depth_format_ = VK_FORMAT_D32_SFLOAT;
+    Owned<VkRenderPass> handle_;
+    VkExtent2D extent_{};
+    GpuImage depth_, multisampled_;
+};
+
+[[nodiscard]] Owned<VkPipelineLayout> make_pipeline_layout(
+    const Gpu& gpu, const std::vector<VkDescriptorSetLayout>& sets,
+    std::uint32_t vertex_push_bytes = 0);
+
+}  // namespace karst

@@ -1,0 +1,180 @@
+#include "render/patterns.hpp"
+
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/vec2.hpp>
+
+#include "core/random.hpp"
+
+namespace karst {
+namespace {
+
+using glm::vec2;
+using glm::vec3;
+
+/// -1 to 1, repeating every `period`.
+float random_at(int x, int y, int salt, int period = pattern_side) {
+    const auto wrap = [&](int v) {
+        return static_cast<std::uint64_t>((v % period + period) % period);
+    };
+    return static_cast<float>(Random(derive_seed(salt, wrap(x) << 8 | wrap(y))).real(-1, 1));
+}
+
+/// Soft patches, `cells` of them across the texture.
+float patches(int x, int y, int cells, int salt) {
+    const vec2 p = (vec2(x, y) + 0.5F) * (static_cast<float>(cells) / pattern_side);
+    const glm::ivec2 cell(p);
+    const vec2 t = glm::smoothstep(0.F, 1.F, glm::fract(p));
+    const auto row = [&](int dy) {
+        return glm::mix(random_at(cell.x, cell.y + dy, salt, cells),
+                        random_at(cell.x + 1, cell.y + dy, salt, cells), t.x);
+    };
+    return glm::mix(row(0), row(1), t.y);
+}
+
+/// The nearest of some scattered points, `cells` of them across the texture.
+struct Pebble {
+    vec2 from_centre{99};
+    float to_border = 0;  ///< In texels, roughly.
+    float tone = 0;
+};
+
+Pebble pebble_at(int x, int y, int cells, int salt) {
+    const float size = pattern_side / static_cast<float>(cells);
+    Pebble nearest;
+    float second = 99;
+    for (int j = -1; j <= cells; ++j) {
+        for (int i = -1; i <= cells; ++i) {
+            const vec2 jitter(random_at(i, j, salt, cells), random_at(i, j, salt + 1, cells));
+            const vec2 offset = vec2(x, y) + 0.5F - (vec2(i, j) + 0.5F + 0.4F * jitter) * size;
+            second =
+                std::min(second, std::max(glm::length(offset), glm::length(nearest.from_centre)));
+            if (glm::length(offset) < glm::length(nearest.from_centre))
+                nearest = {offset, 0, random_at(i, j, salt + 2, cells)};
+        }
+    }
+    nearest.to_border = second - glm::length(nearest.from_centre);
+    return nearest;
+}
+
+vec3 grass(int x, int y) {
+    const float blades = 0.17F * random_at(x, y, 1) + 0.12F * random_at(x, (y + x % 2) / 2, 2) +
+                         0.1F * patches(x, y, 4, 3);
+    return 1.F + blades * vec3(1.35, 1, 0.7);
+}
+
+float soil(int x, int y) {
+    const float speck = random_at(x, y, 4);
+    return 1 + 0.13F * random_at(x, y, 5) + 0.2F * patches(x, y, 8, 6) +
+           (speck > 0.93F   ? 0.45F
+            : speck < -0.9F ? -0.28F
+                            : 0);
+}
+
+float stone(int x, int y) {
+    return 1 + 0.07F * random_at(x, y, 7) +
+           0.13F * random_at((x + 5 * y) % pattern_side / 4, y, 8) + 0.14F * patches(x, y, 4, 9);
+}
+
+vec3 texel(Pattern pattern, int x, int y, vec3 color, vec3 accent) {
+    const float grain = random_at(x, y, 10);
+    switch (pattern) {
+        case Pattern::plain: return color;
+        case Pattern::grain: return color * (1 + 0.07F * grain + 0.04F * patches(x, y, 4, 11));
+        case Pattern::grass: return color * grass(x, y);
+        case Pattern::soil: return color * soil(x, y);
+        case Pattern::stone: return color * stone(x, y);
+        case Pattern::fringe: {
+            const float below = static_cast<float>(y) -
+                                (5.2F + 1.3F * random_at(x, 0, 12) + 1.2F * patches(x, 0, 4, 13));
+            return below < 0 ? accent * grass(x, y) * (below > -1 ? 0.8F : 1)
+                             : color * soil(x, y) * (below < 1 ? 0.62F : 1);
+        }
+        case Pattern::ore: {
+            const Pebble nugget = pebble_at(x, y, 3, 14);
+            const float outside =
+                glm::length(nugget.from_centre * vec2(0.8, 1.2)) - (1.35F + 0.6F * nugget.tone);
+            return outside < 0 ? accent * (1 + 0.15F * grain - 0.25F * nugget.from_centre.y)
+                               : color * stone(x, y) * (outside < 0.7F ? 0.72F : 1);
+        }
+        case Pattern::cobble: {
+            const Pebble cobble = pebble_at(x, y, 3, 17);
+            const float relief = -0.05F * (cobble.from_centre.x + cobble.from_centre.y);
+            return color * (cobble.to_border < 0.8F
+                                ? 0.5F + 0.08F * grain
+                                : 1.12F + 0.22F * cobble.tone + relief + 0.08F * grain);
+        }
+        case Pattern::bricks: {
+            const int along = (x + y / 4 % 2 * 4) % pattern_side;
+            if (y % 4 == 3 || along % 8 == 7) return accent * (0.85F + 0.1F * grain);
+            return color * (1 + 0.2F * random_at(along / 8, y / 4, 20) + 0.09F * grain +
+                            (y % 4 == 0 ? 0.12F : 0));
+        }
+        case Pattern::planks: {
+            const int along = (x + y / 4 * 5) % pattern_side;
+            const float joint = y % 4 == 3 ? 0.55F : along == 0 ? 0.68F : 1.08F;
+            return color * joint *
+                   (1 + 0.12F * random_at(0, y / 4, 21) + 0.11F * random_at(along / 4, y, 22) +
+                    0.03F * grain);
+        }
+    }
+    return color;
+}
+
+}  // namespace
+
+vec3 to_linear(Color color) {
+    static const auto table = [] {
+        std::array<float, 256> values{};
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            const float v = static_cast<float>(i) / 255;
+            values[i] = v <= 0.04045F ? v / 12.92F : std::pow((v + 0.055F) / 1.055F, 2.4F);
+        }
+        return values;
+    }();
+    return {table[color.r], table[color.g], table[color.b]};
+}
+
+Color to_color(vec3 linear) {
+    const auto encode = [](float v) {
+        const float curved = v <= 0.0031308F ? v * 12.92F : 1.055F * std::pow(v, 1 / 2.4F) - 0.055F;
+        return static_cast<std::uint8_t>(std::lround(glm::clamp(curved, 0.F, 1.F) * 255));
+    };
+    return {encode(linear.r), encode(linear.g), encode(linear.b)};
+}
+
+Image resized(const Image& from, int side) {
+    Image to(side, side);
+    for (int y = 0; y < side; ++y) {
+        const int top = y * from.height / side,
+                  bottom = std::max((y + 1) * from.height / side, top + 1);
+        for (int x = 0; x < side; ++x) {
+            const int left = x * from.width / side,
+                      right = std::max((x + 1) * from.width / side, left + 1);
+            glm::vec3 sum(0);
+            for (int j = top; j < bottom; ++j) {
+                for (int i = left; i < right; ++i) sum += to_linear(from.at(i, j));
+            }
+            to.at(x, y) = to_color(sum / static_cast<float>((bottom - top) * (right - left)));
+        }
+    }
+    return to;
+}
+
+bool uses_accent(Pattern pattern) {
+    return pattern == Pattern::fringe || pattern == Pattern::ore || pattern == Pattern::bricks;
+}
+
+Image draw_pattern(const Surface& surface) {
+    const vec3 color = to_linear(surface.color);
+    const vec3 accent = surface.accent ? to_linear(*surface.accent) : color * 0.45F;
+    Image image(pattern_side, pattern_side);
+    for (int y = 0; y < pattern_side; ++y) {
+        for (int x = 0; x < pattern_side; ++x)
+            image.at(x, y) = to_color(texel(surface.pattern, x, y, color, accent));
+    }
+    return image;
+}
+
+}  // namespace karst

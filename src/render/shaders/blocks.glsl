@@ -1,0 +1,26 @@
+// What the two stages that draw blocks share. BETWEEN is `out` in one and `in` in the other.
+
+// A page of meshes: each is its PackedQuads, then its shades at a byte each.
+layout(set = 1, binding = 0) readonly buffer Page { uint words[]; };
+
+layout(location = 0) BETWEEN vec2 on_quad;  // Voxels along its width and height.
+layout(location = 1) flat BETWEEN vec3 lowest_voxel;
+layout(location = 2) flat BETWEEN uvec3 quad;  // Its shape, its first shade, its layer and flags.
+layout(location = 3) flat BETWEEN vec3 tint;
+
+vec2 size_of(uint shape) { return vec2(shape >> 15 & 31u, shape >> 20 & 31u) + 1.0; }
+
+// Columns: along the width, along the height, and the normal. The order is that of Face.
+mat3 axes_of(uint shape) {
+    uint face = shape >> 25;
+    vec3 axis = vec3(equal(uvec3(face >> 1), uvec3(2, 1, 0)));
+    return mat3(vec3(1.0 - axis.x, 0.0, axis.x), vec3(0.0, 1.0 - axis.y, axis.y),
+                axis * ((face & 1u) == 0u ? -1.0 : 1.0));
+}
+
+// Whether width, height and normal are left-handed, so that the quad is seen mirrored.
+bool is_mirrored(mat3 axes) { return dot(cross(axes[0], axes[1]), axes[2]) < 0.0; }
+
+vec3 point_on(mat3 axes, vec2 place) {
+    return lowest_voxel + axes[0] * place.x + axes[1] * place.y + max(axes[2], 0.0);
+}

@@ -1,0 +1,36 @@
+// What every shader of the scene knows. Colours are linear; positions are metres from `base`.
+#extension GL_EXT_multiview : require
+
+layout(set = 0, binding = 0) uniform Frame {
+    mat4 to_clip[2];  // From offsets to the eye.
+    mat4 from_clip[2];
+    vec4 eye[2];
+    ivec4 base;
+    vec4 towards_light, direct, ambient, zenith, horizon;
+    vec4 highlight;  // A voxel, and whether to mark it.
+    float reach, pixel_angle, seconds, wireframe;
+} frame;
+
+// As SurfaceLook: top, side and bottom for each material.
+struct Look {
+    vec3 tint;
+    uint layer_and_flags;
+};
+layout(set = 0, binding = 1) readonly buffer Looks { Look looks[]; };
+const uint mottled = 1u << 16, shuffle_x = 1u << 17, shuffle_y = 1u << 18;
+
+uint hash(ivec3 cell) {
+    uint h = uint(cell.x) * 0x9e3779b1u + uint(cell.y) * 0x85ebca77u + uint(cell.z) * 0xc2b2ae3du;
+    h = (h ^ h >> 15) * 0x2c1b3c6du;
+    return h ^ h >> 13;
+}
+
+float random(ivec3 cell) { return float(hash(cell) >> 8) / 16777216.0; }
+
+// 0 to 1, with a feature in each unit. `origin` is added to the cells, as whole numbers.
+float value_noise(vec2 p, ivec2 origin) {
+    ivec3 cell = ivec3(ivec2(floor(p)) + origin, 0);
+    vec2 t = smoothstep(0.0, 1.0, fract(p));
+    return mix(mix(random(cell), random(cell + ivec3(1, 0, 0)), t.x),
+               mix(random(cell + ivec3(0, 1, 0)), random(cell + ivec3(1, 1, 0)), t.x), t.y);
+}

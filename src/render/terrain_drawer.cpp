@@ -1,0 +1,83 @@
+#include "render/terrain_drawer.hpp"
+
+namespace karst {
+namespace {
+
+static_assert(sizeof(DrawCommand) == sizeof(VkDrawIndexedIndirectCommand));
+
+Buffer make_quad_indices(const Gpu& gpu) {
+    std::vector<std::uint16_t> indices;
+    for (std::uint32_t quad = 0; quad < MeshTable::max_quads_a_draw; ++quad) {
+        for (const std::uint32_t corner : {0, 1, 2, 2, 1, 3})
+            indices.push_back(static_cast<std::uint16_t>(quad * 4 + corner));
+    }
+    return upload_buffer(gpu, std::as_bytes(std::span(indices)), VK_BUFFER_USAGE_INDEX_BUFFER_BIT);
+}
+
+}  // namespace
+
+TerrainDrawer::TerrainDrawer(const Gpu& gpu, const Pass& pass, VkDescriptorSetLayout frame_layout)
+    : gpu_(gpu),
+      page_layout_(gpu, {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER}),
+      layout_(make_pipeline_layout(gpu, {frame_layout, page_layout_.handle()})),
+      blocks_(pass.make_pipeline(
+          {.shaders = "blocks",
+           .layout = layout_,
+           .binding = {0, sizeof(ChunkInstance), VK_VERTEX_INPUT_RATE_INSTANCE},
+           .attributes = {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(ChunkInstance, origin)},
+                          {1, 0, VK_FORMAT_R32_UINT, offsetof(ChunkInstance, first_shade)}}})),
+      quad_indices_(make_quad_indices(gpu)) {}
+
+void TerrainDrawer::upload(VkCommandBuffer commands, FrameMemory& memory, MeshTable& table) {
+    while (pages_.size() < table.pages()) {
+        Buffer buffer(gpu_, MeshTable::page_bytes,
+                      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+                      Memory::device);
+        DescriptorSet set = page_layout_.make_set({buffer.handle});
+        pages_.push_back({std::move(buffer), std::move(set)});
+    }
+    const std::vector<MeshTable::Upload> uploads = table.begin_frame();
+    for (const MeshTable::Upload& upload : uploads) {
+        const FrameMemory::Piece piece = memory.take(upload.range.size);
+        upload.write(piece.data);
+        const VkBufferCopy region{piece.offset, upload.range.start, upload.range.size};
+        vkCmdCopyBuffer(commands, piece.buffer, pages_[upload.range.page].buffer.handle, 1,
+                        &region);
+    }
+    if (!uploads.empty())
+        after_transfer(commands,
+                       VK_PIPELINE_STAGE_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
+                       VK_ACCESS_SHADER_READ_BIT);
+}
+
+int TerrainDrawer::draw(VkCommandBuffer commands, FrameMemory& memory, VkDescriptorSet frame_set,
+                        const DrawList& list) const {
+    if (list.chunks.empty()) return 0;
+    const FrameMemory::Piece instances = memory.copy(std::span(list.chunks));
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, blocks_);
+    vkCmdBindVertexBuffers(commands, 0, 1, &instances.buffer, &instances.offset);
+    vkCmdBindIndexBuffer(commands, quad_indices_.handle, 0, VK_INDEX_TYPE_UINT16);
+    int calls = 0;
+    for (std::size_t page = 0; page < list.by_page.size(); ++page) {
+        const std::array sets = {frame_set, pages_[page].set.handle};
+        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 0, sets.size(),
+                                sets.data(), 0, nullptr);
+        for (std::span rest(list.by_page[page]); !rest.empty(); ++calls) {
+            std::uint32_t count = 1;
+            if (gpu_.features().multiDrawIndirect == VK_TRUE) {
+                count = std::min(static_cast<std::uint32_t>(rest.size()),
+                                 gpu_.properties().limits.maxDrawIndirectCount);
+                const FrameMemory::Piece batch = memory.copy(rest.first(count));
+                vkCmdDrawIndexedIndirect(commands, batch.buffer, batch.offset, count,
+                                         sizeof(DrawCommand));
+            } else {
+                vkCmdDrawIndexed(commands, rest[0].index_count, 1, rest[0].first_index,
+                                 rest[0].vertex_offset, rest[0].first_instance);
+            }
+            rest = rest.subspan(count);
+        }
+    }
+    return calls;
+}
+
+}  // namespace karst

@@ -1,0 +1,110 @@
+#include "scene/mesh_queue.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+namespace karst {
+
+MeshQueue::~MeshQueue() {
+    std::unique_lock lock(mutex_);
+    urgent_.requests.clear();
+    ordinary_.requests.clear();
+    idle_.wait(lock, [this] { return workers_ == 0; });
+}
+
+std::shared_ptr<const BlockMesh> MeshQueue::mesh_now(ChunkPos pos) {
+    if (world_.chunk(pos)->is_air()) return nullptr;
+    Neighbourhood around;
+    std::size_t next = 0;
+    bool buried = true;
+    ChunkBox{pos, pos}.grown(1).for_each([&](ChunkPos p) {
+        const ChunkRef& chunk = around.chunks[next++] = world_.chunk(p);
+        if (distance_squared(p, pos) <= 1 &&
+            std::ranges::count(chunk->palette(), Material::air) > 0)
+            buried = false;
+    });
+    if (buried) return nullptr;
+    BlockMesh mesh = meshers_.use([&](BlockMesher& mesher) { return mesher.mesh(around); });
+    return mesh.quads.empty() ? nullptr : std::make_shared<const BlockMesh>(std::move(mesh));
+}
+
+void MeshQueue::add(std::span<const MeshRequest> requests, bool urgent) {
+    outstanding_ += requests.size();
+    const std::lock_guard lock(mutex_);
+    std::deque<MeshRequest>& queue = (urgent ? urgent_ : ordinary_).requests;
+    queue.insert(queue.end(), requests.begin(), requests.end());
+    start_workers();
+}
+
+std::deque<MeshRequest> MeshQueue::cancel() {
+    const std::lock_guard lock(mutex_);
+    outstanding_ -= ordinary_.requests.size();
+    return std::exchange(ordinary_.requests, {});
+}
+
+void MeshQueue::release_beyond(ChunkPos centre, int radius) {
+    const std::lock_guard lock(mutex_);
+    release_ = {centre, radius};
+    start_workers();
+}
+
+std::vector<MeshResult> MeshQueue::take(std::size_t max_bytes) {
+    const std::lock_guard lock(mutex_);
+    if (failure_) std::rethrow_exception(failure_);
+    std::vector<MeshResult> results(urgent_.results.begin(), urgent_.results.end());
+    urgent_.results.clear();
+    for (std::size_t bytes = 0; !ordinary_.results.empty() && bytes < max_bytes;
+         ordinary_.results.pop_front()) {
+        results.push_back(std::move(ordinary_.results.front()));
+        if (results.back().mesh) bytes += results.back().mesh->bytes();
+    }
+    outstanding_ -= results.size();
+    return results;
+}
+
+void MeshQueue::wait(double seconds) {
+    std::unique_lock lock(mutex_);
+    idle_.wait_for(lock, std::chrono::duration<double>(seconds), [this] { return workers_ == 0; });
+}
+
+std::size_t MeshQueue::waiting() const {
+    const std::lock_guard lock(mutex_);
+    return ordinary_.requests.size();
+}
+
+void MeshQueue::start_workers() {
+    for (; workers_ < std::min<std::size_t>(tasks(), world_.jobs().threads()); ++workers_) {
+        world_.jobs().submit([this] { work(); });
+    }
+}
+
+/// Does one task and then queues itself again, so that the pool's other jobs get their turn.
+void MeshQueue::work() {
+    std::unique_lock lock(mutex_);
+    Lane& lane = urgent_.requests.empty() ? ordinary_ : urgent_;
+    try {
+        if (const auto release = std::exchange(release_, std::nullopt)) {
+            lock.unlock();
+            world_.release_beyond(release->first, release->second);
+            lock.lock();
+        } else if (!lane.requests.empty()) {
+            MeshResult result{lane.requests.front(), nullptr};
+            lane.requests.pop_front();
+            lock.unlock();
+            result.mesh = mesh_now(result.request.pos);
+            lock.lock();
+            lane.results.push_back(std::move(result));
+        }
+    } catch (...) {
+        if (!lock.owns_lock()) lock.lock();
+        failure_ = std::current_exception();
+    }
+    if (tasks() > 0) {
+        world_.jobs().submit([this] { work(); });
+    } else if (--workers_ == 0) {
+        idle_.notify_all();
+    }
+}
+
+}  // namespace karst

@@ -1,0 +1,202 @@
+#include "scene/scene.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace karst {
+namespace {
+
+constexpr std::size_t batch = 2048;      ///< Requests with the workers at once.
+constexpr std::size_t instant_edit = 8;  ///< Chunks that an update meshes itself: one voxel's most.
+constexpr float out_of_view = 2.5F;      ///< Such chunks count as this much further.
+
+}  // namespace
+
+Scene::Scene(World& world, const SceneOptions& options)
+    : world_(world), options_(options), queue_(world) {
+    set_view(options.view);
+    world_.watch([this](const VoxelBox& changed) {
+        chunks_of(changed.grown(1)).for_each([this](ChunkPos pos) { dirty_.insert(pos); });
+    });
+}
+
+Scene::~Scene() { world_.watch({}); }
+
+void Scene::set_view(double metres) {
+    KARST_ASSERT(metres >= SceneOptions::min_view && metres <= SceneOptions::max_view);
+    reach_ = options_.view = metres;
+    drop_far(reach_);
+    const int radius = static_cast<int>(std::ceil(metres / chunk_edge));
+    side_ = 2 * radius + 3;
+    const std::vector<Slot> old =
+        std::exchange(slots_, std::vector<Slot>(static_cast<std::size_t>(side_) * side_ * side_));
+    for (const Slot& slot : old) {
+        if (slot.state != State::missing && is_within(slot.pos, reach_)) slot_for(slot.pos) = slot;
+    }
+    offsets_.clear();
+    ChunkBox{}.grown(radius).for_each([&](ChunkPos step) {
+        if (!is_within(centre_.moved(step.x, step.y, step.z), metres)) return;
+        offsets_.push_back({step, std::sqrt(static_cast<float>(distance_squared(step, {})))});
+    });
+    std::ranges::stable_sort(offsets_, {}, &Offset::length);
+    all_requested_ = false;
+}
+
+Scene::Slot& Scene::slot_for(ChunkPos pos) {
+    const auto wrapped = [&](std::int32_t v) {
+        return static_cast<std::uint32_t>(v + world_limit) % static_cast<std::uint32_t>(side_);
+    };
+    return slots_[(wrapped(pos.y) * side_ + wrapped(pos.z)) * side_ + wrapped(pos.x)];
+}
+
+Scene::Slot* Scene::slot_awaiting(const MeshRequest& request) {
+    Slot& slot = slot_for(request.pos);
+    return slot.ticket == request.ticket && slot.state != State::missing ? &slot : nullptr;
+}
+
+/// Whether any of the chunk can be that near to an eye in the centre chunk.
+bool Scene::is_within(ChunkPos pos, double metres) const {
+    ChunkPos gap;
+    for (int axis = 0; axis < 3; ++axis)
+        gap[axis] = std::max(std::abs(pos[axis] - centre_[axis]) - 1, 0);
+    return static_cast<double>(distance_squared(gap, {})) * chunk_area < metres * metres;
+}
+
+void Scene::show(ChunkPos pos, std::shared_ptr<const BlockMesh> mesh) {
+    const auto old = shown_.extract(pos);
+    if (old) total_ = {total_.bytes - old.mapped().bytes, total_.quads - old.mapped().quads};
+    if (mesh) {
+        shown_[pos] = {mesh->bytes(), mesh->quads.size()};
+        total_ = {total_.bytes + mesh->bytes(), total_.quads + mesh->quads.size()};
+    }
+    if (old || mesh) changes_.push_back({pos, std::move(mesh)});
+}
+
+void Scene::drop_far(double metres) {
+    std::vector<ChunkPos> far;
+    for (const auto& entry : shown_) {
+        if (!is_within(entry.first, metres)) far.push_back(entry.first);
+    }
+    for (const ChunkPos pos : far) {
+        slot_for(pos).state = State::missing;
+        show(pos, nullptr);
+    }
+    queue_.release_beyond(centre_, static_cast<int>(metres / chunk_edge) + 4);
+}
+
+void Scene::remesh_edits() {
+    std::vector<MeshRequest> requests;
+    for (const ChunkPos pos : std::exchange(dirty_, {})) {
+        Slot& slot = slot_for(pos);
+        if (slot.pos != pos || slot.state == State::missing) continue;
+        slot = {pos, ++last_ticket_, State::edited};
+        requests.push_back({pos, slot.ticket});
+    }
+    if (requests.size() <= instant_edit && awaited_.empty()) {
+        for (const MeshRequest& request : requests)
+            held_.push_back({request, queue_.mesh_now(request.pos)});
+    } else {
+        for (const MeshRequest& request : requests) awaited_.insert(request.pos);
+        queue_.add(requests, true);
+    }
+}
+
+void Scene::collect() {
+    const auto accept = [&](MeshResult& result) {
+        Slot* slot = slot_awaiting(result.request);
+        if (slot == nullptr) return;
+        const bool wanted = is_within(slot->pos, reach_) || shown_.contains(slot->pos);
+        slot->state = wanted ? State::ready : State::missing;
+        if (wanted) show(slot->pos, std::move(result.mesh));
+    };
+    for (MeshResult& result : queue_.take(options_.frame_bytes)) {
+        const Slot* slot = slot_awaiting(result.request);
+        if (slot != nullptr && slot->state == State::edited) {
+            awaited_.erase(slot->pos);
+            held_.push_back(std::move(result));
+        } else {
+            accept(result);
+        }
+    }
+    std::erase_if(awaited_, [&](ChunkPos pos) {
+        return slot_for(pos).pos != pos || slot_for(pos).state != State::edited;
+    });
+    if (!awaited_.empty()) return;
+    std::ranges::for_each(held_, accept);
+    held_.clear();
+}
+
+void Scene::keep_to_budget(bool moved) {
+    while (total_.bytes > options_.mesh_bytes && reach_ > chunk_edge) {
+        reach_ = std::max<double>(reach_ - chunk_edge, chunk_edge);
+        drop_far(reach_);
+    }
+    // Growing back only on a move keeps a viewer who stands still from seeing it pulse.
+    const double wider = std::min(reach_ + chunk_edge, options_.view);
+    if (moved && static_cast<double>(total_.bytes) * std::pow(wider / reach_, 3) <
+                     0.8 * static_cast<double>(options_.mesh_bytes)) {
+        reach_ = wider;
+    }
+}
+
+void Scene::plan(const Vec3& forward) {
+    for (const MeshRequest& request : queue_.cancel()) {
+        if (Slot* slot = slot_awaiting(request)) slot->state = State::missing;
+    }
+    planned_forward_ = forward;
+    std::vector<Offset> ahead, aside;
+    for (const Offset& offset : offsets_) {
+        const ChunkPos pos = centre_.moved(offset.step.x, offset.step.y, offset.step.z);
+        const Slot& slot = slot_for(pos);
+        if ((slot.pos == pos && slot.state != State::missing) || !is_within(pos, reach_)) continue;
+        // Within 60 degrees of straight ahead, give or take the size of a chunk.
+        if (glm::dot(Vec3(offset.step.x, offset.step.y, offset.step.z), forward) >
+            offset.length / 2 - 2.6) {
+            ahead.push_back({pos, offset.length});
+        } else {
+            aside.push_back({pos, offset.length * out_of_view});
+        }
+        if (ahead.size() > batch) break;
+    }
+    std::vector<Offset> order;
+    std::ranges::merge(ahead, aside, std::back_inserter(order), {}, &Offset::length,
+                       &Offset::length);
+    all_requested_ = order.size() <= batch;
+    std::vector<MeshRequest> requests;
+    for (const Offset& next : std::span(order).first(std::min(order.size(), batch))) {
+        slot_for(next.step) = {next.step, ++last_ticket_, State::requested};
+        requests.push_back({next.step, last_ticket_});
+    }
+    queue_.add(requests, false);
+}
+
+std::vector<MeshChange> Scene::update(const Viewer& viewer) {
+    const ChunkPos centre = chunk_of(voxel_at(viewer.eye));
+    const bool moved = std::exchange(centre_, centre) != centre;
+    // A chunk's margin keeps meshes from being remade as the viewer paces over a border.
+    if (moved) drop_far(reach_ + chunk_edge);
+    remesh_edits();
+    collect();
+    keep_to_budget(moved);
+    const bool turned = glm::dot(viewer.forward, planned_forward_) < 0.95 && queue_.waiting() > 0;
+    if (moved || turned || (!all_requested_ && queue_.outstanding() < batch / 2))
+        plan(viewer.forward);
+    return std::exchange(changes_, {});
+}
+
+void Scene::load(const Viewer& viewer, const std::function<void(std::vector<MeshChange>)>& use,
+                 const Progress& progress) {
+    for (use(update(viewer)); !is_complete(); use(update(viewer))) {
+        const auto ready =
+            static_cast<double>(std::ranges::count(slots_, State::ready, &Slot::state));
+        progress("loading", std::min(ready / static_cast<double>(offsets_.size()), 0.99));
+        queue_.wait(0.02);
+    }
+    progress("loading", 1);
+}
+
+SceneStats Scene::stats() const {
+    return {shown_.size(), total_.quads, total_.bytes, queue_.outstanding(), reach_};
+}
+
+}  // namespace karst

@@ -1,0 +1,106 @@
+#pragma once
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "scene/mesh_queue.hpp"
+
+namespace karst {
+
+struct Viewer {
+    Vec3 eye{};
+    Vec3 forward{0, 0, -1};  ///< Of length 1.
+};
+
+struct SceneOptions {
+    static constexpr double min_view = 1, max_view = 1024;
+
+    double view = 256;                                ///< Metres.
+    std::size_t mesh_bytes = std::size_t{384} << 20;  ///< Past this the view draws in.
+    std::size_t frame_bytes = std::size_t{2} << 20;   ///< New meshes in one update, edits aside.
+};
+
+/// A chunk's mesh has been made, replaced or, if null, dropped.
+struct MeshChange {
+    ChunkPos pos;
+    std::shared_ptr<const BlockMesh> mesh;
+};
+
+struct SceneStats {
+    std::size_t meshes = 0, quads = 0, mesh_bytes = 0;
+    std::size_t queued = 0;  ///< Chunks that wait for a worker or for an update.
+    double reach = 0;        ///< Metres: the view distance, or less under the memory budget.
+};
+
+/// Keeps the meshes round a viewer up to date. It hands them out and holds on to none.
+/// It belongs to the thread that owns the world, which must outlive it.
+class Scene {
+public:
+    Scene(World& world, const SceneOptions& options);
+    ~Scene();
+    Scene(const Scene&) = delete;
+    Scene& operator=(const Scene&) = delete;
+
+    void set_view(double metres);
+
+    /// Call once a frame; it never waits for a worker. All the chunks that an edit touches come
+    /// in one update: the next, unless the edit is large.
+    [[nodiscard]] std::vector<MeshChange> update(const Viewer& viewer);
+
+    /// Updates until everything in reach is handed to `use`.
+    void load(const Viewer& viewer, const std::function<void(std::vector<MeshChange>)>& use,
+              const Progress& progress = no_progress);
+
+    /// Whether the last update left nothing to come.
+    [[nodiscard]] bool is_complete() const { return all_requested_ && queue_.outstanding() == 0; }
+    [[nodiscard]] SceneStats stats() const;
+
+private:
+    enum class State : std::uint8_t { missing, requested, edited, ready };
+    struct Slot {
+        ChunkPos pos;
+        std::uint32_t ticket = 0;
+        State state = State::missing;
+    };
+    struct Shown {
+        std::size_t bytes, quads;
+    };
+    struct Offset {
+        ChunkPos step;
+        float length;
+    };
+
+    Slot& slot_for(ChunkPos pos);
+    /// Null unless the slot still waits for this very request.
+    Slot* slot_awaiting(const MeshRequest& request);
+    [[nodiscard]] bool is_within(ChunkPos pos, double metres) const;
+    void show(ChunkPos pos, std::shared_ptr<const BlockMesh> mesh);
+    void drop_far(double metres);
+    void remesh_edits();
+    void collect();
+    void keep_to_budget(bool moved);
+    void plan(const Vec3& forward);
+
+    World& world_;
+    SceneOptions options_;
+    MeshQueue queue_;
+    double reach_ = 0;
+    ChunkPos centre_;
+    Vec3 planned_forward_{};
+    bool all_requested_ = false;
+
+    int side_ = 0;
+    std::vector<Slot> slots_;      ///< A cube of chunks that wraps round as the viewer moves.
+    std::vector<Offset> offsets_;  ///< The chunks in view distance, nearest first.
+    std::uint32_t last_ticket_ = 0;
+
+    std::unordered_set<ChunkPos, ChunkPosHash> dirty_;    ///< Edited since the last update.
+    std::unordered_set<ChunkPos, ChunkPosHash> awaited_;  ///< Edited, and with the workers.
+    std::vector<MeshResult> held_;                        ///< Edited, and waiting for those.
+
+    std::unordered_map<ChunkPos, Shown, ChunkPosHash> shown_;
+    Shown total_{};
+    std::vector<MeshChange> changes_;
+};
+
+}  // namespace karst

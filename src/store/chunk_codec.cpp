@@ -1,0 +1,92 @@
+#include "store/chunk_codec.hpp"
+
+#include <zstd.h>
+
+namespace karst {
+namespace {
+
+constexpr std::size_t max_plain_bytes = 1 << 20;
+
+std::size_t bytes_per_voxel(std::size_t palette_size) {
+    return palette_size == 1 ? 0 : palette_size <= 256 ? 1 : 2;
+}
+
+void put(std::string& out, std::size_t value, std::size_t bytes) {
+    for (std::size_t i = 0; i < bytes; ++i) out += static_cast<char>(value >> (8 * i));
+}
+
+/// Reads from the front of some bytes. Past their end it gives zeros and stops being `good`.
+struct Cursor {
+    std::string_view rest;
+    bool good = true;
+
+    std::string_view take(std::size_t count) {
+        good = good && count <= rest.size();
+        const std::string_view taken = rest.substr(0, count);
+        rest.remove_prefix(taken.size());
+        return taken;
+    }
+    std::size_t number(std::size_t bytes) {
+        std::size_t value = 0, shift = 0;
+        for (const char byte : take(bytes)) {
+            value |= std::size_t{static_cast<unsigned char>(byte)} << shift;
+            shift += 8;
+        }
+        return value;
+    }
+};
+
+std::string compress(std::string_view plain) {
+    std::string packed(ZSTD_compressBound(plain.size()), '\0');
+    const std::size_t size =
+        ZSTD_compress(packed.data(), packed.size(), plain.data(), plain.size(), 1);
+    if (ZSTD_isError(size) != 0) throw std::bad_alloc();
+    packed.resize(size);
+    return packed;
+}
+
+/// Empty if malformed.
+std::string decompress(std::string_view packed) {
+    const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
+    if (size > max_plain_bytes) return {};
+    std::string plain(size, '\0');
+    return ZSTD_decompress(plain.data(), plain.size(), packed.data(), packed.size()) == size ? plain
+                                                                                             : "";
+}
+
+}  // namespace
+
+std::string encode_chunk(const Chunk& chunk, const MaterialTable& materials) {
+    std::string plain;
+    put(plain, chunk.palette().size(), 2);
+    for (const Material material : chunk.palette()) {
+        put(plain, materials[material].name.size(), 1);
+        plain += materials[material].name;
+    }
+    const std::size_t width = bytes_per_voxel(chunk.palette().size());
+    plain.reserve(plain.size() + width * chunk_volume);
+    for (int i = 0; i < chunk_volume && width > 0; ++i) put(plain, chunk.entry(i), width);
+    return compress(plain);
+}
+
+std::optional<Chunk> decode_chunk(std::string_view bytes, const MaterialTable& materials) {
+    const std::string plain = decompress(bytes);
+    Cursor in{plain};
+    std::vector<Material> palette(in.number(2));
+    for (Material& material : palette) {
+        const auto found = materials.find(in.take(in.number(1)));
+        if (!found) return std::nullopt;
+        material = *found;
+    }
+    const std::size_t width = bytes_per_voxel(palette.size());
+    ChunkVoxels voxels;
+    for (Material& voxel : voxels) {
+        const std::size_t entry = in.number(width);
+        if (entry >= palette.size()) return std::nullopt;
+        voxel = palette[entry];
+    }
+    if (!in.good || !in.rest.empty()) return std::nullopt;
+    return Chunk(voxels);
+}
+
+}  // namespace karst

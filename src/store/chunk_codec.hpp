@@ -1,0 +1,17 @@
+// A chunk as bytes, with its materials by name. docs/world-format.md gives the layout.
+#pragma once
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/chunk.hpp"
+
+namespace karst {
+
+[[nodiscard]] std::string encode_chunk(const Chunk& chunk, const MaterialTable& materials);
+
+/// Nothing if the bytes are malformed or name a material that the table lacks.
+[[nodiscard]] std::optional<Chunk> decode_chunk(std::string_view bytes,
+                                                const MaterialTable& materials);
+
+}  // namespace karst

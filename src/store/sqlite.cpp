@@ -1,0 +1,105 @@
+#include "store/sqlite.hpp"
+
+#include <sqlite3.h>
+
+namespace karst {
+
+void fail_damaged(const std::string& file, const std::string& detail) {
+    throw InputError({file}, "the world is damaged: " + detail,
+                     "restore it from a backup; Karst has not changed the file");
+}
+
+Database::Database(const std::string& uri, int flags, std::string name)
+    : name_(std::move(name)), handle_(nullptr, sqlite3_close) {
+    sqlite3* opened = nullptr;
+    const int code = sqlite3_open_v2(uri.c_str(), &opened,
+                                     flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
+    handle_.reset(opened);
+    check(code);
+    sqlite3_busy_timeout(opened, 5000);
+    // A world may come from a stranger, so its schema gets to run no code.
+    for (const int option : {SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_ENABLE_VIEW,
+                             SQLITE_DBCONFIG_TRUSTED_SCHEMA}) {
+        sqlite3_db_config(opened, option, 0, nullptr);
+    }
+}
+
+void Database::execute(const char* sql) {
+    check(sqlite3_exec(handle(), sql, nullptr, nullptr, nullptr));
+}
+
+std::string Database::serialize() {
+    sqlite3_int64 size = 0;
+    const std::unique_ptr<unsigned char, void (*)(void*)> bytes(
+        sqlite3_serialize(handle(), "main", &size, 0), sqlite3_free);
+    if (!bytes) throw std::bad_alloc();
+    return {bytes.get(), bytes.get() + size};
+}
+
+void Database::check(int code) const {
+    if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return;
+    const std::string detail = sqlite3_errmsg(handle());
+    switch (code) {
+        case SQLITE_NOMEM: throw std::bad_alloc();
+        case SQLITE_FULL:
+        case SQLITE_IOERR:
+            throw Error({name_},
+                        "cannot write the world, as the disk is full or failing: " + detail,
+                        "free some disk space; the world keeps everything up to its last save");
+        case SQLITE_BUSY:
+        case SQLITE_LOCKED:
+            throw Error({name_}, "another program has the world locked", "close that program");
+        case SQLITE_READONLY:
+        case SQLITE_CANTOPEN:
+        case SQLITE_PERM:
+            throw Error({name_}, "cannot open the world to write: " + detail,
+                        "make the file and its folder writable, or copy it somewhere that is");
+        default: fail_damaged(name_, detail);
+    }
+}
+
+Statement::Statement(Database& database, const char* sql)
+    : database_(database), handle_(nullptr, sqlite3_finalize) {
+    sqlite3_stmt* prepared = nullptr;
+    database.check(sqlite3_prepare_v2(database.handle(), sql, -1, &prepared, nullptr));
+    handle_.reset(prepared);
+}
+
+bool Statement::step() {
+    const int code = sqlite3_step(handle_.get());
+    database_.check(code);
+    return code == SQLITE_ROW;
+}
+
+std::int64_t Statement::integer(int column) const {
+    return sqlite3_column_int64(handle_.get(), column);
+}
+
+double Statement::real(int column) const { return sqlite3_column_double(handle_.get(), column); }
+
+std::string_view Statement::bytes(int column) const {
+    const auto* data = static_cast<const char*>(sqlite3_column_blob(handle_.get(), column));
+    return {data, static_cast<std::size_t>(sqlite3_column_bytes(handle_.get(), column))};
+}
+
+void Statement::reset() { sqlite3_reset(handle_.get()); }
+
+void Statement::bind(int index, std::int64_t value) {
+    database_.check(sqlite3_bind_int64(handle_.get(), index, value));
+}
+
+void Statement::bind(int index, double value) {
+    database_.check(sqlite3_bind_double(handle_.get(), index, value));
+}
+
+void Statement::bind(int index, const std::string& text) {
+    database_.check(
+        sqlite3_bind_text64(handle_.get(), index, text.data(), text.size(), nullptr, SQLITE_UTF8));
+}
+
+void Statement::bind(int index, Blob blob) {
+    database_.check(
+        sqlite3_bind_blob64(handle_.get(), index, blob.bytes.data(), blob.bytes.size(), nullptr));
+}
+
+}  // namespace karst

@@ -1,0 +1,73 @@
+// A thin owner for SQLite's handles, which turns its failures into errors that users can act on.
+#pragma once
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "core/error.hpp"
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace karst {
+
+[[noreturn]] void fail_damaged(const std::string& file, const std::string& detail);
+
+struct Blob {
+    std::string_view bytes;
+};
+
+/// One connection, for one thread at a time.
+class Database {
+public:
+    /// `uri` and `flags` are as for sqlite3_open_v2; `name` is for messages.
+    Database(const std::string& uri, int flags, std::string name);
+
+    void execute(const char* sql);
+    /// The whole database as the bytes of a file.
+    [[nodiscard]] std::string serialize();
+    /// Throws unless `code` means success.
+    void check(int code) const;
+
+    [[nodiscard]] sqlite3* handle() const { return handle_.get(); }
+
+private:
+    std::string name_;
+    std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+};
+
+/// Values are always bound, never spliced into the SQL.
+class Statement {
+public:
+    Statement(Database& database, const char* sql);
+
+    /// Starts afresh with these parameters, which must outlive the steps.
+    template <class... Values>
+    Statement& with(const Values&... values) {
+        reset();
+        int index = 0;
+        (bind(++index, values), ...);
+        return *this;
+    }
+    /// Whether there is another row.
+    bool step();
+
+    [[nodiscard]] std::int64_t integer(int column) const;
+    [[nodiscard]] double real(int column) const;
+    /// Of text or a blob; valid until the next step.
+    [[nodiscard]] std::string_view bytes(int column) const;
+
+private:
+    void reset();
+    void bind(int index, std::int64_t value);
+    void bind(int index, std::int32_t value) { bind(index, std::int64_t{value}); }
+    void bind(int index, double value);
+    void bind(int index, const std::string& text);
+    void bind(int index, Blob blob);
+
+    Database& database_;
+    std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
+};
+
+}  // namespace karst

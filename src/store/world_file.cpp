@@ -1,0 +1,227 @@
+#include "store/world_file.hpp"
+
+#include <fmt/core.h>
+#include <sqlite3.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <bit>
+
+#include "store/chunk_codec.hpp"
+
+namespace karst {
+namespace {
+
+constexpr std::string_view sqlite_magic{"SQLite format 3\0", 16};
+constexpr std::string_view application_id = "KRST";
+constexpr std::size_t header_bytes = 100;
+
+constexpr const char* schema = R"(
+PRAGMA application_id = 0x4b525354;
+CREATE TABLE world (name TEXT NOT NULL, recipe BLOB NOT NULL, seed INTEGER NOT NULL,
+                    generator INTEGER NOT NULL, checksum INTEGER NOT NULL);
+CREATE TABLE assets (path TEXT PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE players (name TEXT PRIMARY KEY, x REAL, y REAL, z REAL, yaw REAL, pitch REAL,
+                      flying INTEGER);
+CREATE TABLE chunks (x INTEGER, y INTEGER, z INTEGER, data BLOB NOT NULL,
+                     checksum INTEGER NOT NULL, PRIMARY KEY (x, y, z));
+)";
+
+/// XXH3 of each part in turn, seeded with the hash so far.
+std::int64_t checksum(std::initializer_list<std::string_view> parts, std::int64_t so_far = 0) {
+    auto hash = std::bit_cast<std::uint64_t>(so_far);
+    for (const std::string_view part : parts)
+        hash = XXH3_64bits_withSeed(part.data(), part.size(), hash);
+    return std::bit_cast<std::int64_t>(hash);
+}
+
+std::int64_t checksum(const WorldSource& source) {
+    std::int64_t hash = checksum(
+        {fmt::format("{},{}", source.seed, source.generator_version), source.name, source.recipe});
+    for (const auto& [path, data] : source.assets) hash = checksum({path, data}, hash);
+    return hash;
+}
+
+std::string place(ChunkPos pos) { return fmt::format("{},{},{}", pos.x, pos.y, pos.z); }
+
+std::unique_ptr<Database> new_database(const WorldSource& source, const std::string& name) {
+    auto database = std::make_unique<Database>(":memory:", SQLITE_OPEN_READWRITE, name);
+    database->execute(schema);
+    database->execute(fmt::format("PRAGMA user_version = {}", world_format_version).c_str());
+    Statement(*database, "INSERT INTO world VALUES (?, ?, ?, ?, ?)")
+        .with(source.name, Blob{source.recipe}, source.seed, source.generator_version,
+              checksum(source))
+        .step();
+    for (const auto& [path, data] : source.assets) {
+        Statement(*database, "INSERT INTO assets VALUES (?, ?)").with(path, Blob{data}).step();
+    }
+    return database;
+}
+
+/// Escapes every byte, so that nothing in a file's name is read as an option.
+std::string uri_of(const Path& path) {
+    std::string uri = "file:";
+    for (const char c : std::filesystem::absolute(path).string())
+        uri += fmt::format("%{:02x}", static_cast<unsigned char>(c));
+    return uri;
+}
+
+bool exists(const std::string& path) { return ::access(path.c_str(), F_OK) == 0; }
+
+void refuse_newer(const std::string& name, std::string_view what, std::int64_t found, int newest) {
+    if (found < 1) fail_damaged(name, fmt::format("its {} version is {}", what, found));
+    if (found <= newest) return;
+    throw InputError(
+        {name},
+        fmt::format(
+            "the world is from a newer Karst: its {} version is {}, and this one reads up to {}",
+            what, found, newest),
+        "update Karst; the file is unchanged");
+}
+
+}  // namespace
+
+void WorldFile::create(const Path& path, const WorldSource& source) {
+    std::string bytes = new_database(source, path)->serialize();
+    bytes[18] = bytes[19] = 2;  // The header's mark for write-ahead logging.
+    // The log of a deleted world of this name would be replayed into the new one.
+    for (const char* suffix : {"-wal", "-shm"}) {
+        if (!exists(path.string())) ::unlink((path.string() + suffix).c_str());
+    }
+    write_file(path, bytes, IfExists::refuse);
+}
+
+std::uint64_t WorldFile::fingerprint(WorldSource source) {
+    source.name.clear();
+    return std::bit_cast<std::uint64_t>(checksum(source));
+}
+
+bool WorldFile::has_signature(const Path& path) {
+    return File::open(path).read_some(sqlite_magic.size()) == sqlite_magic;
+}
+
+WorldFile::WorldFile(const WorldSource& source)
+    : name_(source.name), main_(new_database(source, name_)), source_(source) {}
+
+WorldFile::WorldFile(const Path& path, Access access, int newest_generator)
+    : name_(path), lock_(File::open(path)) {
+    const std::string header = lock_->read_some(header_bytes);
+    if (header.size() < header_bytes || !header.starts_with(sqlite_magic) ||
+        header.substr(68, 4) != application_id) {
+        throw InputError(
+            {name_}, "this is not a Karst world, or its start is damaged",
+            "check the name, restore it from a backup, or make a world with `karst new`");
+    }
+    if (access == Access::write && !lock_->try_lock()) {
+        throw Error({name_}, "the world is in use: another Karst has it open for writing",
+                    "close the other one first");
+    }
+    const Path real = std::filesystem::canonical(path);
+    const bool has_log = exists(real.string() + "-wal");
+    const bool writable =
+        ::access(real.c_str(), W_OK) == 0 && ::access(real.parent_path().c_str(), W_OK) == 0;
+    if (access == Access::write && !writable) {
+        throw Error({name_}, "the world or its folder is read-only",
+                    "make both writable, or copy the world elsewhere");
+    }
+    // Readers ask to write too, where they may, as only then does SQLite tidy its log away.
+    const int flags = writable ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
+    main_ = std::make_unique<Database>(uri_of(real) + (writable || has_log ? "" : "?immutable=1"),
+                                       flags, name_);
+
+    // Until the world proves sound, closing must not fold a crashed writer's log into it.
+    sqlite3_db_config(main_->handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int{has_log}, nullptr);
+    main_->execute("PRAGMA synchronous = FULL; PRAGMA cell_size_check = ON; BEGIN");
+    check_and_load(newest_generator);
+    sqlite3_db_config(main_->handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
+    if (access == Access::write) {
+        main_->execute("COMMIT; PRAGMA journal_mode = WAL");
+        reader_ = std::make_unique<Database>(uri_of(real), SQLITE_OPEN_READONLY, name_);
+    }
+}
+
+void WorldFile::check_and_load(int newest_generator) {
+    Statement version(*main_, "PRAGMA user_version");
+    version.step();
+    refuse_newer(name_, "format", version.integer(0), world_format_version);
+
+    Statement integrity(*main_, "PRAGMA integrity_check(1)");
+    if (!integrity.step() || integrity.bytes(0) != "ok")
+        fail_damaged(name_, "its tables fail SQLite's integrity check");
+
+    Statement world(*main_, "SELECT name, recipe, seed, generator, checksum FROM world");
+    if (!world.step()) fail_damaged(name_, "its recipe is missing");
+    refuse_newer(name_, "generator", world.integer(3), newest_generator);
+    source_ = {std::string(world.bytes(0)), std::string(world.bytes(1)), world.integer(2),
+               static_cast<int>(world.integer(3))};
+    for (Statement assets(*main_, "SELECT path, data FROM assets"); assets.step();) {
+        source_.assets.emplace(assets.bytes(0), assets.bytes(1));
+    }
+    if (checksum(source_) != world.integer(4)) fail_damaged(name_, "its recipe fails its checksum");
+
+    for (Statement chunks(*main_, "SELECT x, y, z, data, checksum FROM chunks"); chunks.step();) {
+        ChunkPos pos;
+        for (int axis = 0; axis < 3; ++axis)
+            pos[axis] = static_cast<std::int32_t>(chunks.integer(axis));
+        if (checksum({place(pos), chunks.bytes(3)}) != chunks.integer(4) ||
+            !chunks_of(world_box).contains(pos)) {
+            fail_damaged(name_, fmt::format("chunk {} fails its checksum", place(pos)));
+        }
+        positions_.push_back(pos);
+    }
+
+    Statement player(*main_, "SELECT x, y, z, yaw, pitch, flying FROM players WHERE name = ''");
+    if (!player.step()) return;
+    for (int column = 0; column < 5; ++column) {
+        if (!(std::abs(player.real(column)) <= world_limit + 1.0))
+            fail_damaged(name_, "its player is outside the world");
+    }
+    player_ = {{player.real(0), player.real(1), player.real(2)},
+               {player.real(3), player.real(4)},
+               player.integer(5) != 0};
+}
+
+Chunk WorldFile::read_chunk(ChunkPos pos, const MaterialTable& materials) {
+    std::string data;
+    {
+        const std::lock_guard lock(reader_ ? reader_mutex_ : main_mutex_);
+        Statement row(reader_ ? *reader_ : *main_,
+                      "SELECT data, checksum FROM chunks WHERE x = ? AND y = ? AND z = ?");
+        if (row.with(pos.x, pos.y, pos.z).step() &&
+            checksum({place(pos), row.bytes(0)}) == row.integer(1))
+            data = row.bytes(0);
+    }
+    std::optional<Chunk> chunk = decode_chunk(data, materials);
+    if (!chunk) fail_damaged(name_, fmt::format("chunk {} cannot be read", place(pos)));
+    return *std::move(chunk);
+}
+
+void WorldFile::write(std::span<const PlacedChunk> chunks, const std::optional<SavedPlayer>& player,
+                      const MaterialTable& materials) {
+    std::vector<std::string> encoded;
+    for (const PlacedChunk& placed : chunks)
+        encoded.push_back(encode_chunk(*placed.chunk, materials));
+
+    const std::lock_guard lock(main_mutex_);
+    try {
+        main_->execute("BEGIN IMMEDIATE");
+        Statement put(*main_, "REPLACE INTO chunks VALUES (?, ?, ?, ?, ?)");
+        for (std::size_t i = 0; i < chunks.size(); ++i) {
+            const ChunkPos pos = chunks[i].pos;
+            put.with(pos.x, pos.y, pos.z, Blob{encoded[i]}, checksum({place(pos), encoded[i]}))
+                .step();
+        }
+        if (player) {
+            Statement(*main_, "REPLACE INTO players VALUES ('', ?, ?, ?, ?, ?, ?)")
+                .with(player->feet.x, player->feet.y, player->feet.z, player->look.yaw,
+                      player->look.pitch, int{player->flying})
+                .step();
+        }
+        main_->execute("COMMIT");
+    } catch (...) {
+        sqlite3_exec(main_->handle(), "ROLLBACK", nullptr, nullptr, nullptr);
+        throw;
+    }
+}
+
+}  // namespace karst

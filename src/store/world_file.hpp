@@ -1,0 +1,77 @@
+// The one-file world. docs/world-format.md describes it.
+#pragma once
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/chunk.hpp"
+#include "core/files.hpp"
+#include "core/space.hpp"
+#include "core/world_source.hpp"
+#include "store/sqlite.hpp"
+
+namespace karst {
+
+inline constexpr int world_format_version = 1;
+
+struct SavedPlayer {
+    Vec3 feet{};
+    Look look;
+    bool flying = false;
+};
+
+struct PlacedChunk {
+    ChunkPos pos;
+    ChunkRef chunk;
+};
+
+enum class Access : std::uint8_t { read, write };
+
+/// Any thread may read, and one at a time may write.
+class WorldFile {
+public:
+    /// Refuses to overwrite anything.
+    static void create(const Path& path, const WorldSource& source);
+
+    /// Whether the file starts as a world does. Throws InputError if it cannot be read.
+    [[nodiscard]] static bool has_signature(const Path& path);
+
+    /// Differs for sources that differ in anything but their name.
+    [[nodiscard]] static std::uint64_t fingerprint(WorldSource source);
+
+    /// Checks the whole file, and refuses one that is damaged or newer without changing it.
+    /// A world has one writer at a time; a reader sees it as it was when opened.
+    WorldFile(const Path& path, Access access, int newest_generator);
+    /// A throw-away world in memory.
+    explicit WorldFile(const WorldSource& source);
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+    /// These three are as they were when the file was opened.
+    [[nodiscard]] const WorldSource& source() const { return source_; }
+    [[nodiscard]] const std::optional<SavedPlayer>& player() const { return player_; }
+    [[nodiscard]] const std::vector<ChunkPos>& chunk_positions() const { return positions_; }
+
+    /// Of a chunk that has been written.
+    [[nodiscard]] Chunk read_chunk(ChunkPos pos, const MaterialTable& materials);
+
+    /// All or nothing, and durable once it returns.
+    void write(std::span<const PlacedChunk> chunks, const std::optional<SavedPlayer>& player,
+               const MaterialTable& materials);
+
+private:
+    void check_and_load(int newest_generator);
+
+    std::string name_;
+    std::optional<File> lock_;  ///< Closed last: closing it would drop SQLite's own locks.
+    std::unique_ptr<Database> main_;
+    std::mutex main_mutex_;
+    std::unique_ptr<Database> reader_;  ///< If there is one, reads do not wait for a commit.
+    std::mutex reader_mutex_;
+    WorldSource source_;
+    std::optional<SavedPlayer> player_;
+    std::vector<ChunkPos> positions_;
+};
+
+}  // namespace karst

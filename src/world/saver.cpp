@@ -1,0 +1,112 @@
+#include "world/saver.hpp"
+
+#include <chrono>
+#include <utility>
+
+namespace karst {
+namespace {
+
+/// Edits wait this long for company, which leaves most of a second for the disk.
+constexpr std::chrono::milliseconds gathering_time{250};
+
+}  // namespace
+
+Saver::Saver(WorldFile& file, const MaterialTable& materials) : file_(file), materials_(materials) {
+    for (const ChunkPos pos : file.chunk_positions()) edited_.insert({pos.x, pos.z, pos.y});
+    thread_ = std::thread([this] { serve(); });
+}
+
+Saver::~Saver() {
+    {
+        const std::lock_guard lock(mutex_);
+        stopping_ = true;
+    }
+    changed_.notify_all();
+    thread_.join();
+}
+
+void Saver::put(std::span<const PlacedChunk> one_edit) {
+    const std::lock_guard lock(mutex_);
+    if (!has_unwritten()) changed_.notify_all();
+    for (const auto& [pos, chunk] : one_edit) {
+        unwritten_[pos] = chunk;
+        edited_.insert({pos.x, pos.z, pos.y});
+    }
+}
+
+void Saver::put(const SavedPlayer& player) {
+    const std::lock_guard lock(mutex_);
+    if (!has_unwritten()) changed_.notify_all();
+    player_ = player;
+}
+
+void Saver::flush() {
+    std::unique_lock lock(mutex_);
+    const std::uint64_t ticket = ++flushes_asked_;
+    changed_.notify_all();
+    changed_.wait(lock, [&] { return flushes_tried_ >= ticket; });
+    if (failure_) std::rethrow_exception(failure_);
+}
+
+std::exception_ptr Saver::failure() const {
+    const std::lock_guard lock(mutex_);
+    return failure_;
+}
+
+ChunkRef Saver::find(ChunkPos pos) const {
+    {
+        const std::lock_guard lock(mutex_);
+        if (const auto found = unwritten_.find(pos); found != unwritten_.end())
+            return found->second;
+        if (!edited_.contains({pos.x, pos.z, pos.y})) return nullptr;
+    }
+    return std::make_shared<const Chunk>(file_.read_chunk(pos, materials_));
+}
+
+std::optional<std::int32_t> Saver::highest_edited(ChunkPos pos) const {
+    const std::lock_guard lock(mutex_);
+    const auto above = edited_.upper_bound({pos.x, pos.z, pos.y});
+    if (above == edited_.begin()) return std::nullopt;
+    const auto [x, z, y] = *std::prev(above);
+    return x == pos.x && z == pos.z ? std::optional(y) : std::nullopt;
+}
+
+void Saver::serve() {
+    std::unique_lock lock(mutex_);
+    const auto urgent = [this] { return stopping_ || flushes_asked_ > flushes_tried_; };
+    for (bool last = false; !last;) {
+        changed_.wait(lock, [&] { return urgent() || has_unwritten(); });
+        changed_.wait_for(lock, gathering_time, urgent);
+        last = stopping_;
+        const std::uint64_t asked = flushes_asked_;
+        if (has_unwritten()) write(lock);
+        flushes_tried_ = asked;
+        changed_.notify_all();
+    }
+}
+
+void Saver::write(std::unique_lock<std::mutex>& lock) {
+    std::vector<PlacedChunk> chunks;
+    for (const auto& [pos, chunk] : unwritten_) chunks.push_back({pos, chunk});
+    const std::optional<SavedPlayer> player = std::exchange(player_, std::nullopt);
+
+    lock.unlock();
+    std::exception_ptr failure;
+    try {
+        file_.write(chunks, player, materials_);
+    } catch (...) {
+        failure = std::current_exception();
+    }
+    lock.lock();
+
+    failure_ = failure;
+    if (failure) {
+        if (!player_) player_ = player;
+        return;
+    }
+    for (const auto& [pos, chunk] : chunks) {
+        if (unwritten_[pos] == chunk) unwritten_.erase(pos);
+    }
+}
+
+}  // namespace karst

@@ -1,0 +1,56 @@
+#pragma once
+#include <condition_variable>
+#include <exception>
+#include <set>
+#include <thread>
+#include <unordered_map>
+
+#include "store/world_file.hpp"
+
+namespace karst {
+
+/// Keeps a world's edited chunks, and writes them on a thread of its own. A write takes all that
+/// has been given so far in one transaction, so the file always holds a whole number of edits.
+/// Any thread may call it.
+class Saver {
+public:
+    /// Both must outlive this.
+    Saver(WorldFile& file, const MaterialTable& materials);
+    /// Makes a last try at whatever is unwritten.
+    ~Saver();
+    Saver(const Saver&) = delete;
+    Saver& operator=(const Saver&) = delete;
+
+    void put(std::span<const PlacedChunk> one_edit);
+    void put(const SavedPlayer& player);
+
+    /// Waits until everything given is durable, or throws why it is not.
+    void flush();
+    /// Why the latest write failed, if it did. Failed writes are retried.
+    [[nodiscard]] std::exception_ptr failure() const;
+
+    /// Null if the chunk was never edited.
+    [[nodiscard]] ChunkRef find(ChunkPos pos) const;
+    [[nodiscard]] bool is_edited(ChunkPos pos) const { return highest_edited(pos) == pos.y; }
+    /// The y of the highest edited chunk at or below `pos`.
+    [[nodiscard]] std::optional<std::int32_t> highest_edited(ChunkPos pos) const;
+
+private:
+    void serve();
+    void write(std::unique_lock<std::mutex>& lock);
+    [[nodiscard]] bool has_unwritten() const { return !unwritten_.empty() || player_.has_value(); }
+
+    WorldFile& file_;
+    const MaterialTable& materials_;
+    mutable std::mutex mutex_;
+    std::condition_variable changed_;
+    std::set<std::array<std::int32_t, 3>> edited_;  ///< As x, z, y, so that columns stay together.
+    std::unordered_map<ChunkPos, ChunkRef, ChunkPosHash> unwritten_;
+    std::optional<SavedPlayer> player_;
+    std::uint64_t flushes_asked_ = 0, flushes_tried_ = 0;
+    std::exception_ptr failure_;
+    bool stopping_ = false;
+    std::thread thread_;
+};
+
+}  // namespace karst

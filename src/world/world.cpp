@@ -1,0 +1,148 @@
+#include "world/world.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <cmath>
+
+namespace karst {
+
+World::World(Recipe recipe, JobPool& jobs, WorldOptions options)
+    : jobs_(jobs),
+      progress_(std::move(options.progress)),
+      file_(recipe.source),
+      recipe_(std::move(recipe)),
+      history_(options.history_bytes),
+      cache_(options.cache_bytes) {}
+
+World::World(const Path& path, Access access, JobPool& jobs, WorldOptions options)
+    : jobs_(jobs),
+      progress_(std::move(options.progress)),
+      file_(path, access, generator_version),
+      recipe_(compile_recipe(file_.source())),
+      history_(options.history_bytes),
+      cache_(options.cache_bytes) {}
+
+ChunkRef World::chunk(ChunkPos pos) const {
+    std::unique_lock lock(mutex_);
+    for (;;) {
+        if (ChunkRef cached = cache_.find(pos)) return cached;
+        const std::uint64_t revision = revision_;
+        lock.unlock();
+        ChunkRef made = saver_.find(pos);
+        if (!made)
+            made = generators_.use(
+                [&](Generator& g) { return std::make_shared<const Chunk>(g.generate(pos)); });
+        lock.lock();
+        // An edit in the meantime may have made it stale.
+        if (revision == revision_ || !saver_.is_edited(pos)) {
+            cache_.put(pos, made);
+            return made;
+        }
+    }
+}
+
+std::optional<ChunkPos> World::skip_air(ChunkPos pos, std::int32_t lowest) const {
+    const std::int32_t generated = generators_.use([&](Generator& generator) {
+        // Bisects for the lowest chunk from which everything up to `pos` is air.
+        std::int32_t unproved = lowest - 1, air = pos.y + 1;
+        while (air - unproved > 1) {
+            const std::int32_t middle = unproved + (air - unproved) / 2;
+            (generator.is_surely_air({origin_of({pos.x, middle, pos.z}), voxels_of(pos).max})
+                 ? air
+                 : unproved) = middle;
+        }
+        return air - 1;
+    });
+    pos.y = std::max(generated, saver_.highest_edited(pos).value_or(generated));
+    return pos.y >= lowest ? std::optional(pos) : std::nullopt;
+}
+
+void World::in_parallel(std::string_view task, std::size_t count,
+                        const std::function<void(std::size_t)>& work) const {
+    std::atomic<std::size_t> done = 0;
+    jobs_.for_each(count, [&](std::size_t item) {
+        work(item);
+        progress_(task, static_cast<double>(++done) / static_cast<double>(count));
+    });
+}
+
+void World::release_beyond(ChunkPos centre, int radius) const {
+    std::list<PlacedChunk> released;
+    const std::lock_guard lock(mutex_);
+    released = cache_.take_beyond(centre, radius);
+}
+
+std::size_t World::cached_bytes() const {
+    const std::lock_guard lock(mutex_);
+    return cache_.bytes();
+}
+
+std::int64_t World::apply(const Edit& edit) {
+    VoxelBox within = edit.bounds();
+    if (recipe_.floor) within.min.y = std::max(within.min.y, recipe_.floor->y + 1);
+    const std::vector<ChunkPos> positions = list_chunks(within, max_edit_chunks, "an edit");
+    History::Step step(positions.size());
+    in_parallel("reading", step.size(), [&](std::size_t i) {
+        step[i] = diff_of(edit, within, positions[i], *chunk(positions[i]));
+    });
+    std::erase_if(step, [](const ChunkDiff& diff) { return diff.runs.empty(); });
+    if (step.empty()) return 0;
+    const std::int64_t changed = commit(step);
+    history_.record(std::move(step));
+    return changed;
+}
+
+std::int64_t World::retrace(History::Direction direction) {
+    const History::Step* step = history_.peek(direction);
+    if (step == nullptr) return 0;
+    const std::int64_t changed = commit(*step);
+    history_.advance(direction);
+    return changed;
+}
+
+std::int64_t World::commit(const History::Step& step) {
+    std::vector<PlacedChunk> edited(step.size());
+    in_parallel("editing", step.size(), [&](std::size_t i) {
+        edited[i] = {step[i].pos,
+                     std::make_shared<const Chunk>(step[i].applied_to(*chunk(step[i].pos)))};
+    });
+    {
+        const std::lock_guard lock(mutex_);
+        saver_.put(edited);
+        for (const PlacedChunk& placed : edited) cache_.put(placed.pos, placed.chunk);
+        ++revision_;
+    }
+    std::int64_t changed = 0;
+    for (const ChunkDiff& diff : step) {
+        changed += diff.voxel_count();
+        if (watcher_) watcher_(diff.bounds());
+    }
+    return changed;
+}
+
+void World::check_saving() const {
+    if (const std::exception_ptr failure = saver_.failure()) std::rethrow_exception(failure);
+}
+
+std::vector<ChunkPos> list_chunks(const VoxelBox& box, double limit, std::string_view what) {
+    if (box.empty()) return {};
+    const ChunkBox chunks = chunks_of(box);
+    if (chunks.volume() > limit) {
+        throw InputError(
+            {},
+            fmt::format(
+                "this touches {:.0f} chunks of 32 x 32 x 32 voxels, and the limit for {} is {}",
+                chunks.volume(), what, limit),
+            fmt::format("split it into parts; a cube of {} m always fits",
+                        (std::floor(std::cbrt(limit + 0.5)) - 1) * chunk_edge));
+    }
+    // Column by column, as a generator keeps what a column's chunks share.
+    std::vector<ChunkPos> positions;
+    ChunkBox{chunks.min, {chunks.max.x, chunks.min.y, chunks.max.z}}.for_each([&](ChunkPos pos) {
+        for (; pos.y <= chunks.max.y; ++pos.y) positions.push_back(pos);
+    });
+    return positions;
+}
+
+}  // namespace karst
