@@ -111,7 +111,8 @@ Panels::Panels(const MaterialTable& materials, float scale) {
 
 void Panels::begin(glm::vec2 size, double seconds, const Input* input) {
     ImGui::GetIO().DisplaySize = {size.x, size.y};
-    ImGui::GetIO().DeltaTime = std::max(static_cast<float>(seconds), 1e-4F);
+    // A slow frame must not count as a key held long enough to repeat.
+    ImGui::GetIO().DeltaTime = std::clamp(static_cast<float>(seconds), 1e-4F, 0.05F);
     feed(input);
     ImGui::NewFrame();
 }

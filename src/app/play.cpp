@@ -95,12 +95,12 @@ private:
     void act(Action action) {
         if (action == Action::menu) return enter(mode_ == Mode::menu ? Mode::playing : Mode::menu);
         if (action == Action::full_screen) settings_.full_screen = !settings_.full_screen;
+        if (action == Action::screenshot) wants_screenshot_ = true;
         if (mode_ == Mode::menu) return;
         switch (action) {
             case Action::cursor:
                 return enter(mode_ == Mode::playing ? Mode::free_cursor : Mode::playing);
             case Action::console: return enter(Mode::console);
-            case Action::screenshot: wants_screenshot_ = true; break;
             case Action::overlay: shows_overlay_ = !shows_overlay_; break;
             case Action::dig:
             case Action::place: repeating_ = action; [[fallthrough]];
@@ -124,7 +124,7 @@ private:
         Panels::begin(window_.size(), seconds,
                       mode_ == Mode::menu && !just_bound_ ? &input_ : nullptr);
         draw_hud(game_, panels_);
-        if (shows_overlay_) overlay_.draw(game_);
+        if (shows_overlay_ && mode_ != Mode::console) overlay_.draw(game_);
         if (mode_ == Mode::console) console_panel_.draw();
         if (mode_ == Mode::menu) {
             const Menu::Choice choice = menu_.draw(settings_);

@@ -78,8 +78,9 @@ inline std::array<double, noise_grid_edge> padded_layers(const NoiseGrid& grid) 
 /// Each axis is scrambled before the three are added. A sum of mere multiples would repeat every
 /// few thousand cells along some diagonal.
 HWY_INLINE Words hash_axis(const LatticeAxis& axis, Words cell) {
-    const Words h = cell * word(0x9e3779b1U) + word(axis.add);
-    return hn::Xor(hn::Xor(h, hn::ShiftRight<15>(h)), word(axis.flip)) * word(0x85ebca77U);
+    Words h = cell * word(0x9e3779b1U) + word(axis.add);
+    h = hn::Xor(hn::Xor(h, hn::ShiftRight<15>(h)), word(axis.flip)) * word(0x85ebca77U);
+    return hn::Xor(h, hn::ShiftRight<16>(h)) * word(0x27d4eb2fU);
 }
 
 /// A random vector of a lattice point, each part from -2^31 to 2^31. It is even over a cube, so

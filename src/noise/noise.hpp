@@ -12,7 +12,8 @@ enum class NoiseKind : std::uint8_t {
     cellular,  ///< Distance to the nearest of one random point a cell; 0 to 1.
 };
 
-/// Features are about one unit across. Coordinates keep their full detail up to 2^36.
+/// Features are about one unit across. Coordinates keep their full detail up to 2^36, and nothing
+/// repeats within 2^31.
 struct Noise {
     static constexpr int max_octaves = 16;
 

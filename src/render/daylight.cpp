@@ -10,7 +10,7 @@ Daylight daylight_at(double hour) {
     using glm::vec3;
     const auto angle = static_cast<float>(glm::radians((hour - 6) * 15));
     const vec3 sun =
-        glm::normalize(vec3(glm::cos(angle), glm::sin(angle) * 0.86F, glm::sin(angle) * 0.4F));
+        glm::normalize(vec3(glm::cos(angle), glm::sin(angle) * 0.8F, glm::sin(angle) * 0.6F));
     const float risen = glm::smoothstep(-0.22F, 0.04F, sun.y),
                 high = glm::smoothstep(0.F, 0.45F, sun.y);
     const auto blend = [&](vec3 night, vec3 dusk, vec3 day) {

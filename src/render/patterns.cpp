@@ -87,7 +87,7 @@ vec3 texel(Pattern pattern, int x, int y, vec3 color, vec3 accent) {
         case Pattern::stone: return color * stone(x, y);
         case Pattern::fringe: {
             const float below = static_cast<float>(y) -
-                                (5.2F + 1.3F * random_at(x, 0, 12) + 1.2F * patches(x, 0, 4, 13));
+                                (6.4F + 1.3F * random_at(x, 0, 12) + 1.2F * patches(x, 0, 4, 13));
             return below < 0 ? accent * grass(x, y) * (below > -1 ? 0.8F : 1)
                              : color * soil(x, y) * (below < 1 ? 0.62F : 1);
         }

@@ -15,10 +15,6 @@ public:
     [[nodiscard]] std::optional<std::uint32_t> allocate(std::uint32_t size);
     void free(std::uint32_t start, std::uint32_t size);
 
-    [[nodiscard]] std::uint32_t largest_free() const {
-        return by_size_.empty() ? 0 : by_size_.rbegin()->first;
-    }
-
 private:
     void add(std::uint32_t start, std::uint32_t size);
     /// Returns the size of the free part that it removes.

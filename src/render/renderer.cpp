@@ -107,7 +107,7 @@ FrameStats Renderer::draw(const Frame& frame, const Target& target) {
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, sky_);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, sky_layout_, 0, 1,
                             &slot.set.handle, 0, nullptr);
-    vkCmdDraw(commands, 3, 1, 0, 0);
+    vkCmdDraw(commands, 6, 1, 0, 0);
     if (frame.panels != nullptr && panels_)
         stats.draws += panels_->draw(commands, slot.memory, *frame.panels, target.extent);
     Pass::end(commands, target);

@@ -51,7 +51,10 @@ void main() {
     vec3 color = albedo(axes, within, spread, voxel_hash);
     if ((quad.z & mottled) != 0u) {
         float drift = value_noise(voxel.xz / 32.0, frame.base.xz >> 5) - 0.5;
-        color *= 1.0 + drift * vec3(0.34, 0.16, 0.02) + (float(voxel_hash >> 24) / 255.0 - 0.5) * 0.07;
+        float speckle = float(voxel_hash >> 24) / 255.0 - 0.5;
+        // Each level has a tone of its own, or steps that lead down would not show.
+        float level = float((int(voxel.y) + frame.base.y & 0xffff) % 3 - 1);
+        color *= 1.0 + drift * vec3(0.4, 0.18, 0.02) + speckle * 0.07 + level * 0.055;
     }
 
     float open = openness(cell, within, size);

@@ -1,0 +1,96 @@
+#include <fmt/core.h>
+
+#include <csignal>
+#include <thread>
+
+#include "support/process.hpp"
+#include "world/queries.hpp"
+
+namespace karst {
+namespace {
+
+class Durability : public testing::Test {
+protected:
+    Durability() { WorldFile::create(path, load_recipe("flat").source); }
+
+    /// Edit number `n` is a rod through eight chunks.
+    static VoxelBox rod(int n) { return {{-120, 10 + n / 64, n % 64}, {119, 10 + n / 64, n % 64}}; }
+    static std::string edit(int n) {
+        return fmt::format("fill -120 {0} {1} 119 {0} {1} brick\n", rod(n).min.y, rod(n).min.z);
+    }
+
+    /// How many of the edits from `first` on are in the file. Checks that each is whole or absent,
+    /// and that none follows an absent one.
+    int edits_saved(int first, int count) {
+        const World world(path, Access::write, jobs);
+        int whole = 0;
+        for (int i = 0; i < count; ++i) {
+            const std::int64_t air = count_voxels(world, rod(first + i))[0];
+            EXPECT_TRUE(air == 240 || (air == 0 && whole++ == i)) << "edit " << first + i;
+        }
+        return whole;
+    }
+
+    TempFolder folder;
+    std::string path = folder / "w.karst";
+    JobPool jobs{1};
+};
+
+TEST_F(Durability, AKillKeepsAllThatWasSavedAndEachEditWhole) {
+    constexpr int batch = 60;
+    Random random(1);
+    int interrupted = 0;
+    for (int round = 0; round < 40; ++round) {
+        Process run({{KARST_PROGRAM, "run", path}});
+        for (int i = 0; i < batch; ++i)
+            run.send(edit(round * batch + i) + (i % 3 == 2 ? "save\n" : ""));
+        int promised = 0;
+        const auto hear = [&](const std::optional<std::string>& answer) {
+            promised += answer == "{\"saved\":true}" ? 3 : 0;
+            return answer.has_value();
+        };
+        for (int answers = random.integer(0, batch); answers > 0; --answers) hear(run.read_line());
+        std::this_thread::sleep_for(std::chrono::microseconds(random.integer(0, 3000)));
+        run.signal(SIGKILL);
+        while (hear(run.read_line())) continue;
+        run.finish();
+        const int saved = edits_saved(round * batch, batch);
+        EXPECT_GE(saved, promised);
+        interrupted += saved > 0 && saved < batch;
+    }
+    EXPECT_GT(interrupted, 0);
+}
+
+TEST_F(Durability, EditsReachTheDiskUnasked) {
+    Process run({{KARST_PROGRAM, "run", path}});
+    run.send(edit(0));
+    run.read_line();
+    EXPECT_TRUE(eventually(
+        [&] { return World(path, Access::read, jobs).at(rod(0).min) != Material::air; }));
+    const Outcome second = karst_program({"run", path}, edit(1));
+    EXPECT_EQ(second.status, 1);
+    EXPECT_THAT(second.err, HasSubstr("in use"));
+    run.signal(SIGKILL);
+    run.finish();
+    EXPECT_EQ(edits_saved(0, 2), 1);
+}
+
+TEST_F(Durability, AFullDiskIsReportedAndHarmsNothing) {
+    Process run({.words = {KARST_PROGRAM, "run", path}, .max_file_bytes = 200000});
+    for (int i = 0; i < 200; ++i) run.send(edit(i) + "save\n");
+    const Outcome outcome = run.finish();
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("disk is full"));
+    const auto answers = std::count(outcome.out.begin(), outcome.out.end(), '\n');
+    EXPECT_GT(answers, 2);
+    EXPECT_EQ(edits_saved(0, 200), answers / 2);
+
+    const std::string fresh = folder / "new.karst";
+    EXPECT_EQ(
+        Process({.words = {KARST_PROGRAM, "new", fresh}, .max_file_bytes = 1000}).finish().status,
+        1);
+    EXPECT_THAT(folder.names(), testing::ElementsAre("w.karst"));
+}
+
+}  // namespace
+}  // namespace karst

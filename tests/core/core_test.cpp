@@ -1,0 +1,102 @@
+#include <atomic>
+
+#include "core/line_reader.hpp"
+#include "core/simd.hpp"
+#include "core/text.hpp"
+#include "support/support.hpp"
+
+namespace karst {
+namespace {
+
+using namespace std::string_literals;
+
+TEST(Chunk, HoldsAnyNumberOfMaterialsInTheFewestBits) {
+    Random random(1);
+    for (const auto& [count, bits] : std::vector<std::pair<int, std::size_t>>{
+             {1, 0}, {2, 1}, {3, 2}, {5, 4}, {16, 4}, {17, 8}, {256, 8}, {257, 16}}) {
+        ChunkVoxels voxels, unpacked;
+        for (int i = 0; i < chunk_volume; ++i) {
+            const bool even_row = i / chunk_edge % 3 == 0;
+            voxels[i] = static_cast<Material>(
+                7 * (even_row ? i / chunk_edge % count : random.integer(0, count - 1)));
+        }
+        const Chunk chunk(voxels);
+        chunk.unpack(unpacked);
+        EXPECT_TRUE(unpacked == voxels) << count;
+        for (int i = 0; i < chunk_volume; ++i) ASSERT_EQ(chunk.at(i), voxels[i]);
+        EXPECT_EQ(chunk.palette().size(), count);
+        EXPECT_LE(chunk.bytes(), bits * chunk_volume / 8 + 64 + 4 * count);
+    }
+}
+
+TEST(Text, EveryWayOfSavingReadsAlike) {
+    for (const std::string& saved : {"a é\nb\n"s,
+                                     "\xef\xbb\xbf"
+                                     "a é\r\nb\r\n"s,
+                                     "a é\rb\r\x1a"s, "a\xc2\xa0é\nb\n"s, "a \xe9\nb\n"s,
+                                     "\xff\xfe"
+                                     "a\0 \0\xe9\0\r\0\n\0b\0\n\0"s,
+                                     "\xfe\xff\0a\0 \0\xe9\0\n\0b\0\n"s}) {
+        EXPECT_EQ(clean_text(saved), "a é\nb\n");
+        const TempFolder folder;
+        LineReader lines(File::open(folder.write("f", saved)), "f");
+        EXPECT_EQ(lines.next(), "a é");
+        EXPECT_EQ(lines.next(), "b");
+        EXPECT_EQ(lines.where().line, 2);
+        EXPECT_EQ(lines.next().value_or(""), "");
+    }
+    EXPECT_EQ(clean_text("\xff\xfe\x3d\xd8\x00\xde"s), "😀");
+}
+
+TEST(Text, NumbersAreWholeWordsAndFinite) {
+    EXPECT_EQ(parse_number("+1.5e2"), 150);
+    for (const char* bad : {"", "nan", "inf", "1e999", "1x", "+-1", "0x10"})
+        EXPECT_FALSE(parse_number(bad)) << bad;
+    EXPECT_EQ(parse_color("#0a0B10"), (Color{10, 11, 16}));
+    for (const char* bad : {"#fff", "0a0b10f", "#0a0b1g", "#-a0b10"})
+        EXPECT_FALSE(parse_color(bad)) << bad;
+}
+
+TEST(Text, MessagesSuggestAndStayPrintable) {
+    EXPECT_EQ(suggest("limstone", {"stone", "limestone"}), "write \"limestone\"");
+    EXPECT_EQ(suggest("zzz", {"stone", "dirt"}), "use one of: stone, dirt");
+    EXPECT_EQ(in_quotes("a\x1b[2J"), "\"a\\x1b[2J\"");
+    EXPECT_LT(in_quotes(std::string(100000, 'a')).size(), 80);
+}
+
+TEST(Files, AreWrittenWholeAndThroughLinks) {
+    const TempFolder folder;
+    const std::string path = folder.write("a", "one");
+    EXPECT_THAT(refusal([&] { write_file(path, "two", IfExists::refuse); }),
+                HasSubstr("already exists"));
+    EXPECT_EQ(contents(path), "one");
+    std::filesystem::create_symlink(path, folder / "link");
+    write_file(folder / "link", "three");
+    EXPECT_EQ(contents(path), "three");
+    EXPECT_THAT(folder.names(), testing::ElementsAre("a", "link"));
+}
+
+TEST(Files, EndlessInputIsRefusedAtItsLimit) {
+    EXPECT_THAT(refusal([] { (void)read_file("/dev/zero", 1 << 20); }),
+                HasSubstr("limit of 1 MiB"));
+    EXPECT_THAT(refusal([] { (void)LineReader(File::open("/dev/zero"), "z").next(); }),
+                StartsWith("z:1: the line is longer"));
+}
+
+TEST(JobPool, RunsEachItemOnceAndPassesOnErrors) {
+    JobPool jobs(4);
+    std::vector<std::atomic<int>> runs(1000);
+    jobs.for_each(runs.size(), [&](std::size_t i) { ++runs[i]; });
+    for (const auto& count : runs) ASSERT_EQ(count, 1);
+    const auto fail_once = [](std::size_t i) {
+        if (i == 17) throw InputError({}, "seventeen", "none");
+    };
+    EXPECT_THAT(refusal([&] { jobs.for_each(100, fail_once); }), StartsWith("seventeen"));
+}
+
+TEST(Simd, RefusesAnUnknownCap) {
+    EXPECT_THAT(refusal([] { cap_simd("mmx"); }), HasSubstr("scalar, sse4, avx2"));
+}
+
+}  // namespace
+}  // namespace karst

@@ -1,0 +1,148 @@
+#include <map>
+#include <tuple>
+
+#include "mesh/block_mesh.hpp"
+#include "support/support.hpp"
+
+namespace karst {
+namespace {
+
+using Lookup = std::function<int(VoxelPos)>;
+using Faces = std::map<std::tuple<int, int, int, Face>, int>;
+
+VoxelPos along(VoxelPos p, int axis, int steps) {
+    p[axis] += steps;
+    return p;
+}
+
+VoxelPos front_of(VoxelPos p, Face face) { return along(p, normal_axis(face), normal_sign(face)); }
+
+Faces plain_faces(int edge, const Lookup& at) {
+    Faces faces;
+    VoxelBox{{}, {edge - 1, edge - 1, edge - 1}}.for_each([&](VoxelPos p) {
+        for (int f = 0; f < face_count && at(p) != 0; ++f) {
+            if (at(front_of(p, static_cast<Face>(f))) == 0)
+                faces[{p.x, p.y, p.z, static_cast<Face>(f)}] = at(p);
+        }
+    });
+    return faces;
+}
+
+void cover(Faces& faces, VoxelPos low, int width, int height, Face face, int value) {
+    for (int i = 0; i < width * height; ++i) {
+        const VoxelPos p =
+            along(along(low, width_axis(face), i % width), height_axis(face), i / width);
+        EXPECT_TRUE(faces.emplace(std::tuple{p.x, p.y, p.z, face}, value).second)
+            << "covered twice";
+    }
+}
+
+/// Boxes of a few values and some specks, which makes both large and small quads.
+std::vector<std::uint8_t> random_volume(Random& random, int edge) {
+    std::vector<std::uint8_t> bytes(PaddedVoxels::size(edge));
+    for (std::uint8_t& byte : bytes)
+        byte = static_cast<std::uint8_t>(random.next());  // Junk beyond the rows' ends.
+    const auto paint = [&](const VoxelBox& box, int value) {
+        box.for_each([&](VoxelPos p) {
+            bytes[PaddedVoxels::index(edge, p.x, p.y, p.z)] = static_cast<std::uint8_t>(value);
+        });
+    };
+    const auto anywhere = [&] {
+        return VoxelPos{random.integer(-1, edge), random.integer(-1, edge),
+                        random.integer(-1, edge)};
+    };
+    paint({{-1, -1, -1}, {edge, edge, edge}}, random.integer(0, 1));
+    for (int i = random.integer(0, 12); i > 0; --i)
+        paint(VoxelBox::between(anywhere(), anywhere()), random.integer(0, 3) * 85);
+    for (int i = random.integer(0, 1) * random.integer(0, edge * edge * 4); i > 0; --i) {
+        const VoxelPos speck = anywhere();
+        paint({speck, speck}, random.integer(0, 2));
+    }
+    return bytes;
+}
+
+TEST(Greedy, CoversEachVisibleFaceOnceAtAnySize) {
+    Random random(1);
+    GreedyMesher mesher;
+    for (int round = 0; round < 80; ++round) {
+        const int edge = round % 16 == 0 ? 62 : round % 16 == 1 ? 1 : random.integer(2, 34);
+        const std::vector<std::uint8_t> bytes = random_volume(random, edge);
+        const Faces expected = plain_faces(
+            edge, [&](VoxelPos p) { return bytes[PaddedVoxels::index(edge, p.x, p.y, p.z)]; });
+        on_every_simd([&] {
+            Faces faces;
+            Face last = Face::neg_z;
+            for (const Quad& quad : mesher.mesh({bytes, edge})) {
+                cover(faces, {quad.voxel[0], quad.voxel[1], quad.voxel[2]}, quad.width, quad.height,
+                      quad.face, quad.value);
+                ASSERT_GE(quad.face, std::exchange(last, quad.face));
+            }
+            ASSERT_TRUE(faces == expected) << "round " << round;
+        });
+    }
+}
+
+Neighbourhood neighbourhood(const Lookup& at) {
+    Neighbourhood around;
+    std::size_t next = 0;
+    ChunkBox{}.grown(1).for_each([&](ChunkPos pos) {
+        ChunkVoxels voxels;
+        voxels_of(pos).for_each(
+            [&](VoxelPos p) { voxels[index_in_chunk(p)] = static_cast<Material>(at(p)); });
+        around.chunks[next++] = std::make_shared<const Chunk>(voxels);
+    });
+    return around;
+}
+
+int plain_openness(const Lookup& at, VoxelPos front, Face face) {
+    const auto solid = [&](int left, int down) {
+        return at(along(along(front, width_axis(face), -left), height_axis(face), -down)) != 0;
+    };
+    if ((solid(0, 0) && solid(1, 1)) || (solid(0, 1) && solid(1, 0))) return 0;
+    return 3 - solid(0, 0) - solid(0, 1) - solid(1, 0) - solid(1, 1);
+}
+
+TEST(BlockMesher, MatchesPlainFacesAndShadesAcrossBorders) {
+    for (const int materials : {2, 600}) {
+        const Lookup at = [&](VoxelPos p) {
+            Random random(ChunkPosHash{}({p.x >> 1, p.y, (p.z + 1) >> 1}));
+            return random.integer(0, 1) * random.integer(1, materials);
+        };
+        const BlockMesh mesh = BlockMesher().mesh(neighbourhood(at));
+        Faces faces;
+        for (std::uint32_t i = 0; i < mesh.quads.size(); ++i) {
+            const PackedQuad quad = mesh.quads[i];
+            const auto field = [&](int index) {
+                return static_cast<int>(quad.shape >> (5 * index) & 31);
+            };
+            const VoxelPos low{field(0), field(1), field(2)};
+            const int width = field(3) + 1, height = field(4) + 1;
+            const auto face = static_cast<Face>(field(5));
+            ASSERT_TRUE(i >= mesh.face_starts[field(5)] && i < mesh.face_starts[field(5) + 1]);
+            cover(faces, low, width, height, face, static_cast<int>(quad.look & 8191));
+            for (int corner = 0; corner < (width + 1) * (height + 1); ++corner) {
+                const VoxelPos p = along(along(low, width_axis(face), corner % (width + 1)),
+                                         height_axis(face), corner / (width + 1));
+                ASSERT_EQ(mesh.shades.at((quad.look >> 13) + corner),
+                          plain_openness(at, front_of(p, face), face));
+            }
+        }
+        EXPECT_TRUE(faces == plain_faces(chunk_edge, at));
+    }
+}
+
+TEST(BlockMesher, MergesWholeSidesAndHoldsTheWorstCase) {
+    BlockMesher mesher;
+    EXPECT_EQ(mesher.mesh(neighbourhood([](VoxelPos p) { return chunk_of(p) == ChunkPos{}; }))
+                  .quads.size(),
+              6);
+    EXPECT_EQ(mesher.mesh(neighbourhood([](VoxelPos p) { return p.y < 9; })).quads.size(), 1);
+    EXPECT_EQ(mesher.mesh(neighbourhood([](VoxelPos) { return 1; })).quads.size(), 0);
+    const BlockMesh checker =
+        mesher.mesh(neighbourhood([](VoxelPos p) { return (p.x + p.y + p.z) & 1; }));
+    EXPECT_EQ(checker.quads.size(), 3 * chunk_volume);
+    EXPECT_EQ(checker.quads.back().look >> 13, checker.shades.size() - 4);
+}
+
+}  // namespace
+}  // namespace karst

@@ -1,0 +1,133 @@
+#include "scene/scene.hpp"
+
+#include "support/support.hpp"
+
+namespace karst {
+namespace {
+
+/// Keeps a scene's meshes, as a renderer would.
+struct Watcher {
+    Watcher(World& watched, const SceneOptions& options)
+        : world(watched), scene(watched, options) {}
+
+    void take(const std::vector<MeshChange>& changes) {
+        for (const MeshChange& change : changes) {
+            meshes.erase(change.pos);
+            if (change.mesh) meshes[change.pos] = change.mesh;
+            order.push_back(change.pos);
+        }
+    }
+    void load(Vec3 eye) {
+        scene.load({eye}, [&](const std::vector<MeshChange>& changes) { take(changes); });
+    }
+    /// How many of the box's chunks differ from meshes made afresh.
+    int stale(const ChunkBox& box) {
+        MeshQueue fresh(world);
+        int count = 0;
+        box.for_each([&](ChunkPos pos) {
+            const auto expected = fresh.mesh_now(pos),
+                       shown = meshes.contains(pos) ? meshes[pos] : nullptr;
+            count += expected && shown ? expected->shades != shown->shades ||
+                                             expected->face_starts != shown->face_starts
+                                       : expected != shown;
+        });
+        return count;
+    }
+
+    World& world;
+    Scene scene;
+    std::unordered_map<ChunkPos, std::shared_ptr<const BlockMesh>, ChunkPosHash> meshes;
+    std::vector<ChunkPos> order;
+};
+
+TEST(Scene, LoadsWhatIsNearAndInViewFirst) {
+    JobPool one(1);
+    World world(recipe_from(stone_where("8 - y")), one);
+    Watcher watcher(world, {.view = 256});
+    watcher.load({1, 10, 1});
+    const auto turn = [&](ChunkPos pos) {
+        return std::find(watcher.order.begin(), watcher.order.end(), pos) - watcher.order.begin();
+    };
+    EXPECT_EQ(turn({}), 0);
+    EXPECT_LT(turn({0, 0, -3}), turn({0, 0, -6}));
+    EXPECT_LT(turn({0, 0, -6}), turn({0, 0, 4}));
+    EXPECT_TRUE(watcher.meshes.contains({8, 0, 0}));
+    EXPECT_FALSE(watcher.meshes.contains({9, 0, 0}));
+    EXPECT_EQ(watcher.order.size(), watcher.scene.stats().meshes);
+}
+
+TEST(Scene, FarChunksGiveTheirMemoryBack) {
+    TestWorld hills(load_recipe("hills"));
+    Watcher watcher(hills.world, {.view = 96});
+    watcher.load({0, 20, 0});
+    const std::size_t loaded = hills.world.cached_bytes();
+    EXPECT_GT(watcher.scene.stats().quads, 10000);
+    watcher.load({0, 5000, 0});
+    EXPECT_TRUE(watcher.meshes.empty());
+    EXPECT_EQ(watcher.scene.stats().mesh_bytes, 0);
+    EXPECT_TRUE(eventually([&] { return hills.world.cached_bytes() < loaded / 10; }));
+}
+
+TEST(Scene, DrawsInToKeepToItsBudgets) {
+    constexpr std::size_t budget = 1 << 20;
+    TestWorld hills(load_recipe("hills"), {.cache_bytes = budget});
+    Watcher watcher(hills.world, {.view = 192, .mesh_bytes = budget});
+    watcher.load({0, 20, 0});
+    EXPECT_LE(watcher.scene.stats().mesh_bytes, budget);
+    EXPECT_LE(hills.world.cached_bytes(), budget);
+    EXPECT_LT(watcher.scene.stats().reach, 192);
+    EXPECT_EQ(watcher.stale(ChunkBox{}.grown(1)), 0);
+    for (int i = 0; i < 8; ++i) watcher.load({0, 900 + 32 * i, 0});
+    EXPECT_EQ(watcher.scene.stats().reach, 192);
+}
+
+TEST(Scene, AnEditAtACornerUpdatesItsNeighboursInTheNextFrame) {
+    TestWorld test("-y");
+    Watcher watcher(test.world, {.view = 64});
+    watcher.load({});
+    for (const char* material : {"air", "brick"}) {
+        test.fill({0, -1, 0}, {0, 0, 0}, material);
+        ASSERT_GE(watcher.stale(ChunkBox{}.grown(1)), 3);
+        watcher.take(watcher.scene.update({}));
+        EXPECT_EQ(watcher.stale(ChunkBox{}.grown(1)), 0);
+    }
+}
+
+TEST(Scene, ALargeEditArrivesAllAtOnce) {
+    TestWorld test("-y");
+    Watcher watcher(test.world, {.view = 128});
+    watcher.load({});
+    test.world.apply({Sphere{{}, 60}, Material::air});
+    watcher.order.clear();
+    ASSERT_TRUE(eventually([&] {
+        watcher.take(watcher.scene.update({}));
+        return !watcher.order.empty();
+    }));
+    EXPECT_EQ(watcher.stale(ChunkBox{}.grown(2)), 0);
+}
+
+TEST(Scene, SettlesRightAfterAnyMovesEditsAndViews) {
+    TestWorld test("9 * sin(x / 9) - y");
+    Watcher watcher(test.world, {.view = 64});
+    Random random(3);
+    for (int round = 0; round < 12; ++round) {
+        Vec3 eye{};
+        for (int frame = 0; frame < 25; ++frame) {
+            const double spread = frame % 6 == 5 ? 300 : 60;
+            eye = {random.real(-spread, spread), random.real(-20, 20), random.real(-60, 60)};
+            test.world.apply(
+                {Sphere{{random.real(-70, 70), 0, random.real(-70, 70)}, random.real(1, 20)},
+                 static_cast<Material>(random.integer(0, 2))});
+            if (random.integer(0, 9) == 0) watcher.scene.set_view(random.real(64, 128));
+            watcher.take(watcher.scene.update({eye}));
+        }
+        watcher.load(eye);
+        const ChunkPos centre = chunk_of(voxel_at(eye));
+        ASSERT_EQ(watcher.stale(ChunkBox{centre, centre}.grown(2)), 0) << round;
+        for (const auto& shown : std::unordered_map(watcher.meshes))
+            ASSERT_EQ(watcher.stale({shown.first, shown.first}), 0) << round;
+    }
+}
+
+}  // namespace
+}  // namespace karst

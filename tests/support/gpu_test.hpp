@@ -1,0 +1,27 @@
+#pragma once
+#include <optional>
+
+#include "render/gpu.hpp"
+#include "support/support.hpp"
+
+namespace karst {
+
+/// For tests that draw: the validation layers are on, and any word from them fails the test.
+class GpuTest : public testing::Test {
+protected:
+    void SetUp() override {
+        try {
+            gpu.emplace(GpuOptions{.validate = true});
+        } catch (const Error& error) {
+            GTEST_SKIP() << error.what();
+        }
+    }
+    void TearDown() override {
+        gpu.reset();
+        EXPECT_EQ(Gpu::validation_messages(), 0);
+    }
+
+    std::optional<Gpu> gpu;
+};
+
+}  // namespace karst
