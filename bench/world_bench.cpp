@@ -8,6 +8,7 @@
 #include "core/random.hpp"
 #include "core/stopwatch.hpp"
 #include "measure.hpp"
+#include "render/mesh_table.hpp"
 
 namespace karst {
 namespace {
@@ -48,8 +49,7 @@ bool edit_below(Game& game, Random& random) {
                               {random.real(-0.3, 0.3), -1, random.real(-0.3, 0.3)}, 256);
     if (!hit) return false;
     const bool digs = random.integer(0, 1) == 0;
-    const VoxelPos voxel =
-        digs ? hit->voxel : hit->voxel.moved(hit->normal.x, hit->normal.y, hit->normal.z);
+    const VoxelPos voxel = digs ? hit->voxel : voxel_at(corner_of(hit->voxel) + hit->normal);
     return game.world().apply({VoxelBox{voxel, voxel}, digs ? Material::air : game.selected()}) > 0;
 }
 
@@ -129,7 +129,7 @@ void bench_load() {
            {"seconds", tidy(percentile(seconds, 0.5))},
            {"peak_megabytes", megabytes("VmHWM:")},
            {"meshes", stats.meshes},
-           {"quads", stats.quads}});
+           {"triangles", stats.triangles}});
 }
 
 void bench_flight(double metres) {

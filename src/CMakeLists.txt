@@ -17,7 +17,7 @@ karst_module(store karst_core SQLite::SQLite3 PkgConfig::zstd PkgConfig::xxhash)
 karst_module(world karst_terrain karst_store)
 
 karst_module(scene karst_world karst_mesh)
-karst_module(game karst_world nlohmann_json::nlohmann_json)
+karst_module(game karst_world karst_mesh nlohmann_json::nlohmann_json)
 
 karst_module(render karst_scene Vulkan::Vulkan PkgConfig::imgui)
 karst_shaders(karst_render ${CMAKE_CURRENT_SOURCE_DIR}/render/shaders)

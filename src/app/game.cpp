@@ -3,14 +3,20 @@
 namespace karst {
 namespace {
 
-constexpr double repeat_seconds = 0.25;
+constexpr double repeat_seconds = 0.25, dab_seconds = 0.12;
+constexpr double poll_seconds = 0.15;
 constexpr double remember_seconds = 2;
 constexpr double announce_seconds = 4;
 
 }  // namespace
 
-Game::Game(World& world, const SceneOptions& options)
-    : console_(world), player_(&console_.player()), scene_(world, options) {
+Game::Game(World& world, const SceneOptions& options, std::optional<Designer> designer)
+    : console_(world),
+      player_(&console_.player()),
+      scene_(world, options),
+      designer_(std::move(designer)),
+      tool_(world.materials().is_smooth(world.recipe().material) ? Tool::dig : Tool::blocks),
+      lamp_(world.recipe().atmosphere.lamp) {
     selected_ = std::min(1, last_material());
 }
 
@@ -21,10 +27,24 @@ void Game::act(Action action) {
             announce(player().body.flying ? "Flying" : "Walking");
             break;
         case Action::dig:
-        case Action::place:
-            action == Action::dig ? player().dig() : player().place(selected());
-            next_repeat_ = clock_ + repeat_seconds;
+        case Action::place: release(); return use_tool(action);
+        case Action::next_tool:
+        case Action::previous_tool: {
+            const std::size_t steps = action == Action::next_tool ? 1 : tool_names.size() - 1;
+            tool_ =
+                static_cast<Tool>((static_cast<std::size_t>(tool_) + steps) % tool_names.size());
+            return release();
+        }
+        case Action::brush_shape: brush_.boxy = !brush_.boxy; break;
+        case Action::brush_larger:
+            brush_.radius =
+                std::min(brush_.radius + (brush_.radius < 4 ? 0.5 : 1), Brush::max_radius);
             break;
+        case Action::brush_smaller:
+            brush_.radius =
+                std::max(brush_.radius - (brush_.radius <= 4 ? 0.5 : 1), Brush::min_radius);
+            break;
+        case Action::lamp: lamp_ = !lamp_; break;
         case Action::pick:
             if (const auto hit = player().target())
                 select(static_cast<int>(world().at(hit->voxel)));
@@ -50,7 +70,38 @@ void Game::act(Action action) {
 }
 
 void Game::hold(Action action) {
-    if (clock_ >= next_repeat_) act(action);
+    if (clock_ >= next_repeat_) use_tool(action);
+}
+
+/// The second button does the opposite of the first: it digs with `add`, and adds with the others.
+void Game::use_tool(Action action) {
+    next_repeat_ = clock_ + (tool_ == Tool::blocks ? repeat_seconds : dab_seconds);
+    if (tool_ == Tool::blocks) {
+        action == Action::dig ? player().dig() : player().place(selected());
+    } else {
+        player().sculpt(action == Action::dig ? tool_
+                        : tool_ == Tool::add  ? Tool::dig
+                                              : Tool::add,
+                        brush_, selected());
+    }
+}
+
+void Game::adopt(Recipe recipe) {
+    const Recipe& old = world().recipe();
+    if (recipe.source == old.source) return;
+    // Knobs alone cannot change a material, and textures take a while to make.
+    const std::string& name = old.source.name;
+    const bool only_knobs =
+        recipe.source.assets == old.source.assets &&
+        with_knobs(old.source.recipe, name, find_knobs(recipe.source.recipe, name)) ==
+            recipe.source.recipe;
+    if (recipe.atmosphere.lamp != old.atmosphere.lamp) lamp_ = recipe.atmosphere.lamp;
+    scene_.change_recipe(std::move(recipe));
+    new_materials_ = new_materials_ || !only_knobs;
+    selected_ = std::min(std::max(selected_, 1), last_material());
+    first_in_hotbar_ = 1;
+    select(selected_);
+    player().get_clear();
 }
 
 void Game::select(int material) {
@@ -68,7 +119,16 @@ std::vector<Material> Game::hotbar() const {
 
 std::vector<MeshChange> Game::advance(const Movement& movement, double seconds) {
     clock_ += seconds;
+    if (designer_ && clock_ >= next_poll_) {
+        next_poll_ = clock_ + poll_seconds;
+        designer_->poll([this](Recipe recipe) { adopt(std::move(recipe)); });
+    }
     player().advance(movement, seconds);
+    // The eye takes a moment to refocus, evenly in dioptres.
+    constexpr double farthest_focus = 64;
+    const auto seen = player().target(farthest_focus);
+    focus_ = 1 / std::lerp(1 / focus_, 1 / std::max(seen ? seen->distance : farthest_focus, 0.3),
+                           1 - std::exp(-8 * seconds));
     if (clock_ >= next_remember_) {
         next_remember_ = clock_ + remember_seconds;
         player().remember();
@@ -83,15 +143,23 @@ std::vector<MeshChange> Game::advance(const Movement& movement, double seconds) 
 }
 
 Frame Game::frame(double fov, double aspect) {
-    const std::vector cameras = {Camera::looking(player().eye(), player().look, fov, aspect)};
-    if (!freeze_culling_) frozen_ = cameras;
-    const auto target = player().target();
-    return {.cameras = cameras,
-            .culling = frozen_,
-            .reach = scene_.stats().reach,
-            .seconds = clock_,
-            .highlight = target ? std::optional(target->voxel) : std::nullopt,
-            .wireframe = wireframe_};
+    Frame frame = frame_in(world(), Camera::looking(player().eye(), player().look, fov, aspect));
+    if (!freeze_culling_) frozen_ = frame.cameras;
+    frame.culling = frozen_;
+    frame.reach = scene_.stats().reach;
+    frame.seconds = clock_;
+    frame.atmosphere.lamp = lamp_;
+    frame.focus = focus_;
+    frame.wireframe = wireframe_;
+    if (tool_ != Tool::blocks) {
+        frame.brush = player().aim(tool_, brush_);
+    } else if (const auto target = player().target();
+               target && world().materials().is_cube(world().at(target->voxel))) {
+        frame.highlight = target->voxel;
+    } else if (target) {
+        frame.brush = Sphere{player().eye() + player().look.forward() * target->distance, 0.5};
+    }
+    return frame;
 }
 
 void Game::announce(std::string text) {

@@ -1,8 +1,11 @@
 #pragma once
+#include <utility>
 
+#include "app/designer.hpp"
 #include "desktop/controls.hpp"
 #include "game/console.hpp"
-#include "render/renderer.hpp"
+#include "render/frame.hpp"
+#include "scene/scene.hpp"
 
 namespace karst {
 
@@ -11,8 +14,8 @@ class Game {
 public:
     static constexpr int hotbar_slots = 9;
 
-    /// `world` must outlive this.
-    Game(World& world, const SceneOptions& options);
+    /// `world` must outlive this. With a designer, the world follows its recipe.
+    Game(World& world, const SceneOptions& options, std::optional<Designer> designer = {});
     /// Leaves the player's place with the world, to be saved.
     ~Game() { player().remember(); }
     Game(const Game&) = delete;
@@ -22,10 +25,14 @@ public:
     void act(Action action);
     /// Digs or places again and again for as long as that action is held.
     void hold(Action action);
+    void release() { player().end_stroke(); }
 
     /// Moves time on. Returns the meshes that have changed.
     [[nodiscard]] std::vector<MeshChange> advance(const Movement& movement, double seconds);
+    /// Always with a focus, where the player looks.
     [[nodiscard]] Frame frame(double fov, double aspect);
+    /// Whether the materials have changed since the last call.
+    [[nodiscard]] bool take_new_materials() { return std::exchange(new_materials_, false); }
 
     /// Shows a line to the player for a few seconds.
     void announce(std::string text);
@@ -39,14 +46,19 @@ public:
     [[nodiscard]] Player& player() { return *player_; }
     [[nodiscard]] World& world() const { return console_.world(); }
     [[nodiscard]] Scene& scene() { return scene_; }
+    [[nodiscard]] Designer* designer() { return designer_ ? &*designer_ : nullptr; }
     [[nodiscard]] bool is_culling_frozen() const { return freeze_culling_; }
 
+    [[nodiscard]] Tool tool() const { return tool_; }
+    [[nodiscard]] const Brush& brush() const { return brush_; }
     /// The hotbar is a window that slides over the world's materials.
     [[nodiscard]] Material selected() const { return static_cast<Material>(selected_); }
     [[nodiscard]] std::vector<Material> hotbar() const;
 
 private:
+    void use_tool(Action action);
     void select(int material);
+    void adopt(Recipe recipe);
     [[nodiscard]] int last_material() const {
         return static_cast<int>(world().materials().size()) - 1;
     }
@@ -54,11 +66,15 @@ private:
     Console console_;
     Player* player_;
     Scene scene_;
+    std::optional<Designer> designer_;
+    Tool tool_;
+    Brush brush_;
     int selected_ = 0, first_in_hotbar_ = 1;
-    bool wireframe_ = false, freeze_culling_ = false;
+    bool lamp_, wireframe_ = false, freeze_culling_ = false, new_materials_ = false;
     std::vector<Camera> frozen_;
-    double clock_ = 0;  ///< Seconds of play; the times below are on it.
-    double next_repeat_ = 0, next_remember_ = 0, announced_until_ = 0;
+    double focus_ = 10;  ///< Metres.
+    double clock_ = 0;   ///< Seconds of play; the times below are on it.
+    double next_repeat_ = 0, next_remember_ = 0, next_poll_ = 0, announced_until_ = 0;
     std::string announcement_, save_failure_;
 };
 

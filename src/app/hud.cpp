@@ -43,23 +43,34 @@ void draw_hotbar(ImDrawList& list, ImVec2 screen, const Game& game, const Panels
     }
 }
 
+void draw_tool(ImDrawList& list, ImVec2 screen, const Game& game) {
+    if (game.tool() == Tool::blocks) return;
+    draw_label(list, {screen.x / 2, screen.y - ImGui::GetFontSize() * 6.8F},
+               fmt::format("{}: {} of {} m", tool_names[static_cast<std::size_t>(game.tool())],
+                           game.brush().boxy ? "box" : "sphere", 2 * game.brush().radius));
+}
+
+void show_problem(const char* headline, std::string_view detail) {
+    if (detail.empty()) return;
+    ImGui::TextColored({1, 0.45F, 0.4F, 1}, "%s", headline);
+    show_text(detail);
+}
+
 }  // namespace
 
 void draw_hud(Game& game, const Panels& panels) {
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
     draw_crosshair(list, ImGui::GetIO().DisplaySize);
     draw_hotbar(list, ImGui::GetIO().DisplaySize, game, panels);
-    if (game.announcement().empty() && game.save_failure().empty()) return;
+    draw_tool(list, ImGui::GetIO().DisplaySize, game);
+    const std::string mistake = game.designer() != nullptr ? game.designer()->problem() : "";
+    if (game.announcement().empty() && game.save_failure().empty() && mistake.empty()) return;
 
     begin_readout("message", {0.5F, 0.04F}, {0.5F, 0});
     ImGui::PushTextWrapPos(ImGui::GetIO().DisplaySize.x * 0.8F);
-    if (game.save_failure().empty()) {
-        show_text(game.announcement());
-    } else {
-        ImGui::TextColored({1, 0.45F, 0.4F, 1},
-                           "Your edits are not being saved. Karst keeps trying.");
-        show_text(game.save_failure());
-    }
+    show_problem("Your edits are not being saved. Karst keeps trying.", game.save_failure());
+    show_problem("The recipe has a mistake, so the world stays as it was.", mistake);
+    if (!game.announcement().empty()) show_text(game.announcement());
     ImGui::PopTextWrapPos();
     ImGui::End();
 }
@@ -91,7 +102,7 @@ void Overlay::draw(Game& game) const {
                     player.look.pitch) +
         fmt::format("chunks {} drawn, {} meshed, {} queued\n", stats_.chunks, scene.meshes,
                     scene.queued) +
-        fmt::format("triangles {} of {}; {} draws\n", stats_.triangles, scene.quads * 2,
+        fmt::format("triangles {} of {}; {} draws\n", stats_.triangles, scene.triangles,
                     stats_.draws) +
         fmt::format("voxels {:.1f} MiB, meshes {:.1f} MiB; view {:.0f} m",
                     static_cast<double>(game.world().cached_bytes()) / mebibyte,

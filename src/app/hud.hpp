@@ -2,6 +2,7 @@
 #pragma once
 #include "app/game.hpp"
 #include "app/panels.hpp"
+#include "render/renderer.hpp"
 
 namespace karst {
 

@@ -42,6 +42,7 @@ Menu::Choice Menu::draw(Settings& settings) {
     ImGui::Checkbox("Full screen", &settings.full_screen);
     ImGui::SameLine();
     ImGui::Checkbox("Vsync", &settings.vsync);
+    ImGui::Checkbox("Depth of field", &settings.depth_of_field);
     if (ImGui::CollapsingHeader("Controls")) draw_bindings(settings.bindings);
     ImGui::End();
     return choice;

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "app/console_panel.hpp"
+#include "app/design_panel.hpp"
 #include "app/hud.hpp"
 #include "app/menu.hpp"
 #include "app/screenshots.hpp"
@@ -22,7 +23,8 @@ constexpr double longest_frame_seconds = 0.25;
 /// The game in a window: routes input to the game, the menu or the console, and draws frames.
 class DesktopPlay {
 public:
-    DesktopPlay(World& world, const std::string& title, Settings settings, Path settings_file)
+    DesktopPlay(World& world, const std::string& title, Settings settings, Path settings_file,
+                std::optional<Designer> designer)
         : settings_(std::move(settings)),
           stored_(settings_),
           settings_file_(std::move(settings_file)),
@@ -33,9 +35,9 @@ public:
           renderer_(gpu_, world.materials(),
                     {.format = swapchain_.format(),
                      .samples = static_cast<std::uint32_t>(settings_.msaa)}),
-          panels_(world.materials(), std::clamp(window_.size().y / 720, 0.8F, 3.F)),
-          game_(world, {.view = settings_.view, .mesh_bytes = 3 * voxel_budget(settings_)}) {
-        renderer_.set_panel_atlas(panels_.atlas());
+          game_(world, {.view = settings_.view, .mesh_bytes = 3 * voxel_budget(settings_)},
+                std::move(designer)) {
+        make_panels();
         game_.announce("Esc opens the menu, which lists the controls");
         enter(Mode::playing);
     }
@@ -58,11 +60,21 @@ public:
     }
 
 private:
-    enum class Mode : std::uint8_t { playing, free_cursor, menu, console };
+    enum class Mode : std::uint8_t { playing, free_cursor, menu, console, design };
+
+    void make_panels() {
+        panels_.reset();
+        panels_ = std::make_unique<Panels>(game_.world().materials(),
+                                           std::clamp(window_.size().y / 720, 0.8F, 3.F));
+        renderer_.set_panel_atlas(panels_->atlas());
+    }
+
+    [[nodiscard]] bool is_pointing() const { return mode_ == Mode::menu || mode_ == Mode::design; }
 
     void enter(Mode mode) {
         mode_ = mode;
         repeating_.reset();
+        game_.release();
         Window::capture_cursor(mode == Mode::playing);
         Window::set_typing(mode == Mode::console);
     }
@@ -93,10 +105,12 @@ private:
     }
 
     void act(Action action) {
-        if (action == Action::menu) return enter(mode_ == Mode::menu ? Mode::playing : Mode::menu);
+        if (action == Action::menu) return enter(is_pointing() ? Mode::playing : Mode::menu);
+        if (action == Action::design && mode_ != Mode::menu)
+            return enter(mode_ == Mode::design ? Mode::playing : Mode::design);
         if (action == Action::full_screen) settings_.full_screen = !settings_.full_screen;
         if (action == Action::screenshot) wants_screenshot_ = true;
-        if (mode_ == Mode::menu) return;
+        if (is_pointing()) return;
         switch (action) {
             case Action::cursor:
                 return enter(mode_ == Mode::playing ? Mode::free_cursor : Mode::playing);
@@ -110,20 +124,27 @@ private:
 
     void advance(double seconds) {
         const bool steers = mode_ == Mode::playing || mode_ == Mode::free_cursor;
-        if (repeating_ && !is_held(input_, settings_.bindings, *repeating_)) repeating_.reset();
+        if (repeating_ && !is_held(input_, settings_.bindings, *repeating_)) {
+            repeating_.reset();
+            game_.release();
+        }
         if (repeating_) game_.hold(*repeating_);
         const Movement movement =
             steers ? steer(game_.player(), input_, settings_, seconds) : Movement{};
         renderer_.apply(game_.advance(movement, mode_ == Mode::menu ? 0 : seconds));
+        if (game_.take_new_materials()) {
+            renderer_.set_materials(game_.world().materials());
+            make_panels();
+        }
         if (auto news = screenshots_.take_news()) game_.announce(*std::move(news));
     }
 
     const ImDrawData* draw_panels(double seconds) {
         // The press that made a binding must not work the menu as well.
         if (just_bound_ && !input_.is_down(*just_bound_)) just_bound_.reset();
-        Panels::begin(window_.size(), seconds,
-                      mode_ == Mode::menu && !just_bound_ ? &input_ : nullptr);
-        draw_hud(game_, panels_);
+        Panels::begin(window_.size(), seconds, is_pointing() && !just_bound_ ? &input_ : nullptr);
+        draw_hud(game_, *panels_);
+        if (mode_ == Mode::design) draw_design_panel(game_);
         if (shows_overlay_ && mode_ != Mode::console) overlay_.draw(game_);
         if (mode_ == Mode::console) console_panel_.draw();
         if (mode_ == Mode::menu) {
@@ -138,6 +159,7 @@ private:
         const Stopwatch engine;
         advance(std::min(seconds, longest_frame_seconds));
         Frame frame = game_.frame(settings_.fov, 1.0 * target.extent.width / target.extent.height);
+        if (!settings_.depth_of_field) frame.focus.reset();
         frame.panels = draw_panels(seconds);
         const FrameStats stats = renderer_.draw(frame, target);
         overlay_.record(seconds, engine.seconds(), stats);
@@ -145,6 +167,7 @@ private:
         if (std::exchange(wants_screenshot_, false)) {
             frame.panels = nullptr;
             frame.highlight.reset();
+            frame.brush.reset();
             screenshots_.save(std::move(renderer_.snapshot(frame, target.extent).views[0]));
         }
     }
@@ -179,7 +202,7 @@ private:
     Gpu gpu_;
     Swapchain swapchain_;
     Renderer renderer_;
-    Panels panels_;
+    std::unique_ptr<Panels> panels_;
     Game game_;
     Menu menu_;
     ConsolePanel console_panel_;
@@ -198,8 +221,9 @@ std::size_t voxel_budget(const Settings& settings) {
     return static_cast<std::size_t>(settings.memory * (1 << 20) / 4);
 }
 
-void play(World& world, const std::string& title, Settings settings, const Path& settings_file) {
-    DesktopPlay(world, title, std::move(settings), settings_file).run();
+void play(World& world, const std::string& title, Settings settings, const Path& settings_file,
+          std::optional<Designer> designer) {
+    DesktopPlay(world, title, std::move(settings), settings_file, std::move(designer)).run();
     world.save();
 }
 

@@ -17,8 +17,14 @@ Shot take_shot(World& world, const Gpu& gpu, const ShotOptions& options, const P
         [&](std::vector<MeshChange> changes) { renderer.apply(std::move(changes)); }, progress);
     const Camera camera =
         Camera::looking(eye, look, options.fov, 1.0 * options.size.width / options.size.height);
-    Renderer::Snapshot snapshot = renderer.snapshot(
-        {.cameras = {camera}, .reach = scene.stats().reach, .hour = options.hour}, options.size);
+    Frame frame = frame_in(world, camera);
+    frame.reach = scene.stats().reach;
+    frame.hour = options.hour;
+    if (options.depth_of_field) {
+        const auto seen = cast_ray(world, eye, look.forward(), options.view);
+        frame.focus = std::max(seen ? seen->distance : options.view, 0.3);
+    }
+    Renderer::Snapshot snapshot = renderer.snapshot(frame, options.size);
     return {std::move(snapshot.views[0]), eye, look, snapshot.stats, scene.stats()};
 }
 

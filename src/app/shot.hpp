@@ -12,6 +12,7 @@ struct ShotOptions {
     double fov = 70;
     double view = 256;
     double hour = default_hour;
+    bool depth_of_field = false;
 };
 
 struct Shot {

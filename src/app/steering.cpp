@@ -32,7 +32,10 @@ Movement steer(Player& player, const Input& input, const Settings& settings, dou
     const Vec3 right = player.look.right();
     const glm::dvec2 along(right.x * across - right.z * back, right.z * across + right.x * back);
     return {along / std::max(glm::length(along), 1.0), held(Action::sprint), held(Action::jump),
-            held(Action::descend)};
+            held(Action::descend),
+            back < 0   ? player.look.pitch
+            : back > 0 ? -player.look.pitch
+                       : 0};
 }
 
 }  // namespace karst

@@ -14,7 +14,7 @@ struct Options {
     std::string script = "-";
     std::string output;
     std::optional<std::string> seed, threads, at, look, size, view, time, box;
-    bool json = false;
+    bool json = false, slice = false, depth_of_field = false;
 };
 
 void play_command(const Options& options);

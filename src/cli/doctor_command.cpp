@@ -22,9 +22,8 @@ std::string examine_cpu() {
 std::string examine_vulkan() {
     const Gpu gpu;
     const std::uint32_t version = gpu.properties().apiVersion;
-    const std::string found =
-        fmt::format("{}, version {}.{}", gpu.properties().deviceName, VK_API_VERSION_MAJOR(version),
-                    VK_API_VERSION_MINOR(version));
+    std::string found = fmt::format("{}, version {}.{}", gpu.properties().deviceName,
+                                    VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version));
     if (!gpu.is_software()) return found;
     return found +
            "; it draws in software, slowly\n  fix: install your GPU's Vulkan driver, such as "

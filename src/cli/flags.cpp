@@ -7,12 +7,12 @@ namespace {
 
 void warn_of_unused_keys(const Recipe& recipe) {
     for (const MaterialInfo& material : recipe.materials) {
-        if (material.shape == Shape::cube && !material.absorb &&
+        if (material.shape != Shape::plant && !material.absorb &&
             material.emit == decltype(material.emit){})
             continue;
         fmt::print(
             stderr,
-            "{}: note: this version makes every material an opaque, unlit cube, {} among them\n",
+            "{}: note: this version ignores emit and absorb, and draws plants as cubes; see {}\n",
             recipe.source.name, in_quotes(material.name));
         return;
     }

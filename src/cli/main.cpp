@@ -54,9 +54,14 @@ public:
         flag(shot, "--size", "WxH", options_.size, "Pixels; 1280x720 by default");
         flag(shot, "--view", "METRES", options_.view, "How far to see; 256 by default");
         flag(shot, "--time", "HOUR", options_.time, "0 to 24; 9.5 by default");
+        shot->add_flag("--depth-of-field", options_.depth_of_field,
+                       "Focus on what is in the middle");
         shot->add_flag("--json", options_.json, "Print what was drawn");
         flag(map, "--box", "X1,Y1,Z1,X2,Y2,Z2", options_.box,
              "Opposite corners; 512 m round the player by default");
+
+        map->add_flag("--slice", options_.slice,
+                      "Draw a cut through the density instead, across the box's thinnest side");
 
         CLI::App* info =
             add("info", "Describe a world, recipe, script, picture or settings file", info_command);

@@ -6,7 +6,7 @@
 #include "cli/terminal.hpp"
 #include "formats/png.hpp"
 #include "game/player.hpp"
-#include "world/map.hpp"
+#include "world/slice.hpp"
 
 namespace karst {
 namespace {
@@ -22,7 +22,7 @@ void check_output(const Path& path) {
 }
 
 ShotOptions shot_options(const Options& options) {
-    ShotOptions shot;
+    ShotOptions shot{.depth_of_field = options.depth_of_field};
     if (options.at)
         shot.eye =
             read_flag("--at", *options.at, "X,Y,Z", [](Arguments& args) { return args.point(); });
@@ -50,9 +50,11 @@ ShotOptions shot_options(const Options& options) {
     return shot;
 }
 
-VoxelBox box_round_player(World& world) {
+VoxelBox box_round_player(World& world, bool slice) {
     const VoxelPos feet = voxel_at(Player(world).body.feet);
-    return VoxelBox{feet.moved(-256, -1024, -256), feet.moved(255, 1023, 255)}.clipped(world_box);
+    return (slice ? VoxelBox{feet.moved(-256, -128, 0), feet.moved(255, 127, 0)}
+                  : VoxelBox{feet.moved(-256, -1024, -256), feet.moved(255, 1023, 255)})
+        .clipped(world_box);
 }
 
 }  // namespace
@@ -86,7 +88,11 @@ void map_command(const Options& options) {
     check_output(options.output);
     JobPool jobs(threads_of(options));
     const auto world = open_world(options, Access::read, jobs, {.progress = terminal_progress()});
-    write_file(options.output, encode_png(draw_map(*world, box ? *box : box_round_player(*world))));
+    const VoxelBox part = box ? *box : box_round_player(*world, options.slice);
+    const int thinnest =
+        std::min({2, 0, 1}, [&](int a, int b) { return part.size(a) < part.size(b); });
+    write_file(options.output, encode_png(options.slice ? draw_slice(*world, part, thinnest)
+                                                        : draw_map(*world, part)));
 }
 
 }  // namespace karst

@@ -1,5 +1,6 @@
 // play, new and run.
 #include <fmt/core.h>
+#include <xxhash.h>
 
 #include "app/play.hpp"
 #include "cli/flags.hpp"
@@ -10,13 +11,15 @@
 namespace karst {
 namespace {
 
-/// Makes the world that playing a recipe or a preset saves to, unless it is there already. A
-/// recipe file that changes gets a new world, since a world's terrain never does.
+/// Makes the world that playing a recipe or a preset saves to, unless it is there already.
 Path world_in_data_folder(const Options& options) {
     const WorldSource source = load_recipe(options.world, seed_of(options)).source;
-    std::string name =
-        fmt::format("{}_{}", Path(options.world).stem().string().substr(0, 128), source.seed);
-    if (!is_preset(options.world)) name += fmt::format("_{:016x}", WorldFile::fingerprint(source));
+    std::string name = Path(options.world).stem().string().substr(0, 128);
+    if (is_preset(options.world) || options.seed) name += fmt::format("_{}", source.seed);
+    if (!is_preset(options.world)) {
+        const std::string whole_path = std::filesystem::weakly_canonical(options.world);
+        name += fmt::format("_{:016x}", XXH3_64bits(whole_path.data(), whole_path.size()));
+    }
     Path path = data_folder("worlds") / (name + ".karst");
     if (!std::filesystem::exists(path)) WorldFile::create(path, source);
     return path;
@@ -33,7 +36,11 @@ void play_command(const Options& options) {
     const auto world =
         open_world(saved, Access::write, jobs, {.cache_bytes = voxel_budget(settings)});
     fmt::print(stderr, "Playing {}\n", saved.world);
-    play(*world, "Karst: " + Path(options.world).stem().string(), settings, settings_file);
+    std::optional<Designer> designer;
+    if (saved.world != options.world)
+        designer.emplace(options.world, seed_of(options), world->recipe().source);
+    play(*world, "Karst: " + Path(options.world).stem().string(), settings, settings_file,
+         std::move(designer));
 }
 
 void new_command(const Options& options) {

@@ -110,6 +110,24 @@ Chunk::Chunk(std::span<const std::uint8_t, chunk_volume> slots,
 
 void Chunk::unpack(ChunkVoxels& out) const { expand(palette(), out.data()); }
 
+Chunk::Chunk(Chunk plain, const ChunkDensities& densities, const MaterialTable& materials)
+    : Chunk(std::move(plain)) {
+    ChunkDensities implied;
+    unpack(implied, materials);
+    if (std::memcmp(implied.data(), densities.data(), sizeof implied) != 0)
+        densities_ = std::make_unique<const ChunkDensities>(densities);
+}
+
+void Chunk::unpack(ChunkDensities& out, const MaterialTable& materials) const {
+    if (densities_) {
+        out = *densities_;
+        return;
+    }
+    std::vector<Density> by_entry;
+    for (const Material material : palette_) by_entry.push_back(materials.plain_density(material));
+    expand<Density>(by_entry, out.data());
+}
+
 void Chunk::translate(std::span<const std::uint8_t> by_entry,
                       std::span<std::uint8_t, chunk_volume> out) const {
     KARST_ASSERT(by_entry.size() == palette_.size());

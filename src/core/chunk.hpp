@@ -13,7 +13,15 @@ namespace karst {
 /// A chunk unpacked, in the order of `index_in_chunk`.
 using ChunkVoxels = std::array<Material, chunk_volume>;
 
-/// 32³ voxels as indices of 0, 1, 2, 4, 8 or 16 bits into a palette of the materials present.
+struct Voxel {
+    Material material;
+    Density density;
+
+    friend bool operator==(Voxel, Voxel) = default;
+};
+
+/// 32³ voxels as indices of 0, 1, 2, 4, 8 or 16 bits into a palette of the materials present, with
+/// densities only if a smooth surface comes near.
 /// Immutable, so any thread may read one.
 class Chunk {
 public:
@@ -22,8 +30,13 @@ public:
     /// Each voxel is `materials[slot]`. No material is listed twice.
     Chunk(std::span<const std::uint8_t, chunk_volume> slots, std::span<const Material> materials);
 
+    /// Keeps the densities only if some differ from their material's plain one.
+    Chunk(Chunk plain, const ChunkDensities& densities, const MaterialTable& materials);
+
     [[nodiscard]] std::span<const Material> palette() const { return palette_; }
     [[nodiscard]] bool is_uniform() const { return bits_ == 0; }
+    /// Every voxel is the same, in density too.
+    [[nodiscard]] bool is_plain() const { return is_uniform() && !densities_; }
     [[nodiscard]] bool is_air() const { return is_uniform() && palette_[0] == Material::air; }
 
     /// The place in `palette()` of the voxel at `index`.
@@ -35,14 +48,25 @@ public:
     }
     [[nodiscard]] Material at(int index) const { return palette_[entry(index)]; }
 
+    [[nodiscard]] Density density(int index, const MaterialTable& materials) const {
+        return densities_ ? (*densities_)[index] : materials.plain_density(at(index));
+    }
+    [[nodiscard]] Voxel voxel(int index, const MaterialTable& materials) const {
+        return {at(index), density(index, materials)};
+    }
+    /// Null if every voxel has its material's plain density.
+    [[nodiscard]] const ChunkDensities* densities() const { return densities_.get(); }
+
     void unpack(ChunkVoxels& out) const;
+    void unpack(ChunkDensities& out, const MaterialTable& materials) const;
     /// Writes `by_entry[entry(i)]` for every voxel.
     void translate(std::span<const std::uint8_t> by_entry,
                    std::span<std::uint8_t, chunk_volume> out) const;
 
     /// Heap and object, for budgets.
     [[nodiscard]] std::size_t bytes() const {
-        return sizeof(Chunk) + palette_.capacity() * sizeof(Material) + packed_.capacity();
+        return sizeof(Chunk) + palette_.capacity() * sizeof(Material) + packed_.capacity() +
+               (densities_ ? sizeof(ChunkDensities) : 0);
     }
 
 private:
@@ -53,6 +77,7 @@ private:
 
     std::vector<Material> palette_;
     std::vector<std::uint8_t> packed_;  ///< The first voxel is in the lowest bits.
+    std::unique_ptr<const ChunkDensities> densities_;
     unsigned bits_ = 0;
 };
 

@@ -8,6 +8,8 @@ Material MaterialTable::add(MaterialInfo info) {
     KARST_ASSERT(size() <= limit && !find(info.name));
     const auto material = static_cast<Material>(size());
     by_lower_name_.emplace(lower_case(info.name), material);
+    shapes_.push_back(info.shape == Shape::plant ? Shape::cube : info.shape);
+    has_smooth_ = has_smooth_ || info.shape == Shape::smooth;
     infos_.push_back(std::move(info));
     return material;
 }

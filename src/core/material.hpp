@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/density.hpp"
 #include "core/error.hpp"
 #include "core/image.hpp"
 
@@ -27,10 +28,14 @@ enum class Pattern : std::uint8_t {
     ore,
     cobble,
     bricks,
-    planks
+    planks,
+    rock,
+    scallops,
+    ripples
 };
-inline constexpr std::array<std::string_view, 10> pattern_names = {
-    "grain", "plain", "grass", "fringe", "soil", "stone", "ore", "cobble", "bricks", "planks"};
+inline constexpr std::array<std::string_view, 13> pattern_names = {
+    "grain",  "plain",  "grass",  "fringe", "soil",     "stone",  "ore",
+    "cobble", "bricks", "planks", "rock",   "scallops", "ripples"};
 
 /// How one side of a block looks.
 struct Surface {
@@ -40,13 +45,15 @@ struct Surface {
     std::shared_ptr<const Image> picture;  ///< If set, it replaces the pattern.
 };
 
-enum class Shape : std::uint8_t { cube, smooth, liquid, plant };
+enum class Shape : std::uint8_t { cube, smooth, liquid, plant, empty };
 
 struct MaterialInfo {
     std::string name;
     Surface top, side, bottom;
     Shape shape = Shape::cube;
-    std::array<std::uint8_t, 3> emit{};                 ///< Red, green and blue levels, 0 to 31.
+    float gloss = 0;                     ///< 0 to 1, of smooth rock.
+    float glow = 0;                      ///< How strongly smooth rock seems lit from within.
+    std::array<std::uint8_t, 3> emit{};  ///< Red, green and blue levels, 0 to 31.
     std::optional<std::array<std::uint8_t, 4>> absorb;  ///< The same and sky; opaque if unset.
 };
 
@@ -55,7 +62,7 @@ class MaterialTable {
 public:
     static constexpr std::size_t limit = 4096;
 
-    MaterialTable() { add({.name = "air"}); }
+    MaterialTable() { add({.name = "air", .shape = Shape::empty}); }
 
     /// The name must be new, and there must be room.
     Material add(MaterialInfo info);
@@ -67,6 +74,18 @@ public:
     [[nodiscard]] auto begin() const { return infos_.begin(); }
     [[nodiscard]] auto end() const { return infos_.end(); }
 
+    /// A plant counts as a cube.
+    [[nodiscard]] Shape shape(Material m) const { return shapes_[static_cast<std::size_t>(m)]; }
+    [[nodiscard]] bool is_cube(Material m) const { return shape(m) == Shape::cube; }
+    [[nodiscard]] bool is_smooth(Material m) const { return shape(m) == Shape::smooth; }
+    [[nodiscard]] bool is_liquid(Material m) const { return shape(m) == Shape::liquid; }
+    [[nodiscard]] bool is_solid(Material m) const { return is_cube(m) || is_smooth(m); }
+    [[nodiscard]] bool has_smooth() const { return has_smooth_; }
+    /// That of a voxel with no smooth surface near it.
+    [[nodiscard]] Density plain_density(Material m) const {
+        return is_smooth(m) ? deep_inside : is_cube(m) ? Density{0} : far_outside;
+    }
+
     /// Ignores case.
     [[nodiscard]] std::optional<Material> find(std::string_view name) const;
     /// Like `find`, but throws an InputError at `where` that suggests a name.
@@ -74,6 +93,8 @@ public:
 
 private:
     std::vector<MaterialInfo> infos_;
+    std::vector<Shape> shapes_;
+    bool has_smooth_ = false;
     std::map<std::string, Material> by_lower_name_;
 };
 

@@ -29,6 +29,9 @@ public:
         return result;
     }
 
+    /// While none is in use.
+    void clear() { idle_.clear(); }
+
 private:
     std::function<std::unique_ptr<T>()> make_;
     std::mutex mutex_;

@@ -12,6 +12,8 @@ struct WorldSource {
     std::int64_t seed = 0;
     int generator_version = 0;
     std::map<std::string, std::string> assets;  ///< Files, by the path that the recipe gives.
+
+    friend bool operator==(const WorldSource&, const WorldSource&) = default;
 };
 
 }  // namespace karst

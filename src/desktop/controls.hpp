@@ -1,7 +1,6 @@
 // What the player can do, and which keys and buttons do it.
 #pragma once
 #include <array>
-#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -26,6 +25,13 @@ enum class Action : std::uint8_t {
     redo,
     next_slot,
     previous_slot,
+    next_tool,
+    previous_tool,
+    brush_shape,
+    brush_larger,
+    brush_smaller,
+    lamp,
+    design,
     cursor,
     menu,
     console,
@@ -56,7 +62,10 @@ struct Control {
     Device device = Device::key;
     int code = 0;  ///< SDL's scancode, button or axis; 1 or -1 for the wheel.
 
-    friend auto operator<=>(Control, Control) = default;
+    friend bool operator==(Control, Control) = default;
+    friend bool operator<(Control a, Control b) {
+        return a.device != b.device ? a.device < b.device : a.code < b.code;
+    }
 };
 
 /// Keys are named by what a US keyboard has in their place.

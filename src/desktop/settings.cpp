@@ -25,7 +25,8 @@ struct Switch {
 };
 constexpr auto switches = std::to_array<Switch>({{"invert_y", &Settings::invert_y},
                                                  {"full_screen", &Settings::full_screen},
-                                                 {"vsync", &Settings::vsync}});
+                                                 {"vsync", &Settings::vsync},
+                                                 {"depth_of_field", &Settings::depth_of_field}});
 
 void read_bindings(const TomlValue& table, Bindings& bindings) {
     std::vector<std::string_view> actions;

@@ -20,6 +20,7 @@ struct Settings {
     bool invert_y = false;
     bool full_screen = false;
     bool vsync = true;
+    bool depth_of_field = true;
     Bindings bindings = default_bindings();
 
     friend bool operator==(const Settings&, const Settings&) = default;

@@ -181,9 +181,8 @@ private:
                     function->build == nullptr ? ", with any options named, like octaves = 4" : ""),
                 name.line);
         }
-        if (function->build != nullptr) return function->build(tape_, args);
-        noise.dimensions = static_cast<int>(args.size());
-        return tape_.noise(noise, args[0], args.size() == 3 ? args[1] : Tape::zero, args.back());
+        return function->build != nullptr ? function->build(tape_, args)
+                                          : function->build_noise(tape_, noise, args);
     }
 
     void read_option(Noise& noise) {

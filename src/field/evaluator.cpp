@@ -1,7 +1,6 @@
 #include "field/evaluator.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "core/error.hpp"
 #include "field/bounds.hpp"
@@ -32,16 +31,7 @@ void Evaluator::set_tile(std::int32_t x, std::int32_t z) {
 
 const std::vector<NodeId>& Evaluator::order_of(NodeId root) {
     std::vector<NodeId>& order = orders_[root];
-    if (!order.empty()) return order;
-    std::vector<bool> needed(root + 1);
-    needed[Tape::zero] = needed[root] = true;
-    for (NodeId id = root; id > 0; --id) {
-        if (!needed[id]) continue;
-        for (const NodeId arg : arguments(tape_[id])) needed[arg] = true;
-    }
-    for (NodeId id = 0; id <= root; ++id) {
-        if (needed[id]) order.push_back(id);
-    }
+    if (order.empty()) order = tape_.needs(root);
     return order;
 }
 
@@ -81,8 +71,8 @@ void Evaluator::mark_live(const std::vector<NodeId>& order) {
         if (!states_[id].range.is_point() && !source.hoisted) source.live = true;
     };
     need(order.back());
-    for (const NodeId id : std::views::reverse(order)) {
-        if (states_[id].live) std::ranges::for_each(arguments(tape_[id]), need);
+    for (auto id = order.rbegin(); id != order.rend(); ++id) {
+        if (states_[*id].live) std::ranges::for_each(arguments(tape_[*id]), need);
     }
 }
 
@@ -112,8 +102,8 @@ bool Evaluator::hoist(const std::vector<NodeId>& order, const VoxelBox& box) {
                 return s.range.is_point() ? Operand{nullptr, s.range.low}
                                           : Operand{states_[s.source].values.data()};
             };
-            run_node(node, {whole(node.args[0]), whole(node.args[1]), whole(node.args[2])}, out,
-                     count);
+            tape_.run(node, {whole(node.args[0]), whole(node.args[1]), whole(node.args[2])}, out,
+                      count);
         }
         state.range = range_of(out, count);
         state.hoisted = any = true;
@@ -153,22 +143,6 @@ void Evaluator::run_grid_noise(const Node& node, int layers, float* out) const {
     }
     sample_grid(tape_.noise_of(node), {along[0], std::span(along[1]).first(layers), along[2]},
                 {out, static_cast<std::size_t>(layers) * chunk_area});
-}
-
-void Evaluator::run_node(const Node& node, const std::array<Operand, 3>& args, double* out,
-                         int count) const {
-    if (node.op != Op::noise) return run_op(node.op, args[0], args[1], args[2], out, count);
-    std::array<std::array<double, chunk_area>, 3> spare;
-    std::array<std::span<const double>, 3> at;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        const double* values = args[axis].values;
-        if (values == nullptr) std::fill_n(spare[axis].begin(), count, args[axis].constant);
-        at[axis] = {values != nullptr ? values : spare[axis].data(),
-                    static_cast<std::size_t>(count)};
-    }
-    std::array<float, chunk_area> samples;
-    sample_points(tape_.noise_of(node), at[0], at[1], at[2], std::span(samples).first(count));
-    widen(samples.data(), out, count);
 }
 
 /// Lists the live nodes, gives each a strip that is free by then, and samples the grid noises.
@@ -228,7 +202,7 @@ void Evaluator::run_slab(NodeId root, int layers, Use use) {
                 widen(&grids_[static_cast<std::size_t>(state.grid_index) * voxels + first], out,
                       strip);
             } else {
-                run_node(node, {at(node.args[0]), at(node.args[1]), at(node.args[2])}, out, strip);
+                tape_.run(node, {at(node.args[0]), at(node.args[1]), at(node.args[2])}, out, strip);
             }
         }
         use(first, at(root));

@@ -63,8 +63,6 @@ private:
 
     [[nodiscard]] bool is_grid_noise(const Node& node) const;
     void run_grid_noise(const Node& node, int layers, float* out) const;
-    void run_node(const Node& node, const std::array<Operand, 3>& args, double* out,
-                  int count) const;
     void schedule(NodeId root, int layers);
     [[nodiscard]] Operand operand(NodeId id, int layer, int column);
     /// Calls `use(first voxel, values)` for each strip of a prepared slab.

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "core/random.hpp"
+
 namespace karst {
 namespace {
 
@@ -61,6 +63,37 @@ NodeId smooth_subtract(Tape& t, Args a) {
     return negated(t, smooth_union(t, std::array{negated(t, a[0]), a[1], a[2]}));
 }
 
+NodeId with_floor(Tape& t, Args a) {
+    return smooth_union(t, std::array{a[0], t.apply(Op::sub, a[1], Tape::y), a[2]});
+}
+
+NodeId with_ceiling(Tape& t, Args a) {
+    return smooth_union(t, std::array{a[0], t.apply(Op::sub, Tape::y, a[1]), a[2]});
+}
+
+NodeId sample(Tape& t, Noise noise, Args a) {
+    noise.dimensions = static_cast<int>(a.size());
+    return t.noise(noise, a[0], a.size() == 3 ? a[1] : Tape::zero, a.back());
+}
+
+/// Two noises are both 0 along winding lines; in two dimensions, the lines of each cross in a net.
+NodeId worms(Tape& t, Noise noise, Args a) {
+    const NodeId first = sample(t, noise, a);
+    noise.seed = derive_seed(noise.seed, 1);
+    const NodeId second = sample(t, noise, a);
+    if (a.size() == 3) return length(t, std::array{first, second});
+    return t.apply(Op::min, t.apply(Op::abs, first), t.apply(Op::abs, second));
+}
+
+/// One value for each unit of its argument, with a short ramp from each to the next.
+NodeId strata(Tape& t, Noise noise, Args a) {
+    const NodeId bed = t.apply(Op::floor, a[0]);
+    const NodeId ramp =
+        smoothstep(t, std::array{t.constant(0.6), t.constant(1), t.apply(Op::sub, a[0], bed)});
+    const NodeId place = t.apply(Op::mul, t.apply(Op::add, bed, ramp), t.constant(0.618));
+    return sample(t, noise, std::array{Tape::zero, place, Tape::zero});
+}
+
 constexpr std::string_view noise_usage = "x, z) or (x, y, z";
 constexpr std::size_t many = 64;
 
@@ -81,12 +114,16 @@ constexpr auto functions = std::to_array<Function>({
     {"length", "x, z) or (x, y, z", 2, 3, length},
     {"smooth_union", "a, b, width", 3, 3, smooth_union},
     {"smooth_subtract", "a, b, width", 3, 3, smooth_subtract},
-    {"perlin", noise_usage, 2, 3, nullptr, NoiseKind::perlin},
-    {"simplex", noise_usage, 2, 3, nullptr, NoiseKind::simplex},
-    {"cellular", noise_usage, 2, 3, nullptr, NoiseKind::cellular},
-    {"ridged_perlin", noise_usage, 2, 3, nullptr, NoiseKind::perlin, true},
-    {"ridged_simplex", noise_usage, 2, 3, nullptr, NoiseKind::simplex, true},
-    {"ridged_cellular", noise_usage, 2, 3, nullptr, NoiseKind::cellular, true},
+    {"with_floor", "density, height, width", 3, 3, with_floor},
+    {"with_ceiling", "density, height, width", 3, 3, with_ceiling},
+    {"worms", noise_usage, 2, 3, nullptr, worms},
+    {"strata", "height", 1, 1, nullptr, strata},
+    {"perlin", noise_usage, 2, 3, nullptr, sample, NoiseKind::perlin},
+    {"simplex", noise_usage, 2, 3, nullptr, sample, NoiseKind::simplex},
+    {"cellular", noise_usage, 2, 3, nullptr, sample, NoiseKind::cellular},
+    {"ridged_perlin", noise_usage, 2, 3, nullptr, sample, NoiseKind::perlin, true},
+    {"ridged_simplex", noise_usage, 2, 3, nullptr, sample, NoiseKind::simplex, true},
+    {"ridged_cellular", noise_usage, 2, 3, nullptr, sample, NoiseKind::cellular, true},
 });
 
 NodeId whole_power(Tape& t, NodeId base, unsigned exponent) {

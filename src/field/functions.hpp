@@ -12,7 +12,9 @@ struct Function {
     std::string_view name;
     std::string_view usage;  ///< Its arguments, for messages.
     std::size_t fewest, most;
-    NodeId (*build)(Tape&, std::span<const NodeId>) = nullptr;  ///< Null for a noise.
+    NodeId (*build)(Tape&, std::span<const NodeId>) = nullptr;
+    /// In place of `build`, for one that takes a noise's options.
+    NodeId (*build_noise)(Tape&, Noise, std::span<const NodeId>) = nullptr;
     NoiseKind noise = NoiseKind::perlin;
     bool ridged = false;
 };

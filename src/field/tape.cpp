@@ -41,6 +41,35 @@ NodeId Tape::noise(const Noise& noise, NodeId at_x, NodeId at_y, NodeId at_z) {
     return intern({.op = Op::noise, .args = {at_x, at_y, at_z}, .noise = index});
 }
 
+std::vector<NodeId> Tape::needs(NodeId root) const {
+    std::vector<bool> needed(root + 1);
+    needed[root] = true;
+    std::vector<NodeId> order;
+    for (NodeId id = root; id > 0; --id) {
+        if (!needed[id]) continue;
+        order.push_back(id);
+        for (const NodeId arg : nodes_[id].args) needed[arg] = true;
+    }
+    order.push_back(zero);
+    std::ranges::reverse(order);
+    return order;
+}
+
+void Tape::run(const Node& node, const std::array<Operand, 3>& args, double* out, int count) const {
+    if (node.op != Op::noise) return run_op(node.op, args[0], args[1], args[2], out, count);
+    std::array<std::array<double, noise_grid_area>, 3> spare;
+    std::array<std::span<const double>, 3> at;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const double* values = args[axis].values;
+        if (values == nullptr) std::fill_n(spare[axis].begin(), count, args[axis].constant);
+        at[axis] = {values != nullptr ? values : spare[axis].data(),
+                    static_cast<std::size_t>(count)};
+    }
+    std::array<float, noise_grid_area> samples;
+    sample_points(noise_of(node), at[0], at[1], at[2], std::span(samples).first(count));
+    widen(samples.data(), out, count);
+}
+
 NodeId Tape::intern(Node node) {
     const auto [entry, is_new] = known_.try_emplace({node.op, node.args, node.value, node.noise},
                                                     static_cast<NodeId>(nodes_.size()));

@@ -40,6 +40,11 @@ public:
     [[nodiscard]] const Node& operator[](NodeId id) const { return nodes_[id]; }
     [[nodiscard]] const Noise& noise_of(const Node& node) const { return noises_[node.noise]; }
 
+    /// Node 0 and all that `root` depends on, in order, ending with `root`.
+    [[nodiscard]] std::vector<NodeId> needs(NodeId root) const;
+    /// Computes a node that has arguments, for at most 1024 values.
+    void run(const Node& node, const std::array<Operand, 3>& args, double* out, int count) const;
+
 private:
     NodeId intern(Node node);
 

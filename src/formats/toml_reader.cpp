@@ -87,7 +87,7 @@ std::int64_t TomlValue::long_integer(std::int64_t low, std::int64_t high) const 
 
 std::size_t TomlValue::choice(const std::vector<std::string_view>& names) const {
     const std::string name = text();
-    const auto found = std::ranges::find(names, name);
+    const auto found = std::ranges::find(names, lower_case(name));
     if (found == names.end())
         fail(fmt::format("unknown {} {}", key_, in_quotes(name)), suggest(name, names));
     return static_cast<std::size_t>(found - names.begin());

@@ -20,6 +20,8 @@ public:
 
     [[nodiscard]] const std::string& key() const { return key_; }
     [[nodiscard]] Location where() const;
+    /// From 1, in characters.
+    [[nodiscard]] int column() const { return static_cast<int>(node_->source().begin.column); }
     [[nodiscard]] int last_line() const { return static_cast<int>(node_->source().end.line); }
     [[noreturn]] void fail(const std::string& cause, const std::string& remedy) const;
 

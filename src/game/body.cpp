@@ -1,97 +1,91 @@
 #include "game/body.hpp"
 
+#include "game/collision.hpp"
+
 namespace karst {
 namespace {
 
-/// An overlap of less than this is a touch. It exceeds the rounding at the edge of the world.
-constexpr double skin = 1e-5;
-constexpr Vec3 below{Body::width / 2, 0, Body::width / 2};
-constexpr Vec3 above{Body::width / 2, Body::height, Body::width / 2};
+constexpr double dt = Body::step_seconds;
 
-bool has_solid(VoxelReader& reader, const VoxelBox& box) {
-    bool found = false;
-    box.for_each([&](VoxelPos p) { found = found || reader.is_solid(p); });
-    return found;
+double jump_speed() { return std::sqrt(2 * Body::gravity * Body::jump_height); }
+
+/// Lowers the body onto ground within `depth` of its feet. Returns whether there was any.
+bool settle(const World& world, Body& body, double depth) {
+    Body lowered = body;
+    for (double left = depth; !is_grounded(world, lowered); left -= 0.1) {
+        if (left <= 0) return false;
+        sweep(world, lowered, {0, -std::min(left, 0.1), 0});
+    }
+    body = lowered;
+    return true;
 }
 
-/// Returns whether something stopped the body.
-bool sweep_axis(VoxelReader& reader, Body& body, int axis, double distance) {
-    const double start = body.feet[axis];
-    const VoxelBox from = body.voxels();
-    body.feet[axis] = std::clamp(start + distance, -1.0 * world_limit, world_limit + 0.5);
-    const VoxelBox to = body.voxels();
+/// Follows the ground down slopes, and steps up onto what is low enough.
+void stride(const World& world, Body& body, Vec3 motion) {
+    const Body start = body;
+    const auto progress = [&](const Body& end) {
+        return glm::dot(end.feet - start.feet, motion) / glm::dot(motion, motion);
+    };
+    sweep(world, body, motion);
+    settle(world, body, 1.5 * glm::length(motion));
+    if (progress(body) > 0.9) return;
 
-    const int way = distance > 0 ? 1 : -1;
-    const std::int32_t last = way > 0 ? to.max[axis] : to.min[axis];
-    for (std::int32_t layer = way > 0 ? from.max[axis] : from.min[axis]; layer != last;) {
-        layer += way;
-        VoxelBox slice = from;
-        slice.min[axis] = slice.max[axis] = layer;
-        if (has_solid(reader, slice)) {
-            body.feet[axis] = way > 0 ? layer - above[axis] : layer + 1 + below[axis];
-            return true;
-        }
+    Body stepped = start;
+    sweep(world, stepped, {0, Body::step_height, 0});
+    sweep(world, stepped, motion);
+    if (progress(stepped) > progress(body) + 0.05 && settle(world, stepped, Body::step_height) &&
+        progress(stepped) > progress(body) + 0.05)
+        body = stepped;
+}
+
+void swim(const World& world, Body& body, const Movement& movement) {
+    const double speed = movement.sprint ? Body::swim_sprint_speed : Body::swim_speed;
+    const double dive = std::clamp(
+        int{movement.jump} - int{movement.descend} + std::sin(glm::radians(movement.pitch)), -1.0,
+        1.0);
+    const double level = std::cos(glm::radians(movement.pitch));
+    const bool head_out = !world.materials().is_liquid(world.at(voxel_at(body.eye())));
+    // Drag eases the body towards what it asks for, or to a slow sinking.
+    const bool idle = dive == 0 && movement.along == glm::dvec2(0);
+    body.rising += ((idle ? -Body::sink_speed : dive * speed) - body.rising) * 6 * dt;
+    if (movement.jump && head_out) body.rising = jump_speed();
+    if (idle && is_grounded(world, body)) {
+        body.rising = 0;
+    } else {
+        sweep(
+            world, body,
+            Vec3(movement.along.x * speed * level, body.rising, movement.along.y * speed * level) *
+                dt);
     }
-    return false;
 }
 
 }  // namespace
 
-VoxelBox Body::voxels() const {
-    return {voxel_at(feet - below + skin), voxel_at(feet + above - skin)};
-}
-
-bool is_grounded(const World& world, const Body& body) {
-    VoxelBox under = body.voxels();
-    if (body.rising > 0 || body.feet.y - under.min.y > skin) return false;
-    under.max.y = --under.min.y;
-    VoxelReader reader(world);
-    return has_solid(reader, under);
-}
-
-bool is_embedded(const World& world, const Body& body) {
-    VoxelReader reader(world);
-    return has_solid(reader, body.voxels());
-}
-
-void lift_clear(const World& world, Body& body) {
-    constexpr int highest_lift = 256;
-    VoxelReader reader(world);
-    Body lifted = body;
-    for (int rise = 0; rise <= highest_lift && lifted.feet.y <= world_limit; ++rise) {
-        if (!has_solid(reader, lifted.voxels())) {
-            body = lifted;
-            return;
-        }
-        lifted.feet.y = lifted.voxels().min.y + 1;
-        lifted.rising = 0;
-    }
-}
-
-void sweep(const World& world, Body& body, Vec3 motion) {
-    VoxelReader reader(world);
-    if (sweep_axis(reader, body, 1, motion.y)) body.rising = 0;
-    sweep_axis(reader, body, 0, motion.x);
-    sweep_axis(reader, body, 2, motion.z);
+bool is_swimming(const World& world, const Body& body) {
+    return world.materials().is_liquid(
+        world.at(voxel_at(body.feet + Vec3(0, Body::height / 2, 0))));
 }
 
 void step(const World& world, Body& body, const Movement& movement) {
-    constexpr double dt = Body::step_seconds;
     lift_clear(world, body);
-    double speed = movement.sprint ? Body::sprint_speed : Body::walk_speed;
-    double climb = 0;
+    const Vec3 along(movement.along.x, 0, movement.along.y);
     if (body.flying) {
-        speed = movement.sprint ? Body::fly_sprint_speed : Body::fly_speed;
         body.rising = 0;
-        climb = speed * (int{movement.jump} - int{movement.descend});
-    } else {
-        if (movement.jump && is_grounded(world, body))
-            body.rising = std::sqrt(2 * Body::gravity * Body::jump_height);
-        const double before = body.rising;
-        body.rising = std::max(before - Body::gravity * dt, -Body::top_fall_speed);
-        climb = (before + body.rising) / 2;
+        const Vec3 way = along + Vec3(0, int{movement.jump} - int{movement.descend}, 0);
+        return sweep(world, body,
+                     way * (movement.sprint ? Body::fly_sprint_speed : Body::fly_speed) * dt);
     }
-    sweep(world, body, Vec3(movement.along.x * speed, climb, movement.along.y * speed) * dt);
+    if (is_swimming(world, body)) return swim(world, body, movement);
+
+    const Vec3 motion = along * (movement.sprint ? Body::sprint_speed : Body::walk_speed) * dt;
+    if (is_grounded(world, body)) {
+        body.rising = movement.jump ? jump_speed() : 0;
+        // A body at rest is left exactly where it is.
+        if (!movement.jump) return along == Vec3(0) ? void() : stride(world, body, motion);
+    }
+    const double before = body.rising;
+    body.rising = std::max(before - Body::gravity * dt, -Body::top_fall_speed);
+    sweep(world, body, motion + Vec3(0, (before + body.rising) / 2 * dt, 0));
 }
 
 }  // namespace karst

@@ -10,8 +10,9 @@ namespace karst {
 struct Movement {
     glm::dvec2 along{};  ///< In x and z, of length up to 1.
     bool sprint = false;
-    bool jump = false;     ///< Rises, when flying.
-    bool descend = false;  ///< Only when flying.
+    bool jump = false;     ///< Rises, when flying or swimming.
+    bool descend = false;  ///< Only when flying or swimming.
+    double pitch = 0;      ///< Degrees by which a swimmer's way leads up.
 };
 
 /// An upright box. Metres and seconds.
@@ -19,6 +20,8 @@ struct Body {
     static constexpr double width = 0.6, height = 1.8, eye_height = 1.62;
     static constexpr double walk_speed = 4.3, sprint_speed = 7;
     static constexpr double fly_speed = 12, fly_sprint_speed = 40;
+    static constexpr double swim_speed = 3, swim_sprint_speed = 5, sink_speed = 0.5;
+    static constexpr double step_height = 0.6;
     static constexpr double gravity = 28, jump_height = 1.25, top_fall_speed = 78;
     static constexpr double step_seconds = 1.0 / 120;
 
@@ -31,15 +34,7 @@ struct Body {
     [[nodiscard]] VoxelBox voxels() const;
 };
 
-[[nodiscard]] bool is_grounded(const World& world, const Body& body);
-[[nodiscard]] bool is_embedded(const World& world, const Body& body);
-
-/// Moves a body that is inside terrain up to the first place where it fits, if that is near.
-void lift_clear(const World& world, Body& body);
-
-/// Moves along y, x and z in turn, each as far as the way is free. Every voxel on the way is
-/// tested, so no distance tunnels.
-void sweep(const World& world, Body& body, Vec3 motion);
+[[nodiscard]] bool is_swimming(const World& world, const Body& body);
 
 /// Advances by `Body::step_seconds`.
 void step(const World& world, Body& body, const Movement& movement);

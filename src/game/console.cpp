@@ -20,6 +20,11 @@ constexpr double any_size = 1e300;
 /// To a millionth, which hides rounding noise and the sign of a zero.
 double rounded(double value) { return std::round(value * 1e6) / 1e6 + 0.0; }
 
+/// A cube's normal is printed in whole numbers.
+Json component(double value) {
+    return value == std::floor(value) ? Json(static_cast<int>(value)) : Json(rounded(value));
+}
+
 Json changed(std::int64_t count) { return {{"changed", count}}; }
 
 Json get(Console& console, Arguments& args) {
@@ -56,12 +61,13 @@ Json ray(Console& console, Arguments& args) {
     if (direction == Vec3(0)) args.fail("the direction is 0 0 0");
     const auto hit = cast_ray(console.world(), origin, direction, reach);
     if (!hit) return {{"hit", nullptr}};
-    return {{"hit", {hit->voxel.x, hit->voxel.y, hit->voxel.z}},
-            {"normal", {hit->normal.x, hit->normal.y, hit->normal.z}},
-            {"distance", rounded(hit->distance)}};
+    return {
+        {"hit", {hit->voxel.x, hit->voxel.y, hit->voxel.z}},
+        {"normal", {component(hit->normal.x), component(hit->normal.y), component(hit->normal.z)}},
+        {"distance", rounded(hit->distance)}};
 }
 
-Json edit(Console& console, Arguments& args, const std::variant<VoxelBox, Sphere>& region) {
+Json edit(Console& console, Arguments& args, const Region& region) {
     const Material material = args.material(console.world().materials());
     args.finish();
     return changed(console.world().apply({region, material}));

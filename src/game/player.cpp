@@ -8,14 +8,16 @@
 namespace karst {
 
 Player::Player(World& world) : world_(world) {
-    if (const std::optional<SavedPlayer>& saved = world.saved_player()) {
-        body = {.feet = saved->feet, .flying = saved->flying};
-        turn(saved->look.yaw, saved->look.pitch);
-        lift_clear(world, body);
-    } else {
-        body.feet = find_spawn(world);
-    }
+    const SavedPlayer start = world.saved_player() ? *world.saved_player() : find_spawn(world);
+    body = {.feet = start.feet, .flying = start.flying};
+    turn(start.look.yaw, start.look.pitch);
+    if (world.saved_player()) get_clear();
     last_feet_ = body.feet;
+}
+
+void Player::get_clear() {
+    lift_clear(world_, body);
+    if (is_embedded(world_, body)) teleport(find_spawn(world_).feet);
 }
 
 void Player::turn(double yaw, double pitch) {
@@ -44,20 +46,62 @@ Vec3 Player::eye() const {
     return body.eye() + (last_feet_ - body.feet) * behind;
 }
 
-std::optional<RayHit> Player::target() const {
-    return cast_ray(world_, eye(), look.forward(), reach);
+std::optional<RayHit> Player::target(double metres) const {
+    return cast_ray(world_, eye(), look.forward(), metres);
 }
 
 bool Player::dig() {
     const auto hit = target();
-    return hit && world_.apply({VoxelBox{hit->voxel, hit->voxel}, Material::air}) > 0;
+    return hit && world_.apply({VoxelBox{hit->voxel, hit->voxel},
+                                empty_material(world_.recipe(), hit->voxel.y)}) > 0;
 }
 
 bool Player::place(Material material) {
     const auto hit = target();
     if (!hit) return false;
-    const VoxelPos voxel = hit->voxel.moved(hit->normal.x, hit->normal.y, hit->normal.z);
-    return !body.voxels().contains(voxel) && world_.apply({VoxelBox{voxel, voxel}, material}) > 0;
+    // The first voxel out from the surface that is not solid.
+    const Vec3 point = eye() + look.forward() * hit->distance;
+    for (const double out : {1e-3, 0.5, 1.0}) {
+        const VoxelPos voxel = voxel_at(point + hit->normal * out);
+        if (world_.materials().is_solid(world_.at(voxel))) continue;
+        return !body.voxels().contains(voxel) &&
+               world_.apply({VoxelBox{voxel, voxel}, material}) > 0;
+    }
+    return false;
+}
+
+std::optional<Region> Player::aim(Tool tool, const Brush& brush) const {
+    const auto hit = target(Brush::reach);
+    if (!hit) return std::nullopt;
+    return brush.region(tool, eye() + look.forward() * hit->distance, look.forward());
+}
+
+void Player::sculpt(Tool tool, const Brush& brush, Material material) {
+    const auto hit = target(Brush::reach);
+    if (!hit) return;
+    const Vec3 point = eye() + look.forward() * hit->distance;
+    if (!stroke_) {
+        world_.begin_stroke();
+        stroke_ = {point, broad_normal(world_, *hit, brush.radius)};
+    }
+    Edit edit{brush.region(tool, point, look.forward()), empty_material(world_.recipe(), point.y),
+              Edit::Mode::put, stroke_->point, stroke_->normal};
+    if (tool == Tool::add || tool == Tool::paint) edit.material = material;
+    if (tool != Tool::dig) {
+        edit.mode = tool == Tool::add      ? Edit::Mode::add
+                    : tool == Tool::paint  ? Edit::Mode::paint
+                    : tool == Tool::smooth ? Edit::Mode::smooth
+                                           : Edit::Mode::flatten;
+    }
+    // Rock may rise under the feet and lift them, but never round the rest of the body.
+    VoxelBox trunk = body.voxels();
+    ++trunk.min.y;
+    if (tool != Tool::add || !overlaps(edit.region, trunk)) world_.apply(edit);
+}
+
+void Player::end_stroke() {
+    world_.end_stroke();
+    stroke_.reset();
 }
 
 }  // namespace karst

@@ -1,6 +1,6 @@
 #pragma once
-#include "game/body.hpp"
-#include "game/ray.hpp"
+#include "game/brush.hpp"
+#include "game/collision.hpp"
 
 namespace karst {
 
@@ -18,22 +18,35 @@ public:
     /// By degrees, stopping at straight up and straight down.
     void turn(double yaw, double pitch);
     void teleport(Vec3 feet);
+    /// If the body is inside terrain, moves it up out of that, or failing that to the spawn.
+    void get_clear();
 
     /// Runs as many fixed steps as `seconds` completes, so that the frame rate changes nothing.
     void advance(const Movement& movement, double seconds);
     /// Blended between the last two steps, for a smooth view.
     [[nodiscard]] Vec3 eye() const;
 
-    [[nodiscard]] std::optional<RayHit> target() const;
+    [[nodiscard]] std::optional<RayHit> target(double metres = reach) const;
     /// Each returns whether the world changed.
     bool dig();
     bool place(Material material);
+
+    /// Where a sculpting tool would act now.
+    [[nodiscard]] std::optional<Region> aim(Tool tool, const Brush& brush) const;
+    /// One dab of a stroke. All dabs up to `end_stroke` are one step to undo.
+    void sculpt(Tool tool, const Brush& brush, Material material);
+    void end_stroke();
 
     /// Has the world save where the player is.
     void remember() const { world_.remember({body.feet, look, body.flying}); }
 
 private:
+    struct Plane {
+        Vec3 point, normal;
+    };
+
     World& world_;
+    std::optional<Plane> stroke_;  ///< The surface on which it began, for `flatten`.
     Vec3 last_feet_{};
     double unspent_seconds_ = 0;
     bool jump_waits_ = false;  ///< Asked for in a frame too short to hold a step.

@@ -1,5 +1,7 @@
 #include "game/spawn.hpp"
 
+#include "game/collision.hpp"
+#include "game/ray.hpp"
 #include "world/queries.hpp"
 
 namespace karst {
@@ -25,15 +27,13 @@ std::optional<VoxelPos> open_ground(const World& world, int chunk_x, int chunk_z
                                     int level_radius) {
     const ChunkBox all = chunks_of(world_box);
     const auto highest = world.skip_air({chunk_x, all.max.y, chunk_z}, all.min.y);
-    if (!highest) return std::nullopt;
-    // Where bounds prove no sky, look for it below a height that suits most recipes.
-    const std::int32_t sky = highest->y == all.max.y ? 255 : voxels_of(*highest).max.y + 2;
+    if (!highest || highest->y == all.max.y) return std::nullopt;
+    const std::int32_t sky = voxels_of(*highest).max.y;
     const auto tops = find_tops(world, chunk_x, chunk_z, -world_limit, sky);
 
     const auto height = [&](VoxelPos column) -> std::optional<std::int64_t> {
         const ColumnTop top = tops[index_in_chunk(column)];
-        return top.material != Material::air && top.y <= sky - 2 ? std::optional(top.y)
-                                                                 : std::nullopt;
+        return top.material != Material::air ? std::optional(top.y) : std::nullopt;
     };
     std::optional<VoxelPos> found;
     const VoxelBox columns{{level_radius, 0, level_radius},
@@ -55,29 +55,59 @@ std::optional<VoxelPos> open_ground(const World& world, int chunk_x, int chunk_z
     return found;
 }
 
-std::optional<VoxelPos> cave_floor(const World& world, int chunk_x, int chunk_z) {
+/// The nearest place to the origin on a floor with `room` open voxels to each side, and headroom.
+std::optional<VoxelPos> cave_floor(const World& world, int room, int radius) {
     VoxelReader reader(world);
-    std::optional<VoxelPos> found;
-    for (int i = 0; i < 16 && !found; ++i) {
-        const ChunkPos pos{chunk_x, i % 2 == 0 ? i / 2 : -1 - i / 2, chunk_z};
-        if (const ChunkRef chunk = world.chunk(pos); chunk->is_uniform() && !chunk->is_air())
-            continue;
-        voxels_of(pos).for_each([&](VoxelPos p) {
-            if (!found && !reader.is_solid(p) && reader.is_solid(p.moved(0, -1, 0)) &&
-                !reader.is_solid(p.moved(0, 1, 0)))
-                found = p;
-        });
+    std::optional<VoxelPos> best;
+    VoxelBox{}.grown(radius).for_each([&](VoxelPos p) {
+        if (reader.is_solid(p) || !reader.is_solid(p.moved(0, -1, 0))) return;
+        if (best && glm::length(corner_of(p)) >= glm::length(corner_of(*best))) return;
+        bool fits = true;
+        VoxelBox{p.moved(-room, 1, -room), p.moved(room, 1 + room, room)}.for_each(
+            [&](VoxelPos q) { fits = fits && !reader.is_solid(q); });
+        VoxelBox{p.moved(-room, -2, -room), p.moved(room, -2, room)}.for_each(
+            [&](VoxelPos q) { fits = fits && (room == 0 || reader.is_solid(q)); });
+        if (fits) best = p;
+    });
+    return best;
+}
+
+/// On smooth rock the ground is not quite where the voxels are.
+Vec3 come_to_rest(const World& world, VoxelPos place) {
+    Body body{.feet = corner_of(place) + Vec3(0.5, 0, 0.5)};
+    lift_clear(world, body);
+    for (int i = 0; i < 240 && !is_grounded(world, body); ++i) sweep(world, body, {0, -0.05, 0});
+    return body.feet;
+}
+
+double yaw_of_longest_view(const World& world, Vec3 eye) {
+    double best = 0, longest = 0;
+    for (int yaw = 0; yaw < 360; yaw += 10) {
+        double length = 0;
+        for (const double aside : {-12, -4, 4, 12}) {
+            const auto hit = cast_ray(world, eye, Look{yaw + aside, 0}.forward(), 48);
+            length += hit ? hit->distance : 48;
+        }
+        if (length > longest) std::tie(best, longest) = std::pair(yaw, length);
     }
-    return found;
+    return best;
 }
 
 }  // namespace
 
-Vec3 find_spawn(const World& world) {
-    auto place = search_outwards([&](int x, int z) { return open_ground(world, x, z, 4); });
-    if (!place) place = search_outwards([&](int x, int z) { return open_ground(world, x, z, 0); });
-    if (!place) place = search_outwards([&](int x, int z) { return cave_floor(world, x, z); });
-    return corner_of(place.value_or(VoxelPos{})) + Vec3(0.5, 0, 0.5);
+SavedPlayer find_spawn(const World& world) {
+    for (const int level_radius : {4, 0}) {
+        const auto place =
+            search_outwards([&](int x, int z) { return open_ground(world, x, z, level_radius); });
+        if (place) return {come_to_rest(world, *place)};
+    }
+    for (const auto& [room, radius] : {std::pair{2, 12}, {1, 40}, {0, 40}, {0, 128}}) {
+        const auto place = cave_floor(world, room, radius);
+        if (!place) continue;
+        const Body body{.feet = come_to_rest(world, *place)};
+        return {body.feet, {yaw_of_longest_view(world, body.eye()), 0}};
+    }
+    return {{0.5, 0, 0.5}};
 }
 
 }  // namespace karst

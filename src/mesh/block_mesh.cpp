@@ -18,25 +18,46 @@ constexpr std::array<int, 3> padded_steps = {1, padded_index(0, 1, 0) - padded_i
 /// By which of the four cells round a corner are solid. Two on a diagonal close it altogether.
 constexpr std::array<std::uint8_t, 16> openness = {3, 2, 2, 1, 2, 1, 0, 0, 2, 0, 1, 0, 1, 0, 0, 0};
 
+/// Whether `material` hides the faces of those of `shape`.
+bool hides(const MaterialTable& materials, Material material, Shape shape) {
+    return shape == Shape::cube ? materials.is_cube(material) : material != Material::air;
+}
+
+bool may_have_faces(const Neighbourhood& around, Shape shape) {
+    const auto has = [&](ChunkPos offset, auto test) {
+        return std::ranges::any_of(around.at(offset).palette(), test);
+    };
+    bool open = false;
+    ChunkBox{}.grown(1).for_each([&](ChunkPos offset) {
+        open = open || (distance_squared(offset, {}) <= 1 && has(offset, [&](Material m) {
+                            return !hides(around.materials, m, shape);
+                        }));
+    });
+    return open && has({}, [&](Material m) { return around.materials.shape(m) == shape; });
+}
+
 }  // namespace
 
-void BlockMesher::fill_border(const Neighbourhood& around) {
+void BlockMesher::fill_border(const Neighbourhood& around, Shape shape) {
     const VoxelBox padded = voxels_of({}).grown(1);
     ChunkBox{}.grown(1).for_each([&](ChunkPos offset) {
         if (offset == ChunkPos{}) return;
-        const Chunk& chunk = around.at(offset.x, offset.y, offset.z);
+        const Chunk& chunk = around.at(offset);
         padded.clipped(voxels_of(offset)).for_each([&](VoxelPos p) {
             padded_[padded_index(p.x, p.y, p.z)] =
-                chunk.at(index_in_chunk(p)) == Material::air ? 0 : other;
+                hides(around.materials, chunk.at(index_in_chunk(p)), shape) ? other : 0;
         });
     });
 }
 
-void BlockMesher::fill_middle(const Chunk& chunk, std::size_t first_entry) {
+void BlockMesher::fill_middle(const Neighbourhood& around, Shape shape, std::size_t first_entry) {
+    const Chunk& chunk = around.at({});
     std::vector<std::uint8_t> values(chunk.palette().size());
     for (std::size_t i = 0; i < values.size(); ++i) {
-        const bool in_pass = i >= first_entry && i < first_entry + entries_per_pass;
-        values[i] = chunk.palette()[i] == Material::air ? 0
+        const Material material = chunk.palette()[i];
+        const bool in_pass = around.materials.shape(material) == shape && i >= first_entry &&
+                             i < first_entry + entries_per_pass;
+        values[i] = !hides(around.materials, material, shape) ? 0
                     : in_pass ? static_cast<std::uint8_t>(i - first_entry + 1)
                               : other;
     }
@@ -79,12 +100,13 @@ void BlockMesher::add(BlockMesh& mesh, const Quad& quad, Material material) cons
     }
 }
 
-BlockMesh BlockMesher::mesh(const Neighbourhood& around) {
-    const Chunk& chunk = around.at(0, 0, 0);
+BlockMesh BlockMesher::mesh(const Neighbourhood& around, Shape shape) {
+    if (!may_have_faces(around, shape)) return {};
+    const Chunk& chunk = around.at({});
     BlockMesh mesh;
-    fill_border(around);
+    fill_border(around, shape);
     for (std::size_t first = 0; first < chunk.palette().size(); first += entries_per_pass) {
-        fill_middle(chunk, first);
+        fill_middle(around, shape, first);
         for (const Quad& quad : greedy_.mesh({padded_, chunk_edge})) {
             if (quad.value != other) add(mesh, quad, chunk.palette()[first + quad.value - 1]);
         }

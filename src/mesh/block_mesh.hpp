@@ -3,20 +3,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/chunk.hpp"
 #include "mesh/greedy.hpp"
+#include "mesh/neighbourhood.hpp"
 
 namespace karst {
-
-/// A chunk and the 26 round it, x fastest, then z, then y. None is null.
-struct Neighbourhood {
-    std::array<ChunkRef, 27> chunks;
-
-    /// Each offset is -1, 0 or 1.
-    [[nodiscard]] const Chunk& at(int dx, int dy, int dz) const {
-        return *chunks[(dy + 1) * 9 + (dz + 1) * 3 + dx + 1];
-    }
-};
 
 /// A quad as the vertex shader reads it.
 struct PackedQuad {
@@ -39,11 +29,12 @@ struct BlockMesh {
 /// Meshes chunks of the world. Owns working memory, so each thread needs its own.
 class BlockMesher {
 public:
-    [[nodiscard]] BlockMesh mesh(const Neighbourhood& around);
+    /// Of cubes, the faces that no other cube hides; of liquid, those that meet air.
+    [[nodiscard]] BlockMesh mesh(const Neighbourhood& around, Shape shape);
 
 private:
-    void fill_border(const Neighbourhood& around);
-    void fill_middle(const Chunk& chunk, std::size_t first_entry);
+    void fill_border(const Neighbourhood& around, Shape shape);
+    void fill_middle(const Neighbourhood& around, Shape shape, std::size_t first_entry);
     void add(BlockMesh& mesh, const Quad& quad, Material material) const;
 
     GreedyMesher greedy_;

@@ -74,7 +74,9 @@ HWY_INLINE std::uint64_t equal_bytes(const std::uint8_t* a, const std::uint8_t* 
     return row;
 }
 
-constexpr std::uint64_t inner_bits(int edge) { return ((std::uint64_t{1} << edge) - 1) << 1; }
+constexpr std::uint64_t inner_bits(int edge) {
+    return ((std::uint64_t{1} << (edge & 63)) - 1) << 1;
+}
 
 /// Fills `solid`, and returns the layers that can have a face: those with something solid that
 /// have air in or next to them.

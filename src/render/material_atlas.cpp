@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "render/patterns.hpp"
+#include "render/relief.hpp"
 
 namespace karst {
 namespace {
@@ -20,47 +21,67 @@ std::uint32_t flags_of(const Surface& surface) {
         case Pattern::stone:
             return SurfaceLook::mottled | SurfaceLook::shuffle_x | SurfaceLook::shuffle_y;
         case Pattern::fringe: return SurfaceLook::mottled | SurfaceLook::shuffle_x;
-        case Pattern::ore: return SurfaceLook::mottled;
+        case Pattern::ore:
+        case Pattern::rock:
+        case Pattern::ripples: return SurfaceLook::mottled;
         default: return 0;
     }
 }
 
 int number_of(Color c) { return c.r << 16 | c.g << 8 | c.b; }
 
+/// Collects the different textures.
+class Layers {
+public:
+    SurfaceLook look_of(Surface surface, const MaterialInfo& material) {
+        const bool smooth = material.shape == Shape::smooth;
+        SurfaceLook look{.tint = glm::vec3(1), .gloss = material.gloss, .glow = material.glow};
+        // Surfaces of one colour share a grey texture, so that colours cost no layers.
+        if (surface.picture || smooth || !uses_accent(surface.pattern)) {
+            if (!surface.picture) look.tint = to_linear(surface.color) / to_linear(Relief::grey);
+            surface.color = Relief::grey;
+            surface.accent.reset();
+        }
+        const auto [entry, is_new] =
+            known_.try_emplace({surface.picture.get(), surface.pattern, number_of(surface.color),
+                                surface.accent ? number_of(*surface.accent) : -1, smooth},
+                               static_cast<std::uint32_t>(images.size()));
+        if (is_new) {
+            const Relief* relief =
+                smooth ? &relief_of(surface.picture ? Pattern::plain : surface.pattern) : nullptr;
+            images.push_back(surface.picture ? surface.picture
+                                             : std::make_shared<const Image>(
+                                                   smooth ? relief->tone : draw_pattern(surface)));
+            if (smooth) images.push_back(std::make_shared<const Image>(relief->slopes));
+        }
+        look.layer_and_flags = entry->second | flags_of(surface) |
+                               (material.shape == Shape::liquid ? SurfaceLook::liquid : 0U);
+        return look;
+    }
+
+    std::vector<std::shared_ptr<const Image>> images;
+
+private:
+    std::map<std::tuple<const Image*, Pattern, int, int, bool>, std::uint32_t> known_;
+};
+
 }  // namespace
 
 MaterialAtlas::MaterialAtlas(const MaterialTable& materials) {
-    std::vector<std::shared_ptr<const Image>> layers;
-    std::map<std::tuple<const Image*, Pattern, int, int>, std::uint32_t> known;
-    int side = pattern_side;
+    Layers layers;
     for (const MaterialInfo& material : materials) {
-        for (Surface surface : {material.top, material.side, material.bottom}) {
-            // Surfaces of one colour share a grey texture, so that colours cost no layers.
-            glm::vec3 tint(1);
-            if (surface.picture || !uses_accent(surface.pattern)) {
-                constexpr Color grey{170, 170, 170};
-                if (!surface.picture) tint = to_linear(surface.color) / to_linear(grey);
-                surface.color = grey;
-                surface.accent.reset();
-            }
-            const auto [entry, is_new] =
-                known.try_emplace({surface.picture.get(), surface.pattern, number_of(surface.color),
-                                   surface.accent ? number_of(*surface.accent) : -1},
-                                  static_cast<std::uint32_t>(layers.size()));
-            if (is_new) {
-                layers.push_back(surface.picture
-                                     ? surface.picture
-                                     : std::make_shared<const Image>(draw_pattern(surface)));
-                side = std::max({side, layers.back()->width, layers.back()->height});
-            }
-            looks.push_back({tint, entry->second | flags_of(surface)});
-        }
+        for (const Surface* surface : {&material.top, &material.side, &material.bottom})
+            looks.push_back(layers.look_of(*surface, material));
     }
+    looks.resize(3 * (MaterialTable::limit + 1), looks[0]);
+
+    int side = pattern_side;
+    for (const auto& image : layers.images) side = std::max({side, image->width, image->height});
     side = std::min(static_cast<int>(std::bit_ceil(static_cast<unsigned>(side))), max_side);
-    while (layers.size() * side * side > max_texels) side /= 2;
+    while (layers.images.size() * side * side > max_texels) side /= 2;
 
     levels.emplace_back();
-    for (const auto& layer : layers) levels[0].push_back(resized(*layer, side));
+    for (const auto& image : layers.images) levels[0].push_back(resized(*image, side));
     while ((side /= 2) > 0) {
         std::vector<Image> smaller;
         for (const Image& layer : levels.back()) smaller.push_back(resized(layer, side));

@@ -12,10 +12,13 @@ struct SurfaceLook {
         mottled = 1U << 16,    ///< Its tone drifts across the landscape.
         shuffle_x = 1U << 17,  ///< Each block starts the texture at a random column,
         shuffle_y = 1U << 18,  ///< and row, which hides the tiling.
+        liquid = 1U << 19,
     };
 
     glm::vec3 tint;
-    std::uint32_t layer_and_flags;
+    std::uint32_t layer_and_flags;  ///< Smooth rock has its slopes in the next layer.
+    float gloss, glow;
+    std::array<float, 2> padding;
 };
 
 /// Every texture of a world. Each has a layer to itself, so no mip level bleeds into another's.
@@ -24,7 +27,9 @@ struct MaterialAtlas {
 
     explicit MaterialAtlas(const MaterialTable& materials);
 
-    std::vector<SurfaceLook> looks;          ///< For each material: top, side, bottom.
+    /// Top, side and bottom for every material that there could be, since a mesh may outlive its
+    /// recipe by some frames.
+    std::vector<SurfaceLook> looks;
     std::vector<std::vector<Image>> levels;  ///< By mip level, then layer.
 };
 

@@ -19,8 +19,8 @@ struct PageRange {
 
 /// What the vertex shader knows of a chunk.
 struct ChunkInstance {
-    glm::vec3 origin;           ///< Metres from the frame's base.
-    std::uint32_t first_shade;  ///< Bytes into the page.
+    glm::vec3 origin;    ///< Metres from the frame's base.
+    std::uint32_t data;  ///< Bytes into the page: its shades, or if it is smooth its vertices.
 };
 
 /// Laid out as Vulkan's indexed indirect command.
@@ -30,10 +30,14 @@ struct DrawCommand {
     std::uint32_t first_instance;
 };
 
+/// The parts of a ChunkMesh, each with a pipeline of its own.
+enum class MeshPart : std::uint8_t { blocks, liquid, smooth };
+inline constexpr std::size_t mesh_parts = 3;
+
 struct DrawList {
-    std::vector<ChunkInstance> chunks;  ///< Nearest first.
-    std::vector<std::vector<DrawCommand>> by_page;
-    std::size_t triangles = 0;
+    std::vector<ChunkInstance> instances;  ///< Nearest first.
+    std::vector<std::array<std::vector<DrawCommand>, mesh_parts>> by_page;
+    std::size_t chunks = 0, triangles = 0;
 };
 
 class MeshTable {
@@ -43,7 +47,7 @@ public:
 
     struct Upload {
         PageRange range;
-        std::shared_ptr<const BlockMesh> mesh;
+        std::shared_ptr<const ChunkMesh> mesh;
 
         /// Writes the range's bytes.
         void write(std::byte* to) const;
@@ -59,12 +63,21 @@ public:
     void cull(std::span<const Camera> cameras, double reach, VoxelPos base, DrawList& list) const;
 
 private:
+    /// Where a BlockMesh lies.
+    struct Quads {
+        std::uint32_t start;
+        std::array<std::uint32_t, face_count + 1> face_starts;
+    };
     struct Entry {
         PageRange range;
-        std::array<std::uint32_t, face_count + 1> face_starts;
+        Quads blocks, liquid;
+        std::uint32_t vertices, indices, index_count;  ///< The first two in bytes into the page.
     };
 
     PageRange allocate(std::size_t bytes);
+    /// `faces` has a bit for each Face to draw.
+    static void list_quads(const Quads& quads, unsigned faces, glm::vec3 origin,
+                           std::vector<DrawCommand>& commands, DrawList& list);
 
     std::vector<RangeAllocator> pages_;
     std::unordered_map<ChunkPos, Entry, ChunkPosHash> entries_;

@@ -66,7 +66,7 @@ Pass::Pass(const Gpu& gpu, const PassOptions& options) : gpu_(gpu), options_(opt
                                        .pColorAttachments = resolves ? &multisampled : &target,
                                        .pResolveAttachments = resolves ? &target : nullptr,
                                        .pDepthStencilAttachment = &depth};
-    // Frames in flight share the depth and multisampled images.
+    // Frames in flight share the depth and multisampled images, and the one that the lens reads.
     constexpr VkPipelineStageFlags stages = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT |
                                             VK_PIPELINE_STAGE_EARLY_FRAGMENT_TESTS_BIT |
                                             VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT;
@@ -74,8 +74,9 @@ Pass::Pass(const Gpu& gpu, const PassOptions& options) : gpu_(gpu), options_(opt
         VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT | VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT;
     constexpr VkAccessFlags reads =
         VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_READ_BIT;
-    const VkSubpassDependency after_last_frame{VK_SUBPASS_EXTERNAL, 0, stages, stages, writes,
-                                               writes | reads,      0};
+    const VkSubpassDependency after_last_frame{
+        VK_SUBPASS_EXTERNAL, 0, stages | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT, stages, writes,
+        writes | reads,      0};
     const std::uint32_t view_mask = (1U << options.views) - 1;
     const VkRenderPassMultiviewCreateInfo multiview{
         .sType = VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO,
@@ -135,14 +136,15 @@ Owned<VkPipeline> Pass::make_pipeline(const PipelineOptions& options) const {
         .depthTestEnable = options.style != Style::overlay,
         .depthWriteEnable = options.style == Style::solid,
         .depthCompareOp = VK_COMPARE_OP_GREATER_OR_EQUAL};
-    const VkPipelineColorBlendAttachmentState over{options.style == Style::overlay,
-                                                   VK_BLEND_FACTOR_SRC_ALPHA,
-                                                   VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-                                                   VK_BLEND_OP_ADD,
-                                                   VK_BLEND_FACTOR_ZERO,
-                                                   VK_BLEND_FACTOR_ONE,
-                                                   VK_BLEND_OP_ADD,
-                                                   0xf};
+    const VkPipelineColorBlendAttachmentState over{
+        options.style == Style::overlay || options.style == Style::translucent,
+        VK_BLEND_FACTOR_SRC_ALPHA,
+        VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+        VK_BLEND_OP_ADD,
+        VK_BLEND_FACTOR_ZERO,
+        VK_BLEND_FACTOR_ONE,
+        VK_BLEND_OP_ADD,
+        0xf};
     const VkPipelineColorBlendStateCreateInfo blend{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
         .attachmentCount = 1,
@@ -222,7 +224,8 @@ void Pass::end(VkCommandBuffer commands, const Target& target) {
         .image = target.image,
         .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, VK_REMAINING_ARRAY_LAYERS}};
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT,
-                         VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr, 0, nullptr, 1, &barrier);
+                         VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT, 0,
+                         0, nullptr, 0, nullptr, 1, &barrier);
 }
 
 Owned<VkPipelineLayout> make_pipeline_layout(const Gpu& gpu,

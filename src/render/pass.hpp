@@ -24,9 +24,10 @@ struct Target {
 
 struct PipelineOptions {
     enum class Style : std::uint8_t {
-        solid,       ///< Tests and writes depth; culls back faces.
-        background,  ///< Fills what nothing solid has covered.
-        overlay,     ///< Blends over everything.
+        solid,        ///< Tests and writes depth; culls back faces.
+        background,   ///< Fills what nothing solid has covered.
+        translucent,  ///< Blends, from both sides, over what is solid behind it.
+        overlay,      ///< Blends over everything.
     };
 
     std::string_view shaders;  ///< The name that the .vert and .frag files share.

@@ -5,7 +5,8 @@
 #include <glm/geometric.hpp>
 #include <glm/vec2.hpp>
 
-#include "core/random.hpp"
+#include "render/relief.hpp"
+#include "render/tiling_noise.hpp"
 
 namespace karst {
 namespace {
@@ -13,49 +14,16 @@ namespace {
 using glm::vec2;
 using glm::vec3;
 
-/// -1 to 1, repeating every `period`.
-float random_at(int x, int y, int salt, int period = pattern_side) {
-    const auto wrap = [&](int v) {
-        return static_cast<std::uint64_t>((v % period + period) % period);
-    };
-    return static_cast<float>(Random(derive_seed(salt, wrap(x) << 8 | wrap(y))).real(-1, 1));
-}
-
-/// Soft patches, `cells` of them across the texture.
+vec2 centre_of(int x, int y) { return (vec2(x, y) + 0.5F) / float{pattern_side}; }
+float random_at(int x, int y, int salt) { return karst::random_at(x, y, salt, pattern_side); }
 float patches(int x, int y, int cells, int salt) {
-    const vec2 p = (vec2(x, y) + 0.5F) * (static_cast<float>(cells) / pattern_side);
-    const glm::ivec2 cell(p);
-    const vec2 t = glm::smoothstep(0.F, 1.F, glm::fract(p));
-    const auto row = [&](int dy) {
-        return glm::mix(random_at(cell.x, cell.y + dy, salt, cells),
-                        random_at(cell.x + 1, cell.y + dy, salt, cells), t.x);
-    };
-    return glm::mix(row(0), row(1), t.y);
+    return karst::patches(centre_of(x, y), cells, salt);
 }
 
-/// The nearest of some scattered points, `cells` of them across the texture.
-struct Pebble {
-    vec2 from_centre{99};
-    float to_border = 0;  ///< In texels, roughly.
-    float tone = 0;
-};
-
+/// Measured in texels.
 Pebble pebble_at(int x, int y, int cells, int salt) {
-    const float size = pattern_side / static_cast<float>(cells);
-    Pebble nearest;
-    float second = 99;
-    for (int j = -1; j <= cells; ++j) {
-        for (int i = -1; i <= cells; ++i) {
-            const vec2 jitter(random_at(i, j, salt, cells), random_at(i, j, salt + 1, cells));
-            const vec2 offset = vec2(x, y) + 0.5F - (vec2(i, j) + 0.5F + 0.4F * jitter) * size;
-            second =
-                std::min(second, std::max(glm::length(offset), glm::length(nearest.from_centre)));
-            if (glm::length(offset) < glm::length(nearest.from_centre))
-                nearest = {offset, 0, random_at(i, j, salt + 2, cells)};
-        }
-    }
-    nearest.to_border = second - glm::length(nearest.from_centre);
-    return nearest;
+    const Pebble pebble = karst::pebble_at(centre_of(x, y), cells, salt);
+    return {pebble.from_centre * float{pattern_side}, pebble.to_border * pattern_side, pebble.tone};
 }
 
 vec3 grass(int x, int y) {
@@ -82,6 +50,13 @@ vec3 texel(Pattern pattern, int x, int y, vec3 color, vec3 accent) {
     switch (pattern) {
         case Pattern::plain: return color;
         case Pattern::grain: return color * (1 + 0.07F * grain + 0.04F * patches(x, y, 4, 11));
+        case Pattern::rock:
+        case Pattern::scallops:
+        case Pattern::ripples: {
+            constexpr int step = Relief::side / pattern_side;
+            return color * to_linear(relief_of(pattern).tone.at(x * step, y * step)) /
+                   to_linear(Relief::grey);
+        }
         case Pattern::grass: return color * grass(x, y);
         case Pattern::soil: return color * soil(x, y);
         case Pattern::stone: return color * stone(x, y);
@@ -145,6 +120,7 @@ Color to_color(vec3 linear) {
 }
 
 Image resized(const Image& from, int side) {
+    if (from.width == side && from.height == side) return from;
     Image to(side, side);
     for (int y = 0; y < side; ++y) {
         const int top = y * from.height / side,

@@ -3,82 +3,74 @@
 #include <fmt/core.h>
 
 #include <cstring>
-#include <glm/matrix.hpp>
 
 namespace karst {
-namespace {
-
-/// As `Frame` in shaders/frame.glsl. Positions are relative to a base near the eye, so that floats
-/// are as fine at the edge of the world as at its middle.
-struct Uniforms {
-    std::array<glm::mat4, 2> to_clip, from_clip;
-    std::array<glm::vec4, 2> eye;
-    glm::ivec4 base;
-    glm::vec4 towards_light, direct, ambient, zenith, horizon;
-    glm::vec4 highlight;
-    float reach, pixel_angle, seconds, wireframe;
-};
-
-Uniforms uniforms_of(const Frame& frame, VoxelPos base, VkExtent2D extent) {
-    const Daylight light = daylight_at(frame.hour);
-    Uniforms uniforms{.base = {base.x, base.y, base.z, 0},
-                      .towards_light = {light.towards_light, 0},
-                      .direct = {light.direct, 0},
-                      .ambient = {light.ambient, 0},
-                      .zenith = {light.zenith, 0},
-                      .horizon = {light.horizon, 0},
-                      .highlight = {corner_of(frame.highlight.value_or(base)) - corner_of(base),
-                                    frame.highlight.has_value()},
-                      .reach = static_cast<float>(frame.reach),
-                      .pixel_angle = static_cast<float>(
-                          (frame.cameras[0].top - frame.cameras[0].bottom) / extent.height),
-                      .seconds = static_cast<float>(frame.seconds),
-                      .wireframe = frame.wireframe ? 1.F : 0.F};
-    for (std::size_t view = 0; view < frame.cameras.size(); ++view) {
-        const Camera& camera = frame.cameras[view];
-        uniforms.to_clip[view] = camera.projection();
-        uniforms.from_clip[view] = glm::inverse(camera.projection());
-        uniforms.eye[view] = {camera.eye - corner_of(base), 0};
-    }
-    return uniforms;
-}
-
-const MaterialAtlas& checked(const Gpu& gpu, const MaterialAtlas& atlas) {
-    const std::uint32_t limit = gpu.properties().limits.maxImageArrayLayers;
-    if (atlas.levels[0].size() <= limit) return atlas;
-    throw Error({},
-                fmt::format("the world has {} different textures, and this GPU holds {}",
-                            atlas.levels[0].size(), limit),
-                "use fewer pictures and two-colour patterns in the recipe");
-}
-
-}  // namespace
 
 Renderer::Renderer(const Gpu& gpu, const MaterialTable& materials, const PassOptions& options)
-    : Renderer(gpu, checked(gpu, MaterialAtlas(materials)), options) {}
-
-Renderer::Renderer(const Gpu& gpu, const MaterialAtlas& atlas, const PassOptions& options)
     : gpu_(gpu),
       pass_(gpu, options),
-      textures_(gpu, atlas.levels),
-      looks_(upload_buffer(gpu, std::as_bytes(std::span(atlas.looks)),
-                           VK_BUFFER_USAGE_STORAGE_BUFFER_BIT)),
+      lens_(gpu, options),
       frame_layout_(gpu, {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                           VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER}),
-      sky_layout_(make_pipeline_layout(gpu, {frame_layout_.handle()})),
+      air_layout_(make_pipeline_layout(gpu, {frame_layout_.handle()})),
       sky_(pass_.make_pipeline(
-          {.shaders = "sky", .style = PipelineOptions::Style::background, .layout = sky_layout_})),
+          {.shaders = "sky", .style = PipelineOptions::Style::background, .layout = air_layout_})),
+      specks_(pass_.make_pipeline({.shaders = "specks",
+                                   .style = PipelineOptions::Style::translucent,
+                                   .layout = air_layout_})),
       terrain_(gpu, pass_, frame_layout_.handle()) {
     while (slots_.size() < frames_in_flight) {
-        Buffer uniforms(gpu, sizeof(Uniforms), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, Memory::host);
-        DescriptorSet set =
-            frame_layout_.make_set({uniforms.handle, looks_.handle, textures_.binding()});
-        slots_.push_back({gpu.make_commands(),
-                          KARST_MAKE(gpu, Fence,
-                                     {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO,
-                                      .flags = VK_FENCE_CREATE_SIGNALED_BIT}),
-                          FrameMemory(gpu), std::move(uniforms), std::move(set)});
+        slots_.push_back(
+            {gpu.make_commands(),
+             KARST_MAKE(gpu, Fence,
+                        {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO,
+                         .flags = VK_FENCE_CREATE_SIGNALED_BIT}),
+             FrameMemory(gpu),
+             Buffer(gpu, sizeof(Uniforms), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, Memory::host)});
     }
+    set_materials(materials);
+}
+
+void Renderer::set_materials(const MaterialTable& materials) {
+    const MaterialAtlas atlas(materials);
+    if (const std::uint32_t limit = gpu_.properties().limits.maxImageArrayLayers;
+        atlas.levels[0].size() > limit) {
+        throw Error({},
+                    fmt::format("the world has {} different textures, and this GPU holds {}",
+                                atlas.levels[0].size(), limit),
+                    "use fewer pictures and two-colour patterns in the recipe");
+    }
+    gpu_.wait_idle();
+    const SampledTexture& textures = textures_.emplace(gpu_, atlas.levels);
+    looks_ = upload_buffer(gpu_, std::as_bytes(std::span(atlas.looks)),
+                           VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
+    for (Slot& slot : slots_)
+        slot.set =
+            frame_layout_.make_set({slot.uniforms.handle, looks_.handle, textures.binding()});
+}
+
+void Renderer::set_panel_atlas(const Image& atlas) {
+    gpu_.wait_idle();
+    panels_.emplace(gpu_, pass_, atlas);
+    panels_after_lens_.emplace(gpu_, lens_.pass(), atlas);
+}
+
+int Renderer::draw_scene(Slot& slot, const Frame& frame) const {
+    const auto draw_part = [&](MeshPart part) {
+        return terrain_.draw(slot.commands, slot.memory, slot.set.handle, list_, part);
+    };
+    const auto draw_squares = [&](VkPipeline pipeline, std::uint32_t count) {
+        vkCmdBindPipeline(slot.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+        vkCmdBindDescriptorSets(slot.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, air_layout_, 0, 1,
+                                &slot.set.handle, 0, nullptr);
+        vkCmdDraw(slot.commands, 6 * count, 1, 0, 0);
+        return 1;
+    };
+    int calls = draw_part(MeshPart::blocks);
+    calls += draw_part(MeshPart::smooth);
+    calls += draw_squares(sky_, 1);
+    calls += draw_part(MeshPart::liquid);
+    return calls + (frame.liquid ? draw_squares(specks_, 3000) : 0);
 }
 
 void Renderer::wait_for_turn() const {
@@ -94,22 +86,26 @@ FrameStats Renderer::draw(const Frame& frame, const Target& target) {
     slot.memory.reset();
 
     const VoxelPos base = origin_of(chunk_of(voxel_at(frame.cameras[0].eye)));
-    const Uniforms uniforms = uniforms_of(frame, base, target.extent);
+    const Uniforms uniforms(frame, base, target.extent.height);
     std::memcpy(slot.uniforms.mapped, &uniforms, sizeof uniforms);
     meshes_.cull(frame.culling.empty() ? frame.cameras : frame.culling, frame.reach, base, list_);
-    FrameStats stats{list_.chunks.size(), list_.triangles, 1};
+    FrameStats stats{list_.chunks, list_.triangles, 0};
 
     VkCommandBuffer commands = slot.commands;
     begin_commands(commands);
     terrain_.upload(commands, slot.memory, meshes_);
-    slot.framebuffer = pass_.begin(commands, target);
-    stats.draws += terrain_.draw(commands, slot.memory, slot.set.handle, list_);
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, sky_);
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, sky_layout_, 0, 1,
-                            &slot.set.handle, 0, nullptr);
-    vkCmdDraw(commands, 6, 1, 0, 0);
-    if (frame.panels != nullptr && panels_)
-        stats.draws += panels_->draw(commands, slot.memory, *frame.panels, target.extent);
+    const Target scene_target = frame.focus ? lens_.scene_target(target.extent) : target;
+    slot.framebuffers[0] = pass_.begin(commands, scene_target);
+    stats.draws += draw_scene(slot, frame);
+    if (frame.focus) {
+        Pass::end(commands, scene_target);
+        slot.framebuffers[1] = lens_.pass().begin(commands, target);
+        lens_.draw(commands);
+        ++stats.draws;
+    }
+    const std::optional<PanelDrawer>& panels = frame.focus ? panels_after_lens_ : panels_;
+    if (frame.panels != nullptr && panels)
+        stats.draws += panels->draw(commands, slot.memory, *frame.panels, target.extent);
     Pass::end(commands, target);
     check(vkEndCommandBuffer(commands), "vkEndCommandBuffer");
 

@@ -1,24 +1,13 @@
 #pragma once
 #include <optional>
 
-#include "render/daylight.hpp"
+#include "render/frame.hpp"
+#include "render/lens.hpp"
 #include "render/material_atlas.hpp"
 #include "render/panel_drawer.hpp"
 #include "render/terrain_drawer.hpp"
 
 namespace karst {
-
-/// What one frame shows.
-struct Frame {
-    std::vector<Camera> cameras;  ///< One for each view of the pass.
-    std::vector<Camera> culling;  ///< If not empty, these decide what is drawn instead.
-    double reach = 256;           ///< Metres, at which fog hides everything.
-    double hour = default_hour;
-    double seconds = 0;  ///< Moves the clouds.
-    std::optional<VoxelPos> highlight;
-    bool wireframe = false;
-    const ImDrawData* panels = nullptr;
-};
 
 struct FrameStats {
     std::size_t chunks = 0, triangles = 0;
@@ -34,8 +23,9 @@ public:
     Renderer(const Renderer&) = delete;
     Renderer& operator=(const Renderer&) = delete;
 
-    /// Needed once before a frame may have panels.
-    void set_panel_atlas(const Image& atlas) { panels_.emplace(gpu_, pass_, atlas); }
+    /// Both wait for the GPU to go idle. A frame may have panels only once there is an atlas.
+    void set_materials(const MaterialTable& materials);
+    void set_panel_atlas(const Image& atlas);
 
     /// They show from the next frame.
     void apply(std::vector<MeshChange> changes) { meshes_.apply(std::move(changes)); }
@@ -61,20 +51,22 @@ private:
         FrameMemory memory;
         Buffer uniforms;
         DescriptorSet set;
-        Owned<VkFramebuffer> framebuffer;
+        std::array<Owned<VkFramebuffer>, 2> framebuffers;
     };
 
-    Renderer(const Gpu& gpu, const MaterialAtlas& atlas, const PassOptions& options);
+    /// Returns how many draw calls it made.
+    int draw_scene(Slot& slot, const Frame& frame) const;
 
     const Gpu& gpu_;
     Pass pass_;
-    SampledTexture textures_;
+    Lens lens_;
+    std::optional<SampledTexture> textures_;
     Buffer looks_;
     DescriptorLayout frame_layout_;
-    Owned<VkPipelineLayout> sky_layout_;
-    Owned<VkPipeline> sky_;
+    Owned<VkPipelineLayout> air_layout_;
+    Owned<VkPipeline> sky_, specks_;
     TerrainDrawer terrain_;
-    std::optional<PanelDrawer> panels_;
+    std::optional<PanelDrawer> panels_, panels_after_lens_;
     MeshTable meshes_;
     DrawList list_;
     std::vector<Slot> slots_;

@@ -14,24 +14,32 @@ Buffer make_quad_indices(const Gpu& gpu) {
     return upload_buffer(gpu, std::as_bytes(std::span(indices)), VK_BUFFER_USAGE_INDEX_BUFFER_BIT);
 }
 
+Owned<VkPipeline> make_pipeline(const Pass& pass, VkPipelineLayout layout, std::string_view shaders,
+                                PipelineOptions::Style style) {
+    return pass.make_pipeline({shaders,
+                               style,
+                               layout,
+                               {0, sizeof(ChunkInstance), VK_VERTEX_INPUT_RATE_INSTANCE},
+                               {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(ChunkInstance, origin)},
+                                {1, 0, VK_FORMAT_R32_UINT, offsetof(ChunkInstance, data)}}});
+}
+
 }  // namespace
 
 TerrainDrawer::TerrainDrawer(const Gpu& gpu, const Pass& pass, VkDescriptorSetLayout frame_layout)
     : gpu_(gpu),
       page_layout_(gpu, {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER}),
       layout_(make_pipeline_layout(gpu, {frame_layout, page_layout_.handle()})),
-      blocks_(pass.make_pipeline(
-          {.shaders = "blocks",
-           .layout = layout_,
-           .binding = {0, sizeof(ChunkInstance), VK_VERTEX_INPUT_RATE_INSTANCE},
-           .attributes = {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(ChunkInstance, origin)},
-                          {1, 0, VK_FORMAT_R32_UINT, offsetof(ChunkInstance, first_shade)}}})),
+      pipelines_{make_pipeline(pass, layout_, "blocks", PipelineOptions::Style::solid),
+                 make_pipeline(pass, layout_, "blocks", PipelineOptions::Style::translucent),
+                 make_pipeline(pass, layout_, "smooth", PipelineOptions::Style::solid)},
       quad_indices_(make_quad_indices(gpu)) {}
 
 void TerrainDrawer::upload(VkCommandBuffer commands, FrameMemory& memory, MeshTable& table) {
     while (pages_.size() < table.pages()) {
         Buffer buffer(gpu_, MeshTable::page_bytes,
-                      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+                      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
+                          VK_BUFFER_USAGE_TRANSFER_DST_BIT,
                       Memory::device);
         DescriptorSet set = page_layout_.make_set({buffer.handle});
         pages_.push_back({std::move(buffer), std::move(set)});
@@ -46,23 +54,28 @@ void TerrainDrawer::upload(VkCommandBuffer commands, FrameMemory& memory, MeshTa
     }
     if (!uploads.empty())
         after_transfer(commands,
-                       VK_PIPELINE_STAGE_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
-                       VK_ACCESS_SHADER_READ_BIT);
+                       VK_PIPELINE_STAGE_VERTEX_INPUT_BIT | VK_PIPELINE_STAGE_VERTEX_SHADER_BIT |
+                           VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
+                       VK_ACCESS_INDEX_READ_BIT | VK_ACCESS_SHADER_READ_BIT);
 }
 
 int TerrainDrawer::draw(VkCommandBuffer commands, FrameMemory& memory, VkDescriptorSet frame_set,
-                        const DrawList& list) const {
-    if (list.chunks.empty()) return 0;
-    const FrameMemory::Piece instances = memory.copy(std::span(list.chunks));
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, blocks_);
+                        const DrawList& list, MeshPart part) const {
+    const auto index = static_cast<std::size_t>(part);
+    if (std::ranges::all_of(list.by_page, [&](const auto& parts) { return parts[index].empty(); }))
+        return 0;
+    const FrameMemory::Piece instances = memory.copy(std::span(list.instances));
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines_[index]);
     vkCmdBindVertexBuffers(commands, 0, 1, &instances.buffer, &instances.offset);
-    vkCmdBindIndexBuffer(commands, quad_indices_.handle, 0, VK_INDEX_TYPE_UINT16);
     int calls = 0;
     for (std::size_t page = 0; page < list.by_page.size(); ++page) {
+        const bool smooth = part == MeshPart::smooth;
+        vkCmdBindIndexBuffer(commands, (smooth ? pages_[page].buffer : quad_indices_).handle, 0,
+                             smooth ? VK_INDEX_TYPE_UINT32 : VK_INDEX_TYPE_UINT16);
         const std::array sets = {frame_set, pages_[page].set.handle};
         vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 0, sets.size(),
                                 sets.data(), 0, nullptr);
-        for (std::span rest(list.by_page[page]); !rest.empty(); ++calls) {
+        for (std::span rest(list.by_page[page][index]); !rest.empty(); ++calls) {
             std::uint32_t count = 1;
             if (gpu_.features().multiDrawIndirect == VK_TRUE) {
                 count = std::min(static_cast<std::uint32_t>(rest.size()),

@@ -5,7 +5,7 @@
 
 namespace karst {
 
-/// Keeps the chunks' meshes on the GPU, and draws each page of them with one call.
+/// Keeps the chunks' meshes on the GPU, and draws each part of each page with one call.
 class TerrainDrawer {
 public:
     TerrainDrawer(const Gpu& gpu, const Pass& pass, VkDescriptorSetLayout frame_layout);
@@ -14,7 +14,7 @@ public:
     void upload(VkCommandBuffer commands, FrameMemory& memory, MeshTable& table);
     /// Returns how many draw calls it made.
     int draw(VkCommandBuffer commands, FrameMemory& memory, VkDescriptorSet frame_set,
-             const DrawList& list) const;
+             const DrawList& list, MeshPart part) const;
 
 private:
     struct Page {
@@ -25,7 +25,7 @@ private:
     const Gpu& gpu_;
     DescriptorLayout page_layout_;
     Owned<VkPipelineLayout> layout_;
-    Owned<VkPipeline> blocks_;
+    std::array<Owned<VkPipeline>, mesh_parts> pipelines_;
     Buffer quad_indices_;
     std::vector<Page> pages_;
 };

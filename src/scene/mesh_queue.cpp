@@ -6,27 +6,25 @@
 
 namespace karst {
 
-MeshQueue::~MeshQueue() {
+void MeshQueue::drain() {
     std::unique_lock lock(mutex_);
     urgent_.requests.clear();
     ordinary_.requests.clear();
     idle_.wait(lock, [this] { return workers_ == 0; });
+    urgent_ = ordinary_ = {};
+    outstanding_ = 0;
 }
 
-std::shared_ptr<const BlockMesh> MeshQueue::mesh_now(ChunkPos pos) {
-    if (world_.chunk(pos)->is_air()) return nullptr;
-    Neighbourhood around;
+std::shared_ptr<const ChunkMesh> MeshQueue::mesh_now(ChunkPos pos) {
+    // Smooth rock in the next chunk can reach into the cells of one that is all air.
+    const ChunkRef middle = world_.chunk(pos);
+    if (middle->is_air() && !world_.materials().has_smooth()) return nullptr;
+    Neighbourhood around{{}, world_.materials()};
     std::size_t next = 0;
-    bool buried = true;
-    ChunkBox{pos, pos}.grown(1).for_each([&](ChunkPos p) {
-        const ChunkRef& chunk = around.chunks[next++] = world_.chunk(p);
-        if (distance_squared(p, pos) <= 1 &&
-            std::ranges::count(chunk->palette(), Material::air) > 0)
-            buried = false;
-    });
-    if (buried) return nullptr;
-    BlockMesh mesh = meshers_.use([&](BlockMesher& mesher) { return mesher.mesh(around); });
-    return mesh.quads.empty() ? nullptr : std::make_shared<const BlockMesh>(std::move(mesh));
+    ChunkBox{pos, pos}.grown(1).for_each(
+        [&](ChunkPos p) { around.chunks[next++] = world_.chunk(p); });
+    ChunkMesh mesh = meshers_.use([&](ChunkMesher& mesher) { return mesher.mesh(around); });
+    return mesh.triangles() == 0 ? nullptr : std::make_shared<const ChunkMesh>(std::move(mesh));
 }
 
 void MeshQueue::add(std::span<const MeshRequest> requests, bool urgent) {

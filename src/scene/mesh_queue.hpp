@@ -3,7 +3,7 @@
 #include <deque>
 #include <optional>
 
-#include "mesh/block_mesh.hpp"
+#include "mesh/chunk_mesh.hpp"
 #include "world/world.hpp"
 
 namespace karst {
@@ -16,25 +16,26 @@ struct MeshRequest {
 
 struct MeshResult {
     MeshRequest request;
-    std::shared_ptr<const BlockMesh> mesh;  ///< Null if there is nothing to draw.
+    std::shared_ptr<const ChunkMesh> mesh;  ///< Null if there is nothing to draw.
 };
 
 /// Generates and meshes chunks on the world's workers. One thread calls it.
 class MeshQueue {
 public:
     explicit MeshQueue(const World& world) : world_(world) {}
-    /// Cancels what has not started, and waits for the rest.
-    ~MeshQueue();
+    ~MeshQueue() { drain(); }
     MeshQueue(const MeshQueue&) = delete;
     MeshQueue& operator=(const MeshQueue&) = delete;
 
     /// Meshes on the calling thread.
-    [[nodiscard]] std::shared_ptr<const BlockMesh> mesh_now(ChunkPos pos);
+    [[nodiscard]] std::shared_ptr<const ChunkMesh> mesh_now(ChunkPos pos);
 
     /// Urgent requests go before all others, and are never cancelled.
     void add(std::span<const MeshRequest> requests, bool urgent);
     /// Takes back the ordinary requests that no worker has started.
     [[nodiscard]] std::deque<MeshRequest> cancel();
+    /// Cancels what has not started, waits for the rest, and drops every result.
+    void drain();
     /// Has a worker free the world's far chunks.
     void release_beyond(ChunkPos centre, int radius);
 
@@ -60,7 +61,7 @@ private:
     void work();
 
     const World& world_;
-    Pooled<BlockMesher> meshers_{[] { return std::make_unique<BlockMesher>(); }};
+    Pooled<ChunkMesher> meshers_{[] { return std::make_unique<ChunkMesher>(); }};
     std::size_t outstanding_ = 0;
     mutable std::mutex mutex_;  ///< Guards all below.
     std::condition_variable idle_;

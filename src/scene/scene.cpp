@@ -16,7 +16,8 @@ Scene::Scene(World& world, const SceneOptions& options)
     : world_(world), options_(options), queue_(world) {
     set_view(options.view);
     world_.watch([this](const VoxelBox& changed) {
-        chunks_of(changed.grown(1)).for_each([this](ChunkPos pos) { dirty_.insert(pos); });
+        const int reach = world_.materials().has_smooth() ? SmoothMesher::reach : 1;
+        chunks_of(changed.grown(reach)).for_each([this](ChunkPos pos) { dirty_.insert(pos); });
     });
 }
 
@@ -42,6 +43,16 @@ void Scene::set_view(double metres) {
     all_requested_ = false;
 }
 
+void Scene::change_recipe(Recipe recipe) {
+    drop_far(reach_);
+    queue_.drain();
+    std::ranges::fill(slots_, Slot{});
+    awaited_.clear();
+    held_.clear();
+    all_requested_ = false;
+    world_.change_recipe(std::move(recipe));
+}
+
 Scene::Slot& Scene::slot_for(ChunkPos pos) {
     const auto wrapped = [&](std::int32_t v) {
         return static_cast<std::uint32_t>(v + world_limit) % static_cast<std::uint32_t>(side_);
@@ -62,12 +73,13 @@ bool Scene::is_within(ChunkPos pos, double metres) const {
     return static_cast<double>(distance_squared(gap, {})) * chunk_area < metres * metres;
 }
 
-void Scene::show(ChunkPos pos, std::shared_ptr<const BlockMesh> mesh) {
+void Scene::show(ChunkPos pos, std::shared_ptr<const ChunkMesh> mesh) {
     const auto old = shown_.extract(pos);
-    if (old) total_ = {total_.bytes - old.mapped().bytes, total_.quads - old.mapped().quads};
+    if (old)
+        total_ = {total_.bytes - old.mapped().bytes, total_.triangles - old.mapped().triangles};
     if (mesh) {
-        shown_[pos] = {mesh->bytes(), mesh->quads.size()};
-        total_ = {total_.bytes + mesh->bytes(), total_.quads + mesh->quads.size()};
+        shown_[pos] = {mesh->bytes(), mesh->triangles()};
+        total_ = {total_.bytes + mesh->bytes(), total_.triangles + mesh->triangles()};
     }
     if (old || mesh) changes_.push_back({pos, std::move(mesh)});
 }
@@ -196,7 +208,7 @@ void Scene::load(const Viewer& viewer, const std::function<void(std::vector<Mesh
 }
 
 SceneStats Scene::stats() const {
-    return {shown_.size(), total_.quads, total_.bytes, queue_.outstanding(), reach_};
+    return {shown_.size(), total_.triangles, total_.bytes, queue_.outstanding(), reach_};
 }
 
 }  // namespace karst

@@ -23,11 +23,11 @@ struct SceneOptions {
 /// A chunk's mesh has been made, replaced or, if null, dropped.
 struct MeshChange {
     ChunkPos pos;
-    std::shared_ptr<const BlockMesh> mesh;
+    std::shared_ptr<const ChunkMesh> mesh;
 };
 
 struct SceneStats {
-    std::size_t meshes = 0, quads = 0, mesh_bytes = 0;
+    std::size_t meshes = 0, triangles = 0, mesh_bytes = 0;
     std::size_t queued = 0;  ///< Chunks that wait for a worker or for an update.
     double reach = 0;        ///< Metres: the view distance, or less under the memory budget.
 };
@@ -42,6 +42,10 @@ public:
     Scene& operator=(const Scene&) = delete;
 
     void set_view(double metres);
+
+    /// Gives the world another recipe, as World::change_recipe does. The old meshes stay until new
+    /// ones replace them, nearest first.
+    void change_recipe(Recipe recipe);
 
     /// Call once a frame; it never waits for a worker. All the chunks that an edit touches come
     /// in one update: the next, unless the edit is large.
@@ -63,7 +67,7 @@ private:
         State state = State::missing;
     };
     struct Shown {
-        std::size_t bytes, quads;
+        std::size_t bytes, triangles;
     };
     struct Offset {
         ChunkPos step;
@@ -74,7 +78,7 @@ private:
     /// Null unless the slot still waits for this very request.
     Slot* slot_awaiting(const MeshRequest& request);
     [[nodiscard]] bool is_within(ChunkPos pos, double metres) const;
-    void show(ChunkPos pos, std::shared_ptr<const BlockMesh> mesh);
+    void show(ChunkPos pos, std::shared_ptr<const ChunkMesh> mesh);
     void drop_far(double metres);
     void remesh_edits();
     void collect();

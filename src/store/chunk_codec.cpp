@@ -66,6 +66,8 @@ std::string encode_chunk(const Chunk& chunk, const MaterialTable& materials) {
     const std::size_t width = bytes_per_voxel(chunk.palette().size());
     plain.reserve(plain.size() + width * chunk_volume);
     for (int i = 0; i < chunk_volume && width > 0; ++i) put(plain, chunk.entry(i), width);
+    if (const ChunkDensities* densities = chunk.densities())
+        plain.append(densities->begin(), densities->end());
     return compress(plain);
 }
 
@@ -85,8 +87,14 @@ std::optional<Chunk> decode_chunk(std::string_view bytes, const MaterialTable& m
         if (entry >= palette.size()) return std::nullopt;
         voxel = palette[entry];
     }
-    if (!in.good || !in.rest.empty()) return std::nullopt;
-    return Chunk(voxels);
+    if (in.good && in.rest.empty()) return Chunk(voxels);
+    if (in.rest.size() != chunk_volume) return std::nullopt;
+    ChunkDensities densities;
+    for (std::size_t i = 0; i < chunk_volume; ++i) {
+        densities[i] = static_cast<Density>(in.rest[i]);
+        if ((densities[i] > 0) != materials.is_smooth(voxels[i])) return std::nullopt;
+    }
+    return Chunk(Chunk(voxels), densities, materials);
 }
 
 }  // namespace karst

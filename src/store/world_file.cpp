@@ -44,17 +44,22 @@ std::int64_t checksum(const WorldSource& source) {
 
 std::string place(ChunkPos pos) { return fmt::format("{},{},{}", pos.x, pos.y, pos.z); }
 
-std::unique_ptr<Database> new_database(const WorldSource& source, const std::string& name) {
-    auto database = std::make_unique<Database>(":memory:", SQLITE_OPEN_READWRITE, name);
-    database->execute(schema);
-    database->execute(fmt::format("PRAGMA user_version = {}", world_format_version).c_str());
-    Statement(*database, "INSERT INTO world VALUES (?, ?, ?, ?, ?)")
+void put_source(Database& database, const WorldSource& source) {
+    database.execute("DELETE FROM world; DELETE FROM assets");
+    Statement(database, "INSERT INTO world VALUES (?, ?, ?, ?, ?)")
         .with(source.name, Blob{source.recipe}, source.seed, source.generator_version,
               checksum(source))
         .step();
     for (const auto& [path, data] : source.assets) {
-        Statement(*database, "INSERT INTO assets VALUES (?, ?)").with(path, Blob{data}).step();
+        Statement(database, "INSERT INTO assets VALUES (?, ?)").with(path, Blob{data}).step();
     }
+}
+
+std::unique_ptr<Database> new_database(const WorldSource& source, const std::string& name) {
+    auto database = std::make_unique<Database>(":memory:", SQLITE_OPEN_READWRITE, name);
+    database->execute(schema);
+    database->execute(fmt::format("PRAGMA user_version = {}", world_format_version).c_str());
+    put_source(*database, source);
     return database;
 }
 
@@ -89,11 +94,6 @@ void WorldFile::create(const Path& path, const WorldSource& source) {
         if (!exists(path.string())) ::unlink((path.string() + suffix).c_str());
     }
     write_file(path, bytes, IfExists::refuse);
-}
-
-std::uint64_t WorldFile::fingerprint(WorldSource source) {
-    source.name.clear();
-    return std::bit_cast<std::uint64_t>(checksum(source));
 }
 
 bool WorldFile::has_signature(const Path& path) {
@@ -197,7 +197,7 @@ Chunk WorldFile::read_chunk(ChunkPos pos, const MaterialTable& materials) {
 }
 
 void WorldFile::write(std::span<const PlacedChunk> chunks, const std::optional<SavedPlayer>& player,
-                      const MaterialTable& materials) {
+                      const MaterialTable& materials, const WorldSource* source) {
     std::vector<std::string> encoded;
     for (const PlacedChunk& placed : chunks)
         encoded.push_back(encode_chunk(*placed.chunk, materials));
@@ -205,6 +205,7 @@ void WorldFile::write(std::span<const PlacedChunk> chunks, const std::optional<S
     const std::lock_guard lock(main_mutex_);
     try {
         main_->execute("BEGIN IMMEDIATE");
+        if (source != nullptr) put_source(*main_, *source);
         Statement put(*main_, "REPLACE INTO chunks VALUES (?, ?, ?, ?, ?)");
         for (std::size_t i = 0; i < chunks.size(); ++i) {
             const ChunkPos pos = chunks[i].pos;

@@ -38,9 +38,6 @@ public:
     /// Whether the file starts as a world does. Throws InputError if it cannot be read.
     [[nodiscard]] static bool has_signature(const Path& path);
 
-    /// Differs for sources that differ in anything but their name.
-    [[nodiscard]] static std::uint64_t fingerprint(WorldSource source);
-
     /// Checks the whole file, and refuses one that is damaged or newer without changing it.
     /// A world has one writer at a time; a reader sees it as it was when opened.
     WorldFile(const Path& path, Access access, int newest_generator);
@@ -56,9 +53,10 @@ public:
     /// Of a chunk that has been written.
     [[nodiscard]] Chunk read_chunk(ChunkPos pos, const MaterialTable& materials);
 
-    /// All or nothing, and durable once it returns.
+    /// All or nothing, and durable once it returns. With a new `source`, `chunks` must hold every
+    /// edited chunk.
     void write(std::span<const PlacedChunk> chunks, const std::optional<SavedPlayer>& player,
-               const MaterialTable& materials);
+               const MaterialTable& materials, const WorldSource* source = nullptr);
 
 private:
     void check_and_load(int newest_generator);

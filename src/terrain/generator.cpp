@@ -4,10 +4,13 @@
 #include <bit>
 #include <cstring>
 
+#include "terrain/scatter.hpp"
+
 namespace karst {
 namespace {
 
-constexpr std::size_t max_materials = Recipe::max_layers + Recipe::max_lodes + 3;
+constexpr std::size_t max_materials =
+    Recipe::max_layers + Recipe::max_regions + Recipe::max_lodes + Recipe::max_scatters + 4;
 static_assert(max_materials <= 256, "a chunk is painted in bytes");
 
 /// Each bit of the index as a byte of 0 or 1.
@@ -51,16 +54,55 @@ void add(Mask& to, const Mask& these) {
     for (std::size_t i = 0; i < to.size(); ++i) to[i] |= these[i];
 }
 
+/// How many of the layers from `y` up lie in the level.
+int layers_in(const std::optional<Level>& level, std::int32_t y) {
+    return level ? static_cast<int>(
+                       std::clamp<std::int64_t>(std::int64_t{level->y} - y + 1, 0, chunk_edge))
+                 : 0;
+}
+
+std::array<std::uint32_t, chunk_area> mark_inside(const ChunkDensities& densities) {
+    std::array<std::uint32_t, chunk_area> rows{};
+    for (std::size_t eighth = 0; eighth < chunk_volume / 8; ++eighth) {
+        std::uint64_t bytes = 0;
+        std::memcpy(&bytes, &densities[eighth * 8], 8);
+        // A byte's top bit ends up set if its low bits are not 0 and its sign is clear.
+        constexpr std::uint64_t low_bits = 0x7f7f7f7f7f7f7f7f;
+        const std::uint64_t positive = ((bytes & low_bits) + low_bits) & ~bytes & ~low_bits;
+        rows[eighth / 4] |= static_cast<std::uint32_t>(positive * 0x0002040810204081 >> 56)
+                            << (eighth % 4 * 8);
+    }
+    return rows;
+}
+
+/// Joins each layer's densities with that of a level surface at height `surface`, rock below it.
+template <class Join>
+void join_level(ChunkDensities& densities, std::int32_t y, double surface, Join join) {
+    for (int layer = 0; layer < chunk_edge; ++layer) {
+        const Density level = density_at_depth(surface - y - layer - 0.5);
+        for (Density& density : std::span(densities).subspan(layer * chunk_area, chunk_area))
+            density = join(density, level);
+    }
+}
+
+constexpr auto lesser = [](Density a, Density b) { return std::min(a, b); };
+constexpr auto greater = [](Density a, Density b) { return std::max(a, b); };
+
 }  // namespace
 
-Generator::Generator(const Recipe& recipe) : recipe_(recipe), evaluator_(recipe.tape) {
+Generator::Generator(const Recipe& recipe)
+    : recipe_(recipe),
+      evaluator_(recipe.tape),
+      needs_densities_(recipe.materials.has_smooth() || !recipe.scatters.empty()) {
     for (const Layer& layer : recipe.layers) deepest_layer_ = std::max(deepest_layer_, layer.depth);
     solid_.resize(static_cast<std::size_t>(chunk_edge + deepest_layer_) * chunk_edge);
 }
 
 bool Generator::is_surely_air(const VoxelBox& box) {
-    if (recipe_.floor && box.min.y <= recipe_.floor->y) return false;
-    return evaluator_.bounds(recipe_.solid, box).high <= 0;
+    VoxelBox near = box;
+    for (const Scatter& scatter : recipe_.scatters) near = near.joined(scatter.roots_near(box));
+    return layers_in(recipe_.flood, box.min.y) == 0 &&
+           evaluator_.bounds(recipe_.ground, near).high <= 0;
 }
 
 Generator::Mask& Generator::mask_of(Material material) {
@@ -75,30 +117,92 @@ Generator::Mask& Generator::mask_of(Material material) {
 
 Chunk Generator::generate(ChunkPos pos) {
     const VoxelPos origin = origin_of(pos);
-    const std::optional<Floor>& floor = recipe_.floor;
-    const auto floor_layers =
-        floor ? std::clamp<std::int64_t>(std::int64_t{floor->y} - origin.y + 1, 0, chunk_edge) : 0;
-    if (floor && floor_layers == chunk_edge) return Chunk(floor->material);
+    const int near = needs_densities_ ? density_reach : 0;
+    if (recipe_.floor && origin.y + chunk_edge - 1 + near <= recipe_.floor->y)
+        return Chunk(recipe_.floor->material);
+    if (needs_densities_ && is_surely_air(voxels_of(pos).grown(near))) return Chunk(Material::air);
 
     evaluator_.set_tile(origin.x, origin.z);
-    const Coverage coverage =
-        evaluator_.test(recipe_.solid, origin.y, std::span(solid_).first(chunk_area));
-    if (coverage == Coverage::none && floor_layers == 0) return Chunk(Material::air);
+    Mask bare = needs_densities_ ? find_ground_and_densities(pos) : find_ground(pos);
+    const int floor_rows = layers_in(recipe_.floor, origin.y) * chunk_edge,
+              flood_rows = layers_in(recipe_.flood, origin.y) * chunk_edge;
+    if (!needs_densities_ && !any(bare) && floor_rows + flood_rows == 0)
+        return Chunk(Material::air);
 
     materials_.clear();
     masks_.clear();
     mask_of(Material::air);
-    Mask bare;
-    std::copy_n(solid_.begin(), bare.size(), bare.begin());
-    std::fill_n(bare.begin(), floor_layers * chunk_edge, 0);
-    Mask hollow = bare;
-    keep_where(evaluator_, recipe_.carved, origin.y, hollow);
-    remove(bare, hollow);
+    std::fill_n(bare.begin(), floor_rows, 0);
     lay_layers(origin.y, bare);
     add(mask_of(recipe_.material), bare);
     lay_lodes(origin.y);
-    if (floor) std::fill_n(mask_of(floor->material).begin(), floor_layers * chunk_edge, ~0U);
-    return paint();
+    if (recipe_.floor) std::fill_n(mask_of(recipe_.floor->material).begin(), floor_rows, ~0U);
+    if (needs_densities_) grow_scatters(pos);
+    if (recipe_.flood) {
+        Mask open{};
+        std::fill_n(open.begin(), flood_rows, ~0U);
+        for (std::size_t slot = 1; slot < masks_.size(); ++slot) remove(open, masks_[slot]);
+        add(mask_of(recipe_.flood->material), open);
+    }
+    if (!recipe_.materials.has_smooth()) return paint();
+    settle_densities();
+    return {paint(), densities_, recipe_.materials};
+}
+
+Generator::Mask Generator::find_ground(ChunkPos pos) {
+    const std::int32_t y = origin_of(pos).y;
+    Mask ground;
+    evaluator_.test(recipe_.solid, y, ground);
+    std::ranges::copy(ground, solid_.begin());
+    Mask hollow = ground;
+    keep_where(evaluator_, recipe_.carved, y, hollow);
+    remove(ground, hollow);
+    return ground;
+}
+
+Generator::Mask Generator::find_ground_and_densities(ChunkPos pos) {
+    const std::int32_t y = origin_of(pos).y;
+    const Coverage coverage = distances_.sample(evaluator_, recipe_.density, pos, densities_);
+    if (recipe_.top) join_level(densities_, y, *recipe_.top + 1.0, lesser);
+    Mask ground = mark_inside(densities_);
+    std::ranges::copy(ground, solid_.begin());
+    ChunkDensities hollow;
+    if (coverage != Coverage::none &&
+        distances_.sample(evaluator_, recipe_.carved, pos, hollow) != Coverage::none) {
+        for (std::size_t i = 0; i < chunk_volume; ++i)
+            densities_[i] = std::min(densities_[i], static_cast<Density>(1 - hollow[i]));
+        ground = mark_inside(densities_);
+    }
+    if (recipe_.floor) join_level(densities_, y, recipe_.floor->y + 1.0, greater);
+    return ground;
+}
+
+void Generator::grow_scatters(ChunkPos pos) {
+    if (recipe_.scatters.empty() || std::ranges::count(densities_, deep_inside) == chunk_volume)
+        return;
+    Mask before = mark_inside(densities_);
+    for (const Scatter& scatter : recipe_.scatters) {
+        grow_scatter(recipe_, scatter, pos, densities_);
+        if (recipe_.top) join_level(densities_, origin_of(pos).y, *recipe_.top + 1.0, lesser);
+        Mask grown = mark_inside(densities_);
+        remove(grown, before);
+        add(before, grown);
+        add(mask_of(scatter.material), grown);
+    }
+}
+
+void Generator::settle_densities() {
+    for (std::size_t slot = 0; slot < masks_.size(); ++slot) {
+        if (recipe_.materials.is_smooth(materials_[slot])) continue;
+        const Density most =
+            recipe_.materials.is_cube(materials_[slot]) ? Density{0} : make_density(false, 0.5);
+        for (std::size_t row = 0; row < chunk_area; ++row) {
+            for (std::uint32_t bits = masks_[slot][row]; bits != 0; bits &= bits - 1) {
+                Density& density = densities_[row * chunk_edge + std::countr_zero(bits)];
+                if (density > 0) density = most;
+            }
+        }
+    }
 }
 
 /// Moves the voxels that the layers claim out of `bare`.

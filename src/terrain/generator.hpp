@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/chunk.hpp"
-#include "field/evaluator.hpp"
+#include "terrain/distance.hpp"
 #include "terrain/recipe.hpp"
 
 namespace karst {
@@ -26,12 +26,21 @@ private:
     using Mask = std::array<std::uint32_t, chunk_area>;
 
     Mask& mask_of(Material material);
+    /// Each fills `solid_` for the chunk, and returns where it is left solid after carving.
+    Mask find_ground(ChunkPos pos);
+    Mask find_ground_and_densities(ChunkPos pos);
+    void grow_scatters(ChunkPos pos);
+    /// Makes the densities agree with the materials.
+    void settle_densities();
     void lay_layers(std::int32_t y, Mask& bare);
     void lay_lodes(std::int32_t y);
     [[nodiscard]] Chunk paint();
 
     const Recipe& recipe_;
     Evaluator evaluator_;
+    DistanceSampler distances_;
+    ChunkDensities densities_{};
+    bool needs_densities_;
     int deepest_layer_ = 0;
     std::vector<std::uint32_t> solid_;  ///< The chunk, and as much above as the layers look at.
     std::vector<Material> materials_;   ///< Those of the chunk in hand; air is first.

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/atmosphere.hpp"
 #include "core/files.hpp"
 #include "core/material.hpp"
 #include "core/world_source.hpp"
@@ -31,27 +32,55 @@ struct Lode {
     NodeId where;
 };
 
-/// Everything at or below `y` is `material`, and no edit changes it.
-struct Floor {
+/// A material that reaches from far below up to and including `y`.
+struct Level {
     std::int32_t y;
     Material material;
+};
+
+/// Shapes that grow from the ground's own ceilings and floors.
+struct Scatter {
+    enum class Shape : std::uint8_t { hanging, standing, column };
+    static constexpr double max_length = 32, max_radius = 8;
+    static constexpr double max_swell = 1.15;  ///< Of a shape's radius, from layer to layer.
+
+    Shape shape;
+    Material material;
+    int spacing;
+    NodeId chance;  ///< That a cell of the grid has shapes; it ignores y.
+    Interval length, radius;
+    std::uint64_t seed;
+
+    /// Holds all the ground that decides which shapes reach into `box`.
+    [[nodiscard]] VoxelBox roots_near(const VoxelBox& box) const {
+        const int wide = static_cast<int>(radius.high * max_swell) + density_reach + 1;
+        const int tall = static_cast<int>(length.high) + density_reach + 3;
+        return {box.min.moved(-wide, -tall, -wide), box.max.moved(wide, tall, wide)};
+    }
 };
 
 /// A recipe, checked and compiled. Each NodeId is a condition, true where it exceeds 0.
 /// Immutable, so any thread may read one.
 struct Recipe {
     static constexpr std::size_t max_bytes = 1 << 20;
-    static constexpr std::size_t max_layers = 64, max_lodes = 128;
+    static constexpr std::size_t max_layers = 64, max_regions = 32, max_lodes = 128,
+                                 max_scatters = 16;
 
     WorldSource source;
     MaterialTable materials;
     Tape tape;
-    NodeId solid = Tape::zero;
-    NodeId carved = Tape::zero;  ///< Hollowed out after the layers are laid.
+    NodeId density = Tape::zero;  ///< Less the threshold.
+    NodeId solid = Tape::zero;    ///< That, cut off at the top.
+    NodeId carved = Tape::zero;   ///< Hollowed out after the layers are laid.
     Material material = Material::air;
-    std::optional<Floor> floor;
-    std::vector<Layer> layers;  ///< The first that fits wins.
-    std::vector<Lode> lodes;    ///< Each works on the result of those before.
+    NodeId ground = Tape::zero;  ///< Solid and not carved, or floor.
+    std::optional<std::int32_t> top;
+    std::optional<Level> floor;  ///< No edit changes it.
+    std::optional<Level> flood;  ///< Fills what would be air.
+    std::vector<Layer> layers;   ///< The first that fits wins.
+    std::vector<Lode> lodes;     ///< Regions first. Each works on the result of those before.
+    std::vector<Scatter> scatters;
+    Atmosphere atmosphere;
 };
 
 /// Compiles a recipe whose seed and assets are settled, as a saved world's are.
@@ -60,6 +89,9 @@ struct Recipe {
 /// Compiles a recipe's text, reading its assets from `folder`. `seed` overrides its own.
 [[nodiscard]] Recipe read_recipe(std::string name, std::string text, const Path& folder,
                                  std::optional<std::int64_t> seed = {});
+
+/// The text of a preset, or else of a recipe file.
+[[nodiscard]] std::string recipe_text(const std::string& name);
 
 /// A preset by its name, or else a recipe file.
 [[nodiscard]] Recipe load_recipe(const std::string& name, std::optional<std::int64_t> seed = {});

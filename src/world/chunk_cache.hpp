@@ -14,10 +14,10 @@ public:
     /// Null if absent.
     [[nodiscard]] ChunkRef find(ChunkPos pos);
     void put(ChunkPos pos, ChunkRef chunk);
+    void clear() { *this = ChunkCache(budget_); }
     /// Hands over the chunks further than `radius` chunks, to be freed outside any lock.
     [[nodiscard]] std::list<PlacedChunk> take_beyond(ChunkPos centre, int radius);
 
-    [[nodiscard]] std::size_t size() const { return index_.size(); }
     [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
 private:

@@ -3,8 +3,109 @@
 #include <glm/common.hpp>
 
 namespace karst {
+namespace {
 
-VoxelBox Edit::bounds() const {
+/// A voxel's centre, seen from a region.
+struct Placing {
+    bool inside;
+    double distance;  ///< Metres to the region's surface.
+};
+
+Placing place_in(const Region& region, VoxelPos p) {
+    if (const auto* sphere = std::get_if<Sphere>(&region)) {
+        const Vec3 offset = corner_of(p) + 0.5 - sphere->centre;
+        const double squared = glm::dot(offset, offset);
+        return {squared <= sphere->radius * sphere->radius,
+                std::abs(std::sqrt(squared) - sphere->radius)};
+    }
+    const auto& box = std::get<VoxelBox>(region);
+    const Vec3 out =
+        glm::max(corner_of(box.min) - corner_of(p), corner_of(p) - corner_of(box.max)) - 0.5;
+    const double most = std::max({out.x, out.y, out.z});
+    return {most < 0, most < 0 ? -most : glm::length(glm::max(out, 0.0))};
+}
+
+class Editor {
+public:
+    Editor(const Edit& edit, const MaterialTable& materials,
+           const std::function<Voxel(VoxelPos)>& read)
+        : edit_(edit), materials_(materials), read_(read), shape_(materials.shape(edit.material)) {}
+
+    [[nodiscard]] Voxel edited(VoxelPos p, Voxel voxel) const {
+        const Placing at = place_in(edit_.region, p);
+        switch (edit_.mode) {
+            case Edit::Mode::put: return put(p, voxel, at, edit_.material);
+            case Edit::Mode::add:
+                if (!materials_.is_solid(voxel.material)) return put(p, voxel, at, edit_.material);
+                return shape_ == Shape::smooth && voxel.density > 0
+                           ? put(p, voxel, at, voxel.material)
+                           : voxel;
+            case Edit::Mode::paint:
+                return at.inside && materials_.shape(voxel.material) == shape_
+                           ? Voxel{edit_.material, voxel.density}
+                           : voxel;
+            default:
+                return at.inside && !materials_.is_cube(voxel.material) ? reshape(p, voxel, at)
+                                                                        : voxel;
+        }
+    }
+
+private:
+    template <class Visit>
+    void for_each_neighbour(VoxelPos p, Visit visit) const {
+        for (int i = 0; i < 6; ++i) {
+            VoxelPos next = p;
+            next[i / 2] += i % 2 * 2 - 1;
+            visit(read_(next));
+        }
+    }
+
+    /// The union with the region, or the difference from it.
+    [[nodiscard]] Voxel put(VoxelPos p, Voxel voxel, Placing at, Material material) const {
+        if (!materials_.has_smooth())
+            return at.inside ? Voxel{material, materials_.plain_density(material)} : voxel;
+        const bool was_cube = materials_.is_cube(voxel.material);
+        if (shape_ == Shape::cube) return at.inside ? Voxel{material, 0} : voxel;
+        if (was_cube && !at.inside) return voxel;
+        const Material result = at.inside ? material : voxel.material;
+        if (shape_ == Shape::smooth)
+            return {result, std::max(voxel.density, make_density(at.inside, at.distance))};
+        bool near_rock = !was_cube;
+        if (was_cube)
+            for_each_neighbour(p, [&](Voxel next) { near_rock = near_rock || next.density > 0; });
+        return {result, near_rock ? std::min(voxel.density, make_density(!at.inside, at.distance))
+                                  : far_outside};
+    }
+
+    [[nodiscard]] Voxel reshape(VoxelPos p, Voxel voxel, Placing at) const {
+        double mean = 0;
+        Voxel deepest = voxel;
+        for_each_neighbour(p, [&](Voxel next) {
+            mean += depth_of(materials_.is_cube(next.material) ? voxel.density : next.density) / 6;
+            if (next.density > deepest.density) deepest = next;
+        });
+        const double below_plane =
+            glm::dot(edit_.plane_point - corner_of(p) - 0.5, edit_.plane_normal);
+        const double aim = edit_.mode == Edit::Mode::smooth
+                               ? mean
+                               : std::clamp<double>(below_plane, -density_reach, density_reach);
+        // It fades towards the region's surface, and so leaves no rim.
+        const Density density = density_at_depth(
+            glm::mix(depth_of(voxel.density), aim, std::min(at.distance / 2, 0.7)));
+        if ((density > 0) == (voxel.density > 0)) return {voxel.material, density};
+        if (density <= 0) return {edit_.material, density};
+        return deepest.density > 0 ? Voxel{deepest.material, density} : voxel;
+    }
+
+    const Edit& edit_;
+    const MaterialTable& materials_;
+    const std::function<Voxel(VoxelPos)>& read_;
+    Shape shape_;
+};
+
+}  // namespace
+
+VoxelBox bounds_of(const Region& region) {
     if (const auto* box = std::get_if<VoxelBox>(&region)) return box->clipped(world_box);
     const auto& sphere = std::get<Sphere>(region);
     const auto corner = [&](double reach) {
@@ -13,58 +114,21 @@ VoxelBox Edit::bounds() const {
     return {corner(-sphere.radius), corner(sphere.radius)};
 }
 
-std::int64_t ChunkDiff::voxel_count() const {
-    std::int64_t count = 0;
-    for (const ChangedRun& run : runs) count += run.count;
-    return count;
+bool overlaps(const Region& region, const VoxelBox& box) {
+    bool found = false;
+    box.for_each([&](VoxelPos p) { found = found || place_in(region, p).inside; });
+    return found;
 }
 
-VoxelBox ChunkDiff::bounds() const {
-    const auto voxel = [&](int index) {
-        return origin_of(pos).moved(index % chunk_edge, index / chunk_area,
-                                    index / chunk_edge % chunk_edge);
-    };
-    VoxelBox box{voxel(runs[0].first), voxel(runs[0].first)};
-    const VoxelBox whole = voxels_of(pos);
-    for (const ChangedRun& run : runs) {
-        const VoxelPos first = voxel(run.first), last = voxel(run.first + run.count - 1);
-        const bool one_row = first.y == last.y && first.z == last.z;
-        box = box.joined(one_row ? VoxelBox{first, last}
-                                 : VoxelBox{{whole.min.x, first.y, whole.min.z},
-                                            {whole.max.x, last.y, whole.max.z}});
-    }
-    return box;
-}
-
-void ChunkDiff::invert() {
-    for (ChangedRun& run : runs) std::swap(run.before, run.after);
-}
-
-Chunk ChunkDiff::applied_to(const Chunk& chunk) const {
-    ChunkVoxels voxels;
-    chunk.unpack(voxels);
-    for (const ChangedRun& run : runs) std::fill_n(&voxels[run.first], run.count, run.after);
-    return Chunk(voxels);
-}
-
-ChunkDiff diff_of(const Edit& edit, const VoxelBox& within, ChunkPos pos, const Chunk& chunk) {
+ChunkDiff diff_of(const Edit& edit, const VoxelBox& within, ChunkPos pos, const Chunk& chunk,
+                  const MaterialTable& materials, const std::function<Voxel(VoxelPos)>& read) {
     ChunkDiff diff{pos, {}};
-    if (chunk.is_uniform() && chunk.at(0) == edit.material) return diff;
-    const auto* sphere = std::get_if<Sphere>(&edit.region);
+    if (edit.mode == Edit::Mode::put && chunk.is_plain() && chunk.at(0) == edit.material)
+        return diff;
+    const Editor editor(edit, materials, read);
     within.clipped(voxels_of(pos)).for_each([&](VoxelPos p) {
-        if (sphere != nullptr) {
-            const Vec3 offset = corner_of(p) + 0.5 - sphere->centre;
-            if (glm::dot(offset, offset) > sphere->radius * sphere->radius) return;
-        }
-        const int index = index_in_chunk(p);
-        const Material before = chunk.at(index);
-        if (before == edit.material) return;
-        ChangedRun* last = diff.runs.empty() ? nullptr : &diff.runs.back();
-        if (last != nullptr && last->before == before && last->first + last->count == index) {
-            ++last->count;
-        } else {
-            diff.runs.push_back({static_cast<std::uint16_t>(index), 1, before, edit.material});
-        }
+        const Voxel before = chunk.voxel(index_in_chunk(p), materials);
+        diff.note(index_in_chunk(p), before, editor.edited(p, before));
     });
     diff.runs.shrink_to_fit();
     return diff;

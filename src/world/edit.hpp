@@ -1,11 +1,11 @@
 // What every kind of input turns into before it changes a world.
 #pragma once
 #include <cstdint>
+#include <functional>
 #include <variant>
-#include <vector>
 
-#include "core/chunk.hpp"
 #include "core/space.hpp"
+#include "world/chunk_diff.hpp"
 
 namespace karst {
 
@@ -15,35 +15,33 @@ struct Sphere {
     double radius;
 };
 
+using Region = std::variant<VoxelBox, Sphere>;
+
+/// Holds every voxel of the region that is within the world.
+[[nodiscard]] VoxelBox bounds_of(const Region& region);
+
+/// Whether the region holds any voxel of a small box.
+[[nodiscard]] bool overlaps(const Region& region, const VoxelBox& box);
+
 struct Edit {
-    std::variant<VoxelBox, Sphere> region;
+    enum class Mode : std::uint8_t {
+        put,      ///< Every voxel becomes the material.
+        add,      ///< Only those that are not solid do.
+        paint,    ///< Only those of the material's own shape do, and no surface moves.
+        smooth,   ///< Evens smooth rock out; what opens up becomes the material.
+        flatten,  ///< The same, towards the plane.
+    };
+
+    Region region;
     Material material;
-
-    /// Holds every voxel of the region that is within the world.
-    [[nodiscard]] VoxelBox bounds() const;
+    Mode mode = Mode::put;
+    Vec3 plane_point{}, plane_normal{0, 1, 0};
 };
 
-/// Voxels in a row that one edit changed alike.
-struct ChangedRun {
-    std::uint16_t first, count;  ///< In the order of `index_in_chunk`.
-    Material before, after;
-};
-
-/// What one edit did to one chunk: enough to undo or redo it.
-struct ChunkDiff {
-    ChunkPos pos;
-    std::vector<ChangedRun> runs;
-
-    [[nodiscard]] std::int64_t voxel_count() const;
-    /// Holds every changed voxel.
-    [[nodiscard]] VoxelBox bounds() const;
-    /// Swaps before and after.
-    void invert();
-    [[nodiscard]] Chunk applied_to(const Chunk& chunk) const;
-};
-
-/// What `edit` would change in the part of `chunk` that lies in `within`.
+/// What `edit` would change in the part of the chunk at `pos` that lies in `within`. `read` gives
+/// the voxels as they are. An edit moves smooth surfaces up to `density_reach` outside its region.
 [[nodiscard]] ChunkDiff diff_of(const Edit& edit, const VoxelBox& within, ChunkPos pos,
-                                const Chunk& chunk);
+                                const Chunk& chunk, const MaterialTable& materials,
+                                const std::function<Voxel(VoxelPos)>& read);
 
 }  // namespace karst

@@ -1,5 +1,7 @@
 #include "world/history.hpp"
 
+#include <algorithm>
+
 namespace karst {
 namespace {
 
@@ -11,8 +13,23 @@ std::size_t bytes_of(const History::Step& step) {
 
 }  // namespace
 
-void History::record(Step done) {
+void History::record(Step done, bool extend) {
     for (; steps_.size() > done_; steps_.pop_back()) bytes_ -= bytes_of(steps_.back());
+    if (extend && done_ > 0) {
+        bytes_ -= bytes_of(steps_.back());
+        advance(Direction::undo);
+        Step joined = std::move(steps_.back());
+        steps_.pop_back();
+        for (ChunkDiff& diff : done) {
+            const auto same = std::ranges::find(joined, diff.pos, &ChunkDiff::pos);
+            if (same == joined.end()) {
+                joined.push_back(std::move(diff));
+            } else {
+                same->runs.insert(same->runs.end(), diff.runs.begin(), diff.runs.end());
+            }
+        }
+        done = std::move(joined);
+    }
     bytes_ += bytes_of(done);
     steps_.push_back(std::move(done));
     advance(Direction::redo);

@@ -2,7 +2,7 @@
 #include <deque>
 #include <vector>
 
-#include "world/edit.hpp"
+#include "world/chunk_diff.hpp"
 
 namespace karst {
 
@@ -15,8 +15,9 @@ public:
 
     explicit History(std::size_t budget_bytes) : budget_(budget_bytes) {}
 
-    /// Forgets what could have been redone.
-    void record(Step done);
+    /// Forgets what could have been redone. With `extend`, it joins the latest step.
+    void record(Step done, bool extend);
+    void clear() { *this = History(budget_); }
 
     /// The diffs to apply to go that way, or null at the end.
     [[nodiscard]] const Step* peek(Direction direction) const;

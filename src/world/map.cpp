@@ -21,23 +21,31 @@ void shade_slopes(Image& image, const std::vector<std::int32_t>& heights) {
                     rise += (1.0 * height(x, y) - height(from_x, from_y)) / back;
             }
             const double light = 1 + 0.5 * rise / (6 + std::abs(rise));
-            Color& pixel = image.at(x, y);
-            for (std::uint8_t* part : {&pixel.r, &pixel.g, &pixel.b})
-                *part = static_cast<std::uint8_t>(std::min(*part * light, 255.0));
+            image.at(x, y) = lit(image.at(x, y), light);
         }
     }
 }
 
 }  // namespace
 
+Color lit(Color color, double light) {
+    const auto scaled = [&](std::uint8_t part) {
+        return static_cast<std::uint8_t>(std::min(part * light, 255.0));
+    };
+    return {scaled(color.r), scaled(color.g), scaled(color.b), color.a};
+}
+
+Image blank_map(std::int64_t width, std::int64_t height) {
+    if (std::max(width, height) <= max_map_side)
+        return {static_cast<int>(width), static_cast<int>(height)};
+    throw InputError({},
+                     fmt::format("the map would be {} x {} pixels, and the limit is {} a side",
+                                 width, height, max_map_side),
+                     "give a smaller --box");
+}
+
 Image draw_map(const World& world, const VoxelBox& box) {
-    if (box.size(0) > max_map_side || box.size(2) > max_map_side) {
-        throw InputError({},
-                         fmt::format("the map would be {} x {} pixels, and the limit is {} a side",
-                                     box.size(0), box.size(2), max_map_side),
-                         "give a smaller --box");
-    }
-    Image image(static_cast<int>(box.size(0)), static_cast<int>(box.size(2)));
+    Image image = blank_map(box.size(0), box.size(2));
     std::vector<std::int32_t> heights(image.pixels.size());
     const VoxelBox footprint{{box.min.x, 0, box.min.z}, {box.max.x, 0, box.max.z}};
     const std::vector<ChunkPos> tiles = list_chunks(footprint, max_query_chunks, "a map");

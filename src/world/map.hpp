@@ -6,8 +6,12 @@ namespace karst {
 
 inline constexpr int max_map_side = 8192;
 
+/// Throws InputError past `max_map_side`.
+[[nodiscard]] Image blank_map(std::int64_t width, std::int64_t height);
+[[nodiscard]] Color lit(Color color, double light);
+
 /// The box from above with north up, a pixel for each column, shaded by slope. Empty columns are
-/// transparent. Throws InputError past `max_map_side`.
+/// transparent.
 [[nodiscard]] Image draw_map(const World& world, const VoxelBox& box);
 
 }  // namespace karst

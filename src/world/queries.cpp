@@ -52,14 +52,20 @@ std::uint64_t hash_voxels(const World& world, const VoxelBox& box) {
             const std::string& name = world.materials()[material].name;
             names.push_back(XXH3_64bits(name.data(), name.size()));
         }
-        if (chunk->is_uniform()) {
+        if (chunk->is_plain()) {
             total += names[0] * all_weights;
             return;
         }
         std::uint64_t sum = 0;
         part.for_each([&](VoxelPos p) {
             const auto weight = [&](int axis) { return weights[axis][p[axis] & (chunk_edge - 1)]; };
-            sum += names[chunk->entry(index_in_chunk(p))] * weight(0) * (weight(1) * weight(2));
+            const unsigned entry = chunk->entry(index_in_chunk(p));
+            const int unusual = chunk->densities() == nullptr
+                                    ? 0
+                                    : (*chunk->densities())[index_in_chunk(p)] -
+                                          world.materials().plain_density(chunk->palette()[entry]);
+            sum += (names[entry] + 0x9e3779b97f4a7c15U * unusual) * weight(0) *
+                   (weight(1) * weight(2));
         });
         total += sum;
     });

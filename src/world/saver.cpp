@@ -71,6 +71,13 @@ std::optional<std::int32_t> Saver::highest_edited(ChunkPos pos) const {
     return x == pos.x && z == pos.z ? std::optional(y) : std::nullopt;
 }
 
+std::vector<ChunkPos> Saver::edited() const {
+    const std::lock_guard lock(mutex_);
+    std::vector<ChunkPos> positions;
+    for (const auto& [x, z, y] : edited_) positions.push_back({x, y, z});
+    return positions;
+}
+
 void Saver::serve() {
     std::unique_lock lock(mutex_);
     const auto urgent = [this] { return stopping_ || flushes_asked_ > flushes_tried_; };

@@ -32,6 +32,7 @@ public:
     /// Null if the chunk was never edited.
     [[nodiscard]] ChunkRef find(ChunkPos pos) const;
     [[nodiscard]] bool is_edited(ChunkPos pos) const { return highest_edited(pos) == pos.y; }
+    [[nodiscard]] std::vector<ChunkPos> edited() const;
     /// The y of the highest edited chunk at or below `pos`.
     [[nodiscard]] std::optional<std::int32_t> highest_edited(ChunkPos pos) const;
 

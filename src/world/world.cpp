@@ -79,17 +79,25 @@ std::size_t World::cached_bytes() const {
 }
 
 std::int64_t World::apply(const Edit& edit) {
-    VoxelBox within = edit.bounds();
-    if (recipe_.floor) within.min.y = std::max(within.min.y, recipe_.floor->y + 1);
-    const std::vector<ChunkPos> positions = list_chunks(within, max_edit_chunks, "an edit");
+    VoxelBox allowed = world_box;
+    if (recipe_.floor) allowed.min.y = recipe_.floor->y + 1;
+    VoxelBox within = bounds_of(edit.region).clipped(allowed);
+    std::vector<ChunkPos> positions = list_chunks(within, max_edit_chunks, "an edit");
+    if (materials().has_smooth() && !within.empty()) {
+        within = within.grown(density_reach).clipped(allowed);
+        positions = list_chunks(within, 27 * max_edit_chunks, "an edit");
+    }
     History::Step step(positions.size());
     in_parallel("reading", step.size(), [&](std::size_t i) {
-        step[i] = diff_of(edit, within, positions[i], *chunk(positions[i]));
+        VoxelReader reader(*this);
+        step[i] = diff_of(edit, within, positions[i], *chunk(positions[i]), materials(),
+                          [&](VoxelPos p) { return reader.voxel(p); });
     });
     std::erase_if(step, [](const ChunkDiff& diff) { return diff.runs.empty(); });
     if (step.empty()) return 0;
     const std::int64_t changed = commit(step);
-    history_.record(std::move(step));
+    history_.record(std::move(step), stroke_ == Stroke::recording);
+    if (stroke_ == Stroke::begun) stroke_ = Stroke::recording;
     return changed;
 }
 
@@ -98,14 +106,15 @@ std::int64_t World::retrace(History::Direction direction) {
     if (step == nullptr) return 0;
     const std::int64_t changed = commit(*step);
     history_.advance(direction);
+    if (stroke_ == Stroke::recording) stroke_ = Stroke::begun;
     return changed;
 }
 
 std::int64_t World::commit(const History::Step& step) {
     std::vector<PlacedChunk> edited(step.size());
     in_parallel("editing", step.size(), [&](std::size_t i) {
-        edited[i] = {step[i].pos,
-                     std::make_shared<const Chunk>(step[i].applied_to(*chunk(step[i].pos)))};
+        edited[i] = {step[i].pos, std::make_shared<const Chunk>(
+                                      step[i].applied_to(*chunk(step[i].pos), materials()))};
     });
     {
         const std::lock_guard lock(mutex_);
@@ -113,12 +122,27 @@ std::int64_t World::commit(const History::Step& step) {
         for (const PlacedChunk& placed : edited) cache_.put(placed.pos, placed.chunk);
         ++revision_;
     }
+    changes_.reset();
     std::int64_t changed = 0;
     for (const ChunkDiff& diff : step) {
         changed += diff.voxel_count();
         if (watcher_) watcher_(diff.bounds());
     }
     return changed;
+}
+
+void World::change_recipe(Recipe recipe) {
+    saver_.flush();
+    if (!changes_) {
+        std::vector<PlacedChunk> edited;
+        for (const ChunkPos pos : saver_.edited()) edited.push_back({pos, chunk(pos)});
+        changes_.emplace(recipe_, edited);
+    }
+    file_.write(changes_->laid_over(recipe), std::nullopt, recipe.materials, &recipe.source);
+    generators_.clear();
+    recipe_ = std::move(recipe);
+    cache_.clear();
+    history_.clear();
 }
 
 void World::check_saving() const {

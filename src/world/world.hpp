@@ -7,7 +7,9 @@
 #include "core/progress.hpp"
 #include "terrain/generator.hpp"
 #include "world/chunk_cache.hpp"
+#include "world/edit.hpp"
 #include "world/history.hpp"
+#include "world/rebase.hpp"
 #include "world/saver.hpp"
 
 namespace karst {
@@ -54,6 +56,14 @@ public:
     std::int64_t undo() { return retrace(History::Direction::undo); }
     std::int64_t redo() { return retrace(History::Direction::redo); }
 
+    /// Until the stroke ends, all edits make one step to undo.
+    void begin_stroke() { stroke_ = Stroke::begun; }
+    void end_stroke() { stroke_ = Stroke::none; }
+
+    /// Gives the world other terrain, keeps the players' changes on it, and forgets the history.
+    /// Whole or not at all. No other thread may be using the world.
+    void change_recipe(Recipe recipe);
+
     /// `watcher` is told, on the owner's thread, of a box round each change. Empty to stop.
     void watch(std::function<void(const VoxelBox&)> watcher) { watcher_ = std::move(watcher); }
 
@@ -66,6 +76,8 @@ public:
     void check_saving() const;
 
 private:
+    enum class Stroke : std::uint8_t { none, begun, recording };
+
     std::int64_t retrace(History::Direction direction);
     std::int64_t commit(const History::Step& step);
 
@@ -75,6 +87,9 @@ private:
     Recipe recipe_;
     Saver saver_{file_, recipe_.materials};
     History history_;
+    Stroke stroke_ = Stroke::none;
+    /// Kept until the next edit, so that trying one recipe after another wears nothing away.
+    std::optional<PlayerChanges> changes_;
     std::function<void(const VoxelBox&)> watcher_;
     mutable Pooled<Generator> generators_{[this] { return std::make_unique<Generator>(recipe_); }};
     mutable std::mutex mutex_;  ///< Guards the two below.
@@ -87,19 +102,20 @@ class VoxelReader {
 public:
     explicit VoxelReader(const World& world) : world_(world) {}
 
-    Material at(VoxelPos p) {
-        if (!chunk_ || chunk_of(p) != pos_) {
-            pos_ = chunk_of(p);
-            chunk_ = world_.chunk(pos_);
-        }
-        return chunk_->at(index_in_chunk(p));
-    }
-    bool is_solid(VoxelPos p) { return at(p) != Material::air; }
+    Material at(VoxelPos p) { return holder(p).at(index_in_chunk(p)); }
+    Voxel voxel(VoxelPos p) { return holder(p).voxel(index_in_chunk(p), world_.materials()); }
+    bool is_solid(VoxelPos p) { return world_.materials().is_solid(at(p)); }
 
 private:
+    const Chunk& holder(VoxelPos p) {
+        const ChunkPos pos = chunk_of(p);
+        PlacedChunk& held = held_[(pos.x & 1) + (pos.y & 1) * 2 + (pos.z & 1) * 4];
+        if (!held.chunk || held.pos != pos) held = {pos, world_.chunk(pos)};
+        return *held.chunk;
+    }
+
     const World& world_;
-    ChunkPos pos_;
-    ChunkRef chunk_;
+    std::array<PlacedChunk, 8> held_;  ///< The chunks round any one corner fit together.
 };
 
 /// The chunks that `box` touches. Throws an InputError about `what` if they exceed `limit`.

@@ -12,16 +12,18 @@ vec3 sky_color(vec3 direction) {
 
 vec3 through_air(vec3 color, vec3 from_eye) {
     float far = length(from_eye);
-    float haze = 1.0 - exp(-far / 1500.0);
+    vec3 clear = exp(-far * frame.extinction.rgb);
     float edge = smoothstep(0.72, 1.0, far / frame.reach);
-    return mix(color, sky_color(from_eye / far), 1.0 - (1.0 - haze) * (1.0 - edge));
+    return mix(sky_color(from_eye / far), color, clear * (1.0 - edge));
 }
 
 // Leaves all but the brightest colours alone, and dithers by half a step of the sRGB target.
-vec4 to_pixel(vec3 color) {
+// Alpha is how sharp the lens sees it.
+vec4 to_pixel(vec3 color, vec3 from_eye) {
     const float knee = 0.7;
     vec3 over = max(color - knee, 0.0);
     color = min(color, knee) + (1.0 - knee) * over / (1.0 - knee + over);
     float dither = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
-    return vec4(color + dither * sqrt(color) / 128.0, 1.0);
+    float blur = frame.focus > 0.0 ? abs(1.0 / frame.focus - 1.0 / length(from_eye)) * 1.6 : 0.0;
+    return vec4(color + dither * sqrt(color) / 128.0, 1.0 - min(blur, 1.0));
 }

@@ -1,6 +1,7 @@
 #version 450
 #include "frame.glsl"
 #include "air.glsl"
+#include "light.glsl"
 #define BETWEEN in
 #include "blocks.glsl"
 
@@ -57,11 +58,8 @@ void main() {
         color *= 1.0 + drift * vec3(0.4, 0.18, 0.02) + speckle * 0.07 + level * 0.055;
     }
 
-    float open = openness(cell, within, size);
-    vec3 bounced = (frame.direct.rgb * 0.2 + frame.ambient.rgb * 0.25) * vec3(0.9, 0.85, 0.65);
-    vec3 ambient = mix(bounced, frame.ambient.rgb, 0.55 + 0.45 * normal.y) * (1.0 - 0.14 * abs(normal.x));
-    vec3 direct = frame.direct.rgb * max(dot(normal, frame.towards_light.xyz), 0.0);
-    color *= ambient * mix(0.22, 1.0, open) + direct * mix(0.35, 1.0, open);
+    vec3 point = point_on(axes, place), from_eye = point - frame.eye[gl_ViewIndex].xyz;
+    color *= light_on(point, normal, openness(cell, within, size));
 
     if (frame.highlight.w != 0.0 && voxel == frame.highlight.xyz) {
         color = mix(color * 1.2 + 0.015, vec3(0.9), line(min(within, 1.0 - within), spread, 2.2));
@@ -69,5 +67,6 @@ void main() {
     if (frame.wireframe != 0.0) {
         color = mix(color * 0.3, vec3(0.2, 1.0, 0.8), line(min(place, size - place), spread, 0.9));
     }
-    pixel = to_pixel(through_air(color, point_on(axes, place) - frame.eye[gl_ViewIndex].xyz));
+    pixel = to_pixel(through_air(with_brush(color, point), from_eye), from_eye);
+    if ((quad.z & liquid) != 0u) pixel.a = mix(0.92, 0.6, abs(dot(normalize(from_eye), normal)));
 }

@@ -7,17 +7,22 @@ layout(set = 0, binding = 0) uniform Frame {
     vec4 eye[2];
     ivec4 base;
     vec4 towards_light, direct, ambient, zenith, horizon;
-    vec4 highlight;  // A voxel, and whether to mark it.
+    vec4 extinction;                // What a metre of air or liquid takes of each colour.
+    vec4 lamp_place, lamp_aim;      // The first's w is whether it is lit.
+    vec4 highlight;                 // A voxel, and whether to mark it.
+    vec4 brush_centre, brush_size;  // Whether to show it; half its sides, then its rounding.
     float reach, pixel_angle, seconds, wireframe;
+    float has_sky, submerged, focus;
 } frame;
 
 // As SurfaceLook: top, side and bottom for each material.
 struct Look {
     vec3 tint;
     uint layer_and_flags;
+    float gloss, glow;
 };
 layout(set = 0, binding = 1) readonly buffer Looks { Look looks[]; };
-const uint mottled = 1u << 16, shuffle_x = 1u << 17, shuffle_y = 1u << 18;
+const uint mottled = 1u << 16, shuffle_x = 1u << 17, shuffle_y = 1u << 18, liquid = 1u << 19;
 
 uint hash(ivec3 cell) {
     uint h = uint(cell.x) * 0x9e3779b1u + uint(cell.y) * 0x85ebca77u + uint(cell.z) * 0xc2b2ae3du;

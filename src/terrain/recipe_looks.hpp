@@ -1,7 +1,8 @@
-// The [materials] part of a recipe.
+// The [materials] and [atmosphere] parts of a recipe.
 #pragma once
 #include <functional>
 
+#include "core/atmosphere.hpp"
 #include "core/material.hpp"
 #include "formats/toml_reader.hpp"
 
@@ -11,5 +12,7 @@ namespace karst {
 using AssetReader = std::function<std::string_view(const TomlValue& path)>;
 
 [[nodiscard]] MaterialTable read_materials(const TomlValue& table, const AssetReader& read_asset);
+
+[[nodiscard]] Atmosphere read_atmosphere(const TomlValue& table);
 
 }  // namespace karst

@@ -1,4 +1,4 @@
-#include "terrain/recipe_materials.hpp"
+#include "terrain/recipe_looks.hpp"
 
 #include <fmt/core.h>
 
@@ -122,7 +122,7 @@ MaterialTable read_materials(const TomlValue& table, const AssetReader& read_ass
     for (const TomlValue& entry : table.entries()) {
         check_name(entry, materials);
         entry.allow_only({"shape", "color", "accent", "pattern", "texture", "top", "side", "bottom",
-                          "emit", "absorb"});
+                          "gloss", "glow", "emit", "absorb"});
         const Surface base = surfaces.read(entry, {});
         MaterialInfo info{.name = entry.key(),
                           .top = surfaces.read_side(entry, "top", base),
@@ -131,6 +131,10 @@ MaterialTable read_materials(const TomlValue& table, const AssetReader& read_ass
         if (const auto shape = entry.find("shape")) {
             info.shape = static_cast<Shape>(shape->choice({"cube", "smooth", "liquid", "plant"}));
         }
+        if (const auto gloss = entry.find("gloss"))
+            info.gloss = static_cast<float>(gloss->number(0, 1));
+        if (const auto glow = entry.find("glow"))
+            info.glow = static_cast<float>(glow->number(0, 4));
         if (const auto emit = entry.find("emit"))
             info.emit = read_levels<3>(*emit, "[red, green, blue]");
         if (const auto absorb = entry.find("absorb"))
@@ -138,6 +142,19 @@ MaterialTable read_materials(const TomlValue& table, const AssetReader& read_ass
         materials.add(std::move(info));
     }
     return materials;
+}
+
+Atmosphere read_atmosphere(const TomlValue& table) {
+    table.allow_only({"sky", "ambient", "fog", "fog_distance", "lamp"});
+    Atmosphere atmosphere;
+    if (const auto sky = table.find("sky")) atmosphere.sky = sky->boolean();
+    if (const auto ambient = table.find("ambient")) atmosphere.ambient = read_color(*ambient);
+    if (const auto fog = table.find("fog")) atmosphere.fog = read_color(*fog);
+    if (const auto distance = table.find("fog_distance"))
+        atmosphere.fog_distance = distance->number(1, 1e6);
+    const auto lamp = table.find("lamp");
+    atmosphere.lamp = lamp ? lamp->boolean() : !atmosphere.sky;
+    return atmosphere;
 }
 
 }  // namespace karst

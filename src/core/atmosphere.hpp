@@ -1,0 +1,15 @@
+#pragma once
+#include "core/image.hpp"
+
+namespace karst {
+
+/// The light and air of a world.
+struct Atmosphere {
+    bool sky = true;            ///< Without it there is no sun, and the next three apply.
+    Color ambient{40, 44, 52};  ///< Light that comes from everywhere.
+    Color fog{0, 0, 0};
+    double fog_distance = 80;  ///< Metres over which fog hides about two thirds.
+    bool lamp = false;         ///< Whether the head lamp starts lit.
+};
+
+}  // namespace karst

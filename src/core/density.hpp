@@ -1,0 +1,35 @@
+// Where the surface of smooth rock lies between the centres of voxels.
+#pragma once
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "core/coords.hpp"
+
+namespace karst {
+
+/// The depth of a voxel's centre in smooth rock: (density - 0.5) / 64 metres, up to about 2 either
+/// way. The half step means that no centre lies on the surface, so no triangle is degenerate.
+///
+/// It is positive exactly where the material is smooth. A cube holds 0, just outside, which draws
+/// the rock beside it into the cube and leaves no gap.
+using Density = std::int8_t;
+using ChunkDensities = std::array<Density, chunk_volume>;
+
+inline constexpr int density_steps = 64;
+inline constexpr Density deep_inside = 127, far_outside = -126;
+/// Densities saturate within this many voxels of the surface.
+inline constexpr int density_reach = 2;
+
+/// For a centre that is `distance` metres, of either sign, from the surface.
+constexpr Density make_density(bool inside, double distance) {
+    // Round distances fall on a step's edge; the nudge keeps rounding errors from tipping them.
+    const double steps = (distance < 0 ? -distance : distance) * density_steps + 1e-6;
+    const int whole = static_cast<int>(std::min(steps, deep_inside - 1.0));
+    return static_cast<Density>(inside ? whole + 1 : -whole);
+}
+
+constexpr Density density_at_depth(double depth) { return make_density(depth > 0, depth); }
+constexpr double depth_of(Density density) { return (density - 0.5) / density_steps; }
+
+}  // namespace karst

@@ -1,0 +1,29 @@
+#include "game/brush.hpp"
+
+namespace karst {
+
+Region Brush::region(Tool tool, Vec3 point, Vec3 direction) const {
+    const double backed_off = std::max(radius - 1.25, 0.0);
+    const Vec3 centre = point + direction * (tool == Tool::dig   ? -backed_off
+                                             : tool == Tool::add ? backed_off
+                                                                 : 0);
+    if (!boxy) return Sphere{centre, radius};
+    return VoxelBox{voxel_at(centre - radius + 0.5), voxel_at(centre + radius - 0.5)};
+}
+
+Material empty_material(const Recipe& recipe, double y) {
+    return recipe.flood && y < recipe.flood->y + 1 ? recipe.flood->material : Material::air;
+}
+
+Vec3 broad_normal(const World& world, const RayHit& hit, double radius) {
+    VoxelReader reader(world);
+    Vec3 away_from_rock = hit.normal;
+    VoxelBox{hit.voxel, hit.voxel}.grown(static_cast<int>(radius)).for_each([&](VoxelPos p) {
+        const Vec3 offset = corner_of(p) - corner_of(hit.voxel);
+        if (glm::length(offset) <= radius)
+            away_from_rock -= offset * depth_of(reader.voxel(p).density);
+    });
+    return glm::length(away_from_rock) > 0.1 ? glm::normalize(away_from_rock) : Vec3(0, 1, 0);
+}
+
+}  // namespace karst

@@ -1,0 +1,32 @@
+#pragma once
+#include <array>
+#include <string_view>
+
+#include "game/ray.hpp"
+
+namespace karst {
+
+enum class Tool : std::uint8_t { blocks, dig, add, smooth, flatten, paint };
+inline constexpr std::array<std::string_view, 6> tool_names = {"blocks", "dig",     "add",
+                                                               "smooth", "flatten", "paint"};
+
+/// What every tool but `blocks` sculpts with.
+struct Brush {
+    static constexpr double min_radius = 1, max_radius = 12;
+    static constexpr double reach = 32;  ///< Metres from the eye.
+
+    double radius = 2;
+    bool boxy = false;
+
+    /// Where the tool acts when it points along `direction` at `point`. Digging and adding take a
+    /// bite of bounded depth, so that a held stroke moves at a pace that one can follow.
+    [[nodiscard]] Region region(Tool tool, Vec3 point, Vec3 direction) const;
+};
+
+/// What digging leaves at this height: the recipe's flood, or air.
+[[nodiscard]] Material empty_material(const Recipe& recipe, double y);
+
+/// The surface's normal round a hit, evened out over `radius` metres.
+[[nodiscard]] Vec3 broad_normal(const World& world, const RayHit& hit, double radius);
+
+}  // namespace karst

@@ -1,0 +1,18 @@
+// Moving a body through terrain. To cubes it is a box; to smooth rock, a stack of balls as wide.
+#pragma once
+#include "game/body.hpp"
+
+namespace karst {
+
+/// Standing on a cube, or on smooth rock that is no steeper than 50 degrees.
+[[nodiscard]] bool is_grounded(const World& world, const Body& body);
+[[nodiscard]] bool is_embedded(const World& world, const Body& body);
+
+/// Moves a body that is inside terrain up to the first place where it fits, if that is near.
+void lift_clear(const World& world, Body& body);
+
+/// Moves as far as the way is free, sliding along what is met. The whole way is tested, so no
+/// distance tunnels.
+void sweep(const World& world, Body& body, Vec3 motion);
+
+}  // namespace karst

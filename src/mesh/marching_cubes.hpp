@@ -1,0 +1,51 @@
+#pragma once
+#include <cstdint>
+#include <glm/vec3.hpp>
+#include <span>
+#include <vector>
+
+#include "core/density.hpp"
+
+namespace karst {
+
+/// `side`³ samples: x fastest, then z, then y. The outer `margin` layers serve only the normals.
+struct DensityGrid {
+    std::span<const Density> samples;
+    int side;
+    int margin = 0;
+};
+
+struct SurfaceVertex {
+    glm::vec3 position;  ///< In samples, from the first within the margin.
+    glm::vec3 normal;    ///< Of length 1, out of the rock, from the density's gradient.
+    std::uint32_t edge;  ///< 4 × the index of the sample at the edge's lower end + its axis.
+};
+
+/// Owns working memory, so each thread needs its own.
+class MarchingCubes {
+public:
+    struct Result {
+        std::span<const SurfaceVertex> vertices;  ///< One for each edge that the surface crosses.
+        std::span<const std::uint32_t> indices;   ///< Anticlockwise from outside.
+    };
+
+    /// Valid until the next call.
+    [[nodiscard]] Result mesh(const DensityGrid& grid);
+
+private:
+    void add_vertices(const DensityGrid& grid, int y);
+    void add_triangles(int y);
+    [[nodiscard]] const std::uint64_t* row(int y, int z) const {
+        return &inside_[(static_cast<std::size_t>(y) * points_ + z) * words_];
+    }
+
+    int points_ = 0;                     ///< Along each axis, within the margin.
+    int words_ = 0;                      ///< Of a row; the last is spare.
+    std::vector<std::uint64_t> inside_;  ///< A bit for each sample.
+    std::vector<std::uint32_t> ids_;     ///< The vertex on each edge of two layers.
+    std::vector<SurfaceVertex> vertices_;
+    std::vector<std::uint32_t> indices_;
+    std::size_t vertex_count_ = 0, index_count_ = 0;
+};
+
+}  // namespace karst

@@ -1,0 +1,113 @@
+#include "mesh/smooth_mesh.hpp"
+
+#include <algorithm>
+#include <glm/common.hpp>
+
+#include "mesh/cube_table.hpp"
+
+namespace karst {
+namespace {
+
+constexpr int margin = SmoothMesher::margin;
+constexpr int side = chunk_edge + 1 + 2 * margin;
+constexpr std::array<int, 3> steps = {1, side* side, side};
+
+bool may_have_surface(const Neighbourhood& around) {
+    bool smooth = false, other = false;
+    ChunkBox{{}, {1, 1, 1}}.for_each([&](ChunkPos offset) {
+        for (const Material material : around.at(offset).palette())
+            (around.materials.is_smooth(material) ? smooth : other) = true;
+    });
+    return smooth && other;
+}
+
+/// Gives each triangle between different materials three vertices of its own, which know them all.
+void split_blends(SmoothMesh& mesh) {
+    for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
+        std::array<std::uint16_t, 3> materials{};
+        for (std::size_t i = 0; i < 3; ++i)
+            materials[i] = mesh.vertices[mesh.indices[first + i]].materials[0];
+        if (materials[0] == materials[1] && materials[1] == materials[2]) continue;
+        for (std::uint16_t corner = 0; corner < 3; ++corner) {
+            PackedVertex vertex = mesh.vertices[mesh.indices[first + corner]];
+            vertex.materials = materials;
+            vertex.corner = corner;
+            mesh.indices[first + corner] = static_cast<std::uint32_t>(mesh.vertices.size());
+            mesh.vertices.push_back(vertex);
+        }
+    }
+}
+
+}  // namespace
+
+void SmoothMesher::fill(const Neighbourhood& around) {
+    padded_.resize(std::size_t{side} * side * side);
+    const VoxelBox wanted = VoxelBox{{}, {chunk_edge, chunk_edge, chunk_edge}}.grown(margin);
+    ChunkBox{}.grown(1).for_each([&](ChunkPos offset) {
+        const Chunk& chunk = around.at(offset);
+        VoxelBox row_starts = wanted.clipped(voxels_of(offset));
+        const auto length = static_cast<int>(row_starts.size(0));
+        row_starts.max.x = row_starts.min.x;
+        row_starts.for_each([&](VoxelPos p) {
+            Density* out =
+                &padded_[(p.x + margin) + (p.y + margin) * steps[1] + (p.z + margin) * steps[2]];
+            const int first = index_in_chunk(p);
+            if (const ChunkDensities* densities = chunk.densities()) {
+                std::copy_n(&(*densities)[first], length, out);
+            } else if (chunk.is_uniform()) {
+                std::fill_n(out, length, chunk.density(0, around.materials));
+            } else {
+                for (int i = 0; i < length; ++i)
+                    out[i] = chunk.density(first + i, around.materials);
+            }
+        });
+    });
+}
+
+PackedVertex SmoothMesher::pack(const SurfaceVertex& vertex, const Neighbourhood& around) const {
+    const int lower = static_cast<int>(vertex.edge / 4), axis = static_cast<int>(vertex.edge % 4),
+              upper = lower + steps[axis];
+    const int inside = padded_[lower] > 0 ? lower : upper;
+    const VoxelPos voxel{inside % side - margin, inside / steps[1] - margin,
+                         inside / side % side - margin};
+    const auto material =
+        static_cast<std::uint16_t>(around.at(chunk_of(voxel)).at(index_in_chunk(voxel)));
+
+    // The mean density round about is 0 on a plane, and grows as rock closes in.
+    const auto surroundings = [&](int index) {
+        int sum = 0;
+        for (const int step : steps)
+            sum += padded_[index - margin * step] + padded_[index + margin * step];
+        return static_cast<float>(sum) / (6 * density_steps);
+    };
+    const float t = crossing(padded_[lower], padded_[upper]);
+    const float closed = glm::mix(surroundings(lower), surroundings(upper), t);
+
+    // Placed from whole numbers and `t` alone, so that two chunks agree on a shared vertex exactly.
+    glm::ivec3 position =
+        (glm::ivec3(lower % side, lower / steps[1], lower / side % side) - margin) *
+            PackedVertex::steps_a_metre +
+        PackedVertex::steps_a_metre / 2;
+    position[axis] += (static_cast<int>(t * 2 * PackedVertex::steps_a_metre) + 1) / 2;
+    const glm::vec<3, std::uint16_t> narrow(position);
+    const glm::vec<3, std::int8_t> normal(glm::ivec3(vertex.normal * 127.F + 127.5F) - 127);
+    return {{narrow.x, narrow.y, narrow.z},
+            0,
+            {material, material, material},
+            static_cast<std::uint16_t>(std::clamp(0.5F - closed * 0.6F, 0.F, 1.F) * 65535),
+            {normal.x, normal.y, normal.z, 0}};
+}
+
+SmoothMesh SmoothMesher::mesh(const Neighbourhood& around) {
+    if (!may_have_surface(around)) return {};
+    fill(around);
+    const MarchingCubes::Result surface = cubes_.mesh({padded_, side, margin});
+    SmoothMesh mesh{{}, {surface.indices.begin(), surface.indices.end()}};
+    mesh.vertices.reserve(surface.vertices.size());
+    for (const SurfaceVertex& vertex : surface.vertices)
+        mesh.vertices.push_back(pack(vertex, around));
+    split_blends(mesh);
+    return mesh;
+}
+
+}  // namespace karst

@@ -1,0 +1,46 @@
+#pragma once
+#include "mesh/marching_cubes.hpp"
+#include "mesh/neighbourhood.hpp"
+
+namespace karst {
+
+/// A vertex as the vertex shader reads it.
+struct PackedVertex {
+    static constexpr int steps_a_metre = 1024;
+
+    std::array<std::uint16_t, 3> position;   ///< From the chunk's lowest corner.
+    std::uint16_t corner;                    ///< Which of `materials` is its own.
+    std::array<std::uint16_t, 3> materials;  ///< Of its triangle's corners, to blend between.
+    std::uint16_t openness;                  ///< 0 in a crevice, 32768 on a plane, more on a point.
+    std::array<std::int8_t, 4> normal;
+};
+static_assert(sizeof(PackedVertex) == 20);
+
+struct SmoothMesh {
+    std::vector<PackedVertex> vertices;
+    std::vector<std::uint32_t> indices;
+
+    [[nodiscard]] std::size_t bytes() const {
+        return vertices.size() * sizeof(PackedVertex) + indices.size() * sizeof(std::uint32_t);
+    }
+};
+
+/// Meshes the cells between a chunk's voxels' centres and the next ones up each axis.
+/// Owns working memory, so each thread needs its own.
+class SmoothMesher {
+public:
+    static constexpr int margin = 2;
+    /// A voxel changes the meshes of the chunks within this many voxels of it.
+    static constexpr int reach = margin + 1;
+
+    [[nodiscard]] SmoothMesh mesh(const Neighbourhood& around);
+
+private:
+    void fill(const Neighbourhood& around);
+    [[nodiscard]] PackedVertex pack(const SurfaceVertex& vertex, const Neighbourhood& around) const;
+
+    MarchingCubes cubes_;
+    std::vector<Density> padded_;
+};
+
+}  // namespace karst

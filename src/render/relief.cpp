@@ -1,0 +1,102 @@
+#include "render/relief.hpp"
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/gtc/constants.hpp>
+#include <mutex>
+
+#include "render/patterns.hpp"
+#include "render/tiling_noise.hpp"
+
+namespace karst {
+namespace {
+
+using glm::vec2;
+
+struct Sample {
+    float height;  ///< Metres.
+    float tone;    ///< Round 1.
+};
+
+float fractal(vec2 p, int cells, int octaves, int salt) {
+    float sum = 0, weight = 1;
+    for (int i = 0; i < octaves; ++i, cells *= 2, weight *= 0.55F)
+        sum += weight * patches(p, cells, salt + i);
+    return sum;
+}
+
+Sample sample(Pattern pattern, vec2 p) {
+    const vec2 warp(patches(p, 4, 30), patches(p, 4, 31));
+    switch (pattern) {
+        case Pattern::plain: return {0, 1};
+        case Pattern::scallops: {
+            // Shallow bowls that meet in crests, as melting leaves them.
+            const Pebble bowl = pebble_at(p + 0.025F * warp, 4, 32);
+            const float out = glm::length(bowl.from_centre) * 4,
+                        crest = std::exp(-bowl.to_border * 70);
+            return {0.2F * out * out - 0.012F * crest + 0.0015F * fractal(p, 16, 2, 35),
+                    1 + 0.1F * bowl.tone + 0.3F * crest};
+        }
+        case Pattern::ripples: {
+            const float wave = std::sin(glm::two_pi<float>() * (11 * p.y + 2 * p.x + 0.9F * warp.x +
+                                                                0.35F * patches(p, 8, 38)));
+            return {0.018F * wave * (1 + 0.5F * warp.y) + 0.001F * patches(p, 128, 39),
+                    1 + 0.07F * wave + 0.1F * patches(p, 128, 39)};
+        }
+        case Pattern::cobble: {
+            const Pebble stone = pebble_at(p, 12, 40);
+            const float bulge = 1 - std::exp(-stone.to_border * 60);
+            return {0.06F * bulge, 0.45F + bulge * (0.7F + 0.3F * stone.tone)};
+        }
+        case Pattern::rock:
+        case Pattern::stone:
+        case Pattern::ore: {
+            const float rough = fractal(p, 4, 6, 43),
+                        pits = std::min(
+                            glm::length(pebble_at(p + 0.02F * warp, 10, 50).from_centre) * 14, 1.F);
+            const float crack =
+                std::exp(-pebble_at(p + 0.05F * warp + 0.008F * rough, 3, 53).to_border * 130) *
+                glm::smoothstep(-0.2F, 0.5F, warp.y);
+            return {0.075F * rough + 0.035F * pits * pits - 0.025F * crack,
+                    (0.92F + 0.17F * rough + 0.14F * pits) * (1 - 0.45F * crack)};
+        }
+        default:
+            return {0.012F * fractal(p, 8, 5, 56),
+                    1 + 0.07F * fractal(p, 8, 5, 56) + 0.06F * patches(p, 128, 61)};
+    }
+}
+
+Relief make_relief(Pattern pattern) {
+    constexpr int side = Relief::side;
+    std::vector<Sample> samples;
+    for (int y = 0; y < side; ++y) {
+        for (int x = 0; x < side; ++x)
+            samples.push_back(sample(pattern, (vec2(x, y) + 0.5F) / float{side}));
+    }
+    Relief relief{{side, side}, {side, side}};
+    const auto at = [&](int x, int y) {
+        return samples[(y + side) % side * side + (x + side) % side];
+    };
+    for (int y = 0; y < side; ++y) {
+        for (int x = 0; x < side; ++x) {
+            const vec2 slope = vec2(at(x + 1, y).height - at(x - 1, y).height,
+                                    at(x, y + 1).height - at(x, y - 1).height) *
+                               (side / 8.F);
+            relief.tone.at(x, y) = to_color(to_linear(Relief::grey) * at(x, y).tone);
+            relief.slopes.at(x, y) = to_color({slope / 4.F + 0.5F, 0.4F + 3 * at(x, y).height});
+        }
+    }
+    return relief;
+}
+
+}  // namespace
+
+const Relief& relief_of(Pattern pattern) {
+    static std::array<std::once_flag, pattern_names.size()> made;
+    static std::array<Relief, pattern_names.size()> reliefs;
+    const auto index = static_cast<std::size_t>(pattern);
+    std::call_once(made[index], [&] { reliefs[index] = make_relief(pattern); });
+    return reliefs[index];
+}
+
+}  // namespace karst

@@ -1,0 +1,20 @@
+#version 450
+#include "frame.glsl"
+#define BETWEEN out
+#include "smooth.glsl"
+
+// Five words make a PackedVertex.
+layout(set = 1, binding = 0) readonly buffer Page { uint words[]; };
+layout(location = 0) in vec3 chunk_origin;
+layout(location = 1) in uint chunk_first_vertex;  // In bytes.
+
+void main() {
+    uint at = chunk_first_vertex / 4u + uint(gl_VertexIndex) * 5u;
+    uvec4 low = uvec4(words[at], words[at + 1u], words[at + 2u], words[at + 3u]), high = low >> 16;
+    low &= 0xffffu;
+    place = chunk_origin + vec3(low.x, high.x, low.y) / 1024.0;
+    shares = vec3(equal(uvec3(high.y), uvec3(0, 1, 2)));
+    materials = uvec3(low.z, high.z, low.w);
+    normal_and_openness = vec4(unpackSnorm4x8(words[at + 4u]).xyz, float(high.w) / 32768.0);
+    gl_Position = frame.to_clip[gl_ViewIndex] * vec4(place - frame.eye[gl_ViewIndex].xyz, 1.0);
+}

@@ -1,0 +1,210 @@
+#include "terrain/recipe_terrain.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/random.hpp"
+#include "core/text.hpp"
+#include "field/compiler.hpp"
+
+namespace karst {
+namespace {
+
+Formula formula_of(const TomlValue& value) {
+    if (value.is_number())
+        return {fmt::format("{}", value.number(-largest_value, largest_value)), value.where()};
+    if (!value.is_text()) {
+        value.fail(in_quotes(value.key()) + " must be a number or a formula",
+                   "write a number, or a formula in \"quotes\"");
+    }
+    // A string of many lines may drop its first line break, so count back from its end.
+    Formula formula{value.text(), value.where()};
+    const auto breaks = static_cast<int>(std::ranges::count(formula.text, '\n'));
+    formula.where.line = std::max(formula.where.line, value.last_line() - breaks);
+    return formula;
+}
+
+class TerrainReader {
+public:
+    explicit TerrainReader(Recipe& recipe)
+        : recipe_(recipe),
+          tape_(recipe.tape),
+          compiler_(recipe.tape, static_cast<std::uint64_t>(recipe.source.seed)) {}
+
+    void read(const TomlValue& root) {
+        if (const auto fields = root.find("fields")) {
+            for (const TomlValue& field : fields->entries())
+                compiler_.define(field.key(), formula_of(field));
+        }
+        read_terrain(root.require("terrain", "a [terrain] table with a density and a material"));
+        for (const TomlValue& layer : list(root, "layers", Recipe::max_layers)) read_layer(layer);
+        for (const TomlValue& region : list(root, "regions", Recipe::max_regions))
+            read_region(region);
+        for (const TomlValue& lode : list(root, "lodes", Recipe::max_lodes)) read_lode(lode);
+        for (const TomlValue& scatter : list(root, "scatter", Recipe::max_scatters))
+            read_scatter(scatter);
+        compiler_.check_fields();
+    }
+
+private:
+    static std::vector<TomlValue> list(const TomlValue& root, std::string_view key,
+                                       std::size_t limit) {
+        const auto value = root.find(key);
+        if (!value) return {};
+        std::vector<TomlValue> items = value->items();
+        if (items.size() > limit)
+            items[limit].fail(fmt::format("there are more than the limit of {} {}", limit, key),
+                              "merge some of them");
+        return items;
+    }
+    NodeId compile(const TomlValue& value) { return compiler_.compile(formula_of(value)); }
+    [[nodiscard]] Material material(const TomlValue& name) const {
+        return recipe_.materials.require(name.text(), name.where());
+    }
+    [[nodiscard]] Material material_in(const TomlValue& table) const {
+        return material(table.require("material", "material = \"NAME\""));
+    }
+    static std::int32_t height(const TomlValue& value) {
+        return value.integer(-world_limit, world_limit);
+    }
+
+    /// The cheap test comes first, so that bounds can drop the other.
+    NodeId only_where(NodeId gate, NodeId condition) {
+        return tape_.apply(Op::select, gate, condition, Tape::zero);
+    }
+    NodeId at_or_below(std::int32_t y) {
+        return tape_.apply(Op::less, Tape::y, tape_.constant(y + 1.0));
+    }
+
+    NodeId positive(NodeId value) { return tape_.apply(Op::less, Tape::zero, value); }
+    /// Salts beyond any that a formula can give keep these apart from every other noise.
+    std::uint64_t own_seed() {
+        return derive_seed(static_cast<std::uint64_t>(recipe_.source.seed),
+                           (std::uint64_t{1} << 40) + seeds_taken_++);
+    }
+
+    std::optional<Level> read_level(const TomlValue& terrain, std::string_view key) {
+        const auto table = terrain.find(key);
+        if (!table) return std::nullopt;
+        table->allow_only({"y", "material"});
+        const Level level{height(table->require("y", "y = -64")), material_in(*table)};
+        if (level.y > recipe_.top.value_or(world_limit))
+            table->fail(fmt::format("the {} is above the top", key), "lower it, or raise the top");
+        if (recipe_.materials.is_liquid(level.material) != (key == "flood")) {
+            table->fail(fmt::format("the {} cannot be of that material", key),
+                        "a flood needs shape = \"liquid\", and a floor any other");
+        }
+        return level;
+    }
+
+    void read_terrain(const TomlValue& table) {
+        table.allow_only({"density", "threshold", "material", "top", "carve", "floor", "flood"});
+        recipe_.density = compile(table.require("density", "density = \"10 - y\""));
+        if (const auto threshold = table.find("threshold"))
+            recipe_.density = tape_.apply(Op::sub, recipe_.density, compile(*threshold));
+        recipe_.solid = recipe_.density;
+        recipe_.material = material_in(table);
+        if (const auto top = table.find("top")) {
+            recipe_.top = height(*top);
+            recipe_.solid = only_where(at_or_below(height(*top)), recipe_.solid);
+        }
+        if (const auto carve = table.find("carve")) recipe_.carved = compile(*carve);
+        recipe_.floor = read_level(table, "floor");
+        recipe_.flood = read_level(table, "flood");
+        recipe_.ground =
+            tape_.apply(Op::select, positive(recipe_.carved), Tape::zero, recipe_.solid);
+        if (recipe_.floor)
+            recipe_.ground = tape_.apply(Op::max, at_or_below(recipe_.floor->y), recipe_.ground);
+    }
+
+    [[nodiscard]] std::vector<Material> hosts_in(const TomlValue& table) const {
+        const auto names = table.find("in");
+        if (!names) return {recipe_.material};
+        std::vector<Material> hosts;
+        for (const TomlValue& name : names->items()) {
+            hosts.push_back(material(name));
+            if (hosts.back() == Material::air)
+                name.fail("nothing can lie in air", "name solid materials");
+        }
+        return hosts;
+    }
+
+    void read_region(const TomlValue& table) {
+        table.allow_only({"material", "in", "where"});
+        recipe_.lodes.push_back({material_in(table), hosts_in(table),
+                                 compile(table.require("where", "where = \"y < 0\""))});
+    }
+
+    /// One number, or the least and the most.
+    static Interval range_of(const TomlValue& value, double limit) {
+        const std::vector<TomlValue> ends = value.items();
+        if (ends.empty() || ends.size() > 2)
+            value.fail(in_quotes(value.key()) + " needs one or two numbers", "write [least, most]");
+        const Interval range{ends.front().number(0.05, limit), ends.back().number(0.05, limit)};
+        if (range.low > range.high) value.fail("the least is more than the most", "swap them");
+        return range;
+    }
+
+    void read_scatter(const TomlValue& table) {
+        table.allow_only({"shape", "material", "spacing", "chance", "length", "radius"});
+        const auto chance = table.find("chance");
+        const Scatter scatter{
+            static_cast<Scatter::Shape>(table.require("shape", "shape = \"hanging\"")
+                                            .choice({"hanging", "standing", "column"})),
+            material_in(table),
+            table.require("spacing", "spacing = 4").integer(1, 1024),
+            chance ? compile(*chance) : tape_.constant(1),
+            range_of(table.require("length", "length = [1, 4]"), Scatter::max_length),
+            range_of(table.require("radius", "radius = [0.2, 0.6]"), Scatter::max_radius),
+            own_seed()};
+        if (chance && (tape_[scatter.chance].axes & on_y) != 0)
+            chance->fail("the chance depends on y",
+                         "use only x and z: it is rolled once for a column");
+        if (!recipe_.materials.is_solid(scatter.material))
+            table.fail("only a solid material can be scattered", "name a cube or a smooth one");
+        recipe_.scatters.push_back(scatter);
+    }
+
+    void read_layer(const TomlValue& table) {
+        table.allow_only({"material", "depth", "where"});
+        const auto where = table.find("where");
+        recipe_.layers.push_back({material_in(table),
+                                  table.require("depth", "depth = 3").integer(1, Layer::max_depth),
+                                  where ? compile(*where) : tape_.constant(1)});
+    }
+
+    void read_lode(const TomlValue& table) {
+        table.allow_only({"material", "in", "scale", "threshold", "min_y", "max_y", "where"});
+        Lode lode{material_in(table), hosts_in(table), Tape::zero};
+        const NodeId scale = tape_.constant(table.require("scale", "scale = 12").number(0.5, 1e6));
+        const auto scaled = [&](NodeId axis) { return tape_.apply(Op::div, axis, scale); };
+        const Noise noise{.seed = own_seed()};
+        const NodeId value = tape_.noise(noise, scaled(Tape::x), scaled(Tape::y), scaled(Tape::z));
+        lode.where =
+            tape_.apply(Op::less, compile(table.require("threshold", "threshold = 0.5")), value);
+
+        const auto low = table.find("min_y"), high = table.find("max_y");
+        if (low && high && height(*low) > height(*high))
+            low->fail("min_y is above max_y", "swap them");
+        if (low)
+            lode.where = only_where(tape_.apply(Op::less, tape_.constant(height(*low)), Tape::y),
+                                    lode.where);
+        if (high) lode.where = only_where(at_or_below(height(*high)), lode.where);
+        if (const auto where = table.find("where")) {
+            lode.where = only_where(positive(compile(*where)), lode.where);
+        }
+        recipe_.lodes.push_back(std::move(lode));
+    }
+
+    Recipe& recipe_;
+    Tape& tape_;
+    Compiler compiler_;
+    std::uint64_t seeds_taken_ = 0;
+};
+
+}  // namespace
+
+void read_terrain(const TomlValue& root, Recipe& recipe) { TerrainReader(recipe).read(root); }
+
+}  // namespace karst

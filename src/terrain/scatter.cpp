@@ -1,0 +1,112 @@
+#include "terrain/scatter.hpp"
+
+#include <cmath>
+
+#include "core/random.hpp"
+#include "field/columns.hpp"
+
+namespace karst {
+namespace {
+
+std::int32_t floor_divide(std::int32_t a, std::int32_t b) { return a / b - (a % b < 0 ? 1 : 0); }
+
+Random random_at(std::uint64_t seed, VoxelPos p) {
+    return Random(derive_seed(derive_seed(derive_seed(seed, p.x), p.y), p.z));
+}
+
+/// The columns, one at most in each cell of the scatter's grid, that bear shapes near the box.
+std::vector<VoxelPos> choose_columns(const Tape& tape, const Scatter& scatter,
+                                     const VoxelBox& near) {
+    const int spacing = scatter.spacing;
+    const auto cell_of = [&](VoxelPos p) {
+        return VoxelPos{floor_divide(p.x, spacing), 0, floor_divide(p.z, spacing)};
+    };
+    std::vector<VoxelPos> columns, chosen;
+    std::vector<double> rolls;
+    VoxelBox{cell_of(near.min), cell_of(near.max)}.for_each([&](VoxelPos cell) {
+        Random random = random_at(scatter.seed, cell);
+        const VoxelPos column{cell.x * spacing + random.integer(0, spacing - 1), near.min.y,
+                              cell.z * spacing + random.integer(0, spacing - 1)};
+        if (!near.contains(column)) return;
+        columns.push_back(column);
+        rolls.push_back(random.real());
+    });
+    const std::vector<double> chances = sample_columns(tape, scatter.chance, columns, 0, 1);
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        if (rolls[i] < chances[i]) chosen.push_back(columns[i]);
+    }
+    return chosen;
+}
+
+/// A shape round an upright axis through the centres of voxels, which lets it be thinner than one.
+struct Spike {
+    VoxelPos root;  ///< The first open voxel from the rock that bears it.
+    int way;        ///< 1 if it grows up, -1 if down.
+    double length, radius;
+    bool waisted;  ///< It widens again, to meet the rock at its far end.
+
+    /// At `along` metres from the rock.
+    [[nodiscard]] double radius_at(double along) const {
+        const double part = std::clamp(along / length, 0.0, 1.0);
+        const double wide = waisted ? std::abs(1 - 2 * part) : 1 - part;
+        return radius * (waisted ? 0.45 + 0.55 * wide * wide : wide * (0.55 + 0.45 * wide * wide));
+    }
+};
+
+void draw(const Spike& spike, std::uint64_t seed, const VoxelBox& chunk,
+          ChunkDensities& densities) {
+    const int wide = static_cast<int>(spike.radius * Scatter::max_swell) + density_reach + 1;
+    const int far = static_cast<int>(spike.length) + density_reach;
+    for (int step = -1; step <= far; ++step) {
+        const VoxelPos centre = spike.root.moved(0, spike.way * step, 0);
+        const double along = step + 0.5, past_end = along - spike.length - (spike.waisted ? 1 : 0);
+        const double radius =
+            spike.radius_at(along) *
+            random_at(seed, centre).real(2 - Scatter::max_swell, Scatter::max_swell);
+        chunk.clipped({centre.moved(-wide, 0, -wide), centre.moved(wide, 0, wide)})
+            .for_each([&](VoxelPos p) {
+                const double out = std::sqrt((p.x - centre.x) * (p.x - centre.x) +
+                                             (p.z - centre.z) * (p.z - centre.z));
+                const double depth =
+                    past_end > 0 ? std::min(radius - out, -past_end * 0.25) : radius - out;
+                Density& density = densities[index_in_chunk(p)];
+                density = std::max(density, density_at_depth(depth));
+            });
+    }
+}
+
+}  // namespace
+
+void grow_scatter(const Recipe& recipe, const Scatter& scatter, ChunkPos pos,
+                  ChunkDensities& densities) {
+    const VoxelBox chunk = voxels_of(pos), near = scatter.roots_near(chunk);
+    const std::vector<VoxelPos> columns = choose_columns(recipe.tape, scatter, near);
+    const auto height = static_cast<int>(near.size(1));
+    const std::vector<double> ground =
+        sample_columns(recipe.tape, recipe.ground, columns, near.min.y, height);
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+        const auto is_rock = [&](int i) { return ground[column * height + i] > 0; };
+        const int way = scatter.shape == Scatter::Shape::hanging ? -1 : 1;
+        for (int i = 1; i + 1 < height; ++i) {
+            if (is_rock(i) || !is_rock(i - way)) continue;
+            const VoxelPos root = columns[column].moved(0, i, 0);
+            // Longer shapes are thicker, and small ones the commonest.
+            const double roll = random_at(~scatter.seed, root).real(), size = roll * roll;
+            const auto between = [&](Interval range) {
+                return range.low + size * (range.high - range.low);
+            };
+            Spike spike{root, way, between(scatter.length), between(scatter.radius),
+                        scatter.shape == Scatter::Shape::column};
+            if (spike.waisted) {
+                int gap = 1;
+                while (i + gap < height && !is_rock(i + gap)) ++gap;
+                if (i + gap == height || gap < scatter.length.low || gap > scatter.length.high)
+                    continue;
+                spike.length = gap;
+            }
+            draw(spike, scatter.seed, chunk, densities);
+        }
+    }
+}
+
+}  // namespace karst

@@ -1,0 +1,57 @@
+#include "world/rebase.hpp"
+
+#include "core/text.hpp"
+#include "terrain/generator.hpp"
+
+namespace karst {
+
+PlayerChanges::PlayerChanges(const Recipe& recipe, std::span<const PlacedChunk> edited)
+    : materials_(recipe.materials) {
+    Generator generator(recipe);
+    for (const auto& [pos, chunk] : edited) {
+        const Chunk untouched = generator.generate(pos);
+        ChunkDiff& diff = diffs_.emplace_back(ChunkDiff{pos, {}});
+        for (int i = 0; i < chunk_volume; ++i)
+            diff.note(i, untouched.voxel(i, materials_), chunk->voxel(i, materials_));
+    }
+}
+
+std::vector<PlacedChunk> PlayerChanges::laid_over(const Recipe& recipe) const {
+    const MaterialTable& materials = recipe.materials;
+    Generator generator(recipe);
+    std::vector<PlacedChunk> chunks;
+    for (const ChunkDiff& old : diffs_) {
+        const Chunk untouched = generator.generate(old.pos);
+        ChunkDiff diff{old.pos, {}};
+        for (const ChangedRun& run : old.runs) {
+            const std::string& name = materials_[run.after.material].name;
+            const std::optional<Material> material = materials.find(name);
+            const bool replaced = run.before.material != run.after.material;
+            if (!material && replaced) {
+                throw InputError(
+                    {recipe.source.name},
+                    "the world has been built in with " + in_quotes(name) +
+                        ", which the recipe no longer has",
+                    "put the material back, or play a copy of the recipe under another name");
+            }
+            for (int i = run.first; i < run.first + run.count; ++i) {
+                const Voxel before = untouched.voxel(i, materials);
+                // Where a surface was only nudged, the new terrain keeps its own material.
+                const Material after =
+                    replaced ? material.value_or(before.material) : before.material;
+                const bool same_shape =
+                    materials.has_smooth() &&
+                    materials.shape(after) == materials_.shape(run.after.material);
+                if (replaced || same_shape)
+                    diff.note(
+                        i, before,
+                        {after, same_shape ? run.after.density : materials.plain_density(after)});
+            }
+        }
+        chunks.push_back(
+            {old.pos, std::make_shared<const Chunk>(diff.applied_to(untouched, materials))});
+    }
+    return chunks;
+}
+
+}  // namespace karst
