@@ -9,9 +9,12 @@ namespace karst {
 void bench_noise();
 /// On the volumes in `folder`, or on volumes of its own.
 void bench_blocks(const std::optional<Path>& folder);
+void bench_smooth(const std::optional<Path>& folder);
 void bench_generation();
-/// Its memory figure is the whole process's peak, so it runs before the others.
-void bench_load();
+/// From a press of the button to the new meshes.
+void bench_brush();
+/// Its memory figure is the whole process's peak so far, so it runs before the others.
+void bench_load(const char* preset, double view);
 /// In real time, at 30 m/s.
 void bench_flight(double metres);
 

@@ -16,7 +16,8 @@ int run(int count, char** words) {
         ->type_name("DIR");
     app.add_option("--only", only, "Run just these")
         ->delimiter(',')
-        ->check(CLI::IsMember({"load", "flight", "generate", "blocks", "noise"}));
+        ->check(
+            CLI::IsMember({"load", "flight", "generate", "brush", "blocks", "smooth", "noise"}));
     app.add_option("--metres", metres, "The length of the flight")
         ->check(CLI::Range(30.0, 1e6))
         ->capture_default_str();
@@ -26,14 +27,21 @@ int run(int count, char** words) {
         return app.exit(error) == 0 ? 0 : 2;
     }
     cap_simd_from_environment();
-    if (only.empty() && !data.empty()) only = {"blocks", "noise"};
+    if (only.empty() && !data.empty()) only = {"blocks", "smooth", "noise"};
     const auto wanted = [&](const char* name) {
         return only.empty() || std::ranges::count(only, name) > 0;
     };
-    if (wanted("load")) bench_load();
+    if (wanted("load")) {
+        bench_load("hills", 256);
+        bench_load("ice-cave", 128);
+        bench_load("sea-cave", 128);
+    }
     if (wanted("flight")) bench_flight(metres);
     if (wanted("generate")) bench_generation();
-    if (wanted("blocks")) bench_blocks(data.empty() ? std::nullopt : std::optional<Path>(data));
+    if (wanted("brush")) bench_brush();
+    const auto folder = data.empty() ? std::nullopt : std::optional<Path>(data);
+    if (wanted("blocks")) bench_blocks(folder);
+    if (wanted("smooth")) bench_smooth(folder);
     if (wanted("noise")) bench_noise();
     return 0;
 }

@@ -28,11 +28,11 @@ std::vector<std::uint8_t> gunzip(const Path& path) {
 }
 
 template <class Value>
-Volumes make(const char* name, int count, int lowest_y, Value value) {
+Volumes make(const char* name, int count, int lowest_y, Value value, int side = block_volume_side) {
     Volumes volumes{name, {}};
     for (int i = 0; i < count; ++i) {
         const VoxelPos low{i * 200, lowest_y, 0};
-        constexpr int last = block_volume_side - 1;
+        const int last = side - 1;
         VoxelBox{low, low.moved(last, last, last)}.for_each(
             [&](VoxelPos p) { volumes.bytes.push_back(static_cast<std::uint8_t>(value(p))); });
     }
@@ -68,6 +68,18 @@ std::vector<Volumes> make_block_volumes() {
                  [&](VoxelPos) { return random.integer(0, 1) * random.integer(1, 4); }),
             make("blocks_checker", 4, 0, [](VoxelPos p) { return (p.x + p.y + p.z) & 1; }),
             make("blocks_uniform", 2, 0, [](VoxelPos p) { return p.x < 200; })};
+}
+
+std::vector<Volumes> make_smooth_volumes() {
+    JobPool jobs(1);
+    const World cave(load_recipe("sea-cave"), jobs);
+    VoxelReader reader(cave);
+    return {make(
+                "iso_caves65", 8, -32, [&](VoxelPos p) { return reader.voxel(p).density; }, 65),
+            make(
+                "iso_sphere65", 1, 0,
+                [](VoxelPos p) { return density_at_depth(28 - glm::length(corner_of(p) - 32.0)); },
+                65)};
 }
 
 }  // namespace karst

@@ -21,5 +21,6 @@ struct Volumes {
 inline constexpr int block_volume_side = 64;
 
 [[nodiscard]] std::vector<Volumes> make_block_volumes();
+[[nodiscard]] std::vector<Volumes> make_smooth_volumes();
 
 }  // namespace karst

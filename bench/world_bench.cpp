@@ -109,15 +109,42 @@ void bench_generation() {
            {"bytes_a_chunk", bytes / positions.size()}});
 }
 
-void bench_load() {
+void bench_brush() {
+    JobPool jobs(2);
+    World world(load_recipe("ice-cave"), jobs);
+    Player player(world);
+    Scene scene(world, {.view = 96});
+    const Viewer viewer{player.eye()};
+    scene.load(viewer, [](const std::vector<MeshChange>&) {});
+    Random random(1);
+    std::vector<double> milliseconds;
+    while (milliseconds.size() < 300) {
+        player.look = {random.real(0, 360), random.real(-20, 90)};
+        const Stopwatch dab;
+        player.sculpt(Tool::dig, {.radius = 4}, Material::air);
+        const bool ready = !scene.update(viewer).empty() && scene.is_complete();
+        const double seconds = dab.seconds();
+        KARST_ASSERT(ready || !player.aim(Tool::dig, {}));
+        if (ready) milliseconds.push_back(seconds * 1000);
+        player.end_stroke();
+        world.undo();
+        (void)scene.update(viewer);
+    }
+    print({{"name", "brush_ice-cave"},
+           {"median_ms", tidy(percentile(milliseconds, 0.5))},
+           {"p99_ms", tidy(percentile(milliseconds, 0.99))},
+           {"worst_ms", tidy(percentile(milliseconds, 1))}});
+}
+
+void bench_load(const char* preset, double view) {
     std::vector<double> seconds;
     SceneStats stats;
     for (int round = 0; round < 5; ++round) {
         const Stopwatch loading;
         JobPool jobs(2);
-        World world(load_recipe("hills"), jobs);
+        World world(load_recipe(preset), jobs);
         const Player player(world);
-        Scene scene(world, {.view = 256});
+        Scene scene(world, {.view = view});
         std::vector<MeshChange> kept;  // In play these live on the GPU; here they count as memory.
         scene.load({player.eye(), player.look.forward()}, [&](std::vector<MeshChange> changes) {
             std::ranges::move(changes, std::back_inserter(kept));
@@ -125,7 +152,8 @@ void bench_load() {
         seconds.push_back(loading.seconds());
         stats = scene.stats();
     }
-    print({{"name", "load_hills"},
+    print({{"name", std::string("load_") + preset},
+           {"view", view},
            {"seconds", tidy(percentile(seconds, 0.5))},
            {"peak_megabytes", megabytes("VmHWM:")},
            {"meshes", stats.meshes},

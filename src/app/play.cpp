@@ -10,6 +10,7 @@
 #include "app/menu.hpp"
 #include "app/screenshots.hpp"
 #include "app/steering.hpp"
+#include "core/interrupt.hpp"
 #include "core/stopwatch.hpp"
 #include "desktop/swapchain.hpp"
 #include "desktop/window.hpp"
@@ -43,7 +44,7 @@ public:
     }
 
     void run() {
-        for (Stopwatch since_last; !quitting_;) {
+        for (Stopwatch since_last; !quitting_ && !is_interrupted();) {
             renderer_.wait_for_turn();
             const std::optional<Target> target =
                 swapchain_.acquire(window_.pixels(), settings_.vsync);

@@ -29,6 +29,13 @@ std::optional<std::int64_t> seed_of(const Options& options) {
     return seed;
 }
 
+void check_seed(const Options& options, const WorldSource& source) {
+    if (seed_of(options).value_or(source.seed) == source.seed) return;
+    throw InputError({options.world},
+                     fmt::format("this world was made with seed {}, and keeps it", source.seed),
+                     "leave --seed out, or make another world with `karst new`");
+}
+
 int threads_of(const Options& options) {
     if (!options.threads) return 0;
     return read_flag("--threads", *options.threads, "N",
@@ -50,12 +57,7 @@ std::unique_ptr<World> open_world(const Options& options, Access access, JobPool
             ? std::make_unique<World>(options.world, access, jobs, std::move(world_options))
             : std::make_unique<World>(load_recipe(options.world, seed), jobs,
                                       std::move(world_options));
-    const std::int64_t own_seed = world->recipe().source.seed;
-    if (seed.value_or(own_seed) != own_seed) {
-        throw InputError({options.world},
-                         fmt::format("this world was made with seed {}, and keeps it", own_seed),
-                         "leave --seed out, or make another world with `karst new`");
-    }
+    check_seed(options, world->recipe().source);
     warn_of_unused_keys(world->recipe());
     return world;
 }

@@ -20,6 +20,8 @@ auto read_flag(const std::string& flag, const std::string& value, const std::str
 }
 
 [[nodiscard]] std::optional<std::int64_t> seed_of(const Options& options);
+/// Refuses a --seed that is not the world's.
+void check_seed(const Options& options, const WorldSource& source);
 /// 0 if unset, for one a core.
 [[nodiscard]] int threads_of(const Options& options);
 

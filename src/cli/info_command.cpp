@@ -27,8 +27,9 @@ Json describe_recipe(const char* type, const Recipe& recipe) {
     return json;
 }
 
-Json describe_world(const Path& path) {
-    const WorldFile file(path, Access::read, generator_version);
+Json describe_world(const Options& options) {
+    const WorldFile file(options.world, Access::read, generator_version);
+    check_seed(options, file.source());
     Json json = describe_recipe("world", compile_recipe(file.source()));
     json["format_version"] = world_format_version;
     json["edited_chunks"] = file.chunk_positions().size();
@@ -48,7 +49,7 @@ Json describe_script(const std::string& path) {
 Json describe(const Options& options) {
     const std::string& name = options.world;
     const std::string extension = lower_case(Path(name).extension().string());
-    if (names_saved_world(name)) return describe_world(name);
+    if (names_saved_world(name)) return describe_world(options);
     if (Path(name).filename() == "settings.toml" && std::filesystem::exists(name)) {
         const Settings settings = load_settings(name);
         return {{"type", "settings"},

@@ -5,6 +5,7 @@
 #include "app/play.hpp"
 #include "cli/flags.hpp"
 #include "cli/terminal.hpp"
+#include "core/interrupt.hpp"
 #include "core/line_reader.hpp"
 #include "game/console.hpp"
 
@@ -35,6 +36,7 @@ void play_command(const Options& options) {
     if (!names_saved_world(options.world)) saved.world = world_in_data_folder(options);
     const auto world =
         open_world(saved, Access::write, jobs, {.cache_bytes = voxel_budget(settings)});
+    catch_interrupts();
     fmt::print(stderr, "Playing {}\n", saved.world);
     std::optional<Designer> designer;
     if (saved.world != options.world)
@@ -44,6 +46,14 @@ void play_command(const Options& options) {
 }
 
 void new_command(const Options& options) {
+    if (lower_case(Path(options.world).extension().string()) != ".karst") {
+        throw InputError({options.world}, "a saved world's name ends in .karst",
+                         "add that to the name");
+    }
+    if (names_saved_world(options.recipe)) {
+        throw InputError({options.recipe}, "this is a saved world, not a recipe",
+                         "give --recipe a .toml file or a preset; to copy a world, copy its file");
+    }
     const Recipe recipe = load_recipe(options.recipe, seed_of(options));
     WorldFile::create(options.world, recipe.source);
     fmt::print(stderr, "Made {} from {}, with seed {}\n", options.world, options.recipe,
@@ -57,12 +67,16 @@ void run_command(const Options& options) {
                            : LineReader(File::open(options.script), options.script);
     const auto world = open_world(options, Access::write, jobs, {.progress = terminal_progress()});
     Console console(*world);
+    catch_interrupts();
     try {
         while (const auto line = lines.next()) {
+            if (is_interrupted())
+                throw Error(lines.where(), "interrupted; the edits before this line are saved",
+                            "run the rest to go on");
             world->check_saving();
             if (const auto answer = console.run(*line, lines.where())) print_result(*answer);
         }
-    } catch (const InputError&) {
+    } catch (const Error&) {
         world->save();  // If this fails too, that is the worse news.
         throw;
     }

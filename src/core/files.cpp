@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -11,6 +12,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/interrupt.hpp"
 
 namespace karst {
 namespace {
@@ -95,6 +97,10 @@ File::~File() {
 }
 
 std::string File::read_some(std::size_t most) {
+    for (pollfd ready{descriptor_, POLLIN, 0}; ::poll(&ready, 1, 100) <= 0 && descriptor_ >= 0;) {
+        if (is_interrupted())
+            throw Error({name_}, "interrupted while waiting for input", "run it again to go on");
+    }
     std::string bytes(most, '\0');
     ssize_t count = 0;
     while ((count = ::read(descriptor_, bytes.data(), most)) < 0) {

@@ -31,11 +31,12 @@ enum class Pattern : std::uint8_t {
     planks,
     rock,
     scallops,
-    ripples
+    ripples,
+    cracks
 };
-inline constexpr std::array<std::string_view, 13> pattern_names = {
-    "grain",  "plain",  "grass",  "fringe", "soil",     "stone",  "ore",
-    "cobble", "bricks", "planks", "rock",   "scallops", "ripples"};
+inline constexpr std::array<std::string_view, 14> pattern_names = {
+    "grain",  "plain",  "grass",  "fringe", "soil",     "stone",   "ore",
+    "cobble", "bricks", "planks", "rock",   "scallops", "ripples", "cracks"};
 
 /// How one side of a block looks.
 struct Surface {

@@ -154,7 +154,7 @@ std::string in_quotes(std::string_view text) {
 std::string suggest(std::string_view word, const std::vector<std::string_view>& known) {
     const std::string typed = lower_case(word.substr(0, longest_quote));
     std::string_view best;
-    std::size_t least = std::min(typed.size(), typed.size() / 3 + 2);
+    std::size_t least = std::min(typed.size(), (typed.size() + 1) / 3 + 1);
     for (const std::string_view candidate : known) {
         const std::size_t distance = edit_distance(typed, lower_case(candidate.substr(0, 128)));
         if (distance < least) {

@@ -194,7 +194,9 @@ private:
                 (whole && value.value != std::floor(value.value))) {
                 fail(fmt::format("{} must be a {}number from {} to {}", name.text,
                                  whole ? "whole " : "", low, high),
-                     "give one that does not depend on x, y or z", name.line);
+                     value.op == Op::constant ? "give one in that range"
+                                              : "give one that does not depend on x, y or z",
+                     name.line);
             }
             return value.value;
         };

@@ -27,6 +27,8 @@ NodeId choose(Tape& t, Args a) { return t.apply(Op::select, a[0], a[1], a[2]); }
 
 NodeId modulo(Tape& t, Args a) { return build_modulo(t, a[0], a[1]); }
 
+NodeId power(Tape& t, Args a) { return build_power(t, a[0], a[1]); }
+
 NodeId clamp(Tape& t, Args a) { return t.apply(Op::min, t.apply(Op::max, a[0], a[1]), a[2]); }
 
 /// Written so that a weight of 0 or 1 lets pruning drop one side whole.
@@ -107,6 +109,7 @@ constexpr auto functions = std::to_array<Function>({
     {"min", "a, b, ...", 2, many, across<Op::min>},
     {"max", "a, b, ...", 2, many, across<Op::max>},
     {"mod", "value, period", 2, 2, modulo},
+    {"pow", "base, exponent", 2, 2, power},
     {"if", "condition, then, otherwise", 3, 3, choose},
     {"clamp", "value, low, high", 3, 3, clamp},
     {"mix", "a, b, weight", 3, 3, mix},

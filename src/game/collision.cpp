@@ -52,8 +52,11 @@ public:
                 const Vec3 away = ball_centre(ball) - triangle.nearest_to(ball_centre(ball));
                 const double gap = glm::length(away);
                 const Vec3 normal = gap > 1e-9 ? away / gap : facing;
-                if (gap < radius + rock_skin)
-                    visit(Contact{radius - gap, normal, ball == 0 && normal.y >= walkable});
+                // The edge of a steep triangle can seem level enough from a ball beside it; only a
+                // crest is.
+                const bool supports =
+                    ball == 0 && normal.y >= (facing.y >= walkable ? walkable : 0.8);
+                if (gap < radius + rock_skin) visit(Contact{radius - gap, normal, supports});
             }
         }
     }

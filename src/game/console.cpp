@@ -124,7 +124,9 @@ Json walk(Console& console, Arguments& args) {
     }
     Player& player = console.player();
     player.body.flying = false;
-    player.advance(movement, seconds);
+    // Whole steps leave nothing over for the next command.
+    if (const double steps = std::round(seconds / Body::step_seconds); steps > 0)
+        player.advance(movement, steps * Body::step_seconds);
     player.remember();
     return where(console, args);
 }

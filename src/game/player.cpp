@@ -93,10 +93,7 @@ void Player::sculpt(Tool tool, const Brush& brush, Material material) {
                     : tool == Tool::smooth ? Edit::Mode::smooth
                                            : Edit::Mode::flatten;
     }
-    // Rock may rise under the feet and lift them, but never round the rest of the body.
-    VoxelBox trunk = body.voxels();
-    ++trunk.min.y;
-    if (tool != Tool::add || !overlaps(edit.region, trunk)) world_.apply(edit);
+    if (tool != Tool::add || !overlaps(edit.region, body.voxels().grown(1))) world_.apply(edit);
 }
 
 void Player::end_stroke() {

@@ -11,7 +11,7 @@ constexpr int search_radius = 6;  ///< Chunks.
 
 /// The result of `search(chunk x, chunk z)` for the nearest ring of chunks that has one.
 template <class Search>
-std::optional<VoxelPos> search_outwards(Search search) {
+std::optional<Vec3> search_outwards(Search search) {
     for (int ring = 0; ring <= search_radius; ++ring) {
         for (int z = -ring; z <= ring; ++z) {
             for (int x = -ring; x <= ring; x += std::abs(z) == ring ? 1 : 2 * ring) {
@@ -22,9 +22,20 @@ std::optional<VoxelPos> search_outwards(Search search) {
     return std::nullopt;
 }
 
+/// Where the feet come to rest near a voxel, if they do. Smooth ground is not quite where its
+/// voxels are, and may be too steep.
+std::optional<Vec3> rest_at(const World& world, VoxelPos place) {
+    const Vec3 start = corner_of(place) + Vec3(0.5, 0, 0.5);
+    Body body{.feet = start};
+    lift_clear(world, body);
+    for (int i = 0; i < 30 && !is_grounded(world, body); ++i) sweep(world, body, {0, -0.05, 0});
+    return is_grounded(world, body) && glm::distance(body.feet, start) < 1.5
+               ? std::optional(body.feet)
+               : std::nullopt;
+}
+
 /// On top of a column whose neighbours, out to `level_radius`, are within a block of its height.
-std::optional<VoxelPos> open_ground(const World& world, int chunk_x, int chunk_z,
-                                    int level_radius) {
+std::optional<Vec3> open_ground(const World& world, int chunk_x, int chunk_z, int level_radius) {
     const ChunkBox all = chunks_of(world_box);
     const auto highest = world.skip_air({chunk_x, all.max.y, chunk_z}, all.min.y);
     if (!highest || highest->y == all.max.y) return std::nullopt;
@@ -35,7 +46,7 @@ std::optional<VoxelPos> open_ground(const World& world, int chunk_x, int chunk_z
         const ColumnTop top = tops[index_in_chunk(column)];
         return top.material != Material::air ? std::optional(top.y) : std::nullopt;
     };
-    std::optional<VoxelPos> found;
+    std::optional<Vec3> found;
     const VoxelBox columns{{level_radius, 0, level_radius},
                            {chunk_edge - 1 - level_radius, 0, chunk_edge - 1 - level_radius}};
     columns.for_each([&](VoxelPos column) {
@@ -49,35 +60,42 @@ std::optional<VoxelPos> open_ground(const World& world, int chunk_x, int chunk_z
                 level = level && other && std::abs(*other - *y) <= 1;
             });
         if (level)
-            found = origin_of({chunk_x, 0, chunk_z})
-                        .moved(column.x, static_cast<int>(*y) + 1, column.z);
+            found = rest_at(world, origin_of({chunk_x, 0, chunk_z})
+                                       .moved(column.x, static_cast<int>(*y) + 1, column.z));
     });
     return found;
 }
 
-/// The nearest place to the origin on a floor with `room` open voxels to each side, and headroom.
-std::optional<VoxelPos> cave_floor(const World& world, int room, int radius) {
+/// The height nearest to 0, between `low` and `high`, at which bounds allow a surface near x = z =
+/// 0.
+std::optional<std::int32_t> nearest_surface(Evaluator& evaluator, NodeId ground, std::int32_t low,
+                                            std::int32_t high) {
+    const Interval range = evaluator.bounds(ground, {{-16, low - 1, -16}, {16, high, 16}});
+    if (range.low > 0 || range.high <= 0) return std::nullopt;
+    if (low == high) return low;
+    const auto middle = static_cast<std::int32_t>((std::int64_t{low} + high) >> 1);
+    const auto lower = [&] { return nearest_surface(evaluator, ground, low, middle); };
+    const auto upper = [&] { return nearest_surface(evaluator, ground, middle + 1, high); };
+    const auto first = high <= 0 ? upper() : lower();
+    return first ? first : high <= 0 ? lower() : upper();
+}
+
+/// The nearest place to `centre` on a floor with `room` open voxels to each side, and headroom.
+std::optional<Vec3> cave_floor(const World& world, VoxelPos centre, int room, int radius) {
     VoxelReader reader(world);
     std::optional<VoxelPos> best;
-    VoxelBox{}.grown(radius).for_each([&](VoxelPos p) {
+    const auto away = [&](VoxelPos p) { return glm::distance(corner_of(p), corner_of(centre)); };
+    VoxelBox{centre, centre}.grown(radius).clipped(world_box).for_each([&](VoxelPos p) {
         if (reader.is_solid(p) || !reader.is_solid(p.moved(0, -1, 0))) return;
-        if (best && glm::length(corner_of(p)) >= glm::length(corner_of(*best))) return;
+        if (best && away(p) >= away(*best)) return;
         bool fits = true;
         VoxelBox{p.moved(-room, 1, -room), p.moved(room, 1 + room, room)}.for_each(
             [&](VoxelPos q) { fits = fits && !reader.is_solid(q); });
         VoxelBox{p.moved(-room, -2, -room), p.moved(room, -2, room)}.for_each(
             [&](VoxelPos q) { fits = fits && (room == 0 || reader.is_solid(q)); });
-        if (fits) best = p;
+        if (fits && rest_at(world, p)) best = p;
     });
-    return best;
-}
-
-/// On smooth rock the ground is not quite where the voxels are.
-Vec3 come_to_rest(const World& world, VoxelPos place) {
-    Body body{.feet = corner_of(place) + Vec3(0.5, 0, 0.5)};
-    lift_clear(world, body);
-    for (int i = 0; i < 240 && !is_grounded(world, body); ++i) sweep(world, body, {0, -0.05, 0});
-    return body.feet;
+    return best ? rest_at(world, *best) : std::nullopt;
 }
 
 double yaw_of_longest_view(const World& world, Vec3 eye) {
@@ -96,16 +114,24 @@ double yaw_of_longest_view(const World& world, Vec3 eye) {
 }  // namespace
 
 SavedPlayer find_spawn(const World& world) {
-    for (const int level_radius : {4, 0}) {
+    for (const int level_radius : {4, 1, 0}) {
         const auto place =
             search_outwards([&](int x, int z) { return open_ground(world, x, z, level_radius); });
-        if (place) return {come_to_rest(world, *place)};
+        if (place) return {*place};
     }
-    for (const auto& [room, radius] : {std::pair{2, 12}, {1, 40}, {0, 40}, {0, 128}}) {
-        const auto place = cave_floor(world, room, radius);
-        if (!place) continue;
-        const Body body{.feet = come_to_rest(world, *place)};
-        return {body.feet, {yaw_of_longest_view(world, body.eye()), 0}};
+    Evaluator evaluator(world.recipe().tape);
+    std::vector<std::int32_t> heights = {0};
+    for (const auto& [low, high] : {std::pair{64, world_limit}, {-world_limit, -64}}) {
+        if (const auto y = nearest_surface(evaluator, world.recipe().ground, low, high))
+            heights.push_back(*y);
+    }
+    for (const std::int32_t y : heights) {
+        for (const auto& [room, radius] : {std::pair{2, 12}, {1, 40}, {0, 40}, {0, 128}}) {
+            const auto place = cave_floor(world, {0, y, 0}, room, radius);
+            if (!place) continue;
+            const Body body{.feet = *place};
+            return {body.feet, {yaw_of_longest_view(world, body.eye()), 0}};
+        }
     }
     return {{0.5, 0, 0.5}};
 }

@@ -38,13 +38,13 @@ Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_p
             ? daylight_at(frame.hour)
             : Daylight{
                   {0, 1, 0}, {}, to_linear(air.ambient), to_linear(air.fog), to_linear(air.fog)};
-    glm::vec3 fading(air.sky ? 1 / 1500.0 : 1 / air.fog_distance);
+    glm::vec3 fading(1 / (air.sky ? 1500 : static_cast<float>(air.fog_distance)));
     if (frame.liquid) {
         // A liquid takes from each metre what its colour lacks.
         const glm::vec3 color = to_linear(*frame.liquid);
-        fading += 0.02F + 0.11F * (1.F - color / std::max({color.r, color.g, color.b, 1e-3F}));
+        fading += 0.008F + 0.06F * (1.F - color / std::max({color.r, color.g, color.b, 1e-3F}));
         if (air.sky) light.horizon = color * (light.ambient + light.direct * 0.3F);
-        light.zenith = light.horizon * 2.2F;
+        light.zenith = light.horizon * 1.6F;
     }
     towards_light = {light.towards_light, 0};
     direct = {light.direct, 0};

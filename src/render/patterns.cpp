@@ -51,6 +51,7 @@ vec3 texel(Pattern pattern, int x, int y, vec3 color, vec3 accent) {
         case Pattern::plain: return color;
         case Pattern::grain: return color * (1 + 0.07F * grain + 0.04F * patches(x, y, 4, 11));
         case Pattern::rock:
+        case Pattern::cracks:
         case Pattern::scallops:
         case Pattern::ripples: {
             constexpr int step = Relief::side / pattern_side;

@@ -43,6 +43,18 @@ Sample sample(Pattern pattern, vec2 p) {
             return {0.018F * wave * (1 + 0.5F * warp.y) + 0.001F * patches(p, 128, 39),
                     1 + 0.07F * wave + 0.1F * patches(p, 128, 39)};
         }
+        case Pattern::cracks: {
+            // A sheet with pale fractures of two sizes, and trapped bubbles.
+            const vec2 jagged = p + 0.03F * warp + 0.004F * fractal(p, 16, 3, 62);
+            const float wide = std::exp(-pebble_at(jagged, 2, 65).to_border * 170) *
+                               glm::smoothstep(-0.7F, 0.4F, warp.x);
+            const float fine = std::exp(-pebble_at(jagged, 5, 68).to_border * 240) *
+                               glm::smoothstep(-0.1F, 0.7F, warp.y);
+            const float bubbles = glm::smoothstep(0.8F, 1.F, patches(p, 128, 71)) *
+                                  glm::smoothstep(0.F, 0.6F, patches(p, 8, 72));
+            return {0.012F * fractal(p, 4, 3, 73) - 0.003F * wide,
+                    0.85F + 0.15F * fractal(p, 4, 4, 76) + 1.5F * wide + 0.9F * fine + bubbles};
+        }
         case Pattern::cobble: {
             const Pebble stone = pebble_at(p, 12, 40);
             const float bulge = 1 - std::exp(-stone.to_border * 60);

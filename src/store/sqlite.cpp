@@ -16,7 +16,7 @@ Database::Database(const std::string& uri, int flags, std::string name)
                                      flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
     handle_.reset(opened);
     check(code);
-    sqlite3_busy_timeout(opened, 5000);
+    sqlite3_busy_timeout(opened, patience_ms);
     // A world may come from a stranger, so its schema gets to run no code.
     for (const int option : {SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_ENABLE_VIEW,
                              SQLITE_DBCONFIG_TRUSTED_SCHEMA}) {

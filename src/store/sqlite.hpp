@@ -21,6 +21,8 @@ struct Blob {
 /// One connection, for one thread at a time.
 class Database {
 public:
+    static constexpr int patience_ms = 5000;  ///< With another connection's lock.
+
     /// `uri` and `flags` are as for sqlite3_open_v2; `name` is for messages.
     Database(const std::string& uri, int flags, std::string name);
 

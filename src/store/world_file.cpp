@@ -22,7 +22,7 @@ CREATE TABLE world (name TEXT NOT NULL, recipe BLOB NOT NULL, seed INTEGER NOT N
                     generator INTEGER NOT NULL, checksum INTEGER NOT NULL);
 CREATE TABLE assets (path TEXT PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE players (name TEXT PRIMARY KEY, x REAL, y REAL, z REAL, yaw REAL, pitch REAL,
-                      flying INTEGER);
+                      flying INTEGER, checksum INTEGER NOT NULL);
 CREATE TABLE chunks (x INTEGER, y INTEGER, z INTEGER, data BLOB NOT NULL,
                      checksum INTEGER NOT NULL, PRIMARY KEY (x, y, z));
 )";
@@ -40,6 +40,16 @@ std::int64_t checksum(const WorldSource& source) {
         {fmt::format("{},{}", source.seed, source.generator_version), source.name, source.recipe});
     for (const auto& [path, data] : source.assets) hash = checksum({path, data}, hash);
     return hash;
+}
+
+std::int64_t checksum(const SavedPlayer& player) {
+    std::string text;
+    for (const double value :
+         {player.feet.x, player.feet.y, player.feet.z, player.look.yaw, player.look.pitch}) {
+        text += fmt::format("{:016x},",
+                            std::bit_cast<std::uint64_t>(value + 0.0));  // SQLite keeps no -0.
+    }
+    return checksum({text + (player.flying ? "1" : "0")});
 }
 
 std::string place(ChunkPos pos) { return fmt::format("{},{},{}", pos.x, pos.y, pos.z); }
@@ -132,11 +142,19 @@ WorldFile::WorldFile(const Path& path, Access access, int newest_generator)
     // Until the world proves sound, closing must not fold a crashed writer's log into it.
     sqlite3_db_config(main_->handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int{has_log}, nullptr);
     main_->execute("PRAGMA synchronous = FULL; PRAGMA cell_size_check = ON; BEGIN");
-    check_and_load(newest_generator);
+    try {
+        check_and_load(newest_generator);
+    } catch (const InputError& error) {
+        if (!has_log || !error.cause().starts_with("the world is damaged")) throw;
+        throw InputError({name_}, error.cause(),
+                         fmt::format("{}. A backup must not have the old {}-wal beside it",
+                                     error.remedy(), name_));
+    }
     sqlite3_db_config(main_->handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
     if (access == Access::write) {
         main_->execute("COMMIT; PRAGMA journal_mode = WAL");
         reader_ = std::make_unique<Database>(uri_of(real), SQLITE_OPEN_READONLY, name_);
+        reader_->execute("PRAGMA user_version");  // Opens the log while the name still leads to it.
     }
 }
 
@@ -170,7 +188,8 @@ void WorldFile::check_and_load(int newest_generator) {
         positions_.push_back(pos);
     }
 
-    Statement player(*main_, "SELECT x, y, z, yaw, pitch, flying FROM players WHERE name = ''");
+    Statement player(*main_,
+                     "SELECT x, y, z, yaw, pitch, flying, checksum FROM players WHERE name = ''");
     if (!player.step()) return;
     for (int column = 0; column < 5; ++column) {
         if (!(std::abs(player.real(column)) <= world_limit + 1.0))
@@ -179,6 +198,8 @@ void WorldFile::check_and_load(int newest_generator) {
     player_ = {{player.real(0), player.real(1), player.real(2)},
                {player.real(3), player.real(4)},
                player.integer(5) != 0};
+    if (checksum(*player_) != player.integer(6))
+        fail_damaged(name_, "its player fails its checksum");
 }
 
 Chunk WorldFile::read_chunk(ChunkPos pos, const MaterialTable& materials) {
@@ -213,9 +234,9 @@ void WorldFile::write(std::span<const PlacedChunk> chunks, const std::optional<S
                 .step();
         }
         if (player) {
-            Statement(*main_, "REPLACE INTO players VALUES ('', ?, ?, ?, ?, ?, ?)")
+            Statement(*main_, "REPLACE INTO players VALUES ('', ?, ?, ?, ?, ?, ?, ?)")
                 .with(player->feet.x, player->feet.y, player->feet.z, player->look.yaw,
-                      player->look.pitch, int{player->flying})
+                      player->look.pitch, int{player->flying}, checksum(*player))
                 .step();
         }
         main_->execute("COMMIT");
@@ -223,6 +244,12 @@ void WorldFile::write(std::span<const PlacedChunk> chunks, const std::optional<S
         sqlite3_exec(main_->handle(), "ROLLBACK", nullptr, nullptr, nullptr);
         throw;
     }
+    // Emptying the log at once keeps the file whole by itself, should it be copied, renamed or
+    // replaced after a crash. If a reader or a full disk prevents that, the log still has it all.
+    sqlite3_busy_timeout(main_->handle(), 0);
+    sqlite3_wal_checkpoint_v2(main_->handle(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr,
+                              nullptr);
+    sqlite3_busy_timeout(main_->handle(), Database::patience_ms);
 }
 
 }  // namespace karst

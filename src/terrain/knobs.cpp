@@ -38,8 +38,8 @@ std::vector<Placed> place_knobs(const std::string& text, const std::string& name
                           end = std::min(text.find_first_of(" \t\n#,}", start), text.size());
         const bool whole =
             text.substr(start, end - start).find_first_of(".eE") == std::string::npos;
-        found.push_back(
-            {{label, value.number(-largest_value, largest_value), whole}, start, end - start});
+        const Knob knob{label, value.number(-largest_value, largest_value), whole};
+        found.push_back({knob, start, end - start});
     };
     if (const auto fields = file.root().find("fields")) {
         for (const TomlValue& field : fields->entries()) add(field, field.key());
@@ -58,11 +58,8 @@ std::vector<Placed> place_knobs(const std::string& text, const std::string& name
     const std::size_t word = key.rfind("density");
     if (word == std::string::npos) return found;
     const bool own_line = start == 0 || text[start - 1] == '\n';
-    found.push_back({{"terrain.threshold", 0, false},
-                     start,
-                     0,
-                     key.replace(word, 7, "threshold"),
-                     own_line ? "\n" : ","});
+    const Knob absent{"terrain.threshold", 0, false};
+    found.push_back({absent, start, 0, key.replace(word, 7, "threshold"), own_line ? "\n" : ","});
     return found;
 }
 

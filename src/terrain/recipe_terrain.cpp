@@ -99,6 +99,9 @@ private:
     }
 
     void read_terrain(const TomlValue& table) {
+        if (const auto seed = table.find("seed"))
+            seed->fail("the seed is under [terrain]",
+                       "move it to the top of the file, above every [heading]");
         table.allow_only({"density", "threshold", "material", "top", "carve", "floor", "flood"});
         recipe_.density = compile(table.require("density", "density = \"10 - y\""));
         if (const auto threshold = table.find("threshold"))

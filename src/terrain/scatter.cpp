@@ -49,7 +49,10 @@ struct Spike {
     [[nodiscard]] double radius_at(double along) const {
         const double part = std::clamp(along / length, 0.0, 1.0);
         const double wide = waisted ? std::abs(1 - 2 * part) : 1 - part;
-        return radius * (waisted ? 0.45 + 0.55 * wide * wide : wide * (0.55 + 0.45 * wide * wide));
+        if (waisted) return radius * (0.45 + 0.55 * wide * wide);
+        // What drips tapers to a point; what is dripped on stays blunt.
+        return radius * (way < 0 ? wide * (0.55 + 0.45 * wide * wide)
+                                 : std::sqrt(wide) * (0.75 + 0.25 * wide));
     }
 };
 
@@ -91,7 +94,8 @@ void grow_scatter(const Recipe& recipe, const Scatter& scatter, ChunkPos pos,
             if (is_rock(i) || !is_rock(i - way)) continue;
             const VoxelPos root = columns[column].moved(0, i, 0);
             // Longer shapes are thicker, and small ones the commonest.
-            const double roll = random_at(~scatter.seed, root).real(), size = roll * roll;
+            const double roll = random_at(~scatter.seed, root).real(),
+                         size = roll * (0.4 + 0.6 * roll);
             const auto between = [&](Interval range) {
                 return range.low + size * (range.high - range.low);
             };

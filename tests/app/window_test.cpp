@@ -45,10 +45,11 @@ protected:
         ASSERT_EQ(tool("xdotool " + words).status, 0) << words;
     }
 
-    void start() {
-        game.emplace(Launch{{KARST_PROGRAM, "play", "flat"}, environment});
-        ASSERT_TRUE(eventually(
-            [&] { return tool("xdotool getactivewindow getwindowname").out == "Karst: flat\n"; }));
+    void start(const std::string& recipe = "flat") {
+        game.emplace(Launch{{KARST_PROGRAM, "play", recipe}, environment});
+        ASSERT_TRUE(eventually([&] {
+            return tool("xdotool getactivewindow getwindowname").out.starts_with("Karst: ");
+        }));
         window = std::string(split(tool("xdotool getactivewindow").out, "\n").at(0));
         screenshot();
     }
@@ -174,6 +175,26 @@ TEST_F(InAWindow, SurvivesResizingMinimisingAndFullScreen) {
     EXPECT_TRUE(eventually([&] { return screenshot().width == 640; }));
     close_window();
     EXPECT_TRUE(load_settings(folder / "karst/settings.toml").full_screen);
+}
+
+TEST_F(InAWindow, SculptsAndFollowsTheRecipeFile) {
+    start(folder.write("r.toml", rock_where("-y")));
+    world = Path(*std::filesystem::directory_iterator(folder / "karst/worlds"))
+                .replace_extension(".karst");
+    xdotool("mousemove_relative 0 200");
+    screenshot();
+    xdotool("mousedown 1");
+    EXPECT_TRUE(eventually([&] { return saved_player().feet.y < -3; }));
+    xdotool("mouseup 1");
+    screenshot();
+    xdotool("key z Tab");
+    EXPECT_TRUE(eventually([&] { return saved_player().feet.y == 0; }));
+    folder.write("r.toml", rock_where("oops"));
+    screenshot();
+    folder.write("r.toml", "[materials.extra]\n" + rock_where("9 - y"));
+    EXPECT_TRUE(eventually([&] { return saved_player().feet.y == 9; }));
+    screenshot();
+    close_window();
 }
 
 TEST_F(InAWindow, TheMenuChangesASettingAndQuits) {

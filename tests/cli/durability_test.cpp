@@ -21,11 +21,11 @@ protected:
 
     /// How many of the edits from `first` on are in the file. Checks that each is whole or absent,
     /// and that none follows an absent one.
-    int edits_saved(int first, int count) {
+    int edits_saved(int first, int count, int stride = 1) {
         const World world(path, Access::write, jobs);
         int whole = 0;
         for (int i = 0; i < count; ++i) {
-            const std::int64_t air = count_voxels(world, rod(first + i))[0];
+            const std::int64_t air = count_voxels(world, rod(first + i * stride))[0];
             EXPECT_TRUE(air == 240 || (air == 0 && whole++ == i)) << "edit " << first + i;
         }
         return whole;
@@ -75,15 +75,30 @@ TEST_F(Durability, EditsReachTheDiskUnasked) {
     EXPECT_EQ(edits_saved(0, 2), 1);
 }
 
+TEST_F(Durability, AnInterruptSavesAndCloses) {
+    int edits = 0;
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        Process run({{KARST_PROGRAM, "run", path}});
+        run.send(edit(edits++));
+        run.read_line();
+        run.signal(signal);
+        EXPECT_FALSE(run.read_line());
+        EXPECT_THAT(run.finish().err, HasSubstr("interrupted"));
+        EXPECT_THAT(folder.names(), testing::ElementsAre("w.karst"));
+        EXPECT_EQ(edits_saved(0, 3), edits);
+    }
+}
+
 TEST_F(Durability, AFullDiskIsReportedAndHarmsNothing) {
-    Process run({.words = {KARST_PROGRAM, "run", path}, .max_file_bytes = 200000});
-    for (int i = 0; i < 200; ++i) run.send(edit(i) + "save\n");
+    Process run({.words = {KARST_PROGRAM, "run", path}, .max_file_bytes = 100000});
+    constexpr int to_new_chunks = 64 * chunk_edge;
+    for (int i = 0; i < 500; ++i) run.send(edit(i * to_new_chunks) + "save\n");
     const Outcome outcome = run.finish();
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, HasSubstr("disk is full"));
     const auto answers = std::count(outcome.out.begin(), outcome.out.end(), '\n');
     EXPECT_GT(answers, 2);
-    EXPECT_EQ(edits_saved(0, 200), answers / 2);
+    EXPECT_EQ(edits_saved(0, 500, to_new_chunks), answers / 2);
 
     const std::string fresh = folder / "new.karst";
     EXPECT_EQ(

@@ -37,6 +37,8 @@ TEST(Program, BadUsageExitsWithTwoAndWritesNothing) {
         {{"map", "flat", "-o", folder / "no/a.png"}, "folder that exists"},
         {{"map", "flat", "-o", folder / "a.karst"}, "ends in .png"},
         {{"map", "flat", "-o", png, "--box", "0,0,0,99999,0,0"}, "limit is 8192"},
+        {{"new", folder / "w.toml"}, "ends in .karst"},
+        {{"new", folder / "w.karst", "--recipe", "a.karst"}, "not a recipe"},
         {{"new", folder / "w.karst", "--recipe", "nope"}, "unknown preset"}};
     for (const auto& [arguments, message] : cases) {
         const Outcome outcome = karst_program(arguments);

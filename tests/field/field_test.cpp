@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "field/columns.hpp"
 #include "field/compiler.hpp"
 #include "field/evaluator.hpp"
 #include "support/plain_field.hpp"
@@ -26,43 +27,48 @@ double value_of(const std::string& text) {
 }
 
 TEST(Formula, OperatorsAndFunctionsMeanWhatTheySay) {
-    const std::vector<std::pair<std::string, double>> cases = {{"1 + 2 * 3 - 4 / 8", 6.5},
-                                                               {"8 - 2 - 1", 5},
-                                                               {"-2 ^ 2", -4},
-                                                               {"2 ^ 3 ^ 2", 512},
-                                                               {"2 ^ -x", std::pow(2, -2.5)},
-                                                               {"y ^ 3", -0.125},
-                                                               {"y ^ -2", 4},
-                                                               {"(-2) ^ (x + z)", -8},
-                                                               {"(y + z) ^ (y + z)", 1},
-                                                               {"-7 % 3", 2},
-                                                               {"mod(x, 2)", 0.5},
-                                                               {"1e2 + .5", 100.5},
-                                                               {"x > 2 and y < 0", 1},
-                                                               {"x <= 2 or z >= 1", 0},
-                                                               {"not x == 2.5", 0},
-                                                               {"x != 2", 1},
-                                                               {"3 and -2", 1},
-                                                               {"1 or 0 and 0", 1},
-                                                               {"if(y, 4, 5)", 4},
-                                                               {"if(x < 0, 4, 5)", 5},
-                                                               {"abs(y) + floor(y)", -0.5},
-                                                               {"sqrt(x * 10)", 5},
-                                                               {"min(x, y, z)", -0.5},
-                                                               {"max(y, z)", 0.5},
-                                                               {"clamp(x, 0, 2)", 2},
-                                                               {"mix(10, 20, z)", 15},
-                                                               {"smoothstep(0, 2, z)", 0.15625},
-                                                               {"smoothstep(2, 0, z)", 0.84375},
-                                                               {"length(3, 4)", 5},
-                                                               {"length(1, 2, 4 * z)", 3},
-                                                               {"smooth_union(z, z, 2)", 1},
-                                                               {"smooth_union(x, y, 1)", 2.5},
-                                                               {"smooth_union(z, z, 0)", 0.5},
-                                                               {"smooth_subtract(z, y, 2)", 0},
-                                                               {"sin(pi * z) + cos(0)", 2},
-                                                               {"exp(z)", std::exp(0.5)},
-                                                               {"x # a comment\n + 1", 3.5}};
+    const std::vector<std::pair<std::string, double>> cases = {
+        {"1 + 2 * 3 - 4 / 8", 6.5},
+        {"8 - 2 - 1", 5},
+        {"-2 ^ 2", -4},
+        {"2 ^ 3 ^ 2", 512},
+        {"2 ^ -x", std::pow(2, -2.5)},
+        {"y ^ 3", -0.125},
+        {"y ^ -2", 4},
+        {"(-2) ^ (x + z)", -8},
+        {"(y + z) ^ (y + z)", 1},
+        {"-7 % 3", 2},
+        {"mod(x, 2)", 0.5},
+        {"1e2 + .5", 100.5},
+        {"x > 2 and y < 0", 1},
+        {"x <= 2 or z >= 1", 0},
+        {"not x == 2.5", 0},
+        {"x != 2", 1},
+        {"3 and -2", 1},
+        {"1 or 0 and 0", 1},
+        {"if(y, 4, 5)", 4},
+        {"if(x < 0, 4, 5)", 5},
+        {"abs(y) + floor(y)", -0.5},
+        {"sqrt(x * 10)", 5},
+        {"min(x, y, z)", -0.5},
+        {"max(y, z)", 0.5},
+        {"clamp(x, 0, 2)", 2},
+        {"mix(10, 20, z)", 15},
+        {"smoothstep(0, 2, z)", 0.15625},
+        {"smoothstep(2, 0, z)", 0.84375},
+        {"length(3, 4)", 5},
+        {"length(1, 2, 4 * z)", 3},
+        {"smooth_union(z, z, 2)", 1},
+        {"smooth_union(x, y, 1)", 2.5},
+        {"smooth_union(z, z, 0)", 0.5},
+        {"smooth_subtract(z, y, 2)", 0},
+        {"sin(pi * z) + cos(0)", 2},
+        {"exp(z)", std::exp(0.5)},
+        {"pow(x, 2)", 6.25},
+        {"with_floor(-9, 1, 0)", 1.5},
+        {"with_ceiling(-9, -3, 0)", 2.5},
+        {"strata(3.1 + 0 * y) - strata(3 + z)", 0},
+        {"x # a comment\n + 1", 3.5}};
     for (const auto& [text, expected] : cases) EXPECT_NEAR(value_of(text), expected, 1e-12) << text;
 }
 
@@ -168,7 +174,10 @@ std::string random_formula(Random& random, int depth) {
                                             "smooth_subtract(@, @, 2)",
                                             "perlin(@, @, @)",
                                             "ridged_simplex(@, @)",
-                                            "cellular(@, @)"};
+                                            "cellular(@, @)",
+                                            "worms(@, @, @)",
+                                            "strata(@)",
+                                            "with_floor(@, @, 2)"};
     const std::vector<std::string>& choices =
         depth == 0 || random.integer(0, 7) == 0 ? leaves : forms;
     std::string text;
@@ -200,6 +209,14 @@ TEST(Evaluator, PrunedEqualsPlainOnRandomFormulas) {
                 const double expected = plain_values(
                     formula.tape, low.moved(i % 32, i / chunk_area, i / 32 % 32))[formula.root];
                 ASSERT_EQ(values[i], expected) << text;
+                if (probe == 0) {
+                    std::vector<VoxelPos> columns(34, low);
+                    columns.back() = low.moved(i % 32, 0, i / 32 % 32);
+                    ASSERT_EQ(sample_columns(formula.tape, formula.root, columns, low.y,
+                                             layers)[33 * layers + i / chunk_area],
+                              expected)
+                        << text;
+                }
                 ASSERT_EQ((rows[i / 32] >> (i % 32) & 1) != 0, expected > 0) << text;
                 ASSERT_NE(coverage, expected > 0 ? Coverage::none : Coverage::all) << text;
                 ASSERT_TRUE(bounds.low <= expected && expected <= bounds.high) << text;

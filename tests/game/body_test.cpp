@@ -103,14 +103,15 @@ TEST(Body, RandomWalksNeverEnterRock) {
 TEST(Spawn, IsOnTheGroundAndNeverInIt) {
     std::vector<Recipe> recipes;
     for (int seed = -5; seed < 15; ++seed) recipes.push_back(load_recipe("hills", seed));
-    for (const char* density :
-         {"1e9 - y", "-5000 - y", "perlin(x / 20, y / 20, z / 20) + 0.3",
-          "9 - length(x - 70, y, z)", "length(x, y + 40, z) - 9", "3 * x - y"}) {
+    for (const char* density : {"1e9 - y", "-5000 - y", "perlin(x / 20, y / 20, z / 20) + 0.3",
+                                "9 - length(x - 70, y, z)", "length(x, y + 40, z) - 9", "3 * x - y",
+                                "max(400 - y, y - 450)", "abs(y + 1e6) - 10"}) {
         recipes.push_back(recipe_from(stone_where(density)));
+        if (density[0] != '3') recipes.push_back(recipe_from(rock_where(density)));
     }
     for (const Recipe& recipe : recipes) {
         const TestWorld test(recipe);
-        const Body body{.feet = find_spawn(test.world)};
+        const Body body{.feet = find_spawn(test.world).feet};
         EXPECT_TRUE(is_grounded(test.world, body) && !is_embedded(test.world, body))
             << recipe.source.seed << recipe.source.recipe;
     }

@@ -23,6 +23,8 @@ TEST(Console, AnswersEachCommand) {
         {"tp 0.5 3 -2", R"({"position":[0.5,3.0,-2.0],"grounded":false})"},
         {"walk 0 0 2", R"({"position":[0.5,0.0,-2.0],"grounded":true})"},
         {"walk 0 -9 1 Sprint", R"({"position":[0.5,0.0,-9.0],"grounded":true})"},
+        {"walk 0 0 0.001 jump", R"({"position":[0.5,0.0,-9.0],"grounded":true})"},
+        {"walk 0 0 0.2", R"({"position":[0.5,0.0,-9.0],"grounded":true})"},
         {"where", R"({"position":[0.5,0.0,-9.0],"grounded":true})"},
         {"save", R"({"saved":true})"}};
     for (const auto& [command, answer] : talk)

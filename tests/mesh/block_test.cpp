@@ -82,8 +82,13 @@ TEST(Greedy, CoversEachVisibleFaceOnceAtAnySize) {
     }
 }
 
-Neighbourhood neighbourhood(const Lookup& at) {
-    Neighbourhood around;
+BlockMesh mesh_of(const Lookup& at) {
+    static const MaterialTable cubes = [] {
+        MaterialTable table;
+        for (int i = 0; i < 600; ++i) table.add({.name = std::to_string(i)});
+        return table;
+    }();
+    Neighbourhood around{{}, cubes};
     std::size_t next = 0;
     ChunkBox{}.grown(1).for_each([&](ChunkPos pos) {
         ChunkVoxels voxels;
@@ -91,7 +96,7 @@ Neighbourhood neighbourhood(const Lookup& at) {
             [&](VoxelPos p) { voxels[index_in_chunk(p)] = static_cast<Material>(at(p)); });
         around.chunks[next++] = std::make_shared<const Chunk>(voxels);
     });
-    return around;
+    return BlockMesher().mesh(around, Shape::cube);
 }
 
 int plain_openness(const Lookup& at, VoxelPos front, Face face) {
@@ -108,7 +113,7 @@ TEST(BlockMesher, MatchesPlainFacesAndShadesAcrossBorders) {
             Random random(ChunkPosHash{}({p.x >> 1, p.y, (p.z + 1) >> 1}));
             return random.integer(0, 1) * random.integer(1, materials);
         };
-        const BlockMesh mesh = BlockMesher().mesh(neighbourhood(at));
+        const BlockMesh mesh = mesh_of(at);
         Faces faces;
         for (std::uint32_t i = 0; i < mesh.quads.size(); ++i) {
             const PackedQuad quad = mesh.quads[i];
@@ -132,14 +137,10 @@ TEST(BlockMesher, MatchesPlainFacesAndShadesAcrossBorders) {
 }
 
 TEST(BlockMesher, MergesWholeSidesAndHoldsTheWorstCase) {
-    BlockMesher mesher;
-    EXPECT_EQ(mesher.mesh(neighbourhood([](VoxelPos p) { return chunk_of(p) == ChunkPos{}; }))
-                  .quads.size(),
-              6);
-    EXPECT_EQ(mesher.mesh(neighbourhood([](VoxelPos p) { return p.y < 9; })).quads.size(), 1);
-    EXPECT_EQ(mesher.mesh(neighbourhood([](VoxelPos) { return 1; })).quads.size(), 0);
-    const BlockMesh checker =
-        mesher.mesh(neighbourhood([](VoxelPos p) { return (p.x + p.y + p.z) & 1; }));
+    EXPECT_EQ(mesh_of([](VoxelPos p) { return chunk_of(p) == ChunkPos{}; }).quads.size(), 6);
+    EXPECT_EQ(mesh_of([](VoxelPos p) { return p.y < 9; }).quads.size(), 1);
+    EXPECT_EQ(mesh_of([](VoxelPos) { return 1; }).quads.size(), 0);
+    const BlockMesh checker = mesh_of([](VoxelPos p) { return (p.x + p.y + p.z) & 1; });
     EXPECT_EQ(checker.quads.size(), 3 * chunk_volume);
     EXPECT_EQ(checker.quads.back().look >> 13, checker.shades.size() - 4);
 }

@@ -27,16 +27,20 @@ struct Watcher {
         box.for_each([&](ChunkPos pos) {
             const auto expected = fresh.mesh_now(pos),
                        shown = meshes.contains(pos) ? meshes[pos] : nullptr;
-            count += expected && shown ? expected->shades != shown->shades ||
-                                             expected->face_starts != shown->face_starts
-                                       : expected != shown;
+            const auto differ = [](const ChunkMesh& a, const ChunkMesh& b) {
+                return a.blocks.shades != b.blocks.shades ||
+                       a.blocks.face_starts != b.blocks.face_starts ||
+                       !std::ranges::equal(std::as_bytes(std::span(a.smooth.vertices)),
+                                           std::as_bytes(std::span(b.smooth.vertices)));
+            };
+            count += expected && shown ? differ(*expected, *shown) : expected != shown;
         });
         return count;
     }
 
     World& world;
     Scene scene;
-    std::unordered_map<ChunkPos, std::shared_ptr<const BlockMesh>, ChunkPosHash> meshes;
+    std::unordered_map<ChunkPos, std::shared_ptr<const ChunkMesh>, ChunkPosHash> meshes;
     std::vector<ChunkPos> order;
 };
 
@@ -61,7 +65,7 @@ TEST(Scene, FarChunksGiveTheirMemoryBack) {
     Watcher watcher(hills.world, {.view = 96});
     watcher.load({0, 20, 0});
     const std::size_t loaded = hills.world.cached_bytes();
-    EXPECT_GT(watcher.scene.stats().quads, 10000);
+    EXPECT_GT(watcher.scene.stats().triangles, 10000);
     watcher.load({0, 5000, 0});
     EXPECT_TRUE(watcher.meshes.empty());
     EXPECT_EQ(watcher.scene.stats().mesh_bytes, 0);
@@ -90,6 +94,20 @@ TEST(Scene, AnEditAtACornerUpdatesItsNeighboursInTheNextFrame) {
         ASSERT_GE(watcher.stale(ChunkBox{}.grown(1)), 3);
         watcher.take(watcher.scene.update({}));
         EXPECT_EQ(watcher.stale(ChunkBox{}.grown(1)), 0);
+    }
+}
+
+TEST(Scene, SculptingUpdatesEveryMeshThatItReaches) {
+    TestWorld test(recipe_from(rock_where("3 * sin(x / 5) - y")));
+    Watcher watcher(test.world, {.view = 32});
+    watcher.load({});
+    Random random(1);
+    for (int round = 0; round < 40; ++round) {
+        test.world.apply({Sphere{{random.real(-9, 9), random.real(-6, 6), random.real(-9, 9)},
+                                 random.real(1, 4)},
+                          static_cast<Material>(round % 4)});
+        watcher.take(watcher.scene.update({}));
+        ASSERT_EQ(watcher.stale({{-1, -1, -1}, {}}), 0) << round;
     }
 }
 

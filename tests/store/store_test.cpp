@@ -35,6 +35,7 @@ protected:
         WorldFile::create(path, load_recipe("hills").source);
         World world(path, Access::write, jobs);
         world.apply({Sphere{{0, 0, 0}, 40}, world.materials().require("brick", {})});
+        world.remember({{1, -0.0, 3}});
         hash = hash_voxels(world, box);
     }
     void tamper(const char* sql) { Database(path, SQLITE_OPEN_READWRITE, path).execute(sql); }
@@ -60,6 +61,17 @@ TEST_F(SavedWorld, ReopensAsOneFile) {
     EXPECT_EQ(folder.names().size(), 1);
 }
 
+TEST_F(SavedWorld, IsWholeByItselfOnceSavedThoughRenamedWhileOpen) {
+    World world(path, Access::write, jobs);
+    std::filesystem::rename(path, folder / "moved.karst");
+    world.apply({VoxelBox{}.grown(3), Material::air});
+    world.save();
+    EXPECT_EQ(
+        World(folder.write("copy.karst", contents(folder / "moved.karst")), Access::read, jobs)
+            .at({}),
+        Material::air);
+}
+
 TEST_F(SavedWorld, HasOneWriterAndAnyReaders) {
     const World writer(path, Access::write, jobs);
     EXPECT_THAT([&] { World(path, Access::write, jobs); },
@@ -75,6 +87,8 @@ TEST_F(SavedWorld, FromANewerVersionIsRefused) {
 }
 
 TEST_F(SavedWorld, WithAChangedRowIsRefused) {
+    tamper("UPDATE players SET x = 328");
+    EXPECT_THAT(refusal_to_open(), HasSubstr("damaged: its player"));
     tamper("UPDATE chunks SET x = 77 WHERE rowid = 3");
     EXPECT_THAT(refusal_to_open(), HasSubstr("damaged: chunk 77,"));
     tamper("UPDATE world SET seed = 8888");
@@ -112,10 +126,12 @@ TEST_F(SavedWorld, MadeAnewIgnoresTheLogOfADeletedOne) {
     std::string log;
     {
         World world(path, Access::write, jobs);
+        const World reader(path, Access::read, jobs);  // It keeps the log from being emptied.
         world.apply({VoxelBox{}.grown(3), Material::air});
         world.save();
         log = contents(path + "-wal");
     }
+    ASSERT_FALSE(log.empty());
     std::filesystem::remove(path);
     write_file(path + "-wal", log);
     WorldFile::create(path, load_recipe("flat").source);

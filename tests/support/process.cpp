@@ -29,7 +29,7 @@ Process::Process(const Launch& launch) {
         ::dup2(in[0], STDIN_FILENO);
         ::dup2(out[1], STDOUT_FILENO);
         ::dup2(err, STDERR_FILENO);
-        std::signal(SIGPIPE, SIG_DFL);
+        for (const int number : {SIGPIPE, SIGINT, SIGHUP}) std::signal(number, SIG_DFL);
         if (launch.max_file_bytes) {
             const rlimit limit{*launch.max_file_bytes, *launch.max_file_bytes};
             ::setrlimit(RLIMIT_FSIZE, &limit);

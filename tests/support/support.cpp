@@ -68,4 +68,10 @@ std::string stone_where(const std::string& density) {
            density + "'\n";
 }
 
+std::string rock_where(const std::string& density) {
+    return "[materials.stone]\nshape = 'smooth'\n[materials.brick]\n[materials.clay]\nshape = "
+           "'smooth'\n[terrain]\nmaterial = 'stone'\ndensity = '" +
+           density + "'\n";
+}
+
 }  // namespace karst

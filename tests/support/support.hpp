@@ -46,6 +46,9 @@ void on_every_simd(const std::function<void()>& work);
 /// A recipe of `stone` where `density` is positive, with `brick` to build in.
 [[nodiscard]] std::string stone_where(const std::string& density);
 
+/// The same with smooth `stone`, and smooth `clay` besides.
+[[nodiscard]] std::string rock_where(const std::string& density);
+
 /// A throw-away world with two workers.
 struct TestWorld {
     explicit TestWorld(Recipe recipe, WorldOptions options = {})

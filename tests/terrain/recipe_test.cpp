@@ -35,6 +35,12 @@ TEST(Recipe, MistakesNameTheLineAndTheFix) {
          "7: \"emit\" must be a whole number from 0 to 31"},
         {base + "[materials.a]\nshape = 'cub'", "7: unknown shape \"cub\"\n  fix: write \"cube\""},
         {base + "[materials.a]\ntexture = 'no-such.png'", "7: \"no-such.png\": cannot read it"},
+        {base + "seed = 4", "6: the seed is under [terrain]"},
+        {base + "flood = { y = 0, material = 'brick' }", "6: the flood cannot be of that material"},
+        {base + "[[scatter]]\nshape = 'hanging'\nmaterial = 'brick'\nspacing = 3\nlength = [4, 2]",
+         "10: the least is more than the most"},
+        {base + "[atmosphere]\nskye = false",
+         "7: unknown key \"skye\" in \"atmosphere\"\n  fix: write \"sky\""},
         {base + "top = ", "6: not valid TOML"},
         {"", "1: the file has no \"terrain\""}};
     for (const auto& [text, message] : cases)

@@ -5,17 +5,23 @@ vec3 lamp_at(vec3 place) {
     float far = length(from_lamp), aim = dot(from_lamp, frame.lamp_aim.xyz) / far;
     float beam = 0.3 * smoothstep(0.2, 0.9, aim) + 0.7 * smoothstep(0.8, 0.98, aim);
     vec3 kept = exp(-frame.extinction.rgb * far * 0.5);
-    return vec3(1.0, 0.93, 0.8) * kept * (frame.lamp_place.w * beam * 1.25 / (1.0 + far * far / 130.0));
+    return vec3(0.92, 0.96, 1.0) * kept * (frame.lamp_place.w * beam * 1.2 / (1.0 + far * far / 260.0));
 }
 
 // The bright, shifting net that waves focus on what lies under them.
 float caustics(vec3 place) {
-    vec2 p = place.xz + 0.3 * place.y;
-    ivec2 origin = frame.base.xz + int(0.3 * float(frame.base.y % 320));
-    p += 0.6 * sin(p.yx * 1.178 + frame.seconds * 0.7);
-    float a = value_noise(p + vec2(frame.seconds * 0.21, 0.0), origin);
-    float b = value_noise(p + vec2(0.5, 0.5 - frame.seconds * 0.17), origin + 77);
-    return exp(-14.0 * abs(a - b));
+    vec2 p = place.xz + 0.2 * sin(place.zx * 2.356 + frame.seconds * 0.9);
+    float nearest = 9.0, second = 9.0;
+    for (int i = 0; i < 9; ++i) {
+        vec2 cell = floor(p) + vec2(i % 3 - 1, i / 3 - 1);
+        uint h = hash(ivec3(ivec2(cell) + frame.base.xz, 7));
+        vec2 wander = sin(vec2(h & 255u, h >> 8 & 255u) + frame.seconds * vec2(0.8, 0.6));
+        float far = distance(p, cell + 0.5 + 0.36 * wander);
+        second = min(second, max(far, nearest));
+        nearest = min(nearest, far);
+    }
+    float strength = smoothstep(0.2, 0.8, value_noise(place.xz / 8.0, frame.base.xz >> 3));
+    return exp(-11.0 * (second - nearest)) * (0.25 + 1.3 * nearest * nearest) * (0.3 + 1.7 * strength);
 }
 
 // `open` is 1 in the open and 0 in a corner.
@@ -24,7 +30,7 @@ vec3 light_on(vec3 place, vec3 normal, float open) {
     vec3 ambient = mix(bounced, frame.ambient.rgb, 0.55 + 0.45 * normal.y) * (1.0 - 0.14 * abs(normal.x));
     vec3 direct = frame.direct.rgb * max(dot(normal, frame.towards_light.xyz), 0.0);
     if (frame.submerged != 0.0) {
-        direct += (frame.ambient.rgb * 2.2 + frame.direct.rgb * 0.6) * caustics(place) * smoothstep(-0.3, 0.9, normal.y);
+        direct += (frame.ambient.rgb * 1.5 + frame.ambient.g + frame.direct.rgb * 0.6) * caustics(place) * smoothstep(-0.3, 0.9, normal.y);
     }
     direct += lamp_at(place) * max(dot(normal, normalize(frame.lamp_place.xyz - place)) * 0.9 + 0.1, 0.0);
     return ambient * mix(0.22, 1.0, open) + direct * mix(0.35, 1.0, open);
