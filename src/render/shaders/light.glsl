@@ -3,7 +3,7 @@
 vec3 lamp_at(vec3 place) {
     vec3 from_lamp = place - frame.lamp_place.xyz;
     float far = length(from_lamp), aim = dot(from_lamp, frame.lamp_aim.xyz) / far;
-    float beam = 0.3 * smoothstep(0.2, 0.9, aim) + 0.7 * smoothstep(0.8, 0.98, aim);
+    float beam = 0.45 * smoothstep(0.1, 0.85, aim) + 0.55 * smoothstep(0.8, 0.98, aim);
     vec3 kept = exp(-frame.extinction.rgb * far * 0.5);
     return vec3(0.92, 0.96, 1.0) * kept * (frame.lamp_place.w * beam * 1.2 / (1.0 + far * far / 260.0));
 }
