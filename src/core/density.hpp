@@ -11,8 +11,8 @@ namespace karst {
 /// The depth of a voxel's centre in smooth rock: (density - 0.5) / 64 metres, up to about 2 either
 /// way. The half step means that no centre lies on the surface, so no triangle is degenerate.
 ///
-/// It is positive exactly where the material is smooth. A cube holds 0, just outside, which draws
-/// the rock beside it into the cube and leaves no gap.
+/// It is positive in smooth material and not in air or liquid. A cube may hold any: the smooth
+/// surface runs on through it, so that the two overlap and leave no gap.
 using Density = std::int8_t;
 using ChunkDensities = std::array<Density, chunk_volume>;
 

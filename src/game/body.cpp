@@ -59,15 +59,7 @@ void swim(const World& world, Body& body, const Movement& movement) {
     }
 }
 
-}  // namespace
-
-bool is_swimming(const World& world, const Body& body) {
-    return world.materials().is_liquid(
-        world.at(voxel_at(body.feet + Vec3(0, Body::height / 2, 0))));
-}
-
-void step(const World& world, Body& body, const Movement& movement) {
-    lift_clear(world, body);
+void advance(const World& world, Body& body, const Movement& movement) {
     const Vec3 along(movement.along.x, 0, movement.along.y);
     if (body.flying) {
         body.rising = 0;
@@ -86,6 +78,19 @@ void step(const World& world, Body& body, const Movement& movement) {
     const double before = body.rising;
     body.rising = std::max(before - Body::gravity * dt, -Body::top_fall_speed);
     sweep(world, body, motion + Vec3(0, (before + body.rising) / 2 * dt, 0));
+}
+
+}  // namespace
+
+bool is_swimming(const World& world, const Body& body) {
+    return world.materials().is_liquid(
+        world.at(voxel_at(body.feet + Vec3(0, Body::height / 2, 0))));
+}
+
+bool step(const World& world, Body& body, const Movement& movement) {
+    if (!lift_clear(world, body)) return false;
+    advance(world, body, movement);
+    return true;
 }
 
 }  // namespace karst

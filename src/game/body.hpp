@@ -36,7 +36,7 @@ struct Body {
 
 [[nodiscard]] bool is_swimming(const World& world, const Body& body);
 
-/// Advances by `Body::step_seconds`.
-void step(const World& world, Body& body, const Movement& movement);
+/// Advances by `Body::step_seconds`. Returns false for a body that is buried too deep to move.
+bool step(const World& world, Body& body, const Movement& movement);
 
 }  // namespace karst

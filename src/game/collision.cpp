@@ -11,15 +11,22 @@ constexpr double skin = 1e-5;
 constexpr double radius = Body::width / 2;
 constexpr Vec3 below{radius, 0, radius}, above{radius, Body::height, radius};
 
-constexpr int balls = 5;
-constexpr double walkable = 0.635;      ///< The y of a normal at just over 50 degrees.
-constexpr double rock_skin = 2e-3;      ///< Nearer than this to smooth rock is touching it.
+constexpr double walkable = 0.62;   ///< The y of a normal at 50 degrees and a bit, for rounding.
+constexpr double rock_skin = 2e-3;  ///< Nearer than this to smooth rock is touching it.
 constexpr double deepest_wedge = 0.02;  ///< An overlap that pushing need not clear.
 constexpr double longest_stride = radius / 2;
 
-Vec3 ball_centre(int ball) {
-    return {0, radius + ball * (Body::height - 2 * radius) / (balls - 1), 0};
-}
+struct Ball {
+    Vec3 centre;  ///< From the feet.
+    double radius;
+};
+/// The head is small enough for the ridged roof of a tunnel dug one voxel wide and two high.
+constexpr std::array<Ball, 5> balls = {{{{0, radius, 0}, radius},
+                                        {{0, 0.6, 0}, radius},
+                                        {{0, 0.9, 0}, radius},
+                                        {{0, 1.25, 0}, radius},
+                                        {{0, 1.6, 0}, 0.18}}};
+static_assert(longest_stride < balls.back().radius);
 
 struct Contact {
     double depth = -rock_skin;  ///< Of the overlap.
@@ -37,35 +44,46 @@ public:
         return found;
     }
 
-    /// Calls `visit(Contact)` for each place where smooth rock touches the body.
-    template <class Visit>
-    void for_each_contact(const Body& body, Visit visit) {
-        if (!materials_.has_smooth()) return;
+    /// The places where smooth rock touches the body. Those with normals from `least_y` up support
+    /// it.
+    std::vector<Contact> contacts(const Body& body, double least_y) {
+        std::vector<Contact> found;
+        if (!materials_.has_smooth()) return found;
         triangles_.clear();
         VoxelBox{cell_at(body.feet - below - rock_skin), cell_at(body.feet + above + rock_skin)}
             .for_each([&](VoxelPos cell) { add_triangles(reader_, cell, body.feet, triangles_); });
         for (const Triangle& triangle : triangles_) {
             const Vec3 facing = triangle.normal();
-            for (int ball = 0; ball < balls; ++ball) {
-                if (std::abs(glm::dot(ball_centre(ball) - triangle.a, facing)) > radius + rock_skin)
+            for (const Ball& ball : balls) {
+                if (std::abs(glm::dot(ball.centre - triangle.a, facing)) > ball.radius + rock_skin)
                     continue;
-                const Vec3 away = ball_centre(ball) - triangle.nearest_to(ball_centre(ball));
+                const Vec3 away = ball.centre - triangle.nearest_to(ball.centre);
                 const double gap = glm::length(away);
                 const Vec3 normal = gap > 1e-9 ? away / gap : facing;
                 // The edge of a steep triangle can seem level enough from a ball beside it; only a
                 // crest is.
-                const bool supports =
-                    ball == 0 && normal.y >= (facing.y >= walkable ? walkable : 0.8);
-                if (gap < radius + rock_skin) visit(Contact{radius - gap, normal, supports});
+                const bool supports = &ball == balls.data() &&
+                                      normal.y >= (facing.y >= least_y ? least_y : least_y + 0.18);
+                if (gap < ball.radius + rock_skin)
+                    found.push_back({ball.radius - gap, normal, supports});
             }
         }
+        // Two steep faces that lean against each other hold a body as well as ground does.
+        for (Contact& contact : found) {
+            contact.supports =
+                contact.supports || std::ranges::any_of(found, [&](const Contact& other) {
+                    const Vec3 a = contact.normal, b = other.normal;
+                    return a.y > 0.03 && b.y > -0.03 && a.x * b.x + a.z * b.z < 0.02 &&
+                           a.y + b.y >= least_y * glm::length(a + b);
+                });
+        }
+        return found;
     }
 
     Contact deepest_contact(const Body& body) {
         Contact deepest;
-        for_each_contact(body, [&](const Contact& contact) {
+        for (const Contact& contact : contacts(body, walkable))
             deepest = contact.depth > deepest.depth ? contact : deepest;
-        });
         return deepest;
     }
 
@@ -75,10 +93,9 @@ public:
     }
 
     bool is_buried(const Body& body) {
-        for (int ball = 0; ball < balls && materials_.has_smooth(); ++ball) {
-            if (is_in_smooth_rock(reader_, body.feet + ball_centre(ball))) return true;
-        }
-        return false;
+        return materials_.has_smooth() && std::ranges::any_of(balls, [&](const Ball& ball) {
+                   return is_in_smooth_rock(reader_, body.feet + ball.centre);
+               });
     }
 
     /// Along y, x and z in turn, against cubes alone.
@@ -148,27 +165,16 @@ bool is_grounded(const World& world, const Body& body) {
     under.max.y = --under.min.y;
     if (body.feet.y - (under.min.y + 1) <= skin && collider.has_cube(under)) return true;
 
-    // Two steep faces that lean against each other hold a body as well as ground does.
-    bool supported = false;
-    std::vector<Vec3> steep;
-    collider.for_each_contact(body, [&](const Contact& contact) {
-        supported = supported || contact.supports;
-        for (const Vec3& other : steep) {
-            const Vec3 both = other + contact.normal;
-            supported = supported || (both.y > 0.05 && both.y >= walkable * glm::length(both) &&
-                                      other.x * contact.normal.x + other.z * contact.normal.z < 0);
-        }
-        steep.push_back(contact.normal);
-    });
-    return supported;
+    // A little easier than being pushed up, or a body on the very limit would hang in the air.
+    return std::ranges::any_of(collider.contacts(body, walkable - 0.01), &Contact::supports);
 }
 
 bool is_embedded(const World& world, const Body& body) { return Collider(world).is_embedded(body); }
 
-void lift_clear(const World& world, Body& body) {
+bool lift_clear(const World& world, Body& body) {
     constexpr double highest_lift = 256;
     Collider collider(world);
-    if (!collider.is_embedded(body)) return;
+    if (!collider.is_embedded(body)) return true;
     for (Vec3 feet = body.feet; feet.y <= std::min<double>(body.feet.y + highest_lift, world_limit);
          feet.y = std::floor(feet.y * 4 + 1) / 4) {
         Body lifted{.feet = feet, .flying = body.flying};
@@ -176,8 +182,9 @@ void lift_clear(const World& world, Body& body) {
             !collider.push_out(lifted) || collider.is_buried(lifted))
             continue;
         body = lifted;
-        return;
+        return true;
     }
+    return false;
 }
 
 void sweep(const World& world, Body& body, Vec3 motion) {

@@ -9,7 +9,8 @@ namespace karst {
 [[nodiscard]] bool is_embedded(const World& world, const Body& body);
 
 /// Moves a body that is inside terrain up to the first place where it fits, if that is near.
-void lift_clear(const World& world, Body& body);
+/// Returns whether it is clear now.
+bool lift_clear(const World& world, Body& body);
 
 /// Moves as far as the way is free, sliding along what is met. The whole way is tested, so no
 /// distance tunnels.

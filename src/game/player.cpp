@@ -16,8 +16,7 @@ Player::Player(World& world) : world_(world) {
 }
 
 void Player::get_clear() {
-    lift_clear(world_, body);
-    if (is_embedded(world_, body)) teleport(find_spawn(world_).feet);
+    if (!lift_clear(world_, body)) teleport(find_spawn(world_).feet);
 }
 
 void Player::turn(double yaw, double pitch) {
@@ -37,7 +36,7 @@ void Player::advance(const Movement& movement, double seconds) {
         Movement now = movement;
         now.jump = std::exchange(jump_waits_, false) || movement.jump;
         last_feet_ = body.feet;
-        step(world_, body, now);
+        if (!step(world_, body, now)) unspent_seconds_ = Body::step_seconds;
     }
 }
 

@@ -22,20 +22,30 @@ std::optional<Vec3> search_outwards(Search search) {
     return std::nullopt;
 }
 
-/// Where the feet come to rest near a voxel, if they do. Smooth ground is not quite where its
-/// voxels are, and may be too steep.
-std::optional<Vec3> rest_at(const World& world, VoxelPos place) {
-    const Vec3 start = corner_of(place) + Vec3(0.5, 0, 0.5);
-    Body body{.feet = start};
-    lift_clear(world, body);
-    for (int i = 0; i < 30 && !is_grounded(world, body); ++i) sweep(world, body, {0, -0.05, 0});
-    return is_grounded(world, body) && glm::distance(body.feet, start) < 1.5
-               ? std::optional(body.feet)
-               : std::nullopt;
-}
+/// Finds where the feet come to rest near a voxel, if they do: smooth ground is not quite where its
+/// voxels are, and may be too steep. After many refusals it takes any place, as all may be steep.
+class Footing {
+public:
+    explicit Footing(const World& world) : world_(world) {}
+
+    std::optional<Vec3> near(VoxelPos place) {
+        const Vec3 start = corner_of(place) + Vec3(0.5, 0, 0.5);
+        Body body{.feet = start};
+        lift_clear(world_, body);
+        for (int i = 0; i < 30 && !is_grounded(world_, body); ++i)
+            sweep(world_, body, {0, -0.05, 0});
+        const bool rests = is_grounded(world_, body) && glm::distance(body.feet, start) < 1.5;
+        return rests || ++refusals_ > 400 ? std::optional(body.feet) : std::nullopt;
+    }
+
+private:
+    const World& world_;
+    int refusals_ = 0;
+};
 
 /// On top of a column whose neighbours, out to `level_radius`, are within a block of its height.
-std::optional<Vec3> open_ground(const World& world, int chunk_x, int chunk_z, int level_radius) {
+std::optional<Vec3> open_ground(const World& world, Footing& footing, int chunk_x, int chunk_z,
+                                int level_radius) {
     const ChunkBox all = chunks_of(world_box);
     const auto highest = world.skip_air({chunk_x, all.max.y, chunk_z}, all.min.y);
     if (!highest || highest->y == all.max.y) return std::nullopt;
@@ -60,8 +70,8 @@ std::optional<Vec3> open_ground(const World& world, int chunk_x, int chunk_z, in
                 level = level && other && std::abs(*other - *y) <= 1;
             });
         if (level)
-            found = rest_at(world, origin_of({chunk_x, 0, chunk_z})
-                                       .moved(column.x, static_cast<int>(*y) + 1, column.z));
+            found = footing.near(origin_of({chunk_x, 0, chunk_z})
+                                     .moved(column.x, static_cast<int>(*y) + 1, column.z));
     });
     return found;
 }
@@ -81,21 +91,25 @@ std::optional<std::int32_t> nearest_surface(Evaluator& evaluator, NodeId ground,
 }
 
 /// The nearest place to `centre` on a floor with `room` open voxels to each side, and headroom.
-std::optional<Vec3> cave_floor(const World& world, VoxelPos centre, int room, int radius) {
+std::optional<Vec3> cave_floor(const World& world, Footing& footing, VoxelPos centre, int room,
+                               int radius) {
     VoxelReader reader(world);
-    std::optional<VoxelPos> best;
+    std::vector<VoxelPos> places;
     const auto away = [&](VoxelPos p) { return glm::distance(corner_of(p), corner_of(centre)); };
     VoxelBox{centre, centre}.grown(radius).clipped(world_box).for_each([&](VoxelPos p) {
         if (reader.is_solid(p) || !reader.is_solid(p.moved(0, -1, 0))) return;
-        if (best && away(p) >= away(*best)) return;
         bool fits = true;
         VoxelBox{p.moved(-room, 1, -room), p.moved(room, 1 + room, room)}.for_each(
             [&](VoxelPos q) { fits = fits && !reader.is_solid(q); });
         VoxelBox{p.moved(-room, -2, -room), p.moved(room, -2, room)}.for_each(
             [&](VoxelPos q) { fits = fits && (room == 0 || reader.is_solid(q)); });
-        if (fits && rest_at(world, p)) best = p;
+        if (fits) places.push_back(p);
     });
-    return best ? rest_at(world, *best) : std::nullopt;
+    std::ranges::stable_sort(places, {}, away);
+    for (const VoxelPos place : places) {
+        if (const auto feet = footing.near(place)) return feet;
+    }
+    return std::nullopt;
 }
 
 double yaw_of_longest_view(const World& world, Vec3 eye) {
@@ -114,9 +128,10 @@ double yaw_of_longest_view(const World& world, Vec3 eye) {
 }  // namespace
 
 SavedPlayer find_spawn(const World& world) {
+    Footing footing(world);
     for (const int level_radius : {4, 1, 0}) {
-        const auto place =
-            search_outwards([&](int x, int z) { return open_ground(world, x, z, level_radius); });
+        const auto place = search_outwards(
+            [&](int x, int z) { return open_ground(world, footing, x, z, level_radius); });
         if (place) return {*place};
     }
     Evaluator evaluator(world.recipe().tape);
@@ -127,7 +142,7 @@ SavedPlayer find_spawn(const World& world) {
     }
     for (const std::int32_t y : heights) {
         for (const auto& [room, radius] : {std::pair{2, 12}, {1, 40}, {0, 40}, {0, 128}}) {
-            const auto place = cave_floor(world, {0, y, 0}, room, radius);
+            const auto place = cave_floor(world, footing, {0, y, 0}, room, radius);
             if (!place) continue;
             const Body body{.feet = *place};
             return {body.feet, {yaw_of_longest_view(world, body.eye()), 0}};

@@ -15,10 +15,25 @@ constexpr std::array<int, 3> steps = {1, side* side, side};
 bool may_have_surface(const Neighbourhood& around) {
     bool smooth = false, other = false;
     ChunkBox{{}, {1, 1, 1}}.for_each([&](ChunkPos offset) {
+        if (around.at(offset).densities() != nullptr) smooth = other = true;
         for (const Material material : around.at(offset).palette())
             (around.materials.is_smooth(material) ? smooth : other) = true;
     });
     return smooth && other;
+}
+
+/// The voxel's material; for a cube, that of the rock beside it, or of any rock if it is out of
+/// sight.
+Material rock_at(const Neighbourhood& around, VoxelPos voxel) {
+    const auto at = [&](VoxelPos p) { return around.at(chunk_of(p)).at(index_in_chunk(p)); };
+    Material material = at(voxel);
+    if (around.materials.is_smooth(material)) return material;
+    VoxelBox{voxel, voxel}.grown(1).for_each(
+        [&](VoxelPos p) { material = around.materials.is_smooth(at(p)) ? at(p) : material; });
+    for (std::size_t i = 0; i < around.materials.size() && !around.materials.is_smooth(material);
+         ++i)
+        material = static_cast<Material>(i);
+    return material;
 }
 
 /// Gives each triangle between different materials three vertices of its own, which know them all.
@@ -70,8 +85,7 @@ PackedVertex SmoothMesher::pack(const SurfaceVertex& vertex, const Neighbourhood
     const int inside = padded_[lower] > 0 ? lower : upper;
     const VoxelPos voxel{inside % side - margin, inside / steps[1] - margin,
                          inside / side % side - margin};
-    const auto material =
-        static_cast<std::uint16_t>(around.at(chunk_of(voxel)).at(index_in_chunk(voxel)));
+    const auto material = static_cast<std::uint16_t>(rock_at(around, voxel));
 
     // The mean density round about is 0 on a plane, and grows as rock closes in.
     const auto surroundings = [&](int index) {

@@ -92,7 +92,8 @@ std::optional<Chunk> decode_chunk(std::string_view bytes, const MaterialTable& m
     ChunkDensities densities;
     for (std::size_t i = 0; i < chunk_volume; ++i) {
         densities[i] = static_cast<Density>(in.rest[i]);
-        if ((densities[i] > 0) != materials.is_smooth(voxels[i])) return std::nullopt;
+        if (!materials.is_cube(voxels[i]) && (densities[i] > 0) != materials.is_smooth(voxels[i]))
+            return std::nullopt;
     }
     return Chunk(Chunk(voxels), densities, materials);
 }

@@ -25,6 +25,9 @@ Placing place_in(const Region& region, VoxelPos p) {
     return {most < 0, most < 0 ? -most : glm::length(glm::max(out, 0.0))};
 }
 
+/// A density this part of its neighbour's puts the surface 4 cm short of the face between them.
+constexpr double inset = 0.85;
+
 class Editor {
 public:
     Editor(const Edit& edit, const MaterialTable& materials,
@@ -37,7 +40,7 @@ public:
             case Edit::Mode::put: return put(p, voxel, at, edit_.material);
             case Edit::Mode::add:
                 if (!materials_.is_solid(voxel.material)) return put(p, voxel, at, edit_.material);
-                return shape_ == Shape::smooth && voxel.density > 0
+                return shape_ == Shape::smooth && materials_.is_smooth(voxel.material)
                            ? put(p, voxel, at, voxel.material)
                            : voxel;
             case Edit::Mode::paint:
@@ -56,7 +59,7 @@ private:
         for (int i = 0; i < 6; ++i) {
             VoxelPos next = p;
             next[i / 2] += i % 2 * 2 - 1;
-            visit(read_(next));
+            visit(next, read_(next));
         }
     }
 
@@ -65,24 +68,51 @@ private:
         if (!materials_.has_smooth())
             return at.inside ? Voxel{material, materials_.plain_density(material)} : voxel;
         const bool was_cube = materials_.is_cube(voxel.material);
-        if (shape_ == Shape::cube) return at.inside ? Voxel{material, 0} : voxel;
-        if (was_cube && !at.inside) return voxel;
+        if (shape_ == Shape::cube)
+            return at.inside
+                       ? Voxel{material, was_cube ? voxel.density : under_cube(p, voxel.density)}
+                       : voxel;
+        if (was_cube && !at.inside) {
+            // New rock is drawn into the cube, and digging leaves no skin of rock on it.
+            if (shape_ == Shape::smooth)
+                return {voxel.material,
+                        at.distance < 1 ? std::max(voxel.density, Density{0}) : voxel.density};
+            return {voxel.material,
+                    std::min(voxel.density, make_density(true, at.distance * inset))};
+        }
         const Material result = at.inside ? material : voxel.material;
         if (shape_ == Shape::smooth)
             return {result, std::max(voxel.density, make_density(at.inside, at.distance))};
         bool near_rock = !was_cube;
         if (was_cube)
-            for_each_neighbour(p, [&](Voxel next) { near_rock = near_rock || next.density > 0; });
+            for_each_neighbour(
+                p, [&](VoxelPos, Voxel next) { near_rock = near_rock || next.density > 0; });
         return {result, near_rock ? std::min(voxel.density, make_density(!at.inside, at.distance))
                                   : far_outside};
+    }
+
+    /// The density nearest to what a new cube's voxel had that puts the smooth surface just inside
+    /// each of its outer faces: no gap to the rock, no rock over it, and no shared plane to
+    /// flicker.
+    [[nodiscard]] Density under_cube(VoxelPos p, Density before) const {
+        double depth = std::abs(depth_of(before));
+        bool near_surface = std::abs(depth_of(before)) < 1;
+        for_each_neighbour(p, [&](VoxelPos at, Voxel next) {
+            if ((next.density > 0) == (before > 0) || materials_.is_cube(next.material)) return;
+            near_surface = true;
+            if (!place_in(edit_.region, at).inside)
+                depth = std::min(depth, std::abs(depth_of(next.density)) * inset);
+        });
+        return before > 0 || near_surface ? make_density(before > 0, depth) : Density{0};
     }
 
     [[nodiscard]] Voxel reshape(VoxelPos p, Voxel voxel, Placing at) const {
         double mean = 0;
         Voxel deepest = voxel;
-        for_each_neighbour(p, [&](Voxel next) {
+        for_each_neighbour(p, [&](VoxelPos, Voxel next) {
             mean += depth_of(materials_.is_cube(next.material) ? voxel.density : next.density) / 6;
-            if (next.density > deepest.density) deepest = next;
+            if (next.density > deepest.density && materials_.is_smooth(next.material))
+                deepest = next;
         });
         const double below_plane =
             glm::dot(edit_.plane_point - corner_of(p) - 0.5, edit_.plane_normal);

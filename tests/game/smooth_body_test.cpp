@@ -80,6 +80,53 @@ TEST(SmoothBody, StepsOntoALowBlockButNotAHighOne) {
     }
 }
 
+TEST(SmoothBody, FitsATunnelOneWideAndTwoHigh) {
+    OnRock test("-y");
+    test.fill({5, 0, -5}, {15, 5, 5}, "stone");
+    test.fill({5, 0, 0}, {15, 1, 0}, "air");
+    test.drop_at({3, 0, 0.4});
+    test.player.advance({{1, 0}}, 4);
+    EXPECT_GT(test.feet.x, 17);
+    test.drop_at({9.5, 0, 0.5});
+    EXPECT_NEAR(test.feet.y, 0.12, 0.02);
+}
+
+TEST(SmoothBody, WalksOntoADiagonalSlope) {
+    OnRock slope("max(0, 0.77 * (x + z)) - y");  // 47.4 degrees.
+    slope.drop_at({-2, 0, -2});
+    slope.player.advance({glm::normalize(glm::dvec2(1))}, 4);
+    EXPECT_GT(slope.feet.y, 10);
+}
+
+TEST(SmoothBody, BuriedTooDeepStaysPut) {
+    OnRock test("-y");
+    test.player.teleport({0, -400, 0});
+    test.player.advance({{1, 0}}, 3600);
+    EXPECT_EQ(test.feet, Vec3(0, -400, 0));
+}
+
+TEST(SmoothBody, SpawnsEvenWhereAllIsSteep) {
+    const OnRock steep("1.5 * x - y");
+    EXPECT_FALSE(is_embedded(steep.world, steep.player.body));
+    EXPECT_NEAR(steep.feet.y, 1.5 * steep.feet.x, 1);
+}
+
+TEST(SmoothRay, FindsTheGroundBesideBlocksAsItWas) {
+    for (const double level : {0.0, 0.3}) {
+        OnRock test(fmt::format("{} - y", level));
+        test.fill({10, -5, 10}, {15, 5, 15}, "brick");
+        test.fill({-3, level > 0 ? 0 : -1, -3}, {3, level > 0 ? 0 : -1, 3}, "brick");
+        for (const Vec3 above : {Vec3(4.01, 5, 0.5), Vec3(9.99, 5, 12)}) {
+            EXPECT_NEAR(cast_ray(test.world, above, {0, -1, 0}, 9).value().distance, 5 - level,
+                        0.04)
+                << level;
+        }
+        // Digging beside the sunk wall bares it.
+        test.fill({6, -4, 10}, {9, -2, 15}, "air");
+        EXPECT_EQ(cast_ray(test.world, {8, -2.5, 12.5}, {1, 0, 0}, 9).value().distance, 2);
+    }
+}
+
 TEST(SmoothBody, StandsInACreviceAndJumpsOut) {
     OnRock crevice("min(2 * abs(x - 0.5), 1.2) - y");
     crevice.drop_at({0.5, 3, 0.3});
