@@ -44,9 +44,10 @@ public:
         return found;
     }
 
-    /// The places where smooth rock touches the body. Those with normals from `least_y` up support
-    /// it.
-    std::vector<Contact> contacts(const Body& body, double least_y) {
+    /// The places where smooth rock touches the body. Standing is judged more easily than being
+    /// pushed up, or a body on the very limit would hang in the air.
+    std::vector<Contact> contacts(const Body& body, bool standing) {
+        const double least_y = standing ? walkable - 0.01 : walkable;
         std::vector<Contact> found;
         if (!materials_.has_smooth()) return found;
         triangles_.clear();
@@ -73,7 +74,8 @@ public:
             contact.supports =
                 contact.supports || std::ranges::any_of(found, [&](const Contact& other) {
                     const Vec3 a = contact.normal, b = other.normal;
-                    return a.y > 0.03 && b.y > -0.03 && a.x * b.x + a.z * b.z < 0.02 &&
+                    return (standing || other.depth > 0) && a.y > 0.03 && b.y > -0.03 &&
+                           a.x * b.x + a.z * b.z < 0.02 &&
                            a.y + b.y >= least_y * glm::length(a + b);
                 });
         }
@@ -82,7 +84,7 @@ public:
 
     Contact deepest_contact(const Body& body) {
         Contact deepest;
-        for (const Contact& contact : contacts(body, walkable))
+        for (const Contact& contact : contacts(body, false))
             deepest = contact.depth > deepest.depth ? contact : deepest;
         return deepest;
     }
@@ -165,8 +167,7 @@ bool is_grounded(const World& world, const Body& body) {
     under.max.y = --under.min.y;
     if (body.feet.y - (under.min.y + 1) <= skin && collider.has_cube(under)) return true;
 
-    // A little easier than being pushed up, or a body on the very limit would hang in the air.
-    return std::ranges::any_of(collider.contacts(body, walkable - 0.01), &Contact::supports);
+    return std::ranges::any_of(collider.contacts(body, true), &Contact::supports);
 }
 
 bool is_embedded(const World& world, const Body& body) { return Collider(world).is_embedded(body); }

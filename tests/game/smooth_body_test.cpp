@@ -129,8 +129,10 @@ TEST(SmoothRay, FindsTheGroundBesideBlocksAsItWas) {
 
 TEST(SmoothBody, StandsInACreviceAndJumpsOut) {
     OnRock crevice("min(2 * abs(x - 0.5), 1.2) - y");
-    crevice.drop_at({0.5, 3, 0.3});
-    EXPECT_TRUE(is_grounded(crevice.world, crevice.player.body));
+    for (int i = 0; i < 40; ++i) {
+        crevice.drop_at({0.3 + i / 100.0, 1 + i / 10.0, 0.3});
+        EXPECT_TRUE(is_grounded(crevice.world, crevice.player.body)) << i;
+    }
     crevice.player.advance({{1, 0}, false, true}, 2);
     EXPECT_GT(crevice.feet.x, 4);
 }
