@@ -65,14 +65,21 @@ void run_command(const Options& options) {
     LineReader lines = options.script == "-"
                            ? LineReader(File::standard_input(), "<stdin>")
                            : LineReader(File::open(options.script), options.script);
-    const auto world = open_world(options, Access::write, jobs, {.progress = terminal_progress()});
+    const auto stop_if_interrupted = [&] {
+        if (is_interrupted())
+            throw Error(lines.where(), "interrupted; the edits before this line are saved",
+                        "run the rest to go on");
+    };
+    const Progress progress = [&, show = terminal_progress()](std::string_view task, double done) {
+        stop_if_interrupted();
+        show(task, done);
+    };
+    const auto world = open_world(options, Access::write, jobs, {.progress = progress});
     Console console(*world);
     catch_interrupts();
     try {
         while (const auto line = lines.next()) {
-            if (is_interrupted())
-                throw Error(lines.where(), "interrupted; the edits before this line are saved",
-                            "run the rest to go on");
+            stop_if_interrupted();
             world->check_saving();
             if (const auto answer = console.run(*line, lines.where())) print_result(*answer);
         }

@@ -16,7 +16,8 @@ void catch_interrupts() {
         ::sigaction(number, nullptr, &action);
         if (action.sa_handler == SIG_IGN) continue;  // As under nohup.
         action.sa_handler = [](int) { interrupted = true; };
-        action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+        // Supervisors may send the others twice at once.
+        action.sa_flags = static_cast<int>(SA_RESTART | (number == SIGINT ? SA_RESETHAND : 0));
         ::sigaction(number, &action, nullptr);
     }
 }

@@ -3,7 +3,7 @@
 
 namespace karst {
 
-/// From now on the first such signal only sets `is_interrupted`; a second ends the program.
+/// From now on those only set `is_interrupted`, though a second Ctrl-C ends the program.
 void catch_interrupts();
 [[nodiscard]] bool is_interrupted();
 

@@ -17,8 +17,7 @@ void MeshQueue::drain() {
 
 std::shared_ptr<const ChunkMesh> MeshQueue::mesh_now(ChunkPos pos) {
     // Smooth rock in the next chunk can reach into the cells of one that is all air.
-    const ChunkRef middle = world_.chunk(pos);
-    if (middle->is_air() && !world_.materials().has_smooth()) return nullptr;
+    if (world_.chunk(pos)->is_air() && !world_.materials().has_smooth()) return nullptr;
     Neighbourhood around{{}, world_.materials()};
     std::size_t next = 0;
     ChunkBox{pos, pos}.grown(1).for_each(

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <map>
 #include <set>
 #include <sstream>
@@ -46,11 +48,10 @@ TEST(Caves, ScatterGrowsFromTheRealCeilingAndFloor) {
     for (const std::string shape : {"hanging", "standing", "column"}) {
         const std::string ground = rock_where("abs(y - 4 * sin(x / 9) - 3 * sin(z / 7)) - 5");
         const TestWorld bare(recipe_from(ground));
-        const TestWorld grown(recipe_from(ground +
-                                          "[[scatter]]\nmaterial = 'clay'\nspacing = 5\nchance = "
-                                          "'z < 0'\nradius = [0.2, 0.8]\nlength = " +
-                                          (shape == "column" ? "[4, 12]" : "[2, 6]") +
-                                          "\nshape = '" + shape + "'"));
+        const TestWorld grown(
+            recipe_from(fmt::format("{}[[scatter]]\nmaterial = 'clay'\nspacing = 5\nchance = 'z < "
+                                    "0'\nradius = [0.2, 0.8]\nlength = {}\nshape = '{}'",
+                                    ground, shape == "column" ? "[4, 12]" : "[2, 6]", shape)));
         VoxelReader before(bare.world), after(grown.world);
         int voxels = 0;
         VoxelBox{{-40, -16, -40}, {40, 16, 40}}.for_each([&](VoxelPos p) {

@@ -47,6 +47,14 @@ TEST(Recipe, MistakesNameTheLineAndTheFix) {
         EXPECT_THAT(mistake_in(text), StartsWith("test.toml:" + message));
 }
 
+TEST(Recipe, ThoseInTheManualCompile) {
+    for (const char* page : {KARST_SOURCE "/README.md", KARST_SOURCE "/docs/recipes.md"}) {
+        const std::string text = contents(page);
+        const std::size_t start = text.find("```toml\n") + 8;
+        EXPECT_EQ(mistake_in(text.substr(start, text.find("```", start) - start)), "") << page;
+    }
+}
+
 TEST(Recipe, RefusesPastItsLimits) {
     std::string chain = stone_where("f0") + "[fields]\n", materials = stone_where("1"),
                 dotted = "a";

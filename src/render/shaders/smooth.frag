@@ -53,7 +53,7 @@ vec3 inner_light(vec3 color, vec3 at, vec3 way, float thinness) {
 }
 
 void main() {
-    vec3 facing = normalize(normal_and_openness.xyz), from_eye = place - frame.eye[gl_ViewIndex].xyz;
+    vec3 facing = normalize(normal_and_openness.xyz + 1e-5), from_eye = place - frame.eye[gl_ViewIndex].xyz;
     mat2x3 spread = mat2x3(dFdx(place), dFdy(place)) * 0.7;
     float openness = normal_and_openness.w;
 
@@ -83,7 +83,7 @@ void main() {
         surroundings += inner_light(mix(rock.color, vec3(0.35, 0.7, 0.95), 0.7), place + mirrored * 8.0, mirrored, 0.08);
     }
     if (rock.gloss > 0.0) {
-        float grazing = pow(1.0 - max(dot(-view, normal), 0.0), 3.0), sharpness = exp2(4.0 + 4.5 * rock.gloss);
+        float grazing = pow(clamp(1.0 + dot(view, normal), 0.0, 1.0), 3.0), sharpness = exp2(4.0 + 4.5 * rock.gloss);
         color += surroundings * rock.gloss * mix(0.04, 0.95, grazing) * min(openness, 1.0);
         float to_lamp = max(dot(mirrored, normalize(frame.lamp_place.xyz - place)), 0.0);
         float to_sun = max(dot(mirrored, frame.towards_light.xyz), 0.0);
