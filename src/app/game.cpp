@@ -157,7 +157,7 @@ Frame Game::frame(double fov, double aspect) {
                target && world().materials().is_cube(world().at(target->voxel))) {
         frame.highlight = target->voxel;
     } else if (target) {
-        frame.brush = Sphere{player().eye() + player().look.forward() * target->distance, 0.5};
+        frame.brush = Sphere{player().point_of(*target), 0.5};
     }
     return frame;
 }

@@ -71,6 +71,13 @@ struct GridBox {
             }
         }
     }
+    /// Whether `test` holds for some cell.
+    template <class Test>
+    [[nodiscard]] constexpr bool any_of(Test&& test) const {
+        bool found = false;
+        for_each([&](Pos p) { found = found || test(p); });
+        return found;
+    }
     friend constexpr bool operator==(GridBox, GridBox) = default;
 };
 

@@ -39,9 +39,7 @@ public:
     explicit Collider(const World& world) : materials_(world.materials()), reader_(world) {}
 
     bool has_cube(const VoxelBox& box) {
-        bool found = false;
-        box.for_each([&](VoxelPos p) { found = found || materials_.is_cube(reader_.at(p)); });
-        return found;
+        return box.any_of([&](VoxelPos p) { return materials_.is_cube(reader_.at(p)); });
     }
 
     /// The places where smooth rock touches the body. Standing is judged more easily than being

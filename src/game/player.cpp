@@ -59,7 +59,7 @@ bool Player::place(Material material) {
     const auto hit = target();
     if (!hit) return false;
     // The first voxel out from the surface that is not solid.
-    const Vec3 point = eye() + look.forward() * hit->distance;
+    const Vec3 point = point_of(*hit);
     for (const double out : {1e-3, 0.5, 1.0}) {
         const VoxelPos voxel = voxel_at(point + hit->normal * out);
         if (world_.materials().is_solid(world_.at(voxel))) continue;
@@ -72,13 +72,13 @@ bool Player::place(Material material) {
 std::optional<Region> Player::aim(Tool tool, const Brush& brush) const {
     const auto hit = target(Brush::reach);
     if (!hit) return std::nullopt;
-    return brush.region(tool, eye() + look.forward() * hit->distance, look.forward());
+    return brush.region(tool, point_of(*hit), look.forward());
 }
 
 void Player::sculpt(Tool tool, const Brush& brush, Material material) {
     const auto hit = target(Brush::reach);
     if (!hit) return;
-    const Vec3 point = eye() + look.forward() * hit->distance;
+    const Vec3 point = point_of(*hit);
     if (!stroke_) {
         world_.begin_stroke();
         stroke_ = {point, broad_normal(world_, *hit, brush.radius)};

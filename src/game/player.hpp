@@ -27,6 +27,10 @@ public:
     [[nodiscard]] Vec3 eye() const;
 
     [[nodiscard]] std::optional<RayHit> target(double metres = reach) const;
+    /// Where the line of sight meets a target.
+    [[nodiscard]] Vec3 point_of(const RayHit& hit) const {
+        return eye() + look.forward() * hit.distance;
+    }
     /// Each returns whether the world changed.
     bool dig();
     bool place(Material material);

@@ -62,14 +62,13 @@ std::optional<Vec3> open_ground(const World& world, Footing& footing, int chunk_
     columns.for_each([&](VoxelPos column) {
         const auto y = height(column);
         if (found || !y) return;
-        bool level = true;
-        VoxelBox{column.moved(-level_radius, 0, -level_radius),
-                 column.moved(level_radius, 0, level_radius)}
-            .for_each([&](VoxelPos near) {
-                const auto other = height(near);
-                level = level && other && std::abs(*other - *y) <= 1;
-            });
-        if (level)
+        const VoxelBox round{column.moved(-level_radius, 0, -level_radius),
+                             column.moved(level_radius, 0, level_radius)};
+        const bool uneven = round.any_of([&](VoxelPos near) {
+            const auto other = height(near);
+            return !other || std::abs(*other - *y) > 1;
+        });
+        if (!uneven)
             found = footing.near(origin_of({chunk_x, 0, chunk_z})
                                      .moved(column.x, static_cast<int>(*y) + 1, column.z));
     });
@@ -98,12 +97,11 @@ std::optional<Vec3> cave_floor(const World& world, Footing& footing, VoxelPos ce
     const auto away = [&](VoxelPos p) { return glm::distance(corner_of(p), corner_of(centre)); };
     VoxelBox{centre, centre}.grown(radius).clipped(world_box).for_each([&](VoxelPos p) {
         if (reader.is_solid(p) || !reader.is_solid(p.moved(0, -1, 0))) return;
-        bool fits = true;
-        VoxelBox{p.moved(-room, 1, -room), p.moved(room, 1 + room, room)}.for_each(
-            [&](VoxelPos q) { fits = fits && !reader.is_solid(q); });
-        VoxelBox{p.moved(-room, -2, -room), p.moved(room, -2, room)}.for_each(
-            [&](VoxelPos q) { fits = fits && (room == 0 || reader.is_solid(q)); });
-        if (fits) places.push_back(p);
+        const VoxelBox headroom{p.moved(-room, 1, -room), p.moved(room, 1 + room, room)};
+        const VoxelBox under{p.moved(-room, -2, -room), p.moved(room, -2, room)};
+        if (headroom.any_of([&](VoxelPos q) { return reader.is_solid(q); })) return;
+        if (room == 0 || !under.any_of([&](VoxelPos q) { return !reader.is_solid(q); }))
+            places.push_back(p);
     });
     std::ranges::stable_sort(places, {}, away);
     for (const VoxelPos place : places) {

@@ -27,11 +27,9 @@ bool may_have_faces(const Neighbourhood& around, Shape shape) {
     const auto has = [&](ChunkPos offset, auto test) {
         return std::ranges::any_of(around.at(offset).palette(), test);
     };
-    bool open = false;
-    ChunkBox{}.grown(1).for_each([&](ChunkPos offset) {
-        open = open || (distance_squared(offset, {}) <= 1 && has(offset, [&](Material m) {
-                            return !hides(around.materials, m, shape);
-                        }));
+    const bool open = ChunkBox{}.grown(1).any_of([&](ChunkPos offset) {
+        return distance_squared(offset, {}) <= 1 &&
+               has(offset, [&](Material m) { return !hides(around.materials, m, shape); });
     });
     return open && has({}, [&](Material m) { return around.materials.shape(m) == shape; });
 }

@@ -51,9 +51,14 @@ struct Scatter {
     Interval length, radius;
     std::uint64_t seed;
 
+    /// Voxels from its axis within which a shape of that radius changes densities.
+    static int reach_of(double shape_radius) {
+        return static_cast<int>(shape_radius * max_swell) + density_reach + 1;
+    }
+
     /// Holds all the ground that decides which shapes reach into `box`.
     [[nodiscard]] VoxelBox roots_near(const VoxelBox& box) const {
-        const int wide = static_cast<int>(radius.high * max_swell) + density_reach + 1;
+        const int wide = reach_of(radius.high);
         const int tall = static_cast<int>(length.high) + density_reach + 3;
         return {box.min.moved(-wide, -tall, -wide), box.max.moved(wide, tall, wide)};
     }

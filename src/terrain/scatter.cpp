@@ -58,7 +58,7 @@ struct Spike {
 
 void draw(const Spike& spike, std::uint64_t seed, const VoxelBox& chunk,
           ChunkDensities& densities) {
-    const int wide = static_cast<int>(spike.radius * Scatter::max_swell) + density_reach + 1;
+    const int wide = Scatter::reach_of(spike.radius);
     const int far = static_cast<int>(spike.length) + density_reach;
     for (int step = -1; step <= far; ++step) {
         const VoxelPos centre = spike.root.moved(0, spike.way * step, 0);

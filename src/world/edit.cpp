@@ -145,9 +145,7 @@ VoxelBox bounds_of(const Region& region) {
 }
 
 bool overlaps(const Region& region, const VoxelBox& box) {
-    bool found = false;
-    box.for_each([&](VoxelPos p) { found = found || place_in(region, p).inside; });
-    return found;
+    return box.any_of([&](VoxelPos p) { return place_in(region, p).inside; });
 }
 
 ChunkDiff diff_of(const Edit& edit, const VoxelBox& within, ChunkPos pos, const Chunk& chunk,
