@@ -75,16 +75,17 @@ std::optional<Vec3> open_ground(const World& world, Footing& footing, int chunk_
     return found;
 }
 
-/// The height nearest to 0, between `low` and `high`, at which bounds allow a surface near x = z =
-/// 0.
+/// The height nearest to 0, from `low` to `high`, at which bounds allow a surface near the y axis.
+/// Loose bounds could have it halve every stretch of the world, so each look spends one of `tries`.
 std::optional<std::int32_t> nearest_surface(Evaluator& evaluator, NodeId ground, std::int32_t low,
-                                            std::int32_t high) {
+                                            std::int32_t high, int& tries) {
+    if (--tries < 0) return std::nullopt;
     const Interval range = evaluator.bounds(ground, {{-16, low - 1, -16}, {16, high, 16}});
     if (range.low > 0 || range.high <= 0) return std::nullopt;
     if (low == high) return low;
     const auto middle = static_cast<std::int32_t>((std::int64_t{low} + high) >> 1);
-    const auto lower = [&] { return nearest_surface(evaluator, ground, low, middle); };
-    const auto upper = [&] { return nearest_surface(evaluator, ground, middle + 1, high); };
+    const auto lower = [&] { return nearest_surface(evaluator, ground, low, middle, tries); };
+    const auto upper = [&] { return nearest_surface(evaluator, ground, middle + 1, high, tries); };
     const auto first = high <= 0 ? upper() : lower();
     return first ? first : high <= 0 ? lower() : upper();
 }
@@ -135,7 +136,8 @@ SavedPlayer find_spawn(const World& world) {
     Evaluator evaluator(world.recipe().tape);
     std::vector<std::int32_t> heights = {0};
     for (const auto& [low, high] : {std::pair{64, world_limit}, {-world_limit, -64}}) {
-        if (const auto y = nearest_surface(evaluator, world.recipe().ground, low, high))
+        int tries = 4096;
+        if (const auto y = nearest_surface(evaluator, world.recipe().ground, low, high, tries))
             heights.push_back(*y);
     }
     for (const std::int32_t y : heights) {

@@ -103,9 +103,11 @@ TEST(Body, RandomWalksNeverEnterRock) {
 TEST(Spawn, IsOnTheGroundAndNeverInIt) {
     std::vector<Recipe> recipes;
     for (int seed = -5; seed < 15; ++seed) recipes.push_back(load_recipe("hills", seed));
-    for (const char* density : {"1e9 - y", "-5000 - y", "perlin(x / 20, y / 20, z / 20) + 0.3",
-                                "9 - length(x - 70, y, z)", "length(x, y + 40, z) - 9", "3 * x - y",
-                                "max(400 - y, y - 450)", "abs(y + 1e6) - 10"}) {
+    for (const char* density :
+         {"1e9 - y", "-5000 - y", "perlin(x / 20, y / 20, z / 20) + 0.3",
+          "9 - length(x - 70, y, z)", "length(x, y + 40, z) - 9", "3 * x - y",
+          "max(400 - y, y - 450)", "abs(y + 1e6) - 10", "y % 4 + 1 - 99 * (length(x, y, z) < 6)",
+          "y - y + 3 - 99 * (length(x, y, z) < 6)"}) {
         recipes.push_back(recipe_from(stone_where(density)));
         if (density[0] != '3') recipes.push_back(recipe_from(rock_where(density)));
     }
