@@ -13,6 +13,16 @@ void bench_smooth(const std::optional<Path>& folder);
 void bench_generation();
 /// From a press of the button to the new meshes.
 void bench_brush();
+/// A fresh region, beside a queue flood fill.
+void bench_fresh_light(const char* preset);
+/// From placing or removing a lamp to the colours that are ready for upload.
+void bench_torch(const char* preset);
+/// From the press of the button to the new meshes and colours.
+void bench_blast(const char* preset);
+/// Frames of one lamp and of a thousand, on the Vulkan device.
+void bench_lamps();
+/// The share of the triangles in the frustum that rock hides, from places underground.
+void bench_culling(const char* preset, double view);
 /// Its memory figure is the whole process's peak so far, so it runs before the others.
 void bench_load(const char* preset, double view);
 /// In real time, at 30 m/s.

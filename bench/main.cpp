@@ -16,8 +16,8 @@ int run(int count, char** words) {
         ->type_name("DIR");
     app.add_option("--only", only, "Run just these")
         ->delimiter(',')
-        ->check(
-            CLI::IsMember({"load", "flight", "generate", "brush", "blocks", "smooth", "noise"}));
+        ->check(CLI::IsMember({"load", "flight", "generate", "brush", "light", "lamps", "culling",
+                               "blocks", "smooth", "noise"}));
     app.add_option("--metres", metres, "The length of the flight")
         ->check(CLI::Range(30.0, 1e6))
         ->capture_default_str();
@@ -35,10 +35,22 @@ int run(int count, char** words) {
         bench_load("hills", 256);
         bench_load("ice-cave", 128);
         bench_load("sea-cave", 128);
+        bench_load("dungeon", 256);
     }
     if (wanted("flight")) bench_flight(metres);
     if (wanted("generate")) bench_generation();
     if (wanted("brush")) bench_brush();
+    if (wanted("light")) {
+        for (const char* preset : {"dungeon", "hills"}) bench_fresh_light(preset);
+        for (const auto bench : {bench_torch, bench_blast}) {
+            for (const char* preset : {"dungeon", "hills", "ice-cave"}) bench(preset);
+        }
+    }
+    if (wanted("lamps")) bench_lamps();
+    if (wanted("culling")) {
+        for (const char* preset : {"dungeon", "hills", "ice-cave", "sea-cave"})
+            bench_culling(preset, 256);
+    }
     const auto folder = data.empty() ? std::nullopt : std::optional<Path>(data);
     if (wanted("blocks")) bench_blocks(folder);
     if (wanted("smooth")) bench_smooth(folder);

@@ -34,7 +34,8 @@ public:
             upload.write(&staging_[used]);
             used += upload.range.size;
         }
-        table_.cull(frame.cameras, frame.reach, voxel_at(frame.cameras[0].eye), list_);
+        table_.cull(frame.cameras, frame.reach, frame.occlusion, voxel_at(frame.cameras[0].eye),
+                    list_);
     }
 
 private:

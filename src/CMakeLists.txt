@@ -5,6 +5,7 @@ target_compile_definitions(karst_core PUBLIC HWY_DISABLED_TARGETS=HWY_SSSE3)
 
 karst_module(noise karst_core)
 karst_module(mesh karst_core)
+karst_module(light karst_core)
 karst_module(formats karst_core PNG::PNG tomlplusplus::tomlplusplus)
 
 karst_module(field karst_noise)
@@ -14,7 +15,7 @@ file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/recipes/*.toml)
 karst_embed(karst_terrain embedded_presets ${presets})
 
 karst_module(store karst_core SQLite::SQLite3 PkgConfig::zstd PkgConfig::xxhash)
-karst_module(world karst_terrain karst_store)
+karst_module(world karst_terrain karst_store karst_light)
 
 karst_module(scene karst_world karst_mesh)
 karst_module(game karst_world karst_mesh nlohmann_json::nlohmann_json)

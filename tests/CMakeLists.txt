@@ -10,4 +10,4 @@ target_compile_options(karst_tests PRIVATE -O1)
 target_compile_definitions(karst_tests PRIVATE KARST_PROGRAM="$<TARGET_FILE:karst>"
                                                KARST_SOURCE="${PROJECT_SOURCE_DIR}")
 add_dependencies(karst_tests karst)
-gtest_discover_tests(karst_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+gtest_discover_tests(karst_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 150)

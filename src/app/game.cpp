@@ -3,7 +3,7 @@
 namespace karst {
 namespace {
 
-constexpr double repeat_seconds = 0.25, dab_seconds = 0.12;
+constexpr double repeat_seconds = 0.25, dab_seconds = 0.12, blast_seconds = 0.6;
 constexpr double poll_seconds = 0.15;
 constexpr double remember_seconds = 2;
 constexpr double announce_seconds = 4;
@@ -16,6 +16,7 @@ Game::Game(World& world, const SceneOptions& options, std::optional<Designer> de
       scene_(world, options),
       designer_(std::move(designer)),
       tool_(world.materials().is_smooth(world.recipe().material) ? Tool::dig : Tool::blocks),
+      effects_(world),
       lamp_(world.recipe().atmosphere.lamp) {
     selected_ = std::min(1, last_material());
 }
@@ -45,6 +46,12 @@ void Game::act(Action action) {
                 std::max(brush_.radius - (brush_.radius <= 4 ? 0.5 : 1), Brush::min_radius);
             break;
         case Action::lamp: lamp_ = !lamp_; break;
+        case Action::throw_flare:
+            effects_.throw_flare(player().eye(), player().look.forward(), selected());
+            break;
+        case Action::next_stain:
+            if (std::exchange(tool_, Tool::stain) == Tool::stain) dye_ = (dye_ + 1) % dyes.size();
+            return release();
         case Action::pick:
             if (const auto hit = player().target())
                 select(static_cast<int>(world().at(hit->voxel)));
@@ -73,15 +80,27 @@ void Game::hold(Action action) {
     if (clock_ >= next_repeat_) use_tool(action);
 }
 
-/// The second button does the opposite of the first: it digs with `add`, and adds with the others.
+/// The second button does the opposite of the first: it digs with `add`, washes with `stain`, and
+/// adds with the others.
 void Game::use_tool(Action action) {
-    next_repeat_ = clock_ + (tool_ == Tool::blocks ? repeat_seconds : dab_seconds);
+    const bool first = action == Action::dig;
+    next_repeat_ = clock_ + (tool_ == Tool::blocks           ? repeat_seconds
+                             : tool_ == Tool::blast && first ? blast_seconds
+                                                             : dab_seconds);
     if (tool_ == Tool::blocks) {
-        action == Action::dig ? player().dig() : player().place(selected());
+        first ? player().dig() : player().place(selected());
+    } else if (tool_ == Tool::stain) {
+        player().sculpt(
+            tool_, brush_, selected(),
+            first ? stain_of(dye().color.value_or(world().materials()[selected()].side.color))
+                  : Stain::none);
     } else {
-        player().sculpt(action == Action::dig ? tool_
-                        : tool_ == Tool::add  ? Tool::dig
-                                              : Tool::add,
+        if (const auto crater =
+                tool_ == Tool::blast && first ? player().aim(tool_, brush_) : std::nullopt)
+            effects_.blast(std::get<Sphere>(*crater), -player().look.forward());
+        player().sculpt(first                ? tool_
+                        : tool_ == Tool::add ? Tool::dig
+                                             : Tool::add,
                         brush_, selected());
     }
 }
@@ -139,22 +158,28 @@ std::vector<MeshChange> Game::advance(const Movement& movement, double seconds) 
             save_failure_ = error.what();
         }
     }
-    return scene_.update({player().eye(), player().look.forward()});
+    Atmosphere air = world().recipe().atmosphere;
+    air.lamp = lamp_;
+    const Vec3 eye = player().eye();
+    effects_.advance(seconds, eye, scene_.has_loaded(chunk_of(voxel_at(eye))), air);
+    return scene_.update({eye, player().look.forward()});
 }
 
 Frame Game::frame(double fov, double aspect) {
     Frame frame = frame_in(world(), Camera::looking(player().eye(), player().look, fov, aspect));
-    if (!freeze_culling_) frozen_ = frame.cameras;
-    frame.culling = frozen_;
+    if (!freeze_culling_)
+        std::tie(frozen_, frozen_in_the_open_) = std::tie(frame.cameras, frame.occlusion);
+    std::tie(frame.culling, frame.occlusion) = std::tie(frozen_, frozen_in_the_open_);
     frame.reach = scene_.stats().reach;
     frame.seconds = clock_;
     frame.atmosphere.lamp = lamp_;
     frame.focus = focus_;
     frame.wireframe = wireframe_;
+    effects_.add_to(frame, selected());
     if (tool_ != Tool::blocks) {
         frame.brush = player().aim(tool_, brush_);
     } else if (const auto target = player().target();
-               target && world().materials().is_cube(world().at(target->voxel))) {
+               target && !world().materials().is_smooth(world().at(target->voxel))) {
         frame.highlight = target->voxel;
     } else if (target) {
         frame.brush = Sphere{player().point_of(*target), 0.5};

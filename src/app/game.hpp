@@ -2,9 +2,9 @@
 #include <utility>
 
 #include "app/designer.hpp"
+#include "app/effects.hpp"
 #include "desktop/controls.hpp"
 #include "game/console.hpp"
-#include "render/frame.hpp"
 #include "scene/scene.hpp"
 
 namespace karst {
@@ -51,6 +51,7 @@ public:
 
     [[nodiscard]] Tool tool() const { return tool_; }
     [[nodiscard]] const Brush& brush() const { return brush_; }
+    [[nodiscard]] const Dye& dye() const { return dyes[dye_]; }
     /// The hotbar is a window that slides over the world's materials.
     [[nodiscard]] Material selected() const { return static_cast<Material>(selected_); }
     [[nodiscard]] std::vector<Material> hotbar() const;
@@ -69,9 +70,12 @@ private:
     std::optional<Designer> designer_;
     Tool tool_;
     Brush brush_;
+    std::size_t dye_ = 0;
+    Effects effects_;
     int selected_ = 0, first_in_hotbar_ = 1;
     bool lamp_, wireframe_ = false, freeze_culling_ = false, new_materials_ = false;
     std::vector<Camera> frozen_;
+    bool frozen_in_the_open_ = false;
     double focus_ = 10;  ///< Metres.
     double clock_ = 0;   ///< Seconds of play; the times below are on it.
     double next_repeat_ = 0, next_remember_ = 0, next_poll_ = 0, announced_until_ = 0;

@@ -45,9 +45,14 @@ void draw_hotbar(ImDrawList& list, ImVec2 screen, const Game& game, const Panels
 
 void draw_tool(ImDrawList& list, ImVec2 screen, const Game& game) {
     if (game.tool() == Tool::blocks) return;
-    draw_label(list, {screen.x / 2, screen.y - ImGui::GetFontSize() * 6.8F},
-               fmt::format("{}: {} of {} m", tool_names[static_cast<std::size_t>(game.tool())],
-                           game.brush().boxy ? "box" : "sphere", 2 * game.brush().radius));
+    const Region region = game.brush().region(game.tool(), {}, {});
+    const auto* sphere = std::get_if<Sphere>(&region);
+    draw_label(
+        list, {screen.x / 2, screen.y - ImGui::GetFontSize() * 6.8F},
+        fmt::format("{}{}: {} of {} m", tool_names[static_cast<std::size_t>(game.tool())],
+                    game.tool() == Tool::stain ? fmt::format(" with {}", game.dye().name) : "",
+                    sphere != nullptr ? "sphere" : "box",
+                    2 * (sphere != nullptr ? sphere->radius : game.brush().radius)));
 }
 
 void show_problem(const char* headline, std::string_view detail) {
@@ -102,11 +107,14 @@ void Overlay::draw(Game& game) const {
                     player.look.pitch) +
         fmt::format("chunks {} drawn, {} meshed, {} queued\n", stats_.chunks, scene.meshes,
                     scene.queued) +
-        fmt::format("triangles {} of {}; {} draws\n", stats_.triangles, scene.triangles,
-                    stats_.draws) +
-        fmt::format("voxels {:.1f} MiB, meshes {:.1f} MiB; view {:.0f} m",
+        fmt::format("triangles {} of {}, {} behind rock; {} draws\n", stats_.triangles,
+                    scene.triangles, stats_.hidden_triangles, stats_.draws) +
+        fmt::format("edits remeshed {} chunks, and recoloured {}\n", scene.remeshed,
+                    scene.recolored) +
+        fmt::format("voxels {:.1f} MiB, meshes {:.1f}, light {:.1f}; view {:.0f} m",
                     static_cast<double>(game.world().cached_bytes()) / mebibyte,
-                    static_cast<double>(scene.mesh_bytes) / mebibyte, scene.reach));
+                    static_cast<double>(scene.mesh_bytes) / mebibyte,
+                    static_cast<double>(game.world().lighting().bytes()) / mebibyte, scene.reach));
     if (game.is_culling_frozen()) show_text("culling frozen");
     ImGui::End();
 }

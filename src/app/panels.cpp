@@ -97,13 +97,18 @@ Panels::Panels(const MaterialTable& materials, float scale) {
 
     std::size_t next = 0;
     for (const MaterialInfo& material : materials) {
+        is_flat_.push_back(material.shape == Shape::plant);
         for (const Surface* surface : {&material.top, &material.side}) {
             const Image icon =
                 resized(surface->picture ? *surface->picture : draw_pattern(*surface), icon_side);
             const ImFontAtlasCustomRect& place = *fonts.GetCustomRectByIndex(icons_[next++]);
             for (int y = 0; y < icon_side; ++y) {
-                for (int x = 0; x < icon_side; ++x)
-                    atlas_.at(place.X + x, place.Y + y) = icon.at(x, y);
+                for (int x = 0; x < icon_side; ++x) {
+                    Color& texel = atlas_.at(place.X + x, place.Y + y) = icon.at(x, y);
+                    texel.a = !material.absorb && !is_flat_.back() ? 255
+                              : texel.a == 0                       ? 0
+                                             : std::max<std::uint8_t>(texel.a, 110);
+                }
             }
         }
     }
@@ -136,6 +141,8 @@ void Panels::draw_block(ImDrawList& list, Material material, ImVec2 centre, floa
                           corners[3], {low.x, low.y}, {high.x, low.y}, {high.x, high.y},
                           {low.x, high.y}, ImColor(brightness, brightness, brightness));
     };
+    if (is_flat_[static_cast<std::size_t>(material)])
+        return face(1, {at(-1.15F, -1), at(1.15F, -1), at(1.15F, 1), at(-1.15F, 1)}, 255);
     face(0, {at(0, -1), at(1, -0.5F), at(0, 0), at(-1, -0.5F)}, 255);
     face(1, {at(-1, -0.5F), at(0, 0), at(0, 1), at(-1, 0.5F)}, 215);
     face(1, {at(0, 0), at(1, -0.5F), at(1, 0.5F), at(0, 1)}, 165);

@@ -27,7 +27,8 @@ public:
 
 private:
     Image atlas_;
-    std::vector<int> icons_;  ///< For each material, the atlas rectangles of its top and side.
+    std::vector<int> icons_;     ///< For each material, the atlas rectangles of its top and side.
+    std::vector<bool> is_flat_;  ///< By material: a plant is shown as its picture alone.
 };
 
 /// Begins a bare panel that fits its contents, with `pivot` of it at `place` of the screen; both

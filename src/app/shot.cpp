@@ -20,6 +20,10 @@ Shot take_shot(World& world, const Gpu& gpu, const ShotOptions& options, const P
     Frame frame = frame_in(world, camera);
     frame.reach = scene.stats().reach;
     frame.hour = options.hour;
+    // From inside something there is no light to get used to.
+    if (!world.materials()[world.at(voxel_at(eye))].is_opaque())
+        frame.eye =
+            Adaptation::settled(world.lighting().at(voxel_at(eye)), frame.atmosphere, frame.hour);
     if (options.depth_of_field) {
         const auto seen = cast_ray(world, eye, look.forward(), options.view);
         frame.focus = std::max(seen ? seen->distance : options.view, 0.3);

@@ -3,22 +3,6 @@
 #include <fmt/core.h>
 
 namespace karst {
-namespace {
-
-void warn_of_unused_keys(const Recipe& recipe) {
-    for (const MaterialInfo& material : recipe.materials) {
-        if (material.shape != Shape::plant && !material.absorb &&
-            material.emit == decltype(material.emit){})
-            continue;
-        fmt::print(
-            stderr,
-            "{}: note: this version ignores emit and absorb, and draws plants as cubes; see {}\n",
-            recipe.source.name, in_quotes(material.name));
-        return;
-    }
-}
-
-}  // namespace
 
 std::optional<std::int64_t> seed_of(const Options& options) {
     if (!options.seed) return std::nullopt;
@@ -58,7 +42,6 @@ std::unique_ptr<World> open_world(const Options& options, Access access, JobPool
             : std::make_unique<World>(load_recipe(options.world, seed), jobs,
                                       std::move(world_options));
     check_seed(options, world->recipe().source);
-    warn_of_unused_keys(world->recipe());
     return world;
 }
 

@@ -69,6 +69,7 @@ void shot_command(const Options& options) {
     write_file(options.output, encode_png(shot.picture));
     if (!options.json) return;
     print_result(nlohmann::ordered_json{{"triangles", shot.frame.triangles},
+                                        {"hidden_triangles", shot.frame.hidden_triangles},
                                         {"draws", shot.frame.draws},
                                         {"chunks", shot.frame.chunks},
                                         {"width", shot.picture.width},

@@ -115,7 +115,7 @@ Chunk::Chunk(Chunk plain, const ChunkDensities& densities, const MaterialTable& 
     ChunkDensities implied;
     unpack(implied, materials);
     if (std::memcmp(implied.data(), densities.data(), sizeof implied) != 0)
-        densities_ = std::make_unique<const ChunkDensities>(densities);
+        densities_ = std::make_shared<const ChunkDensities>(densities);
 }
 
 void Chunk::unpack(ChunkDensities& out, const MaterialTable& materials) const {
@@ -131,7 +131,20 @@ void Chunk::unpack(ChunkDensities& out, const MaterialTable& materials) const {
 void Chunk::translate(std::span<const std::uint8_t> by_entry,
                       std::span<std::uint8_t, chunk_volume> out) const {
     KARST_ASSERT(by_entry.size() == palette_.size());
-    expand(by_entry, out.data());
+    if ((bits_ != 2 && bits_ != 4) || !look_up_packed(packed_, by_entry, out))
+        expand(by_entry, out.data());
+}
+
+RowMask Chunk::mark_entries(std::span<const std::uint8_t> by_entry) const {
+    RowMask rows;
+    if (std::ranges::count(by_entry, by_entry[0]) == std::ssize(by_entry)) {
+        rows.fill(by_entry[0] != 0 ? ~0U : 0);
+        return rows;
+    }
+    alignas(64) std::array<std::uint8_t, chunk_volume> bytes;
+    translate(by_entry, bytes);
+    mark_nonzero(bytes, rows);
+    return rows;
 }
 
 }  // namespace karst

@@ -7,6 +7,8 @@
 
 #include "core/coords.hpp"
 #include "core/material.hpp"
+#include "core/rows.hpp"
+#include "core/stains.hpp"
 
 namespace karst {
 
@@ -21,7 +23,7 @@ struct Voxel {
 };
 
 /// 32³ voxels as indices of 0, 1, 2, 4, 8 or 16 bits into a palette of the materials present, with
-/// densities only if a smooth surface comes near.
+/// densities only if a smooth surface comes near, and any stains.
 /// Immutable, so any thread may read one.
 class Chunk {
 public:
@@ -33,10 +35,16 @@ public:
     /// Keeps the densities only if some differ from their material's plain one.
     Chunk(Chunk plain, const ChunkDensities& densities, const MaterialTable& materials);
 
+    /// The same voxels, with these stains in place of its own.
+    [[nodiscard]] Chunk with_stains(Stains stains) && {
+        stains_ = std::move(stains);
+        return std::move(*this);
+    }
+
     [[nodiscard]] std::span<const Material> palette() const { return palette_; }
     [[nodiscard]] bool is_uniform() const { return bits_ == 0; }
-    /// Every voxel is the same, in density too.
-    [[nodiscard]] bool is_plain() const { return is_uniform() && !densities_; }
+    /// Every voxel is the same, in density too, and none is stained.
+    [[nodiscard]] bool is_plain() const { return is_uniform() && !densities_ && stains_.empty(); }
     [[nodiscard]] bool is_air() const { return is_uniform() && palette_[0] == Material::air; }
 
     /// The place in `palette()` of the voxel at `index`.
@@ -57,6 +65,16 @@ public:
     /// Null if every voxel has its material's plain density.
     [[nodiscard]] const ChunkDensities* densities() const { return densities_.get(); }
 
+    [[nodiscard]] const Stains& stains() const { return stains_; }
+
+    /// The voxels whose material passes `test`.
+    template <class Test>
+    [[nodiscard]] RowMask mark(Test test) const {
+        std::vector<std::uint8_t> by_entry;
+        for (const Material material : palette_) by_entry.push_back(test(material) ? 1 : 0);
+        return mark_entries(by_entry);
+    }
+
     void unpack(ChunkVoxels& out) const;
     void unpack(ChunkDensities& out, const MaterialTable& materials) const;
     /// Writes `by_entry[entry(i)]` for every voxel.
@@ -66,10 +84,11 @@ public:
     /// Heap and object, for budgets.
     [[nodiscard]] std::size_t bytes() const {
         return sizeof(Chunk) + palette_.capacity() * sizeof(Material) + packed_.capacity() +
-               (densities_ ? sizeof(ChunkDensities) : 0);
+               (densities_ ? sizeof(ChunkDensities) : 0) + stains_.runs().size_bytes();
     }
 
 private:
+    [[nodiscard]] RowMask mark_entries(std::span<const std::uint8_t> by_entry) const;
     template <class Value, class ToMaterial>
     void pack(const Value* values, std::size_t range, ToMaterial to_material);
     template <class Value>
@@ -77,7 +96,8 @@ private:
 
     std::vector<Material> palette_;
     std::vector<std::uint8_t> packed_;  ///< The first voxel is in the lowest bits.
-    std::unique_ptr<const ChunkDensities> densities_;
+    std::shared_ptr<const ChunkDensities> densities_;
+    Stains stains_;
     unsigned bits_ = 0;
 };
 

@@ -24,6 +24,10 @@ struct GridPos {
     [[nodiscard]] constexpr GridPos moved(int dx, int dy, int dz) const {
         return {x + dx, y + dy, z + dz};
     }
+    [[nodiscard]] constexpr GridPos along(int axis, int cells) const {
+        return moved(axis == 0 ? cells : 0, axis == 1 ? cells : 0, axis == 2 ? cells : 0);
+    }
+    constexpr GridPos operator-() const { return {-x, -y, -z}; }
     friend constexpr bool operator==(GridPos, GridPos) = default;
 };
 
@@ -54,6 +58,18 @@ struct GridBox {
             other.max[axis] = std::min(max[axis], other.max[axis]);
         }
         return other;
+    }
+    /// Holds nothing, and adds nothing when joined.
+    static constexpr GridBox nothing() {
+        constexpr std::int32_t far = world_limit + world_limit / 2;
+        return {{far, far, far}, {-far, -far, -far}};
+    }
+    [[nodiscard]] constexpr bool meets(GridBox other) const {
+        return min.x <= other.max.x && other.min.x <= max.x && min.y <= other.max.y &&
+               other.min.y <= max.y && min.z <= other.max.z && other.min.z <= max.z;
+    }
+    [[nodiscard]] constexpr GridBox moved(Pos by) const {
+        return {min.moved(by.x, by.y, by.z), max.moved(by.x, by.y, by.z)};
     }
     [[nodiscard]] constexpr GridBox joined(GridBox other) const {
         for (int axis = 0; axis < 3; ++axis) {
@@ -108,6 +124,16 @@ constexpr VoxelBox voxels_of(ChunkPos p) {
 constexpr int index_in_chunk(VoxelPos p) {
     constexpr int mask = chunk_edge - 1;
     return (p.x & mask) + (p.z & mask) * chunk_edge + (p.y & mask) * chunk_area;
+}
+
+/// The place of a chunk among the 27 round one: x fastest, then z, then y, each from -1 to 1.
+constexpr int index_around(ChunkPos offset) {
+    return (offset.y + 1) * 9 + (offset.z + 1) * 3 + offset.x + 1;
+}
+
+/// Rounds down. `b` is positive.
+constexpr std::int32_t floor_divide(std::int32_t a, std::int32_t b) {
+    return a / b - (a % b < 0 ? 1 : 0);
 }
 
 /// In chunks, squared.

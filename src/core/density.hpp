@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cstring>
 
 #include "core/coords.hpp"
 
@@ -31,5 +32,19 @@ constexpr Density make_density(bool inside, double distance) {
 
 constexpr Density density_at_depth(double depth) { return make_density(depth > 0, depth); }
 constexpr double depth_of(Density density) { return (density - 0.5) / density_steps; }
+
+/// A bit for each of a row of 32 densities that is in smooth rock.
+inline std::uint32_t mark_inside(const Density* row) {
+    std::uint32_t bits = 0;
+    for (int x = 0; x < chunk_edge; x += 8) {
+        std::uint64_t bytes = 0;
+        std::memcpy(&bytes, row + x, 8);
+        // A byte's top bit ends up set if its low bits are not 0 and its sign is clear.
+        constexpr std::uint64_t low_bits = 0x7f7f7f7f7f7f7f7f;
+        const std::uint64_t positive = ((bytes & low_bits) + low_bits) & ~bytes & ~low_bits;
+        bits |= static_cast<std::uint32_t>(positive * 0x0002040810204081 >> 56) << x;
+    }
+    return bits;
+}
 
 }  // namespace karst

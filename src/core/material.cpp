@@ -3,12 +3,34 @@
 #include "core/text.hpp"
 
 namespace karst {
+namespace {
+
+bool has_holes(const Surface& surface) {
+    if (!surface.picture) return surface.pattern == Pattern::leaves;
+    return std::ranges::any_of(surface.picture->pixels, [](Color pixel) { return pixel.a == 0; });
+}
+
+Finish finish_of(const MaterialInfo& info) {
+    switch (info.shape) {
+        case Shape::smooth: return Finish::smooth;
+        case Shape::liquid: return Finish::liquid;
+        case Shape::plant: return Finish::plant;
+        case Shape::empty: return Finish::none;
+        case Shape::cube: break;
+    }
+    if (info.is_opaque()) return Finish::solid;
+    return has_holes(info.top) || has_holes(info.side) || has_holes(info.bottom) ? Finish::cutout
+                                                                                 : Finish::glass;
+}
+
+}  // namespace
 
 Material MaterialTable::add(MaterialInfo info) {
     KARST_ASSERT(size() <= limit && !find(info.name));
     const auto material = static_cast<Material>(size());
     by_lower_name_.emplace(lower_case(info.name), material);
-    shapes_.push_back(info.shape == Shape::plant ? Shape::cube : info.shape);
+    shapes_.push_back(info.shape);
+    finishes_.push_back(finish_of(info));
     has_smooth_ = has_smooth_ || info.shape == Shape::smooth;
     infos_.push_back(std::move(info));
     return material;

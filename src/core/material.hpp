@@ -32,21 +32,43 @@ enum class Pattern : std::uint8_t {
     rock,
     scallops,
     ripples,
-    cracks
+    cracks,
+    masonry,
+    tiles,
+    lava,
+    leaves,  ///< From here on they have see-through parts.
+    pane,
+    blades,
+    torch,
+    crystal,
+    mushroom
 };
-inline constexpr std::array<std::string_view, 14> pattern_names = {
-    "grain",  "plain",  "grass",  "fringe", "soil",     "stone",   "ore",
-    "cobble", "bricks", "planks", "rock",   "scallops", "ripples", "cracks"};
+inline constexpr std::array<std::string_view, 23> pattern_names = {
+    "grain",  "plain",  "grass", "fringe",   "soil",    "stone",   "ore",     "cobble",
+    "bricks", "planks", "rock",  "scallops", "ripples", "cracks",  "masonry", "tiles",
+    "lava",   "leaves", "pane",  "blades",   "torch",   "crystal", "mushroom"};
 
 /// How one side of a block looks.
 struct Surface {
     Color color{160, 160, 160};
     Pattern pattern = Pattern::grain;
-    std::optional<Color> accent;           ///< Of a fringe, of ore, or of mortar.
+    std::optional<Color> accent;           ///< The second colour of some patterns.
     std::shared_ptr<const Image> picture;  ///< If set, it replaces the pattern.
 };
 
 enum class Shape : std::uint8_t { cube, smooth, liquid, plant, empty };
+
+/// How a material is drawn. Each but `none` is a part of a chunk's mesh, with a pipeline of its
+/// own.
+enum class Finish : std::uint8_t {
+    solid,   ///< A cube that hides what is behind it.
+    cutout,  ///< A cube with holes in its texture.
+    glass,
+    liquid,
+    plant,
+    smooth,
+    none
+};
 
 struct MaterialInfo {
     std::string name;
@@ -55,7 +77,14 @@ struct MaterialInfo {
     float gloss = 0;                     ///< 0 to 1, of smooth rock.
     float glow = 0;                      ///< How strongly smooth rock seems lit from within.
     std::array<std::uint8_t, 3> emit{};  ///< Red, green and blue levels, 0 to 31.
-    std::optional<std::array<std::uint8_t, 4>> absorb;  ///< The same and sky; opaque if unset.
+    std::optional<std::array<std::uint8_t, 4>> absorb;  ///< The same and sky.
+
+    /// Whether it lets no light in.
+    [[nodiscard]] bool is_opaque() const {
+        return !absorb && (shape == Shape::cube || shape == Shape::smooth);
+    }
+    [[nodiscard]] bool shades_sky() const { return is_opaque() || (absorb && (*absorb)[3] > 0); }
+    [[nodiscard]] bool emits() const { return emit != decltype(emit){}; }
 };
 
 /// A world's materials. Air is always the first.
@@ -75,11 +104,12 @@ public:
     [[nodiscard]] auto begin() const { return infos_.begin(); }
     [[nodiscard]] auto end() const { return infos_.end(); }
 
-    /// A plant counts as a cube.
+    [[nodiscard]] Finish finish(Material m) const { return finishes_[static_cast<std::size_t>(m)]; }
     [[nodiscard]] Shape shape(Material m) const { return shapes_[static_cast<std::size_t>(m)]; }
     [[nodiscard]] bool is_cube(Material m) const { return shape(m) == Shape::cube; }
     [[nodiscard]] bool is_smooth(Material m) const { return shape(m) == Shape::smooth; }
     [[nodiscard]] bool is_liquid(Material m) const { return shape(m) == Shape::liquid; }
+    [[nodiscard]] bool is_plant(Material m) const { return shape(m) == Shape::plant; }
     [[nodiscard]] bool is_solid(Material m) const { return is_cube(m) || is_smooth(m); }
     [[nodiscard]] bool has_smooth() const { return has_smooth_; }
     /// That of a voxel with no smooth surface near it.
@@ -95,6 +125,7 @@ public:
 private:
     std::vector<MaterialInfo> infos_;
     std::vector<Shape> shapes_;
+    std::vector<Finish> finishes_;
     bool has_smooth_ = false;
     std::map<std::string, Material> by_lower_name_;
 };

@@ -1,6 +1,8 @@
 #pragma once
 #include <cstdint>
 
+#include "core/coords.hpp"
+
 namespace karst {
 
 /// A small generator (SplitMix64) whose output is the same on every platform.
@@ -31,6 +33,11 @@ private:
 /// A seed unrelated to `seed`, and different for each `salt`.
 constexpr std::uint64_t derive_seed(std::uint64_t seed, std::uint64_t salt) {
     return Random(Random(seed).next() + salt).next();
+}
+
+/// A generator of its own for each place.
+constexpr Random random_at(std::uint64_t seed, VoxelPos p) {
+    return Random(derive_seed(derive_seed(derive_seed(seed, p.x), p.y), p.z));
 }
 
 }  // namespace karst

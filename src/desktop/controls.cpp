@@ -34,6 +34,8 @@ constexpr std::array<ActionInfo, action_count> actions = {{
     {"brush_larger", "],Pad dpup"},
     {"brush_smaller", "[,Pad dpdown"},
     {"lamp", "L"},
+    {"throw_flare", "G"},
+    {"next_stain", "R"},
     {"design", "Tab"},
     {"cursor", "Left Ctrl,Right Ctrl"},
     {"menu", "Escape,Pad start"},

@@ -31,6 +31,8 @@ enum class Action : std::uint8_t {
     brush_larger,
     brush_smaller,
     lamp,
+    throw_flare,
+    next_stain,
     design,
     cursor,
     menu,

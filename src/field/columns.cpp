@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "field/bounds.hpp"
+
 namespace karst {
 
 std::vector<double> sample_columns(const Tape& tape, NodeId root, std::span<const VoxelPos> columns,
@@ -41,6 +43,33 @@ std::vector<double> sample_columns(const Tape& tape, NodeId root, std::span<cons
         for (int i = 0; i < height; ++i) out.push_back(up_column(root)[i]);
     }
     return out;
+}
+
+ColumnBounds::ColumnBounds(const Tape& tape, NodeId root, std::span<const VoxelPos> columns)
+    : tape_(tape), exact_(root + 1), ranges_(root + 1) {
+    const auto is_flat = [&](NodeId id) { return (tape[id].axes & on_y) == 0; };
+    std::vector<bool> used(root + 1);
+    used[root] = true;
+    for (const NodeId id : tape.needs(root)) {
+        for (const NodeId arg : tape[id].args) used[arg] = used[arg] || !is_flat(id);
+    }
+    for (NodeId id = 0; id <= root; ++id) {
+        if (used[id]) order_.push_back(id);
+        if (used[id] && is_flat(id)) exact_[id] = sample_columns(tape, id, columns, 0, 1);
+    }
+}
+
+Interval ColumnBounds::over(std::size_t column, std::int32_t low, std::int32_t high) {
+    for (const NodeId id : order_) {
+        const Node& node = tape_[id];
+        const auto& [a, b, c] = node.args;
+        ranges_[id] = !exact_[id].empty() ? Interval{exact_[id][column], exact_[id][column]}
+                      : node.op == Op::y  ? Interval{low + 0.5, high + 0.5}
+                      : node.op == Op::noise
+                          ? Interval{tape_.noise_of(node).lowest(), 1}
+                          : bound_op(node.op, ranges_[a], ranges_[b], ranges_[c]);
+    }
+    return ranges_.back();
 }
 
 }  // namespace karst

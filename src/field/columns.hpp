@@ -13,4 +13,21 @@ namespace karst {
                                                  std::span<const VoxelPos> columns, std::int32_t y,
                                                  int height);
 
+/// Bounds a node along single columns. What ignores y is exact, which makes them far tighter than
+/// those of a box.
+class ColumnBounds {
+public:
+    /// `tape` must outlive this.
+    ColumnBounds(const Tape& tape, NodeId root, std::span<const VoxelPos> columns);
+
+    /// Holds the node's value in a column, by its place in the list, from layer `low` to `high`.
+    [[nodiscard]] Interval over(std::size_t column, std::int32_t low, std::int32_t high);
+
+private:
+    const Tape& tape_;
+    std::vector<NodeId> order_;
+    std::vector<std::vector<double>> exact_;  ///< By node, then column.
+    std::vector<Interval> ranges_;
+};
+
 }  // namespace karst

@@ -51,6 +51,14 @@ Material Arguments::material(const MaterialTable& materials) {
     return materials.require(next(), where_);
 }
 
+Stain Arguments::stain() {
+    if (accept("none")) return Stain::none;
+    const std::string_view word = next();
+    const auto color = parse_color(word);
+    if (!color) fail(in_quotes(word) + " is not a colour of # and six hex digits");
+    return stain_of(*color);
+}
+
 bool Arguments::accept(std::string_view word) {
     if (taken_ == words_.size() || lower_case(words_[taken_]) != word) return false;
     ++taken_;

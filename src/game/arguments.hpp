@@ -5,6 +5,7 @@
 
 #include "core/material.hpp"
 #include "core/space.hpp"
+#include "core/stains.hpp"
 
 namespace karst {
 
@@ -22,6 +23,8 @@ public:
     VoxelBox box();
     Vec3 point();
     Material material(const MaterialTable& materials);
+    /// A colour, or `none`.
+    Stain stain();
     /// Takes the next word if it is `word`, in any case.
     bool accept(std::string_view word);
     /// Refuses any word that is left, unless it starts a `#` comment.

@@ -3,6 +3,7 @@
 namespace karst {
 
 Region Brush::region(Tool tool, Vec3 point, Vec3 direction) const {
+    if (tool == Tool::blast) return Sphere{point, radius + 2};
     const double backed_off = std::max(radius - 1.25, 0.0);
     const Vec3 centre = point + direction * (tool == Tool::dig   ? -backed_off
                                              : tool == Tool::add ? backed_off

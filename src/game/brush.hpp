@@ -6,9 +6,19 @@
 
 namespace karst {
 
-enum class Tool : std::uint8_t { blocks, dig, add, smooth, flatten, paint };
-inline constexpr std::array<std::string_view, 6> tool_names = {"blocks", "dig",     "add",
-                                                               "smooth", "flatten", "paint"};
+enum class Tool : std::uint8_t { blocks, dig, add, smooth, flatten, paint, stain, blast };
+inline constexpr std::array<std::string_view, 8> tool_names = {
+    "blocks", "dig", "add", "smooth", "flatten", "paint", "stain", "blast"};
+
+/// What the `stain` tool can leave. The first takes the colour of the chosen material.
+struct Dye {
+    std::string_view name;
+    std::optional<Color> color;
+};
+inline constexpr std::array<Dye, 4> dyes = {{{"paint"},
+                                             {"blood", Color{110, 12, 14}},
+                                             {"soot", Color{28, 25, 24}},
+                                             {"moss", Color{74, 108, 44}}}};
 
 /// What every tool but `blocks` sculpts with.
 struct Brush {

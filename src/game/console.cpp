@@ -31,7 +31,19 @@ Json get(Console& console, Arguments& args) {
     const VoxelPos voxel = args.voxel();
     args.finish();
     const World& world = console.world();
-    return {{"material", world.materials()[world.at(voxel)].name}, {"stain", nullptr}};
+    const Stain stain = world.stain_at(voxel);
+    const Color c = color_of(stain);
+    return {
+        {"material", world.materials()[world.at(voxel)].name},
+        {"stain",
+         stain == Stain::none ? Json() : Json(fmt::format("#{:02x}{:02x}{:02x}", c.r, c.g, c.b))}};
+}
+
+Json light(Console& console, Arguments& args) {
+    const VoxelPos voxel = args.voxel();
+    args.finish();
+    const Light levels = console.world().lighting().at(voxel);
+    return {{"r", levels[0]}, {"g", levels[1]}, {"b", levels[2]}, {"sky", levels[3]}};
 }
 
 Json count(Console& console, Arguments& args) {
@@ -83,6 +95,23 @@ Json fill(Console& console, Arguments& args) { return edit(console, args, args.b
 Json sphere(Console& console, Arguments& args) {
     const Vec3 centre = args.point();
     return edit(console, args, Sphere{centre, args.number(0, world_limit)});
+}
+
+Json stain(Console& console, Arguments& args) {
+    const Vec3 centre = args.point();
+    const Edit edit{.region = Sphere{centre, args.number(0, world_limit)},
+                    .mode = Edit::Mode::stain,
+                    .stain = args.stain()};
+    args.finish();
+    return changed(console.world().apply(edit));
+}
+
+Json blast(Console& console, Arguments& args) {
+    const Vec3 centre = args.point();
+    const Sphere crater{centre, args.number(0, world_limit)};
+    args.finish();
+    return changed(console.world().apply(
+        {crater, empty_material(console.world().recipe(), centre.y), Edit::Mode::blast}));
 }
 
 Json undo(Console& console, Arguments& args) {
@@ -148,10 +177,13 @@ constexpr auto commands = std::to_array<Command>({
     {"get X Y Z", get},
     {"count X1 Y1 Z1 X2 Y2 Z2", count},
     {"hash X1 Y1 Z1 X2 Y2 Z2", hash},
+    {"light X Y Z", light},
     {"ray X Y Z DX DY DZ REACH", ray},
     {"set X Y Z MATERIAL", set},
     {"fill X1 Y1 Z1 X2 Y2 Z2 MATERIAL", fill},
     {"sphere X Y Z RADIUS MATERIAL", sphere},
+    {"stain X Y Z RADIUS #RRGGBB|none", stain},
+    {"blast X Y Z RADIUS", blast},
     {"undo", undo},
     {"redo", redo},
     {"where", where},

@@ -58,12 +58,12 @@ bool Player::dig() {
 bool Player::place(Material material) {
     const auto hit = target();
     if (!hit) return false;
-    // The first voxel out from the surface that is not solid.
+    // The first voxel out from the surface that is not solid. A plant is not in a body's way.
     const Vec3 point = point_of(*hit);
     for (const double out : {1e-3, 0.5, 1.0}) {
         const VoxelPos voxel = voxel_at(point + hit->normal * out);
         if (world_.materials().is_solid(world_.at(voxel))) continue;
-        return !body.voxels().contains(voxel) &&
+        return (world_.materials().is_plant(material) || !body.voxels().contains(voxel)) &&
                world_.apply({VoxelBox{voxel, voxel}, material}) > 0;
     }
     return false;
@@ -75,7 +75,7 @@ std::optional<Region> Player::aim(Tool tool, const Brush& brush) const {
     return brush.region(tool, point_of(*hit), look.forward());
 }
 
-void Player::sculpt(Tool tool, const Brush& brush, Material material) {
+void Player::sculpt(Tool tool, const Brush& brush, Material material, Stain stain) {
     const auto hit = target(Brush::reach);
     if (!hit) return;
     const Vec3 point = point_of(*hit);
@@ -83,15 +83,18 @@ void Player::sculpt(Tool tool, const Brush& brush, Material material) {
         world_.begin_stroke();
         stroke_ = {point, broad_normal(world_, *hit, brush.radius)};
     }
-    Edit edit{brush.region(tool, point, look.forward()), empty_material(world_.recipe(), point.y),
-              Edit::Mode::put, stroke_->point, stroke_->normal};
-    if (tool == Tool::add || tool == Tool::paint) edit.material = material;
-    if (tool != Tool::dig) {
-        edit.mode = tool == Tool::add      ? Edit::Mode::add
-                    : tool == Tool::paint  ? Edit::Mode::paint
-                    : tool == Tool::smooth ? Edit::Mode::smooth
-                                           : Edit::Mode::flatten;
-    }
+    using Mode = Edit::Mode;
+    constexpr std::array<Mode, tool_names.size()> modes = {Mode::put,    Mode::put,     Mode::add,
+                                                           Mode::smooth, Mode::flatten, Mode::paint,
+                                                           Mode::stain,  Mode::blast};
+    const Edit edit{brush.region(tool, point, look.forward()),
+                    tool == Tool::add || tool == Tool::paint
+                        ? material
+                        : empty_material(world_.recipe(), point.y),
+                    modes[static_cast<std::size_t>(tool)],
+                    stroke_->point,
+                    stroke_->normal,
+                    stain};
     if (tool != Tool::add || !overlaps(edit.region, body.voxels().grown(1))) world_.apply(edit);
 }
 

@@ -38,7 +38,7 @@ public:
     /// Where a sculpting tool would act now.
     [[nodiscard]] std::optional<Region> aim(Tool tool, const Brush& brush) const;
     /// One dab of a stroke. All dabs up to `end_stroke` are one step to undo.
-    void sculpt(Tool tool, const Brush& brush, Material material);
+    void sculpt(Tool tool, const Brush& brush, Material material, Stain stain = Stain::none);
     void end_stroke();
 
     /// Has the world save where the player is.

@@ -79,7 +79,11 @@ std::optional<RayHit> cast_ray(const World& world, Vec3 origin, Vec3 direction, 
     std::optional<RayHit> hit =
         march(origin, direction, reach, [&](const RayHit& at) -> std::optional<RayHit> {
             const Voxel voxel = reader.voxel(at.voxel);
-            if (world.materials().is_cube(voxel.material)) return at;
+            // A plant round the ray's start would otherwise hide all else from one who stands in
+            // it.
+            if (world.materials().is_cube(voxel.material) ||
+                (world.materials().is_plant(voxel.material) && at.voxel != voxel_at(origin)))
+                return at;
             // Past here a cube could only lie behind smooth rock.
             if (voxel.density > 0 &&
                 is_in_smooth_rock(reader, origin + direction * (at.distance + 1e-3)))

@@ -13,7 +13,8 @@ struct RayHit {
 
 inline constexpr double max_ray_reach = 100000;
 
-/// The first cube or smooth surface within `reach` metres. `direction` is of any length but 0.
+/// The first cube, plant or smooth surface within `reach` metres. `direction` is of any length but
+/// 0.
 [[nodiscard]] std::optional<RayHit> cast_ray(const World& world, Vec3 origin, Vec3 direction,
                                              double reach);
 

@@ -133,6 +133,13 @@ SavedPlayer find_spawn(const World& world) {
             [&](int x, int z) { return open_ground(world, footing, x, z, level_radius); });
         if (place) return {*place};
     }
+    for (const Rooms& rooms : world.recipe().rooms) {
+        // In the aisle, which is always free, looking across the room.
+        const VoxelBox room = room_in(rooms, {});
+        const Body body{.feet = corner_of(room.min) + Vec3(1.5, 0, 1.5)};
+        if (is_embedded(world, body) || !is_grounded(world, body)) continue;
+        return {body.feet, {90 + glm::degrees(std::atan2(room.size(2), room.size(0))), 0}};
+    }
     Evaluator evaluator(world.recipe().tape);
     std::vector<std::int32_t> heights = {0};
     for (const auto& [low, high] : {std::pair{64, world_limit}, {-world_limit, -64}}) {

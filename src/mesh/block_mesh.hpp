@@ -8,37 +8,48 @@
 
 namespace karst {
 
-/// A quad as the vertex shader reads it.
+/// A quad as the vertex shader reads it. It has a shade for each voxel corner on it, row by row,
+/// which lies apart from the mesh: so faces merge whatever their light.
+///
+/// A plant is two crossed quads with one shade. Its face says which of the two this is, and its
+/// width less 1 is the Face of its voxel that it grows from.
 struct PackedQuad {
     std::uint32_t shape;  ///< From bit 0: x, y, z, width - 1 and height - 1 in 5 bits each; face.
-    std::uint32_t look;   ///< The material in 13 bits, then the index of its first shade.
+    std::uint32_t look;   ///< The material in 13 bits, then half the index of its first shade.
+
+    [[nodiscard]] VoxelPos voxel() const { return {field(0), field(5), field(10)}; }
+    [[nodiscard]] int width() const { return field(15) + 1; }
+    [[nodiscard]] int height() const { return field(20) + 1; }
+    [[nodiscard]] Face face() const { return static_cast<Face>(field(25)); }
+    [[nodiscard]] std::uint32_t first_shade() const { return look >> 13U << 1U; }
+    [[nodiscard]] int field(unsigned bit) const { return static_cast<int>(shape >> bit & 31); }
+    friend bool operator==(PackedQuad, PackedQuad) = default;
 };
 
 struct BlockMesh {
     std::vector<PackedQuad> quads;
     std::array<std::uint32_t, face_count + 1> face_starts{};  ///< Where each Face's quads begin.
-    /// For each voxel corner on each quad, row by row: how open it is, 0 to 3. Keeping this apart
-    /// from the quads lets faces merge whatever their shading.
-    std::vector<std::uint8_t> shades;
+    std::uint32_t shades = 0;
 
-    [[nodiscard]] std::size_t bytes() const {
-        return quads.size() * sizeof(PackedQuad) + shades.size();
-    }
+    friend bool operator==(const BlockMesh&, const BlockMesh&) = default;
 };
 
 /// Meshes chunks of the world. Owns working memory, so each thread needs its own.
 class BlockMesher {
 public:
-    /// Of cubes, the faces that no other cube hides; of liquid, those that meet air.
-    [[nodiscard]] BlockMesh mesh(const Neighbourhood& around, Shape shape);
+    /// The faces of the materials with this finish that can be seen. A solid cube hides any face;
+    /// cut-outs hide each other's, glass those of the same glass, and liquid and rock a liquid's.
+    [[nodiscard]] BlockMesh mesh(const Neighbourhood& around, Finish finish);
 
 private:
-    void fill_border(const Neighbourhood& around, Shape shape);
-    void fill_middle(const Neighbourhood& around, Shape shape, std::size_t first_entry);
-    void add(BlockMesh& mesh, const Quad& quad, Material material) const;
+    /// Meshes these entries of the chunk's palette, 254 at most, which all hide the same materials.
+    void mesh_entries(const Neighbourhood& around, std::span<const std::uint16_t> entries,
+                      BlockMesh& mesh);
+    void fill_border(const Neighbourhood& around, Material seen);
 
     GreedyMesher greedy_;
     std::vector<std::uint8_t> padded_ = std::vector<std::uint8_t>(PaddedVoxels::size(chunk_edge));
+    std::vector<std::uint8_t> values_;  ///< For each entry of some palette.
 };
 
 }  // namespace karst

@@ -4,26 +4,43 @@
 
 namespace karst {
 
-/// All that is drawn of a chunk. Blocks and smooth rock are two closed surfaces that may overlap.
+/// The finishes that are made of quads come first, and then smooth rock.
+inline constexpr auto quad_parts = static_cast<std::size_t>(Finish::smooth);
+
+/// A chunk's geometry. Blocks and smooth rock are two closed surfaces that may overlap.
 struct ChunkMesh {
-    BlockMesh blocks;
-    BlockMesh liquid;  ///< Where it meets air.
+    std::array<BlockMesh, quad_parts> blocks;  ///< By Finish.
     SmoothMesh smooth;
 
+    /// Where a part's shades begin among the chunk's. Smooth rock has one for each vertex.
+    [[nodiscard]] std::uint32_t first_shade(std::size_t part) const {
+        std::uint32_t first = 0;
+        for (const BlockMesh& before : std::span(blocks).first(part)) first += before.shades;
+        return first;
+    }
+    [[nodiscard]] std::size_t shades() const {
+        return first_shade(quad_parts) + smooth.vertices.size();
+    }
+    [[nodiscard]] std::size_t quads() const {
+        std::size_t count = 0;
+        for (const BlockMesh& part : blocks) count += part.quads.size();
+        return count;
+    }
     [[nodiscard]] std::size_t bytes() const {
-        return blocks.bytes() + liquid.bytes() + smooth.bytes();
+        return quads() * sizeof(PackedQuad) + smooth.bytes();
     }
-    [[nodiscard]] std::size_t triangles() const {
-        return 2 * (blocks.quads.size() + liquid.quads.size()) + smooth.indices.size() / 3;
-    }
+    [[nodiscard]] std::size_t triangles() const { return 2 * quads() + smooth.indices.size() / 3; }
+    friend bool operator==(const ChunkMesh&, const ChunkMesh&) = default;
 };
 
 /// Owns working memory, so each thread needs its own.
 class ChunkMesher {
 public:
     [[nodiscard]] ChunkMesh mesh(const Neighbourhood& around) {
-        return {blocks_.mesh(around, Shape::cube), blocks_.mesh(around, Shape::liquid),
-                smooth_.mesh(around)};
+        ChunkMesh mesh{.smooth = smooth_.mesh(around)};
+        for (std::size_t part = 0; part < quad_parts; ++part)
+            mesh.blocks[part] = blocks_.mesh(around, static_cast<Finish>(part));
+        return mesh;
     }
 
 private:

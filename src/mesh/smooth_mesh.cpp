@@ -25,7 +25,7 @@ bool may_have_surface(const Neighbourhood& around) {
 /// The voxel's material; for a cube, that of the rock beside it, or of any rock if it is out of
 /// sight.
 Material rock_at(const Neighbourhood& around, VoxelPos voxel) {
-    const auto at = [&](VoxelPos p) { return around.at(chunk_of(p)).at(index_in_chunk(p)); };
+    const auto at = [&](VoxelPos p) { return around.material(p); };
     Material material = at(voxel);
     if (around.materials.is_smooth(material)) return material;
     VoxelBox{voxel, voxel}.grown(1).for_each(
@@ -109,7 +109,8 @@ PackedVertex SmoothMesher::pack(const SurfaceVertex& vertex, const Neighbourhood
             0,
             {material, material, material},
             static_cast<std::uint16_t>(std::clamp(0.5F - closed * 0.6F, 0.F, 1.F) * 65535),
-            {normal.x, normal.y, normal.z, 0}};
+            {normal.x, normal.y, normal.z},
+            static_cast<std::uint8_t>(2 * axis + (inside == lower ? 1 : 0))};
 }
 
 SmoothMesh SmoothMesher::mesh(const Neighbourhood& around) {

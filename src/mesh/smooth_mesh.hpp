@@ -12,7 +12,18 @@ struct PackedVertex {
     std::uint16_t corner;                    ///< Which of `materials` is its own.
     std::array<std::uint16_t, 3> materials;  ///< Of its triangle's corners, to blend between.
     std::uint16_t openness;                  ///< 0 in a crevice, 32768 on a plane, more on a point.
-    std::array<std::int8_t, 4> normal;
+    std::array<std::int8_t, 3> normal;
+    std::uint8_t way_out;  ///< Along its edge, out of the rock: down x, up x, down y and so on.
+
+    /// The voxel at the end of its edge that is in the rock, or at the other.
+    [[nodiscard]] VoxelPos voxel(bool inside) const {
+        const auto lower = [&](int axis) {
+            return (position[axis] - steps_a_metre / 2) / steps_a_metre;
+        };
+        return VoxelPos{lower(0), lower(1), lower(2)}.along(way_out / 2,
+                                                            (way_out % 2 == 1) != inside ? 1 : 0);
+    }
+    friend bool operator==(const PackedVertex&, const PackedVertex&) = default;
 };
 static_assert(sizeof(PackedVertex) == 20);
 
@@ -23,6 +34,7 @@ struct SmoothMesh {
     [[nodiscard]] std::size_t bytes() const {
         return vertices.size() * sizeof(PackedVertex) + indices.size() * sizeof(std::uint32_t);
     }
+    friend bool operator==(const SmoothMesh&, const SmoothMesh&) = default;
 };
 
 /// Meshes the cells between a chunk's voxels' centres and the next ones up each axis.

@@ -2,12 +2,30 @@
 
 #include <glm/matrix.hpp>
 
-#include "render/patterns.hpp"
+#include "core/color.hpp"
 
 namespace karst {
 
+bool is_in_the_open(const World& world, Vec3 eye) {
+    // The near plane's corners reach this far, and would show what is behind a surface within that.
+    constexpr double clearance = 0.2;
+    VoxelReader reader(world);
+    if (VoxelBox{voxel_at(eye - clearance), voxel_at(eye + clearance)}.any_of(
+            [&](VoxelPos p) { return world.materials().finish(reader.at(p)) == Finish::solid; }))
+        return false;
+    const VoxelPos cell = voxel_at(eye - 0.5);
+    double depth = 0;
+    VoxelBox{cell, cell.moved(1, 1, 1)}.for_each([&](VoxelPos p) {
+        const Vec3 share = 1.0 - glm::abs(corner_of(p) + 0.5 - eye);
+        depth += share.x * share.y * share.z * depth_of(reader.voxel(p).density);
+    });
+    return !world.materials().has_smooth() || depth < -2 * clearance;
+}
+
 Frame frame_in(const World& world, const Camera& camera) {
-    Frame frame{.cameras = {camera}, .atmosphere = world.recipe().atmosphere};
+    Frame frame{.cameras = {camera},
+                .occlusion = is_in_the_open(world, camera.eye),
+                .atmosphere = world.recipe().atmosphere};
     const Material round_eye = world.at(voxel_at(camera.eye));
     if (world.materials().is_liquid(round_eye))
         frame.liquid = world.materials()[round_eye].side.color;
@@ -23,7 +41,11 @@ Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_p
       wireframe(frame.wireframe ? 1 : 0),
       has_sky(frame.atmosphere.sky && !frame.liquid ? 1 : 0),
       submerged(frame.liquid ? 1 : 0),
-      focus(static_cast<float>(frame.focus.value_or(0))) {
+      focus(static_cast<float>(frame.focus.value_or(0))),
+      exposure(static_cast<float>(frame.eye.exposure)),
+      is_daylit(frame.atmosphere.sky ? 1 : 0),
+      daylight_at_eye(static_cast<float>(frame.eye.daylight)),
+      flare_count(static_cast<float>(std::min(frame.lights.size(), MovingLight::limit))) {
     const Vec3 origin = corner_of(base_voxel);
     for (std::size_t view = 0; view < frame.cameras.size(); ++view) {
         const Camera& camera = frame.cameras[view];

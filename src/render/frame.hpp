@@ -4,21 +4,34 @@
 
 #include "core/atmosphere.hpp"
 #include "render/camera.hpp"
-#include "render/daylight.hpp"
-#include "world/world.hpp"
+#include "render/exposure.hpp"
+#include "render/moving_light.hpp"
 
 struct ImDrawData;
 
 namespace karst {
 
+/// A small tumbling cube.
+struct Chip {
+    Vec3 centre;
+    float size;       ///< Metres.
+    float turn;       ///< Radians.
+    glm::vec3 color;  ///< The linear light that leaves it.
+};
+
 /// What one frame shows.
 struct Frame {
     std::vector<Camera> cameras;  ///< One for each view of the pass.
     std::vector<Camera> culling;  ///< If not empty, these decide what is drawn instead.
-    double reach = 256;           ///< Metres, at which fog hides everything.
+    /// Whether to leave out what rock hides. That needs the cameras that decide to be in the open.
+    bool occlusion = false;
+    double reach = 256;  ///< Metres, at which fog hides everything.
     double hour = default_hour;
     double seconds = 0;  ///< Moves clouds and water.
     Atmosphere atmosphere;
+    Adaptation eye;
+    std::vector<MovingLight> lights;  ///< Those past the limit are ignored.
+    std::vector<Chip> chips;
     std::optional<Color> liquid;  ///< Round the eye.
     std::optional<double> focus;  ///< Metres; if set, what is nearer or further is blurred.
     std::optional<VoxelPos> highlight;
@@ -26,6 +39,9 @@ struct Frame {
     bool wireframe = false;
     const ImDrawData* panels = nullptr;
 };
+
+/// Whether a camera there is clear of all that blocks the view.
+[[nodiscard]] bool is_in_the_open(const World& world, Vec3 eye);
 
 /// A frame with the world's atmosphere, and with the liquid that the camera is in.
 [[nodiscard]] Frame frame_in(const World& world, const Camera& camera);
@@ -43,7 +59,8 @@ struct Uniforms {
     glm::vec4 lamp_place{}, lamp_aim{};
     glm::vec4 highlight{}, brush_centre{}, brush_size{};
     float reach, pixel_angle, seconds, wireframe;
-    float has_sky, submerged, focus, unused = 0;
+    float has_sky, submerged, focus, exposure;
+    float is_daylit, daylight_at_eye, flare_count, unused = 0;
 };
 
 }  // namespace karst

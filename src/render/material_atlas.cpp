@@ -21,6 +21,10 @@ std::uint32_t flags_of(const Surface& surface) {
         case Pattern::stone:
             return SurfaceLook::mottled | SurfaceLook::shuffle_x | SurfaceLook::shuffle_y;
         case Pattern::fringe: return SurfaceLook::mottled | SurfaceLook::shuffle_x;
+        case Pattern::lava: return SurfaceLook::molten;
+        case Pattern::masonry:
+        case Pattern::tiles:
+        case Pattern::leaves:
         case Pattern::ore:
         case Pattern::rock:
         case Pattern::ripples: return SurfaceLook::mottled;
@@ -35,10 +39,16 @@ class Layers {
 public:
     SurfaceLook look_of(Surface surface, const MaterialInfo& material) {
         const bool smooth = material.shape == Shape::smooth;
-        SurfaceLook look{.tint = glm::vec3(1), .gloss = material.gloss, .glow = material.glow};
+        const glm::vec3 color = to_linear(surface.color);
+        SurfaceLook look{
+            .tint = glm::vec3(1),
+            .gloss = material.gloss,
+            .glow = material.glow,
+            .emission = material.emits() ? 0.4F + 0.6F * std::ranges::max(material.emit) / 31 : 0,
+            .mean = (color.r + color.g + color.b) / 3};
         // Surfaces of one colour share a grey texture, so that colours cost no layers.
         if (surface.picture || smooth || !uses_accent(surface.pattern)) {
-            if (!surface.picture) look.tint = to_linear(surface.color) / to_linear(Relief::grey);
+            if (!surface.picture) look.tint = color / to_linear(Relief::grey);
             surface.color = Relief::grey;
             surface.accent.reset();
         }
@@ -54,8 +64,7 @@ public:
                                                    smooth ? relief->tone : draw_pattern(surface)));
             if (smooth) images.push_back(std::make_shared<const Image>(relief->slopes));
         }
-        look.layer_and_flags = entry->second | flags_of(surface) |
-                               (material.shape == Shape::liquid ? SurfaceLook::liquid : 0U);
+        look.layer_and_flags = entry->second | flags_of(surface);
         return look;
     }
 

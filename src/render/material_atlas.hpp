@@ -12,13 +12,14 @@ struct SurfaceLook {
         mottled = 1U << 16,    ///< Its tone drifts across the landscape.
         shuffle_x = 1U << 17,  ///< Each block starts the texture at a random column,
         shuffle_y = 1U << 18,  ///< and row, which hides the tiling.
-        liquid = 1U << 19,
+        molten = 1U << 19,     ///< Its heat shifts with time.
     };
 
     glm::vec3 tint;
     std::uint32_t layer_and_flags;  ///< Smooth rock has its slopes in the next layer.
     float gloss, glow;
-    std::array<float, 2> padding;
+    float emission;  ///< How brightly it shines; 0 unless it emits light.
+    float mean;      ///< Of the linear red, green and blue of its colour.
 };
 
 /// Every texture of a world. Each has a layer to itself, so no mip level bleeds into another's.

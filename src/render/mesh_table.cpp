@@ -10,20 +10,9 @@ namespace {
 
 constexpr std::uint32_t quad_bytes = sizeof(PackedQuad);
 
-/// Where each part of a mesh starts, in bytes.
-struct Layout {
-    explicit Layout(const ChunkMesh& mesh)
-        : liquid(rounded(mesh.blocks.bytes())),
-          vertices(liquid + rounded(mesh.liquid.bytes())),
-          indices(vertices + rounded(mesh.smooth.vertices.size() * sizeof(PackedVertex))),
-          end(indices + rounded(mesh.smooth.indices.size() * sizeof(std::uint32_t))) {}
-
-    static std::uint32_t rounded(std::size_t bytes) {
-        return static_cast<std::uint32_t>((bytes + quad_bytes - 1) / quad_bytes * quad_bytes);
-    }
-
-    std::uint32_t liquid, vertices, indices, end;
-};
+constexpr std::uint32_t word_bytes = 4;
+/// New meshes leave this much of a page free, so that a chunk's new colours fit beside its mesh.
+constexpr std::uint32_t room_for_colors = 3U << 20;
 
 template <class T>
 std::byte* put(const std::vector<T>& values, std::byte* to) {
@@ -33,37 +22,57 @@ std::byte* put(const std::vector<T>& values, std::byte* to) {
 }  // namespace
 
 void MeshTable::Upload::write(std::byte* to) const {
-    const Layout layout(*mesh);
-    put(mesh->blocks.shades, put(mesh->blocks.quads, to));
-    put(mesh->liquid.shades, put(mesh->liquid.quads, to + layout.liquid));
-    put(mesh->smooth.vertices, to + layout.vertices);
-    put(mesh->smooth.indices, to + layout.indices);
+    if (!mesh) return void(put(colors->stains, put(colors->shades, to)));
+    for (const BlockMesh& part : mesh->blocks) to = put(part.quads, to);
+    put(mesh->smooth.indices, put(mesh->smooth.vertices, to));
 }
 
-PageRange MeshTable::allocate(std::size_t bytes) {
+std::optional<PageRange> MeshTable::allocate(std::uint32_t page, std::size_t bytes) {
     // Coarse sizes leave fewer slivers between meshes.
     const auto size = static_cast<std::uint32_t>((bytes + 255) / 256 * 256);
+    const auto start = pages_[page].allocate(size);
+    return start ? std::optional(PageRange{page, *start, size}) : std::nullopt;
+}
+
+void MeshTable::place(Entry& entry, const ChunkView& view) {
+    const ChunkMesh& mesh = *view.mesh;
     for (std::uint32_t page = 0;; ++page) {
         if (page == pages_.size()) pages_.emplace_back(page_bytes);
-        if (const auto start = pages_[page].allocate(size)) return {page, *start, size};
+        if (pages_[page].free_size() < view.bytes() + room_for_colors) continue;
+        const auto geometry = allocate(page, mesh.bytes());
+        if (!geometry) continue;
+        if (const auto colors = allocate(page, view.colors->bytes())) {
+            entry = {view.mesh, *geometry, *colors};
+            break;
+        }
+        pages_[page].free(geometry->start, geometry->size);
     }
+    std::uint32_t first = entry.geometry.start / quad_bytes;
+    for (std::size_t part = 0; part < quad_parts; ++part) {
+        entry.quads[part] = {first, mesh.first_shade(part), mesh.blocks[part].face_starts};
+        first += mesh.blocks[part].face_starts.back();
+    }
+    uploads_.push_back({entry.geometry, view.mesh});
 }
 
 void MeshTable::apply(std::vector<MeshChange> changes) {
-    for (MeshChange& change : changes) {
-        if (const auto old = entries_.extract(change.pos))
-            retired_.back().push_back(old.mapped().range);
-        if (!change.mesh) continue;
-        const ChunkMesh& mesh = *change.mesh;
-        const Layout layout(mesh);
-        const PageRange range = allocate(layout.end);
-        entries_[change.pos] = {range,
-                                {range.start, mesh.blocks.face_starts},
-                                {range.start + layout.liquid, mesh.liquid.face_starts},
-                                range.start + layout.vertices,
-                                range.start + layout.indices,
-                                static_cast<std::uint32_t>(mesh.smooth.indices.size())};
-        uploads_.push_back({range, std::move(change.mesh)});
+    for (auto& [pos, view] : changes) {
+        occlusion_.set(pos, view.portals, view.mesh && !view.mesh->smooth.indices.empty());
+        auto old = entries_.extract(pos);
+        const bool same_mesh = old && old.mapped().mesh == view.mesh;
+        const auto colors =
+            same_mesh ? allocate(old.mapped().geometry.page, view.colors->bytes()) : std::nullopt;
+        if (old) retired_.back().push_back(old.mapped().colors);
+        if (old && !colors) retired_.back().push_back(old.mapped().geometry);
+        if (!view.mesh) continue;
+        Entry& entry = colors ? entries_.insert(std::move(old)).position->second : entries_[pos];
+        if (colors) {
+            entry.colors = *colors;
+        } else {
+            place(entry, view);
+        }
+        entry.is_stained = !view.colors->stains.empty();
+        uploads_.push_back({entry.colors, nullptr, std::move(view.colors)});
     }
 }
 
@@ -77,7 +86,7 @@ std::vector<MeshTable::Upload> MeshTable::begin_frame() {
     return std::exchange(uploads_, {});
 }
 
-void MeshTable::cull(std::span<const Camera> cameras, double reach, VoxelPos base,
+void MeshTable::cull(std::span<const Camera> cameras, double reach, bool occlusion, VoxelPos base,
                      DrawList& list) const {
     const std::vector<Frustum> frustums(cameras.begin(), cameras.end());
     Vec3 lowest_eye = cameras[0].eye, highest_eye = lowest_eye;
@@ -85,10 +94,22 @@ void MeshTable::cull(std::span<const Camera> cameras, double reach, VoxelPos bas
         lowest_eye = glm::min(lowest_eye, camera.eye);
         highest_eye = glm::max(highest_eye, camera.eye);
     }
+    ChunkSet visible;
+    occlusion = occlusion && std::ranges::all_of(cameras, [&](const Camera& camera) {
+                    return occlusion_.find_visible(camera, reach, visible);
+                });
+
+    list.instances.clear();
+    list.triangles = list.hidden_triangles = 0;
+    list.by_page.resize(pages_.size());
+    for (auto& parts : list.by_page) {
+        for (std::vector<DrawCommand>& commands : parts) commands.clear();
+    }
     struct Seen {
         double distance;
         Vec3 low;
         const Entry* entry;
+        unsigned faces;
     };
     std::vector<Seen> seen;
     for (const auto& [pos, entry] : entries_) {
@@ -99,53 +120,72 @@ void MeshTable::cull(std::span<const Camera> cameras, double reach, VoxelPos bas
         if (std::ranges::none_of(
                 frustums, [&](const Frustum& frustum) { return frustum.may_see(low, high); }))
             continue;
-        seen.push_back({glm::distance((low + high) / 2.0, lowest_eye), low, &entry});
-    }
-    std::ranges::sort(seen, [](const Seen& a, const Seen& b) {
-        return std::tie(a.distance, a.low.x, a.low.y, a.low.z) <
-               std::tie(b.distance, b.low.x, b.low.y, b.low.z);
-    });
-
-    list.instances.clear();
-    list.chunks = seen.size();
-    list.triangles = 0;
-    list.by_page.resize(pages_.size());
-    for (auto& parts : list.by_page) {
-        for (std::vector<DrawCommand>& commands : parts) commands.clear();
-    }
-    for (const auto& [distance, low, entry] : seen) {
-        unsigned facing = 0;
+        unsigned faces = 0;
         for (int face = 0; face < face_count; ++face) {
             const int axis = normal_axis(static_cast<Face>(face));
             const bool faces_an_eye = normal_sign(static_cast<Face>(face)) > 0
                                           ? highest_eye[axis] > low[axis]
                                           : lowest_eye[axis] < low[axis] + chunk_edge;
-            facing |= unsigned{faces_an_eye} << face;
+            faces |= unsigned{faces_an_eye} << face;
         }
-        const glm::vec3 origin = low - corner_of(base);
-        auto& [blocks, liquid, smooth] = list.by_page[entry->range.page];
-        list_quads(entry->blocks, facing, origin, blocks, list);
-        list_quads(entry->liquid, ~0U, origin, liquid, list);
-        if (entry->index_count == 0) continue;
-        smooth.push_back({entry->index_count, 1, entry->indices / 4, 0,
-                          static_cast<std::uint32_t>(list.instances.size())});
-        list.instances.push_back({origin, entry->vertices});
-        list.triangles += entry->index_count / 3;
+        if (occlusion && !visible.contains(pos)) {
+            list.hidden_triangles += list_parts(entry, faces, {}, nullptr);
+        } else {
+            seen.push_back({glm::distance((low + high) / 2.0, lowest_eye), low, &entry, faces});
+        }
     }
+    std::ranges::sort(seen, [](const Seen& a, const Seen& b) {
+        return std::tie(a.distance, a.low.x, a.low.y, a.low.z) <
+               std::tie(b.distance, b.low.x, b.low.y, b.low.z);
+    });
+    list.chunks = seen.size();
+    for (const auto& [distance, low, entry, faces] : seen)
+        list.triangles += list_parts(*entry, faces, low - corner_of(base), &list);
 }
 
-void MeshTable::list_quads(const Quads& quads, unsigned faces, glm::vec3 origin,
-                           std::vector<DrawCommand>& commands, DrawList& list) {
-    if (quads.face_starts.back() == 0) return;
-    for (int face = 0; face < face_count; ++face) {
-        const std::uint32_t count = quads.face_starts[face + 1] - quads.face_starts[face];
-        if ((faces >> face & 1) == 0 || count == 0) continue;
-        const std::uint32_t first = quads.start / quad_bytes + quads.face_starts[face];
-        commands.push_back({count * 6, 1, 0, static_cast<std::int32_t>(first * 4),
-                            static_cast<std::uint32_t>(list.instances.size())});
-        list.triangles += std::size_t{count} * 2;
+std::size_t MeshTable::list_parts(const Entry& entry, unsigned faces, glm::vec3 origin,
+                                  DrawList* list) {
+    const ChunkMesh& mesh = *entry.mesh;
+    const auto vertices =
+        static_cast<std::uint32_t>((entry.geometry.start + mesh.quads() * quad_bytes) / word_bytes);
+    std::size_t triangles = 0;
+    const auto draw = [&](std::size_t part, std::uint32_t indices, std::uint32_t first_index,
+                          std::uint32_t first_quad) {
+        triangles += indices / 3;
+        if (list == nullptr) return;
+        list->by_page[entry.geometry.page][part].push_back(
+            {indices, 1, first_index, static_cast<std::int32_t>(first_quad * 4),
+             static_cast<std::uint32_t>(list->instances.size())});
+    };
+    const auto end_part = [&](std::uint32_t first_shade) {
+        const std::uint32_t shades = entry.colors.start / word_bytes,
+                            stains = shades + 2 * static_cast<std::uint32_t>(mesh.shades());
+        if (list != nullptr)
+            list->instances.push_back({origin, shades + 2 * first_shade,
+                                       entry.is_stained ? stains + first_shade : 0, vertices});
+    };
+    for (std::size_t part = 0; part < quad_parts; ++part) {
+        const Quads& quads = entry.quads[part];
+        if (quads.face_starts.back() == 0) continue;
+        const bool one_sided = static_cast<Finish>(part) == Finish::solid ||
+                               static_cast<Finish>(part) == Finish::glass;
+        for (int face = 0; face < face_count; ++face) {
+            if (one_sided && (faces >> face & 1) == 0) continue;
+            const std::uint32_t end = quads.face_starts[face + 1];
+            for (std::uint32_t first = quads.face_starts[face]; first < end;
+                 first += max_quads_a_draw)
+                draw(part, std::min(end - first, max_quads_a_draw) * 6, 0, quads.first + first);
+        }
+        end_part(quads.first_shade);
     }
-    list.instances.push_back({origin, quads.start + quads.face_starts.back() * quad_bytes});
+    if (!mesh.smooth.indices.empty()) {
+        draw(quad_parts, static_cast<std::uint32_t>(mesh.smooth.indices.size()),
+             vertices + static_cast<std::uint32_t>(mesh.smooth.vertices.size() *
+                                                   sizeof(PackedVertex) / word_bytes),
+             0);
+        end_part(mesh.first_shade(quad_parts));
+    }
+    return triangles;
 }
 
 }  // namespace karst

@@ -1,10 +1,10 @@
-// Where each chunk's mesh lies in the GPU's pages, and which parts of them a frame draws.
-// It calls no Vulkan, so it can be tested and timed alone.
+// Where each chunk's mesh and colours lie in the GPU's pages, and which parts of them a frame
+// draws. It calls no Vulkan, so it can be tested and timed alone.
 #pragma once
 #include <deque>
 #include <unordered_map>
 
-#include "render/camera.hpp"
+#include "render/occlusion.hpp"
 #include "render/range_allocator.hpp"
 #include "scene/scene.hpp"
 
@@ -17,10 +17,11 @@ struct PageRange {
     std::uint32_t page, start, size;  ///< In bytes.
 };
 
-/// What the vertex shader knows of a chunk.
+/// What the vertex shader knows of a part of a chunk.
 struct ChunkInstance {
-    glm::vec3 origin;    ///< Metres from the frame's base.
-    std::uint32_t data;  ///< Bytes into the page: its shades, or if it is smooth its vertices.
+    glm::vec3 origin;  ///< Metres from the frame's base.
+    /// Words into the page. With no stains, that one is 0, where no stains can lie.
+    std::uint32_t shades, stains, vertices;
 };
 
 /// Laid out as Vulkan's indexed indirect command.
@@ -30,14 +31,11 @@ struct DrawCommand {
     std::uint32_t first_instance;
 };
 
-/// The parts of a ChunkMesh, each with a pipeline of its own.
-enum class MeshPart : std::uint8_t { blocks, liquid, smooth };
-inline constexpr std::size_t mesh_parts = 3;
-
 struct DrawList {
-    std::vector<ChunkInstance> instances;  ///< Nearest first.
-    std::vector<std::array<std::vector<DrawCommand>, mesh_parts>> by_page;
+    std::vector<ChunkInstance> instances;                                       ///< Nearest first.
+    std::vector<std::array<std::vector<DrawCommand>, quad_parts + 1>> by_page;  ///< Then by Finish.
     std::size_t chunks = 0, triangles = 0;
+    std::size_t hidden_triangles = 0;  ///< In the frustum and facing the eye, but behind rock.
 };
 
 class MeshTable {
@@ -45,9 +43,11 @@ public:
     static constexpr std::uint32_t page_bytes = 32U << 20;
     static constexpr std::uint32_t max_quads_a_draw = chunk_volume / 2;
 
+    /// Of a mesh, or else of its colours.
     struct Upload {
         PageRange range;
         std::shared_ptr<const ChunkMesh> mesh;
+        std::shared_ptr<const ChunkColors> colors;
 
         /// Writes the range's bytes.
         void write(std::byte* to) const;
@@ -59,28 +59,34 @@ public:
     [[nodiscard]] std::vector<Upload> begin_frame();
     [[nodiscard]] std::size_t pages() const { return pages_.size(); }
 
-    /// Lists the faces that may be seen within `reach` metres of any of the cameras.
-    void cull(std::span<const Camera> cameras, double reach, VoxelPos base, DrawList& list) const;
+    /// Lists the faces that may be seen within `reach` metres of any of the cameras. With
+    /// `occlusion` it leaves out what rock hides, and no eye may be inside anything.
+    void cull(std::span<const Camera> cameras, double reach, bool occlusion, VoxelPos base,
+              DrawList& list) const;
 
 private:
-    /// Where a BlockMesh lies.
+    /// Where a BlockMesh lies: quads into the page, and shades into the chunk's.
     struct Quads {
-        std::uint32_t start;
+        std::uint32_t first, first_shade;
         std::array<std::uint32_t, face_count + 1> face_starts;
     };
     struct Entry {
-        PageRange range;
-        Quads blocks, liquid;
-        std::uint32_t vertices, indices, index_count;  ///< The first two in bytes into the page.
+        std::shared_ptr<const ChunkMesh> mesh;
+        PageRange geometry, colors;  ///< In one page.
+        std::array<Quads, quad_parts> quads;
+        bool is_stained;
     };
 
-    PageRange allocate(std::size_t bytes);
-    /// `faces` has a bit for each Face to draw.
-    static void list_quads(const Quads& quads, unsigned faces, glm::vec3 origin,
-                           std::vector<DrawCommand>& commands, DrawList& list);
+    std::optional<PageRange> allocate(std::uint32_t page, std::size_t bytes);
+    void place(Entry& entry, const ChunkView& view);
+    /// `faces` has a bit for each Face that may look towards an eye. Returns the triangles, and
+    /// only counts them if `list` is null.
+    static std::size_t list_parts(const Entry& entry, unsigned faces, glm::vec3 origin,
+                                  DrawList* list);
 
     std::vector<RangeAllocator> pages_;
     std::unordered_map<ChunkPos, Entry, ChunkPosHash> entries_;
+    Occlusion occlusion_;
     std::vector<Upload> uploads_;
     std::deque<std::vector<PageRange>> retired_{1};  ///< By frame; the GPU may still read them.
 };

@@ -97,9 +97,12 @@ Pass::Pass(const Gpu& gpu, const PassOptions& options) : gpu_(gpu), options_(opt
 
 Owned<VkPipeline> Pass::make_pipeline(const PipelineOptions& options) const {
     using Style = PipelineOptions::Style;
+    const bool is_glass = options.style == Style::tinting || options.style == Style::glowing;
     const Owned<VkShaderModule> vertex = load_shader(gpu_, std::string(options.shaders) + ".vert");
-    const Owned<VkShaderModule> fragment =
-        load_shader(gpu_, std::string(options.shaders) + ".frag");
+    const Owned<VkShaderModule> fragment = load_shader(
+        gpu_,
+        std::string(options.fragment_shader.empty() ? options.shaders : options.fragment_shader) +
+            ".frag");
     const auto stage = [](VkShaderStageFlagBits which, VkShaderModule code) {
         return VkPipelineShaderStageCreateInfo{
             .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
@@ -124,7 +127,8 @@ Owned<VkPipeline> Pass::make_pipeline(const PipelineOptions& options) const {
         .scissorCount = 1};
     const VkPipelineRasterizationStateCreateInfo raster{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-        .cullMode = options.style == Style::solid ? VK_CULL_MODE_BACK_BIT : VK_CULL_MODE_NONE,
+        .cullMode =
+            options.style == Style::solid || is_glass ? VK_CULL_MODE_BACK_BIT : VK_CULL_MODE_NONE,
         .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
         .lineWidth = 1};
     const VkPipelineMultisampleStateCreateInfo multisample{
@@ -134,12 +138,16 @@ Owned<VkPipeline> Pass::make_pipeline(const PipelineOptions& options) const {
     const VkPipelineDepthStencilStateCreateInfo depth{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
         .depthTestEnable = options.style != Style::overlay,
-        .depthWriteEnable = options.style == Style::solid,
+        .depthWriteEnable = options.style == Style::solid || options.style == Style::two_sided,
         .depthCompareOp = VK_COMPARE_OP_GREATER_OR_EQUAL};
     const VkPipelineColorBlendAttachmentState over{
-        options.style == Style::overlay || options.style == Style::translucent,
-        VK_BLEND_FACTOR_SRC_ALPHA,
-        VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+        options.style == Style::overlay || options.style == Style::translucent || is_glass,
+        options.style == Style::tinting ? VK_BLEND_FACTOR_DST_COLOR
+        : is_glass                      ? VK_BLEND_FACTOR_ONE
+                                        : VK_BLEND_FACTOR_SRC_ALPHA,
+        options.style == Style::tinting ? VK_BLEND_FACTOR_ZERO
+        : is_glass                      ? VK_BLEND_FACTOR_ONE
+                                        : VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
         VK_BLEND_OP_ADD,
         VK_BLEND_FACTOR_ZERO,
         VK_BLEND_FACTOR_ONE,

@@ -25,6 +25,9 @@ struct Target {
 struct PipelineOptions {
     enum class Style : std::uint8_t {
         solid,        ///< Tests and writes depth; culls back faces.
+        two_sided,    ///< The same, and culls nothing.
+        tinting,      ///< Multiplies what is solid behind it; culls back faces.
+        glowing,      ///< Adds to what is solid behind it; culls back faces.
         background,   ///< Fills what nothing solid has covered.
         translucent,  ///< Blends, from both sides, over what is solid behind it.
         overlay,      ///< Blends over everything.
@@ -35,6 +38,7 @@ struct PipelineOptions {
     VkPipelineLayout layout{};
     VkVertexInputBindingDescription binding{};
     std::vector<VkVertexInputAttributeDescription> attributes;
+    std::string_view fragment_shader;  ///< If it has a name of its own.
 };
 
 class Pass {

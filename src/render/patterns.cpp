@@ -6,6 +6,7 @@
 #include <glm/vec2.hpp>
 
 #include "render/relief.hpp"
+#include "render/sprites.hpp"
 #include "render/tiling_noise.hpp"
 
 namespace karst {
@@ -43,6 +44,16 @@ float soil(int x, int y) {
 float stone(int x, int y) {
     return 1 + 0.07F * random_at(x, y, 7) +
            0.13F * random_at((x + 5 * y) % pattern_side / 4, y, 8) + 0.14F * patches(x, y, 4, 9);
+}
+
+/// The tone of a cut stone of `width` by `height` texels, at (`across`, `down`) within it. Its last
+/// row and column are the joint, and its edges are worn.
+float dressed(int across, int down, int width, int height, int x, int y) {
+    const float grain = random_at(x, y, 26);
+    if (across == width - 1 || down == height - 1) return 0.42F + 0.08F * grain;
+    const bool lit = across == 0 || down == 0, shaded = across == width - 2 || down == height - 2;
+    const float edge = lit && grain > -0.6F ? 0.2F : shaded && grain < 0.6F ? -0.18F : 0;
+    return 1.1F + edge + 0.07F * grain + 0.16F * patches(x, y, 4, 27);
 }
 
 vec3 texel(Pattern pattern, int x, int y, vec3 color, vec3 accent) {
@@ -94,31 +105,25 @@ vec3 texel(Pattern pattern, int x, int y, vec3 color, vec3 accent) {
                    (1 + 0.12F * random_at(0, y / 4, 21) + 0.11F * random_at(along / 4, y, 22) +
                     0.03F * grain);
         }
+        case Pattern::masonry: {
+            const int along = (x + y / 8 * 8 + 3) % pattern_side;
+            return color * dressed(along, y % 8, pattern_side, 8, x, y) *
+                   (1 + 0.1F * random_at(0, y / 8, 23));
+        }
+        case Pattern::tiles:
+            return color * dressed(x % 8, y % 8, 8, 8, x, y) *
+                   (1 + 0.16F * random_at(x / 8, y / 8, 24));
+        case Pattern::lava: {
+            const Pebble crust = pebble_at(x, y, 3, 25);
+            const float cooled =
+                glm::smoothstep(0.6F, 3.4F, crust.to_border + 0.9F * crust.tone + 0.5F * grain);
+            return glm::mix(color * vec3(1, 1.9F - cooled, 1), accent, cooled);
+        }
+        default: return color;
     }
-    return color;
 }
 
 }  // namespace
-
-vec3 to_linear(Color color) {
-    static const auto table = [] {
-        std::array<float, 256> values{};
-        for (std::size_t i = 0; i < values.size(); ++i) {
-            const float v = static_cast<float>(i) / 255;
-            values[i] = v <= 0.04045F ? v / 12.92F : std::pow((v + 0.055F) / 1.055F, 2.4F);
-        }
-        return values;
-    }();
-    return {table[color.r], table[color.g], table[color.b]};
-}
-
-Color to_color(vec3 linear) {
-    const auto encode = [](float v) {
-        const float curved = v <= 0.0031308F ? v * 12.92F : 1.055F * std::pow(v, 1 / 2.4F) - 0.055F;
-        return static_cast<std::uint8_t>(std::lround(glm::clamp(curved, 0.F, 1.F) * 255));
-    };
-    return {encode(linear.r), encode(linear.g), encode(linear.b)};
-}
 
 Image resized(const Image& from, int side) {
     if (from.width == side && from.height == side) return from;
@@ -130,17 +135,27 @@ Image resized(const Image& from, int side) {
             const int left = x * from.width / side,
                       right = std::max((x + 1) * from.width / side, left + 1);
             glm::vec3 sum(0);
+            float weights = 0;
+            int alpha = 0;
             for (int j = top; j < bottom; ++j) {
-                for (int i = left; i < right; ++i) sum += to_linear(from.at(i, j));
+                for (int i = left; i < right; ++i) {
+                    // A hole lends its colour only where there is nothing else.
+                    const float weight = from.at(i, j).a == 0 ? 1e-3F : 1;
+                    sum += to_linear(from.at(i, j)) * weight;
+                    weights += weight;
+                    alpha += from.at(i, j).a;
+                }
             }
-            to.at(x, y) = to_color(sum / static_cast<float>((bottom - top) * (right - left)));
+            to.at(x, y) = to_color(sum / weights);
+            to.at(x, y).a = static_cast<std::uint8_t>(alpha / ((bottom - top) * (right - left)));
         }
     }
     return to;
 }
 
 bool uses_accent(Pattern pattern) {
-    return pattern == Pattern::fringe || pattern == Pattern::ore || pattern == Pattern::bricks;
+    return pattern == Pattern::fringe || pattern == Pattern::ore || pattern == Pattern::bricks ||
+           pattern == Pattern::lava || pattern >= Pattern::torch;
 }
 
 Image draw_pattern(const Surface& surface) {
@@ -148,8 +163,14 @@ Image draw_pattern(const Surface& surface) {
     const vec3 accent = surface.accent ? to_linear(*surface.accent) : color * 0.45F;
     Image image(pattern_side, pattern_side);
     for (int y = 0; y < pattern_side; ++y) {
-        for (int x = 0; x < pattern_side; ++x)
-            image.at(x, y) = to_color(texel(surface.pattern, x, y, color, accent));
+        for (int x = 0; x < pattern_side; ++x) {
+            const glm::vec4 linear =
+                surface.pattern >= Pattern::leaves
+                    ? sprite_texel(surface.pattern, x, y, color, accent)
+                    : glm::vec4(texel(surface.pattern, x, y, color, accent), 1);
+            image.at(x, y) = to_color(linear);
+            image.at(x, y).a = static_cast<std::uint8_t>(linear.a * 255);
+        }
     }
     return image;
 }

@@ -24,11 +24,13 @@ void RangeAllocator::free(std::uint32_t start, std::uint32_t size) {
 void RangeAllocator::add(std::uint32_t start, std::uint32_t size) {
     by_start_.emplace(start, size);
     by_size_.emplace(size, start);
+    free_size_ += size;
 }
 
 std::uint32_t RangeAllocator::remove(std::uint32_t start) {
     const std::uint32_t size = by_start_.extract(start).mapped();
     by_size_.erase({size, start});
+    free_size_ -= size;
     return size;
 }
 

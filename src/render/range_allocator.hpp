@@ -14,6 +14,7 @@ public:
     /// The part's start.
     [[nodiscard]] std::optional<std::uint32_t> allocate(std::uint32_t size);
     void free(std::uint32_t start, std::uint32_t size);
+    [[nodiscard]] std::uint32_t free_size() const { return free_size_; }
 
 private:
     void add(std::uint32_t start, std::uint32_t size);
@@ -22,6 +23,7 @@ private:
 
     std::map<std::uint32_t, std::uint32_t> by_start_;
     std::set<std::pair<std::uint32_t, std::uint32_t>> by_size_;
+    std::uint32_t free_size_ = 0;
 };
 
 }  // namespace karst

@@ -5,19 +5,46 @@
 #include <cstring>
 
 namespace karst {
+namespace {
+
+/// As the inputs of shaders/debris.vert.
+struct ChipInstance {
+    glm::vec4 centre_and_size, color_and_turn;
+};
+
+void write_lights(const Frame& frame, Vec3 base, std::byte* to) {
+    for (std::size_t i = 0; i < std::min(frame.lights.size(), MovingLight::limit); ++i) {
+        const MovingLight& light = frame.lights[i];
+        const MovingLightData data{{light.place - base, 0},
+                                   {light.color, 0},
+                                   {corner_of(light.corner) - base, 0},
+                                   light.opaque};
+        std::memcpy(to + i * sizeof data, &data, sizeof data);
+    }
+}
+
+}  // namespace
 
 Renderer::Renderer(const Gpu& gpu, const MaterialTable& materials, const PassOptions& options)
     : gpu_(gpu),
       pass_(gpu, options),
       lens_(gpu, options),
-      frame_layout_(gpu, {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                          VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER}),
+      frame_layout_(gpu,
+                    {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                     VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER}),
       air_layout_(make_pipeline_layout(gpu, {frame_layout_.handle()})),
       sky_(pass_.make_pipeline(
           {.shaders = "sky", .style = PipelineOptions::Style::background, .layout = air_layout_})),
       specks_(pass_.make_pipeline({.shaders = "specks",
                                    .style = PipelineOptions::Style::translucent,
                                    .layout = air_layout_})),
+      chips_(pass_.make_pipeline(
+          {"debris",
+           PipelineOptions::Style::two_sided,
+           air_layout_,
+           {0, sizeof(ChipInstance), VK_VERTEX_INPUT_RATE_INSTANCE},
+           {{0, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(ChipInstance, centre_and_size)},
+            {1, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(ChipInstance, color_and_turn)}}})),
       terrain_(gpu, pass_, frame_layout_.handle()) {
     while (slots_.size() < frames_in_flight) {
         slots_.push_back(
@@ -26,7 +53,9 @@ Renderer::Renderer(const Gpu& gpu, const MaterialTable& materials, const PassOpt
                         {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO,
                          .flags = VK_FENCE_CREATE_SIGNALED_BIT}),
              FrameMemory(gpu),
-             Buffer(gpu, sizeof(Uniforms), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, Memory::host)});
+             Buffer(gpu, sizeof(Uniforms), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, Memory::host),
+             Buffer(gpu, sizeof(MovingLightData) * MovingLight::limit,
+                    VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::host)});
     }
     set_materials(materials);
 }
@@ -45,8 +74,8 @@ void Renderer::set_materials(const MaterialTable& materials) {
     looks_ = upload_buffer(gpu_, std::as_bytes(std::span(atlas.looks)),
                            VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
     for (Slot& slot : slots_)
-        slot.set =
-            frame_layout_.make_set({slot.uniforms.handle, looks_.handle, textures.binding()});
+        slot.set = frame_layout_.make_set(
+            {slot.uniforms.handle, looks_.handle, textures.binding(), slot.lights.handle});
 }
 
 void Renderer::set_panel_atlas(const Image& atlas) {
@@ -55,21 +84,29 @@ void Renderer::set_panel_atlas(const Image& atlas) {
     panels_after_lens_.emplace(gpu_, lens_.pass(), atlas);
 }
 
-int Renderer::draw_scene(Slot& slot, const Frame& frame) const {
-    const auto draw_part = [&](MeshPart part) {
-        return terrain_.draw(slot.commands, slot.memory, slot.set.handle, list_, part);
+int Renderer::draw_scene(Slot& slot, const Frame& frame, Vec3 base) const {
+    const auto draw_terrain = [&](bool blended) {
+        return terrain_.draw(slot.commands, slot.memory, slot.set.handle, list_, blended);
     };
-    const auto draw_squares = [&](VkPipeline pipeline, std::uint32_t count) {
+    const auto draw_squares = [&](VkPipeline pipeline, std::uint32_t count,
+                                  std::size_t instances = 1) {
         vkCmdBindPipeline(slot.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
         vkCmdBindDescriptorSets(slot.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, air_layout_, 0, 1,
                                 &slot.set.handle, 0, nullptr);
-        vkCmdDraw(slot.commands, 6 * count, 1, 0, 0);
+        vkCmdDraw(slot.commands, 6 * count, static_cast<std::uint32_t>(instances), 0, 0);
         return 1;
     };
-    int calls = draw_part(MeshPart::blocks);
-    calls += draw_part(MeshPart::smooth);
+    int calls = draw_terrain(false);
+    if (!frame.chips.empty()) {
+        std::vector<ChipInstance> chips;
+        for (const Chip& chip : frame.chips)
+            chips.push_back({{chip.centre - base, chip.size}, {chip.color, chip.turn}});
+        const FrameMemory::Piece instances = slot.memory.copy(std::span(chips));
+        vkCmdBindVertexBuffers(slot.commands, 0, 1, &instances.buffer, &instances.offset);
+        calls += draw_squares(chips_, face_count, chips.size());
+    }
     calls += draw_squares(sky_, 1);
-    calls += draw_part(MeshPart::liquid);
+    calls += draw_terrain(true);
     return calls + (frame.liquid ? draw_squares(specks_, 3000) : 0);
 }
 
@@ -88,15 +125,17 @@ FrameStats Renderer::draw(const Frame& frame, const Target& target) {
     const VoxelPos base = origin_of(chunk_of(voxel_at(frame.cameras[0].eye)));
     const Uniforms uniforms(frame, base, target.extent.height);
     std::memcpy(slot.uniforms.mapped, &uniforms, sizeof uniforms);
-    meshes_.cull(frame.culling.empty() ? frame.cameras : frame.culling, frame.reach, base, list_);
-    FrameStats stats{list_.chunks, list_.triangles, 0};
+    write_lights(frame, corner_of(base), slot.lights.mapped);
+    meshes_.cull(frame.culling.empty() ? frame.cameras : frame.culling, frame.reach,
+                 frame.occlusion, base, list_);
+    FrameStats stats{list_.chunks, list_.triangles, list_.hidden_triangles};
 
     VkCommandBuffer commands = slot.commands;
     begin_commands(commands);
     terrain_.upload(commands, slot.memory, meshes_);
     const Target scene_target = frame.focus ? lens_.scene_target(target.extent) : target;
     slot.framebuffers[0] = pass_.begin(commands, scene_target);
-    stats.draws += draw_scene(slot, frame);
+    stats.draws += draw_scene(slot, frame, corner_of(base));
     if (frame.focus) {
         Pass::end(commands, scene_target);
         slot.framebuffers[1] = lens_.pass().begin(commands, target);

@@ -11,6 +11,7 @@ namespace karst {
 
 struct FrameStats {
     std::size_t chunks = 0, triangles = 0;
+    std::size_t hidden_triangles = 0;  ///< Not drawn, because rock hides them.
     int draws = 0;
 };
 
@@ -49,13 +50,13 @@ private:
         Owned<VkCommandBuffer> commands;
         Owned<VkFence> done;
         FrameMemory memory;
-        Buffer uniforms;
+        Buffer uniforms, lights;
         DescriptorSet set;
         std::array<Owned<VkFramebuffer>, 2> framebuffers;
     };
 
     /// Returns how many draw calls it made.
-    int draw_scene(Slot& slot, const Frame& frame) const;
+    int draw_scene(Slot& slot, const Frame& frame, Vec3 base) const;
 
     const Gpu& gpu_;
     Pass pass_;
@@ -64,7 +65,7 @@ private:
     Buffer looks_;
     DescriptorLayout frame_layout_;
     Owned<VkPipelineLayout> air_layout_;
-    Owned<VkPipeline> sky_, specks_;
+    Owned<VkPipeline> sky_, specks_, chips_;
     TerrainDrawer terrain_;
     std::optional<PanelDrawer> panels_, panels_after_lens_;
     MeshTable meshes_;

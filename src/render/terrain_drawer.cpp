@@ -14,26 +14,34 @@ Buffer make_quad_indices(const Gpu& gpu) {
     return upload_buffer(gpu, std::as_bytes(std::span(indices)), VK_BUFFER_USAGE_INDEX_BUFFER_BIT);
 }
 
-Owned<VkPipeline> make_pipeline(const Pass& pass, VkPipelineLayout layout, std::string_view shaders,
-                                PipelineOptions::Style style) {
-    return pass.make_pipeline({shaders,
-                               style,
-                               layout,
-                               {0, sizeof(ChunkInstance), VK_VERTEX_INPUT_RATE_INSTANCE},
-                               {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(ChunkInstance, origin)},
-                                {1, 0, VK_FORMAT_R32_UINT, offsetof(ChunkInstance, data)}}});
-}
-
 }  // namespace
 
 TerrainDrawer::TerrainDrawer(const Gpu& gpu, const Pass& pass, VkDescriptorSetLayout frame_layout)
     : gpu_(gpu),
       page_layout_(gpu, {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER}),
       layout_(make_pipeline_layout(gpu, {frame_layout, page_layout_.handle()})),
-      pipelines_{make_pipeline(pass, layout_, "blocks", PipelineOptions::Style::solid),
-                 make_pipeline(pass, layout_, "blocks", PipelineOptions::Style::translucent),
-                 make_pipeline(pass, layout_, "smooth", PipelineOptions::Style::solid)},
-      quad_indices_(make_quad_indices(gpu)) {}
+      quad_indices_(make_quad_indices(gpu)) {
+    using enum PipelineOptions::Style;
+    const auto add = [&](Finish part, std::string_view vertex, std::string_view fragment,
+                         PipelineOptions::Style style) {
+        coats_.push_back(
+            {part, pass.make_pipeline(
+                       {vertex,
+                        style,
+                        layout_,
+                        {0, sizeof(ChunkInstance), VK_VERTEX_INPUT_RATE_INSTANCE},
+                        {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(ChunkInstance, origin)},
+                         {1, 0, VK_FORMAT_R32G32B32_UINT, offsetof(ChunkInstance, shades)}},
+                        fragment})});
+    };
+    add(Finish::solid, "blocks", "blocks", solid);
+    add(Finish::smooth, "smooth", "smooth", solid);
+    add(Finish::cutout, "blocks", "cutout", two_sided);
+    add(Finish::plant, "plants", "plants", two_sided);
+    add(Finish::liquid, "blocks", "liquid", translucent);
+    add(Finish::glass, "blocks", "glass_tint", tinting);
+    add(Finish::glass, "blocks", "glass", glowing);
+}
 
 void TerrainDrawer::upload(VkCommandBuffer commands, FrameMemory& memory, MeshTable& table) {
     while (pages_.size() < table.pages()) {
@@ -59,35 +67,46 @@ void TerrainDrawer::upload(VkCommandBuffer commands, FrameMemory& memory, MeshTa
                        VK_ACCESS_INDEX_READ_BIT | VK_ACCESS_SHADER_READ_BIT);
 }
 
+int TerrainDrawer::draw_page(VkCommandBuffer commands, FrameMemory& memory,
+                             std::span<const DrawCommand> rest) const {
+    int calls = 0;
+    for (; !rest.empty(); ++calls) {
+        std::uint32_t count = 1;
+        if (gpu_.features().multiDrawIndirect == VK_TRUE) {
+            count = std::min(static_cast<std::uint32_t>(rest.size()),
+                             gpu_.properties().limits.maxDrawIndirectCount);
+            const FrameMemory::Piece batch = memory.copy(rest.first(count));
+            vkCmdDrawIndexedIndirect(commands, batch.buffer, batch.offset, count,
+                                     sizeof(DrawCommand));
+        } else {
+            vkCmdDrawIndexed(commands, rest[0].index_count, 1, rest[0].first_index,
+                             rest[0].vertex_offset, rest[0].first_instance);
+        }
+        rest = rest.subspan(count);
+    }
+    return calls;
+}
+
 int TerrainDrawer::draw(VkCommandBuffer commands, FrameMemory& memory, VkDescriptorSet frame_set,
-                        const DrawList& list, MeshPart part) const {
-    const auto index = static_cast<std::size_t>(part);
-    if (std::ranges::all_of(list.by_page, [&](const auto& parts) { return parts[index].empty(); }))
-        return 0;
+                        const DrawList& list, bool blended) const {
+    if (list.instances.empty()) return 0;
     const FrameMemory::Piece instances = memory.copy(std::span(list.instances));
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines_[index]);
     vkCmdBindVertexBuffers(commands, 0, 1, &instances.buffer, &instances.offset);
     int calls = 0;
-    for (std::size_t page = 0; page < list.by_page.size(); ++page) {
-        const bool smooth = part == MeshPart::smooth;
-        vkCmdBindIndexBuffer(commands, (smooth ? pages_[page].buffer : quad_indices_).handle, 0,
-                             smooth ? VK_INDEX_TYPE_UINT32 : VK_INDEX_TYPE_UINT16);
-        const std::array sets = {frame_set, pages_[page].set.handle};
-        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 0, sets.size(),
-                                sets.data(), 0, nullptr);
-        for (std::span rest(list.by_page[page][index]); !rest.empty(); ++calls) {
-            std::uint32_t count = 1;
-            if (gpu_.features().multiDrawIndirect == VK_TRUE) {
-                count = std::min(static_cast<std::uint32_t>(rest.size()),
-                                 gpu_.properties().limits.maxDrawIndirectCount);
-                const FrameMemory::Piece batch = memory.copy(rest.first(count));
-                vkCmdDrawIndexedIndirect(commands, batch.buffer, batch.offset, count,
-                                         sizeof(DrawCommand));
-            } else {
-                vkCmdDrawIndexed(commands, rest[0].index_count, 1, rest[0].first_index,
-                                 rest[0].vertex_offset, rest[0].first_instance);
-            }
-            rest = rest.subspan(count);
+    for (const Coat& coat : coats_) {
+        if (blended != (coat.part == Finish::liquid || coat.part == Finish::glass)) continue;
+        const bool smooth = coat.part == Finish::smooth;
+        for (std::size_t page = 0; page < list.by_page.size(); ++page) {
+            const std::vector<DrawCommand>& draws =
+                list.by_page[page][static_cast<std::size_t>(coat.part)];
+            if (draws.empty()) continue;
+            vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, coat.pipeline);
+            vkCmdBindIndexBuffer(commands, (smooth ? pages_[page].buffer : quad_indices_).handle, 0,
+                                 smooth ? VK_INDEX_TYPE_UINT32 : VK_INDEX_TYPE_UINT16);
+            const std::array sets = {frame_set, pages_[page].set.handle};
+            vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 0,
+                                    sets.size(), sets.data(), 0, nullptr);
+            calls += draw_page(commands, memory, draws);
         }
     }
     return calls;

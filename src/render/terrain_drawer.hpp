@@ -5,16 +5,18 @@
 
 namespace karst {
 
-/// Keeps the chunks' meshes on the GPU, and draws each part of each page with one call.
+/// Keeps the chunks' meshes on the GPU, and draws each part of each page with one call, or glass
+/// with two.
 class TerrainDrawer {
 public:
     TerrainDrawer(const Gpu& gpu, const Pass& pass, VkDescriptorSetLayout frame_layout);
 
     /// Before the pass.
     void upload(VkCommandBuffer commands, FrameMemory& memory, MeshTable& table);
-    /// Returns how many draw calls it made.
+    /// Draws the parts that blend with what is behind them, or the others. Returns how many calls
+    /// that took.
     int draw(VkCommandBuffer commands, FrameMemory& memory, VkDescriptorSet frame_set,
-             const DrawList& list, MeshPart part) const;
+             const DrawList& list, bool blended) const;
 
 private:
     struct Page {
@@ -22,10 +24,19 @@ private:
         DescriptorSet set;
     };
 
+    /// One drawing of a part.
+    struct Coat {
+        Finish part;
+        Owned<VkPipeline> pipeline;
+    };
+
+    int draw_page(VkCommandBuffer commands, FrameMemory& memory,
+                  std::span<const DrawCommand> rest) const;
+
     const Gpu& gpu_;
     DescriptorLayout page_layout_;
     Owned<VkPipelineLayout> layout_;
-    std::array<Owned<VkPipeline>, mesh_parts> pipelines_;
+    std::vector<Coat> coats_;
     Buffer quad_indices_;
     std::vector<Page> pages_;
 };

@@ -15,15 +15,41 @@ void MeshQueue::drain() {
     outstanding_ = 0;
 }
 
-std::shared_ptr<const ChunkMesh> MeshQueue::mesh_now(ChunkPos pos) {
+MeshResult MeshQueue::mesh_now(MeshRequest request) {
+    const ChunkPos pos = request.pos;
+    const auto revision = std::move(request.revision);
+    MeshResult result{{pos, request.ticket}};
     // Smooth rock in the next chunk can reach into the cells of one that is all air.
-    if (world_.chunk(pos)->is_air() && !world_.materials().has_smooth()) return nullptr;
+    if (world_.chunk(pos)->is_air() && !world_.materials().has_smooth()) return result;
     Neighbourhood around{{}, world_.materials()};
     std::size_t next = 0;
     ChunkBox{pos, pos}.grown(1).for_each(
         [&](ChunkPos p) { around.chunks[next++] = world_.chunk(p); });
-    ChunkMesh mesh = meshers_.use([&](ChunkMesher& mesher) { return mesher.mesh(around); });
-    return mesh.triangles() == 0 ? nullptr : std::make_shared<const ChunkMesh>(std::move(mesh));
+
+    ChunkView& view = result.view;
+    if (revision) view = revision->old;
+    if (!revision || revision->stale.geometry) {
+        ChunkMesh mesh = meshers_.use([&](ChunkMesher& mesher) { return mesher.mesh(around); });
+        if (!view.mesh || mesh != *view.mesh)
+            view = {mesh.triangles() == 0 ? nullptr
+                                          : std::make_shared<const ChunkMesh>(std::move(mesh))};
+        view.portals = Portals::of(around);
+    }
+    if (!view.mesh) return result;
+
+    const auto lease = std::make_shared<LightLease>();
+    const LightAround light = world_.lighting().around(pos, *lease);
+    result.lease = lease;
+    result.light_bytes = light[index_around({})].bytes();
+    ChunkColors colors = painters_.use([&](Painter& painter) {
+        if (!view.colors) return painter.paint(*view.mesh, around, light);
+        ChunkColors revised = *view.colors;
+        painter.repaint(*view.mesh, around, light, revision->stale.colors, revised);
+        return revised;
+    });
+    if (!view.colors || colors != *view.colors)
+        view.colors = std::make_shared<const ChunkColors>(std::move(colors));
+    return result;
 }
 
 void MeshQueue::add(std::span<const MeshRequest> requests, bool urgent) {
@@ -54,7 +80,7 @@ std::vector<MeshResult> MeshQueue::take(std::size_t max_bytes) {
     for (std::size_t bytes = 0; !ordinary_.results.empty() && bytes < max_bytes;
          ordinary_.results.pop_front()) {
         results.push_back(std::move(ordinary_.results.front()));
-        if (results.back().mesh) bytes += results.back().mesh->bytes();
+        bytes += results.back().view.bytes();
     }
     outstanding_ -= results.size();
     return results;
@@ -86,10 +112,10 @@ void MeshQueue::work() {
             world_.release_beyond(release->first, release->second);
             lock.lock();
         } else if (!lane.requests.empty()) {
-            MeshResult result{lane.requests.front(), nullptr};
+            MeshRequest request = std::move(lane.requests.front());
             lane.requests.pop_front();
             lock.unlock();
-            result.mesh = mesh_now(result.request.pos);
+            MeshResult result = mesh_now(std::move(request));
             lock.lock();
             lane.results.push_back(std::move(result));
         }

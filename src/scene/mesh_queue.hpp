@@ -3,23 +3,38 @@
 #include <deque>
 #include <optional>
 
-#include "mesh/chunk_mesh.hpp"
+#include "scene/painter.hpp"
 #include "world/world.hpp"
 
 namespace karst {
 
-/// A chunk to mesh. The ticket tells its result from that of an older request.
+/// What edits have made out of date in a chunk's view.
+struct Staleness {
+    bool geometry = false;
+    Painter::Changes colors;
+};
+
+/// A chunk to mesh and colour. The ticket tells its result from that of an older request.
 struct MeshRequest {
+    struct Revision {
+        ChunkView old;
+        Staleness stale;
+    };
+
     ChunkPos pos;
-    std::uint32_t ticket;
+    std::uint32_t ticket = 0;
+    /// If set, the result keeps each part of the old view that has not changed.
+    std::shared_ptr<const Revision> revision;
 };
 
 struct MeshResult {
     MeshRequest request;
-    std::shared_ptr<const ChunkMesh> mesh;  ///< Null if there is nothing to draw.
+    ChunkView view;
+    std::shared_ptr<const LightLease> lease;  ///< Null along with the mesh.
+    std::size_t light_bytes = 0;              ///< Of the chunk's own levels.
 };
 
-/// Generates and meshes chunks on the world's workers. One thread calls it.
+/// Generates, lights and meshes chunks on the world's workers. One thread calls it.
 class MeshQueue {
 public:
     explicit MeshQueue(const World& world) : world_(world) {}
@@ -27,8 +42,8 @@ public:
     MeshQueue(const MeshQueue&) = delete;
     MeshQueue& operator=(const MeshQueue&) = delete;
 
-    /// Meshes on the calling thread.
-    [[nodiscard]] std::shared_ptr<const ChunkMesh> mesh_now(ChunkPos pos);
+    /// Does the work on the calling thread.
+    [[nodiscard]] MeshResult mesh_now(MeshRequest request);
 
     /// Urgent requests go before all others, and are never cancelled.
     void add(std::span<const MeshRequest> requests, bool urgent);
@@ -36,7 +51,7 @@ public:
     [[nodiscard]] std::deque<MeshRequest> cancel();
     /// Cancels what has not started, waits for the rest, and drops every result.
     void drain();
-    /// Has a worker free the world's far chunks.
+    /// Has a worker free the world's far chunks and unleased light.
     void release_beyond(ChunkPos centre, int radius);
 
     /// Every urgent result, then others up to about `max_bytes`. Throws what a worker threw.
@@ -62,6 +77,7 @@ private:
 
     const World& world_;
     Pooled<ChunkMesher> meshers_{[] { return std::make_unique<ChunkMesher>(); }};
+    Pooled<Painter> painters_{[] { return std::make_unique<Painter>(); }};
     std::size_t outstanding_ = 0;
     mutable std::mutex mutex_;  ///< Guards all below.
     std::condition_variable idle_;

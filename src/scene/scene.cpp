@@ -6,19 +6,17 @@
 namespace karst {
 namespace {
 
-constexpr std::size_t batch = 2048;      ///< Requests with the workers at once.
-constexpr std::size_t instant_edit = 8;  ///< Chunks that an update meshes itself: one voxel's most.
-constexpr float out_of_view = 2.5F;      ///< Such chunks count as this much further.
+constexpr std::size_t batch = 2048;  ///< Requests with the workers at once.
+/// An update deals with edits itself up to this many voxels, new meshes and chunks in all.
+constexpr std::size_t instant_voxels = 4096, instant_meshes = 8, instant_chunks = 36;
+constexpr float out_of_view = 2.5F;  ///< Such chunks count as this much further.
 
 }  // namespace
 
 Scene::Scene(World& world, const SceneOptions& options)
     : world_(world), options_(options), queue_(world) {
     set_view(options.view);
-    world_.watch([this](const VoxelBox& changed) {
-        const int reach = world_.materials().has_smooth() ? SmoothMesher::reach : 1;
-        chunks_of(changed.grown(reach)).for_each([this](ChunkPos pos) { dirty_.insert(pos); });
-    });
+    world_.watch([this](const WorldChange& change) { note(change); });
 }
 
 Scene::~Scene() { world_.watch({}); }
@@ -48,16 +46,22 @@ void Scene::change_recipe(Recipe recipe) {
     queue_.drain();
     std::ranges::fill(slots_, Slot{});
     awaited_.clear();
+    stale_.clear();
     held_.clear();
     all_requested_ = false;
     world_.change_recipe(std::move(recipe));
 }
 
-Scene::Slot& Scene::slot_for(ChunkPos pos) {
+std::size_t Scene::slot_index(ChunkPos pos) const {
     const auto wrapped = [&](std::int32_t v) {
         return static_cast<std::uint32_t>(v + world_limit) % static_cast<std::uint32_t>(side_);
     };
-    return slots_[(wrapped(pos.y) * side_ + wrapped(pos.z)) * side_ + wrapped(pos.x)];
+    return (wrapped(pos.y) * side_ + wrapped(pos.z)) * side_ + wrapped(pos.x);
+}
+
+bool Scene::has_loaded(ChunkPos pos) const {
+    const Slot& slot = slots_[slot_index(pos)];
+    return slot.pos == pos && slot.state == State::ready;
 }
 
 Scene::Slot* Scene::slot_awaiting(const MeshRequest& request) {
@@ -73,40 +77,88 @@ bool Scene::is_within(ChunkPos pos, double metres) const {
     return static_cast<double>(distance_squared(gap, {})) * chunk_area < metres * metres;
 }
 
-void Scene::show(ChunkPos pos, std::shared_ptr<const ChunkMesh> mesh) {
+void Scene::show(ChunkPos pos, Shown next) {
     const auto old = shown_.extract(pos);
-    if (old)
-        total_ = {total_.bytes - old.mapped().bytes, total_.triangles - old.mapped().triangles};
-    if (mesh) {
-        shown_[pos] = {mesh->bytes(), mesh->triangles()};
-        total_ = {total_.bytes + mesh->bytes(), total_.triangles + mesh->triangles()};
-    }
-    if (old || mesh) changes_.push_back({pos, std::move(mesh)});
+    const ChunkView before = old ? old.mapped().view : ChunkView{};
+    total_.mesh_bytes += next.view.bytes() - before.bytes();
+    total_.triangles += (next.view.mesh ? next.view.mesh->triangles() : 0) -
+                        (before.mesh ? before.mesh->triangles() : 0);
+    total_.meshes += (next.view.mesh ? 1 : 0) - (before.mesh ? 1 : 0);
+    total_.light_bytes += next.light_bytes - (old ? old.mapped().light_bytes : 0);
+    if (stale_.erase(pos) > 0 && next.view.colors != before.colors)
+        ++(next.view.mesh != before.mesh ? total_.remeshed : total_.recolored);
+    if (next.view != before) changes_.push_back({pos, next.view});
+    if (next.view != ChunkView{}) shown_[pos] = std::move(next);
+}
+
+void Scene::note(const WorldChange& change) {
+    using Kind = WorldChange::Kind;
+    if (change.kind != Kind::light) edited_voxels_ += change.box.volume();
+    const auto reshapes = [&](ChunkPos pos) {
+        if (change.kind != Kind::voxels) return false;
+        if (world_.materials().has_smooth())
+            return change.box.grown(SmoothMesher::reach).meets(voxels_of(pos));
+        return change.box.grown(1).meets(voxels_of(pos)) &&
+               distance_squared(pos, chunk_of(change.box.min)) <= 1;
+    };
+    chunks_of(change.box.grown(change.kind == Kind::light ? Painter::light_reach
+                                                          : Painter::surface_reach))
+        .for_each([&](ChunkPos pos) {
+            const Slot& slot = slot_for(pos);
+            if (slot.pos != pos || slot.state == State::missing) return;
+            if (slot.state == State::ready) {
+                const auto shown = shown_.find(pos);
+                if (!reshapes(pos) && (shown == shown_.end() || !shown->second.view.mesh)) return;
+                stale_.try_emplace(pos);
+            }
+            dirty_.insert(pos);
+            const auto stale = stale_.find(pos);
+            if (stale == stale_.end()) return;
+            stale->second.geometry = stale->second.geometry || reshapes(pos);
+            VoxelBox& box = change.kind == Kind::light ? stale->second.colors.light
+                                                       : stale->second.colors.surfaces;
+            box = box.joined(change.box.moved(-origin_of(pos)));
+        });
 }
 
 void Scene::drop_far(double metres) {
+    std::erase_if(stale_, [&](const auto& entry) { return !is_within(entry.first, metres); });
     std::vector<ChunkPos> far;
     for (const auto& entry : shown_) {
         if (!is_within(entry.first, metres)) far.push_back(entry.first);
     }
     for (const ChunkPos pos : far) {
         slot_for(pos).state = State::missing;
-        show(pos, nullptr);
+        show(pos, {});
     }
     queue_.release_beyond(centre_, static_cast<int>(metres / chunk_edge) + 4);
 }
 
 void Scene::remesh_edits() {
     std::vector<MeshRequest> requests;
+    std::size_t meshes = 0;
     for (const ChunkPos pos : std::exchange(dirty_, {})) {
         Slot& slot = slot_for(pos);
         if (slot.pos != pos || slot.state == State::missing) continue;
+        const auto stale = stale_.find(pos);
+        if (stale == stale_.end()) {
+            // It has not been shown yet, so nothing need wait for it.
+            slot = {pos, ++last_ticket_, State::requested};
+            queue_.add(std::array{MeshRequest{pos, slot.ticket}}, true);
+            continue;
+        }
         slot = {pos, ++last_ticket_, State::edited};
-        requests.push_back({pos, slot.ticket});
+        const auto shown = shown_.find(pos);
+        requests.push_back(
+            {pos, slot.ticket,
+             std::make_shared<MeshRequest::Revision>(MeshRequest::Revision{
+                 shown != shown_.end() ? shown->second.view : ChunkView{}, stale->second})});
+        // The longest jobs go first, so that the workers finish together.
+        if (stale->second.geometry) std::swap(requests[meshes++], requests.back());
     }
-    if (requests.size() <= instant_edit && awaited_.empty()) {
-        for (const MeshRequest& request : requests)
-            held_.push_back({request, queue_.mesh_now(request.pos)});
+    if (std::exchange(edited_voxels_, 0) <= instant_voxels && meshes <= instant_meshes &&
+        requests.size() <= instant_chunks && awaited_.empty()) {
+        for (const MeshRequest& request : requests) held_.push_back(queue_.mesh_now(request));
     } else {
         for (const MeshRequest& request : requests) awaited_.insert(request.pos);
         queue_.add(requests, true);
@@ -119,7 +171,8 @@ void Scene::collect() {
         if (slot == nullptr) return;
         const bool wanted = is_within(slot->pos, reach_) || shown_.contains(slot->pos);
         slot->state = wanted ? State::ready : State::missing;
-        if (wanted) show(slot->pos, std::move(result.mesh));
+        if (wanted)
+            show(slot->pos, {std::move(result.view), std::move(result.lease), result.light_bytes});
     };
     for (MeshResult& result : queue_.take(options_.frame_bytes)) {
         const Slot* slot = slot_awaiting(result.request);
@@ -139,13 +192,14 @@ void Scene::collect() {
 }
 
 void Scene::keep_to_budget(bool moved) {
-    while (total_.bytes > options_.mesh_bytes && reach_ > chunk_edge) {
+    const auto bytes = [&] { return total_.mesh_bytes + total_.light_bytes; };
+    while (bytes() > options_.mesh_bytes && reach_ > chunk_edge) {
         reach_ = std::max<double>(reach_ - chunk_edge, chunk_edge);
         drop_far(reach_);
     }
     // Growing back only on a move keeps a viewer who stands still from seeing it pulse.
     const double wider = std::min(reach_ + chunk_edge, options_.view);
-    if (moved && static_cast<double>(total_.bytes) * std::pow(wider / reach_, 3) <
+    if (moved && static_cast<double>(bytes()) * std::pow(wider / reach_, 3) <
                      0.8 * static_cast<double>(options_.mesh_bytes)) {
         reach_ = wider;
     }
@@ -176,6 +230,7 @@ void Scene::plan(const Vec3& forward) {
     all_requested_ = order.size() <= batch;
     std::vector<MeshRequest> requests;
     for (const Offset& next : std::span(order).first(std::min(order.size(), batch))) {
+        stale_.erase(next.step);
         slot_for(next.step) = {next.step, ++last_ticket_, State::requested};
         requests.push_back({next.step, last_ticket_});
     }
@@ -208,7 +263,10 @@ void Scene::load(const Viewer& viewer, const std::function<void(std::vector<Mesh
 }
 
 SceneStats Scene::stats() const {
-    return {shown_.size(), total_.triangles, total_.bytes, queue_.outstanding(), reach_};
+    SceneStats stats = total_;
+    stats.queued = queue_.outstanding();
+    stats.reach = reach_;
+    return stats;
 }
 
 }  // namespace karst

@@ -16,23 +16,26 @@ struct SceneOptions {
     static constexpr double min_view = 1, max_view = 1024;
 
     double view = 256;                                ///< Metres.
-    std::size_t mesh_bytes = std::size_t{384} << 20;  ///< Past this the view draws in.
+    std::size_t mesh_bytes = std::size_t{384} << 20;  ///< With light. Past this the view draws in.
     std::size_t frame_bytes = std::size_t{2} << 20;   ///< New meshes in one update, edits aside.
 };
 
-/// A chunk's mesh has been made, replaced or, if null, dropped.
+/// A chunk has a new view, which is empty if the chunk is dropped. The parts that have not changed
+/// are the same objects as before.
 struct MeshChange {
     ChunkPos pos;
-    std::shared_ptr<const ChunkMesh> mesh;
+    ChunkView view;
 };
 
 struct SceneStats {
-    std::size_t meshes = 0, triangles = 0, mesh_bytes = 0;
+    std::size_t meshes = 0, triangles = 0, mesh_bytes = 0, light_bytes = 0;
+    /// How often edits have given a chunk new geometry, and how often new colours alone.
+    std::size_t remeshed = 0, recolored = 0;
     std::size_t queued = 0;  ///< Chunks that wait for a worker or for an update.
     double reach = 0;        ///< Metres: the view distance, or less under the memory budget.
 };
 
-/// Keeps the meshes round a viewer up to date. It hands them out and holds on to none.
+/// Keeps the meshes and colours round a viewer up to date. A mesh never comes without its light.
 /// It belongs to the thread that owns the world, which must outlive it.
 class Scene {
 public:
@@ -57,6 +60,10 @@ public:
 
     /// Whether the last update left nothing to come.
     [[nodiscard]] bool is_complete() const { return all_requested_ && queue_.outstanding() == 0; }
+    /// Whether the chunk's view has been handed out.
+    [[nodiscard]] bool has_loaded(ChunkPos pos) const;
+    /// Waits until the workers are idle, or for `seconds` at most.
+    void wait(double seconds) { queue_.wait(seconds); }
     [[nodiscard]] SceneStats stats() const;
 
 private:
@@ -67,18 +74,22 @@ private:
         State state = State::missing;
     };
     struct Shown {
-        std::size_t bytes, triangles;
+        ChunkView view;
+        std::shared_ptr<const LightLease> lease;
+        std::size_t light_bytes = 0;
     };
     struct Offset {
         ChunkPos step;
         float length;
     };
 
-    Slot& slot_for(ChunkPos pos);
+    [[nodiscard]] std::size_t slot_index(ChunkPos pos) const;
+    Slot& slot_for(ChunkPos pos) { return slots_[slot_index(pos)]; }
     /// Null unless the slot still waits for this very request.
     Slot* slot_awaiting(const MeshRequest& request);
     [[nodiscard]] bool is_within(ChunkPos pos, double metres) const;
-    void show(ChunkPos pos, std::shared_ptr<const ChunkMesh> mesh);
+    void show(ChunkPos pos, Shown next);
+    void note(const WorldChange& change);
     void drop_far(double metres);
     void remesh_edits();
     void collect();
@@ -98,12 +109,15 @@ private:
     std::vector<Offset> offsets_;  ///< The chunks in view distance, nearest first.
     std::uint32_t last_ticket_ = 0;
 
-    std::unordered_set<ChunkPos, ChunkPosHash> dirty_;    ///< Edited since the last update.
+    /// The ready chunks whose views edits have overtaken, until the new ones are shown.
+    std::unordered_map<ChunkPos, Staleness, ChunkPosHash> stale_;
+    double edited_voxels_ = 0;  ///< In the boxes round the edits since the last update.
+    std::unordered_set<ChunkPos, ChunkPosHash> dirty_;    ///< Reached by those edits.
     std::unordered_set<ChunkPos, ChunkPosHash> awaited_;  ///< Edited, and with the workers.
     std::vector<MeshResult> held_;                        ///< Edited, and waiting for those.
 
     std::unordered_map<ChunkPos, Shown, ChunkPosHash> shown_;
-    Shown total_{};
+    SceneStats total_;
     std::vector<MeshChange> changes_;
 };
 

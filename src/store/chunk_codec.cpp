@@ -54,6 +54,22 @@ std::string decompress(std::string_view packed) {
                                                                                              : "";
 }
 
+std::optional<Stains> read_stains(Cursor& in, const ChunkVoxels& voxels,
+                                  const MaterialTable& materials) {
+    const std::size_t runs = in.number(2);
+    if (runs == 0) return Stains();
+    ChunkStains stains{};
+    for (std::size_t run = 0, end = 0; run < runs; ++run) {
+        const std::size_t first = in.number(2), count = in.number(2), color = in.number(3);
+        if (first < end || first + count > chunk_volume) return std::nullopt;
+        for (end = first; end < first + count; ++end) {
+            if (!materials.is_solid(voxels[end])) return std::nullopt;
+            stains[end] = static_cast<Stain>(color | static_cast<std::size_t>(stain_of({})));
+        }
+    }
+    return Stains(stains);
+}
+
 }  // namespace
 
 std::string encode_chunk(const Chunk& chunk, const MaterialTable& materials) {
@@ -66,6 +82,12 @@ std::string encode_chunk(const Chunk& chunk, const MaterialTable& materials) {
     const std::size_t width = bytes_per_voxel(chunk.palette().size());
     plain.reserve(plain.size() + width * chunk_volume);
     for (int i = 0; i < chunk_volume && width > 0; ++i) put(plain, chunk.entry(i), width);
+    put(plain, chunk.stains().runs().size(), 2);
+    for (const Stains::Run& run : chunk.stains().runs()) {
+        put(plain, run.first, 2);
+        put(plain, run.count, 2);
+        put(plain, static_cast<std::size_t>(run.stain), 3);
+    }
     if (const ChunkDensities* densities = chunk.densities())
         plain.append(densities->begin(), densities->end());
     return compress(plain);
@@ -87,7 +109,9 @@ std::optional<Chunk> decode_chunk(std::string_view bytes, const MaterialTable& m
         if (entry >= palette.size()) return std::nullopt;
         voxel = palette[entry];
     }
-    if (in.good && in.rest.empty()) return Chunk(voxels);
+    std::optional<Stains> stains = read_stains(in, voxels, materials);
+    if (!stains || !in.good) return std::nullopt;
+    if (in.rest.empty()) return Chunk(voxels).with_stains(*std::move(stains));
     if (in.rest.size() != chunk_volume) return std::nullopt;
     ChunkDensities densities;
     for (std::size_t i = 0; i < chunk_volume; ++i) {
@@ -95,7 +119,7 @@ std::optional<Chunk> decode_chunk(std::string_view bytes, const MaterialTable& m
         if (!materials.is_cube(voxels[i]) && (densities[i] > 0) != materials.is_smooth(voxels[i]))
             return std::nullopt;
     }
-    return Chunk(Chunk(voxels), densities, materials);
+    return Chunk(Chunk(voxels), densities, materials).with_stains(*std::move(stains));
 }
 
 }  // namespace karst

@@ -4,14 +4,11 @@
 #include <bit>
 #include <cstring>
 
+#include "core/color.hpp"
 #include "terrain/scatter.hpp"
 
 namespace karst {
 namespace {
-
-constexpr std::size_t max_materials =
-    Recipe::max_layers + Recipe::max_regions + Recipe::max_lodes + Recipe::max_scatters + 4;
-static_assert(max_materials <= 256, "a chunk is painted in bytes");
 
 /// Each bit of the index as a byte of 0 or 1.
 constexpr auto spread_bits = [] {
@@ -61,17 +58,10 @@ int layers_in(const std::optional<Level>& level, std::int32_t y) {
                  : 0;
 }
 
-std::array<std::uint32_t, chunk_area> mark_inside(const ChunkDensities& densities) {
-    std::array<std::uint32_t, chunk_area> rows{};
-    for (std::size_t eighth = 0; eighth < chunk_volume / 8; ++eighth) {
-        std::uint64_t bytes = 0;
-        std::memcpy(&bytes, &densities[eighth * 8], 8);
-        // A byte's top bit ends up set if its low bits are not 0 and its sign is clear.
-        constexpr std::uint64_t low_bits = 0x7f7f7f7f7f7f7f7f;
-        const std::uint64_t positive = ((bytes & low_bits) + low_bits) & ~bytes & ~low_bits;
-        rows[eighth / 4] |= static_cast<std::uint32_t>(positive * 0x0002040810204081 >> 56)
-                            << (eighth % 4 * 8);
-    }
+RowMask mark_inside(const ChunkDensities& densities) {
+    RowMask rows;
+    for (std::size_t row = 0; row < chunk_area; ++row)
+        rows[row] = karst::mark_inside(&densities[row * chunk_edge]);
     return rows;
 }
 
@@ -93,16 +83,22 @@ constexpr auto greater = [](Density a, Density b) { return std::max(a, b); };
 Generator::Generator(const Recipe& recipe)
     : recipe_(recipe),
       evaluator_(recipe.tape),
-      needs_densities_(recipe.materials.has_smooth() || !recipe.scatters.empty()) {
+      needs_densities_(
+          recipe.materials.has_smooth() ||
+          std::ranges::any_of(recipe.scatters, [](const Scatter& s) { return !s.prefab; })) {
     for (const Layer& layer : recipe.layers) deepest_layer_ = std::max(deepest_layer_, layer.depth);
     solid_.resize(static_cast<std::size_t>(chunk_edge + deepest_layer_) * chunk_edge);
 }
 
+bool Generator::meets_rooms(const VoxelBox& box) const {
+    return std::ranges::any_of(recipe_.rooms, [&](const Rooms& rooms) {
+        return box.min.y <= rooms.highest() && box.max.y >= rooms.lowest();
+    });
+}
+
 bool Generator::is_surely_air(const VoxelBox& box) {
-    VoxelBox near = box;
-    for (const Scatter& scatter : recipe_.scatters) near = near.joined(scatter.roots_near(box));
-    return layers_in(recipe_.flood, box.min.y) == 0 &&
-           evaluator_.bounds(recipe_.ground, near).high <= 0;
+    return layers_in(recipe_.flood, box.min.y) == 0 && !meets_rooms(box) &&
+           evaluator_.bounds(recipe_.ground, recipe_.roots_near(box)).high <= 0;
 }
 
 Generator::Mask& Generator::mask_of(Material material) {
@@ -118,15 +114,19 @@ Generator::Mask& Generator::mask_of(Material material) {
 Chunk Generator::generate(ChunkPos pos) {
     const VoxelPos origin = origin_of(pos);
     const int near = needs_densities_ ? density_reach : 0;
-    if (recipe_.floor && origin.y + chunk_edge - 1 + near <= recipe_.floor->y)
+    if (recipe_.floor && origin.y + chunk_edge - 1 + near <= recipe_.floor->y &&
+        recipe_.stains.empty())
         return Chunk(recipe_.floor->material);
-    if (needs_densities_ && is_surely_air(voxels_of(pos).grown(near))) return Chunk(Material::air);
+    if ((needs_densities_ || !recipe_.scatters.empty()) &&
+        is_surely_air(voxels_of(pos).grown(near)))
+        return Chunk(Material::air);
 
     evaluator_.set_tile(origin.x, origin.z);
     Mask bare = needs_densities_ ? find_ground_and_densities(pos) : find_ground(pos);
     const int floor_rows = layers_in(recipe_.floor, origin.y) * chunk_edge,
               flood_rows = layers_in(recipe_.flood, origin.y) * chunk_edge;
-    if (!needs_densities_ && !any(bare) && floor_rows + flood_rows == 0)
+    const bool has_structures = !recipe_.scatters.empty() || meets_rooms(voxels_of(pos));
+    if (!needs_densities_ && !has_structures && !any(bare) && floor_rows + flood_rows == 0)
         return Chunk(Material::air);
 
     materials_.clear();
@@ -144,9 +144,10 @@ Chunk Generator::generate(ChunkPos pos) {
         for (std::size_t slot = 1; slot < masks_.size(); ++slot) remove(open, masks_[slot]);
         add(mask_of(recipe_.flood->material), open);
     }
-    if (!recipe_.materials.has_smooth()) return paint();
-    settle_densities();
-    return {paint(), densities_, recipe_.materials};
+    if (recipe_.materials.has_smooth()) settle_densities();
+    Chunk chunk = paint(pos);
+    Stains stains = find_stains(chunk, origin.y);
+    return std::move(chunk).with_stains(std::move(stains));
 }
 
 Generator::Mask Generator::find_ground(ChunkPos pos) {
@@ -182,6 +183,7 @@ void Generator::grow_scatters(ChunkPos pos) {
         return;
     Mask before = mark_inside(densities_);
     for (const Scatter& scatter : recipe_.scatters) {
+        if (scatter.prefab) continue;
         grow_scatter(recipe_, scatter, pos, densities_);
         if (recipe_.top) join_level(densities_, origin_of(pos).y, *recipe_.top + 1.0, lesser);
         Mask grown = mark_inside(densities_);
@@ -235,7 +237,7 @@ void Generator::lay_lodes(std::int32_t y) {
     }
 }
 
-Chunk Generator::paint() {
+Chunk Generator::paint(ChunkPos pos) {
     std::array<std::uint64_t, chunk_volume / 8> slots{};
     for (std::size_t slot = 1; slot < masks_.size(); ++slot) {
         for (std::size_t i = 0; i < chunk_area; ++i) {
@@ -245,9 +247,45 @@ Chunk Generator::paint() {
                 slots[4 * i + part] |= spread_bits[row >> (8 * part) & 255] * slot;
         }
     }
-    return {std::span<const std::uint8_t, chunk_volume>(
-                reinterpret_cast<const std::uint8_t*>(slots.data()), chunk_volume),
-            materials_};
+    const std::span<std::uint8_t, chunk_volume> bytes(reinterpret_cast<std::uint8_t*>(slots.data()),
+                                                      chunk_volume);
+    const bool has_smooth = recipe_.materials.has_smooth();
+    // Structures keep between the floor and the top.
+    VoxelBox allowed = voxels_of(pos);
+    if (recipe_.floor) allowed.min.y = std::max(allowed.min.y, recipe_.floor->y + 1);
+    if (recipe_.top) allowed.max.y = std::min(allowed.max.y, *recipe_.top);
+    Canvas canvas(allowed, bytes, materials_, has_smooth ? &densities_ : nullptr,
+                  recipe_.materials);
+    if (!allowed.empty()) {
+        for (const Scatter& scatter : recipe_.scatters) {
+            if (scatter.prefab) place_scatter(recipe_, scatter, canvas);
+        }
+        for (const Rooms& rooms : recipe_.rooms) build_rooms(rooms, canvas);
+    }
+    Chunk chunk(bytes, materials_);
+    if (!has_smooth) return chunk;
+    return {std::move(chunk), densities_, recipe_.materials};
+}
+
+Stains Generator::find_stains(const Chunk& chunk, std::int32_t y) {
+    std::unique_ptr<ChunkStains> stains;
+    for (const Staining& staining : recipe_.stains) {
+        Mask stained =
+            chunk.mark([&](Material m) { return std::ranges::binary_search(staining.hosts, m); });
+        keep_where(evaluator_, staining.where, y, stained);
+        if (!stains && any(stained)) stains = std::make_unique<ChunkStains>();
+        for (int row = 0; row < chunk_area; ++row) {
+            for_each_bit(stained[row], [&](int x) {
+                const int index = row * chunk_edge + x;
+                Stain& stain = (*stains)[index];
+                const Color before = stain != Stain::none
+                                         ? color_of(stain)
+                                         : recipe_.materials[chunk.at(index)].side.color;
+                stain = stain_of(blend(before, staining.color, staining.strength));
+            });
+        }
+    }
+    return stains ? Stains(*stains) : Stains();
 }
 
 }  // namespace karst

@@ -22,8 +22,7 @@ public:
     [[nodiscard]] bool is_surely_air(const VoxelBox& box);
 
 private:
-    /// A bit for each voxel of a chunk; a word is a row along x.
-    using Mask = std::array<std::uint32_t, chunk_area>;
+    using Mask = RowMask;
 
     Mask& mask_of(Material material);
     /// Each fills `solid_` for the chunk, and returns where it is left solid after carving.
@@ -34,7 +33,10 @@ private:
     void settle_densities();
     void lay_layers(std::int32_t y, Mask& bare);
     void lay_lodes(std::int32_t y);
-    [[nodiscard]] Chunk paint();
+    /// Turns the masks into voxels, and draws the structures on those.
+    [[nodiscard]] Chunk paint(ChunkPos pos);
+    [[nodiscard]] Stains find_stains(const Chunk& chunk, std::int32_t y);
+    [[nodiscard]] bool meets_rooms(const VoxelBox& box) const;
 
     const Recipe& recipe_;
     Evaluator evaluator_;

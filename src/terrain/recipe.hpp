@@ -9,6 +9,7 @@
 #include "core/material.hpp"
 #include "core/world_source.hpp"
 #include "field/tape.hpp"
+#include "terrain/rooms.hpp"
 
 namespace karst {
 
@@ -32,6 +33,14 @@ struct Lode {
     NodeId where;
 };
 
+/// Patches of colour on some materials.
+struct Staining {
+    Color color;
+    int strength;                 ///< In 256ths, from the colour that the voxel had.
+    std::vector<Material> hosts;  ///< Sorted.
+    NodeId where;
+};
+
 /// A material that reaches from far below up to and including `y`.
 struct Level {
     std::int32_t y;
@@ -50,6 +59,8 @@ struct Scatter {
     NodeId chance;  ///< That a cell of the grid has shapes; it ignores y.
     Interval length, radius;
     std::uint64_t seed;
+    /// If set, it stands in place of a tapering shape. `length` and `radius` then hold it.
+    std::shared_ptr<const Prefab> prefab;
 
     /// Voxels from its axis within which a shape of that radius changes densities.
     static int reach_of(double shape_radius) {
@@ -69,7 +80,9 @@ struct Scatter {
 struct Recipe {
     static constexpr std::size_t max_bytes = 1 << 20;
     static constexpr std::size_t max_layers = 64, max_regions = 32, max_lodes = 128,
-                                 max_scatters = 16;
+                                 max_scatters = 16, max_stains = 32, max_rooms = 8;
+    /// Different ones that the terrain is made of, air included: a chunk is painted in bytes.
+    static constexpr std::size_t max_terrain_materials = 256;
 
     WorldSource source;
     MaterialTable materials;
@@ -85,7 +98,16 @@ struct Recipe {
     std::vector<Layer> layers;   ///< The first that fits wins.
     std::vector<Lode> lodes;     ///< Regions first. Each works on the result of those before.
     std::vector<Scatter> scatters;
+    std::vector<Rooms> rooms;
+    std::vector<Staining> stains;
     Atmosphere atmosphere;
+
+    /// Holds `box`, and all the ground that decides what is scattered in it.
+    [[nodiscard]] VoxelBox roots_near(const VoxelBox& box) const {
+        VoxelBox near = box;
+        for (const Scatter& scatter : scatters) near = near.joined(scatter.roots_near(box));
+        return near;
+    }
 };
 
 /// Compiles a recipe whose seed and assets are settled, as a saved world's are.

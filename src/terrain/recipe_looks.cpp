@@ -13,15 +13,6 @@ namespace {
 constexpr int max_texture_side = 2048;
 constexpr std::size_t max_texture_pixels = std::size_t{64} << 20;  ///< Of all textures together.
 
-Color read_color(const TomlValue& value) {
-    const std::string text = value.text();
-    const auto color = parse_color(text);
-    if (!color)
-        value.fail(in_quotes(text) + " is not a colour",
-                   "write # and six hex digits, like \"#8a8078\"");
-    return *color;
-}
-
 class SurfaceReader {
 public:
     explicit SurfaceReader(const AssetReader& read_asset) : read_asset_(read_asset) {}
@@ -65,14 +56,16 @@ private:
     }
 
     static Color average(const Image& image) {
-        std::size_t r = 0, g = 0, b = 0;
+        std::size_t r = 0, g = 0, b = 0, count = 0;
         for (const Color pixel : image.pixels) {
+            if (pixel.a == 0) continue;
             r += pixel.r;
             g += pixel.g;
             b += pixel.b;
+            ++count;
         }
         const auto mean = [&](std::size_t sum) {
-            return static_cast<std::uint8_t>(sum / image.pixels.size());
+            return static_cast<std::uint8_t>(sum / std::max<std::size_t>(count, 1));
         };
         return {mean(r), mean(g), mean(b)};
     }
@@ -116,6 +109,15 @@ std::array<std::uint8_t, Count> read_levels(const TomlValue& value, std::string_
 
 }  // namespace
 
+Color read_color(const TomlValue& value) {
+    const std::string text = value.text();
+    const auto color = parse_color(text);
+    if (!color)
+        value.fail(in_quotes(text) + " is not a colour",
+                   "write # and six hex digits, like \"#8a8078\"");
+    return *color;
+}
+
 MaterialTable read_materials(const TomlValue& table, const AssetReader& read_asset) {
     MaterialTable materials;
     SurfaceReader surfaces(read_asset);
@@ -123,22 +125,32 @@ MaterialTable read_materials(const TomlValue& table, const AssetReader& read_ass
         check_name(entry, materials);
         entry.allow_only({"shape", "color", "accent", "pattern", "texture", "top", "side", "bottom",
                           "gloss", "glow", "emit", "absorb"});
-        const Surface base = surfaces.read(entry, {});
+        const auto shape_name = entry.find("shape");
+        const Shape shape =
+            shape_name
+                ? static_cast<Shape>(shape_name->choice({"cube", "smooth", "liquid", "plant"}))
+                : Shape::cube;
+        const Pattern usual = shape == Shape::plant                          ? Pattern::blades
+                              : shape == Shape::cube && entry.find("absorb") ? Pattern::pane
+                                                                             : Pattern::grain;
+        const Surface base = surfaces.read(entry, {.pattern = usual});
         MaterialInfo info{.name = entry.key(),
                           .top = surfaces.read_side(entry, "top", base),
                           .side = surfaces.read_side(entry, "side", base),
-                          .bottom = surfaces.read_side(entry, "bottom", base)};
-        if (const auto shape = entry.find("shape")) {
-            info.shape = static_cast<Shape>(shape->choice({"cube", "smooth", "liquid", "plant"}));
-        }
+                          .bottom = surfaces.read_side(entry, "bottom", base),
+                          .shape = shape};
         if (const auto gloss = entry.find("gloss"))
             info.gloss = static_cast<float>(gloss->number(0, 1));
         if (const auto glow = entry.find("glow"))
             info.glow = static_cast<float>(glow->number(0, 4));
         if (const auto emit = entry.find("emit"))
             info.emit = read_levels<3>(*emit, "[red, green, blue]");
-        if (const auto absorb = entry.find("absorb"))
+        if (const auto absorb = entry.find("absorb")) {
             info.absorb = read_levels<4>(*absorb, "[red, green, blue, sky]");
+            if (info.shape == Shape::plant && std::ranges::max(*info.absorb) > 0)
+                absorb->fail("a plant absorbs no light",
+                             "leave it out, or make a cube with pattern = \"leaves\"");
+        }
         materials.add(std::move(info));
     }
     return materials;

@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "field/compiler.hpp"
+#include "terrain/recipe_looks.hpp"
+#include "terrain/recipe_structures.hpp"
 
 namespace karst {
 namespace {
@@ -38,26 +41,26 @@ public:
                 compiler_.define(field.key(), formula_of(field));
         }
         read_terrain(root.require("terrain", "a [terrain] table with a density and a material"));
-        for (const TomlValue& layer : list(root, "layers", Recipe::max_layers)) read_layer(layer);
-        for (const TomlValue& region : list(root, "regions", Recipe::max_regions))
+        for (const TomlValue& layer : list_in(root, "layers", Recipe::max_layers))
+            read_layer(layer);
+        for (const TomlValue& region : list_in(root, "regions", Recipe::max_regions))
             read_region(region);
-        for (const TomlValue& lode : list(root, "lodes", Recipe::max_lodes)) read_lode(lode);
-        for (const TomlValue& scatter : list(root, "scatter", Recipe::max_scatters))
-            read_scatter(scatter);
+        for (const TomlValue& lode : list_in(root, "lodes", Recipe::max_lodes)) read_lode(lode);
+        const StructureReader structures(root, recipe_.materials);
+        for (const TomlValue& scatter : list_in(root, "scatter", Recipe::max_scatters)) {
+            read_scatter(scatter, structures);
+            count_materials(scatter);
+        }
+        for (const TomlValue& rooms : list_in(root, "rooms", Recipe::max_rooms)) {
+            recipe_.rooms.push_back(structures.read_rooms(rooms, own_seed()));
+            count_materials(rooms);
+        }
+        for (const TomlValue& stain : list_in(root, "stains", Recipe::max_stains))
+            read_stain(stain);
         compiler_.check_fields();
     }
 
 private:
-    static std::vector<TomlValue> list(const TomlValue& root, std::string_view key,
-                                       std::size_t limit) {
-        const auto value = root.find(key);
-        if (!value) return {};
-        std::vector<TomlValue> items = value->items();
-        if (items.size() > limit)
-            items[limit].fail(fmt::format("there are more than the limit of {} {}", limit, key),
-                              "merge some of them");
-        return items;
-    }
     NodeId compile(const TomlValue& value) { return compiler_.compile(formula_of(value)); }
     [[nodiscard]] Material material(const TomlValue& name) const {
         return recipe_.materials.require(name.text(), name.where());
@@ -149,24 +152,90 @@ private:
         return range;
     }
 
-    void read_scatter(const TomlValue& table) {
-        table.allow_only({"shape", "material", "spacing", "chance", "length", "radius"});
-        const auto chance = table.find("chance");
-        const Scatter scatter{
-            static_cast<Scatter::Shape>(table.require("shape", "shape = \"hanging\"")
-                                            .choice({"hanging", "standing", "column"})),
-            material_in(table),
-            table.require("spacing", "spacing = 4").integer(1, 1024),
-            chance ? compile(*chance) : tape_.constant(1),
-            range_of(table.require("length", "length = [1, 4]"), Scatter::max_length),
-            range_of(table.require("radius", "radius = [0.2, 0.6]"), Scatter::max_radius),
-            own_seed()};
+    void read_scatter(const TomlValue& table, const StructureReader& structures) {
+        table.allow_only({"shape", "material", "prefab", "spacing", "chance", "length", "radius"});
+        const auto chance = table.find("chance"), length = table.find("length"),
+                   radius = table.find("radius");
+        const TomlValue shape = table.require("shape", "shape = \"hanging\"");
+        Scatter scatter{
+            .shape = static_cast<Scatter::Shape>(shape.choice({"hanging", "standing", "column"})),
+            .spacing = table.require("spacing", "spacing = 4").integer(1, 1024),
+            .chance = chance ? compile(*chance) : tape_.constant(1),
+            .seed = own_seed()};
         if (chance && (tape_[scatter.chance].axes & on_y) != 0)
             chance->fail("the chance depends on y",
                          "use only x and z: it is rolled once for a column");
-        if (!recipe_.materials.is_solid(scatter.material))
-            table.fail("only a solid material can be scattered", "name a cube or a smooth one");
-        recipe_.scatters.push_back(scatter);
+        if (table.find("prefab") || recipe_.materials.is_plant(material_in(table))) {
+            if (length || radius)
+                table.fail("a prefab or a plant has no length or radius", "leave them out");
+            if (scatter.shape == Scatter::Shape::column)
+                shape.fail("a prefab or a plant cannot be a column", "write standing or hanging");
+            scatter.prefab = structures.prefab_in(table);
+            scatter.length.high = scatter.prefab->size.y;
+            scatter.radius.high = std::max(scatter.prefab->size.x, scatter.prefab->size.z) / 2.0;
+        } else {
+            scatter.material = material_in(table);
+            scatter.length =
+                range_of(table.require("length", "length = [1, 4]"), Scatter::max_length);
+            scatter.radius =
+                range_of(table.require("radius", "radius = [0.2, 0.6]"), Scatter::max_radius);
+            if (!recipe_.materials.is_solid(scatter.material))
+                table.fail("air and liquid cannot be scattered",
+                           "name a cube, a smooth material or a plant");
+        }
+        recipe_.scatters.push_back(std::move(scatter));
+    }
+
+    /// Refuses the table if it has brought the terrain's materials past their limit.
+    void count_materials(const TomlValue& table) const {
+        std::set<Material> used = {Material::air, recipe_.material};
+        const auto add_prefab = [&](const Prefab& prefab) {
+            for (const std::optional<Material> voxel : prefab.voxels)
+                used.insert(voxel.value_or(Material::air));
+        };
+        for (const auto& level : {recipe_.floor, recipe_.flood})
+            used.insert(level ? level->material : Material::air);
+        for (const Layer& layer : recipe_.layers) used.insert(layer.material);
+        for (const Lode& lode : recipe_.lodes) used.insert(lode.material);
+        for (const Scatter& scatter : recipe_.scatters) {
+            used.insert(scatter.material);
+            if (scatter.prefab) add_prefab(*scatter.prefab);
+        }
+        std::set<const Prefab*> furniture;
+        for (const Rooms& rooms : recipe_.rooms) {
+            for (const RoomStyle& style : rooms.styles) {
+                for (const auto* list : {&style.wall, &style.floor, &style.ceiling})
+                    used.insert(list->begin(), list->end());
+                for (const Furnishing& what : style.furnishings)
+                    furniture.insert(what.prefab.get());
+            }
+        }
+        for (const Prefab* prefab : furniture) add_prefab(*prefab);
+        if (used.size() > Recipe::max_terrain_materials)
+            table.fail(fmt::format("the terrain is made of more than the limit of {} materials",
+                                   Recipe::max_terrain_materials),
+                       "use fewer in prefabs and rooms");
+    }
+
+    void read_stain(const TomlValue& table) {
+        table.allow_only({"color", "strength", "in", "where"});
+        const auto strength = table.find("strength");
+        Staining staining{
+            read_color(table.require("color", "color = \"#3f5a2a\"")),
+            static_cast<int>((strength ? strength->number(0, 1) : 1) * 256),
+            {},
+            compile(table.require("where", "where = \"perlin(x / 8, y / 8, z / 8) > 0.3\""))};
+        for (std::size_t i = 0; i < recipe_.materials.size() && !table.find("in"); ++i) {
+            if (recipe_.materials.is_solid(static_cast<Material>(i)))
+                staining.hosts.push_back(static_cast<Material>(i));
+        }
+        for (const TomlValue& name : list_in(table, "in", MaterialTable::limit)) {
+            staining.hosts.push_back(material(name));
+            if (!recipe_.materials.is_solid(staining.hosts.back()))
+                name.fail("only solid materials take a stain", "name cubes and smooth ones");
+        }
+        std::ranges::sort(staining.hosts);
+        recipe_.stains.push_back(std::move(staining));
     }
 
     void read_layer(const TomlValue& table) {

@@ -8,12 +8,6 @@
 namespace karst {
 namespace {
 
-std::int32_t floor_divide(std::int32_t a, std::int32_t b) { return a / b - (a % b < 0 ? 1 : 0); }
-
-Random random_at(std::uint64_t seed, VoxelPos p) {
-    return Random(derive_seed(derive_seed(derive_seed(seed, p.x), p.y), p.z));
-}
-
 /// The columns, one at most in each cell of the scatter's grid, that bear shapes near the box.
 std::vector<VoxelPos> choose_columns(const Tape& tape, const Scatter& scatter,
                                      const VoxelBox& near) {
@@ -78,39 +72,54 @@ void draw(const Spike& spike, std::uint64_t seed, const VoxelBox& chunk,
     }
 }
 
-}  // namespace
-
-void grow_scatter(const Recipe& recipe, const Scatter& scatter, ChunkPos pos,
-                  ChunkDensities& densities) {
-    const VoxelBox chunk = voxels_of(pos), near = scatter.roots_near(chunk);
+/// Calls `visit(root, way, gap)` for the first open voxel from each ceiling or floor that bears a
+/// shape near the box. `gap` counts the open voxels from there up, or is 0 if they go on far.
+template <class Visit>
+void for_each_root(const Recipe& recipe, const Scatter& scatter, const VoxelBox& box, Visit visit) {
+    const VoxelBox near = scatter.roots_near(box);
     const std::vector<VoxelPos> columns = choose_columns(recipe.tape, scatter, near);
     const auto height = static_cast<int>(near.size(1));
     const std::vector<double> ground =
         sample_columns(recipe.tape, recipe.ground, columns, near.min.y, height);
+    const int way = scatter.shape == Scatter::Shape::hanging ? -1 : 1;
     for (std::size_t column = 0; column < columns.size(); ++column) {
         const auto is_rock = [&](int i) { return ground[column * height + i] > 0; };
-        const int way = scatter.shape == Scatter::Shape::hanging ? -1 : 1;
         for (int i = 1; i + 1 < height; ++i) {
             if (is_rock(i) || !is_rock(i - way)) continue;
-            const VoxelPos root = columns[column].moved(0, i, 0);
-            // Longer shapes are thicker, and small ones the commonest.
-            const double roll = random_at(~scatter.seed, root).real(),
-                         size = roll * (0.4 + 0.6 * roll);
-            const auto between = [&](Interval range) {
-                return range.low + size * (range.high - range.low);
-            };
-            Spike spike{root, way, between(scatter.length), between(scatter.radius),
-                        scatter.shape == Scatter::Shape::column};
-            if (spike.waisted) {
-                int gap = 1;
-                while (i + gap < height && !is_rock(i + gap)) ++gap;
-                if (i + gap == height || gap < scatter.length.low || gap > scatter.length.high)
-                    continue;
-                spike.length = gap;
-            }
-            draw(spike, scatter.seed, chunk, densities);
+            int gap = 1;
+            while (i + gap < height && !is_rock(i + gap)) ++gap;
+            visit(columns[column].moved(0, i, 0), way, i + gap == height ? 0 : gap);
         }
     }
+}
+
+}  // namespace
+
+void grow_scatter(const Recipe& recipe, const Scatter& scatter, ChunkPos pos,
+                  ChunkDensities& densities) {
+    for_each_root(recipe, scatter, voxels_of(pos), [&](VoxelPos root, int way, int gap) {
+        // Longer shapes are thicker, and small ones the commonest.
+        const double roll = random_at(~scatter.seed, root).real(), size = roll * (0.4 + 0.6 * roll);
+        const auto between = [&](Interval range) {
+            return range.low + size * (range.high - range.low);
+        };
+        Spike spike{root, way, between(scatter.length), between(scatter.radius),
+                    scatter.shape == Scatter::Shape::column};
+        if (spike.waisted) {
+            if (gap < scatter.length.low || gap > scatter.length.high) return;
+            spike.length = gap;
+        }
+        draw(spike, scatter.seed, voxels_of(pos), densities);
+    });
+}
+
+void place_scatter(const Recipe& recipe, const Scatter& scatter, Canvas& canvas) {
+    const int height = scatter.prefab->size.y;
+    for_each_root(recipe, scatter, canvas.box(), [&](VoxelPos root, int way, int) {
+        Placed::turned(*scatter.prefab, random_at(~scatter.seed, root).integer(0, 3), height)
+            .centred_on(root.along(1, way > 0 ? 0 : 1 - height))
+            .draw(canvas, true);
+    });
 }
 
 }  // namespace karst

@@ -9,4 +9,7 @@ namespace karst {
 void grow_scatter(const Recipe& recipe, const Scatter& scatter, ChunkPos pos,
                   ChunkDensities& densities);
 
+/// The same for a scatter of prefabs, which replace nothing solid.
+void place_scatter(const Recipe& recipe, const Scatter& scatter, Canvas& canvas);
+
 }  // namespace karst

@@ -7,23 +7,33 @@
 namespace karst {
 
 /// Voxels in a row that one edit changed alike.
+template <class Value>
 struct ChangedRun {
     std::uint16_t first, count;  ///< In the order of `index_in_chunk`.
-    Voxel before, after;
+    Value before, after;
 };
 
 /// What an edit did to one chunk: enough to undo or redo it.
 struct ChunkDiff {
     ChunkPos pos;
-    std::vector<ChangedRun> runs;  ///< They apply in order.
+    std::vector<ChangedRun<Voxel>> runs;  ///< They apply in order, as do the next.
+    std::vector<ChangedRun<Stain>> stain_runs;
+    std::int64_t voxel_count = 0;  ///< Those whose material or stain changes.
 
-    void note(int index, Voxel before, Voxel after);
-    /// Those whose material changes.
-    [[nodiscard]] std::int64_t voxel_count() const;
-    /// Holds every changed voxel.
-    [[nodiscard]] VoxelBox bounds() const;
+    /// Each index is noted once at most.
+    void note(int index, Voxel before, Voxel after, Stain stain_before, Stain stain_after);
+    /// Makes it the diff that does this and then `later`.
+    void append(const ChunkDiff& later);
     /// Makes it the diff that undoes it.
     void invert();
+
+    [[nodiscard]] bool empty() const { return runs.empty() && stain_runs.empty(); }
+    [[nodiscard]] std::size_t bytes() const {
+        return sizeof *this + std::span(runs).size_bytes() + std::span(stain_runs).size_bytes();
+    }
+    /// Each holds the voxels of its runs, and may be empty.
+    [[nodiscard]] VoxelBox bounds() const;
+    [[nodiscard]] VoxelBox stain_bounds() const;
     [[nodiscard]] Chunk applied_to(const Chunk& chunk, const MaterialTable& materials) const;
 };
 

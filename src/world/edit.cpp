@@ -2,6 +2,9 @@
 
 #include <glm/common.hpp>
 
+#include "core/color.hpp"
+#include "core/random.hpp"
+
 namespace karst {
 namespace {
 
@@ -28,15 +31,43 @@ Placing place_in(const Region& region, VoxelPos p) {
 /// A density this part of its neighbour's puts the surface 4 cm short of the face between them.
 constexpr double inset = 0.85;
 
+constexpr int soot_reach = 3;
+constexpr Color soot{22, 19, 18};
+
+/// A blast's sphere, drawn in here and there by up to 0.8 m.
+Placing place_in_crater(const Sphere& sphere, VoxelPos p) {
+    const double depth = sphere.radius - glm::distance(corner_of(p) + 0.5, sphere.centre);
+    if (std::abs(depth) > soot_reach) return {depth > 0, std::abs(depth)};
+    const double ragged = depth - random_at(0, p).real(0, std::min(sphere.radius / 8, 0.8));
+    return {ragged >= 0, std::abs(ragged)};
+}
+
 class Editor {
 public:
     Editor(const Edit& edit, const MaterialTable& materials,
            const std::function<Voxel(VoxelPos)>& read)
         : edit_(edit), materials_(materials), read_(read), shape_(materials.shape(edit.material)) {}
 
-    [[nodiscard]] Voxel edited(VoxelPos p, Voxel voxel) const {
-        const Placing at = place_in(edit_.region, p);
+    [[nodiscard]] Placing place(VoxelPos p) const {
+        return edit_.mode == Edit::Mode::blast ? place_in_crater(std::get<Sphere>(edit_.region), p)
+                                               : place_in(edit_.region, p);
+    }
+
+    /// For a voxel whose material stays.
+    [[nodiscard]] Stain stained(Material material, Stain stain, Placing at) const {
+        if (!materials_.is_solid(material)) return stain;
+        if (edit_.mode == Edit::Mode::stain) return at.inside ? edit_.stain : stain;
+        if (edit_.mode != Edit::Mode::blast || at.distance >= soot_reach) return stain;
+        // In a few steps, so that neighbours share a run.
+        const int part = at.distance < 1 ? 216 : at.distance < 2 ? 160 : 88;
+        return stain_of(blend(
+            stain != Stain::none ? color_of(stain) : materials_[material].side.color, soot, part));
+    }
+
+    [[nodiscard]] Voxel edited(VoxelPos p, Voxel voxel, Placing at) const {
         switch (edit_.mode) {
+            case Edit::Mode::stain: return voxel;
+            case Edit::Mode::blast:
             case Edit::Mode::put: return put(p, voxel, at, edit_.material);
             case Edit::Mode::add:
                 if (!materials_.is_solid(voxel.material)) return put(p, voxel, at, edit_.material);
@@ -135,6 +166,11 @@ private:
 
 }  // namespace
 
+int Edit::reach(const MaterialTable& materials) const {
+    if (mode == Mode::blast) return std::max(soot_reach, density_reach);
+    return materials.has_smooth() && mode != Mode::stain ? density_reach : 0;
+}
+
 VoxelBox bounds_of(const Region& region) {
     if (const auto* box = std::get_if<VoxelBox>(&region)) return box->clipped(world_box);
     const auto& sphere = std::get<Sphere>(region);
@@ -155,10 +191,16 @@ ChunkDiff diff_of(const Edit& edit, const VoxelBox& within, ChunkPos pos, const 
         return diff;
     const Editor editor(edit, materials, read);
     within.clipped(voxels_of(pos)).for_each([&](VoxelPos p) {
-        const Voxel before = chunk.voxel(index_in_chunk(p), materials);
-        diff.note(index_in_chunk(p), before, editor.edited(p, before));
+        const int index = index_in_chunk(p);
+        const Placing at = editor.place(p);
+        const Voxel before = chunk.voxel(index, materials), after = editor.edited(p, before, at);
+        const Stain stain = chunk.stains().at(index);
+        diff.note(index, before, after, stain,
+                  after.material == before.material ? editor.stained(after.material, stain, at)
+                                                    : Stain::none);
     });
     diff.runs.shrink_to_fit();
+    diff.stain_runs.shrink_to_fit();
     return diff;
 }
 

@@ -30,16 +30,22 @@ struct Edit {
         paint,    ///< Only those of the material's own shape do, and no surface moves.
         smooth,   ///< Evens smooth rock out; what opens up becomes the material.
         flatten,  ///< The same, towards the plane.
+        stain,    ///< Solid voxels take the stain, and nothing else changes.
+        blast,    ///< Like `put` with a ragged edge, and it leaves soot. The region is a sphere.
     };
 
     Region region;
     Material material;
     Mode mode = Mode::put;
     Vec3 plane_point{}, plane_normal{0, 1, 0};
+    Stain stain = Stain::none;
+
+    /// Voxels past its region within which it may change something.
+    [[nodiscard]] int reach(const MaterialTable& materials) const;
 };
 
 /// What `edit` would change in the part of the chunk at `pos` that lies in `within`. `read` gives
-/// the voxels as they are. An edit moves smooth surfaces up to `density_reach` outside its region.
+/// the voxels as they are. A voxel whose material changes loses its stain.
 [[nodiscard]] ChunkDiff diff_of(const Edit& edit, const VoxelBox& within, ChunkPos pos,
                                 const Chunk& chunk, const MaterialTable& materials,
                                 const std::function<Voxel(VoxelPos)>& read);

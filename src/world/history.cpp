@@ -7,7 +7,7 @@ namespace {
 
 std::size_t bytes_of(const History::Step& step) {
     std::size_t bytes = sizeof(History::Step);
-    for (const ChunkDiff& diff : step) bytes += sizeof diff + diff.runs.size() * sizeof(ChangedRun);
+    for (const ChunkDiff& diff : step) bytes += diff.bytes();
     return bytes;
 }
 
@@ -25,7 +25,7 @@ void History::record(Step done, bool extend) {
             if (same == joined.end()) {
                 joined.push_back(std::move(diff));
             } else {
-                same->runs.insert(same->runs.end(), diff.runs.begin(), diff.runs.end());
+                same->append(diff);
             }
         }
         done = std::move(joined);

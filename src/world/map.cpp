@@ -56,8 +56,9 @@ Image draw_map(const World& world, const VoxelBox& box) {
             const std::size_t pixel =
                 static_cast<std::size_t>(p.z - box.min.z) * image.width + (p.x - box.min.x);
             heights[pixel] = top.y;
-            image.pixels[pixel] = top.material == Material::air
-                                      ? Color{0, 0, 0, 0}
+            image.pixels[pixel] = top.material == Material::air ? Color{0, 0, 0, 0}
+                                  : top.stain != Stain::none
+                                      ? color_of(top.stain)
                                       : world.materials()[top.material].top.color;
         });
     });

@@ -64,8 +64,9 @@ std::uint64_t hash_voxels(const World& world, const VoxelBox& box) {
                                     ? 0
                                     : (*chunk->densities())[index_in_chunk(p)] -
                                           world.materials().plain_density(chunk->palette()[entry]);
-            sum += (names[entry] + 0x9e3779b97f4a7c15U * unusual) * weight(0) *
-                   (weight(1) * weight(2));
+            const auto stain = static_cast<std::uint64_t>(chunk->stains().at(index_in_chunk(p)));
+            sum += (names[entry] + 0x9e3779b97f4a7c15U * unusual + 0xc2b2ae3d27d4eb4fU * stain) *
+                   weight(0) * (weight(1) * weight(2));
         });
         total += sum;
     });
@@ -91,8 +92,12 @@ std::array<ColumnTop, chunk_area> find_tops(const World& world, std::int32_t chu
             ColumnTop& top = tops[column];
             for (std::int32_t y = std::min(high, box.max.y);
                  y >= std::max(low, box.min.y) && top.material == Material::air; --y) {
-                top = {y, chunk->at(column + (y - box.min.y) * chunk_area)};
-                if (top.material != Material::air) --open_columns;
+                const int index = column + (y - box.min.y) * chunk_area;
+                if (chunk->at(index) == Material::air ||
+                    world.materials().is_plant(chunk->at(index)))
+                    continue;
+                top = {y, chunk->at(index), chunk->stains().at(index)};
+                --open_columns;
             }
         }
     }

@@ -12,7 +12,8 @@ PlayerChanges::PlayerChanges(const Recipe& recipe, std::span<const PlacedChunk> 
         const Chunk untouched = generator.generate(pos);
         ChunkDiff& diff = diffs_.emplace_back(ChunkDiff{pos, {}});
         for (int i = 0; i < chunk_volume; ++i)
-            diff.note(i, untouched.voxel(i, materials_), chunk->voxel(i, materials_));
+            diff.note(i, untouched.voxel(i, materials_), chunk->voxel(i, materials_),
+                      untouched.stains().at(i), chunk->stains().at(i));
     }
 }
 
@@ -23,7 +24,7 @@ std::vector<PlacedChunk> PlayerChanges::laid_over(const Recipe& recipe) const {
     for (const ChunkDiff& old : diffs_) {
         const Chunk untouched = generator.generate(old.pos);
         ChunkDiff diff{old.pos, {}};
-        for (const ChangedRun& run : old.runs) {
+        for (const ChangedRun<Voxel>& run : old.runs) {
             const std::string& name = materials_[run.after.material].name;
             const std::optional<Material> material = materials.find(name);
             const bool replaced = run.before.material != run.after.material;
@@ -45,11 +46,21 @@ std::vector<PlacedChunk> PlayerChanges::laid_over(const Recipe& recipe) const {
                 if (replaced || same_shape)
                     diff.note(
                         i, before,
-                        {after, same_shape ? run.after.density : materials.plain_density(after)});
+                        {after, same_shape ? run.after.density : materials.plain_density(after)},
+                        untouched.stains().at(i),
+                        replaced ? Stain::none : untouched.stains().at(i));
+            }
+        }
+        const Chunk built = diff.applied_to(untouched, materials);
+        diff = {old.pos};
+        for (const ChangedRun<Stain>& run : old.stain_runs) {
+            for (int i = run.first; i < run.first + run.count; ++i) {
+                if (materials.is_solid(built.at(i)))
+                    diff.note(i, {}, {}, built.stains().at(i), run.after);
             }
         }
         chunks.push_back(
-            {old.pos, std::make_shared<const Chunk>(diff.applied_to(untouched, materials))});
+            {old.pos, std::make_shared<const Chunk>(diff.applied_to(built, materials))});
     }
     return chunks;
 }

@@ -44,6 +44,7 @@ ChunkRef World::chunk(ChunkPos pos) const {
 
 std::optional<ChunkPos> World::skip_air(ChunkPos pos, std::int32_t lowest) const {
     const std::int32_t generated = generators_.use([&](Generator& generator) {
+        if (!generator.is_surely_air(voxels_of(pos))) return pos.y;
         // Bisects for the lowest chunk from which everything up to `pos` is air.
         std::int32_t unproved = lowest - 1, air = pos.y + 1;
         while (air - unproved > 1) {
@@ -68,6 +69,7 @@ void World::in_parallel(std::string_view task, std::size_t count,
 }
 
 void World::release_beyond(ChunkPos centre, int radius) const {
+    lighting_.trim();
     std::list<PlacedChunk> released;
     const std::lock_guard lock(mutex_);
     released = cache_.take_beyond(centre, radius);
@@ -80,11 +82,11 @@ std::size_t World::cached_bytes() const {
 
 std::int64_t World::apply(const Edit& edit) {
     VoxelBox allowed = world_box;
-    if (recipe_.floor) allowed.min.y = recipe_.floor->y + 1;
+    if (recipe_.floor && edit.mode != Edit::Mode::stain) allowed.min.y = recipe_.floor->y + 1;
     VoxelBox within = bounds_of(edit.region).clipped(allowed);
     std::vector<ChunkPos> positions = list_chunks(within, max_edit_chunks, "an edit");
-    if (materials().has_smooth() && !within.empty()) {
-        within = within.grown(density_reach).clipped(allowed);
+    if (const int reach = edit.reach(materials()); reach > 0 && !within.empty()) {
+        within = within.grown(reach).clipped(allowed);
         positions = list_chunks(within, 27 * max_edit_chunks, "an edit");
     }
     History::Step step(positions.size());
@@ -93,7 +95,7 @@ std::int64_t World::apply(const Edit& edit) {
         step[i] = diff_of(edit, within, positions[i], *chunk(positions[i]), materials(),
                           [&](VoxelPos p) { return reader.voxel(p); });
     });
-    std::erase_if(step, [](const ChunkDiff& diff) { return diff.runs.empty(); });
+    std::erase_if(step, [](const ChunkDiff& diff) { return diff.empty(); });
     if (step.empty()) return 0;
     const std::int64_t changed = commit(step);
     history_.record(std::move(step), stroke_ == Stroke::recording);
@@ -116,18 +118,24 @@ std::int64_t World::commit(const History::Step& step) {
         edited[i] = {step[i].pos, std::make_shared<const Chunk>(
                                       step[i].applied_to(*chunk(step[i].pos), materials()))};
     });
-    {
+    std::int64_t changed = 0;
+    std::vector<VoxelBox> reshaped, stained;
+    for (const ChunkDiff& diff : step) {
+        changed += diff.voxel_count;
+        if (!diff.runs.empty()) reshaped.push_back(diff.bounds());
+        if (!diff.stain_runs.empty()) stained.push_back(diff.stain_bounds());
+    }
+    const std::vector<VoxelBox> relit = lighting_.update(reshaped, [&] {
         const std::lock_guard lock(mutex_);
         saver_.put(edited);
         for (const PlacedChunk& placed : edited) cache_.put(placed.pos, placed.chunk);
         ++revision_;
-    }
+    });
     changes_.reset();
-    std::int64_t changed = 0;
-    for (const ChunkDiff& diff : step) {
-        changed += diff.voxel_count();
-        if (watcher_) watcher_(diff.bounds());
-    }
+    if (!watcher_) return changed;
+    for (const VoxelBox& box : reshaped) watcher_({WorldChange::Kind::voxels, box});
+    for (const VoxelBox& box : stained) watcher_({WorldChange::Kind::stains, box});
+    for (const VoxelBox& box : relit) watcher_({WorldChange::Kind::light, box});
     return changed;
 }
 
@@ -142,6 +150,7 @@ void World::change_recipe(Recipe recipe) {
     generators_.clear();
     recipe_ = std::move(recipe);
     cache_.clear();
+    lighting_.clear();
     history_.clear();
 }
 

@@ -9,6 +9,7 @@
 #include "world/chunk_cache.hpp"
 #include "world/edit.hpp"
 #include "world/history.hpp"
+#include "world/lighting.hpp"
 #include "world/rebase.hpp"
 #include "world/saver.hpp"
 
@@ -18,6 +19,14 @@ struct WorldOptions {
     std::size_t cache_bytes = std::size_t{96} << 20;
     std::size_t history_bytes = std::size_t{128} << 20;
     Progress progress = no_progress;
+};
+
+/// What has become different within a box.
+struct WorldChange {
+    enum class Kind : std::uint8_t { voxels, stains, light };
+
+    Kind kind;
+    VoxelBox box;
 };
 
 /// Generated terrain with the edits made to it. Any thread may call the const functions; one
@@ -40,13 +49,22 @@ public:
     [[nodiscard]] Material at(VoxelPos p) const {
         return chunk(chunk_of(p))->at(index_in_chunk(p));
     }
+    [[nodiscard]] Stain stain_at(VoxelPos p) const {
+        return chunk(chunk_of(p))->stains().at(index_in_chunk(p));
+    }
+    [[nodiscard]] Lighting& lighting() const { return lighting_; }
+    /// The y of the highest edited chunk at or below `pos`.
+    [[nodiscard]] std::optional<std::int32_t> highest_edited(ChunkPos pos) const {
+        return saver_.highest_edited(pos);
+    }
     /// The highest chunk, from `pos` down to `lowest`, that bounds cannot prove to be air.
     [[nodiscard]] std::optional<ChunkPos> skip_air(ChunkPos pos, std::int32_t lowest) const;
     /// Runs `work` for each of `count` items on the workers, reporting progress.
     void in_parallel(std::string_view task, std::size_t count,
                      const std::function<void(std::size_t)>& work) const;
 
-    /// Frees the chunks further than `radius` chunks; they come back when asked for.
+    /// Frees the chunks further than `radius` chunks, and the light that is not leased. Both come
+    /// back when asked for.
     void release_beyond(ChunkPos centre, int radius) const;
     [[nodiscard]] std::size_t cached_bytes() const;
 
@@ -64,8 +82,9 @@ public:
     /// Whole or not at all. No other thread may be using the world.
     void change_recipe(Recipe recipe);
 
-    /// `watcher` is told, on the owner's thread, of a box round each change. Empty to stop.
-    void watch(std::function<void(const VoxelBox&)> watcher) { watcher_ = std::move(watcher); }
+    /// `watcher` is told, on the owner's thread, of each change. Empty to stop.
+    void watch(std::function<void(const WorldChange&)> watcher) { watcher_ = std::move(watcher); }
+    [[nodiscard]] bool is_watched() const { return static_cast<bool>(watcher_); }
 
     /// As it was when the world was opened.
     [[nodiscard]] const std::optional<SavedPlayer>& saved_player() const { return file_.player(); }
@@ -90,7 +109,8 @@ private:
     Stroke stroke_ = Stroke::none;
     /// Kept until the next edit, so that trying one recipe after another wears nothing away.
     std::optional<PlayerChanges> changes_;
-    std::function<void(const VoxelBox&)> watcher_;
+    std::function<void(const WorldChange&)> watcher_;
+    mutable Lighting lighting_{*this};
     mutable Pooled<Generator> generators_{[this] { return std::make_unique<Generator>(recipe_); }};
     mutable std::mutex mutex_;  ///< Guards the two below.
     mutable ChunkCache cache_;

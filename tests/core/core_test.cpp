@@ -25,7 +25,7 @@ TEST(Chunk, HoldsAnyNumberOfMaterialsInTheFewestBits) {
         EXPECT_TRUE(unpacked == voxels) << count;
         for (int i = 0; i < chunk_volume; ++i) ASSERT_EQ(chunk.at(i), voxels[i]);
         EXPECT_EQ(chunk.palette().size(), count);
-        EXPECT_LE(chunk.bytes(), bits * chunk_volume / 8 + 80 + 4 * count);
+        EXPECT_LE(chunk.bytes(), bits * chunk_volume / 8 + 128 + 4 * count);
     }
 }
 

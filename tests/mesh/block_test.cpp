@@ -96,18 +96,10 @@ BlockMesh mesh_of(const Lookup& at) {
             [&](VoxelPos p) { voxels[index_in_chunk(p)] = static_cast<Material>(at(p)); });
         around.chunks[next++] = std::make_shared<const Chunk>(voxels);
     });
-    return BlockMesher().mesh(around, Shape::cube);
+    return BlockMesher().mesh(around, Finish::solid);
 }
 
-int plain_openness(const Lookup& at, VoxelPos front, Face face) {
-    const auto solid = [&](int left, int down) {
-        return at(along(along(front, width_axis(face), -left), height_axis(face), -down)) != 0;
-    };
-    if ((solid(0, 0) && solid(1, 1)) || (solid(0, 1) && solid(1, 0))) return 0;
-    return 3 - solid(0, 0) - solid(0, 1) - solid(1, 0) - solid(1, 1);
-}
-
-TEST(BlockMesher, MatchesPlainFacesAndShadesAcrossBorders) {
+TEST(BlockMesher, MatchesPlainFacesAcrossBorders) {
     for (const int materials : {2, 600}) {
         const Lookup at = [&](VoxelPos p) {
             Random random(ChunkPosHash{}({p.x >> 1, p.y, (p.z + 1) >> 1}));
@@ -117,20 +109,10 @@ TEST(BlockMesher, MatchesPlainFacesAndShadesAcrossBorders) {
         Faces faces;
         for (std::uint32_t i = 0; i < mesh.quads.size(); ++i) {
             const PackedQuad quad = mesh.quads[i];
-            const auto field = [&](int index) {
-                return static_cast<int>(quad.shape >> (5 * index) & 31);
-            };
-            const VoxelPos low{field(0), field(1), field(2)};
-            const int width = field(3) + 1, height = field(4) + 1;
-            const auto face = static_cast<Face>(field(5));
-            ASSERT_TRUE(i >= mesh.face_starts[field(5)] && i < mesh.face_starts[field(5) + 1]);
-            cover(faces, low, width, height, face, static_cast<int>(quad.look & 8191));
-            for (int corner = 0; corner < (width + 1) * (height + 1); ++corner) {
-                const VoxelPos p = along(along(low, width_axis(face), corner % (width + 1)),
-                                         height_axis(face), corner / (width + 1));
-                ASSERT_EQ(mesh.shades.at((quad.look >> 13) + corner),
-                          plain_openness(at, front_of(p, face), face));
-            }
+            const auto face = static_cast<std::size_t>(quad.face());
+            ASSERT_TRUE(i >= mesh.face_starts[face] && i < mesh.face_starts[face + 1]);
+            cover(faces, quad.voxel(), quad.width(), quad.height(), quad.face(),
+                  static_cast<int>(quad.look & 8191));
         }
         EXPECT_TRUE(faces == plain_faces(chunk_edge, at));
     }
@@ -142,7 +124,7 @@ TEST(BlockMesher, MergesWholeSidesAndHoldsTheWorstCase) {
     EXPECT_EQ(mesh_of([](VoxelPos) { return 1; }).quads.size(), 0);
     const BlockMesh checker = mesh_of([](VoxelPos p) { return (p.x + p.y + p.z) & 1; });
     EXPECT_EQ(checker.quads.size(), 3 * chunk_volume);
-    EXPECT_EQ(checker.quads.back().look >> 13, checker.shades.size() - 4);
+    EXPECT_EQ(checker.quads.back().first_shade(), checker.shades - 4);
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ Shell shell_of(const World& world,
     Shell shell;
     MeshQueue queue(world);
     ChunkBox{{-1, -1, -1}, {}}.for_each([&](ChunkPos pos) {
-        const auto mesh = queue.mesh_now(pos);
+        const auto mesh = queue.mesh_now({pos}).view.mesh;
         if (!mesh) return;
         const SmoothMesh& smooth = mesh->smooth;
         const auto at = [&](std::size_t i) {

@@ -1,6 +1,6 @@
 #include "scene/scene.hpp"
 
-#include "support/support.hpp"
+#include "support/lamp_shop.hpp"
 
 namespace karst {
 namespace {
@@ -13,34 +13,31 @@ struct Watcher {
     void take(const std::vector<MeshChange>& changes) {
         for (const MeshChange& change : changes) {
             meshes.erase(change.pos);
-            if (change.mesh) meshes[change.pos] = change.mesh;
+            if (!change.view.mesh) continue;
+            meshes[change.pos] = change.view;
             order.push_back(change.pos);
         }
     }
     void load(Vec3 eye) {
         scene.load({eye}, [&](const std::vector<MeshChange>& changes) { take(changes); });
     }
-    /// How many of the box's chunks differ from meshes made afresh.
+    /// How many of the box's chunks differ from meshes and colours made afresh.
     int stale(const ChunkBox& box) {
         MeshQueue fresh(world);
         int count = 0;
         box.for_each([&](ChunkPos pos) {
-            const auto expected = fresh.mesh_now(pos),
-                       shown = meshes.contains(pos) ? meshes[pos] : nullptr;
-            const auto differ = [](const ChunkMesh& a, const ChunkMesh& b) {
-                return a.blocks.shades != b.blocks.shades ||
-                       a.blocks.face_starts != b.blocks.face_starts ||
-                       !std::ranges::equal(std::as_bytes(std::span(a.smooth.vertices)),
-                                           std::as_bytes(std::span(b.smooth.vertices)));
-            };
-            count += expected && shown ? differ(*expected, *shown) : expected != shown;
+            const ChunkView expected = fresh.mesh_now({pos}).view,
+                            shown = meshes.contains(pos) ? meshes[pos] : ChunkView{};
+            count += expected.mesh && shown.mesh
+                         ? *expected.mesh != *shown.mesh || *expected.colors != *shown.colors
+                         : expected.mesh != shown.mesh;
         });
         return count;
     }
 
     World& world;
     Scene scene;
-    std::unordered_map<ChunkPos, std::shared_ptr<const ChunkMesh>, ChunkPosHash> meshes;
+    std::unordered_map<ChunkPos, ChunkView, ChunkPosHash> meshes;
     std::vector<ChunkPos> order;
 };
 
@@ -109,6 +106,40 @@ TEST(Scene, SculptingUpdatesEveryMeshThatItReaches) {
         watcher.take(watcher.scene.update({}));
         ASSERT_EQ(watcher.stale({{-1, -1, -1}, {}}), 0) << round;
     }
+}
+
+TEST(Scene, LightBounceAndStainsFollowEveryEdit) {
+    Random random(1);
+    for (const auto recipe : {stone_where, rock_where}) {
+        TestWorld test(
+            recipe_from(recipe("6 * perlin(x / 11, y / 6, z / 11) - y / 2") + lamp_shop));
+        Watcher watcher(test.world, {.view = 32});
+        watcher.load({});
+        for (int round = 0; round < 80; ++round) {
+            edit_at_random(test.world, random, 12);
+            watcher.load({});
+            ASSERT_EQ(watcher.stale({{-1, -1, -1}, {}}), 0) << round;
+        }
+    }
+}
+
+TEST(Scene, NoChunkComesWithWrongLightFirst) {
+    const auto roofed = [] {
+        return recipe_from(stone_where("max(-y, min(2 - abs(y - 900), 70 - x))") + lamp_shop);
+    };
+    TestWorld test(roofed()), settled(roofed());
+    for (TestWorld* each : {&test, &settled}) each->fill({-40, 0, 30}, {-40, 0, 30}, "lamp");
+    MeshQueue reference(settled.world);
+    int chunks = 0;
+    Scene(test.world, {.view = 96}).load({}, [&](const std::vector<MeshChange>& changes) {
+        for (const auto& [pos, view] : changes) {
+            if (!view.mesh) continue;
+            ++chunks;
+            EXPECT_TRUE(*view.colors == *reference.mesh_now({pos}).view.colors);
+            EXPECT_TRUE(pos.x > 0 || view.colors->shades[0].light >> 24 == 0);
+        }
+    });
+    EXPECT_GT(chunks, 30);
 }
 
 TEST(Scene, ALargeEditArrivesAllAtOnce) {

@@ -10,19 +10,28 @@ vec3 sky_color(vec3 direction) {
     return color + frame.direct.rgb * (0.1 * glow + 0.14 * pow(near_light, 48.0));
 }
 
-vec3 through_air(vec3 color, vec3 from_eye) {
+// How much of a surface's light gets to the eye.
+vec3 clearness(vec3 from_eye) {
     float far = length(from_eye);
-    vec3 clear = exp(-far * frame.extinction.rgb);
-    float edge = smoothstep(0.72, 1.0, far / frame.reach);
-    return mix(sky_color(from_eye / far), color, clear * (1.0 - edge));
+    return exp(-far * frame.extinction.rgb) * (1.0 - smoothstep(0.72, 1.0, far / frame.reach));
 }
 
-// Leaves all but the brightest colours alone, and dithers by half a step of the sRGB target.
-// Alpha is how sharp the lens sees it.
-vec4 to_pixel(vec3 color, vec3 from_eye) {
+// Air is only as bright as the daylight at one end of it or the other.
+vec3 through_air(vec3 color, vec3 from_eye, float daylight) {
+    return mix(sky_color(normalize(from_eye)) * max(daylight, frame.daylight_at_eye), color, clearness(from_eye));
+}
+
+// Leaves all but the brightest colours alone.
+vec3 tone_mapped(vec3 color) {
     const float knee = 0.7;
+    color *= frame.exposure;
     vec3 over = max(color - knee, 0.0);
-    color = min(color, knee) + (1.0 - knee) * over / (1.0 - knee + over);
+    return min(color, knee) + (1.0 - knee) * over / (1.0 - knee + over);
+}
+
+// Dithers by half a step of the sRGB target. Alpha is how sharp the lens sees it.
+vec4 to_pixel(vec3 color, vec3 from_eye) {
+    color = tone_mapped(max(color, 0.0));
     float dither = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
     float blur = frame.focus > 0.0 ? abs(1.0 / frame.focus - 1.0 / length(from_eye)) * 1.6 : 0.0;
     return vec4(color + dither * sqrt(color) / 128.0, 1.0 - min(blur, 1.0));

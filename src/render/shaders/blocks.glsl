@@ -1,12 +1,10 @@
 // What the two stages that draw blocks share. BETWEEN is `out` in one and `in` in the other.
 
-// A page of meshes: each is its PackedQuads, then its shades at a byte each.
-layout(set = 1, binding = 0) readonly buffer Page { uint words[]; };
-
 layout(location = 0) BETWEEN vec2 on_quad;  // Voxels along its width and height.
 layout(location = 1) flat BETWEEN vec3 lowest_voxel;
-layout(location = 2) flat BETWEEN uvec3 quad;  // Its shape, its first shade, its layer and flags.
+layout(location = 2) flat BETWEEN uvec4 quad;  // Its shape; its first shade and stain; its layer and flags.
 layout(location = 3) flat BETWEEN vec3 tint;
+layout(location = 4) flat BETWEEN vec2 emission_and_mean;
 
 vec2 size_of(uint shape) { return vec2(shape >> 15 & 31u, shape >> 20 & 31u) + 1.0; }
 

@@ -1,10 +1,11 @@
 #version 450
 #include "frame.glsl"
+#include "page.glsl"
 #define BETWEEN out
 #include "blocks.glsl"
 
 layout(location = 0) in vec3 chunk_origin;
-layout(location = 1) in uint chunk_first_shade;
+layout(location = 1) in uvec3 chunk_words;  // As in ChunkInstance.
 
 void main() {
     uint index = uint(gl_VertexIndex);
@@ -27,6 +28,8 @@ void main() {
     gl_Position = frame.to_clip[gl_ViewIndex] * vec4(from_eye, 1.0);
 
     Look surface = looks[(look & 8191u) * 3u + uint(1.0 - axes[2].y)];
-    quad = uvec3(shape, chunk_first_shade + (look >> 13), surface.layer_and_flags);
+    uint first = (look >> 13) * 2u;
+    quad = uvec4(shape, chunk_words.x + first * 2u, chunk_words.y == 0u ? 0u : chunk_words.y + first, surface.layer_and_flags);
+    emission_and_mean = vec2(surface.emission, surface.mean);
     tint = surface.tint;
 }

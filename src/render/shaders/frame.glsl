@@ -12,17 +12,25 @@ layout(set = 0, binding = 0) uniform Frame {
     vec4 highlight;                 // A voxel, and whether to mark it.
     vec4 brush_centre, brush_size;  // Whether to show it; half its sides, then its rounding.
     float reach, pixel_angle, seconds, wireframe;
-    float has_sky, submerged, focus;
+    float has_sky, submerged, focus, exposure;
+    float is_daylit, daylight_at_eye, flare_count;  // The first is has_sky, under liquid too.
 } frame;
 
 // As SurfaceLook: top, side and bottom for each material.
 struct Look {
     vec3 tint;
     uint layer_and_flags;
-    float gloss, glow;
+    float gloss, glow, emission, mean;
 };
 layout(set = 0, binding = 1) readonly buffer Looks { Look looks[]; };
-const uint mottled = 1u << 16, shuffle_x = 1u << 17, shuffle_y = 1u << 18, liquid = 1u << 19;
+const uint mottled = 1u << 16, shuffle_x = 1u << 17, shuffle_y = 1u << 18, molten = 1u << 19;
+
+// The light at a corner or vertex.
+struct Shade {
+    vec4 levels;  // Red, green, blue and sky, 0 to 31.
+    vec3 bounce;  // Multiplies the light.
+    float open;   // 1 in the open and 0 in a corner.
+};
 
 uint hash(ivec3 cell) {
     uint h = uint(cell.x) * 0x9e3779b1u + uint(cell.y) * 0x85ebca77u + uint(cell.z) * 0xc2b2ae3du;

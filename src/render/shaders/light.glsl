@@ -1,11 +1,59 @@
 // The light that falls on a surface, and the marks that tools put on it. For fragment shaders.
 
+// As MovingLightData.
+struct Flare {
+    vec4 place, color, corner;
+    uint opaque[1024];
+};
+layout(set = 0, binding = 3) readonly buffer Flares { Flare flares[]; };
+
+// The light that these levels of red, green and blue stand for. Three levels of the brightest
+// double it, and a channel four levels behind has half as much. Level 0 has none.
+vec3 lamplight(vec3 levels) {
+    float most = max(levels.r, max(levels.g, levels.b));
+    return 9.0 * exp2((most - 31.0) / 3.0) * max(exp2((levels - most) / 4.0) - exp2(-most / 4.0), 0.0);
+}
+
+// How much of the sky's light, or in a world with no sky of the ambient light, reaches a shade.
+float daylight(Shade shade) {
+    return frame.is_daylit != 0.0 ? max(exp2((shade.levels.w - 31.0) / 4.0) * 1.0047 - 0.0047, 0.0) : 1.0;
+}
+
 vec3 lamp_at(vec3 place) {
     vec3 from_lamp = place - frame.lamp_place.xyz;
     float far = length(from_lamp), aim = dot(from_lamp, frame.lamp_aim.xyz) / far;
     float beam = 0.45 * smoothstep(0.1, 0.85, aim) + 0.55 * smoothstep(0.8, 0.98, aim);
     vec3 kept = exp(-frame.extinction.rgb * far * 0.5);
     return vec3(0.92, 0.96, 1.0) * kept * (frame.lamp_place.w * beam * 1.2 / (1.0 + far * far / 260.0));
+}
+
+// Walks the voxels from the one after `from` to the flare's.
+bool is_shadowed(int flare, vec3 from) {
+    vec3 way = flares[flare].place.xyz - from;
+    from -= flares[flare].corner.xyz;
+    ivec3 cell = ivec3(floor(from)), stride = ivec3(sign(way));
+    vec3 span = 1.0 / max(abs(way), 1e-6), next = mix(fract(from), 1.0 - fract(from), step(0.0, way)) * span;
+    for (int i = 0; i < 32 && min(next.x, min(next.y, next.z)) < 1.0; ++i) {
+        ivec3 axis = next.x < min(next.y, next.z) ? ivec3(1, 0, 0) : next.y < next.z ? ivec3(0, 1, 0) : ivec3(0, 0, 1);
+        next += span * vec3(axis);
+        cell += stride * axis;
+        if ((flares[flare].opaque[(cell.y & 31) * 32 + (cell.z & 31)] >> (cell.x & 31) & 1u) != 0u) return true;
+    }
+    return false;
+}
+
+// `clearance` is the metres along the normal after which the surface's own voxels are behind.
+vec3 flares_on(vec3 place, vec3 normal, float clearance) {
+    const float reach = 14.0;
+    vec3 sum = vec3(0.0);
+    for (int i = 0; i < int(frame.flare_count); ++i) {
+        vec3 way = flares[i].place.xyz - place;
+        float far = length(way), facing = dot(normal, way) / far;
+        if (far >= reach || facing <= 0.0 || (far > 2.0 * clearance && is_shadowed(i, place + normal * clearance))) continue;
+        float fade = 1.0 - far / reach;
+        sum += flares[i].color.rgb * (0.4 * min(facing * 8.0, 1.0) + 0.6 * facing) * fade * fade / (1.0 + far * far / 24.0);
+    }
+    return sum;
 }
 
 // The bright, shifting net that waves focus on what lies under them.
@@ -24,16 +72,30 @@ float caustics(vec3 place) {
     return exp(-11.0 * (second - nearest)) * (0.25 + 1.3 * nearest * nearest) * (0.3 + 1.7 * strength);
 }
 
-// `open` is 1 in the open and 0 in a corner.
-vec3 light_on(vec3 place, vec3 normal, float open) {
+vec3 light_on(vec3 place, vec3 normal, Shade shade, float clearance) {
     vec3 bounced = (frame.direct.rgb * 0.2 + frame.ambient.rgb * 0.25) * vec3(0.9, 0.85, 0.65);
     vec3 ambient = mix(bounced, frame.ambient.rgb, 0.55 + 0.45 * normal.y) * (1.0 - 0.14 * abs(normal.x));
     vec3 direct = frame.direct.rgb * max(dot(normal, frame.towards_light.xyz), 0.0);
     if (frame.submerged != 0.0) {
         direct += (frame.ambient.rgb * 1.5 + frame.ambient.g + frame.direct.rgb * 0.6) * caustics(place) * smoothstep(-0.3, 0.9, normal.y);
     }
+    // The sun fades within a few voxels of open sky. The last term is all that a sealed cave has.
+    float day = daylight(shade);
+    direct *= day * day * day;
+    ambient = ambient * day + vec3(0.001, 0.0012, 0.0018);
+    // Lamps' light has no direction, so the faces of a block are told apart by a fixed shading.
+    ambient += lamplight(shade.levels.rgb) * (0.8 + 0.12 * normal.y + 0.08 * abs(normal.y) - 0.12 * abs(normal.x));
     direct += lamp_at(place) * max(dot(normal, normalize(frame.lamp_place.xyz - place)) * 0.9 + 0.1, 0.0);
-    return ambient * mix(0.22, 1.0, open) + direct * mix(0.35, 1.0, open);
+    direct += flares_on(place, normal, clearance);
+    return (ambient * mix(0.26, 1.0, shade.open) + direct * mix(0.42, 1.0, shade.open)) * shade.bounce;
+}
+
+// What a surface of this colour gives back. An emitter's bright texels shine by themselves, and
+// keep their colour however the eye has adapted.
+vec3 lit(vec3 color, vec3 light, float emission) {
+    if (emission == 0.0) return color * light;
+    float peak = max(color.r, max(color.g, color.b));
+    return color * mix(light, vec3(emission * (0.6 + 1.5 * peak) / frame.exposure), smoothstep(0.05, 0.3, peak));
 }
 
 // Tints what lies within the brush, and draws its rim.

@@ -2,6 +2,7 @@
 #include "frame.glsl"
 #include "air.glsl"
 #include "light.glsl"
+#include "page.glsl"
 #define BETWEEN in
 #include "smooth.glsl"
 
@@ -10,7 +11,7 @@ layout(location = 0) out vec4 pixel;
 
 struct Rock {
     vec3 color, slope;
-    float height, gloss, glow, mottling;
+    float height, gloss, glow, mottling, emission, mean;
 };
 
 // 0 to 1, with a feature every 2^shift metres; `shift` is at most 5.
@@ -40,6 +41,8 @@ void add_material(inout Rock rock, uint material, float share, vec3 normal, mat2
         rock.height += weight * relief.z;
         rock.gloss += weight * look.gloss;
         rock.glow += weight * look.glow;
+        rock.emission += weight * look.emission;
+        rock.mean += weight * look.mean;
         if ((look.layer_and_flags & mottled) != 0u) rock.mottling += weight;
     }
 }
@@ -65,17 +68,25 @@ void main() {
                              cloud(place + 8.0 * float(materials.z), 0));
         parts /= parts.x + parts.y + parts.z;
     }
-    Rock rock = Rock(vec3(0.0), vec3(0.0), 0.0, 0.0, 0.0, 0.0);
+    Rock rock = Rock(vec3(0.0), vec3(0.0), 0.0, 0.0, 0.0, 0.0, 0.0, 0.0);
     for (int i = 0; i < 3; ++i) add_material(rock, materials[i], parts[i], facing, spread);
+    if (stain.a > 0.01) {
+        float cover = smoothstep(0.3, 0.6, stain.a + 0.4 * (cloud(place * 2.0, 0) - 0.5) + 0.3 * (0.5 - rock.height));
+        rock.color = stained(rock.color, rock.mean, vec4(max(stain.rgb, 0.0) / stain.a, cover));
+        rock.glow *= 1.0 - cover;
+        rock.gloss *= 1.0 - 0.8 * cover;
+    }
     if (rock.mottling > 0.0) {
         float drift = cloud(place * vec3(1, 4, 1), 3) + 0.6 * cloud(place, 1) - 0.8;
         rock.color *= 1.0 + rock.mottling * drift * vec3(0.75, 0.65, 0.5);
     }
 
     vec3 normal = normalize(facing - rock.slope + facing * dot(rock.slope, facing)), view = normalize(from_eye);
-    vec3 color = rock.color * light_on(place, normal, min(openness, 1.0)) / (1.0 + 2.0 * rock.glow);
+    Shade shade = Shade(clamp(levels, 0.0, 31.0), bounce, min(openness, 1.0));
+    vec3 color = lit(rock.color, light_on(place, normal, shade, 0.9) / (1.0 + 2.0 * rock.glow), rock.emission);
+    float day = daylight(shade);
     vec3 mirrored = reflect(view, normal);
-    vec3 surroundings = frame.has_sky != 0.0 ? sky_color(mirrored) : frame.ambient.rgb;
+    vec3 surroundings = (frame.has_sky != 0.0 ? sky_color(mirrored) : frame.ambient.rgb) * day + lamplight(shade.levels.rgb) * 0.5;
     if (rock.glow > 0.0) {
         vec3 bent = refract(view, normal, 0.76);
         float thinness = 0.45 * (openness - 1.0) + 0.25 * (rock.height - 0.5);
@@ -87,7 +98,7 @@ void main() {
         color += surroundings * rock.gloss * mix(0.04, 0.95, grazing) * min(openness, 1.0);
         float to_lamp = max(dot(mirrored, normalize(frame.lamp_place.xyz - place)), 0.0);
         float to_sun = max(dot(mirrored, frame.towards_light.xyz), 0.0);
-        color += (lamp_at(place) * pow(to_lamp, sharpness) + frame.direct.rgb * pow(to_sun, sharpness)) * rock.gloss * 1.5;
+        color += (lamp_at(place) * pow(to_lamp, sharpness) + frame.direct.rgb * day * day * day * pow(to_sun, sharpness)) * rock.gloss * 1.5;
     }
 
     if (frame.wireframe != 0.0) {
@@ -95,5 +106,5 @@ void main() {
         vec3 gap = abs(fract(place) - 0.5) / max(abs(spread[0]) + abs(spread[1]), 1e-6);
         color = mix(color * 0.3, vec3(0.2, 1.0, 0.8), clamp(1.0 - min(gap.x, min(gap.y, gap.z)), 0.0, 1.0));
     }
-    pixel = to_pixel(through_air(with_brush(color, place), from_eye), from_eye);
+    pixel = to_pixel(through_air(with_brush(color, place), from_eye, day), from_eye);
 }

@@ -1,15 +1,19 @@
 #version 450
 #include "frame.glsl"
+#include "page.glsl"
 #define BETWEEN out
 #include "smooth.glsl"
 
-// Five words make a PackedVertex.
-layout(set = 1, binding = 0) readonly buffer Page { uint words[]; };
 layout(location = 0) in vec3 chunk_origin;
-layout(location = 1) in uint chunk_first_vertex;  // In bytes.
+layout(location = 1) in uvec3 chunk_words;  // As in ChunkInstance.
 
+// Five words make a PackedVertex.
 void main() {
-    uint at = chunk_first_vertex / 4u + uint(gl_VertexIndex) * 5u;
+    uint index = uint(gl_VertexIndex), at = chunk_words.z + index * 5u;
+    Shade shade = shade_from(shade_words(chunk_words.x + index * 2u));
+    levels = shade.levels;
+    bounce = shade.bounce;
+    stain = stain_from(chunk_words.y == 0u ? 0u : words[chunk_words.y + index]);
     uvec4 low = uvec4(words[at], words[at + 1u], words[at + 2u], words[at + 3u]), high = low >> 16;
     low &= 0xffffu;
     place = chunk_origin + vec3(low.x, high.x, low.y) / 1024.0;

@@ -1,0 +1,80 @@
+#include "app/effects.hpp"
+
+#include "core/color.hpp"
+
+namespace karst {
+namespace {
+
+constexpr double flash_seconds = 0.45;
+constexpr Color plain_flare{255, 120, 70};
+
+/// Of an emitter's light, with its brightest channel full.
+Color color_of_light(const MaterialInfo& material) {
+    const auto part = [&](std::size_t i) {
+        return std::exp2(static_cast<float>(material.emit[i] - std::ranges::max(material.emit)) /
+                         4);
+    };
+    return to_color({part(0), part(1), part(2)});
+}
+
+}  // namespace
+
+void Effects::blast(const Sphere& sphere, Vec3 outwards) {
+    flyers_.burst(world_, sphere, outwards);
+    last_blast_ = sphere;
+    since_blast_ = 0;
+}
+
+void Effects::throw_flare(Vec3 from, Vec3 direction, Material held) {
+    const MaterialInfo& material = world_.materials()[held];
+    flyers_.throw_flare(from, direction, material.emits() ? color_of_light(material) : plain_flare);
+}
+
+void Effects::advance(double seconds, Vec3 eye, bool eye_is_loaded, const Atmosphere& air) {
+    flyers_.advance(world_, seconds);
+    since_blast_ += seconds;
+    Lighting& lighting = world_.lighting();
+    if (!flyers_.debris().empty())
+        at_blast_ = lighting.peek(voxel_at(last_blast_.centre), false).value_or(at_blast_);
+    if (const std::optional<Light> levels = lighting.peek(voxel_at(eye), eye_is_loaded)) {
+        // An eye in the edge of a voxel of smooth rock reads no light, and keeps its goal.
+        if (!eye_ || !world_.materials()[world_.at(voxel_at(eye))].is_opaque())
+            goal_ = Adaptation::settled(*levels, air, default_hour);
+        if (!eye_) eye_ = goal_;
+    }
+    if (eye_) eye_->approach(goal_, seconds);
+}
+
+void Effects::add_to(Frame& frame, Material held) const {
+    frame.eye = eye_.value_or(Adaptation{});
+    const auto dimmed = static_cast<float>(1 / frame.eye.exposure);
+    if (const MaterialInfo& material = world_.materials()[held]; material.emits()) {
+        const Camera& head = frame.cameras[0];
+        frame.lights.emplace_back(world_, head.eye + head.axes * Vec3(0.2, -0.15, 0),
+                                  to_linear(color_of_light(material)) * 1.1F * dimmed);
+    }
+    const auto fading = static_cast<float>(std::max(1 - since_blast_ / flash_seconds, 0.0));
+    const glm::vec3 flash = glm::vec3(14, 7, 2.5) * fading * fading;
+    if (fading > 0) frame.lights.emplace_back(world_, last_blast_.centre, flash);
+    for (const Flyer& flare : flyers_.flares()) {
+        const glm::vec3 color =
+            to_linear(flare.color) * static_cast<float>(std::min(flare.life / 3, 1.0));
+        // From a little above, so that one that lies on a floor lights it.
+        const Vec3 raised = flare.place + Vec3(0, 0.3, 0);
+        frame.lights.emplace_back(
+            world_,
+            world_.materials()[world_.at(voxel_at(raised))].is_opaque() ? flare.place : raised,
+            color * 3.F);
+        frame.chips.push_back({flare.place, static_cast<float>(flare.size),
+                               static_cast<float>(flare.turn), (color * 4.F + 0.3F) * dimmed});
+    }
+    const glm::vec3 light = light_among(at_blast_, frame.atmosphere, frame.hour) + flash * 0.3F +
+                            (frame.atmosphere.lamp ? 0.4F : 0);
+    for (const Flyer& chip : flyers_.debris()) {
+        frame.chips.push_back({chip.place,
+                               static_cast<float>(chip.size * std::min(chip.life * 2, 1.0)),
+                               static_cast<float>(chip.turn), to_linear(chip.color) * light});
+    }
+}
+
+}  // namespace karst

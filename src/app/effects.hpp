@@ -1,0 +1,35 @@
+#pragma once
+#include "game/flyers.hpp"
+#include "render/frame.hpp"
+
+namespace karst {
+
+/// What a frame shows beyond the world itself: debris, moving lights, and the eye's adaptation.
+class Effects {
+public:
+    /// `world` must outlive this.
+    explicit Effects(const World& world) : world_(world) {}
+
+    /// Before the sphere is dug.
+    void blast(const Sphere& sphere, Vec3 outwards);
+    /// It shines like `held` if that emits light.
+    void throw_flare(Vec3 from, Vec3 direction, Material held);
+
+    /// `eye_is_loaded` says that finding the light there would generate no terrain.
+    void advance(double seconds, Vec3 eye, bool eye_is_loaded, const Atmosphere& air);
+    /// `held` lights the way if it emits light.
+    void add_to(Frame& frame, Material held) const;
+
+    [[nodiscard]] const Flyers& flyers() const { return flyers_; }
+
+private:
+    const World& world_;
+    Flyers flyers_;
+    std::optional<Adaptation> eye_;  ///< Unset until the light at the eye is known.
+    Adaptation goal_;
+    Sphere last_blast_{};
+    double since_blast_ = 1e9;  ///< Seconds.
+    Light at_blast_{};
+};
+
+}  // namespace karst

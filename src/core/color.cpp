@@ -1,0 +1,29 @@
+#include "core/color.hpp"
+
+#include <array>
+#include <cmath>
+#include <glm/common.hpp>
+
+namespace karst {
+
+glm::vec3 to_linear(Color color) {
+    static const auto table = [] {
+        std::array<float, 256> values{};
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            const float v = static_cast<float>(i) / 255;
+            values[i] = v <= 0.04045F ? v / 12.92F : std::pow((v + 0.055F) / 1.055F, 2.4F);
+        }
+        return values;
+    }();
+    return {table[color.r], table[color.g], table[color.b]};
+}
+
+Color to_color(glm::vec3 linear) {
+    const auto encode = [](float v) {
+        const float curved = v <= 0.0031308F ? v * 12.92F : 1.055F * std::pow(v, 1 / 2.4F) - 0.055F;
+        return static_cast<std::uint8_t>(std::lround(glm::clamp(curved, 0.F, 1.F) * 255));
+    };
+    return {encode(linear.r), encode(linear.g), encode(linear.b)};
+}
+
+}  // namespace karst

@@ -1,0 +1,77 @@
+#include "core/rows.hpp"
+
+#include <algorithm>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/rows.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace karst::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+bool look_up_fields([[maybe_unused]] std::span<const std::uint8_t> packed,
+                    [[maybe_unused]] const std::uint8_t* sixteen,
+                    [[maybe_unused]] std::uint8_t* out) {
+#if HWY_TARGET == HWY_SCALAR
+    return false;
+#else
+    const hn::ScalableTag<std::uint8_t> d;
+    const auto table = hn::LoadDup128(d, sixteen);
+    const bool wide = packed.size() == chunk_volume / 2;
+    const auto field = hn::Set(d, wide ? 15 : 3);
+    for (std::size_t i = 0; i < packed.size(); i += hn::Lanes(d)) {
+        const auto bytes = hn::LoadU(d, &packed[i]);
+        const auto first = hn::TableLookupBytes(table, hn::And(bytes, field)),
+                   upper = hn::TableLookupBytes(table, hn::And(hn::ShiftRight<4>(bytes), field));
+        if (wide) {
+            hn::StoreInterleaved2(first, upper, d, out + 2 * i);
+        } else {
+            hn::StoreInterleaved4(
+                first, hn::TableLookupBytes(table, hn::And(hn::ShiftRight<2>(bytes), field)), upper,
+                hn::TableLookupBytes(table, hn::ShiftRight<6>(bytes)), d, out + 4 * i);
+        }
+    }
+    return true;
+#endif
+}
+
+void mark_rows(const std::uint8_t* bytes, RowMask& out) {
+    const hn::CappedTag<std::uint8_t, chunk_edge> d;
+    for (std::uint32_t& row : out) {
+        std::uint64_t zeros = 0;
+        for (std::size_t x = 0; x < chunk_edge; x += hn::Lanes(d)) {
+            std::uint64_t bits = 0;
+            hn::StoreMaskBits(d, hn::Eq(hn::LoadU(d, bytes + x), hn::Zero(d)),
+                              reinterpret_cast<std::uint8_t*>(&bits));
+            zeros |= bits << x;
+        }
+        row = ~static_cast<std::uint32_t>(zeros);
+        bytes += chunk_edge;
+    }
+}
+
+}  // namespace karst::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace karst {
+
+HWY_EXPORT(look_up_fields);
+HWY_EXPORT(mark_rows);
+
+bool look_up_packed(std::span<const std::uint8_t> packed, std::span<const std::uint8_t> table,
+                    std::span<std::uint8_t, chunk_volume> out) {
+    alignas(16) std::array<std::uint8_t, 16> sixteen{};
+    std::ranges::copy(table, sixteen.begin());
+    return HWY_DYNAMIC_DISPATCH(look_up_fields)(packed, sixteen.data(), out.data());
+}
+
+void mark_nonzero(std::span<const std::uint8_t, chunk_volume> bytes, RowMask& out) {
+    HWY_DYNAMIC_DISPATCH(mark_rows)(bytes.data(), out);
+}
+
+}  // namespace karst
+#endif

@@ -1,0 +1,34 @@
+// Whole chunks as bytes and as bits.
+#pragma once
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <span>
+
+#include "core/coords.hpp"
+
+namespace karst {
+
+/// A bit for each voxel of a chunk. A word is a row along x; then comes z, then y.
+using RowMask = std::array<std::uint32_t, chunk_area>;
+
+/// Calls `visit` with the place of each set bit, lowest first.
+template <class Word, class Visit>
+void for_each_bit(Word bits, Visit visit) {
+    for (; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
+}
+
+/// Bits `first` to `last`, both included; none if `first` is the greater.
+constexpr std::uint32_t bits_between(int first, int last) {
+    return first > last ? 0 : ~0U << first & ~0U >> (31 - last);
+}
+
+/// Writes `table[index]` for each index of 2 or 4 bits in `packed`. Does nothing and returns false
+/// on a CPU with no vectors.
+[[nodiscard]] bool look_up_packed(std::span<const std::uint8_t> packed,
+                                  std::span<const std::uint8_t> table,
+                                  std::span<std::uint8_t, chunk_volume> out);
+
+void mark_nonzero(std::span<const std::uint8_t, chunk_volume> bytes, RowMask& out);
+
+}  // namespace karst

@@ -1,0 +1,301 @@
+#include "light/relax.hpp"
+
+#include <atomic>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "light/relax.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace karst::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::CappedTag<std::uint8_t, chunk_edge> d;
+using Bytes = hn::Vec<decltype(d)>;
+constexpr int lanes = static_cast<int>(hn::MaxLanes(d));
+constexpr int parts = chunk_edge / lanes;  ///< Vectors in a row.
+constexpr int last = chunk_edge - 1;
+
+/// The lanes of `low` and then `high`, from lane `Skip` on, which is the second or the last.
+template <int Skip>
+HWY_INLINE Bytes window([[maybe_unused]] Bytes low, [[maybe_unused]] Bytes high) {
+#if HWY_TARGET == HWY_SCALAR
+    return Skip == 0 ? low : high;
+#elif HWY_MAX_BYTES == 16
+    return hn::CombineShiftRightBytes<Skip>(d, high, low);
+#else
+    const Bytes middle = hn::ConcatLowerUpper(d, high, low);
+    if constexpr (Skip == 1) return hn::CombineShiftRightBytes<1>(d, middle, low);
+    return hn::CombineShiftRightBytes<15>(d, high, middle);
+#endif
+}
+
+/// `inside` in the lanes of a row's part whose voxels are marked, and `outside` in the others.
+HWY_INLINE Bytes choose(std::uint32_t voxels, int part, Bytes inside, Bytes outside) {
+    const std::uint64_t bits = voxels >> (part * lanes);
+    return hn::IfThenElse(hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&bits)), inside,
+                          outside);
+}
+
+HWY_INLINE Bytes sun_in(const Sunlit& sunlit, int row, int part) {
+    const Bytes from = hn::Load(d, &sunlit.from[row % chunk_edge * chunk_edge + part * lanes]);
+    const Bytes under =
+        hn::SaturatedSub(from, hn::Set(d, static_cast<std::uint8_t>(row / chunk_edge)));
+    return hn::IfThenElseZero(hn::Eq(under, hn::Zero(d)), hn::Set(d, max_light));
+}
+
+/// The levels, to write to. A copy is made if a reader still holds them.
+template <int Channels>
+LightRows<Channels>& own(std::shared_ptr<const LightRows<Channels>>& levels, const Sunlit& sunlit) {
+    if (levels.use_count() != 1) {
+        const bool derived = !levels && Channels == 1;
+        levels = levels ? std::make_shared<LightRows<Channels>>(*levels)
+                        : std::make_shared<LightRows<Channels>>();
+        for (int i = 0; derived && i < chunk_area * parts; ++i)
+            hn::Store(sun_in(sunlit, i / parts, i % parts), d,
+                      const_cast<std::uint8_t*>(&levels->rows[i / parts][0][i % parts * lanes]));
+    }
+    std::atomic_thread_fence(std::memory_order_acquire);  // After the last reader let go.
+    return const_cast<LightRows<Channels>&>(*levels);
+}
+
+template <Band TheBand, Phase ThePhase>
+class Relaxer {
+public:
+    Relaxer(LightCell& cell, LightQueue& queue, LightQueue& raising)
+        : cell_(cell),
+          optics_(*cell.light.optics),
+          waiting_(cell.work_for(TheBand, ThePhase).rows),
+          queue_(queue),
+          raising_(raising) {
+        for (std::size_t side = 0; side < 6; ++side) {
+            if (cell.next[side] != nullptr) next_[side] = view_of(cell.next[side]->light);
+        }
+        self_ = view_of(cell.light);
+    }
+
+    /// Sweeps up and down the layers, and to and fro within each, so that light runs a long way in
+    /// any direction in one go.
+    void run() {
+        for (bool up = true, busy = true; busy; up = !up) {
+            busy = false;
+            for (int i = 0; i < chunk_edge; ++i) {
+                const int y = up ? i : last - i;
+                if (waiting_[y] == 0) continue;
+                busy = true;
+                settle_layer(y);
+            }
+        }
+    }
+
+private:
+    static constexpr int channels = TheBand == Band::lamps ? 3 : 1;
+    static constexpr int first_channel = TheBand == Band::lamps ? 0 : 3;
+    using Levels = LightRows<channels>;
+    using Row = Bytes[channels][parts];
+
+    /// Reads a cell's levels, however they are kept.
+    struct View {
+        const Levels* levels = nullptr;
+        const Sunlit* sunlit = nullptr;
+
+        [[nodiscard]] HWY_INLINE Bytes load(int row, int channel, int part) const {
+            if (levels != nullptr) return hn::Load(d, &levels->rows[row][channel][part * lanes]);
+            return sunlit != nullptr ? sun_in(*sunlit, row, part) : hn::Zero(d);
+        }
+    };
+
+    static View view_of(const ChunkLight& light) {
+        if constexpr (TheBand == Band::lamps) {
+            return {light.lamps.get()};
+        } else {
+            return {light.sky.get(), light.sunlit.get()};
+        }
+    }
+
+    void settle_layer(int y) {
+        const std::uint32_t live = cell_.live_rows(TheBand, y);
+        std::uint32_t waiting = waiting_[y], moved = 0;
+        std::array<std::uint32_t, 2> moved_ends{};
+        const auto visit = [&](int z) {
+            const std::uint32_t bit = 1U << z, voxels = settle_row(y, z);
+            const std::uint32_t moved_bit = voxels != 0 ? bit : 0;
+            waiting = (waiting ^ bit) | ((moved_bit << 1 | moved_bit >> 1) & live);
+            moved |= moved_bit;
+            moved_ends[0] |= (voxels & 1) << z;
+            moved_ends[1] |= voxels >> last << z;
+            cell_.changed[0] |= voxels;
+        };
+        while (waiting != 0) {
+            for (std::uint32_t ahead = ~0U; (waiting & ahead) != 0;) {
+                const int z = std::countr_zero(waiting & ahead);
+                visit(z);
+                ahead = ~1U << z;
+            }
+            for (std::uint32_t ahead = ~0U; (waiting & ahead) != 0;) {
+                const int z = last - std::countl_zero(waiting & ahead);
+                visit(z);
+                ahead = (1U << z) - 1;
+            }
+        }
+        waiting_[y] = 0;
+        if (moved != 0) pass_on(y, moved, moved_ends);
+    }
+
+    void pass_on(int y, std::uint32_t moved, const std::array<std::uint32_t, 2>& moved_ends) {
+        cell_.changed[1] |= 1U << y;
+        cell_.changed[2] |= moved;
+        if constexpr (ThePhase == Phase::lower) raising_.add(cell_, y, moved);
+        const auto tell = [&](int side, int layer, std::uint32_t rows) {
+            if (LightCell* other = cell_.next[side]; other != nullptr && rows != 0) {
+                if (side < 2) rows &= other->light.optics->open_ends[1 - side][layer];
+                queue_.add(*other, layer, rows & other->live_rows(TheBand, layer));
+            }
+        };
+        tell(0, y, moved_ends[0]);
+        tell(1, y, moved_ends[1]);
+        tell(4, y, moved << last);
+        tell(5, y, moved >> last);
+        if (y == 0) tell(2, last, moved);
+        if (y == last) tell(3, 0, moved);
+        if (y > 0) waiting_[y - 1] |= moved & cell_.live_rows(TheBand, y - 1);
+        if (y < last) waiting_[y + 1] |= moved & cell_.live_rows(TheBand, y + 1);
+    }
+
+    HWY_INLINE void lay(const Patches& patches, int row, int extra, Row& values) const {
+        for (const Patches::Patch& patch : patches.in_row(row)) {
+            for (int c = 0; c < channels; ++c) {
+                const Bytes level =
+                    hn::Set(d, static_cast<std::uint8_t>(patch.levels[first_channel + c] + extra));
+                for (int p = 0; p < parts; ++p)
+                    values[c][p] = choose(patch.voxels, p, level, values[c][p]);
+            }
+        }
+    }
+
+    /// Returns the voxels whose level moved.
+    HWY_INLINE std::uint32_t settle_row(int y, int z) {
+        const int row = y * chunk_edge + z;
+        const std::uint32_t open = optics_.open()[row];
+        Row cost, source, beside, old, level;
+        for (int p = 0; p < parts; ++p) {
+            const Bytes step = choose(open, p, hn::Set(d, 1), hn::Set(d, 255));
+            for (int c = 0; c < channels; ++c) {
+                cost[c][p] = step;
+                source[c][p] = TheBand == Band::sky ? sun_in(*self_.sunlit, row, p) : hn::Zero(d);
+            }
+        }
+        lay(optics_.absorbing, row, 1, cost);
+        if constexpr (TheBand == Band::lamps) lay(optics_.emitting, row, 0, source);
+
+        const View &below = y > 0 ? self_ : next_[2], &above = y < last ? self_ : next_[3];
+        const View &north = z > 0 ? self_ : next_[4], &south = z < last ? self_ : next_[5];
+        const auto row_at = [](int layer, int line) {
+            return (layer & last) * chunk_edge + (line & last);
+        };
+        Bytes west[channels], east[channels];
+        for (int c = 0; c < channels; ++c) {
+            // An opaque end takes nothing in, and most are, which spares a read of far memory.
+            west[c] = (open & 1) != 0 ? next_[0].load(row, c, parts - 1) : hn::Zero(d);
+            east[c] = open >> last != 0 ? next_[1].load(row, c, 0) : hn::Zero(d);
+            for (int p = 0; p < parts; ++p) {
+                level[c][p] = old[c][p] = self_.load(row, c, p);
+                beside[c][p] = hn::Max(
+                    hn::Max(below.load(row_at(y - 1, z), c, p), above.load(row_at(y + 1, z), c, p)),
+                    hn::Max(north.load(row_at(y, z - 1), c, p),
+                            south.load(row_at(y, z + 1), c, p)));
+            }
+        }
+
+        // Each round carries a change one voxel along the row.
+        const auto round = [&]() HWY_ATTR {
+            Bytes moved = hn::Zero(d);
+            for (int c = 0; c < channels; ++c) {
+                for (int p = 0; p < parts; ++p) {
+                    const Bytes now = level[c][p];
+                    const Bytes along =
+                        hn::Max(window<lanes - 1>(p > 0 ? level[c][p - 1] : west[c], now),
+                                window<1>(now, p + 1 < parts ? level[c][p + 1] : east[c]));
+                    const Bytes due = hn::Max(
+                        source[c][p], hn::SaturatedSub(hn::Max(along, beside[c][p]), cost[c][p]));
+                    const Bytes raised = hn::Max(now, due);
+                    level[c][p] = ThePhase == Phase::raise
+                                      ? raised
+                                      : hn::IfThenElse(hn::Eq(raised, due), now, source[c][p]);
+                    moved = hn::Or(moved, hn::Xor(now, level[c][p]));
+                }
+            }
+            return !hn::AllTrue(d, hn::Eq(moved, hn::Zero(d)));
+        };
+        if (!round()) return 0;
+        while (round()) continue;
+
+        if (written_ == nullptr) begin_writing();
+        std::uint64_t same = 0;
+        for (int p = 0; p < parts; ++p) {
+            Bytes moved = hn::Zero(d);
+            for (int c = 0; c < channels; ++c) {
+                moved = hn::Or(moved, hn::Xor(old[c][p], level[c][p]));
+                hn::Store(level[c][p], d, &written_->rows[row][c][p * lanes]);
+            }
+            std::uint64_t bits = 0;
+            hn::StoreMaskBits(d, hn::Eq(moved, hn::Zero(d)),
+                              reinterpret_cast<std::uint8_t*>(&bits));
+            same |= bits << (p * lanes);
+        }
+        return ~static_cast<std::uint32_t>(same);
+    }
+
+    HWY_NOINLINE void begin_writing() {
+        if constexpr (TheBand == Band::lamps) {
+            self_.levels = written_ = &own(cell_.light.lamps, *cell_.light.sunlit);
+        } else {
+            self_.levels = written_ = &own(cell_.light.sky, *cell_.light.sunlit);
+        }
+    }
+
+    LightCell& cell_;
+    const Optics& optics_;
+    RowSet& waiting_;
+    LightQueue &queue_, &raising_;
+    View self_;
+    std::array<View, 6> next_{};
+    Levels* written_ = nullptr;
+};
+
+template <Band TheBand>
+void relax_band(LightCell& cell, LightQueue& queue, LightQueue& raising) {
+    if (queue.phase == Phase::lower)
+        return Relaxer<TheBand, Phase::lower>(cell, queue, raising).run();
+    Relaxer<TheBand, Phase::raise>(cell, queue, raising).run();
+}
+
+}  // namespace
+
+void relax_cell(LightCell& cell, LightQueue& queue, LightQueue& raising) {
+    (queue.band == Band::lamps ? relax_band<Band::lamps> : relax_band<Band::sky>)(cell, queue,
+                                                                                  raising);
+}
+
+void own_sky(LightCell& cell) { own(cell.light.sky, *cell.light.sunlit); }
+
+}  // namespace karst::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace karst {
+
+HWY_EXPORT(relax_cell);
+HWY_EXPORT(own_sky);
+
+void relax(LightCell& cell, LightQueue& queue, LightQueue& raising) {
+    HWY_DYNAMIC_DISPATCH(relax_cell)(cell, queue, raising);
+}
+
+void fix_sky(LightCell& cell) { HWY_DYNAMIC_DISPATCH(own_sky)(cell); }
+
+}  // namespace karst
+#endif

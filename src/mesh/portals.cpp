@@ -1,0 +1,202 @@
+#include "mesh/portals.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace karst {
+namespace {
+
+constexpr int last = chunk_edge - 1;
+
+/// The connected groups of set bits in some layers of 32 rows, found by joining runs.
+class Groups {
+public:
+    struct Run {
+        std::uint32_t bits, parent;
+    };
+
+    explicit Groups(std::span<const std::uint32_t> rows) : starts(rows.size() + 1) {
+        for (std::size_t row = 0; row < rows.size(); ++row) {
+            for (std::uint32_t rest = rows[row]; rest != 0;) {
+                const std::uint32_t run = rest & ~(rest + (rest & (0 - rest)));
+                rest ^= run;
+                runs.push_back({run, static_cast<std::uint32_t>(runs.size())});
+                if (row % chunk_edge > 0) join_last_to(row - 1);
+                if (row >= chunk_edge) join_last_to(row - chunk_edge);
+            }
+            starts[row + 1] = static_cast<std::uint32_t>(runs.size());
+        }
+        for (Run& run : runs) run.parent = runs[run.parent].parent;
+    }
+
+    [[nodiscard]] std::uint32_t group_at(int index) const {
+        const Run* run = &runs[starts[index / chunk_edge]];
+        while ((run->bits >> (index % chunk_edge) & 1) == 0) ++run;
+        return run->parent;
+    }
+
+    std::vector<Run> runs;  ///< A group is named by its first run, which ends up each one's parent.
+    std::vector<std::uint32_t> starts;
+
+private:
+    std::uint32_t root(std::uint32_t run) {
+        while (runs[run].parent != run) run = runs[run].parent = runs[runs[run].parent].parent;
+        return run;
+    }
+    void join_last_to(std::size_t row) {
+        for (std::uint32_t other = starts[row]; other < starts[row + 1]; ++other) {
+            if ((runs[other].bits & runs.back().bits) == 0) continue;
+            const std::uint32_t a = root(other), b = root(runs.back().parent);
+            runs[std::max(a, b)].parent = std::min(a, b);
+        }
+    }
+};
+
+/// The voxels that lie wholly within smooth rock: those whose 26 neighbours are in it too.
+RowMask deep_in_rock(const Neighbourhood& around) {
+    constexpr int side = chunk_edge + 2;
+    std::array<std::uint32_t, std::size_t{side} * side> along_x;
+    for (int y = -1; y <= chunk_edge; ++y) {
+        for (int z = -1; z <= chunk_edge; ++z) {
+            const ChunkPos offset = chunk_of({0, y, z});
+            const Chunk& chunk = around.at(offset);
+            const int first = index_in_chunk({0, y, z});
+            const auto inside = [&](int dx, int x) {
+                return around.at(offset.along(0, dx)).density(first + x, around.materials) > 0 ? 1U
+                                                                                               : 0U;
+            };
+            std::uint32_t row = 0;
+            if (chunk.densities() != nullptr) {
+                row = mark_inside(&(*chunk.densities())[first]);
+            } else if (chunk.is_uniform()) {
+                row = 0 - inside(0, 0);
+            } else {
+                for (int x = 0; x < chunk_edge; ++x) row |= inside(0, x) << x;
+            }
+            along_x[(y + 1) * side + z + 1] =
+                row == 0 ? 0
+                         : row & (row << 1 | inside(-1, last)) & (row >> 1 | inside(1, 0) << last);
+        }
+    }
+    RowMask deep;
+    for (int row = 0; row < chunk_area; ++row) {
+        deep[row] = ~0U;
+        for (int i = 0; i < 9; ++i)
+            deep[row] &= along_x[(row / chunk_edge + i / 3) * side + row % chunk_edge + i % 3];
+    }
+    return deep;
+}
+
+}  // namespace
+
+Portals::Portals(const RowMask& clear) {
+    const Groups spaces(clear);
+    std::vector<std::uint32_t> numbered;  // The groups that have portals.
+    for (int side = 0; side < 6; ++side) {
+        const int axis = side / 2, across = axis == 0 ? 2 : 0, up = axis == 1 ? 2 : 1;
+        const auto voxel = [&](int column, int row) {
+            return VoxelPos{}.along(axis, side % 2 * last).along(across, column).along(up, row);
+        };
+        std::array<std::uint32_t, chunk_edge> face{};
+        for (int row = 0; row < chunk_edge; ++row) {
+            if (axis != 0) face[row] = clear[index_in_chunk(voxel(0, row)) / chunk_edge];
+            for (int z = 0; z < chunk_edge && axis == 0; ++z)
+                face[row] |= (clear[row * chunk_edge + z] >> (side * last) & 1) << z;
+        }
+        const Groups patches(face);
+        std::vector<VoxelBox> boxes(patches.runs.size(), VoxelBox::nothing());
+        for (int row = 0; row < chunk_edge; ++row) {
+            for (std::uint32_t i = patches.starts[row]; i < patches.starts[row + 1]; ++i) {
+                const auto [bits, patch] = patches.runs[i];
+                boxes[patch] = boxes[patch].joined({voxel(std::countr_zero(bits), row),
+                                                    voxel(last - std::countl_zero(bits), row)});
+            }
+        }
+        for (std::size_t patch = 0; patch < boxes.size(); ++patch) {
+            const VoxelBox& box = boxes[patch];
+            if (box.empty()) continue;
+            const std::uint32_t group = spaces.group_at(
+                index_in_chunk(voxel(std::countr_zero(patches.runs[patch].bits), box.min[up])));
+            const auto space = std::ranges::find(numbered, group) - numbered.begin();
+            if (space == std::ssize(numbered) && numbered.size() <= max_portals)
+                numbered.push_back(group);
+            const auto bytes = [](VoxelPos p) {
+                return std::array{static_cast<std::uint8_t>(p.x), static_cast<std::uint8_t>(p.y),
+                                  static_cast<std::uint8_t>(p.z)};
+            };
+            portals_.push_back({bytes(box.min), bytes(box.max), static_cast<std::uint8_t>(side),
+                                static_cast<std::uint8_t>(space)});
+        }
+        side_starts_[side + 1] = static_cast<std::uint32_t>(portals_.size());
+    }
+    if (portals_.size() > max_portals) {
+        merge_all();
+        return;
+    }
+    std::uint32_t group = ~0U;
+    for (int row = 0; row < chunk_area; ++row) {
+        for (std::uint32_t i = spaces.starts[row]; i < spaces.starts[row + 1]; ++i) {
+            if (std::exchange(group, spaces.runs[i].parent) == spaces.runs[i].parent) continue;
+            Stretch& stretch = stretches_.emplace_back(Stretch{static_cast<std::uint16_t>(
+                row * chunk_edge + std::countr_zero(spaces.runs[i].bits))});
+            if (const auto found = std::ranges::find(numbered, group); found != numbered.end())
+                stretch.space = static_cast<std::uint8_t>(found - numbered.begin());
+        }
+    }
+}
+
+void Portals::merge_all() {
+    std::vector<Portal> merged;
+    std::array<std::uint32_t, 7> starts{};
+    for (int side = 0; side < 6; ++side) {
+        for (const Portal& portal : on_side(side)) {
+            if (merged.size() == starts[side])
+                merged.push_back({portal.min, portal.max, portal.side, 0});
+            for (std::size_t axis = 0; axis < 3; ++axis) {
+                merged.back().min[axis] = std::min(merged.back().min[axis], portal.min[axis]);
+                merged.back().max[axis] = std::max(merged.back().max[axis], portal.max[axis]);
+            }
+        }
+        starts[side + 1] = static_cast<std::uint32_t>(merged.size());
+    }
+    portals_ = std::move(merged);
+    side_starts_ = starts;
+    stretches_ = {{0, 0}};
+}
+
+std::optional<std::uint8_t> Portals::space_at(int index) const {
+    const auto after = std::ranges::upper_bound(stretches_, index, {}, &Stretch::first);
+    return after == stretches_.begin() ? std::nullopt : std::prev(after)->space;
+}
+
+const Portals& Portals::wide_open() {
+    static const Portals open([] {
+        RowMask all;
+        all.fill(~0U);
+        return all;
+    }());
+    return open;
+}
+
+std::shared_ptr<const Portals> Portals::of(const Neighbourhood& around) {
+    static const auto shut = std::make_shared<const Portals>(RowMask{});
+    const MaterialTable& materials = around.materials;
+    RowMask clear =
+        around.at({}).mark([&](Material m) { return materials.finish(m) != Finish::solid; });
+    if (std::ranges::any_of(around.at({}).palette(),
+                            [&](Material m) { return materials.is_smooth(m); })) {
+        if (std::ranges::all_of(around.chunks, [&](const ChunkRef& chunk) {
+                return chunk->densities() == nullptr &&
+                       std::ranges::all_of(chunk->palette(),
+                                           [&](Material m) { return materials.is_smooth(m); });
+            }))
+            return shut;
+        const RowMask deep = deep_in_rock(around);
+        for (int row = 0; row < chunk_area; ++row) clear[row] &= ~deep[row];
+    }
+    if (clear == RowMask{}) return shut;
+    return std::ranges::count(clear, ~0U) == chunk_area ? nullptr
+                                                        : std::make_shared<const Portals>(clear);
+}
+
+}  // namespace karst

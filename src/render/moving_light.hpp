@@ -1,0 +1,27 @@
+#pragma once
+#include <glm/vec4.hpp>
+
+#include "world/world.hpp"
+
+namespace karst {
+
+/// A light that is carried or thrown. It is no part of the voxels' light: the shaders trace its
+/// shadows through the voxels round it, so it moves smoothly.
+struct MovingLight {
+    static constexpr std::size_t limit = 8;  ///< In a frame.
+
+    MovingLight(const World& world, Vec3 at, glm::vec3 linear_color);
+
+    Vec3 place;
+    glm::vec3 color;
+    VoxelPos corner;  ///< The lowest of the 32³ voxels round it.
+    RowMask opaque;   ///< Of those.
+};
+
+/// As `Flares` in shaders/light.glsl.
+struct MovingLightData {
+    glm::vec4 place, color, corner;  ///< Positions are from the frame's base.
+    RowMask opaque;
+};
+
+}  // namespace karst

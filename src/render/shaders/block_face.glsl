@@ -1,0 +1,102 @@
+// The place on a block's face that a fragment shows, and its colour and light.
+#include "frame.glsl"
+#include "air.glsl"
+#include "light.glsl"
+#include "page.glsl"
+#define BETWEEN in
+#include "blocks.glsl"
+
+layout(set = 0, binding = 2) uniform sampler2DArray textures;
+layout(location = 0) out vec4 pixel;
+
+struct Spot {
+    vec3 point, normal, from_eye;
+    vec4 albedo;
+    vec3 color;  // As it leaves the surface.
+    float daylight;
+};
+
+// Texels stay crisp up close, with edges one pixel soft. `spread` is blocks a pixel.
+vec4 albedo(mat3 axes, vec2 within, vec2 spread, uint voxel_hash) {
+    float side = float(textureSize(textures, 0).x);
+    vec2 margin = max(0.5 * min(spread * side, 1.0), 1e-4);
+    vec2 texel = clamp(within * side, margin, side - margin);
+    vec2 border = floor(texel + 0.5);
+    vec2 uv = (border + clamp((texel - border) / (2.0 * margin), -0.5, 0.5)) / side;
+    // Upright, and the right way round as seen from outside; north is up on a top.
+    bool level = axes[2].y != 0.0;
+    uv = vec2(is_mirrored(axes) && !level ? 1.0 - uv.x : uv.x, axes[2].y > 0.0 ? uv.y : 1.0 - uv.y);
+    vec2 shuffles = vec2(notEqual(quad.ww & uvec2(shuffle_x, shuffle_y), uvec2(0)));
+    uv += shuffles * vec2(voxel_hash & 15u, voxel_hash >> 4 & 15u) / 16.0;
+    vec3 place = vec3(uv, float(quad.w & 0xffffu));
+    return vec4(tint, 1.0) * textureGrad(textures, place, dFdx(on_quad) * 0.6, dFdy(on_quad) * 0.6);
+}
+
+// Towards a clean neighbour a stain breaks up, texel by texel.
+vec4 stain_at(uint word, vec2 within, vec2 spread, uint voxel_hash) {
+    uint stain = words[word];
+    vec2 texel = (floor(within * 16.0) + 0.5) / 16.0;
+    vec4 gaps = mix(vec4(1.0), vec4(texel.x, 1.0 - texel.x, texel.y, 1.0 - texel.y), vec4(uvec4(stain) >> uvec4(25, 26, 27, 28) & 1u));
+    float inside = 1.0 - length(max(1.0 - gaps / 0.45, 0.0));
+    float ragged = 0.65 * value_noise(texel * 4.0, ivec2(voxel_hash >> 8)) + 0.35 * random(ivec3(within * 16.0, voxel_hash));
+    float cover = mix(smoothstep(-0.15, 0.15, inside - ragged * 0.85), max(inside, 0.0), smoothstep(0.05, 0.2, spread.x));
+    return stain_from(stain) * vec4(1.0, 1.0, 1.0, cover);
+}
+
+// 1 on the lines, one pixel wide, that lie `gap` away.
+float line(vec2 gap, vec2 spread, float pixels) {
+    vec2 away = gap / max(spread, 1e-6);
+    return clamp(pixels - min(away.x, away.y), 0.0, 1.0);
+}
+
+Spot find_spot() {
+    mat3 axes = axes_of(quad.x);
+    vec2 size = size_of(quad.x), spread = fwidth(on_quad);
+    // Multisampling shades at pixel centres, which may lie off the quad.
+    vec2 place = clamp(on_quad, vec2(0.0), size - 1e-4);
+    vec2 cell = floor(place), within = place - cell;
+    vec3 voxel = lowest_voxel + axes[0] * cell.x + axes[1] * cell.y;
+    uint voxel_hash = hash(ivec3(voxel) + frame.base.xyz);
+    uint row = uint(size.x) + 1u, corner = uint(cell.y) * row + uint(cell.x);
+
+    Spot spot;
+    spot.point = point_on(axes, place);
+    spot.normal = axes[2];
+    spot.from_eye = spot.point - frame.eye[gl_ViewIndex].xyz;
+    spot.albedo = albedo(axes, within, spread, voxel_hash);
+    if (quad.z != 0u) {
+        vec4 stain = stain_at(quad.z + corner, within, spread, voxel_hash);
+        spot.albedo.rgb = stained(spot.albedo.rgb, emission_and_mean.y, stain);
+    }
+    if ((quad.w & mottled) != 0u) {
+        float drift = value_noise(voxel.xz / 32.0, frame.base.xz >> 5) - 0.5;
+        float speckle = float(voxel_hash >> 24) / 255.0 - 0.5;
+        // Each level has a tone of its own, or steps that lead down would not show.
+        float level = float((int(voxel.y) + frame.base.y & 0xffff) % 3 - 1);
+        spot.albedo.rgb *= 1.0 + drift * vec3(0.4, 0.18, 0.02) + speckle * 0.07 + level * 0.055;
+    }
+    if ((quad.w & molten) != 0u) {
+        float heat = value_noise(spot.point.xz + spot.point.y, frame.base.xz);
+        spot.albedo.rgb *= 0.85 + vec3(0.15, 0.45, 0.45) * sin(heat * 9.0 + frame.seconds * 1.1);
+    }
+
+    uint low = quad.y + corner * 2u, high = low + row * 2u;
+    mat2x4 below = shade_words(low) * (1.0 - within.x) + shade_words(low + 2u) * within.x;
+    mat2x4 above = shade_words(high) * (1.0 - within.x) + shade_words(high + 2u) * within.x;
+    Shade shade = shade_from(below * (1.0 - within.y) + above * within.y);
+    spot.daylight = daylight(shade);
+    spot.color = lit(spot.albedo.rgb, light_on(spot.point, spot.normal, shade, 0.01), emission_and_mean.x);
+
+    if (frame.highlight.w != 0.0 && voxel == frame.highlight.xyz) {
+        float rim = line(min(within, 1.0 - within), spread, 2.2);
+        spot.color = mix(spot.color * 1.2 + 0.015 / frame.exposure, vec3(0.9 / frame.exposure), rim);
+        spot.albedo.a = max(spot.albedo.a, rim);
+    }
+    if (frame.wireframe != 0.0) {
+        spot.color = mix(spot.color * 0.3, vec3(0.2, 1.0, 0.8), line(min(place, size - place), spread, 0.9));
+    }
+    spot.color = with_brush(spot.color, spot.point);
+    return spot;
+}
+
+vec4 pixel_of(Spot spot) { return to_pixel(through_air(spot.color, spot.from_eye, spot.daylight), spot.from_eye); }

@@ -1,0 +1,25 @@
+#version 450
+#include "frame.glsl"
+#include "air.glsl"
+#include "light.glsl"
+#include "page.glsl"
+#define BETWEEN in
+#include "plants.glsl"
+
+layout(set = 0, binding = 2) uniform sampler2DArray textures;
+layout(location = 0) out vec4 pixel;
+
+void main() {
+    Look look = looks[plant.y];
+    float side = float(textureSize(textures, 0).x);
+    vec2 at = (clamp(floor(uv * side), 0.0, side - 1.0) + 0.5) / side;
+    vec4 albedo = textureGrad(textures, vec3(at, float(look.layer_and_flags & 0xffffu)), dFdx(uv) * 0.5, dFdy(uv) * 0.5);
+    // Smaller mip levels thin a stem out, so less of one is enough there.
+    if (albedo.a < mix(0.5, 0.15, smoothstep(0.1, 0.4, fwidth(uv.y)))) discard;
+
+    Shade shade = shade_from(shade_words(plant.x));
+    vec3 color = lit(albedo.rgb * look.tint, light_on(place, vec3(0.0, 1.0, 0.0), shade, 0.01), look.emission);
+    if (plant.z != 0u) color = color * 1.3 + 0.1 / frame.exposure;
+    vec3 from_eye = place - frame.eye[gl_ViewIndex].xyz;
+    pixel = to_pixel(through_air(color, from_eye, daylight(shade)), from_eye);
+}

@@ -1,0 +1,29 @@
+#version 450
+#include "frame.glsl"
+#include "page.glsl"
+#define BETWEEN out
+#include "plants.glsl"
+
+layout(location = 0) in vec3 chunk_origin;
+layout(location = 1) in uvec3 chunk_words;  // As in ChunkInstance.
+
+void main() {
+    uint index = uint(gl_VertexIndex);
+    uint shape = words[index >> 2 << 1], look = words[(index >> 2 << 1) + 1u];
+    vec3 voxel = chunk_origin + vec3(shape & 31u, shape >> 5 & 31u, shape >> 10 & 31u);
+    vec2 corner = vec2(index & 1u, index >> 1 & 1u);
+    uv = vec2(corner.x, 1.0 - corner.y);
+
+    // It stands on a floor, hangs from a ceiling, and leans out from a wall.
+    uint anchor = shape >> 15 & 7u;
+    vec3 outwards = vec3(equal(uvec3(anchor >> 1), uvec3(2, 1, 0))) * ((anchor & 1u) == 0u ? 1.0 : -1.0);
+    vec3 up = outwards.y != 0.0 ? outwards : normalize(vec3(0.0, 1.0, 0.0) + outwards * 0.45);
+    vec3 root = voxel + 0.5 - outwards * 0.5 - vec3(0.0, 0.42 * (1.0 - abs(outwards.y)), 0.0);
+    vec3 across = vec3(1.0, 0.0, (shape >> 25) == 0u ? 1.0 : -1.0);
+    across = normalize(across - up * dot(across, up));
+    place = root + across * (corner.x - 0.5) + up * corner.y;
+    gl_Position = frame.to_clip[gl_ViewIndex] * vec4(place - frame.eye[gl_ViewIndex].xyz, 1.0);
+
+    bool marked = frame.highlight.w != 0.0 && voxel == frame.highlight.xyz;
+    plant = uvec3(chunk_words.x + (look >> 13) * 4u, (look & 8191u) * 3u + 1u, uint(marked));
+}

@@ -1,0 +1,44 @@
+// What a renderer is given of a chunk. Each part is immutable, and replaced by itself.
+#pragma once
+#include "mesh/chunk_mesh.hpp"
+#include "mesh/portals.hpp"
+
+namespace karst {
+
+/// The light at one corner or vertex, as the shaders read it.
+struct Shade {
+    static constexpr std::uint32_t steps_a_level = 8, neutral = 128;
+
+    std::uint32_t light;  ///< Red, green, blue and sky from the lowest byte, in steps.
+    /// What bounces off nearby surfaces multiplies red, green and blue by a byte over `neutral`.
+    /// The top byte runs from 0 in a corner to 255 in the open.
+    std::uint32_t bounce;
+
+    friend bool operator==(Shade, Shade) = default;
+};
+
+/// All that colours a mesh.
+struct ChunkColors {
+    std::vector<Shade> shades;
+    /// Empty, or as many. A voxel's face has its Stain at its lowest corner, and above that a bit
+    /// for each neighbour that is clean: left, right, below and above.
+    std::vector<std::uint32_t> stains;
+
+    [[nodiscard]] std::size_t bytes() const {
+        return std::span(shades).size_bytes() + std::span(stains).size_bytes();
+    }
+    friend bool operator==(const ChunkColors&, const ChunkColors&) = default;
+};
+
+struct ChunkView {
+    std::shared_ptr<const ChunkMesh> mesh;      ///< Null if there is nothing to draw.
+    std::shared_ptr<const ChunkColors> colors;  ///< Null along with the mesh.
+    std::shared_ptr<const Portals> portals;     ///< Null if nothing blocks the view.
+
+    [[nodiscard]] std::size_t bytes() const {
+        return (mesh ? mesh->bytes() + colors->bytes() + (portals ? portals->bytes() : 0) : 0);
+    }
+    friend bool operator==(const ChunkView&, const ChunkView&) = default;
+};
+
+}  // namespace karst

@@ -1,0 +1,44 @@
+#pragma once
+#include <algorithm>
+
+#include "core/chunk.hpp"
+
+namespace karst {
+
+/// A chunk that is being generated, for structures to be drawn on.
+class Canvas {
+public:
+    /// `box` is the part of the chunk to draw on. A voxel is `palette[slot]`. `densities` is null
+    /// in a world with no smooth material.
+    Canvas(const VoxelBox& box, std::span<std::uint8_t, chunk_volume> slots,
+           std::vector<Material>& palette, ChunkDensities* densities,
+           const MaterialTable& materials)
+        : box_(box),
+          slots_(slots),
+          palette_(palette),
+          densities_(densities),
+          materials_(materials) {}
+
+    [[nodiscard]] const VoxelBox& box() const { return box_; }
+    [[nodiscard]] bool is_solid(VoxelPos p) const {
+        return materials_.is_solid(palette_[slots_[index_in_chunk(p)]]);
+    }
+
+    /// `p` lies in the box.
+    void put(VoxelPos p, Material material) {
+        const auto slot = std::ranges::find(palette_, material) - palette_.begin();
+        if (slot == std::ssize(palette_)) palette_.push_back(material);
+        slots_[index_in_chunk(p)] = static_cast<std::uint8_t>(slot);
+        if (densities_ != nullptr)
+            (*densities_)[index_in_chunk(p)] = materials_.plain_density(material);
+    }
+
+private:
+    VoxelBox box_;
+    std::span<std::uint8_t, chunk_volume> slots_;
+    std::vector<Material>& palette_;
+    ChunkDensities* densities_;
+    const MaterialTable& materials_;
+};
+
+}  // namespace karst

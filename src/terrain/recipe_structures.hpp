@@ -1,0 +1,35 @@
+// The [prefabs] and [[rooms]] parts of a recipe.
+#pragma once
+#include <map>
+
+#include "formats/toml_reader.hpp"
+#include "terrain/rooms.hpp"
+
+namespace karst {
+
+/// The items of the list at `key`, if there is one. More than `limit` are refused.
+[[nodiscard]] std::vector<TomlValue> list_in(const TomlValue& table, std::string_view key,
+                                             std::size_t limit);
+
+class StructureReader {
+public:
+    /// Reads the recipe's prefabs. `materials` must outlive this.
+    StructureReader(const TomlValue& root, const MaterialTable& materials);
+
+    /// The prefab that the table's `prefab` names, or one voxel of its `material`.
+    [[nodiscard]] std::shared_ptr<const Prefab> prefab_in(const TomlValue& table) const;
+    [[nodiscard]] Rooms read_rooms(const TomlValue& table, std::uint64_t seed) const;
+
+private:
+    [[nodiscard]] Prefab read_prefab(const TomlValue& table) const;
+    [[nodiscard]] RoomStyle read_style(const TomlValue& table) const;
+    [[nodiscard]] Furnishing read_furnishing(const TomlValue& table) const;
+    [[nodiscard]] Material material(const TomlValue& name) const {
+        return materials_.require(name.text(), name.where());
+    }
+
+    const MaterialTable& materials_;
+    std::map<std::string, std::shared_ptr<const Prefab>> prefabs_;
+};
+
+}  // namespace karst

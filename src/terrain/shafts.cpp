@@ -1,0 +1,45 @@
+#include "terrain/shafts.hpp"
+
+#include "field/columns.hpp"
+
+namespace karst {
+
+std::int32_t highest_in_shafts(const Recipe& recipe, ChunkPos from,
+                               std::span<const std::uint32_t, chunk_edge> columns) {
+    const VoxelBox chunk = voxels_of(from), near = recipe.roots_near(chunk);
+    const std::int32_t tall = near.max.y - chunk.max.y;
+    const auto is_shaft = [&](VoxelPos p) {
+        return chunk.contains(p) && (columns[p.z - chunk.min.z] >> (p.x - chunk.min.x) & 1) != 0;
+    };
+    // Scattered shapes grow where another column turns from rock to air, and may reach into a
+    // shaft.
+    std::vector<VoxelPos> places;
+    VoxelBox{{near.min.x, chunk.min.y, near.min.z}, {near.max.x, chunk.min.y, near.max.z}}.for_each(
+        [&](VoxelPos p) {
+            if (is_shaft(p) || !recipe.scatters.empty()) places.push_back(p);
+        });
+    ColumnBounds bounds(recipe.tape, recipe.ground, places);
+
+    std::int32_t highest = -world_limit - 4 * chunk_edge;
+    if (recipe.flood && recipe.materials[recipe.flood->material].shades_sky())
+        highest = recipe.flood->y;
+    for (const Rooms& rooms : recipe.rooms) {
+        if (rooms.lowest() <= chunk.max.y) highest = std::max(highest, rooms.highest());
+    }
+    for (std::size_t i = 0; i < places.size() && highest < chunk.max.y; ++i) {
+        const auto is_quiet_above = [&](std::int32_t y) {
+            const Interval range = bounds.over(i, y + 1 - tall, near.max.y);
+            return range.high <= 0 || (range.low > 0 && !is_shaft(places[i]));
+        };
+        if (is_quiet_above(highest)) continue;
+        std::int32_t quiet = chunk.max.y;
+        while (std::int64_t{quiet} - highest > 1) {
+            const auto middle = static_cast<std::int32_t>((std::int64_t{quiet} + highest) >> 1);
+            (is_quiet_above(middle) ? quiet : highest) = middle;
+        }
+        highest = quiet;
+    }
+    return highest;
+}
+
+}  // namespace karst

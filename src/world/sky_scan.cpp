@@ -1,0 +1,67 @@
+#include "world/sky_scan.hpp"
+
+#include "terrain/shafts.hpp"
+#include "world/world.hpp"
+
+namespace karst {
+namespace {
+
+constexpr ChunkBox all_chunks = chunks_of(world_box).grown(2);
+constexpr std::int32_t no_top = origin_of(all_chunks.min).y - chunk_edge;
+
+}  // namespace
+
+SkyScan::SkyScan(std::int32_t chunk_x, std::int32_t chunk_z)
+    : next_{chunk_x, chunks_of(world_box).max.y, chunk_z} {
+    tops_.fill(no_top);
+    open_.fill(~0U);
+}
+
+void SkyScan::close_columns(const RowMask& shading) {
+    for (int z = 0; z < chunk_edge; ++z) {
+        for (int y = chunk_edge - 1; y >= 0 && open_[z] != 0; --y) {
+            const std::uint32_t found = open_[z] & shading[y * chunk_edge + z];
+            for_each_bit(found, [&](int x) { tops_[z * chunk_edge + x] = origin_of(next_).y + y; });
+            open_[z] ^= found;
+        }
+    }
+}
+
+void SkyScan::descend(const World& world, std::int32_t chunk_y) {
+    const auto skip_to = [&](std::int32_t y) {
+        next_.y = std::max(std::min(y, next_.y),
+                           world.highest_edited(next_).value_or(all_chunks.min.y - 1));
+    };
+    while (!reaches(chunk_y)) {
+        // Bounds for single columns cost more, but see down shafts and along endless walls.
+        if (looks_ % 8 == 7)
+            skip_to(highest_in_shafts(world.recipe(), next_, open_) >> chunk_shift);
+        if (looks_ >= patience) skip_to(trusted_height / chunk_edge - 1);
+        const std::optional<ChunkPos> found = world.skip_air(next_, all_chunks.min.y);
+        next_.y = found ? found->y : all_chunks.min.y - 1;
+        if (reaches(chunk_y)) return;
+
+        const bool is_edited = world.highest_edited(next_) == next_.y;
+        looks_ += is_edited ? 0 : 1;
+        close_columns(world.chunk(next_)->mark([&](Material m) {
+            return looks_ > 2 * patience || world.materials()[m].shades_sky();
+        }));
+        next_.y = open_ == RowSet{} ? all_chunks.min.y - 1 : next_.y - 1;
+    }
+}
+
+bool SkyScan::depends_on(const VoxelBox& box) const {
+    VoxelBox columns = box.clipped(voxels_of({next_.x, chunk_of(box.max).y, next_.z}));
+    columns.min.y = columns.max.y = 0;
+    return reaches(chunk_of(box.max).y) && columns.any_of([&](VoxelPos column) {
+        return tops_[index_in_chunk(column)] <= box.max.y;
+    });
+}
+
+void SkyScan::restart(std::int32_t chunk_y) {
+    const std::int32_t from = std::max({chunk_y, next_.y, std::ranges::max(tops_) >> chunk_shift});
+    *this = SkyScan(next_.x, next_.z);
+    next_.y = from;
+}
+
+}  // namespace karst

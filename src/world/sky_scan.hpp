@@ -1,0 +1,43 @@
+#pragma once
+#include <array>
+
+#include "light/optics.hpp"
+
+namespace karst {
+
+class World;
+
+/// Finds the highest voxel that shades the sky in each column of a chunk's footprint. It starts at
+/// the top of the world, skips what bounds prove empty, and goes only as far down as it is asked.
+class SkyScan {
+public:
+    /// Chunks that it looks into before it stops trusting a formula's bounds. It then takes the
+    /// terrain above `trusted_height` for clear, and after as many again the rest for shaded.
+    static constexpr int patience = 256;
+    static constexpr std::int32_t trusted_height = 1024;
+
+    SkyScan(std::int32_t chunk_x, std::int32_t chunk_z);
+
+    /// Whether the tops are settled for chunks at this height and above.
+    [[nodiscard]] bool reaches(std::int32_t chunk_y) const { return next_.y < chunk_y; }
+    void descend(const World& world, std::int32_t chunk_y);
+
+    /// Whether a change to these voxels could move a top.
+    [[nodiscard]] bool depends_on(const VoxelBox& box) const;
+    /// Forgets the tops, after a change in no chunk above `chunk_y`.
+    void restart(std::int32_t chunk_y);
+
+    [[nodiscard]] std::shared_ptr<const Sunlit> sunlit(std::int32_t chunk_y) const {
+        return Sunlit::make(tops_, chunk_y);
+    }
+
+private:
+    void close_columns(const RowMask& shading);
+
+    std::array<std::int32_t, chunk_area> tops_;  ///< Far below the world where none is found.
+    RowSet open_;                                ///< Those columns: a word for each z.
+    ChunkPos next_;                              ///< The highest chunk not yet looked into.
+    int looks_ = 0;
+};
+
+}  // namespace karst
