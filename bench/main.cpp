@@ -16,7 +16,7 @@ int run(int count, char** words) {
         ->type_name("DIR");
     app.add_option("--only", only, "Run just these")
         ->delimiter(',')
-        ->check(CLI::IsMember({"load", "flight", "generate", "brush", "light", "lamps", "culling",
+        ->check(CLI::IsMember({"load", "flight", "generate", "brush", "light", "torch", "blast", "lamps", "culling",
                                "blocks", "smooth", "noise"}));
     app.add_option("--metres", metres, "The length of the flight")
         ->check(CLI::Range(30.0, 1e6))
@@ -40,12 +40,12 @@ int run(int count, char** words) {
     if (wanted("flight")) bench_flight(metres);
     if (wanted("generate")) bench_generation();
     if (wanted("brush")) bench_brush();
-    if (wanted("light")) {
-        for (const char* preset : {"dungeon", "hills"}) bench_fresh_light(preset);
-        for (const auto bench : {bench_torch, bench_blast}) {
-            for (const char* preset : {"dungeon", "hills", "ice-cave"}) bench(preset);
-        }
-    }
+    const auto run_on = [&](const char* name, void (*bench)(const char*), std::initializer_list<const char*> presets) {
+        if (wanted(name)) std::ranges::for_each(presets, bench);
+    };
+    run_on("light", bench_fresh_light, {"dungeon", "hills"});
+    run_on("torch", bench_torch, {"dungeon", "hills", "ice-cave"});
+    run_on("blast", bench_blast, {"dungeon", "hills", "ice-cave"});
     if (wanted("lamps")) bench_lamps();
     if (wanted("culling")) {
         for (const char* preset : {"dungeon", "hills", "ice-cave", "sea-cave"})

@@ -131,7 +131,7 @@ void Chunk::unpack(ChunkDensities& out, const MaterialTable& materials) const {
 void Chunk::translate(std::span<const std::uint8_t> by_entry,
                       std::span<std::uint8_t, chunk_volume> out) const {
     KARST_ASSERT(by_entry.size() == palette_.size());
-    if ((bits_ != 2 && bits_ != 4) || !look_up_packed(packed_, by_entry, out))
+    if (bits_ < 2 || bits_ > 8 || !look_up_packed(packed_, by_entry, out))
         expand(by_entry, out.data());
 }
 

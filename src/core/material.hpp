@@ -84,7 +84,7 @@ struct MaterialInfo {
         return !absorb && (shape == Shape::cube || shape == Shape::smooth);
     }
     [[nodiscard]] bool shades_sky() const { return is_opaque() || (absorb && (*absorb)[3] > 0); }
-    [[nodiscard]] bool emits() const { return emit != decltype(emit){}; }
+    [[nodiscard]] bool emits() const { return (emit[0] | emit[1] | emit[2]) != 0; }
 };
 
 /// A world's materials. Air is always the first.

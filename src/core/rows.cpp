@@ -12,26 +12,26 @@ namespace karst::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-bool look_up_fields([[maybe_unused]] std::span<const std::uint8_t> packed,
-                    [[maybe_unused]] const std::uint8_t* sixteen,
+bool look_up_fields([[maybe_unused]] std::span<const std::uint8_t> packed, [[maybe_unused]] std::span<const std::uint8_t> table,
                     [[maybe_unused]] std::uint8_t* out) {
 #if HWY_TARGET == HWY_SCALAR
     return false;
 #else
     const hn::ScalableTag<std::uint8_t> d;
-    const auto table = hn::LoadDup128(d, sixteen);
-    const bool wide = packed.size() == chunk_volume / 2;
-    const auto field = hn::Set(d, wide ? 15 : 3);
+    const std::size_t bits = packed.size() * 8 / chunk_volume;
+    const auto field = hn::Set(d, bits == 2 ? 3 : 15), first_sixteen = hn::LoadDup128(d, table.data());
     for (std::size_t i = 0; i < packed.size(); i += hn::Lanes(d)) {
-        const auto bytes = hn::LoadU(d, &packed[i]);
-        const auto first = hn::TableLookupBytes(table, hn::And(bytes, field)),
-                   upper = hn::TableLookupBytes(table, hn::And(hn::ShiftRight<4>(bytes), field));
-        if (wide) {
-            hn::StoreInterleaved2(first, upper, d, out + 2 * i);
+        const auto bytes = hn::LoadU(d, &packed[i]), low = hn::And(bytes, field), high = hn::And(hn::ShiftRight<4>(bytes), field);
+        auto first = hn::TableLookupBytes(first_sixteen, low);
+        if (bits == 8) {
+            for (std::uint8_t sixteen = 1; sixteen < table.size() / 16; ++sixteen)
+                first = hn::IfThenElse(hn::Eq(high, hn::Set(d, sixteen)), hn::TableLookupBytes(hn::LoadDup128(d, &table[std::size_t{16} * sixteen]), low), first);
+            hn::StoreU(first, d, out + i);
+        } else if (bits == 4) {
+            hn::StoreInterleaved2(first, hn::TableLookupBytes(first_sixteen, high), d, out + 2 * i);
         } else {
-            hn::StoreInterleaved4(
-                first, hn::TableLookupBytes(table, hn::And(hn::ShiftRight<2>(bytes), field)), upper,
-                hn::TableLookupBytes(table, hn::ShiftRight<6>(bytes)), d, out + 4 * i);
+            hn::StoreInterleaved4(first, hn::TableLookupBytes(first_sixteen, hn::And(hn::ShiftRight<2>(bytes), field)),
+                                  hn::TableLookupBytes(first_sixteen, high), hn::TableLookupBytes(first_sixteen, hn::ShiftRight<6>(bytes)), d, out + 4 * i);
         }
     }
     return true;
@@ -64,9 +64,9 @@ HWY_EXPORT(mark_rows);
 
 bool look_up_packed(std::span<const std::uint8_t> packed, std::span<const std::uint8_t> table,
                     std::span<std::uint8_t, chunk_volume> out) {
-    alignas(16) std::array<std::uint8_t, 16> sixteen{};
-    std::ranges::copy(table, sixteen.begin());
-    return HWY_DYNAMIC_DISPATCH(look_up_fields)(packed, sixteen.data(), out.data());
+    alignas(16) std::array<std::uint8_t, 256> padded{};
+    std::ranges::copy(table, padded.begin());
+    return HWY_DYNAMIC_DISPATCH(look_up_fields)(packed, std::span(padded).first((table.size() + 15) / 16 * 16), out.data());
 }
 
 void mark_nonzero(std::span<const std::uint8_t, chunk_volume> bytes, RowMask& out) {

@@ -17,7 +17,7 @@ constexpr RowMask all_voxels = [] {
 }  // namespace
 
 Patches::Patches(const Chunk& chunk, std::span<const Levels> levels) {
-    const auto counts = [](const Levels& some) { return some != Levels{}; };
+    const auto counts = [](const Levels& some) { return std::bit_cast<std::uint32_t>(some) != 0; };
     const auto first = std::ranges::find_if(levels, counts);
     if (first == levels.end()) return;
     const bool one_kind = std::ranges::all_of(

@@ -18,6 +18,7 @@ using Bytes = hn::Vec<decltype(d)>;
 constexpr int lanes = static_cast<int>(hn::MaxLanes(d));
 constexpr int parts = chunk_edge / lanes;  ///< Vectors in a row.
 constexpr int last = chunk_edge - 1;
+constexpr RowMask shut{};
 
 /// The lanes of `low` and then `high`, from lane `Skip` on, which is the second or the last.
 template <int Skip>
@@ -101,6 +102,7 @@ private:
     struct View {
         const Levels* levels = nullptr;
         const Sunlit* sunlit = nullptr;
+        const std::uint32_t* open = shut.data();
 
         [[nodiscard]] HWY_INLINE Bytes load(int row, int channel, int part) const {
             if (levels != nullptr) return hn::Load(d, &levels->rows[row][channel][part * lanes]);
@@ -110,23 +112,29 @@ private:
 
     static View view_of(const ChunkLight& light) {
         if constexpr (TheBand == Band::lamps) {
-            return {light.lamps.get()};
+            return {light.lamps.get(), nullptr, light.optics->open().data()};
         } else {
-            return {light.sky.get(), light.sunlit.get()};
+            return {light.sky.get(), light.sunlit.get(), light.optics->open().data()};
         }
     }
+
+    /// What a row's settling did.
+    struct Outcome {
+        std::uint32_t moved = 0;  ///< Its voxels whose level did.
+        std::array<std::uint32_t, 4> bears_on{};  ///< 1 for each row beside it that may follow: below, above, north, south.
+    };
 
     void settle_layer(int y) {
         const std::uint32_t live = cell_.live_rows(TheBand, y);
         std::uint32_t waiting = waiting_[y], moved = 0;
-        std::array<std::uint32_t, 2> moved_ends{};
-        const auto visit = [&](int z) {
-            const std::uint32_t bit = 1U << z, voxels = settle_row(y, z);
-            const std::uint32_t moved_bit = voxels != 0 ? bit : 0;
-            waiting = (waiting ^ bit) | ((moved_bit << 1 | moved_bit >> 1) & live);
-            moved |= moved_bit;
-            moved_ends[0] |= (voxels & 1) << z;
-            moved_ends[1] |= voxels >> last << z;
+        std::array<std::uint32_t, 6> sides{};  // The rows that bear on their neighbours each way.
+        const auto visit = [&](int z) HWY_ATTR {
+            const auto [voxels, bears_on] = settle_row(y, z);
+            waiting = (waiting ^ 1U << z) | ((bears_on[2] << z >> 1 | bears_on[3] << z << 1) & live);
+            moved |= (voxels != 0 ? 1U : 0U) << z;
+            sides[0] |= (voxels & 1) << z;
+            sides[1] |= voxels >> last << z;
+            for (std::size_t i = 0; i < 4; ++i) sides[2 + i] |= bears_on[i] << z;
             cell_.changed[0] |= voxels;
         };
         while (waiting != 0) {
@@ -142,10 +150,10 @@ private:
             }
         }
         waiting_[y] = 0;
-        if (moved != 0) pass_on(y, moved, moved_ends);
+        if (moved != 0) pass_on(y, moved, sides);
     }
 
-    void pass_on(int y, std::uint32_t moved, const std::array<std::uint32_t, 2>& moved_ends) {
+    void pass_on(int y, std::uint32_t moved, const std::array<std::uint32_t, 6>& sides) {
         cell_.changed[1] |= 1U << y;
         cell_.changed[2] |= moved;
         if constexpr (ThePhase == Phase::lower) raising_.add(cell_, y, moved);
@@ -155,14 +163,24 @@ private:
                 queue_.add(*other, layer, rows & other->live_rows(TheBand, layer));
             }
         };
-        tell(0, y, moved_ends[0]);
-        tell(1, y, moved_ends[1]);
-        tell(4, y, moved << last);
-        tell(5, y, moved >> last);
-        if (y == 0) tell(2, last, moved);
-        if (y == last) tell(3, 0, moved);
-        if (y > 0) waiting_[y - 1] |= moved & cell_.live_rows(TheBand, y - 1);
-        if (y < last) waiting_[y + 1] |= moved & cell_.live_rows(TheBand, y + 1);
+        tell(0, y, sides[0]);
+        tell(1, y, sides[1]);
+        tell(4, y, sides[4] << last);
+        tell(5, y, sides[5] >> last);
+        if (y == 0) tell(2, last, sides[2]);
+        if (y == last) tell(3, 0, sides[3]);
+        if (y > 0) waiting_[y - 1] |= sides[2];
+        if (y < last) waiting_[y + 1] |= sides[3];
+    }
+
+    HWY_INLINE static std::uint32_t mark_nonzero(const Bytes (&row)[parts]) {
+        std::uint64_t zeros = 0;
+        for (int p = 0; p < parts; ++p) {
+            std::uint64_t bits = 0;
+            hn::StoreMaskBits(d, hn::Eq(row[p], hn::Zero(d)), reinterpret_cast<std::uint8_t*>(&bits));
+            zeros |= bits << (p * lanes);
+        }
+        return ~static_cast<std::uint32_t>(zeros);
     }
 
     HWY_INLINE void lay(const Patches& patches, int row, int extra, Row& values) const {
@@ -176,8 +194,7 @@ private:
         }
     }
 
-    /// Returns the voxels whose level moved.
-    HWY_INLINE std::uint32_t settle_row(int y, int z) {
+    HWY_INLINE Outcome settle_row(int y, int z) {
         const int row = y * chunk_edge + z;
         const std::uint32_t open = optics_.open()[row];
         Row cost, source, beside, old, level;
@@ -230,23 +247,33 @@ private:
             }
             return !hn::AllTrue(d, hn::Eq(moved, hn::Zero(d)));
         };
-        if (!round()) return 0;
+        if (!round()) return {};
         while (round()) continue;
 
         if (written_ == nullptr) begin_writing();
-        std::uint64_t same = 0;
+        Bytes moved[parts];
         for (int p = 0; p < parts; ++p) {
-            Bytes moved = hn::Zero(d);
+            moved[p] = hn::Zero(d);
             for (int c = 0; c < channels; ++c) {
-                moved = hn::Or(moved, hn::Xor(old[c][p], level[c][p]));
+                moved[p] = hn::Or(moved[p], hn::Xor(old[c][p], level[c][p]));
                 hn::Store(level[c][p], d, &written_->rows[row][c][p * lanes]);
             }
-            std::uint64_t bits = 0;
-            hn::StoreMaskBits(d, hn::Eq(moved, hn::Zero(d)),
-                              reinterpret_cast<std::uint8_t*>(&bits));
-            same |= bits << (p * lanes);
         }
-        return ~static_cast<std::uint32_t>(same);
+        // A neighbour can rise only if it is two levels behind, and fall only if it was behind and lit.
+        const std::uint32_t voxels = mark_nonzero(moved);
+        const auto bears_on = [&](const View& view, int other) HWY_ATTR {
+            Bytes follows[parts];
+            for (int p = 0; p < parts; ++p) {
+                follows[p] = hn::Zero(d);
+                for (int c = 0; c < channels; ++c) {
+                    const Bytes theirs = view.load(other, c, p);
+                    follows[p] = hn::Or(follows[p], ThePhase == Phase::raise ? hn::SaturatedSub(hn::SaturatedSub(level[c][p], hn::Set(d, 1)), theirs)
+                                                                             : hn::Min(hn::SaturatedSub(old[c][p], theirs), theirs));
+                }
+            }
+            return (mark_nonzero(follows) & voxels & view.open[other]) != 0 ? 1U : 0U;
+        };
+        return {voxels, {bears_on(below, row_at(y - 1, z)), bears_on(above, row_at(y + 1, z)), bears_on(north, row_at(y, z - 1)), bears_on(south, row_at(y, z + 1))}};
     }
 
     HWY_NOINLINE void begin_writing() {

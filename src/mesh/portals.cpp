@@ -6,7 +6,7 @@
 namespace karst {
 namespace {
 
-constexpr int last = chunk_edge - 1;
+constexpr int last = chunk_edge - 1, half = chunk_edge / 2;
 
 /// The connected groups of set bits in some layers of 32 rows, found by joining runs.
 class Groups {
@@ -15,14 +15,18 @@ public:
         std::uint32_t bits, parent;
     };
 
-    explicit Groups(std::span<const std::uint32_t> rows) : starts(rows.size() + 1) {
+    /// With `cut`, no group reaches across the middle of any axis.
+    Groups(std::span<const std::uint32_t> rows, bool cut) : starts(rows.size() + 1) {
+        const std::size_t span = cut ? half : chunk_edge;
+        runs.reserve(2 * rows.size());
         for (std::size_t row = 0; row < rows.size(); ++row) {
             for (std::uint32_t rest = rows[row]; rest != 0;) {
-                const std::uint32_t run = rest & ~(rest + (rest & (0 - rest)));
+                const std::uint32_t part = cut && (rest & 0xffff) != 0 ? rest & 0xffff : rest;
+                const std::uint32_t run = part & ~(part + (part & (0 - part)));
                 rest ^= run;
                 runs.push_back({run, static_cast<std::uint32_t>(runs.size())});
-                if (row % chunk_edge > 0) join_last_to(row - 1);
-                if (row >= chunk_edge) join_last_to(row - chunk_edge);
+                if ((row & (span - 1)) > 0) join_last_to(row - 1);
+                if ((row / chunk_edge & (span - 1)) > 0) join_last_to(row - chunk_edge);
             }
             starts[row + 1] = static_cast<std::uint32_t>(runs.size());
         }
@@ -47,6 +51,7 @@ private:
         for (std::uint32_t other = starts[row]; other < starts[row + 1]; ++other) {
             if ((runs[other].bits & runs.back().bits) == 0) continue;
             const std::uint32_t a = root(other), b = root(runs.back().parent);
+            runs.back().parent = std::min(a, b);
             runs[std::max(a, b)].parent = std::min(a, b);
         }
     }
@@ -87,49 +92,65 @@ RowMask deep_in_rock(const Neighbourhood& around) {
     return deep;
 }
 
+/// A plane of a chunk's voxels.
+struct Sheet {
+    int axis, layer;
+
+    [[nodiscard]] VoxelPos voxel(int column, int row) const {
+        return VoxelPos{}.along(axis, layer).along(axis == 0 ? 2 : 0, column).along(axis == 1 ? 2 : 1, row);
+    }
+    [[nodiscard]] std::uint32_t row_of(const RowMask& mask, int row) const {
+        if (axis != 0) return mask[index_in_chunk(voxel(0, row)) / chunk_edge];
+        std::uint32_t bits = 0;
+        for (int z = 0; z < chunk_edge; ++z) bits |= (mask[row * chunk_edge + z] >> layer & 1) << z;
+        return bits;
+    }
+};
+
+/// Calls `visit(box, voxel)` with a box round each patch of the sheet's `rows`, and a voxel in that patch.
+template <class Visit>
+void for_each_patch(Sheet sheet, std::span<const std::uint32_t> rows, bool cut, Visit visit) {
+    const Groups patches(rows, cut);
+    std::vector<VoxelBox> boxes(patches.runs.size(), VoxelBox::nothing());
+    for (int row = 0; row < chunk_edge; ++row) {
+        for (std::uint32_t i = patches.starts[row]; i < patches.starts[row + 1]; ++i) {
+            const auto [bits, patch] = patches.runs[i];
+            boxes[patch] = boxes[patch].joined({sheet.voxel(std::countr_zero(bits), row), sheet.voxel(last - std::countl_zero(bits), row)});
+        }
+    }
+    for (std::size_t patch = 0; patch < boxes.size(); ++patch) {
+        if (patches.runs[patch].parent == patch)
+            visit(boxes[patch], sheet.voxel(std::countr_zero(patches.runs[patch].bits), boxes[patch].min[sheet.axis == 1 ? 2 : 1]));
+    }
+}
+
+std::array<std::uint8_t, 3> bytes_of(VoxelPos p) {
+    return {static_cast<std::uint8_t>(p.x), static_cast<std::uint8_t>(p.y), static_cast<std::uint8_t>(p.z)};
+}
+
 }  // namespace
 
-Portals::Portals(const RowMask& clear) {
-    const Groups spaces(clear);
+Portals::Portals(const RowMask& clear, bool in_octants) {
+    const Groups spaces(clear, in_octants);
     std::vector<std::uint32_t> numbered;  // The groups that have portals.
-    for (int side = 0; side < 6; ++side) {
-        const int axis = side / 2, across = axis == 0 ? 2 : 0, up = axis == 1 ? 2 : 1;
-        const auto voxel = [&](int column, int row) {
-            return VoxelPos{}.along(axis, side % 2 * last).along(across, column).along(up, row);
-        };
-        std::array<std::uint32_t, chunk_edge> face{};
-        for (int row = 0; row < chunk_edge; ++row) {
-            if (axis != 0) face[row] = clear[index_in_chunk(voxel(0, row)) / chunk_edge];
-            for (int z = 0; z < chunk_edge && axis == 0; ++z)
-                face[row] |= (clear[row * chunk_edge + z] >> (side * last) & 1) << z;
-        }
-        const Groups patches(face);
-        std::vector<VoxelBox> boxes(patches.runs.size(), VoxelBox::nothing());
-        for (int row = 0; row < chunk_edge; ++row) {
-            for (std::uint32_t i = patches.starts[row]; i < patches.starts[row + 1]; ++i) {
-                const auto [bits, patch] = patches.runs[i];
-                boxes[patch] = boxes[patch].joined({voxel(std::countr_zero(bits), row),
-                                                    voxel(last - std::countl_zero(bits), row)});
-            }
-        }
-        for (std::size_t patch = 0; patch < boxes.size(); ++patch) {
-            const VoxelBox& box = boxes[patch];
-            if (box.empty()) continue;
-            const std::uint32_t group = spaces.group_at(
-                index_in_chunk(voxel(std::countr_zero(patches.runs[patch].bits), box.min[up])));
-            const auto space = std::ranges::find(numbered, group) - numbered.begin();
-            if (space == std::ssize(numbered) && numbered.size() <= max_portals)
-                numbered.push_back(group);
-            const auto bytes = [](VoxelPos p) {
-                return std::array{static_cast<std::uint8_t>(p.x), static_cast<std::uint8_t>(p.y),
-                                  static_cast<std::uint8_t>(p.z)};
-            };
-            portals_.push_back({bytes(box.min), bytes(box.max), static_cast<std::uint8_t>(side),
-                                static_cast<std::uint8_t>(space)});
-        }
-        side_starts_[side + 1] = static_cast<std::uint32_t>(portals_.size());
+    const auto number_at = [&](VoxelPos p) {
+        const std::uint32_t group = spaces.group_at(index_in_chunk(p));
+        const auto number = std::ranges::find(numbered, group) - numbered.begin();
+        if (number == std::ssize(numbered) && numbered.size() <= max_portals) numbered.push_back(group);
+        return static_cast<std::uint8_t>(number);
+    };
+    for (int plane = 0; plane < planes; ++plane) {
+        const bool inner = plane >= first_cut;
+        const Sheet sheet = inner ? Sheet{plane - first_cut, half} : Sheet{plane / 2, plane % 2 * last};
+        std::array<std::uint32_t, chunk_edge> rows{};
+        for (int row = 0; row < chunk_edge && (in_octants || !inner); ++row)
+            rows[row] = sheet.row_of(clear, row) & (inner ? Sheet{sheet.axis, half - 1}.row_of(clear, row) : ~0U);
+        for_each_patch(sheet, rows, in_octants, [&](const VoxelBox& box, VoxelPos p) {
+            portals_.push_back({bytes_of(box.min), bytes_of(box.max), number_at(p), number_at(p.along(sheet.axis, inner ? -1 : 0))});
+        });
+        starts_[plane + 1] = static_cast<std::uint32_t>(portals_.size());
     }
-    if (portals_.size() > max_portals) {
+    if (std::max(portals_.size(), numbered.size()) > max_portals) {
         merge_all();
         return;
     }
@@ -147,11 +168,11 @@ Portals::Portals(const RowMask& clear) {
 
 void Portals::merge_all() {
     std::vector<Portal> merged;
-    std::array<std::uint32_t, 7> starts{};
-    for (int side = 0; side < 6; ++side) {
-        for (const Portal& portal : on_side(side)) {
+    decltype(starts_) starts{};
+    for (int side = 0; side < planes; ++side) {
+        for (const Portal& portal : side < first_cut ? on_plane(side) : std::span<const Portal>()) {
             if (merged.size() == starts[side])
-                merged.push_back({portal.min, portal.max, portal.side, 0});
+                merged.push_back({portal.min, portal.max, 0, 0});
             for (std::size_t axis = 0; axis < 3; ++axis) {
                 merged.back().min[axis] = std::min(merged.back().min[axis], portal.min[axis]);
                 merged.back().max[axis] = std::max(merged.back().max[axis], portal.max[axis]);
@@ -160,7 +181,7 @@ void Portals::merge_all() {
         starts[side + 1] = static_cast<std::uint32_t>(merged.size());
     }
     portals_ = std::move(merged);
-    side_starts_ = starts;
+    starts_ = starts;
     stretches_ = {{0, 0}};
 }
 
@@ -174,17 +195,17 @@ const Portals& Portals::wide_open() {
         RowMask all;
         all.fill(~0U);
         return all;
-    }());
+    }(), false);
     return open;
 }
 
 std::shared_ptr<const Portals> Portals::of(const Neighbourhood& around) {
-    static const auto shut = std::make_shared<const Portals>(RowMask{});
+    static const auto shut = std::make_shared<const Portals>(RowMask{}, false);
     const MaterialTable& materials = around.materials;
     RowMask clear =
         around.at({}).mark([&](Material m) { return materials.finish(m) != Finish::solid; });
-    if (std::ranges::any_of(around.at({}).palette(),
-                            [&](Material m) { return materials.is_smooth(m); })) {
+    const bool has_rock = std::ranges::any_of(around.at({}).palette(), [&](Material m) { return materials.is_smooth(m); });
+    if (has_rock) {
         if (std::ranges::all_of(around.chunks, [&](const ChunkRef& chunk) {
                 return chunk->densities() == nullptr &&
                        std::ranges::all_of(chunk->palette(),
@@ -196,7 +217,7 @@ std::shared_ptr<const Portals> Portals::of(const Neighbourhood& around) {
     }
     if (clear == RowMask{}) return shut;
     return std::ranges::count(clear, ~0U) == chunk_area ? nullptr
-                                                        : std::make_shared<const Portals>(clear);
+                                                        : std::make_shared<const Portals>(clear, has_rock);
 }
 
 }  // namespace karst

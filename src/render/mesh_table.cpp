@@ -57,7 +57,7 @@ void MeshTable::place(Entry& entry, const ChunkView& view) {
 
 void MeshTable::apply(std::vector<MeshChange> changes) {
     for (auto& [pos, view] : changes) {
-        occlusion_.set(pos, view.portals, view.mesh && !view.mesh->smooth.indices.empty());
+        occlusion_.set(pos, view.portals, view.mesh != nullptr, view.mesh && !view.mesh->smooth.indices.empty());
         auto old = entries_.extract(pos);
         const bool same_mesh = old && old.mapped().mesh == view.mesh;
         const auto colors =
@@ -87,19 +87,16 @@ std::vector<MeshTable::Upload> MeshTable::begin_frame() {
 }
 
 void MeshTable::cull(std::span<const Camera> cameras, double reach, bool occlusion, VoxelPos base,
-                     DrawList& list) const {
+                     DrawList& list) {
     const std::vector<Frustum> frustums(cameras.begin(), cameras.end());
     Vec3 lowest_eye = cameras[0].eye, highest_eye = lowest_eye;
     for (const Camera& camera : cameras) {
         lowest_eye = glm::min(lowest_eye, camera.eye);
         highest_eye = glm::max(highest_eye, camera.eye);
     }
-    ChunkSet visible;
-    occlusion = occlusion && std::ranges::all_of(cameras, [&](const Camera& camera) {
-                    return occlusion_.find_visible(camera, reach, visible);
-                });
+    occlusion = occlusion && occlusion_.search(cameras, reach);
 
-    list.instances.clear();
+list.instances.clear();
     list.triangles = list.hidden_triangles = 0;
     list.by_page.resize(pages_.size());
     for (auto& parts : list.by_page) {
@@ -128,7 +125,7 @@ void MeshTable::cull(std::span<const Camera> cameras, double reach, bool occlusi
                                           : lowest_eye[axis] < low[axis] + chunk_edge;
             faces |= unsigned{faces_an_eye} << face;
         }
-        if (occlusion && !visible.contains(pos)) {
+        if (occlusion && !occlusion_.may_be_seen(pos)) {
             list.hidden_triangles += list_parts(entry, faces, {}, nullptr);
         } else {
             seen.push_back({glm::distance((low + high) / 2.0, lowest_eye), low, &entry, faces});

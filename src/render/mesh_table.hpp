@@ -62,7 +62,7 @@ public:
     /// Lists the faces that may be seen within `reach` metres of any of the cameras. With
     /// `occlusion` it leaves out what rock hides, and no eye may be inside anything.
     void cull(std::span<const Camera> cameras, double reach, bool occlusion, VoxelPos base,
-              DrawList& list) const;
+              DrawList& list);
 
 private:
     /// Where a BlockMesh lies: quads into the page, and shades into the chunk's.

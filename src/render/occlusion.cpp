@@ -1,210 +1,201 @@
 #include "render/occlusion.hpp"
 
-#include <algorithm>
-#include <glm/common.hpp>
 #include <glm/matrix.hpp>
-#include <limits>
+#include <utility>
+
+#include "render/opening.hpp"
 
 namespace karst {
-namespace {
-
-/// Part of the picture, in tangents of the angles from the camera's axis.
-struct Window {
-    glm::vec2 low{std::numeric_limits<float>::max()}, high{std::numeric_limits<float>::lowest()};
-
-    [[nodiscard]] bool empty() const { return low.x > high.x || low.y > high.y; }
-    [[nodiscard]] float area() const { return (high.x - low.x) * (high.y - low.y); }
-    [[nodiscard]] Window clipped(Window other) const {
-        return {glm::max(low, other.low), glm::min(high, other.high)};
-    }
-    [[nodiscard]] Window joined(Window other) const {
-        return {glm::min(low, other.low), glm::max(high, other.high)};
-    }
-};
-
-/// A space that may be seen through a window.
-struct Sight {
-    ChunkPos pos;
-    std::uint8_t space;
-    Window window;
-
-    [[nodiscard]] auto key() const { return std::tie(pos.x, pos.y, pos.z, space); }
-};
-
-constexpr std::size_t max_windows = 6;  ///< For one space.
-
-/// Joins the window to one that it nearly fills out, or to the best there is once there are enough.
-void add_window(std::vector<Window>& windows, Window window) {
-    const auto waste = [&](Window other) {
-        return other.joined(window).area() - other.area() - window.area();
-    };
-    const auto best = std::ranges::min_element(windows, {}, waste);
-    if (best != windows.end() &&
-        (waste(*best) <= 0.1F * window.area() || windows.size() == max_windows)) {
-        *best = best->joined(window);
-    } else {
-        windows.push_back(window);
-    }
-}
-
-}  // namespace
 
 class PortalSearch {
 public:
-    PortalSearch(const Occlusion& occlusion, const Camera& camera, double reach, ChunkSet& visible)
-        : known_(occlusion.known_),
-          any_rock_(occlusion.with_rock_ > 0),
-          camera_(camera),
-          to_view_(glm::transpose(camera.axes)),
-          home_(chunk_of(voxel_at(camera.eye))),
-          reach_(reach),
-          visible_(visible) {}
+    PortalSearch(Occlusion& occlusion, const Camera& camera, double reach)
+        : occlusion_(occlusion), camera_(camera), to_view_(glm::transpose(camera.axes)), home_(chunk_of(voxel_at(camera.eye))),
+          reach_(static_cast<float>(reach)), radius_(static_cast<int>(reach) / chunk_edge + 2),
+          places_(2 * static_cast<std::size_t>(2 * radius_ + 1) * (2 * radius_ + 1)) {}
 
     /// A line of sight only ever leads away from the eye's chunk on each axis, so each round of
     /// steps needs only the one before.
     bool run() {
-        visible_.insert(home_);
-        if (const auto space = portals_of(home_).space_at(index_in_chunk(voxel_at(camera_.eye))))
-            next_.push_back(
-                {home_,
-                 *space,
-                 {glm::vec2(camera_.left, camera_.bottom), glm::vec2(camera_.right, camera_.top)}});
-        std::size_t spaces = 0;
-        for (std::vector<Sight> round; !next_.empty(); round.clear()) {
-            round.swap(next_);
-            std::ranges::sort(round, {}, &Sight::key);
-            for (auto sight = round.begin(); sight != round.end();) {
-                const Sight& first = *sight;
-                windows_.clear();
-                for (; sight != round.end() && sight->key() == first.key(); ++sight)
-                    add_window(windows_, sight->window);
-                if (++spaces > Occlusion::max_spaces) return false;
-                for (int side = 0; side < 6; ++side) look_out(first, side);
-            }
+        Stop& first = stop_at(home_);
+        see(first);
+        if (const auto space = first.portals->space_at(index_in_chunk(voxel_at(camera_.eye))))
+            add_sight(first, *space, {glm::vec2(camera_.left, camera_.bottom), glm::vec2(camera_.right, camera_.top)});
+        for (std::size_t next = 0; next < stops_.size(); ++next) {
+            if (next > Occlusion::max_chunks) return false;
+            if (next == round_start_) round_start_ = stops_.size();
+            look_round(Stop(stops_[next]));
         }
         return true;
     }
 
 private:
-    [[nodiscard]] const Portals& portals_of(ChunkPos pos) const {
-        const auto found = known_.find(pos);
-        return found != known_.end() && found->second.portals ? *found->second.portals
-                                                              : Portals::wide_open();
+    using Portal = Portals::Portal;
+
+    /// A chunk that the search has come to.
+    struct Stop {
+        ChunkPos pos;
+        Occlusion::Known* known;
+        const Portals* portals;
+        int last_sight = -1;
+    };
+    /// A space that may be seen through an opening.
+    struct Sight {
+        Opening opening;
+        int earlier;  ///< For the same stop.
+        std::uint8_t space;
+    };
+
+    static glm::vec3 vector(const std::array<std::uint8_t, 3>& p) { return {p[0], p[1], p[2]}; }
+
+    /// Valid until the next call. Within a round, two coordinates and a sign tell the chunks apart.
+    Stop& stop_at(ChunkPos pos) {
+        std::uint32_t& place = places_[((pos.z - home_.z + radius_) * (2 * radius_ + 1) + pos.x - home_.x + radius_) * 2 + (pos.y < home_.y ? 1 : 0)];
+        if (place > round_start_) return stops_[place - 1];
+        const auto found = occlusion_.known_.find(pos);
+        Occlusion::Known* known = found != occlusion_.known_.end() ? &found->second : nullptr;
+        stops_.push_back({pos, known, known != nullptr && known->portals ? known->portals.get() : &Portals::wide_open()});
+        place = static_cast<std::uint32_t>(stops_.size());
+        return stops_.back();
+    }
+    void see(const Stop& stop) const {
+        if (stop.known != nullptr) stop.known->seen_in = occlusion_.searches_;
+    }
+    void add_sight(Stop& stop, std::uint8_t space, Opening opening) {
+        sights_.push_back({opening, std::exchange(stop.last_sight, static_cast<int>(sights_.size())), space});
     }
 
-    /// Holds the picture of a box, given from the eye.
-    [[nodiscard]] Window window_of(glm::vec3 low, glm::vec3 high) const {
-        // The margin covers rounding and grown quads, and keeps what touches the eye in front of
-        // it.
-        const float margin = 0.02F + 0.002F * glm::length(low);
-        constexpr float near = 1e-4F;
-        low -= margin;
-        high += margin;
-        std::array<glm::vec3, 8> corners{to_view_ * low};
-        for (int axis = 0; axis < 3; ++axis) {
-            for (int i = 0; i < 1 << axis; ++i)
-                corners[i + (1 << axis)] = corners[i] + to_view_[axis] * (high[axis] - low[axis]);
-        }
-        Window window;
-        const auto add = [&](glm::vec2 point) { window = window.joined({point, point}); };
-        for (int i = 0; i < 8; ++i) {
-            const glm::vec3 a = corners[i];
-            if (-a.z >= near) {
-                add(glm::vec2(a) / -a.z);
-                continue;
-            }
-            for (const int bit : {1, 2, 4}) {
-                if (const glm::vec3 b = corners[i ^ bit]; - b.z >= near)
-                    add(glm::vec2(glm::mix(a, b, (near + a.z) / (a.z - b.z))) / near);
-            }
-        }
-        return window;
-    }
-
-    /// Through the part of a chunk's side from `min` to `max`, calls `visit` with each window.
-    template <class Visit>
-    void look_through(ChunkPos pos, int side, glm::vec3 min, glm::vec3 max, float depth,
-                      Visit visit) const {
-        const int axis = side / 2;
+    /// Of the voxels from `min` to `max` of the chunk in hand, flattened onto a plane across the axis.
+    [[nodiscard]] Opening opening_of(glm::vec3 min, glm::vec3 max, int axis, float plane, float depth = 0) const {
         max += 1;
-        min[axis] = static_cast<float>(side % 2 * chunk_edge);
-        max[axis] = min[axis] + depth;
-        const glm::vec3 origin = corner_of(origin_of(pos)) - camera_.eye;
-        const Window opening = window_of(origin + min, origin + max);
-        for (const Window& window : windows_) {
-            if (const Window both = window.clipped(opening); !both.empty()) visit(both);
+        min[axis] = plane;
+        max[axis] = plane + depth;
+        return Opening::of_box(to_view_, origin_ + min, origin_ + max, axis);
+    }
+    /// Calls `visit` with each part of `opening` through which the space is seen.
+    template <class Visit>
+    void for_each_part(std::uint8_t space, Opening opening, Visit visit) const {
+        for (const Opening& seen : by_space_[space].all()) {
+            if (const Opening both = seen.clipped(opening); !both.empty()) visit(both);
         }
     }
+    [[nodiscard]] bool is_seen(std::uint8_t space) const { return !by_space_[space].all().empty(); }
+    void widen(std::uint8_t space, Opening opening) {
+        if (!is_seen(space)) seen_spaces_.push_back(space);
+        by_space_[space].add(opening);
+    }
 
-    void look_out(const Sight& from, int side) {
-        const int axis = side / 2, sign = side % 2 * 2 - 1;
-        const ChunkPos beyond = from.pos.along(axis, sign);
-        const Vec3 low = corner_of(origin_of(beyond)) - camera_.eye;
-        const bool leads_on =
-            (from.pos[axis] - home_[axis]) * sign >= 0 &&
-            glm::length(glm::max(glm::max(low, -low - (chunk_edge + 0.5)), 0.0)) <= reach_;
-        const bool may_hide_rock = any_rock_ && sign < 0;
-        if (!leads_on && !may_hide_rock) return;
-        const auto vector = [](const std::array<std::uint8_t, 3>& p) {
-            return glm::vec3(p[0], p[1], p[2]);
-        };
-        for (const Portals::Portal& portal : portals_of(from.pos).on_side(side)) {
-            if (portal.space != from.space) continue;
-            const glm::vec3 min = vector(portal.min), max = vector(portal.max);
-            if (may_hide_rock) find_rock_behind(from.pos, side, min, max);
-            if (!leads_on) continue;
-            bool seen = false;
-            look_through(from.pos, side, min, max, 0, [&](Window) { seen = true; });
-            if (!seen) continue;
-            visible_.insert(beyond);
-            for (const Portals::Portal& other : portals_of(beyond).on_side(side ^ 1)) {
-                glm::vec3 both_min = glm::max(min, vector(other.min)),
-                          both_max = glm::min(max, vector(other.max));
-                both_min[axis] = both_max[axis];
-                if (glm::any(glm::greaterThan(both_min, both_max))) continue;
-                look_through(from.pos, side, both_min, both_max, 0, [&](Window window) {
-                    next_.push_back({beyond, other.space, window});
-                });
+    void look_round(const Stop& stop) {
+        if (stop.last_sight < 0) return;
+        origin_ = corner_of(origin_of(stop.pos)) - camera_.eye;
+        for (int i = stop.last_sight; i >= 0; i = sights_[i].earlier) widen(sights_[i].space, sights_[i].opening);
+        look_across_cuts(*stop.portals);
+        for (int side = 0; side < 6; ++side) {
+            if (side % 2 == 0 && occlusion_.with_rock_ > 0) find_rock_behind(stop, side);
+            if (leads_on(stop.pos, side)) look_out(stop, side);
+        }
+        for (const std::uint8_t space : seen_spaces_) by_space_[space].clear();
+        seen_spaces_.clear();
+    }
+
+    /// From the octant nearest to the eye outwards, so that each has all its openings in time.
+    void look_across_cuts(const Portals& portals) {
+        constexpr float half = chunk_edge / 2.F;
+        // The eye may lie on a cut, and then belongs above it.
+        const glm::bvec3 eye_is_above = glm::lessThanEqual(origin_ + half, glm::vec3(0));
+        for (int rank = 0; rank < 3; ++rank) {
+            for (int axis = 0; axis < 3; ++axis) {
+                for (const Portal& portal : portals.on_plane(Portals::first_cut + axis)) {
+                    const auto [from, to] = eye_is_above[axis] ? std::pair(portal.space, portal.lower_space) : std::pair(portal.lower_space, portal.space);
+                    int steps = 0;
+                    for (int other = 0; other < 3; ++other) steps += other != axis && (portal.min[other] >= chunk_edge / 2) != eye_is_above[other] ? 1 : 0;
+                    if (steps != rank || !is_seen(from)) continue;
+                    for_each_part(from, opening_of(vector(portal.min), vector(portal.max), axis, half), [&, space = to](Opening part) { widen(space, part); });
+                }
             }
         }
     }
 
-    /// Smooth rock in the first half voxel of a chunk belongs to the meshes of the chunks before
-    /// it.
-    void find_rock_behind(ChunkPos pos, int side, glm::vec3 min, glm::vec3 max) {
-        const auto back = [&](int axis) { return min[axis] == 0 ? -1 : 0; };
-        ChunkBox before{pos.moved(back(0), back(1), back(2)), pos};
-        --before.max[side / 2];
-        before.for_each([&](ChunkPos other) {
-            if (const auto found = known_.find(other);
-                found == known_.end() || !found->second.has_rock || visible_.contains(other))
-                return;
-            glm::vec3 slab = max;
-            for (int axis = 0; axis < 3; ++axis)
-                slab[axis] = other[axis] < pos[axis] ? 0 : max[axis];
-            look_through(pos, side, min, slab, 0.5, [&](Window) { visible_.insert(other); });
-        });
+    [[nodiscard]] bool leads_on(ChunkPos pos, int side) const {
+        const int axis = side / 2, sign = side % 2 * 2 - 1;
+        if ((pos[axis] - home_[axis]) * sign < 0) return false;
+        // Nothing lies above the highest chunk, nor below the lowest.
+        const std::int32_t y = pos.along(axis, sign).y;
+        if ((y > home_.y && y > occlusion_.count_by_y_.rbegin()->first + 1) || (y < home_.y && y < occlusion_.count_by_y_.begin()->first)) return false;
+        glm::vec3 low = origin_;
+        low[axis] += static_cast<float>(sign * chunk_edge);
+        const glm::vec3 gap = glm::max(glm::max(low, -low - (chunk_edge + 0.5F)), 0.F);
+        return glm::dot(gap, gap) <= (reach_ + 1) * (reach_ + 1);
     }
 
-    const decltype(Occlusion::known_)& known_;
-    bool any_rock_;
+    void look_out(const Stop& from, int side) {
+        const int axis = side / 2;
+        const auto plane = static_cast<float>(side % 2 * chunk_edge);
+        Stop* beyond = nullptr;
+        for (const Portal& portal : from.portals->on_plane(side)) {
+            if (!is_seen(portal.space)) continue;
+            const glm::vec3 min = vector(portal.min), max = vector(portal.max);
+            const Opening whole = opening_of(min, max, axis, plane);
+            bool in_view = false;
+            for_each_part(portal.space, whole, [&](Opening) { in_view = true; });
+            if (!in_view) continue;
+            if (beyond == nullptr) see(*(beyond = &stop_at(from.pos.along(axis, side % 2 * 2 - 1))));
+            for (const Portal& other : beyond->portals->on_plane(side ^ 1)) {
+                glm::vec3 low = glm::max(min, vector(other.min)), high = glm::min(max, vector(other.max));
+                low[axis] = high[axis] = min[axis];
+                if (low.x > high.x || low.y > high.y || low.z > high.z) continue;
+                for_each_part(portal.space, low == min && high == max ? whole : opening_of(low, high, axis, plane),
+                              [&](Opening part) { add_sight(*beyond, other.space, part); });
+            }
+        }
+    }
+
+    /// Smooth rock in the first half voxel of a chunk belongs to the meshes of the chunks before it.
+    void find_rock_behind(const Stop& stop, int side) {
+        const ChunkPos pos = stop.pos;
+        for (const Portal& portal : stop.portals->on_plane(side)) {
+            if (!is_seen(portal.space)) continue;
+            const auto back = [&](int axis) { return portal.min[axis] == 0 ? -1 : 0; };
+            ChunkBox{pos.moved(back(0), back(1), back(2)), pos.along(side / 2, -1)}.for_each([&](ChunkPos other) {
+                const auto found = occlusion_.known_.find(other);
+                if (found == occlusion_.known_.end() || !found->second.has_rock || found->second.seen_in == occlusion_.searches_) return;
+                glm::vec3 slab = vector(portal.max);
+                for (int axis = 0; axis < 3; ++axis) slab[axis] = other[axis] < pos[axis] ? -0.5F : slab[axis];
+                for_each_part(portal.space, opening_of(vector(portal.min), slab, side / 2, 0, 0.5), [&](Opening) { found->second.seen_in = occlusion_.searches_; });
+            });
+        }
+    }
+
+    Occlusion& occlusion_;
     const Camera& camera_;
     glm::mat3 to_view_;
     ChunkPos home_;
-    double reach_;
-    ChunkSet& visible_;
-    std::vector<Sight> next_;
-    std::vector<Window> windows_;  ///< Of the space in hand.
+    float reach_;
+    int radius_;                         ///< Chunks.
+    std::vector<std::uint32_t> places_;  ///< In `stops_`, from 1.
+    std::vector<Stop> stops_;            ///< Round after round.
+    std::size_t round_start_ = 0;        ///< Of the round that is being filled.
+    std::vector<Sight> sights_;
+
+    glm::vec3 origin_{};  ///< Of the chunk in hand, from the eye. The rest are for that chunk too.
+    std::array<Openings, 256> by_space_;
+    std::vector<std::uint8_t> seen_spaces_;
 };
 
-void Occlusion::set(ChunkPos pos, std::shared_ptr<const Portals> portals, bool has_rock) {
-    if (const auto old = known_.extract(pos)) with_rock_ -= old.mapped().has_rock ? 1 : 0;
+void Occlusion::set(ChunkPos pos, std::shared_ptr<const Portals> portals, bool has_mesh, bool has_rock) {
+    if (const auto old = known_.extract(pos)) {
+        with_rock_ -= old.mapped().has_rock ? 1 : 0;
+        if (--count_by_y_[pos.y] == 0) count_by_y_.erase(pos.y);
+    }
+    if (!portals && !has_mesh) return;
+    known_[pos] = {std::move(portals), has_rock};
     with_rock_ += has_rock ? 1 : 0;
-    if (portals || has_rock) known_[pos] = {std::move(portals), has_rock};
+    ++count_by_y_[pos.y];
 }
 
-bool Occlusion::find_visible(const Camera& camera, double reach, ChunkSet& visible) const {
-    return PortalSearch(*this, camera, reach, visible).run();
+bool Occlusion::search(std::span<const Camera> cameras, double reach) {
+    ++searches_;
+    return known_.empty() || std::ranges::all_of(cameras, [&](const Camera& camera) { return PortalSearch(*this, camera, reach).run(); });
 }
 
 }  // namespace karst

@@ -5,6 +5,7 @@ namespace {
 
 constexpr std::uint32_t opaque = Surroundings::opaque;
 constexpr auto steps = Surroundings::steps;
+constexpr auto plants = static_cast<std::size_t>(Finish::plant);
 constexpr std::uint32_t no_bounce = Shade::neutral * 0x010101U | 255U << 24;
 
 /// The mean of `count` cells, 1 to 7, from the sum of their levels, in steps.
@@ -23,10 +24,13 @@ std::uint32_t mean_light(std::uint32_t sum, unsigned count) {
 
 /// The cells in front of a quad and round them.
 VoxelBox cells_of(PackedQuad quad) {
-    const Face face = quad.face();
-    const VoxelPos front = quad.voxel().along(normal_axis(face), normal_sign(face));
-    return {front.along(width_axis(face), -1).along(height_axis(face), -1),
-            front.along(width_axis(face), quad.width()).along(height_axis(face), quad.height())};
+    const VoxelPos p = quad.voxel();
+    const int out = normal_sign(quad.face()), width = quad.width(), height = quad.height();
+    switch (normal_axis(quad.face())) {
+        case 0: return {p.moved(out, -1, -1), p.moved(out, height, width)};
+        case 1: return {p.moved(-1, out, -1), p.moved(width, out, height)};
+        default: return {p.moved(-1, -1, out), p.moved(width, height, out)};
+    }
 }
 
 void stain_quad(PackedQuad quad, const Neighbourhood& voxels, std::uint32_t* out) {
@@ -46,26 +50,47 @@ void stain_quad(PackedQuad quad, const Neighbourhood& voxels, std::uint32_t* out
     }
 }
 
-/// Works out the stains of the quads within `reached`, and of all vertices.
-void paint_stains(const ChunkMesh& mesh, const Neighbourhood& voxels, const VoxelBox& reached,
-                  std::vector<std::uint32_t>& stains) {
-    // A vertex may lie on a voxel of the next chunk.
-    if (!ChunkBox{{}, mesh.smooth.vertices.empty() ? ChunkPos{} : ChunkPos{1, 1, 1}}.any_of(
-            [&](ChunkPos offset) { return !voxels.at(offset).stains().empty(); }))
-        return stains.clear();
-    stains.resize(mesh.shades());
-    for (const Finish finish : {Finish::solid, Finish::cutout, Finish::glass}) {
-        const auto part = static_cast<std::size_t>(finish);
-        for (const PackedQuad quad : mesh.blocks[part].quads) {
-            if (cells_of(quad).meets(reached))
-                stain_quad(quad, voxels, &stains[mesh.first_shade(part) + quad.first_shade()]);
+/// Finds things in an old list by their bytes. They mostly come in the old order.
+template <class Thing>
+class Finder {
+public:
+    Finder(std::span<const Thing> old, std::vector<std::uint32_t>& table) : old_(old), table_(table) { table_.clear(); }
+
+    /// Null if it is new.
+    const Thing* find(const Thing& thing) {
+        if (next_ < old_.size() && key_of(old_[next_]) == key_of(thing)) return &old_[next_++];
+        if (old_.empty()) return nullptr;
+        if (table_.empty()) {
+            table_.resize(2 * std::bit_ceil(old_.size()));
+            for (std::uint32_t i = 0; i < old_.size(); ++i) slot_of(old_[i]) = i + 1;
+        }
+        const std::uint32_t place = slot_of(thing);
+        next_ = place == 0 ? next_ : place;
+        return place == 0 ? nullptr : &old_[place - 1];
+    }
+
+private:
+    static std::array<std::uint64_t, 2> key_of(PackedQuad quad) { return {quad.shape, 0}; }
+    static std::array<std::uint64_t, 2> key_of(const PackedVertex& vertex) {
+        std::array<std::uint64_t, 2> key{0, vertex.way_out};
+        for (std::size_t i = 0; i < 3; ++i) {
+            key[0] = key[0] << 16 | vertex.position[i];
+            key[1] = key[1] << 8 | static_cast<std::uint8_t>(vertex.normal[i]);
+        }
+        return key;
+    }
+    std::uint32_t& slot_of(const Thing& thing) {
+        const auto key = key_of(thing);
+        for (std::size_t i = key[0] * 0x9e3779b97f4a7c15U >> 32;; ++i) {
+            std::uint32_t& slot = table_[i & (table_.size() - 1)];
+            if (slot == 0 || key_of(old_[slot - 1]) == key) return slot;
         }
     }
-    std::uint32_t* out = stains.data() + mesh.first_shade(quad_parts);
-    for (const PackedVertex& vertex : mesh.smooth.vertices)
-        *out++ = static_cast<std::uint32_t>(voxels.stain(vertex.voxel(true)));
-    if (std::ranges::count(stains, 0U) == std::ssize(stains)) stains = std::vector<std::uint32_t>();
-}
+
+    std::span<const Thing> old_;
+    std::vector<std::uint32_t>& table_;
+    std::size_t next_ = 0;
+};
 
 }  // namespace
 
@@ -121,37 +146,24 @@ void Painter::paint_quad(PackedQuad quad, Shade* out) {
     }
 }
 
-void Painter::paint_quads(const BlockMesh& part, const Changes& reached, Shade* shades) {
-    using Paint = void (Painter::*)(PackedQuad, Shade*);
-    static constexpr std::array<std::array<Paint, 2>, 3> by_axis = {
-        {{&Painter::paint_quad<0, false>, &Painter::paint_quad<0, true>},
-         {&Painter::paint_quad<1, false>, &Painter::paint_quad<1, true>},
-         {&Painter::paint_quad<2, false>, &Painter::paint_quad<2, true>}}};
-    for (const PackedQuad quad : part.quads) {
-        const VoxelBox cells = cells_of(quad);
-        const bool wholly = cells.meets(reached.surfaces);
-        if (wholly || cells.meets(reached.light))
-            (this->*by_axis[normal_axis(quad.face())][wholly ? 1 : 0])(quad,
-                                                                       shades + quad.first_shade());
-    }
-}
-
 /// The mean of the open cell at the vertex and of the open ones that touch it.
 std::uint32_t Painter::light_of_vertex(VoxelPos outside) const {
     const int index = Surroundings::index_of(outside);
     const std::uint32_t own = around_.cell(index);
     std::uint32_t sum = own & ~opaque, count = own == opaque ? 0 : 1;
-    Light least = {max_light, max_light, max_light, max_light};
     for (int side = 0; side < 6; ++side) {
         const std::uint32_t cell = around_.cell(index + (side % 2 * 2 - 1) * steps[side / 2]);
         sum += cell & ~opaque;
         count += 1 - (cell >> 31);
-        for (std::size_t i = 0; own == opaque && cell != opaque && i < 4; ++i)
-            least[i] = std::min(least[i], std::bit_cast<Light>(cell)[i]);
-    }
+        }
+    if (own != opaque || count == 0) return mean_light(sum, count);
     // A vertex within a wall of cubes takes the darker side's light, so that none leaks through.
-    if (own == opaque && count > 0) return mean_light(std::bit_cast<std::uint32_t>(least), 1);
-    return mean_light(sum, count);
+    Light least = {max_light, max_light, max_light, max_light};
+    for (int side = 0; side < 6; ++side) {
+        const std::uint32_t cell = around_.cell(index + (side % 2 * 2 - 1) * steps[side / 2]);
+        for (std::size_t i = 0; cell != opaque && i < 4; ++i) least[i] = std::min(least[i], std::bit_cast<Light>(cell)[i]);
+    }
+    return mean_light(std::bit_cast<std::uint32_t>(least), 1);
 }
 
 Shade Painter::paint_vertex(const PackedVertex& vertex) const {
@@ -175,54 +187,80 @@ Shade Painter::paint_vertex(const PackedVertex& vertex) const {
     return {light_of_vertex(p), Surroundings::bounce_bytes(bounced) | 255U << 24};
 }
 
-void Painter::repaint(const ChunkMesh& mesh, const Neighbourhood& voxels, const LightAround& light,
-                      const Changes& changes, ChunkColors& colors) {
-    const Changes reached{changes.light, changes.surfaces.grown(Surroundings::bounce_reach)};
-    const VoxelBox any = reached.light.joined(reached.surfaces);
-    constexpr auto plants = static_cast<std::size_t>(Finish::plant);
-
-    VoxelBox needed = VoxelBox::nothing();
-    for (const BlockMesh& part : std::span(mesh.blocks).first(plants)) {
-        for (const PackedQuad quad : part.quads) {
-            if (const VoxelBox cells = cells_of(quad); cells.meets(any))
-                needed = needed.joined(cells);
-        }
-    }
-    const auto cells_round = [](const PackedVertex& vertex) {
-        return VoxelBox{vertex.voxel(false), vertex.voxel(false)}.grown(1);
-    };
-    for (const PackedVertex& vertex : mesh.smooth.vertices) {
-        if (const VoxelBox cells = cells_round(vertex); cells.meets(any))
-            needed = needed.joined(cells);
-    }
-    around_.gather(voxels, light, needed, !reached.surfaces.empty());
-    stamp_ += 3;
-
-    Shade* shades = colors.shades.data();
-    for (std::size_t part = 0; part < plants; ++part)
-        paint_quads(mesh.blocks[part], reached, shades + mesh.first_shade(part));
-    for (const PackedQuad quad : mesh.blocks[plants].quads) {
-        const Light levels = light[index_around({})].at(index_in_chunk(quad.voxel()));
-        shades[mesh.first_shade(plants) + quad.first_shade()] = {
-            mean_light(std::bit_cast<std::uint32_t>(levels), 1), no_bounce};
-    }
-    shades += mesh.first_shade(quad_parts);
-    for (const PackedVertex& vertex : mesh.smooth.vertices) {
-        if (const VoxelBox cells = cells_round(vertex); cells.meets(reached.surfaces)) {
-            *shades = paint_vertex(vertex);
-        } else if (cells.meets(reached.light)) {
-            shades->light = light_of_vertex(vertex.voxel(false));
-        }
-        ++shades;
-    }
-    if (!changes.surfaces.empty()) paint_stains(mesh, voxels, reached.surfaces, colors.stains);
+void Painter::add_task(std::vector<Task>& tasks, Task task, const VoxelBox& cells) {
+    tasks.push_back(task);
+    needed_.add(cells, task.wholly);
 }
 
-ChunkColors Painter::paint(const ChunkMesh& mesh, const Neighbourhood& voxels,
-                           const LightAround& light) {
-    ChunkColors colors{std::vector<Shade>(mesh.shades())};
-    repaint(mesh, voxels, light, {.surfaces = voxels_of({})}, colors);
+void Painter::plan(const ChunkMesh& mesh, const ChunkView& old, const Changes& reached, ChunkColors& colors) {
+    static const ChunkMesh nothing;
+    const ChunkMesh& old_mesh = old.mesh ? *old.mesh : nothing;
+    const bool same = &old_mesh == &mesh;
+    const auto keep = [&](std::size_t from, std::size_t to, std::size_t count) {
+        if (same) return;
+        std::copy_n(&old.colors->shades[from], count, &colors.shades[to]);
+        if (!colors.stains.empty() && !old.colors->stains.empty()) std::copy_n(&old.colors->stains[from], count, &colors.stains[to]);
+    };
+    for (std::size_t part = 0; part < plants; ++part) {
+        Finder<PackedQuad> finder(old_mesh.blocks[part].quads, old_places_);
+        const std::uint32_t first = mesh.first_shade(part), old_first = old_mesh.first_shade(part);
+        for (const PackedQuad& quad : mesh.blocks[part].quads) {
+            const VoxelBox cells = cells_of(quad);
+            const PackedQuad* before = same ? &quad : finder.find(quad);
+            const bool wholly = before == nullptr || cells.meets(reached.surfaces);
+            if (!wholly) keep(old_first + before->first_shade(), first + quad.first_shade(), (quad.width() + std::size_t{1}) * (quad.height() + 1));
+            if (wholly || cells.meets(reached.light)) add_task(quads_, {quad, first + quad.first_shade(), wholly}, cells);
+        }
+    }
+    Finder<PackedVertex> finder(old_mesh.smooth.vertices, old_places_);
+    const std::uint32_t old_first = old_mesh.first_shade(quad_parts);
+    std::uint32_t shade = mesh.first_shade(quad_parts);
+    for (const PackedVertex& vertex : mesh.smooth.vertices) {
+        const VoxelPos outside = vertex.voxel(false);
+        const VoxelBox cells = VoxelBox{outside, outside}.grown(1);
+        const PackedVertex* before = same ? &vertex : finder.find(vertex);
+        const bool wholly = before == nullptr || cells.meets(reached.surfaces);
+        if (!wholly) keep(old_first + (before - old_mesh.smooth.vertices.data()), shade, 1);
+        if (wholly || cells.meets(reached.light)) add_task(vertices_, {{}, shade, wholly}, cells);
+        ++shade;
+    }
+}
+
+ChunkColors Painter::repaint(const ChunkMesh& mesh, const Neighbourhood& voxels, const LightAround& light, const ChunkView& old, const Changes& changes) {
+    ChunkColors colors = old.mesh.get() == &mesh ? *old.colors : ChunkColors{std::vector<Shade>(mesh.shades())};
+    // A vertex may lie on a voxel of the next chunk.
+    const bool stained = ChunkBox{{}, mesh.smooth.vertices.empty() ? ChunkPos{} : ChunkPos{1, 1, 1}}.any_of(
+        [&](ChunkPos offset) { return !voxels.at(offset).stains().empty(); });
+    colors.stains.resize(stained ? mesh.shades() : 0);
+    quads_.clear();
+    vertices_.clear();
+    needed_ = {};
+    plan(mesh, old, {changes.light, changes.surfaces.grown(Surroundings::bounce_reach)}, colors);
+    around_.gather(voxels, light, needed_);
+    stamp_ += 3;
+
+    static constexpr std::array by_axis = {&Painter::paint_quad<0, false>, &Painter::paint_quad<0, true>, &Painter::paint_quad<1, false>,
+                                           &Painter::paint_quad<1, true>, &Painter::paint_quad<2, false>, &Painter::paint_quad<2, true>};
+    for (const auto& [quad, shade, wholly] : quads_) {
+        (this->*by_axis[2 * normal_axis(quad.face()) + (wholly ? 1 : 0)])(quad, &colors.shades[shade]);
+        if (wholly && stained) stain_quad(quad, voxels, &colors.stains[shade]);
+    }
+    for (const PackedQuad quad : mesh.blocks[plants].quads) {
+        const Light levels = light[index_around({})].at(index_in_chunk(quad.voxel()));
+        colors.shades[mesh.first_shade(plants) + quad.first_shade()] = {mean_light(std::bit_cast<std::uint32_t>(levels), 1), no_bounce};
+    }
+    const std::uint32_t first_vertex = mesh.first_shade(quad_parts);
+    for (const auto& [quad, shade, wholly] : vertices_) {
+        const PackedVertex& vertex = mesh.smooth.vertices[shade - first_vertex];
+        colors.shades[shade] = wholly ? paint_vertex(vertex) : Shade{light_of_vertex(vertex.voxel(false)), colors.shades[shade].bounce};
+        if (wholly && stained) colors.stains[shade] = static_cast<std::uint32_t>(voxels.stain(vertex.voxel(true)));
+    }
+    if (std::ranges::all_of(colors.stains, std::logical_not{})) colors.stains = std::vector<std::uint32_t>();
     return colors;
+}
+
+ChunkColors Painter::paint(const ChunkMesh& mesh, const Neighbourhood& voxels, const LightAround& light) {
+    return repaint(mesh, voxels, light, {}, {});
 }
 
 }  // namespace karst

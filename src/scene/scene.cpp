@@ -95,9 +95,8 @@ void Scene::note(const WorldChange& change) {
     using Kind = WorldChange::Kind;
     if (change.kind != Kind::light) edited_voxels_ += change.box.volume();
     const auto reshapes = [&](ChunkPos pos) {
-        if (change.kind != Kind::voxels) return false;
-        if (world_.materials().has_smooth())
-            return change.box.grown(SmoothMesher::reach).meets(voxels_of(pos));
+        if (change.kind == Kind::stains || change.kind == Kind::light) return false;
+        if (change.kind == Kind::rock) return change.box.grown(SmoothMesher::reach).meets(voxels_of(pos));
         return change.box.grown(1).meets(voxels_of(pos)) &&
                distance_squared(pos, chunk_of(change.box.min)) <= 1;
     };
@@ -115,7 +114,8 @@ void Scene::note(const WorldChange& change) {
             const auto stale = stale_.find(pos);
             if (stale == stale_.end()) return;
             stale->second.geometry = stale->second.geometry || reshapes(pos);
-            VoxelBox& box = change.kind == Kind::light ? stale->second.colors.light
+            stale->second.rock = stale->second.rock || (reshapes(pos) && change.kind == Kind::rock);
+        VoxelBox& box = change.kind == Kind::light ? stale->second.colors.light
                                                        : stale->second.colors.surfaces;
             box = box.joined(change.box.moved(-origin_of(pos)));
         });

@@ -10,12 +10,6 @@ namespace {
 
 constexpr int field_bits = 21;
 
-std::int64_t packed_tint(Color color) {
-    const glm::ivec3 tint = Surroundings::tint_from(color);
-    return tint.r + tint.g * (std::int64_t{1} << field_bits) +
-           tint.b * (std::int64_t{1} << 2 * field_bits);
-}
-
 /// Each bit of the index as a byte of 0 or 255.
 constexpr auto byte_masks = [] {
     std::array<std::array<std::uint8_t, 8>, 256> table{};
@@ -57,21 +51,19 @@ std::uint32_t Surroundings::bounce_bytes(std::int64_t weighted) {
     return bytes;
 }
 
-std::int64_t Surroundings::tint_of(VoxelPos p, int facing) const {
-    const int which = index_around(chunk_of(p)), index = index_in_chunk(p);
-    const Chunk& chunk = *voxels_->chunks[which];
-    const Stain stain = chunk.stains().at(index);
-    return stain != Stain::none ? packed_tint(color_of(stain))
-                                : tints_[which][chunk.entry(index)][facing];
+std::int64_t Surroundings::packed_tint(Color color) {
+    const glm::ivec3 tint = tint_from(color);
+    return tint.r + tint.g * (std::int64_t{1} << field_bits) + tint.b * (std::int64_t{1} << 2 * field_bits);
 }
 
-void Surroundings::gather_row(const LightAround& light, int y, int z, const VoxelBox& box) {
+void Surroundings::gather_row(const LightAround& light, int y, int z, bool past_ends) {
     const int which = index_around(chunk_of({0, y, z})), first = index_in_chunk({0, y, z}),
               row = first / chunk_edge;
     std::uint32_t* out = &cells_[index_of({0, y, z})];
-    for (int x = box.min.x; x < 0; ++x) out[x] = cell_in(light[which - 1], first + x + chunk_edge);
-    for (int x = chunk_edge; x <= box.max.x; ++x)
-        out[x] = cell_in(light[which + 1], first + x - chunk_edge);
+    for (int x = 0; x < light_margin && past_ends; ++x) {
+        out[-1 - x] = cell_in(light[which - 1], first + chunk_edge - 1 - x);
+        out[chunk_edge + x] = cell_in(light[which + 1], first + x);
+    }
 
     const ChunkLight& middle = light[which];
     const std::uint32_t open = middle.optics->open()[row];
@@ -99,13 +91,12 @@ void Surroundings::gather_row(const LightAround& light, int y, int z, const Voxe
     std::memcpy(out, bytes.data(), sizeof bytes);
 }
 
-void Surroundings::gather(const Neighbourhood& voxels, const LightAround& light,
-                          const VoxelBox& box, bool with_bounce) {
+void Surroundings::gather(const Neighbourhood& voxels, const LightAround& light, const Rows& rows) {
     voxels_ = &voxels;
-    for (int y = box.min.y; y <= box.max.y; ++y) {
-        for (int z = box.min.z; z <= box.max.z; ++z) gather_row(light, y, z, box);
+    for (int y = 0; y < side; ++y) {
+        for_each_bit(rows.by_layer[y], [&](int z) { gather_row(light, y - light_margin, z - light_margin, (rows.past_ends[y] >> z & 1) != 0); });
     }
-    if (!with_bounce) return;
+    const VoxelBox& box = rows.bounced;
     for (int y = box.min.y - bounce_reach; y <= box.max.y + bounce_reach; ++y) {
         for (int z = box.min.z - bounce_reach; z <= box.max.z + bounce_reach; ++z) {
             const int which = index_around(chunk_of({0, y, z})),
@@ -117,14 +108,6 @@ void Surroundings::gather(const Neighbourhood& voxels, const LightAround& light,
                 ~(open(-1) >> (chunk_edge - rim) | open(0) << rim | open(1) << (chunk_edge + rim));
         }
     }
-    for (std::size_t which = 0; which < tints_.size(); ++which) {
-        tints_[which].clear();
-        for (const Material material : voxels.chunks[which]->palette()) {
-            const MaterialInfo& info = voxels.materials[material];
-            tints_[which].push_back({packed_tint(info.top.color), packed_tint(info.side.color),
-                                     packed_tint(info.bottom.color)});
-        }
     }
-}
 
 }  // namespace karst

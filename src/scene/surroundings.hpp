@@ -24,10 +24,25 @@ public:
     /// to the openness.
     static glm::ivec3 tint_from(Color color);
 
-    /// Only the cells in `box`, which lies within `light_margin` of the chunk, may be asked about.
-    /// The first two arguments must outlive that.
-    void gather(const Neighbourhood& voxels, const LightAround& light, const VoxelBox& box,
-                bool with_bounce);
+    /// The cells that will be asked about. They lie within `light_margin` of the chunk.
+    struct Rows {
+        std::array<std::uint64_t, side> by_layer{};  ///< A bit for each z.
+        std::array<std::uint64_t, side> past_ends{};  ///< Those of them with cells outside the chunk's x.
+        VoxelBox bounced = VoxelBox::nothing();  ///< Holds those whose bounces will be.
+
+        void add(const VoxelBox& cells, bool with_bounce) {
+            const std::uint64_t bits = (std::uint64_t{2} << (cells.max.z + light_margin)) - (std::uint64_t{1} << (cells.min.z + light_margin));
+            const std::uint64_t past = cells.min.x < 0 || cells.max.x >= chunk_edge ? bits : 0;
+            for (int y = cells.min.y; y <= cells.max.y; ++y) {
+                by_layer[y + light_margin] |= bits;
+                past_ends[y + light_margin] |= past;
+            }
+            if (with_bounce) bounced = bounced.joined(cells);
+        }
+    };
+
+    /// `voxels` must outlive the questions.
+    void gather(const Neighbourhood& voxels, const LightAround& light, const Rows& rows);
 
     static constexpr int index_of(VoxelPos p) {
         return p.x + light_margin + (p.y + light_margin) * steps[1] +
@@ -55,21 +70,36 @@ public:
     static std::uint32_t bounce_bytes(std::int64_t weighted);
 
 private:
+    struct Tint {
+        Stain color;
+        std::int64_t packed;
+    };
+
     static constexpr int rim = light_margin + bounce_reach, bit_side = chunk_edge + 2 * rim;
 
     [[nodiscard]] unsigned is_opaque(VoxelPos p) const {
         return opaque_[(p.y + rim) * bit_side + p.z + rim] >> (p.x + rim) & 1;
     }
     /// `facing` is 0 for its top, 1 for a side and 2 for its bottom.
-    [[nodiscard]] std::int64_t tint_of(VoxelPos p, int facing) const;
-    void gather_row(const LightAround& light, int y, int z, const VoxelBox& box);
+    [[nodiscard]] std::int64_t tint_of(VoxelPos p, int facing) const {
+        const int which = index_around(chunk_of(p)), index = index_in_chunk(p);
+        const Chunk& chunk = *voxels_->chunks[which];
+        const Stain stain = chunk.stains().at(index);
+        const MaterialInfo& material = voxels_->materials[chunk.at(index)];
+        const Color color = stain != Stain::none ? color_of(stain) : (facing == 0 ? material.top : facing == 1 ? material.side : material.bottom).color;
+        const Stain key = stain_of(color);
+        Tint& known = tints_[static_cast<std::uint32_t>(key) * 0x9e3779b1U >> 24];
+        if (known.color != key) known = {key, packed_tint(color)};
+        return known.packed;
+    }
+    static std::int64_t packed_tint(Color color);
+    void gather_row(const LightAround& light, int y, int z, bool past_ends);
 
     const Neighbourhood* voxels_ = nullptr;
     std::vector<std::uint32_t> cells_ = std::vector<std::uint32_t>(std::size_t{side} * side * side);
     std::array<std::uint64_t, std::size_t{bit_side} * bit_side>
         opaque_{};  ///< A word for each row.
-    std::array<std::vector<std::array<std::int64_t, 3>>, 27>
-        tints_;  ///< By chunk, palette entry and facing.
+    mutable std::array<Tint, 256> tints_{};  ///< Those of the latest colours, by hash.
 };
 
 }  // namespace karst

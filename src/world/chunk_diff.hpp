@@ -31,6 +31,8 @@ struct ChunkDiff {
     [[nodiscard]] std::size_t bytes() const {
         return sizeof *this + std::span(runs).size_bytes() + std::span(stain_runs).size_bytes();
     }
+    /// Whether it changes a density, or a smooth material.
+    [[nodiscard]] bool moves_rock(const MaterialTable& materials) const;
     /// Each holds the voxels of its runs, and may be empty.
     [[nodiscard]] VoxelBox bounds() const;
     [[nodiscard]] VoxelBox stain_bounds() const;

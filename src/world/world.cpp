@@ -119,11 +119,10 @@ std::int64_t World::commit(const History::Step& step) {
                                       step[i].applied_to(*chunk(step[i].pos), materials()))};
     });
     std::int64_t changed = 0;
-    std::vector<VoxelBox> reshaped, stained;
+    std::vector<VoxelBox> reshaped;
     for (const ChunkDiff& diff : step) {
         changed += diff.voxel_count;
         if (!diff.runs.empty()) reshaped.push_back(diff.bounds());
-        if (!diff.stain_runs.empty()) stained.push_back(diff.stain_bounds());
     }
     const std::vector<VoxelBox> relit = lighting_.update(reshaped, [&] {
         const std::lock_guard lock(mutex_);
@@ -133,9 +132,13 @@ std::int64_t World::commit(const History::Step& step) {
     });
     changes_.reset();
     if (!watcher_) return changed;
-    for (const VoxelBox& box : reshaped) watcher_({WorldChange::Kind::voxels, box});
-    for (const VoxelBox& box : stained) watcher_({WorldChange::Kind::stains, box});
-    for (const VoxelBox& box : relit) watcher_({WorldChange::Kind::light, box});
+    using enum WorldChange::Kind;
+    auto next_box = reshaped.begin();
+    for (const ChunkDiff& diff : step) {
+        if (!diff.runs.empty()) watcher_({diff.moves_rock(materials()) ? rock : blocks, *next_box++});
+        if (!diff.stain_runs.empty()) watcher_({stains, diff.stain_bounds()});
+    }
+    for (const VoxelBox& box : relit) watcher_({light, box});
     return changed;
 }
 

@@ -15,15 +15,14 @@ TEST(Occlusion, KeepsEveryChunkThatARayCanReach) {
         MeshQueue queue(test.world);
         ChunkBox{{-3, -3, -3}, {2, 2, 2}}.for_each([&](ChunkPos pos) {
             const ChunkView view = queue.mesh_now({pos}).view;
-            occlusion.set(pos, view.portals, view.mesh && !view.mesh->smooth.indices.empty());
+            occlusion.set(pos, view.portals, view.mesh != nullptr, view.mesh && !view.mesh->smooth.indices.empty());
         });
         for (int views = 0; views < 60;) {
             const Camera camera = Camera::looking(
                 {random.real(-32, 32), random.real(-32, 32), random.real(-32, 32)},
                 {random.real(0, 360), random.real(-90, 90)}, random.real(30, 110), 1.5);
             if (!is_in_the_open(test.world, camera.eye)) continue;
-            ChunkSet visible;
-            ASSERT_TRUE(occlusion.find_visible(camera, 64, visible));
+            ASSERT_TRUE(occlusion.search({&camera, 1}, 64));
             for (int i = 0; i < 500; ++i) {
                 const Vec3 way =
                     glm::normalize(camera.axes * Vec3(random.real(camera.left, camera.right),
@@ -33,7 +32,7 @@ TEST(Occlusion, KeepsEveryChunkThatARayCanReach) {
                 const VoxelPos owner = recipe == stone_where
                                            ? hit->voxel
                                            : voxel_at(camera.eye + way * hit->distance - 0.5);
-                ASSERT_TRUE(visible.contains(chunk_of(owner))) << views;
+                ASSERT_TRUE(occlusion.may_be_seen(chunk_of(owner))) << views;
             }
             ++views;
         }

@@ -30,7 +30,7 @@ public:
         levels_.assign(voxels_.size(), Light{});
         std::array<std::queue<int>, 4> queues;
         for (int i = 0; i < std::ssize(voxels_); ++i) {
-            if (kinds_[voxels_[i]].emit == Light{}) continue;
+            if (std::bit_cast<std::uint32_t>(kinds_[voxels_[i]].emit) == 0) continue;
             levels_[i] = kinds_[voxels_[i]].emit;
             for (std::size_t channel = 0; channel < 3; ++channel) queues[channel].push(i);
         }
