@@ -143,7 +143,7 @@ RowMask Chunk::mark_entries(std::span<const std::uint8_t> by_entry) const {
     }
     alignas(64) std::array<std::uint8_t, chunk_volume> bytes;
     translate(by_entry, bytes);
-    mark_nonzero(bytes, rows);
+    mark_flagged(bytes, 1, rows);
     return rows;
 }
 

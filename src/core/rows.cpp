@@ -38,19 +38,30 @@ bool look_up_fields([[maybe_unused]] std::span<const std::uint8_t> packed, [[may
 #endif
 }
 
-void mark_rows(const std::uint8_t* bytes, RowMask& out) {
+void mark_rows(const std::uint8_t* bytes, std::uint8_t flags, RowMask& out) {
     const hn::CappedTag<std::uint8_t, chunk_edge> d;
     for (std::uint32_t& row : out) {
         std::uint64_t zeros = 0;
         for (std::size_t x = 0; x < chunk_edge; x += hn::Lanes(d)) {
             std::uint64_t bits = 0;
-            hn::StoreMaskBits(d, hn::Eq(hn::LoadU(d, bytes + x), hn::Zero(d)),
+            hn::StoreMaskBits(d, hn::Eq(hn::And(hn::LoadU(d, bytes + x), hn::Set(d, flags)), hn::Zero(d)),
                               reinterpret_cast<std::uint8_t*>(&bits));
             zeros |= bits << x;
         }
         row = ~static_cast<std::uint32_t>(zeros);
         bytes += chunk_edge;
     }
+}
+
+RowSet find_rows(const RowMask& mask, std::uint32_t voxels) {
+    const hn::ScalableTag<std::uint32_t> d;
+    RowSet rows{};
+    for (std::size_t row = 0; row < chunk_area; row += hn::Lanes(d)) {
+        std::uint64_t bits = 0;
+        hn::StoreMaskBits(d, hn::Ne(hn::And(hn::LoadU(d, &mask[row]), hn::Set(d, voxels)), hn::Zero(d)), reinterpret_cast<std::uint8_t*>(&bits));
+        rows[row / chunk_edge] |= static_cast<std::uint32_t>(bits) << (row % chunk_edge);
+    }
+    return rows;
 }
 
 }  // namespace karst::HWY_NAMESPACE
@@ -61,6 +72,9 @@ namespace karst {
 
 HWY_EXPORT(look_up_fields);
 HWY_EXPORT(mark_rows);
+HWY_EXPORT(find_rows);
+
+RowSet rows_with(const RowMask& mask, std::uint32_t voxels) { return HWY_DYNAMIC_DISPATCH(find_rows)(mask, voxels); }
 
 bool look_up_packed(std::span<const std::uint8_t> packed, std::span<const std::uint8_t> table,
                     std::span<std::uint8_t, chunk_volume> out) {
@@ -69,8 +83,8 @@ bool look_up_packed(std::span<const std::uint8_t> packed, std::span<const std::u
     return HWY_DYNAMIC_DISPATCH(look_up_fields)(packed, std::span(padded).first((table.size() + 15) / 16 * 16), out.data());
 }
 
-void mark_nonzero(std::span<const std::uint8_t, chunk_volume> bytes, RowMask& out) {
-    HWY_DYNAMIC_DISPATCH(mark_rows)(bytes.data(), out);
+void mark_flagged(std::span<const std::uint8_t, chunk_volume> bytes, std::uint8_t flags, RowMask& out) {
+    HWY_DYNAMIC_DISPATCH(mark_rows)(bytes.data(), flags, out);
 }
 
 }  // namespace karst

@@ -12,6 +12,12 @@ namespace karst {
 /// A bit for each voxel of a chunk. A word is a row along x; then comes z, then y.
 using RowMask = std::array<std::uint32_t, chunk_area>;
 
+/// A bit for each row of a chunk: a word is a layer, and its bits run along z.
+using RowSet = std::array<std::uint32_t, chunk_edge>;
+
+/// The rows that have any of `voxels` marked.
+[[nodiscard]] RowSet rows_with(const RowMask& mask, std::uint32_t voxels);
+
 /// Calls `visit` with the place of each set bit, lowest first.
 template <class Word, class Visit>
 void for_each_bit(Word bits, Visit visit) {
@@ -29,6 +35,7 @@ constexpr std::uint32_t bits_between(int first, int last) {
                                   std::span<const std::uint8_t> table,
                                   std::span<std::uint8_t, chunk_volume> out);
 
-void mark_nonzero(std::span<const std::uint8_t, chunk_volume> bytes, RowMask& out);
+/// Marks the bytes that have any of `flags`.
+void mark_flagged(std::span<const std::uint8_t, chunk_volume> bytes, std::uint8_t flags, RowMask& out);
 
 }  // namespace karst

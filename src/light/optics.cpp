@@ -7,6 +7,8 @@ namespace {
 
 using Levels = std::array<std::uint8_t, 4>;
 
+bool is_any(const Levels& levels) { return std::bit_cast<std::uint32_t>(levels) != 0; }
+
 constexpr RowMask no_voxels{};
 constexpr RowMask all_voxels = [] {
     RowMask rows{};
@@ -16,68 +18,56 @@ constexpr RowMask all_voxels = [] {
 
 }  // namespace
 
-Patches::Patches(const Chunk& chunk, std::span<const Levels> levels) {
-    const auto counts = [](const Levels& some) { return std::bit_cast<std::uint32_t>(some) != 0; };
-    const auto first = std::ranges::find_if(levels, counts);
-    if (first == levels.end()) return;
-    const bool one_kind = std::ranges::all_of(
-        levels, [&](const Levels& some) { return !counts(some) || some == *first; });
-    std::size_t entry = 0;
-    const RowMask marked = chunk.mark([&](Material) { return counts(levels[entry++]); });
-    starts_.resize(chunk_area + 1);
-    for (int row = 0; row < chunk_area; ++row) {
-        if (marked[row] != 0) {
-            rows_[row / chunk_edge] |= 1U << (row % chunk_edge);
-            if (one_kind) patches_.push_back({marked[row], *first});
+Patches::Patches(const Chunk& chunk, const RowMask& marked, std::span<const Levels> levels) : rows_(rows_with(marked, ~0U)), starts_{0} {
+    // A lake or a sea is all of one kind, and needs no look at its voxels.
+    const auto kind = std::ranges::find_if(levels, is_any);
+    const bool one_kind = std::none_of(kind + 1, levels.end(), is_any);
+    for (int y = 0; y < chunk_edge; ++y) {
+        rows_below_[y] = static_cast<std::uint16_t>(starts_.size() - 1);
+        for_each_bit(rows_[y], [&](int z) {
+            const int row = y * chunk_edge + z;
+            if (one_kind) patches_.push_back({marked[row], *kind});
             for_each_bit(one_kind ? 0 : marked[row], [&](int x) {
                 const Levels& here = levels[chunk.entry(row * chunk_edge + x)];
-                if (patches_.size() == starts_[row] || patches_.back().levels != here)
-                    patches_.push_back({0, here});
+                if (patches_.size() == starts_.back() || patches_.back().levels != here) patches_.push_back({0, here});
                 patches_.back().voxels |= 1U << x;
             });
-        }
-        starts_[row + 1] = static_cast<std::uint16_t>(patches_.size());
+            starts_.push_back(static_cast<std::uint16_t>(patches_.size()));
+        });
     }
 }
 
-Optics::Optics(const Chunk& chunk, const MaterialTable& materials) {
+Optics::Optics(const Chunk& chunk, const MaterialTable& materials) : open_(&no_voxels) {
+    constexpr std::uint8_t is_open = 1, absorbs = 2, emits = 4;
     std::vector<Levels> absorbed, emitted;
+    std::vector<std::uint8_t> flags;
+    unsigned any = 0, all = ~0U;
     for (const Material material : chunk.palette()) {
         const MaterialInfo& info = materials[material];
         absorbed.push_back(info.absorb.value_or(Levels{}));
         emitted.push_back({info.emit[0], info.emit[1], info.emit[2], 0});
+        flags.push_back((info.is_opaque() ? 0 : is_open) | (is_any(absorbed.back()) ? absorbs : 0) | (info.emits() ? emits : 0));
+        any |= flags.back();
+        all &= flags.back();
     }
-    absorbing = Patches(chunk, absorbed);
-    emitting = Patches(chunk, emitted);
-
-    const auto is_open = [&](Material m) { return !materials[m].is_opaque(); };
-    if (std::ranges::none_of(chunk.palette(), is_open)) {
-        open_ = &no_voxels;
-    } else if (std::ranges::all_of(chunk.palette(), is_open)) {
+    alignas(64) std::array<std::uint8_t, chunk_volume> bytes;
+    if (any != all) chunk.translate(flags, bytes);
+    const auto mark = [&](std::uint8_t flag) {
+        RowMask marked = all_voxels;
+        if ((all & flag) == 0) mark_flagged(bytes, flag, marked);
+        return marked;
+    };
+    if ((any & absorbs) != 0) absorbing = Patches(chunk, mark(absorbs), absorbed);
+    if ((any & emits) != 0) emitting = Patches(chunk, mark(emits), emitted);
+    if ((all & is_open) != 0) {
         open_ = &all_voxels;
         open_rows.fill(~0U);
         open_ends.fill(open_rows);
-    } else {
-        own_ = std::make_unique<const RowMask>(chunk.mark(is_open));
+    } else if ((any & is_open) != 0) {
+        own_ = std::make_unique<const RowMask>(mark(is_open));
         open_ = own_.get();
-        // The rows' bits are gathered by masks, not shifts, so that the loop becomes vectors.
-        static constexpr RowSet bit = [] {
-            RowSet bits{};
-            for (int z = 0; z < chunk_edge; ++z) bits[z] = 1U << z;
-            return bits;
-        }();
-        for (int y = 0; y < chunk_edge; ++y) {
-            std::uint32_t any = 0, west = 0, east = 0;
-            for (int z = 0; z < chunk_edge; ++z) {
-                const std::uint32_t row = (*open_)[y * chunk_edge + z];
-                any |= bit[z] & (0U - std::uint32_t{row != 0});
-                west |= bit[z] & (0U - (row & 1));
-                east |= bit[z] & (0U - (row >> 31));
-            }
-            open_rows[y] = any;
-            open_ends[0][y] = west;
-            open_ends[1][y] = east;
-        }
+        open_rows = rows_with(*open_, ~0U);
+        open_ends = {rows_with(*open_, 1), rows_with(*open_, 1U << 31)};
     }
 }
 

@@ -5,9 +5,6 @@
 
 namespace karst {
 
-/// A bit for each row of a chunk: a word is a layer, and its bits run along z.
-using RowSet = std::array<std::uint32_t, chunk_edge>;
-
 /// Levels that a few of a chunk's voxels have, by row.
 class Patches {
 public:
@@ -17,14 +14,15 @@ public:
     };
 
     Patches() = default;
-    /// `levels` has those of each entry of the chunk's palette. Voxels with all zeros are left out.
-    Patches(const Chunk& chunk, std::span<const std::array<std::uint8_t, 4>> levels);
+    /// Of the `marked` voxels. `levels` has those of each entry of the chunk's palette.
+    Patches(const Chunk& chunk, const RowMask& marked, std::span<const std::array<std::uint8_t, 4>> levels);
 
-    [[nodiscard]] bool empty() const { return patches_.empty(); }
     [[nodiscard]] const RowSet& rows() const { return rows_; }
     [[nodiscard]] std::span<const Patch> in_row(int row) const {
-        if ((rows_[row / chunk_edge] >> (row % chunk_edge) & 1) == 0) return {};
-        return {patches_.data() + starts_[row], patches_.data() + starts_[row + 1]};
+        const std::uint32_t layer = rows_[row / chunk_edge], bit = 1U << (row % chunk_edge);
+        if ((layer & bit) == 0) return {};
+        const int rank = rows_below_[row / chunk_edge] + std::popcount(layer & (bit - 1));
+        return {patches_.data() + starts_[rank], patches_.data() + starts_[rank + 1]};
     }
     [[nodiscard]] std::size_t bytes() const {
         return patches_.size() * sizeof(Patch) + starts_.size() * sizeof(std::uint16_t);
@@ -32,7 +30,8 @@ public:
 
 private:
     RowSet rows_{};
-    std::vector<std::uint16_t> starts_;
+    std::array<std::uint16_t, chunk_edge> rows_below_{};  ///< How many of those, for each layer.
+ std::vector<std::uint16_t> starts_;  ///< For each of those rows, and one more.
     std::vector<Patch> patches_;
 };
 

@@ -19,6 +19,8 @@ constexpr int lanes = static_cast<int>(hn::MaxLanes(d));
 constexpr int parts = chunk_edge / lanes;  ///< Vectors in a row.
 constexpr int last = chunk_edge - 1;
 constexpr RowMask shut{};
+template <int Channels>
+constexpr LightRows<Channels> darkness{};
 
 /// The lanes of `low` and then `high`, from lane `Skip` on, which is the second or the last.
 template <int Skip>
@@ -100,19 +102,19 @@ private:
 
     /// Reads a cell's levels, however they are kept.
     struct View {
-        const Levels* levels = nullptr;
+        const Levels* levels = &darkness<channels>;  ///< Null for sky that is just the sunlit voxels.
         const Sunlit* sunlit = nullptr;
         const std::uint32_t* open = shut.data();
 
         [[nodiscard]] HWY_INLINE Bytes load(int row, int channel, int part) const {
-            if (levels != nullptr) return hn::Load(d, &levels->rows[row][channel][part * lanes]);
-            return sunlit != nullptr ? sun_in(*sunlit, row, part) : hn::Zero(d);
+            if (TheBand == Band::sky && levels == nullptr) return sun_in(*sunlit, row, part);
+            return hn::Load(d, &levels->rows[row][channel][part * lanes]);
         }
     };
 
     static View view_of(const ChunkLight& light) {
         if constexpr (TheBand == Band::lamps) {
-            return {light.lamps.get(), nullptr, light.optics->open().data()};
+            return {light.lamps ? light.lamps.get() : &darkness<channels>, nullptr, light.optics->open().data()};
         } else {
             return {light.sky.get(), light.sunlit.get(), light.optics->open().data()};
         }
@@ -126,29 +128,23 @@ private:
 
     void settle_layer(int y) {
         const std::uint32_t live = cell_.live_rows(TheBand, y);
-        std::uint32_t waiting = waiting_[y], moved = 0;
+        const std::uint32_t patched = optics_.absorbing.rows()[y] | (TheBand == Band::lamps ? optics_.emitting.rows()[y] : 0);
+        std::uint32_t waiting = waiting_[y], moved = 0, columns = 0;
         std::array<std::uint32_t, 6> sides{};  // The rows that bear on their neighbours each way.
-        const auto visit = [&](int z) HWY_ATTR {
-            const auto [voxels, bears_on] = settle_row(y, z);
+        // The next row that waits in the same direction, or else the nearest one back.
+        for (int z = 0, up = 1; waiting != 0;) {
+            const std::uint32_t higher = waiting >> z << z, lower = waiting ^ higher;
+            up = (up != 0 ? higher != 0 : lower == 0) ? 1 : 0;
+            z = up != 0 ? std::countr_zero(higher) : last - std::countl_zero(lower);
+            const auto [voxels, bears_on] = (patched >> z & 1) != 0 ? settle_row<true>(y, z) : settle_row<false>(y, z);
             waiting = (waiting ^ 1U << z) | ((bears_on[2] << z >> 1 | bears_on[3] << z << 1) & live);
             moved |= (voxels != 0 ? 1U : 0U) << z;
             sides[0] |= (voxels & 1) << z;
             sides[1] |= voxels >> last << z;
             for (std::size_t i = 0; i < 4; ++i) sides[2 + i] |= bears_on[i] << z;
-            cell_.changed[0] |= voxels;
-        };
-        while (waiting != 0) {
-            for (std::uint32_t ahead = ~0U; (waiting & ahead) != 0;) {
-                const int z = std::countr_zero(waiting & ahead);
-                visit(z);
-                ahead = ~1U << z;
-            }
-            for (std::uint32_t ahead = ~0U; (waiting & ahead) != 0;) {
-                const int z = last - std::countl_zero(waiting & ahead);
-                visit(z);
-                ahead = (1U << z) - 1;
-            }
+            columns |= voxels;
         }
+        cell_.changed[0] |= columns;
         waiting_[y] = 0;
         if (moved != 0) pass_on(y, moved, sides);
     }
@@ -194,7 +190,9 @@ private:
         }
     }
 
-    HWY_INLINE Outcome settle_row(int y, int z) {
+    /// A row is patched if something in it absorbs or emits.
+ template <bool Patched>
+ HWY_INLINE Outcome settle_row(int y, int z) {
         const int row = y * chunk_edge + z;
         const std::uint32_t open = optics_.open()[row];
         Row cost, source, beside, old, level;
@@ -205,8 +203,8 @@ private:
                 source[c][p] = TheBand == Band::sky ? sun_in(*self_.sunlit, row, p) : hn::Zero(d);
             }
         }
-        lay(optics_.absorbing, row, 1, cost);
-        if constexpr (TheBand == Band::lamps) lay(optics_.emitting, row, 0, source);
+        if constexpr (Patched) lay(optics_.absorbing, row, 1, cost);
+        if constexpr (Patched && TheBand == Band::lamps) lay(optics_.emitting, row, 0, source);
 
         const View &below = y > 0 ? self_ : next_[2], &above = y < last ? self_ : next_[3];
         const View &north = z > 0 ? self_ : next_[4], &south = z < last ? self_ : next_[5];
@@ -215,9 +213,9 @@ private:
         };
         Bytes west[channels], east[channels];
         for (int c = 0; c < channels; ++c) {
-            // An opaque end takes nothing in, and most are, which spares a read of far memory.
-            west[c] = (open & 1) != 0 ? next_[0].load(row, c, parts - 1) : hn::Zero(d);
-            east[c] = open >> last != 0 ? next_[1].load(row, c, 0) : hn::Zero(d);
+            // An opaque end takes nothing in, and most are, so for those any row in the cache will do.
+            west[c] = next_[0].load((open & 1) != 0 ? row : 0, c, parts - 1);
+            east[c] = next_[1].load(open >> last != 0 ? row : 0, c, 0);
             for (int p = 0; p < parts; ++p) {
                 level[c][p] = old[c][p] = self_.load(row, c, p);
                 beside[c][p] = hn::Max(
@@ -228,7 +226,7 @@ private:
         }
 
         // Each round carries a change one voxel along the row.
-        const auto round = [&]() HWY_ATTR {
+        const auto round = [&]() HWY_ATTR __attribute__((always_inline)) {
             Bytes moved = hn::Zero(d);
             for (int c = 0; c < channels; ++c) {
                 for (int p = 0; p < parts; ++p) {
@@ -261,7 +259,7 @@ private:
         }
         // A neighbour can rise only if it is two levels behind, and fall only if it was behind and lit.
         const std::uint32_t voxels = mark_nonzero(moved);
-        const auto bears_on = [&](const View& view, int other) HWY_ATTR {
+        const auto bears_on = [&](const View& view, int other) HWY_ATTR __attribute__((always_inline)) {
             Bytes follows[parts];
             for (int p = 0; p < parts; ++p) {
                 follows[p] = hn::Zero(d);
