@@ -12,8 +12,10 @@ namespace {
 
 /// The preset with a torch of the brightest white, which changes the most light that one can.
 Recipe with_lamp(const char* preset) {
-    return read_recipe(preset,
-                       recipe_text(preset) + "\n[materials.brightest]\nshape = 'plant'\nemit = [31, 31, 31]\n", {});
+    return read_recipe(
+        preset,
+        recipe_text(preset) + "\n[materials.brightest]\nshape = 'plant'\nemit = [31, 31, 31]\n",
+        {});
 }
 
 /// A world loaded round its player, who looks at some surface nearby.
@@ -59,7 +61,8 @@ Json spread_of(const std::string& name, const std::vector<double>& milliseconds)
 void bench_fresh_light(const char* preset) {
     JobPool jobs(1);
     const World world(load_recipe(preset), jobs);
-    // Just the layers that have something in them. The dungeon has rock over them, and the hills sky.
+    // Just the layers that have something in them. The dungeon has rock over them, and the hills
+    // sky.
     const ChunkBox chunks = world.recipe().rooms.empty() ? ChunkBox{{0, -2, 0}, {5, 3, 5}}
                                                          : ChunkBox{{0, -1, 0}, {5, 0, 5}};
     FloodFill plain(world, chunks);
@@ -77,7 +80,8 @@ void bench_fresh_light(const char* preset) {
     // Both have darkness round the region, so they must agree all through it.
     chunks.for_each([&](ChunkPos pos) {
         const ChunkLight light = world.lighting().load({pos, pos});
-        KARST_ASSERT(!voxels_of(pos).any_of([&](VoxelPos p) { return light.at(index_in_chunk(p)) != plain.at(p); }));
+        KARST_ASSERT(!voxels_of(pos).any_of(
+            [&](VoxelPos p) { return light.at(index_in_chunk(p)) != plain.at(p); }));
     });
     print({{"name", fmt::format("light_{}", preset)},
            {"chunks", chunks.volume()},

@@ -16,8 +16,8 @@ int run(int count, char** words) {
         ->type_name("DIR");
     app.add_option("--only", only, "Run just these")
         ->delimiter(',')
-        ->check(CLI::IsMember({"load", "flight", "generate", "brush", "light", "torch", "blast", "lamps", "culling",
-                               "blocks", "smooth", "noise"}));
+        ->check(CLI::IsMember({"load", "flight", "generate", "brush", "light", "torch", "blast",
+                               "lamps", "culling", "blocks", "smooth", "noise"}));
     app.add_option("--metres", metres, "The length of the flight")
         ->check(CLI::Range(30.0, 1e6))
         ->capture_default_str();
@@ -40,7 +40,8 @@ int run(int count, char** words) {
     if (wanted("flight")) bench_flight(metres);
     if (wanted("generate")) bench_generation();
     if (wanted("brush")) bench_brush();
-    const auto run_on = [&](const char* name, void (*bench)(const char*), std::initializer_list<const char*> presets) {
+    const auto run_on = [&](const char* name, void (*bench)(const char*),
+                            std::initializer_list<const char*> presets) {
         if (wanted(name)) std::ranges::for_each(presets, bench);
     };
     run_on("light", bench_fresh_light, {"dungeon", "hills"});

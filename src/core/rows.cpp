@@ -12,26 +12,35 @@ namespace karst::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-bool look_up_fields([[maybe_unused]] std::span<const std::uint8_t> packed, [[maybe_unused]] std::span<const std::uint8_t> table,
+bool look_up_fields([[maybe_unused]] std::span<const std::uint8_t> packed,
+                    [[maybe_unused]] std::span<const std::uint8_t> table,
                     [[maybe_unused]] std::uint8_t* out) {
 #if HWY_TARGET == HWY_SCALAR
     return false;
 #else
     const hn::ScalableTag<std::uint8_t> d;
     const std::size_t bits = packed.size() * 8 / chunk_volume;
-    const auto field = hn::Set(d, bits == 2 ? 3 : 15), first_sixteen = hn::LoadDup128(d, table.data());
+    const auto field = hn::Set(d, bits == 2 ? 3 : 15),
+               first_sixteen = hn::LoadDup128(d, table.data());
     for (std::size_t i = 0; i < packed.size(); i += hn::Lanes(d)) {
-        const auto bytes = hn::LoadU(d, &packed[i]), low = hn::And(bytes, field), high = hn::And(hn::ShiftRight<4>(bytes), field);
+        const auto bytes = hn::LoadU(d, &packed[i]), low = hn::And(bytes, field),
+                   high = hn::And(hn::ShiftRight<4>(bytes), field);
         auto first = hn::TableLookupBytes(first_sixteen, low);
         if (bits == 8) {
             for (std::uint8_t sixteen = 1; sixteen < table.size() / 16; ++sixteen)
-                first = hn::IfThenElse(hn::Eq(high, hn::Set(d, sixteen)), hn::TableLookupBytes(hn::LoadDup128(d, &table[std::size_t{16} * sixteen]), low), first);
+                first = hn::IfThenElse(
+                    hn::Eq(high, hn::Set(d, sixteen)),
+                    hn::TableLookupBytes(hn::LoadDup128(d, &table[std::size_t{16} * sixteen]), low),
+                    first);
             hn::StoreU(first, d, out + i);
         } else if (bits == 4) {
             hn::StoreInterleaved2(first, hn::TableLookupBytes(first_sixteen, high), d, out + 2 * i);
         } else {
-            hn::StoreInterleaved4(first, hn::TableLookupBytes(first_sixteen, hn::And(hn::ShiftRight<2>(bytes), field)),
-                                  hn::TableLookupBytes(first_sixteen, high), hn::TableLookupBytes(first_sixteen, hn::ShiftRight<6>(bytes)), d, out + 4 * i);
+            hn::StoreInterleaved4(
+                first,
+                hn::TableLookupBytes(first_sixteen, hn::And(hn::ShiftRight<2>(bytes), field)),
+                hn::TableLookupBytes(first_sixteen, high),
+                hn::TableLookupBytes(first_sixteen, hn::ShiftRight<6>(bytes)), d, out + 4 * i);
         }
     }
     return true;
@@ -44,8 +53,9 @@ void mark_rows(const std::uint8_t* bytes, std::uint8_t flags, RowMask& out) {
         std::uint64_t zeros = 0;
         for (std::size_t x = 0; x < chunk_edge; x += hn::Lanes(d)) {
             std::uint64_t bits = 0;
-            hn::StoreMaskBits(d, hn::Eq(hn::And(hn::LoadU(d, bytes + x), hn::Set(d, flags)), hn::Zero(d)),
-                              reinterpret_cast<std::uint8_t*>(&bits));
+            hn::StoreMaskBits(
+                d, hn::Eq(hn::And(hn::LoadU(d, bytes + x), hn::Set(d, flags)), hn::Zero(d)),
+                reinterpret_cast<std::uint8_t*>(&bits));
             zeros |= bits << x;
         }
         row = ~static_cast<std::uint32_t>(zeros);
@@ -58,7 +68,9 @@ RowSet find_rows(const RowMask& mask, std::uint32_t voxels) {
     RowSet rows{};
     for (std::size_t row = 0; row < chunk_area; row += hn::Lanes(d)) {
         std::uint64_t bits = 0;
-        hn::StoreMaskBits(d, hn::Ne(hn::And(hn::LoadU(d, &mask[row]), hn::Set(d, voxels)), hn::Zero(d)), reinterpret_cast<std::uint8_t*>(&bits));
+        hn::StoreMaskBits(
+            d, hn::Ne(hn::And(hn::LoadU(d, &mask[row]), hn::Set(d, voxels)), hn::Zero(d)),
+            reinterpret_cast<std::uint8_t*>(&bits));
         rows[row / chunk_edge] |= static_cast<std::uint32_t>(bits) << (row % chunk_edge);
     }
     return rows;
@@ -74,16 +86,20 @@ HWY_EXPORT(look_up_fields);
 HWY_EXPORT(mark_rows);
 HWY_EXPORT(find_rows);
 
-RowSet rows_with(const RowMask& mask, std::uint32_t voxels) { return HWY_DYNAMIC_DISPATCH(find_rows)(mask, voxels); }
+RowSet rows_with(const RowMask& mask, std::uint32_t voxels) {
+    return HWY_DYNAMIC_DISPATCH(find_rows)(mask, voxels);
+}
 
 bool look_up_packed(std::span<const std::uint8_t> packed, std::span<const std::uint8_t> table,
                     std::span<std::uint8_t, chunk_volume> out) {
     alignas(16) std::array<std::uint8_t, 256> padded{};
     std::ranges::copy(table, padded.begin());
-    return HWY_DYNAMIC_DISPATCH(look_up_fields)(packed, std::span(padded).first((table.size() + 15) / 16 * 16), out.data());
+    return HWY_DYNAMIC_DISPATCH(look_up_fields)(
+        packed, std::span(padded).first((table.size() + 15) / 16 * 16), out.data());
 }
 
-void mark_flagged(std::span<const std::uint8_t, chunk_volume> bytes, std::uint8_t flags, RowMask& out) {
+void mark_flagged(std::span<const std::uint8_t, chunk_volume> bytes, std::uint8_t flags,
+                  RowMask& out) {
     HWY_DYNAMIC_DISPATCH(mark_rows)(bytes.data(), flags, out);
 }
 

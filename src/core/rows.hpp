@@ -29,13 +29,14 @@ constexpr std::uint32_t bits_between(int first, int last) {
     return first > last ? 0 : ~0U << first & ~0U >> (31 - last);
 }
 
-/// Writes `table[index]` for each index of 2, 4 or 8 bits in `packed`. Does nothing and returns false
-/// on a CPU with no vectors.
+/// Writes `table[index]` for each index of 2, 4 or 8 bits in `packed`. Does nothing and returns
+/// false on a CPU with no vectors.
 [[nodiscard]] bool look_up_packed(std::span<const std::uint8_t> packed,
                                   std::span<const std::uint8_t> table,
                                   std::span<std::uint8_t, chunk_volume> out);
 
 /// Marks the bytes that have any of `flags`.
-void mark_flagged(std::span<const std::uint8_t, chunk_volume> bytes, std::uint8_t flags, RowMask& out);
+void mark_flagged(std::span<const std::uint8_t, chunk_volume> bytes, std::uint8_t flags,
+                  RowMask& out);
 
 }  // namespace karst

@@ -18,7 +18,8 @@ constexpr RowMask all_voxels = [] {
 
 }  // namespace
 
-Patches::Patches(const Chunk& chunk, const RowMask& marked, std::span<const Levels> levels) : rows_(rows_with(marked, ~0U)), starts_{0} {
+Patches::Patches(const Chunk& chunk, const RowMask& marked, std::span<const Levels> levels)
+    : rows_(rows_with(marked, ~0U)), starts_{0} {
     // A lake or a sea is all of one kind, and needs no look at its voxels.
     const auto kind = std::ranges::find_if(levels, is_any);
     const bool one_kind = std::none_of(kind + 1, levels.end(), is_any);
@@ -29,7 +30,8 @@ Patches::Patches(const Chunk& chunk, const RowMask& marked, std::span<const Leve
             if (one_kind) patches_.push_back({marked[row], *kind});
             for_each_bit(one_kind ? 0 : marked[row], [&](int x) {
                 const Levels& here = levels[chunk.entry(row * chunk_edge + x)];
-                if (patches_.size() == starts_.back() || patches_.back().levels != here) patches_.push_back({0, here});
+                if (patches_.size() == starts_.back() || patches_.back().levels != here)
+                    patches_.push_back({0, here});
                 patches_.back().voxels |= 1U << x;
             });
             starts_.push_back(static_cast<std::uint16_t>(patches_.size()));
@@ -46,7 +48,8 @@ Optics::Optics(const Chunk& chunk, const MaterialTable& materials) : open_(&no_v
         const MaterialInfo& info = materials[material];
         absorbed.push_back(info.absorb.value_or(Levels{}));
         emitted.push_back({info.emit[0], info.emit[1], info.emit[2], 0});
-        flags.push_back((info.is_opaque() ? 0 : is_open) | (is_any(absorbed.back()) ? absorbs : 0) | (info.emits() ? emits : 0));
+        flags.push_back((info.is_opaque() ? 0 : is_open) | (is_any(absorbed.back()) ? absorbs : 0) |
+                        (info.emits() ? emits : 0));
         any |= flags.back();
         all &= flags.back();
     }

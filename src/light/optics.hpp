@@ -15,7 +15,8 @@ public:
 
     Patches() = default;
     /// Of the `marked` voxels. `levels` has those of each entry of the chunk's palette.
-    Patches(const Chunk& chunk, const RowMask& marked, std::span<const std::array<std::uint8_t, 4>> levels);
+    Patches(const Chunk& chunk, const RowMask& marked,
+            std::span<const std::array<std::uint8_t, 4>> levels);
 
     [[nodiscard]] const RowSet& rows() const { return rows_; }
     [[nodiscard]] std::span<const Patch> in_row(int row) const {
@@ -31,7 +32,7 @@ public:
 private:
     RowSet rows_{};
     std::array<std::uint16_t, chunk_edge> rows_below_{};  ///< How many of those, for each layer.
- std::vector<std::uint16_t> starts_;  ///< For each of those rows, and one more.
+    std::vector<std::uint16_t> starts_;                   ///< For each of those rows, and one more.
     std::vector<Patch> patches_;
 };
 

@@ -102,7 +102,8 @@ private:
 
     /// Reads a cell's levels, however they are kept.
     struct View {
-        const Levels* levels = &darkness<channels>;  ///< Null for sky that is just the sunlit voxels.
+        const Levels* levels =
+            &darkness<channels>;  ///< Null for sky that is just the sunlit voxels.
         const Sunlit* sunlit = nullptr;
         const std::uint32_t* open = shut.data();
 
@@ -114,7 +115,8 @@ private:
 
     static View view_of(const ChunkLight& light) {
         if constexpr (TheBand == Band::lamps) {
-            return {light.lamps ? light.lamps.get() : &darkness<channels>, nullptr, light.optics->open().data()};
+            return {light.lamps ? light.lamps.get() : &darkness<channels>, nullptr,
+                    light.optics->open().data()};
         } else {
             return {light.sky.get(), light.sunlit.get(), light.optics->open().data()};
         }
@@ -123,12 +125,14 @@ private:
     /// What a row's settling did.
     struct Outcome {
         std::uint32_t moved = 0;  ///< Its voxels whose level did.
-        std::array<std::uint32_t, 4> bears_on{};  ///< 1 for each row beside it that may follow: below, above, north, south.
+        std::array<std::uint32_t, 4>
+            bears_on{};  ///< 1 for each row beside it that may follow: below, above, north, south.
     };
 
     void settle_layer(int y) {
         const std::uint32_t live = cell_.live_rows(TheBand, y);
-        const std::uint32_t patched = optics_.absorbing.rows()[y] | (TheBand == Band::lamps ? optics_.emitting.rows()[y] : 0);
+        const std::uint32_t patched =
+            optics_.absorbing.rows()[y] | (TheBand == Band::lamps ? optics_.emitting.rows()[y] : 0);
         std::uint32_t waiting = waiting_[y], moved = 0, columns = 0;
         std::array<std::uint32_t, 6> sides{};  // The rows that bear on their neighbours each way.
         // The next row that waits in the same direction, or else the nearest one back.
@@ -136,8 +140,10 @@ private:
             const std::uint32_t higher = waiting >> z << z, lower = waiting ^ higher;
             up = (up != 0 ? higher != 0 : lower == 0) ? 1 : 0;
             z = up != 0 ? std::countr_zero(higher) : last - std::countl_zero(lower);
-            const auto [voxels, bears_on] = (patched >> z & 1) != 0 ? settle_row<true>(y, z) : settle_row<false>(y, z);
-            waiting = (waiting ^ 1U << z) | ((bears_on[2] << z >> 1 | bears_on[3] << z << 1) & live);
+            const auto [voxels, bears_on] =
+                (patched >> z & 1) != 0 ? settle_row<true>(y, z) : settle_row<false>(y, z);
+            waiting =
+                (waiting ^ 1U << z) | ((bears_on[2] << z >> 1 | bears_on[3] << z << 1) & live);
             moved |= (voxels != 0 ? 1U : 0U) << z;
             sides[0] |= (voxels & 1) << z;
             sides[1] |= voxels >> last << z;
@@ -173,7 +179,8 @@ private:
         std::uint64_t zeros = 0;
         for (int p = 0; p < parts; ++p) {
             std::uint64_t bits = 0;
-            hn::StoreMaskBits(d, hn::Eq(row[p], hn::Zero(d)), reinterpret_cast<std::uint8_t*>(&bits));
+            hn::StoreMaskBits(d, hn::Eq(row[p], hn::Zero(d)),
+                              reinterpret_cast<std::uint8_t*>(&bits));
             zeros |= bits << (p * lanes);
         }
         return ~static_cast<std::uint32_t>(zeros);
@@ -191,8 +198,8 @@ private:
     }
 
     /// A row is patched if something in it absorbs or emits.
- template <bool Patched>
- HWY_INLINE Outcome settle_row(int y, int z) {
+    template <bool Patched>
+    HWY_INLINE Outcome settle_row(int y, int z) {
         const int row = y * chunk_edge + z;
         const std::uint32_t open = optics_.open()[row];
         Row cost, source, beside, old, level;
@@ -213,7 +220,8 @@ private:
         };
         Bytes west[channels], east[channels];
         for (int c = 0; c < channels; ++c) {
-            // An opaque end takes nothing in, and most are, so for those any row in the cache will do.
+            // An opaque end takes nothing in, and most are, so for those any row in the cache will
+            // do.
             west[c] = next_[0].load((open & 1) != 0 ? row : 0, c, parts - 1);
             east[c] = next_[1].load(open >> last != 0 ? row : 0, c, 0);
             for (int p = 0; p < parts; ++p) {
@@ -257,21 +265,28 @@ private:
                 hn::Store(level[c][p], d, &written_->rows[row][c][p * lanes]);
             }
         }
-        // A neighbour can rise only if it is two levels behind, and fall only if it was behind and lit.
+        // A neighbour can rise only if it is two levels behind, and fall only if it was behind and
+        // lit.
         const std::uint32_t voxels = mark_nonzero(moved);
-        const auto bears_on = [&](const View& view, int other) HWY_ATTR __attribute__((always_inline)) {
+        const auto bears_on = [&](const View& view, int other) HWY_ATTR
+            __attribute__((always_inline)) {
             Bytes follows[parts];
             for (int p = 0; p < parts; ++p) {
                 follows[p] = hn::Zero(d);
                 for (int c = 0; c < channels; ++c) {
                     const Bytes theirs = view.load(other, c, p);
-                    follows[p] = hn::Or(follows[p], ThePhase == Phase::raise ? hn::SaturatedSub(hn::SaturatedSub(level[c][p], hn::Set(d, 1)), theirs)
-                                                                             : hn::Min(hn::SaturatedSub(old[c][p], theirs), theirs));
+                    follows[p] = hn::Or(
+                        follows[p],
+                        ThePhase == Phase::raise
+                            ? hn::SaturatedSub(hn::SaturatedSub(level[c][p], hn::Set(d, 1)), theirs)
+                            : hn::Min(hn::SaturatedSub(old[c][p], theirs), theirs));
                 }
             }
             return (mark_nonzero(follows) & voxels & view.open[other]) != 0 ? 1U : 0U;
         };
-        return {voxels, {bears_on(below, row_at(y - 1, z)), bears_on(above, row_at(y + 1, z)), bears_on(north, row_at(y, z - 1)), bears_on(south, row_at(y, z + 1))}};
+        return {voxels,
+                {bears_on(below, row_at(y - 1, z)), bears_on(above, row_at(y + 1, z)),
+                 bears_on(north, row_at(y, z - 1)), bears_on(south, row_at(y, z + 1))}};
     }
 
     HWY_NOINLINE void begin_writing() {

@@ -37,7 +37,8 @@ struct ChunkMesh {
 class ChunkMesher {
 public:
     /// `same_rock`, if given, is the smooth part, which is known not to have changed.
-    [[nodiscard]] ChunkMesh mesh(const Neighbourhood& around, const SmoothMesh* same_rock = nullptr) {
+    [[nodiscard]] ChunkMesh mesh(const Neighbourhood& around,
+                                 const SmoothMesh* same_rock = nullptr) {
         ChunkMesh mesh{.smooth = same_rock != nullptr ? *same_rock : smooth_.mesh(around)};
         for (std::size_t part = 0; part < quad_parts; ++part)
             mesh.blocks[part] = blocks_.mesh(around, static_cast<Finish>(part));

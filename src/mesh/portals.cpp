@@ -97,7 +97,10 @@ struct Sheet {
     int axis, layer;
 
     [[nodiscard]] VoxelPos voxel(int column, int row) const {
-        return VoxelPos{}.along(axis, layer).along(axis == 0 ? 2 : 0, column).along(axis == 1 ? 2 : 1, row);
+        return VoxelPos{}
+            .along(axis, layer)
+            .along(axis == 0 ? 2 : 0, column)
+            .along(axis == 1 ? 2 : 1, row);
     }
     [[nodiscard]] std::uint32_t row_of(const RowMask& mask, int row) const {
         if (axis != 0) return mask[index_in_chunk(voxel(0, row)) / chunk_edge];
@@ -107,7 +110,8 @@ struct Sheet {
     }
 };
 
-/// Calls `visit(box, voxel)` with a box round each patch of the sheet's `rows`, and a voxel in that patch.
+/// Calls `visit(box, voxel)` with a box round each patch of the sheet's `rows`, and a voxel in that
+/// patch.
 template <class Visit>
 void for_each_patch(Sheet sheet, std::span<const std::uint32_t> rows, bool cut, Visit visit) {
     const Groups patches(rows, cut);
@@ -115,17 +119,20 @@ void for_each_patch(Sheet sheet, std::span<const std::uint32_t> rows, bool cut, 
     for (int row = 0; row < chunk_edge; ++row) {
         for (std::uint32_t i = patches.starts[row]; i < patches.starts[row + 1]; ++i) {
             const auto [bits, patch] = patches.runs[i];
-            boxes[patch] = boxes[patch].joined({sheet.voxel(std::countr_zero(bits), row), sheet.voxel(last - std::countl_zero(bits), row)});
+            boxes[patch] = boxes[patch].joined({sheet.voxel(std::countr_zero(bits), row),
+                                                sheet.voxel(last - std::countl_zero(bits), row)});
         }
     }
     for (std::size_t patch = 0; patch < boxes.size(); ++patch) {
         if (patches.runs[patch].parent == patch)
-            visit(boxes[patch], sheet.voxel(std::countr_zero(patches.runs[patch].bits), boxes[patch].min[sheet.axis == 1 ? 2 : 1]));
+            visit(boxes[patch], sheet.voxel(std::countr_zero(patches.runs[patch].bits),
+                                            boxes[patch].min[sheet.axis == 1 ? 2 : 1]));
     }
 }
 
 std::array<std::uint8_t, 3> bytes_of(VoxelPos p) {
-    return {static_cast<std::uint8_t>(p.x), static_cast<std::uint8_t>(p.y), static_cast<std::uint8_t>(p.z)};
+    return {static_cast<std::uint8_t>(p.x), static_cast<std::uint8_t>(p.y),
+            static_cast<std::uint8_t>(p.z)};
 }
 
 }  // namespace
@@ -136,17 +143,21 @@ Portals::Portals(const RowMask& clear, bool in_octants) {
     const auto number_at = [&](VoxelPos p) {
         const std::uint32_t group = spaces.group_at(index_in_chunk(p));
         const auto number = std::ranges::find(numbered, group) - numbered.begin();
-        if (number == std::ssize(numbered) && numbered.size() <= max_portals) numbered.push_back(group);
+        if (number == std::ssize(numbered) && numbered.size() <= max_portals)
+            numbered.push_back(group);
         return static_cast<std::uint8_t>(number);
     };
     for (int plane = 0; plane < planes; ++plane) {
         const bool inner = plane >= first_cut;
-        const Sheet sheet = inner ? Sheet{plane - first_cut, half} : Sheet{plane / 2, plane % 2 * last};
+        const Sheet sheet =
+            inner ? Sheet{plane - first_cut, half} : Sheet{plane / 2, plane % 2 * last};
         std::array<std::uint32_t, chunk_edge> rows{};
         for (int row = 0; row < chunk_edge && (in_octants || !inner); ++row)
-            rows[row] = sheet.row_of(clear, row) & (inner ? Sheet{sheet.axis, half - 1}.row_of(clear, row) : ~0U);
+            rows[row] = sheet.row_of(clear, row) &
+                        (inner ? Sheet{sheet.axis, half - 1}.row_of(clear, row) : ~0U);
         for_each_patch(sheet, rows, in_octants, [&](const VoxelBox& box, VoxelPos p) {
-            portals_.push_back({bytes_of(box.min), bytes_of(box.max), number_at(p), number_at(p.along(sheet.axis, inner ? -1 : 0))});
+            portals_.push_back({bytes_of(box.min), bytes_of(box.max), number_at(p),
+                                number_at(p.along(sheet.axis, inner ? -1 : 0))});
         });
         starts_[plane + 1] = static_cast<std::uint32_t>(portals_.size());
     }
@@ -171,8 +182,7 @@ void Portals::merge_all() {
     decltype(starts_) starts{};
     for (int side = 0; side < planes; ++side) {
         for (const Portal& portal : side < first_cut ? on_plane(side) : std::span<const Portal>()) {
-            if (merged.size() == starts[side])
-                merged.push_back({portal.min, portal.max, 0, 0});
+            if (merged.size() == starts[side]) merged.push_back({portal.min, portal.max, 0, 0});
             for (std::size_t axis = 0; axis < 3; ++axis) {
                 merged.back().min[axis] = std::min(merged.back().min[axis], portal.min[axis]);
                 merged.back().max[axis] = std::max(merged.back().max[axis], portal.max[axis]);
@@ -191,11 +201,13 @@ std::optional<std::uint8_t> Portals::space_at(int index) const {
 }
 
 const Portals& Portals::wide_open() {
-    static const Portals open([] {
-        RowMask all;
-        all.fill(~0U);
-        return all;
-    }(), false);
+    static const Portals open(
+        [] {
+            RowMask all;
+            all.fill(~0U);
+            return all;
+        }(),
+        false);
     return open;
 }
 
@@ -204,7 +216,8 @@ std::shared_ptr<const Portals> Portals::of(const Neighbourhood& around) {
     const MaterialTable& materials = around.materials;
     RowMask clear =
         around.at({}).mark([&](Material m) { return materials.finish(m) != Finish::solid; });
-    const bool has_rock = std::ranges::any_of(around.at({}).palette(), [&](Material m) { return materials.is_smooth(m); });
+    const bool has_rock = std::ranges::any_of(around.at({}).palette(),
+                                              [&](Material m) { return materials.is_smooth(m); });
     if (has_rock) {
         if (std::ranges::all_of(around.chunks, [&](const ChunkRef& chunk) {
                 return chunk->densities() == nullptr &&
@@ -216,8 +229,9 @@ std::shared_ptr<const Portals> Portals::of(const Neighbourhood& around) {
         for (int row = 0; row < chunk_area; ++row) clear[row] &= ~deep[row];
     }
     if (clear == RowMask{}) return shut;
-    return std::ranges::count(clear, ~0U) == chunk_area ? nullptr
-                                                        : std::make_shared<const Portals>(clear, has_rock);
+    return std::ranges::count(clear, ~0U) == chunk_area
+               ? nullptr
+               : std::make_shared<const Portals>(clear, has_rock);
 }
 
 }  // namespace karst

@@ -13,7 +13,8 @@ namespace karst {
 class Portals {
 public:
     struct Portal {
-        std::array<std::uint8_t, 3> min, max;  ///< Round its voxels; for an inner one, those above the cut.
+        std::array<std::uint8_t, 3> min,
+            max;  ///< Round its voxels; for an inner one, those above the cut.
         std::uint8_t space;
         std::uint8_t lower_space;  ///< Of an inner one: that below the cut.
     };
@@ -34,7 +35,8 @@ public:
     /// The space of a voxel that does not block the view; unset if it has no portal.
     [[nodiscard]] std::optional<std::uint8_t> space_at(int index) const;
     [[nodiscard]] std::size_t bytes() const {
-        return sizeof *this + portals_.size() * sizeof(Portal) + stretches_.size() * sizeof(Stretch);
+        return sizeof *this + portals_.size() * sizeof(Portal) +
+               stretches_.size() * sizeof(Stretch);
     }
 
 private:

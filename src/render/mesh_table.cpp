@@ -57,7 +57,8 @@ void MeshTable::place(Entry& entry, const ChunkView& view) {
 
 void MeshTable::apply(std::vector<MeshChange> changes) {
     for (auto& [pos, view] : changes) {
-        occlusion_.set(pos, view.portals, view.mesh != nullptr, view.mesh && !view.mesh->smooth.indices.empty());
+        occlusion_.set(pos, view.portals, view.mesh != nullptr,
+                       view.mesh && !view.mesh->smooth.indices.empty());
         auto old = entries_.extract(pos);
         const bool same_mesh = old && old.mapped().mesh == view.mesh;
         const auto colors =
@@ -96,7 +97,7 @@ void MeshTable::cull(std::span<const Camera> cameras, double reach, bool occlusi
     }
     occlusion = occlusion && occlusion_.search(cameras, reach);
 
-list.instances.clear();
+    list.instances.clear();
     list.triangles = list.hidden_triangles = 0;
     list.by_page.resize(pages_.size());
     for (auto& parts : list.by_page) {

@@ -10,8 +10,12 @@ namespace karst {
 class PortalSearch {
 public:
     PortalSearch(Occlusion& occlusion, const Camera& camera, double reach)
-        : occlusion_(occlusion), camera_(camera), to_view_(glm::transpose(camera.axes)), home_(chunk_of(voxel_at(camera.eye))),
-          reach_(static_cast<float>(reach)), radius_(static_cast<int>(reach) / chunk_edge + 2),
+        : occlusion_(occlusion),
+          camera_(camera),
+          to_view_(glm::transpose(camera.axes)),
+          home_(chunk_of(voxel_at(camera.eye))),
+          reach_(static_cast<float>(reach)),
+          radius_(static_cast<int>(reach) / chunk_edge + 2),
           places_(2 * static_cast<std::size_t>(2 * radius_ + 1) * (2 * radius_ + 1)) {}
 
     /// A line of sight only ever leads away from the eye's chunk on each axis, so each round of
@@ -20,7 +24,9 @@ public:
         Stop& first = stop_at(home_);
         see(first);
         if (const auto space = first.portals->space_at(index_in_chunk(voxel_at(camera_.eye))))
-            add_sight(first, *space, {glm::vec2(camera_.left, camera_.bottom), glm::vec2(camera_.right, camera_.top)});
+            add_sight(
+                first, *space,
+                {glm::vec2(camera_.left, camera_.bottom), glm::vec2(camera_.right, camera_.top)});
         for (std::size_t next = 0; next < stops_.size(); ++next) {
             if (next > Occlusion::max_chunks) return false;
             if (next == round_start_) round_start_ = stops_.size();
@@ -50,11 +56,16 @@ private:
 
     /// Valid until the next call. Within a round, two coordinates and a sign tell the chunks apart.
     Stop& stop_at(ChunkPos pos) {
-        std::uint32_t& place = places_[((pos.z - home_.z + radius_) * (2 * radius_ + 1) + pos.x - home_.x + radius_) * 2 + (pos.y < home_.y ? 1 : 0)];
+        std::uint32_t& place =
+            places_[((pos.z - home_.z + radius_) * (2 * radius_ + 1) + pos.x - home_.x + radius_) *
+                        2 +
+                    (pos.y < home_.y ? 1 : 0)];
         if (place > round_start_) return stops_[place - 1];
         const auto found = occlusion_.known_.find(pos);
         Occlusion::Known* known = found != occlusion_.known_.end() ? &found->second : nullptr;
-        stops_.push_back({pos, known, known != nullptr && known->portals ? known->portals.get() : &Portals::wide_open()});
+        stops_.push_back(
+            {pos, known,
+             known != nullptr && known->portals ? known->portals.get() : &Portals::wide_open()});
         place = static_cast<std::uint32_t>(stops_.size());
         return stops_.back();
     }
@@ -62,11 +73,14 @@ private:
         if (stop.known != nullptr) stop.known->seen_in = occlusion_.searches_;
     }
     void add_sight(Stop& stop, std::uint8_t space, Opening opening) {
-        sights_.push_back({opening, std::exchange(stop.last_sight, static_cast<int>(sights_.size())), space});
+        sights_.push_back(
+            {opening, std::exchange(stop.last_sight, static_cast<int>(sights_.size())), space});
     }
 
-    /// Of the voxels from `min` to `max` of the chunk in hand, flattened onto a plane across the axis.
-    [[nodiscard]] Opening opening_of(glm::vec3 min, glm::vec3 max, int axis, float plane, float depth = 0) const {
+    /// Of the voxels from `min` to `max` of the chunk in hand, flattened onto a plane across the
+    /// axis.
+    [[nodiscard]] Opening opening_of(glm::vec3 min, glm::vec3 max, int axis, float plane,
+                                     float depth = 0) const {
         max += 1;
         min[axis] = plane;
         max[axis] = plane + depth;
@@ -88,7 +102,8 @@ private:
     void look_round(const Stop& stop) {
         if (stop.last_sight < 0) return;
         origin_ = corner_of(origin_of(stop.pos)) - camera_.eye;
-        for (int i = stop.last_sight; i >= 0; i = sights_[i].earlier) widen(sights_[i].space, sights_[i].opening);
+        for (int i = stop.last_sight; i >= 0; i = sights_[i].earlier)
+            widen(sights_[i].space, sights_[i].opening);
         look_across_cuts(*stop.portals);
         for (int side = 0; side < 6; ++side) {
             if (side % 2 == 0 && occlusion_.with_rock_ > 0) find_rock_behind(stop, side);
@@ -106,11 +121,19 @@ private:
         for (int rank = 0; rank < 3; ++rank) {
             for (int axis = 0; axis < 3; ++axis) {
                 for (const Portal& portal : portals.on_plane(Portals::first_cut + axis)) {
-                    const auto [from, to] = eye_is_above[axis] ? std::pair(portal.space, portal.lower_space) : std::pair(portal.lower_space, portal.space);
+                    const auto [from, to] = eye_is_above[axis]
+                                                ? std::pair(portal.space, portal.lower_space)
+                                                : std::pair(portal.lower_space, portal.space);
                     int steps = 0;
-                    for (int other = 0; other < 3; ++other) steps += other != axis && (portal.min[other] >= chunk_edge / 2) != eye_is_above[other] ? 1 : 0;
+                    for (int other = 0; other < 3; ++other)
+                        steps += other != axis && (portal.min[other] >= chunk_edge / 2) !=
+                                                      eye_is_above[other]
+                                     ? 1
+                                     : 0;
                     if (steps != rank || !is_seen(from)) continue;
-                    for_each_part(from, opening_of(vector(portal.min), vector(portal.max), axis, half), [&, space = to](Opening part) { widen(space, part); });
+                    for_each_part(from,
+                                  opening_of(vector(portal.min), vector(portal.max), axis, half),
+                                  [&, space = to](Opening part) { widen(space, part); });
                 }
             }
         }
@@ -121,7 +144,9 @@ private:
         if ((pos[axis] - home_[axis]) * sign < 0) return false;
         // Nothing lies above the highest chunk, nor below the lowest.
         const std::int32_t y = pos.along(axis, sign).y;
-        if ((y > home_.y && y > occlusion_.count_by_y_.rbegin()->first + 1) || (y < home_.y && y < occlusion_.count_by_y_.begin()->first)) return false;
+        if ((y > home_.y && y > occlusion_.count_by_y_.rbegin()->first + 1) ||
+            (y < home_.y && y < occlusion_.count_by_y_.begin()->first))
+            return false;
         glm::vec3 low = origin_;
         low[axis] += static_cast<float>(sign * chunk_edge);
         const glm::vec3 gap = glm::max(glm::max(low, -low - (chunk_edge + 0.5F)), 0.F);
@@ -139,30 +164,41 @@ private:
             bool in_view = false;
             for_each_part(portal.space, whole, [&](Opening) { in_view = true; });
             if (!in_view) continue;
-            if (beyond == nullptr) see(*(beyond = &stop_at(from.pos.along(axis, side % 2 * 2 - 1))));
+            if (beyond == nullptr)
+                see(*(beyond = &stop_at(from.pos.along(axis, side % 2 * 2 - 1))));
             for (const Portal& other : beyond->portals->on_plane(side ^ 1)) {
-                glm::vec3 low = glm::max(min, vector(other.min)), high = glm::min(max, vector(other.max));
+                glm::vec3 low = glm::max(min, vector(other.min)),
+                          high = glm::min(max, vector(other.max));
                 low[axis] = high[axis] = min[axis];
                 if (low.x > high.x || low.y > high.y || low.z > high.z) continue;
-                for_each_part(portal.space, low == min && high == max ? whole : opening_of(low, high, axis, plane),
-                              [&](Opening part) { add_sight(*beyond, other.space, part); });
+                for_each_part(
+                    portal.space,
+                    low == min && high == max ? whole : opening_of(low, high, axis, plane),
+                    [&](Opening part) { add_sight(*beyond, other.space, part); });
             }
         }
     }
 
-    /// Smooth rock in the first half voxel of a chunk belongs to the meshes of the chunks before it.
+    /// Smooth rock in the first half voxel of a chunk belongs to the meshes of the chunks before
+    /// it.
     void find_rock_behind(const Stop& stop, int side) {
         const ChunkPos pos = stop.pos;
         for (const Portal& portal : stop.portals->on_plane(side)) {
             if (!is_seen(portal.space)) continue;
             const auto back = [&](int axis) { return portal.min[axis] == 0 ? -1 : 0; };
-            ChunkBox{pos.moved(back(0), back(1), back(2)), pos.along(side / 2, -1)}.for_each([&](ChunkPos other) {
-                const auto found = occlusion_.known_.find(other);
-                if (found == occlusion_.known_.end() || !found->second.has_rock || found->second.seen_in == occlusion_.searches_) return;
-                glm::vec3 slab = vector(portal.max);
-                for (int axis = 0; axis < 3; ++axis) slab[axis] = other[axis] < pos[axis] ? -0.5F : slab[axis];
-                for_each_part(portal.space, opening_of(vector(portal.min), slab, side / 2, 0, 0.5), [&](Opening) { found->second.seen_in = occlusion_.searches_; });
-            });
+            ChunkBox{pos.moved(back(0), back(1), back(2)), pos.along(side / 2, -1)}.for_each(
+                [&](ChunkPos other) {
+                    const auto found = occlusion_.known_.find(other);
+                    if (found == occlusion_.known_.end() || !found->second.has_rock ||
+                        found->second.seen_in == occlusion_.searches_)
+                        return;
+                    glm::vec3 slab = vector(portal.max);
+                    for (int axis = 0; axis < 3; ++axis)
+                        slab[axis] = other[axis] < pos[axis] ? -0.5F : slab[axis];
+                    for_each_part(portal.space,
+                                  opening_of(vector(portal.min), slab, side / 2, 0, 0.5),
+                                  [&](Opening) { found->second.seen_in = occlusion_.searches_; });
+                });
         }
     }
 
@@ -182,7 +218,8 @@ private:
     std::vector<std::uint8_t> seen_spaces_;
 };
 
-void Occlusion::set(ChunkPos pos, std::shared_ptr<const Portals> portals, bool has_mesh, bool has_rock) {
+void Occlusion::set(ChunkPos pos, std::shared_ptr<const Portals> portals, bool has_mesh,
+                    bool has_rock) {
     if (const auto old = known_.extract(pos)) {
         with_rock_ -= old.mapped().has_rock ? 1 : 0;
         if (--count_by_y_[pos.y] == 0) count_by_y_.erase(pos.y);
@@ -195,7 +232,9 @@ void Occlusion::set(ChunkPos pos, std::shared_ptr<const Portals> portals, bool h
 
 bool Occlusion::search(std::span<const Camera> cameras, double reach) {
     ++searches_;
-    return known_.empty() || std::ranges::all_of(cameras, [&](const Camera& camera) { return PortalSearch(*this, camera, reach).run(); });
+    return known_.empty() || std::ranges::all_of(cameras, [&](const Camera& camera) {
+               return PortalSearch(*this, camera, reach).run();
+           });
 }
 
 }  // namespace karst

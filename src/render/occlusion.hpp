@@ -23,7 +23,9 @@ public:
     /// anything. Returns false if it gave up.
     [[nodiscard]] bool search(std::span<const Camera> cameras, double reach);
     /// By the last search, for a chunk with a mesh.
-    [[nodiscard]] bool may_be_seen(ChunkPos pos) const { return known_.at(pos).seen_in == searches_; }
+    [[nodiscard]] bool may_be_seen(ChunkPos pos) const {
+        return known_.at(pos).seen_in == searches_;
+    }
 
 private:
     friend class PortalSearch;

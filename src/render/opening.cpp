@@ -11,7 +11,8 @@ constexpr float near = 1e-4F;
 Opening of_whole_box(const glm::mat3& to_view, glm::vec3 low, glm::vec3 high) {
     std::array<glm::vec3, 8> corners{to_view * low};
     for (int axis = 0; axis < 3; ++axis) {
-        for (int i = 0; i < 1 << axis; ++i) corners[i + (1 << axis)] = corners[i] + to_view[axis] * (high[axis] - low[axis]);
+        for (int i = 0; i < 1 << axis; ++i)
+            corners[i + (1 << axis)] = corners[i] + to_view[axis] * (high[axis] - low[axis]);
     }
     Opening opening;
     const auto add = [&](glm::vec2 point) { opening = opening.joined({point, point}); };
@@ -22,7 +23,8 @@ Opening of_whole_box(const glm::mat3& to_view, glm::vec3 low, glm::vec3 high) {
             continue;
         }
         for (const int bit : {1, 2, 4}) {
-            if (const glm::vec3 b = corners[i ^ bit]; -b.z >= near) add(glm::vec2(glm::mix(a, b, (near + a.z) / (a.z - b.z))) / near);
+            if (const glm::vec3 b = corners[i ^ bit]; - b.z >= near)
+                add(glm::vec2(glm::mix(a, b, (near + a.z) / (a.z - b.z))) / near);
         }
     }
     return opening;
@@ -32,10 +34,12 @@ Opening of_whole_box(const glm::mat3& to_view, glm::vec3 low, glm::vec3 high) {
 
 Opening Opening::of_box(const glm::mat3& to_view, glm::vec3 low, glm::vec3 high, int axis) {
     const int across = axis == 0 ? 1 : 0, along = axis == 2 ? 1 : 2;
-    const glm::vec3 first = to_view * low, u = to_view[across] * (high[across] - low[across]), v = to_view[along] * (high[along] - low[along]);
+    const glm::vec3 first = to_view * low, u = to_view[across] * (high[across] - low[across]),
+                    v = to_view[along] * (high[along] - low[along]);
     const std::array corners = {first, first + u, first + v, first + u + v};
     // The margin covers rounding, and keeps some of a box that touches the eye in front of it.
-    if (low[axis] != high[axis] || std::max({corners[0].z, corners[1].z, corners[2].z, corners[3].z}) > -1)
+    if (low[axis] != high[axis] ||
+        std::max({corners[0].z, corners[1].z, corners[2].z, corners[3].z}) > -1)
         return of_whole_box(to_view, low - 0.02F, high + 0.02F);
     Opening opening;
     for (const glm::vec3 corner : corners) {
@@ -47,7 +51,8 @@ Opening Opening::of_box(const glm::mat3& to_view, glm::vec3 low, glm::vec3 high,
 
 void Openings::add(Opening opening) {
     Opening* best = nullptr;
-    float least = count_ == openings_.size() ? std::numeric_limits<float>::max() : 0.05F * opening.area();
+    float least =
+        count_ == openings_.size() ? std::numeric_limits<float>::max() : 0.05F * opening.area();
     for (Opening& other : std::span(openings_).first(count_)) {
         const float waste = other.joined(opening).area() - other.area() - opening.area();
         if (waste <= least) std::tie(best, least) = std::pair(&other, waste);

@@ -13,13 +13,18 @@ namespace karst {
 struct Opening {
     glm::vec2 low{std::numeric_limits<float>::max()}, high{std::numeric_limits<float>::lowest()};
 
-    /// Holds the picture of a box, given from the eye in the world's axes. It is flat across `axis`, or nearly.
+    /// Holds the picture of a box, given from the eye in the world's axes. It is flat across
+    /// `axis`, or nearly.
     static Opening of_box(const glm::mat3& to_view, glm::vec3 low, glm::vec3 high, int axis);
 
     [[nodiscard]] bool empty() const { return low.x > high.x || low.y > high.y; }
     [[nodiscard]] float area() const { return (high.x - low.x) * (high.y - low.y); }
-    [[nodiscard]] Opening clipped(Opening other) const { return {glm::max(low, other.low), glm::min(high, other.high)}; }
-    [[nodiscard]] Opening joined(Opening other) const { return {glm::min(low, other.low), glm::max(high, other.high)}; }
+    [[nodiscard]] Opening clipped(Opening other) const {
+        return {glm::max(low, other.low), glm::min(high, other.high)};
+    }
+    [[nodiscard]] Opening joined(Opening other) const {
+        return {glm::min(low, other.low), glm::max(high, other.high)};
+    }
 };
 
 /// A few openings that hold all those added.

@@ -29,8 +29,10 @@ MeshResult MeshQueue::mesh_now(MeshRequest request) {
     ChunkView& view = result.view;
     if (revision) view = revision->old;
     if (!revision || revision->stale.geometry) {
-        const SmoothMesh* same_rock = view.mesh && !revision->stale.rock ? &view.mesh->smooth : nullptr;
-        ChunkMesh mesh = meshers_.use([&](ChunkMesher& mesher) { return mesher.mesh(around, same_rock); });
+        const SmoothMesh* same_rock =
+            view.mesh && !revision->stale.rock ? &view.mesh->smooth : nullptr;
+        ChunkMesh mesh =
+            meshers_.use([&](ChunkMesher& mesher) { return mesher.mesh(around, same_rock); });
         if (!view.mesh || mesh != *view.mesh)
             view = {mesh.triangles() == 0 ? nullptr
                                           : std::make_shared<const ChunkMesh>(std::move(mesh))};
@@ -43,7 +45,10 @@ MeshResult MeshQueue::mesh_now(MeshRequest request) {
     result.lease = lease;
     result.light_bytes = light[index_around({})].bytes();
     ChunkColors colors = painters_.use([&](Painter& painter) {
-        return revision && revision->old.mesh ? painter.repaint(*view.mesh, around, light, revision->old, revision->stale.colors) : painter.paint(*view.mesh, around, light);
+        return revision && revision->old.mesh
+                   ? painter.repaint(*view.mesh, around, light, revision->old,
+                                     revision->stale.colors)
+                   : painter.paint(*view.mesh, around, light);
     });
     if (!view.colors || colors != *view.colors)
         view.colors = std::make_shared<const ChunkColors>(std::move(colors));

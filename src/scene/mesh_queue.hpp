@@ -11,7 +11,7 @@ namespace karst {
 /// What edits have made out of date in a chunk's view.
 struct Staleness {
     bool geometry = false;
- bool rock = false;  ///< The smooth part of that too.
+    bool rock = false;  ///< The smooth part of that too.
     Painter::Changes colors;
 };
 

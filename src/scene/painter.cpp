@@ -54,7 +54,10 @@ void stain_quad(PackedQuad quad, const Neighbourhood& voxels, std::uint32_t* out
 template <class Thing>
 class Finder {
 public:
-    Finder(std::span<const Thing> old, std::vector<std::uint32_t>& table) : old_(old), table_(table) { table_.clear(); }
+    Finder(std::span<const Thing> old, std::vector<std::uint32_t>& table)
+        : old_(old), table_(table) {
+        table_.clear();
+    }
 
     /// Null if it is new.
     const Thing* find(const Thing& thing) {
@@ -155,13 +158,14 @@ std::uint32_t Painter::light_of_vertex(VoxelPos outside) const {
         const std::uint32_t cell = around_.cell(index + (side % 2 * 2 - 1) * steps[side / 2]);
         sum += cell & ~opaque;
         count += 1 - (cell >> 31);
-        }
+    }
     if (own != opaque || count == 0) return mean_light(sum, count);
     // A vertex within a wall of cubes takes the darker side's light, so that none leaks through.
     Light least = {max_light, max_light, max_light, max_light};
     for (int side = 0; side < 6; ++side) {
         const std::uint32_t cell = around_.cell(index + (side % 2 * 2 - 1) * steps[side / 2]);
-        for (std::size_t i = 0; cell != opaque && i < 4; ++i) least[i] = std::min(least[i], std::bit_cast<Light>(cell)[i]);
+        for (std::size_t i = 0; cell != opaque && i < 4; ++i)
+            least[i] = std::min(least[i], std::bit_cast<Light>(cell)[i]);
     }
     return mean_light(std::bit_cast<std::uint32_t>(least), 1);
 }
@@ -192,14 +196,16 @@ void Painter::add_task(std::vector<Task>& tasks, Task task, const VoxelBox& cell
     needed_.add(cells, task.wholly);
 }
 
-void Painter::plan(const ChunkMesh& mesh, const ChunkView& old, const Changes& reached, ChunkColors& colors) {
+void Painter::plan(const ChunkMesh& mesh, const ChunkView& old, const Changes& reached,
+                   ChunkColors& colors) {
     static const ChunkMesh nothing;
     const ChunkMesh& old_mesh = old.mesh ? *old.mesh : nothing;
     const bool same = &old_mesh == &mesh;
     const auto keep = [&](std::size_t from, std::size_t to, std::size_t count) {
         if (same) return;
         std::copy_n(&old.colors->shades[from], count, &colors.shades[to]);
-        if (!colors.stains.empty() && !old.colors->stains.empty()) std::copy_n(&old.colors->stains[from], count, &colors.stains[to]);
+        if (!colors.stains.empty() && !old.colors->stains.empty())
+            std::copy_n(&old.colors->stains[from], count, &colors.stains[to]);
     };
     for (std::size_t part = 0; part < plants; ++part) {
         Finder<PackedQuad> finder(old_mesh.blocks[part].quads, old_places_);
@@ -208,8 +214,11 @@ void Painter::plan(const ChunkMesh& mesh, const ChunkView& old, const Changes& r
             const VoxelBox cells = cells_of(quad);
             const PackedQuad* before = same ? &quad : finder.find(quad);
             const bool wholly = before == nullptr || cells.meets(reached.surfaces);
-            if (!wholly) keep(old_first + before->first_shade(), first + quad.first_shade(), (quad.width() + std::size_t{1}) * (quad.height() + 1));
-            if (wholly || cells.meets(reached.light)) add_task(quads_, {quad, first + quad.first_shade(), wholly}, cells);
+            if (!wholly)
+                keep(old_first + before->first_shade(), first + quad.first_shade(),
+                     (quad.width() + std::size_t{1}) * (quad.height() + 1));
+            if (wholly || cells.meets(reached.light))
+                add_task(quads_, {quad, first + quad.first_shade(), wholly}, cells);
         }
     }
     Finder<PackedVertex> finder(old_mesh.smooth.vertices, old_places_);
@@ -226,11 +235,15 @@ void Painter::plan(const ChunkMesh& mesh, const ChunkView& old, const Changes& r
     }
 }
 
-ChunkColors Painter::repaint(const ChunkMesh& mesh, const Neighbourhood& voxels, const LightAround& light, const ChunkView& old, const Changes& changes) {
-    ChunkColors colors = old.mesh.get() == &mesh ? *old.colors : ChunkColors{std::vector<Shade>(mesh.shades())};
+ChunkColors Painter::repaint(const ChunkMesh& mesh, const Neighbourhood& voxels,
+                             const LightAround& light, const ChunkView& old,
+                             const Changes& changes) {
+    ChunkColors colors =
+        old.mesh.get() == &mesh ? *old.colors : ChunkColors{std::vector<Shade>(mesh.shades())};
     // A vertex may lie on a voxel of the next chunk.
-    const bool stained = ChunkBox{{}, mesh.smooth.vertices.empty() ? ChunkPos{} : ChunkPos{1, 1, 1}}.any_of(
-        [&](ChunkPos offset) { return !voxels.at(offset).stains().empty(); });
+    const bool stained =
+        ChunkBox{{}, mesh.smooth.vertices.empty() ? ChunkPos{} : ChunkPos{1, 1, 1}}.any_of(
+            [&](ChunkPos offset) { return !voxels.at(offset).stains().empty(); });
     colors.stains.resize(stained ? mesh.shades() : 0);
     quads_.clear();
     vertices_.clear();
@@ -239,27 +252,36 @@ ChunkColors Painter::repaint(const ChunkMesh& mesh, const Neighbourhood& voxels,
     around_.gather(voxels, light, needed_);
     stamp_ += 3;
 
-    static constexpr std::array by_axis = {&Painter::paint_quad<0, false>, &Painter::paint_quad<0, true>, &Painter::paint_quad<1, false>,
-                                           &Painter::paint_quad<1, true>, &Painter::paint_quad<2, false>, &Painter::paint_quad<2, true>};
+    static constexpr std::array by_axis = {
+        &Painter::paint_quad<0, false>, &Painter::paint_quad<0, true>,
+        &Painter::paint_quad<1, false>, &Painter::paint_quad<1, true>,
+        &Painter::paint_quad<2, false>, &Painter::paint_quad<2, true>};
     for (const auto& [quad, shade, wholly] : quads_) {
-        (this->*by_axis[2 * normal_axis(quad.face()) + (wholly ? 1 : 0)])(quad, &colors.shades[shade]);
+        (this->*by_axis[2 * normal_axis(quad.face()) + (wholly ? 1 : 0)])(quad,
+                                                                          &colors.shades[shade]);
         if (wholly && stained) stain_quad(quad, voxels, &colors.stains[shade]);
     }
     for (const PackedQuad quad : mesh.blocks[plants].quads) {
         const Light levels = light[index_around({})].at(index_in_chunk(quad.voxel()));
-        colors.shades[mesh.first_shade(plants) + quad.first_shade()] = {mean_light(std::bit_cast<std::uint32_t>(levels), 1), no_bounce};
+        colors.shades[mesh.first_shade(plants) + quad.first_shade()] = {
+            mean_light(std::bit_cast<std::uint32_t>(levels), 1), no_bounce};
     }
     const std::uint32_t first_vertex = mesh.first_shade(quad_parts);
     for (const auto& [quad, shade, wholly] : vertices_) {
         const PackedVertex& vertex = mesh.smooth.vertices[shade - first_vertex];
-        colors.shades[shade] = wholly ? paint_vertex(vertex) : Shade{light_of_vertex(vertex.voxel(false)), colors.shades[shade].bounce};
-        if (wholly && stained) colors.stains[shade] = static_cast<std::uint32_t>(voxels.stain(vertex.voxel(true)));
+        colors.shades[shade] =
+            wholly ? paint_vertex(vertex)
+                   : Shade{light_of_vertex(vertex.voxel(false)), colors.shades[shade].bounce};
+        if (wholly && stained)
+            colors.stains[shade] = static_cast<std::uint32_t>(voxels.stain(vertex.voxel(true)));
     }
-    if (std::ranges::all_of(colors.stains, std::logical_not{})) colors.stains = std::vector<std::uint32_t>();
+    if (std::ranges::all_of(colors.stains, std::logical_not{}))
+        colors.stains = std::vector<std::uint32_t>();
     return colors;
 }
 
-ChunkColors Painter::paint(const ChunkMesh& mesh, const Neighbourhood& voxels, const LightAround& light) {
+ChunkColors Painter::paint(const ChunkMesh& mesh, const Neighbourhood& voxels,
+                           const LightAround& light) {
     return repaint(mesh, voxels, light, {}, {});
 }
 

@@ -18,8 +18,11 @@ public:
 
     [[nodiscard]] ChunkColors paint(const ChunkMesh& mesh, const Neighbourhood& voxels,
                                     const LightAround& light);
-    /// Gives what `paint` would, and takes over from an older view of the chunk what the changes do not reach.
-    [[nodiscard]] ChunkColors repaint(const ChunkMesh& mesh, const Neighbourhood& voxels, const LightAround& light, const ChunkView& old, const Changes& changes);
+    /// Gives what `paint` would, and takes over from an older view of the chunk what the changes do
+    /// not reach.
+    [[nodiscard]] ChunkColors repaint(const ChunkMesh& mesh, const Neighbourhood& voxels,
+                                      const LightAround& light, const ChunkView& old,
+                                      const Changes& changes);
 
 private:
     struct Bounced {
@@ -36,7 +39,8 @@ private:
 
     void add_task(std::vector<Task>& tasks, Task task, const VoxelBox& cells);
     /// Fills the tasks, and copies what is kept. `old` may be empty.
-    void plan(const ChunkMesh& mesh, const ChunkView& old, const Changes& reached, ChunkColors& colors);
+    void plan(const ChunkMesh& mesh, const ChunkView& old, const Changes& reached,
+              ChunkColors& colors);
     template <int Axis, bool Wholly>
     void paint_quad(PackedQuad quad, Shade* out);
     /// The four bounces that reach a cell along a surface that faces along the axis.
@@ -46,9 +50,9 @@ private:
     [[nodiscard]] std::uint32_t light_of_vertex(VoxelPos outside) const;
 
     Surroundings around_;
- std::vector<Task> quads_, vertices_;
- Surroundings::Rows needed_;
- std::vector<std::uint32_t> old_places_;  ///< A hash table of an old mesh's quads or vertices.
+    std::vector<Task> quads_, vertices_;
+    Surroundings::Rows needed_;
+    std::vector<std::uint32_t> old_places_;  ///< A hash table of an old mesh's quads or vertices.
     /// Neighbouring quads share cells. What has the current stamp is known.
     std::vector<Bounced> bounced_ =
         std::vector<Bounced>(std::size_t{Surroundings::side} * Surroundings::steps[1]);

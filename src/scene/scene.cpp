@@ -96,7 +96,8 @@ void Scene::note(const WorldChange& change) {
     if (change.kind != Kind::light) edited_voxels_ += change.box.volume();
     const auto reshapes = [&](ChunkPos pos) {
         if (change.kind == Kind::stains || change.kind == Kind::light) return false;
-        if (change.kind == Kind::rock) return change.box.grown(SmoothMesher::reach).meets(voxels_of(pos));
+        if (change.kind == Kind::rock)
+            return change.box.grown(SmoothMesher::reach).meets(voxels_of(pos));
         return change.box.grown(1).meets(voxels_of(pos)) &&
                distance_squared(pos, chunk_of(change.box.min)) <= 1;
     };
@@ -115,7 +116,7 @@ void Scene::note(const WorldChange& change) {
             if (stale == stale_.end()) return;
             stale->second.geometry = stale->second.geometry || reshapes(pos);
             stale->second.rock = stale->second.rock || (reshapes(pos) && change.kind == Kind::rock);
-        VoxelBox& box = change.kind == Kind::light ? stale->second.colors.light
+            VoxelBox& box = change.kind == Kind::light ? stale->second.colors.light
                                                        : stale->second.colors.surfaces;
             box = box.joined(change.box.moved(-origin_of(pos)));
         });

@@ -53,7 +53,8 @@ std::uint32_t Surroundings::bounce_bytes(std::int64_t weighted) {
 
 std::int64_t Surroundings::packed_tint(Color color) {
     const glm::ivec3 tint = tint_from(color);
-    return tint.r + tint.g * (std::int64_t{1} << field_bits) + tint.b * (std::int64_t{1} << 2 * field_bits);
+    return tint.r + tint.g * (std::int64_t{1} << field_bits) +
+           tint.b * (std::int64_t{1} << 2 * field_bits);
 }
 
 void Surroundings::gather_row(const LightAround& light, int y, int z, bool past_ends) {
@@ -94,7 +95,10 @@ void Surroundings::gather_row(const LightAround& light, int y, int z, bool past_
 void Surroundings::gather(const Neighbourhood& voxels, const LightAround& light, const Rows& rows) {
     voxels_ = &voxels;
     for (int y = 0; y < side; ++y) {
-        for_each_bit(rows.by_layer[y], [&](int z) { gather_row(light, y - light_margin, z - light_margin, (rows.past_ends[y] >> z & 1) != 0); });
+        for_each_bit(rows.by_layer[y], [&](int z) {
+            gather_row(light, y - light_margin, z - light_margin,
+                       (rows.past_ends[y] >> z & 1) != 0);
+        });
     }
     const VoxelBox& box = rows.bounced;
     for (int y = box.min.y - bounce_reach; y <= box.max.y + bounce_reach; ++y) {
@@ -108,6 +112,6 @@ void Surroundings::gather(const Neighbourhood& voxels, const LightAround& light,
                 ~(open(-1) >> (chunk_edge - rim) | open(0) << rim | open(1) << (chunk_edge + rim));
         }
     }
-    }
+}
 
 }  // namespace karst

@@ -27,11 +27,13 @@ public:
     /// The cells that will be asked about. They lie within `light_margin` of the chunk.
     struct Rows {
         std::array<std::uint64_t, side> by_layer{};  ///< A bit for each z.
-        std::array<std::uint64_t, side> past_ends{};  ///< Those of them with cells outside the chunk's x.
+        std::array<std::uint64_t, side>
+            past_ends{};  ///< Those of them with cells outside the chunk's x.
         VoxelBox bounced = VoxelBox::nothing();  ///< Holds those whose bounces will be.
 
         void add(const VoxelBox& cells, bool with_bounce) {
-            const std::uint64_t bits = (std::uint64_t{2} << (cells.max.z + light_margin)) - (std::uint64_t{1} << (cells.min.z + light_margin));
+            const std::uint64_t bits = (std::uint64_t{2} << (cells.max.z + light_margin)) -
+                                       (std::uint64_t{1} << (cells.min.z + light_margin));
             const std::uint64_t past = cells.min.x < 0 || cells.max.x >= chunk_edge ? bits : 0;
             for (int y = cells.min.y; y <= cells.max.y; ++y) {
                 by_layer[y + light_margin] |= bits;
@@ -86,7 +88,11 @@ private:
         const Chunk& chunk = *voxels_->chunks[which];
         const Stain stain = chunk.stains().at(index);
         const MaterialInfo& material = voxels_->materials[chunk.at(index)];
-        const Color color = stain != Stain::none ? color_of(stain) : (facing == 0 ? material.top : facing == 1 ? material.side : material.bottom).color;
+        const Color color = stain != Stain::none ? color_of(stain)
+                                                 : (facing == 0   ? material.top
+                                                    : facing == 1 ? material.side
+                                                                  : material.bottom)
+                                                       .color;
         const Stain key = stain_of(color);
         Tint& known = tints_[static_cast<std::uint32_t>(key) * 0x9e3779b1U >> 24];
         if (known.color != key) known = {key, packed_tint(color)};
@@ -98,7 +104,7 @@ private:
     const Neighbourhood* voxels_ = nullptr;
     std::vector<std::uint32_t> cells_ = std::vector<std::uint32_t>(std::size_t{side} * side * side);
     std::array<std::uint64_t, std::size_t{bit_side} * bit_side>
-        opaque_{};  ///< A word for each row.
+        opaque_{};                           ///< A word for each row.
     mutable std::array<Tint, 256> tints_{};  ///< Those of the latest colours, by hash.
 };
 

@@ -76,8 +76,10 @@ void ChunkDiff::invert() {
 
 bool ChunkDiff::moves_rock(const MaterialTable& materials) const {
     return materials.has_smooth() && std::ranges::any_of(runs, [&](const ChangedRun<Voxel>& run) {
-        return run.before.density != run.after.density || materials.is_smooth(run.before.material) || materials.is_smooth(run.after.material);
-    });
+               return run.before.density != run.after.density ||
+                      materials.is_smooth(run.before.material) ||
+                      materials.is_smooth(run.after.material);
+           });
 }
 
 VoxelBox ChunkDiff::bounds() const { return bounds_of(runs, pos); }

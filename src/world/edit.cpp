@@ -192,9 +192,12 @@ ChunkDiff diff_of(const Edit& edit, const VoxelBox& within, ChunkPos pos, const 
     const Editor editor(edit, materials, read);
     // One open voxel that takes another's place, as a torch does air's, moves no rock.
     const auto* box = std::get_if<VoxelBox>(&edit.region);
-    if (edit.mode == Edit::Mode::put && box != nullptr && box->min == box->max && !materials.is_solid(edit.material) && within.contains(box->min)) {
+    if (edit.mode == Edit::Mode::put && box != nullptr && box->min == box->max &&
+        !materials.is_solid(edit.material) && within.contains(box->min)) {
         if (const Voxel before = read(box->min); !materials.is_solid(before.material)) {
-            if (chunk_of(box->min) == pos) diff.note(index_in_chunk(box->min), before, {edit.material, before.density}, {}, {});
+            if (chunk_of(box->min) == pos)
+                diff.note(index_in_chunk(box->min), before, {edit.material, before.density}, {},
+                          {});
             return diff;
         }
     }

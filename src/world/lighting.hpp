@@ -21,7 +21,8 @@ public:
     [[nodiscard]] std::optional<Light> peek(VoxelPos p, bool may_work);
     /// While `lease` lives, the world's watcher hears of every change to this light.
     [[nodiscard]] LightAround around(ChunkPos pos, LightLease& lease);
-    /// Works out the light of these chunks as if darkness lay round them and those at hand. Returns the first one's.
+    /// Works out the light of these chunks as if darkness lay round them and those at hand. Returns
+    /// the first one's.
     ChunkLight load(const ChunkBox& chunks) {
         const auto lock = locked_with(chunks);
         return *field_.find(chunks.min);

@@ -135,7 +135,8 @@ std::int64_t World::commit(const History::Step& step) {
     using enum WorldChange::Kind;
     auto next_box = reshaped.begin();
     for (const ChunkDiff& diff : step) {
-        if (!diff.runs.empty()) watcher_({diff.moves_rock(materials()) ? rock : blocks, *next_box++});
+        if (!diff.runs.empty())
+            watcher_({diff.moves_rock(materials()) ? rock : blocks, *next_box++});
         if (!diff.stain_runs.empty()) watcher_({stains, diff.stain_bounds()});
     }
     for (const VoxelBox& box : relit) watcher_({light, box});

@@ -24,9 +24,11 @@ struct WorldOptions {
 /// What has become different within a box.
 struct WorldChange {
     enum class Kind : std::uint8_t {
- blocks,  ///< Voxels, but no smooth surface.
- rock,  ///< Voxels of any kind.
- stains, light };
+        blocks,  ///< Voxels, but no smooth surface.
+        rock,    ///< Voxels of any kind.
+        stains,
+        light
+    };
 
     Kind kind;
     VoxelBox box;

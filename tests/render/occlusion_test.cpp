@@ -15,7 +15,8 @@ TEST(Occlusion, KeepsEveryChunkThatARayCanReach) {
         MeshQueue queue(test.world);
         ChunkBox{{-3, -3, -3}, {2, 2, 2}}.for_each([&](ChunkPos pos) {
             const ChunkView view = queue.mesh_now({pos}).view;
-            occlusion.set(pos, view.portals, view.mesh != nullptr, view.mesh && !view.mesh->smooth.indices.empty());
+            occlusion.set(pos, view.portals, view.mesh != nullptr,
+                          view.mesh && !view.mesh->smooth.indices.empty());
         });
         for (int views = 0; views < 60;) {
             const Camera camera = Camera::looking(
