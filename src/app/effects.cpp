@@ -51,7 +51,7 @@ void Effects::add_to(Frame& frame, Material held) const {
     if (const MaterialInfo& material = world_.materials()[held]; material.emits()) {
         const Camera& head = frame.cameras[0];
         frame.lights.emplace_back(world_, head.eye + head.axes * Vec3(0.2, -0.15, 0),
-                                  to_linear(color_of_light(material)) * 1.1F * dimmed);
+                                  to_linear(color_of_light(material)) * 1.8F * dimmed);
     }
     const auto fading = static_cast<float>(std::max(1 - since_blast_ / flash_seconds, 0.0));
     const glm::vec3 flash = glm::vec3(14, 7, 2.5) * fading * fading;
@@ -64,7 +64,7 @@ void Effects::add_to(Frame& frame, Material held) const {
         frame.lights.emplace_back(
             world_,
             world_.materials()[world_.at(voxel_at(raised))].is_opaque() ? flare.place : raised,
-            color * 3.F);
+            color * 5.F);
         frame.chips.push_back({flare.place, static_cast<float>(flare.size),
                                static_cast<float>(flare.turn), (color * 4.F + 0.3F) * dimmed});
     }

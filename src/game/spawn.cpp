@@ -111,14 +111,19 @@ std::optional<Vec3> cave_floor(const World& world, Footing& footing, VoxelPos ce
     return std::nullopt;
 }
 
+double length_of_view(const World& world, Vec3 eye, double yaw) {
+    double length = 0;
+    for (const double aside : {-12, -4, 4, 12}) {
+        const auto hit = cast_ray(world, eye, Look{yaw + aside, 0}.forward(), 48);
+        length += hit ? hit->distance : 48;
+    }
+    return length;
+}
+
 double yaw_of_longest_view(const World& world, Vec3 eye) {
     double best = 0, longest = 0;
     for (int yaw = 0; yaw < 360; yaw += 10) {
-        double length = 0;
-        for (const double aside : {-12, -4, 4, 12}) {
-            const auto hit = cast_ray(world, eye, Look{yaw + aside, 0}.forward(), 48);
-            length += hit ? hit->distance : 48;
-        }
+        const double length = length_of_view(world, eye, yaw);
         if (length > longest) std::tie(best, longest) = std::pair(yaw, length);
     }
     return best;
@@ -134,11 +139,18 @@ SavedPlayer find_spawn(const World& world) {
         if (place) return {*place};
     }
     for (const Rooms& rooms : world.recipe().rooms) {
-        // In the aisle, which is always free, looking across the room.
+        // In the aisle, which is always free, at the middle of whichever wall has the clearest view.
         const VoxelBox room = room_in(rooms, {});
-        const Body body{.feet = corner_of(room.min) + Vec3(1.5, 0, 1.5)};
-        if (is_embedded(world, body) || !is_grounded(world, body)) continue;
-        return {body.feet, {90 + glm::degrees(std::atan2(room.size(2), room.size(0))), 0}};
+        std::optional<SavedPlayer> best;
+        double longest = 0;
+        for (int side = 0; side < 4; ++side) {
+            const Look look{side * 90.0, 0};
+            const Vec3 half = (corner_of(room.max) - corner_of(room.min)) * Vec3(0.5, 0, 0.5);
+            const Body body{.feet = corner_of(room.min) + Vec3(0.5, 0, 0.5) + half - look.forward() * (half - 1.0)};
+            const double length = length_of_view(world, body.eye(), look.yaw);
+            if (length > longest && !is_embedded(world, body) && is_grounded(world, body)) std::tie(best, longest) = std::pair(SavedPlayer{body.feet, look}, length);
+        }
+        if (best) return *best;
     }
     Evaluator evaluator(world.recipe().tape);
     std::vector<std::int32_t> heights = {0};

@@ -114,10 +114,9 @@ vec3 texel(Pattern pattern, int x, int y, vec3 color, vec3 accent) {
             return color * dressed(x % 8, y % 8, 8, 8, x, y) *
                    (1 + 0.16F * random_at(x / 8, y / 8, 24));
         case Pattern::lava: {
-            const Pebble crust = pebble_at(x, y, 3, 25);
-            const float cooled =
-                glm::smoothstep(0.6F, 3.4F, crust.to_border + 0.9F * crust.tone + 0.5F * grain);
-            return glm::mix(color * vec3(1, 1.9F - cooled, 1), accent, cooled);
+            // Bright seams wind between cooler drifts.
+            const float seam = std::abs(patches(x, y, 3, 25) + 0.35F * patches(x, y, 6, 28)) + 0.04F * grain;
+            return seam < 0.2F ? color * vec3(1, 3.2F - 10 * std::max(seam, 0.F), 1) : glm::mix(color, accent, glm::smoothstep(0.2F, 0.65F, seam));
         }
         default: return color;
     }

@@ -32,7 +32,7 @@ Placing place_in(const Region& region, VoxelPos p) {
 constexpr double inset = 0.85;
 
 constexpr int soot_reach = 3;
-constexpr Color soot{22, 19, 18};
+constexpr Color soot{36, 32, 30};
 
 /// A blast's sphere, drawn in here and there by up to 0.8 m.
 Placing place_in_crater(const Sphere& sphere, VoxelPos p) {
@@ -59,7 +59,7 @@ public:
         if (edit_.mode == Edit::Mode::stain) return at.inside ? edit_.stain : stain;
         if (edit_.mode != Edit::Mode::blast || at.distance >= soot_reach) return stain;
         // In a few steps, so that neighbours share a run.
-        const int part = at.distance < 1 ? 216 : at.distance < 2 ? 160 : 88;
+        const int part = at.distance < 1 ? 176 : at.distance < 2 ? 128 : 72;
         return stain_of(blend(
             stain != Stain::none ? color_of(stain) : materials_[material].side.color, soot, part));
     }

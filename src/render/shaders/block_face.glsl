@@ -17,7 +17,7 @@ struct Spot {
 };
 
 // Texels stay crisp up close, with edges one pixel soft. `spread` is blocks a pixel.
-vec4 albedo(mat3 axes, vec2 within, vec2 spread, uint voxel_hash) {
+vec4 albedo(mat3 axes, vec2 within, vec2 spread, mat2 slopes, uint voxel_hash) {
     float side = float(textureSize(textures, 0).x);
     vec2 margin = max(0.5 * min(spread * side, 1.0), 1e-4);
     vec2 texel = clamp(within * side, margin, side - margin);
@@ -29,7 +29,7 @@ vec4 albedo(mat3 axes, vec2 within, vec2 spread, uint voxel_hash) {
     vec2 shuffles = vec2(notEqual(quad.ww & uvec2(shuffle_x, shuffle_y), uvec2(0)));
     uv += shuffles * vec2(voxel_hash & 15u, voxel_hash >> 4 & 15u) / 16.0;
     vec3 place = vec3(uv, float(quad.w & 0xffffu));
-    return vec4(tint, 1.0) * textureGrad(textures, place, dFdx(on_quad) * 0.6, dFdy(on_quad) * 0.6);
+    return vec4(tint, 1.0) * textureGrad(textures, place, slopes[0], slopes[1]);
 }
 
 // Towards a clean neighbour a stain breaks up, texel by texel.
@@ -63,7 +63,9 @@ Spot find_spot() {
     spot.point = point_on(axes, place);
     spot.normal = axes[2];
     spot.from_eye = spot.point - frame.eye[gl_ViewIndex].xyz;
-    spot.albedo = albedo(axes, within, spread, voxel_hash);
+    mat2 slopes = mat2(dFdx(on_quad), dFdy(on_quad)) * 0.6;
+    spot.albedo = albedo(axes, within, spread, slopes, voxel_hash);
+    float height = spot.albedo.g;
     if (quad.z != 0u) {
         vec4 stain = stain_at(quad.z + corner, within, spread, voxel_hash);
         spot.albedo.rgb = stained(spot.albedo.rgb, emission_and_mean.y, stain);
@@ -85,6 +87,15 @@ Spot find_spot() {
     mat2x4 above = shade_words(high) * (1.0 - within.x) + shade_words(high + 2u) * within.x;
     Shade shade = shade_from(below * (1.0 - within.y) + above * within.y);
     spot.daylight = daylight(shade);
+
+    // A lamp lies the way that its levels rise. Dark texels count as low, so their edges catch it.
+    vec3 along = (mix(shade_words(low + 2u)[0], shade_words(high + 2u)[0], within.y) - mix(shade_words(low)[0], shade_words(high)[0], within.y)).rgb;
+    vec3 upwards = (above[0] - below[0]).rgb, shares = lamplight(shade.levels.rgb);
+    vec2 towards = vec2(dot(along, shares), dot(upwards, shares)) / (shares.r + shares.g + shares.b + 0.02 + spot.daylight * frame.ambient.g);
+    if (dot(towards, towards) > 0.01) {
+        float beside = albedo(axes, fract(within + clamp(towards, -1.0, 1.0) / 16.0), spread, slopes, voxel_hash).g;
+        shade.bounce *= 1.0 + 0.9 * (height - beside) / (height + beside + 1e-3);
+    }
     spot.color = lit(spot.albedo.rgb, light_on(spot.point, spot.normal, shade, 0.01), emission_and_mean.x);
 
     if (frame.highlight.w != 0.0 && voxel == frame.highlight.xyz) {

@@ -104,5 +104,6 @@ vec3 with_brush(vec3 color, vec3 place) {
     vec3 past = abs(place - frame.brush_centre.xyz) - frame.brush_size.xyz;
     float outside = length(max(past, 0.0)) + min(max(past.x, max(past.y, past.z)), 0.0) - frame.brush_size.w;
     float rim = 1.0 - smoothstep(1.0, 2.0, abs(outside) / (distance(place, frame.eye[0].xyz) * frame.pixel_angle));
-    return mix(color, vec3(1.0, 0.8, 0.35), max(rim * 0.8, outside < 0.0 ? 0.07 : 0.0));
+    if (outside < 0.0) color = color * vec3(1.25, 1.15, 0.9) + vec3(0.004, 0.003, 0.001) / frame.exposure;
+    return mix(color, vec3(1.0, 0.8, 0.35) / frame.exposure, rim * 0.8);
 }
