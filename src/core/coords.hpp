@@ -90,9 +90,14 @@ struct GridBox {
     /// Whether `test` holds for some cell.
     template <class Test>
     [[nodiscard]] constexpr bool any_of(Test&& test) const {
-        bool found = false;
-        for_each([&](Pos p) { found = found || test(p); });
-        return found;
+        for (std::int32_t y = min.y; y <= max.y; ++y) {
+            for (std::int32_t z = min.z; z <= max.z; ++z) {
+                for (std::int32_t x = min.x; x <= max.x; ++x) {
+                    if (test(Pos{x, y, z})) return true;
+                }
+            }
+        }
+        return false;
     }
     friend constexpr bool operator==(GridBox, GridBox) = default;
 };

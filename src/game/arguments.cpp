@@ -55,7 +55,7 @@ Stain Arguments::stain() {
     if (accept("none")) return Stain::none;
     const std::string_view word = next();
     const auto color = parse_color(word);
-    if (!color) fail(in_quotes(word) + " is not a colour of # and six hex digits");
+    if (!color) fail(in_quotes(word) + " is not a colour like #80ff00");
     return stain_of(*color);
 }
 

@@ -139,16 +139,19 @@ SavedPlayer find_spawn(const World& world) {
         if (place) return {*place};
     }
     for (const Rooms& rooms : world.recipe().rooms) {
-        // In the aisle, which is always free, at the middle of whichever wall has the clearest view.
+        // In the aisle, which is always free, at the middle of whichever wall has the clearest
+        // view.
         const VoxelBox room = room_in(rooms, {});
         std::optional<SavedPlayer> best;
         double longest = 0;
         for (int side = 0; side < 4; ++side) {
             const Look look{side * 90.0, 0};
             const Vec3 half = (corner_of(room.max) - corner_of(room.min)) * Vec3(0.5, 0, 0.5);
-            const Body body{.feet = corner_of(room.min) + Vec3(0.5, 0, 0.5) + half - look.forward() * (half - 1.0)};
+            const Body body{.feet = corner_of(room.min) + Vec3(0.5, 0, 0.5) + half -
+                                    look.forward() * (half - 1.0)};
             const double length = length_of_view(world, body.eye(), look.yaw);
-            if (length > longest && !is_embedded(world, body) && is_grounded(world, body)) std::tie(best, longest) = std::pair(SavedPlayer{body.feet, look}, length);
+            if (length > longest && !is_embedded(world, body) && is_grounded(world, body))
+                std::tie(best, longest) = std::pair(SavedPlayer{body.feet, look}, length);
         }
         if (best) return *best;
     }

@@ -115,8 +115,10 @@ vec3 texel(Pattern pattern, int x, int y, vec3 color, vec3 accent) {
                    (1 + 0.16F * random_at(x / 8, y / 8, 24));
         case Pattern::lava: {
             // Bright seams wind between cooler drifts.
-            const float seam = std::abs(patches(x, y, 3, 25) + 0.35F * patches(x, y, 6, 28)) + 0.04F * grain;
-            return seam < 0.2F ? color * vec3(1, 3.2F - 10 * std::max(seam, 0.F), 1) : glm::mix(color, accent, glm::smoothstep(0.2F, 0.65F, seam));
+            const float seam =
+                std::abs(patches(x, y, 3, 25) + 0.35F * patches(x, y, 6, 28)) + 0.04F * grain;
+            return seam < 0.2F ? color * vec3(1, 3.2F - 10 * std::max(seam, 0.F), 1)
+                               : glm::mix(color, accent, glm::smoothstep(0.2F, 0.65F, seam));
         }
         default: return color;
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <unordered_set>
 #include <utility>
 
 namespace karst {
@@ -59,6 +60,12 @@ void MeshQueue::add(std::span<const MeshRequest> requests, bool urgent) {
     outstanding_ += requests.size();
     const std::lock_guard lock(mutex_);
     std::deque<MeshRequest>& queue = (urgent ? urgent_ : ordinary_).requests;
+    if (urgent && !queue.empty()) {
+        std::unordered_set<ChunkPos, ChunkPosHash> overtaken;
+        for (const MeshRequest& request : requests) overtaken.insert(request.pos);
+        outstanding_ -= std::erase_if(
+            queue, [&](const MeshRequest& old) { return overtaken.contains(old.pos); });
+    }
     queue.insert(queue.end(), requests.begin(), requests.end());
     start_workers();
 }

@@ -46,7 +46,7 @@ public:
     /// Does the work on the calling thread.
     [[nodiscard]] MeshResult mesh_now(MeshRequest request);
 
-    /// Urgent requests go before all others, and are never cancelled.
+    /// Urgent requests go before all others, and give way only to a later one for the same chunk.
     void add(std::span<const MeshRequest> requests, bool urgent);
     /// Takes back the ordinary requests that no worker has started.
     [[nodiscard]] std::deque<MeshRequest> cancel();

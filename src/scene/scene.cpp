@@ -136,7 +136,7 @@ void Scene::drop_far(double metres) {
 }
 
 void Scene::remesh_edits() {
-    std::vector<MeshRequest> requests;
+    std::vector<MeshRequest> requests, unshown;
     std::size_t meshes = 0;
     for (const ChunkPos pos : std::exchange(dirty_, {})) {
         Slot& slot = slot_for(pos);
@@ -145,7 +145,7 @@ void Scene::remesh_edits() {
         if (stale == stale_.end()) {
             // It has not been shown yet, so nothing need wait for it.
             slot = {pos, ++last_ticket_, State::requested};
-            queue_.add(std::array{MeshRequest{pos, slot.ticket}}, true);
+            unshown.push_back({pos, slot.ticket});
             continue;
         }
         slot = {pos, ++last_ticket_, State::edited};
@@ -164,6 +164,7 @@ void Scene::remesh_edits() {
         for (const MeshRequest& request : requests) awaited_.insert(request.pos);
         queue_.add(requests, true);
     }
+    if (!unshown.empty()) queue_.add(unshown, true);
 }
 
 void Scene::collect() {

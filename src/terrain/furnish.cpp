@@ -14,8 +14,13 @@ std::vector<std::int32_t> spread(std::int32_t low, std::int32_t high, int spacin
 
 class Furnisher {
 public:
-    Furnisher(const VoxelBox& room, std::vector<VoxelBox> taken, Random random)
-        : room_(room), taken_(std::move(taken)), random_(random) {}
+    Furnisher(const VoxelBox& room, const std::vector<VoxelBox>& taken, Random random)
+        : room_(room),
+          outer_(room.grown(Furnishing::max_sink)),
+          taken_(static_cast<std::size_t>(outer_.volume())),
+          random_(random) {
+        for (const VoxelBox& box : taken) take(box.clipped(outer_));
+    }
 
     void add(const Furnishing& what) {
         switch (what.on) {
@@ -28,6 +33,14 @@ public:
     std::vector<Placed> placed;
 
 private:
+    [[nodiscard]] std::size_t index_of(VoxelPos p) const {
+        return ((p.y - outer_.min.y) * outer_.size(2) + p.z - outer_.min.z) * outer_.size(0) + p.x -
+               outer_.min.x;
+    }
+    void take(const VoxelBox& box) {
+        box.for_each([&](VoxelPos p) { taken_[index_of(p)] = true; });
+    }
+
     [[nodiscard]] Placed shaped(const Furnishing& what, int turns) const {
         const Prefab& prefab = *what.prefab;
         const int filling = static_cast<int>(room_.size(1)) +
@@ -39,9 +52,10 @@ private:
     void offer(const Furnishing& what, Placed one, VoxelPos corner, const VoxelBox& within) {
         one.box = one.box.moved(corner);
         if (random_.real() >= what.chance || one.box.clipped(within) != one.box ||
-            std::ranges::any_of(taken_, [&](const VoxelBox& box) { return box.meets(one.box); }))
+            taken_[index_of(one.box.min)] ||
+            one.box.any_of([&](VoxelPos p) { return taken_[index_of(p)]; }))
             return;
-        taken_.push_back(one.box);
+        take(one.box);
         placed.push_back(one);
     }
 
@@ -90,16 +104,16 @@ private:
         }
     }
 
-    VoxelBox room_;
-    std::vector<VoxelBox> taken_;
+    VoxelBox room_, outer_;
+    std::vector<bool> taken_;  ///< For each voxel of the outer box.
     Random random_;
 };
 
 }  // namespace
 
 std::vector<Placed> furnish(const VoxelBox& room, const RoomStyle& style,
-                            std::vector<VoxelBox> taken, Random random) {
-    Furnisher furnisher(room, std::move(taken), random);
+                            const std::vector<VoxelBox>& taken, Random random) {
+    Furnisher furnisher(room, taken, random);
     for (const Furnishing& what : style.furnishings) furnisher.add(what);
     return std::move(furnisher.placed);
 }

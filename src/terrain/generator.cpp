@@ -90,14 +90,8 @@ Generator::Generator(const Recipe& recipe)
     solid_.resize(static_cast<std::size_t>(chunk_edge + deepest_layer_) * chunk_edge);
 }
 
-bool Generator::meets_rooms(const VoxelBox& box) const {
-    return std::ranges::any_of(recipe_.rooms, [&](const Rooms& rooms) {
-        return box.min.y <= rooms.highest() && box.max.y >= rooms.lowest();
-    });
-}
-
 bool Generator::is_surely_air(const VoxelBox& box) {
-    return layers_in(recipe_.flood, box.min.y) == 0 && !meets_rooms(box) &&
+    return layers_in(recipe_.flood, box.min.y) == 0 && !recipe_.meets_rooms(box) &&
            evaluator_.bounds(recipe_.ground, recipe_.roots_near(box)).high <= 0;
 }
 
@@ -125,7 +119,7 @@ Chunk Generator::generate(ChunkPos pos) {
     Mask bare = needs_densities_ ? find_ground_and_densities(pos) : find_ground(pos);
     const int floor_rows = layers_in(recipe_.floor, origin.y) * chunk_edge,
               flood_rows = layers_in(recipe_.flood, origin.y) * chunk_edge;
-    const bool has_structures = !recipe_.scatters.empty() || meets_rooms(voxels_of(pos));
+    const bool has_structures = !recipe_.scatters.empty() || recipe_.meets_rooms(voxels_of(pos));
     if (!needs_densities_ && !has_structures && !any(bare) && floor_rows + flood_rows == 0)
         return Chunk(Material::air);
 

@@ -36,7 +36,6 @@ private:
     /// Turns the masks into voxels, and draws the structures on those.
     [[nodiscard]] Chunk paint(ChunkPos pos);
     [[nodiscard]] Stains find_stains(const Chunk& chunk, std::int32_t y);
-    [[nodiscard]] bool meets_rooms(const VoxelBox& box) const;
 
     const Recipe& recipe_;
     Evaluator evaluator_;

@@ -59,6 +59,7 @@ struct Scatter {
     NodeId chance;  ///< That a cell of the grid has shapes; it ignores y.
     Interval length, radius;
     std::uint64_t seed;
+    std::optional<NodeId> where;  ///< At the first open voxel from the ground.
     /// If set, it stands in place of a tapering shape. `length` and `radius` then hold it.
     std::shared_ptr<const Prefab> prefab;
 
@@ -102,6 +103,11 @@ struct Recipe {
     std::vector<Staining> stains;
     Atmosphere atmosphere;
 
+    [[nodiscard]] bool meets_rooms(const VoxelBox& box) const {
+        return std::ranges::any_of(rooms, [&](const Rooms& some) {
+            return box.min.y <= some.highest() && box.max.y >= some.lowest();
+        });
+    }
     /// Holds `box`, and all the ground that decides what is scattered in it.
     [[nodiscard]] VoxelBox roots_near(const VoxelBox& box) const {
         VoxelBox near = box;

@@ -94,6 +94,15 @@ void check_name(const TomlValue& material, const MaterialTable& so_far) {
     }
 }
 
+/// Roughly that of the light, for an emitter that names none of its own.
+Color color_like(const std::array<std::uint8_t, 3>& emit) {
+    const auto part = [&](std::size_t i) {
+        return static_cast<std::uint8_t>(
+            std::max(255 - 11 * (std::ranges::max(emit) - emit[i]), 40));
+    };
+    return {part(0), part(1), part(2)};
+}
+
 template <std::size_t Count>
 std::array<std::uint8_t, Count> read_levels(const TomlValue& value, std::string_view usage) {
     const std::vector<TomlValue> items = value.items();
@@ -133,18 +142,21 @@ MaterialTable read_materials(const TomlValue& table, const AssetReader& read_ass
         const Pattern usual = shape == Shape::plant                          ? Pattern::blades
                               : shape == Shape::cube && entry.find("absorb") ? Pattern::pane
                                                                              : Pattern::grain;
-        const Surface base = surfaces.read(entry, {.pattern = usual});
+        const auto emit_value = entry.find("emit");
+        const auto emit = emit_value ? read_levels<3>(*emit_value, "[red, green, blue]")
+                                     : std::array<std::uint8_t, 3>{};
+        const Surface base = surfaces.read(
+            entry, {emit == decltype(emit){} ? Surface{}.color : color_like(emit), usual});
         MaterialInfo info{.name = entry.key(),
                           .top = surfaces.read_side(entry, "top", base),
                           .side = surfaces.read_side(entry, "side", base),
                           .bottom = surfaces.read_side(entry, "bottom", base),
-                          .shape = shape};
+                          .shape = shape,
+                          .emit = emit};
         if (const auto gloss = entry.find("gloss"))
             info.gloss = static_cast<float>(gloss->number(0, 1));
         if (const auto glow = entry.find("glow"))
             info.glow = static_cast<float>(glow->number(0, 4));
-        if (const auto emit = entry.find("emit"))
-            info.emit = read_levels<3>(*emit, "[red, green, blue]");
         if (const auto absorb = entry.find("absorb")) {
             info.absorb = read_levels<4>(*absorb, "[red, green, blue, sky]");
             if (info.shape == Shape::plant && std::ranges::max(*info.absorb) > 0)

@@ -21,13 +21,16 @@ double chance_in(const TomlValue& table, std::string_view key, double otherwise)
 
 /// One number, or the least and the most. What is left out is `otherwise`, brought within limits.
 std::array<int, 2> range_in(const TomlValue& table, std::string_view key, int low, int high,
-                            std::array<int, 2> otherwise) {
+                            std::array<int, 2> otherwise, std::string_view limited_by) {
     const auto value = table.find(key);
     if (!value) return {std::clamp(otherwise[0], low, high), std::clamp(otherwise[1], low, high)};
     const std::vector<TomlValue> ends = value->items();
     if (ends.empty() || ends.size() > 2)
         value->fail(in_quotes(key) + " needs one or two numbers", "write [least, most]");
-    const std::array range = {ends.front().integer(low, high), ends.back().integer(low, high)};
+    const std::array range = {ends.front().integer(1, 1024), ends.back().integer(1, 1024)};
+    if (std::min(range[0], range[1]) < low || std::max(range[0], range[1]) > high)
+        value->fail(fmt::format("{} must be from {} to {} here", in_quotes(key), low, high),
+                    fmt::format("keep within that, or change {}", limited_by));
     if (range[0] > range[1]) value->fail("the least is more than the most", "swap them");
     return range;
 }
@@ -186,10 +189,10 @@ Rooms StructureReader::read_rooms(const TomlValue& table, std::uint64_t seed) co
     // A ceiling and the floor above it each take a voxel, and a rock between keeps them apart.
     const int tallest = rooms.storey - 3, longest = rooms.cell - 2 * Rooms::margin;
     rooms.corridor_height = integer_in(table, "corridor_height", 2, tallest, rooms.corridor_height);
-    rooms.size =
-        range_in(table, "size", std::max(rooms.corridor_width + 2, 5), longest, rooms.size);
-    rooms.height =
-        range_in(table, "height", std::max(rooms.corridor_height, 3), tallest, rooms.height);
+    rooms.size = range_in(table, "size", std::max(rooms.corridor_width + 2, 5), longest, rooms.size,
+                          "cell or corridor_width");
+    rooms.height = range_in(table, "height", std::max(rooms.corridor_height, 3), tallest,
+                            rooms.height, "storey or corridor_height");
     rooms.loops = chance_in(table, "loops", rooms.loops);
     rooms.stairs = chance_in(table, "stairs", rooms.stairs);
     if (rooms.levels > 1 && rooms.stair_room() > longest) {

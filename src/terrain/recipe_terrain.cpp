@@ -52,7 +52,7 @@ public:
             count_materials(scatter);
         }
         for (const TomlValue& rooms : list_in(root, "rooms", Recipe::max_rooms)) {
-            recipe_.rooms.push_back(structures.read_rooms(rooms, own_seed()));
+            add_rooms(rooms, structures.read_rooms(rooms, own_seed()));
             count_materials(rooms);
         }
         for (const TomlValue& stain : list_in(root, "stains", Recipe::max_stains))
@@ -153,7 +153,8 @@ private:
     }
 
     void read_scatter(const TomlValue& table, const StructureReader& structures) {
-        table.allow_only({"shape", "material", "prefab", "spacing", "chance", "length", "radius"});
+        table.allow_only(
+            {"shape", "material", "prefab", "spacing", "chance", "where", "length", "radius"});
         const auto chance = table.find("chance"), length = table.find("length"),
                    radius = table.find("radius");
         const TomlValue shape = table.require("shape", "shape = \"hanging\"");
@@ -162,6 +163,7 @@ private:
             .spacing = table.require("spacing", "spacing = 4").integer(1, 1024),
             .chance = chance ? compile(*chance) : tape_.constant(1),
             .seed = own_seed()};
+        if (const auto where = table.find("where")) scatter.where = compile(*where);
         if (chance && (tape_[scatter.chance].axes & on_y) != 0)
             chance->fail("the chance depends on y",
                          "use only x and z: it is rolled once for a column");
@@ -184,6 +186,21 @@ private:
                            "name a cube, a smooth material or a plant");
         }
         recipe_.scatters.push_back(std::move(scatter));
+    }
+
+    void add_rooms(const TomlValue& table, Rooms rooms) {
+        const std::string span =
+            fmt::format("these rooms reach from y = {} to {}", rooms.lowest(), rooms.highest());
+        if (recipe_.floor && rooms.lowest() <= recipe_.floor->y)
+            table.fail(span + ", into the terrain's floor", "raise their y, or lower the floor");
+        if (recipe_.top && rooms.highest() > *recipe_.top)
+            table.fail(span + ", past the terrain's top", "lower their y, or raise the top");
+        for (const Rooms& other : recipe_.rooms) {
+            if (rooms.lowest() <= other.highest() && other.lowest() <= rooms.highest())
+                table.fail(span + ", and would wall in earlier ones",
+                           "give them another y, or make them a style of the earlier ones");
+        }
+        recipe_.rooms.push_back(std::move(rooms));
     }
 
     /// Refuses the table if it has brought the terrain's materials past their limit.

@@ -183,8 +183,8 @@ public:
                     {well.min.moved(-1, -Furnishing::max_sink, -1), well.max.moved(1, 3, 1)});
             }
         }
-        for (const Placed& one : furnish(room, plan_.style(cell), std::move(taken),
-                                         plan_.random(Roll::furniture, cell)))
+        for (const Placed& one :
+             furnish(room, plan_.style(cell), taken, plan_.random(Roll::furniture, cell)))
             one.draw(canvas_);
     }
 

@@ -49,7 +49,7 @@ struct Rooms {
     [[nodiscard]] std::int32_t lowest() const {
         return y - (levels - 1) * storey - Furnishing::max_sink;
     }
-    [[nodiscard]] std::int32_t highest() const { return y + storey; }
+    [[nodiscard]] std::int32_t highest() const { return y + height[1] - 1 + Furnishing::max_sink; }
     /// The least length of a room that holds a stair.
     [[nodiscard]] int stair_room() const { return storey + 2 * aisle; }
 };

@@ -81,11 +81,16 @@ void for_each_root(const Recipe& recipe, const Scatter& scatter, const VoxelBox&
     const auto height = static_cast<int>(near.size(1));
     const std::vector<double> ground =
         sample_columns(recipe.tape, recipe.ground, columns, near.min.y, height);
+    const std::vector<double> allowed =
+        scatter.where ? sample_columns(recipe.tape, *scatter.where, columns, near.min.y, height)
+                      : std::vector<double>();
     const int way = scatter.shape == Scatter::Shape::hanging ? -1 : 1;
     for (std::size_t column = 0; column < columns.size(); ++column) {
         const auto is_rock = [&](int i) { return ground[column * height + i] > 0; };
         for (int i = 1; i + 1 < height; ++i) {
-            if (is_rock(i) || !is_rock(i - way)) continue;
+            if (is_rock(i) || !is_rock(i - way) ||
+                (scatter.where && allowed[column * height + i] <= 0))
+                continue;
             int gap = 1;
             while (i + gap < height && !is_rock(i + gap)) ++gap;
             visit(columns[column].moved(0, i, 0), way, i + gap == height ? 0 : gap);

@@ -1,6 +1,7 @@
 #include "terrain/shafts.hpp"
 
 #include "field/columns.hpp"
+#include "field/evaluator.hpp"
 
 namespace karst {
 
@@ -40,6 +41,26 @@ std::int32_t highest_in_shafts(const Recipe& recipe, ChunkPos from,
         highest = quiet;
     }
     return highest;
+}
+
+double densest_in(const Recipe& recipe, ChunkPos pos) {
+    return Evaluator(recipe.tape).bounds(recipe.ground, voxels_of(pos)).high;
+}
+
+std::int32_t highest_denser(const Recipe& recipe, ChunkPos from, double ceiling,
+                            std::int32_t lowest) {
+    Evaluator evaluator(recipe.tape);
+    std::int32_t thin = from.y + 1;
+    while (thin - lowest > 1) {
+        const std::int32_t middle = lowest + (thin - lowest) / 2;
+        const VoxelBox box{origin_of({from.x, middle - 1, from.z}),
+                           voxels_of(from.along(1, 1)).max};
+        // Bounds over a long way are a little looser than over one chunk.
+        (!recipe.meets_rooms(box) && evaluator.bounds(recipe.ground, box).high <= ceiling * 1.01
+             ? thin
+             : lowest) = middle;
+    }
+    return lowest;
 }
 
 }  // namespace karst

@@ -57,7 +57,9 @@ public:
     [[nodiscard]] Stain stained(Material material, Stain stain, Placing at) const {
         if (!materials_.is_solid(material)) return stain;
         if (edit_.mode == Edit::Mode::stain) return at.inside ? edit_.stain : stain;
-        if (edit_.mode != Edit::Mode::blast || at.distance >= soot_reach) return stain;
+        if (edit_.mode != Edit::Mode::blast ||
+            at.distance >= std::min<double>(soot_reach, std::get<Sphere>(edit_.region).radius))
+            return stain;
         // In a few steps, so that neighbours share a run.
         const int part = at.distance < 1 ? 176 : at.distance < 2 ? 128 : 72;
         return stain_of(blend(

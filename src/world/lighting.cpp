@@ -6,7 +6,7 @@ namespace karst {
 namespace {
 
 /// Asking for single voxels leases nothing, and frees what is not leased once it has this much.
-constexpr std::size_t unleased_bytes = std::size_t{256} << 20;
+constexpr std::size_t unleased_bytes = std::size_t{96} << 20;
 
 }  // namespace
 
@@ -19,7 +19,9 @@ void Lighting::add_column(std::unique_lock<std::mutex>& lock, ChunkPos column,
                           const std::vector<std::int32_t>& ys) {
     const auto known = columns_.find(column);
     SkyScan scan = known != columns_.end() ? known->second.scan : SkyScan(column.x, column.z);
-    const std::uint64_t revision = revision_;
+    const auto is_current = std::make_shared<bool>(true);
+    std::erase_if(in_progress_, [](const auto& entry) { return entry.second.expired(); });
+    in_progress_.emplace_back(column, is_current);
     lock.unlock();
     scan.descend(world_, ys.front());
     std::vector<ChunkLight> made;
@@ -28,7 +30,7 @@ void Lighting::add_column(std::unique_lock<std::mutex>& lock, ChunkPos column,
             {std::make_shared<const Optics>(*world_.chunk(column.along(1, y)), world_.materials()),
              scan.sunlit(y)});
     lock.lock();
-    if (revision != revision_) return;
+    if (!*is_current) return;
 
     Column& kept = columns_.try_emplace(column, Column{scan}).first->second;
     if (!kept.scan.reaches(ys.front())) kept.scan = scan;
@@ -82,11 +84,14 @@ LightAround Lighting::around(ChunkPos pos, LightLease& lease) {
 std::vector<VoxelBox> Lighting::update(std::span<const VoxelBox> changed,
                                        const std::function<void()>& swap) {
     const std::lock_guard lock(mutex_);
-    ++revision_;
     swap();
     std::unordered_map<ChunkPos, std::int32_t, ChunkPosHash> highest_changes;
     for (const VoxelBox& box : changed) {
         const ChunkPos pos = chunk_of(box.min);
+        for (const auto& [place, flag] : in_progress_) {
+            if (const auto is_current = flag.lock(); is_current && place == column_of(pos))
+                *is_current = false;
+        }
         if (field_.has(pos))
             field_.change_voxels(
                 pos, std::make_shared<const Optics>(*world_.chunk(pos), world_.materials()), box);

@@ -48,7 +48,8 @@ private:
     static ChunkPos column_of(ChunkPos pos) { return {pos.x, 0, pos.z}; }
     /// Returns with the lock held and all of `chunks` in the field.
     std::unique_lock<std::mutex> locked_with(const ChunkBox& chunks);
-    /// Adds the column's chunks, unless an edit comes between. It lets go of the lock meanwhile.
+    /// Adds the column's chunks, unless an edit to it comes between. It lets go of the lock
+    /// meanwhile.
     void add_column(std::unique_lock<std::mutex>& lock, ChunkPos column,
                     const std::vector<std::int32_t>& ys);
     void settle(const std::function<void(const VoxelBox&)>& changed = {});
@@ -58,7 +59,9 @@ private:
     std::mutex mutex_;  ///< Guards all below, and is taken before the world's own.
     LightField field_;
     std::unordered_map<ChunkPos, Column, ChunkPosHash> columns_;
-    std::uint64_t revision_ = 0;
+    /// Columns that threads are preparing outside the lock, and whether no edit has touched them
+    /// since.
+    std::vector<std::pair<ChunkPos, std::weak_ptr<bool>>> in_progress_;
 };
 
 }  // namespace karst

@@ -36,13 +36,17 @@ void SkyScan::descend(const World& world, std::int32_t chunk_y) {
         // Bounds for single columns cost more, but see down shafts and along endless walls.
         if (looks_ % 8 == 7)
             skip_to(highest_in_shafts(world.recipe(), next_, open_) >> chunk_shift);
-        if (looks_ >= patience) skip_to(trusted_height / chunk_edge - 1);
+        if (looks_ >= patience && next_.y >= trusted_height / chunk_edge)
+            skip_to(
+                highest_denser(world.recipe(), next_, ceiling_, trusted_height / chunk_edge - 1));
         const std::optional<ChunkPos> found = world.skip_air(next_, all_chunks.min.y);
         next_.y = found ? found->y : all_chunks.min.y - 1;
         if (reaches(chunk_y)) return;
 
-        const bool is_edited = world.highest_edited(next_) == next_.y;
-        looks_ += is_edited ? 0 : 1;
+        // Edits and rooms come to an end, so they need no limit.
+        const bool has_end =
+            world.highest_edited(next_) == next_.y || world.recipe().meets_rooms(voxels_of(next_));
+        if (!has_end && ++looks_ == patience) ceiling_ = densest_in(world.recipe(), next_);
         close_columns(world.chunk(next_)->mark([&](Material m) {
             return looks_ > 2 * patience || world.materials()[m].shades_sky();
         }));

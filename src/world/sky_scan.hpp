@@ -11,8 +11,9 @@ class World;
 /// the top of the world, skips what bounds prove empty, and goes only as far down as it is asked.
 class SkyScan {
 public:
-    /// Chunks that it looks into before it stops trusting a formula's bounds. It then takes the
-    /// terrain above `trusted_height` for clear, and after as many again the rest for shaded.
+    /// Chunks that it looks into before it stops trusting a formula's bounds. Above
+    /// `trusted_height` it then skips what they show to be no denser than those, and after as many
+    /// again takes the rest for shaded.
     static constexpr int patience = 256;
     static constexpr std::int32_t trusted_height = 1024;
 
@@ -38,6 +39,7 @@ private:
     RowSet open_;                                ///< Those columns: a word for each z.
     ChunkPos next_;                              ///< The highest chunk not yet looked into.
     int looks_ = 0;
+    double ceiling_ = 0;  ///< The most that bounds allowed the ground where patience ran out.
 };
 
 }  // namespace karst

@@ -140,6 +140,18 @@ TEST(Sky, IsFoundUnderAFormulaWithLooseBounds) {
     const TestWorld test("max(-y, 9 - abs(y - 700) - abs(x) / 4, sin(y) - sin(y + 0.001) - 0.5)");
     EXPECT_EQ(sky_at(test.world, {100, 0, 0}), 31);
     EXPECT_LT(sky_at(test.world, {0, 0, 0}), 5);
+
+    // Bounds cannot rule these floating rocks out at any height.
+    const std::string rocks = ", perlin(x / 20, y / 20, z / 20) - 0.99)";
+    EXPECT_EQ(sky_at(TestWorld("max(1500 - y" + rocks).world, {0, 1499, 0}), 0);
+    EXPECT_EQ(sky_at(TestWorld("max(-y, 3 - abs(y - 3000)" + rocks).world, {0, 2990, 0}), 0);
+}
+
+TEST(Sky, PassesBetweenAnyNumberOfLevelsOfRooms) {
+    const TestWorld test(recipe_from(
+        stone_where("-1") +
+        "[[rooms]]\nlevels = 256\nstorey = 64\ncell = 76\n[[rooms.styles]]\nwall = 'stone'"));
+    EXPECT_EQ(sky_at(test.world, {0, -17000, 0}), 31);
 }
 
 TEST(Light, TheCommandFollowsTheRule) {

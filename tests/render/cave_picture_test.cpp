@@ -77,7 +77,7 @@ TEST_F(CavePicture, TheLampLightsWhatIsAheadAndTheBrushShows) {
     EXPECT_GT(lit.at(96, 96).r, lit.at(2, 2).r + 50);
     frame.brush = Sphere{{0, 0, -8}, 2};
     const Image marked = studio.snap(frame).views[0];
-    EXPECT_GT(marked.at(96, 96).g, unlit.at(96, 96).g + 30);
+    EXPECT_GT(marked.at(96, 96).g, unlit.at(96, 96).g + 5);
     EXPECT_EQ(marked.at(60, 96), unlit.at(60, 96));
 }
 

@@ -150,7 +150,7 @@ TEST(Golden, HashesHoldAcrossInstructionSetsThreadsAndLoadOrders) {
         {load_recipe("sea-cave", -3),
          {{999'999'900, -12, 0}, {1'000'000'000, 12, 30}},
          0x56267e672ef41154U},
-        {load_recipe("dungeon", 3), far, 0xdda0fadccf4ae83fU},
+        {load_recipe("dungeon", 3), far, 0xac9259546862a961U},
         {load_recipe("flat"), near, 0x6e44ca875150f442U},
         {recipe_from(overhangs), near, 0x393c5540fd8d8c89U},
         {recipe_from(everything), far, 0x6fc93416e1d38b19U}};

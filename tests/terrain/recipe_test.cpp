@@ -48,7 +48,8 @@ TEST(Recipe, MistakesNameTheLineAndTheFix) {
 }
 
 TEST(Recipe, ThoseInTheManualCompile) {
-    for (const char* page : {KARST_SOURCE "/README.md", KARST_SOURCE "/docs/recipes.md", KARST_SOURCE "/docs/light.md", KARST_SOURCE "/docs/structures.md"}) {
+    for (const char* page : {KARST_SOURCE "/README.md", KARST_SOURCE "/docs/recipes.md",
+                             KARST_SOURCE "/docs/light.md", KARST_SOURCE "/docs/structures.md"}) {
         const std::string text = contents(page);
         const std::size_t start = text.find("```toml\n") + 8;
         EXPECT_EQ(mistake_in(text.substr(start, text.find("```", start) - start)), "") << page;

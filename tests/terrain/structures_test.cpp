@@ -189,6 +189,15 @@ TEST(Prefabs, StandAndHangWholeAcrossChunkBorders) {
     }
 }
 
+TEST(Prefabs, GrowOnlyWhereTheyAreAllowed) {
+    const TestWorld test(recipe_from(
+        stone_where("x / 4 - y") + lamp_shop +
+        "[[scatter]]\nmaterial = 'torch'\nshape = 'standing'\nspacing = 1\nwhere = 'y > 2'"));
+    const auto torch = static_cast<std::size_t>(test.world.materials().require("torch", {}));
+    EXPECT_EQ(count_voxels(test.world, {{-30, -9, 0}, {29, 1, 0}})[torch], 0);
+    EXPECT_EQ(count_voxels(test.world, {{10, 2, 0}, {29, 9, 0}})[torch], 20);
+}
+
 TEST(Structures, MistakesNameTheLineAndTheFix) {
     const std::string base = stone_where("-y");  // Five lines.
     const std::string prefab = base + "[prefabs.p]\nkey = { s = 'stone' }\n",
@@ -216,7 +225,13 @@ TEST(Structures, MistakesNameTheLineAndTheFix) {
         {base + "[[rooms]]\nlevels = 2\nstorey = 20\n" + style,
          "6: a stair down a storey of 20 does not fit in a cell of 24\n  fix: write cell = 32"},
         {base + "[[rooms]]\nsize = 17\n" + style,
-         "7: \"size\" must be a whole number from 5 to 16"},
+         "7: \"size\" must be from 5 to 16 here\n  fix: keep within that, or change cell"},
+        {base + "[[rooms]]\n" + style + "[[rooms]]\ny = 5\n" + style,
+         "9: these rooms reach from y = 3 to 13, and would wall in earlier ones"},
+        {base + "floor = { y = 5, material = 'stone' }\n[[rooms]]\n" + style,
+         "7: these rooms reach from y = -2 to 8, into the terrain's floor"},
+        {base + "top = 5\n[[rooms]]\n" + style,
+         "7: these rooms reach from y = -2 to 8, past the terrain's top"},
         {base + "[[rooms]]\n" + style + "floor = 'air'", "9: a room is lined with solid materials"},
         {base + "[[stains]]\ncolor = '#000000'\nwhere = 1\nin = 'air'",
          "9: only solid materials take a stain"},

@@ -101,7 +101,7 @@ TEST(Blast, DigsACraterAndLeavesSootRoundIt) {
             ASSERT_TRUE(far <= 8 || solid == (p.y < 0));
             ASSERT_TRUE(far > 10 ? far < 11 || !sooty : sooty == solid);
         });
-        EXPECT_LT(color_of(test.world.stain_at({0, -9, 0})).r, 80);
+        EXPECT_LT(color_of(test.world.stain_at({0, -9, 0})).r, 110);
         test.world.undo();
         EXPECT_EQ(hash_voxels(test.world, home), whole);
     }

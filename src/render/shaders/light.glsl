@@ -77,7 +77,7 @@ vec3 light_on(vec3 place, vec3 normal, Shade shade, float clearance) {
     vec3 ambient = mix(bounced, frame.ambient.rgb, 0.55 + 0.45 * normal.y) * (1.0 - 0.14 * abs(normal.x));
     vec3 direct = frame.direct.rgb * max(dot(normal, frame.towards_light.xyz), 0.0);
     if (frame.submerged != 0.0) {
-        direct += (frame.ambient.rgb * 1.5 + frame.ambient.g + frame.direct.rgb * 0.6) * caustics(place) * smoothstep(-0.3, 0.9, normal.y);
+        direct += (frame.ambient.rgb * 1.5 + frame.ambient.g + frame.direct.rgb * 0.6) * caustics(place) * smoothstep(-0.05, 0.9, normal.y);
     }
     // The sun fades within a few voxels of open sky. The last term is all that a sealed cave has.
     float day = daylight(shade);
