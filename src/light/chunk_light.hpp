@@ -8,31 +8,45 @@ inline constexpr std::uint8_t max_light = 31;
 /// Red, green, blue and sky, each 0 to `max_light`.
 using Light = std::array<std::uint8_t, 4>;
 
-/// A byte for each voxel of a chunk in each channel. A row's channels lie together.
+/// A byte for each voxel of a layer in each channel. A row's channels lie together.
 template <int Channels>
-struct alignas(64) LightRows {
-    std::array<std::array<std::array<std::uint8_t, chunk_edge>, Channels>, chunk_area> rows;
+struct alignas(32) LightLayer {
+    std::array<std::array<std::array<std::uint8_t, chunk_edge>, Channels>, chunk_edge> rows;
 };
+
+/// Null where a layer has no light, or in the sky's channel none but that of its sunlit voxels.
+template <int Channels>
+using LightLayers = std::array<std::unique_ptr<LightLayer<Channels>>, chunk_edge>;
 
 /// A chunk's light at one moment. Any thread may read one.
 struct ChunkLight {
     std::shared_ptr<const Optics> optics;
     std::shared_ptr<const Sunlit> sunlit;
-    std::shared_ptr<const LightRows<3>> lamps;  ///< Null if they are all 0.
-    std::shared_ptr<const LightRows<1>> sky;    ///< Null if only the sunlit voxels have any.
+    std::shared_ptr<const LightLayers<3>> lamps;  ///< Each is null if all its layers would be.
+    std::shared_ptr<const LightLayers<1>> sky;
+
+    [[nodiscard]] const LightLayer<3>* lamps_in(int y) const {
+        return lamps ? (*lamps)[y].get() : nullptr;
+    }
+    [[nodiscard]] const LightLayer<1>* sky_in(int y) const {
+        return sky ? (*sky)[y].get() : nullptr;
+    }
 
     [[nodiscard]] std::size_t bytes() const {
-        return optics->bytes() + (lamps ? sizeof *lamps : 0) + (sky ? sizeof *sky : 0);
-    }
-    [[nodiscard]] std::uint8_t sky_at(int row, int x) const {
-        if (sky) return sky->rows[row][0][x];
-        return row / chunk_edge >= sunlit->from[row % chunk_edge * chunk_edge + x] ? max_light : 0;
+        std::size_t sum = optics->bytes();
+        for (int y = 0; y < chunk_edge && (lamps || sky); ++y)
+            sum += (lamps_in(y) != nullptr ? sizeof(LightLayer<3>) : 0) +
+                   (sky_in(y) != nullptr ? sizeof(LightLayer<1>) : 0);
+        return sum;
     }
     [[nodiscard]] Light at(int index) const {
-        const int row = index / chunk_edge, x = index % chunk_edge;
-        if (!lamps) return {0, 0, 0, sky_at(row, x)};
-        const auto& colors = lamps->rows[row];
-        return {colors[0][x], colors[1][x], colors[2][x], sky_at(row, x)};
+        const int x = index % chunk_edge, z = index / chunk_edge % chunk_edge,
+                  y = index / chunk_area;
+        Light levels{0, 0, 0, y >= sunlit->from[index % chunk_area] ? max_light : std::uint8_t{0}};
+        if (const auto* layer = sky_in(y)) levels[3] = layer->rows[z][0][x];
+        if (const auto* layer = lamps_in(y))
+            levels = {layer->rows[z][0][x], layer->rows[z][1][x], layer->rows[z][2][x], levels[3]};
+        return levels;
     }
 };
 

@@ -72,12 +72,14 @@ void LightField::change_sun(ChunkPos pos, std::shared_ptr<const Sunlit> sunlit) 
     LightCell& cell = *cells_.at(pos);
     const Sunlit& old = *cell.light.sunlit;
     if (old.from == sunlit->from) return;
-    fix_sky(cell);
+    std::uint32_t layers = 0;
     for (int column = 0; column < chunk_area; ++column) {
         const auto [low, high] = std::minmax(old.from[column], sunlit->from[column]);
+        layers |= bits_between(low, high - 1);
         for (int y = low; y < high; ++y)
             queue_both_phases(cell, Band::sky, y, 1U << (column / chunk_edge));
     }
+    for_each_bit(layers, [&](int y) { fix_sky(cell, y); });
     cell.light.sunlit = std::move(sunlit);
 }
 

@@ -1,6 +1,7 @@
 #include "light/relax.hpp"
 
 #include <atomic>
+#include <tuple>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "light/relax.cpp"
@@ -20,7 +21,7 @@ constexpr int parts = chunk_edge / lanes;  ///< Vectors in a row.
 constexpr int last = chunk_edge - 1;
 constexpr RowMask shut{};
 template <int Channels>
-constexpr LightRows<Channels> darkness{};
+constexpr LightLayer<Channels> darkness{};
 
 /// The lanes of `low` and then `high`, from lane `Skip` on, which is the second or the last.
 template <int Skip>
@@ -43,26 +44,33 @@ HWY_INLINE Bytes choose(std::uint32_t voxels, int part, Bytes inside, Bytes outs
                           outside);
 }
 
-HWY_INLINE Bytes sun_in(const Sunlit& sunlit, int row, int part) {
-    const Bytes from = hn::Load(d, &sunlit.from[row % chunk_edge * chunk_edge + part * lanes]);
-    const Bytes under =
-        hn::SaturatedSub(from, hn::Set(d, static_cast<std::uint8_t>(row / chunk_edge)));
+HWY_INLINE Bytes sun_in(const Sunlit& sunlit, int y, int z, int part) {
+    const Bytes from = hn::Load(d, &sunlit.from[z * chunk_edge + part * lanes]);
+    const Bytes under = hn::SaturatedSub(from, hn::Set(d, static_cast<std::uint8_t>(y)));
     return hn::IfThenElseZero(hn::Eq(under, hn::Zero(d)), hn::Set(d, max_light));
 }
 
-/// The levels, to write to. A copy is made if a reader still holds them.
+/// A layer's levels, to write to. They are all copied if a reader still holds them.
 template <int Channels>
-LightRows<Channels>& own(std::shared_ptr<const LightRows<Channels>>& levels, const Sunlit& sunlit) {
-    if (levels.use_count() != 1) {
-        const bool derived = !levels && Channels == 1;
-        levels = levels ? std::make_shared<LightRows<Channels>>(*levels)
-                        : std::make_shared<LightRows<Channels>>();
-        for (int i = 0; derived && i < chunk_area * parts; ++i)
-            hn::Store(sun_in(sunlit, i / parts, i % parts), d,
-                      const_cast<std::uint8_t*>(&levels->rows[i / parts][0][i % parts * lanes]));
+LightLayer<Channels>& own(std::shared_ptr<const LightLayers<Channels>>& shared,
+                          const Sunlit& sunlit, int y) {
+    if (shared.use_count() != 1) {
+        const auto copy = std::make_shared<LightLayers<Channels>>();
+        for (int i = 0; i < chunk_edge && shared; ++i) {
+            if ((*shared)[i]) (*copy)[i] = std::make_unique<LightLayer<Channels>>(*(*shared)[i]);
+        }
+        shared = copy;
     }
     std::atomic_thread_fence(std::memory_order_acquire);  // After the last reader let go.
-    return const_cast<LightRows<Channels>&>(*levels);
+    auto& layer = const_cast<LightLayers<Channels>&>(*shared)[y];
+    if (layer) return *layer;
+    layer = std::make_unique_for_overwrite<LightLayer<Channels>>();
+    for (int i = 0; i < chunk_edge * parts; ++i) {
+        for (auto& row : layer->rows[i / parts])
+            hn::Store(Channels == 1 ? sun_in(sunlit, y, i / parts, i % parts) : hn::Zero(d), d,
+                      &row[i % parts * lanes]);
+    }
+    return *layer;
 }
 
 template <Band TheBand, Phase ThePhase>
@@ -73,12 +81,7 @@ public:
           optics_(*cell.light.optics),
           waiting_(cell.work_for(TheBand, ThePhase).rows),
           queue_(queue),
-          raising_(raising) {
-        for (std::size_t side = 0; side < 6; ++side) {
-            if (cell.next[side] != nullptr) next_[side] = view_of(cell.next[side]->light);
-        }
-        self_ = view_of(cell.light);
-    }
+          raising_(raising) {}
 
     /// Sweeps up and down the layers, and to and fro within each, so that light runs a long way in
     /// any direction in one go.
@@ -97,29 +100,41 @@ public:
 private:
     static constexpr int channels = TheBand == Band::lamps ? 3 : 1;
     static constexpr int first_channel = TheBand == Band::lamps ? 0 : 3;
-    using Levels = LightRows<channels>;
+    using Levels = LightLayer<channels>;
     using Row = Bytes[channels][parts];
 
-    /// Reads a cell's levels, however they are kept.
+    /// Reads a layer's levels, however they are kept.
     struct View {
         const Levels* levels =
             &darkness<channels>;  ///< Null for sky that is just the sunlit voxels.
-        const Sunlit* sunlit = nullptr;
         const std::uint32_t* open = shut.data();
+        const Sunlit* sunlit = nullptr;
+        int y = 0;
 
-        [[nodiscard]] HWY_INLINE Bytes load(int row, int channel, int part) const {
-            if (TheBand == Band::sky && levels == nullptr) return sun_in(*sunlit, row, part);
-            return hn::Load(d, &levels->rows[row][channel][part * lanes]);
+        [[nodiscard]] HWY_INLINE Bytes load(int z, int channel, int part) const {
+            if (TheBand == Band::sky && levels == nullptr) return sun_in(*sunlit, y, z, part);
+            return hn::Load(d, &levels->rows[z][channel][part * lanes]);
         }
     };
 
-    static View view_of(const ChunkLight& light) {
+    static View view_of(const LightCell* cell, int y) {
+        if (cell == nullptr) return {};
+        View view{nullptr, &cell->light.optics->open()[static_cast<std::size_t>(y) * chunk_edge],
+                  cell->light.sunlit.get(), y};
         if constexpr (TheBand == Band::lamps) {
-            return {light.lamps ? light.lamps.get() : &darkness<channels>, nullptr,
-                    light.optics->open().data()};
+            view.levels =
+                cell->light.lamps_in(y) != nullptr ? cell->light.lamps_in(y) : &darkness<channels>;
         } else {
-            return {light.sky.get(), light.sunlit.get(), light.optics->open().data()};
+            view.levels = cell->light.sky_in(y);
         }
+        return view;
+    }
+
+    void look_at_layer(int y) {
+        self_ = view_of(&cell_, y);
+        for (const int side : {0, 1, 4, 5}) next_[side] = view_of(cell_.next[side], y);
+        next_[2] = view_of(y > 0 ? &cell_ : cell_.next[2], (y - 1) & last);
+        next_[3] = view_of(y < last ? &cell_ : cell_.next[3], (y + 1) & last);
     }
 
     /// What a row's settling did.
@@ -130,16 +145,20 @@ private:
     };
 
     void settle_layer(int y) {
+        look_at_layer(y);
+        written_ = nullptr;
         const std::uint32_t live = cell_.live_rows(TheBand, y);
         const std::uint32_t patched =
             optics_.absorbing.rows()[y] | (TheBand == Band::lamps ? optics_.emitting.rows()[y] : 0);
         std::uint32_t waiting = waiting_[y], moved = 0, columns = 0;
         std::array<std::uint32_t, 6> sides{};  // The rows that bear on their neighbours each way.
-        // The next row that waits in the same direction, or else the nearest one back.
-        for (int z = 0, up = 1; waiting != 0;) {
-            const std::uint32_t higher = waiting >> z << z, lower = waiting ^ higher;
-            up = (up != 0 ? higher != 0 : lower == 0) ? 1 : 0;
-            z = up != 0 ? std::countr_zero(higher) : last - std::countl_zero(lower);
+        // Mostly the very next row waits, and a branch for that lets the CPU start on it early.
+        for (int z = std::countr_zero(waiting), way = 1; waiting != 0; z = (z + way) & last) {
+            if ((waiting >> z & 1) == 0) {
+                const std::uint32_t higher = waiting >> z << z, lower = waiting ^ higher;
+                way = (way > 0 ? higher != 0 : lower == 0) ? 1 : -1;
+                z = way > 0 ? std::countr_zero(higher) : last - std::countl_zero(lower);
+            }
             const auto [voxels, bears_on] =
                 (patched >> z & 1) != 0 ? settle_row<true>(y, z) : settle_row<false>(y, z);
             waiting =
@@ -201,35 +220,31 @@ private:
     template <bool Patched>
     HWY_INLINE Outcome settle_row(int y, int z) {
         const int row = y * chunk_edge + z;
-        const std::uint32_t open = optics_.open()[row];
+        const std::uint32_t open = self_.open[z];
         Row cost, source, beside, old, level;
         for (int p = 0; p < parts; ++p) {
             const Bytes step = choose(open, p, hn::Set(d, 1), hn::Set(d, 255));
             for (int c = 0; c < channels; ++c) {
                 cost[c][p] = step;
-                source[c][p] = TheBand == Band::sky ? sun_in(*self_.sunlit, row, p) : hn::Zero(d);
+                source[c][p] = TheBand == Band::sky ? sun_in(*self_.sunlit, y, z, p) : hn::Zero(d);
             }
         }
         if constexpr (Patched) lay(optics_.absorbing, row, 1, cost);
         if constexpr (Patched && TheBand == Band::lamps) lay(optics_.emitting, row, 0, source);
 
-        const View &below = y > 0 ? self_ : next_[2], &above = y < last ? self_ : next_[3];
+        const View &below = next_[2], &above = next_[3];
         const View &north = z > 0 ? self_ : next_[4], &south = z < last ? self_ : next_[5];
-        const auto row_at = [](int layer, int line) {
-            return (layer & last) * chunk_edge + (line & last);
-        };
         Bytes west[channels], east[channels];
         for (int c = 0; c < channels; ++c) {
             // An opaque end takes nothing in, and most are, so for those any row in the cache will
             // do.
-            west[c] = next_[0].load((open & 1) != 0 ? row : 0, c, parts - 1);
-            east[c] = next_[1].load(open >> last != 0 ? row : 0, c, 0);
+            west[c] = next_[0].load((open & 1) != 0 ? z : 0, c, parts - 1);
+            east[c] = next_[1].load(open >> last != 0 ? z : 0, c, 0);
             for (int p = 0; p < parts; ++p) {
-                level[c][p] = old[c][p] = self_.load(row, c, p);
+                level[c][p] = old[c][p] = self_.load(z, c, p);
                 beside[c][p] = hn::Max(
-                    hn::Max(below.load(row_at(y - 1, z), c, p), above.load(row_at(y + 1, z), c, p)),
-                    hn::Max(north.load(row_at(y, z - 1), c, p),
-                            south.load(row_at(y, z + 1), c, p)));
+                    hn::Max(below.load(z, c, p), above.load(z, c, p)),
+                    hn::Max(north.load((z - 1) & last, c, p), south.load((z + 1) & last, c, p)));
             }
         }
 
@@ -256,13 +271,13 @@ private:
         if (!round()) return {};
         while (round()) continue;
 
-        if (written_ == nullptr) begin_writing();
+        if (written_ == nullptr) begin_writing(y);
         Bytes moved[parts];
         for (int p = 0; p < parts; ++p) {
             moved[p] = hn::Zero(d);
             for (int c = 0; c < channels; ++c) {
                 moved[p] = hn::Or(moved[p], hn::Xor(old[c][p], level[c][p]));
-                hn::Store(level[c][p], d, &written_->rows[row][c][p * lanes]);
+                hn::Store(level[c][p], d, &written_->rows[z][c][p * lanes]);
             }
         }
         // A neighbour can rise only if it is two levels behind, and fall only if it was behind and
@@ -285,23 +300,25 @@ private:
             return (mark_nonzero(follows) & voxels & view.open[other]) != 0 ? 1U : 0U;
         };
         return {voxels,
-                {bears_on(below, row_at(y - 1, z)), bears_on(above, row_at(y + 1, z)),
-                 bears_on(north, row_at(y, z - 1)), bears_on(south, row_at(y, z + 1))}};
+                {bears_on(below, z), bears_on(above, z), bears_on(north, (z - 1) & last),
+                 bears_on(south, (z + 1) & last)}};
     }
 
-    HWY_NOINLINE void begin_writing() {
-        if constexpr (TheBand == Band::lamps) {
-            self_.levels = written_ = &own(cell_.light.lamps, *cell_.light.sunlit);
-        } else {
-            self_.levels = written_ = &own(cell_.light.sky, *cell_.light.sunlit);
-        }
+    HWY_NOINLINE void begin_writing(int y) {
+        auto& layers = std::get < TheBand == Band::lamps
+                           ? 0
+                           : 1 > (std::tie(cell_.light.lamps, cell_.light.sky));
+        const void* before = layers.get();
+        self_.levels = written_ = &own<channels>(layers, *cell_.light.sunlit, y);
+        // The old copy may be freed by its reader at any time.
+        if (layers.get() != before) look_at_layer(y);
     }
 
     LightCell& cell_;
     const Optics& optics_;
     RowSet& waiting_;
     LightQueue &queue_, &raising_;
-    View self_;
+    View self_;  ///< The layer in hand, and then those round it.
     std::array<View, 6> next_{};
     Levels* written_ = nullptr;
 };
@@ -320,7 +337,7 @@ void relax_cell(LightCell& cell, LightQueue& queue, LightQueue& raising) {
                                                                                   raising);
 }
 
-void own_sky(LightCell& cell) { own(cell.light.sky, *cell.light.sunlit); }
+void own_sky(LightCell& cell, int y) { own(cell.light.sky, *cell.light.sunlit, y); }
 
 }  // namespace karst::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -335,7 +352,7 @@ void relax(LightCell& cell, LightQueue& queue, LightQueue& raising) {
     HWY_DYNAMIC_DISPATCH(relax_cell)(cell, queue, raising);
 }
 
-void fix_sky(LightCell& cell) { HWY_DYNAMIC_DISPATCH(own_sky)(cell); }
+void fix_sky(LightCell& cell, int y) { HWY_DYNAMIC_DISPATCH(own_sky)(cell, y); }
 
 }  // namespace karst
 #endif

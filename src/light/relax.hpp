@@ -57,7 +57,7 @@ struct LightQueue {
 /// bears on. Lowered rows are added to `raising`.
 void relax(LightCell& cell, LightQueue& queue, LightQueue& raising);
 
-/// Gives the cell sky levels that no longer follow its Sunlit.
-void fix_sky(LightCell& cell);
+/// Gives a layer of the cell sky levels that no longer follow its Sunlit.
+void fix_sky(LightCell& cell, int y);
 
 }  // namespace karst

@@ -74,10 +74,11 @@ void Surroundings::gather_row(const LightAround& light, int y, int z, bool past_
     Bytes keep, sky;
     for (std::size_t i = 0; i < 4; ++i)
         std::memcpy(&keep[8 * i], byte_masks[open >> (8 * i) & 255].data(), 8);
+    const LightLayer<3>* lamps = middle.lamps_in(row / chunk_edge);
     const std::array<Bytes, 3> colors =
-        middle.lamps ? middle.lamps->rows[row] : std::array<Bytes, 3>{};
-    if (middle.sky) {
-        sky = middle.sky->rows[row][0];
+        lamps != nullptr ? lamps->rows[row % chunk_edge] : std::array<Bytes, 3>{};
+    if (const LightLayer<1>* spread = middle.sky_in(row / chunk_edge)) {
+        sky = spread->rows[row % chunk_edge][0];
     } else {
         const std::uint8_t* from = &middle.sunlit->from[row % chunk_edge * chunk_edge];
         const auto layer = static_cast<std::uint8_t>(row / chunk_edge);

@@ -1,5 +1,6 @@
 // The rule of light, done the plain way: the twin of LightField, and the baseline for its speed.
 #pragma once
+#include <cstring>
 #include <queue>
 
 #include "light/chunk_light.hpp"
@@ -10,9 +11,11 @@ namespace karst {
 /// The light of a box of whole chunks, with darkness round it and open sky over it.
 class FloodFill {
 public:
-    /// Copies the voxels, within a layer of opaque ones that spares the fill any test of bounds.
+    /// The voxels are copied into one array, within a layer of opaque ones that spares any test of
+    /// bounds.
     FloodFill(const World& world, const ChunkBox& chunks)
-        : box_(VoxelBox{origin_of(chunks.min), voxels_of(chunks.max).max}.grown(1)),
+        : world_(world),
+          box_(VoxelBox{origin_of(chunks.min), voxels_of(chunks.max).max}.grown(1)),
           steps_{1, static_cast<int>(box_.size(0) * box_.size(2)), static_cast<int>(box_.size(0))},
           voxels_(static_cast<std::size_t>(box_.volume()),
                   static_cast<std::uint16_t>(world.materials().size())) {
@@ -21,12 +24,18 @@ public:
                               material.absorb.value_or(Light{}),
                               {material.emit[0], material.emit[1], material.emit[2], 0}});
         kinds_.push_back({true, {}, {}});
-        VoxelReader reader(world);
-        inner().for_each(
-            [&](VoxelPos p) { voxels_[index_of(p)] = static_cast<std::uint16_t>(reader.at(p)); });
     }
 
     void run() {
+        ChunkVoxels plain;
+        chunks_of(inner()).for_each([&](ChunkPos pos) {
+            world_.chunk(pos)->unpack(plain);
+            for (int row = 0; row < chunk_area; ++row)
+                std::memcpy(
+                    &voxels_[index_of(origin_of(pos).moved(0, row / chunk_edge, row % chunk_edge))],
+                    &plain[static_cast<std::size_t>(row) * chunk_edge],
+                    chunk_edge * sizeof(Material));
+        });
         levels_.assign(voxels_.size(), Light{});
         std::array<std::queue<int>, 4> queues;
         for (int i = 0; i < std::ssize(voxels_); ++i) {
@@ -76,6 +85,7 @@ private:
         }
     }
 
+    const World& world_;
     VoxelBox box_;
     std::array<int, 3> steps_;
     std::vector<Kind> kinds_;  ///< By material, and one more for the border.
