@@ -23,6 +23,10 @@ void bench_blast(const char* preset);
 void bench_lamps();
 /// The share of the triangles in the frustum that rock hides, from places underground.
 void bench_culling(const char* preset, double view);
+/// The main thread's frames in VR, in real time, while walking, turning and sculpting.
+void bench_vr_play(const char* preset);
+/// A frame for two eyes of 2064 × 2208 pixels, by the GPU's own clock.
+void bench_stereo(const char* preset);
 /// Its memory figure is the whole process's peak so far, so it runs before the others.
 void bench_load(const char* preset, double view);
 /// In real time, at 30 m/s.

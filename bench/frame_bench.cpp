@@ -85,7 +85,7 @@ void bench_culling(const char* preset, double view) {
             const std::array cameras = {
                 Camera::looking(eye, {random.real(0, 360), random.real(-20, 20)}, 70, 16.0 / 9)};
             const Stopwatch culling;
-            table.cull(cameras, view, true, {}, list);
+            table.cull(cameras, {view, true}, {}, list);
             milliseconds.push_back(culling.seconds() * 1000);
             drawn += static_cast<double>(list.triangles);
             hidden += static_cast<double>(list.hidden_triangles);

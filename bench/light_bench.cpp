@@ -49,13 +49,6 @@ struct Stage {
     Random random{1};
 };
 
-Json spread_of(const std::string& name, const std::vector<double>& milliseconds) {
-    return {{"name", name},
-            {"median_ms", tidy(percentile(milliseconds, 0.5))},
-            {"p99_ms", tidy(percentile(milliseconds, 0.99))},
-            {"worst_ms", tidy(percentile(milliseconds, 1))}};
-}
-
 }  // namespace
 
 void bench_fresh_light(const char* preset) {

@@ -58,6 +58,13 @@ double percentile(std::vector<double> values, double part) {
 
 double tidy(double value) { return std::stod(fmt::format("{:.4g}", value)); }
 
+Json spread_of(const std::string& name, const std::vector<double>& milliseconds) {
+    return {{"name", name},
+            {"median_ms", tidy(percentile(milliseconds, 0.5))},
+            {"p99_ms", tidy(percentile(milliseconds, 0.99))},
+            {"worst_ms", tidy(percentile(milliseconds, 1))}};
+}
+
 void print(const Json& result) {
     print_result(result.dump(-1, ' ', false, Json::error_handler_t::replace));
 }

@@ -22,6 +22,9 @@ struct Timing {
 /// To four significant digits.
 [[nodiscard]] double tidy(double value);
 
+/// A result with the median, the p99 and the worst of some times.
+[[nodiscard]] Json spread_of(const std::string& name, const std::vector<double>& milliseconds);
+
 void print(const Json& result);
 
 }  // namespace karst

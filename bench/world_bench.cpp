@@ -7,8 +7,8 @@
 #include "benchmarks.hpp"
 #include "core/random.hpp"
 #include "core/stopwatch.hpp"
+#include "frame_work.hpp"
 #include "measure.hpp"
-#include "render/mesh_table.hpp"
 
 namespace karst {
 namespace {
@@ -22,27 +22,10 @@ double megabytes(std::string_view field) {
     return tidy(kibibytes * 1024 / 1e6);
 }
 
-/// All that a frame asks of the main thread, short of the calls into Vulkan.
-class FrameWork {
-public:
-    void run(Game& game, const Movement& movement, double seconds) {
-        table_.apply(game.advance(movement, seconds));
-        const Frame frame = game.frame(70, 16.0 / 9);
-        std::size_t used = 0;
-        for (const MeshTable::Upload& upload : table_.begin_frame()) {
-            staging_.resize(std::max(staging_.size(), used + upload.range.size));
-            upload.write(&staging_[used]);
-            used += upload.range.size;
-        }
-        table_.cull(frame.cameras, frame.reach, frame.occlusion, voxel_at(frame.cameras[0].eye),
-                    list_);
-    }
-
-private:
-    MeshTable table_;
-    DrawList list_;
-    std::vector<std::byte> staging_;
-};
+void play_frame(FrameWork& work, Game& game, const Movement& movement, double seconds) {
+    std::vector<MeshChange> changes = game.advance(movement, seconds);
+    work.run(std::move(changes), game.frame(70, 16.0 / 9));
+}
 
 /// Digs or builds on the ground somewhere below the player.
 bool edit_below(Game& game, Random& random) {
@@ -62,7 +45,7 @@ void fly(World& world, double metres) {
     game.player().turn(90, -20);
     FrameWork work;
     do {
-        work.run(game, {}, 0);
+        play_frame(work, game, {}, 0);
         std::this_thread::sleep_for(std::chrono::milliseconds(5));
     } while (!game.scene().is_complete());
 
@@ -76,8 +59,8 @@ void fly(World& world, double metres) {
         std::this_thread::sleep_until(start + std::chrono::duration<double>(now));
         const Stopwatch main_thread;
         if (edits < now * edits_a_second && edit_below(game, random)) ++edits;
-        work.run(game, {.along = {speed / Body::fly_sprint_speed, 0}, .sprint = true},
-                 frame_seconds);
+        play_frame(work, game, {.along = {speed / Body::fly_sprint_speed, 0}, .sprint = true},
+                   frame_seconds);
         milliseconds.push_back(main_thread.seconds() * 1000);
         queued.push_back(static_cast<double>(game.scene().stats().queued));
         if (frame % std::max(frames / 10, 1) == 0) memory.push_back(megabytes("VmRSS:"));
@@ -131,10 +114,7 @@ void bench_brush() {
         world.undo();
         (void)scene.update(viewer);
     }
-    print({{"name", "brush_ice-cave"},
-           {"median_ms", tidy(percentile(milliseconds, 0.5))},
-           {"p99_ms", tidy(percentile(milliseconds, 0.99))},
-           {"worst_ms", tidy(percentile(milliseconds, 1))}});
+    print(spread_of("brush_ice-cave", milliseconds));
 }
 
 void bench_load(const char* preset, double view) {

@@ -24,8 +24,9 @@ karst_module(render karst_scene Vulkan::Vulkan PkgConfig::imgui)
 karst_shaders(karst_render ${CMAKE_CURRENT_SOURCE_DIR}/render/shaders)
 
 karst_module(desktop karst_render karst_formats SDL2::SDL2)
+karst_module(xr karst_render PkgConfig::openxr)
 
-karst_module(app karst_desktop karst_game)
+karst_module(app karst_desktop karst_xr karst_game)
 
 karst_module(cli karst_app)
 add_executable(karst cli/main.cpp)

@@ -1,6 +1,7 @@
 #include "app/effects.hpp"
 
 #include "core/color.hpp"
+#include "core/pose.hpp"
 
 namespace karst {
 namespace {
@@ -15,6 +16,10 @@ Color color_of_light(const MaterialInfo& material) {
                          4);
     };
     return to_color({part(0), part(1), part(2)});
+}
+
+glm::mat3 tumbled(double size, double turn) {
+    return glm::mat3_cast(glm::dquat(Vec3(turn, turn, 0))) * (size / 2);
 }
 
 }  // namespace
@@ -45,12 +50,11 @@ void Effects::advance(double seconds, Vec3 eye, bool eye_is_loaded, const Atmosp
     if (eye_) eye_->approach(goal_, seconds);
 }
 
-void Effects::add_to(Frame& frame, Material held) const {
+void Effects::add_to(Frame& frame, Material held, Vec3 hand) const {
     frame.eye = eye_.value_or(Adaptation{});
     const auto dimmed = static_cast<float>(1 / frame.eye.exposure);
     if (const MaterialInfo& material = world_.materials()[held]; material.emits()) {
-        const Camera& head = frame.cameras[0];
-        frame.lights.emplace_back(world_, head.eye + head.axes * Vec3(0.2, -0.15, 0),
+        frame.lights.emplace_back(world_, hand,
                                   to_linear(color_of_light(material)) * 1.8F * dimmed);
     }
     const auto fading = static_cast<float>(std::max(1 - since_blast_ / flash_seconds, 0.0));
@@ -65,15 +69,15 @@ void Effects::add_to(Frame& frame, Material held) const {
             world_,
             world_.materials()[world_.at(voxel_at(raised))].is_opaque() ? flare.place : raised,
             color * 5.F);
-        frame.chips.push_back({flare.place, static_cast<float>(flare.size),
-                               static_cast<float>(flare.turn), (color * 4.F + 0.3F) * dimmed});
+        frame.chips.push_back(
+            {flare.place, tumbled(flare.size, flare.turn), (color * 4.F + 0.3F) * dimmed});
     }
     const glm::vec3 light = light_among(at_blast_, frame.atmosphere, frame.hour) + flash * 0.3F +
                             (frame.atmosphere.lamp ? 0.4F : 0);
     for (const Flyer& chip : flyers_.debris()) {
         frame.chips.push_back({chip.place,
-                               static_cast<float>(chip.size * std::min(chip.life * 2, 1.0)),
-                               static_cast<float>(chip.turn), to_linear(chip.color) * light});
+                               tumbled(chip.size * std::min(chip.life * 2, 1.0), chip.turn),
+                               to_linear(chip.color) * light});
     }
 }
 

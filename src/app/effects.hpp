@@ -17,8 +17,8 @@ public:
 
     /// `eye_is_loaded` says that finding the light there would generate no terrain.
     void advance(double seconds, Vec3 eye, bool eye_is_loaded, const Atmosphere& air);
-    /// `held` lights the way if it emits light.
-    void add_to(Frame& frame, Material held) const;
+    /// `held` lights the way from `hand` if it emits light.
+    void add_to(Frame& frame, Material held, Vec3 hand) const;
 
     [[nodiscard]] const Flyers& flyers() const { return flyers_; }
 

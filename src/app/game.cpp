@@ -47,7 +47,7 @@ void Game::act(Action action) {
             break;
         case Action::lamp: lamp_ = !lamp_; break;
         case Action::throw_flare:
-            effects_.throw_flare(player().eye(), player().look.forward(), selected());
+            effects_.throw_flare(player().tool_place(), player().tool_way(), selected());
             break;
         case Action::next_stain:
             if (std::exchange(tool_, Tool::stain) == Tool::stain) dye_ = (dye_ + 1) % dyes.size();
@@ -97,7 +97,7 @@ void Game::use_tool(Action action) {
     } else {
         if (const auto crater =
                 tool_ == Tool::blast && first ? player().aim(tool_, brush_) : std::nullopt)
-            effects_.blast(std::get<Sphere>(*crater), -player().look.forward());
+            effects_.blast(std::get<Sphere>(*crater), -player().tool_way());
         player().sculpt(first                ? tool_
                         : tool_ == Tool::add ? Tool::dig
                                              : Tool::add,
@@ -165,8 +165,11 @@ std::vector<MeshChange> Game::advance(const Movement& movement, double seconds) 
     return scene_.update({eye, player().look.forward()});
 }
 
-Frame Game::frame(double fov, double aspect) {
-    Frame frame = frame_in(world(), Camera::looking(player().eye(), player().look, fov, aspect));
+Frame Game::frame(std::vector<Camera> cameras) {
+    Frame frame = frame_in(world(), cameras[0]);
+    frame.occlusion =
+        frame.occlusion && (cameras.size() == 1 || is_in_the_open(world(), cameras[1].eye));
+    frame.cameras = std::move(cameras);
     if (!freeze_culling_)
         std::tie(frozen_, frozen_in_the_open_) = std::tie(frame.cameras, frame.occlusion);
     std::tie(frame.culling, frame.occlusion) = std::tie(frozen_, frozen_in_the_open_);
@@ -175,7 +178,10 @@ Frame Game::frame(double fov, double aspect) {
     frame.atmosphere.lamp = lamp_;
     frame.focus = focus_;
     frame.wireframe = wireframe_;
-    effects_.add_to(frame, selected());
+    const Camera& head = frame.cameras[0];
+    effects_.add_to(
+        frame, selected(),
+        player().pointer ? player().tool_place() : head.eye + head.axes * Vec3(0.2, -0.15, 0));
     if (tool_ != Tool::blocks) {
         frame.brush = player().aim(tool_, brush_);
     } else if (const auto target = player().target();

@@ -13,6 +13,8 @@ namespace karst {
 class Game {
 public:
     static constexpr int hotbar_slots = 9;
+    /// After a longer stall the game resumes where it was, and does not leap.
+    static constexpr double longest_frame_seconds = 0.25;
 
     /// `world` must outlive this. With a designer, the world follows its recipe.
     Game(World& world, const SceneOptions& options, std::optional<Designer> designer = {});
@@ -30,7 +32,10 @@ public:
     /// Moves time on. Returns the meshes that have changed.
     [[nodiscard]] std::vector<MeshChange> advance(const Movement& movement, double seconds);
     /// Always with a focus, where the player looks.
-    [[nodiscard]] Frame frame(double fov, double aspect);
+    [[nodiscard]] Frame frame(std::vector<Camera> cameras);
+    [[nodiscard]] Frame frame(double fov, double aspect) {
+        return frame({Camera::looking(player().eye(), player().look, fov, aspect)});
+    }
     /// Whether the materials have changed since the last call.
     [[nodiscard]] bool take_new_materials() { return std::exchange(new_materials_, false); }
 
@@ -49,6 +54,12 @@ public:
     [[nodiscard]] Designer* designer() { return designer_ ? &*designer_ : nullptr; }
     [[nodiscard]] bool is_culling_frozen() const { return freeze_culling_; }
 
+    /// By its number. One that the world lacks is ignored.
+    void select(int material);
+    void take(Tool tool) {
+        tool_ = tool;
+        release();
+    }
     [[nodiscard]] Tool tool() const { return tool_; }
     [[nodiscard]] const Brush& brush() const { return brush_; }
     [[nodiscard]] const Dye& dye() const { return dyes[dye_]; }
@@ -58,7 +69,6 @@ public:
 
 private:
     void use_tool(Action action);
-    void select(int material);
     void adopt(Recipe recipe);
     [[nodiscard]] int last_material() const {
         return static_cast<int>(world().materials().size()) - 1;

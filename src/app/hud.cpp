@@ -68,9 +68,17 @@ void draw_hud(Game& game, const Panels& panels) {
     draw_crosshair(list, ImGui::GetIO().DisplaySize);
     draw_hotbar(list, ImGui::GetIO().DisplaySize, game, panels);
     draw_tool(list, ImGui::GetIO().DisplaySize, game);
-    const std::string mistake = game.designer() != nullptr ? game.designer()->problem() : "";
-    if (game.announcement().empty() && game.save_failure().empty() && mistake.empty()) return;
+    draw_messages(game);
+}
 
+bool has_messages(Game& game) {
+    return !game.announcement().empty() || !game.save_failure().empty() ||
+           (game.designer() != nullptr && !game.designer()->problem().empty());
+}
+
+void draw_messages(Game& game) {
+    if (!has_messages(game)) return;
+    const std::string mistake = game.designer() != nullptr ? game.designer()->problem() : "";
     begin_readout("message", {0.5F, 0.04F}, {0.5F, 0});
     ImGui::PushTextWrapPos(ImGui::GetIO().DisplaySize.x * 0.8F);
     show_problem("Your edits are not being saved. Karst keeps trying.", game.save_failure());

@@ -9,6 +9,10 @@ namespace karst {
 /// The crosshair, the hotbar and messages.
 void draw_hud(Game& game, const Panels& panels);
 
+/// The messages alone.
+void draw_messages(Game& game);
+[[nodiscard]] bool has_messages(Game& game);
+
 /// The frame-time graph and the engine's counters.
 class Overlay {
 public:

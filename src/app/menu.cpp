@@ -7,20 +7,17 @@
 #include "app/panels.hpp"
 
 namespace karst {
-namespace {
 
-void slider(const char* label, double& value, Settings::Range range, const char* format,
-            ImGuiSliderFlags flags = 0) {
+void show_slider(const char* label, double& value, Settings::Range range, const char* format,
+                 int flags) {
     ImGui::SliderScalar(label, ImGuiDataType_Double, &value, &range.low, &range.high, format,
                         flags | ImGuiSliderFlags_NoInput);
 }
 
-}  // namespace
-
-Menu::Choice Menu::draw(Settings& settings) {
+Menu::Choice begin_menu() {
+    using Choice = Menu::Choice;
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const float unit = ImGui::GetFontSize();
-    ImGui::GetBackgroundDrawList()->AddRectFilled({0, 0}, screen, ImColor(0, 0, 0, 150));
     ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
     ImGui::SetNextWindowSizeConstraints({unit * 30, 0}, {unit * 30, screen.y * 0.9F});
     ImGui::Begin(
@@ -32,11 +29,18 @@ Menu::Choice Menu::draw(Settings& settings) {
     ImGui::SetItemDefaultFocus();
     if (ImGui::Button("Save and quit", {-1, unit * 2})) choice = Choice::quit;
     ImGui::Separator();
-    slider("View distance", settings.view, Settings::view_range, "%.0f m",
-           ImGuiSliderFlags_Logarithmic);
-    slider("Field of view", settings.fov, Settings::fov_range, "%.0f degrees");
-    slider("Sensitivity", settings.sensitivity, Settings::sensitivity_range, "%.3f",
-           ImGuiSliderFlags_Logarithmic);
+    return choice;
+}
+
+Menu::Choice Menu::draw(Settings& settings) {
+    ImGui::GetBackgroundDrawList()->AddRectFilled({0, 0}, ImGui::GetIO().DisplaySize,
+                                                  ImColor(0, 0, 0, 150));
+    const Choice choice = begin_menu();
+    show_slider("View distance", settings.view, Settings::view_range, "%.0f m",
+                ImGuiSliderFlags_Logarithmic);
+    show_slider("Field of view", settings.fov, Settings::fov_range, "%.0f degrees");
+    show_slider("Sensitivity", settings.sensitivity, Settings::sensitivity_range, "%.3f",
+                ImGuiSliderFlags_Logarithmic);
     ImGui::Checkbox("Invert up and down", &settings.invert_y);
     ImGui::SameLine();
     ImGui::Checkbox("Full screen", &settings.full_screen);

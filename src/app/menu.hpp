@@ -24,4 +24,11 @@ private:
     std::optional<Action> listening_;
 };
 
+/// Begins a pause menu with its first two buttons. End it with ImGui::End.
+[[nodiscard]] Menu::Choice begin_menu();
+
+/// `flags` are ImGuiSliderFlags.
+void show_slider(const char* label, double& value, Settings::Range range, const char* format,
+                 int flags = 0);
+
 }  // namespace karst

@@ -73,6 +73,13 @@ void feed(const Input* input) {
     }
 }
 
+void start_frame(glm::vec2 size, double seconds) {
+    ImGui::GetIO().DisplaySize = {size.x, size.y};
+    // A slow frame must not count as a key held long enough to repeat.
+    ImGui::GetIO().DeltaTime = std::clamp(static_cast<float>(seconds), 1e-4F, 0.05F);
+    ImGui::NewFrame();
+}
+
 }  // namespace
 
 Panels::Panels(const MaterialTable& materials, float scale) {
@@ -115,11 +122,18 @@ Panels::Panels(const MaterialTable& materials, float scale) {
 }
 
 void Panels::begin(glm::vec2 size, double seconds, const Input* input) {
-    ImGui::GetIO().DisplaySize = {size.x, size.y};
-    // A slow frame must not count as a key held long enough to repeat.
-    ImGui::GetIO().DeltaTime = std::clamp(static_cast<float>(seconds), 1e-4F, 0.05F);
     feed(input);
-    ImGui::NewFrame();
+    start_frame(size, seconds);
+}
+
+void Panels::begin(glm::vec2 size, double seconds, std::optional<glm::vec2> pointer, bool pressed,
+                   float wheel) {
+    feed(nullptr);
+    ImGuiIO& io = ImGui::GetIO();
+    if (pointer) io.MousePos = {pointer->x, pointer->y};
+    io.MouseDown[0] = pressed;
+    io.MouseWheel = wheel;
+    start_frame(size, seconds);
 }
 
 const ImDrawData* Panels::end() {

@@ -20,6 +20,9 @@ public:
 
     /// Starts a frame. With no `input`, the panels only show.
     static void begin(glm::vec2 size, double seconds, const Input* input);
+    /// The same with a pointer of the caller's own, and turns of the wheel.
+    static void begin(glm::vec2 size, double seconds, std::optional<glm::vec2> pointer,
+                      bool pressed, float wheel);
     [[nodiscard]] static const ImDrawData* end();
 
     /// Draws a material as a small cube.

@@ -9,6 +9,7 @@
 #include "app/hud.hpp"
 #include "app/menu.hpp"
 #include "app/screenshots.hpp"
+#include "app/settings_file.hpp"
 #include "app/steering.hpp"
 #include "core/interrupt.hpp"
 #include "core/stopwatch.hpp"
@@ -18,17 +19,13 @@
 namespace karst {
 namespace {
 
-/// After a longer stall the game resumes where it was, and does not leap.
-constexpr double longest_frame_seconds = 0.25;
-
 /// The game in a window: routes input to the game, the menu or the console, and draws frames.
 class DesktopPlay {
 public:
     DesktopPlay(World& world, const std::string& title, Settings settings, Path settings_file,
                 std::optional<Designer> designer)
         : settings_(std::move(settings)),
-          stored_(settings_),
-          settings_file_(std::move(settings_file)),
+          file_(std::move(settings_file), settings_),
           view_(settings_.view),
           window_(title),
           gpu_(window_.gpu_options()),
@@ -57,7 +54,7 @@ public:
             }
             apply_settings();
         }
-        store_settings();
+        file_.store(settings_, game_);
     }
 
 private:
@@ -158,7 +155,7 @@ private:
 
     void draw(const Target& target, double seconds) {
         const Stopwatch engine;
-        advance(std::min(seconds, longest_frame_seconds));
+        advance(std::min(seconds, Game::longest_frame_seconds));
         Frame frame = game_.frame(settings_.fov, 1.0 * target.extent.width / target.extent.height);
         if (!settings_.depth_of_field) frame.focus.reset();
         frame.panels = draw_panels(seconds);
@@ -179,22 +176,11 @@ private:
         // Not while a slider is being dragged.
         if (input_.is_down({Control::Device::mouse, 1})) return;
         if (settings_.view != view_) game_.scene().set_view(view_ = settings_.view);
-        if (mode_ != Mode::menu) store_settings();
+        if (mode_ != Mode::menu) file_.store(settings_, game_);
     }
 
-    void store_settings() {
-        if (settings_ == stored_) return;
-        stored_ = settings_;
-        try {
-            save_settings(settings_file_, settings_);
-        } catch (const Error& error) {
-            game_.announce(error.what());
-            std::fprintf(stderr, "%s\n", error.what());
-        }
-    }
-
-    Settings settings_, stored_;
-    Path settings_file_;
+    Settings settings_;
+    SettingsFile file_;
     double view_;  ///< This and the next are as last applied.
     bool full_screen_ = false;
 

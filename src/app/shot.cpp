@@ -10,8 +10,9 @@ Shot take_shot(World& world, const Gpu& gpu, const ShotOptions& options, const P
     const Look look = options.look.value_or(player ? player->look : Look{});
 
     Renderer renderer(gpu, world.materials());
-    Scene scene(
-        world, {.view = options.view, .mesh_bytes = std::size_t{1} << 30, .frame_bytes = SIZE_MAX});
+    Scene scene(world, {.view = std::min(options.view, options.quality.view),
+                        .mesh_bytes = std::size_t{1} << 30,
+                        .frame_bytes = SIZE_MAX});
     scene.load(
         {eye, look.forward()},
         [&](std::vector<MeshChange> changes) { renderer.apply(std::move(changes)); }, progress);
@@ -19,6 +20,7 @@ Shot take_shot(World& world, const Gpu& gpu, const ShotOptions& options, const P
         Camera::looking(eye, look, options.fov, 1.0 * options.size.width / options.size.height);
     Frame frame = frame_in(world, camera);
     frame.reach = scene.stats().reach;
+    frame.max_triangles = options.quality.triangles;
     frame.hour = options.hour;
     // From inside something there is no light to get used to.
     if (!world.materials()[world.at(voxel_at(eye))].is_opaque())

@@ -1,4 +1,5 @@
 #pragma once
+#include "render/quality.hpp"
 #include "render/renderer.hpp"
 
 namespace karst {
@@ -13,6 +14,7 @@ struct ShotOptions {
     double view = 256;
     double hour = default_hour;
     bool depth_of_field = false;
+    Quality quality = qualities[0];
 };
 
 struct Shot {

@@ -13,8 +13,8 @@ struct Options {
     std::string recipe = default_preset;
     std::string script = "-";
     std::string output;
-    std::optional<std::string> seed, threads, at, look, size, view, time, box;
-    bool json = false, slice = false, depth_of_field = false;
+    std::optional<std::string> seed, threads, at, look, size, view, time, box, quality;
+    bool json = false, slice = false, depth_of_field = false, vr = false;
 };
 
 void play_command(const Options& options);

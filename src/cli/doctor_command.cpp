@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <thread>
 
 #include "cli/commands.hpp"
@@ -9,7 +8,7 @@
 #include "core/files.hpp"
 #include "core/simd.hpp"
 #include "desktop/window.hpp"
-#include "render/gpu.hpp"
+#include "xr/runtime.hpp"
 
 namespace karst {
 namespace {
@@ -30,23 +29,7 @@ std::string examine_vulkan() {
            "mesa-vulkan-drivers or nvidia-driver";
 }
 
-/// Looks where the OpenXR loader does.
-std::string examine_openxr() {
-    const auto variable = [](const char* name, const std::string& otherwise) {
-        const char* value = std::getenv(name);
-        return value != nullptr && *value != '\0' ? value : otherwise;
-    };
-    constexpr const char* manifest = "/openxr/1/active_runtime.json";
-    for (const std::string& path :
-         {variable("XR_RUNTIME_JSON", ""),
-          variable("XDG_CONFIG_HOME", variable("HOME", "") + "/.config") + manifest,
-          std::string("/etc/xdg") + manifest, std::string("/etc") + manifest}) {
-        if (std::error_code ignored; std::filesystem::exists(path, ignored))
-            return "a runtime is registered in " + path + "; this version has no VR mode";
-    }
-    return "no runtime is registered, and this version needs none\n  fix: for VR, install SteamVR, "
-           "Monado or WiVRn and make it the active runtime";
-}
+std::string examine_openxr() { return Runtime().describe(); }
 
 void report(std::string_view topic, std::string (*examine)()) {
     std::string finding;

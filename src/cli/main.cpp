@@ -25,8 +25,10 @@ public:
         app_.footer("WORLD: " + world_help +
                     ".\nKARST_SIMD=scalar|sse4|avx2 caps the instruction set.");
 
-        add("play", "Play in a window. Edits are saved", play_command)
-            ->add_option("WORLD", options_.world, world_help);
+        CLI::App* play =
+            add("play", "Play in a window or a headset. Edits are saved", play_command);
+        play->add_option("WORLD", options_.world, world_help);
+        play->add_flag("--vr", options_.vr, "Play in the headset of the active OpenXR runtime");
 
         CLI::App* make = add("new", "Make a saved world", new_command);
         make->add_option("FILE", options_.world, "The .karst file to make; it must not exist")
@@ -54,6 +56,8 @@ public:
         flag(shot, "--size", "WxH", options_.size, "Pixels; 1280x720 by default");
         flag(shot, "--view", "METRES", options_.view, "How far to see; 256 by default");
         flag(shot, "--time", "HOUR", options_.time, "0 to 24; 9.5 by default");
+        flag(shot, "--quality", "NAME", options_.quality,
+             "desktop, or standalone for a headset's budget");
         shot->add_flag("--depth-of-field", options_.depth_of_field,
                        "Focus on what is in the middle");
         shot->add_flag("--json", options_.json, "Print what was drawn");

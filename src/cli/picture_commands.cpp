@@ -47,6 +47,14 @@ ShotOptions shot_options(const Options& options) {
     if (options.time)
         shot.hour = read_flag("--time", *options.time, "HOUR",
                               [](Arguments& args) { return args.number(0, 24); });
+    if (options.quality) {
+        const auto* found =
+            std::ranges::find(qualities, lower_case(*options.quality), &Quality::name);
+        if (found == qualities.end())
+            throw InputError({"--quality"}, "unknown quality " + in_quotes(*options.quality),
+                             suggest(*options.quality, {qualities[0].name, qualities[1].name}));
+        shot.quality = *found;
+    }
     return shot;
 }
 

@@ -3,11 +3,13 @@
 #include <xxhash.h>
 
 #include "app/play.hpp"
+#include "app/vr_play.hpp"
 #include "cli/flags.hpp"
 #include "cli/terminal.hpp"
 #include "core/interrupt.hpp"
 #include "core/line_reader.hpp"
 #include "game/console.hpp"
+#include "xr/runtime.hpp"
 
 namespace karst {
 namespace {
@@ -32,6 +34,7 @@ void play_command(const Options& options) {
     JobPool jobs(threads_of(options));
     const Path settings_file = config_folder() / "settings.toml";
     const Settings settings = load_settings(settings_file);
+    const auto runtime = options.vr ? std::make_unique<Runtime>() : nullptr;
     Options saved = options;
     if (!names_saved_world(options.world)) saved.world = world_in_data_folder(options);
     const auto world =
@@ -41,8 +44,10 @@ void play_command(const Options& options) {
     std::optional<Designer> designer;
     if (saved.world != options.world)
         designer.emplace(options.world, seed_of(options), world->recipe().source);
-    play(*world, "Karst: " + Path(options.world).stem().string(), settings, settings_file,
-         std::move(designer));
+    const std::string title = "Karst: " + Path(options.world).stem().string();
+    if (runtime)
+        return play_in_vr(*runtime, *world, title, settings, settings_file, std::move(designer));
+    play(*world, title, settings, settings_file, std::move(designer));
 }
 
 void new_command(const Options& options) {

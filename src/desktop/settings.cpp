@@ -17,7 +17,11 @@ constexpr auto numbers =
     std::to_array<Number>({{"sensitivity", &Settings::sensitivity, Settings::sensitivity_range},
                            {"fov", &Settings::fov, Settings::fov_range},
                            {"view", &Settings::view, Settings::view_range},
-                           {"memory", &Settings::memory, Settings::memory_range}});
+                           {"memory", &Settings::memory, Settings::memory_range},
+                           {"vr_snap_angle", &Settings::vr_snap_angle, Settings::snap_angle_range},
+                           {"vr_turn_speed", &Settings::vr_turn_speed, Settings::turn_speed_range},
+                           {"vr_vignette", &Settings::vr_vignette, Settings::vignette_range},
+                           {"vr_lift", &Settings::vr_lift, Settings::lift_range}});
 
 struct Switch {
     std::string_view key;
@@ -26,7 +30,14 @@ struct Switch {
 constexpr auto switches = std::to_array<Switch>({{"invert_y", &Settings::invert_y},
                                                  {"full_screen", &Settings::full_screen},
                                                  {"vsync", &Settings::vsync},
-                                                 {"depth_of_field", &Settings::depth_of_field}});
+                                                 {"depth_of_field", &Settings::depth_of_field},
+                                                 {"vr_left_handed", &Settings::vr_left_handed},
+                                                 {"vr_move_by_hand", &Settings::vr_move_by_hand},
+                                                 {"vr_smooth_turn", &Settings::vr_smooth_turn},
+                                                 {"vr_seated", &Settings::vr_seated},
+                                                 {"vr_standalone", &Settings::vr_standalone},
+                                                 {"vr_adaptive", &Settings::vr_adaptive},
+                                                 {"vr_mirror", &Settings::vr_mirror}});
 
 void read_bindings(const TomlValue& table, Bindings& bindings) {
     std::vector<std::string_view> actions;

@@ -10,7 +10,8 @@ struct Settings {
         double low, high;
     };
     static constexpr Range sensitivity_range{0.01, 2}, fov_range{30, 120}, view_range{32, 1024},
-        memory_range{32, 16384};
+        memory_range{32, 16384}, snap_angle_range{10, 90}, turn_speed_range{30, 360},
+        vignette_range{0, 1}, lift_range{-1, 2};
 
     double sensitivity = 0.12;  ///< Degrees for each count of the mouse.
     double fov = 70;            ///< Vertical, in degrees.
@@ -22,6 +23,13 @@ struct Settings {
     bool vsync = true;
     bool depth_of_field = true;
     Bindings bindings = default_bindings();
+
+    bool vr_left_handed = false, vr_move_by_hand = false, vr_smooth_turn = false, vr_seated = false;
+    bool vr_standalone = false, vr_adaptive = true, vr_mirror = true;
+    double vr_snap_angle = 45;   ///< Degrees.
+    double vr_turn_speed = 120;  ///< Degrees a second.
+    double vr_vignette = 0.6;
+    double vr_lift = 0;  ///< Metres added to a standing player's height.
 
     friend bool operator==(const Settings&, const Settings&) = default;
 };

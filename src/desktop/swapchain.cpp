@@ -21,7 +21,7 @@ VkPresentModeKHR present_mode(const Gpu& gpu, bool vsync) {
 
 }  // namespace
 
-Swapchain::Swapchain(const Gpu& gpu) : gpu_(gpu) {
+Swapchain::Swapchain(const Gpu& gpu, Use use) : gpu_(gpu), use_(use) {
     const auto formats = enumerate<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR,
                                                        gpu.physical(), gpu.surface());
     const auto found = std::ranges::find_if(formats, [](const VkSurfaceFormatKHR& f) {
@@ -57,7 +57,9 @@ bool Swapchain::rebuild() {
          .imageColorSpace = format_.colorSpace,
          .imageExtent = extent_,
          .imageArrayLayers = 1,
-         .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
+         .imageUsage =
+             VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
+             (use_ == Use::mirror ? VkImageUsageFlags{VK_IMAGE_USAGE_TRANSFER_DST_BIT} : 0U),
          .preTransform = can.currentTransform,
          .compositeAlpha = static_cast<VkCompositeAlphaFlagBitsKHR>(first_alpha),
          .presentMode = mode,
@@ -82,7 +84,7 @@ std::optional<Target> Swapchain::acquire(VkExtent2D pixels, bool vsync) {
     if (stale_ && !rebuild()) return std::nullopt;
 
     // A hidden window may never give an image, and the game must still hear a request to quit.
-    constexpr std::uint64_t patience_ns = 250'000'000;
+    const std::uint64_t patience_ns = use_ == Use::mirror ? 0 : 250'000'000;
     VkSemaphore acquired = acquired_[turn_];
     const VkResult result = vkAcquireNextImageKHR(gpu_.device(), handle_, patience_ns, acquired,
                                                   VK_NULL_HANDLE, &current_);

@@ -9,8 +9,13 @@ namespace karst {
 /// The images that a window shows, remade whenever its size or vsync changes.
 class Swapchain {
 public:
+    enum class Use : std::uint8_t {
+        drawing,
+        mirror,  ///< Its images are copied into, and never waited for.
+    };
+
     /// `gpu` has the window's surface, and must outlive this.
-    explicit Swapchain(const Gpu& gpu);
+    explicit Swapchain(const Gpu& gpu, Use use = Use::drawing);
     ~Swapchain() { gpu_.wait_idle(); }
     Swapchain(const Swapchain&) = delete;
     Swapchain& operator=(const Swapchain&) = delete;
@@ -32,6 +37,7 @@ private:
     bool rebuild();
 
     const Gpu& gpu_;
+    Use use_;
     VkSurfaceFormatKHR format_{};
     VkExtent2D wanted_{}, extent_{};
     bool vsync_ = true, stale_ = true;

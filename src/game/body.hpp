@@ -17,7 +17,7 @@ struct Movement {
 
 /// An upright box. Metres and seconds.
 struct Body {
-    static constexpr double width = 0.6, height = 1.8, eye_height = 1.62;
+    static constexpr double width = 0.6, height = 1.8, eye_height = 1.62, least_stature = 0.7;
     static constexpr double walk_speed = 4.3, sprint_speed = 7;
     static constexpr double fly_speed = 12, fly_sprint_speed = 40;
     static constexpr double swim_speed = 3, swim_sprint_speed = 5, sink_speed = 0.5;
@@ -28,6 +28,7 @@ struct Body {
     Vec3 feet{};  ///< The middle of the underside.
     double rising = 0;
     bool flying = false;
+    double stature = height;  ///< Less while it crouches, down to `least_stature`.
 
     [[nodiscard]] Vec3 eye() const { return feet + Vec3(0, eye_height, 0); }
     /// The voxels that it reaches into; those that it only touches are not among them.

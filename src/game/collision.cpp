@@ -9,7 +9,9 @@ namespace {
 /// edge.
 constexpr double skin = 1e-5;
 constexpr double radius = Body::width / 2;
-constexpr Vec3 below{radius, 0, radius}, above{radius, Body::height, radius};
+constexpr Vec3 below{radius, 0, radius};
+
+Vec3 above(const Body& body) { return {radius, body.stature, radius}; }
 
 constexpr double walkable = 0.62;   ///< The y of a normal at 50 degrees and a bit, for rounding.
 constexpr double rock_skin = 2e-3;  ///< Nearer than this to smooth rock is touching it.
@@ -19,6 +21,11 @@ constexpr double longest_stride = radius / 2;
 struct Ball {
     Vec3 centre;  ///< From the feet.
     double radius;
+
+    /// In a crouch the upper ones sink, as far as the lowest.
+    [[nodiscard]] Vec3 centre_in(const Body& body) const {
+        return {0, std::max(centre.y - (Body::height - body.stature), Body::width / 2), 0};
+    }
 };
 /// The head is small enough for the ridged roof of a tunnel dug one voxel wide and two high.
 constexpr std::array<Ball, 5> balls = {{{{0, radius, 0}, radius},
@@ -49,14 +56,16 @@ public:
         std::vector<Contact> found;
         if (!materials_.has_smooth()) return found;
         triangles_.clear();
-        VoxelBox{cell_at(body.feet - below - rock_skin), cell_at(body.feet + above + rock_skin)}
+        VoxelBox{cell_at(body.feet - below - rock_skin),
+                 cell_at(body.feet + above(body) + rock_skin)}
             .for_each([&](VoxelPos cell) { add_triangles(reader_, cell, body.feet, triangles_); });
         for (const Triangle& triangle : triangles_) {
             const Vec3 facing = triangle.normal();
             for (const Ball& ball : balls) {
-                if (std::abs(glm::dot(ball.centre - triangle.a, facing)) > ball.radius + rock_skin)
+                if (std::abs(glm::dot(ball.centre_in(body) - triangle.a, facing)) >
+                    ball.radius + rock_skin)
                     continue;
-                const Vec3 away = ball.centre - triangle.nearest_to(ball.centre);
+                const Vec3 away = ball.centre_in(body) - triangle.nearest_to(ball.centre_in(body));
                 const double gap = glm::length(away);
                 const Vec3 normal = gap > 1e-9 ? away / gap : facing;
                 // The edge of a steep triangle can seem level enough from a ball beside it; only a
@@ -94,7 +103,7 @@ public:
 
     bool is_buried(const Body& body) {
         return materials_.has_smooth() && std::ranges::any_of(balls, [&](const Ball& ball) {
-                   return is_in_smooth_rock(reader_, body.feet + ball.centre);
+                   return is_in_smooth_rock(reader_, body.feet + ball.centre_in(body));
                });
     }
 
@@ -140,7 +149,7 @@ private:
             VoxelBox slice = from;
             slice.min[axis] = slice.max[axis] = layer;
             if (has_cube(slice)) {
-                body.feet[axis] = way > 0 ? layer - above[axis] : layer + 1 + below[axis];
+                body.feet[axis] = way > 0 ? layer - above(body)[axis] : layer + 1 + below[axis];
                 return true;
             }
         }
@@ -155,7 +164,7 @@ private:
 }  // namespace
 
 VoxelBox Body::voxels() const {
-    return {voxel_at(feet - below + skin), voxel_at(feet + above - skin)};
+    return {voxel_at(feet - below + skin), voxel_at(feet + above(*this) - skin)};
 }
 
 bool is_grounded(const World& world, const Body& body) {
@@ -176,7 +185,7 @@ bool lift_clear(const World& world, Body& body) {
     if (!collider.is_embedded(body)) return true;
     for (Vec3 feet = body.feet; feet.y <= std::min<double>(body.feet.y + highest_lift, world_limit);
          feet.y = std::floor(feet.y * 4 + 1) / 4) {
-        Body lifted{.feet = feet, .flying = body.flying};
+        Body lifted{.feet = feet, .flying = body.flying, .stature = body.stature};
         if (collider.has_cube(lifted.voxels()) || collider.is_buried(lifted) ||
             !collider.push_out(lifted) || collider.is_buried(lifted))
             continue;

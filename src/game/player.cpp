@@ -40,13 +40,26 @@ void Player::advance(const Movement& movement, double seconds) {
     }
 }
 
-Vec3 Player::eye() const {
+Vec3 Player::shift(Vec3 motion) {
+    const Vec3 before = body.feet;
+    if (glm::length(motion) > 1e-4) sweep(world_, body, motion);
+    last_feet_ += body.feet - before;
+    return body.feet - before;
+}
+
+void Player::set_stature(double metres) {
+    Body tried = body;
+    tried.stature = std::clamp(metres, Body::least_stature, Body::height);
+    if (tried.stature <= body.stature || !is_embedded(world_, tried)) body = tried;
+}
+
+Vec3 Player::feet() const {
     const double behind = 1 - std::max(unspent_seconds_, 0.0) / Body::step_seconds;
-    return body.eye() + (last_feet_ - body.feet) * behind;
+    return body.feet + (last_feet_ - body.feet) * behind;
 }
 
 std::optional<RayHit> Player::target(double metres) const {
-    return cast_ray(world_, eye(), look.forward(), metres);
+    return cast_ray(world_, tool_place(), tool_way(), metres);
 }
 
 bool Player::dig() {
@@ -72,7 +85,7 @@ bool Player::place(Material material) {
 std::optional<Region> Player::aim(Tool tool, const Brush& brush) const {
     const auto hit = target(Brush::reach);
     if (!hit) return std::nullopt;
-    return brush.region(tool, point_of(*hit), look.forward());
+    return brush.region(tool, point_of(*hit), tool_way());
 }
 
 void Player::sculpt(Tool tool, const Brush& brush, Material material, Stain stain) {
@@ -87,7 +100,7 @@ void Player::sculpt(Tool tool, const Brush& brush, Material material, Stain stai
     constexpr std::array<Mode, tool_names.size()> modes = {Mode::put,    Mode::put,     Mode::add,
                                                            Mode::smooth, Mode::flatten, Mode::paint,
                                                            Mode::stain,  Mode::blast};
-    const Edit edit{brush.region(tool, point, look.forward()),
+    const Edit edit{brush.region(tool, point, tool_way()),
                     tool == Tool::add || tool == Tool::paint
                         ? material
                         : empty_material(world_.recipe(), point.y),

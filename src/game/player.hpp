@@ -1,4 +1,5 @@
 #pragma once
+#include "core/pose.hpp"
 #include "game/brush.hpp"
 #include "game/collision.hpp"
 
@@ -14,6 +15,8 @@ public:
 
     Body body;
     Look look;
+    /// A tracked hand. Without one, tools work along the line of sight.
+    std::optional<Pose> pointer;
 
     /// By degrees, stopping at straight up and straight down.
     void turn(double yaw, double pitch);
@@ -24,12 +27,21 @@ public:
     /// Runs as many fixed steps as `seconds` completes, so that the frame rate changes nothing.
     void advance(const Movement& movement, double seconds);
     /// Blended between the last two steps, for a smooth view.
-    [[nodiscard]] Vec3 eye() const;
+    [[nodiscard]] Vec3 feet() const;
+    [[nodiscard]] Vec3 eye() const { return feet() + Vec3(0, Body::eye_height, 0); }
+    /// Moves at once, as far as the way is free. Returns how far that was.
+    Vec3 shift(Vec3 motion);
+    /// Crouches or stands, as far as there is room.
+    void set_stature(double metres);
+
+    /// Where tools work from, and which way.
+    [[nodiscard]] Vec3 tool_place() const { return pointer ? pointer->place : eye(); }
+    [[nodiscard]] Vec3 tool_way() const { return pointer ? pointer->forward() : look.forward(); }
 
     [[nodiscard]] std::optional<RayHit> target(double metres = reach) const;
-    /// Where the line of sight meets a target.
+    /// Where the tool's line meets a target.
     [[nodiscard]] Vec3 point_of(const RayHit& hit) const {
-        return eye() + look.forward() * hit.distance;
+        return tool_place() + tool_way() * hit.distance;
     }
     /// Each returns whether the world changed.
     bool dig();

@@ -69,7 +69,8 @@ std::optional<RayHit> hit_smooth(VoxelReader& reader, Vec3 origin, Vec3 directio
 
 }  // namespace
 
-std::optional<RayHit> cast_ray(const World& world, Vec3 origin, Vec3 direction, double reach) {
+std::optional<RayHit> cast_ray(const World& world, Vec3 origin, Vec3 direction, double reach,
+                               Through through) {
     // Scaled first, so that no square overflows or vanishes.
     const Vec3 size = glm::abs(direction);
     direction = glm::normalize(direction / std::max({size.x, size.y, size.z}));
@@ -82,7 +83,8 @@ std::optional<RayHit> cast_ray(const World& world, Vec3 origin, Vec3 direction, 
             // A plant round the ray's start would otherwise hide all else from one who stands in
             // it.
             if (world.materials().is_cube(voxel.material) ||
-                (world.materials().is_plant(voxel.material) && at.voxel != voxel_at(origin)))
+                (through != Through::plants && world.materials().is_plant(voxel.material) &&
+                 at.voxel != voxel_at(origin)))
                 return at;
             // Past here a cube could only lie behind smooth rock.
             if (voxel.density > 0 &&

@@ -13,9 +13,11 @@ struct RayHit {
 
 inline constexpr double max_ray_reach = 100000;
 
+enum class Through : std::uint8_t { liquid, plants /* and liquid */ };
+
 /// The first cube, plant or smooth surface within `reach` metres. `direction` is of any length but
 /// 0.
 [[nodiscard]] std::optional<RayHit> cast_ray(const World& world, Vec3 origin, Vec3 direction,
-                                             double reach);
+                                             double reach, Through through = Through::liquid);
 
 }  // namespace karst

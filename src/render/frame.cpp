@@ -45,7 +45,9 @@ Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_p
       exposure(static_cast<float>(frame.eye.exposure)),
       is_daylit(frame.atmosphere.sky ? 1 : 0),
       daylight_at_eye(static_cast<float>(frame.eye.daylight)),
-      flare_count(static_cast<float>(std::min(frame.lights.size(), MovingLight::limit))) {
+      flare_count(static_cast<float>(std::min(frame.lights.size(), MovingLight::limit))),
+      blackout(static_cast<float>(frame.blackout)),
+      vignette(static_cast<float>(frame.vignette)) {
     const Vec3 origin = corner_of(base_voxel);
     for (std::size_t view = 0; view < frame.cameras.size(); ++view) {
         const Camera& camera = frame.cameras[view];

@@ -11,12 +11,18 @@ struct ImDrawData;
 
 namespace karst {
 
-/// A small tumbling cube.
+/// A small box of one colour.
 struct Chip {
     Vec3 centre;
-    float size;       ///< Metres.
-    float turn;       ///< Radians.
-    glm::vec3 color;  ///< The linear light that leaves it.
+    glm::mat3 half_sides;  ///< From there to the middles of three faces.
+    glm::vec3 color;       ///< The linear light that leaves it.
+};
+
+/// A part of the panels' canvas, hung in the world.
+struct Board {
+    glm::vec4 part;    ///< Its left, top, right and bottom.
+    Vec3 origin;       ///< Where the canvas's own top left corner would be.
+    Vec3 right, down;  ///< One unit of the canvas each way.
 };
 
 /// What one frame shows.
@@ -25,19 +31,24 @@ struct Frame {
     std::vector<Camera> culling;  ///< If not empty, these decide what is drawn instead.
     /// Whether to leave out what rock hides. That needs the cameras that decide to be in the open.
     bool occlusion = false;
-    double reach = 256;  ///< Metres, at which fog hides everything.
+    double reach = 256;                    ///< Metres, at which fog hides everything.
+    std::size_t max_triangles = SIZE_MAX;  ///< For each view. Past them, the fog draws in.
     double hour = default_hour;
     double seconds = 0;  ///< Moves clouds and water.
     Atmosphere atmosphere;
     Adaptation eye;
     std::vector<MovingLight> lights;  ///< Those past the limit are ignored.
     std::vector<Chip> chips;
+    std::vector<Chip> props;      ///< Drawn last, so that a hand or a pointer shows in front of a
+                                  ///< panel. Not with a focus.
     std::optional<Color> liquid;  ///< Round the eye.
     std::optional<double> focus;  ///< Metres; if set, what is nearer or further is blurred.
     std::optional<VoxelPos> highlight;
     std::optional<Region> brush;
     bool wireframe = false;
+    double blackout = 0, vignette = 0;  ///< 0 to 1: black over all of the view, and from its rim.
     const ImDrawData* panels = nullptr;
+    std::vector<Board> boards;  ///< Without any, the panels fill the picture.
 };
 
 /// Whether a camera there is clear of all that blocks the view.
@@ -60,7 +71,8 @@ struct Uniforms {
     glm::vec4 highlight{}, brush_centre{}, brush_size{};
     float reach, pixel_angle, seconds, wireframe;
     float has_sky, submerged, focus, exposure;
-    float is_daylit, daylight_at_eye, flare_count, unused = 0;
+    float is_daylit, daylight_at_eye, flare_count, blackout;
+    float vignette;
 };
 
 }  // namespace karst

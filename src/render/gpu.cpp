@@ -64,7 +64,7 @@ Gpu::Gpu(const GpuOptions& options) {
         surface_ = {options.make_surface(instance_),
                     [this](VkSurfaceKHR s) { vkDestroySurfaceKHR(instance_, s, nullptr); }};
     }
-    choose_device();
+    choose_device(options);
     make_device(options);
 }
 
@@ -77,9 +77,13 @@ bool Gpu::can_validate() {
                                });
 }
 
-void Gpu::make_instance(const GpuOptions& options) {
+bool Gpu::is_validation_asked() {
     const char* asked = std::getenv("KARST_VALIDATE");
-    const bool validate = options.validate || (asked != nullptr && std::string_view(asked) == "1");
+    return asked != nullptr && std::string_view(asked) == "1";
+}
+
+void Gpu::make_instance(const GpuOptions& options) {
+    const bool validate = options.validate || is_validation_asked();
     if (validate && !can_validate()) {
         throw Error({}, "Vulkan's validation layers are missing",
                     "install vulkan-validationlayers, or unset KARST_VALIDATE");
@@ -105,7 +109,9 @@ void Gpu::make_instance(const GpuOptions& options) {
         .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
         .ppEnabledExtensionNames = extensions.data()};
     VkInstance instance{};
-    check(vkCreateInstance(&info, nullptr, &instance), "vkCreateInstance");
+    check(options.create_instance ? options.create_instance(info, &instance)
+                                  : vkCreateInstance(&info, nullptr, &instance),
+          "vkCreateInstance");
     instance_ = {instance, [](VkInstance i) { vkDestroyInstance(i, nullptr); }};
     if (!validate) return;
 
@@ -125,10 +131,12 @@ void Gpu::make_instance(const GpuOptions& options) {
     messenger_ = {messenger, [=](VkDebugUtilsMessengerEXT m) { destroy(instance, m, nullptr); }};
 }
 
-void Gpu::choose_device() {
+void Gpu::choose_device(const GpuOptions& options) {
     int best = 0;
     for (VkPhysicalDevice candidate :
-         enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, VkInstance{instance_})) {
+         options.only_device
+             ? std::vector{options.only_device(instance_)}
+             : enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance())) {
         VkPhysicalDeviceProperties properties{};
         vkGetPhysicalDeviceProperties(candidate, &properties);
         if (properties.apiVersion < VK_API_VERSION_1_1) continue;
@@ -160,23 +168,39 @@ void Gpu::make_device(const GpuOptions& options) {
     // In software, anisotropic filtering costs more than all the rest of a frame.
     features_.samplerAnisotropy = is_software() ? VK_FALSE : offered.samplerAnisotropy;
 
-    const VkPhysicalDeviceMultiviewFeatures multiview{
+    // Not const, since an OpenXR runtime may chain more onto it.
+    VkPhysicalDeviceMultiviewFeatures multiview{
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_FEATURES, .multiview = VK_TRUE};
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                         .queueFamilyIndex = queue_family_,
                                         .queueCount = 1,
                                         .pQueuePriorities = &priority};
-    const char* swapchain = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
-    const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                  .pNext = &multiview,
-                                  .queueCreateInfoCount = 1,
-                                  .pQueueCreateInfos = &queue,
-                                  .enabledExtensionCount = options.make_surface ? 1U : 0U,
-                                  .ppEnabledExtensionNames = &swapchain,
-                                  .pEnabledFeatures = &features_};
+    std::vector<const char*> extensions;
+    if (options.make_surface) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+    resolves_depth_ =
+        !options.minimal &&
+        std::ranges::any_of(enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties,
+                                                             physical_, nullptr),
+                            [](const VkExtensionProperties& extension) {
+                                return std::string_view(extension.extensionName) ==
+                                       VK_KHR_DEPTH_STENCIL_RESOLVE_EXTENSION_NAME;
+                            });
+    if (resolves_depth_)
+        extensions.insert(extensions.end(), {VK_KHR_CREATE_RENDERPASS_2_EXTENSION_NAME,
+                                             VK_KHR_DEPTH_STENCIL_RESOLVE_EXTENSION_NAME});
+    const VkDeviceCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext = &multiview,
+        .queueCreateInfoCount = 1,
+        .pQueueCreateInfos = &queue,
+        .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
+        .ppEnabledExtensionNames = extensions.data(),
+        .pEnabledFeatures = &features_};
     VkDevice device{};
-    check(vkCreateDevice(physical_, &info, nullptr, &device), "vkCreateDevice");
+    check(options.create_device ? options.create_device(physical_, info, &device)
+                                : vkCreateDevice(physical_, &info, nullptr, &device),
+          "vkCreateDevice");
     device_ = {device, [](VkDevice d) { vkDestroyDevice(d, nullptr); }};
     vkGetDeviceQueue(device, queue_family_, 0, &queue_);
     command_pool_ = KARST_MAKE(*this, CommandPool,

@@ -53,6 +53,10 @@ struct GpuOptions {
     std::function<VkSurfaceKHR(VkInstance)> make_surface;
     bool validate = false;  ///< KARST_VALIDATE=1 sets it too.
     bool minimal = false;   ///< Uses no optional feature, as the plainest device would.
+    /// If set, these stand in for vkCreateInstance, the choice of a device, and vkCreateDevice.
+    std::function<VkResult(const VkInstanceCreateInfo&, VkInstance*)> create_instance;
+    std::function<VkPhysicalDevice(VkInstance)> only_device;
+    std::function<VkResult(VkPhysicalDevice, const VkDeviceCreateInfo&, VkDevice*)> create_device;
 };
 
 /// A Vulkan 1.1 device and its one queue, for one thread. It must outlive all made from it.
@@ -62,13 +66,16 @@ public:
     Gpu(const Gpu&) = delete;
     Gpu& operator=(const Gpu&) = delete;
 
+    [[nodiscard]] VkInstance instance() const { return instance_; }
     [[nodiscard]] VkPhysicalDevice physical() const { return physical_; }
     [[nodiscard]] VkDevice device() const { return device_; }
     [[nodiscard]] VkQueue queue() const { return queue_; }
+    [[nodiscard]] std::uint32_t queue_family() const { return queue_family_; }
     [[nodiscard]] VkSurfaceKHR surface() const { return surface_; }
     [[nodiscard]] const VkPhysicalDeviceProperties& properties() const { return properties_; }
     /// Those that are turned on.
     [[nodiscard]] const VkPhysicalDeviceFeatures& features() const { return features_; }
+    [[nodiscard]] bool resolves_depth() const { return resolves_depth_; }
     [[nodiscard]] bool is_software() const {
         return properties_.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     }
@@ -76,6 +83,8 @@ public:
     /// Warnings and errors from the validation layers in this process so far. Each is printed too.
     [[nodiscard]] static int validation_messages();
     [[nodiscard]] static bool can_validate();
+    /// By KARST_VALIDATE.
+    [[nodiscard]] static bool is_validation_asked();
 
     /// Calls a vkCreate function, and owns the result.
     template <class T, class Info>
@@ -100,7 +109,7 @@ public:
 
 private:
     void make_instance(const GpuOptions& options);
-    void choose_device();
+    void choose_device(const GpuOptions& options);
     void make_device(const GpuOptions& options);
 
     Owned<VkInstance> instance_;
@@ -110,6 +119,7 @@ private:
     VkPhysicalDeviceProperties properties_{};
     VkPhysicalDeviceFeatures features_{};
     std::uint32_t queue_family_ = 0;
+    bool resolves_depth_ = false;
     Owned<VkDevice> device_;
     VkQueue queue_{};
     Owned<VkCommandPool> command_pool_;

@@ -87,7 +87,7 @@ std::vector<MeshTable::Upload> MeshTable::begin_frame() {
     return std::exchange(uploads_, {});
 }
 
-void MeshTable::cull(std::span<const Camera> cameras, double reach, bool occlusion, VoxelPos base,
+void MeshTable::cull(std::span<const Camera> cameras, const CullLimits& limits, VoxelPos base,
                      DrawList& list) {
     const std::vector<Frustum> frustums(cameras.begin(), cameras.end());
     Vec3 lowest_eye = cameras[0].eye, highest_eye = lowest_eye;
@@ -95,7 +95,8 @@ void MeshTable::cull(std::span<const Camera> cameras, double reach, bool occlusi
         lowest_eye = glm::min(lowest_eye, camera.eye);
         highest_eye = glm::max(highest_eye, camera.eye);
     }
-    occlusion = occlusion && occlusion_.search(cameras, reach);
+    const double reach = list.reach = limits.reach;
+    const bool occlusion = limits.occlusion && occlusion_.search(cameras, reach);
 
     list.instances.clear();
     list.triangles = list.hidden_triangles = 0;
@@ -136,9 +137,17 @@ void MeshTable::cull(std::span<const Camera> cameras, double reach, bool occlusi
         return std::tie(a.distance, a.low.x, a.low.y, a.low.z) <
                std::tie(b.distance, b.low.x, b.low.y, b.low.z);
     });
-    list.chunks = seen.size();
-    for (const auto& [distance, low, entry, faces] : seen)
+    list.chunks = 0;
+    for (const auto& [distance, low, entry, faces] : seen) {
+        if (limits.triangles != SIZE_MAX &&
+            list.triangles + list_parts(*entry, faces, {}, nullptr) > limits.triangles) {
+            constexpr double half_diagonal = 28;
+            list.reach = std::min(reach, std::max(distance - half_diagonal, 8.0));
+            break;
+        }
         list.triangles += list_parts(*entry, faces, low - corner_of(base), &list);
+        ++list.chunks;
+    }
 }
 
 std::size_t MeshTable::list_parts(const Entry& entry, unsigned faces, glm::vec3 origin,

@@ -36,6 +36,13 @@ struct DrawList {
     std::vector<std::array<std::vector<DrawCommand>, quad_parts + 1>> by_page;  ///< Then by Finish.
     std::size_t chunks = 0, triangles = 0;
     std::size_t hidden_triangles = 0;  ///< In the frustum and facing the eye, but behind rock.
+    double reach = 0;                  ///< Metres within which nothing is missing.
+};
+
+struct CullLimits {
+    double reach;    ///< Metres.
+    bool occlusion;  ///< Leaves out what rock hides. No eye may then be inside anything.
+    std::size_t triangles = SIZE_MAX;  ///< The farthest chunks give way to keep within this.
 };
 
 class MeshTable {
@@ -59,9 +66,8 @@ public:
     [[nodiscard]] std::vector<Upload> begin_frame();
     [[nodiscard]] std::size_t pages() const { return pages_.size(); }
 
-    /// Lists the faces that may be seen within `reach` metres of any of the cameras. With
-    /// `occlusion` it leaves out what rock hides, and no eye may be inside anything.
-    void cull(std::span<const Camera> cameras, double reach, bool occlusion, VoxelPos base,
+    /// Lists the faces that any of the cameras may see.
+    void cull(std::span<const Camera> cameras, const CullLimits& limits, VoxelPos base,
               DrawList& list);
 
 private:

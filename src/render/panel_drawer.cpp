@@ -2,16 +2,41 @@
 
 #include <imgui.h>
 
-#include <glm/common.hpp>
-#include <glm/vec2.hpp>
+#include <glm/mat3x4.hpp>
 
 namespace karst {
+namespace {
+
+/// As in shaders/panels.vert.
+struct Placing {
+    std::array<glm::mat3x4, 2> to_clip;
+    glm::vec4 clip;
+};
+
+std::vector<Placing> placings_of(const Frame& frame) {
+    const ImVec2 size = frame.panels->DisplaySize;
+    const glm::mat3x4 filling({2 / size.x, 0, 0, 0}, {0, 2 / size.y, 0, 0}, {-1, -1, 0, 1});
+    if (frame.boards.empty()) return {{{filling, filling}, {0, 0, size.x, size.y}}};
+    std::vector<Placing> placings;
+    for (const Board& board : frame.boards) {
+        Placing& placing = placings.emplace_back(Placing{{}, board.part});
+        for (std::size_t view = 0; view < frame.cameras.size(); ++view) {
+            const Camera& camera = frame.cameras[view];
+            placing.to_clip[view] =
+                camera.projection() *
+                glm::dmat3x4({board.right, 0}, {board.down, 0}, {board.origin - camera.eye, 1});
+        }
+    }
+    return placings;
+}
+
+}  // namespace
 
 PanelDrawer::PanelDrawer(const Gpu& gpu, const Pass& pass, const Image& atlas)
     : atlas_(gpu, {std::vector{atlas}}),
       set_layout_(gpu, {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER}),
       set_(set_layout_.make_set({atlas_.binding()})),
-      layout_(make_pipeline_layout(gpu, {set_layout_.handle()}, sizeof(ImVec2))),
+      layout_(make_pipeline_layout(gpu, {set_layout_.handle()}, sizeof(Placing))),
       pipeline_(pass.make_pipeline(
           {.shaders = "panels",
            .style = PipelineOptions::Style::overlay,
@@ -21,18 +46,12 @@ PanelDrawer::PanelDrawer(const Gpu& gpu, const Pass& pass, const Image& atlas)
                           {1, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(ImDrawVert, uv)},
                           {2, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(ImDrawVert, col)}}})) {}
 
-int PanelDrawer::draw(VkCommandBuffer commands, FrameMemory& memory, const ImDrawData& panels,
-                      VkExtent2D extent) const {
+int PanelDrawer::draw(VkCommandBuffer commands, FrameMemory& memory, const Frame& frame) const {
+    const ImDrawData& panels = *frame.panels;
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 0, 1, &set_.handle,
                             0, nullptr);
-    vkCmdPushConstants(commands, layout_, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(ImVec2),
-                       &panels.DisplaySize);
-    const auto pixel = [&](float x, float y) {
-        const glm::vec2 part =
-            glm::clamp(glm::vec2(x / panels.DisplaySize.x, y / panels.DisplaySize.y), 0.F, 1.F);
-        return glm::ivec2(glm::round(part * glm::vec2(extent.width, extent.height)));
-    };
+    const std::vector<Placing> placings = placings_of(frame);
     int calls = 0;
     for (int i = 0; i < panels.CmdListsCount; ++i) {
         const ImDrawList& list = *panels.CmdLists[i];
@@ -44,14 +63,18 @@ int PanelDrawer::draw(VkCommandBuffer commands, FrameMemory& memory, const ImDra
         vkCmdBindIndexBuffer(commands, indices.buffer, indices.offset,
                              sizeof(ImDrawIdx) == 2 ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32);
         for (const ImDrawCmd& command : list.CmdBuffer) {
-            const glm::ivec2 low = pixel(command.ClipRect.x, command.ClipRect.y);
-            const glm::uvec2 size =
-                glm::max(pixel(command.ClipRect.z, command.ClipRect.w) - low, 0);
-            const VkRect2D scissor{{low.x, low.y}, {size.x, size.y}};
-            vkCmdSetScissor(commands, 0, 1, &scissor);
-            vkCmdDrawIndexed(commands, command.ElemCount, 1, command.IdxOffset,
-                             static_cast<std::int32_t>(command.VtxOffset), 0);
-            ++calls;
+            for (Placing placing : placings) {
+                const ImVec4 clip = command.ClipRect;
+                glm::vec4& both = placing.clip;
+                both = {std::max(both.x, clip.x), std::max(both.y, clip.y),
+                        std::min(both.z, clip.z), std::min(both.w, clip.w)};
+                if (both.x >= both.z || both.y >= both.w) continue;
+                vkCmdPushConstants(commands, layout_, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof placing,
+                                   &placing);
+                vkCmdDrawIndexed(commands, command.ElemCount, 1, command.IdxOffset,
+                                 static_cast<std::int32_t>(command.VtxOffset), 0);
+                ++calls;
+            }
         }
     }
     return calls;

@@ -1,8 +1,7 @@
 #pragma once
 #include "render/descriptors.hpp"
+#include "render/frame.hpp"
 #include "render/pass.hpp"
-
-struct ImDrawData;
 
 namespace karst {
 
@@ -11,9 +10,8 @@ class PanelDrawer {
 public:
     PanelDrawer(const Gpu& gpu, const Pass& pass, const Image& atlas);
 
-    /// Returns how many draw calls it made.
-    int draw(VkCommandBuffer commands, FrameMemory& memory, const ImDrawData& panels,
-             VkExtent2D extent) const;
+    /// The frame must have panels. Returns how many draw calls it made.
+    int draw(VkCommandBuffer commands, FrameMemory& memory, const Frame& frame) const;
 
 private:
     SampledTexture atlas_;

@@ -4,6 +4,7 @@
 
 #include "core/embedded.hpp"
 #include "core/error.hpp"
+#include "render/depth_resolve.hpp"
 
 namespace karst {
 
@@ -52,16 +53,18 @@ Pass::Pass(const Gpu& gpu, const PassOptions& options) : gpu_(gpu), options_(opt
 
     constexpr VkImageLayout color_layout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
                             depth_layout = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
+    const bool resolves = samples_ != VK_SAMPLE_COUNT_1_BIT;
     const std::array attachments = {
         attachment(depth_format_, samples_, VK_ATTACHMENT_LOAD_OP_CLEAR,
-                   VK_ATTACHMENT_STORE_OP_DONT_CARE, depth_layout),
+                   options.keeps_depth && !resolves ? VK_ATTACHMENT_STORE_OP_STORE
+                                                    : VK_ATTACHMENT_STORE_OP_DONT_CARE,
+                   depth_layout),
         attachment(options.format, VK_SAMPLE_COUNT_1_BIT, VK_ATTACHMENT_LOAD_OP_DONT_CARE,
                    VK_ATTACHMENT_STORE_OP_STORE, color_layout),
         attachment(options.format, samples_, VK_ATTACHMENT_LOAD_OP_DONT_CARE,
                    VK_ATTACHMENT_STORE_OP_DONT_CARE, color_layout)};
     const VkAttachmentReference depth{0, depth_layout}, target{1, color_layout},
         multisampled{2, color_layout};
-    const bool resolves = samples_ != VK_SAMPLE_COUNT_1_BIT;
     const VkSubpassDescription subpass{.colorAttachmentCount = 1,
                                        .pColorAttachments = resolves ? &multisampled : &target,
                                        .pResolveAttachments = resolves ? &target : nullptr,
@@ -84,15 +87,17 @@ Pass::Pass(const Gpu& gpu, const PassOptions& options) : gpu_(gpu), options_(opt
         .pViewMasks = &view_mask,
         .correlationMaskCount = 1,
         .pCorrelationMasks = &view_mask};
-    handle_ = KARST_MAKE(gpu, RenderPass,
-                         {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-                          .pNext = options.views > 1 ? &multiview : nullptr,
-                          .attachmentCount = resolves ? 3U : 2U,
-                          .pAttachments = attachments.data(),
-                          .subpassCount = 1,
-                          .pSubpasses = &subpass,
-                          .dependencyCount = 1,
-                          .pDependencies = &after_last_frame});
+    const VkRenderPassCreateInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+                                      .pNext = options.views > 1 ? &multiview : nullptr,
+                                      .attachmentCount = resolves ? 3U : 2U,
+                                      .pAttachments = attachments.data(),
+                                      .subpassCount = 1,
+                                      .pSubpasses = &subpass,
+                                      .dependencyCount = 1,
+                                      .pDependencies = &after_last_frame};
+    handle_ = options.keeps_depth && resolves
+                  ? make_pass_with_depth_resolve(gpu, info, options.views > 1 ? view_mask : 0)
+                  : KARST_MAKE(gpu, RenderPass, info);
 }
 
 Owned<VkPipeline> Pass::make_pipeline(const PipelineOptions& options) const {
@@ -194,12 +199,16 @@ Owned<VkFramebuffer> Pass::begin(VkCommandBuffer commands, const Target& target)
         depth_ = image(depth_format_, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
         if (resolves) multisampled_ = image(options_.format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
     }
-    const std::array<VkImageView, 3> views = {depth_.view, target.view, multisampled_.view};
+    const std::array<VkImageView, 4> views = {
+        options_.keeps_depth && !resolves ? target.depth : VkImageView{depth_.view}, target.view,
+        multisampled_.view, target.depth};
     Owned<VkFramebuffer> framebuffer =
         KARST_MAKE(gpu_, Framebuffer,
                    {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                     .renderPass = handle_,
-                    .attachmentCount = resolves ? 3U : 2U,
+                    .attachmentCount = !resolves              ? 2U
+                                       : options_.keeps_depth ? 4U
+                                                              : 3U,
                     .pAttachments = views.data(),
                     .width = extent_.width,
                     .height = extent_.height,
@@ -208,12 +217,13 @@ Owned<VkFramebuffer> Pass::begin(VkCommandBuffer commands, const Target& target)
     const VkRenderPassBeginInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                      .renderPass = handle_,
                                      .framebuffer = framebuffer,
-                                     .renderArea = {{0, 0}, extent_},
+                                     .renderArea = {{0, 0}, target.drawn()},
                                      .clearValueCount = 1,
                                      .pClearValues = &farthest};
     vkCmdBeginRenderPass(commands, &info, VK_SUBPASS_CONTENTS_INLINE);
     const VkViewport viewport{
-        0, 0, static_cast<float>(extent_.width), static_cast<float>(extent_.height), 0, 1};
+        0, 0, static_cast<float>(target.drawn().width), static_cast<float>(target.drawn().height),
+        0, 1};
     vkCmdSetViewport(commands, 0, 1, &viewport);
     vkCmdSetScissor(commands, 0, 1, &info.renderArea);
     return framebuffer;

@@ -1,5 +1,6 @@
 // The one forward pass, and the pipelines that draw in it.
 #pragma once
+#include <optional>
 #include <string_view>
 
 #include "render/resources.hpp"
@@ -10,6 +11,7 @@ struct PassOptions {
     VkFormat format = VK_FORMAT_R8G8B8A8_SRGB;  ///< Of every target.
     std::uint32_t views = 1;                    ///< 1, or 2 for stereo: a layer of the target each.
     std::uint32_t samples = 4;                  ///< The device may allow fewer.
+    bool keeps_depth = false;  ///< Every target then has a depth image. The GPU must resolve depth.
 };
 
 /// An image to draw into, with a layer for each view.
@@ -18,8 +20,12 @@ struct Target {
     VkImageView view{};
     VkExtent2D extent{};
     VkImageLayout final_layout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
-    VkSemaphore wait{};    ///< Optional: signalled once the image may be written.
-    VkSemaphore signal{};  ///< Optional: to signal once it is drawn.
+    VkSemaphore wait{};              ///< Optional: signalled once the image may be written.
+    VkSemaphore signal{};            ///< Optional: to signal once it is drawn.
+    VkImageView depth{};             ///< Of 32-bit floats, for a pass that keeps it.
+    std::optional<VkExtent2D> area;  ///< If set, only this much from the top left is drawn.
+
+    [[nodiscard]] VkExtent2D drawn() const { return area.value_or(extent); }
 };
 
 struct PipelineOptions {

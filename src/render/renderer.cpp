@@ -4,13 +4,24 @@
 
 #include <cstring>
 
+#include "render/mirror.hpp"
+
 namespace karst {
 namespace {
 
 /// As the inputs of shaders/debris.vert.
 struct ChipInstance {
-    glm::vec4 centre_and_size, color_and_turn;
+    glm::vec3 centre, color;
+    glm::mat3 half_sides;
 };
+
+std::vector<VkVertexInputAttributeDescription> chip_attributes() {
+    std::vector<VkVertexInputAttributeDescription> attributes;
+    for (std::uint32_t offset = 0; offset < sizeof(ChipInstance); offset += sizeof(glm::vec3))
+        attributes.push_back(
+            {static_cast<std::uint32_t>(attributes.size()), 0, VK_FORMAT_R32G32B32_SFLOAT, offset});
+    return attributes;
+}
 
 void write_lights(const Frame& frame, Vec3 base, std::byte* to) {
     for (std::size_t i = 0; i < std::min(frame.lights.size(), MovingLight::limit); ++i) {
@@ -38,13 +49,15 @@ Renderer::Renderer(const Gpu& gpu, const MaterialTable& materials, const PassOpt
       specks_(pass_.make_pipeline({.shaders = "specks",
                                    .style = PipelineOptions::Style::translucent,
                                    .layout = air_layout_})),
-      chips_(pass_.make_pipeline(
-          {"debris",
-           PipelineOptions::Style::two_sided,
-           air_layout_,
-           {0, sizeof(ChipInstance), VK_VERTEX_INPUT_RATE_INSTANCE},
-           {{0, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(ChipInstance, centre_and_size)},
-            {1, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(ChipInstance, color_and_turn)}}})),
+      veil_(pass_.make_pipeline({.shaders = "sky",
+                                 .style = PipelineOptions::Style::overlay,
+                                 .layout = air_layout_,
+                                 .fragment_shader = "veil"})),
+      chips_(pass_.make_pipeline({"debris",
+                                  PipelineOptions::Style::two_sided,
+                                  air_layout_,
+                                  {0, sizeof(ChipInstance), VK_VERTEX_INPUT_RATE_INSTANCE},
+                                  chip_attributes()})),
       terrain_(gpu, pass_, frame_layout_.handle()) {
     while (slots_.size() < frames_in_flight) {
         slots_.push_back(
@@ -52,7 +65,7 @@ Renderer::Renderer(const Gpu& gpu, const MaterialTable& materials, const PassOpt
              KARST_MAKE(gpu, Fence,
                         {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO,
                          .flags = VK_FENCE_CREATE_SIGNALED_BIT}),
-             FrameMemory(gpu),
+             FrameMemory(gpu), GpuClock(gpu),
              Buffer(gpu, sizeof(Uniforms), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, Memory::host),
              Buffer(gpu, sizeof(MovingLightData) * MovingLight::limit,
                     VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::host)});
@@ -84,30 +97,32 @@ void Renderer::set_panel_atlas(const Image& atlas) {
     panels_after_lens_.emplace(gpu_, lens_.pass(), atlas);
 }
 
+int Renderer::draw_squares(const Slot& slot, VkPipeline pipeline, std::uint32_t count,
+                           std::size_t instances) const {
+    vkCmdBindPipeline(slot.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+    vkCmdBindDescriptorSets(slot.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, air_layout_, 0, 1,
+                            &slot.set.handle, 0, nullptr);
+    vkCmdDraw(slot.commands, 6 * count, static_cast<std::uint32_t>(instances), 0, 0);
+    return 1;
+}
+
+int Renderer::draw_chips(Slot& slot, std::span<const Chip> chips, Vec3 base) const {
+    if (chips.empty()) return 0;
+    std::vector<ChipInstance> instances;
+    for (const Chip& chip : chips)
+        instances.push_back({chip.centre - base, chip.color, chip.half_sides});
+    const FrameMemory::Piece piece = slot.memory.copy(std::span(instances));
+    vkCmdBindVertexBuffers(slot.commands, 0, 1, &piece.buffer, &piece.offset);
+    return draw_squares(slot, chips_, face_count, chips.size());
+}
+
 int Renderer::draw_scene(Slot& slot, const Frame& frame, Vec3 base) const {
-    const auto draw_terrain = [&](bool blended) {
-        return terrain_.draw(slot.commands, slot.memory, slot.set.handle, list_, blended);
-    };
-    const auto draw_squares = [&](VkPipeline pipeline, std::uint32_t count,
-                                  std::size_t instances = 1) {
-        vkCmdBindPipeline(slot.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-        vkCmdBindDescriptorSets(slot.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, air_layout_, 0, 1,
-                                &slot.set.handle, 0, nullptr);
-        vkCmdDraw(slot.commands, 6 * count, static_cast<std::uint32_t>(instances), 0, 0);
-        return 1;
-    };
-    int calls = draw_terrain(false);
-    if (!frame.chips.empty()) {
-        std::vector<ChipInstance> chips;
-        for (const Chip& chip : frame.chips)
-            chips.push_back({{chip.centre - base, chip.size}, {chip.color, chip.turn}});
-        const FrameMemory::Piece instances = slot.memory.copy(std::span(chips));
-        vkCmdBindVertexBuffers(slot.commands, 0, 1, &instances.buffer, &instances.offset);
-        calls += draw_squares(chips_, face_count, chips.size());
-    }
-    calls += draw_squares(sky_, 1);
-    calls += draw_terrain(true);
-    return calls + (frame.liquid ? draw_squares(specks_, 3000) : 0);
+    int calls = terrain_.draw(slot.commands, slot.memory, slot.set.handle, list_, false);
+    calls += draw_chips(slot, frame.chips, base);
+    calls += draw_squares(slot, sky_, 1);
+    calls += terrain_.draw(slot.commands, slot.memory, slot.set.handle, list_, true);
+    if (frame.liquid) calls += draw_squares(slot, specks_, 3000);
+    return calls + (frame.blackout > 0 || frame.vignette > 0 ? draw_squares(slot, veil_, 1) : 0);
 }
 
 void Renderer::wait_for_turn() const {
@@ -115,7 +130,8 @@ void Renderer::wait_for_turn() const {
           "vkWaitForFences");
 }
 
-FrameStats Renderer::draw(const Frame& frame, const Target& target) {
+FrameStats Renderer::draw(const Frame& frame, const Target& target,
+                          const std::optional<Target>& copy) {
     KARST_ASSERT(frame.cameras.size() == pass_.options().views);
     wait_for_turn();
     Slot& slot = slots_[next_slot_];
@@ -123,15 +139,18 @@ FrameStats Renderer::draw(const Frame& frame, const Target& target) {
     slot.memory.reset();
 
     const VoxelPos base = origin_of(chunk_of(voxel_at(frame.cameras[0].eye)));
-    const Uniforms uniforms(frame, base, target.extent.height);
+    meshes_.cull(frame.culling.empty() ? frame.cameras : frame.culling,
+                 {frame.reach, frame.occlusion, frame.max_triangles}, base, list_);
+    Uniforms uniforms(frame, base, target.drawn().height);
+    uniforms.reach = static_cast<float>(list_.reach);
     std::memcpy(slot.uniforms.mapped, &uniforms, sizeof uniforms);
     write_lights(frame, corner_of(base), slot.lights.mapped);
-    meshes_.cull(frame.culling.empty() ? frame.cameras : frame.culling, frame.reach,
-                 frame.occlusion, base, list_);
-    FrameStats stats{list_.chunks, list_.triangles, list_.hidden_triangles};
+    FrameStats stats{list_.chunks, list_.triangles, list_.hidden_triangles, 0,
+                     slot.clock.seconds()};
 
     VkCommandBuffer commands = slot.commands;
     begin_commands(commands);
+    slot.clock.start(commands);
     terrain_.upload(commands, slot.memory, meshes_);
     const Target scene_target = frame.focus ? lens_.scene_target(target.extent) : target;
     slot.framebuffers[0] = pass_.begin(commands, scene_target);
@@ -144,19 +163,24 @@ FrameStats Renderer::draw(const Frame& frame, const Target& target) {
     }
     const std::optional<PanelDrawer>& panels = frame.focus ? panels_after_lens_ : panels_;
     if (frame.panels != nullptr && panels)
-        stats.draws += panels->draw(commands, slot.memory, *frame.panels, target.extent);
+        stats.draws += panels->draw(commands, slot.memory, frame);
+    if (!frame.focus) stats.draws += draw_chips(slot, frame.props, corner_of(base));
     Pass::end(commands, target);
+    slot.clock.stop(commands);
+    if (copy) mirror(commands, target, *copy);
     check(vkEndCommandBuffer(commands), "vkEndCommandBuffer");
 
-    const VkPipelineStageFlags wait_stage = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
+    const Target& shown = copy ? *copy : target;
+    const VkPipelineStageFlags wait_stage =
+        copy ? VK_PIPELINE_STAGE_TRANSFER_BIT : VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
     const VkSubmitInfo submit{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                              .waitSemaphoreCount = target.wait != VK_NULL_HANDLE ? 1U : 0U,
-                              .pWaitSemaphores = &target.wait,
+                              .waitSemaphoreCount = shown.wait != VK_NULL_HANDLE ? 1U : 0U,
+                              .pWaitSemaphores = &shown.wait,
                               .pWaitDstStageMask = &wait_stage,
                               .commandBufferCount = 1,
                               .pCommandBuffers = &commands,
-                              .signalSemaphoreCount = target.signal != VK_NULL_HANDLE ? 1U : 0U,
-                              .pSignalSemaphores = &target.signal};
+                              .signalSemaphoreCount = shown.signal != VK_NULL_HANDLE ? 1U : 0U,
+                              .pSignalSemaphores = &shown.signal};
     check(vkResetFences(gpu_.device(), 1, slot.done.address()), "vkResetFences");
     check(vkQueueSubmit(gpu_.queue(), 1, &submit, slot.done), "vkQueueSubmit");
     return stats;
@@ -177,8 +201,16 @@ Renderer::Snapshot Renderer::snapshot(const Frame& frame, VkExtent2D extent) {
     const Buffer pixels(gpu_, view_bytes * options.views, VK_BUFFER_USAGE_TRANSFER_DST_BIT,
                         Memory::host);
 
-    Snapshot snapshot{.stats = draw(frame, {image.handle, image.view, extent,
-                                            VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL})};
+    const GpuImage depth = options.keeps_depth
+                               ? GpuImage(gpu_, {VK_FORMAT_D32_SFLOAT, extent, options.views},
+                                          VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT)
+                               : GpuImage();
+    const Slot& slot = slots_[next_slot_];
+    Snapshot snapshot{.stats = draw(frame, {.image = image.handle,
+                                            .view = image.view,
+                                            .extent = extent,
+                                            .final_layout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                                            .depth = depth.view})};
     gpu_.run_now([&](VkCommandBuffer commands) {
         const VkBufferImageCopy region{
             .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, options.views},
@@ -187,6 +219,7 @@ Renderer::Snapshot Renderer::snapshot(const Frame& frame, VkExtent2D extent) {
                                pixels.handle, 1, &region);
         after_transfer(commands, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
     });
+    snapshot.stats.gpu_seconds = slot.clock.seconds();
     for (std::size_t view = 0; view < options.views; ++view) {
         Image& picture = snapshot.views.emplace_back(static_cast<int>(extent.width),
                                                      static_cast<int>(extent.height));

@@ -2,6 +2,7 @@
 #include <optional>
 
 #include "render/frame.hpp"
+#include "render/gpu_clock.hpp"
 #include "render/lens.hpp"
 #include "render/material_atlas.hpp"
 #include "render/panel_drawer.hpp"
@@ -13,6 +14,8 @@ struct FrameStats {
     std::size_t chunks = 0, triangles = 0;
     std::size_t hidden_triangles = 0;  ///< Not drawn, because rock hides them.
     int draws = 0;
+    /// For a snapshot, its own. Else that of the frame `frames_in_flight` before, or 0 if unknown.
+    double gpu_seconds = 0;
 };
 
 /// Draws a scene's meshes into any target, for one view or two. One thread uses it.
@@ -34,8 +37,9 @@ public:
     /// Waits until the GPU is less than `frames_in_flight` behind. `draw` does so itself; calling
     /// this before reading input keeps the wait out of the input's delay.
     void wait_for_turn() const;
-    /// Submits the frame and does not wait for it.
-    FrameStats draw(const Frame& frame, const Target& target);
+    /// Submits the frame and does not wait for it. Its first view is copied into `copy`, if given.
+    FrameStats draw(const Frame& frame, const Target& target,
+                    const std::optional<Target>& copy = {});
 
     struct Snapshot {
         std::vector<Image> views;
@@ -50,12 +54,16 @@ private:
         Owned<VkCommandBuffer> commands;
         Owned<VkFence> done;
         FrameMemory memory;
+        GpuClock clock;
         Buffer uniforms, lights;
         DescriptorSet set;
         std::array<Owned<VkFramebuffer>, 2> framebuffers;
     };
 
-    /// Returns how many draw calls it made.
+    /// Each returns how many draw calls it made.
+    int draw_squares(const Slot& slot, VkPipeline pipeline, std::uint32_t count,
+                     std::size_t instances = 1) const;
+    int draw_chips(Slot& slot, std::span<const Chip> chips, Vec3 base) const;
     int draw_scene(Slot& slot, const Frame& frame, Vec3 base) const;
 
     const Gpu& gpu_;
@@ -65,7 +73,7 @@ private:
     Buffer looks_;
     DescriptorLayout frame_layout_;
     Owned<VkPipelineLayout> air_layout_;
-    Owned<VkPipeline> sky_, specks_, chips_;
+    Owned<VkPipeline> sky_, specks_, veil_, chips_;
     TerrainDrawer terrain_;
     std::optional<PanelDrawer> panels_, panels_after_lens_;
     MeshTable meshes_;

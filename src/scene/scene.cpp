@@ -158,7 +158,7 @@ void Scene::remesh_edits() {
         if (stale->second.geometry) std::swap(requests[meshes++], requests.back());
     }
     if (std::exchange(edited_voxels_, 0) <= instant_voxels && meshes <= instant_meshes &&
-        requests.size() <= instant_chunks && awaited_.empty()) {
+        requests.size() <= instant_chunks && options_.instant_edits && awaited_.empty()) {
         for (const MeshRequest& request : requests) held_.push_back(queue_.mesh_now(request));
     } else {
         for (const MeshRequest& request : requests) awaited_.insert(request.pos);

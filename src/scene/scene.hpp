@@ -18,6 +18,8 @@ struct SceneOptions {
     double view = 256;                                ///< Metres.
     std::size_t mesh_bytes = std::size_t{384} << 20;  ///< With light. Past this the view draws in.
     std::size_t frame_bytes = std::size_t{2} << 20;   ///< New meshes in one update, edits aside.
+    bool instant_edits =
+        true;  ///< Else even a small edit goes to the workers, and shows an update later.
 };
 
 /// A chunk has a new view, which is empty if the chunk is dropped. The parts that have not changed

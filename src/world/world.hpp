@@ -79,6 +79,9 @@ public:
     std::int64_t undo() { return retrace(History::Direction::undo); }
     std::int64_t redo() { return retrace(History::Direction::redo); }
 
+    /// Goes up with each change. For the owner's thread.
+    [[nodiscard]] std::uint64_t revision() const { return revision_; }
+
     /// Until the stroke ends, all edits make one step to undo.
     void begin_stroke() { stroke_ = Stroke::begun; }
     void end_stroke() { stroke_ = Stroke::none; }

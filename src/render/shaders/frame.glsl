@@ -14,6 +14,7 @@ layout(set = 0, binding = 0) uniform Frame {
     float reach, pixel_angle, seconds, wireframe;
     float has_sky, submerged, focus, exposure;
     float is_daylit, daylight_at_eye, flare_count;  // The first is has_sky, under liquid too.
+    float blackout, vignette;
 } frame;
 
 // As SurfaceLook: top, side and bottom for each material.

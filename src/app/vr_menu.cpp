@@ -1,0 +1,52 @@
+#include "app/vr_menu.hpp"
+
+#include "app/menu.hpp"
+#include "app/panels.hpp"
+
+namespace karst {
+
+VrMenuChoice draw_vr_menu(Settings& settings, Pilot& pilot) {
+    const Menu::Choice pressed = begin_menu();
+    VrMenuChoice choice{
+        pressed == Menu::Choice::resume ? std::optional(Action::menu) : std::nullopt,
+        pressed == Menu::Choice::quit};
+    const float second = ImGui::GetWindowWidth() / 2;
+    const auto pair = [&](const char* left, bool& left_value, const char* right,
+                          bool& right_value) {
+        ImGui::Checkbox(left, &left_value);
+        ImGui::SameLine(second);
+        ImGui::Checkbox(right, &right_value);
+    };
+    pair("Left-handed", settings.vr_left_handed, "Seated", settings.vr_seated);
+    pair("Smooth turning", settings.vr_smooth_turn, "Move by the hand", settings.vr_move_by_hand);
+    pair("Standalone quality", settings.vr_standalone, "Keep the frame rate", settings.vr_adaptive);
+    if (settings.vr_smooth_turn) {
+        show_slider("Turning", settings.vr_turn_speed, Settings::turn_speed_range,
+                    "%.0f degrees a second");
+    } else {
+        show_slider("Turning", settings.vr_snap_angle, Settings::snap_angle_range, "%.0f degrees");
+    }
+    show_slider("Vignette", settings.vr_vignette, Settings::vignette_range, "%.2f");
+    show_slider("View distance", settings.view, Settings::view_range, "%.0f m",
+                ImGuiSliderFlags_Logarithmic);
+    if (ImGui::Button("Recentre")) pilot.recentre();
+    ImGui::SameLine();
+    if (ImGui::Button("Set my height")) pilot.calibrate();
+    for (const auto& [label, action] : {std::pair{"Overlay", Action::overlay},
+                                        {"Wireframe", Action::wireframe},
+                                        {"Freeze", Action::freeze_culling}}) {
+        ImGui::SameLine();
+        if (ImGui::Button(label)) choice.action = action;
+    }
+    ImGui::Separator();
+    show_text(
+        "Tool hand: trigger uses, grip places, A jumps, B undoes.\n"
+        "   Stick: turn; forward teleports; back sinks; click flies.\n"
+        "Other hand: grip holds a torch, trigger throws a flare,\n"
+        "   A is the next tool, B the menu. Stick: move; click sprints.\n"
+        "Look at that wrist for the palette.");
+    ImGui::End();
+    return choice;
+}
+
+}  // namespace karst

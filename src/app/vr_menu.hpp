@@ -1,0 +1,14 @@
+#pragma once
+#include "app/pilot.hpp"
+
+namespace karst {
+
+struct VrMenuChoice {
+    std::optional<Action> action;
+    bool quits = false;
+};
+
+/// The pause menu of VR, which edits the settings in place. Between Panels::begin and Panels::end.
+[[nodiscard]] VrMenuChoice draw_vr_menu(Settings& settings, Pilot& pilot);
+
+}  // namespace karst

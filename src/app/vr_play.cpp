@@ -1,0 +1,196 @@
+#include "app/vr_play.hpp"
+
+#include <SDL_scancode.h>
+
+#include <thread>
+
+#include "app/play.hpp"
+#include "app/screenshots.hpp"
+#include "app/settings_file.hpp"
+#include "app/steering.hpp"
+#include "app/vr_panels.hpp"
+#include "core/interrupt.hpp"
+#include "core/stopwatch.hpp"
+#include "desktop/swapchain.hpp"
+#include "desktop/window.hpp"
+#include "render/quality.hpp"
+#include "xr/session.hpp"
+
+namespace karst {
+namespace {
+
+using Page = VrPanels::Page;
+
+/// Null if there is no display, which a headset does not need.
+std::unique_ptr<Window> open_mirror(const Settings& settings, const std::string& title) {
+    try {
+        return settings.vr_mirror ? std::make_unique<Window>(title) : nullptr;
+    } catch (const Error&) {
+        return nullptr;
+    }
+}
+
+/// The game in a headset: follows the session, routes input, and draws frames.
+class VrPlay {
+public:
+    VrPlay(const Runtime& runtime, World& world, const std::string& title, Settings settings,
+           const Path& settings_file, std::optional<Designer> designer)
+        : settings_(std::move(settings)),
+          file_(settings_file, settings_),
+          window_(open_mirror(settings_, title)),
+          gpu_(runtime.steer(window_ ? window_->gpu_options() : GpuOptions{})),
+          session_(runtime, gpu_),
+          renderer_(gpu_, world.materials(),
+                    session_.pass_options(static_cast<std::uint32_t>(settings_.msaa))),
+          view_(wanted_view()),
+          game_(world,
+                {.view = view_, .mesh_bytes = 3 * voxel_budget(settings_), .instant_edits = false},
+                std::move(designer)) {
+        if (window_) {
+            keyboard_.emplace();
+            mirror_.emplace(gpu_, Swapchain::Use::mirror);
+        }
+        renderer_.set_panel_atlas(panels_.atlas());
+        game_.announce("Look at your wrist for the palette");
+    }
+
+    void run() {
+        while (session_.poll()) {
+            if (is_interrupted()) session_.leave();
+            for (const InputEvent& event :
+                 keyboard_ ? keyboard_->poll() : std::vector<InputEvent>())
+                handle(event);
+            // The headset may be off for good, and its battery about to go.
+            if (std::exchange(focused_, session_.is_focused()) && !focused_)
+                game_.player().remember();
+            if (session_.is_running()) {
+                play_frame();
+            } else {
+                std::this_thread::sleep_for(std::chrono::milliseconds(50));
+            }
+        }
+        file_.store(settings_, game_);
+    }
+
+private:
+    [[nodiscard]] const Quality& quality() const {
+        return qualities[settings_.vr_standalone ? 1 : 0];
+    }
+    [[nodiscard]] double wanted_view() const { return std::min(settings_.view, quality().view); }
+
+    /// The mirror window's keys work the console, and whatever takes a single press.
+    void handle(const InputEvent& event) {
+        const bool escapes = event.control == Control{Control::Device::key, SDL_SCANCODE_ESCAPE};
+        if (event.kind == InputEvent::Kind::quit) {
+            session_.leave();
+        } else if (panels_.page() == Page::console && keyboard_) {
+            escapes ? act(Action::console)
+                    : panels_.console().handle(event, *keyboard_, game_.console());
+        } else if (event.kind == InputEvent::Kind::press &&
+                   event.control.device == Control::Device::key) {
+            for (const Action action : actions_of(settings_.bindings, event.control)) act(action);
+        }
+    }
+
+    void act(Action action) {
+        switch (action) {
+            case Action::menu:
+                panels_.toggle(panels_.page() == Page::none ? Page::menu : panels_.page());
+                break;
+            case Action::design: panels_.toggle(Page::design); break;
+            case Action::console: panels_.toggle(Page::console); break;
+            case Action::overlay: shows_overlay_ = !shows_overlay_; break;
+            case Action::screenshot: wants_screenshot_ = true; break;
+            default: game_.act(action);
+        }
+        if (window_) Window::set_typing(panels_.page() == Page::console);
+    }
+
+    void advance(const Session::Turn& turn) {
+        if (game_.take_new_materials()) {
+            renderer_.set_materials(game_.world().materials());
+            panels_.renew();
+            renderer_.set_panel_atlas(panels_.atlas());
+        }
+        const double seconds = std::min(turn.seconds, Game::longest_frame_seconds);
+        const VrPanels::Outcome outcome =
+            panels_.update(turn.tracking, seconds, shows_overlay_ ? &overlay_ : nullptr);
+        using Freedom = Pilot::Freedom;
+        const Freedom freedom = !focused_ || panels_.page() == Page::menu ? Freedom::none
+                                : outcome.is_pointed_at                   ? Freedom::no_tools
+                                                                          : Freedom::all;
+        renderer_.apply(pilot_.advance(turn.tracking, seconds, freedom));
+
+        if (outcome.action) act(*outcome.action);
+        if (pilot_.wants_menu()) act(Action::menu);
+        if (outcome.quits) session_.leave();
+        if (pilot_.has_edited() || outcome.ticks)
+            session_.controllers().buzz(pilot_.main_side(), pilot_.has_edited() ? 0.6F : 0.2F,
+                                        pilot_.has_edited() ? 0.04 : 0.01);
+        if (auto news = screenshots_.take_news()) game_.announce(*std::move(news));
+        // Not while a slider is being dragged.
+        if (wanted_view() != view_ && !turn.tracking.hands[pilot_.main_side()].trigger)
+            game_.scene().set_view(view_ = wanted_view());
+        if (panels_.page() != Page::menu) file_.store(settings_, game_);
+    }
+
+    void play_frame() {
+        const Session::Turn turn = session_.begin_frame();
+        renderer_.wait_for_turn();
+        const Stopwatch engine;
+        advance(turn);
+        if (!turn.should_render) return session_.end_frame();
+
+        if (!settings_.vr_adaptive) governor_ = {};
+        Frame frame = pilot_.frame();
+        frame.reach =
+            std::min(frame.reach, std::max(view_ * governor_.reach(), Settings::view_range.low));
+        frame.max_triangles = quality().triangles;
+        panels_.add_to(frame);
+        const Target target = session_.acquire(governor_.scale());
+        const std::optional<Target> mirror =
+            mirror_ ? mirror_->acquire(window_->pixels(), false) : std::nullopt;
+        const FrameStats stats = renderer_.draw(frame, target, mirror);
+        overlay_.record(turn.seconds, engine.seconds(), stats);
+        governor_.note(stats.gpu_seconds, turn.period);
+        session_.end_frame();
+        if (mirror && mirror_) mirror_->present();
+        if (std::exchange(wants_screenshot_, false)) {
+            frame.panels = nullptr;
+            screenshots_.save(std::move(renderer_.snapshot(frame, target.extent).views[0]));
+        }
+    }
+
+    Settings settings_;
+    SettingsFile file_;
+    std::unique_ptr<Window> window_;
+    std::optional<Input> keyboard_;
+    Gpu gpu_;
+    std::optional<Swapchain> mirror_;
+    Session session_;
+    Renderer renderer_;
+    double view_;  ///< As last applied.
+    Game game_;
+    Pilot pilot_{game_, settings_};
+    VrPanels panels_{game_, pilot_, settings_};
+    Governor governor_;
+    Overlay overlay_;
+    Screenshots screenshots_;
+    bool focused_ = false, shows_overlay_ = false, wants_screenshot_ = false;
+};
+
+}  // namespace
+
+void play_in_vr(const Runtime& runtime, World& world, const std::string& title, Settings settings,
+                const Path& settings_file, std::optional<Designer> designer) {
+    try {
+        VrPlay(runtime, world, title, std::move(settings), settings_file, std::move(designer))
+            .run();
+    } catch (const Error& error) {
+        world.save();
+        throw Error(error.where(), error.cause() + "; the world is saved", error.remedy());
+    }
+    world.save();
+}
+
+}  // namespace karst

@@ -1,0 +1,101 @@
+#include "game/play_space.hpp"
+
+#include <utility>
+
+namespace karst {
+namespace {
+
+Vec3 on_floor(Vec3 point) { return {point.x, 0, point.z}; }
+
+}  // namespace
+
+void PlaySpace::recentre(const Pose& head) {
+    head_ = head;
+    anchor_ = on_floor(head.place);
+    yaw_ = player_.look.yaw - head.look().yaw;
+    last_height_ = player_.feet().y;
+}
+
+void PlaySpace::turn(double degrees) {
+    const Vec3 lean = rotation() * (on_floor(head_.place) - anchor_);
+    yaw_ += degrees;
+    anchor_ = on_floor(head_.place) - glm::inverse(rotation()) * lean;
+}
+
+void PlaySpace::teleport(Vec3 feet) {
+    player_.teleport(feet);
+    anchor_ = on_floor(head_.place);
+    lag_ = 0;
+    last_height_ = feet.y;
+}
+
+void PlaySpace::follow(const Pose& head) {
+    head_ = head;
+    player_.set_stature(head.place.y + lift_ + (Body::height - Body::eye_height));
+    anchor_ += glm::inverse(rotation()) *
+               on_floor(player_.shift(rotation() * (on_floor(head.place) - anchor_)));
+    player_.look = to_world(head).look();
+    player_.turn(0, 0);
+}
+
+void PlaySpace::ease(double seconds) {
+    const double rise = player_.feet().y - std::exchange(last_height_, player_.feet().y);
+    if (rise > 0 && rise <= Body::step_height + 0.05 && !player_.body.flying &&
+        player_.body.rising == 0)
+        lag_ = std::max(lag_ - rise, -Body::step_height);
+    lag_ *= std::exp(-12 * seconds);
+}
+
+Pose PlaySpace::to_world(const Pose& in_room) const {
+    return {player_.feet() + rotation() * (in_room.place - anchor_) + Vec3(0, lift_ + lag_, 0),
+            rotation() * in_room.turn};
+}
+
+double PlaySpace::blackout() const {
+    // An eye lies up to 4 cm from the head's middle, and the corners of its near plane 9 cm from
+    // that.
+    constexpr double black = 0.15, clear = 0.24;
+    const Vec3 head = to_world(head_).place,
+               chest = player_.feet() + Vec3(0, player_.body.stature - Body::width / 2, 0);
+    const auto distance = [&](Vec3 from, Vec3 way, double reach) {
+        const auto hit = cast_ray(world_, from, way, reach, Through::plants);
+        return hit ? hit->distance : reach;
+    };
+    if (const double apart = glm::distance(chest, head);
+        apart > 1e-6 && distance(chest, head - chest, apart) < apart)
+        return 1;
+    double nearest = clear;
+    VoxelBox{}.grown(1).for_each([&](VoxelPos way) {
+        // The six axes and the eight diagonals.
+        if ((std::abs(way.x) + std::abs(way.y) + std::abs(way.z)) % 2 == 1)
+            nearest = distance(head, corner_of(way), nearest);
+    });
+    return std::min((clear - nearest) / (clear - black), 1.0);
+}
+
+TeleportArc::TeleportArc(const World& world, const Body& body, const Pose& hand)
+    : points{hand.place} {
+    constexpr double speed = 11, gravity = 9.8, step_seconds = 0.06;
+    Vec3 velocity = hand.forward() * speed;
+    for (int i = 0; i < 40; ++i, velocity.y -= gravity * step_seconds) {
+        const double length = glm::length(velocity) * step_seconds;
+        const auto hit = length > 0
+                             ? cast_ray(world, points.back(), velocity, length, Through::plants)
+                             : std::nullopt;
+        points.push_back(points.back() +
+                         velocity * (hit ? step_seconds * hit->distance / length : step_seconds));
+        if (!hit) continue;
+        // On a slope the body's round foot rests a little higher than the point.
+        Body there = body;
+        for (there.feet = points.back();
+             hit->normal.y > 0.6 && there.feet.y < points.back().y + 0.3; there.feet.y += 0.02) {
+            if (is_embedded(world, there)) continue;
+            sweep(world, there, {0, -0.02, 0});
+            if (is_grounded(world, there)) landing = there.feet;
+            break;
+        }
+        return;
+    }
+}
+
+}  // namespace karst

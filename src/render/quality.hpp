@@ -1,0 +1,35 @@
+#pragma once
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace karst {
+
+/// What a kind of device can draw in a frame.
+struct Quality {
+    std::string_view name;
+    double view;            ///< Metres, at most.
+    std::size_t triangles;  ///< For each view, at most.
+};
+
+/// A standalone headset draws 750,000 triangles for both eyes together.
+inline constexpr std::array<Quality, 2> qualities = {
+    {{"desktop", 1024, SIZE_MAX}, {"standalone", 160, 375'000}}};
+
+/// Gives up resolution, and then view distance, to keep the GPU within the display's period.
+class Governor {
+public:
+    static constexpr double least_scale = 0.6, least_reach = 0.35;
+
+    void note(double gpu_seconds, double period);
+
+    /// Parts of each side of the picture, and of the view distance.
+    [[nodiscard]] double scale() const { return scale_; }
+    [[nodiscard]] double reach() const { return reach_; }
+
+private:
+    double scale_ = 1, reach_ = 1;
+};
+
+}  // namespace karst

@@ -1,0 +1,70 @@
+#pragma once
+#include "render/pass.hpp"
+#include "xr/controllers.hpp"
+#include "xr/eye_images.hpp"
+
+namespace karst {
+
+/// An OpenXR session: its life cycle, its frames and its input. For the main thread.
+class Session {
+public:
+    /// One frame, from `begin_frame` to `end_frame`.
+    struct Turn {
+        Tracking tracking;
+        double seconds;  ///< Since the frame before.
+        double period;   ///< Seconds between the display's frames.
+        bool should_render;
+    };
+
+    /// Both must outlive this, and the GPU must have been made as the runtime steers.
+    Session(const Runtime& runtime, const Gpu& gpu);
+    ~Session() { gpu_.wait_idle(); }
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+
+    /// For a renderer that draws into `acquire`'s targets.
+    [[nodiscard]] PassOptions pass_options(std::uint32_t samples) const {
+        return {format_, 2, samples, depth_.has_value()};
+    }
+
+    /// Follows the runtime's events. Returns false once the session is over.
+    [[nodiscard]] bool poll();
+    /// Asks the runtime to wind the session down.
+    void leave();
+    /// It is not while the headset is off, and there are no frames then.
+    [[nodiscard]] bool is_running() const { return running_; }
+    /// It is not while the runtime shows something of its own.
+    [[nodiscard]] bool is_focused() const { return state_ == XR_SESSION_STATE_FOCUSED; }
+
+    /// Waits for the runtime's pace.
+    [[nodiscard]] Turn begin_frame();
+    /// At most once a frame. Only `scale` of each side of the images, 0 to 1, is drawn and shown.
+    [[nodiscard]] Target acquire(double scale);
+    /// Shows what was acquired, or else nothing.
+    void end_frame();
+
+    [[nodiscard]] const Controllers& controllers() const { return controllers_; }
+
+private:
+    [[nodiscard]] Owned<XrSpace> make_space(XrReferenceSpaceType type) const;
+    void enter(XrSessionState state);
+
+    const Runtime& runtime_;
+    const Gpu& gpu_;
+    Owned<XrSession> handle_;
+    XrReferenceSpaceType room_type_;
+    Owned<XrSpace> room_, head_;
+    Controllers controllers_;
+    VkFormat format_ = VK_FORMAT_UNDEFINED;
+    VkExtent2D extent_{};
+    std::optional<EyeImages> color_, depth_;
+
+    XrSessionState state_ = XR_SESSION_STATE_UNKNOWN;
+    bool running_ = false, leaving_ = false;
+    XrTime time_ = 0;  ///< When the frame in hand will show.
+    std::optional<XrTime> recentre_at_;
+    std::array<XrView, 2> views_{};
+    std::optional<VkExtent2D> area_;  ///< Set while images are acquired.
+};
+
+}  // namespace karst

@@ -1,0 +1,33 @@
+// What a headset and its controllers report, free of OpenXR's types.
+#pragma once
+#include <array>
+#include <optional>
+
+#include "core/pose.hpp"
+
+namespace karst {
+
+/// A controller that is asleep has no poses, and nothing on it is pressed.
+struct Hand {
+    std::optional<Pose> aim, grip;
+    glm::dvec2 stick{};  ///< Right and forwards, each -1 to 1.
+    bool has_stick = false;
+    bool stick_pressed = false, trigger = false, squeeze = false;
+    bool lower_button = false, upper_button = false;
+};
+
+struct Eye {
+    Pose pose;
+    double left = -1, right = 1, bottom = -1, top = 1;  ///< Tangents of the angles to the edges.
+};
+
+/// In the room's space, as predicted for when the frame will show.
+struct Tracking {
+    std::optional<Pose> head;  ///< Unset while tracking is lost.
+    std::array<Eye, 2> eyes;   ///< Left, then right, as are the hands.
+    std::array<Hand, 2> hands;
+    bool has_floor = true;   ///< Whether the floor is at y = 0.
+    bool recentred = false;  ///< The room's space has just been moved.
+};
+
+}  // namespace karst

@@ -1,0 +1,253 @@
+#include "app/shot.hpp"
+#include "app/vr_panels.hpp"
+#include "render/quality.hpp"
+#include "support/studio.hpp"
+
+namespace karst {
+namespace {
+
+/// A tracked player at (0.5, 0, 0.5), facing north.
+struct Rig {
+    explicit Rig(const std::string& recipe) : test(recipe_from(recipe)) {
+        game.player().teleport({0.5, 0, 0.5});
+        game.player().look = {};
+        for (Hand& hand : tracking.hands) hand = {.aim = Pose{{0, 0.8, 0.2}}, .has_stick = true};
+        run(0.3);
+    }
+
+    void run(double seconds = 0.01, Pilot::Freedom freedom = Pilot::Freedom::all) {
+        for (int i = 0; i < std::lround(seconds * 100); ++i) {
+            tracking.head = head;
+            for (Eye& eye : tracking.eyes) eye.pose = head;
+            (void)pilot.advance(tracking, 0.01, freedom);
+        }
+    }
+    /// In small steps, as a person does.
+    void step_to(Vec3 place) {
+        const Vec3 from = head.place;
+        for (int i = 1; i <= 100; ++i) {
+            head.place = glm::mix(from, place, i / 100.0);
+            run();
+        }
+    }
+    [[nodiscard]] Pose view() const { return pilot.space().to_world(head); }
+    Vec3& feet() { return game.player().body.feet; }
+
+    TestWorld test;
+    Game game{test.world, {.view = 1}};
+    Settings settings;
+    Pilot pilot{game, settings};
+    Pose head{{0, 1.6, 0}};
+    Tracking tracking;
+    Hand &left = tracking.hands[0], &right = tracking.hands[1];
+};
+
+TEST(Pilot, TurnsAboutTheHeadAndOnlyWhenAsked) {
+    Rig rig(stone_where("max(-y, x - 2)"));
+    rig.step_to({1.3, 1.6, 2});
+    const Vec3 place = rig.view().place;
+    rig.right.stick = {1, 0};
+    rig.run(1);
+    EXPECT_NEAR(rig.view().look().yaw, 45, 1e-6);
+    EXPECT_LT(glm::distance(rig.view().place, place), 1e-3);
+    rig.settings.vr_smooth_turn = true;
+    rig.run(0.5);
+    EXPECT_NEAR(rig.view().look().yaw, 105, 1e-6);
+    EXPECT_GT(rig.pilot.frame().vignette, 0.5);
+    rig.right.stick = {};
+    rig.left.stick = {1, 1};
+    rig.right.lower_button = true;
+    rig.run(2);
+    EXPECT_NEAR(rig.view().look().yaw, 105, 1e-6);
+    EXPECT_NEAR(rig.view().look().pitch, 0, 1e-6);
+}
+
+TEST(Pilot, MovesByTheHeadOrTheHandWithEitherHand) {
+    Rig rig(stone_where("-y"));
+    rig.settings.vr_left_handed = true;
+    rig.right = {.aim = Pose::looking({}, {90, 0}), .stick = {0, 1}, .has_stick = true};
+    rig.run(1);
+    EXPECT_LT(glm::distance(rig.feet(), Vec3(0.5, 0, 0.5 - Body::walk_speed)), 0.05);
+    rig.settings.vr_move_by_hand = rig.right.stick_pressed = true;
+    rig.run(1);
+    EXPECT_NEAR(rig.feet().x, 0.5 + Body::sprint_speed, 0.1);
+    const Vec3 stopped = rig.feet();
+    rig.run(1, Pilot::Freedom::none);
+    rig.tracking.head.reset();
+    (void)rig.pilot.advance(rig.tracking, 0.2, Pilot::Freedom::all);
+    EXPECT_EQ(rig.feet(), stopped);
+}
+
+TEST(Pilot, TheBodyFollowsStepsAndCrouches) {
+    Rig rig(stone_where("max(-y, min(x - 2, y - 1))"));
+    rig.step_to({3, 1.6, 0});
+    EXPECT_NEAR(rig.feet().x, 1.7, 1e-3);
+    rig.step_to({1, 0.7, 0});
+    rig.step_to({3, 0.7, 0});
+    EXPECT_LT(glm::distance(rig.feet(), Vec3(3.5, 0, 0.5)), 1e-3);
+    EXPECT_EQ(rig.pilot.frame().blackout, 0);
+    rig.step_to({3, 1.6, 0});
+    EXPECT_NEAR(rig.feet().y, 0, 1e-3);
+    EXPECT_EQ(rig.pilot.frame().blackout, 1);
+}
+
+TEST(Pilot, AHeadInOrPastAWallSeesBlack) {
+    for (const auto recipe : {stone_where, rock_where}) {
+        Rig rig(recipe("max(-y, 0.5 - abs(x - 2.5))"));
+        for (int i = 0; i < 400; ++i) {
+            rig.head.place.x = i / 100.0;
+            rig.run();
+            const double x = rig.view().place.x, blackout = rig.pilot.frame().blackout;
+            ASSERT_TRUE(x < 1.7 ? blackout == 0 : x < 1.87 || blackout == 1) << x;
+        }
+        rig.step_to({0, 1.6, 0});
+        EXPECT_EQ(rig.pilot.frame().blackout, 0);
+    }
+}
+
+TEST(Pilot, TeleportsOnlyToWhereTheBodyFits) {
+    const auto lands = [](const std::string& recipe) {
+        Rig rig(recipe);
+        rig.right.stick = {0, 1};
+        rig.run(0.1);
+        rig.right.stick = {};
+        rig.run(0.5);
+        EXPECT_FALSE(is_embedded(rig.test.world, rig.game.player().body));
+        return rig.feet().z < -2;
+    };
+    EXPECT_TRUE(lands(stone_where("-y")));
+    EXPECT_TRUE(lands(rock_where("-y - z / 9")));
+    EXPECT_FALSE(lands(stone_where("max(-y, min(-2 - z, y - 1))")));
+    EXPECT_FALSE(lands(stone_where("max(-y, -3 - z)")));
+    EXPECT_FALSE(lands(stone_where("min(-y, z + 2)")));
+}
+
+TEST(Pilot, EasesStepsAndSetsItsHeight) {
+    Rig rig(stone_where("-y"));
+    const double before = rig.view().place.y;
+    rig.game.player().teleport({0.5, 0.5, 0.5});
+    PlaySpace space(rig.test.world, rig.game.player());
+    space.recentre(rig.head);
+    rig.game.player().teleport({0.5, 1, 0.5});
+    space.ease(0.01);
+    EXPECT_LT(space.to_world(rig.head).place.y, before + 0.6);
+    space.ease(0.5);
+    EXPECT_NEAR(space.to_world(rig.head).place.y, before + 1, 0.01);
+
+    rig.head.place.y = 1.1;
+    rig.settings.vr_seated = true;
+    rig.run(1);
+    EXPECT_NEAR(rig.view().place.y, Body::eye_height, 1e-3);
+    rig.settings.vr_seated = false;
+    rig.head.place.y = 1.9;
+    rig.pilot.calibrate();
+    rig.run();
+    EXPECT_NEAR(rig.settings.vr_lift, Body::eye_height - 1.9, 1e-9);
+}
+
+TEST(Pilot, SculptsWhereTheHandPointsAndUndoes) {
+    Rig rig(rock_where("-y"));
+    rig.right.aim = Pose::looking({6, 1, 0}, {0, -90});
+    rig.right.trigger = true;
+    rig.run();
+    EXPECT_TRUE(rig.pilot.has_edited());
+    rig.run(0.5);
+    rig.right.trigger = false;
+    rig.run();
+    EXPECT_EQ(rig.test.world.at({6, -3, 0}), Material::air);
+    rig.right.upper_button = true;
+    rig.run();
+    EXPECT_NE(rig.test.world.at({6, -1, 0}), Material::air);
+    const std::size_t lights = rig.pilot.frame().lights.size();
+    rig.left.squeeze = rig.left.trigger = true;
+    rig.run();
+    EXPECT_EQ(rig.pilot.frame().lights.size(), lights + 2);
+}
+
+TEST(VrPanels, ThePointerWorksThePaletteAndTheMenu) {
+    Rig rig(stone_where("-y"));
+    VrPanels panels(rig.game, rig.pilot, rig.settings);
+    // Presses at a place on the last board, given in parts of its width and height.
+    const auto press = [&](double across, double down) {
+        (void)panels.update(rig.tracking, 0.01, nullptr);
+        Frame frame;
+        panels.add_to(frame);
+        const Board board = frame.boards.at(frame.boards.size() - 1);
+        const Vec3 point =
+            board.origin + board.right * std::lerp<double>(board.part.x, board.part.z, across) +
+            board.down * std::lerp<double>(board.part.y, board.part.w, down) - Vec3(0.5, 0, 0.5);
+        rig.right.aim = {rig.head.place,
+                         glm::quatLookAt(glm::normalize(point - rig.head.place), Vec3(0, 1, 0))};
+        VrPanels::Outcome outcome;
+        for (const bool pulled : {false, false, true, false}) {
+            rig.right.trigger = pulled;
+            outcome = panels.update(rig.tracking, 0.01, nullptr);
+        }
+        EXPECT_TRUE(outcome.is_pointed_at);
+        return outcome;
+    };
+    rig.left.aim = Pose{{0, 1.45, -0.4}};
+    (void)press(0.26, 0.08);
+    EXPECT_EQ(rig.test.world.materials()[rig.game.selected()].name, "brick");
+    std::optional<Action> last;
+    for (int row = 0; row < 30; ++row)
+        last = press(0.85, 0.4 + row * 0.02).action.value_or(last.value_or(Action::forward));
+    EXPECT_EQ(rig.game.tool(), Tool::blast);
+    EXPECT_EQ(last, Action::menu);
+
+    panels.toggle(VrPanels::Page::menu);
+    bool quits = false;
+    for (int row = 0; row < 25 && !rig.settings.vr_seated; ++row)
+        quits = press(0.52, row * 0.02).quits || quits;
+    EXPECT_TRUE(quits && rig.settings.vr_seated);
+}
+
+TEST(Governor, GivesUpResolutionAndThenDistanceAndTakesThemBack) {
+    Governor governor;
+    const auto settle = [&](double full_seconds) {
+        double seconds = 0;
+        for (int i = 0; i < 2000; ++i)
+            governor.note(
+                seconds = full_seconds * governor.scale() * governor.scale() * governor.reach(),
+                0.011);
+        EXPECT_LT(seconds, 0.011 * 0.86);
+    };
+    settle(0.016);
+    EXPECT_TRUE(governor.scale() < 0.8 && governor.reach() == 1);
+    settle(0.04);
+    EXPECT_TRUE(governor.scale() == Governor::least_scale && governor.reach() < 0.7);
+    settle(0.005);
+    EXPECT_TRUE(governor.scale() == 1 && governor.reach() == 1);
+}
+
+using VrPicture = GpuTest;
+
+TEST_F(VrPicture, TheVeilCoversTheRimOrAll) {
+    TestWorld test(recipe_from(plain_world("-y")));
+    Studio studio(*gpu, test.world);
+    Frame frame = Studio::frame_from({0, 2, 0}, {0, -90});
+    frame.vignette = 1;
+    const Image narrowed = studio.snap(frame).views[0];
+    EXPECT_TRUE(narrowed.at(96, 96).r > 100 && narrowed.at(2, 2).r == 0);
+    frame.blackout = 1;
+    EXPECT_EQ(studio.snap(frame).views[0].at(96, 96).r, 0);
+}
+
+TEST_F(VrPicture, StandaloneQualityKeepsToItsBudgetInAnyWorld) {
+    std::vector<Recipe> recipes;
+    for (const std::string_view preset : preset_names())
+        recipes.push_back(load_recipe(std::string(preset)));
+    recipes.push_back(
+        recipe_from(stone_where("min(-y, y + 30, perlin(x / 2.1, y / 2.1, z / 2.1))")));
+    for (Recipe& recipe : recipes) {
+        TestWorld test(std::move(recipe));
+        const Shot shot =
+            take_shot(test.world, *gpu, {.size = {64, 64}, .fov = 110, .quality = qualities[1]});
+        EXPECT_TRUE(shot.frame.triangles > 0 && 2 * shot.frame.triangles <= 750'000 &&
+                    shot.frame.draws <= 100)
+            << test.world.recipe().source.name;
+    }
+}
+
+}  // namespace
+}  // namespace karst

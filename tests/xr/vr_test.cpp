@@ -1,0 +1,195 @@
+// The real program against a real OpenXR runtime, with both kinds of validation layer on.
+#include <csignal>
+
+#include "core/text.hpp"
+#include "desktop/settings.hpp"
+#include "support/studio.hpp"
+#include "world/queries.hpp"
+#include "xr/headset.hpp"
+
+namespace karst {
+namespace {
+
+class InAHeadset : public testing::Test {
+protected:
+    void SetUp() override {
+        if (const std::string reason = Headset::missing(); !reason.empty()) GTEST_SKIP() << reason;
+    }
+
+    void start(const std::string& recipe, const std::string& settings, bool shows = false) {
+        WorldFile::create(path, recipe_from(recipe).source);
+        World(path, Access::write, jobs).remember({{0.5, 0, 0.5}});
+        std::filesystem::create_directory(folder / "karst");
+        folder.write("karst/settings.toml", "view = 32\n" + settings);
+        headset = std::make_unique<Headset>(folder, shows);
+        game = std::make_unique<Process>(headset->launch({KARST_PROGRAM, "play", path, "--vr"}));
+    }
+    /// Sends the state, and waits for what it should bring about.
+    void until(const std::function<bool()>& done) {
+        headset->send();
+        ASSERT_TRUE(eventually(done)) << (game->signal(SIGKILL), game->finish().err);
+    }
+    /// The game sees that the head has turned, and so all else that was sent with that.
+    void sync() {
+        pitch = -20 - pitch;
+        state().head.set(Pose::looking({state().head.at[0], state().head.at[1], state().head.at[2]},
+                                       {0, pitch}));
+        until([&] { return std::abs(player().look.pitch - pitch) < 0.01; });
+    }
+    /// Nothing but the game's own line and the runtime's notes may have been printed.
+    void expect_clean_exit() {
+        const Outcome outcome = game->finish();
+        EXPECT_EQ(outcome.status, 0) << outcome.err;
+        EXPECT_THAT(outcome.out + outcome.err,
+                    testing::Not(testing::ContainsRegex("VUID|VALID_|Vulkan validation|XR_ERROR")));
+    }
+
+    Headset::State& state() { return headset->state; }
+    SavedPlayer player() {
+        return WorldFile(path, Access::read, generator_version).player().value_or(SavedPlayer{});
+    }
+    Material saved(VoxelPos p) { return World(path, Access::read, jobs).at(p); }
+
+    TempFolder folder;
+    std::string path = folder / "w.karst";
+    JobPool jobs{1};
+    double pitch = 0;
+    std::unique_ptr<Headset> headset;
+    std::unique_ptr<Process> game;
+};
+
+TEST_F(InAHeadset, WalksTurnsTeleportsDigsAndPlaces) {
+    start(stone_where("max(-y, -3 - z)"), "");
+    sync();
+    state().left.stick = {0, 1};
+    until([&] { return player().feet.z < -2.6; });
+    state().left.stick = {};
+    for (const float tilt : {1.F, 0.F, 1.F}) {
+        state().right.stick = {tilt, 0};
+        sync();
+    }
+    EXPECT_NEAR(player().look.yaw, 90, 0.01);
+
+    state().right.stick = {0, 1};
+    sync();
+    EXPECT_NEAR(player().feet.x, 0.5, 0.01);
+    state().right.stick = {};
+    until([&] { return player().feet.x > 5; });
+    EXPECT_NEAR(player().feet.y, 0, 1e-3);
+
+    const VoxelPos under = voxel_at(player().feet + Vec3(2, -0.5, 1));
+    state().right.place.set(Pose::looking({1, 1, -2}, {0, -90}));
+    state().right.trigger = 1;
+    until([&] { return saved(under) == Material::air; });
+    state().right.trigger = 0;
+    state().right.place.set(Pose::looking({2, 1.5, -2}, {0, -90}));
+    state().right.squeeze_force = 1;
+    until([&] { return saved(under.moved(0, 1, 1)) != Material::air; });
+    game->signal(SIGINT);
+    expect_clean_exit();
+    EXPECT_EQ(saved(under), Material::air);
+}
+
+TEST_F(InAHeadset, RestsWhileItsControllerSleepsAndLosesNothingWhenTheRuntimeDies) {
+    start(stone_where("-y"), "vr_mirror = false\nmsaa = 1");
+    sync();
+    state().left.stick = {0, 1};
+    state().left.awake = false;
+    sync();
+    sync();
+    EXPECT_NEAR(player().feet.z, 0.5, 0.01);
+
+    state().left = {};
+    state().head.at[0] = 2;
+    sync();
+    ASSERT_EQ(Process(headset->launch({"monado-ctl", "-c"})).finish().status, 0);
+    sync();
+    EXPECT_NEAR(player().feet.x, 2.5, 0.01);
+
+    state().right.place.set(Pose::looking({4, 1, 0}, {0, -90}));
+    state().right.trigger = 1;
+    until([&] { return saved({4, -1, 0}) == Material::air; });
+    headset->kill_runtime();
+    const Outcome outcome = game->finish();
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err,
+                AllOf(HasSubstr("the VR runtime has stopped"), HasSubstr("the world is saved")));
+    EXPECT_EQ(saved({4, -1, 0}), Material::air);
+    EXPECT_NEAR(player().feet.x, 2.5, 0.01);
+}
+
+TEST_F(InAHeadset, PausesWhileAnotherProgramHasTheHeadset) {
+    start(stone_where("-y"), "vr_mirror = false\nmsaa = 1");
+    sync();
+    const std::string other_path = folder / "other.karst";
+    WorldFile::create(other_path, recipe_from(stone_where("-y")).source);
+    Process other(headset->launch({KARST_PROGRAM, "play", other_path, "--vr"}));
+    const auto other_player = [&] {
+        return WorldFile(other_path, Access::read, generator_version).player();
+    };
+    // A game saves its player only while its clock runs. The runtime numbers its clients from 1.
+    until([&] {
+        (void)Process(headset->launch({"monado-ctl", "-p", "2"})).finish();
+        return other_player().has_value();
+    });
+    const double start_z = other_player().value().feet.z;
+    state().left.stick = {0, 1};
+    until([&] { return other_player().value().feet.z < start_z - 1; });
+    state().left.stick = {};
+    headset->send();
+    other.signal(SIGINT);
+    EXPECT_EQ(other.finish().status, 0);
+    sync();
+    EXPECT_NEAR(player().feet.z, 0.5, 0.01);
+    game->signal(SIGINT);
+    expect_clean_exit();
+}
+
+TEST_F(InAHeadset, TheEyesSeeTheParallaxThatTheirDistancePredicts) {
+    start(
+        "[atmosphere]\nsky = false\nlamp = false\n[materials.stone]\ncolor = "
+        "'#000000'\n[materials.mark]\ncolor = '#00ff00'\npattern = 'plain'\n"
+        "emit = [0, 9, 0]\n[terrain]\nmaterial = 'stone'\ndensity = 'max(-y, 0.5 - length(x - 0.5, "
+        "y - 1.5, z + 2.5))'\n"
+        "[[regions]]\nmaterial = 'mark'\nwhere = 'y > 0'\n",
+        "vr_mirror = false\nvr_adaptive = false", true);
+    // The simulated display gives each eye half of the screen and 85 degrees. The mark's face
+    // is 2.5 m away.
+    const double pixels_a_metre = 240 / std::tan(glm::radians(42.5)) / 2.5;
+    for (const float apart : {0.063F, 0.3F}) {
+        state().has_views = true;
+        state().views = {{{{-0.9F, 0.7F, 0.8F, -0.9F}, {.at = {-apart / 2, 0, 0}}},
+                          {{-0.7F, 0.9F, 0.8F, -0.9F}, {.at = {apart / 2, 0, 0}}}}};
+        std::array<double, 2> middles{};
+        until([&] {
+            const Image screen = headset->screen();
+            for (int eye = 0; eye < 2; ++eye) {
+                double sum = 0, count = 0;
+                for (int x = 0; x < 480; ++x) {
+                    const Color c = screen.at(480 * eye + x, 290);
+                    sum += hue(c) == 'g' && c.g > 128 ? x + 0.5 - 240 : 0;
+                    count += hue(c) == 'g' && c.g > 128 ? 1 : 0;
+                }
+                middles[eye] = std::abs(count - pixels_a_metre) < 4 ? sum / count : 1e9;
+            }
+            return std::abs(middles[0] - apart / 2 * pixels_a_metre) < 1.2 &&
+                   std::abs(middles[1] + apart / 2 * pixels_a_metre) < 1.2;
+        });
+    }
+    game->signal(SIGTERM);
+    expect_clean_exit();
+}
+
+TEST(WithNoRuntime, VrSaysWhatToDoAndMakesNoWorld) {
+    const TempFolder folder;
+    const Outcome outcome =
+        karst_program({"play", "flat", "--vr"}, "",
+                      {"XR_RUNTIME_JSON=" + folder / "none.json", "XDG_DATA_HOME=" + folder / "",
+                       "XDG_CONFIG_HOME=" + folder / ""});
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, StartsWith("no OpenXR runtime is running\n  fix: start SteamVR"));
+    EXPECT_FALSE(std::filesystem::exists(folder / "karst/worlds"));
+}
+
+}  // namespace
+}  // namespace karst
