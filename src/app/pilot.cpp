@@ -10,10 +10,14 @@ constexpr double dead_zone = 0.2, flick = 0.7, rest = 0.35;  ///< Of a stick.
 }  // namespace
 
 void Pilot::place_room(const Pose& head) {
-    if (!std::exchange(centred_, true) || now_.recentred) {
+    // Until it is first worn the headset may lie anywhere, and later it may be carried about.
+    if (!centred_ || now_.recentred) {
         space_.recentre(head);
         seated_lift_.reset();
+    } else if (now_.is_attended && !attended_) {
+        space_.rejoin(head);
     }
+    centred_ = centred_ || now_.is_attended;
     const double lift = std::clamp(Body::eye_height - head.place.y, Settings::lift_range.low,
                                    Settings::lift_range.high);
     const bool seated = settings_.vr_seated || !now_.has_floor,
@@ -22,7 +26,7 @@ void Pilot::place_room(const Pose& head) {
     if (seated && (calibrates || !seated_lift_)) seated_lift_ = lift;
     if (!seated && calibrates) settings_.vr_lift = lift;
     space_.set_lift(seated_lift_.value_or(settings_.vr_lift));
-    space_.follow(head);
+    now_.is_attended ? space_.follow(head) : space_.watch(head);
 }
 
 void Pilot::turn(double seconds) {
@@ -37,13 +41,17 @@ void Pilot::turn(double seconds) {
 
 /// A controller with no stick teleports with the other hand's trigger.
 void Pilot::teleport() {
-    const Hand& hand = main_hand().has_stick ? main_hand() : off_hand();
+    const Hand& hand = main_hand().has_stick || off_hand().has_stick ? main_hand() : off_hand();
     const bool aims = hand.has_stick
-                          ? &hand == &main_hand() &&
-                                (arc_ ? glm::length(hand.stick) > rest : hand.stick.y > flick)
+                          ? (arc_ ? glm::length(hand.stick) > rest : hand.stick.y > flick)
                           : hand.trigger;
-    if (aims && hand.aim)
-        return void(arc_.emplace(game_.world(), game_.player().body, space_.to_world(*hand.aim)));
+    if (aims && hand.aim) {
+        const Pose from = space_.to_world(*hand.aim);
+        if (TeleportArc& arc = arc_.emplace(game_.world(), game_.player().body, from);
+            !space_.can_reach(from.place))
+            arc.landing.reset();
+        return;
+    }
     // A hand that is lost has not let go.
     if (const auto arc = std::exchange(arc_, std::nullopt); arc && arc->landing && hand.aim) {
         space_.teleport(*arc->landing);
@@ -80,14 +88,15 @@ void Pilot::use_hands(bool with_tools) {
         main_hand().aim ? std::optional(space_.to_world(*main_hand().aim)) : std::nullopt;
     if (is_new(main, &Hand::stick_pressed)) game_.act(Action::fly);
     if (is_new(off, &Hand::lower_button)) game_.act(Action::next_tool);
-    if (main_hand().has_stick && is_new(main, &Hand::upper_button)) game_.act(Action::undo);
+    if (main_hand().has_stick && off_hand().is_awake() && is_new(main, &Hand::upper_button))
+        game_.act(Action::undo);
 
     const auto button_of = [&](Action action) {
         return action == Action::dig   ? &Hand::trigger
                : main_hand().has_stick ? &Hand::squeeze
                                        : &Hand::upper_button;
     };
-    const bool can_use = with_tools && player.pointer;
+    const bool can_use = with_tools && player.pointer && space_.can_reach(player.pointer->place);
     if (held_ && !(can_use && main_hand().*button_of(*held_))) {
         held_.reset();
         game_.release();
@@ -101,9 +110,15 @@ void Pilot::use_hands(bool with_tools) {
 std::vector<MeshChange> Pilot::advance(const Tracking& tracking, double seconds, Freedom freedom) {
     before_ = now_.hands;
     now_ = tracking;
-    freedom_ = tracking.head ? freedom : Freedom::none;
+    // What is held down as a controller wakes is no new press.
+    for (std::size_t side = 0; side < 2; ++side)
+        before_[side] = before_[side].is_awake() ? before_[side] : now_.hands[side];
+    freedom_ = tracking.head && tracking.is_attended ? freedom : Freedom::none;
+    // Over a panel, the stick scrolls.
+    if (freedom_ == Freedom::no_tools && !arc_) now_.hands[main_side()].stick = {};
     const std::uint64_t revision = game_.world().revision();
     if (tracking.head) place_room(*tracking.head);
+    attended_ = tracking.head && tracking.is_attended;
     Movement movement;
     if (freedom_ == Freedom::none) {
         arc_.reset();

@@ -37,7 +37,9 @@ public:
     [[nodiscard]] const PlaySpace& space() const { return space_; }
     /// Whether the last advance changed the world, and whether it asked for the menu.
     [[nodiscard]] bool has_edited() const { return edited_; }
-    [[nodiscard]] bool wants_menu() const { return is_new(1 - main_side(), &Hand::upper_button); }
+    [[nodiscard]] bool wants_menu() const {
+        return is_new(off_hand().is_awake() ? 1 - main_side() : main_side(), &Hand::upper_button);
+    }
 
 private:
     [[nodiscard]] const Hand& main_hand() const { return now_.hands[main_side()]; }
@@ -58,8 +60,8 @@ private:
     PlaySpace space_;
     Tracking now_;
     std::array<Hand, 2> before_;
-    bool centred_ = false, wants_calibration_ = false, snapped_ = false, sprinting_ = false,
-         edited_ = false;
+    bool attended_ = false, centred_ = false, wants_calibration_ = false, snapped_ = false,
+         sprinting_ = false, edited_ = false;
     Freedom freedom_ = Freedom::all;
     std::optional<double> seated_lift_;
     std::optional<TeleportArc> arc_;

@@ -69,7 +69,9 @@ void VrPanels::point(const std::optional<Pose>& aim) {
 
 VrPanels::Outcome VrPanels::update(const Tracking& tracking, double seconds,
                                    const Overlay* overlay) {
-    const Hand& hand = tracking.hands[pilot_.main_side()];
+    const std::size_t main = pilot_.main_side();
+    const Hand& hand =
+        tracking.hands[tracking.hands[main].aim || page_ == Page::none ? main : 1 - main];
     hang_boards(tracking, overlay != nullptr || has_messages(game_));
     point(hand.aim);
     Panels::begin(canvas, seconds, pointer_, hand.trigger,

@@ -54,7 +54,26 @@ public:
         game_.announce("Look at your wrist for the palette");
     }
 
+    /// Saves before anything is taken down, which a dead runtime may never let finish.
     void run() {
+        std::exception_ptr failure;
+        try {
+            play();
+        } catch (...) {
+            failure = std::current_exception();
+        }
+        game_.player().remember();
+        file_.store(settings_, game_);
+        game_.world().save();
+        try {
+            if (failure) std::rethrow_exception(failure);
+        } catch (const Error& error) {
+            throw Error(error.where(), error.cause() + "; the world is saved", error.remedy());
+        }
+    }
+
+private:
+    void play() {
         while (session_.poll()) {
             if (is_interrupted()) session_.leave();
             for (const InputEvent& event :
@@ -69,10 +88,8 @@ public:
                 std::this_thread::sleep_for(std::chrono::milliseconds(50));
             }
         }
-        file_.store(settings_, game_);
     }
 
-private:
     [[nodiscard]] const Quality& quality() const {
         return qualities[settings_.vr_standalone ? 1 : 0];
     }
@@ -116,9 +133,9 @@ private:
         const VrPanels::Outcome outcome =
             panels_.update(turn.tracking, seconds, shows_overlay_ ? &overlay_ : nullptr);
         using Freedom = Pilot::Freedom;
-        const Freedom freedom = !focused_ || panels_.page() == Page::menu ? Freedom::none
-                                : outcome.is_pointed_at                   ? Freedom::no_tools
-                                                                          : Freedom::all;
+        const Freedom freedom = panels_.page() == Page::menu ? Freedom::none
+                                : outcome.is_pointed_at      ? Freedom::no_tools
+                                                             : Freedom::all;
         renderer_.apply(pilot_.advance(turn.tracking, seconds, freedom));
 
         if (outcome.action) act(*outcome.action);
@@ -183,14 +200,7 @@ private:
 
 void play_in_vr(const Runtime& runtime, World& world, const std::string& title, Settings settings,
                 const Path& settings_file, std::optional<Designer> designer) {
-    try {
-        VrPlay(runtime, world, title, std::move(settings), settings_file, std::move(designer))
-            .run();
-    } catch (const Error& error) {
-        world.save();
-        throw Error(error.where(), error.cause() + "; the world is saved", error.remedy());
-    }
-    world.save();
+    VrPlay(runtime, world, title, std::move(settings), settings_file, std::move(designer)).run();
 }
 
 }  // namespace karst

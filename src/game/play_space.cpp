@@ -9,9 +9,13 @@ Vec3 on_floor(Vec3 point) { return {point.x, 0, point.z}; }
 
 }  // namespace
 
-void PlaySpace::recentre(const Pose& head) {
+void PlaySpace::rejoin(const Pose& head) {
     head_ = head;
     anchor_ = on_floor(head.place);
+}
+
+void PlaySpace::recentre(const Pose& head) {
+    rejoin(head);
     yaw_ = player_.look.yaw - head.look().yaw;
     last_height_ = player_.feet().y;
 }
@@ -51,24 +55,24 @@ Pose PlaySpace::to_world(const Pose& in_room) const {
             rotation() * in_room.turn};
 }
 
+bool PlaySpace::can_reach(Vec3 point) const {
+    const Vec3 chest = player_.feet() + Vec3(0, player_.body.stature - Body::width / 2, 0);
+    return point == chest ||
+           !cast_ray(world_, chest, point - chest, glm::distance(chest, point), Through::plants);
+}
+
 double PlaySpace::blackout() const {
     // An eye lies up to 4 cm from the head's middle, and the corners of its near plane 9 cm from
     // that.
     constexpr double black = 0.15, clear = 0.24;
-    const Vec3 head = to_world(head_).place,
-               chest = player_.feet() + Vec3(0, player_.body.stature - Body::width / 2, 0);
-    const auto distance = [&](Vec3 from, Vec3 way, double reach) {
-        const auto hit = cast_ray(world_, from, way, reach, Through::plants);
-        return hit ? hit->distance : reach;
-    };
-    if (const double apart = glm::distance(chest, head);
-        apart > 1e-6 && distance(chest, head - chest, apart) < apart)
-        return 1;
+    const Vec3 head = to_world(head_).place;
+    if (!can_reach(head)) return 1;
     double nearest = clear;
     VoxelBox{}.grown(1).for_each([&](VoxelPos way) {
         // The six axes and the eight diagonals.
-        if ((std::abs(way.x) + std::abs(way.y) + std::abs(way.z)) % 2 == 1)
-            nearest = distance(head, corner_of(way), nearest);
+        if ((std::abs(way.x) + std::abs(way.y) + std::abs(way.z)) % 2 == 0) return;
+        if (const auto hit = cast_ray(world_, head, corner_of(way), nearest, Through::plants))
+            nearest = hit->distance;
     });
     return std::min((clear - nearest) / (clear - black), 1.0);
 }

@@ -24,10 +24,16 @@ public:
 
     /// Before the physics of each frame: has the body step, crouch and look as the head does.
     void follow(const Pose& head);
-    /// After it: eases the view over a step that the body took at once.
+    /// In place of that: the head has moved, and the body is not to go after it.
+    void watch(const Pose& head) { head_ = head; }
+    /// Puts the head over the body, and turns nothing.
+    void rejoin(const Pose& head);
+    /// After the physics: eases the view over a step that the body took at once.
     void ease(double seconds);
 
     [[nodiscard]] Pose to_world(const Pose& in_room) const;
+    /// Whether nothing solid lies between the body and that point of the world.
+    [[nodiscard]] bool can_reach(Vec3 point) const;
     /// From 0 to 1, which it reaches before the eyes could see into or through anything solid.
     [[nodiscard]] double blackout() const;
 

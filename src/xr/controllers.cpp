@@ -112,11 +112,11 @@ void Controllers::suggest_bindings() const {
     }
 }
 
-bool Controllers::is_pressed(Input input, std::size_t hand) const {
+std::optional<bool> Controllers::is_pressed(Input input, std::size_t hand) const {
     const XrActionStateGetInfo info = about(input, hand);
     XrActionStateBoolean state{XR_TYPE_ACTION_STATE_BOOLEAN};
     check(xrGetActionStateBoolean(session_, &info, &state), "xrGetActionStateBoolean");
-    return state.isActive == XR_TRUE && state.currentState == XR_TRUE;
+    return state.isActive == XR_TRUE ? std::optional(state.currentState == XR_TRUE) : std::nullopt;
 }
 
 bool Controllers::is_pulled(Input input, std::size_t hand, bool was) const {
@@ -136,15 +136,23 @@ std::array<Hand, 2> Controllers::read(XrSpace room, XrTime time) {
         const XrActionStateGetInfo info = about(stick, hand);
         XrActionStateVector2f tilt{XR_TYPE_ACTION_STATE_VECTOR2F};
         check(xrGetActionStateVector2f(session_, &info, &tilt), "xrGetActionStateVector2f");
+        const std::optional<bool> clicked = is_pressed(stick_press, hand);
         last_[hand] = {locate(spaces_[hand][aim], room, time),
                        locate(spaces_[hand][grip], room, time),
                        {tilt.currentState.x, tilt.currentState.y},
                        tilt.isActive == XR_TRUE,
-                       is_pressed(stick_press, hand),
+                       clicked.value_or(false),
                        is_pulled(trigger, hand, last_[hand].trigger),
                        is_pulled(squeeze, hand, last_[hand].squeeze),
-                       is_pressed(lower_button, hand),
-                       is_pressed(upper_button, hand)};
+                       is_pressed(lower_button, hand).value_or(false),
+                       is_pressed(upper_button, hand).value_or(false)};
+        // Where one trackpad is both, a click near its rim is the stick and one in its middle the
+        // button.
+        if (Hand& now = last_[hand]; now.has_stick && !clicked) {
+            const bool at_rim = glm::length(now.stick) > 0.5;
+            now.stick = now.lower_button && at_rim ? glm::normalize(now.stick) : glm::dvec2(0);
+            now.lower_button = now.lower_button && !at_rim;
+        }
     }
     return last_;
 }

@@ -35,7 +35,8 @@ private:
     [[nodiscard]] XrActionStateGetInfo about(Input input, std::size_t hand) const {
         return {XR_TYPE_ACTION_STATE_GET_INFO, nullptr, actions_[input], hands_[hand]};
     }
-    [[nodiscard]] bool is_pressed(Input input, std::size_t hand) const;
+    /// Unset if the controller has no such button.
+    [[nodiscard]] std::optional<bool> is_pressed(Input input, std::size_t hand) const;
     /// It lets go at a lighter pull than it takes hold at, so a shaking finger does not chatter.
     [[nodiscard]] bool is_pulled(Input input, std::size_t hand, bool was) const;
 

@@ -77,7 +77,7 @@ Owned<XrSpace> Session::make_space(XrReferenceSpaceType type) const {
 
 void Session::enter(XrSessionState state) {
     state_ = state;
-    if (state == XR_SESSION_STATE_READY) {
+    if (state == XR_SESSION_STATE_READY && !leaving_) {
         const XrSessionBeginInfo info{XR_TYPE_SESSION_BEGIN_INFO, nullptr, stereo};
         check(xrBeginSession(handle_, &info), "xrBeginSession");
         running_ = true;
@@ -137,6 +137,14 @@ Session::Turn Session::begin_frame() {
                             std::tan(fov.angleRight), std::tan(fov.angleDown),
                             std::tan(fov.angleUp)};
     }
+    // Some headsets only ever guess their place, and are played as they are.
+    const bool is_measured = (known.viewStateFlags & XR_VIEW_STATE_POSITION_TRACKED_BIT) != 0;
+    was_measured_ = was_measured_ || is_measured;
+    tracking.is_attended = is_focused() && is_measured == was_measured_;
+    // A stage that has never been set up is offered all the same, but nothing is ever found in it.
+    frames_to_find_stage_ = tracking.head ? 0 : frames_to_find_stage_;
+    if (frames_to_find_stage_ > 0 && is_focused() && --frames_to_find_stage_ == 0)
+        room_ = make_space(room_type_ = XR_REFERENCE_SPACE_TYPE_LOCAL);
     tracking.recentred = tracking.head && recentre_at_ && *recentre_at_ <= time_;
     if (tracking.recentred) recentre_at_.reset();
     return {tracking,

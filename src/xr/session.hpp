@@ -60,7 +60,8 @@ private:
     std::optional<EyeImages> color_, depth_;
 
     XrSessionState state_ = XR_SESSION_STATE_UNKNOWN;
-    bool running_ = false, leaving_ = false;
+    bool running_ = false, leaving_ = false, was_measured_ = false;
+    int frames_to_find_stage_ = 200;
     XrTime time_ = 0;  ///< When the frame in hand will show.
     std::optional<XrTime> recentre_at_;
     std::array<XrView, 2> views_{};

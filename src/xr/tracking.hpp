@@ -14,6 +14,8 @@ struct Hand {
     bool has_stick = false;
     bool stick_pressed = false, trigger = false, squeeze = false;
     bool lower_button = false, upper_button = false;
+
+    [[nodiscard]] bool is_awake() const { return aim || has_stick; }
 };
 
 struct Eye {
@@ -26,6 +28,8 @@ struct Tracking {
     std::optional<Pose> head;  ///< Unset while tracking is lost.
     std::array<Eye, 2> eyes;   ///< Left, then right, as are the hands.
     std::array<Hand, 2> hands;
+    /// The game has the focus, and the head's place is measured, not guessed.
+    bool is_attended = true;
     bool has_floor = true;   ///< Whether the floor is at y = 0.
     bool recentred = false;  ///< The room's space has just been moved.
 };

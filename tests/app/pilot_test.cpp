@@ -122,6 +122,39 @@ TEST(Pilot, TeleportsOnlyToWhereTheBodyFits) {
     EXPECT_FALSE(lands(stone_where("min(-y, z + 2)")));
 }
 
+TEST(Pilot, NothingHappensByAccident) {
+    Rig rig(stone_where("max(-y, 0.5 - abs(x - 2.5))"));
+    const Vec3 start = rig.feet();
+    // The controller dies while it aims a teleport, and wakes with its trigger down.
+    const Hand awake = rig.right;
+    rig.right.stick = {0, 1};
+    rig.run(0.1);
+    rig.right = {};
+    rig.run(0.1);
+    rig.right = {.aim = Pose::looking({0, 1, 0}, {0, -90}), .has_stick = true, .trigger = true};
+    rig.run(0.1);
+    // The hand is through a wall.
+    rig.right = {.aim = Pose::looking({3, 1, 0}, {0, -30}), .has_stick = true};
+    for (const bool on : {false, true, false}) {
+        rig.right.trigger = on;
+        rig.right.stick.y = on ? 1 : 0;
+        rig.run(0.1);
+    }
+    // The stick scrolls a panel.
+    rig.right = awake;
+    rig.right.stick = {0, 1};
+    rig.run(0.1, Pilot::Freedom::no_tools);
+    rig.right = awake;
+    // The headset is carried off, and put on elsewhere.
+    rig.tracking.is_attended = false;
+    rig.step_to({-2, 1.6, 3});
+    rig.tracking.is_attended = true;
+    rig.run(0.1);
+    EXPECT_EQ(rig.feet(), start);
+    EXPECT_LT(glm::distance(rig.view().place, start + Vec3(0, 1.6, 0)), 1e-6);
+    EXPECT_EQ(rig.test.world.revision(), 0);
+}
+
 TEST(Pilot, EasesStepsAndSetsItsHeight) {
     Rig rig(stone_where("-y"));
     const double before = rig.view().place.y;
@@ -143,6 +176,16 @@ TEST(Pilot, EasesStepsAndSetsItsHeight) {
     rig.pilot.calibrate();
     rig.run();
     EXPECT_NEAR(rig.settings.vr_lift, Body::eye_height - 1.9, 1e-9);
+
+    // A space with no floor has the head near its origin, and may be moved under it.
+    rig.tracking.has_floor = false;
+    rig.tracking.recentred = true;
+    const Pose last = rig.view();
+    rig.head = Pose::looking({3, 0, 3}, {70, 0});
+    rig.run();
+    EXPECT_LT(glm::distance(rig.view().place, last.place) +
+                  glm::distance(rig.view().forward(), last.forward()),
+              1e-3);
 }
 
 TEST(Pilot, SculptsWhereTheHandPointsAndUndoes) {

@@ -153,6 +153,7 @@ TEST_F(InAHeadset, TheEyesSeeTheParallaxThatTheirDistancePredicts) {
         "y - 1.5, z + 2.5))'\n"
         "[[regions]]\nmaterial = 'mark'\nwhere = 'y > 0'\n",
         "vr_mirror = false\nvr_adaptive = false", true);
+    state().right.awake = false;
     // The simulated display gives each eye half of the screen and 85 degrees. The mark's face
     // is 2.5 m away.
     const double pixels_a_metre = 240 / std::tan(glm::radians(42.5)) / 2.5;
