@@ -2,6 +2,8 @@
 
 #include <SDL_scancode.h>
 
+#include <utility>
+
 #include "app/panels.hpp"
 #include "core/text.hpp"
 #include "desktop/window.hpp"
@@ -21,10 +23,7 @@ void ConsolePanel::handle(const InputEvent& event, const Input& input, Console& 
         case SDL_SCANCODE_END: caret_ = line_.size(); break;
         case SDL_SCANCODE_UP: return recall(std::max<std::size_t>(recalled_, 1) - 1);
         case SDL_SCANCODE_DOWN: return recall(std::min(recalled_ + 1, history_.size()));
-        case SDL_SCANCODE_BACKSPACE:
-            if (caret_ == 0) break;
-            caret_ = beside_caret(-1);
-            [[fallthrough]];
+        case SDL_SCANCODE_BACKSPACE: return erase_back();
         case SDL_SCANCODE_DELETE: line_.erase(caret_, beside_caret(1) - caret_); break;
         case SDL_SCANCODE_V:
             if (input.is_down({key, SDL_SCANCODE_LCTRL}) ||
@@ -33,6 +32,39 @@ void ConsolePanel::handle(const InputEvent& event, const Input& input, Console& 
             break;
         default: break;
     }
+}
+
+bool ConsolePanel::draw_keys(Console& console) {
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    const float side = ImGui::GetFontSize() * 2.4F;
+    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0});
+    ImGui::Begin("keys", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_AlwaysAutoResize);
+    for (const std::string_view row : {"1234567890", "qwertyuiop", "asdfghjkl-", "zxcvbnm._#"}) {
+        for (const char sign : row) {
+            if (sign != row.front()) ImGui::SameLine();
+            if (const std::string text(1, sign); ImGui::Button(text.c_str(), {side, side}))
+                insert(text);
+        }
+    }
+    const auto wide_key = [&](const char* label) {
+        const bool pressed = ImGui::Button(label, {side * 2.15F, side});
+        ImGui::SameLine();
+        return pressed;
+    };
+    const bool closes = wide_key("close");
+    if (wide_key("earlier")) recall(std::max<std::size_t>(recalled_, 1) - 1);
+    if (wide_key("space")) insert(" ");
+    if (wide_key("erase")) erase_back();
+    if (wide_key("run")) submit(console);
+    ImGui::End();
+    return closes;
+}
+
+void ConsolePanel::erase_back() {
+    const std::size_t end = std::exchange(caret_, beside_caret(-1));
+    line_.erase(caret_, end - caret_);
 }
 
 void ConsolePanel::insert(std::string_view text) {

@@ -13,6 +13,9 @@ public:
     void handle(const InputEvent& event, const Input& input, Console& console);
     /// Between Panels::begin and Panels::end.
     void draw() const;
+    /// Likewise: keys under it, for a pointer to type with. Returns whether the one that closes it
+    /// was pressed.
+    [[nodiscard]] bool draw_keys(Console& console);
 
 private:
     struct Entry {
@@ -22,6 +25,7 @@ private:
     };
 
     void insert(std::string_view text);
+    void erase_back();
     void recall(std::size_t index);
     void submit(Console& console);
     /// The start of the character before or after the caret.

@@ -32,10 +32,11 @@ VrMenuChoice draw_vr_menu(Settings& settings, Pilot& pilot) {
     if (ImGui::Button("Recentre")) pilot.recentre();
     ImGui::SameLine();
     if (ImGui::Button("Set my height")) pilot.calibrate();
-    for (const auto& [label, action] : {std::pair{"Overlay", Action::overlay},
+    for (const auto& [label, action] : {std::pair{"Console", Action::console},
+                                        {"Overlay", Action::overlay},
                                         {"Wireframe", Action::wireframe},
-                                        {"Freeze", Action::freeze_culling}}) {
-        ImGui::SameLine();
+                                        {"Freeze culling", Action::freeze_culling}}) {
+        if (action != Action::overlay) ImGui::SameLine();
         if (ImGui::Button(label)) choice.action = action;
     }
     ImGui::Separator();

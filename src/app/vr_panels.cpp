@@ -84,7 +84,10 @@ VrPanels::Outcome VrPanels::update(const Tracking& tracking, double seconds,
         outcome.action = palette_.draw(game_, *panels_, {palette_corner.x, palette_corner.y},
                                        {palette_size.x, palette_size.y});
     if (page_ == Page::design) draw_design_panel(game_);
-    if (page_ == Page::console) console_.draw();
+    if (page_ == Page::console) {
+        console_.draw();
+        if (console_.draw_keys(game_.console())) outcome.action = Action::console;
+    }
     if (page_ == Page::menu) {
         const VrMenuChoice choice = draw_vr_menu(settings_, pilot_);
         outcome.action = choice.action;

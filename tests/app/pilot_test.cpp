@@ -243,6 +243,18 @@ TEST(VrPanels, ThePointerWorksThePaletteAndTheMenu) {
     for (int row = 0; row < 25 && !rig.settings.vr_seated; ++row)
         quits = press(0.52, row * 0.02).quits || quits;
     EXPECT_TRUE(quits && rig.settings.vr_seated);
+
+    rig.test.fill({5, 0, 5}, {5, 0, 5}, "brick");
+    panels.toggle(VrPanels::Page::console);
+    (void)press(0.1, 0.9);
+    // The columns and rows of u, n, d, o and "run", then of "close".
+    const auto type = [&](double column, double row) {
+        return press(0.19 + 0.0688 * column, 0.55 + 0.0733 * row);
+    };
+    for (const auto& [column, row] : {std::pair{6, 1}, {5, 3}, {2, 2}, {8, 1}, {9, 4}})
+        (void)type(column, row);
+    EXPECT_EQ(rig.test.world.at({5, 0, 5}), Material::air);
+    EXPECT_EQ(type(0, 4).action, Action::console);
 }
 
 TEST(Governor, GivesUpResolutionAndThenDistanceAndTakesThemBack) {
