@@ -27,11 +27,10 @@ bool look_up_fields([[maybe_unused]] std::span<const std::uint8_t> packed,
                    high = hn::And(hn::ShiftRight<4>(bytes), field);
         auto first = hn::TableLookupBytes(first_sixteen, low);
         if (bits == 8) {
-            for (std::uint8_t sixteen = 1; sixteen < table.size() / 16; ++sixteen)
+            for (std::size_t sixteen = 1; sixteen < table.size() / 16; ++sixteen)
                 first = hn::IfThenElse(
-                    hn::Eq(high, hn::Set(d, sixteen)),
-                    hn::TableLookupBytes(hn::LoadDup128(d, &table[std::size_t{16} * sixteen]), low),
-                    first);
+                    hn::Eq(high, hn::Set(d, static_cast<std::uint8_t>(sixteen))),
+                    hn::TableLookupBytes(hn::LoadDup128(d, &table[16 * sixteen]), low), first);
             hn::StoreU(first, d, out + i);
         } else if (bits == 4) {
             hn::StoreInterleaved2(first, hn::TableLookupBytes(first_sixteen, high), d, out + 2 * i);

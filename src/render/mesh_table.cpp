@@ -56,7 +56,9 @@ void MeshTable::place(Entry& entry, const ChunkView& view) {
 }
 
 void MeshTable::apply(std::vector<MeshChange> changes) {
-    for (auto& [pos, view] : changes) {
+    for (MeshChange& change : changes) {
+        const ChunkPos pos = change.pos;
+        ChunkView view = std::move(change.view);
         occlusion_.set(pos, view.portals, view.mesh != nullptr,
                        view.mesh && !view.mesh->smooth.indices.empty());
         auto old = entries_.extract(pos);

@@ -131,14 +131,13 @@ std::shared_ptr<const Prefab> StructureReader::prefab_in(const TomlValue& table)
 Furnishing StructureReader::read_furnishing(const TomlValue& table) const {
     table.allow_only({"prefab", "material", "on", "spacing", "chance", "height", "sink"});
     using On = Furnishing::On;
-    const Furnishing what{
-        prefab_in(table),
-        static_cast<On>(table.require("on", R"(on = "floor")")
-                            .choice({"floor", "ceiling", "wall", "corner", "centre"})),
-        integer_in(table, "spacing", 1, 1024, 1),
-        chance_in(table, "chance", 1),
-        integer_in(table, "height", 0, 64, 0),
-        integer_in(table, "sink", 0, Furnishing::max_sink, 0)};
+    Furnishing what{prefab_in(table),
+                    static_cast<On>(table.require("on", R"(on = "floor")")
+                                        .choice({"floor", "ceiling", "wall", "corner", "centre"})),
+                    integer_in(table, "spacing", 1, 1024, 1),
+                    chance_in(table, "chance", 1),
+                    integer_in(table, "height", 0, 64, 0),
+                    integer_in(table, "sink", 0, Furnishing::max_sink, 0)};
     if (const auto height = table.find("height"); height && what.on != On::wall)
         height->fail("only what is on a wall has a height",
                      R"(leave it out, or write on = "wall")");

@@ -61,7 +61,7 @@ public:
     [[nodiscard]] const RoomStyle& style(VoxelPos cell) const {
         int total = 0;
         for (const RoomStyle& style : rooms_.styles) total += style.weight;
-        int pick = random(Roll::style, cell).integer(0, total - 1);
+        int pick = random(Roll::style, cell).integer(0, std::max(total, 1) - 1);
         return *std::ranges::find_if(
             rooms_.styles, [&](const RoomStyle& style) { return (pick -= style.weight) < 0; });
     }
@@ -204,7 +204,7 @@ private:
     void fill(const VoxelBox& box, const std::vector<Material>& materials) {
         const int last = static_cast<int>(materials.size()) - 1;
         box.clipped(canvas_.box()).for_each([&](VoxelPos p) {
-            canvas_.put(p, materials[last == 0 ? 0
+            canvas_.put(p, materials[last <= 0 ? 0
                                                : Random(stones_ + ChunkPosHash{}({p.x, p.y, p.z}))
                                                      .integer(0, last)]);
         });

@@ -166,13 +166,13 @@ layers = ["..... / ..... / ..t.. / ..... / .....", '''
 )toml";
 
 TEST(Prefabs, StandAndHangWholeAcrossChunkBorders) {
-    for (const std::string shape : {"standing", "hanging"}) {
-        // The cave's floor and ceiling both lie a voxel from a border between chunks.
-        const TestWorld test(recipe_from(stone_where("abs(y - 16) - 17") + tree +
-                                         "[[scatter]]\nprefab = 'tree'\nspacing = 40\nshape = '" +
-                                         shape + "'"));
+    // The cave's floor and ceiling both lie a voxel from a border between chunks.
+    const std::string scattered = stone_where("abs(y - 16) - 17") + tree +
+                                  "[[scatter]]\nprefab = 'tree'\nspacing = 40\nshape = ";
+    for (const std::string shape : {"'standing'", "'hanging'"}) {
+        const TestWorld test(recipe_from(scattered + shape));
         std::set<std::array<int, 2>> turns;
-        const int y = shape == "standing" ? -1 : 31;
+        const int y = shape == "'standing'" ? -1 : 31;
         VoxelBox{{-200, y, -200}, {200, y, 200}}.for_each([&](VoxelPos p) {
             if (test.world.at(p) == Material::air) return;
             const VoxelPos top = p.along(1, 1);

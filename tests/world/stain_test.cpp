@@ -48,8 +48,6 @@ TEST(Stains, AreSavedAndUndoneWithEveryKindOfEdit) {
         const std::uint64_t untouched = hash_voxels(world, home);
         Random random(1);
         for (int i = 0; i < 100; ++i) edit_at_random(world, random, 12);
-        while (world.redo() > 0) continue;
-        edited = hash_voxels(world, home);
         for (int i = 0; i < 100; ++i) world.undo();
         EXPECT_EQ(hash_voxels(world, home), untouched);
         for (int i = 0; i < 100; ++i) world.redo();
