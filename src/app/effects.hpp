@@ -20,8 +20,6 @@ public:
     /// `held` lights the way from `hand` if it emits light.
     void add_to(Frame& frame, Material held, Vec3 hand) const;
 
-    [[nodiscard]] const Flyers& flyers() const { return flyers_; }
-
 private:
     const World& world_;
     Flyers flyers_;

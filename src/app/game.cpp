@@ -32,9 +32,8 @@ void Game::act(Action action) {
         case Action::next_tool:
         case Action::previous_tool: {
             const std::size_t steps = action == Action::next_tool ? 1 : tool_names.size() - 1;
-            tool_ =
-                static_cast<Tool>((static_cast<std::size_t>(tool_) + steps) % tool_names.size());
-            return release();
+            return take(
+                static_cast<Tool>((static_cast<std::size_t>(tool_) + steps) % tool_names.size()));
         }
         case Action::brush_shape: brush_.boxy = !brush_.boxy; break;
         case Action::brush_larger:

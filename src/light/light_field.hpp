@@ -16,7 +16,6 @@ using LightLease = std::array<std::shared_ptr<const void>, 27>;
 class LightField {
 public:
     [[nodiscard]] bool has(ChunkPos pos) const { return cells_.contains(pos); }
-    [[nodiscard]] std::size_t size() const { return cells_.size(); }
     /// As of the last settling.
     [[nodiscard]] std::size_t bytes() const { return bytes_; }
 

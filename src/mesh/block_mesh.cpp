@@ -57,13 +57,10 @@ void add_plants(const Neighbourhood& around, BlockMesh& mesh) {
         for_each_bit(plants[row], [&](int x) {
             const VoxelPos p{x, row / chunk_edge, row % chunk_edge};
             const auto byte = [](int value) { return static_cast<std::uint8_t>(value); };
+            const std::uint8_t anchor = byte(static_cast<int>(anchor_of(around, p)) + 1);
             for (const Face which : {Face::neg_z, Face::pos_z}) {
-                add(mesh,
-                    {{byte(p.x), byte(p.y), byte(p.z)},
-                     byte(static_cast<int>(anchor_of(around, p)) + 1),
-                     1,
-                     which},
-                    around.material(p), mesh.shades);
+                add(mesh, {{byte(p.x), byte(p.y), byte(p.z)}, anchor, 1, which}, around.material(p),
+                    mesh.shades);
             }
             mesh.shades += 2;
         });

@@ -14,7 +14,6 @@ struct ActionInfo {
 
 constexpr auto action_infos = std::to_array<ActionInfo>(
     {{"aim", "Pointer", XR_ACTION_TYPE_POSE_INPUT},
-     {"grip", "Hand", XR_ACTION_TYPE_POSE_INPUT},
      {"stick", "Move, or turn and teleport", XR_ACTION_TYPE_VECTOR2F_INPUT},
      {"stick_press", "Sprint, or fly", XR_ACTION_TYPE_BOOLEAN_INPUT},
      {"trigger", "Use the tool, or throw a flare", XR_ACTION_TYPE_FLOAT_INPUT},
@@ -72,13 +71,11 @@ Controllers::Controllers(XrInstance instance, XrSession session)
     }
     suggest_bindings();
     for (std::size_t hand = 0; hand < 2; ++hand) {
-        for (const Input pose : {aim, grip}) {
-            const XrActionSpaceCreateInfo info{XR_TYPE_ACTION_SPACE_CREATE_INFO, nullptr,
-                                               actions_[pose], hands_[hand], identity_pose};
-            XrSpace space{};
-            check(xrCreateActionSpace(session, &info, &space), "xrCreateActionSpace");
-            spaces_[hand][pose] = {space, xrDestroySpace};
-        }
+        const XrActionSpaceCreateInfo info{XR_TYPE_ACTION_SPACE_CREATE_INFO, nullptr, actions_[aim],
+                                           hands_[hand], identity_pose};
+        XrSpace space{};
+        check(xrCreateActionSpace(session, &info, &space), "xrCreateActionSpace");
+        aims_[hand] = {space, xrDestroySpace};
     }
     const XrSessionActionSetsAttachInfo attach{XR_TYPE_SESSION_ACTION_SETS_ATTACH_INFO, nullptr, 1,
                                                &set};
@@ -93,7 +90,6 @@ void Controllers::suggest_bindings() const {
                 bindings.push_back({actions_[action], path(hand_paths[hand] + part)});
             };
             bind(aim, "/input/aim/pose");
-            bind(grip, "/input/grip/pose");
             bind(haptic, "/output/haptic");
             for (std::size_t action = stick; action <= upper_button; ++action) {
                 const bool renamed =
@@ -137,8 +133,7 @@ std::array<Hand, 2> Controllers::read(XrSpace room, XrTime time) {
         XrActionStateVector2f tilt{XR_TYPE_ACTION_STATE_VECTOR2F};
         check(xrGetActionStateVector2f(session_, &info, &tilt), "xrGetActionStateVector2f");
         const std::optional<bool> clicked = is_pressed(stick_press, hand);
-        last_[hand] = {locate(spaces_[hand][aim], room, time),
-                       locate(spaces_[hand][grip], room, time),
+        last_[hand] = {locate(aims_[hand], room, time),
                        {tilt.currentState.x, tilt.currentState.y},
                        tilt.isActive == XR_TRUE,
                        clicked.value_or(false),

@@ -19,7 +19,6 @@ public:
 private:
     enum Input : std::uint8_t {
         aim,
-        grip,
         stick,
         stick_press,
         trigger,
@@ -45,7 +44,7 @@ private:
     std::array<XrPath, 2> hands_;
     Owned<XrActionSet> set_;
     std::array<XrAction, input_count> actions_{};
-    std::array<std::array<Owned<XrSpace>, 2>, 2> spaces_;  ///< By hand; then aim and grip.
+    std::array<Owned<XrSpace>, 2> aims_;
     std::array<Hand, 2> last_;
 };
 

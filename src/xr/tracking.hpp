@@ -7,9 +7,9 @@
 
 namespace karst {
 
-/// A controller that is asleep has no poses, and nothing on it is pressed.
+/// A controller that is asleep has no pose, and nothing on it is pressed.
 struct Hand {
-    std::optional<Pose> aim, grip;
+    std::optional<Pose> aim;
     glm::dvec2 stick{};  ///< Right and forwards, each -1 to 1.
     bool has_stick = false;
     bool stick_pressed = false, trigger = false, squeeze = false;
