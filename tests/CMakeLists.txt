@@ -2,13 +2,17 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/mishaps/")
+add_library(karst_mishaps MODULE xr/mishaps/mishaps.cpp)
+target_include_directories(karst_mishaps PRIVATE ${openxr_INCLUDE_DIRS})
 add_executable(karst_tests ${sources})
 target_include_directories(karst_tests PRIVATE .)
 target_link_libraries(karst_tests PRIVATE karst_cli GTest::gmock GTest::gtest_main)
 # The library is optimised; the tests build much faster with little of that.
 target_compile_options(karst_tests PRIVATE -O1)
 target_compile_definitions(karst_tests PRIVATE KARST_PROGRAM="$<TARGET_FILE:karst>"
+                                               KARST_MISHAPS="$<TARGET_FILE:karst_mishaps>"
                                                KARST_SOURCE="${PROJECT_SOURCE_DIR}"
                                                KARST_BUILD="${PROJECT_BINARY_DIR}")
-add_dependencies(karst_tests karst)
+add_dependencies(karst_tests karst karst_mishaps)
 gtest_discover_tests(karst_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 150)

@@ -9,15 +9,6 @@ namespace {
 constexpr double flash_seconds = 0.45;
 constexpr Color plain_flare{255, 120, 70};
 
-/// Of an emitter's light, with its brightest channel full.
-Color color_of_light(const MaterialInfo& material) {
-    const auto part = [&](std::size_t i) {
-        return std::exp2(static_cast<float>(material.emit[i] - std::ranges::max(material.emit)) /
-                         4);
-    };
-    return to_color({part(0), part(1), part(2)});
-}
-
 glm::mat3 tumbled(double size, double turn) {
     return glm::mat3_cast(glm::dquat(Vec3(turn, turn, 0))) * (size / 2);
 }
@@ -32,7 +23,8 @@ void Effects::blast(const Sphere& sphere, Vec3 outwards) {
 
 void Effects::throw_flare(Vec3 from, Vec3 direction, Material held) {
     const MaterialInfo& material = world_.materials()[held];
-    flyers_.throw_flare(from, direction, material.emits() ? color_of_light(material) : plain_flare);
+    flyers_.throw_flare(from, direction,
+                        material.emits() ? color_of_light(material.emit) : plain_flare);
 }
 
 void Effects::advance(double seconds, Vec3 eye, bool eye_is_loaded, const Atmosphere& air) {
@@ -55,7 +47,7 @@ void Effects::add_to(Frame& frame, Material held, Vec3 hand) const {
     const auto dimmed = static_cast<float>(1 / frame.eye.exposure);
     if (const MaterialInfo& material = world_.materials()[held]; material.emits()) {
         frame.lights.emplace_back(world_, hand,
-                                  to_linear(color_of_light(material)) * 1.8F * dimmed);
+                                  to_linear(color_of_light(material.emit)) * 1.8F * dimmed);
     }
     const auto fading = static_cast<float>(std::max(1 - since_blast_ / flash_seconds, 0.0));
     const glm::vec3 flash = glm::vec3(14, 7, 2.5) * fading * fading;

@@ -142,11 +142,7 @@ std::vector<MeshChange> Game::advance(const Movement& movement, double seconds) 
         designer_->poll([this](Recipe recipe) { adopt(std::move(recipe)); });
     }
     player().advance(movement, seconds);
-    // The eye takes a moment to refocus, evenly in dioptres.
-    constexpr double farthest_focus = 64;
-    const auto seen = player().target(farthest_focus);
-    focus_ = 1 / std::lerp(1 / focus_, 1 / std::max(seen ? seen->distance : farthest_focus, 0.3),
-                           1 - std::exp(-8 * seconds));
+
     if (clock_ >= next_remember_) {
         next_remember_ = clock_ + remember_seconds;
         player().remember();
@@ -175,7 +171,6 @@ Frame Game::frame(std::vector<Camera> cameras) {
     frame.reach = scene_.stats().reach;
     frame.seconds = clock_;
     frame.atmosphere.lamp = lamp_;
-    frame.focus = focus_;
     frame.wireframe = wireframe_;
     const Camera& head = frame.cameras[0];
     effects_.add_to(
@@ -190,6 +185,14 @@ Frame Game::frame(std::vector<Camera> cameras) {
         frame.brush = Sphere{player().point_of(*target), 0.5};
     }
     return frame;
+}
+
+double Game::refocus(double seconds) {
+    // The eye takes a moment, evenly in dioptres.
+    constexpr double farthest = 64;
+    const auto seen = player().target(farthest);
+    return focus_ = 1 / std::lerp(1 / focus_, 1 / std::max(seen ? seen->distance : farthest, 0.3),
+                                  1 - std::exp(-8 * seconds));
 }
 
 void Game::announce(std::string text) {

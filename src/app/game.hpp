@@ -31,7 +31,8 @@ public:
 
     /// Moves time on. Returns the meshes that have changed.
     [[nodiscard]] std::vector<MeshChange> advance(const Movement& movement, double seconds);
-    /// Always with a focus, where the player looks.
+    /// Metres to what the player looks at, for depth of field. Once a frame.
+    [[nodiscard]] double refocus(double seconds);
     [[nodiscard]] Frame frame(std::vector<Camera> cameras);
     [[nodiscard]] Frame frame(double fov, double aspect) {
         return frame({Camera::looking(player().eye(), player().look, fov, aspect)});

@@ -114,8 +114,10 @@ std::vector<MeshChange> Pilot::advance(const Tracking& tracking, double seconds,
     for (std::size_t side = 0; side < 2; ++side)
         before_[side] = before_[side].is_awake() ? before_[side] : now_.hands[side];
     freedom_ = tracking.head && tracking.is_attended ? freedom : Freedom::none;
-    // Over a panel, the stick scrolls.
-    if (freedom_ == Freedom::no_tools && !arc_) now_.hands[main_side()].stick = {};
+    // Over a panel the stick scrolls, and it does nothing else until it has come back to rest.
+    scrolling_ =
+        (freedom != Freedom::all && !arc_) || (scrolling_ && glm::length(main_hand().stick) > rest);
+    if (scrolling_) now_.hands[main_side()].stick = {};
     const std::uint64_t revision = game_.world().revision();
     if (tracking.head) place_room(*tracking.head);
     attended_ = tracking.head && tracking.is_attended;
@@ -173,7 +175,6 @@ Frame Pilot::frame() {
     Player& player = game_.player();
     if (const std::optional<Pose>& aim = main_hand().aim) player.pointer = space_.to_world(*aim);
     Frame frame = game_.frame(std::move(cameras));
-    frame.focus.reset();
     if (!main_hand().aim || freedom_ != Freedom::all || arc_) {
         frame.highlight.reset();
         frame.brush.reset();

@@ -61,7 +61,7 @@ private:
     Tracking now_;
     std::array<Hand, 2> before_;
     bool attended_ = false, centred_ = false, wants_calibration_ = false, snapped_ = false,
-         sprinting_ = false, edited_ = false;
+         sprinting_ = false, scrolling_ = false, edited_ = false;
     Freedom freedom_ = Freedom::all;
     std::optional<double> seated_lift_;
     std::optional<TeleportArc> arc_;

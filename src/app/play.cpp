@@ -157,7 +157,7 @@ private:
         const Stopwatch engine;
         advance(std::min(seconds, Game::longest_frame_seconds));
         Frame frame = game_.frame(settings_.fov, 1.0 * target.extent.width / target.extent.height);
-        if (!settings_.depth_of_field) frame.focus.reset();
+        if (settings_.depth_of_field) frame.focus = game_.refocus(seconds);
         frame.panels = draw_panels(seconds);
         const FrameStats stats = renderer_.draw(frame, target);
         overlay_.record(seconds, engine.seconds(), stats);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/color.hpp"
 #include "core/text.hpp"
 #include "formats/png.hpp"
 
@@ -94,15 +95,6 @@ void check_name(const TomlValue& material, const MaterialTable& so_far) {
     }
 }
 
-/// Roughly that of the light, for an emitter that names none of its own.
-Color color_like(const std::array<std::uint8_t, 3>& emit) {
-    const auto part = [&](std::size_t i) {
-        return static_cast<std::uint8_t>(
-            std::max(255 - 11 * (std::ranges::max(emit) - emit[i]), 40));
-    };
-    return {part(0), part(1), part(2)};
-}
-
 template <std::size_t Count>
 std::array<std::uint8_t, Count> read_levels(const TomlValue& value, std::string_view usage) {
     const std::vector<TomlValue> items = value.items();
@@ -146,7 +138,7 @@ MaterialTable read_materials(const TomlValue& table, const AssetReader& read_ass
         const auto emit = emit_value ? read_levels<3>(*emit_value, "[red, green, blue]")
                                      : std::array<std::uint8_t, 3>{};
         const Surface base = surfaces.read(
-            entry, {emit == decltype(emit){} ? Surface{}.color : color_like(emit), usual});
+            entry, {emit == decltype(emit){} ? Surface{}.color : color_of_light(emit), usual});
         MaterialInfo info{.name = entry.key(),
                           .top = surfaces.read_side(entry, "top", base),
                           .side = surfaces.read_side(entry, "side", base),

@@ -140,7 +140,8 @@ Session::Turn Session::begin_frame() {
     // Some headsets only ever guess their place, and are played as they are.
     const bool is_measured = (known.viewStateFlags & XR_VIEW_STATE_POSITION_TRACKED_BIT) != 0;
     was_measured_ = was_measured_ || is_measured;
-    tracking.is_attended = is_focused() && is_measured == was_measured_;
+    // While the session was stopped there were no frames to tell that the headset had been moved.
+    tracking.is_attended = is_focused() && is_measured == was_measured_ && before != 0;
     // A stage that has never been set up is offered all the same, but nothing is ever found in it.
     frames_to_find_stage_ = tracking.head ? 0 : frames_to_find_stage_;
     if (frames_to_find_stage_ > 0 && is_focused() && --frames_to_find_stage_ == 0)

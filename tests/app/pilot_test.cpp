@@ -8,7 +8,12 @@ namespace {
 
 /// A tracked player at (0.5, 0, 0.5), facing north.
 struct Rig {
-    explicit Rig(const std::string& recipe) : test(recipe_from(recipe)) {
+    explicit Rig(const std::string& recipe, bool designs = false)
+        : test(recipe_from(recipe)),
+          game(test.world, {.view = 1},
+               designs ? std::optional(Designer(folder.write("r.toml", recipe), {},
+                                                test.world.recipe().source))
+                       : std::nullopt) {
         game.player().teleport({0.5, 0, 0.5});
         game.player().look = {};
         for (Hand& hand : tracking.hands) hand = {.aim = Pose{{0, 0.8, 0.2}}, .has_stick = true};
@@ -33,8 +38,9 @@ struct Rig {
     [[nodiscard]] Pose view() const { return pilot.space().to_world(head); }
     Vec3& feet() { return game.player().body.feet; }
 
+    TempFolder folder;
     TestWorld test;
-    Game game{test.world, {.view = 1}};
+    Game game;
     Settings settings;
     Pilot pilot{game, settings};
     Pose head{{0, 1.6, 0}};
@@ -144,7 +150,9 @@ TEST(Pilot, NothingHappensByAccident) {
     rig.right = awake;
     rig.right.stick = {0, 1};
     rig.run(0.1, Pilot::Freedom::no_tools);
+    rig.run(0.1);
     rig.right = awake;
+    rig.run(0.1);
     // The headset is carried off, and put on elsewhere.
     rig.tracking.is_attended = false;
     rig.step_to({-2, 1.6, 3});
@@ -155,18 +163,58 @@ TEST(Pilot, NothingHappensByAccident) {
     EXPECT_EQ(rig.test.world.revision(), 0);
 }
 
-TEST(Pilot, EasesStepsAndSetsItsHeight) {
-    Rig rig(stone_where("-y"));
-    const double before = rig.view().place.y;
-    rig.game.player().teleport({0.5, 0.5, 0.5});
-    PlaySpace space(rig.test.world, rig.game.player());
-    space.recentre(rig.head);
-    rig.game.player().teleport({0.5, 1, 0.5});
-    space.ease(0.01);
-    EXPECT_LT(space.to_world(rig.head).place.y, before + 0.6);
-    space.ease(0.5);
-    EXPECT_NEAR(space.to_world(rig.head).place.y, before + 1, 0.01);
+TEST(Pilot, JumpsFliesAndSwims) {
+    Rig rig(stone_where("max(-y, min(-2 - z, 1 - y))") + "[materials.water]\nshape = 'liquid'\n");
+    rig.left.stick = {0, 1};
+    rig.run(1);
+    EXPECT_NEAR(rig.feet().z, -1.7, 1e-3);
+    rig.right.lower_button = true;
+    rig.run(0.1);
+    rig.right.lower_button = false;
+    rig.run(1);
+    rig.left.stick = {};
+    EXPECT_NEAR(rig.feet().y, 1, 1e-3);
 
+    rig.right.stick_pressed = rig.right.lower_button = true;
+    rig.run(1);
+    rig.right.stick_pressed = rig.right.lower_button = false;
+    rig.run(1);
+    EXPECT_NEAR(rig.feet().y, 1 + Body::fly_speed, 0.2);
+    rig.right.stick = {0, -1};
+    rig.run(0.5);
+    EXPECT_NEAR(rig.feet().y, 1 + Body::fly_speed / 2, 0.2);
+
+    rig.test.fill({-20, 1, -40}, {20, 30, 0}, "water");
+    rig.right = {.aim = rig.right.aim, .has_stick = true, .stick_pressed = true};
+    rig.head = Pose::looking(rig.head.place, {0, 60});
+    rig.left.stick = {0, 1};
+    const Vec3 from = rig.feet();
+    rig.run(2);
+    EXPECT_FALSE(rig.game.player().body.flying);
+    EXPECT_NEAR(rig.feet().y - from.y, 2 * Body::swim_speed * 0.866, 0.5);
+    EXPECT_NEAR(rig.feet().z - from.z, -Body::swim_speed, 0.1);
+}
+
+TEST(Pilot, EasesAStepThatTheBodyTakesAtOnce) {
+    // A ledge of smooth rock, and on it the edge of a block that stands 0.55 m higher.
+    Rig rig(rock_where("0.45 - y"));
+    rig.test.fill({-3, 0, -20}, {3, 0, -3}, "brick");
+    rig.run(1);
+    rig.left.stick = {0, 1};
+    double body_leap = 0, view_leap = 0;
+    for (int i = 0; i < 200; ++i) {
+        const double body = rig.game.player().feet().y, view = rig.view().place.y;
+        rig.run();
+        body_leap = std::max(body_leap, rig.game.player().feet().y - body);
+        view_leap = std::max(view_leap, std::abs(rig.view().place.y - view));
+    }
+    EXPECT_NEAR(rig.view().place.y, 1 + rig.head.place.y, 0.01);
+    EXPECT_GT(body_leap, 0.2);
+    EXPECT_LT(view_leap, 0.08);
+}
+
+TEST(Pilot, SetsItsHeight) {
+    Rig rig(stone_where("-y"));
     rig.head.place.y = 1.1;
     rig.settings.vr_seated = true;
     rig.run(1);
@@ -207,27 +255,42 @@ TEST(Pilot, SculptsWhereTheHandPointsAndUndoes) {
     EXPECT_EQ(rig.pilot.frame().lights.size(), lights + 2);
 }
 
+/// Presses at a place on the last board, given in parts of its width and height.
+VrPanels::Outcome press_on(VrPanels& panels, Rig& rig, double across, double down) {
+    (void)panels.update(rig.tracking, 0.01, nullptr);
+    Frame frame;
+    panels.add_to(frame);
+    const Board board = frame.boards.at(frame.boards.size() - 1);
+    const Vec3 point =
+        board.origin + board.right * std::lerp<double>(board.part.x, board.part.z, across) +
+        board.down * std::lerp<double>(board.part.y, board.part.w, down) - Vec3(0.5, 0, 0.5);
+    rig.right.aim = {rig.head.place,
+                     glm::quatLookAt(glm::normalize(point - rig.head.place), Vec3(0, 1, 0))};
+    VrPanels::Outcome outcome;
+    for (const bool pulled : {false, false, true, false}) {
+        rig.right.trigger = pulled;
+        outcome = panels.update(rig.tracking, 0.01, nullptr);
+    }
+    EXPECT_TRUE(outcome.is_pointed_at);
+    return outcome;
+}
+
+TEST(VrPanels, ASliderReshapesTheWorld) {
+    Rig rig(stone_where("min(-y, edge - x)") + "[fields]\nedge = 10\n", true);
+    VrPanels panels(rig.game, rig.pilot, rig.settings);
+    panels.toggle(VrPanels::Page::design);
+    EXPECT_EQ(rig.test.world.at({15, -1, 0}), Material::air);
+    (void)press_on(panels, rig, 0.1, 0.9);
+    (void)press_on(panels, rig, 0.7, 0.095);
+    rig.run(0.5);
+    EXPECT_NE(rig.test.world.at({15, -1, 0}), Material::air);
+}
+
 TEST(VrPanels, ThePointerWorksThePaletteAndTheMenu) {
     Rig rig(stone_where("-y"));
     VrPanels panels(rig.game, rig.pilot, rig.settings);
-    // Presses at a place on the last board, given in parts of its width and height.
     const auto press = [&](double across, double down) {
-        (void)panels.update(rig.tracking, 0.01, nullptr);
-        Frame frame;
-        panels.add_to(frame);
-        const Board board = frame.boards.at(frame.boards.size() - 1);
-        const Vec3 point =
-            board.origin + board.right * std::lerp<double>(board.part.x, board.part.z, across) +
-            board.down * std::lerp<double>(board.part.y, board.part.w, down) - Vec3(0.5, 0, 0.5);
-        rig.right.aim = {rig.head.place,
-                         glm::quatLookAt(glm::normalize(point - rig.head.place), Vec3(0, 1, 0))};
-        VrPanels::Outcome outcome;
-        for (const bool pulled : {false, false, true, false}) {
-            rig.right.trigger = pulled;
-            outcome = panels.update(rig.tracking, 0.01, nullptr);
-        }
-        EXPECT_TRUE(outcome.is_pointed_at);
-        return outcome;
+        return press_on(panels, rig, across, down);
     };
     rig.left.aim = Pose{{0, 1.45, -0.4}};
     (void)press(0.26, 0.08);

@@ -1,5 +1,6 @@
 // The real program against a real OpenXR runtime, with both kinds of validation layer on.
 #include <csignal>
+#include <thread>
 
 #include "core/text.hpp"
 #include "desktop/settings.hpp"
@@ -22,7 +23,11 @@ protected:
         std::filesystem::create_directory(folder / "karst");
         folder.write("karst/settings.toml", "view = 32\n" + settings);
         headset = std::make_unique<Headset>(folder, shows);
-        game = std::make_unique<Process>(headset->launch({KARST_PROGRAM, "play", path, "--vr"}));
+        Launch launch = headset->launch({KARST_PROGRAM, "play", path, "--vr"});
+        if (has_mishaps)
+            launch.environment.insert(launch.environment.end(), {"LD_PRELOAD=" KARST_MISHAPS,
+                                                                 "KARST_MISHAPS=" + folder / ""});
+        game = std::make_unique<Process>(launch);
     }
     /// Sends the state, and waits for what it should bring about.
     void until(const std::function<bool()>& done) {
@@ -54,6 +59,7 @@ protected:
     std::string path = folder / "w.karst";
     JobPool jobs{1};
     double pitch = 0;
+    bool has_mishaps = false;
     std::unique_ptr<Headset> headset;
     std::unique_ptr<Process> game;
 };
@@ -179,6 +185,119 @@ TEST_F(InAHeadset, TheEyesSeeTheParallaxThatTheirDistancePredicts) {
     }
     game->signal(SIGTERM);
     expect_clean_exit();
+}
+
+class WithMishaps : public InAHeadset {
+protected:
+    WithMishaps() { has_mishaps = true; }
+
+    void start_with(const std::string& mishap, const std::string& density = "-y") {
+        begin(mishap);
+        start(stone_where(density), "vr_mirror = false\nmsaa = 1");
+    }
+    void begin(const std::string& mishap) { folder.write(mishap, ""); }
+    void end(const std::string& mishap) { std::filesystem::remove(folder / mishap); }
+    void await(const std::string& report) {
+        until([&] { return std::filesystem::remove(folder / report); });
+    }
+    void quit() {
+        game->signal(SIGINT);
+        expect_clean_exit();
+    }
+};
+
+TEST_F(WithMishaps, NoHeadsetSaysWhatToDo) {
+    start_with("unplugged");
+    const Outcome outcome = game->finish();
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("has no headset\n  fix: plug it in"));
+}
+
+TEST_F(WithMishaps, PlayGoesOnAfterTheHeadsetWasOffLostOrHidden) {
+    start_with("none");
+    sync();
+    for (const auto& [mishap, report] : {std::pair{"off", "stopped"}, {"lost", "blank"}}) {
+        begin(mishap);
+        await(report);
+        state().head.at[0] += 2;
+        headset->send();
+        std::this_thread::sleep_for(std::chrono::milliseconds(300));
+        end(mishap);
+        sync();
+        EXPECT_NEAR(player().feet.x, 0.5, 0.01) << mishap;
+    }
+    std::filesystem::remove(folder / "blank");
+    begin("hidden");
+    await("blank");
+    end("hidden");
+    state().left.stick = {0, 1};
+    until([&] { return player().feet.z < -1; });
+    begin("off");
+    await("stopped");
+    quit();
+}
+
+TEST_F(WithMishaps, TheRuntimeEndsPlayAndAllIsSaved) {
+    start_with("touch_controller");
+    sync();
+    state().right.place.set(Pose::looking({2, 1, 0}, {0, -90}));
+    state().right.trigger = 1;
+    until([&] { return saved({2, -1, 0}) == Material::air; });
+    state().right.trigger = 0;
+    state().left.stick = {0, 1};
+    until([&] { return player().feet.z < -1; });
+    begin("exit");
+    expect_clean_exit();
+    EXPECT_EQ(saved({2, -1, 0}), Material::air);
+}
+
+/// The head's first height counts as standing, so it fits under a low roof only by ducking from
+/// there.
+class WithNoFloor : public WithMishaps, public testing::WithParamInterface<const char*> {};
+
+TEST_P(WithNoFloor, ThePlayerStandsAllTheSame) {
+    start_with(GetParam(), "max(-y, min(-2 - z, y - 1))");
+    sync();
+    state().left.stick = {0, 1};
+    until([&] { return player().feet.z < -1.6; });
+    sync();
+    EXPECT_NEAR(player().feet.z, -1.7, 0.01);
+    state().head.at[1] -= 0.95F;
+    until([&] { return player().feet.z < -3; });
+    quit();
+}
+
+INSTANTIATE_TEST_SUITE_P(Stage, WithNoFloor, testing::Values("no-stage", "empty-stage"));
+
+TEST_F(WithMishaps, TheSimpleControllerDigsPlacesAndTeleports) {
+    start_with("simple_controller");
+    sync();
+    state().right.place.set(Pose::looking({2, 1, 0}, {0, -90}));
+    state().right.trigger = 1;
+    until([&] { return saved({2, -1, 0}) == Material::air; });
+    state().right.trigger = 0;
+    state().right.place.set(Pose::looking({-2, 1.5, 0}, {0, -90}));
+    state().right.b[0] = true;
+    until([&] { return saved({-2, 0, 0}) != Material::air; });
+    state().right.b[0] = false;
+    state().left.trigger = 1;
+    sync();
+    state().left.trigger = 0;
+    until([&] { return player().feet.z < -3; });
+    quit();
+}
+
+TEST_F(WithMishaps, ATrackpadMovesOnlyWhileItsRimIsClicked) {
+    start_with("trackpad", "max(-y, min(-2 - z, 1 - y))");
+    sync();
+    state().left.stick = {0, 0.8F};
+    sync();
+    EXPECT_NEAR(player().feet.z, 0.5, 0.01);
+    state().left.a[0] = true;
+    until([&] { return player().feet.z < -1.6; });
+    state().right.a[0] = true;
+    until([&] { return player().feet.z < -3; });
+    quit();
 }
 
 TEST(WithNoRuntime, VrSaysWhatToDoAndMakesNoWorld) {
