@@ -37,6 +37,8 @@ find_package(SDL2 REQUIRED)
 pkg_check_modules(openxr REQUIRED IMPORTED_TARGET openxr)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(enet REQUIRED IMPORTED_TARGET libenet)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui stb)
 
 include(cmake/modules.cmake)

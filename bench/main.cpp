@@ -17,7 +17,8 @@ int run(int count, char** words) {
     app.add_option("--only", only, "Run just these")
         ->delimiter(',')
         ->check(CLI::IsMember({"load", "flight", "generate", "brush", "light", "torch", "blast",
-                               "lamps", "culling", "vr", "stereo", "blocks", "smooth", "noise"}));
+                               "lamps", "culling", "vr", "stereo", "crowd", "join", "blocks",
+                               "smooth", "noise"}));
     app.add_option("--metres", metres, "The length of the flight")
         ->check(CLI::Range(30.0, 1e6))
         ->capture_default_str();
@@ -49,6 +50,8 @@ int run(int count, char** words) {
     run_on("blast", bench_blast, {"dungeon", "hills", "ice-cave"});
     run_on("vr", bench_vr_play, {"hills", "dungeon", "ice-cave"});
     run_on("stereo", bench_stereo, {"hills"});
+    run_on("crowd", bench_crowd, {"dungeon", "ice-cave"});
+    run_on("join", bench_join, {"dungeon", "ice-cave"});
     if (wanted("lamps")) bench_lamps();
     if (wanted("culling")) {
         for (const char* preset : {"dungeon", "hills", "ice-cave", "sea-cave"})

@@ -57,7 +57,7 @@ bool ConsolePanel::draw_keys(Console& console) {
     if (wide_key("earlier")) recall(std::max<std::size_t>(recalled_, 1) - 1);
     if (wide_key("space")) insert(" ");
     if (wide_key("erase")) erase_back();
-    if (wide_key("run")) submit(console);
+    if (wide_key(is_chat_ ? "say" : "run")) submit(console);
     ImGui::End();
     return closes;
 }
@@ -70,7 +70,7 @@ void ConsolePanel::erase_back() {
 void ConsolePanel::insert(std::string_view text) {
     constexpr std::size_t longest_line = 1024;
     text = text.substr(0, text.find('\n'));
-    if (line_.size() + text.size() > longest_line) return;
+    if (line_.size() + text.size() > (is_chat_ ? Chat::max_bytes : longest_line)) return;
     line_.insert(caret_, text);
     caret_ += text.size();
 }
@@ -91,7 +91,13 @@ void ConsolePanel::recall(std::size_t index) {
 }
 
 void ConsolePanel::submit(Console& console) {
+    is_done_ = is_chat_;
     if (line_.empty()) return;
+    if (is_chat_) {
+        if (Company* company = console.company())
+            company->tell(Chat{printable(line_, Chat::max_bytes)}, Answer::guessed);
+        return recall(history_.size());
+    }
     log_.push_back({Entry::Kind::command, "> " + line_});
     try {
         const auto answer = lower_case(line_) == "help" ? Console::usage() : console.run(line_, {});
@@ -106,11 +112,13 @@ void ConsolePanel::submit(Console& console) {
 
 void ConsolePanel::draw() const {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    ImGui::SetNextWindowPos({screen.x * 0.1F, 0});
-    ImGui::SetNextWindowSize({screen.x * 0.8F, screen.y * 0.48F});
+    const float height = is_chat_ ? ImGui::GetFrameHeight() * 1.6F : screen.y * 0.48F;
+    const std::string prompt = is_chat_ ? "Say: " : "> ";
+    ImGui::SetNextWindowPos({screen.x * 0.1F, is_chat_ ? screen.y * 0.4F : 0});
+    ImGui::SetNextWindowSize({screen.x * 0.8F, height});
     ImGui::Begin("console", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs);
     ImGui::PushTextWrapPos();
-    for (const auto& [kind, text] : log_) {
+    for (const auto& [kind, text] : is_chat_ ? std::deque<Entry>() : log_) {
         ImGui::PushStyleColor(ImGuiCol_Text, kind == Entry::Kind::error ? ImVec4(1, 0.55F, 0.5F, 1)
                                              : kind == Entry::Kind::answer
                                                  ? ImVec4(0.7F, 0.88F, 0.75F, 1)
@@ -120,8 +128,8 @@ void ConsolePanel::draw() const {
     }
     ImGui::PopTextWrapPos();
     const ImVec2 start = ImGui::GetCursorScreenPos();
-    const float x = start.x + ImGui::CalcTextSize(("> " + line_.substr(0, caret_)).c_str()).x;
-    show_text("> " + line_);
+    const float x = start.x + ImGui::CalcTextSize((prompt + line_.substr(0, caret_)).c_str()).x;
+    show_text(prompt + line_);
     ImGui::GetWindowDrawList()->AddLine({x, start.y}, {x, start.y + ImGui::GetFontSize()},
                                         ImColor(255, 255, 255));
     ImGui::SetScrollHereY(1);

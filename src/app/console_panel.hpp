@@ -9,6 +9,13 @@ namespace karst {
 /// The console in the game: a line to type in, and the answers so far.
 class ConsolePanel {
 public:
+    /// A console for chat says each line, and is then done.
+    void open(bool for_chat) {
+        is_chat_ = for_chat;
+        is_done_ = false;
+    }
+    [[nodiscard]] bool is_done() const { return is_done_; }
+
     /// Takes text, editing keys, Up and Down for earlier lines, and Enter to run.
     void handle(const InputEvent& event, const Input& input, Console& console);
     /// Between Panels::begin and Panels::end.
@@ -31,6 +38,7 @@ private:
     /// The start of the character before or after the caret.
     [[nodiscard]] std::size_t beside_caret(int way) const;
 
+    bool is_chat_ = false, is_done_ = false;
     std::string line_;
     std::size_t caret_ = 0;  ///< Bytes into the line.
     std::vector<std::string> history_;

@@ -6,12 +6,8 @@
 namespace karst {
 namespace {
 
-constexpr double flash_seconds = 0.45;
+constexpr double flash_seconds = 0.45, lit_metres = 64;
 constexpr Color plain_flare{255, 120, 70};
-
-glm::mat3 tumbled(double size, double turn) {
-    return glm::mat3_cast(glm::dquat(Vec3(turn, turn, 0))) * (size / 2);
-}
 
 }  // namespace
 
@@ -21,14 +17,14 @@ void Effects::blast(const Sphere& sphere, Vec3 outwards) {
     since_blast_ = 0;
 }
 
-void Effects::throw_flare(Vec3 from, Vec3 direction, Material held) {
+FlareThrow Effects::aim_flare(Vec3 from, Vec3 direction, Material held) const {
     const MaterialInfo& material = world_.materials()[held];
-    flyers_.throw_flare(from, direction,
-                        material.emits() ? color_of_light(material.emit) : plain_flare);
+    return Flyers::aim_flare(world_, from, direction,
+                             material.emits() ? color_of_light(material.emit) : plain_flare);
 }
 
 void Effects::advance(double seconds, Vec3 eye, bool eye_is_loaded, const Atmosphere& air) {
-    flyers_.advance(world_, seconds);
+    flyers_.advance(world_, seconds, eye);
     since_blast_ += seconds;
     Lighting& lighting = world_.lighting();
     if (!flyers_.debris().empty())
@@ -42,7 +38,7 @@ void Effects::advance(double seconds, Vec3 eye, bool eye_is_loaded, const Atmosp
     if (eye_) eye_->approach(goal_, seconds);
 }
 
-void Effects::add_to(Frame& frame, Material held, Vec3 hand) const {
+void Effects::add_to(Frame& frame, Material held, Vec3 hand, std::vector<Glow>& glows) const {
     frame.eye = eye_.value_or(Adaptation{});
     const auto dimmed = static_cast<float>(1 / frame.eye.exposure);
     if (const MaterialInfo& material = world_.materials()[held]; material.emits()) {
@@ -55,21 +51,23 @@ void Effects::add_to(Frame& frame, Material held, Vec3 hand) const {
     for (const Flyer& flare : flyers_.flares()) {
         const glm::vec3 color =
             to_linear(flare.color) * static_cast<float>(std::min(flare.life / 3, 1.0));
+        const double away = glm::distance(flare.place, frame.cameras[0].eye);
+        if (away > frame.reach) continue;
+        // Larger from afar, or it would mark nothing.
+        frame.chips.push_back(tumbled(flare.place, std::max(flare.size, away * 0.005), flare.turn,
+                                      (color * 4.F + 0.3F) * dimmed));
+        if (away > lit_metres) continue;
         // From a little above, so that one that lies on a floor lights it.
         const Vec3 raised = flare.place + Vec3(0, 0.3, 0);
-        frame.lights.emplace_back(
-            world_,
-            world_.materials()[world_.at(voxel_at(raised))].is_opaque() ? flare.place : raised,
-            color * 5.F);
-        frame.chips.push_back(
-            {flare.place, tumbled(flare.size, flare.turn), (color * 4.F + 0.3F) * dimmed});
+        glows.push_back(
+            {world_.materials()[world_.at(voxel_at(raised))].is_opaque() ? flare.place : raised,
+             color * 5.F});
     }
     const glm::vec3 light = light_among(at_blast_, frame.atmosphere, frame.hour) + flash * 0.3F +
                             (frame.atmosphere.lamp ? 0.4F : 0);
     for (const Flyer& chip : flyers_.debris()) {
-        frame.chips.push_back({chip.place,
-                               tumbled(chip.size * std::min(chip.life * 2, 1.0), chip.turn),
-                               to_linear(chip.color) * light});
+        frame.chips.push_back(tumbled(chip.place, chip.size * std::min(chip.life * 2, 1.0),
+                                      chip.turn, to_linear(chip.color) * light));
     }
 }
 

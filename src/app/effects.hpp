@@ -1,6 +1,6 @@
 #pragma once
+#include "app/boxes.hpp"
 #include "game/flyers.hpp"
-#include "render/frame.hpp"
 
 namespace karst {
 
@@ -13,12 +13,14 @@ public:
     /// Before the sphere is dug.
     void blast(const Sphere& sphere, Vec3 outwards);
     /// It shines like `held` if that emits light.
-    void throw_flare(Vec3 from, Vec3 direction, Material held);
+    [[nodiscard]] FlareThrow aim_flare(Vec3 from, Vec3 direction, Material held) const;
+    void add_flare(const FlareThrow& flare, Vec3 eye) { flyers_.add_flare(flare, eye); }
+    [[nodiscard]] double daylight() const { return eye_.value_or(Adaptation{}).daylight; }
 
     /// `eye_is_loaded` says that finding the light there would generate no terrain.
     void advance(double seconds, Vec3 eye, bool eye_is_loaded, const Atmosphere& air);
-    /// `held` lights the way from `hand` if it emits light.
-    void add_to(Frame& frame, Material held, Vec3 hand) const;
+    /// `held` lights the way from `hand` if it emits light. The flares' light goes to `glows`.
+    void add_to(Frame& frame, Material held, Vec3 hand, std::vector<Glow>& glows) const;
 
 private:
     const World& world_;

@@ -10,15 +10,65 @@ constexpr double announce_seconds = 4;
 
 }  // namespace
 
-Game::Game(World& world, const SceneOptions& options, std::optional<Designer> designer)
-    : console_(world),
+Game::Game(World& world, const SceneOptions& options, std::optional<Designer> designer,
+           Company* company)
+    : console_(world, company),
       player_(&console_.player()),
       scene_(world, options),
       designer_(std::move(designer)),
       tool_(world.materials().is_smooth(world.recipe().material) ? Tool::dig : Tool::blocks),
       effects_(world),
+      sounds_(world),
+      hunt_(std::make_unique<HuntShow>(world)),
+      avatars_(world),
       lamp_(world.recipe().atmosphere.lamp) {
     selected_ = std::min(1, last_material());
+    if (company != nullptr) company->set_view(options.view);
+}
+
+void Game::set_view(double metres) {
+    scene_.set_view(metres);
+    if (company() != nullptr) company()->set_view(metres);
+}
+
+void Game::tell(const Signal& signal) {
+    if (company() != nullptr) return company()->tell(signal, Answer::guessed);
+    std::visit([&](const auto& own) { hear({"", own}); }, signal);
+}
+
+void Game::hear(const News& news) {
+    const Vec3 eye = player().eye();
+    if (const auto* notice = std::get_if<Notice>(&news.what)) {
+        chatter_.add("", notice->text);
+    } else if (const auto* chat = std::get_if<Chat>(&news.what)) {
+        chatter_.add(news.who, chat->text);
+        sounds_.add({Sound::ping, {}, 0.4, 1.3});
+    } else if (const auto* pointing = std::get_if<Pointing>(&news.what)) {
+        avatars_.point(news.who, pointing->place);
+        // From that way, however far off it is.
+        const double metres = glm::distance(eye, pointing->place);
+        sounds_.add({Sound::ping, glm::mix(eye, pointing->place, 3 / std::max(metres, 3.0))});
+    } else if (const auto* flare = std::get_if<FlareThrow>(&news.what)) {
+        effects_.add_flare(*flare, eye);
+        if (flare->velocity != Vec3(0)) sounds_.add({Sound::flare, flare->from});
+    } else if (std::holds_alternative<Find>(news.what)) {
+        chatter_.add("", news.who + " found treasure");
+    } else {
+        sounds_.add_edit(std::get<Edit>(news.what));
+    }
+}
+
+Presence Game::presence() {
+    Presence shown =
+        tracked_.value_or(Presence{.head = Pose::looking(player().eye(), player().look)});
+    shown.feet = player().feet();
+    shown.lamp = lamp_;
+    return shown;
+}
+
+void Game::idle(double seconds) {
+    if (company() == nullptr) return;
+    for (const News& news : company()->update(seconds)) hear(news);
 }
 
 void Game::act(Action action) {
@@ -46,7 +96,14 @@ void Game::act(Action action) {
             break;
         case Action::lamp: lamp_ = !lamp_; break;
         case Action::throw_flare:
-            effects_.throw_flare(player().tool_place(), player().tool_way(), selected());
+            return tell(effects_.aim_flare(player().tool_place(), player().tool_way(), selected()));
+        case Action::point:
+            if (const auto hit = player().target(std::min(scene_.stats().reach, 128.0)))
+                tell(Pointing{player().point_of(*hit)});
+            break;
+        case Action::detector:
+            hunt_->detector_is_on = !hunt_->detector_is_on;
+            announce(hunt_->detector_is_on ? "Detector on" : "Detector off");
             break;
         case Action::next_stain:
             if (std::exchange(tool_, Tool::stain) == Tool::stain) dye_ = (dye_ + 1) % dyes.size();
@@ -56,11 +113,13 @@ void Game::act(Action action) {
                 select(static_cast<int>(world().at(hit->voxel)));
             break;
         case Action::undo:
-            if (world().undo() == 0) announce("Nothing to undo");
+        case Action::redo: {
+            const bool back = action == Action::undo;
+            if ((back ? world().undo(Answer::guessed) : world().redo(Answer::guessed)) == 0)
+                return announce(back ? "Nothing to undo" : "Nothing to redo");
+            ++edits_made_;
             break;
-        case Action::redo:
-            if (world().redo() == 0) announce("Nothing to redo");
-            break;
+        }
         case Action::next_slot: select(selected_ == last_material() ? 1 : selected_ + 1); break;
         case Action::previous_slot: select(selected_ == 1 ? last_material() : selected_ - 1); break;
         case Action::wireframe: wireframe_ = !wireframe_; break;
@@ -86,22 +145,27 @@ void Game::use_tool(Action action) {
     next_repeat_ = clock_ + (tool_ == Tool::blocks           ? repeat_seconds
                              : tool_ == Tool::blast && first ? blast_seconds
                                                              : dab_seconds);
+    std::optional<Edit> made;
     if (tool_ == Tool::blocks) {
-        first ? player().dig() : player().place(selected());
+        made = first ? player().dig() : player().place(selected());
     } else if (tool_ == Tool::stain) {
-        player().sculpt(
+        made = player().sculpt(
             tool_, brush_, selected(),
             first ? stain_of(dye().color.value_or(world().materials()[selected()].side.color))
                   : Stain::none);
     } else {
-        if (const auto crater =
-                tool_ == Tool::blast && first ? player().aim(tool_, brush_) : std::nullopt)
+        const bool blasts =
+            tool_ == Tool::blast && first && (company() == nullptr || company()->may_edit());
+        if (const auto crater = blasts ? player().aim(tool_, brush_) : std::nullopt)
             effects_.blast(std::get<Sphere>(*crater), -player().tool_way());
-        player().sculpt(first                ? tool_
-                        : tool_ == Tool::add ? Tool::dig
-                                             : Tool::add,
-                        brush_, selected());
+        made = player().sculpt(first                ? tool_
+                               : tool_ == Tool::add ? Tool::dig
+                                                    : Tool::add,
+                               brush_, selected());
     }
+    if (!made) return;
+    ++edits_made_;
+    sounds_.add_edit(*made);
 }
 
 void Game::adopt(Recipe recipe) {
@@ -114,7 +178,20 @@ void Game::adopt(Recipe recipe) {
         with_knobs(old.source.recipe, name, find_knobs(recipe.source.recipe, name)) ==
             recipe.source.recipe;
     if (recipe.atmosphere.lamp != old.atmosphere.lamp) lamp_ = recipe.atmosphere.lamp;
-    scene_.change_recipe(std::move(recipe));
+    // The search for treasure must stop while the terrain changes.
+    const bool detects = std::exchange(hunt_, nullptr)->detector_is_on;
+    const auto restart_hunt = [&] {
+        hunt_ = std::make_unique<HuntShow>(world());
+        hunt_->detector_is_on = detects;
+    };
+    console_.forget_treasure();
+    try {
+        scene_.change_recipe(std::move(recipe));
+    } catch (...) {
+        restart_hunt();
+        throw;
+    }
+    restart_hunt();
     new_materials_ = new_materials_ || !only_knobs;
     selected_ = std::min(std::max(selected_, 1), last_material());
     first_in_hotbar_ = 1;
@@ -135,13 +212,31 @@ std::vector<Material> Game::hotbar() const {
     return materials;
 }
 
-std::vector<MeshChange> Game::advance(const Movement& movement, double seconds) {
+std::vector<MeshChange> Game::advance(const Movement& movement, double seconds, bool paused) {
+    if (paused && company() == nullptr) seconds = 0;
     clock_ += seconds;
+    idle(seconds);
+    chatter_.advance(seconds);
     if (designer_ && clock_ >= next_poll_) {
         next_poll_ = clock_ + poll_seconds;
         designer_->poll([this](Recipe recipe) { adopt(std::move(recipe)); });
     }
-    player().advance(movement, seconds);
+    if (!paused) player().advance(movement, seconds);
+    const Presence shown = presence();
+    std::vector<Vec3> hands;
+    for (const std::optional<Pose>& hand : shown.hands) {
+        if (hand) hands.push_back(hand->place);
+    }
+    sounds_.advance(seconds, player().body, shown.head, effects_.daylight());
+    hunt_->advance(seconds, clock_, player().body, hands,
+                   !paused && (company() == nullptr || company()->may_edit()), sounds_);
+    if (const std::size_t score = world().finds().size();
+        std::exchange(score_, score) < score && tracked_)
+        announce("Treasure " + hunt_->score());
+    if (company() != nullptr) company()->show(shown);
+    for (const Vec3 feet : avatars_.advance(
+             company() != nullptr ? company()->friends() : std::vector<Friend>(), seconds))
+        sounds_.add_footfall(feet);
 
     if (clock_ >= next_remember_) {
         next_remember_ = clock_ + remember_seconds;
@@ -173,9 +268,14 @@ Frame Game::frame(std::vector<Camera> cameras) {
     frame.atmosphere.lamp = lamp_;
     frame.wireframe = wireframe_;
     const Camera& head = frame.cameras[0];
+    std::vector<Glow> glows;
     effects_.add_to(
         frame, selected(),
-        player().pointer ? player().tool_place() : head.eye + head.axes * Vec3(0.2, -0.15, 0));
+        player().pointer ? player().tool_place() : head.eye + head.axes * Vec3(0.2, -0.15, 0),
+        glows);
+    hunt_->add_to(frame, glows);
+    avatars_.add_to(frame, glows);
+    light_with(std::move(glows), world(), frame);
     if (tool_ != Tool::blocks) {
         frame.brush = player().aim(tool_, brush_);
     } else if (const auto target = player().target();

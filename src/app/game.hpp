@@ -1,8 +1,11 @@
 #pragma once
 #include <utility>
 
+#include "app/avatars.hpp"
+#include "app/chatter.hpp"
 #include "app/designer.hpp"
 #include "app/effects.hpp"
+#include "app/hunt_show.hpp"
 #include "desktop/controls.hpp"
 #include "game/console.hpp"
 #include "scene/scene.hpp"
@@ -16,8 +19,10 @@ public:
     /// After a longer stall the game resumes where it was, and does not leap.
     static constexpr double longest_frame_seconds = 0.25;
 
-    /// `world` must outlive this. With a designer, the world follows its recipe.
-    Game(World& world, const SceneOptions& options, std::optional<Designer> designer = {});
+    /// `world` must outlive this, and so must `company`, which a shared world has. With a designer,
+    /// the world follows its recipe.
+    Game(World& world, const SceneOptions& options, std::optional<Designer> designer = {},
+         Company* company = nullptr);
     /// Leaves the player's place with the world, to be saved.
     ~Game() { player().remember(); }
     Game(const Game&) = delete;
@@ -29,8 +34,17 @@ public:
     void hold(Action action);
     void release() { player().end_stroke(); }
 
-    /// Moves time on. Returns the meshes that have changed.
-    [[nodiscard]] std::vector<MeshChange> advance(const Movement& movement, double seconds);
+    /// Moves time on. Returns the meshes that have changed. In a shared world a pause stops only
+    /// this player.
+    [[nodiscard]] std::vector<MeshChange> advance(const Movement& movement, double seconds,
+                                                  bool paused = false);
+    /// In place of that while nothing is drawn: keeps up with the friends.
+    void idle(double seconds);
+    /// Before each advance, for a player whose head and hands are tracked.
+    void track(const Pose& head, const std::array<std::optional<Pose>, 2>& hands) {
+        tracked_ = Presence{{}, head, hands};
+    }
+    void set_view(double metres);
     /// Metres to what the player looks at, for depth of field. Once a frame.
     [[nodiscard]] double refocus(double seconds);
     [[nodiscard]] Frame frame(std::vector<Camera> cameras);
@@ -51,6 +65,12 @@ public:
     [[nodiscard]] Console& console() { return console_; }
     [[nodiscard]] Player& player() { return *player_; }
     [[nodiscard]] World& world() const { return console_.world(); }
+    [[nodiscard]] Company* company() const { return console_.company(); }
+    [[nodiscard]] const HuntShow& hunt() const { return *hunt_; }
+    [[nodiscard]] const Chatter& chatter() const { return chatter_; }
+    [[nodiscard]] Soundscape& sounds() { return sounds_; }
+    /// How often this player's tools, undo and redo have changed the world.
+    [[nodiscard]] std::uint64_t edits_made() const { return edits_made_; }
     [[nodiscard]] Scene& scene() { return scene_; }
     [[nodiscard]] Designer* designer() { return designer_ ? &*designer_ : nullptr; }
     [[nodiscard]] bool is_culling_frozen() const { return freeze_culling_; }
@@ -71,6 +91,9 @@ public:
 private:
     void use_tool(Action action);
     void adopt(Recipe recipe);
+    void tell(const Signal& signal);
+    void hear(const News& news);
+    [[nodiscard]] Presence presence();
     [[nodiscard]] int last_material() const {
         return static_cast<int>(world().materials().size()) - 1;
     }
@@ -83,6 +106,14 @@ private:
     Brush brush_;
     std::size_t dye_ = 0;
     Effects effects_;
+    Soundscape sounds_;
+    std::unique_ptr<HuntShow> hunt_;
+    Avatars avatars_;
+    Chatter chatter_;
+    std::optional<Presence> tracked_;
+    std::uint64_t edits_made_ = 0;
+    std::size_t score_ =
+        world().finds().size();  ///< A headset has no HUD, and is told when it rises.
     int selected_ = 0, first_in_hotbar_ = 1;
     bool lamp_, wireframe_ = false, freeze_culling_ = false, new_materials_ = false;
     std::vector<Camera> frozen_;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/color.hpp"
+
 namespace karst {
 namespace {
 
@@ -55,6 +57,57 @@ void draw_tool(ImDrawList& list, ImVec2 screen, const Game& game) {
                     2 * (sphere != nullptr ? sphere->radius : game.brush().radius)));
 }
 
+ImColor to_imgui(Color color, double opacity = 1) {
+    return {color.r, color.g, color.b, static_cast<int>(255 * opacity)};
+}
+
+/// The score, and the detector: a gem that sends out rings, and bars for its signal.
+void draw_hunt(ImDrawList& list, ImVec2 screen, const HuntShow& hunt) {
+    const float unit = ImGui::GetFontSize();
+    const std::string score = "Treasure " + hunt.score();
+    const float width = std::max(ImGui::CalcTextSize(score.c_str()).x, unit * 6.4F);
+    const ImVec2 high(screen.x - unit * 0.7F, screen.y - unit * 0.7F),
+        low(high.x - width - unit * 4.2F, high.y - unit * 3.2F);
+    list.AddRectFilled(low, high, ImColor(14, 16, 22, 215), unit * 0.4F);
+    list.AddText({std::round(low.x + unit * 3.4F), std::round(low.y + unit * 0.35F)},
+                 ImColor(255, 255, 255), score.c_str());
+    const ImVec2 gem(low.x + unit * 1.7F, low.y + unit * 1.6F);
+    const ImColor dull(70, 76, 88);
+    const std::optional<double> signal = hunt.signal();
+    const auto flash = static_cast<float>(hunt.flash());
+    list.AddNgonFilled(gem, unit * (0.6F + 0.25F * flash),
+                       signal ? to_imgui(hunt.signal_color()) : dull, 4);
+    list.AddCircle(gem, unit * (1.4F - 0.5F * flash), to_imgui(hunt.signal_color(), flash), 32,
+                   unit / 7);
+    constexpr int bars = 8;
+    for (int i = 0; i < bars; ++i) {
+        const auto step = static_cast<float>(i);
+        const ImVec2 foot(low.x + unit * (3.4F + 0.8F * step), high.y - unit * 0.45F);
+        list.AddRectFilled(
+            {foot.x, foot.y - unit * (0.3F + 0.11F * step)}, {foot.x + unit * 0.6F, foot.y},
+            signal && i <= *signal * bars ? to_imgui(hunt.signal_color()) : dull, unit / 10);
+    }
+}
+
+void show_chatter(const Chatter& chatter, bool with_old) {
+    for (const Chatter::Line& line : chatter.lines()) {
+        if (!with_old && line.age >= Chatter::fresh_seconds) continue;
+        ImGui::PushStyleColor(ImGuiCol_Text,
+                              ImU32{to_imgui(line.who.empty() ? Color{200, 205, 215}
+                                                              : blend(color_of_player(line.who),
+                                                                      {255, 255, 255}, 90))});
+        show_text(line.who.empty() ? line.text : line.who + ":");
+        ImGui::PopStyleColor();
+        if (line.who.empty()) continue;
+        ImGui::SameLine();
+        show_text(line.text);
+    }
+}
+
+std::string connection_problem(const Game& game) {
+    return game.company() != nullptr ? game.company()->problem() : "";
+}
+
 void show_problem(const char* headline, std::string_view detail) {
     if (detail.empty()) return;
     ImGui::TextColored({1, 0.45F, 0.4F, 1}, "%s", headline);
@@ -63,27 +116,41 @@ void show_problem(const char* headline, std::string_view detail) {
 
 }  // namespace
 
-void draw_hud(Game& game, const Panels& panels) {
+void draw_hud(Game& game, const Panels& panels, bool is_typing) {
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
     draw_crosshair(list, ImGui::GetIO().DisplaySize);
     draw_hotbar(list, ImGui::GetIO().DisplaySize, game, panels);
     draw_tool(list, ImGui::GetIO().DisplaySize, game);
-    draw_messages(game);
+    if (game.hunt().is_on()) draw_hunt(list, ImGui::GetIO().DisplaySize, game.hunt());
+    draw_messages(game, false);
+    if (is_typing ? game.chatter().lines().empty() : !game.chatter().has_fresh()) return;
+    begin_readout("chatter", {0.01F, 0.84F}, {0, 1});
+    ImGui::PushTextWrapPos(ImGui::GetFontSize() * 24);
+    show_chatter(game.chatter(), is_typing);
+    ImGui::PopTextWrapPos();
+    ImGui::End();
 }
 
-bool has_messages(Game& game) {
-    return !game.announcement().empty() || !game.save_failure().empty() ||
+bool has_messages(Game& game, bool with_chatter) {
+    return (with_chatter && game.chatter().has_fresh()) || game.hunt().is_celebrating() ||
+           !connection_problem(game).empty() || !game.announcement().empty() ||
+           !game.save_failure().empty() ||
            (game.designer() != nullptr && !game.designer()->problem().empty());
 }
 
-void draw_messages(Game& game) {
-    if (!has_messages(game)) return;
+void draw_messages(Game& game, bool with_chatter) {
+    if (!has_messages(game, with_chatter)) return;
     const std::string mistake = game.designer() != nullptr ? game.designer()->problem() : "";
     begin_readout("message", {0.5F, 0.04F}, {0.5F, 0});
     ImGui::PushTextWrapPos(ImGui::GetIO().DisplaySize.x * 0.8F);
     show_problem("Your edits are not being saved. Karst keeps trying.", game.save_failure());
     show_problem("The recipe has a mistake, so the world stays as it was.", mistake);
+    show_problem("The connection to the host is down.", connection_problem(game));
+    if (game.hunt().is_celebrating())
+        ImGui::TextColored({1, 0.82F, 0.3F, 1}, "The hunt is won! Treasure %s",
+                           game.hunt().score().c_str());
     if (!game.announcement().empty()) show_text(game.announcement());
+    if (with_chatter) show_chatter(game.chatter(), false);
     ImGui::PopTextWrapPos();
     ImGui::End();
 }

@@ -6,12 +6,12 @@
 
 namespace karst {
 
-/// The crosshair, the hotbar and messages.
-void draw_hud(Game& game, const Panels& panels);
+/// The crosshair, the hotbar, the hunt and messages. Older chat shows while the player types.
+void draw_hud(Game& game, const Panels& panels, bool is_typing);
 
 /// The messages alone.
-void draw_messages(Game& game);
-[[nodiscard]] bool has_messages(Game& game);
+void draw_messages(Game& game, bool with_chatter);
+[[nodiscard]] bool has_messages(Game& game, bool with_chatter);
 
 /// The frame-time graph and the engine's counters.
 class Overlay {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/friends_menu.hpp"
 #include "app/panels.hpp"
 
 namespace karst {
@@ -32,10 +33,12 @@ Menu::Choice begin_menu() {
     return choice;
 }
 
-Menu::Choice Menu::draw(Settings& settings) {
+Menu::Choice Menu::draw(Settings& settings, Outing& outing) {
     ImGui::GetBackgroundDrawList()->AddRectFilled({0, 0}, ImGui::GetIO().DisplaySize,
                                                   ImColor(0, 0, 0, 150));
     const Choice choice = begin_menu();
+    draw_friends_menu(outing);
+    show_slider("Volume", settings.volume, Settings::volume_range, "%.2f");
     show_slider("View distance", settings.view, Settings::view_range, "%.0f m",
                 ImGuiSliderFlags_Logarithmic);
     show_slider("Field of view", settings.fov, Settings::fov_range, "%.0f degrees");

@@ -1,7 +1,7 @@
 #pragma once
 #include <optional>
 
-#include "desktop/settings.hpp"
+#include "app/outing.hpp"
 
 namespace karst {
 
@@ -11,7 +11,7 @@ public:
     enum class Choice : std::uint8_t { none, resume, quit };
 
     /// Between Panels::begin and Panels::end.
-    [[nodiscard]] Choice draw(Settings& settings);
+    [[nodiscard]] Choice draw(Settings& settings, Outing& outing);
 
     /// Whether the next press belongs to `bind`.
     [[nodiscard]] bool is_listening() const { return listening_.has_value(); }

@@ -43,7 +43,8 @@ void Palette::draw_materials(Game& game, const Panels& panels) {
         ++page_;
     if (pages > 1) ImGui::SameLine();
     ImGui::AlignTextToFramePadding();
-    show_text(game.world().materials()[game.selected()].name);
+    show_text(game.world().materials()[game.selected()].name +
+              (game.hunt().is_on() ? "; treasure " + game.hunt().score() : ""));
 }
 
 std::optional<Action> Palette::draw(Game& game, const Panels& panels, ImVec2 corner, ImVec2 size) {
@@ -67,7 +68,8 @@ std::optional<Action> Palette::draw(Game& game, const Panels& panels, ImVec2 cor
          {"redo", Action::redo},
          {"fly", Action::fly},
          {"lamp", Action::lamp},
-         {"flare", Action::throw_flare},
+         game.hunt().is_on() ? std::pair{"detector", Action::detector}
+                             : std::pair{"flare", Action::throw_flare},
          {"photo", Action::screenshot},
          {"design", Action::design},
          {"menu", Action::menu}});

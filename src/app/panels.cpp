@@ -12,21 +12,6 @@ namespace {
 
 constexpr int icon_side = pattern_side;
 
-void add_font(float size) {
-    for (const char* path : {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
-                             "/usr/share/fonts/TTF/DejaVuSans.ttf"}) {
-        if (std::error_code ignored; std::filesystem::exists(path, ignored)) {
-            // Latin, Greek and Cyrillic.
-            static constexpr std::array<ImWchar, 3> ranges = {0x20, 0x52f, 0};
-            ImGui::GetIO().Fonts->AddFontFromFileTTF(path, size, nullptr, ranges.data());
-            return;
-        }
-    }
-    ImFontConfig plain;
-    plain.SizePixels = size;
-    ImGui::GetIO().Fonts->AddFontDefault(&plain);
-}
-
 void set_style(float scale) {
     ImGuiStyle& style = ImGui::GetStyle();
     style.WindowRounding = 8;
@@ -82,6 +67,20 @@ void start_frame(glm::vec2 size, double seconds) {
 
 }  // namespace
 
+void add_font(ImFontAtlas& atlas, float size, ImFontConfig config) {
+    for (const char* path : {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+                             "/usr/share/fonts/TTF/DejaVuSans.ttf"}) {
+        if (std::error_code ignored; std::filesystem::exists(path, ignored)) {
+            // Latin, Greek and Cyrillic.
+            static constexpr std::array<ImWchar, 3> ranges = {0x20, 0x52f, 0};
+            atlas.AddFontFromFileTTF(path, size, &config, ranges.data());
+            return;
+        }
+    }
+    config.SizePixels = size;
+    atlas.AddFontDefault(&config);
+}
+
 Panels::Panels(const MaterialTable& materials, float scale) {
     ImGui::CreateContext();
     ImGuiIO& io = ImGui::GetIO();
@@ -89,7 +88,7 @@ Panels::Panels(const MaterialTable& materials, float scale) {
     io.ConfigFlags |= ImGuiConfigFlags_NavEnableKeyboard;
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
     set_style(scale);
-    add_font(std::round(17 * scale));
+    add_font(*io.Fonts, std::round(17 * scale));
 
     ImFontAtlas& fonts = *io.Fonts;
     for (std::size_t i = 0; i < 2 * materials.size(); ++i)

@@ -34,6 +34,9 @@ private:
     std::vector<bool> is_flat_;  ///< By material: a plant is shown as its picture alone.
 };
 
+/// The panels' own, `size` pixels high.
+void add_font(ImFontAtlas& atlas, float size, ImFontConfig config = {});
+
 /// Begins a bare panel that fits its contents, with `pivot` of it at `place` of the screen; both
 /// run from 0 to 1. End it with ImGui::End.
 void begin_readout(const char* name, ImVec2 place, ImVec2 pivot);

@@ -82,7 +82,7 @@ void Pilot::use_hands(bool with_tools) {
     Player& player = game_.player();
     if (off_hand().aim && off_hand().has_stick && is_new(off, &Hand::trigger)) {
         player.pointer = space_.to_world(off_hand().aim.value());
-        game_.act(Action::throw_flare);
+        game_.act(off_hand().squeeze ? Action::point : Action::throw_flare);
     }
     player.pointer =
         main_hand().aim ? std::optional(space_.to_world(*main_hand().aim)) : std::nullopt;
@@ -118,7 +118,7 @@ std::vector<MeshChange> Pilot::advance(const Tracking& tracking, double seconds,
     scrolling_ =
         (freedom != Freedom::all && !arc_) || (scrolling_ && glm::length(main_hand().stick) > rest);
     if (scrolling_) now_.hands[main_side()].stick = {};
-    const std::uint64_t revision = game_.world().revision();
+    const std::uint64_t edits = game_.edits_made();
     if (tracking.head) place_room(*tracking.head);
     attended_ = tracking.head && tracking.is_attended;
     Movement movement;
@@ -132,10 +132,15 @@ std::vector<MeshChange> Pilot::advance(const Tracking& tracking, double seconds,
         movement = walk();
     }
     const Vec3 from = game_.player().feet();
-    std::vector<MeshChange> changes =
-        game_.advance(movement, freedom_ == Freedom::none ? 0 : seconds);
+    const auto placed = [&](const Hand& hand) {
+        return hand.aim ? std::optional(space_.to_world(*hand.aim)) : std::nullopt;
+    };
+    if (tracking.head && attended_)
+        game_.track(space_.to_world(*tracking.head),
+                    {placed(now_.hands[0]), placed(now_.hands[1])});
+    std::vector<MeshChange> changes = game_.advance(movement, seconds, freedom_ == Freedom::none);
     space_.ease(seconds);
-    edited_ = game_.world().revision() != revision;
+    edited_ = game_.edits_made() != edits;
 
     const bool spins = freedom_ != Freedom::none && settings_.vr_smooth_turn && !arc_ &&
                        std::abs(main_hand().stick.x) > rest;
@@ -157,6 +162,9 @@ void Pilot::show_hands(Frame& frame) const {
         props.controller(aim, hand.trigger,
                          side == main_side() ? std::optional(game_.selected()) : std::nullopt);
         if (side != main_side() && hand.squeeze) props.torch(aim);
+        const HuntShow& hunt = game_.hunt();
+        if (const std::optional<double> signal = hunt.signal(); signal && side != main_side())
+            props.detector(aim, *signal, hunt.flash(), hunt.signal_color());
         if (side != main_side() || freedom_ != Freedom::all || arc_) continue;
         const auto hit =
             game_.player().target(game_.tool() == Tool::blocks ? Player::reach : Brush::reach);

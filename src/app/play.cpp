@@ -13,35 +13,50 @@
 #include "app/steering.hpp"
 #include "core/interrupt.hpp"
 #include "core/stopwatch.hpp"
+#include "desktop/speakers.hpp"
 #include "desktop/swapchain.hpp"
 #include "desktop/window.hpp"
 
 namespace karst {
 namespace {
 
-/// The game in a window: routes input to the game, the menu or the console, and draws frames.
+/// What lasts from one world to the next.
+struct Desk {
+    Desk(const std::string& title, Settings stored, const Path& settings_file)
+        : settings(std::move(stored)), file(settings_file, settings), window(title) {}
+
+    Settings settings;
+    SettingsFile file;
+    Window window;
+    Input input;
+    Speakers speakers;
+    Gpu gpu{window.gpu_options()};
+    Swapchain swapchain{gpu};
+    bool is_full_screen = false;  ///< As last applied.
+};
+
+/// A game in the window: routes input to the game, the menu or the console, and draws frames.
 class DesktopPlay {
 public:
-    DesktopPlay(World& world, const std::string& title, Settings settings, Path settings_file,
-                std::optional<Designer> designer)
-        : settings_(std::move(settings)),
-          file_(std::move(settings_file), settings_),
-          view_(settings_.view),
-          window_(title),
-          gpu_(window_.gpu_options()),
-          swapchain_(gpu_),
-          renderer_(gpu_, world.materials(),
+    /// Both must outlive this.
+    DesktopPlay(Desk& desk, Outing& outing)
+        : desk_(desk),
+          outing_(outing),
+          renderer_(desk.gpu, outing.world().materials(),
                     {.format = swapchain_.format(),
                      .samples = static_cast<std::uint32_t>(settings_.msaa)}),
-          game_(world, {.view = settings_.view, .mesh_bytes = 3 * voxel_budget(settings_)},
-                std::move(designer)) {
+          game_(outing.world(), {.view = settings_.view, .mesh_bytes = 3 * voxel_budget(settings_)},
+                outing.designer(), outing.company()) {
         make_panels();
-        game_.announce("Esc opens the menu, which lists the controls");
-        enter(Mode::playing);
+        game_.announce(outing.news().empty() ? "Esc opens the menu, which lists the controls"
+                                             : outing.news());
+        enter(outing.server() != nullptr ? Mode::menu : Mode::playing);
     }
 
-    void run() {
-        for (Stopwatch since_last; !quitting_ && !is_interrupted();) {
+    /// Returns false once the player has quit, and true when the outing is to move.
+    bool run() {
+        for (Stopwatch since_last;
+             !quitting_ && !is_interrupted() && !outing_.is_ready_to_move();) {
             renderer_.wait_for_turn();
             const std::optional<Target> target =
                 swapchain_.acquire(window_.pixels(), settings_.vsync);
@@ -50,11 +65,13 @@ public:
             if (target) {
                 draw(*target, seconds);
             } else {
+                game_.idle(seconds);
                 std::this_thread::sleep_for(std::chrono::milliseconds(15));
             }
             apply_settings();
         }
-        file_.store(settings_, game_);
+        desk_.file.store(settings_, game_);
+        return !quitting_ && !is_interrupted();
     }
 
 private:
@@ -87,6 +104,7 @@ private:
             if (event.control == Control{Control::Device::key, SDL_SCANCODE_ESCAPE})
                 return enter(Mode::playing);
             console_panel_.handle(event, input_, game_.console());
+            if (console_panel_.is_done()) enter(Mode::playing);
         } else if (event.kind == Kind::press) {
             press(event.control);
         }
@@ -112,7 +130,12 @@ private:
         switch (action) {
             case Action::cursor:
                 return enter(mode_ == Mode::playing ? Mode::free_cursor : Mode::playing);
-            case Action::console: return enter(Mode::console);
+            case Action::chat:
+                if (game_.company() == nullptr) break;
+                [[fallthrough]];
+            case Action::console:
+                console_panel_.open(action == Action::chat);
+                return enter(Mode::console);
             case Action::overlay: shows_overlay_ = !shows_overlay_; break;
             case Action::dig:
             case Action::place: repeating_ = action; [[fallthrough]];
@@ -129,7 +152,10 @@ private:
         if (repeating_) game_.hold(*repeating_);
         const Movement movement =
             steers ? steer(game_.player(), input_, settings_, seconds) : Movement{};
-        renderer_.apply(game_.advance(movement, mode_ == Mode::menu ? 0 : seconds));
+        renderer_.apply(game_.advance(movement, seconds, mode_ == Mode::menu));
+        desk_.speakers.play(game_.sounds().listener(), settings_.volume,
+                            game_.sounds().take_cues());
+        if (const auto& buzz = game_.hunt().buzz()) Input::rumble(buzz->strength, buzz->seconds);
         if (game_.take_new_materials()) {
             renderer_.set_materials(game_.world().materials());
             make_panels();
@@ -141,12 +167,12 @@ private:
         // The press that made a binding must not work the menu as well.
         if (just_bound_ && !input_.is_down(*just_bound_)) just_bound_.reset();
         Panels::begin(window_.size(), seconds, is_pointing() && !just_bound_ ? &input_ : nullptr);
-        draw_hud(game_, *panels_);
+        draw_hud(game_, *panels_, mode_ == Mode::console);
         if (mode_ == Mode::design) draw_design_panel(game_);
         if (shows_overlay_ && mode_ != Mode::console) overlay_.draw(game_);
         if (mode_ == Mode::console) console_panel_.draw();
         if (mode_ == Mode::menu) {
-            const Menu::Choice choice = menu_.draw(settings_);
+            const Menu::Choice choice = menu_.draw(settings_, outing_);
             if (choice == Menu::Choice::resume) enter(Mode::playing);
             quitting_ = quitting_ || choice == Menu::Choice::quit;
         }
@@ -171,23 +197,21 @@ private:
     }
 
     void apply_settings() {
-        if (settings_.full_screen != full_screen_)
-            window_.set_full_screen(full_screen_ = settings_.full_screen);
+        if (settings_.full_screen != desk_.is_full_screen)
+            window_.set_full_screen(desk_.is_full_screen = settings_.full_screen);
         // Not while a slider is being dragged.
         if (input_.is_down({Control::Device::mouse, 1})) return;
-        if (settings_.view != view_) game_.scene().set_view(view_ = settings_.view);
-        if (mode_ != Mode::menu) file_.store(settings_, game_);
+        if (settings_.view != view_) game_.set_view(view_ = settings_.view);
+        if (mode_ != Mode::menu) desk_.file.store(settings_, game_);
     }
 
-    Settings settings_;
-    SettingsFile file_;
-    double view_;  ///< This and the next are as last applied.
-    bool full_screen_ = false;
-
-    Window window_;
-    Input input_;
-    Gpu gpu_;
-    Swapchain swapchain_;
+    Desk& desk_;
+    Outing& outing_;
+    Settings& settings_ = desk_.settings;
+    Window& window_ = desk_.window;
+    Input& input_ = desk_.input;
+    Swapchain& swapchain_ = desk_.swapchain;
+    double view_ = settings_.view;  ///< As last applied.
     Renderer renderer_;
     std::unique_ptr<Panels> panels_;
     Game game_;
@@ -204,14 +228,10 @@ private:
 
 }  // namespace
 
-std::size_t voxel_budget(const Settings& settings) {
-    return static_cast<std::size_t>(settings.memory * (1 << 20) / 4);
-}
-
-void play(World& world, const std::string& title, Settings settings, const Path& settings_file,
-          std::optional<Designer> designer) {
-    DesktopPlay(world, title, std::move(settings), settings_file, std::move(designer)).run();
-    world.save();
+void play(Outing& outing, const std::string& title, Settings settings, const Path& settings_file) {
+    for (Desk desk(title, std::move(settings), settings_file); DesktopPlay(desk, outing).run();)
+        outing.move();
+    outing.finish();
 }
 
 }  // namespace karst

@@ -1,22 +1,26 @@
 #include "app/props.hpp"
 
+#include "app/boxes.hpp"
 #include "core/color.hpp"
 
 namespace karst {
 
 void Props::box(const Pose& pose, Vec3 centre, Vec3 size, glm::vec3 color) const {
-    glm::mat3 half_sides = glm::mat3_cast(pose.turn);
-    for (int axis = 0; axis < 3; ++axis) half_sides[axis] *= static_cast<float>(size[axis] / 2);
     frame_.props.push_back(
-        {pose.at(centre), half_sides, color / static_cast<float>(frame_.eye.exposure)});
+        box_at(pose, centre, size, color / static_cast<float>(frame_.eye.exposure)));
 }
 
 void Props::rod(Vec3 from, Vec3 to, double width, glm::vec3 color) const {
-    const double length = glm::distance(from, to);
-    if (length < 1e-4) return;
-    const Vec3 way = (to - from) / length;
-    box({from, glm::quatLookAt(way, std::abs(way.y) < 0.9 ? Vec3(0, 1, 0) : Vec3(1, 0, 0))},
-        {0, 0, -length / 2}, {width, width, length}, color);
+    frame_.props.push_back(
+        rod_between(from, to, width, color / static_cast<float>(frame_.eye.exposure)));
+}
+
+void Props::detector(const Pose& aim, double signal, double flash, Color color) const {
+    constexpr int bars = 8;
+    const glm::vec3 lit = to_linear(color) * static_cast<float>(0.5 + 4 * flash);
+    for (int i = 0; i < bars; ++i)
+        box(aim, {0, 0.008, -0.006 - 0.009 * i}, {0.012 + 0.004 * i, 0.006, 0.006},
+            i <= signal * bars ? lit : glm::vec3(0.03F));
 }
 
 void Props::controller(const Pose& aim, bool pulled, std::optional<Material> sample) const {

@@ -13,6 +13,8 @@ public:
 
     /// It points along the pose, and may carry a sample of a material.
     void controller(const Pose& aim, bool pulled, std::optional<Material> sample) const;
+    /// A row of lights on the front of a controller. The numbers are as HuntShow gives them.
+    void detector(const Pose& aim, double signal, double flash, Color color) const;
     void torch(const Pose& aim) const;
     void beam(Vec3 from, Vec3 to) const { rod(from, to, 0.003, {0.9, 0.8, 0.5}); }
     void arc(std::span<const Vec3> points, std::optional<Vec3> landing) const;

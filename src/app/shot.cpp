@@ -1,10 +1,33 @@
 #include "app/shot.hpp"
 
+#include "app/avatars.hpp"
+#include "app/treasure_look.hpp"
 #include "game/player.hpp"
 
 namespace karst {
+namespace {
+
+void add_treasure_and_friends(const World& world, const Company* company, Frame& frame) {
+    std::vector<Glow> glows;
+    for (const Treasure& treasure :
+         TreasureMap(world).within(frame.cameras[0].eye, std::min(treasure_sight, frame.reach))) {
+        if (!world.finds().contains(treasure.voxel)) draw_treasure(treasure, world, frame, glows);
+    }
+    if (company != nullptr) {
+        Avatars avatars(world);
+        avatars.advance(company->friends(), 0);
+        avatars.add_to(frame, glows, true);
+    }
+    light_with(std::move(glows), world, frame);
+}
+
+}  // namespace
 
 Shot take_shot(World& world, const Gpu& gpu, const ShotOptions& options, const Progress& progress) {
+    // The light of what is in view depends on a little more.
+    const Vec3 centre = options.eye.value_or(world.saved_player().value_or(SavedPlayer{}).feet);
+    const VoxelBox seen = bounds_of(Sphere{centre, options.view + 3 * chunk_edge});
+    world.catch_up({seen.min, {seen.max.x, world_limit, seen.max.z}});
     const std::optional<Player> player = options.eye ? std::nullopt : std::optional<Player>(world);
     const Vec3 eye = player ? player->eye() : options.eye.value_or(Vec3(0));
     const Look look = options.look.value_or(player ? player->look : Look{});
@@ -26,9 +49,10 @@ Shot take_shot(World& world, const Gpu& gpu, const ShotOptions& options, const P
     if (!world.materials()[world.at(voxel_at(eye))].is_opaque())
         frame.eye =
             Adaptation::settled(world.lighting().at(voxel_at(eye)), frame.atmosphere, frame.hour);
+    add_treasure_and_friends(world, options.company, frame);
     if (options.depth_of_field) {
-        const auto seen = cast_ray(world, eye, look.forward(), options.view);
-        frame.focus = std::max(seen ? seen->distance : options.view, 0.3);
+        const auto hit = cast_ray(world, eye, look.forward(), options.view);
+        frame.focus = std::max(hit ? hit->distance : options.view, 0.3);
     }
     Renderer::Snapshot snapshot = renderer.snapshot(frame, options.size);
     return {std::move(snapshot.views[0]), eye, look, snapshot.stats, scene.stats()};

@@ -1,4 +1,5 @@
 #pragma once
+#include "game/company.hpp"
 #include "render/quality.hpp"
 #include "render/renderer.hpp"
 
@@ -15,6 +16,7 @@ struct ShotOptions {
     double hour = default_hour;
     bool depth_of_field = false;
     Quality quality = qualities[0];
+    Company* company = nullptr;  ///< Of a shared world.
 };
 
 struct Shot {

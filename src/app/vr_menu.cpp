@@ -1,15 +1,17 @@
 #include "app/vr_menu.hpp"
 
+#include "app/friends_menu.hpp"
 #include "app/menu.hpp"
 #include "app/panels.hpp"
 
 namespace karst {
 
-VrMenuChoice draw_vr_menu(Settings& settings, Pilot& pilot) {
+VrMenuChoice draw_vr_menu(Settings& settings, Pilot& pilot, Outing* outing) {
     const Menu::Choice pressed = begin_menu();
     VrMenuChoice choice{
         pressed == Menu::Choice::resume ? std::optional(Action::menu) : std::nullopt,
         pressed == Menu::Choice::quit};
+    if (outing != nullptr) draw_friends_menu(*outing);
     const float second = ImGui::GetWindowWidth() / 2;
     const auto pair = [&](const char* left, bool& left_value, const char* right,
                           bool& right_value) {
@@ -27,12 +29,14 @@ VrMenuChoice draw_vr_menu(Settings& settings, Pilot& pilot) {
         show_slider("Turning", settings.vr_snap_angle, Settings::snap_angle_range, "%.0f degrees");
     }
     show_slider("Vignette", settings.vr_vignette, Settings::vignette_range, "%.2f");
+    show_slider("Volume", settings.volume, Settings::volume_range, "%.2f");
     show_slider("View distance", settings.view, Settings::view_range, "%.0f m",
                 ImGuiSliderFlags_Logarithmic);
     if (ImGui::Button("Recentre")) pilot.recentre();
     ImGui::SameLine();
     if (ImGui::Button("Set my height")) pilot.calibrate();
     for (const auto& [label, action] : {std::pair{"Console", Action::console},
+                                        {"Chat", Action::chat},
                                         {"Overlay", Action::overlay},
                                         {"Wireframe", Action::wireframe},
                                         {"Freeze culling", Action::freeze_culling}}) {
@@ -44,6 +48,7 @@ VrMenuChoice draw_vr_menu(Settings& settings, Pilot& pilot) {
         "Tool hand: trigger uses, grip places, A jumps, B undoes.\n"
         "   Stick: turn; forward teleports; back sinks; click flies.\n"
         "Other hand: grip holds a torch, trigger throws a flare,\n"
+        "   and both point a place out to your friends.\n"
         "   A is the next tool, B the menu. Stick: move; click sprints.\n"
         "Look at that wrist for the palette.");
     ImGui::End();

@@ -1,4 +1,5 @@
 #pragma once
+#include "app/outing.hpp"
 #include "app/pilot.hpp"
 
 namespace karst {
@@ -9,6 +10,6 @@ struct VrMenuChoice {
 };
 
 /// The pause menu of VR, which edits the settings in place. Between Panels::begin and Panels::end.
-[[nodiscard]] VrMenuChoice draw_vr_menu(Settings& settings, Pilot& pilot);
+[[nodiscard]] VrMenuChoice draw_vr_menu(Settings& settings, Pilot& pilot, Outing* outing);
 
 }  // namespace karst

@@ -72,13 +72,13 @@ VrPanels::Outcome VrPanels::update(const Tracking& tracking, double seconds,
     const std::size_t main = pilot_.main_side();
     const Hand& hand =
         tracking.hands[tracking.hands[main].aim || page_ == Page::none ? main : 1 - main];
-    hang_boards(tracking, overlay != nullptr || has_messages(game_));
+    hang_boards(tracking, overlay != nullptr || has_messages(game_, true));
     point(hand.aim);
     Panels::begin(canvas, seconds, pointer_, hand.trigger,
                   static_cast<float>(hand.stick.y * seconds * 6));
 
     Outcome outcome{.is_pointed_at = pointer_.has_value()};
-    if (page_ != Page::console) draw_messages(game_);
+    if (page_ != Page::console) draw_messages(game_, page_ == Page::none);
     if (page_ == Page::none && overlay != nullptr) overlay->draw(game_);
     if (shows_palette_)
         outcome.action = palette_.draw(game_, *panels_, {palette_corner.x, palette_corner.y},
@@ -89,7 +89,7 @@ VrPanels::Outcome VrPanels::update(const Tracking& tracking, double seconds,
         if (console_.draw_keys(game_.console())) outcome.action = Action::console;
     }
     if (page_ == Page::menu) {
-        const VrMenuChoice choice = draw_vr_menu(settings_, pilot_);
+        const VrMenuChoice choice = draw_vr_menu(settings_, pilot_, outing_);
         outcome.action = choice.action;
         outcome.quits = choice.quits;
     }

@@ -1,6 +1,7 @@
 #pragma once
 #include "app/console_panel.hpp"
 #include "app/hud.hpp"
+#include "app/outing.hpp"
 #include "app/palette.hpp"
 #include "app/pilot.hpp"
 
@@ -11,9 +12,9 @@ class VrPanels {
 public:
     enum class Page : std::uint8_t { none, menu, design, console };
 
-    /// All must outlive this.
-    VrPanels(Game& game, Pilot& pilot, Settings& settings)
-        : game_(game), pilot_(pilot), settings_(settings) {
+    /// All must outlive this. Without an outing, the menu cannot host or join.
+    VrPanels(Game& game, Pilot& pilot, Settings& settings, Outing* outing = nullptr)
+        : game_(game), pilot_(pilot), settings_(settings), outing_(outing) {
         renew();
     }
 
@@ -50,6 +51,7 @@ private:
     Game& game_;
     Pilot& pilot_;
     Settings& settings_;
+    Outing* outing_;
     std::unique_ptr<Panels> panels_;
     Palette palette_;
     ConsolePanel console_;

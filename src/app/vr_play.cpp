@@ -4,13 +4,13 @@
 
 #include <thread>
 
-#include "app/play.hpp"
 #include "app/screenshots.hpp"
 #include "app/settings_file.hpp"
 #include "app/steering.hpp"
 #include "app/vr_panels.hpp"
 #include "core/interrupt.hpp"
 #include "core/stopwatch.hpp"
+#include "desktop/speakers.hpp"
 #include "desktop/swapchain.hpp"
 #include "desktop/window.hpp"
 #include "render/quality.hpp"
@@ -30,51 +30,73 @@ std::unique_ptr<Window> open_mirror(const Settings& settings, const std::string&
     }
 }
 
-/// The game in a headset: follows the session, routes input, and draws frames.
-class VrPlay {
-public:
-    VrPlay(const Runtime& runtime, World& world, const std::string& title, Settings settings,
-           const Path& settings_file, std::optional<Designer> designer)
-        : settings_(std::move(settings)),
-          file_(settings_file, settings_),
-          window_(open_mirror(settings_, title)),
-          gpu_(runtime.steer(window_ ? window_->gpu_options() : GpuOptions{})),
-          session_(runtime, gpu_),
-          renderer_(gpu_, world.materials(),
-                    session_.pass_options(static_cast<std::uint32_t>(settings_.msaa))),
-          view_(wanted_view()),
-          game_(world,
-                {.view = view_, .mesh_bytes = 3 * voxel_budget(settings_), .instant_edits = false},
-                std::move(designer)) {
-        if (window_) {
-            keyboard_.emplace();
-            mirror_.emplace(gpu_, Swapchain::Use::mirror);
-        }
-        renderer_.set_panel_atlas(panels_.atlas());
-        game_.announce("Look at your wrist for the palette");
+/// What lasts from one world to the next.
+struct Gear {
+    Gear(const Runtime& runtime, const std::string& title, Settings stored,
+         const Path& settings_file)
+        : settings(std::move(stored)),
+          file(settings_file, settings),
+          window(open_mirror(settings, title)),
+          gpu(runtime.steer(window ? window->gpu_options() : GpuOptions{})),
+          session(runtime, gpu) {
+        if (!window) return;
+        keyboard.emplace();
+        mirror.emplace(gpu, Swapchain::Use::mirror);
     }
 
-    /// Saves before anything is taken down, which a dead runtime may never let finish.
-    void run() {
+    Settings settings;
+    SettingsFile file;
+    std::unique_ptr<Window> window;
+    std::optional<Input> keyboard;
+    Speakers speakers;
+    Gpu gpu;
+    std::optional<Swapchain> mirror;
+    Session session;
+};
+
+/// A game in the headset: follows the session, routes input, and draws frames.
+class VrPlay {
+public:
+    /// Both must outlive this.
+    VrPlay(Gear& gear, Outing& outing)
+        : gear_(gear),
+          outing_(outing),
+          renderer_(gear.gpu, outing.world().materials(),
+                    session_.pass_options(static_cast<std::uint32_t>(settings_.msaa))),
+          view_(wanted_view()),
+          game_(outing.world(),
+                {.view = view_, .mesh_bytes = 3 * voxel_budget(settings_), .instant_edits = false},
+                outing.designer(), outing.company()) {
+        renderer_.set_panel_atlas(panels_.atlas());
+        game_.announce(outing.news().empty() ? "Look at your wrist for the palette"
+                                             : outing.news());
+    }
+
+    /// Returns false once the session is over, and true when the outing is to move. It saves before
+    /// anything is taken down, which a dead runtime may never let finish.
+    bool run() {
         std::exception_ptr failure;
+        bool moves = false;
         try {
-            play();
+            moves = play();
         } catch (...) {
             failure = std::current_exception();
         }
         game_.player().remember();
-        file_.store(settings_, game_);
-        game_.world().save();
+        gear_.file.store(settings_, game_);
+        if (!moves) game_.world().save();
         try {
             if (failure) std::rethrow_exception(failure);
         } catch (const Error& error) {
             throw Error(error.where(), error.cause() + "; the world is saved", error.remedy());
         }
+        return moves;
     }
 
 private:
-    void play() {
+    bool play() {
         while (session_.poll()) {
+            if (outing_.is_ready_to_move()) return true;
             if (is_interrupted()) session_.leave();
             for (const InputEvent& event :
                  keyboard_ ? keyboard_->poll() : std::vector<InputEvent>())
@@ -85,9 +107,11 @@ private:
             if (session_.is_running()) {
                 play_frame();
             } else {
+                game_.idle(0.05);
                 std::this_thread::sleep_for(std::chrono::milliseconds(50));
             }
         }
+        return false;
     }
 
     [[nodiscard]] const Quality& quality() const {
@@ -115,12 +139,16 @@ private:
                 panels_.toggle(panels_.page() == Page::none ? Page::menu : panels_.page());
                 break;
             case Action::design: panels_.toggle(Page::design); break;
-            case Action::console: panels_.toggle(Page::console); break;
+            case Action::chat:
+            case Action::console:
+                panels_.console().open(action == Action::chat);
+                panels_.toggle(Page::console);
+                break;
             case Action::overlay: shows_overlay_ = !shows_overlay_; break;
             case Action::screenshot: wants_screenshot_ = true; break;
             default: game_.act(action);
         }
-        if (window_) Window::set_typing(panels_.page() == Page::console);
+        if (window_ != nullptr) Window::set_typing(panels_.page() == Page::console);
     }
 
     void advance(const Session::Turn& turn) {
@@ -139,16 +167,21 @@ private:
         renderer_.apply(pilot_.advance(turn.tracking, seconds, freedom));
 
         if (outcome.action) act(*outcome.action);
+        if (panels_.page() == Page::console && panels_.console().is_done()) act(Action::console);
         if (pilot_.wants_menu()) act(Action::menu);
         if (outcome.quits) session_.leave();
         if (pilot_.has_edited() || outcome.ticks)
             session_.controllers().buzz(pilot_.main_side(), pilot_.has_edited() ? 0.6F : 0.2F,
                                         pilot_.has_edited() ? 0.04 : 0.01);
+        if (const auto& buzz = game_.hunt().buzz(); buzz && session_.is_focused())
+            session_.controllers().buzz(1 - pilot_.main_side(), buzz->strength, buzz->seconds);
+        gear_.speakers.play(game_.sounds().listener(), settings_.volume,
+                            game_.sounds().take_cues());
         if (auto news = screenshots_.take_news()) game_.announce(*std::move(news));
         // Not while a slider is being dragged.
         if (wanted_view() != view_ && !turn.tracking.hands[pilot_.main_side()].trigger)
-            game_.scene().set_view(view_ = wanted_view());
-        if (panels_.page() != Page::menu) file_.store(settings_, game_);
+            game_.set_view(view_ = wanted_view());
+        if (panels_.page() != Page::menu) gear_.file.store(settings_, game_);
     }
 
     void play_frame() {
@@ -178,18 +211,18 @@ private:
         }
     }
 
-    Settings settings_;
-    SettingsFile file_;
-    std::unique_ptr<Window> window_;
-    std::optional<Input> keyboard_;
-    Gpu gpu_;
-    std::optional<Swapchain> mirror_;
-    Session session_;
+    Gear& gear_;
+    Outing& outing_;
+    Settings& settings_ = gear_.settings;
+    Window* window_ = gear_.window.get();
+    std::optional<Input>& keyboard_ = gear_.keyboard;
+    std::optional<Swapchain>& mirror_ = gear_.mirror;
+    Session& session_ = gear_.session;
     Renderer renderer_;
     double view_;  ///< As last applied.
     Game game_;
     Pilot pilot_{game_, settings_};
-    VrPanels panels_{game_, pilot_, settings_};
+    VrPanels panels_{game_, pilot_, settings_, &outing_};
     Governor governor_;
     Overlay overlay_;
     Screenshots screenshots_;
@@ -198,9 +231,11 @@ private:
 
 }  // namespace
 
-void play_in_vr(const Runtime& runtime, World& world, const std::string& title, Settings settings,
-                const Path& settings_file, std::optional<Designer> designer) {
-    VrPlay(runtime, world, title, std::move(settings), settings_file, std::move(designer)).run();
+void play_in_vr(const Runtime& runtime, Outing& outing, const std::string& title, Settings settings,
+                const Path& settings_file) {
+    for (Gear gear(runtime, title, std::move(settings), settings_file); VrPlay(gear, outing).run();)
+        outing.move();
+    outing.finish();
 }
 
 }  // namespace karst

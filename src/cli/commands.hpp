@@ -13,13 +13,15 @@ struct Options {
     std::string recipe = default_preset;
     std::string script = "-";
     std::string output;
-    std::optional<std::string> seed, threads, at, look, size, view, time, box, quality;
+    std::optional<std::string> seed, threads, at, look, size, view, time, box, quality, name,
+        listen, address, players, keys;
     bool json = false, slice = false, depth_of_field = false, vr = false;
 };
 
 void play_command(const Options& options);
 void new_command(const Options& options);
 void run_command(const Options& options);
+void serve_command(const Options& options);
 void shot_command(const Options& options);
 void map_command(const Options& options);
 void info_command(const Options& options);

@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/simd.hpp"
+#include "desktop/speakers.hpp"
 #include "desktop/window.hpp"
 #include "xr/runtime.hpp"
 
@@ -29,6 +30,13 @@ std::string examine_vulkan() {
            "mesa-vulkan-drivers or nvidia-driver";
 }
 
+std::string examine_sound() {
+    const std::string driver = Speakers().driver();
+    return !driver.empty() ? driver
+                           : "there is no audio device, so the game is silent\n  fix: plug one in, "
+                             "or start PipeWire or PulseAudio";
+}
+
 std::string examine_openxr() { return Runtime().describe(); }
 
 void report(std::string_view topic, std::string (*examine)()) {
@@ -47,6 +55,7 @@ void doctor_command(const Options& /*options*/) {
     report("CPU", examine_cpu);
     report("Vulkan", examine_vulkan);
     report("Display", find_display);
+    report("Sound", examine_sound);
     report("OpenXR", examine_openxr);
 }
 

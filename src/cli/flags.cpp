@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "app/outing.hpp"
+
 namespace karst {
 
 std::optional<std::int64_t> seed_of(const Options& options) {
@@ -15,7 +17,7 @@ std::optional<std::int64_t> seed_of(const Options& options) {
 
 void check_seed(const Options& options, const WorldSource& source) {
     if (seed_of(options).value_or(source.seed) == source.seed) return;
-    throw InputError({options.world},
+    throw InputError({Invite::looks_like_one(options.world) ? "--seed" : options.world},
                      fmt::format("this world was made with seed {}, and keeps it", source.seed),
                      "leave --seed out, or make another world with `karst new`");
 }
@@ -33,16 +35,39 @@ bool names_saved_world(const std::string& name) {
            (std::filesystem::is_regular_file(name, ignored) && WorldFile::has_signature(name));
 }
 
-std::unique_ptr<World> open_world(const Options& options, Access access, JobPool& jobs,
-                                  WorldOptions world_options) {
+std::string name_of(const Options& options, const std::string& usual) {
+    if (!options.name) return usual;
+    std::string name = printable(*options.name, SIZE_MAX);
+    if (name.empty() || name.size() > limits::name_bytes)
+        throw InputError({"--name"}, in_quotes(*options.name) + " cannot be a name",
+                         fmt::format("give one of 1 to {} bytes", limits::name_bytes));
+    return name;
+}
+
+void refuse_invite(const std::string& name, std::string_view command) {
+    if (Invite::looks_like_one(name))
+        throw InputError({}, fmt::format("`karst {}` cannot take an invite", command),
+                         "join with `karst play INVITE`");
+}
+
+OpenWorld::OpenWorld(const Options& options, Access access, JobPool& jobs,
+                     WorldOptions world_options, std::function<bool()> is_cancelled) {
     const std::optional<std::int64_t> seed = seed_of(options);
-    auto world =
-        names_saved_world(options.world)
-            ? std::make_unique<World>(options.world, access, jobs, std::move(world_options))
-            : std::make_unique<World>(load_recipe(options.world, seed), jobs,
-                                      std::move(world_options));
-    check_seed(options, world->recipe().source);
-    return world;
+    const std::string name = name_of(options, own_name({}));
+    if (Invite::looks_like_one(options.world)) {
+        const Invite invite = Invite::parse(options.world);
+        client_ = std::make_unique<Client>(invite, jobs,
+                                           ClientOptions{.name = name,
+                                                         .identity = own_identity(),
+                                                         .world = std::move(world_options),
+                                                         .is_cancelled = std::move(is_cancelled)});
+    } else if (names_saved_world(options.world)) {
+        own_ = std::make_unique<World>(options.world, access, jobs, std::move(world_options));
+    } else {
+        own_ = std::make_unique<World>(load_recipe(options.world, seed), jobs,
+                                       std::move(world_options));
+    }
+    check_seed(options, (*this)->recipe().source);
 }
 
 }  // namespace karst

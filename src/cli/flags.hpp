@@ -5,7 +5,7 @@
 #include "cli/commands.hpp"
 #include "core/text.hpp"
 #include "game/arguments.hpp"
-#include "world/world.hpp"
+#include "net/client.hpp"
 
 namespace karst {
 
@@ -28,8 +28,25 @@ void check_seed(const Options& options, const WorldSource& source);
 /// Whether `name` stands for a saved world, and not for a recipe or a preset.
 [[nodiscard]] bool names_saved_world(const std::string& name);
 
-/// A saved world, or a throw-away one from a recipe or a preset.
-[[nodiscard]] std::unique_ptr<World> open_world(const Options& options, Access access,
-                                                JobPool& jobs, WorldOptions world_options);
+/// That of --name, or else `usual`.
+[[nodiscard]] std::string name_of(const Options& options, const std::string& usual);
+/// Throws InputError if `name` is an invite, which `command` cannot take.
+void refuse_invite(const std::string& name, std::string_view command);
+
+/// A saved world, a throw-away one from a recipe or a preset, or a copy of a served one.
+class OpenWorld {
+public:
+    /// A wait for a server ends with an Error once `is_cancelled` holds.
+    OpenWorld(const Options& options, Access access, JobPool& jobs, WorldOptions world_options,
+              std::function<bool()> is_cancelled = {});
+
+    World& operator*() const { return client_ ? client_->world() : *own_; }
+    World* operator->() const { return &**this; }
+    [[nodiscard]] Company* company() const { return client_.get(); }
+
+private:
+    std::unique_ptr<World> own_;
+    std::unique_ptr<Client> client_;
+};
 
 }  // namespace karst

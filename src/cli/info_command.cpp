@@ -19,6 +19,7 @@ Json describe_recipe(const char* type, const Recipe& recipe) {
                  {"recipe", recipe.source.name},
                  {"seed", recipe.source.seed},
                  {"generator_version", recipe.source.generator_version},
+                 {"goal", recipe.hoards.empty() ? Json() : Json(recipe.goal)},
                  {"materials", Json::array()},
                  {"assets", Json::array()}};
     for (const MaterialInfo& material : recipe.materials)
@@ -33,7 +34,8 @@ Json describe_world(const Options& options) {
     Json json = describe_recipe("world", compile_recipe(file.source()));
     json["format_version"] = world_format_version;
     json["edited_chunks"] = file.chunk_positions().size();
-    const auto& player = file.player();
+    json["found"] = file.finds().size();
+    const auto player = file.player();
     json["player"] = player ? Json{player->feet.x, player->feet.y, player->feet.z} : Json();
     return json;
 }
@@ -49,6 +51,8 @@ Json describe_script(const std::string& path) {
 Json describe(const Options& options) {
     const std::string& name = options.world;
     const std::string extension = lower_case(Path(name).extension().string());
+    if (Invite::looks_like_one(name))
+        return {{"type", "invite"}, {"address", Invite::parse(name).address.text()}};
     if (names_saved_world(name)) return describe_world(options);
     if (Path(name).filename() == "settings.toml" && std::filesystem::exists(name)) {
         const Settings settings = load_settings(name);

@@ -21,7 +21,8 @@ public:
         app_.require_subcommand(1);
         const std::string presets = fmt::format("{}", fmt::join(preset_names(), ", "));
         const std::string world_help =
-            "A saved world (.karst), a recipe (.toml), or a preset: " + presets;
+            "A saved world (.karst), a recipe (.toml), an invite (karst://...), or a preset: " +
+            presets;
         app_.footer("WORLD: " + world_help +
                     ".\nKARST_SIMD=scalar|sse4|avx2 caps the instruction set.");
 
@@ -42,6 +43,23 @@ public:
                            "One command a line; standard input if left out");
         script->footer("Commands:\n" + Console::usage());
 
+        CLI::App* serve =
+            add("serve", "Host a world for friends; prints the invite first", serve_command);
+        serve
+            ->add_option("WORLD", options_.world,
+                         "A saved world (.karst); of a recipe or a preset, nothing is kept")
+            ->required();
+        flag(serve, "--listen", "ADDRESS:PORT", options_.listen,
+             "127.0.0.1:24860 by default; 0.0.0.0 is every network, and port 0 any free one");
+        flag(serve, "--address", "HOST[:PORT]", options_.address,
+             "What invites name, such as a router's public address");
+        flag(serve, "--players", "N", options_.players, "At most this many at once; 64 by default");
+        flag(serve, "--keys", "FILE", options_.keys,
+             "Keep the invites' keys here, so that they work after a restart");
+        serve->footer(
+            "Commands on standard input:\n  invite [look|new]\n  players\n  kick NAME\n  say "
+            "TEXT\n  save\n  stop");
+
         CLI::App* shot = add("shot", "Render a view to a PNG, with no window", shot_command);
         CLI::App* map = add("map", "Draw the world from above to a PNG", map_command);
         for (CLI::App* command : {shot, map}) {
@@ -50,6 +68,8 @@ public:
                 ->required()
                 ->type_name("F.png");
         }
+        for (CLI::App* command : {play, script, shot, map})
+            flag(command, "--name", "NAME", options_.name, "Your name in a shared world");
         flag(shot, "--at", "X,Y,Z", options_.at, "The eye; the player's by default");
         flag(shot, "--look", "YAW,PITCH", options_.look,
              "Degrees: yaw 0 is north and 90 east, and pitch is up");
@@ -72,7 +92,7 @@ public:
         info->add_option("FILE", options_.world, "The file, or a preset")->required();
         info->add_flag("--json", options_.json, "Print one line of JSON");
 
-        app_.add_subcommand("doctor", "Check the CPU, Vulkan, the display and OpenXR")
+        app_.add_subcommand("doctor", "Check the CPU, Vulkan, the display, sound and OpenXR")
             ->callback([this] { command_ = doctor_command; });
     }
 

@@ -68,10 +68,11 @@ VoxelBox box_round_player(World& world, bool slice) {
 }  // namespace
 
 void shot_command(const Options& options) {
-    const ShotOptions wanted = shot_options(options);
+    ShotOptions wanted = shot_options(options);
     check_output(options.output);
     JobPool jobs(threads_of(options));
-    const auto world = open_world(options, Access::read, jobs, {});
+    const OpenWorld world(options, Access::read, jobs, {});
+    wanted.company = world.company();
     const Gpu gpu;
     const Shot shot = take_shot(*world, gpu, wanted, terminal_progress());
     write_file(options.output, encode_png(shot.picture));
@@ -96,8 +97,9 @@ void map_command(const Options& options) {
                         [](Arguments& args) { return args.box(); });
     check_output(options.output);
     JobPool jobs(threads_of(options));
-    const auto world = open_world(options, Access::read, jobs, {.progress = terminal_progress()});
+    const OpenWorld world(options, Access::read, jobs, {.progress = terminal_progress()});
     const VoxelBox part = box ? *box : box_round_player(*world, options.slice);
+    world->catch_up(part);
     const int thinnest =
         std::min({2, 0, 1}, [&](int a, int b) { return part.size(a) < part.size(b); });
     write_file(options.output, encode_png(options.slice ? draw_slice(*world, part, thinnest)

@@ -8,6 +8,7 @@
 #include "cli/terminal.hpp"
 #include "core/interrupt.hpp"
 #include "core/line_reader.hpp"
+#include "core/stopwatch.hpp"
 #include "game/console.hpp"
 #include "xr/runtime.hpp"
 
@@ -35,22 +36,32 @@ void play_command(const Options& options) {
     const Path settings_file = config_folder() / "settings.toml";
     const Settings settings = load_settings(settings_file);
     const auto runtime = options.vr ? std::make_unique<Runtime>() : nullptr;
-    Options saved = options;
-    if (!names_saved_world(options.world)) saved.world = world_in_data_folder(options);
-    const auto world =
-        open_world(saved, Access::write, jobs, {.cache_bytes = voxel_budget(settings)});
+    const std::string name = name_of(options, own_name(settings));
+    std::optional<Outing> outing;
+    std::string title = "Karst: ";
+    if (Invite::looks_like_one(options.world)) {
+        const Invite invite = Invite::parse(options.world);
+        outing.emplace(invite, jobs, settings, name);
+        fmt::print(stderr, "Playing at {} as {}\n", invite.address.text(),
+                   outing->company()->name());
+        title += invite.address.text();
+    } else {
+        const Home home = names_saved_world(options.world) ? Home{options.world}
+                                                           : Home{world_in_data_folder(options),
+                                                                  options.world, seed_of(options)};
+        outing.emplace(home, jobs, settings, name);
+        fmt::print(stderr, "Playing {}\n", home.path.string());
+        title += Path(options.world).stem().string();
+    }
+    check_seed(options, outing->world().recipe().source);
     catch_interrupts();
-    fmt::print(stderr, "Playing {}\n", saved.world);
-    std::optional<Designer> designer;
-    if (saved.world != options.world)
-        designer.emplace(options.world, seed_of(options), world->recipe().source);
-    const std::string title = "Karst: " + Path(options.world).stem().string();
-    if (runtime)
-        return play_in_vr(*runtime, *world, title, settings, settings_file, std::move(designer));
-    play(*world, title, settings, settings_file, std::move(designer));
+    runtime ? play_in_vr(*runtime, *outing, title, settings, settings_file)
+            : play(*outing, title, settings, settings_file);
 }
 
 void new_command(const Options& options) {
+    refuse_invite(options.world, "new");
+    refuse_invite(options.recipe, "new");
     if (lower_case(Path(options.world).extension().string()) != ".karst") {
         throw InputError({options.world}, "a saved world's name ends in .karst",
                          "add that to the name");
@@ -79,8 +90,13 @@ void run_command(const Options& options) {
         stop_if_interrupted();
         show(task, done);
     };
-    const auto world = open_world(options, Access::write, jobs, {.progress = progress});
-    Console console(*world);
+    // A server gets a moment to answer, so that an interrupted script's edits are saved too.
+    const auto has_waited_enough = [since = std::optional<Stopwatch>()]() mutable {
+        if (is_interrupted() && !since) since.emplace();
+        return since && since->seconds() > 3;
+    };
+    const OpenWorld world(options, Access::write, jobs, {.progress = progress}, has_waited_enough);
+    Console console(*world, world.company());
     catch_interrupts();
     try {
         while (const auto line = lines.next()) {

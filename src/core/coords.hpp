@@ -147,13 +147,15 @@ constexpr std::int64_t distance_squared(ChunkPos a, ChunkPos b) {
     return x * x + y * y + z * z;
 }
 
-struct ChunkPosHash {
-    std::size_t operator()(ChunkPos p) const noexcept {
+template <class Pos>
+struct GridHash {
+    std::size_t operator()(Pos p) const noexcept {
         const std::uint64_t h = static_cast<std::uint64_t>(p.x) * 0x9e3779b97f4a7c15U +
                                 static_cast<std::uint64_t>(p.y) * 0xc2b2ae3d27d4eb4fU +
                                 static_cast<std::uint64_t>(p.z) * 0x165667b19e3779f9U;
         return h ^ (h >> 32);
     }
 };
+using ChunkPosHash = GridHash<ChunkPos>;
 
 }  // namespace karst

@@ -128,7 +128,7 @@ std::string read_file(const Path& path, std::size_t limit) {
     return bytes;
 }
 
-void write_file(const Path& path, std::string_view bytes, IfExists mode) {
+void write_file(const Path& path, std::string_view bytes, IfExists mode, Readers readers) {
     std::error_code ignored;
     // Renaming over a link, a pipe or a device would destroy it, so write to what it stands for.
     if (mode == IfExists::replace && std::filesystem::is_other(path, ignored)) {
@@ -142,7 +142,8 @@ void write_file(const Path& path, std::string_view bytes, IfExists mode) {
 
     const Path draft = folder_of(target) / fmt::format(".karst-{}.tmp", ::gettid());
     ::unlink(draft.c_str());
-    const int descriptor = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    const int descriptor = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                                  readers == Readers::owner ? 0600 : 0666);
     if (descriptor < 0) fail_write(path, errno);
     int code = write_and_close(descriptor, bytes);
     if (code == 0) code = move_into_place(draft, target, mode);

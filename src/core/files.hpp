@@ -35,9 +35,11 @@ private:
 [[nodiscard]] std::string read_file(const Path& path, std::size_t limit);
 
 enum class IfExists { replace, refuse };
+enum class Readers { anyone, owner };
 
 /// Writes durably, and whole or not at all.
-void write_file(const Path& path, std::string_view bytes, IfExists mode = IfExists::replace);
+void write_file(const Path& path, std::string_view bytes, IfExists mode = IfExists::replace,
+                Readers readers = Readers::anyone);
 
 /// Throws what `write_file` would for a missing or read-only folder, before long work is done.
 void check_can_write(const Path& path);

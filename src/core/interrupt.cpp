@@ -22,6 +22,8 @@ void catch_interrupts() {
     }
 }
 
+void interrupt() { interrupted = true; }
+
 bool is_interrupted() { return interrupted; }
 
 }  // namespace karst

@@ -6,5 +6,7 @@ namespace karst {
 /// From now on those only set `is_interrupted`, though a second Ctrl-C ends the program.
 void catch_interrupts();
 [[nodiscard]] bool is_interrupted();
+/// As if one had come. Any thread may call it.
+void interrupt();
 
 }  // namespace karst

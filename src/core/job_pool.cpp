@@ -9,14 +9,6 @@
 namespace karst {
 namespace {
 
-/// Keeps a worker that wakes from taking the core of the thread that draws.
-void yield_to_main_thread() {
-#ifdef __linux__
-    const sched_param none{};
-    pthread_setschedparam(pthread_self(), SCHED_BATCH, &none);
-#endif
-}
-
 /// Shared with helpers that may start only after the loop has ended.
 struct Loop {
     std::mutex mutex;
@@ -46,6 +38,13 @@ struct Loop {
 };
 
 }  // namespace
+
+void yield_to_main_thread() {
+#ifdef __linux__
+    const sched_param none{};
+    pthread_setschedparam(pthread_self(), SCHED_BATCH, &none);
+#endif
+}
 
 JobPool::JobPool(int threads) {
     if (threads == 0) threads = static_cast<int>(std::thread::hardware_concurrency());

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
 
@@ -136,6 +138,31 @@ std::optional<Color> parse_color(std::string_view text) {
     if (std::from_chars(text.data() + 1, end, rgb, 16).ptr != end) return std::nullopt;
     return Color{static_cast<std::uint8_t>(rgb >> 16), static_cast<std::uint8_t>(rgb >> 8),
                  static_cast<std::uint8_t>(rgb)};
+}
+
+std::string printable(std::string_view text, std::size_t max_bytes) {
+    std::string kept;
+    for (std::size_t at = 0; at < text.size();) {
+        const auto lead = static_cast<unsigned char>(text[at]);
+        const std::size_t length = lead < 0x80 ? 1 : std::countl_one(lead);
+        std::uint32_t code = length == 1 ? lead : lead & (0x7fU >> length);
+        std::size_t taken = 1;
+        for (; taken < length && at + taken < text.size() && (text[at + taken] & 0xc0) == 0x80;
+             ++taken)
+            code = code << 6U | (text[at + taken] & 0x3fU);
+        constexpr std::array<std::uint32_t, 5> least = {0, 0, 0x80, 0x800, 0x10000};
+        const bool valid = taken == length && length <= 4 && (lead & 0xc0U) != 0x80 &&
+                           code >= least[length] && code <= 0x10ffff &&
+                           (code < 0xd800 || code > 0xdfff);
+        const bool steers = code < 0x20 || (code >= 0x7f && code <= 0xa0) || code == 0x200e ||
+                            code == 0x200f || (code >= 0x2028 && code <= 0x202e) ||
+                            (code >= 0x2066 && code <= 0x2069);
+        const std::string_view sign = !valid ? "?" : steers ? " " : text.substr(at, length);
+        at += taken;
+        if (kept.size() + sign.size() > max_bytes) break;
+        if (sign != " " || !kept.empty()) kept += sign;
+    }
+    return kept.erase(kept.find_last_not_of(' ') + 1);
 }
 
 std::string in_quotes(std::string_view text) {

@@ -30,6 +30,10 @@ namespace karst {
 /// `text` in double quotes, shortened and with control characters escaped, for a message.
 [[nodiscard]] std::string in_quotes(std::string_view text);
 
+/// One line that is safe to show and to print: valid UTF-8 of at most `max_bytes`, with no blank at
+/// either end, and with no control or direction characters.
+[[nodiscard]] std::string printable(std::string_view text, std::size_t max_bytes);
+
 /// A remedy for a misspelt `word`: the closest of `known`, or else a list of them.
 [[nodiscard]] std::string suggest(std::string_view word,
                                   const std::vector<std::string_view>& known);

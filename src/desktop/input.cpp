@@ -21,6 +21,17 @@ std::vector<InputEvent> Input::poll() {
     return events;
 }
 
+void Input::rumble(float strength, double seconds) {
+    const auto level = static_cast<Uint16>(strength * 0xffff);
+    for (int i = 0; i < SDL_NumJoysticks(); ++i) {
+        if (SDL_GameController* pad =
+                SDL_GameControllerFromInstanceID(SDL_JoystickGetDeviceInstanceID(i)))
+            // A motor needs a while to spin up.
+            SDL_GameControllerRumble(pad, level / 2, level,
+                                     static_cast<Uint32>(std::max(seconds, 0.06) * 1000));
+    }
+}
+
 void Input::change(Control control, bool down, std::vector<InputEvent>& events) {
     if (!down) {
         held_.erase(control);

@@ -39,6 +39,9 @@ public:
     /// In the window's own units.
     [[nodiscard]] glm::vec2 pointer() const { return pointer_; }
 
+    /// Shakes every gamepad that can. `strength` is 0 to 1.
+    static void rumble(float strength, double seconds);
+
 private:
     void handle(const SDL_Event& event, std::vector<InputEvent>& events);
     void change(Control control, bool down, std::vector<InputEvent>& events);

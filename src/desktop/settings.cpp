@@ -18,6 +18,7 @@ constexpr auto numbers =
                            {"fov", &Settings::fov, Settings::fov_range},
                            {"view", &Settings::view, Settings::view_range},
                            {"memory", &Settings::memory, Settings::memory_range},
+                           {"volume", &Settings::volume, Settings::volume_range},
                            {"vr_snap_angle", &Settings::vr_snap_angle, Settings::snap_angle_range},
                            {"vr_turn_speed", &Settings::vr_turn_speed, Settings::turn_speed_range},
                            {"vr_vignette", &Settings::vr_vignette, Settings::vignette_range},
@@ -67,7 +68,7 @@ Settings load_settings(const Path& path) {
     if (std::error_code ignored; !std::filesystem::exists(path, ignored)) return settings;
     const TomlFile file(read_file(path, 1 << 20), path);
     const TomlValue root = file.root();
-    std::vector<std::string_view> keys = {"msaa", "bindings"};
+    std::vector<std::string_view> keys = {"msaa", "name", "address", "bindings"};
     for (const auto& [key, member, range] : numbers) {
         keys.push_back(key);
         if (const auto value = root.find(key))
@@ -79,6 +80,8 @@ Settings load_settings(const Path& path) {
     }
     root.allow_only(keys);
     if (const auto msaa = root.find("msaa")) settings.msaa = msaa->integer(1, 8);
+    if (const auto name = root.find("name")) settings.name = name->text();
+    if (const auto address = root.find("address")) settings.address = address->text();
     if (const auto bindings = root.find("bindings")) read_bindings(*bindings, settings.bindings);
     return settings;
 }
@@ -89,6 +92,8 @@ void save_settings(const Path& path, const Settings& settings) {
         text += fmt::format("{} = {}\n", number.key, settings.*number.member);
     for (const auto& [key, member] : switches)
         text += fmt::format("{} = {}\n", key, settings.*member);
+    text += fmt::format("name = {}\naddress = {}\n", toml_string(settings.name),
+                        toml_string(settings.address));
     text += fmt::format("msaa = {}\n\n[bindings]\n", settings.msaa);
     for (std::size_t i = 0; i < action_count; ++i) {
         std::vector<std::string> names;

@@ -85,6 +85,8 @@ void Window::capture_cursor(bool on) { SDL_SetRelativeMouseMode(on ? SDL_TRUE : 
 
 void Window::set_typing(bool on) { on ? SDL_StartTextInput() : SDL_StopTextInput(); }
 
+void Window::set_clipboard(const std::string& text) { SDL_SetClipboardText(text.c_str()); }
+
 std::string Window::clipboard() {
     const std::unique_ptr<char, void (*)(void*)> text(SDL_GetClipboardText(), SDL_free);
     return text ? text.get() : "";

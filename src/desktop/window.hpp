@@ -30,6 +30,7 @@ public:
     /// Whether keys make text events, through the user's layout and input method.
     static void set_typing(bool on);
     [[nodiscard]] static std::string clipboard();
+    static void set_clipboard(const std::string& text);
 
 private:
     Owned<bool> video_;

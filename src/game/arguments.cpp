@@ -59,6 +59,12 @@ Stain Arguments::stain() {
     return stain_of(*color);
 }
 
+std::string Arguments::rest() {
+    std::string text(next());
+    while (taken_ < words_.size()) (text += ' ') += next();
+    return text;
+}
+
 bool Arguments::accept(std::string_view word) {
     if (taken_ == words_.size() || lower_case(words_[taken_]) != word) return false;
     ++taken_;

@@ -25,6 +25,8 @@ public:
     Material material(const MaterialTable& materials);
     /// A colour, or `none`.
     Stain stain();
+    /// All the words that are left, with single spaces between. There must be one.
+    std::string rest();
     /// Takes the next word if it is `word`, in any case.
     bool accept(std::string_view word);
     /// Refuses any word that is left, unless it starts a `#` comment.

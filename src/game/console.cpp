@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "game/arguments.hpp"
+#include "game/hunt.hpp"
 #include "world/queries.hpp"
 
 namespace karst {
@@ -15,6 +16,8 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr double max_walk_seconds = 3600;
+constexpr double burial_metres =
+    264;  ///< Through which a buried player may rise, and a little more.
 constexpr double any_size = 1e300;
 
 /// To a millionth, which hides rounding noise and the sign of a zero.
@@ -27,10 +30,18 @@ Json component(double value) {
 
 Json changed(std::int64_t count) { return {{"changed", count}}; }
 
+Json position(Vec3 point) { return {rounded(point.x), rounded(point.y), rounded(point.z)}; }
+
+/// In a shared world, waits for all that the server has within so many metres of a point.
+void catch_up(Console& console, Vec3 point, double metres) {
+    console.world().catch_up(bounds_of(Sphere{point, metres}));
+}
+
 Json get(Console& console, Arguments& args) {
     const VoxelPos voxel = args.voxel();
     args.finish();
-    const World& world = console.world();
+    World& world = console.world();
+    world.catch_up({voxel, voxel});
     const Stain stain = world.stain_at(voxel);
     const Color c = color_of(stain);
     return {
@@ -42,6 +53,8 @@ Json get(Console& console, Arguments& args) {
 Json light(Console& console, Arguments& args) {
     const VoxelPos voxel = args.voxel();
     args.finish();
+    const VoxelBox near = VoxelBox{voxel, voxel}.grown(max_light);
+    console.world().catch_up({near.min, {near.max.x, world_limit, near.max.z}});
     const Light levels = console.world().lighting().at(voxel);
     return {{"r", levels[0]}, {"g", levels[1]}, {"b", levels[2]}, {"sky", levels[3]}};
 }
@@ -49,6 +62,7 @@ Json light(Console& console, Arguments& args) {
 Json count(Console& console, Arguments& args) {
     const VoxelBox box = args.box();
     args.finish();
+    console.world().catch_up(box);
     const std::vector<std::int64_t> counts = count_voxels(console.world(), box);
     std::map<std::string, std::int64_t> by_name;
     for (std::size_t i = 0; i < counts.size(); ++i) {
@@ -61,6 +75,7 @@ Json count(Console& console, Arguments& args) {
 Json hash(Console& console, Arguments& args) {
     const VoxelBox box = args.box();
     args.finish();
+    console.world().catch_up(box);
     return {{"hash", fmt::format("{:016x}", hash_voxels(console.world(), box))}};
 }
 
@@ -71,6 +86,7 @@ Json ray(Console& console, Arguments& args) {
     const double reach = args.number(0, max_ray_reach);
     args.finish();
     if (direction == Vec3(0)) args.fail("the direction is 0 0 0");
+    catch_up(console, origin, reach + 4);
     const auto hit = cast_ray(console.world(), origin, direction, reach);
     if (!hit) return {{"hit", nullptr}};
     return {
@@ -127,8 +143,8 @@ Json redo(Console& console, Arguments& args) {
 Json where(Console& console, Arguments& args) {
     args.finish();
     const Body& body = console.player().body;
-    return {{"position", {rounded(body.feet.x), rounded(body.feet.y), rounded(body.feet.z)}},
-            {"grounded", is_grounded(console.world(), body)}};
+    catch_up(console, body.feet, 8);
+    return {{"position", position(body.feet)}, {"grounded", is_grounded(console.world(), body)}};
 }
 
 Json tp(Console& console, Arguments& args) {
@@ -153,11 +169,64 @@ Json walk(Console& console, Arguments& args) {
     }
     Player& player = console.player();
     player.body.flying = false;
+    catch_up(console, player.body.feet, burial_metres + seconds * Body::top_fall_speed);
     // Whole steps leave nothing over for the next command.
     if (const double steps = std::round(seconds / Body::step_seconds); steps > 0)
         player.advance(movement, steps * Body::step_seconds);
     player.remember();
     return where(console, args);
+}
+
+/// The unfound treasure within so many metres of the player's middle, nearest first.
+std::vector<Treasure> unfound(Console& console, double metres) {
+    const Vec3 middle = console.player().body.feet + Vec3(0, Body::height / 2, 0);
+    std::vector<Treasure> near = console.treasure().within(middle, metres);
+    catch_up(console, middle, 0);
+    std::erase_if(near,
+                  [&](const Treasure& t) { return console.world().finds().contains(t.voxel); });
+    return near;
+}
+
+Json tick(Console& console, Arguments& args) {
+    args.number(0, max_walk_seconds);
+    args.finish();
+    const Body& body = console.player().body;
+    for (const Treasure& near : unfound(console, Body::height + 1)) {
+        if (touches(body, near.voxel) &&
+            (console.company() == nullptr || console.company()->may_edit()))
+            console.world().collect(near.voxel, body.feet);
+    }
+    return {{"found", console.world().finds().size()}};
+}
+
+Json treasure(Console& console, Arguments& args) {
+    args.finish();
+    Json near = Json::array();
+    for (const Treasure& one : unfound(console, detector_range))
+        near.push_back({one.voxel.x, one.voxel.y, one.voxel.z});
+    return {{"near", near}, {"found", console.world().finds().size()}};
+}
+
+Json players(Console& console, Arguments& args) {
+    args.finish();
+    catch_up(console, {}, 0);
+    Json list = Json::array();
+    for (const Friend& one :
+         console.company() != nullptr ? console.company()->friends() : std::vector<Friend>())
+        list.push_back({{"name", one.name}, {"position", position(one.presence.feet)}});
+    return {{"players", list}};
+}
+
+Json say(Console& console, Arguments& args) {
+    const std::string text = printable(args.rest(), SIZE_MAX);
+    if (text.size() > Chat::max_bytes)
+        throw InputError(
+            {},
+            fmt::format("this is {} bytes long, and the limit for a line of chat is {}",
+                        text.size(), Chat::max_bytes),
+            "split it");
+    if (console.company() != nullptr) console.company()->tell(Chat{text}, Answer::awaited);
+    return {{"said", text}};
 }
 
 Json save(Console& console, Arguments& args) {
@@ -189,6 +258,10 @@ constexpr auto commands = std::to_array<Command>({
     {"where", where},
     {"tp X Y Z", tp},
     {"walk DX DZ SECONDS [sprint] [jump]", walk},
+    {"tick SECONDS", tick},
+    {"treasure", treasure},
+    {"players", players},
+    {"say TEXT", say},
     {"save", save},
 });
 
@@ -226,7 +299,11 @@ std::optional<std::string> Console::run(std::string_view line, const Location& w
     }
 }
 
-Player& Console::player() { return player_ ? *player_ : player_.emplace(world_); }
+Player& Console::player() {
+    if (const std::optional<SavedPlayer>& start = world_.saved_player(); !player_ && start)
+        catch_up(*this, start->feet, 64);
+    return player_ ? *player_ : player_.emplace(world_);
+}
 
 std::string Console::usage() {
     std::string text;

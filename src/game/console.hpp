@@ -3,14 +3,17 @@
 #include <string>
 #include <string_view>
 
+#include "game/company.hpp"
 #include "game/player.hpp"
+#include "world/treasure_map.hpp"
 
 namespace karst {
 
 /// The command language of scripts and of the game's console. The world must outlive it.
 class Console {
 public:
-    explicit Console(World& world) : world_(world) {}
+    /// `company` is null unless the world is shared, and then must outlive this too.
+    explicit Console(World& world, Company* company = nullptr) : world_(world), company_(company) {}
 
     /// The answer as one line of JSON, or nothing for a blank line or a comment. A bad command
     /// throws an InputError at `where`, and changes nothing.
@@ -20,6 +23,12 @@ public:
     [[nodiscard]] static bool is_command(std::string_view line, const Location& where);
 
     [[nodiscard]] World& world() const { return world_; }
+    [[nodiscard]] Company* company() const { return company_; }
+    [[nodiscard]] TreasureMap& treasure() {
+        return treasure_ ? *treasure_ : treasure_.emplace(world_);
+    }
+    /// Call it when the recipe changes.
+    void forget_treasure() { treasure_.reset(); }
     /// Spawns on first use, so that a script that never moves leaves the saved player alone.
     [[nodiscard]] Player& player();
 
@@ -28,7 +37,9 @@ public:
 
 private:
     World& world_;
+    Company* company_;
     std::optional<Player> player_;
+    std::optional<TreasureMap> treasure_;
 };
 
 }  // namespace karst

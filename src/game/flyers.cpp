@@ -6,6 +6,7 @@ namespace karst {
 namespace {
 
 constexpr double gravity = 20, top_speed = 40;
+constexpr double flare_size = 0.16, flare_step = 1.0 / 90, lively_metres = 64;
 constexpr double longest_move = 0.4;  ///< Metres; less than any wall is thick.
 
 bool is_blocked(const World& world, VoxelReader& reader, Vec3 point) {
@@ -55,17 +56,34 @@ void Flyers::burst(const World& world, const Sphere& sphere, Vec3 outwards) {
     while (debris_.size() > max_debris) debris_.pop_front();
 }
 
-void Flyers::throw_flare(Vec3 from, Vec3 direction, Color color) {
-    if (flares_.size() == max_flares) flares_.pop_front();
-    flares_.push_back({from, direction * 15.0 + Vec3(0, 2, 0), color, 0.16, flare_seconds});
+FlareThrow Flyers::aim_flare(const World& world, Vec3 from, Vec3 direction, Color color) {
+    const Vec3 velocity = direction * 15.0 + Vec3(0, 2, 0);
+    Flyer flare{from, velocity, color, flare_size};
+    VoxelReader reader(world);
+    for (int i = 0; i < 600 && glm::distance(flare.place, from) < lively_metres; ++i)
+        fly(world, reader, flare, flare_step);
+    return {from, velocity, flare.place, color};
 }
 
-void Flyers::advance(const World& world, double seconds) {
+void Flyers::add_flare(const FlareThrow& flare, Vec3 eye) {
+    if (flares_.size() == max_flares) flares_.pop_front();
+    const bool flies = glm::distance(flare.from, eye) < lively_metres;
+    flares_.push_back({flies ? flare.from : flare.rest, flies ? flare.velocity : Vec3(0),
+                       flare.color, flare_size, flare_seconds});
+}
+
+void Flyers::advance(const World& world, double seconds, Vec3 eye) {
     VoxelReader reader(world);
-    for (std::deque<Flyer>* flyers : {&debris_, &flares_}) {
-        for (Flyer& flyer : *flyers) fly(world, reader, flyer, seconds);
-        std::erase_if(*flyers, [](const Flyer& flyer) { return flyer.life <= 0; });
+    for (Flyer& chip : debris_) fly(world, reader, chip, seconds);
+    for (Flyer& flare : flares_) {
+        if (glm::distance(flare.place, eye) < lively_metres) {
+            fly(world, reader, flare, seconds);
+        } else {
+            flare.life -= seconds;
+        }
     }
+    for (std::deque<Flyer>* flyers : {&debris_, &flares_})
+        std::erase_if(*flyers, [](const Flyer& flyer) { return flyer.life <= 0; });
 }
 
 }  // namespace karst

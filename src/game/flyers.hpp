@@ -2,6 +2,7 @@
 #include <deque>
 
 #include "core/random.hpp"
+#include "game/company.hpp"
 #include "world/world.hpp"
 
 namespace karst {
@@ -18,14 +19,18 @@ struct Flyer {
 /// Debris and flares. They change no voxel, and are not saved.
 class Flyers {
 public:
-    static constexpr std::size_t max_debris = 512, max_flares = 6;
-    static constexpr double flare_seconds = 90;
+    static constexpr std::size_t max_debris = 512, max_flares = 64;
+    static constexpr double flare_seconds = 1800;
 
     /// Throws out chips of what is in the sphere, so call it before that is dug.
     void burst(const World& world, const Sphere& sphere, Vec3 outwards);
-    /// Past the limit, the oldest goes out.
-    void throw_flare(Vec3 from, Vec3 direction, Color color);
-    void advance(const World& world, double seconds);
+    /// Works out where it will come to rest.
+    [[nodiscard]] static FlareThrow aim_flare(const World& world, Vec3 from, Vec3 direction,
+                                              Color color);
+    /// Past the limit, the oldest goes out. One that is far from `eye` is at rest at once.
+    void add_flare(const FlareThrow& flare, Vec3 eye);
+    /// Only flares near `eye` move, so no terrain is made for the others.
+    void advance(const World& world, double seconds, Vec3 eye);
 
     [[nodiscard]] const std::deque<Flyer>& debris() const { return debris_; }
     [[nodiscard]] const std::deque<Flyer>& flares() const { return flares_; }

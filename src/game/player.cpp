@@ -62,24 +62,24 @@ std::optional<RayHit> Player::target(double metres) const {
     return cast_ray(world_, tool_place(), tool_way(), metres);
 }
 
-bool Player::dig() {
+std::optional<Edit> Player::dig() {
     const auto hit = target();
-    return hit && world_.apply({VoxelBox{hit->voxel, hit->voxel},
-                                empty_material(world_.recipe(), hit->voxel.y)}) > 0;
+    if (!hit) return std::nullopt;
+    return make({VoxelBox{hit->voxel, hit->voxel}, empty_material(world_.recipe(), hit->voxel.y)});
 }
 
-bool Player::place(Material material) {
+std::optional<Edit> Player::place(Material material) {
     const auto hit = target();
-    if (!hit) return false;
+    if (!hit) return std::nullopt;
     // The first voxel out from the surface that is not solid. A plant is not in a body's way.
     const Vec3 point = point_of(*hit);
     for (const double out : {1e-3, 0.5, 1.0}) {
         const VoxelPos voxel = voxel_at(point + hit->normal * out);
         if (world_.materials().is_solid(world_.at(voxel))) continue;
-        return (world_.materials().is_plant(material) || !body.voxels().contains(voxel)) &&
-               world_.apply({VoxelBox{voxel, voxel}, material}) > 0;
+        if (!world_.materials().is_plant(material) && body.voxels().contains(voxel)) break;
+        return make({VoxelBox{voxel, voxel}, material});
     }
-    return false;
+    return std::nullopt;
 }
 
 std::optional<Region> Player::aim(Tool tool, const Brush& brush) const {
@@ -88,9 +88,9 @@ std::optional<Region> Player::aim(Tool tool, const Brush& brush) const {
     return brush.region(tool, point_of(*hit), tool_way());
 }
 
-void Player::sculpt(Tool tool, const Brush& brush, Material material, Stain stain) {
+std::optional<Edit> Player::sculpt(Tool tool, const Brush& brush, Material material, Stain stain) {
     const auto hit = target(Brush::reach);
-    if (!hit) return;
+    if (!hit) return std::nullopt;
     const Vec3 point = point_of(*hit);
     if (!stroke_) {
         world_.begin_stroke();
@@ -108,7 +108,15 @@ void Player::sculpt(Tool tool, const Brush& brush, Material material, Stain stai
                     stroke_->point,
                     stroke_->normal,
                     stain};
-    if (tool != Tool::add || !overlaps(edit.region, body.voxels().grown(1))) world_.apply(edit);
+    if (tool == Tool::add && overlaps(edit.region, body.voxels().grown(1))) return std::nullopt;
+    return make(edit);
+}
+
+std::optional<Edit> Player::make(const Edit& edit) {
+    // Smoothing may move the surface and yet change no voxel's material.
+    const std::uint64_t revision = world_.revision();
+    world_.apply(edit, Answer::guessed);
+    return world_.revision() != revision ? std::optional(edit) : std::nullopt;
 }
 
 void Player::end_stroke() {

@@ -43,14 +43,15 @@ public:
     [[nodiscard]] Vec3 point_of(const RayHit& hit) const {
         return tool_place() + tool_way() * hit.distance;
     }
-    /// Each returns whether the world changed.
-    bool dig();
-    bool place(Material material);
+    /// Each returns the edit, if that changed the world. None waits for a server.
+    std::optional<Edit> dig();
+    std::optional<Edit> place(Material material);
 
     /// Where a sculpting tool would act now.
     [[nodiscard]] std::optional<Region> aim(Tool tool, const Brush& brush) const;
     /// One dab of a stroke. All dabs up to `end_stroke` are one step to undo.
-    void sculpt(Tool tool, const Brush& brush, Material material, Stain stain = Stain::none);
+    std::optional<Edit> sculpt(Tool tool, const Brush& brush, Material material,
+                               Stain stain = Stain::none);
     void end_stroke();
 
     /// Has the world save where the player is.
@@ -60,6 +61,8 @@ private:
     struct Plane {
         Vec3 point, normal;
     };
+
+    std::optional<Edit> make(const Edit& edit);
 
     World& world_;
     std::optional<Plane> stroke_;  ///< The surface on which it began, for `flatten`.

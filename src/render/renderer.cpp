@@ -139,8 +139,11 @@ FrameStats Renderer::draw(const Frame& frame, const Target& target,
     slot.memory.reset();
 
     const VoxelPos base = origin_of(chunk_of(voxel_at(frame.cameras[0].eye)));
+    const std::size_t in_boxes = 12 * (frame.chips.size() + frame.props.size());
     meshes_.cull(frame.culling.empty() ? frame.cameras : frame.culling,
-                 {frame.reach, frame.occlusion, frame.max_triangles}, base, list_);
+                 {frame.reach, frame.occlusion,
+                  frame.max_triangles - std::min(in_boxes, frame.max_triangles / 2)},
+                 base, list_);
     Uniforms uniforms(frame, base, target.drawn().height);
     uniforms.reach = static_cast<float>(list_.reach);
     std::memcpy(slot.uniforms.mapped, &uniforms, sizeof uniforms);

@@ -25,6 +25,8 @@ CREATE TABLE players (name TEXT PRIMARY KEY, x REAL, y REAL, z REAL, yaw REAL, p
                       flying INTEGER, checksum INTEGER NOT NULL);
 CREATE TABLE chunks (x INTEGER, y INTEGER, z INTEGER, data BLOB NOT NULL,
                      checksum INTEGER NOT NULL, PRIMARY KEY (x, y, z));
+CREATE TABLE finds (x INTEGER, y INTEGER, z INTEGER, checksum INTEGER NOT NULL,
+                    PRIMARY KEY (x, y, z));
 )";
 
 /// XXH3 of each part in turn, seeded with the hash so far.
@@ -52,7 +54,18 @@ std::int64_t checksum(const SavedPlayer& player) {
     return checksum({text + (player.flying ? "1" : "0")});
 }
 
-std::string place(ChunkPos pos) { return fmt::format("{},{},{}", pos.x, pos.y, pos.z); }
+template <class Space>
+std::string place(GridPos<Space> pos) {
+    return fmt::format("{},{},{}", pos.x, pos.y, pos.z);
+}
+
+/// From the first three columns.
+template <class Pos>
+Pos position_in(const Statement& row) {
+    Pos pos;
+    for (int axis = 0; axis < 3; ++axis) pos[axis] = static_cast<std::int32_t>(row.integer(axis));
+    return pos;
+}
 
 void put_source(Database& database, const WorldSource& source) {
     database.execute("DELETE FROM world; DELETE FROM assets");
@@ -178,9 +191,7 @@ void WorldFile::check_and_load(int newest_generator) {
     if (checksum(source_) != world.integer(4)) fail_damaged(name_, "its recipe fails its checksum");
 
     for (Statement chunks(*main_, "SELECT x, y, z, data, checksum FROM chunks"); chunks.step();) {
-        ChunkPos pos;
-        for (int axis = 0; axis < 3; ++axis)
-            pos[axis] = static_cast<std::int32_t>(chunks.integer(axis));
+        const auto pos = position_in<ChunkPos>(chunks);
         if (checksum({place(pos), chunks.bytes(3)}) != chunks.integer(4) ||
             !chunks_of(world_box).contains(pos)) {
             fail_damaged(name_, fmt::format("chunk {} fails its checksum", place(pos)));
@@ -188,18 +199,28 @@ void WorldFile::check_and_load(int newest_generator) {
         positions_.push_back(pos);
     }
 
-    Statement player(*main_,
-                     "SELECT x, y, z, yaw, pitch, flying, checksum FROM players WHERE name = ''");
-    if (!player.step()) return;
-    for (int column = 0; column < 5; ++column) {
-        if (!(std::abs(player.real(column)) <= world_limit + 1.0))
-            fail_damaged(name_, "its player is outside the world");
+    load_players_and_finds();
+}
+
+void WorldFile::load_players_and_finds() {
+    for (Statement row(*main_, "SELECT x, y, z, yaw, pitch, flying, checksum, name FROM players");
+         row.step();) {
+        for (int column = 0; column < 5; ++column) {
+            if (!(std::abs(row.real(column)) <= world_limit + 1.0))
+                fail_damaged(name_, "a player is outside the world");
+        }
+        const SavedPlayer player{{row.real(0), row.real(1), row.real(2)},
+                                 {row.real(3), row.real(4)},
+                                 row.integer(5) != 0};
+        if (checksum(player) != row.integer(6)) fail_damaged(name_, "a player fails its checksum");
+        players_.emplace(row.bytes(7), player);
     }
-    player_ = {{player.real(0), player.real(1), player.real(2)},
-               {player.real(3), player.real(4)},
-               player.integer(5) != 0};
-    if (checksum(*player_) != player.integer(6))
-        fail_damaged(name_, "its player fails its checksum");
+    for (Statement row(*main_, "SELECT x, y, z, checksum FROM finds"); row.step();) {
+        const auto voxel = position_in<VoxelPos>(row);
+        if (checksum({place(voxel)}) != row.integer(3) || !world_box.contains(voxel))
+            fail_damaged(name_, "a found treasure fails its checksum");
+        finds_.push_back(voxel);
+    }
 }
 
 Chunk WorldFile::read_chunk(ChunkPos pos, const MaterialTable& materials) {
@@ -217,8 +238,9 @@ Chunk WorldFile::read_chunk(ChunkPos pos, const MaterialTable& materials) {
     return *std::move(chunk);
 }
 
-void WorldFile::write(std::span<const PlacedChunk> chunks, const std::optional<SavedPlayer>& player,
-                      const MaterialTable& materials, const WorldSource* source) {
+void WorldFile::write(const Changes& changes, const MaterialTable& materials,
+                      const WorldSource* source) {
+    const std::vector<PlacedChunk>& chunks = changes.chunks;
     std::vector<std::string> encoded;
     for (const PlacedChunk& placed : chunks)
         encoded.push_back(encode_chunk(*placed.chunk, materials));
@@ -233,10 +255,15 @@ void WorldFile::write(std::span<const PlacedChunk> chunks, const std::optional<S
             put.with(pos.x, pos.y, pos.z, Blob{encoded[i]}, checksum({place(pos), encoded[i]}))
                 .step();
         }
-        if (player) {
-            Statement(*main_, "REPLACE INTO players VALUES ('', ?, ?, ?, ?, ?, ?, ?)")
-                .with(player->feet.x, player->feet.y, player->feet.z, player->look.yaw,
-                      player->look.pitch, int{player->flying}, checksum(*player))
+        for (const auto& [key, player] : changes.players) {
+            Statement(*main_, "REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
+                .with(key, player.feet.x, player.feet.y, player.feet.z, player.look.yaw,
+                      player.look.pitch, int{player.flying}, checksum(player))
+                .step();
+        }
+        for (const VoxelPos voxel : changes.finds) {
+            Statement(*main_, "REPLACE INTO finds VALUES (?, ?, ?, ?)")
+                .with(voxel.x, voxel.y, voxel.z, checksum({place(voxel)}))
                 .step();
         }
         main_->execute("COMMIT");

@@ -27,6 +27,16 @@ struct PlacedChunk {
     ChunkRef chunk;
 };
 
+/// By a key that the server chooses. That of whoever plays the file itself is empty.
+using SavedPlayers = std::map<std::string, SavedPlayer>;
+
+/// What one transaction writes.
+struct Changes {
+    std::vector<PlacedChunk> chunks;
+    SavedPlayers players;
+    std::vector<VoxelPos> finds;  ///< Treasure that has been collected.
+};
+
 enum class Access : std::uint8_t { read, write };
 
 /// Any thread may read, and one at a time may write.
@@ -45,21 +55,26 @@ public:
     explicit WorldFile(const WorldSource& source);
 
     [[nodiscard]] const std::string& name() const { return name_; }
-    /// These three are as they were when the file was opened.
+    /// These are as they were when the file was opened.
     [[nodiscard]] const WorldSource& source() const { return source_; }
-    [[nodiscard]] const std::optional<SavedPlayer>& player() const { return player_; }
+    [[nodiscard]] const SavedPlayers& players() const { return players_; }
+    [[nodiscard]] std::optional<SavedPlayer> player() const {
+        return players_.contains("") ? std::optional(players_.at("")) : std::nullopt;
+    }
+    [[nodiscard]] const std::vector<VoxelPos>& finds() const { return finds_; }
     [[nodiscard]] const std::vector<ChunkPos>& chunk_positions() const { return positions_; }
 
     /// Of a chunk that has been written.
     [[nodiscard]] Chunk read_chunk(ChunkPos pos, const MaterialTable& materials);
 
-    /// All or nothing, and durable once it returns. With a new `source`, `chunks` must hold every
+    /// All or nothing, and durable once it returns. With a new `source`, the chunks must hold every
     /// edited chunk.
-    void write(std::span<const PlacedChunk> chunks, const std::optional<SavedPlayer>& player,
-               const MaterialTable& materials, const WorldSource* source = nullptr);
+    void write(const Changes& changes, const MaterialTable& materials,
+               const WorldSource* source = nullptr);
 
 private:
     void check_and_load(int newest_generator);
+    void load_players_and_finds();
 
     std::string name_;
     std::optional<File> lock_;  ///< Closed last: closing it would drop SQLite's own locks.
@@ -68,7 +83,8 @@ private:
     std::unique_ptr<Database> reader_;  ///< If there is one, reads do not wait for a commit.
     std::mutex reader_mutex_;
     WorldSource source_;
-    std::optional<SavedPlayer> player_;
+    SavedPlayers players_;
+    std::vector<VoxelPos> finds_;
     std::vector<ChunkPos> positions_;
 };
 

@@ -23,7 +23,7 @@ Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
     const TomlFile file(recipe.source.recipe, recipe.source.name);
     const TomlValue root = file.root();
     root.allow_only({"seed", "materials", "fields", "terrain", "layers", "regions", "lodes",
-                     "scatter", "prefabs", "rooms", "stains", "atmosphere"});
+                     "scatter", "prefabs", "rooms", "stains", "treasure", "hunt", "atmosphere"});
     using Limits = std::numeric_limits<std::int64_t>;
     const auto own_seed = root.find("seed");
     recipe.source.seed =

@@ -76,12 +76,24 @@ struct Scatter {
     }
 };
 
+/// Treasure of one kind: one at most in each cube of a grid, on a floor or under one.
+struct Hoard {
+    static constexpr int min_spacing = 8, max_spacing = 256, max_buried = 32;
+
+    Color color{255, 196, 60};
+    int spacing = 32;
+    double chance = 1;
+    int buried = 0;  ///< Voxels under the first open one above the floor.
+    NodeId where;    ///< At that open voxel.
+    std::uint64_t seed;
+};
+
 /// A recipe, checked and compiled. Each NodeId is a condition, true where it exceeds 0.
 /// Immutable, so any thread may read one.
 struct Recipe {
     static constexpr std::size_t max_bytes = 1 << 20;
     static constexpr std::size_t max_layers = 64, max_regions = 32, max_lodes = 128,
-                                 max_scatters = 16, max_stains = 32, max_rooms = 8;
+                                 max_scatters = 16, max_stains = 32, max_rooms = 8, max_hoards = 8;
     /// Different ones that the terrain is made of, air included: a chunk is painted in bytes.
     static constexpr std::size_t max_terrain_materials = 256;
 
@@ -101,6 +113,8 @@ struct Recipe {
     std::vector<Scatter> scatters;
     std::vector<Rooms> rooms;
     std::vector<Staining> stains;
+    std::vector<Hoard> hoards;
+    int goal = 10;  ///< How much treasure the team is to find.
     Atmosphere atmosphere;
 
     [[nodiscard]] bool meets_rooms(const VoxelBox& box) const {

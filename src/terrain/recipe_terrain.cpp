@@ -57,6 +57,12 @@ public:
         }
         for (const TomlValue& stain : list_in(root, "stains", Recipe::max_stains))
             read_stain(stain);
+        for (const TomlValue& hoard : list_in(root, "treasure", Recipe::max_hoards))
+            read_hoard(hoard);
+        if (const auto hunt = root.find("hunt")) {
+            hunt->allow_only({"goal"});
+            recipe_.goal = hunt->require("goal", "goal = 10").integer(1, 1'000'000);
+        }
         compiler_.check_fields();
     }
 
@@ -253,6 +259,25 @@ private:
         }
         std::ranges::sort(staining.hosts);
         recipe_.stains.push_back(std::move(staining));
+    }
+
+    void read_hoard(const TomlValue& table) {
+        table.allow_only({"color", "spacing", "chance", "buried", "where"});
+        const auto where = table.find("where");
+        // A seed apart from the terrain's, so that a new scatter or lode moves no treasure.
+        Hoard hoard{.where = where ? compile(*where) : tape_.constant(1),
+                    .seed = derive_seed(static_cast<std::uint64_t>(recipe_.source.seed),
+                                        (std::uint64_t{2} << 40) + recipe_.hoards.size())};
+        if (const auto color = table.find("color")) hoard.color = read_color(*color);
+        if (const auto spacing = table.find("spacing"))
+            hoard.spacing = spacing->integer(Hoard::min_spacing, Hoard::max_spacing);
+        if (const auto chance = table.find("chance")) hoard.chance = chance->number(0, 1);
+        if (const auto buried = table.find("buried")) {
+            // The recipe counts the solid voxels that lie over it.
+            const int cover = buried->integer(0, Hoard::max_buried);
+            hoard.buried = cover == 0 ? 0 : cover + 1;
+        }
+        recipe_.hoards.push_back(hoard);
     }
 
     void read_layer(const TomlValue& table) {

@@ -1,6 +1,9 @@
 #include "world/chunk_diff.hpp"
 
 #include <algorithm>
+#include <bitset>
+#include <cstring>
+#include <optional>
 
 namespace karst {
 namespace {
@@ -55,7 +58,86 @@ Chunk with_voxels(const Chunk& chunk, std::span<const ChangedRun<Voxel>> runs,
     return {std::move(edited), densities, materials};
 }
 
+/// A chunk's voxels as arrays.
+struct Unpacked {
+    Unpacked(const Chunk& chunk, const MaterialTable& materials, bool with_stains) {
+        chunk.unpack(voxels);
+        chunk.unpack(densities, materials);
+        if (with_stains) chunk.stains().unpack(*(stains = std::make_unique<ChunkStains>()));
+    }
+
+    [[nodiscard]] Voxel voxel(int i) const { return {voxels[i], densities[i]}; }
+    [[nodiscard]] Stain stain(int i) const { return stains ? (*stains)[i] : Stain::none; }
+    [[nodiscard]] bool has_row_of(const Unpacked& other, int first) const {
+        const auto same = [&](const auto& a, const auto& b) {
+            return std::memcmp(&a[first], &b[first], chunk_edge * sizeof a[0]) == 0;
+        };
+        return same(voxels, other.voxels) && same(densities, other.densities) &&
+               (!stains || same(*stains, *other.stains));
+    }
+
+    ChunkVoxels voxels;
+    ChunkDensities densities;
+    std::unique_ptr<ChunkStains> stains;
+};
+
+/// For each voxel, what the first of its runs expects and what the last leaves.
+template <class Value>
+std::vector<std::optional<std::pair<Value, Value>>> net_changes(
+    const std::vector<ChangedRun<Value>>& runs) {
+    std::vector<std::optional<std::pair<Value, Value>>> changes(chunk_volume);
+    for (const ChangedRun<Value>& run : runs) {
+        for (auto& change : std::span(changes).subspan(run.first, run.count))
+            change = std::pair(change ? change->first : run.before, run.after);
+    }
+    return changes;
+}
+
 }  // namespace
+
+ChunkDiff ChunkDiff::between(ChunkPos pos, const Chunk& from, const Chunk& to,
+                             const MaterialTable& materials) {
+    const bool with_stains = !from.stains().empty() || !to.stains().empty();
+    const Unpacked before(from, materials, with_stains), after(to, materials, with_stains);
+    ChunkDiff diff{pos};
+    for (int first = 0; first < chunk_volume; first += chunk_edge) {
+        if (before.has_row_of(after, first)) continue;
+        for (int i = first; i < first + chunk_edge; ++i)
+            diff.note(i, before.voxel(i), after.voxel(i), before.stain(i), after.stain(i));
+    }
+    return diff;
+}
+
+ChunkDiff ChunkDiff::still_holding(const Chunk& chunk, std::span<const ChunkDiff* const> later,
+                                   const MaterialTable& materials) const {
+    std::bitset<chunk_volume> replaced, restained;
+    for (const ChunkDiff* other : later) {
+        for (const ChangedRun<Voxel>& run : other->runs) {
+            for (int i = 0; i < run.count && run.before.material != run.after.material; ++i)
+                replaced.set(run.first + i);
+        }
+        for (const ChangedRun<Stain>& run : other->stain_runs) {
+            for (int i = 0; i < run.count; ++i) restained.set(run.first + i);
+        }
+    }
+    const auto voxels = net_changes(runs);
+    const auto stains = net_changes(stain_runs);
+    ChunkDiff diff{pos};
+    for (int i = 0; i < chunk_volume; ++i) {
+        const auto& voxel = voxels[i];
+        const auto& stain = stains[i];
+        if ((!voxel && !stain) || replaced[i]) continue;
+        const Voxel now = chunk.voxel(i, materials);
+        if (voxel && voxel->first.material != now.material) continue;
+        const bool swaps = voxel && voxel->second.material != now.material;
+        const Voxel next = voxel && (swaps || voxel->first == now) ? voxel->second : now;
+        const Stain tint = chunk.stains().at(i);
+        const bool restores = stain && (swaps || (stain->first == tint && !restained[i])) &&
+                              materials.is_solid(next.material);
+        diff.note(i, now, next, tint, restores ? stain->second : swaps ? Stain::none : tint);
+    }
+    return diff;
+}
 
 void ChunkDiff::note(int index, Voxel before, Voxel after, Stain stain_before, Stain stain_after) {
     extend(runs, index, before, after);

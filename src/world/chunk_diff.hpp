@@ -20,6 +20,10 @@ struct ChunkDiff {
     std::vector<ChangedRun<Stain>> stain_runs;
     std::int64_t voxel_count = 0;  ///< Those whose material or stain changes.
 
+    /// What would turn `from` into `to`.
+    [[nodiscard]] static ChunkDiff between(ChunkPos pos, const Chunk& from, const Chunk& to,
+                                           const MaterialTable& materials);
+
     /// Each index is noted once at most.
     void note(int index, Voxel before, Voxel after, Stain stain_before, Stain stain_after);
     /// Makes it the diff that does this and then `later`.
@@ -37,6 +41,11 @@ struct ChunkDiff {
     [[nodiscard]] VoxelBox bounds() const;
     [[nodiscard]] VoxelBox stain_bounds() const;
     [[nodiscard]] Chunk applied_to(const Chunk& chunk, const MaterialTable& materials) const;
+    /// The part that still holds in a chunk that others have changed: it leaves out the voxels that
+    /// are no longer as it expects, and those whose material or stain one of `later` changed.
+    [[nodiscard]] ChunkDiff still_holding(const Chunk& chunk,
+                                          std::span<const ChunkDiff* const> later,
+                                          const MaterialTable& materials) const;
 };
 
 }  // namespace karst

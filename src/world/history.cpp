@@ -1,49 +1,67 @@
 #include "world/history.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace karst {
 namespace {
 
 std::size_t bytes_of(const History::Step& step) {
-    std::size_t bytes = sizeof(History::Step);
+    std::size_t bytes = sizeof(History::Entry);
     for (const ChunkDiff& diff : step) bytes += diff.bytes();
     return bytes;
 }
 
 }  // namespace
 
-void History::record(Step done, bool extend) {
-    for (; steps_.size() > done_; steps_.pop_back()) bytes_ -= bytes_of(steps_.back());
-    if (extend && done_ > 0) {
-        bytes_ -= bytes_of(steps_.back());
-        advance(Direction::undo);
-        Step joined = std::move(steps_.back());
-        steps_.pop_back();
-        for (ChunkDiff& diff : done) {
-            const auto same = std::ranges::find(joined, diff.pos, &ChunkDiff::pos);
-            if (same == joined.end()) {
-                joined.push_back(std::move(diff));
+void History::record(Step done, std::uint32_t stroke, std::uint64_t time) {
+    for (; entries_.size() > done_; entries_.pop_back()) bytes_ -= bytes_of(entries_.back().step);
+    for (ChunkDiff& diff : done) diff.invert();
+    if (std::exchange(stroke_, stroke) == stroke && stroke != 0) {
+        bytes_ -= bytes_of(entries_.back().step);
+        for (ChunkDiff& earlier : entries_.back().step) {
+            const auto same = std::ranges::find(done, earlier.pos, &ChunkDiff::pos);
+            if (same == done.end()) {
+                done.push_back(std::move(earlier));
             } else {
-                same->append(diff);
+                same->append(earlier);
             }
         }
-        done = std::move(joined);
+        entries_.pop_back();
     }
     bytes_ += bytes_of(done);
-    steps_.push_back(std::move(done));
-    advance(Direction::redo);
-    for (; bytes_ > budget_ && done_ > 1; steps_.pop_front(), --done_)
-        bytes_ -= bytes_of(steps_.front());
+    entries_.push_back({std::move(done), time});
+    for (; bytes_ > budget_ && entries_.size() > 1; entries_.pop_front()) {
+        bytes_ -= bytes_of(entries_.front().step);
+    }
+    done_ = entries_.size();
+    // Or one endless stroke could fill the memory.
+    if (bytes_ > budget_) stroke_ = 0;
 }
 
-const History::Step* History::peek(Direction direction) const {
-    if (direction == Direction::undo) return done_ > 0 ? &steps_[done_ - 1] : nullptr;
-    return done_ < steps_.size() ? &steps_[done_] : nullptr;
+const History::Entry* History::peek(Direction direction) const {
+    if (direction == Direction::undo) return done_ > 0 ? &entries_[done_ - 1] : nullptr;
+    return done_ < entries_.size() ? &entries_[done_] : nullptr;
 }
 
-void History::advance(Direction direction) {
-    for (ChunkDiff& diff : steps_[direction == Direction::undo ? --done_ : done_++]) diff.invert();
+void History::advance(Direction direction, Step applied, std::uint64_t time) {
+    Entry& entry = entries_[direction == Direction::undo ? --done_ : done_++];
+    for (ChunkDiff& diff : applied) diff.invert();
+    bytes_ += bytes_of(applied) - bytes_of(entry.step);
+    entry = {std::move(applied), time};
+    stroke_ = 0;
+}
+
+void History::for_each_since(std::uint64_t time,
+                             const std::function<void(const Step&)>& visit) const {
+    for (std::size_t i = done_; i > 0 && entries_[i - 1].time > time; --i)
+        visit(entries_[i - 1].step);
+}
+
+std::int64_t voxels_changed(const History::Step& step) {
+    std::int64_t changed = 0;
+    for (const ChunkDiff& diff : step) changed += diff.voxel_count;
+    return changed;
 }
 
 }  // namespace karst

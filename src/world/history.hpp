@@ -1,34 +1,46 @@
 #pragma once
 #include <deque>
+#include <functional>
 #include <vector>
 
 #include "world/chunk_diff.hpp"
 
 namespace karst {
 
-/// The edits that can be undone and redone. The oldest are forgotten past a budget; the latest
-/// is kept whatever its size.
+/// One player's edits that can be undone and redone. The oldest are forgotten past a budget; the
+/// latest is kept whatever its size. Times only order the steps of several players.
 class History {
 public:
     using Step = std::vector<ChunkDiff>;
     enum class Direction : std::uint8_t { undo, redo };
+    struct Entry {
+        Step step;           ///< As it would next be applied.
+        std::uint64_t time;  ///< When it was last applied.
+    };
 
     explicit History(std::size_t budget_bytes) : budget_(budget_bytes) {}
 
-    /// Forgets what could have been redone. With `extend`, it joins the latest step.
-    void record(Step done, bool extend);
+    /// Forgets what could have been redone. Edits in a row with the same `stroke`, unless that is
+    /// 0, make one step.
+    void record(Step done, std::uint32_t stroke, std::uint64_t time = 0);
     void clear() { *this = History(budget_); }
 
-    /// The diffs to apply to go that way, or null at the end.
-    [[nodiscard]] const Step* peek(Direction direction) const;
-    /// Call once they are applied.
-    void advance(Direction direction);
+    /// What to apply to go that way, or null at the end.
+    [[nodiscard]] const Entry* peek(Direction direction) const;
+    /// Call with as much of that as was applied.
+    void advance(Direction direction, Step applied, std::uint64_t time = 0);
+
+    /// Visits the steps that stand, and were applied after `time`.
+    void for_each_since(std::uint64_t time, const std::function<void(const Step&)>& visit) const;
 
 private:
-    std::deque<Step> steps_;  ///< Each as it would next be applied.
+    std::deque<Entry> entries_;
     std::size_t done_ = 0;
+    std::uint32_t stroke_ = 0;  ///< That may still join the latest step.
     std::size_t bytes_ = 0;
     std::size_t budget_;
 };
+
+[[nodiscard]] std::int64_t voxels_changed(const History::Step& step);
 
 }  // namespace karst

@@ -8,13 +8,8 @@ namespace karst {
 PlayerChanges::PlayerChanges(const Recipe& recipe, std::span<const PlacedChunk> edited)
     : materials_(recipe.materials) {
     Generator generator(recipe);
-    for (const auto& [pos, chunk] : edited) {
-        const Chunk untouched = generator.generate(pos);
-        ChunkDiff& diff = diffs_.emplace_back(ChunkDiff{pos, {}});
-        for (int i = 0; i < chunk_volume; ++i)
-            diff.note(i, untouched.voxel(i, materials_), chunk->voxel(i, materials_),
-                      untouched.stains().at(i), chunk->stains().at(i));
-    }
+    for (const auto& [pos, chunk] : edited)
+        diffs_.push_back(ChunkDiff::between(pos, generator.generate(pos), *chunk, materials_));
 }
 
 std::vector<PlacedChunk> PlayerChanges::laid_over(const Recipe& recipe) const {

@@ -3,6 +3,8 @@
 #include <chrono>
 #include <utility>
 
+#include "core/job_pool.hpp"
+
 namespace karst {
 namespace {
 
@@ -34,18 +36,35 @@ void Saver::put(std::span<const PlacedChunk> one_edit) {
     }
 }
 
-void Saver::put(const SavedPlayer& player) {
+void Saver::put(const std::string& key, const SavedPlayer& player) {
     const std::lock_guard lock(mutex_);
     if (!has_unwritten()) changed_.notify_all();
-    player_ = player;
+    players_[key] = player;
+}
+
+void Saver::put_find(VoxelPos treasure) {
+    const std::lock_guard lock(mutex_);
+    if (!has_unwritten()) changed_.notify_all();
+    finds_.push_back(treasure);
 }
 
 void Saver::flush() {
+    const std::uint64_t ticket = begin_flush();
     std::unique_lock lock(mutex_);
-    const std::uint64_t ticket = ++flushes_asked_;
-    changed_.notify_all();
     changed_.wait(lock, [&] { return flushes_tried_ >= ticket; });
     if (failure_) std::rethrow_exception(failure_);
+}
+
+std::uint64_t Saver::begin_flush() {
+    const std::lock_guard lock(mutex_);
+    changed_.notify_all();
+    return ++flushes_asked_;
+}
+
+bool Saver::has_flushed(std::uint64_t ticket) const {
+    const std::lock_guard lock(mutex_);
+    if (flushes_tried_ >= ticket && failure_) std::rethrow_exception(failure_);
+    return flushes_tried_ >= ticket;
 }
 
 std::exception_ptr Saver::failure() const {
@@ -79,6 +98,7 @@ std::vector<ChunkPos> Saver::edited() const {
 }
 
 void Saver::serve() {
+    yield_to_main_thread();
     std::unique_lock lock(mutex_);
     const auto urgent = [this] { return stopping_ || flushes_asked_ > flushes_tried_; };
     for (bool last = false; !last;) {
@@ -93,14 +113,13 @@ void Saver::serve() {
 }
 
 void Saver::write(std::unique_lock<std::mutex>& lock) {
-    std::vector<PlacedChunk> chunks;
-    for (const auto& [pos, chunk] : unwritten_) chunks.push_back({pos, chunk});
-    const std::optional<SavedPlayer> player = std::exchange(player_, std::nullopt);
+    Changes changes{{}, std::exchange(players_, {}), std::exchange(finds_, {})};
+    for (const auto& [pos, chunk] : unwritten_) changes.chunks.push_back({pos, chunk});
 
     lock.unlock();
     std::exception_ptr failure;
     try {
-        file_.write(chunks, player, materials_);
+        file_.write(changes, materials_);
     } catch (...) {
         failure = std::current_exception();
     }
@@ -108,10 +127,11 @@ void Saver::write(std::unique_lock<std::mutex>& lock) {
 
     failure_ = failure;
     if (failure) {
-        if (!player_) player_ = player;
+        players_.merge(changes.players);
+        finds_.insert(finds_.end(), changes.finds.begin(), changes.finds.end());
         return;
     }
-    for (const auto& [pos, chunk] : chunks) {
+    for (const auto& [pos, chunk] : changes.chunks) {
         if (unwritten_[pos] == chunk) unwritten_.erase(pos);
     }
 }

@@ -9,6 +9,8 @@
 
 namespace karst {
 
+using ChunkMap = std::unordered_map<ChunkPos, ChunkRef, ChunkPosHash>;
+
 /// Keeps a world's edited chunks, and writes them on a thread of its own. A write takes all that
 /// has been given so far in one transaction, so the file always holds a whole number of edits.
 /// Any thread may call it.
@@ -22,10 +24,14 @@ public:
     Saver& operator=(const Saver&) = delete;
 
     void put(std::span<const PlacedChunk> one_edit);
-    void put(const SavedPlayer& player);
+    void put(const std::string& key, const SavedPlayer& player);
+    void put_find(VoxelPos treasure);
 
     /// Waits until everything given is durable, or throws why it is not.
     void flush();
+    /// The same without the wait: ask with the ticket until the answer is true, or is thrown.
+    [[nodiscard]] std::uint64_t begin_flush();
+    [[nodiscard]] bool has_flushed(std::uint64_t ticket) const;
     /// Why the latest write failed, if it did. Failed writes are retried.
     [[nodiscard]] std::exception_ptr failure() const;
 
@@ -39,15 +45,18 @@ public:
 private:
     void serve();
     void write(std::unique_lock<std::mutex>& lock);
-    [[nodiscard]] bool has_unwritten() const { return !unwritten_.empty() || player_.has_value(); }
+    [[nodiscard]] bool has_unwritten() const {
+        return !unwritten_.empty() || !players_.empty() || !finds_.empty();
+    }
 
     WorldFile& file_;
     const MaterialTable& materials_;
     mutable std::mutex mutex_;
     std::condition_variable changed_;
     std::set<std::array<std::int32_t, 3>> edited_;  ///< As x, z, y, so that columns stay together.
-    std::unordered_map<ChunkPos, ChunkRef, ChunkPosHash> unwritten_;
-    std::optional<SavedPlayer> player_;
+    ChunkMap unwritten_;
+    SavedPlayers players_;
+    std::vector<VoxelPos> finds_;
     std::uint64_t flushes_asked_ = 0, flushes_tried_ = 0;
     std::exception_ptr failure_;
     bool stopping_ = false;

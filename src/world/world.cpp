@@ -30,9 +30,7 @@ ChunkRef World::chunk(ChunkPos pos) const {
         const std::uint64_t revision = revision_;
         lock.unlock();
         ChunkRef made = saver_.find(pos);
-        if (!made)
-            made = generators_.use(
-                [&](Generator& g) { return std::make_shared<const Chunk>(g.generate(pos)); });
+        if (!made) made = generate(pos);
         lock.lock();
         // An edit in the meantime may have made it stale.
         if (revision == revision_ || !saver_.is_edited(pos)) {
@@ -40,6 +38,22 @@ ChunkRef World::chunk(ChunkPos pos) const {
             return made;
         }
     }
+}
+
+ChunkRef World::generate(ChunkPos pos) const {
+    return generators_.use(
+        [&](Generator& g) { return std::make_shared<const Chunk>(g.generate(pos)); });
+}
+
+bool World::is_at_hand(ChunkPos pos) const {
+    const std::lock_guard lock(mutex_);
+    return cache_.find(pos) != nullptr;
+}
+
+ChunkRef World::untouched(ChunkPos pos) const {
+    ChunkRef cached = is_edited(pos) ? nullptr : chunk(pos);
+    // The first edit to it may have come between.
+    return is_edited(pos) ? generate(pos) : cached;
 }
 
 std::optional<ChunkPos> World::skip_air(ChunkPos pos, std::int32_t lowest) const {
@@ -80,48 +94,91 @@ std::size_t World::cached_bytes() const {
     return cache_.bytes();
 }
 
-std::int64_t World::apply(const Edit& edit) {
+VoxelBox World::scope_of(const Edit& edit, int reach) const {
     VoxelBox allowed = world_box;
     if (recipe_.floor && edit.mode != Edit::Mode::stain) allowed.min.y = recipe_.floor->y + 1;
-    VoxelBox within = bounds_of(edit.region).clipped(allowed);
-    std::vector<ChunkPos> positions = list_chunks(within, max_edit_chunks, "an edit");
-    if (const int reach = edit.reach(materials()); reach > 0 && !within.empty()) {
-        within = within.grown(reach).clipped(allowed);
-        positions = list_chunks(within, 27 * max_edit_chunks, "an edit");
-    }
+    const VoxelBox within = bounds_of(edit.region).clipped(allowed);
+    return within.empty() ? within : within.grown(reach).clipped(allowed);
+}
+
+VoxelBox World::extent_of(const Edit& edit) const {
+    const int reach = edit.reach(materials());
+    // Only edits that shape a surface look at a voxel's neighbours.
+    const bool looks =
+        reach > 0 || edit.mode == Edit::Mode::smooth || edit.mode == Edit::Mode::flatten;
+    return bounds_of(edit.region).grown(looks ? reach + 1 : 0).clipped(world_box);
+}
+
+History::Step World::plan(const Edit& edit, const ChunkMap& draft) const {
+    std::vector<ChunkPos> positions = list_chunks(scope_of(edit, 0), max_edit_chunks, "an edit");
+    const int reach = edit.reach(materials());
+    const VoxelBox within = scope_of(edit, reach);
+    if (reach > 0) positions = list_chunks(within, 27 * max_edit_chunks, "an edit");
     History::Step step(positions.size());
     in_parallel("reading", step.size(), [&](std::size_t i) {
-        VoxelReader reader(*this);
-        step[i] = diff_of(edit, within, positions[i], *chunk(positions[i]), materials(),
-                          [&](VoxelPos p) { return reader.voxel(p); });
+        VoxelReader reader(*this, &draft);
+        step[i] = diff_of(edit, within, positions[i], *chunk_in(draft, *this, positions[i]),
+                          materials(), [&](VoxelPos p) { return reader.voxel(p); });
     });
     std::erase_if(step, [](const ChunkDiff& diff) { return diff.empty(); });
+    return step;
+}
+
+std::int64_t World::apply(const Edit& edit, Answer answer) {
+    if (upstream_ != nullptr) return upstream_->apply(edit, stroke_, answer);
+    History::Step step = plan(edit);
     if (step.empty()) return 0;
-    const std::int64_t changed = commit(step);
-    history_.record(std::move(step), stroke_ == Stroke::recording);
-    if (stroke_ == Stroke::begun) stroke_ = Stroke::recording;
+    commit(step);
+    const std::int64_t changed = voxels_changed(step);
+    history_.record(std::move(step), stroke_);
     return changed;
 }
 
-std::int64_t World::retrace(History::Direction direction) {
-    const History::Step* step = history_.peek(direction);
-    if (step == nullptr) return 0;
-    const std::int64_t changed = commit(*step);
-    history_.advance(direction);
-    if (stroke_ == Stroke::recording) stroke_ = Stroke::begun;
+std::int64_t World::retrace(History::Direction direction, Answer answer) {
+    if (upstream_ != nullptr) return upstream_->retrace(direction, answer);
+    const History::Entry* entry = history_.peek(direction);
+    if (entry == nullptr) return 0;
+    commit(entry->step);
+    const std::int64_t changed = voxels_changed(entry->step);
+    history_.advance(direction, entry->step);
     return changed;
 }
 
-std::int64_t World::commit(const History::Step& step) {
+void World::commit(const History::Step& step) {
     std::vector<PlacedChunk> edited(step.size());
     in_parallel("editing", step.size(), [&](std::size_t i) {
         edited[i] = {step[i].pos, std::make_shared<const Chunk>(
                                       step[i].applied_to(*chunk(step[i].pos), materials()))};
     });
-    std::int64_t changed = 0;
+    swap_in(step, edited);
+}
+
+void World::adopt(const ChunkMap& chunks) {
+    History::Step step;
+    std::vector<PlacedChunk> edited;
+    for (const auto& [pos, next] : chunks) {
+        ChunkDiff diff = ChunkDiff::between(pos, *chunk(pos), *next, materials());
+        if (diff.empty()) continue;
+        step.push_back(std::move(diff));
+        edited.push_back({pos, next});
+    }
+    swap_in(step, edited);
+}
+
+void World::follow(Upstream& upstream, const SavedPlayer& start) {
+    upstream_ = &upstream;
+    start_ = start;
+}
+
+void World::collect(VoxelPos treasure, Vec3 feet, Answer answer) {
+    if (upstream_ != nullptr) return upstream_->collect(treasure, feet, answer);
+    if (finds_.insert(treasure).second) saver_.put_find(treasure);
+}
+
+void World::swap_in(const History::Step& step, std::span<const PlacedChunk> edited) {
+    if (step.empty()) return;
     std::vector<VoxelBox> reshaped;
     for (const ChunkDiff& diff : step) {
-        changed += diff.voxel_count;
         if (!diff.runs.empty()) reshaped.push_back(diff.bounds());
     }
     const std::vector<VoxelBox> relit = lighting_.update(reshaped, [&] {
@@ -131,7 +188,7 @@ std::int64_t World::commit(const History::Step& step) {
         ++revision_;
     });
     changes_.reset();
-    if (!watcher_) return changed;
+    if (!watcher_) return;
     using enum WorldChange::Kind;
     auto next_box = reshaped.begin();
     for (const ChunkDiff& diff : step) {
@@ -140,7 +197,6 @@ std::int64_t World::commit(const History::Step& step) {
         if (!diff.stain_runs.empty()) watcher_({stains, diff.stain_bounds()});
     }
     for (const VoxelBox& box : relit) watcher_({light, box});
-    return changed;
 }
 
 void World::change_recipe(Recipe recipe) {
@@ -150,7 +206,7 @@ void World::change_recipe(Recipe recipe) {
         for (const ChunkPos pos : saver_.edited()) edited.push_back({pos, chunk(pos)});
         changes_.emplace(recipe_, edited);
     }
-    file_.write(changes_->laid_over(recipe), std::nullopt, recipe.materials, &recipe.source);
+    file_.write({changes_->laid_over(recipe)}, recipe.materials, &recipe.source);
     generators_.clear();
     recipe_ = std::move(recipe);
     cache_.clear();
@@ -160,6 +216,11 @@ void World::change_recipe(Recipe recipe) {
 
 void World::check_saving() const {
     if (const std::exception_ptr failure = saver_.failure()) std::rethrow_exception(failure);
+}
+
+ChunkRef chunk_in(const ChunkMap& draft, const World& world, ChunkPos pos) {
+    const auto found = draft.find(pos);
+    return found != draft.end() ? found->second : world.chunk(pos);
 }
 
 std::vector<ChunkPos> list_chunks(const VoxelBox& box, double limit, std::string_view what) {

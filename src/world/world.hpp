@@ -1,6 +1,7 @@
 #pragma once
 #include <functional>
 #include <memory>
+#include <unordered_set>
 
 #include "core/job_pool.hpp"
 #include "core/pooled.hpp"
@@ -12,6 +13,7 @@
 #include "world/lighting.hpp"
 #include "world/rebase.hpp"
 #include "world/saver.hpp"
+#include "world/upstream.hpp"
 
 namespace karst {
 
@@ -34,6 +36,8 @@ struct WorldChange {
     VoxelBox box;
 };
 
+using Finds = std::unordered_set<VoxelPos, GridHash<VoxelPos>>;
+
 /// Generated terrain with the edits made to it. Any thread may call the const functions; one
 /// thread, the owner, calls the others.
 class World {
@@ -51,6 +55,12 @@ public:
 
     /// Loads or generates the chunk if it is not at hand.
     [[nodiscard]] ChunkRef chunk(ChunkPos pos) const;
+    /// Whether that would return at once.
+    [[nodiscard]] bool is_at_hand(ChunkPos pos) const;
+    /// As the recipe makes it.
+    [[nodiscard]] ChunkRef untouched(ChunkPos pos) const;
+    [[nodiscard]] bool is_edited(ChunkPos pos) const { return saver_.is_edited(pos); }
+    [[nodiscard]] std::vector<ChunkPos> edited() const { return saver_.edited(); }
     [[nodiscard]] Material at(VoxelPos p) const {
         return chunk(chunk_of(p))->at(index_in_chunk(p));
     }
@@ -75,16 +85,43 @@ public:
 
     /// Each returns how many voxels changed, and happens whole or not at all. An edit that changes
     /// nothing is no step to undo. Throws InputError past `max_edit_chunks`.
-    std::int64_t apply(const Edit& edit);
-    std::int64_t undo() { return retrace(History::Direction::undo); }
-    std::int64_t redo() { return retrace(History::Direction::redo); }
+    std::int64_t apply(const Edit& edit, Answer answer = Answer::awaited);
+    std::int64_t undo(Answer answer = Answer::awaited) {
+        return retrace(History::Direction::undo, answer);
+    }
+    std::int64_t redo(Answer answer = Answer::awaited) {
+        return retrace(History::Direction::redo, answer);
+    }
+
+    /// Holds every voxel that the edit may read or change.
+    [[nodiscard]] VoxelBox extent_of(const Edit& edit) const;
+    /// What the edit would change, if the chunks of `draft` took the place of the world's.
+    [[nodiscard]] History::Step plan(const Edit& edit, const ChunkMap& draft = {}) const;
+    /// Each changes this copy of the world, and leaves the history alone.
+    void commit(const History::Step& step);
+    void adopt(const ChunkMap& chunks);
+
+    /// Makes this a copy of a shared world, in which the player starts at `start`. Edits, finds,
+    /// the player's place and saving then go to `upstream`, which must outlive their use.
+    void follow(Upstream& upstream, const SavedPlayer& start);
+    /// Returns once a copy has all that the server had in the box.
+    void catch_up(const VoxelBox& box) {
+        if (upstream_ != nullptr) upstream_->catch_up(box.clipped(world_box));
+    }
+
+    /// The treasure that has been collected. For the owner's thread.
+    [[nodiscard]] const Finds& finds() const { return finds_; }
+    /// For good, by a player who stands at `feet`.
+    void collect(VoxelPos treasure, Vec3 feet, Answer answer = Answer::awaited);
+    /// For a copy to take the server's word.
+    [[nodiscard]] Finds& copied_finds() { return finds_; }
 
     /// Goes up with each change. For the owner's thread.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
     /// Until the stroke ends, all edits make one step to undo.
-    void begin_stroke() { stroke_ = Stroke::begun; }
-    void end_stroke() { stroke_ = Stroke::none; }
+    void begin_stroke() { stroke_ = ++strokes_begun_; }
+    void end_stroke() { stroke_ = 0; }
 
     /// Gives the world other terrain, keeps the players' changes on it, and forgets the history.
     /// Whole or not at all. No other thread may be using the world.
@@ -94,19 +131,26 @@ public:
     void watch(std::function<void(const WorldChange&)> watcher) { watcher_ = std::move(watcher); }
     [[nodiscard]] bool is_watched() const { return static_cast<bool>(watcher_); }
 
-    /// As it was when the world was opened.
-    [[nodiscard]] const std::optional<SavedPlayer>& saved_player() const { return file_.player(); }
-    void remember(const SavedPlayer& player) { saver_.put(player); }
+    /// Each as it was when the world was opened.
+    [[nodiscard]] const std::optional<SavedPlayer>& saved_player() const { return start_; }
+    [[nodiscard]] const SavedPlayers& saved_players() const { return file_.players(); }
+    void remember(const SavedPlayer& player, const std::string& key = "") {
+        upstream_ != nullptr ? upstream_->remember(player) : saver_.put(key, player);
+    }
     /// Returns once every earlier edit is durable. Edits are saved within a second without it.
-    void save() { saver_.flush(); }
+    void save() { upstream_ != nullptr ? upstream_->save() : saver_.flush(); }
+    /// As for Saver.
+    [[nodiscard]] std::uint64_t begin_save() { return saver_.begin_flush(); }
+    [[nodiscard]] bool has_saved(std::uint64_t ticket) const { return saver_.has_flushed(ticket); }
     /// Throws why saving fails, if it does. The edits stay in memory and are tried again.
     void check_saving() const;
 
 private:
-    enum class Stroke : std::uint8_t { none, begun, recording };
-
-    std::int64_t retrace(History::Direction direction);
-    std::int64_t commit(const History::Step& step);
+    std::int64_t retrace(History::Direction direction, Answer answer);
+    [[nodiscard]] ChunkRef generate(ChunkPos pos) const;
+    /// The voxels that an edit may change, if it reaches that far past its region.
+    [[nodiscard]] VoxelBox scope_of(const Edit& edit, int reach) const;
+    void swap_in(const History::Step& step, std::span<const PlacedChunk> edited);
 
     JobPool& jobs_;
     Progress progress_;
@@ -114,7 +158,10 @@ private:
     Recipe recipe_;
     Saver saver_{file_, recipe_.materials};
     History history_;
-    Stroke stroke_ = Stroke::none;
+    std::uint32_t stroke_ = 0, strokes_begun_ = 0;
+    Upstream* upstream_ = nullptr;
+    std::optional<SavedPlayer> start_ = file_.player();
+    Finds finds_{file_.finds().begin(), file_.finds().end()};
     /// Kept until the next edit, so that trying one recipe after another wears nothing away.
     std::optional<PlayerChanges> changes_;
     std::function<void(const WorldChange&)> watcher_;
@@ -125,10 +172,15 @@ private:
     std::uint64_t revision_ = 0;
 };
 
+/// That of the draft if it has one, and else the world's.
+[[nodiscard]] ChunkRef chunk_in(const ChunkMap& draft, const World& world, ChunkPos pos);
+
 /// Reads voxels that lie close together with few trips to the world. It does not see later edits.
 class VoxelReader {
 public:
-    explicit VoxelReader(const World& world) : world_(world) {}
+    /// The chunks of `draft`, which must outlive this, take the place of the world's.
+    explicit VoxelReader(const World& world, const ChunkMap* draft = nullptr)
+        : world_(world), draft_(draft) {}
 
     Material at(VoxelPos p) { return holder(p).at(index_in_chunk(p)); }
     Voxel voxel(VoxelPos p) { return holder(p).voxel(index_in_chunk(p), world_.materials()); }
@@ -138,11 +190,13 @@ private:
     const Chunk& holder(VoxelPos p) {
         const ChunkPos pos = chunk_of(p);
         PlacedChunk& held = held_[(pos.x & 1) + (pos.y & 1) * 2 + (pos.z & 1) * 4];
-        if (!held.chunk || held.pos != pos) held = {pos, world_.chunk(pos)};
+        if (!held.chunk || held.pos != pos)
+            held = {pos, draft_ != nullptr ? chunk_in(*draft_, world_, pos) : world_.chunk(pos)};
         return *held.chunk;
     }
 
     const World& world_;
+    const ChunkMap* draft_;
     std::array<PlacedChunk, 8> held_;  ///< The chunks round any one corner fit together.
 };
 

@@ -112,10 +112,11 @@ TEST(Flyers, FlySmoothlyComeToRestAndPassNoWall) {
     flyers.burst(test.world, crater, {0, 1, 0});
     test.world.apply({crater, Material::air});
     EXPECT_GT(flyers.debris().size(), 40);
-    flyers.throw_flare({0, 5, 0}, {1, 0, 0}, {});
+    const FlareThrow thrown = Flyers::aim_flare(test.world, {0, 5, 0}, {1, 0, 0}, {});
+    flyers.add_flare(thrown, {});
     for (int frame = 0; frame < 590; ++frame) {
         const Vec3 before = flyers.flares()[0].place;
-        flyers.advance(test.world, frame % 50 == 49 ? 0.25 : 1 / 90.0);
+        flyers.advance(test.world, frame % 50 == 49 ? 0.25 : 1 / 90.0, {});
         ASSERT_TRUE(frame % 50 == 49 || glm::distance(before, flyers.flares()[0].place) < 0.25);
         for (const auto* all : {&flyers.flares(), &flyers.debris()}) {
             for (const Flyer& flyer : *all)
@@ -123,8 +124,9 @@ TEST(Flyers, FlySmoothlyComeToRestAndPassNoWall) {
         }
     }
     EXPECT_TRUE(flyers.debris().empty());
+    EXPECT_LT(glm::distance(flyers.flares()[0].place, thrown.rest), 2);
     const Vec3 rest = flyers.flares()[0].place;
-    flyers.advance(test.world, 0.01);
+    flyers.advance(test.world, 0.01, {});
     EXPECT_LT(glm::distance(flyers.flares()[0].place, rest), 0.005);
 }
 

@@ -15,7 +15,7 @@ void main() {
     float way = face % 2 == 0 ? 1.0 : -1.0;
     vec3 normal = vec3(equal(ivec3(face / 2), ivec3(0, 1, 2)));
     vec2 corner = quad_corner(gl_VertexIndex);
-    color = light * (0.72 + 0.28 * normalize(half_sides * normal + 1e-9).y * way);
+    color = light * (0.68 + dot(normalize(half_sides * normal + 1e-9), vec3(0.17, 0.32, 0.07)) * way);
     from_eye = centre + half_sides * (normal * way + normal.yzx * corner.x + normal.zxy * corner.y) - frame.eye[gl_ViewIndex].xyz;
     gl_Position = frame.to_clip[gl_ViewIndex] * vec4(from_eye, 1.0);
 }

@@ -1,0 +1,153 @@
+#include "app/outing.hpp"
+
+#include <utility>
+
+#include "core/text.hpp"
+
+namespace karst {
+
+Key own_identity() {
+    try {
+        return load_keys(config_folder() / "identity", 1)[0];
+    } catch (const InputError&) {
+        throw;
+    } catch (const Error&) {
+        static const Key for_now = random_key();
+        return for_now;
+    }
+}
+
+std::string own_name(const Settings& settings) {
+    const char* login = std::getenv("USER");
+    return printable(!settings.name.empty() ? settings.name
+                     : login != nullptr     ? login
+                                            : "player",
+                     limits::name_bytes);
+}
+
+std::size_t voxel_budget(const Settings& settings) {
+    return static_cast<std::size_t>(settings.memory * (1 << 20) / 4);
+}
+
+Outing::Outing(const Home& home, JobPool& jobs, const Settings& settings, std::string name)
+    : jobs_(jobs), settings_(settings), name_(std::move(name)), home_(home) {
+    open_home(jobs);
+}
+
+Outing::Outing(const Invite& invite, JobPool& jobs, const Settings& settings, std::string name)
+    : jobs_(jobs), settings_(settings), name_(std::move(name)) {
+    client_ = std::make_unique<Client>(invite, jobs, client_options());
+}
+
+ClientOptions Outing::client_options() {
+    return {.name = name_,
+            .identity = own_identity(),
+            .view = settings_.view,
+            .patience = 2,
+            .world = {.cache_bytes = voxel_budget(settings_)},
+            .is_cancelled = [this] { return cancelled_.load(); }};
+}
+
+void Outing::open_home(JobPool& jobs) {
+    own_ = std::make_unique<World>(home_.value().path, Access::write, jobs,
+                                   WorldOptions{.cache_bytes = voxel_budget(settings_)});
+}
+
+std::optional<Designer> Outing::designer() const {
+    if (client_ || !home_ || !home_->recipe) return std::nullopt;
+    return Designer(*home_->recipe, home_->seed, own_->recipe().source);
+}
+
+void Outing::host(bool on_network) { plan_ = on_network ? Plan::host_on_network : Plan::host_here; }
+
+void Outing::join(std::string_view invite) {
+    if (is_joining()) return;
+    try {
+        if (!Invite::looks_like_one(invite))
+            throw InputError({}, "the clipboard holds no invite",
+                             "copy the one that the host sent, which starts with karst://");
+        const Invite parsed = Invite::parse(invite);
+        if (server_ && (parsed.key == server_->invite().key ||
+                        parsed.key == server_->invite(Server::Right::look).key))
+            throw InputError({}, "that invite is your own", "send it to a friend");
+        joining_ = std::async(std::launch::async, [this, parsed, options = client_options()] {
+            return std::make_unique<Client>(parsed, jobs_, options);
+        });
+        news_ = "Joining " + parsed.address.text();
+    } catch (const Error& error) {
+        news_ = error.what();
+    }
+}
+
+bool Outing::is_ready_to_move() {
+    try {
+        if (is_ready(joining_)) {
+            next_client_ = joining_.get();
+            plan_ = Plan::join;
+        }
+    } catch (const Error& error) {
+        news_ = error.what();
+    }
+    return plan_ != Plan::stay;
+}
+
+void Outing::start_server(bool on_network) {
+    if (!server_jobs_) server_jobs_ = std::make_unique<JobPool>(std::min(jobs_.threads(), 4));
+    open_home(*server_jobs_);
+    ServerOptions options{
+        .listen = Address{on_network ? "0.0.0.0" : "127.0.0.1", default_port},
+        .may_take_another_port = true,
+        .owner = Owner{Identity(own_identity()).public_key(), name_},
+        .log = [](const std::string& line) { std::fprintf(stderr, "%s\n", line.c_str()); }};
+    if (on_network && !settings_.address.empty())
+        options.address = Address::parse(settings_.address, 0, {"the setting \"address\""});
+    server_ = std::make_unique<Server>(*own_, options);
+    client_ = std::make_unique<Client>(server_->local_invite(), jobs_, client_options());
+    // A headset may have no clipboard to copy it to.
+    std::fprintf(stderr, "Hosting. The invite is %s\n", server_->invite().text().c_str());
+}
+
+void Outing::move() {
+    const Plan plan = std::exchange(plan_, Plan::stay);
+    news_.clear();
+    try {
+        finish();
+    } catch (const Error& error) {
+        news_ = error.what();
+        // Edits that are only in memory stay there, to be tried again.
+        if (own_) return next_client_.reset();
+    }
+    own_.reset();
+    if (plan == Plan::join) {
+        client_ = std::move(next_client_);
+        if (news_.empty()) news_ = "You have joined as " + client_->name();
+        return;
+    }
+    try {
+        if (plan == Plan::home) return open_home(jobs_);
+        start_server(plan == Plan::host_on_network);
+        news_ = "You are hosting. Copy the invite from the menu";
+    } catch (const Error& error) {
+        if (plan == Plan::home) throw;
+        news_ = error.what();
+        client_.reset();
+        server_.reset();
+        own_.reset();
+        open_home(jobs_);
+    }
+}
+
+void Outing::finish() {
+    std::exception_ptr failure;
+    try {
+        if (client_) client_->world().save();
+    } catch (const Error&) {
+        failure = std::current_exception();
+    }
+    client_.reset();
+    server_.reset();
+    if (own_) return own_->save();
+    if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace karst

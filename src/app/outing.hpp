@@ -1,0 +1,82 @@
+#pragma once
+#include "app/designer.hpp"
+#include "desktop/settings.hpp"
+#include "net/client.hpp"
+#include "net/server.hpp"
+
+namespace karst {
+
+/// Who this user is to servers, from their configuration folder. Without one it lasts for this run.
+[[nodiscard]] Key own_identity();
+/// That of the settings, or else the user's login.
+[[nodiscard]] std::string own_name(const Settings& settings);
+
+/// The share of the memory setting that goes to voxels; meshes have the rest.
+[[nodiscard]] std::size_t voxel_budget(const Settings& settings);
+
+/// A world of the player's own.
+struct Home {
+    Path path;
+    /// The recipe or preset that it follows as that changes, and the seed that was asked for.
+    std::optional<std::string> recipe;
+    std::optional<std::int64_t> seed;
+};
+
+/// Where the player is playing: at home, at home as a host, or in a friend's world. A host plays as
+/// a client of their own server. For the main thread.
+class Outing {
+public:
+    /// Each throws an Error if the world cannot be had. `jobs` must outlive this.
+    Outing(const Home& home, JobPool& jobs, const Settings& settings, std::string name);
+    Outing(const Invite& invite, JobPool& jobs, const Settings& settings, std::string name);
+    ~Outing() { cancelled_ = true; }
+    Outing(const Outing&) = delete;
+    Outing& operator=(const Outing&) = delete;
+
+    /// These change only in `move`.
+    [[nodiscard]] World& world() const { return client_ ? client_->world() : *own_; }
+    [[nodiscard]] Company* company() const { return client_.get(); }
+    [[nodiscard]] Server* server() const { return server_.get(); }
+    [[nodiscard]] std::optional<Designer> designer() const;
+    [[nodiscard]] bool has_home() const { return home_.has_value(); }
+
+    /// Each asks for a move, and returns at once. A host is found only from this machine, unless
+    /// `on_network`.
+    void host(bool on_network);
+    void join(std::string_view invite);
+    void go_home() { plan_ = Plan::home; }
+    [[nodiscard]] bool is_joining() const { return joining_.valid(); }
+
+    /// Once a frame: whether it is time to stop using the world, and to call `move`.
+    [[nodiscard]] bool is_ready_to_move();
+    void move();
+    /// How the last move went, or why it failed.
+    [[nodiscard]] const std::string& news() const { return news_; }
+
+    /// Returns once every edit is durable, wherever that is. The world is not to be used
+    /// afterwards.
+    void finish();
+
+private:
+    enum class Plan : std::uint8_t { stay, home, host_here, host_on_network, join };
+
+    [[nodiscard]] ClientOptions client_options();
+    void open_home(JobPool& jobs);
+    void start_server(bool on_network);
+
+    JobPool& jobs_;
+    Settings settings_;
+    std::string name_;
+    std::optional<Home> home_;
+    std::atomic<bool> cancelled_ = false;
+    std::unique_ptr<JobPool>
+        server_jobs_;  ///< So that the host's meshing never holds the friends up.
+    std::unique_ptr<World> own_;
+    std::unique_ptr<Server> server_;
+    std::unique_ptr<Client> client_, next_client_;
+    std::future<std::unique_ptr<Client>> joining_;
+    Plan plan_ = Plan::stay;
+    std::string news_;
+};
+
+}  // namespace karst

@@ -1,0 +1,252 @@
+#include "net/connection.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "core/text.hpp"
+#include "net/patch.hpp"
+
+namespace karst {
+namespace {
+
+constexpr double retry_seconds = 0.5, show_seconds = 1.0 / 30, still_seconds = 0.5;
+constexpr double handshake_seconds = 20;
+/// Of what the other thread has yet to take. Past it the link starts afresh, and so skips to the
+/// present.
+constexpr std::size_t max_arrival_bytes = std::size_t{1} << 30;
+constexpr std::size_t sightings_kept = 8, max_seats = 1024;
+
+}  // namespace
+
+Connection::Connection(Invite invite, std::string name, const Key& identity)
+    : invite_(std::move(invite)),
+      name_(std::move(name)),
+      identity_(identity),
+      thread_([this] { run(); }) {}
+
+Connection::~Connection() {
+    stopping_ = true;
+    endpoint_.wake();
+    thread_.join();
+}
+
+void Connection::run() {
+    const auto give_up = [this](std::exception_ptr why) {
+        const std::lock_guard lock(mutex_);
+        failure_ = std::move(why);
+        is_joined_ = false;
+        arrived_.notify_all();
+    };
+    try {
+        for (bool last = false; !last;) {
+            last = stopping_;
+            step();
+            if (!stopping_)
+                endpoint_.wait(std::clamp(next_show_ - clock_.seconds(), 0.001, show_seconds));
+        }
+        if (status().is_joined) link_->send(to_bytes(Leave{}));
+    } catch (const ProtocolError& error) {
+        give_up(std::make_exception_ptr(Error(
+            {},
+            fmt::format("the host at {} makes no sense: {}", invite_.address.text(), error.what()),
+            "check the invite, and that you both run the same Karst")));
+    } catch (...) {
+        give_up(std::current_exception());
+    }
+    if (!link_ || !link_->cipher()) return;
+    link_->close();
+    endpoint_.linger(1.5);
+}
+
+void Connection::drop(const Error& why) {
+    if (!seat_key_) throw Error(why);
+    if (link_) std::exchange(link_, nullptr)->close();
+    next_try_ = clock_.seconds() + retry_seconds;
+    const std::lock_guard lock(mutex_);
+    if (std::exchange(is_joined_, false)) down_since_ = clock_.seconds();
+    outgoing_.clear();
+}
+
+void Connection::step() {
+    std::unique_lock lock(mutex_);
+    const bool is_swamped = arrival_bytes_ > max_arrival_bytes,
+               is_stuck = !is_joined_ &&
+                          clock_.seconds() - std::max(heard_at_, next_try_) > handshake_seconds;
+    for (const std::string& message : std::exchange(outgoing_, {})) link_->send(message);
+    lock.unlock();
+    if (link_ && (is_swamped || is_stuck))
+        drop(Error({}, "the host at " + invite_.address.text() + " has stopped answering",
+                   "try again"));
+    if (!link_ && !is_swamped && !stopping_ && clock_.seconds() >= next_try_) {
+        next_try_ = clock_.seconds();
+        try {
+            link_ = endpoint_.connect(invite_.address);
+        } catch (const Error& error) {
+            drop(error);
+        }
+    }
+    if (link_) {
+        link_->flush();
+        send_presence();
+    }
+    endpoint_.service([this](const Endpoint::Event& event) { handle(event); });
+    bytes_received_ = endpoint_.bytes_received();
+}
+
+void Connection::send_presence() {
+    const double now = clock_.seconds();
+    if (now < next_show_) return;
+    next_show_ = std::max(next_show_ + show_seconds, now + show_seconds / 2);
+    const std::lock_guard lock(mutex_);
+    if (!presence_ || !is_joined_) return;
+    std::string shown = encode(*presence_);
+    if (shown == last_shown_ && now - shown_at_ < still_seconds) return;
+    const auto milliseconds =
+        static_cast<std::uint64_t>((shown == last_shown_ ? now : presence_at_) * 1000);
+    link_->send_loose(encode(
+        Sighting{std::bit_cast<decltype(Sighting::time)>(static_cast<std::uint16_t>(milliseconds)),
+                 *presence_}));
+    last_shown_ = std::move(shown);
+    shown_at_ = now;
+}
+
+void Connection::handle(const Endpoint::Event& event) {
+    using Kind = Endpoint::Event::Kind;
+    if (event.kind == Kind::lost) {
+        drop(Error({},
+                   (link_->cipher() ? "the connection was lost to " : "no host answers at ") +
+                       invite_.address.text(),
+                   "check that the host is running, and that UDP can reach that address and port"));
+    } else if (event.kind == Kind::connected) {
+        link_->send_greeting(knock_.emplace(invite_.key, seat_key_).greeting());
+    } else if (event.kind == Kind::loose_packet) {
+        const std::string plain = link_->receive_loose(event.bytes).value_or("");
+        const std::lock_guard lock(mutex_);
+        for (Reader reader(plain); !reader.at_end();) {
+            const auto glimpse = reader.take<Glimpse>();
+            std::vector<Sighting>& latest = sightings_[glimpse.seat];
+            if (latest.size() == sightings_kept) latest.erase(latest.begin());
+            latest.push_back(glimpse.sighting);
+        }
+    } else if (!link_->cipher()) {
+        const Cipher cipher = knock_.value().finish(event.bytes);
+        link_->secure(cipher, limits::source_bytes);
+        link_->send(to_bytes(Join{name_, identity_.public_key(),
+                                  identity_.sign(cipher.transcript()), source_digest_}));
+        link_->flush();
+    } else {
+        for (const std::string& message : event.link->receive(event.bytes)) {
+            if (link_) receive(message);
+        }
+        const std::lock_guard lock(mutex_);
+        heard_at_ = clock_.seconds();
+    }
+}
+
+void Connection::receive(const std::string& bytes) {
+    ToClient message = read_from_server(bytes);
+    if (auto* source = std::get_if<Source>(&message))
+        return adopt(std::move(*source), digest_of(bytes));
+    if (const auto* farewell = std::get_if<Farewell>(&message)) {
+        if (!farewell->may_return) throw Error({}, farewell->cause, farewell->remedy);
+        return drop(Error({}, farewell->cause, farewell->remedy));
+    }
+    const auto* welcome = std::get_if<Welcome>(&message);
+    if (!recipe_ || !generator_ || (welcome != nullptr) == status().is_joined)
+        throw ProtocolError("its messages are out of order");
+    if (const auto* patch = std::get_if<Patch>(&message)) {
+        auto chunk = std::make_shared<const Chunk>(
+            apply_patch(patch->bytes, generator_->generate(patch->pos), recipe_->materials));
+        return deliver(PlacedChunk{patch->pos, chunk}, chunk->bytes());
+    }
+    if (const auto* arrived = std::get_if<Arrived>(&message);
+        arrived != nullptr && arrived->seat >= max_seats)
+        throw ProtocolError("it has too many players");
+    if (const auto* change = std::get_if<Change>(&message)) {
+        check_edit(change->edit, recipe_->materials);
+        if (bounds_of(change->edit.region).volume() > limits::relayed_voxels)
+            throw ProtocolError("an edit is too large");
+    }
+    if (welcome != nullptr) {
+        seat_key_ = welcome->seat_key;
+        const std::lock_guard lock(mutex_);
+        is_joined_ = true;
+        ++welcomes_;
+    }
+    deliver(std::move(message), bytes.size());
+}
+
+void Connection::adopt(Source source, const Digest& digest) {
+    if (recipe_) throw Error({}, "the host now serves another world", "join it afresh");
+    if (source.generator > generator_version)
+        throw Error({},
+                    fmt::format("the host's Karst is newer than yours: its world needs version {} "
+                                "of the generator, and yours has {}",
+                                source.generator, generator_version),
+                    "update your Karst");
+    if (source.generator < 1 || source.recipe.size() > Recipe::max_bytes)
+        throw ProtocolError("its recipe is unsound");
+    WorldSource own{"the host's recipe", std::move(source.recipe), source.seed, source.generator};
+    for (Asset& asset : source.assets) own.assets[asset.name] = std::move(asset.bytes);
+    try {
+        // It opens no file: the names of its pictures only pick among those that came with it.
+        generator_.emplace(recipe_.emplace(compile_recipe(std::move(own))));
+    } catch (const InputError& error) {
+        throw Error(error.where(), printable(error.cause(), 400),
+                    "update your Karst, which may be older than the host's");
+    }
+    source_digest_ = digest;
+    deliver(std::make_unique<Recipe>(*recipe_), 0);
+}
+
+void Connection::deliver(Arrival arrival, std::size_t bytes) {
+    const std::lock_guard lock(mutex_);
+    arrival_bytes_ += arrivals_.emplace_back(std::move(arrival), bytes + sizeof(Arrival)).second;
+    arrived_.notify_all();
+}
+
+std::optional<Connection::Arrival> Connection::take() {
+    const std::lock_guard lock(mutex_);
+    if (arrivals_.empty()) return std::nullopt;
+    auto [arrival, bytes] = std::move(arrivals_.front());
+    arrivals_.pop_front();
+    arrival_bytes_ -= bytes;
+    if (const auto* message = std::get_if<ToClient>(&arrival);
+        message != nullptr && std::holds_alternative<Welcome>(*message))
+        ++welcomes_taken_;
+    return std::move(arrival);
+}
+
+void Connection::wait(double seconds) {
+    std::unique_lock lock(mutex_);
+    arrived_.wait_for(lock, std::chrono::duration<double>(seconds),
+                      [this] { return !arrivals_.empty() || failure_; });
+}
+
+std::map<SeatId, std::vector<Sighting>> Connection::take_sightings() {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(sightings_, {});
+}
+
+Connection::Status Connection::status() const {
+    const std::lock_guard lock(mutex_);
+    const double now = clock_.seconds();
+    return {is_joined_, is_joined_ ? 0 : now - down_since_, now - heard_at_, failure_};
+}
+
+void Connection::send(const ToServer& message) {
+    std::string bytes = to_bytes(message);
+    const std::lock_guard lock(mutex_);
+    if (!is_joined_ || welcomes_taken_ != welcomes_) return;
+    outgoing_.push_back(std::move(bytes));
+    endpoint_.wake();
+}
+
+void Connection::show(const Presence& presence) {
+    const std::lock_guard lock(mutex_);
+    presence_ = presence;
+    presence_at_ = clock_.seconds();
+}
+
+}  // namespace karst

@@ -1,0 +1,93 @@
+#pragma once
+#include <condition_variable>
+#include <map>
+#include <thread>
+
+#include "core/stopwatch.hpp"
+#include "net/endpoint.hpp"
+#include "net/handshake.hpp"
+#include "net/messages.hpp"
+#include "terrain/generator.hpp"
+
+namespace karst {
+
+/// A client's line to its server. A thread of its own keeps it alive, makes it again when it drops,
+/// and turns patches into chunks. Any one other thread may call it.
+class Connection {
+public:
+    /// The recipe, checked and compiled, comes before the first Welcome; a patch comes as its
+    /// chunk.
+    using Arrival = std::variant<std::unique_ptr<Recipe>, PlacedChunk, ToClient>;
+
+    struct Status {
+        bool is_joined = false;
+        double seconds_down = 0;   ///< Since it last was.
+        double seconds_quiet = 0;  ///< Since a message came.
+        /// Why it has given up. It does so if the first try fails, or if the server will not have
+        /// it.
+        std::exception_ptr failure;
+    };
+
+    Connection(Invite invite, std::string name, const Key& identity);
+    /// Delivers what has been sent, if that takes no more than a moment, and leaves.
+    ~Connection();
+    Connection(const Connection&) = delete;
+    Connection& operator=(const Connection&) = delete;
+
+    /// In order.
+    [[nodiscard]] std::optional<Arrival> take();
+    /// Until there is something to take, it has failed, or `seconds` are up.
+    void wait(double seconds);
+    /// The last few of each player.
+    [[nodiscard]] std::map<SeatId, std::vector<Sighting>> take_sightings();
+    [[nodiscard]] Status status() const;
+    [[nodiscard]] std::uint64_t bytes_received() const { return bytes_received_; }
+
+    /// It is lost unless the last Welcome taken is that of the present link.
+    void send(const ToServer& message);
+    /// The latest goes out 30 times a second, or seldom if it is the same.
+    void show(const Presence& presence);
+
+private:
+    void run();
+    void step();
+    void handle(const Endpoint::Event& event);
+    void receive(const std::string& bytes);
+    void adopt(Source source, const Digest& digest);
+    void deliver(Arrival arrival, std::size_t bytes);
+    /// Tries again in a moment, or throws `why` if it never has joined.
+    void drop(const Error& why);
+    void send_presence();
+
+    // The thread's own.
+    Invite invite_;
+    std::string name_;
+    Identity identity_;
+    Endpoint endpoint_;
+    LinkRef link_;
+    std::optional<Knock> knock_;
+    std::optional<Key> seat_key_;
+    std::optional<Recipe> recipe_;
+    std::optional<Generator> generator_;
+    Digest source_digest_{};
+    std::string last_shown_;
+    double next_try_ = 0, next_show_ = 0, shown_at_ = 0;
+
+    const Stopwatch clock_;
+    mutable std::mutex mutex_;  ///< Guards all down to the atomics.
+    std::condition_variable arrived_;
+    std::deque<std::pair<Arrival, std::size_t>> arrivals_;
+    std::size_t arrival_bytes_ = 0;
+    std::map<SeatId, std::vector<Sighting>> sightings_;
+    std::vector<std::string> outgoing_;
+    std::optional<Presence> presence_;
+    double presence_at_ = 0, down_since_ = 0, heard_at_ = 0;
+    std::uint64_t welcomes_ = 0, welcomes_taken_ = 0;
+    bool is_joined_ = false;
+    std::exception_ptr failure_;
+    std::atomic<bool> stopping_ = false;
+    std::atomic<std::uint64_t> bytes_received_ = 0;
+    std::thread thread_;
+};
+
+}  // namespace karst

@@ -1,0 +1,152 @@
+#include "net/endpoint.hpp"
+
+#include <enet/enet.h>
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <span>
+#include <utility>
+
+#include "core/stopwatch.hpp"
+
+namespace karst {
+namespace {
+
+constexpr int events_at_once = 512;
+constexpr enet_uint32 least_silence_ms = 6000, most_silence_ms = 10'000;
+constexpr std::size_t max_unordered_bytes = 1 << 20;  ///< That one peer can have us hold.
+constexpr std::size_t header_bytes = 28, spare_peers = 8;
+/// Under the size that tunnels and mobile networks pass whole.
+constexpr enet_uint32 datagram_bytes = 1200;
+
+ENetAddress resolve(const Address& address) {
+    ENetAddress found{0, address.port};
+    if (enet_address_set_host(&found, address.host.c_str()) != 0)
+        throw Error({}, "no IPv4 address is known for " + address.host,
+                    "check the name, and this machine's connection");
+    return found;
+}
+
+}  // namespace
+
+Endpoint::Endpoint(const std::optional<Address>& listen, std::size_t max_links)
+    : host_(nullptr, enet_host_destroy), links_(max_links) {
+    static const int started = enet_initialize();
+    const ENetAddress address = listen ? resolve(*listen) : ENetAddress{};
+    if (started == 0)
+        host_.reset(
+            enet_host_create(listen ? &address : nullptr, max_links, Link::channel_count, 0, 0));
+    if (host_) alarm_ = ::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (alarm_ < 0) {
+        const std::string reason = std::strerror(errno);
+        throw Error({},
+                    (listen ? "cannot listen on " + listen->text() : "cannot open a socket") +
+                        ": " + reason,
+                    listen ? "give an address of this machine and a free port; port 0 picks one"
+                           : "close some programs");
+    }
+    host_->mtu = datagram_bytes;
+    host_->maximumPacketSize = Link::max_packet_bytes;
+    host_->maximumWaitingData = max_unordered_bytes;
+    for (ENetPeer& peer : std::span(host_->peers, host_->peerCount)) enet_peer_reset(&peer);
+}
+
+Endpoint::~Endpoint() {
+    for (const LinkRef& link : links_) {
+        if (link) link->peer_ = nullptr;
+    }
+    ::close(alarm_);
+}
+
+std::uint16_t Endpoint::port() const { return host_->address.port; }
+
+LinkRef Endpoint::connect(const Address& address) {
+    if (links_[0]) links_[0]->peer_ = nullptr;
+    enet_peer_disconnect_now(host_->peers, 0);
+    const ENetAddress found = resolve(address);
+    ENetPeer* peer = enet_host_connect(host_.get(), &found, Link::channel_count, 0);
+    if (peer == nullptr) throw std::bad_alloc();
+    enet_peer_timeout(peer, 0, least_silence_ms, most_silence_ms);
+    return links_[0] = std::make_shared<Link>(peer);
+}
+
+/// Peers that never finish connecting or leaving must not keep others out.
+void Endpoint::make_room() {
+    const std::span peers(host_->peers, host_->peerCount);
+    auto free = static_cast<std::size_t>(
+        std::ranges::count(peers, ENET_PEER_STATE_DISCONNECTED, &ENetPeer::state));
+    for (std::size_t tried = 0;
+         tried < peers.size() && free < spare_peers && peers.size() > spare_peers; ++tried) {
+        const std::size_t i = next_to_evict_++ % peers.size();
+        if (peers[i].state == ENET_PEER_STATE_DISCONNECTED ||
+            peers[i].state == ENET_PEER_STATE_CONNECTION_SUCCEEDED ||
+            (links_[i] && links_[i]->is_open()))
+            continue;
+        enet_peer_reset(&peers[i]);
+        ++free;
+    }
+}
+
+void Endpoint::service(const std::function<void(const Event&)>& handle) {
+    using enum Event::Kind;
+    make_room();
+    has_more_ = true;
+    for (int i = 0; i < events_at_once && has_more_; ++i) {
+        ENetEvent event{};
+        // A failure is that of one datagram, which ENet sends again or gives up on like a lost one.
+        has_more_ = enet_host_service(host_.get(), &event, 0) > 0;
+        if (!has_more_) break;
+        const std::unique_ptr<ENetPacket, void (*)(ENetPacket*)> owned(event.packet,
+                                                                       enet_packet_destroy);
+        LinkRef& slot = links_[event.peer->incomingPeerID];
+        if (event.type == ENET_EVENT_TYPE_CONNECT) {
+            if (!slot || !slot->is_open()) slot = std::make_shared<Link>(event.peer);
+            enet_peer_timeout(event.peer, 0, least_silence_ms, most_silence_ms);
+            // ENet would read jitter as congestion and all but stop. Its window of 64 KiB is limit
+            // enough.
+            event.peer->packetThrottleDeceleration = 0;
+        }
+        const LinkRef link = slot;
+        if (!link || !link->is_open()) continue;
+        if (event.type == ENET_EVENT_TYPE_DISCONNECT) link->peer_ = nullptr;
+        if (owned) {
+            handle({event.channelID == Link::stream ? packet : loose_packet,
+                    link,
+                    {reinterpret_cast<const char*>(owned->data), owned->dataLength}});
+        } else {
+            handle({link->is_open() ? connected : lost, link});
+        }
+    }
+    bytes_received_ += std::exchange(host_->totalReceivedData, 0) +
+                       header_bytes * std::exchange(host_->totalReceivedPackets, 0);
+}
+
+void Endpoint::transmit() { enet_host_flush(host_.get()); }
+
+void Endpoint::wait(double seconds) {
+    if (has_more_) return;
+    std::array<pollfd, 2> sources{{{host_->socket, POLLIN, 0}, {alarm_, POLLIN, 0}}};
+    ::poll(sources.data(), sources.size(),
+           static_cast<int>(std::ceil(std::max(seconds, 0.0) * 1000)));
+    eventfd_t rings = 0;
+    if (sources[1].revents != 0) ::eventfd_read(alarm_, &rings);
+}
+
+void Endpoint::wake() const { ::eventfd_write(alarm_, 1); }
+
+void Endpoint::linger(double seconds) {
+    const auto is_leaving = [](const ENetPeer& peer) {
+        return peer.state == ENET_PEER_STATE_DISCONNECT_LATER ||
+               peer.state == ENET_PEER_STATE_DISCONNECTING;
+    };
+    for (const Stopwatch waited; waited.seconds() < seconds; wait(0.01)) {
+        service([](const Event& event) { event.link->close(); });
+        if (std::ranges::none_of(std::span(host_->peers, host_->peerCount), is_leaving)) break;
+    }
+}
+
+}  // namespace karst

@@ -1,0 +1,39 @@
+#pragma once
+#include "net/patch_shop.hpp"
+
+namespace karst {
+
+/// The chunks of which one client has an old copy, and the order in which it is to get them: those
+/// that it waits for, and then those in view, nearest first. The rest stay owed until it comes
+/// near.
+class Feed {
+public:
+    /// A client with this much unconfirmed gets no more patches or changes, but is owed them.
+    static constexpr std::size_t max_backlog = 96 << 10;
+
+    void owe(ChunkPos pos);
+    [[nodiscard]] bool owes_any(const ChunkBox& box) const;
+
+    /// With no metres, nothing is in view.
+    void set_view(double metres);
+    void move_to(ChunkPos centre);
+    [[nodiscard]] bool sees_any(const ChunkBox& box) const;
+
+    /// Puts what is owed in the box ahead of the rest.
+    void hurry(const ChunkBox& box);
+    /// Whether all that has been hurried is sent.
+    [[nodiscard]] bool has_caught_up() const { return hurried_.empty(); }
+
+    /// Sends the next patch if it is ready and the link has room. Returns whether it did.
+    bool send_one(Link& link, PatchShop& shop);
+
+private:
+    std::unordered_set<ChunkPos, ChunkPosHash> owed_;
+    /// The next is last. Those that are no longer owed are skipped.
+    std::vector<ChunkPos> hurried_, in_view_;
+    bool must_sort_ = false;
+    ChunkPos centre_;
+    int radius_ = 0;  ///< Chunks.
+};
+
+}  // namespace karst

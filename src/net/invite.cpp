@@ -1,0 +1,123 @@
+#include "net/invite.hpp"
+
+#include <arpa/inet.h>
+#include <fmt/core.h>
+#include <ifaddrs.h>
+#include <net/if.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+
+namespace karst {
+namespace {
+
+constexpr std::string_view scheme = "karst://";
+
+std::string unwrapped(std::string_view text) {
+    constexpr const char* wrapping = " \t\n\"'`<>()[].,/";
+    std::string bare = lower_case(clean_text(text));
+    bare.erase(0, bare.find_first_not_of(" \t\n\"'`<(["));
+    return bare.erase(bare.find_last_not_of(wrapping) + 1);
+}
+
+std::string text_of(const std::vector<Key>& keys) {
+    std::string text = "# Secret keys of Karst's. Whoever reads them can use them.\n";
+    for (const Key& key : keys) text += to_hex(key) + "\n";
+    return text;
+}
+
+}  // namespace
+
+Address Address::parse(std::string_view text, std::uint16_t usual_port, const Location& where) {
+    const std::size_t colon = text.find(':');
+    const std::string_view host = text.substr(0, colon);
+    const auto port =
+        colon == std::string_view::npos ? usual_port : parse_integer(text.substr(colon + 1));
+    const bool is_name =
+        !host.empty() && host.size() <= 253 && std::ranges::all_of(host, [](unsigned char c) {
+            return std::isalnum(c) != 0 || c == '.' || c == '-' || c == '_';
+        });
+    if (!is_name || !port || *port < 0 || *port > 65535)
+        throw InputError(
+            where, in_quotes(text) + " is not an address",
+            fmt::format(
+                "write an IPv4 address or a name, and a port up to 65535, like 192.168.1.20:{}",
+                default_port));
+    return {std::string(host), static_cast<std::uint16_t>(*port)};
+}
+
+bool Invite::looks_like_one(std::string_view text) {
+    return (unwrapped(text) + "//").starts_with(scheme);
+}
+
+Invite Invite::parse(std::string_view text) {
+    const std::string bare = unwrapped(text);
+    const std::size_t slash = bare.find('/', scheme.size());
+    const auto key = bare.starts_with(scheme) && slash != std::string::npos
+                         ? key_from_hex(bare.substr(slash + 1))
+                         : std::nullopt;
+    if (!key)
+        throw InputError(
+            {}, "this invite is not whole",
+            "copy all of it: karst://, an address, a slash, and a key of 32 letters and digits");
+    const Address address =
+        Address::parse(bare.substr(scheme.size(), slash - scheme.size()), default_port, {});
+    if (address.port == 0)
+        throw InputError({}, "this invite's port is 0", "use the invite that the host was given");
+    return {address, *key};
+}
+
+std::string lan_address() {
+    std::string found = "127.0.0.1";
+    ifaddrs* all = nullptr;
+    if (::getifaddrs(&all) != 0) return found;
+    for (const ifaddrs* one = all; one != nullptr; one = one->ifa_next) {
+        if (one->ifa_addr == nullptr || one->ifa_addr->sa_family != AF_INET ||
+            (one->ifa_flags & (IFF_LOOPBACK | IFF_RUNNING)) != IFF_RUNNING)
+            continue;
+        std::array<char, INET_ADDRSTRLEN> text{};
+        found = ::inet_ntop(AF_INET, &reinterpret_cast<const sockaddr_in*>(one->ifa_addr)->sin_addr,
+                            text.data(), text.size());
+        break;
+    }
+    ::freeifaddrs(all);
+    return found;
+}
+
+std::vector<Key> load_keys(const Path& path, std::size_t count) {
+    std::vector<Key> keys(count);
+    if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
+        std::ranges::generate(keys, random_key);
+        try {
+            write_file(path, text_of(keys), IfExists::refuse, Readers::owner);
+            return keys;
+        } catch (const Error&) {
+            // Another Karst may have made it just now.
+            if (!std::filesystem::exists(path, ignored)) throw;
+        }
+    }
+    const std::string text = clean_text(read_file(path, 1 << 16)) + "\n";
+    const std::string remedy = "restore the file, or delete it to have new keys made";
+    keys.clear();
+    Location where{path};
+    for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
+        end = text.find('\n', at);
+        ++where.line;
+        const auto words = split(std::string_view(text).substr(at, end - at), " \t");
+        if (words.empty() || words[0].starts_with('#')) continue;
+        const std::optional<Key> key = key_from_hex(words[0]);
+        if (!key) throw InputError(where, "this is not a key of 32 hex digits", remedy);
+        keys.push_back(*key);
+    }
+    if (keys.size() != count)
+        throw InputError({path}, fmt::format("it holds {} keys, and not {}", keys.size(), count),
+                         remedy);
+    return keys;
+}
+
+void save_keys(const Path& path, const std::vector<Key>& keys) {
+    write_file(path, text_of(keys), IfExists::replace, Readers::owner);
+}
+
+}  // namespace karst

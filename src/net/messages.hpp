@@ -1,0 +1,207 @@
+// What clients and the server say to each other. docs/protocol.md tells when.
+#pragma once
+#include "net/keys.hpp"
+#include "net/wire.hpp"
+
+namespace karst {
+
+/// Raised with any change to a message, or to what an Edit does.
+inline constexpr std::uint16_t protocol_version = 1;
+
+namespace limits {
+
+inline constexpr std::size_t name_bytes = 32;
+inline constexpr std::size_t request_bytes = 1 << 16;    ///< Of a message to the server.
+inline constexpr std::size_t source_bytes = 128 << 20;   ///< Of a recipe with its pictures.
+inline constexpr std::size_t unanswered_requests = 128;  ///< Of one client.
+inline constexpr double edit_voxels = 1 << 24;           ///< In the box round one edit.
+inline constexpr double edit_chunks = 4096;              ///< That that box touches.
+inline constexpr double relayed_voxels = 1 << 16;        ///< A larger edit goes as patches.
+inline constexpr std::size_t held_chunks = 1 << 18;      ///< That a client may ask to have again.
+inline constexpr int players = 128;
+
+}  // namespace limits
+
+/// Of one player, for as long as they keep their seat.
+using SeatId = std::uint16_t;
+
+#define KARST_FIELDS(...) \
+    static auto tie([[maybe_unused]] auto& m) { return std::tie(__VA_ARGS__); }
+
+/// A presence, and when it was so: milliseconds on its owner's clock, wrapping round.
+struct Sighting {
+    std::array<unsigned char, 2> time{};
+    Presence presence;
+    KARST_FIELDS(m.time, m.presence)
+};
+
+// From a client.
+
+struct Join {
+    std::string name;
+    PublicKey identity{};
+    Signature proof{};  ///< Of this connection's transcript.
+    Digest source{};    ///< Of the recipe that the client has, or zeros.
+    KARST_FIELDS(m.name, m.identity, m.proof, m.source)
+};
+
+struct DoEdit {
+    Edit edit;
+    std::uint32_t stroke = 0;
+    KARST_FIELDS(m.edit, m.stroke)
+};
+
+struct Retrace {
+    bool redo = false;
+    KARST_FIELDS(m.redo)
+};
+
+struct Grab {
+    VoxelPos treasure;
+    Vec3 feet{};
+    KARST_FIELDS(m.treasure, m.feet)
+};
+
+struct Save {
+    KARST_FIELDS()
+};
+
+struct Sync {
+    VoxelBox box;
+    KARST_FIELDS(m.box)
+};
+
+/// Each is answered with a Done, in order.
+struct Request {
+    using Task = std::variant<DoEdit, Retrace, Grab, Save, Sync, Signal>;
+
+    std::uint64_t id = 0;  ///< From 1 up, through reconnections.
+    bool guessed = false;  ///< The client has gone ahead.
+    Task task;
+    KARST_FIELDS(m.id, m.guessed, m.task)
+};
+
+struct Place {
+    SavedPlayer player;
+    KARST_FIELDS(m.player)
+};
+
+struct Watch {
+    std::uint16_t metres = 0;  ///< With 0, chunks come only when asked for.
+    KARST_FIELDS(m.metres)
+};
+
+/// Chunks that the client has changed, and which a restarted server may not know of.
+struct Holding {
+    std::vector<ChunkPos> chunks;
+    KARST_FIELDS(m.chunks)
+};
+
+struct Leave {
+    KARST_FIELDS()
+};
+
+using ToServer = std::variant<Join, Request, Place, Watch, Holding, Leave>;
+
+// From the server.
+
+struct Asset {
+    std::string name, bytes;
+    KARST_FIELDS(m.name, m.bytes)
+};
+
+struct Source {
+    std::string name, recipe;
+    std::int64_t seed = 0;
+    std::int32_t generator = 0;
+    std::vector<Asset> assets;
+    KARST_FIELDS(m.name, m.recipe, m.seed, m.generator, m.assets)
+};
+
+struct Welcome {
+    std::string name;
+    bool may_edit = false;
+    Key seat_key{};  ///< Leads back to this seat. Another than before means a new seat.
+    SavedPlayer start;
+    std::vector<VoxelPos> finds;
+    KARST_FIELDS(m.name, m.may_edit, m.seat_key, m.start, m.finds)
+};
+
+/// An edit for the client to make to its copy.
+struct Change {
+    Edit edit;
+    KARST_FIELDS(m.edit)
+};
+
+struct Patch {
+    ChunkPos pos;
+    std::string bytes;
+    KARST_FIELDS(m.pos, m.bytes)
+};
+
+struct Done {
+    std::uint64_t id = 0;
+    std::int64_t changed = 0;
+    bool as_guessed = false;    ///< The client is to make its edit at this point.
+    std::string cause, remedy;  ///< Empty unless it failed.
+    bool is_refusal = false;    ///< The request is at fault, and not the server.
+    KARST_FIELDS(m.id, m.changed, m.as_guessed, m.cause, m.remedy, m.is_refusal)
+};
+
+struct Arrived {
+    SeatId seat = 0;
+    std::string name;
+    bool is_new = false;  ///< Else they were here before this client.
+    Sighting sighting;
+    KARST_FIELDS(m.seat, m.name, m.is_new, m.sighting)
+};
+
+struct Left {
+    SeatId seat = 0;
+    KARST_FIELDS(m.seat)
+};
+
+struct Told {
+    std::string who;
+    Signal signal;
+    KARST_FIELDS(m.who, m.signal)
+};
+
+struct Found {
+    std::string who;
+    VoxelPos treasure;
+    KARST_FIELDS(m.who, m.treasure)
+};
+
+struct Farewell {
+    std::string cause, remedy;
+    bool may_return = false;
+    KARST_FIELDS(m.cause, m.remedy, m.may_return)
+};
+
+using ToClient =
+    std::variant<Source, Welcome, Change, Patch, Done, Arrived, Left, Told, Found, Farewell>;
+
+/// A loose packet from the server is a row of these.
+struct Glimpse {
+    SeatId seat = 0;
+    Sighting sighting;
+    KARST_FIELDS(m.seat, m.sighting)
+};
+
+#undef KARST_FIELDS
+
+/// Each is defined once, which spares every other file the templates.
+[[nodiscard]] std::string to_bytes(const ToServer& message);
+[[nodiscard]] std::string to_bytes(const ToClient& message);
+[[nodiscard]] ToServer read_from_client(std::string_view bytes);
+/// Its text is `printable`, but for a Source's recipe and assets.
+[[nodiscard]] ToClient read_from_server(std::string_view bytes);
+
+/// Throws InputError if it is past the limits of a shared world, or cannot be made in this one.
+void check_edit(const Edit& edit, const MaterialTable& materials);
+
+/// Of a player who stands there with no tracked head or hands.
+[[nodiscard]] Presence presence_of(const SavedPlayer& player);
+
+}  // namespace karst

@@ -1,0 +1,95 @@
+#include "net/patch.hpp"
+
+#include <utility>
+
+#include <zstd.h>
+
+#include "net/wire.hpp"
+
+namespace karst {
+namespace {
+
+constexpr std::size_t max_plain_bytes = 1 << 20;
+
+/// Runs that are to become alike go as one, whatever they were.
+template <class Value, class Put>
+void put_runs(Writer& writer, const std::vector<ChangedRun<Value>>& runs, Put put_value) {
+    std::size_t end = 0;
+    for (auto run = runs.begin(); run != runs.end();) {
+        const ChangedRun<Value>& first = *run;
+        std::size_t count = 0;
+        for (; run != runs.end() && run->first == first.first + count && run->after == first.after;
+             ++run)
+            count += run->count;
+        writer.put(count);
+        writer.put(first.first - std::exchange(end, first.first + count));
+        put_value(first.after);
+    }
+    writer.put(0U);
+}
+
+template <class Value, class Get>
+void get_runs(Reader& reader, std::vector<ChangedRun<Value>>& runs, Get get_value) {
+    std::size_t end = 0;
+    while (const std::size_t count = reader.number(chunk_volume - end)) {
+        const std::size_t first = end + reader.number(chunk_volume - end - count);
+        runs.push_back({static_cast<std::uint16_t>(first),
+                        static_cast<std::uint16_t>(count),
+                        {},
+                        get_value()});
+        end = first + count;
+    }
+}
+
+}  // namespace
+
+std::string make_patch(const Chunk& untouched, const Chunk& edited,
+                       const MaterialTable& materials) {
+    const ChunkDiff diff = ChunkDiff::between({}, untouched, edited, materials);
+    if (diff.empty()) return {};
+    Writer writer;
+    put_runs(writer, diff.runs, [&](Voxel voxel) {
+        writer.put(static_cast<std::uint16_t>(voxel.material));
+        writer.bytes += static_cast<char>(voxel.density);
+    });
+    put_runs(writer, diff.stain_runs,
+             [&](Stain stain) { writer.put(static_cast<std::uint32_t>(stain)); });
+    std::string packed(ZSTD_compressBound(writer.bytes.size()), '\0');
+    const std::size_t size =
+        ZSTD_compress(packed.data(), packed.size(), writer.bytes.data(), writer.bytes.size(), 1);
+    if (ZSTD_isError(size) != 0) throw std::bad_alloc();
+    packed.resize(size);
+    return packed;
+}
+
+Chunk apply_patch(std::string_view patch, const Chunk& untouched, const MaterialTable& materials) {
+    if (patch.empty()) return untouched;
+    const auto size = ZSTD_getFrameContentSize(patch.data(), patch.size());
+    std::string plain(size <= max_plain_bytes ? size : 0, '\0');
+    if (plain.empty() ||
+        ZSTD_decompress(plain.data(), plain.size(), patch.data(), patch.size()) != size)
+        throw ProtocolError("a patch cannot be unpacked");
+    Reader reader(plain);
+    ChunkDiff diff;
+    get_runs(reader, diff.runs, [&] {
+        const auto material = static_cast<Material>(reader.number(materials.size() - 1));
+        const auto density = static_cast<Density>(reader.take<std::array<unsigned char, 1>>()[0]);
+        if (!materials.is_cube(material) && (density > 0) != materials.is_smooth(material))
+            throw ProtocolError("a density does not suit its material");
+        return Voxel{material, density};
+    });
+    get_runs(reader, diff.stain_runs, [&] {
+        const auto stain = static_cast<Stain>(reader.take<std::uint32_t>());
+        return stain == Stain::none ? stain : stain_of(color_of(stain));
+    });
+    Chunk chunk = diff.applied_to(untouched, materials);
+    for (const Stains::Run& run : chunk.stains().runs()) {
+        for (int i = run.first; i < run.first + run.count; ++i) {
+            if (!materials.is_solid(chunk.at(i)))
+                throw ProtocolError("a stain is on nothing solid");
+        }
+    }
+    return chunk;
+}
+
+}  // namespace karst

@@ -1,0 +1,45 @@
+#pragma once
+#include "core/errands.hpp"
+#include "net/link.hpp"
+#include "world/world.hpp"
+
+namespace karst {
+
+/// Keeps the Patch messages of a server's chunks, which all clients share. The workers do whatever
+/// needs terrain to be generated or loaded. For the server's thread.
+class PatchShop {
+public:
+    /// Both must outlive this.
+    PatchShop(const World& world, Errands& errands) : world_(world), errands_(errands) {}
+
+    /// Of the chunk as it is now, or null until the workers are done.
+    [[nodiscard]] SharedBytes find(ChunkPos pos);
+    /// Has the workers start on one that is to be asked for soon.
+    void order(ChunkPos pos);
+    /// The chunk has changed.
+    void forget(ChunkPos pos);
+    /// Takes in what the workers have made.
+    void collect();
+
+private:
+    struct Made {
+        ChunkRef untouched;
+        SharedBytes message;
+    };
+    struct Order {
+        std::future<Made> made;
+        bool is_overtaken = false;
+    };
+
+    [[nodiscard]] Made make(ChunkPos pos, ChunkRef untouched) const;
+    void keep(ChunkPos pos, const SharedBytes& message);
+
+    const World& world_;
+    Errands& errands_;
+    ChunkCache untouched_{std::size_t{32} << 20};
+    std::unordered_map<ChunkPos, SharedBytes, ChunkPosHash> messages_;
+    std::size_t message_bytes_ = 0;  ///< Kept since they were last cleared.
+    std::unordered_map<ChunkPos, Order, ChunkPosHash> orders_;
+};
+
+}  // namespace karst

@@ -1,0 +1,56 @@
+#pragma once
+#include "net/seat.hpp"
+
+namespace karst {
+
+using Log = std::function<void(const std::string& line)>;
+
+/// Carries out the clients' requests, which puts their edits in one order, and tells each client
+/// what it needs of the result. It never waits: terrain, large edits and saving are other threads'
+/// work. For the server's thread.
+class Referee {
+public:
+    /// The first two must outlive this. `wake` runs on a worker whenever there may be more to do.
+    Referee(World& world, Seats& seats, std::function<void()> wake, Log log)
+        : world_(world),
+          seats_(seats),
+          log_(std::move(log)),
+          errands_(world.jobs(), std::move(wake)) {}
+
+    /// Gives each client a turn: one request and a few patches. Returns whether any had a use for
+    /// it.
+    bool take_turns(double now);
+    /// Tells a client that has just come of the flares that burn.
+    void show_flares(Seat& seat, double now) const;
+
+private:
+    struct Burning {
+        Told told;
+        double since;
+    };
+
+    bool serve(Seat& seat, Attendance& here);
+    /// Each returns nothing until it is done, and throws an Error to fail.
+    std::optional<Done> carry_out(Seat& seat, Attendance& here, const DoEdit& task);
+    std::optional<Done> carry_out(Seat& seat, Attendance& here, const Retrace& task);
+    std::optional<Done> carry_out(Seat& seat, Attendance& here, const Grab& task);
+    std::optional<Done> carry_out(Seat& seat, Attendance& here, const Save& task);
+    std::optional<Done> carry_out(Seat& seat, Attendance& here, const Sync& task);
+    std::optional<Done> carry_out(Seat& seat, Attendance& here, const Signal& signal);
+    /// Clients that can make `edit` themselves are told to; the others are owed the chunks. Returns
+    /// whether the author, who has guessed, can.
+    bool commit(Seat& author, const History::Step& step, const Edit* edit);
+
+    World& world_;
+    Seats& seats_;
+    Log log_;
+    double now_ = 0;
+    TreasureMap treasure_{world_};
+    std::unordered_map<ChunkPos, std::uint64_t, ChunkPosHash>
+        changed_at_;  ///< The world's revision.
+    std::deque<Burning> flares_;
+    PatchShop shop_{world_, errands_};
+    Errands errands_;
+};
+
+}  // namespace karst

@@ -1,0 +1,46 @@
+#pragma once
+#include "net/messages.hpp"
+#include "world/world.hpp"
+
+namespace karst {
+
+/// Keeps a client's world equal to the server's, with the player's own unanswered edits laid over
+/// it. When the server's word bears on those, they are lifted off and laid on again; the world sees
+/// only the net change, at `settle`. For the thread that owns the world, which must outlive this.
+class Replica {
+public:
+    explicit Replica(World& world) : world_(world) {}
+
+    /// Each changes the world at once, and returns how many voxels changed. Only after `settle`.
+    std::int64_t guess(std::uint64_t request, const DoEdit& task);
+    std::int64_t guess(std::uint64_t request, const Retrace& task);
+
+    /// What the server says, in its order.
+    void take(const Edit& edit);
+    void take(const PlacedChunk& chunk);
+    void take(const Done& done);
+    void settle();
+
+private:
+    struct Guess {
+        std::uint64_t request;
+        std::variant<Edit, History::Step> what;
+        ChunkBox chunks;  ///< That it reads.
+        ChunkMap before;  ///< Those that it changed.
+    };
+
+    [[nodiscard]] History::Step plan(const Guess& guess) const;
+    /// Into the draft. Returns the chunks that it replaced.
+    ChunkMap lay(const History::Step& step);
+    History::Step make(Guess guess);
+    void lift_guesses();
+    void lift_guesses_near(const ChunkBox& chunks);
+
+    World& world_;
+    ChunkMap draft_;
+    std::deque<Guess> guesses_;
+    bool are_lifted_ = false;
+    History history_{std::size_t{16} << 20};  ///< What the server's is likely to be.
+};
+
+}  // namespace karst

@@ -1,0 +1,63 @@
+#pragma once
+#include <list>
+
+#include "net/allowance.hpp"
+#include "net/feed.hpp"
+#include "net/messages.hpp"
+#include "world/treasure_map.hpp"
+
+namespace karst {
+
+/// How far the server has got with the first of a client's requests.
+struct Handling {
+    std::future<History::Step> plan;
+    std::uint64_t planned_at = 0;  ///< The world's revision.
+    std::future<std::vector<Treasure>> treasure;
+    std::optional<std::uint64_t> save_ticket;
+    std::optional<Done> answer;  ///< It waits for the chunks that have been hurried.
+};
+
+/// What lasts for one connection.
+struct Attendance {
+    LinkRef link;
+    std::size_t max_backlog;  ///< Past it, the client is dropped.
+    Feed feed;
+    std::deque<Request> requests;
+    Handling handling;
+    std::size_t chunks_held = 0;
+    bool is_urgent = false;  ///< Something on the link should not wait for the tick.
+};
+
+/// A player as the server knows them. The seat is kept for a while after its connection drops.
+struct Seat {
+    SeatId id = 0;
+    std::string name;
+    Key key{};
+    PublicKey identity{};
+    std::string place_key;  ///< In the world file.
+    bool may_edit = false;
+    SavedPlayer place;
+
+    std::optional<Attendance> present;
+    double away_since = 0;
+
+    History history{std::size_t{16} << 20};
+    Done last_made;  ///< The answer to the latest request that must not be carried out twice.
+    Allowance messages{4000, 8000}, requests{1000, 1000}, voxels{1 << 22, 1 << 25}, signals{4, 16};
+
+    void send(const ToClient& message) {
+        if (present) present->link->send(to_bytes(message));
+    }
+};
+
+using Seats = std::list<Seat>;
+
+/// To all who are present, but `except`.
+inline void broadcast(Seats& seats, const ToClient& message, const Seat* except = nullptr) {
+    const std::string bytes = to_bytes(message);
+    for (Seat& seat : seats) {
+        if (seat.present && &seat != except) seat.present->link->send(bytes);
+    }
+}
+
+}  // namespace karst

@@ -1,0 +1,173 @@
+#include "net/server.hpp"
+
+#include <utility>
+
+#include "core/stopwatch.hpp"
+#include "core/text.hpp"
+
+namespace karst {
+namespace {
+
+constexpr const char* everywhere = "0.0.0.0";
+/// How often a request that waits for the disk, or for its allowance, is looked at.
+constexpr double poll_seconds = 0.001;
+constexpr std::size_t leaving_links = 32;
+
+std::unique_ptr<Endpoint> listen_on(const ServerOptions& options) {
+    const std::size_t links = options.max_players + Lobby::max_strangers + leaving_links;
+    try {
+        return std::make_unique<Endpoint>(options.listen, links);
+    } catch (const Error&) {
+        if (!options.may_take_another_port) throw;
+        return std::make_unique<Endpoint>(Address{options.listen.host, 0}, links);
+    }
+}
+
+}  // namespace
+
+Server::Server(World& world, ServerOptions options)
+    : world_(world),
+      options_(std::move(options)),
+      endpoint_(listen_on(options_)),
+      address_(options_.address.value_or(
+          Address{options_.listen.host == everywhere ? lan_address() : options_.listen.host})),
+      referee_(
+          world, seats_, [this] { endpoint_->wake(); }, options_.log),
+      lobby_(world, seats_, referee_, options_.max_players, options_.owner, options_.log) {
+    if (address_.port == 0) address_.port = endpoint_->port();
+    if (options_.keys) {
+        const std::vector<Key> keys = load_keys(*options_.keys, 2);
+        lobby_.keys = {keys[0], keys[1]};
+    }
+    publish();
+    thread_ = std::thread([this] { serve(); });
+}
+
+Server::~Server() {
+    stopping_ = true;
+    endpoint_->wake();
+    thread_.join();
+}
+
+void Server::serve() {
+    try {
+        run_until_stopped();
+    } catch (...) {
+        const std::lock_guard lock(mutex_);
+        failure_ = std::current_exception();
+        calls_.clear();
+        if (options_.on_failure) options_.on_failure();
+    }
+    // With its keys kept, the same invite will lead to the next server.
+    lobby_.dismiss_all({"the host has closed the world", "ask the host for a new invite",
+                        options_.keys.has_value()});
+    endpoint_->linger(1);
+}
+
+void Server::run_until_stopped() {
+    const Stopwatch clock;
+    double next_tick = 0, worked = 0;
+    bool was_saving = true;
+    while (!stopping_) {
+        const double now = clock.seconds();
+        endpoint_->service([&](const Endpoint::Event& event) { lobby_.handle(event, now); });
+        std::unique_lock lock(mutex_);
+        std::vector<std::packaged_task<void()>> calls = std::exchange(calls_, {});
+        lock.unlock();
+        for (auto& task : calls) task();
+        const bool busy = referee_.take_turns(now);
+
+        const bool ticks = now >= next_tick;
+        if (ticks) {
+            next_tick = std::max(next_tick + tick_seconds, now + tick_seconds / 2);
+            lobby_.tick(now);
+            try {
+                world_.check_saving();
+                was_saving = true;
+            } catch (const Error& error) {
+                if (std::exchange(was_saving, false)) {
+                    options_.log(error.what());
+                    broadcast(seats_, Told{"", Chat{"The host cannot save, and keeps trying"}});
+                }
+            }
+        }
+        if (lobby_.take_new_names()) publish();
+        bool has_waiters = false, has_sent = false;
+        for (Seat& seat : seats_) {
+            if (!seat.present) continue;
+            Attendance& here = *seat.present;
+            has_waiters = has_waiters || !here.requests.empty();
+            // Small things wait for the tick, and share its datagram.
+            if (!std::exchange(here.is_urgent, false) &&
+                here.link->backlog() < Link::max_packet_bytes)
+                continue;
+            here.link->flush();
+            has_sent = true;
+        }
+        if (has_sent) endpoint_->transmit();
+
+        worked += clock.seconds() - now;
+        if (ticks && options_.on_tick) options_.on_tick(std::exchange(worked, 0));
+        if (!busy) endpoint_->wait(has_waiters ? poll_seconds : next_tick - clock.seconds());
+    }
+}
+
+void Server::publish() {
+    std::vector<std::string> names = lobby_.names();
+    const std::lock_guard lock(mutex_);
+    keys_ = lobby_.keys;
+    names_.swap(names);
+}
+
+void Server::call(const std::function<void()>& work) {
+    std::unique_lock lock(mutex_);
+    if (failure_) std::rethrow_exception(failure_);
+    std::future<void> done = calls_
+                                 .emplace_back([&] {
+                                     work();
+                                     publish();
+                                 })
+                                 .get_future();
+    lock.unlock();
+    endpoint_->wake();
+    done.wait();
+    if (const std::exception_ptr why = failure()) std::rethrow_exception(why);
+    done.get();
+}
+
+std::exception_ptr Server::failure() const {
+    const std::lock_guard lock(mutex_);
+    return failure_;
+}
+
+Invite Server::invite(Right right) const {
+    const std::lock_guard lock(mutex_);
+    return {address_, right == Right::build ? keys_.build : keys_.look};
+}
+
+Invite Server::local_invite() const {
+    return {{options_.listen.host == everywhere ? "127.0.0.1" : options_.listen.host,
+             endpoint_->port()},
+            invite().key};
+}
+
+void Server::renew_invites() {
+    const InviteKeys keys;
+    if (options_.keys) save_keys(*options_.keys, {keys.build, keys.look});
+    call([&] { lobby_.keys = keys; });
+}
+
+std::vector<std::string> Server::players() const {
+    const std::lock_guard lock(mutex_);
+    return names_;
+}
+
+void Server::kick(std::string_view name) {
+    call([&] { lobby_.kick(name); });
+}
+
+void Server::say(std::string_view text) {
+    call([&] { broadcast(seats_, Told{"", Chat{printable(text, Chat::max_bytes)}}); });
+}
+
+}  // namespace karst

@@ -1,0 +1,172 @@
+// Real servers and clients, each a process, on loopback.
+#include <csignal>
+#include <nlohmann/json.hpp>
+
+#include "formats/png.hpp"
+#include "net/party.hpp"
+#include "support/gpu_test.hpp"
+#include "support/process.hpp"
+
+namespace karst {
+namespace {
+
+using Json = nlohmann::json;
+
+class Served : public testing::Test {
+protected:
+    void serve(const std::string& recipe) {
+        if (!recipe.empty())
+            WorldFile::create(path, load_recipe(folder.write("r.toml", recipe)).source);
+        server = std::make_unique<Process>(
+            Launch{{KARST_PROGRAM, "serve", path, "--listen", "127.0.0.1:0"}});
+        invite = server->read_line().value();
+    }
+    [[nodiscard]] std::unique_ptr<Process> client(const std::string& to,
+                                                  const std::string& name) const {
+        return std::make_unique<Process>(Launch{{KARST_PROGRAM, "run", to, "--name", name}, home});
+    }
+    static Json ask(Process& process, const std::string& line) {
+        process.send(line + "\n");
+        return Json::parse(process.read_line().value_or("null"));
+    }
+
+    TempFolder folder;
+    std::vector<std::string> home = {"XDG_CONFIG_HOME=" + folder / "",
+                                     "XDG_DATA_HOME=" + folder / ""};
+    std::string path = folder / "w.karst", invite;
+    std::unique_ptr<Process> server;
+};
+
+TEST_F(Served, ClientsThatEditTheSameVoxelsThroughABadNetworkEndWithTheServersHash) {
+    serve(rock_where("perlin(x / 6, z / 6) - y"));
+    const Relay relay(Invite::parse(invite), {0.15, 0.05, 0.1});
+    constexpr int edits = 14;
+    std::vector<std::unique_ptr<Process>> clients;
+    Random random(1);
+    for (const char* material : {"air", "clay", "brick"}) {
+        clients.push_back(client(relay.invite().text(), material));
+        for (int i = 0; i < edits; ++i)
+            clients.back()->send(i % 5 == 4 ? "undo\n"
+                                            : "sphere " + std::to_string(random.real(-2, 2)) +
+                                                  " 0 0 " + std::to_string(random.real(1, 4)) +
+                                                  " " + material + "\n");
+    }
+    for (const auto& one : clients) {
+        for (int i = 0; i < edits; ++i)
+            ASSERT_THAT(one->read_line().value_or(""), HasSubstr("changed")) << one->finish().err;
+    }
+    const std::string hash = "hash -9 -9 -9 9 9 9";
+    std::vector<Json> hashes;
+    for (const auto& one : clients) hashes.push_back(ask(*one, hash));
+    server->send("stop\n");
+    EXPECT_EQ(server->finish().status, 0);
+    EXPECT_THAT(hashes, testing::Each(Json::parse(karst_program({"run", path}, hash).out)));
+    EXPECT_NE(hashes[0], Json::parse(karst_program({"run", folder / "r.toml"}, hash).out));
+}
+
+TEST_F(Served, TwoWhoGrabOneTreasureScoreOnceAndAKilledServerKeepsWhatItCalledSaved) {
+    serve(recipe_text("dungeon"));
+    const auto ann = client(invite, "ann"), bo = client(invite, "bo");
+    const Json at = ask(*ann, "treasure")["near"].at(0);
+    const std::string tp = "tp " + at[0].dump() + ".0 " + at[1].dump() + " " + at[2].dump() + ".0";
+    for (const auto& one : {ann.get(), bo.get()}) (void)ask(*one, tp);
+    EXPECT_EQ(ask(*bo, "treasure")["found"], 0);
+    for (const auto& one : {ann.get(), bo.get()}) one->send("tick 0.1\n");
+    for (const auto& one : {ann.get(), bo.get()}) EXPECT_EQ(one->read_line(), R"({"found":1})");
+    EXPECT_NE(ask(*bo, "treasure")["near"].at(0), at);
+    EXPECT_EQ(ask(*bo, "players")["players"].at(0)["name"], "ann");
+    EXPECT_EQ(ask(*ann, "fill 0 50 0 9 59 9 brick")["changed"], 1000);
+    EXPECT_EQ(ask(*ann, "save")["saved"], true);
+    server->signal(SIGKILL);
+    server->finish();
+
+    serve("");
+    const auto again = client(invite, "ann");
+    EXPECT_EQ(ask(*again, "count 0 50 0 9 59 9")["brick"], 1000);
+    EXPECT_EQ(ask(*again, "where")["position"][0], at[0]);
+    EXPECT_EQ(ask(*again, "tick 1")["found"], 1);
+    EXPECT_NE(ask(*client(invite, "cy"), "where")["position"][0], at[0]);
+}
+
+TEST_F(Served, TheHostCommandsItAndAWrongKeyIsRefused) {
+    serve(stone_where("-y"));
+    EXPECT_THAT(invite, testing::MatchesRegex("karst://127\\.0\\.0\\.1:[0-9]+/[0-9a-f]{32}"));
+    const auto run = [&](const std::string& to) {
+        return karst_program({"run", to}, "get 0 0 0\nset 0 0 0 brick\n", home);
+    };
+    std::string wrong = invite;
+    wrong.back() = wrong.back() == '0' ? '1' : '0';
+    const Outcome refused = run(wrong);
+    EXPECT_TRUE(refused.status == 2 && refused.out.empty());
+    EXPECT_THAT(refused.err, HasSubstr("its key is wrong"));
+
+    const Outcome looked = run(ask(*server, "invite look")["invite"]);
+    EXPECT_EQ(looked.status, 2);
+    EXPECT_THAT(looked.out + looked.err,
+                AllOf(HasSubstr("air"), HasSubstr("<stdin>:2: this invite is for looking only")));
+
+    const auto ann = client(invite, "Ann Lee");
+    EXPECT_EQ(ask(*ann, "say good  morning #1")["said"], "good morning #1");
+    server->send("nonsense\n");
+    EXPECT_EQ(ask(*server, "players")["players"], Json{"Ann Lee"});
+    const std::string renewed = ask(*server, "invite new")["invite"];
+    EXPECT_EQ(run(invite).status, 2);
+    EXPECT_EQ(run(renewed).status, 0);
+    EXPECT_EQ(ask(*server, "kick ann lee")["kicked"], "ann lee");
+    ann->send("set 1 0 0 brick\n");
+    EXPECT_THAT(ann->finish().err, HasSubstr("has removed you"));
+    server->signal(SIGTERM);
+    const Outcome ended = server->finish();
+    EXPECT_EQ(ended.status, 0);
+    EXPECT_THAT(ended.err,
+                AllOf(HasSubstr("<Ann Lee> good morning"), HasSubstr("unknown command")));
+    EXPECT_EQ(karst_program({"run", path}, "count 0 0 0 1 0 0").out, "{\"air\":1,\"brick\":1}\n");
+}
+
+TEST_F(Served, AFrozenClientHoldsNobodyUpAndFindsItsWayBack) {
+    serve(stone_where("-y"));
+    const auto ann = client(invite, "ann"), bo = client(invite, "bo");
+    (void)ask(*bo, "set 0 0 0 brick");
+    bo->signal(SIGSTOP);
+    int edits = 0;
+    ASSERT_TRUE(eventually([&] {
+        edits += ask(*ann, "set " + std::to_string(edits + 1) + " 0 0 brick")["changed"].get<int>();
+        return ask(*server, "players")["players"].size() == 1;
+    }));
+    EXPECT_GT(edits, 20);
+    bo->signal(SIGCONT);
+    EXPECT_EQ(ask(*bo, "undo")["changed"], 1);
+    EXPECT_EQ(ask(*bo, "count 0 0 0 9999 0 0")["brick"], edits);
+}
+
+using ServedPicture = GpuTest;
+
+TEST_F(ServedPicture, ShowsTheHostsPicturesTheEditsAndAFriend) {
+    const TempFolder folder;
+    Image magenta(4, 4);
+    std::ranges::fill(magenta.pixels, Color{255, 0, 255});
+    folder.write("t.png", encode_png(magenta));
+    TestWorld test(load_recipe(
+        folder.write("r.toml", stone_where("-y") + "[materials.painted]\ntexture = 't.png'")));
+    std::filesystem::remove(folder / "t.png");
+    const Server server(test.world, {.listen = Address::loopback()});
+    JobPool jobs(1);
+    Client ann(server.invite(), jobs, {.name = "ann"});
+    fill(ann, {-30, 0, -6}, {30, 20, -6}, "painted");
+    const auto middle_is_wall = [&] {
+        const Outcome outcome =
+            karst_program({"shot", server.invite().text(), "--at", "0,1.2,0", "--look", "0,0",
+                           "--view", "32", "--size", "64x64", "-o", folder / "s.png"},
+                          "", {"XDG_CONFIG_HOME=" + folder / ""});
+        EXPECT_EQ(outcome.status, 0) << outcome.err;
+        const Color c = decode_png(contents(folder / "s.png"), 64, "", {}).at(32, 32);
+        return c.r > 2 * c.g && c.b > 2 * c.g;
+    };
+    EXPECT_TRUE(middle_is_wall());
+    ann.world().remember({{0, 0, -3}});
+    ann.world().save();
+    EXPECT_FALSE(middle_is_wall());
+}
+
+}  // namespace
+}  // namespace karst

@@ -1,0 +1,68 @@
+// A server and its clients in one process, and a bad network to put between them.
+#pragma once
+#include "net/client.hpp"
+#include "net/server.hpp"
+#include "support/support.hpp"
+
+namespace karst {
+
+/// Passes UDP between clients and a server on loopback, badly.
+class Relay {
+public:
+    struct Faults {
+        double delay = 0, jitter = 0;  ///< Seconds each way. Jitter reorders.
+        double loss = 0;
+    };
+
+    Relay(Invite to, Faults faults);
+    ~Relay();
+    Relay(const Relay&) = delete;
+    Relay& operator=(const Relay&) = delete;
+
+    /// The server's, by way of this.
+    [[nodiscard]] const Invite& invite() const { return invite_; }
+    /// While it is cut, nothing passes.
+    void set_cut(bool cut) { is_cut_ = cut; }
+    /// All that has passed, both ways.
+    [[nodiscard]] std::string overheard() const;
+
+private:
+    void run(std::uint16_t server_port, Faults faults);
+
+    Invite invite_;
+    int front_;
+    std::atomic<bool> is_cut_ = false, stopping_ = false;
+    mutable std::mutex mutex_;
+    std::string overheard_;
+    std::thread thread_;
+};
+
+/// A throw-away world, served on a free port of loopback.
+struct Party {
+    explicit Party(const std::string& recipe, ServerOptions options = {})
+        : test(recipe_from(recipe)) {
+        options.listen.port = 0;
+        server.emplace(test.world, std::move(options));
+    }
+
+    /// With a view, as the game does; with none, as a script does.
+    [[nodiscard]] std::unique_ptr<Client> join(const std::string& name, double view = 0) {
+        return std::make_unique<Client>(server->invite(), jobs,
+                                        ClientOptions{.name = name, .view = view});
+    }
+
+    TestWorld test;
+    JobPool jobs{1};
+    std::optional<Server> server;
+};
+
+/// Puts a material, by its name, in a box.
+std::int64_t fill(Client& client, VoxelPos a, VoxelPos b, const char* material,
+                  Answer answer = Answer::awaited);
+/// As the server has it.
+[[nodiscard]] std::string material_at(Client& client, VoxelPos p);
+
+/// The message of the Error that `work` throws; empty if it throws none.
+[[nodiscard]] std::string failure_of(const std::function<void()>& work);
+
+}  // namespace karst

@@ -1,0 +1,291 @@
+// What a server and a client make of a peer that lacks the key, or breaks the rules.
+#include "core/text.hpp"
+#include "net/party.hpp"
+#include "net/patch.hpp"
+#include "store/chunk_codec.hpp"
+
+namespace karst {
+namespace {
+
+using testing::Not;
+using Kind = Endpoint::Event::Kind;
+
+/// A client that says just what the test tells it to.
+class Puppet {
+public:
+    explicit Puppet(const Invite& invite)
+        : link(endpoint_.connect(invite.address)), key_(invite.key) {
+        until([&] { return is_connected_; });
+    }
+
+    void join() {
+        const Knock knock(key_, {});
+        link->send_greeting(greeting = knock.greeting());
+        until([&] { return !packets.empty(); });
+        const Cipher cipher = knock.finish(packets.at(0));
+        link->secure(cipher, limits::source_bytes);
+        const Identity identity(random_key());
+        join_message =
+            to_bytes(Join{"puppet", identity.public_key(), identity.sign(cipher.transcript())});
+        link->send(join_message);
+        until([&] { return packets.size() > 1; });
+    }
+    void until(const std::function<bool()>& done) {
+        EXPECT_TRUE(eventually([&] {
+            link->flush();
+            endpoint_.service([&](const Endpoint::Event& event) {
+                is_connected_ = true;
+                if (event.kind == Kind::packet) packets.emplace_back(event.bytes);
+            });
+            return done();
+        }));
+    }
+    void until_dropped() {
+        until([&] { return !link->is_open(); });
+    }
+
+private:
+    Endpoint endpoint_;
+
+public:
+    LinkRef link;
+    std::vector<std::string> packets;
+    std::string greeting, join_message;
+
+private:
+    Key key_;
+    bool is_connected_ = false;
+};
+
+/// What a client says of a server that answers its greeting with `reply`.
+std::string verdict_on(
+    const std::function<void(Link&, std::string_view greeting, const Key&)>& reply) {
+    Endpoint endpoint(Address::loopback(), 1);
+    const Invite invite{{"127.0.0.1", endpoint.port()}, random_key()};
+    JobPool jobs(1);
+    auto verdict =
+        std::async([&] { return failure_of([&] { Client(invite, jobs, {.view = 1}); }); });
+    while (!is_ready(verdict)) {
+        endpoint.service([&](const Endpoint::Event& event) {
+            if (event.kind == Kind::packet && !event.link->cipher())
+                reply(*event.link, event.bytes, invite.key);
+        });
+        endpoint.wait(0.005);
+    }
+    return verdict.get();
+}
+
+std::string verdict_on_messages(const std::vector<ToClient>& messages) {
+    return verdict_on([&](Link& link, std::string_view greeting, const Key& key) {
+        const Admission admission = answer_knock(greeting, std::span(&key, 1));
+        link.send_greeting(admission.reply);
+        link.secure(admission.cipher.value(), limits::request_bytes);
+        for (const ToClient& message : messages) link.send(to_bytes(message));
+        link.flush();
+    });
+}
+
+TEST(Safety, NothingCanBeOverheardAndNothingReplayed) {
+    Party party("# the-secret-recipe\n" + stone_where("-y"));
+    const Relay relay(party.server->invite(), {});
+    Client(relay.invite(), party.jobs, {.name = "the-secret-name"})
+        .tell(Chat{"the-secret-word"}, Answer::awaited);
+    EXPECT_GT(relay.overheard().size(), 500);
+    EXPECT_THAT(relay.overheard(),
+                AllOf(Not(HasSubstr("the-secret")),
+                      Not(HasSubstr(std::string(bytes_of(relay.invite().key))))));
+
+    Puppet first(party.server->invite()), mimic(party.server->invite());
+    first.join();
+    mimic.link->send_greeting(first.greeting);
+    mimic.link->send_greeting(
+        first.link->cipher().value().seal(encode(first.join_message), Link::stream, 0));
+    mimic.until_dropped();
+    EXPECT_EQ(mimic.packets.size(), 1);
+    // The very packet that it has sent before.
+    first.link->send_greeting(
+        first.link->cipher().value().seal(encode(first.join_message), Link::stream, 0));
+    first.until_dropped();
+}
+
+TEST(Safety, ALoosePacketCountsOnceAndOnlyFromTheOtherEnd) {
+    const Exchange client, server;
+    const Key key = random_key();
+    const Cipher near = server.agree(client.public_key(), key, true).value(),
+                 far = client.agree(server.public_key(), key, false).value();
+    Link link(nullptr);
+    link.secure(near, 1);
+    const auto packet = [](const Cipher& by, char count) {
+        return std::string{count, 0, 0, 0} + by.seal("hi", Link::loose, count);
+    };
+    EXPECT_EQ(link.receive_loose(packet(far, 2)), "hi");
+    for (const std::string& bad :
+         {packet(far, 2), packet(far, 1), packet(near, 3),
+          packet(client.agree(server.public_key(), random_key(), false).value(), 3), std::string()})
+        EXPECT_FALSE(link.receive_loose(bad));
+    EXPECT_EQ(link.receive_loose(packet(far, 3)), "hi");
+}
+
+TEST(Safety, TheHostKicksRenewsAndLetsLook) {
+    Party party(stone_where("-y"), {.max_players = 2});
+    const Invite old = party.server->invite();
+    const ClientOptions rascal{.name = "rascal"};
+    Client kicked(old, party.jobs, rascal),
+        looker(party.server->invite(Server::Right::look), party.jobs, {.view = 32});
+    EXPECT_THAT(failure_of([&] { (void)party.join("third"); }),
+                HasSubstr("its limit is 2 players"));
+    EXPECT_THAT(refusal([&] { fill(looker, {}, {}, "brick"); }), HasSubstr("for looking only"));
+    EXPECT_THAT(refusal([&] { looker.world().collect({}, {}); }), HasSubstr("for looking only"));
+    EXPECT_EQ(fill(looker, {}, {}, "brick", Answer::guessed), 0);
+    EXPECT_EQ(material_at(looker, {}), "air");
+
+    EXPECT_THAT(refusal([&] { party.server->kick("rascl"); }), HasSubstr("rascal"));
+    party.server->kick("Rascal");
+    EXPECT_THAT(failure_of([&] { fill(kicked, {}, {}, "brick"); }), HasSubstr("has removed you"));
+    EXPECT_THAT(failure_of([&] { Client(old, party.jobs, rascal); }), HasSubstr("has removed you"));
+    party.server->renew_invites();
+    EXPECT_THAT(refusal([&] { Client(old, party.jobs, {}); }),
+                HasSubstr("its key is wrong, or has been replaced"));
+    EXPECT_EQ(fill(*party.join("new"), {}, {}, "brick"), 1);
+    EXPECT_EQ(material_at(looker, {}), "brick");
+}
+
+TEST(Safety, AClientThatBreaksARuleIsDroppedAndSilentOnesKeepNobodyOut) {
+    Party party(rock_where("-y"));
+    std::list<Puppet> silent;
+    for (std::size_t i = 0; i < Lobby::max_strangers + 4; ++i)
+        silent.emplace_back(party.server->invite());
+    const auto ann = party.join("ann");
+    const std::string chat = to_bytes(Request{1, false, Signal(Chat{"spam"})});
+    for (const auto& [message, count] :
+         {std::pair{std::string("\x09"), 1},
+          {std::string(limits::request_bytes + 1, 'x'), 1},
+          {chat, 500},
+          {chat + "x", 1},
+          {to_bytes(Watch{}), 20'000},
+          {to_bytes(Join{}), 1},
+          {to_bytes(Request{1, false, DoEdit{{Sphere{{}, std::nan("")}}}}), 1}}) {
+        Puppet puppet(party.server->invite());
+        puppet.join();
+        for (int i = 0; i < count; ++i) puppet.link->send(message);
+        puppet.until_dropped();
+    }
+    // These are refused by the server too, and not only by a client that plays fair.
+    Puppet puppet(party.server->invite());
+    puppet.join();
+    const Material brick = ann->world().materials().require("brick", {});
+    std::uint64_t id = 0;
+    for (const Edit& edit : {Edit{VoxelBox{}.grown(200), brick},
+                             {VoxelBox{}, Material{999}},
+                             {Sphere{{}, 3}, brick, Edit::Mode::smooth},
+                             {VoxelBox{{9, 9, 9}, {9, 9, 9}}, brick}})
+        puppet.link->send(to_bytes(Request{++id, false, DoEdit{edit}}));
+    puppet.until([&] { return material_at(*ann, {9, 9, 9}) == "brick"; });
+    EXPECT_EQ(party.test.world.edited().size(), 1);
+    EXPECT_THAT(refusal([&] {
+                    fill(*ann, {}, {300, 300, 300}, "brick");
+                }),
+                HasSubstr("a cube of 256 m always fits"));
+    EXPECT_EQ(fill(*ann, {1, 1, 1}, {256, 256, 256}, "brick"), 256 * 256 * 256 - 1);
+}
+
+TEST(Safety, AVersionMismatchSaysWhichSideIsToUpdate) {
+    for (const int step : {1, -1}) {
+        const std::string verdict = verdict_on([&](Link& link, std::string_view, const Key&) {
+            link.send_greeting(std::string("KRST") + static_cast<char>(protocol_version + step));
+        });
+        EXPECT_THAT(verdict,
+                    HasSubstr(step > 0 ? "fix: update your Karst" : "fix: ask the host to update"));
+    }
+    EXPECT_EQ(answer_knock("KRST\x7f and whatever that version says", {}).reply,
+              std::string("KRST") + char{protocol_version});
+    EXPECT_THAT(verdict_on_messages({Source{"", "", 0, generator_version + 1}}),
+                HasSubstr("fix: update your Karst"));
+}
+
+TEST(Safety, AClientDistrustsItsServer) {
+    const TempFolder folder;
+    const std::string recipe = stone_where("-y"),
+                      file = folder.write("private.png", "not for the host");
+    EXPECT_THAT(
+        verdict_on_messages({Source{"", recipe + "[materials.x]\ntexture = '" + file + "'", 0, 1}}),
+        HasSubstr("is missing from the world"));
+    EXPECT_THAT(verdict_on_messages({Source{"", recipe + "\"\\u001b[2J\" = 1", 0, 1}}),
+                AllOf(HasSubstr("the host's recipe:"), Not(HasSubstr("\x1b"))));
+    const Source good{"../../x", recipe, 0, 1, {{folder / "planted", "bytes"}}};
+    for (const ToClient& bad : {ToClient(Patch{{}, "junk"}),
+                                ToClient(Change{{VoxelBox{}.grown(100)}}), ToClient(Welcome{})})
+        EXPECT_THAT(verdict_on_messages({good, Welcome{}, bad}), HasSubstr("makes no sense"));
+    EXPECT_THAT(verdict_on_messages({Welcome{}}), HasSubstr("makes no sense"));
+    EXPECT_EQ(verdict_on_messages({Farewell{"a\x1b[2J\nb", "c"}}), "a [2J b\n  fix: c");
+    EXPECT_EQ(folder.names().size(), 1);
+}
+
+TEST(Safety, MangledMessagesAreRefusedOrHarmless) {
+    TestWorld test(recipe_from(rock_where("-y")));
+    const MaterialTable& materials = test.world.materials();
+    const Edit flatten{Sphere{{0.3, 1, 2}, 3}, {}, Edit::Mode::flatten, {0.1, -1, 0}};
+    const std::vector<std::string> samples = {
+        to_bytes(Request{7, true, DoEdit{flatten, 3}}),
+        to_bytes(Request{7, true, DoEdit{{VoxelBox{}.grown(2), Material{1}}}}),
+        to_bytes(Holding{{{1, 2, 3}}}),
+        to_bytes(Arrived{1, "ann"}),
+        to_bytes(Told{"bo", FlareThrow{}}),
+        to_bytes(Source{"a", "b", 1, 1, {{"c", "d"}}})};
+    Random random(1);
+    int refused = 0, made = 0;
+    for (int i = 0; i < 6000; ++i) {
+        std::string bytes = samples[i % samples.size()];
+        for (int n = random.integer(1, 2); n > 0; --n)
+            bytes[random.next() % bytes.size()] =
+                static_cast<char>(random.next() >> (i % 4 < 2 ? 56 : 60));
+        try {
+            if (i % samples.size() >= 3) {
+                (void)read_from_server(bytes);
+            } else if (const ToServer message = read_from_client(bytes);
+                       std::holds_alternative<Request>(message)) {
+                const auto* task = std::get_if<DoEdit>(&std::get<Request>(message).task);
+                if (task == nullptr || bounds_of(task->edit.region).volume() > 5000) continue;
+                check_edit(task->edit, materials);
+                made += test.world.apply(task->edit) > 0 ? 1 : 0;
+            }
+        } catch (const std::runtime_error&) {
+            ++refused;
+        }
+    }
+    EXPECT_TRUE(refused > 1000 && made > 50) << refused << " " << made;
+    for (const ChunkPos pos : test.world.edited()) {
+        const ChunkRef edited = test.world.chunk(pos), untouched = test.world.untouched(pos);
+        const std::string stored = encode_chunk(*edited, materials);
+        EXPECT_TRUE(decode_chunk(stored, materials));
+        EXPECT_TRUE(ChunkDiff::between(pos, *edited,
+                                       apply_patch(make_patch(*untouched, *edited, materials),
+                                                   *untouched, materials),
+                                       materials)
+                        .empty());
+    }
+}
+
+TEST(Invite, IsReadAsPeoplePasteIt) {
+    const Invite invite{{"cave.example", 1234}, random_key()};
+    std::string shouted = invite.text();
+    for (char& c : shouted) c = static_cast<char>(std::toupper(c));
+    for (const std::string& text : {invite.text(), " <" + invite.text() + ">\r\n",
+                                    "\"" + invite.text() + "/\".", "\xef\xbb\xbf" + shouted}) {
+        EXPECT_TRUE(Invite::looks_like_one(text));
+        EXPECT_EQ(Invite::parse(text).text(), invite.text());
+    }
+    const std::string key = to_hex(invite.key);
+    for (const std::string& text :
+         {invite.text() + "0", "karst://a:99999/" + key, "karst://a b/" + key, "karst:///" + key,
+          "karst://" + key, std::string("karst://")})
+        EXPECT_THAT(refusal([&] { (void)Invite::parse(text); }),
+                    AllOf(HasSubstr("fix:"), Not(HasSubstr(key))))
+            << text;
+    EXPECT_FALSE(Invite::looks_like_one("karst.toml"));
+    EXPECT_EQ(printable("\t a\x80\xc0\xaf\xed\xa0\x80 \u202eé€ ", 99), "a???  é€");
+    EXPECT_EQ(printable("aé€", 5), "aé");
+}
+
+}  // namespace
+}  // namespace karst
