@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <bitset>
 #include <cstring>
 
 namespace karst {
@@ -126,6 +127,51 @@ void Chunk::unpack(ChunkDensities& out, const MaterialTable& materials) const {
     std::vector<Density> by_entry;
     for (const Material material : palette_) by_entry.push_back(materials.plain_density(material));
     expand<Density>(by_entry, out.data());
+}
+
+bool Chunk::patch(std::span<const ChangedRun<Voxel>> runs, const MaterialTable& materials) {
+    constexpr std::size_t most_voxels = 2048;
+    if (bits_ == 0 || bits_ > 8 || (materials.has_smooth() && !densities_)) return false;
+    const auto densities = densities_ ? std::make_shared<ChunkDensities>(*densities_) : nullptr;
+    densities_ = densities;
+    std::bitset<256> overwritten;
+    std::size_t voxels = 0;
+    for (const ChangedRun<Voxel>& run : runs) {
+        const auto slot = static_cast<unsigned>(std::ranges::find(palette_, run.after.material) -
+                                                palette_.begin());
+        if (slot == palette_.size() || (voxels += run.count) > most_voxels) return false;
+        for (int i = run.first; i < run.first + run.count; ++i) {
+            const unsigned old = entry(i), bit = static_cast<unsigned>(i) * bits_;
+            if (old != slot) overwritten.set(old);
+            packed_[bit / 8] ^= static_cast<std::uint8_t>((old ^ slot) << (bit % 8));
+            if (densities) (*densities)[i] = run.after.density;
+        }
+    }
+    // What is left of a material, or of a surface, is most likely just round the edit.
+    bool needs_densities = !densities;
+    const int start = runs.front().first;
+    for (int step = 0; step < chunk_volume / 8 && (overwritten.any() || !needs_densities); ++step) {
+        const int i = (start + (step % 2 == 0 ? step : -step) / 2) & (chunk_volume - 1);
+        overwritten.reset(entry(i));
+        needs_densities = needs_densities || (*densities)[i] != materials.plain_density(at(i));
+    }
+    return overwritten.none() && needs_densities;
+}
+
+Chunk Chunk::with_runs(std::span<const ChangedRun<Voxel>> runs,
+                       const MaterialTable& materials) const {
+    if (Chunk patched = Chunk(*this).with_stains({});
+        runs.empty() || patched.patch(runs, materials))
+        return patched;
+    ChunkVoxels voxels;
+    unpack(voxels);
+    for (const auto& run : runs) std::fill_n(&voxels[run.first], run.count, run.after.material);
+    Chunk edited(voxels);
+    if (!materials.has_smooth()) return edited;
+    ChunkDensities densities;
+    unpack(densities, materials);
+    for (const auto& run : runs) std::fill_n(&densities[run.first], run.count, run.after.density);
+    return {std::move(edited), densities, materials};
 }
 
 void Chunk::translate(std::span<const std::uint8_t> by_entry,

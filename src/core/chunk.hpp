@@ -22,6 +22,13 @@ struct Voxel {
     friend bool operator==(Voxel, Voxel) = default;
 };
 
+/// Voxels in a row that one edit changed alike.
+template <class Value>
+struct ChangedRun {
+    std::uint16_t first, count;  ///< In the order of `index_in_chunk`.
+    Value before, after;
+};
+
 /// 32³ voxels as indices of 0, 1, 2, 4, 8 or 16 bits into a palette of the materials present, with
 /// densities only if a smooth surface comes near, and any stains.
 /// Immutable, so any thread may read one.
@@ -40,6 +47,10 @@ public:
         stains_ = std::move(stains);
         return std::move(*this);
     }
+
+    /// With each run's voxels set to its `after`, in order, and no stains.
+    [[nodiscard]] Chunk with_runs(std::span<const ChangedRun<Voxel>> runs,
+                                  const MaterialTable& materials) const;
 
     [[nodiscard]] std::span<const Material> palette() const { return palette_; }
     [[nodiscard]] bool is_uniform() const { return bits_ == 0; }
@@ -88,6 +99,9 @@ public:
     }
 
 private:
+    /// Changes the packed bits where they lie. It fails, and spoils this, if the palette has to
+    /// change or the densities may have to come or go.
+    bool patch(std::span<const ChangedRun<Voxel>> runs, const MaterialTable& materials);
     [[nodiscard]] RowMask mark_entries(std::span<const std::uint8_t> by_entry) const;
     template <class Value, class ToMaterial>
     void pack(const Value* values, std::size_t range, ToMaterial to_material);

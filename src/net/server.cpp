@@ -11,7 +11,8 @@ namespace {
 constexpr const char* everywhere = "0.0.0.0";
 /// How often a request that waits for the disk, or for its allowance, is looked at.
 constexpr double poll_seconds = 0.001;
-constexpr std::size_t leaving_links = 32;
+constexpr std::size_t leaving_links = 32, crowd_size = 16;
+constexpr double gather_seconds = 0.004;
 
 std::unique_ptr<Endpoint> listen_on(const ServerOptions& options) {
     const std::size_t links = options.max_players + Lobby::max_strangers + leaving_links;
@@ -108,6 +109,10 @@ void Server::run_until_stopped() {
 
         worked += clock.seconds() - now;
         if (ticks && options_.on_tick) options_.on_tick(std::exchange(worked, 0));
+        // In a crowd, waking for each datagram would cost more than handling it.
+        if (!busy && seats_.size() > crowd_size)
+            std::this_thread::sleep_for(std::chrono::duration<double>(
+                std::min(gather_seconds, next_tick - clock.seconds())));
         if (!busy) endpoint_->wait(has_waiters ? poll_seconds : next_tick - clock.seconds());
     }
 }

@@ -2,6 +2,8 @@
 
 #include <zstd.h>
 
+#include <numeric>
+
 namespace karst {
 namespace {
 
@@ -81,7 +83,14 @@ std::string encode_chunk(const Chunk& chunk, const MaterialTable& materials) {
     }
     const std::size_t width = bytes_per_voxel(chunk.palette().size());
     plain.reserve(plain.size() + width * chunk_volume);
-    for (int i = 0; i < chunk_volume && width > 0; ++i) put(plain, chunk.entry(i), width);
+    if (width == 1) {
+        std::vector<std::uint8_t> entries(chunk.palette().size());
+        std::iota(entries.begin(), entries.end(), 0);
+        alignas(64) std::array<std::uint8_t, chunk_volume> bytes;
+        chunk.translate(entries, bytes);
+        plain.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    }
+    for (int i = 0; i < chunk_volume && width > 1; ++i) put(plain, chunk.entry(i), width);
     put(plain, chunk.stains().runs().size(), 2);
     for (const Stains::Run& run : chunk.stains().runs()) {
         put(plain, run.first, 2);
@@ -89,7 +98,7 @@ std::string encode_chunk(const Chunk& chunk, const MaterialTable& materials) {
         put(plain, static_cast<std::size_t>(run.stain), 3);
     }
     if (const ChunkDensities* densities = chunk.densities())
-        plain.append(densities->begin(), densities->end());
+        plain.append(reinterpret_cast<const char*>(densities->data()), densities->size());
     return compress(plain);
 }
 

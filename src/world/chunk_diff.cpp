@@ -44,20 +44,6 @@ void reverse(std::vector<ChangedRun<Value>>& runs) {
     for (ChangedRun<Value>& run : runs) std::swap(run.before, run.after);
 }
 
-Chunk with_voxels(const Chunk& chunk, std::span<const ChangedRun<Voxel>> runs,
-                  const MaterialTable& materials) {
-    if (runs.empty()) return chunk;
-    ChunkVoxels voxels;
-    chunk.unpack(voxels);
-    for (const auto& run : runs) std::fill_n(&voxels[run.first], run.count, run.after.material);
-    Chunk edited(voxels);
-    if (!materials.has_smooth()) return edited;
-    ChunkDensities densities;
-    chunk.unpack(densities, materials);
-    for (const auto& run : runs) std::fill_n(&densities[run.first], run.count, run.after.density);
-    return {std::move(edited), densities, materials};
-}
-
 /// A chunk's voxels as arrays.
 struct Unpacked {
     Unpacked(const Chunk& chunk, const MaterialTable& materials, bool with_stains) {
@@ -168,7 +154,7 @@ VoxelBox ChunkDiff::bounds() const { return bounds_of(runs, pos); }
 VoxelBox ChunkDiff::stain_bounds() const { return bounds_of(stain_runs, pos); }
 
 Chunk ChunkDiff::applied_to(const Chunk& chunk, const MaterialTable& materials) const {
-    Chunk edited = with_voxels(chunk, runs, materials);
+    Chunk edited = chunk.with_runs(runs, materials);
     if (stain_runs.empty()) return std::move(edited).with_stains(chunk.stains());
     ChunkStains stains;
     chunk.stains().unpack(stains);

@@ -6,13 +6,6 @@
 
 namespace karst {
 
-/// Voxels in a row that one edit changed alike.
-template <class Value>
-struct ChangedRun {
-    std::uint16_t first, count;  ///< In the order of `index_in_chunk`.
-    Value before, after;
-};
-
 /// What an edit did to one chunk: enough to undo or redo it.
 struct ChunkDiff {
     ChunkPos pos;

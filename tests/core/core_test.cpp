@@ -98,5 +98,34 @@ TEST(Simd, RefusesAnUnknownCap) {
     EXPECT_THAT(refusal([] { cap_simd("mmx"); }), HasSubstr("scalar, sse4, avx2"));
 }
 
+TEST(Chunk, ChangedInPlaceEqualsOnePackedAfresh) {
+    const MaterialTable materials = recipe_from(rock_where("-y")).materials;
+    Random random(1);
+    ChunkVoxels voxels{};
+    ChunkDensities densities;
+    densities.fill(far_outside);
+    Chunk chunk(Material::air);
+    for (int i = 0; i < 600; ++i) {
+        // In so small a stretch, materials and surfaces keep coming and going.
+        const auto material = static_cast<Material>(random.next() % materials.size());
+        const Voxel after{material, random.real() < 0.3
+                                        ? make_density(materials.is_smooth(material), 0.5)
+                                        : materials.plain_density(material)};
+        const ChangedRun<Voxel> run{
+            static_cast<std::uint16_t>(random.integer(0, 9) + (i % 50 == 0 ? 20'000 : 0)),
+            static_cast<std::uint16_t>(random.integer(1, 9)),
+            {},
+            after};
+        std::fill_n(&voxels[run.first], run.count, after.material);
+        std::fill_n(&densities[run.first], run.count, after.density);
+        chunk = chunk.with_runs(std::span(&run, 1), materials);
+        const Chunk plain(Chunk(voxels), densities, materials);
+        ASSERT_TRUE(std::ranges::equal(chunk.palette(), plain.palette()) &&
+                    (chunk.densities() == nullptr) == (plain.densities() == nullptr))
+            << i;
+        ASSERT_TRUE(ChunkDiff::between({}, chunk, plain, materials).empty()) << i;
+    }
+}
+
 }  // namespace
 }  // namespace karst

@@ -88,7 +88,7 @@ TEST_F(SavedWorld, FromANewerVersionIsRefused) {
 
 TEST_F(SavedWorld, WithAChangedRowIsRefused) {
     tamper("UPDATE players SET x = 328");
-    EXPECT_THAT(refusal_to_open(), HasSubstr("damaged: its player"));
+    EXPECT_THAT(refusal_to_open(), HasSubstr("damaged: a player"));
     tamper("UPDATE chunks SET x = 77 WHERE rowid = 3");
     EXPECT_THAT(refusal_to_open(), HasSubstr("damaged: chunk 77,"));
     tamper("UPDATE world SET seed = 8888");
