@@ -32,6 +32,7 @@ void draw_head(const Presence& who, glm::vec3 coat, glm::vec3 light, Frame& fram
         frame.chips.push_back(box_at(who.head, centre, size, color * light));
     };
     box({0, -0.02, 0.06}, {0.24, 0.26, 0.24}, {0.56, 0.36, 0.24});
+    box({0, 0.01, 0.12}, {0.25, 0.16, 0.13}, {0.08, 0.045, 0.025});
     box({0, 0.12, 0.06}, {0.29, 0.12, 0.3}, coat * 1.3F);
     box({0, 0.07, 0.04}, {0.31, 0.02, 0.36}, coat);
     box({0, 0.125, -0.105}, {0.09, 0.075, 0.04}, glm::vec3(0.03F));

@@ -58,6 +58,11 @@ std::optional<Designer> Outing::designer() const {
     return Designer(*home_->recipe, home_->seed, own_->recipe().source);
 }
 
+std::string Outing::title() const {
+    if (!own_ || !home_) return "Karst: with friends";
+    return "Karst: " + Path(home_->recipe.value_or(home_->path)).stem().string();
+}
+
 void Outing::host(bool on_network) { plan_ = on_network ? Plan::host_on_network : Plan::host_here; }
 
 void Outing::join(std::string_view invite) {

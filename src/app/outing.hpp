@@ -38,6 +38,8 @@ public:
     [[nodiscard]] Company* company() const { return client_.get(); }
     [[nodiscard]] Server* server() const { return server_.get(); }
     [[nodiscard]] std::optional<Designer> designer() const;
+    /// For the window.
+    [[nodiscard]] std::string title() const;
     [[nodiscard]] bool has_home() const { return home_.has_value(); }
 
     /// Each asks for a move, and returns at once. A host is found only from this machine, unless

@@ -48,6 +48,7 @@ public:
           game_(outing.world(), {.view = settings_.view, .mesh_bytes = 3 * voxel_budget(settings_)},
                 outing.designer(), outing.company()) {
         make_panels();
+        window_.set_title(outing.title());
         game_.announce(outing.news().empty() ? "Esc opens the menu, which lists the controls"
                                              : outing.news());
         enter(outing.server() != nullptr ? Mode::menu : Mode::playing);
@@ -228,8 +229,9 @@ private:
 
 }  // namespace
 
-void play(Outing& outing, const std::string& title, Settings settings, const Path& settings_file) {
-    for (Desk desk(title, std::move(settings), settings_file); DesktopPlay(desk, outing).run();)
+void play(Outing& outing, Settings settings, const Path& settings_file) {
+    for (Desk desk(outing.title(), std::move(settings), settings_file);
+         DesktopPlay(desk, outing).run();)
         outing.move();
     outing.finish();
 }

@@ -68,7 +68,7 @@ void draw_treasure(const Treasure& treasure, const World& world, Frame& frame,
                 box_at({star, glm::angleAxis(t * 1.3 + i * full_turn / 6, Vec3(0, 1, 0)) * upright},
                        {}, Vec3(0.15), (color * (i == 0 ? 3.5F : 1.8F) + 0.08F) * dimmed));
         glows.push_back({star + Vec3(0, 0.2, 0),
-                         (color * 3.F + 0.1F) * static_cast<float>(1 + 0.12 * std::sin(t * 3))});
+                         (color * 5.F + 0.1F) * static_cast<float>(1 + 0.12 * std::sin(t * 3))});
     }
     for (int i = 0; i < 10 && away < (is_buried ? 10 : 32); ++i) {
         const double part = std::fmod(t * 0.22 + i * 0.1, 1.0),
@@ -94,9 +94,9 @@ void Burst::draw(Frame& frame, std::vector<Glow>& glows) const {
             tumbled(place + Vec3(std::cos(angle) * ring, y, std::sin(angle) * ring) * flown -
                         Vec3(0, 0.25 * age * age, 0),
                     0.03 * size * left, age * 6 + i,
-                    (linear * 4.F + 0.3F) / static_cast<float>(frame.eye.exposure)));
+                    (linear * 3.F + 0.03F) / static_cast<float>(frame.eye.exposure)));
     }
-    glows.push_back({place, linear * static_cast<float>(5 * left * left)});
+    glows.push_back({place, linear * static_cast<float>(size * left * left)});
 }
 
 }  // namespace karst

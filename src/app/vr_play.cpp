@@ -68,6 +68,7 @@ public:
                 {.view = view_, .mesh_bytes = 3 * voxel_budget(settings_), .instant_edits = false},
                 outing.designer(), outing.company()) {
         renderer_.set_panel_atlas(panels_.atlas());
+        if (window_ != nullptr) window_->set_title(outing.title());
         game_.announce(outing.news().empty() ? "Look at your wrist for the palette"
                                              : outing.news());
     }
@@ -231,9 +232,10 @@ private:
 
 }  // namespace
 
-void play_in_vr(const Runtime& runtime, Outing& outing, const std::string& title, Settings settings,
+void play_in_vr(const Runtime& runtime, Outing& outing, Settings settings,
                 const Path& settings_file) {
-    for (Gear gear(runtime, title, std::move(settings), settings_file); VrPlay(gear, outing).run();)
+    for (Gear gear(runtime, outing.title(), std::move(settings), settings_file);
+         VrPlay(gear, outing).run();)
         outing.move();
     outing.finish();
 }

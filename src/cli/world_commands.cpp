@@ -38,25 +38,22 @@ void play_command(const Options& options) {
     const auto runtime = options.vr ? std::make_unique<Runtime>() : nullptr;
     const std::string name = name_of(options, own_name(settings));
     std::optional<Outing> outing;
-    std::string title = "Karst: ";
     if (Invite::looks_like_one(options.world)) {
         const Invite invite = Invite::parse(options.world);
         outing.emplace(invite, jobs, settings, name);
         fmt::print(stderr, "Playing at {} as {}\n", invite.address.text(),
                    outing->company()->name());
-        title += invite.address.text();
     } else {
         const Home home = names_saved_world(options.world) ? Home{options.world}
                                                            : Home{world_in_data_folder(options),
                                                                   options.world, seed_of(options)};
         outing.emplace(home, jobs, settings, name);
         fmt::print(stderr, "Playing {}\n", home.path.string());
-        title += Path(options.world).stem().string();
     }
     check_seed(options, outing->world().recipe().source);
     catch_interrupts();
-    runtime ? play_in_vr(*runtime, *outing, title, settings, settings_file)
-            : play(*outing, title, settings, settings_file);
+    runtime ? play_in_vr(*runtime, *outing, settings, settings_file)
+            : play(*outing, settings, settings_file);
 }
 
 void new_command(const Options& options) {

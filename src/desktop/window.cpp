@@ -77,6 +77,8 @@ glm::vec2 Window::size() const {
     return {width, height};
 }
 
+void Window::set_title(const std::string& title) { SDL_SetWindowTitle(handle_, title.c_str()); }
+
 void Window::set_full_screen(bool on) {
     SDL_SetWindowFullscreen(handle_, on ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
 }

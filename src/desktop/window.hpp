@@ -24,6 +24,7 @@ public:
     /// In the units of the pointer, which on a dense screen are larger than pixels.
     [[nodiscard]] glm::vec2 size() const;
 
+    void set_title(const std::string& title);
     void set_full_screen(bool on);
     /// Hides the cursor and lets the mouse move without end.
     static void capture_cursor(bool on);

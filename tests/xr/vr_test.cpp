@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "desktop/settings.hpp"
+#include "net/party.hpp"
 #include "support/studio.hpp"
 #include "world/queries.hpp"
 #include "xr/headset.hpp"
@@ -184,6 +185,40 @@ TEST_F(InAHeadset, TheEyesSeeTheParallaxThatTheirDistancePredicts) {
         });
     }
     game->signal(SIGTERM);
+    expect_clean_exit();
+}
+
+TEST_F(InAHeadset, JoinsFriendsWhoSeeItsHeadHandsAndEdits) {
+    Party party(stone_where("-y"));
+    const auto ann = party.join("ann", 32);
+    std::filesystem::create_directory(folder / "karst");
+    folder.write("karst/settings.toml", "view = 32\nvr_mirror = false\nmsaa = 1\nname = 'Vera'");
+    headset = std::make_unique<Headset>(folder, false);
+    game = std::make_unique<Process>(
+        headset->launch({KARST_PROGRAM, "play", party.server->invite().text(), "--vr"}));
+    Presence vera;
+    std::vector<News> news;
+    const auto look = [&] {
+        std::ranges::copy(ann->update(0.1), std::back_inserter(news));
+        for (const Friend& one : ann->friends()) vera = one.name == "Vera" ? one.presence : vera;
+    };
+    until([&] { return look(), vera.hands[1].has_value(); });
+    state().head.at[1] = 1.2F;
+    state().right.place.set(Pose::looking({2, 1, 0}, {0, -90}));
+    state().left.place.set(Pose::looking({0, 1, -1}, {0, -45}));
+    until([&] {
+        return look(), vera.hands[1] &&
+                           glm::distance(vera.hands[1]->place - vera.feet, Vec3(2, 1, 0)) < 0.02;
+    });
+    EXPECT_NEAR(vera.head.place.y, 1.2, 0.02);
+    state().right.trigger = state().left.trigger = state().left.squeeze_force = 1;
+    until([&] {
+        look();
+        return ann->world().at(voxel_at(vera.feet + Vec3(2, -0.5, 0))) == Material::air &&
+               std::ranges::any_of(
+                   news, [](const News& n) { return std::holds_alternative<Pointing>(n.what); });
+    });
+    game->signal(SIGINT);
     expect_clean_exit();
 }
 
