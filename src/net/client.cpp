@@ -10,9 +10,12 @@ constexpr double silence_seconds = 120;  ///< From a server that keeps the conne
 constexpr double changes_a_second = 1200;
 constexpr std::size_t max_news = 512, chunks_a_holding = 2048;
 
+bool is_edit(const Request::Task& task) {
+    return std::holds_alternative<DoEdit>(task) || std::holds_alternative<Retrace>(task);
+}
+
 bool is_change(const Request::Task& task) {
-    return std::holds_alternative<DoEdit>(task) || std::holds_alternative<Retrace>(task) ||
-           std::holds_alternative<Grab>(task);
+    return is_edit(task) || std::holds_alternative<Grab>(task);
 }
 
 }  // namespace
@@ -93,7 +96,7 @@ void Client::take(const Welcome& welcome) {
     if (!seat_key_) world_->follow(*this, welcome.start);
     if (seat_key_) report({"", Notice{"Reconnected"}});
     has_lost_edits_ = has_lost_edits_ || (has_unsaved_ && seat_key_ != welcome.seat_key);
-    seat_key_ = welcome.seat_key;
+    if (std::exchange(seat_key_, welcome.seat_key) != welcome.seat_key) last_in_doubt_ = last_sent_;
     name_ = welcome.name;
     may_edit_ = welcome.may_edit;
     world_->copied_finds() = {welcome.finds.begin(), welcome.finds.end()};
@@ -109,15 +112,28 @@ void Client::take(const Welcome& welcome) {
     }
     if (place_) connection_.send(Place{*place_});
     set_view(options_.view);
-    for (const Request& request : unanswered_) connection_.send(request);
+    for (const Request& request : unanswered_) send(request);
 }
 
-void Client::take(const Done& done) {
+bool Client::is_in_doubt(const Request& request) const {
+    return request.id <= last_in_doubt_ && is_edit(request.task);
+}
+
+void Client::send(const Request& request) {
+    // One in doubt is not made again, but keeps its place among the answers.
+    if (connection_.send(is_in_doubt(request) ? Request{request.id, request.guessed, Sync{}}
+                                              : request))
+        last_sent_ = request.id;
+}
+
+void Client::take(Done done) {
     if (unanswered_.empty() || unanswered_.front().id != done.id) return;
     const Request& request = unanswered_.front();
-    if (std::holds_alternative<DoEdit>(request.task) ||
-        std::holds_alternative<Retrace>(request.task))
-        replica_->take(done);
+    if (is_in_doubt(request))
+        done = {.id = done.id,
+                .cause = "the host started again, and may or may not have made this edit",
+                .remedy = "look, and make it again if it is missing"};
+    if (is_edit(request.task)) replica_->take(done);
     if (done.cause.empty())
         has_unsaved_ = is_change(request.task) ||
                        (has_unsaved_ && !std::holds_alternative<Save>(request.task));
@@ -132,7 +148,7 @@ void Client::report(News news) {
 }
 
 std::uint64_t Client::ask(Request::Task task, Answer answer) {
-    connection_.send(unanswered_.emplace_back(
+    send(unanswered_.emplace_back(
         Request{++last_request_, answer == Answer::guessed, std::move(task)}));
     return last_request_;
 }

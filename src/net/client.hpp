@@ -52,6 +52,8 @@ private:
 
     /// Whether there is room for another guess. If not, the player is told why.
     bool may_guess(bool edits);
+    void send(const Request& request);
+    [[nodiscard]] bool is_in_doubt(const Request& request) const;
     std::uint64_t ask(Request::Task task, Answer answer);
     /// Returns how many voxels changed.
     std::int64_t await(Request::Task task);
@@ -59,7 +61,7 @@ private:
     /// Takes arrivals until that many have changed the world.
     void pump(std::size_t most_changes);
     void take(const Welcome& welcome);
-    void take(const Done& done);
+    void take(Done done);
     void take(const ToClient& message);
     void report(News news);
 
@@ -74,7 +76,10 @@ private:
     bool is_shown_ = false;             ///< The game gives its presence, and not only its place.
     bool has_unsaved_ = false;     ///< The server has made a change of ours since it last saved.
     bool has_lost_edits_ = false;  ///< It may have, by starting again after that.
-    std::uint64_t last_request_ = 0;
+    std::uint64_t last_request_ = 0, last_sent_ = 0;
+    /// Edits up to this request went to a seat that is gone, and nobody knows whether they were
+    /// made.
+    std::uint64_t last_in_doubt_ = 0;
     std::deque<Request> unanswered_;
     Done last_done_;
     std::map<SeatId, Known> friends_;

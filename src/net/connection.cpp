@@ -12,6 +12,8 @@ namespace {
 
 constexpr double retry_seconds = 0.5, show_seconds = 1.0 / 30, still_seconds = 0.5;
 constexpr double handshake_seconds = 20;
+/// A patch takes a chunk's generation, and the server must go on hearing from this end meanwhile.
+constexpr double reading_seconds = 0.01;
 /// Of what the other thread has yet to take. Past it the link starts afresh, and so skips to the
 /// present.
 constexpr std::size_t max_arrival_bytes = std::size_t{1} << 30;
@@ -42,7 +44,7 @@ void Connection::run() {
         for (bool last = false; !last;) {
             last = stopping_;
             step();
-            if (!stopping_)
+            if (!stopping_ && unread_.empty())
                 endpoint_.wait(std::clamp(next_show_ - clock_.seconds(), 0.001, show_seconds));
         }
         if (status().is_joined) link_->send(to_bytes(Leave{}));
@@ -62,6 +64,8 @@ void Connection::run() {
 void Connection::drop(const Error& why) {
     if (!seat_key_) throw Error(why);
     if (link_) std::exchange(link_, nullptr)->close();
+    unread_.clear();
+    unread_bytes_ = 0;
     next_try_ = clock_.seconds() + retry_seconds;
     const std::lock_guard lock(mutex_);
     if (std::exchange(is_joined_, false)) down_since_ = clock_.seconds();
@@ -70,7 +74,7 @@ void Connection::drop(const Error& why) {
 
 void Connection::step() {
     std::unique_lock lock(mutex_);
-    const bool is_swamped = arrival_bytes_ > max_arrival_bytes,
+    const bool is_swamped = arrival_bytes_ + unread_bytes_ > max_arrival_bytes,
                is_stuck = !is_joined_ &&
                           clock_.seconds() - std::max(heard_at_, next_try_) > handshake_seconds;
     for (const std::string& message : std::exchange(outgoing_, {})) link_->send(message);
@@ -91,7 +95,17 @@ void Connection::step() {
         send_presence();
     }
     endpoint_.service([this](const Endpoint::Event& event) { handle(event); });
+    read_some(reading_seconds);
     bytes_received_ = endpoint_.bytes_received();
+}
+
+void Connection::read_some(double seconds) {
+    for (const Stopwatch spent; !unread_.empty() && spent.seconds() < seconds;) {
+        const std::string message = std::move(unread_.front());
+        unread_.pop_front();
+        unread_bytes_ -= message.size() + sizeof message;
+        receive(message);
+    }
 }
 
 void Connection::send_presence() {
@@ -114,10 +128,14 @@ void Connection::send_presence() {
 void Connection::handle(const Endpoint::Event& event) {
     using Kind = Endpoint::Event::Kind;
     if (event.kind == Kind::lost) {
-        drop(Error({},
-                   (link_->cipher() ? "the connection was lost to " : "no host answers at ") +
-                       invite_.address.text(),
-                   "check that the host is running, and that UDP can reach that address and port"));
+        // Among them may be why.
+        read_some(HUGE_VAL);
+        if (link_)
+            drop(Error(
+                {},
+                (link_->cipher() ? "the connection was lost to " : "no host answers at ") +
+                    invite_.address.text(),
+                "check that the host is running, and that UDP can reach that address and port"));
     } else if (event.kind == Kind::connected) {
         link_->send_greeting(knock_.emplace(invite_.key, seat_key_).greeting());
     } else if (event.kind == Kind::loose_packet) {
@@ -136,8 +154,9 @@ void Connection::handle(const Endpoint::Event& event) {
                                   identity_.sign(cipher.transcript()), source_digest_}));
         link_->flush();
     } else {
-        for (const std::string& message : event.link->receive(event.bytes)) {
-            if (link_) receive(message);
+        for (std::string& message : link_->receive(event.bytes)) {
+            unread_bytes_ += message.size() + sizeof message;
+            unread_.push_back(std::move(message));
         }
         const std::lock_guard lock(mutex_);
         heard_at_ = clock_.seconds();
@@ -165,8 +184,7 @@ void Connection::receive(const std::string& bytes) {
         throw ProtocolError("it has too many players");
     if (const auto* change = std::get_if<Change>(&message)) {
         check_edit(change->edit, recipe_->materials);
-        if (bounds_of(change->edit.region).volume() > limits::relayed_voxels)
-            throw ProtocolError("an edit is too large");
+        if (!is_small(change->edit)) throw ProtocolError("an edit is too large");
     }
     if (welcome != nullptr) {
         seat_key_ = welcome->seat_key;
@@ -235,12 +253,13 @@ Connection::Status Connection::status() const {
     return {is_joined_, is_joined_ ? 0 : now - down_since_, now - heard_at_, failure_};
 }
 
-void Connection::send(const ToServer& message) {
+bool Connection::send(const ToServer& message) {
     std::string bytes = to_bytes(message);
     const std::lock_guard lock(mutex_);
-    if (!is_joined_ || welcomes_taken_ != welcomes_) return;
+    if (!is_joined_ || welcomes_taken_ != welcomes_) return false;
     outgoing_.push_back(std::move(bytes));
     endpoint_.wake();
+    return true;
 }
 
 void Connection::show(const Presence& presence) {

@@ -43,8 +43,8 @@ public:
     [[nodiscard]] Status status() const;
     [[nodiscard]] std::uint64_t bytes_received() const { return bytes_received_; }
 
-    /// It is lost unless the last Welcome taken is that of the present link.
-    void send(const ToServer& message);
+    /// It is refused unless the last Welcome taken is that of the present link.
+    bool send(const ToServer& message);
     /// The latest goes out 30 times a second, or seldom if it is the same.
     void show(const Presence& presence);
 
@@ -58,6 +58,7 @@ private:
     /// Tries again in a moment, or throws `why` if it never has joined.
     void drop(const Error& why);
     void send_presence();
+    void read_some(double seconds);
 
     // The thread's own.
     Invite invite_;
@@ -70,6 +71,8 @@ private:
     std::optional<Recipe> recipe_;
     std::optional<Generator> generator_;
     Digest source_digest_{};
+    std::deque<std::string> unread_;
+    std::size_t unread_bytes_ = 0;
     std::string last_shown_;
     double next_try_ = 0, next_show_ = 0, shown_at_ = 0;
 

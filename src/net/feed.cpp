@@ -37,6 +37,7 @@ bool Feed::sees_any(const ChunkBox& box) const {
 }
 
 void Feed::hurry(const ChunkBox& box) {
+    if (box.empty()) return;
     if (box.volume() < static_cast<double>(owed_.size())) {
         box.for_each([&](ChunkPos pos) {
             if (owed_.contains(pos)) hurried_.push_back(pos);
@@ -47,7 +48,7 @@ void Feed::hurry(const ChunkBox& box) {
     }
 }
 
-bool Feed::send_one(Link& link, PatchShop& shop) {
+bool Feed::send_one(Link& link, PatchShop& shop, double now) {
     if (link.backlog() > max_backlog) return false;
     if (std::exchange(must_sort_, false)) {
         in_view_.clear();
@@ -63,12 +64,13 @@ bool Feed::send_one(Link& link, PatchShop& shop) {
     skip_sent(hurried_);
     skip_sent(in_view_);
     std::vector<ChunkPos>& queue = hurried_.empty() ? in_view_ : hurried_;
-    if (queue.empty()) return false;
+    if (queue.empty() || (hurried_.empty() && !unhurried_.has_some(now))) return false;
     const SharedBytes message = shop.find(queue.back());
     for (std::size_t i = 2; i <= std::min(ordered_ahead, queue.size()); ++i)
         shop.order(queue[queue.size() - i]);
     if (!message) return false;
     link.send(message);
+    if (hurried_.empty()) unhurried_.spend(1);
     owed_.erase(queue.back());
     queue.pop_back();
     return true;

@@ -1,4 +1,5 @@
 #pragma once
+#include "net/allowance.hpp"
 #include "net/patch_shop.hpp"
 
 namespace karst {
@@ -25,12 +26,15 @@ public:
     [[nodiscard]] bool has_caught_up() const { return hurried_.empty(); }
 
     /// Sends the next patch if it is ready and the link has room. Returns whether it did.
-    bool send_one(Link& link, PatchShop& shop);
+    bool send_one(Link& link, PatchShop& shop, double now);
 
 private:
-    std::unordered_set<ChunkPos, ChunkPosHash> owed_;
+    ChunkSet owed_;
     /// The next is last. Those that are no longer owed are skipped.
     std::vector<ChunkPos> hurried_, in_view_;
+    /// Of patches that nobody waits for. The client generates a chunk for each, and its answers
+    /// queue behind them.
+    Allowance unhurried_{300, 128};
     bool must_sort_ = false;
     ChunkPos centre_;
     int radius_ = 0;  ///< Chunks.

@@ -172,7 +172,12 @@ void Lobby::take(Seat& seat, std::string_view packet) {
         const ToServer message = read_from_client(bytes);
         if (std::holds_alternative<Leave>(message)) {
             part(seat, "left");
-            return void(seats_.remove_if([&](const Seat& s) { return &s == &seat; }));
+            // Nothing leads back to it, but its history still shields their work from the others'
+            // undoing.
+            seat.key = random_key();
+            return void(seats_.remove_if([&](const Seat& s) {
+                return &s == &seat && s.history.peek(History::Direction::undo) == nullptr;
+            }));
         }
         take(seat, here, message);
     }

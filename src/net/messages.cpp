@@ -67,6 +67,11 @@ void check_edit(const Edit& edit, const MaterialTable& materials) {
                          "split it into parts; a cube of 256 m always fits");
 }
 
+bool is_small(const Edit& edit) {
+    const VoxelBox box = bounds_of(edit.region);
+    return box.volume() <= 1 << 16 && chunks_of(box.grown(4)).volume() <= 27;
+}
+
 Presence presence_of(const SavedPlayer& player) {
     return {player.feet, Pose::looking(Body{.feet = player.feet}.eye(), player.look)};
 }

@@ -16,7 +16,6 @@ inline constexpr std::size_t source_bytes = 128 << 20;   ///< Of a recipe with i
 inline constexpr std::size_t unanswered_requests = 128;  ///< Of one client.
 inline constexpr double edit_voxels = 1 << 24;           ///< In the box round one edit.
 inline constexpr double edit_chunks = 4096;              ///< That that box touches.
-inline constexpr double relayed_voxels = 1 << 16;        ///< A larger edit goes as patches.
 inline constexpr std::size_t held_chunks = 1 << 18;      ///< That a client may ask to have again.
 inline constexpr int players = 128;
 
@@ -200,6 +199,9 @@ struct Glimpse {
 
 /// Throws InputError if it is past the limits of a shared world, or cannot be made in this one.
 void check_edit(const Edit& edit, const MaterialTable& materials);
+
+/// Whether clients may be told to make it themselves, within a frame. Any other goes as patches.
+[[nodiscard]] bool is_small(const Edit& edit);
 
 /// Of a player who stands there with no tracked head or hands.
 [[nodiscard]] Presence presence_of(const SavedPlayer& player);

@@ -8,6 +8,8 @@ namespace {
 
 constexpr double inline_voxels = 1 << 13;  ///< A larger edit is worked out by the workers.
 constexpr double voxels_a_chunk = 2048;    ///< What repacking one costs, in a client's allowance.
+constexpr std::size_t inline_chunks = 8, inline_replans = 64;
+constexpr int most_plans = 3;  ///< By the workers, of an edit that others keep overtaking.
 constexpr double requests_a_save = 10;
 constexpr int patches_a_turn = 4;
 constexpr double arm_length = 2;  ///< Metres; generous, since a headset's hand may do the touching.
@@ -22,121 +24,167 @@ bool Referee::take_turns(double now) {
         if (!seat.present) continue;
         Attendance& here = *seat.present;
         busy = (!here.requests.empty() && serve(seat, here)) || busy;
-        for (int i = 0; i < patches_a_turn && here.feed.send_one(*here.link, shop_); ++i)
+        for (int i = 0; i < patches_a_turn && here.feed.send_one(*here.link, shop_, now); ++i)
             busy = here.is_urgent = true;
     }
     return busy;
 }
 
 bool Referee::serve(Seat& seat, Attendance& here) {
-    const Request& request = here.requests.front();
     std::optional<Done>& answer = here.handling.answer;
-    if (!answer) {
-        if (!seat.requests.has_some(now_)) return false;
-        const bool may_repeat = std::holds_alternative<Save>(request.task) ||
-                                std::holds_alternative<Sync>(request.task);
-        try {
-            if (!may_repeat && !seat.may_edit && !std::holds_alternative<Signal>(request.task))
-                throw InputError({}, "this invite is for looking only",
-                                 "ask the host for one that lets you build");
-            // A client that has reconnected asks again for all that it has no answer to.
-            answer =
-                !may_repeat && request.id <= seat.last_made.id
-                    ? Done{.changed = request.id == seat.last_made.id ? seat.last_made.changed : 0}
-                    : std::visit([&](const auto& task) { return carry_out(seat, here, task); },
-                                 request.task);
-        } catch (const Error& error) {
-            answer = Done{.cause = error.cause(),
-                          .remedy = error.remedy(),
-                          .is_refusal = dynamic_cast<const InputError*>(&error) != nullptr};
-        }
-        if (!answer) return false;
-        answer->id = request.id;
-        seat.requests.spend(1);
-        if (!may_repeat && request.id > seat.last_made.id && answer->cause.empty())
-            seat.last_made = *answer;
-    }
+    if (!answer) answer = answer_to(seat, here);
     // A guess that holds must be confirmed at this very point among the changes.
-    if (!answer->as_guessed && !here.feed.has_caught_up()) return false;
+    if (!answer || (!answer->as_guessed && !here.feed.has_caught_up())) return false;
     seat.send(*answer);
-    here.is_urgent = here.is_urgent || !request.guessed;
+    here.is_urgent = here.is_urgent || !here.requests.front().guessed;
     here.handling = {};
     here.requests.pop_front();
     return true;
 }
 
+std::optional<Done> Referee::answer_to(Seat& seat, Attendance& here) {
+    const Request& request = here.requests.front();
+    if (!seat.requests.has_some(now_) ||
+        (here.handling.plan.valid() && !is_ready(here.handling.plan)))
+        return std::nullopt;
+    const bool may_repeat =
+        std::holds_alternative<Save>(request.task) || std::holds_alternative<Sync>(request.task);
+    // A client that has reconnected asks again for all that it has no answer to.
+    const auto earlier = std::ranges::find(seat.answers, request.id, &Done::id);
+    if (earlier != seat.answers.end()) return *earlier;
+    std::optional<Done> answer;
+    try {
+        if (!may_repeat && !seat.may_edit && !std::holds_alternative<Signal>(request.task))
+            throw InputError({}, "this invite is for looking only",
+                             "ask the host for one that lets you build");
+        answer =
+            std::visit([&](const auto& task) { return carry_out(seat, here, task); }, request.task);
+    } catch (const Error& error) {
+        answer = Done{.cause = error.cause(),
+                      .remedy = error.remedy(),
+                      .is_refusal = dynamic_cast<const InputError*>(&error) != nullptr};
+    }
+    if (!answer) return std::nullopt;
+    answer->id = request.id;
+    seat.requests.spend(1);
+    if (may_repeat) return answer;
+    if (seat.answers.size() == limits::unanswered_requests) seat.answers.pop_front();
+    // By then the guess will have lost its place in the order.
+    seat.answers.emplace_back(*answer).as_guessed = false;
+    return answer;
+}
+
+std::optional<Plan> Referee::work_out(Seat& seat, Handling& handling,
+                                      const std::vector<ChunkPos>& reads, double voxels,
+                                      const Planner& planner) {
+    if (handling.plan.valid()) {
+        Plan plan = handling.plan.get();
+        ChunkSet stale;
+        for (const ChunkPos pos : reads) {
+            if (const auto found = changed_at_.find(pos);
+                found != changed_at_.end() && found->second > handling.planned_at)
+                ChunkBox{pos, pos}.grown(1).for_each([&](ChunkPos near) { stale.insert(near); });
+        }
+        if (stale.empty()) return plan;
+        if (stale.size() <= inline_replans || handling.plans_begun == most_plans) {
+            std::erase_if(plan.step,
+                          [&](const ChunkDiff& diff) { return stale.contains(diff.pos); });
+            std::erase_if(plan.made,
+                          [&](const auto& entry) { return stale.contains(entry.first); });
+            std::ranges::move(planner(&stale)(), std::back_inserter(plan.step));
+            return plan;
+        }
+    } else {
+        if (!seat.voxels.has_some(now_)) return std::nullopt;
+        seat.voxels.spend(voxels + static_cast<double>(reads.size()) * voxels_a_chunk);
+        if (voxels <= inline_voxels && reads.size() <= inline_chunks &&
+            std::ranges::all_of(reads, [&](ChunkPos pos) { return world_.is_at_hand(pos); }))
+            return Plan{planner(nullptr)()};
+    }
+    ++handling.plans_begun;
+    handling.planned_at = world_.revision();
+    handling.plan = errands_.start([this, reads, work = planner(nullptr)] {
+        // Or the next small edit here would come this way too.
+        for (std::size_t i = 0; i < reads.size() && reads.size() <= inline_chunks; ++i)
+            (void)world_.chunk(reads[i]);
+        Plan plan{work()};
+        for (const ChunkDiff& diff : plan.step)
+            plan.made[diff.pos] = std::make_shared<const Chunk>(
+                diff.applied_to(*world_.chunk(diff.pos), world_.materials()));
+        return plan;
+    });
+    return std::nullopt;
+}
+
 std::optional<Done> Referee::carry_out(Seat& seat, Attendance& here, const DoEdit& task) {
     check_edit(task.edit, world_.materials());
+    if (here.handling.plans_begun == 0 && !seat.voxels.has_some(now_)) return std::nullopt;
     const VoxelBox extent = world_.extent_of(task.edit);
-    const ChunkBox chunks = chunks_of(extent);
-    Handling& handling = here.handling;
-    std::optional<History::Step> step;
-    if (handling.plan.valid()) {
-        if (!is_ready(handling.plan)) return std::nullopt;
-        step = handling.plan.get();
-        const auto has_changed = [&](ChunkPos pos) {
-            const auto found = changed_at_.find(pos);
-            return found != changed_at_.end() && found->second > handling.planned_at;
-        };
-        if (chunks.any_of(has_changed)) step.reset();
-    } else if (!seat.voxels.has_some(now_)) {
-        return std::nullopt;
-    } else if (extent.volume() > inline_voxels ||
-               chunks.any_of([&](ChunkPos pos) { return !world_.is_at_hand(pos); })) {
-        handling.planned_at = world_.revision();
-        handling.plan = errands_.start([this, chunks, edit = task.edit] {
-            // Or the next small edit here would come this way too.
-            if (chunks.volume() <= 8)
-                chunks.for_each([&](ChunkPos pos) { (void)world_.chunk(pos); });
-            return world_.plan(edit);
-        });
-        return std::nullopt;
-    }
-    if (!step) step = world_.plan(task.edit);
-    seat.voxels.spend(extent.volume() + chunks.volume() * voxels_a_chunk);
-    const Done done{.changed = voxels_changed(*step),
-                    .as_guessed = commit(seat, *step, &task.edit)};
-    if (!step->empty()) seat.history.record(*std::move(step), task.stroke, world_.revision());
+    std::optional<Plan> plan =
+        work_out(seat, here.handling, list_chunks(extent, 27 * limits::edit_chunks, "an edit"),
+                 extent.volume(), [&](const ChunkSet* only) {
+                     return [this, edit = task.edit, only] { return world_.plan(edit, {}, only); };
+                 });
+    if (!plan) return std::nullopt;
+    const Done done{.changed = voxels_changed(plan->step),
+                    .as_guessed = commit(seat, *plan, &task.edit)};
+    if (!plan->step.empty())
+        seat.history.record(std::move(plan->step), task.stroke, world_.revision());
     return done;
 }
 
-std::optional<Done> Referee::carry_out(Seat& seat, Attendance& /*here*/, const Retrace& task) {
-    if (!seat.voxels.has_some(now_)) return std::nullopt;
+std::optional<Done> Referee::carry_out(Seat& seat, Attendance& here, const Retrace& task) {
+    if (here.handling.plans_begun == 0 && !seat.voxels.has_some(now_)) return std::nullopt;
     const auto direction = task.redo ? History::Direction::redo : History::Direction::undo;
     const History::Entry* entry = seat.history.peek(direction);
     if (entry == nullptr) return Done{};
-    std::unordered_map<ChunkPos, std::vector<const ChunkDiff*>, ChunkPosHash> later;
-    for (const ChunkDiff& diff : entry->step) later[diff.pos] = {};
-    for (const Seat& other : seats_) {
-        if (&other == &seat) continue;
-        other.history.for_each_since(entry->time, [&](const History::Step& theirs) {
+    const auto planner = [&](const ChunkSet* only) {
+        // Copies, since histories move on meanwhile. In each chunk the player's own diff comes
+        // first.
+        std::unordered_map<ChunkPos, std::vector<ChunkDiff>, ChunkPosHash> diffs;
+        for (const ChunkDiff& diff : entry->step) {
+            if (only == nullptr || only->contains(diff.pos)) diffs[diff.pos] = {diff};
+        }
+        const auto add = [&](const History::Step& theirs) {
             for (const ChunkDiff& diff : theirs) {
-                if (const auto found = later.find(diff.pos); found != later.end())
-                    found->second.push_back(&diff);
+                if (const auto found = diffs.find(diff.pos); found != diffs.end())
+                    found->second.push_back(diff);
             }
-        });
-    }
-    History::Step step;
-    for (const ChunkDiff& diff : entry->step)
-        step.push_back(
-            diff.still_holding(*world_.chunk(diff.pos), later[diff.pos], world_.materials()));
-    seat.voxels.spend(static_cast<double>(step.size()) * chunk_volume);
-    std::erase_if(step, [](const ChunkDiff& diff) { return diff.empty(); });
-    commit(seat, step, nullptr);
-    const Done done{.changed = voxels_changed(step)};
-    seat.history.advance(direction, std::move(step), world_.revision());
+        };
+        for (const Seat& other : seats_) {
+            if (&other != &seat) other.history.for_each_since(entry->time, add);
+        }
+        return [this, all = std::move(diffs)] {
+            History::Step step;
+            for (const auto& [pos, some] : all)
+                step.push_back(some[0].still_holding(*world_.chunk(pos), std::span(some).subspan(1),
+                                                     world_.materials()));
+            std::erase_if(step, [](const ChunkDiff& diff) { return diff.empty(); });
+            return step;
+        };
+    };
+    std::vector<ChunkPos> reads;
+    for (const ChunkDiff& diff : entry->step) reads.push_back(diff.pos);
+    std::optional<Plan> plan = work_out(seat, here.handling, reads,
+                                        static_cast<double>(voxels_changed(entry->step)) +
+                                            static_cast<double>(reads.size()) * voxels_a_chunk,
+                                        planner);
+    if (!plan) return std::nullopt;
+    commit(seat, *plan, nullptr);
+    const Done done{.changed = voxels_changed(plan->step)};
+    seat.history.advance(direction, std::move(plan->step), world_.revision());
     return done;
 }
 
-bool Referee::commit(Seat& author, const History::Step& step, const Edit* edit) {
+bool Referee::commit(Seat& author, const Plan& plan, const Edit* edit) {
+    const History::Step& step = plan.step;
     if (step.empty()) return false;
-    world_.commit(step);
+    world_.commit(step, plan.made);
     for (const ChunkDiff& diff : step) {
         changed_at_[diff.pos] = world_.revision();
         shop_.forget(diff.pos);
     }
-    const bool is_relayed =
-        edit != nullptr && bounds_of(edit->region).volume() <= limits::relayed_voxels;
+    const bool is_relayed = edit != nullptr && is_small(*edit);
     const ChunkBox read = is_relayed ? chunks_of(world_.extent_of(*edit)) : ChunkBox{};
     const std::string change = is_relayed ? to_bytes(Change{*edit}) : "";
     bool as_guessed = false;

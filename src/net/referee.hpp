@@ -29,7 +29,16 @@ private:
         double since;
     };
 
+    /// Prepares the planning of just some chunks, or with null of all. Any thread may run the
+    /// result.
+    using Planner = std::function<std::function<History::Step()>(const ChunkSet* only)>;
+
     bool serve(Seat& seat, Attendance& here);
+    [[nodiscard]] std::optional<Done> answer_to(Seat& seat, Attendance& here);
+    /// Nothing until the plan is ready and holds for the world as it is. It reads the chunks of
+    /// `reads`, and its author is charged for `voxels`.
+    std::optional<Plan> work_out(Seat& seat, Handling& handling, const std::vector<ChunkPos>& reads,
+                                 double voxels, const Planner& planner);
     /// Each returns nothing until it is done, and throws an Error to fail.
     std::optional<Done> carry_out(Seat& seat, Attendance& here, const DoEdit& task);
     std::optional<Done> carry_out(Seat& seat, Attendance& here, const Retrace& task);
@@ -39,7 +48,7 @@ private:
     std::optional<Done> carry_out(Seat& seat, Attendance& here, const Signal& signal);
     /// Clients that can make `edit` themselves are told to; the others are owed the chunks. Returns
     /// whether the author, who has guessed, can.
-    bool commit(Seat& author, const History::Step& step, const Edit* edit);
+    bool commit(Seat& author, const Plan& plan, const Edit* edit);
 
     World& world_;
     Seats& seats_;

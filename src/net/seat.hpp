@@ -8,9 +8,16 @@
 
 namespace karst {
 
+/// What an edit, an undo or a redo will do.
+struct Plan {
+    History::Step step;
+    ChunkMap made;  ///< The chunks that result, as far as they have been worked out.
+};
+
 /// How far the server has got with the first of a client's requests.
 struct Handling {
-    std::future<History::Step> plan;
+    std::future<Plan> plan;
+    int plans_begun = 0;
     std::uint64_t planned_at = 0;  ///< The world's revision.
     std::future<std::vector<Treasure>> treasure;
     std::optional<std::uint64_t> save_ticket;
@@ -42,7 +49,8 @@ struct Seat {
     double away_since = 0;
 
     History history{std::size_t{16} << 20};
-    Done last_made;  ///< The answer to the latest request that must not be carried out twice.
+    /// The latest answers to requests that must not be carried out twice.
+    std::deque<Done> answers;
     Allowance messages{4000, 8000}, requests{1000, 1000}, voxels{1 << 22, 1 << 25}, signals{4, 16};
 
     void send(const ToClient& message) {

@@ -93,10 +93,12 @@ void Server::run_until_stopped() {
             }
         }
         if (lobby_.take_new_names()) publish();
+        std::size_t present = 0;
         bool has_waiters = false, has_sent = false;
         for (Seat& seat : seats_) {
             if (!seat.present) continue;
             Attendance& here = *seat.present;
+            ++present;
             has_waiters = has_waiters || !here.requests.empty();
             // Small things wait for the tick, and share its datagram.
             if (!std::exchange(here.is_urgent, false) &&
@@ -110,7 +112,7 @@ void Server::run_until_stopped() {
         worked += clock.seconds() - now;
         if (ticks && options_.on_tick) options_.on_tick(std::exchange(worked, 0));
         // In a crowd, waking for each datagram would cost more than handling it.
-        if (!busy && seats_.size() > crowd_size)
+        if (!busy && present > crowd_size)
             std::this_thread::sleep_for(std::chrono::duration<double>(
                 std::min(gather_seconds, next_tick - clock.seconds())));
         if (!busy) endpoint_->wait(has_waiters ? poll_seconds : next_tick - clock.seconds());

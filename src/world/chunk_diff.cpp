@@ -94,15 +94,15 @@ ChunkDiff ChunkDiff::between(ChunkPos pos, const Chunk& from, const Chunk& to,
     return diff;
 }
 
-ChunkDiff ChunkDiff::still_holding(const Chunk& chunk, std::span<const ChunkDiff* const> later,
+ChunkDiff ChunkDiff::still_holding(const Chunk& chunk, std::span<const ChunkDiff> later,
                                    const MaterialTable& materials) const {
     std::bitset<chunk_volume> replaced, restained;
-    for (const ChunkDiff* other : later) {
-        for (const ChangedRun<Voxel>& run : other->runs) {
+    for (const ChunkDiff& other : later) {
+        for (const ChangedRun<Voxel>& run : other.runs) {
             for (int i = 0; i < run.count && run.before.material != run.after.material; ++i)
                 replaced.set(run.first + i);
         }
-        for (const ChangedRun<Stain>& run : other->stain_runs) {
+        for (const ChangedRun<Stain>& run : other.stain_runs) {
             for (int i = 0; i < run.count; ++i) restained.set(run.first + i);
         }
     }

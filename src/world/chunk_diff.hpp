@@ -36,8 +36,7 @@ struct ChunkDiff {
     [[nodiscard]] Chunk applied_to(const Chunk& chunk, const MaterialTable& materials) const;
     /// The part that still holds in a chunk that others have changed: it leaves out the voxels that
     /// are no longer as it expects, and those whose material or stain one of `later` changed.
-    [[nodiscard]] ChunkDiff still_holding(const Chunk& chunk,
-                                          std::span<const ChunkDiff* const> later,
+    [[nodiscard]] ChunkDiff still_holding(const Chunk& chunk, std::span<const ChunkDiff> later,
                                           const MaterialTable& materials) const;
 };
 

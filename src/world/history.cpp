@@ -35,8 +35,9 @@ void History::record(Step done, std::uint32_t stroke, std::uint64_t time) {
         bytes_ -= bytes_of(entries_.front().step);
     }
     done_ = entries_.size();
-    // Or one endless stroke could fill the memory.
-    if (bytes_ > budget_) stroke_ = 0;
+    // Or one endless stroke could fill the memory, and take minutes to undo.
+    constexpr std::size_t most_chunks = 4096;
+    if (bytes_ > budget_ || entries_.back().step.size() > most_chunks) stroke_ = 0;
 }
 
 const History::Entry* History::peek(Direction direction) const {

@@ -109,11 +109,13 @@ VoxelBox World::extent_of(const Edit& edit) const {
     return bounds_of(edit.region).grown(looks ? reach + 1 : 0).clipped(world_box);
 }
 
-History::Step World::plan(const Edit& edit, const ChunkMap& draft) const {
+History::Step World::plan(const Edit& edit, const ChunkMap& draft, const ChunkSet* only) const {
     std::vector<ChunkPos> positions = list_chunks(scope_of(edit, 0), max_edit_chunks, "an edit");
     const int reach = edit.reach(materials());
     const VoxelBox within = scope_of(edit, reach);
     if (reach > 0) positions = list_chunks(within, 27 * max_edit_chunks, "an edit");
+    if (only != nullptr)
+        std::erase_if(positions, [&](ChunkPos pos) { return !only->contains(pos); });
     History::Step step(positions.size());
     in_parallel("reading", step.size(), [&](std::size_t i) {
         VoxelReader reader(*this, &draft);
@@ -144,11 +146,14 @@ std::int64_t World::retrace(History::Direction direction, Answer answer) {
     return changed;
 }
 
-void World::commit(const History::Step& step) {
+void World::commit(const History::Step& step, const ChunkMap& made) {
     std::vector<PlacedChunk> edited(step.size());
     in_parallel("editing", step.size(), [&](std::size_t i) {
-        edited[i] = {step[i].pos, std::make_shared<const Chunk>(
-                                      step[i].applied_to(*chunk(step[i].pos), materials()))};
+        const auto ready = made.find(step[i].pos);
+        edited[i] = {step[i].pos, ready != made.end()
+                                      ? ready->second
+                                      : std::make_shared<const Chunk>(
+                                            step[i].applied_to(*chunk(step[i].pos), materials()))};
     });
     swap_in(step, edited);
 }

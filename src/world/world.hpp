@@ -36,6 +36,7 @@ struct WorldChange {
     VoxelBox box;
 };
 
+using ChunkSet = std::unordered_set<ChunkPos, ChunkPosHash>;
 using Finds = std::unordered_set<VoxelPos, GridHash<VoxelPos>>;
 
 /// Generated terrain with the edits made to it. Any thread may call the const functions; one
@@ -95,10 +96,13 @@ public:
 
     /// Holds every voxel that the edit may read or change.
     [[nodiscard]] VoxelBox extent_of(const Edit& edit) const;
-    /// What the edit would change, if the chunks of `draft` took the place of the world's.
-    [[nodiscard]] History::Step plan(const Edit& edit, const ChunkMap& draft = {}) const;
+    /// What the edit would change, if the chunks of `draft` took the place of the world's. With
+    /// `only`, in just those chunks.
+    [[nodiscard]] History::Step plan(const Edit& edit, const ChunkMap& draft = {},
+                                     const ChunkSet* only = nullptr) const;
     /// Each changes this copy of the world, and leaves the history alone.
-    void commit(const History::Step& step);
+    /// `made` may hold some of the chunks that result.
+    void commit(const History::Step& step, const ChunkMap& made = {});
     void adopt(const ChunkMap& chunks);
 
     /// Makes this a copy of a shared world, in which the player starts at `start`. Edits, finds,

@@ -175,6 +175,10 @@ TEST(Safety, AClientThatBreaksARuleIsDroppedAndSilentOnesKeepNobodyOut) {
     puppet.join();
     const Material brick = ann->world().materials().require("brick", {});
     std::uint64_t id = 0;
+    puppet.link->send(to_bytes(Holding{{{9, 9, 9}}}));
+    puppet.link->send(to_bytes(Request{
+        ++id, false,
+        Sync{{world_box.min.along(0, world_limit + 64), world_box.max.along(0, -world_limit)}}}));
     for (const Edit& edit : {Edit{VoxelBox{}.grown(200), brick},
                              {VoxelBox{}, Material{999}},
                              {Sphere{{}, 3}, brick, Edit::Mode::smooth},

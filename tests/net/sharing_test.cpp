@@ -92,13 +92,17 @@ TEST(Sharing, OnePlayersEditsAndUndoingAreThoseOfAWorldOfTheirOwn) {
 TEST(Sharing, UndoTakesBackOnlyYourOwnEdits) {
     Party party(stone_where("-y"));
     const auto ann = party.join("ann"), bo = party.join("bo");
-    fill(*ann, {0, 0, 0}, {3, 0, 0}, "brick");
+    fill(*ann, {0, 0, 0}, {4, 0, 0}, "brick");
     EXPECT_EQ(bo->world().undo(), 0);
     fill(*bo, {0, 0, 0}, {1, 0, 0}, "stone");
     fill(*bo, {1, 0, 0}, {1, 0, 0}, "brick");
     bo->world().apply({.region = VoxelBox{{2, 0, 0}, {2, 0, 0}},
                        .mode = Edit::Mode::stain,
                        .stain = stain_of({9, 9, 9})});
+    {
+        const auto gone = party.join("gone");
+        for (const char* material : {"air", "brick"}) fill(*gone, {4, 0, 0}, {4, 0, 0}, material);
+    }
     EXPECT_EQ(ann->world().undo(), 2);
     std::string row;
     for (int x = 0; x < 4; ++x) row += material_at(*bo, {x, 0, 0}) + " ";
@@ -107,6 +111,25 @@ TEST(Sharing, UndoTakesBackOnlyYourOwnEdits) {
     fill(*bo, {3, 0, 0}, {3, 0, 0}, "stone");
     EXPECT_EQ(ann->world().redo(), 1);
     EXPECT_EQ(material_at(*ann, {3, 0, 0}), "stone");
+}
+
+TEST(Sharing, LargeEditsThatOthersOvertakeCountEachVoxelOnce) {
+    Party party(stone_where("-y"));
+    const auto ann = party.join("ann"), bo = party.join("bo");
+    const VoxelBox site{{0, 0, 0}, {159, 95, 159}};
+    auto large = std::async([&] { return fill(*ann, site.min, site.max, "brick"); });
+    std::int64_t small = 0;
+    for (int i = 0; !is_ready(large); ++i)
+        small += fill(*bo, {i % 20, 0, i / 20}, {i % 20, 0, i / 20}, "brick");
+    const std::int64_t made = large.get();
+    EXPECT_EQ(made + small, site.volume());
+    auto undone = std::async([&] { return ann->world().undo(); });
+    std::int64_t dug = 0;
+    for (int i = 0; !is_ready(undone); ++i)
+        dug += fill(*bo, {i % 20, 9, i / 20}, {i % 20, 9, i / 20}, "air");
+    EXPECT_EQ(undone.get() + dug, made);
+    bo->world().catch_up(site);
+    EXPECT_EQ(count_voxels(bo->world(), site)[0] + small, site.volume());
 }
 
 TEST(Sharing, ALateJoinerGetsEditsAndNoTerrainNearestFirstAndTheRestOnApproach) {
@@ -198,12 +221,17 @@ TEST(Sharing, AfterARestartAClientHasTheServersWorldAndKnowsWhatMayBeLost) {
                                ServerOptions{.keys = folder / "keys"});
     JobPool jobs(1);
     const Invite invite = party->server->invite();
-    Client ann(invite, jobs, {.view = 64});
+    Relay relay(invite, {});
+    Client ann(relay.invite(), jobs, {.view = 64});
     fill(ann, {0, 0, 0}, {0, 0, 0}, "brick");
+    relay.set_cut(true);
+    fill(ann, {1, 0, 0}, {1, 0, 0}, "brick", Answer::guessed);
     party.reset();
+    relay.set_cut(false);
     TestWorld afresh("-y");
     const Server again(afresh.world, {.listen = invite.address, .keys = folder / "keys"});
-    EXPECT_EQ(material_at(ann, {0, 0, 0}), "air");
+    EXPECT_EQ(material_at(ann, {0, 0, 0}) + material_at(ann, {1, 0, 0}), "airair");
+    EXPECT_THAT(std::get<Notice>(ann.update(0).back().what).text, HasSubstr("may or may not"));
     EXPECT_THAT(failure_of([&] { ann.world().save(); }), HasSubstr("may have lost edits"));
     EXPECT_EQ(
         std::filesystem::status(folder / "keys").permissions() & std::filesystem::perms::group_all,
