@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "core/error.hpp"
+#include "core/files.hpp"
 #include "core/simd.hpp"
 #include "core/text.hpp"
 #include "game/console.hpp"
@@ -150,6 +151,7 @@ private:
 }  // namespace karst
 
 int main(int count, char** words) {
+    karst::hold_standard_streams();
     // A closed pipe or a limit on file size must fail one write, not end us with edits unsaved.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);

@@ -63,6 +63,12 @@ std::optional<Json> obey(Server& server, World& world, std::vector<std::string_v
     return Json{{"saved", true}};
 }
 
+/// Whoever wanted only the invite may have stopped reading, which is no reason to stop serving.
+void reply(const Json& answer) {
+    std::puts(answer.dump(-1, ' ', false, Json::error_handler_t::replace).c_str());
+    std::fflush(stdout);
+}
+
 /// Returns whether the host has said to stop. The end of the input is no such thing.
 bool take_commands(Server& server, World& world) {
     // A read from the terminal while in the background then fails, and does not halt the server.
@@ -80,10 +86,11 @@ bool take_commands(Server& server, World& world) {
         if (words.empty() || words[0].starts_with('#')) continue;
         try {
             const std::optional<Json> answer = obey(server, world, words, lines.where());
+            reply(answer.value_or(Json{{"stopping", true}}));
             if (!answer) return true;
-            print_result(answer->dump());
         } catch (const Error& error) {
             std::fprintf(stderr, "%s\n", error.what());
+            reply({{"error", error.cause()}});
         }
     }
     return false;

@@ -44,6 +44,10 @@ void write_file(const Path& path, std::string_view bytes, IfExists mode = IfExis
 /// Throws what `write_file` would for a missing or read-only folder, before long work is done.
 void check_can_write(const Path& path);
 
+/// If standard input, output or error is closed, keeps it failing. Else the next file to be opened,
+/// perhaps a world, would take its place.
+void hold_standard_streams();
+
 /// The user's folders for Karst, by the XDG rules, made on demand.
 [[nodiscard]] Path data_folder(std::string_view subfolder);
 [[nodiscard]] Path config_folder();

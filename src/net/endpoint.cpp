@@ -17,7 +17,7 @@ namespace karst {
 namespace {
 
 constexpr int events_at_once = 512;
-constexpr enet_uint32 least_silence_ms = 6000, most_silence_ms = 10'000;
+constexpr enet_uint32 silence_ms = 7000, review_ms = 10;
 constexpr std::size_t max_unordered_bytes = 1 << 20;  ///< That one peer can have us hold.
 constexpr std::size_t header_bytes = 28, spare_peers = 8;
 /// Under the size that tunnels and mobile networks pass whole.
@@ -70,7 +70,7 @@ LinkRef Endpoint::connect(const Address& address) {
     const ENetAddress found = resolve(address);
     ENetPeer* peer = enet_host_connect(host_.get(), &found, Link::channel_count, 0);
     if (peer == nullptr) throw std::bad_alloc();
-    enet_peer_timeout(peer, 0, least_silence_ms, most_silence_ms);
+    enet_peer_timeout(peer, 0, silence_ms, silence_ms);
     return links_[0] = std::make_shared<Link>(peer);
 }
 
@@ -91,9 +91,29 @@ void Endpoint::make_room() {
     }
 }
 
+/// ENet doubles its wait each time that a packet is lost, and looks at none until the first is due.
+/// With one datagram in ten lost, that would halt the stream for seconds at a time.
+void Endpoint::hasten_resending(std::uint32_t now) {
+    for (ENetPeer& peer : std::span(host_->peers, host_->peerCount)) {
+        const enet_uint32 longest =
+            peer.roundTripTime +
+            std::clamp(4 * peer.roundTripTimeVariance, 100U, 100 + peer.roundTripTime / 4);
+        ENetList* sent = &peer.sentReliableCommands;
+        for (ENetListIterator node = enet_list_begin(sent); node != enet_list_end(sent);
+             node = enet_list_next(node)) {
+            enet_uint32& wait = reinterpret_cast<ENetOutgoingCommand*>(node)->roundTripTimeout;
+            wait = std::min(wait, longest);
+            peer.nextTimeout = now;
+        }
+    }
+}
+
 void Endpoint::service(const std::function<void(const Event&)>& handle) {
     using enum Event::Kind;
-    make_room();
+    if (const enet_uint32 now = enet_time_get(); now - reviewed_at_ >= review_ms) {
+        make_room();
+        hasten_resending(reviewed_at_ = now);
+    }
     has_more_ = true;
     for (int i = 0; i < events_at_once && has_more_; ++i) {
         ENetEvent event{};
@@ -105,7 +125,7 @@ void Endpoint::service(const std::function<void(const Event&)>& handle) {
         LinkRef& slot = links_[event.peer->incomingPeerID];
         if (event.type == ENET_EVENT_TYPE_CONNECT) {
             if (!slot || !slot->is_open()) slot = std::make_shared<Link>(event.peer);
-            enet_peer_timeout(event.peer, 0, least_silence_ms, most_silence_ms);
+            enet_peer_timeout(event.peer, 0, silence_ms, silence_ms);
             // ENet would read jitter as congestion and all but stop. Its window of 64 KiB is limit
             // enough.
             event.peer->packetThrottleDeceleration = 0;

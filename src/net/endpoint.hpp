@@ -48,11 +48,13 @@ public:
 
 private:
     void make_room();
+    void hasten_resending(std::uint32_t now);
 
     std::unique_ptr<_ENetHost, void (*)(_ENetHost*)> host_;
     std::vector<LinkRef> links_;  ///< By ENet's number for the peer.
     int alarm_ = -1;              ///< An eventfd.
     std::size_t next_to_evict_ = 0;
+    std::uint32_t reviewed_at_ = 0;  ///< On ENet's clock.
     bool has_more_ = false;
     std::uint64_t bytes_received_ = 0;
 };

@@ -59,7 +59,7 @@ Invite Invite::parse(std::string_view text) {
                          : std::nullopt;
     if (!key)
         throw InputError(
-            {}, "this invite is not whole",
+            {}, "this invite is cut short or mistyped",
             "copy all of it: karst://, an address, a slash, and a key of 32 letters and digits");
     const Address address =
         Address::parse(bare.substr(scheme.size(), slash - scheme.size()), default_port, {});

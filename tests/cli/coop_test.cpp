@@ -107,7 +107,7 @@ TEST_F(Served, TheHostCommandsItAndAWrongKeyIsRefused) {
 
     const auto ann = client(invite, "Ann Lee");
     EXPECT_EQ(ask(*ann, "say good  morning #1")["said"], "good morning #1");
-    server->send("nonsense\n");
+    EXPECT_THAT(ask(*server, "nonsense")["error"].get<std::string>(), HasSubstr("unknown command"));
     EXPECT_EQ(ask(*server, "players")["players"], Json{"Ann Lee"});
     const std::string renewed = ask(*server, "invite new")["invite"];
     EXPECT_EQ(run(invite).status, 2);
@@ -139,6 +139,16 @@ TEST_F(Served, AFrozenClientHoldsNobodyUpAndFindsItsWayBack) {
     EXPECT_EQ(ask(*bo, "count 0 0 0 9999 0 0")["brick"], edits);
 }
 
+TEST_F(Served, WithItsInputClosedItServesOnAndReadsNoFileAsCommands) {
+    WorldFile::create(path, recipe_from(stone_where("-y")).source);
+    Process closed(
+        {{"sh", "-c", R"(exec "$0" serve "$1" --listen 127.0.0.1:0 <&-)", KARST_PROGRAM, path}});
+    EXPECT_EQ(ask(*client(closed.read_line().value(), "ann"), "set 0 0 0 brick")["changed"], 1);
+    closed.signal(SIGTERM);
+    const Outcome outcome = closed.finish();
+    EXPECT_TRUE(outcome.status == 0 && outcome.out.empty()) << outcome.out;
+}
+
 using ServedPicture = GpuTest;
 
 TEST_F(ServedPicture, ShowsTheHostsPicturesTheEditsAndAFriend) {
@@ -164,7 +174,9 @@ TEST_F(ServedPicture, ShowsTheHostsPicturesTheEditsAndAFriend) {
     };
     EXPECT_TRUE(middle_is_wall());
     ann.world().remember({{0, 0, -3}});
-    ann.world().save();
+    Client witness(server.invite(), jobs, {.view = 1});
+    ASSERT_TRUE(eventually(
+        [&] { return (void)witness.update(0), witness.friends().at(0).presence.feet.z == -3; }));
     EXPECT_FALSE(middle_is_wall());
 }
 
