@@ -148,7 +148,7 @@ FrameStats Renderer::draw(const Frame& frame, const Target& target,
     uniforms.reach = static_cast<float>(list_.reach);
     std::memcpy(slot.uniforms.mapped, &uniforms, sizeof uniforms);
     write_lights(frame, corner_of(base), slot.lights.mapped);
-    FrameStats stats{list_.chunks, list_.triangles, list_.hidden_triangles, 0,
+    FrameStats stats{list_.chunks, list_.triangles + in_boxes, list_.hidden_triangles, 0,
                      slot.clock.seconds()};
 
     VkCommandBuffer commands = slot.commands;

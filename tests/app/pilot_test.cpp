@@ -250,7 +250,9 @@ TEST(Pilot, SculptsWhereTheHandPointsAndUndoes) {
     rig.run();
     EXPECT_NE(rig.test.world.at({6, -1, 0}), Material::air);
     const std::size_t lights = rig.pilot.frame().lights.size();
-    rig.left.squeeze = rig.left.trigger = true;
+    rig.left.trigger = true;
+    rig.run();
+    rig.left.squeeze = true;
     rig.run();
     EXPECT_EQ(rig.pilot.frame().lights.size(), lights + 2);
 }
