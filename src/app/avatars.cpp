@@ -94,10 +94,10 @@ Color color_of_player(std::string_view name) {
     return colors[hash % colors.size()];
 }
 
-std::vector<Vec3> Avatars::advance(std::vector<Friend> friends, double seconds) {
+std::vector<Vec3> Avatars::advance(const std::vector<Friend>& friends, double seconds) {
     std::vector<Vec3> footfalls;
     std::map<std::string, Figure> before = std::exchange(figures_, {});
-    for (Friend& one : friends) {
+    for (const Friend& one : friends) {
         auto known = before.extract(one.name);
         Figure& figure = known ? figures_.insert(std::move(known)).position->second
                                : figures_[one.name] = {one.presence, lettering_.set(one.name)};

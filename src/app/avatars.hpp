@@ -17,7 +17,7 @@ public:
     explicit Avatars(const World& world) : world_(world) {}
 
     /// Once a frame. Returns the feet of those who have just put a foot down.
-    std::vector<Vec3> advance(std::vector<Friend> friends, double seconds);
+    std::vector<Vec3> advance(const std::vector<Friend>& friends, double seconds);
     /// It replaces that player's last mark.
     void point(const std::string& who, Vec3 place) { marks_[who] = {place}; }
     /// With `may_work`, it waits for the light where they stand. Their lamps go to `glows`.

@@ -150,8 +150,10 @@ void Outing::finish() {
         failure = std::current_exception();
     }
     client_.reset();
+    // The host's own client was told only that the world had closed.
+    failure = server_ ? server_->failure() : failure;
     server_.reset();
-    if (own_) return own_->save();
+    if (own_) own_->save();
     if (failure) std::rethrow_exception(failure);
 }
 

@@ -5,6 +5,19 @@
 #include "app/outing.hpp"
 
 namespace karst {
+namespace {
+
+/// As in the game, so that a picture is taken from where that was left. No script fails for its
+/// settings.
+std::string usual_name() {
+    try {
+        return own_name(load_settings(config_folder() / "settings.toml"));
+    } catch (const Error&) {
+        return own_name({});
+    }
+}
+
+}  // namespace
 
 std::optional<std::int64_t> seed_of(const Options& options) {
     if (!options.seed) return std::nullopt;
@@ -53,11 +66,10 @@ void refuse_invite(const std::string& name, std::string_view command) {
 OpenWorld::OpenWorld(const Options& options, Access access, JobPool& jobs,
                      WorldOptions world_options, std::function<bool()> is_cancelled) {
     const std::optional<std::int64_t> seed = seed_of(options);
-    const std::string name = name_of(options, own_name({}));
     if (Invite::looks_like_one(options.world)) {
         const Invite invite = Invite::parse(options.world);
         client_ = std::make_unique<Client>(invite, jobs,
-                                           ClientOptions{.name = name,
+                                           ClientOptions{.name = name_of(options, usual_name()),
                                                          .identity = own_identity(),
                                                          .world = std::move(world_options),
                                                          .is_cancelled = std::move(is_cancelled)});

@@ -17,6 +17,7 @@ constexpr double reading_seconds = 0.01;
 /// Of what the other thread has yet to take. Past it the link starts afresh, and so skips to the
 /// present.
 constexpr std::size_t max_arrival_bytes = std::size_t{1} << 30;
+constexpr std::size_t bytes_a_message = 64;  ///< On top of its own, while it waits.
 constexpr std::size_t sightings_kept = 8, max_seats = 1024;
 
 }  // namespace
@@ -103,7 +104,7 @@ void Connection::read_some(double seconds) {
     for (const Stopwatch spent; !unread_.empty() && spent.seconds() < seconds;) {
         const std::string message = std::move(unread_.front());
         unread_.pop_front();
-        unread_bytes_ -= message.size() + sizeof message;
+        unread_bytes_ -= message.size() + bytes_a_message;
         receive(message);
     }
 }
@@ -155,7 +156,7 @@ void Connection::handle(const Endpoint::Event& event) {
         link_->flush();
     } else {
         for (std::string& message : link_->receive(event.bytes)) {
-            unread_bytes_ += message.size() + sizeof message;
+            unread_bytes_ += message.size() + bytes_a_message;
             unread_.push_back(std::move(message));
         }
         const std::lock_guard lock(mutex_);

@@ -70,7 +70,7 @@ public:
     template <class... Kinds>
     void put(const std::variant<Kinds...>& one) {
         put(one.index());
-        std::visit([this](const auto& value) { put(value); }, one);
+        std::visit([this](const auto& value) { this->put(value); }, one);
     }
     template <class T>
     requires requires(const T& record) { fields(record); }

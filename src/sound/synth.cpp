@@ -112,8 +112,9 @@ std::vector<float> synthesize(Sound sound, int take) {
             break;
         case Sound::pulse: track.bell(0, 880, 0.022, 0.16); break;
         case Sound::chime:
-            for (const int i : {0, 1, 2, 3})
-                track.bell(0.07 * i, 1046.5 * (4 + i + i / 3) / 4, 0.16, 0.2);
+            for (const auto& [start, ratio] :
+                 {std::pair{0.0, 1.0}, {0.07, 1.25}, {0.14, 1.5}, {0.21, 2.0}})
+                track.bell(start, 1046.5 * ratio, 0.16, 0.2);
             break;
         case Sound::fanfare:
             // Semitones above the G over middle C, and the beats that they fall on.

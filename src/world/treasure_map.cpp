@@ -101,8 +101,8 @@ std::vector<Treasure> TreasureMap::within(Vec3 centre, double metres,
     };
     std::erase_if(near, [&](const Treasure& t) { return std::get<0>(order(t)) > metres; });
     std::ranges::sort(near, {}, order);
-    const auto twins = std::ranges::unique(near, {}, &Treasure::voxel);
-    near.erase(twins.begin(), twins.end());
+    const auto are_twins = [](const Treasure& a, const Treasure& b) { return a.voxel == b.voxel; };
+    near.erase(std::unique(near.begin(), near.end(), are_twins), near.end());
     return near;
 }
 

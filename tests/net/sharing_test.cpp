@@ -265,7 +265,7 @@ TEST(Crowd, KeepsToItsBudgetFavoursTheNearAndForgetsNobody) {
     Crowd crowd;
     std::array<int, 100> heard{};
     for (int tick = 0; tick < 90; ++tick) {
-        for (SeatId seat = 0; seat < heard.size(); ++seat)
+        for (SeatId seat = 0; seat < 100; ++seat)
             crowd.see(seat, {{}, {.feet = {seat * 3.0, 0, tick}}});
         const std::string packet = crowd.packet_for(0);
         EXPECT_LE(packet.size(), Crowd::packet_bytes);
