@@ -154,8 +154,7 @@ void Game::use_tool(Action action) {
             first ? stain_of(dye().color.value_or(world().materials()[selected()].side.color))
                   : Stain::none);
     } else {
-        const bool blasts =
-            tool_ == Tool::blast && first && (company() == nullptr || company()->may_edit());
+        const bool blasts = tool_ == Tool::blast && first && console_.may_edit();
         if (const auto crater = blasts ? player().aim(tool_, brush_) : std::nullopt)
             effects_.blast(std::get<Sphere>(*crater), -player().tool_way());
         made = player().sculpt(first                ? tool_
@@ -228,8 +227,7 @@ std::vector<MeshChange> Game::advance(const Movement& movement, double seconds, 
         if (hand) hands.push_back(hand->place);
     }
     sounds_.advance(seconds, player().body, shown.head, effects_.daylight());
-    hunt_->advance(seconds, clock_, player().body, hands,
-                   !paused && (company() == nullptr || company()->may_edit()), sounds_);
+    hunt_->advance(seconds, clock_, player().body, hands, !paused && console_.may_edit(), sounds_);
     if (const std::size_t score = world().finds().size();
         std::exchange(score_, score) < score && tracked_)
         announce("Treasure " + hunt_->score());

@@ -192,8 +192,7 @@ Json tick(Console& console, Arguments& args) {
     args.finish();
     const Body& body = console.player().body;
     for (const Treasure& near : unfound(console, Body::height + 1)) {
-        if (touches(body, near.voxel) &&
-            (console.company() == nullptr || console.company()->may_edit()))
+        if (touches(body, near.voxel) && console.may_edit())
             console.world().collect(near.voxel, body.feet);
     }
     return {{"found", console.world().finds().size()}};

@@ -24,6 +24,7 @@ public:
 
     [[nodiscard]] World& world() const { return world_; }
     [[nodiscard]] Company* company() const { return company_; }
+    [[nodiscard]] bool may_edit() const { return company_ == nullptr || company_->may_edit(); }
     [[nodiscard]] TreasureMap& treasure() {
         return treasure_ ? *treasure_ : treasure_.emplace(world_);
     }

@@ -2,14 +2,11 @@
 
 #include <utility>
 
-#include <zstd.h>
-
 #include "net/wire.hpp"
+#include "store/compression.hpp"
 
 namespace karst {
 namespace {
-
-constexpr std::size_t max_plain_bytes = 1 << 20;
 
 /// Runs that are to become alike go as one, whatever they were.
 template <class Value, class Put>
@@ -54,21 +51,13 @@ std::string make_patch(const Chunk& untouched, const Chunk& edited,
     });
     put_runs(writer, diff.stain_runs,
              [&](Stain stain) { writer.put(static_cast<std::uint32_t>(stain)); });
-    std::string packed(ZSTD_compressBound(writer.bytes.size()), '\0');
-    const std::size_t size =
-        ZSTD_compress(packed.data(), packed.size(), writer.bytes.data(), writer.bytes.size(), 1);
-    if (ZSTD_isError(size) != 0) throw std::bad_alloc();
-    packed.resize(size);
-    return packed;
+    return compress(writer.bytes);
 }
 
 Chunk apply_patch(std::string_view patch, const Chunk& untouched, const MaterialTable& materials) {
     if (patch.empty()) return untouched;
-    const auto size = ZSTD_getFrameContentSize(patch.data(), patch.size());
-    std::string plain(size <= max_plain_bytes ? size : 0, '\0');
-    if (plain.empty() ||
-        ZSTD_decompress(plain.data(), plain.size(), patch.data(), patch.size()) != size)
-        throw ProtocolError("a patch cannot be unpacked");
+    const std::string plain = decompress(patch);
+    if (plain.empty()) throw ProtocolError("a patch cannot be unpacked");
     Reader reader(plain);
     ChunkDiff diff;
     get_runs(reader, diff.runs, [&] {

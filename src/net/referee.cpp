@@ -95,7 +95,6 @@ std::optional<Plan> Referee::work_out(Seat& seat, Handling& handling,
             return plan;
         }
     } else {
-        if (!seat.voxels.has_some(now_)) return std::nullopt;
         seat.voxels.spend(voxels + static_cast<double>(reads.size()) * voxels_a_chunk);
         if (voxels <= inline_voxels && reads.size() <= inline_chunks &&
             std::ranges::all_of(reads, [&](ChunkPos pos) { return world_.is_at_hand(pos); }))

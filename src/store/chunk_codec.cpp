@@ -1,13 +1,11 @@
 #include "store/chunk_codec.hpp"
 
-#include <zstd.h>
-
 #include <numeric>
+
+#include "store/compression.hpp"
 
 namespace karst {
 namespace {
-
-constexpr std::size_t max_plain_bytes = 1 << 20;
 
 std::size_t bytes_per_voxel(std::size_t palette_size) {
     return palette_size == 1 ? 0 : palette_size <= 256 ? 1 : 2;
@@ -37,24 +35,6 @@ struct Cursor {
         return value;
     }
 };
-
-std::string compress(std::string_view plain) {
-    std::string packed(ZSTD_compressBound(plain.size()), '\0');
-    const std::size_t size =
-        ZSTD_compress(packed.data(), packed.size(), plain.data(), plain.size(), 1);
-    if (ZSTD_isError(size) != 0) throw std::bad_alloc();
-    packed.resize(size);
-    return packed;
-}
-
-/// Empty if malformed.
-std::string decompress(std::string_view packed) {
-    const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
-    if (size > max_plain_bytes) return {};
-    std::string plain(size, '\0');
-    return ZSTD_decompress(plain.data(), plain.size(), packed.data(), packed.size()) == size ? plain
-                                                                                             : "";
-}
 
 std::optional<Stains> read_stains(Cursor& in, const ChunkVoxels& voxels,
                                   const MaterialTable& materials) {
