@@ -10,6 +10,8 @@ struct Atmosphere {
     Color fog{0, 0, 0};
     double fog_distance = 80;  ///< Metres over which fog hides about two thirds.
     bool lamp = false;         ///< Whether the head lamp starts lit.
+double day = 1800;  ///< Seconds for a day and a night; with 0 the sun stands still.
+double clouds = 0.4;  ///< Roughly the part of the sky that they cover.
 };
 
 }  // namespace karst

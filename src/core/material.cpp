@@ -32,7 +32,8 @@ Material MaterialTable::add(MaterialInfo info) {
     shapes_.push_back(info.shape);
     finishes_.push_back(finish_of(info));
     has_smooth_ = has_smooth_ || info.shape == Shape::smooth;
-    infos_.push_back(std::move(info));
+    has_liquid_ = has_liquid_ || info.shape == Shape::liquid;
+infos_.push_back(std::move(info));
     return material;
 }
 

@@ -1,75 +1,79 @@
 #include "field/columns.hpp"
 
-#include <algorithm>
-
 #include "field/bounds.hpp"
 
 namespace karst {
 
-std::vector<double> sample_columns(const Tape& tape, NodeId root, std::span<const VoxelPos> columns,
-                                   std::int32_t y, int height) {
-    const std::vector<NodeId> order = tape.needs(root);
-    const int tall = (height + op_batch - 1) / op_batch * op_batch;
-    const auto is_flat = [&](NodeId id) { return (tape[id].axes & on_y) == 0; };
-    // What ignores y is computed for a batch of columns at once, and the rest up each column.
-    std::vector<std::vector<double>> values(root + 1);
-    for (const NodeId id : order) values[id].assign(is_flat(id) ? op_batch : tall, tape[id].value);
-    for (std::size_t i = 0; root >= Tape::y && i < values[Tape::y].size(); ++i)
-        values[Tape::y][i] = y + static_cast<double>(i) + 0.5;
+void Columns::set(std::span<const double> x, std::span<const double> z) {
+    size_ = x.size();
+    if (size_ > 0) plane_.set_points(x, z);
+}
 
-    std::vector<double> out;
-    for (std::size_t column = 0; column < columns.size(); ++column) {
-        const std::size_t lane = column % op_batch;
-        const auto up_column = [&](NodeId id) {
-            return is_flat(id) ? Operand{nullptr, values[id][lane]} : Operand{values[id].data()};
-        };
-        for (const NodeId id : order) {
-            const Node& node = tape[id];
-            const auto& [a, b, c] = node.args;
-            if (!is_flat(id)) {
-                if (node.op != Op::y)
-                    tape.run(node, {up_column(a), up_column(b), up_column(c)}, values[id].data(),
-                             tall);
-            } else if (lane == 0 && (node.op == Op::x || node.op == Op::z)) {
-                for (std::size_t i = 0; i < op_batch; ++i)
-                    values[id][i] = columns[std::min(column + i, columns.size() - 1)]
-                                           [node.op == Op::x ? 0 : 2] +
-                                    0.5;
-            } else if (lane == 0 && node.op != Op::constant) {
-                tape.run(node, {{{values[a].data()}, {values[b].data()}, {values[c].data()}}},
-                         values[id].data(), op_batch);
-            }
-        }
-        for (int i = 0; i < height; ++i) out.push_back(up_column(root)[i]);
+void Columns::set(std::span<const VoxelPos> voxels) {
+    std::vector<double> x, z;
+    for (const VoxelPos p : voxels) {
+        x.push_back(p.x + 0.5);
+        z.push_back(p.z + 0.5);
     }
+    set(x, z);
+}
+
+template <class Flat>
+Operand Columns::run(NodeId root, int count, Flat flat) {
+    const auto operand = [&](NodeId id) {
+        return ignores_y(tape_[id]) ? flat(id) : Operand{values_[id].data()};
+    };
+    for (const NodeId id : plane_.upright_order(root)) {
+        const Node& node = tape_[id];
+        if (ignores_y(node) || node.op == Op::y) continue;
+        if (std::ssize(values_[id]) < count) values_[id].resize(count);
+        tape_.run(node, {operand(node.args[0]), operand(node.args[1]), operand(node.args[2])},
+                  values_[id].data(), count);
+    }
+    return operand(root);
+}
+
+std::vector<double> Columns::at(NodeId root, std::span<const double> y) {
+    std::vector<double> out(size_);
+    if (size_ == 0) return out;
+    values_[Tape::y].assign(y.begin(), y.end());
+    values_[Tape::y].resize(plane_.count(), y.back());
+    const Operand result = run(root, plane_.count(), [&](NodeId id) { return plane_.values(id); });
+    for (std::size_t i = 0; i < size_; ++i) out[i] = result[static_cast<int>(i)];
     return out;
 }
 
-ColumnBounds::ColumnBounds(const Tape& tape, NodeId root, std::span<const VoxelPos> columns)
-    : tape_(tape), exact_(root + 1), ranges_(root + 1) {
-    const auto is_flat = [&](NodeId id) { return (tape[id].axes & on_y) == 0; };
-    std::vector<bool> used(root + 1);
-    used[root] = true;
-    for (const NodeId id : tape.needs(root)) {
-        for (const NodeId arg : tape[id].args) used[arg] = used[arg] || !is_flat(id);
-    }
-    for (NodeId id = 0; id <= root; ++id) {
-        if (used[id]) order_.push_back(id);
-        if (used[id] && is_flat(id)) exact_[id] = sample_columns(tape, id, columns, 0, 1);
-    }
+Operand Columns::up(NodeId root, std::size_t column, std::int32_t y, int height) {
+    const int count = (height + op_batch - 1) / op_batch * op_batch;
+    values_[Tape::y].resize(count);
+    for (int i = 0; i < count; ++i) values_[Tape::y][i] = y + 0.5 + i;
+    return run(root, count, [&](NodeId id) {
+        return Operand{nullptr, plane_.values(id)[static_cast<int>(column)]};
+    });
 }
 
-Interval ColumnBounds::over(std::size_t column, std::int32_t low, std::int32_t high) {
-    for (const NodeId id : order_) {
+Interval Columns::over(NodeId root, std::optional<std::size_t> column, std::int32_t low,
+                       std::int32_t high) {
+    for (const NodeId id : plane_.upright_order(root)) {
         const Node& node = tape_[id];
         const auto& [a, b, c] = node.args;
-        ranges_[id] = !exact_[id].empty() ? Interval{exact_[id][column], exact_[id][column]}
-                      : node.op == Op::y  ? Interval{low + 0.5, high + 0.5}
-                      : node.op == Op::noise
-                          ? Interval{tape_.noise_of(node).lowest(), 1}
-                          : bound_op(node.op, ranges_[a], ranges_[b], ranges_[c]);
+        if (ignores_y(node)) {
+            const double value = plane_.values(id)[static_cast<int>(column.value_or(0))];
+            ranges_[id] = column ? Interval{value, value} : plane_.range(id);
+        } else {
+            ranges_[id] = node.op == Op::y ? Interval{low + 0.5, high + 0.5}
+                          : node.op == Op::noise
+                              ? Interval{tape_.noise_of(node).lowest(), 1}
+                              : bound_op(node.op, ranges_[a], ranges_[b], ranges_[c]);
+        }
     }
-    return ranges_.back();
+    return ranges_[root];
+}
+
+bool holds_at(const Tape& tape, NodeId root, VoxelPos p) {
+    Columns columns(tape);
+    columns.set({&p, 1});
+    return columns.up(root, 0, p.y, 1)[0] > 0;
 }
 
 }  // namespace karst

@@ -1,33 +1,52 @@
 #pragma once
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "core/coords.hpp"
-#include "field/tape.hpp"
+#include "field/plane.hpp"
 
 namespace karst {
 
-/// A node's values in columns that lie anywhere: for each of `columns` in turn, `height` voxels
-/// from layer `y` up. Equal to the Evaluator's, without its pruning. `height` is at most 1024.
-[[nodiscard]] std::vector<double> sample_columns(const Tape& tape, NodeId root,
-                                                 std::span<const VoxelPos> columns, std::int32_t y,
-                                                 int height);
-
-/// Bounds a node along single columns. What ignores y is exact, which makes them far tighter than
-/// those of a box.
-class ColumnBounds {
+/// Samples a tape in columns that lie anywhere, with the Evaluator's results. What ignores y is
+/// computed once for them. Owns working memory, so each thread needs its own.
+class Columns {
 public:
-    /// `tape` must outlive this.
-    ColumnBounds(const Tape& tape, NodeId root, std::span<const VoxelPos> columns);
+    /// `tape` must outlive this and not grow.
+    explicit Columns(const Tape& tape)
+        : tape_(tape), plane_(tape), values_(tape.size()), ranges_(tape.size()) {}
 
-    /// Holds the node's value in a column, by its place in the list, from layer `low` to `high`.
-    [[nodiscard]] Interval over(std::size_t column, std::int32_t low, std::int32_t high);
+    /// In metres. The spans have one size.
+    void set(std::span<const double> x, std::span<const double> z);
+    /// Through these voxels' centres.
+    void set(std::span<const VoxelPos> voxels);
+    [[nodiscard]] std::size_t size() const { return size_; }
+
+    /// The node's value in each column, at that column's own height in metres.
+    [[nodiscard]] std::vector<double> at(NodeId root, std::span<const double> y);
+    [[nodiscard]] std::vector<double> at(NodeId root, double y) {
+        return at(root, std::vector<double>(size_, y));
+    }
+    /// Its values in `height` voxels of one column, from layer `y` up. Valid until the next call.
+    [[nodiscard]] Operand up(NodeId root, std::size_t column, std::int32_t y, int height);
+    /// Holds its values from layer `low` to `high`, in one column or else in all. What ignores y is
+    /// exact, which makes this far tighter than the bounds of a box.
+    [[nodiscard]] Interval over(NodeId root, std::optional<std::size_t> column, std::int32_t low,
+                                std::int32_t high);
 
 private:
+    /// With the heights in the node y's values. `flat` gives the values of a node that ignores y.
+    template <class Flat>
+    Operand run(NodeId root, int count, Flat flat);
+
     const Tape& tape_;
-    std::vector<NodeId> order_;
-    std::vector<std::vector<double>> exact_;  ///< By node, then column.
+    Plane plane_;
+    std::size_t size_ = 0;
+    std::vector<std::vector<double>> values_;  ///< By node.
     std::vector<Interval> ranges_;
 };
+
+/// Whether the node exceeds 0 at one voxel. For many, keep a Columns.
+[[nodiscard]] bool holds_at(const Tape& tape, NodeId root, VoxelPos p);
 
 }  // namespace karst

@@ -232,6 +232,11 @@ void Compiler::define(const std::string& name, Formula formula) {
     fields_[name] = {std::move(formula), std::nullopt};
 }
 
+void Compiler::define(const std::string& name, Formula formula, std::function<NodeId(NodeId)> finish) {
+    define(name, std::move(formula));
+    fields_[name].finish = std::move(finish);
+}
+
 NodeId Compiler::compile(const Formula& formula) { return Parser(*this, formula).parse(); }
 
 void Compiler::check_fields() {
@@ -260,7 +265,7 @@ NodeId Compiler::resolve(std::string_view name, const Location& use) {
                          "rewrite one of them so that it does not depend on itself");
     }
     resolving_.push_back(found->first);
-    const NodeId node = compile(field.formula);
+    const NodeId value = compile(field.formula), node = field.finish ? field.finish(value) : value;
     resolving_.pop_back();
     field.node = node;
     return node;

@@ -1,5 +1,6 @@
 #pragma once
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -29,7 +30,10 @@ public:
     /// Fields may be defined in any order, but all before the first `compile`.
     void define(const std::string& name, Formula formula);
 
-    [[nodiscard]] NodeId compile(const Formula& formula);
+    /// `finish` turns the formula's value into the field's, and may ask for other fields.
+void define(const std::string& name, Formula formula, std::function<NodeId(NodeId)> finish);
+[[nodiscard]] bool is_defined(std::string_view name) const { return fields_.contains(name); }
+[[nodiscard]] NodeId compile(const Formula& formula);
 
     /// Compiles the fields that nothing has used, to find their mistakes too.
     void check_fields();
@@ -40,6 +44,7 @@ private:
     struct Field {
         Formula formula;
         std::optional<NodeId> node;
+std::function<NodeId(NodeId)> finish;
     };
 
     NodeId resolve(std::string_view name, const Location& use);

@@ -1,6 +1,7 @@
 #include "field/evaluator.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/error.hpp"
 #include "field/bounds.hpp"
@@ -10,9 +11,9 @@ namespace {
 
 static_assert(noise_grid_edge == chunk_edge && op_batch == chunk_edge);
 
-bool by_column(const Node& node) { return (node.axes & on_y) == 0; }
+
 bool by_layer(const Node& node) { return node.axes == on_y; }
-bool by_voxel(const Node& node) { return !by_column(node) && !by_layer(node); }
+bool by_voxel(const Node& node) { return !ignores_y(node) && !by_layer(node); }
 
 std::span<const NodeId> arguments(const Node& node) {
     return std::span(node.args).first(static_cast<std::size_t>(argument_count(node.op)));
@@ -20,36 +21,57 @@ std::span<const NodeId> arguments(const Node& node) {
 
 }  // namespace
 
-Evaluator::Evaluator(const Tape& tape) : tape_(tape), states_(tape.size()) {}
+Evaluator::Evaluator(const Tape& tape, Lattice lattice)
+    : tape_(tape), lattice_(lattice), plane_(tape), states_(tape.size()), box_ranges_(tape.size()) {
+    set_tile(0, 0);
+}
 
 void Evaluator::set_tile(std::int32_t x, std::int32_t z) {
-    if (x == tile_x_ && z == tile_z_) return;
-    tile_x_ = x;
-    tile_z_ = z;
-    for (State& state : states_) state.hoisted = false;
+    if (std::exchange(tile_, std::pair(x, z)) == std::pair(x, z)) return;
+    std::array<double, chunk_edge> xs, zs;
+    for (int i = 0; i < chunk_edge; ++i) {
+        xs[i] = lattice_.metres(x + i);
+        zs[i] = lattice_.metres(z + i);
+    }
+    plane_.set_grid(xs, zs);
 }
 
-const std::vector<NodeId>& Evaluator::order_of(NodeId root) {
+Interval Evaluator::bounds(NodeId root, const VoxelBox& box) {
     std::vector<NodeId>& order = orders_[root];
     if (order.empty()) order = tape_.needs(root);
-    return order;
+    for (const NodeId id : order) {
+        const Node& node = tape_[id];
+        const auto& [a, b, c] = node.args;
+        Interval& range = box_ranges_[id];
+        if (node.op == Op::constant) {
+            range = {node.value, node.value};
+        } else if (node.op == Op::noise) {
+            range = {tape_.noise_of(node).lowest(), 1};
+        } else if (argument_count(node.op) == 0) {
+            const int axis = static_cast<int>(id - Tape::x);
+            range = {lattice_.metres(box.min[axis]), lattice_.metres(box.max[axis])};
+        } else {
+            range = bound_op(node.op, box_ranges_[a], box_ranges_[b], box_ranges_[c]);
+        }
+    }
+    return box_ranges_[root];
 }
 
-void Evaluator::bound(const std::vector<NodeId>& order, const VoxelBox& box, bool use_hoisted) {
+void Evaluator::bound(const std::vector<NodeId>& order, std::int32_t low, std::int32_t high) {
     for (const NodeId id : order) {
         const Node& node = tape_[id];
         State& state = states_[id];
         state.source = id;
         state.live = false;
-        if (use_hoisted && state.hoisted) continue;
-        state.hoisted = false;
-        if (node.op == Op::constant) {
-            state.range = {node.value, node.value};
+        if (ignores_y(node)) {
+            state.hoisted = plane_.is_known(id);
+            state.range = plane_.range(id);
+        } else if (state.hoisted) {
+            continue;
         } else if (node.op == Op::noise) {
             state.range = {tape_.noise_of(node).lowest(), 1};
-        } else if (argument_count(node.op) == 0) {
-            const int axis = static_cast<int>(id - Tape::x);
-            state.range = {box.min[axis] + 0.5, box.max[axis] + 0.5};
+        } else if (node.op == Op::y) {
+            state.range = {lattice_.metres(low), lattice_.metres(high)};
         } else {
             const Interval a = states_[node.args[0]].range, b = states_[node.args[1]].range;
             state.range = bound_op(node.op, a, b, states_[node.args[2]].range);
@@ -57,11 +79,6 @@ void Evaluator::bound(const std::vector<NodeId>& order, const VoxelBox& box, boo
                 state.source = states_[node.args[*same]].source;
         }
     }
-}
-
-Interval Evaluator::bounds(NodeId root, const VoxelBox& box) {
-    bound(order_of(root), box, false);
-    return states_[root].range;
 }
 
 /// Leaves `live` on the nodes that must still be computed.
@@ -72,30 +89,27 @@ void Evaluator::mark_live(const std::vector<NodeId>& order) {
     };
     need(order.back());
     for (auto id = order.rbegin(); id != order.rend(); ++id) {
-        if (states_[*id].live) std::ranges::for_each(arguments(tape_[*id]), need);
+        if (states_[*id].live && !ignores_y(tape_[*id])) std::ranges::for_each(arguments(tape_[*id]), need);
     }
 }
 
 /// Computes the live nodes that vary only by column or only by layer. Returns whether any did.
-bool Evaluator::hoist(const std::vector<NodeId>& order, const VoxelBox& box) {
+bool Evaluator::hoist(const std::vector<NodeId>& order, std::int32_t low, std::int32_t high) {
     bool any = false;
     for (const NodeId id : order) {
         const Node& node = tape_[id];
         State& state = states_[id];
         if (!state.live || by_voxel(node)) continue;
-        const int count = by_layer(node) ? chunk_edge : chunk_area;
-        state.values.resize(count);
+        if (ignores_y(node)) {
+            (void)plane_.values(id);
+            any = true;
+            continue;
+        }
+        if (std::int64_t{high} - low >= chunk_edge) continue;
+        state.values.resize(chunk_edge);
         double* out = state.values.data();
-        if (node.op == Op::x) {
-            for (int i = 0; i < count; ++i) out[i] = box.min.x + (i & (chunk_edge - 1)) + 0.5;
-        } else if (node.op == Op::z) {
-            for (int i = 0; i < count; ++i) out[i] = box.min.z + (i >> chunk_shift) + 0.5;
-        } else if (node.op == Op::y) {
-            for (int i = 0; i < count; ++i) out[i] = std::min(box.min.y + i, box.max.y) + 0.5;
-        } else if (by_column(node) && is_grid_noise(node)) {
-            std::array<float, chunk_area> samples;
-            run_grid_noise(node, 1, samples.data());
-            widen(samples.data(), out, count);
+        if (node.op == Op::y) {
+            for (int i = 0; i < chunk_edge; ++i) out[i] = lattice_.metres(std::min(low + i, high));
         } else {
             const auto whole = [&](NodeId arg) {
                 const State& s = states_[arg];
@@ -103,43 +117,31 @@ bool Evaluator::hoist(const std::vector<NodeId>& order, const VoxelBox& box) {
                                           : Operand{states_[s.source].values.data()};
             };
             tape_.run(node, {whole(node.args[0]), whole(node.args[1]), whole(node.args[2])}, out,
-                      count);
+                      chunk_edge);
         }
-        state.range = range_of(out, count);
+        state.range = range_of(out, chunk_edge);
         state.hoisted = any = true;
     }
     return any;
 }
 
-Interval Evaluator::prepare(NodeId root, std::int32_t y, int layers) {
-    const std::vector<NodeId>& order = order_of(root);
-    for (const NodeId id : order) {
-        if (by_layer(tape_[id])) states_[id].hoisted = false;
-    }
-    const VoxelPos low{tile_x_, y, tile_z_};
-    const VoxelBox box{low, low.moved(chunk_edge - 1, layers - 1, chunk_edge - 1)};
+/// Bounds and hoists until nothing more is learnt, which also prepares a slab to be run.
+Interval Evaluator::tile_bounds(NodeId root, std::int32_t low, std::int32_t high) {
+    const std::vector<NodeId>& order = plane_.upright_order(root);
+    for (const NodeId id : order) states_[id].hoisted = false;
     do {
-        bound(order, box, true);
+        bound(order, low, high);
         mark_live(order);
-    } while (hoist(order, box));
+    } while (hoist(order, low, high));
     return states_[root].range;
 }
 
-/// Whether each argument follows its own axis alone, so that the samples form a grid.
-bool Evaluator::is_grid_noise(const Node& node) const {
-    const auto only = [&](int arg, int axis) { return (tape_[node.args[arg]].axes & ~axis) == 0; };
-    return node.op == Op::noise && only(0, on_x) && only(1, on_y) && only(2, on_z);
-}
-
-void Evaluator::run_grid_noise(const Node& node, int layers, float* out) const {
+void Evaluator::run_grid_noise(const Node& node, int layers, float* out) {
     std::array<std::array<double, chunk_edge>, 3> along{};
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        const State& arg = states_[node.args[axis]];
-        for (std::size_t i = 0; i < chunk_edge; ++i) {
-            along[axis][i] = arg.range.is_point()
-                                 ? arg.range.low
-                                 : states_[arg.source].values[axis == 2 ? i * chunk_edge : i];
-        }
+    for (int i = 0; i < chunk_edge; ++i) {
+        along[0][i] = operand(node.args[0], 0, 0)[i];
+        along[1][i] = operand(node.args[1], i, 0)[0];
+        along[2][i] = operand(node.args[2], 0, 0)[i * chunk_edge];
     }
     sample_grid(tape_.noise_of(node), {along[0], std::span(along[1]).first(layers), along[2]},
                 {out, static_cast<std::size_t>(layers) * chunk_area});
@@ -148,7 +150,7 @@ void Evaluator::run_grid_noise(const Node& node, int layers, float* out) const {
 /// Lists the live nodes, gives each a strip that is free by then, and samples the grid noises.
 void Evaluator::schedule(NodeId root, int layers) {
     steps_.clear();
-    for (const NodeId id : order_of(root)) {
+    for (const NodeId id : plane_.upright_order(root)) {
         if (!states_[id].live) continue;
         steps_.push_back(id);
         for (const NodeId arg : arguments(tape_[id])) states_[states_[arg].source].last_use = id;
@@ -168,7 +170,7 @@ void Evaluator::schedule(NodeId root, int layers) {
         State& state = states_[id];
         state.strip_index = unused.back();
         unused.pop_back();
-        state.grid_index = is_grid_noise(node) ? static_cast<int>(grids++) : -1;
+        state.grid_index = tape_.is_grid_noise(node) ? static_cast<int>(grids++) : -1;
         if (state.grid_index < 0) continue;
         if (grids_.size() < grids * slab) grids_.resize(grids * slab);
         run_grid_noise(node, layers, &grids_[(grids - 1) * slab]);
@@ -182,7 +184,7 @@ Operand Evaluator::operand(NodeId id, int layer, int column) {
     const NodeId source = states_[id].source;
     const State& state = states_[source];
     if (by_layer(tape_[source])) return {nullptr, state.values[layer]};
-    if (by_column(tape_[source])) return {&state.values[column]};
+    if (ignores_y(tape_[source])) return plane_.values(source).from(column);
     return {&strips_[static_cast<std::size_t>(state.strip_index) * strip]};
 }
 
@@ -213,13 +215,18 @@ Coverage Evaluator::test(NodeId root, std::int32_t y, std::span<std::uint32_t> r
     const int layers = static_cast<int>(rows.size() / chunk_edge);
     KARST_ASSERT(layers > 0 && rows.size() % chunk_edge == 0);
     if (layers <= chunk_edge) {
-        const Interval range = prepare(root, y, layers);
+        const Interval range = tile_bounds(root, y, y + layers - 1);
         if (range.low > 0 || range.high <= 0) {
             std::ranges::fill(rows, range.low > 0 ? ~0U : 0U);
             return range.low > 0 ? Coverage::all : Coverage::none;
         }
     }
-    if (layers > slab_layers) {
+    if (ignores_y(tape_[root])) {
+    mark_positive(plane_.values(root), rows.data(), chunk_area);
+    for (std::size_t row = chunk_edge; row < rows.size(); ++row) rows[row] = rows[row - chunk_edge];
+    return Coverage::some;
+}
+if (layers > slab_layers) {
         const int lower = (layers / 2 + slab_layers - 1) / slab_layers * slab_layers;
         const std::size_t split = static_cast<std::size_t>(lower) * chunk_edge;
         const Coverage below = test(root, y, rows.first(split));
@@ -235,9 +242,10 @@ void Evaluator::sample(NodeId root, std::int32_t y, std::span<double> out) {
     KARST_ASSERT(out.size() % chunk_area == 0);
     while (!out.empty()) {
         const int layers = std::min(static_cast<int>(out.size() / chunk_area), slab_layers);
-        prepare(root, y, layers);
+        (void)tile_bounds(root, y, y + layers - 1);
         run_slab(root, layers, [&](int first, Operand values) {
-            for (int i = 0; i < strip; ++i) out[first + i] = values[i];
+            values.values != nullptr ? std::copy_n(values.values, strip, &out[first])
+ : std::fill_n(&out[first], strip, values.constant);
         });
         y += layers;
         out = out.subspan(static_cast<std::size_t>(layers) * chunk_area);

@@ -52,6 +52,14 @@ NodeId length(Tape& t, Args a) {
     return t.apply(Op::sqrt, sum);
 }
 
+/// The rise over the next metre east and the next south, together.
+NodeId slope(Tape& t, Args a) {
+    const auto rise = [&](NodeId axis) {
+        return t.apply(Op::sub, t.substitute(a[0], axis, t.apply(Op::add, axis, t.constant(1))), a[0]);
+    };
+    return length(t, std::array{rise(Tape::x), rise(Tape::z)});
+}
+
 /// The greater density, rounded off by a parabola where the two are within `a[2]` of each other.
 NodeId smooth_union(Tape& t, Args a) {
     const NodeId gap = t.apply(Op::abs, t.apply(Op::sub, a[0], a[1]));
@@ -115,7 +123,8 @@ constexpr auto functions = std::to_array<Function>({
     {"mix", "a, b, weight", 3, 3, mix},
     {"smoothstep", "from, to, value", 3, 3, smoothstep},
     {"length", "x, z) or (x, y, z", 2, 3, length},
-    {"smooth_union", "a, b, width", 3, 3, smooth_union},
+    {"slope", "height", 1, 1, slope},
+{"smooth_union", "a, b, width", 3, 3, smooth_union},
     {"smooth_subtract", "a, b, width", 3, 3, smooth_subtract},
     {"with_floor", "density, height, width", 3, 3, with_floor},
     {"with_ceiling", "density, height, width", 3, 3, with_ceiling},

@@ -1,6 +1,7 @@
 #include "field/tape.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace karst {
 
@@ -41,6 +42,47 @@ NodeId Tape::noise(const Noise& noise, NodeId at_x, NodeId at_y, NodeId at_z) {
     return intern({.op = Op::noise, .args = {at_x, at_y, at_z}, .noise = index});
 }
 
+NodeId Tape::substitute(NodeId root, NodeId axis, NodeId other) {
+    std::vector<NodeId> twins(root + 1);
+    for (const NodeId id : needs(root)) {
+        const Node node = nodes_[id];
+        const NodeId a = twins[node.args[0]], b = twins[node.args[1]], c = twins[node.args[2]];
+        twins[id] = id == axis                             ? other
+                    : (node.axes & nodes_[axis].axes) == 0 ? id
+                    : node.op == Op::noise                 ? noise(Noise(noise_of(node)), a, b, c)
+                                                           : apply(node.op, a, b, c);
+    }
+    return twins[root];
+}
+
+Tape Tape::coarsened(double step) const {
+    Tape coarse = *this;
+    // How fast each node's steady part changes, a metre. What warps it is taken to be gentle.
+    std::vector<double> rates(size());
+    for (NodeId id = 0; id < size(); ++id) {
+        const Node& node = nodes_[id];
+        const auto& [a, b, c] = node.args;
+        const auto factor = [&](NodeId arg) { return std::abs(nodes_[arg].value); };
+        if (id >= x && id <= z) rates[id] = 1;
+        if (node.op == Op::add || node.op == Op::sub) rates[id] = std::max(rates[a], rates[b]);
+        if (node.op == Op::mul) rates[id] = rates[a] * factor(b) + rates[b] * factor(a);
+        if (node.op == Op::div && factor(b) > 0) rates[id] = rates[a] / factor(b);
+        if (node.op != Op::noise) continue;
+        Noise thinned = noise_of(node);
+        double features = std::min(rates[a], rates[c]) * step;
+        for (int octave = 1; octave < thinned.octaves; ++octave)
+            thinned.skipped += (features *= thinned.lacunarity) > 1 ? 1 : 0;
+        coarse.nodes_[id].noise = static_cast<std::uint32_t>(coarse.noises_.size());
+        coarse.noises_.push_back(thinned);
+    }
+    return coarse;
+}
+
+bool Tape::is_grid_noise(const Node& node) const {
+    const auto only = [&](int arg, int axis) { return (nodes_[node.args[arg]].axes & ~axis) == 0; };
+    return node.op == Op::noise && only(0, on_x) && only(1, on_y) && only(2, on_z);
+}
+
 std::vector<NodeId> Tape::needs(NodeId root) const {
     std::vector<bool> needed(root + 1);
     needed[root] = true;
@@ -57,7 +99,11 @@ std::vector<NodeId> Tape::needs(NodeId root) const {
 
 void Tape::run(const Node& node, const std::array<Operand, 3>& args, double* out, int count) const {
     if (node.op != Op::noise) return run_op(node.op, args[0], args[1], args[2], out, count);
-    std::array<std::array<double, noise_grid_area>, 3> spare;
+    for (; count > noise_grid_area; count -= noise_grid_area) {
+    const int first = count - noise_grid_area;
+    run(node, {args[0].from(first), args[1].from(first), args[2].from(first)}, out + first, noise_grid_area);
+}
+std::array<std::array<double, noise_grid_area>, 3> spare;
     std::array<std::span<const double>, 3> at;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const double* values = args[axis].values;

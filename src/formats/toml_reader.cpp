@@ -27,23 +27,84 @@ void check_key_depth(std::string_view text, const std::string& name) {
     }
 }
 
+std::optional<std::string_view> name_of(const toml::node& item) {
+    return item.is_table() ? (*item.as_table())["name"].value<std::string_view>() : std::nullopt;
+}
+
+toml::array::iterator find_named(toml::array& list, std::string_view name) {
+    return std::find_if(list.begin(), list.end(), [&](const toml::node& item) { return name_of(item) == name; });
+}
+
+/// Nodes are moved, since a copy forgets its file and line.
+void merge(toml::table& base, toml::table& over) {
+    for (auto&& [key, value] : over) {
+        toml::table* old = base[key].as_table();
+        if (old != nullptr && value.is_table()) {
+            merge(*old, *value.as_table());
+        } else {
+            value.visit([&, name = key](auto& node) { base.insert_or_assign(name, std::move(node)); });
+        }
+    }
+}
+
 }  // namespace
 
-TomlFile::TomlFile(std::string_view bytes, std::string name) : name_(std::move(name)) {
+TomlFile::TomlFile(std::string_view bytes, std::string name) : names_{std::move(name)} {
     const std::string text = clean_text(bytes);
-    check_key_depth(text, name_);
+    check_key_depth(text, names_[0]);
     try {
-        table_ = toml::parse(text);
+        table_ = toml::parse(text, std::string_view(names_[0]));
     } catch (const toml::parse_error& error) {
         throw InputError(
-            {name_, static_cast<int>(error.source().begin.line)},
+            {names_[0], static_cast<int>(error.source().begin.line)},
             fmt::format("not valid TOML: {}", error.description()),
             "write each key once, as key = value, with text and formulas in straight \"quotes\"");
     }
 }
 
+void TomlFile::overlay(TomlFile& other, const std::vector<std::string_view>& first_wins) {
+    names_.insert(names_.end(), other.names_.begin(), other.names_.end());
+    for (auto next = other.table_.begin(); next != other.table_.end();) {
+        toml::array* list = table_[next->first].as_array();
+        if (list == nullptr || !list->is_array_of_tables() || !next->second.is_array_of_tables()) {
+            ++next;
+            continue;
+        }
+        const bool at_front = std::ranges::count(first_wins, next->first.str()) > 0;
+        std::ptrdiff_t added = 0;
+        for (toml::node& item : *next->second.as_array()) {
+            const auto name = name_of(item);
+            if (const auto same = name ? find_named(*list, *name) : list->end(); same != list->end()) {
+                merge(*same->as_table(), *item.as_table());
+            } else {
+                list->insert(at_front ? list->begin() + added++ : list->end(), std::move(*item.as_table()));
+            }
+        }
+        next = other.table_.erase(next);
+    }
+    merge(table_, other.table_);
+    other.table_.clear();
+}
+
+bool TomlFile::erase(std::string_view path) {
+    for (toml::table* table = &table_; table != nullptr;) {
+        const std::size_t dot = path.find('.');
+        if (dot == std::string_view::npos) return table->erase(path) > 0;
+        const auto child = (*table)[path.substr(0, dot)];
+        path.remove_prefix(dot + 1);
+        if (toml::array* list = child.as_array()) {
+            const auto named = find_named(*list, path);
+            if (named == list->end()) return false;
+            list->erase(named);
+            return true;
+        }
+        table = child.as_table();
+    }
+    return false;
+}
+
 Location TomlValue::where() const {
-    return {*file_, std::max(static_cast<int>(node_->source().begin.line), 1)};
+    return {node_->source().path ? *node_->source().path : file_->names_[0], std::max(static_cast<int>(node_->source().begin.line), 1)};
 }
 
 void TomlValue::fail(const std::string& cause, const std::string& remedy) const {
@@ -112,10 +173,13 @@ std::vector<TomlValue> TomlValue::entries() const {
     std::vector<TomlValue> values;
     for (const auto& [key, value] : table())
         values.emplace_back(value, std::string(key.str()), *file_);
-    std::ranges::stable_sort(values, [](const TomlValue& a, const TomlValue& b) {
-        return a.node_->source().begin < b.node_->source().begin;
-    });
-    return values;
+    const auto place = [&](const TomlValue& value) {
+        const toml::source_region& source = value.node_->source();
+        const std::vector<std::string>& names = file_->names_;
+        return std::tuple(source.path ? std::ranges::find(names, *source.path) : names.begin(), source.begin.line, source.begin.column);
+    };
+    std::ranges::stable_sort(values, [&](const TomlValue& a, const TomlValue& b) { return place(a) < place(b); });
+return values;
 }
 
 void TomlValue::allow_only(const std::vector<std::string_view>& keys) const {

@@ -12,10 +12,12 @@
 
 namespace karst {
 
+class TomlFile;
+
 /// A value in a TomlFile, which must outlive it. Asking for the wrong type is an InputError.
 class TomlValue {
 public:
-    TomlValue(const toml::node& node, std::string key, const std::string& file)
+    TomlValue(const toml::node& node, std::string key, const TomlFile& file)
         : node_(&node), key_(std::move(key)), file_(&file) {}
 
     [[nodiscard]] const std::string& key() const { return key_; }
@@ -25,7 +27,8 @@ public:
     [[nodiscard]] int last_line() const { return static_cast<int>(node_->source().end.line); }
     [[noreturn]] void fail(const std::string& cause, const std::string& remedy) const;
 
-    [[nodiscard]] bool is_text() const { return node_->is_string(); }
+    [[nodiscard]] bool is_table() const { return node_->is_table(); }
+[[nodiscard]] bool is_text() const { return node_->is_string(); }
     [[nodiscard]] bool is_number() const { return node_->is_number(); }
 
     [[nodiscard]] std::string text() const;
@@ -54,7 +57,7 @@ private:
 
     const toml::node* node_;
     std::string key_;
-    const std::string* file_;
+    const TomlFile* file_;
 };
 
 class TomlFile {
@@ -64,10 +67,19 @@ public:
     TomlFile(const TomlFile&) = delete;
     TomlFile& operator=(const TomlFile&) = delete;
 
-    [[nodiscard]] TomlValue root() const { return {table_, "", name_}; }
+    [[nodiscard]] TomlValue root() const { return {table_, "", *this}; }
+
+    /// Lays another file over this one, and leaves that empty. Tables merge key by key, and so do
+    /// those of a top-level list that have the same `name`. Its other tables join the list, at the
+    /// front if that is one of `first_wins`. Any other value replaces the one that was there.
+    void overlay(TomlFile& other, const std::vector<std::string_view>& first_wins);
+    /// Removes a key, or a list's table of that name, by a path with dots. False if there is none.
+    bool erase(std::string_view path);
 
 private:
-    std::string name_;
+    friend class TomlValue;
+
+    std::vector<std::string> names_;  ///< This file's, then those laid over it.
     toml::table table_;
 };
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/error.hpp"
 #include "core/random.hpp"
@@ -10,6 +11,25 @@
 
 namespace karst {
 namespace {
+
+/// Of one octave, over all space.
+float mean_of(const Noise& noise) {
+    static const auto means = [] {
+        std::array<std::array<double, noise_grid_area>, 3> at{};
+        Random random(1);
+        for (auto& axis : at) std::ranges::generate(axis, [&] { return random.real(0, 1e4); });
+        std::array<float, 12> table{};
+        for (int i = 0; i < std::ssize(table); ++i) {
+            std::array<float, noise_grid_area> values{};
+            sample_points({.kind = static_cast<NoiseKind>(i / 4), .dimensions = 2 + i / 2 % 2, .ridged = i % 2 == 1},
+                          at[0], at[1], at[2], values);
+            table[i] = std::accumulate(values.begin(), values.end(), 0.F) / noise_grid_area;
+        }
+        return table;
+    }();
+    if (noise.kind != NoiseKind::cellular && !noise.ridged) return 0;
+    return means[static_cast<int>(noise.kind) * 4 + (noise.dimensions - 2) * 2 + (noise.ridged ? 1 : 0)];
+}
 
 /// A noise's octaves, with weights that sum to 1.
 class Fractal {
@@ -38,8 +58,10 @@ public:
     template <class Sample>
     void sum(std::span<float> out, float* spare, Sample sample) const {
         if (is_plain()) return sample(octaves_[0], out.data());
-        std::ranges::fill(out, 0.F);
-        for (int octave = 0; octave < noise_.octaves; ++octave) {
+        const int kept = noise_.octaves - noise_.skipped;
+const double rest = std::accumulate(weights_.begin() + kept, weights_.begin() + noise_.octaves, 0.0);
+std::ranges::fill(out, rest > 0 ? mean_of(noise_) * static_cast<float>(rest / total_weight_) : 0.F);
+for (int octave = 0; octave < kept; ++octave) {
             sample(octaves_[octave], spare);
             const auto weight = static_cast<float>(weights_[octave] / total_weight_);
             if (noise_.ridged) {

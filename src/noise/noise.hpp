@@ -25,7 +25,9 @@ struct Noise {
     double gain = 0.5;      ///< Each octave's weight over the last one's.
     bool ridged = false;    ///< Folds each octave's v into 1 - 2|v|; -1 to 1.
 
-    /// No sample is below this or above 1.
+    int skipped = 0;  ///< Of the finest octaves, fewer than all. Their mean stands in for them.
+
+/// No sample is below this or above 1.
     [[nodiscard]] float lowest() const { return kind == NoiseKind::cellular && !ridged ? 0 : -1; }
     friend bool operator==(const Noise&, const Noise&) = default;
 };

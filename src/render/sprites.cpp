@@ -66,6 +66,23 @@ constexpr Drawing mushroom = {
     " 565 cb     c   ",
     "  b  cb    cb   ",
     "  c cbba   cb   "};
+constexpr Drawing flower = {
+    "                ",
+    "                ",
+    "                ",
+    "                ",
+    "      55        ",
+    "     5775       ",
+    "     4774   55  ",
+    "      44   5785 ",
+    "  55   b    44  ",
+    " 5875  b    b   ",
+    "  44   bc  b    ",
+    "   b cb b  b    ",
+    "    b bb  bc    ",
+    "   cb  b  b     ",
+    "     b b b      ",
+    "      aaa       "};
 // clang-format on
 
 vec4 read(const Drawing& drawing, int x, int y, vec3 color, vec3 accent) {
@@ -89,7 +106,8 @@ vec4 sprite_texel(Pattern pattern, int x, int y, vec3 color, vec3 accent) {
         case Pattern::torch: return read(torch, x, y, color, accent);
         case Pattern::crystal: return read(crystal, x, y, color, accent);
         case Pattern::mushroom: return read(mushroom, x, y, color, accent);
-        case Pattern::leaves: {
+        case Pattern::flower: return read(flower, x, y, color, accent);
+case Pattern::leaves: {
             const float leaf = 0.6F * random((x + y / 2 % 2) % pattern_side / 2, y / 2, 30) +
                                0.4F * random(x, y, 31);
             return {color * (0.95F + 0.6F * leaf), leaf > -0.22F ? 1 : 0};

@@ -9,7 +9,7 @@ namespace karst {
 class Canvas {
 public:
     /// `box` is the part of the chunk to draw on. A voxel is `palette[slot]`. `densities` is null
-    /// in a world with no smooth material.
+    /// where no smooth surface is near.
     Canvas(const VoxelBox& box, std::span<std::uint8_t, chunk_volume> slots,
            std::vector<Material>& palette, ChunkDensities* densities,
            const MaterialTable& materials)
@@ -24,8 +24,11 @@ public:
         return materials_.is_solid(palette_[slots_[index_in_chunk(p)]]);
     }
 
+    /// Only these voxels may change from now on; with null, all may.
+    void confine(const RowMask* within) { within_ = within; }
     /// `p` lies in the box.
     void put(VoxelPos p, Material material) {
+        if (const int index = index_in_chunk(p); within_ != nullptr && ((*within_)[index / chunk_edge] >> (index % chunk_edge) & 1) == 0) return;
         const auto slot = std::ranges::find(palette_, material) - palette_.begin();
         if (slot == std::ssize(palette_)) palette_.push_back(material);
         slots_[index_in_chunk(p)] = static_cast<std::uint8_t>(slot);
@@ -39,6 +42,7 @@ private:
     std::vector<Material>& palette_;
     ChunkDensities* densities_;
     const MaterialTable& materials_;
+const RowMask* within_ = nullptr;
 };
 
 }  // namespace karst

@@ -10,9 +10,13 @@ namespace karst {
 /// Scaling the formula therefore changes nothing. Owns working memory.
 class DistanceSampler {
 public:
-    /// The evaluator must be on the chunk's tile. `some` promises nothing; after the other answers
+    /// Whose bounds may show that no surface is near. The tile's are far tighter, but blind to one
+    /// that lies just beside it, which is then placed to within half a voxel.
+    enum class Trust : std::uint8_t { box, tile };
+
+    /// For 32³ samples, on whose tile the evaluator must be. `some` promises nothing; after the other answers
     /// every density is saturated.
-    Coverage sample(Evaluator& evaluator, NodeId root, ChunkPos pos, ChunkDensities& out);
+    Coverage sample(Evaluator& evaluator, NodeId root, VoxelPos lowest, Trust trust, ChunkDensities& out);
 
 private:
     std::vector<double> values_;

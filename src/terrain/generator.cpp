@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <cstring>
 
 #include "core/color.hpp"
-#include "terrain/scatter.hpp"
+#include "terrain/masks.hpp"
 
 namespace karst {
 namespace {
@@ -19,37 +20,6 @@ constexpr auto spread_bits = [] {
     return table;
 }();
 static_assert(std::endian::native == std::endian::little);
-
-bool any(std::span<const std::uint32_t> rows) {
-    std::uint32_t bits = 0;
-    for (const std::uint32_t row : rows) bits |= row;
-    return bits != 0;
-}
-
-/// Keeps of `rows` only where `condition` holds, sampling just the layers that have a bit set.
-void keep_where(Evaluator& evaluator, NodeId condition, std::int32_t y,
-                std::span<std::uint32_t> rows) {
-    while (!rows.empty() && !any(rows.first(chunk_edge))) {
-        rows = rows.subspan(chunk_edge);
-        ++y;
-    }
-    while (!rows.empty() && !any(rows.last(chunk_edge)))
-        rows = rows.first(rows.size() - chunk_edge);
-    if (rows.empty()) return;
-    std::array<std::uint32_t, chunk_area> holds;
-    evaluator.test(condition, y, std::span(holds).first(rows.size()));
-    for (std::size_t i = 0; i < rows.size(); ++i) rows[i] &= holds[i];
-}
-
-template <class Mask>
-void remove(Mask& from, const Mask& these) {
-    for (std::size_t i = 0; i < from.size(); ++i) from[i] &= ~these[i];
-}
-
-template <class Mask>
-void add(Mask& to, const Mask& these) {
-    for (std::size_t i = 0; i < to.size(); ++i) to[i] |= these[i];
-}
 
 /// How many of the layers from `y` up lie in the level.
 int layers_in(const std::optional<Level>& level, std::int32_t y) {
@@ -78,21 +48,76 @@ void join_level(ChunkDensities& densities, std::int32_t y, double surface, Join 
 constexpr auto lesser = [](Density a, Density b) { return std::min(a, b); };
 constexpr auto greater = [](Density a, Density b) { return std::max(a, b); };
 
+/// Calls `change(densities, marked)` for each eight voxels with any marked, as words of bytes.
+template <class Change>
+void change_marked(ChunkDensities& densities, const RowMask& mask, Change change) {
+    for (std::size_t row = 0; row < chunk_area; ++row) {
+        for (std::size_t part = 0; part < 4 && mask[row] != 0; ++part) {
+            std::uint64_t bytes = 0;
+            std::memcpy(&bytes, &densities[row * chunk_edge + 8 * part], 8);
+            bytes = change(bytes, spread_bits[mask[row] >> (8 * part) & 255] * 255);
+            std::memcpy(&densities[row * chunk_edge + 8 * part], &bytes, 8);
+        }
+    }
+}
+
+void set_marked(ChunkDensities& densities, const RowMask& mask, Density value) {
+    const std::uint64_t values = spread_bits[255] * static_cast<std::uint8_t>(value);
+    change_marked(densities, mask, [&](std::uint64_t bytes, std::uint64_t marked) { return (bytes & ~marked) | (values & marked); });
+}
+
+/// Whether any of `these` shares a face with a voxel of the chunk that is not `solid`.
+bool is_exposed(const RowMask& these, std::span<const std::uint32_t> solid) {
+    std::uint32_t exposed = 0;
+    for (std::size_t row = 0; row < chunk_area; ++row) {
+        const std::size_t z = row % chunk_edge;
+        const std::uint32_t open = ~solid[row];
+        exposed |= these[row] & (open << 1 | open >> 1 | ~solid[z > 0 ? row - 1 : row] | ~solid[z + 1 < chunk_edge ? row + 1 : row] |
+                                 ~solid[row >= chunk_edge ? row - chunk_edge : row] | ~solid[row + chunk_edge < chunk_area ? row + chunk_edge : row]);
+    }
+    return exposed != 0;
+}
+
 }  // namespace
 
 Generator::Generator(const Recipe& recipe)
     : recipe_(recipe),
       evaluator_(recipe.tape),
-      needs_densities_(
-          recipe.materials.has_smooth() ||
-          std::ranges::any_of(recipe.scatters, [](const Scatter& s) { return !s.prefab; })) {
-    for (const Layer& layer : recipe.layers) deepest_layer_ = std::max(deepest_layer_, layer.depth);
+      sower_(recipe),
+      grows_shapes_(std::ranges::any_of(recipe.scatters, [](const Scatter& s) { return s.prefabs.empty(); })),
+      has_smooth_ground_(recipe.materials.is_smooth(recipe.material) || (recipe.floor && recipe.materials.is_smooth(recipe.floor->material)) ||
+                         std::ranges::any_of(recipe.layers, [&](const Layer& layer) { return recipe.materials.is_smooth(layer.material); })) {
+for (const Layer& layer : recipe.layers) deepest_layer_ = std::max(deepest_layer_, layer.depth);
     solid_.resize(static_cast<std::size_t>(chunk_edge + deepest_layer_) * chunk_edge);
 }
 
 bool Generator::is_surely_air(const VoxelBox& box) {
     return layers_in(recipe_.flood, box.min.y) == 0 && !recipe_.meets_rooms(box) &&
            evaluator_.bounds(recipe_.ground, recipe_.roots_near(box)).high <= 0;
+}
+
+std::int32_t Generator::ceiling(ChunkPos pos) {
+    constexpr std::size_t most_kept = 4096;
+    pos.y = 0;
+    if (const auto known = ceilings_.find(pos); known != ceilings_.end()) return known->second;
+    if (ceilings_.size() == most_kept) ceilings_.clear();
+    evaluator_.set_tile(origin_of(pos).x, origin_of(pos).z);
+    constexpr std::int32_t far = world_limit + 4 * chunk_edge;
+    const auto highest = [&](const auto& bounds) {
+        std::int32_t unproved = -far, clear = far;
+        while (std::int64_t{clear} - unproved > 1) {
+            const auto middle = static_cast<std::int32_t>((std::int64_t{clear} + unproved) >> 1);
+            (bounds(middle).high <= 0 ? clear : unproved) = middle;
+        }
+        return unproved;
+    };
+    // Cover stands a voxel high.
+    std::int32_t top = 1 + highest([&](std::int32_t y) { return evaluator_.tile_bounds(recipe_.ground, y, far); });
+    if (!recipe_.scatters.empty())
+        top = std::max(top, recipe_.roots_near({}).max.y + highest([&](std::int32_t y) { return sower_.bounds_of_ground(pos, y, far); }));
+    if (recipe_.flood) top = std::max(top, recipe_.flood->y);
+    for (const Rooms& rooms : recipe_.rooms) top = std::max(top, rooms.highest());
+    return ceilings_[pos] = top;
 }
 
 Generator::Mask& Generator::mask_of(Material material) {
@@ -107,39 +132,32 @@ Generator::Mask& Generator::mask_of(Material material) {
 
 Chunk Generator::generate(ChunkPos pos) {
     const VoxelPos origin = origin_of(pos);
-    const int near = needs_densities_ ? density_reach : 0;
-    if (recipe_.floor && origin.y + chunk_edge - 1 + near <= recipe_.floor->y &&
-        recipe_.stains.empty())
+    const int near = has_smooth_ground_ ? density_reach : 0;
+    if (recipe_.floor && origin.y + chunk_edge - 1 + near <= recipe_.floor->y && recipe_.stains.empty())
         return Chunk(recipe_.floor->material);
-    if ((needs_densities_ || !recipe_.scatters.empty()) &&
-        is_surely_air(voxels_of(pos).grown(near)))
-        return Chunk(Material::air);
+    if (has_smooth_ground_ ? is_surely_air(voxels_of(pos).grown(near)) : origin.y > ceiling(pos)) return Chunk(Material::air);
 
     evaluator_.set_tile(origin.x, origin.z);
-    Mask bare = needs_densities_ ? find_ground_and_densities(pos) : find_ground(pos);
-    const int floor_rows = layers_in(recipe_.floor, origin.y) * chunk_edge,
-              flood_rows = layers_in(recipe_.flood, origin.y) * chunk_edge;
-    const bool has_structures = !recipe_.scatters.empty() || recipe_.meets_rooms(voxels_of(pos));
-    if (!needs_densities_ && !has_structures && !any(bare) && floor_rows + flood_rows == 0)
-        return Chunk(Material::air);
+    has_densities_ = has_hollow_ = false;
+    Mask ground = has_smooth_ground_ ? find_ground_and_densities(pos) : find_ground(pos);
+    const int floor_rows = layers_in(recipe_.floor, origin.y) * chunk_edge;
+    Mask bare = ground;
+    std::fill_n(bare.begin(), floor_rows, 0);
+    std::fill_n(ground.begin(), floor_rows, ~0U);
 
     materials_.clear();
     masks_.clear();
     mask_of(Material::air);
-    std::fill_n(bare.begin(), floor_rows, 0);
     lay_layers(origin.y, bare);
     add(mask_of(recipe_.material), bare);
     lay_lodes(origin.y);
     if (recipe_.floor) std::fill_n(mask_of(recipe_.floor->material).begin(), floor_rows, ~0U);
-    if (needs_densities_) grow_scatters(pos);
-    if (recipe_.flood) {
-        Mask open{};
-        std::fill_n(open.begin(), flood_rows, ~0U);
-        for (std::size_t slot = 1; slot < masks_.size(); ++slot) remove(open, masks_[slot]);
-        add(mask_of(recipe_.flood->material), open);
-    }
-    if (recipe_.materials.has_smooth()) settle_densities();
-    Chunk chunk = paint(pos);
+    if (!has_smooth_ground_) find_densities_if_needed(pos);
+    if (has_densities_ && grows_shapes_) grow_scatters(pos);
+    flood(origin.y);
+    has_densities_ = has_densities_ && recipe_.materials.has_smooth();
+    if (has_densities_) settle_densities();
+    Chunk chunk = paint(pos, ground);
     Stains stains = find_stains(chunk, origin.y);
     return std::move(chunk).with_stains(std::move(stains));
 }
@@ -150,70 +168,112 @@ Generator::Mask Generator::find_ground(ChunkPos pos) {
     evaluator_.test(recipe_.solid, y, ground);
     std::ranges::copy(ground, solid_.begin());
     Mask hollow = ground;
-    keep_where(evaluator_, recipe_.carved, y, hollow);
+    if (!recipe_.materials.has_smooth()) {
+        keep_where(evaluator_, recipe_.carved, y, hollow);
+    } else {
+        has_hollow_ = any(ground) && distances_.sample(evaluator_, recipe_.carved, origin_of(pos), DistanceSampler::Trust::tile, hollow_) != Coverage::none &&
+                      std::ranges::count(hollow_, far_outside) < chunk_volume;
+        hollow = has_hollow_ ? mark_inside(hollow_) : Mask{};
+    }
     remove(ground, hollow);
     return ground;
 }
 
 Generator::Mask Generator::find_ground_and_densities(ChunkPos pos) {
-    const std::int32_t y = origin_of(pos).y;
-    const Coverage coverage = distances_.sample(evaluator_, recipe_.density, pos, densities_);
-    if (recipe_.top) join_level(densities_, y, *recipe_.top + 1.0, lesser);
+    const VoxelPos origin = origin_of(pos);
+    const auto sample = [&](NodeId root, ChunkDensities& out) {
+        return distances_.sample(evaluator_, root, origin, DistanceSampler::Trust::box, out) != Coverage::none;
+    };
+    has_densities_ = true;
+    has_hollow_ = sample(recipe_.density, densities_) && sample(recipe_.carved, hollow_);
+    if (recipe_.top) join_level(densities_, origin.y, *recipe_.top + 1.0, lesser);
     Mask ground = mark_inside(densities_);
     std::ranges::copy(ground, solid_.begin());
-    ChunkDensities hollow;
-    if (coverage != Coverage::none &&
-        distances_.sample(evaluator_, recipe_.carved, pos, hollow) != Coverage::none) {
-        for (std::size_t i = 0; i < chunk_volume; ++i)
-            densities_[i] = std::min(densities_[i], static_cast<Density>(1 - hollow[i]));
-        ground = mark_inside(densities_);
-    }
-    if (recipe_.floor) join_level(densities_, y, recipe_.floor->y + 1.0, greater);
+    carve_densities();
+    if (has_hollow_) ground = mark_inside(densities_);
+    if (recipe_.floor) join_level(densities_, origin.y, recipe_.floor->y + 1.0, greater);
     return ground;
 }
 
+void Generator::carve_densities() {
+    if (!has_hollow_) return;
+    for (std::size_t i = 0; i < chunk_volume; ++i) densities_[i] = std::min(densities_[i], static_cast<Density>(1 - hollow_[i]));
+}
+
+void Generator::find_densities_if_needed(ChunkPos pos) {
+    if (!grows_shapes_ && !recipe_.materials.has_smooth()) return;
+    const VoxelPos origin = origin_of(pos);
+    Mask smooth{}, filled{};
+    for (std::size_t slot = 1; slot < masks_.size(); ++slot) {
+        if (recipe_.materials.is_smooth(materials_[slot])) add(smooth, masks_[slot]);
+        add(filled, masks_[slot]);
+    }
+    const bool crops_out = any(smooth) && is_exposed(smooth, solid_);
+    has_densities_ = crops_out || has_hollow_ || (grows_shapes_ && sower_.may_grow(pos));
+    if (!has_densities_) return;
+    if (crops_out) {
+        distances_.sample(evaluator_, recipe_.density, origin, DistanceSampler::Trust::box, densities_);
+        if (recipe_.top) join_level(densities_, origin.y, *recipe_.top + 1.0, lesser);
+    } else {
+        add(filled, masks_[0]);
+        densities_.fill(far_outside);
+        if (has_hollow_) std::copy_n(solid_.begin(), chunk_area, filled.begin());
+        set_marked(densities_, filled, deep_inside);
+    }
+    carve_densities();
+    if (recipe_.floor) join_level(densities_, origin.y, recipe_.floor->y + 1.0, greater);
+}
+
 void Generator::grow_scatters(ChunkPos pos) {
-    if (recipe_.scatters.empty() || std::ranges::count(densities_, deep_inside) == chunk_volume)
-        return;
+    if (std::ranges::count(densities_, deep_inside) == chunk_volume) return;
     Mask before = mark_inside(densities_);
-    for (const Scatter& scatter : recipe_.scatters) {
-        if (scatter.prefab) continue;
-        grow_scatter(recipe_, scatter, pos, densities_);
+    for (std::size_t i = 0; i < recipe_.scatters.size(); ++i) {
+        if (!recipe_.scatters[i].prefabs.empty()) continue;
+        sower_.grow(i, pos, densities_);
         if (recipe_.top) join_level(densities_, origin_of(pos).y, *recipe_.top + 1.0, lesser);
         Mask grown = mark_inside(densities_);
         remove(grown, before);
         add(before, grown);
-        add(mask_of(scatter.material), grown);
+        add(mask_of(recipe_.scatters[i].material), grown);
     }
 }
 
 void Generator::settle_densities() {
+    Mask cubes{}, open{};
     for (std::size_t slot = 0; slot < masks_.size(); ++slot) {
-        if (recipe_.materials.is_smooth(materials_[slot])) continue;
-        const Density most =
-            recipe_.materials.is_cube(materials_[slot]) ? Density{0} : make_density(false, 0.5);
-        for (std::size_t row = 0; row < chunk_area; ++row) {
-            for (std::uint32_t bits = masks_[slot][row]; bits != 0; bits &= bits - 1) {
-                Density& density = densities_[row * chunk_edge + std::countr_zero(bits)];
-                if (density > 0) density = most;
-            }
-        }
+        if (!recipe_.materials.is_smooth(materials_[slot])) add(recipe_.materials.is_cube(materials_[slot]) ? cubes : open, masks_[slot]);
     }
+    const Mask inside = mark_inside(densities_);
+    for (std::size_t row = 0; row < chunk_area; ++row) {
+        cubes[row] &= inside[row];
+        open[row] &= inside[row];
+    }
+    set_marked(densities_, cubes, 0);
+    set_marked(densities_, open, make_density(false, 0.5));
+}
+
+void Generator::flood(std::int32_t y) {
+    const int rows = layers_in(recipe_.flood, y) * chunk_edge;
+    if (rows == 0 || !recipe_.flood) return;
+    Mask open{};
+    std::fill_n(open.begin(), rows, ~0U);
+    for (std::size_t slot = 1; slot < masks_.size(); ++slot) remove(open, masks_[slot]);
+    if (keep_where(evaluator_, recipe_.flooded, y, open)) add(mask_of(recipe_.flood->material), open);
 }
 
 /// Moves the voxels that the layers claim out of `bare`.
 void Generator::lay_layers(std::int32_t y, Mask& bare) {
-    if (deepest_layer_ == 0) return;
+    if (deepest_layer_ == 0 || !any(bare)) return;
     evaluator_.test(recipe_.solid, y + chunk_edge, std::span(solid_).subspan(chunk_area));
+    if (std::ranges::count(solid_, ~0U) == std::ssize(solid_)) return;
     for (const Layer& layer : recipe_.layers) {
         Mask covered = bare;
         for (std::size_t up = 1; up <= static_cast<std::size_t>(layer.depth); ++up) {
-            for (std::size_t i = 0; i < covered.size(); ++i)
-                covered[i] &= solid_[i + up * chunk_edge];
+            for (std::size_t i = 0; i < covered.size(); ++i) covered[i] &= solid_[i + up * chunk_edge];
         }
         Mask claimed = bare;
         remove(claimed, covered);
-        keep_where(evaluator_, layer.where, y, claimed);
+        if (!keep_where(evaluator_, layer.where, y, claimed)) continue;
         remove(bare, claimed);
         add(mask_of(layer.material), claimed);
     }
@@ -225,13 +285,35 @@ void Generator::lay_lodes(std::int32_t y) {
         for (std::size_t i = 0; i < materials_.size(); ++i) {
             if (std::ranges::count(lode.hosts, materials_[i]) > 0) add(pockets, masks_[i]);
         }
-        keep_where(evaluator_, lode.where, y, pockets);
+        if (!keep_where(evaluator_, lode.where, y, pockets)) continue;
         for (Mask& mask : masks_) remove(mask, pockets);
         add(mask_of(lode.material), pockets);
     }
 }
 
-Chunk Generator::paint(ChunkPos pos) {
+void Generator::place_scatters(ChunkPos pos, const Mask& ground, Canvas& canvas) {
+    std::array<std::optional<Mask>, 2> roots;  // Over floors, and under ceilings.
+    for (std::size_t i = 0; i < recipe_.scatters.size(); ++i) {
+        const Scatter& scatter = recipe_.scatters[i];
+        if (!scatter.is_cover()) {
+            if (!scatter.prefabs.empty()) sower_.place(i, pos, canvas);
+            continue;
+        }
+        const bool hangs = scatter.shape == Scatter::Shape::hanging;
+        std::optional<Mask>& open = roots[hangs ? 1 : 0];
+        if (!open) {
+            const std::span<std::uint32_t> rows = open.emplace();
+            const std::span<std::uint32_t> edge = hangs ? rows.last(chunk_edge) : rows.first(chunk_edge);
+            std::copy_n(&ground[hangs ? chunk_edge : 0], chunk_area - chunk_edge, &rows[hangs ? 0 : chunk_edge]);
+            std::ranges::fill(edge, ~0U);
+            remove(*open, ground);
+            keep_where(evaluator_, recipe_.ground, origin_of(pos).y + (hangs ? chunk_edge : -1), edge);
+        }
+        if (any(*open)) sower_.cover(i, pos, *open, evaluator_, canvas);
+    }
+}
+
+Chunk Generator::paint(ChunkPos pos, const Mask& ground) {
     std::array<std::uint64_t, chunk_volume / 8> slots{};
     for (std::size_t slot = 1; slot < masks_.size(); ++slot) {
         for (std::size_t i = 0; i < chunk_area; ++i) {
@@ -243,22 +325,27 @@ Chunk Generator::paint(ChunkPos pos) {
     }
     const std::span<std::uint8_t, chunk_volume> bytes(reinterpret_cast<std::uint8_t*>(slots.data()),
                                                       chunk_volume);
-    const bool has_smooth = recipe_.materials.has_smooth();
+    
     // Structures keep between the floor and the top.
     VoxelBox allowed = voxels_of(pos);
     if (recipe_.floor) allowed.min.y = std::max(allowed.min.y, recipe_.floor->y + 1);
     if (recipe_.top) allowed.max.y = std::min(allowed.max.y, *recipe_.top);
-    Canvas canvas(allowed, bytes, materials_, has_smooth ? &densities_ : nullptr,
+    Canvas canvas(allowed, bytes, materials_, has_densities_ ? &densities_ : nullptr,
                   recipe_.materials);
     if (!allowed.empty()) {
-        for (const Scatter& scatter : recipe_.scatters) {
-            if (scatter.prefab) place_scatter(recipe_, scatter, canvas);
+        place_scatters(pos, ground, canvas);
+        for (const Rooms& rooms : recipe_.rooms) {
+            if (rooms.lowest() > allowed.max.y || rooms.highest() < allowed.min.y) continue;
+            Mask within;
+            if (evaluator_.test(rooms.where, origin_of(pos).y, within) == Coverage::none) continue;
+            canvas.confine(&within);
+            build_rooms(rooms, canvas);
+            canvas.confine(nullptr);
         }
-        for (const Rooms& rooms : recipe_.rooms) build_rooms(rooms, canvas);
     }
     Chunk chunk(bytes, materials_);
-    if (!has_smooth) return chunk;
-    return {std::move(chunk), densities_, recipe_.materials};
+    if (!has_densities_) return chunk;
+return {std::move(chunk), densities_, recipe_.materials};
 }
 
 Stains Generator::find_stains(const Chunk& chunk, std::int32_t y) {

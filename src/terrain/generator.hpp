@@ -1,25 +1,24 @@
 #pragma once
-#include <array>
-#include <cstdint>
-#include <vector>
+#include <unordered_map>
 
 #include "core/chunk.hpp"
 #include "terrain/distance.hpp"
-#include "terrain/recipe.hpp"
+#include "terrain/scatter.hpp"
 
 namespace karst {
 
-/// Makes a recipe's chunks, each a pure function of the recipe and its position.
-/// Owns working memory, so each thread needs its own.
+/// Makes a recipe's chunks, each a pure function of the recipe and its position. It is fastest up
+/// and down a column of chunks. Owns working memory, so each thread needs its own.
 class Generator {
 public:
     /// `recipe` must outlive this.
     explicit Generator(const Recipe& recipe);
 
     [[nodiscard]] Chunk generate(ChunkPos pos);
-
     /// True only if the whole box is air. Samples nothing, so the box may be of any size.
     [[nodiscard]] bool is_surely_air(const VoxelBox& box);
+    /// A height above which that column of chunks has only air. It samples what ignores y.
+    [[nodiscard]] std::int32_t ceiling(ChunkPos pos);
 
 private:
     using Mask = RowMask;
@@ -28,21 +27,29 @@ private:
     /// Each fills `solid_` for the chunk, and returns where it is left solid after carving.
     Mask find_ground(ChunkPos pos);
     Mask find_ground_and_densities(ChunkPos pos);
+    /// For ground of cubes, once its materials are laid. Most chunks need none.
+    void find_densities_if_needed(ChunkPos pos);
+    void carve_densities();
     void grow_scatters(ChunkPos pos);
     /// Makes the densities agree with the materials.
     void settle_densities();
     void lay_layers(std::int32_t y, Mask& bare);
     void lay_lodes(std::int32_t y);
+    void flood(std::int32_t y);
+    void place_scatters(ChunkPos pos, const Mask& ground, Canvas& canvas);
     /// Turns the masks into voxels, and draws the structures on those.
-    [[nodiscard]] Chunk paint(ChunkPos pos);
+    [[nodiscard]] Chunk paint(ChunkPos pos, const Mask& ground);
     [[nodiscard]] Stains find_stains(const Chunk& chunk, std::int32_t y);
 
     const Recipe& recipe_;
     Evaluator evaluator_;
+    Sower sower_;
     DistanceSampler distances_;
-    ChunkDensities densities_{};
-    bool needs_densities_;
+    ChunkDensities densities_{}, hollow_{};
+    bool has_densities_ = false, has_hollow_ = false;  ///< Of the chunk in hand.
+    bool grows_shapes_, has_smooth_ground_;
     int deepest_layer_ = 0;
+    std::unordered_map<ChunkPos, std::int32_t, ChunkPosHash> ceilings_;  ///< Of recent columns.
     std::vector<std::uint32_t> solid_;  ///< The chunk, and as much above as the layers look at.
     std::vector<Material> materials_;   ///< Those of the chunk in hand; air is first.
     std::vector<Mask> masks_;           ///< Where each of them is. They never overlap.

@@ -47,6 +47,14 @@ struct Level {
     Material material;
 };
 
+/// A kind of country. The shares of all biomes sum to 1 at most in each column.
+struct Biome {
+    std::string name;
+    NodeId share;
+    Color color;                ///< On a map.
+    std::optional<Color> tint;  ///< That tinted materials take there.
+};
+
 /// Shapes that grow from the ground's own ceilings and floors.
 struct Scatter {
     enum class Shape : std::uint8_t { hanging, standing, column };
@@ -60,8 +68,14 @@ struct Scatter {
     Interval length, radius;
     std::uint64_t seed;
     std::optional<NodeId> where;  ///< At the first open voxel from the ground.
-    /// If set, it stands in place of a tapering shape. `length` and `radius` then hold it.
-    std::shared_ptr<const Prefab> prefab;
+    /// If there are any, one stands in place of a tapering shape. `length` and `radius` then hold all.
+    std::vector<std::shared_ptr<const Prefab>> prefabs;
+    int sink = 0;  ///< Voxels by which a prefab is set into the ground.
+
+    /// Whether it puts down single voxels, as of grass.
+    [[nodiscard]] bool is_cover() const {
+        return !prefabs.empty() && sink == 0 && length.high == 1 && radius.high < 1;
+    }
 
     /// Voxels from its axis within which a shape of that radius changes densities.
     static int reach_of(double shape_radius) {
@@ -93,7 +107,7 @@ struct Hoard {
 struct Recipe {
     static constexpr std::size_t max_bytes = 1 << 20;
     static constexpr std::size_t max_layers = 64, max_regions = 32, max_lodes = 128,
-                                 max_scatters = 16, max_stains = 32, max_rooms = 8, max_hoards = 8;
+                                 max_scatters = 32, max_biomes = 32, max_bases = 8, max_stains = 32, max_rooms = 8, max_hoards = 8;
     /// Different ones that the terrain is made of, air included: a chunk is painted in bytes.
     static constexpr std::size_t max_terrain_materials = 256;
 
@@ -108,6 +122,10 @@ struct Recipe {
     std::optional<std::int32_t> top;
     std::optional<Level> floor;  ///< No edit changes it.
     std::optional<Level> flood;  ///< Fills what would be air.
+    NodeId flooded = Tape::zero;  ///< Where the flood does.
+    /// Where players may start. It ignores y.
+    std::optional<NodeId> spawn;
+    std::vector<Biome> biomes;
     std::vector<Layer> layers;   ///< The first that fits wins.
     std::vector<Lode> lodes;     ///< Regions first. Each works on the result of those before.
     std::vector<Scatter> scatters;

@@ -43,7 +43,7 @@ public:
 
 private:
     std::shared_ptr<const Image> picture(const TomlValue& path) {
-        std::shared_ptr<const Image>& image = pictures_[path.text()];
+        std::shared_ptr<const Image>& image = pictures_[{path.where().file, path.text()}];
         if (image) return image;
         image = std::make_shared<Image>(
             decode_png(read_asset_(path), max_texture_side, path.text(), path.where()));
@@ -72,7 +72,7 @@ private:
     }
 
     const AssetReader& read_asset_;
-    std::map<std::string, std::shared_ptr<const Image>> pictures_;
+    std::map<std::pair<std::string, std::string>, std::shared_ptr<const Image>> pictures_;  ///< By recipe and path.
     std::size_t pixels_ = 0;
 };
 
@@ -108,6 +108,15 @@ std::array<std::uint8_t, Count> read_levels(const TomlValue& value, std::string_
     return levels;
 }
 
+/// What glows is taken for lava, and is slow unless the recipe says otherwise.
+void read_flow(const TomlValue& table, MaterialInfo& info) {
+    const auto spread = table.find("spread"), delay = table.find("delay");
+    if (const auto& given = spread ? spread : delay; given && info.shape != Shape::liquid)
+        given->fail("only a liquid flows", R"(add shape = "liquid", or leave this out)");
+    info.spread = spread ? spread->integer(0, MaterialInfo::max_spread) : info.emits() ? 3 : 7;
+    info.delay = delay ? delay->number(0.2, 10) : info.emits() ? 1 : 0.2;
+}
+
 }  // namespace
 
 Color read_color(const TomlValue& value) {
@@ -125,7 +134,7 @@ MaterialTable read_materials(const TomlValue& table, const AssetReader& read_ass
     for (const TomlValue& entry : table.entries()) {
         check_name(entry, materials);
         entry.allow_only({"shape", "color", "accent", "pattern", "texture", "top", "side", "bottom",
-                          "gloss", "glow", "emit", "absorb"});
+                          "gloss", "glow", "emit", "absorb", "tinted", "spread", "delay"});
         const auto shape_name = entry.find("shape");
         const Shape shape =
             shape_name
@@ -155,20 +164,31 @@ MaterialTable read_materials(const TomlValue& table, const AssetReader& read_ass
                 absorb->fail("a plant absorbs no light",
                              "leave it out, or make a cube with pattern = \"leaves\"");
         }
-        materials.add(std::move(info));
+        if (const auto tinted = entry.find("tinted")) {
+    info.tinted = tinted->boolean();
+    if (info.tinted && shape != Shape::cube && shape != Shape::plant)
+        tinted->fail("only cubes and plants take a biome's tint", "leave it out");
+}
+read_flow(entry, info);
+materials.add(std::move(info));
     }
     return materials;
 }
 
 Atmosphere read_atmosphere(const TomlValue& table) {
-    table.allow_only({"sky", "ambient", "fog", "fog_distance", "lamp"});
+    table.allow_only({"sky", "ambient", "fog", "fog_distance", "lamp", "day", "clouds"});
     Atmosphere atmosphere;
     if (const auto sky = table.find("sky")) atmosphere.sky = sky->boolean();
     if (const auto ambient = table.find("ambient")) atmosphere.ambient = read_color(*ambient);
     if (const auto fog = table.find("fog")) atmosphere.fog = read_color(*fog);
     if (const auto distance = table.find("fog_distance"))
         atmosphere.fog_distance = distance->number(1, 1e6);
-    const auto lamp = table.find("lamp");
+    if (const auto day = table.find("day")) {
+    atmosphere.day = day->number(0, 1e6);
+    if (atmosphere.day > 0 && atmosphere.day < 1) day->fail("a day takes a second at least", "give its length in seconds, or 0 to stop the sun");
+}
+if (const auto clouds = table.find("clouds")) atmosphere.clouds = clouds->number(0, 1);
+const auto lamp = table.find("lamp");
     atmosphere.lamp = lamp ? lamp->boolean() : !atmosphere.sky;
     return atmosphere;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "core/text.hpp"
 
 namespace karst {
@@ -56,6 +58,12 @@ std::vector<TomlValue> list_in(const TomlValue& table, std::string_view key, std
     if (items.size() > limit)
         items[limit].fail(fmt::format("there are more than the limit of {} {}", limit, key),
                           "merge some of them");
+    std::set<std::string> names;
+    for (const TomlValue& item : items) {
+        const auto name = item.is_table() ? item.find("name") : std::nullopt;
+        if (name && !names.insert(name->text()).second)
+            name->fail(fmt::format("two {} are named {}", key, in_quotes(name->text())), "rename one");
+    }
     return items;
 }
 
@@ -119,13 +127,16 @@ std::shared_ptr<const Prefab> StructureReader::prefab_in(const TomlValue& table)
                        table.require("material", R"(material = "NAME", or prefab = "NAME")"))}});
     if (table.find("material"))
         name->fail("there is both a prefab and a material", "leave one of them out");
-    const auto found = prefabs_.find(name->text());
+    return prefab_named(*name);
+}
+
+std::shared_ptr<const Prefab> StructureReader::prefab_named(const TomlValue& name) const {
+    const auto found = prefabs_.find(name.text());
     if (found != prefabs_.end()) return found->second;
     std::vector<std::string_view> names;
     for (const auto& known : prefabs_) names.emplace_back(known.first);
-    name->fail("unknown prefab " + in_quotes(name->text()),
-               (names.empty() ? "" : suggest(name->text(), names) + ", or ") +
-                   "define it under [prefabs]");
+    name.fail("unknown prefab " + in_quotes(name.text()),
+              (names.empty() ? "" : suggest(name.text(), names) + ", or ") + "define it under [prefabs]");
 }
 
 Furnishing StructureReader::read_furnishing(const TomlValue& table) const {
@@ -176,7 +187,7 @@ RoomStyle StructureReader::read_style(const TomlValue& table) const {
 }
 
 Rooms StructureReader::read_rooms(const TomlValue& table, std::uint64_t seed) const {
-    table.allow_only({"y", "levels", "storey", "cell", "size", "height", "corridor_width",
+    table.allow_only({"name", "where", "y", "levels", "storey", "cell", "size", "height", "corridor_width",
                       "corridor_height", "loops", "stairs", "styles"});
     Rooms rooms{.seed = seed};
     constexpr int deepest = 1 << 15;  // More than all levels together.

@@ -1,15 +1,56 @@
 #pragma once
 #include "core/density.hpp"
+#include "field/columns.hpp"
+#include "field/evaluator.hpp"
 #include "terrain/recipe.hpp"
 
 namespace karst {
 
-/// Raises the densities of the chunk at `pos` where the scatter's shapes reach into it. Each shape
-/// is a pure function of the seed and the ground in its own column, so it is whole across chunks.
-void grow_scatter(const Recipe& recipe, const Scatter& scatter, ChunkPos pos,
-                  ChunkDensities& densities);
+/// A cell of a scatter's grid.
+struct Candidate {
+    VoxelPos column;
+    double roll;  ///< The column bears shapes if the scatter's chance there exceeds this.
+};
 
-/// The same for a scatter of prefabs, which replace nothing solid.
-void place_scatter(const Recipe& recipe, const Scatter& scatter, Canvas& canvas);
+/// Those whose columns lie in the box, in an order that does not depend on it.
+[[nodiscard]] std::vector<Candidate> candidates_in(const Scatter& scatter, const VoxelBox& box);
+
+/// The prefab that grows in a column. `root` is the first open voxel from the ground.
+[[nodiscard]] Placed prefab_at(const Scatter& scatter, VoxelPos root);
+
+/// Draws a recipe's scatters into chunks. Each shape is a pure function of the seed and the ground
+/// in its own column, so it is whole across chunks. What a column of chunks shares is kept until
+/// another is asked for. Owns working memory, so each thread needs its own.
+class Sower {
+public:
+    /// `recipe` must outlive this.
+    explicit Sower(const Recipe& recipe) : recipe_(recipe), columns_(recipe.tape) {}
+
+    /// Where the ground that bears shapes near that column of chunks may be. Cover is left out.
+    [[nodiscard]] Interval bounds_of_ground(ChunkPos pos, std::int32_t low, std::int32_t high);
+
+    /// False only if no tapering shape reaches into the chunk.
+[[nodiscard]] bool may_grow(ChunkPos pos);
+
+/// Each takes a scatter by its place in the recipe. This one raises the densities where
+    /// tapering shapes reach into the chunk.
+    void grow(std::size_t index, ChunkPos pos, ChunkDensities& densities);
+    /// Prefabs replace nothing solid.
+    void place(std::size_t index, ChunkPos pos, Canvas& canvas);
+    /// The same for cover, which is too dense to be sampled a column at a time. The evaluator must
+    /// be on the chunk's tile, and `roots` has the open voxels next to the ground that bears it.
+    void cover(std::size_t index, ChunkPos pos, const RowMask& roots, Evaluator& evaluator, Canvas& canvas);
+
+private:
+    void move_to(ChunkPos pos);
+    template <class Visit>
+    void for_each_root(std::size_t index, ChunkPos pos, Visit visit);
+
+    const Recipe& recipe_;
+    std::optional<ChunkPos> tile_;
+    Columns columns_;
+    std::vector<VoxelPos> places_;     ///< Of those columns, scatter by scatter.
+    std::vector<std::size_t> starts_;  ///< Where each scatter's begin, and one more.
+};
 
 }  // namespace karst

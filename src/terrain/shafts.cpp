@@ -19,7 +19,8 @@ std::int32_t highest_in_shafts(const Recipe& recipe, ChunkPos from,
         [&](VoxelPos p) {
             if (is_shaft(p) || !recipe.scatters.empty()) places.push_back(p);
         });
-    ColumnBounds bounds(recipe.tape, recipe.ground, places);
+    Columns bounds(recipe.tape);
+bounds.set(places);
 
     std::int32_t highest = -world_limit - 4 * chunk_edge;
     if (recipe.flood && recipe.materials[recipe.flood->material].shades_sky())
@@ -29,7 +30,7 @@ std::int32_t highest_in_shafts(const Recipe& recipe, ChunkPos from,
     }
     for (std::size_t i = 0; i < places.size() && highest < chunk.max.y; ++i) {
         const auto is_quiet_above = [&](std::int32_t y) {
-            const Interval range = bounds.over(i, y + 1 - tall, near.max.y);
+            const Interval range = bounds.over(recipe.ground, i, y + 1 - tall, near.max.y);
             return range.high <= 0 || (range.low > 0 && !is_shaft(places[i]));
         };
         if (is_quiet_above(highest)) continue;

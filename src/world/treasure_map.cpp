@@ -53,7 +53,7 @@ private:
                !VoxelBox{p.moved(-1, 0, -1), p.moved(1, 1, 1)}.any_of(solid) &&
                !VoxelBox{p.moved(-1, -1, -1), p.moved(1, -1, 1)}.any_of(open) &&
                !VoxelBox{place.along(1, -1), p.along(1, -1)}.any_of(open) &&
-               sample_columns(recipe.tape, hoard_.where, std::span(&p, 1), p.y, 1)[0] > 0;
+               holds_at(recipe.tape, hoard_.where, p);
     }
 
     const World& world_;

@@ -57,8 +57,11 @@ ChunkRef World::untouched(ChunkPos pos) const {
 }
 
 std::optional<ChunkPos> World::skip_air(ChunkPos pos, std::int32_t lowest) const {
-    const std::int32_t generated = generators_.use([&](Generator& generator) {
-        if (!generator.is_surely_air(voxels_of(pos))) return pos.y;
+    const std::int32_t generated = generators_.use([&, pos](Generator& generator) mutable {
+        const std::int32_t highest = std::min(pos.y, generator.ceiling(pos) >> chunk_shift);
+if (highest < lowest) return highest;
+pos.y = highest;
+if (!generator.is_surely_air(voxels_of(pos))) return pos.y;
         // Bisects for the lowest chunk from which everything up to `pos` is air.
         std::int32_t unproved = lowest - 1, air = pos.y + 1;
         while (air - unproved > 1) {
