@@ -32,7 +32,7 @@ void Effects::advance(double seconds, Vec3 eye, bool eye_is_loaded, const Atmosp
     if (const std::optional<Light> levels = lighting.peek(voxel_at(eye), eye_is_loaded)) {
         // An eye in the edge of a voxel of smooth rock reads no light, and keeps its goal.
         if (!eye_ || !world_.materials()[world_.at(voxel_at(eye))].is_opaque())
-            goal_ = Adaptation::settled(*levels, air, default_hour);
+            goal_ = Adaptation::settled(*levels, air, world_.hour());
         if (!eye_) eye_ = goal_;
     }
     if (eye_) eye_->approach(goal_, seconds);

@@ -220,6 +220,8 @@ std::vector<MeshChange> Game::advance(const Movement& movement, double seconds, 
         next_poll_ = clock_ + poll_seconds;
         designer_->poll([this](Recipe recipe) { adopt(std::move(recipe)); });
     }
+    world().turn_sky(seconds);
+    world().flow(seconds, Answer::guessed);
     if (!paused) player().advance(movement, seconds);
     const Presence shown = presence();
     std::vector<Vec3> hands;
@@ -262,6 +264,7 @@ Frame Game::frame(std::vector<Camera> cameras) {
         std::tie(frozen_, frozen_in_the_open_) = std::tie(frame.cameras, frame.occlusion);
     std::tie(frame.culling, frame.occlusion) = std::tie(frozen_, frozen_in_the_open_);
     frame.reach = scene_.stats().reach;
+    frame.detail = scene_.stats().detail;
     frame.seconds = clock_;
     frame.atmosphere.lamp = lamp_;
     frame.wireframe = wireframe_;

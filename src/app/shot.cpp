@@ -34,6 +34,7 @@ Shot take_shot(World& world, const Gpu& gpu, const ShotOptions& options, const P
 
     Renderer renderer(gpu, world.materials());
     Scene scene(world, {.view = std::min(options.view, options.quality.view),
+                        .detail = options.quality.detail,
                         .mesh_bytes = std::size_t{1} << 30,
                         .frame_bytes = SIZE_MAX});
     scene.load(
@@ -43,6 +44,8 @@ Shot take_shot(World& world, const Gpu& gpu, const ShotOptions& options, const P
         Camera::looking(eye, look, options.fov, 1.0 * options.size.width / options.size.height);
     Frame frame = frame_in(world, camera);
     frame.reach = scene.stats().reach;
+    frame.detail = scene.stats().detail;
+    frame.cascades = options.quality.cascades;
     frame.max_triangles = options.quality.triangles;
     frame.hour = options.hour;
     // From inside something there is no light to get used to.
@@ -51,7 +54,7 @@ Shot take_shot(World& world, const Gpu& gpu, const ShotOptions& options, const P
             Adaptation::settled(world.lighting().at(voxel_at(eye)), frame.atmosphere, frame.hour);
     add_treasure_and_friends(world, options.company, frame);
     if (options.depth_of_field) {
-        const auto hit = cast_ray(world, eye, look.forward(), options.view);
+        const auto hit = cast_ray(world, eye, look.forward(), SceneOptions::plain_view);
         frame.focus = std::max(hit ? hit->distance : options.view, 0.3);
     }
     Renderer::Snapshot snapshot = renderer.snapshot(frame, options.size);

@@ -12,7 +12,7 @@ struct ShotOptions {
     std::optional<Look> look;  ///< Likewise.
     VkExtent2D size{1280, 720};
     double fov = 70;
-    double view = 256;
+    double view = SceneOptions::usual_view;
     double hour = default_hour;
     bool depth_of_field = false;
     Quality quality = qualities[0];

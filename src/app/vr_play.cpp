@@ -65,7 +65,10 @@ public:
                     session_.pass_options(static_cast<std::uint32_t>(settings_.msaa))),
           view_(wanted_view()),
           game_(outing.world(),
-                {.view = view_, .mesh_bytes = 3 * voxel_budget(settings_), .instant_edits = false},
+                {.view = view_,
+                 .detail = quality().detail,
+                 .mesh_bytes = 3 * voxel_budget(settings_),
+                 .instant_edits = false},
                 outing.designer(), outing.company()) {
         renderer_.set_panel_atlas(panels_.atlas());
         if (window_ != nullptr) window_->set_title(outing.title());
@@ -180,8 +183,11 @@ private:
                             game_.sounds().take_cues());
         if (auto news = screenshots_.take_news()) game_.announce(*std::move(news));
         // Not while a slider is being dragged.
-        if (wanted_view() != view_ && !turn.tracking.hands[pilot_.main_side()].trigger)
+        if ((wanted_view() != view_ || quality().detail != detail_) &&
+            !turn.tracking.hands[pilot_.main_side()].trigger) {
+            game_.scene().set_detail(detail_ = quality().detail);
             game_.set_view(view_ = wanted_view());
+        }
         if (panels_.page() != Page::menu) gear_.file.store(settings_, game_);
     }
 
@@ -197,6 +203,7 @@ private:
         frame.reach =
             std::min(frame.reach, std::max(view_ * governor_.reach(), Settings::view_range.low));
         frame.max_triangles = quality().triangles;
+        frame.cascades = quality().cascades;
         panels_.add_to(frame);
         const Target target = session_.acquire(governor_.scale());
         const std::optional<Target> mirror =
@@ -220,7 +227,7 @@ private:
     std::optional<Swapchain>& mirror_ = gear_.mirror;
     Session& session_ = gear_.session;
     Renderer renderer_;
-    double view_;  ///< As last applied.
+    double view_, detail_ = quality().detail;  ///< As last applied.
     Game game_;
     Pilot pilot_{game_, settings_};
     VrPanels panels_{game_, pilot_, settings_, &outing_};

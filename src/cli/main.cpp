@@ -75,7 +75,8 @@ public:
         flag(shot, "--look", "YAW,PITCH", options_.look,
              "Degrees: yaw 0 is north and 90 east, and pitch is up");
         flag(shot, "--size", "WxH", options_.size, "Pixels; 1280x720 by default");
-        flag(shot, "--view", "METRES", options_.view, "How far to see; 256 by default");
+        flag(shot, "--view", "METRES", options_.view,
+             "How far to see, up to 8192; 4096 by default");
         flag(shot, "--time", "HOUR", options_.time, "0 to 24; 9.5 by default");
         flag(shot, "--quality", "NAME", options_.quality,
              "desktop, or standalone for a headset's budget");

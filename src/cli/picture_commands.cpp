@@ -79,6 +79,7 @@ void shot_command(const Options& options) {
     if (!options.json) return;
     print_result(nlohmann::ordered_json{{"triangles", shot.frame.triangles},
                                         {"hidden_triangles", shot.frame.hidden_triangles},
+                                        {"shadow_triangles", shot.frame.shadow_triangles},
                                         {"draws", shot.frame.draws},
                                         {"chunks", shot.frame.chunks},
                                         {"width", shot.picture.width},

@@ -33,7 +33,7 @@ Material MaterialTable::add(MaterialInfo info) {
     finishes_.push_back(finish_of(info));
     has_smooth_ = has_smooth_ || info.shape == Shape::smooth;
     has_liquid_ = has_liquid_ || info.shape == Shape::liquid;
-infos_.push_back(std::move(info));
+    infos_.push_back(std::move(info));
     return material;
 }
 

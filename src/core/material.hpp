@@ -34,15 +34,24 @@ enum class Pattern : std::uint8_t {
     ripples,
     cracks,
     masonry,
-    tiles, lava, bark, leaves,  ///< From here on they have see-through parts.
+    tiles,
+    lava,
+    bark,
+    leaves,  ///< From here on they have see-through parts.
     pane,
     blades,
     torch,
-    crystal, mushroom, flower };
+    crystal,
+    mushroom,
+    flower
+};
 inline constexpr std::array<std::string_view, 25> pattern_names = {
-    "grain",  "plain",  "grass", "fringe",   "soil",    "stone",   "ore",     "cobble",
-    "bricks", "planks", "rock",  "scallops", "ripples", "cracks",  "masonry", "tiles",
-    "lava", "bark",   "leaves", "pane",  "blades",   "torch",   "crystal", "mushroom", "flower"};
+    "grain",  "plain", "grass",    "fringe",  "soil",    "stone",    "ore",   "cobble", "bricks",
+    "planks", "rock",  "scallops", "ripples", "cracks",  "masonry",  "tiles", "lava",   "bark",
+    "leaves", "pane",  "blades",   "torch",   "crystal", "mushroom", "flower"};
+
+/// Of the surface of a liquid at rest, in its voxel.
+inline constexpr double liquid_height = 0.875;
 
 /// How one side of a block looks.
 struct Surface {
@@ -74,7 +83,7 @@ struct MaterialInfo {
     float glow = 0;                      ///< How strongly smooth rock seems lit from within.
     std::array<std::uint8_t, 3> emit{};  ///< Red, green and blue levels, 0 to 31.
     std::optional<std::array<std::uint8_t, 4>> absorb;  ///< The same and sky.
-    bool tinted = false;  ///< Whether it takes the tints of biomes.
+    bool tinted = false;                                ///< Whether it takes the tints of biomes.
     static constexpr int max_spread = 15;
     int spread = 7;      ///< Voxels that a liquid runs over level ground.
     double delay = 0.2;  ///< Seconds that it takes for each.
@@ -113,7 +122,7 @@ public:
     [[nodiscard]] bool is_solid(Material m) const { return is_cube(m) || is_smooth(m); }
     [[nodiscard]] bool has_smooth() const { return has_smooth_; }
     [[nodiscard]] bool has_liquid() const { return has_liquid_; }
-/// That of a voxel with no smooth surface near it.
+    /// That of a voxel with no smooth surface near it.
     [[nodiscard]] Density plain_density(Material m) const {
         return is_smooth(m) ? deep_inside : is_cube(m) ? Density{0} : far_outside;
     }

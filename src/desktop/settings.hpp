@@ -9,13 +9,13 @@ struct Settings {
     struct Range {
         double low, high;
     };
-    static constexpr Range sensitivity_range{0.01, 2}, fov_range{30, 120}, view_range{32, 1024},
+    static constexpr Range sensitivity_range{0.01, 2}, fov_range{30, 120}, view_range{32, 8192},
         memory_range{32, 16384}, snap_angle_range{10, 90}, turn_speed_range{30, 360},
         vignette_range{0, 1}, lift_range{-1, 2}, volume_range{0, 1};
 
     double sensitivity = 0.12;  ///< Degrees for each count of the mouse.
     double fov = 70;            ///< Vertical, in degrees.
-    double view = 256;          ///< Metres.
+    double view = 4096;         ///< Metres.
     double memory = 512;        ///< MiB for voxels and meshes.
     double volume = 0.8;
     std::string name;     ///< Empty for the login.

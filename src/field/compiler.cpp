@@ -232,7 +232,8 @@ void Compiler::define(const std::string& name, Formula formula) {
     fields_[name] = {std::move(formula), std::nullopt};
 }
 
-void Compiler::define(const std::string& name, Formula formula, std::function<NodeId(NodeId)> finish) {
+void Compiler::define(const std::string& name, Formula formula,
+                      std::function<NodeId(NodeId)> finish) {
     define(name, std::move(formula));
     fields_[name].finish = std::move(finish);
 }

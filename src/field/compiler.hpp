@@ -31,9 +31,9 @@ public:
     void define(const std::string& name, Formula formula);
 
     /// `finish` turns the formula's value into the field's, and may ask for other fields.
-void define(const std::string& name, Formula formula, std::function<NodeId(NodeId)> finish);
-[[nodiscard]] bool is_defined(std::string_view name) const { return fields_.contains(name); }
-[[nodiscard]] NodeId compile(const Formula& formula);
+    void define(const std::string& name, Formula formula, std::function<NodeId(NodeId)> finish);
+    [[nodiscard]] bool is_defined(std::string_view name) const { return fields_.contains(name); }
+    [[nodiscard]] NodeId compile(const Formula& formula);
 
     /// Compiles the fields that nothing has used, to find their mistakes too.
     void check_fields();
@@ -44,7 +44,7 @@ private:
     struct Field {
         Formula formula;
         std::optional<NodeId> node;
-std::function<NodeId(NodeId)> finish;
+        std::function<NodeId(NodeId)> finish;
     };
 
     NodeId resolve(std::string_view name, const Location& use);

@@ -11,7 +11,6 @@ namespace {
 
 static_assert(noise_grid_edge == chunk_edge && op_batch == chunk_edge);
 
-
 bool by_layer(const Node& node) { return node.axes == on_y; }
 bool by_voxel(const Node& node) { return !ignores_y(node) && !by_layer(node); }
 
@@ -89,7 +88,8 @@ void Evaluator::mark_live(const std::vector<NodeId>& order) {
     };
     need(order.back());
     for (auto id = order.rbegin(); id != order.rend(); ++id) {
-        if (states_[*id].live && !ignores_y(tape_[*id])) std::ranges::for_each(arguments(tape_[*id]), need);
+        if (states_[*id].live && !ignores_y(tape_[*id]))
+            std::ranges::for_each(arguments(tape_[*id]), need);
     }
 }
 
@@ -222,11 +222,12 @@ Coverage Evaluator::test(NodeId root, std::int32_t y, std::span<std::uint32_t> r
         }
     }
     if (ignores_y(tape_[root])) {
-    mark_positive(plane_.values(root), rows.data(), chunk_area);
-    for (std::size_t row = chunk_edge; row < rows.size(); ++row) rows[row] = rows[row - chunk_edge];
-    return Coverage::some;
-}
-if (layers > slab_layers) {
+        mark_positive(plane_.values(root), rows.data(), chunk_area);
+        for (std::size_t row = chunk_edge; row < rows.size(); ++row)
+            rows[row] = rows[row - chunk_edge];
+        return Coverage::some;
+    }
+    if (layers > slab_layers) {
         const int lower = (layers / 2 + slab_layers - 1) / slab_layers * slab_layers;
         const std::size_t split = static_cast<std::size_t>(lower) * chunk_edge;
         const Coverage below = test(root, y, rows.first(split));
@@ -245,7 +246,7 @@ void Evaluator::sample(NodeId root, std::int32_t y, std::span<double> out) {
         (void)tile_bounds(root, y, y + layers - 1);
         run_slab(root, layers, [&](int first, Operand values) {
             values.values != nullptr ? std::copy_n(values.values, strip, &out[first])
- : std::fill_n(&out[first], strip, values.constant);
+                                     : std::fill_n(&out[first], strip, values.constant);
         });
         y += layers;
         out = out.subspan(static_cast<std::size_t>(layers) * chunk_area);

@@ -21,8 +21,8 @@ struct Lattice {
     [[nodiscard]] constexpr double metres(double index) const { return index * step + offset; }
 };
 
-/// Samples a tape over a tile of 32 × 32 columns: at voxels' centres, or on a coarser lattice, whose
-/// samples then stand for the voxels in all that follows.
+/// Samples a tape over a tile of 32 × 32 columns: at voxels' centres, or on a coarser lattice,
+/// whose samples then stand for the voxels in all that follows.
 ///
 /// What ignores y is computed once for the tile, and what ignores x and z once for each layer.
 /// Bounds then prove nodes constant, or equal to one argument, and only what is left is sampled.
@@ -69,10 +69,10 @@ private:
     };
 
     void bound(const std::vector<NodeId>& order, std::int32_t low, std::int32_t high);
-void mark_live(const std::vector<NodeId>& order);
+    void mark_live(const std::vector<NodeId>& order);
     bool hoist(const std::vector<NodeId>& order, std::int32_t low, std::int32_t high);
     void run_grid_noise(const Node& node, int layers, float* out);
-void schedule(NodeId root, int layers);
+    void schedule(NodeId root, int layers);
     [[nodiscard]] Operand operand(NodeId id, int layer, int column);
     /// Calls `use(first voxel, values)` for each strip of a prepared slab.
     template <class Use>
@@ -80,12 +80,12 @@ void schedule(NodeId root, int layers);
 
     const Tape& tape_;
     Lattice lattice_;
-Plane plane_;
-std::vector<State> states_;
-std::unordered_map<NodeId, std::vector<NodeId>> orders_;  ///< Each root's nodes, in order.
-std::vector<Interval> box_ranges_;
-std::optional<std::pair<std::int32_t, std::int32_t>> tile_;
-std::vector<NodeId> steps_;  ///< What the slab runs for each voxel.
+    Plane plane_;
+    std::vector<State> states_;
+    std::unordered_map<NodeId, std::vector<NodeId>> orders_;  ///< Each root's nodes, in order.
+    std::vector<Interval> box_ranges_;
+    std::optional<std::pair<std::int32_t, std::int32_t>> tile_;
+    std::vector<NodeId> steps_;  ///< What the slab runs for each voxel.
     std::vector<double> strips_;
     std::vector<float> grids_;
     std::uint64_t voxel_operations_ = 0;

@@ -55,7 +55,8 @@ NodeId length(Tape& t, Args a) {
 /// The rise over the next metre east and the next south, together.
 NodeId slope(Tape& t, Args a) {
     const auto rise = [&](NodeId axis) {
-        return t.apply(Op::sub, t.substitute(a[0], axis, t.apply(Op::add, axis, t.constant(1))), a[0]);
+        return t.apply(Op::sub, t.substitute(a[0], axis, t.apply(Op::add, axis, t.constant(1))),
+                       a[0]);
     };
     return length(t, std::array{rise(Tape::x), rise(Tape::z)});
 }
@@ -124,7 +125,7 @@ constexpr auto functions = std::to_array<Function>({
     {"smoothstep", "from, to, value", 3, 3, smoothstep},
     {"length", "x, z) or (x, y, z", 2, 3, length},
     {"slope", "height", 1, 1, slope},
-{"smooth_union", "a, b, width", 3, 3, smooth_union},
+    {"smooth_union", "a, b, width", 3, 3, smooth_union},
     {"smooth_subtract", "a, b, width", 3, 3, smooth_subtract},
     {"with_floor", "density, height, width", 3, 3, with_floor},
     {"with_ceiling", "density, height, width", 3, 3, with_ceiling},

@@ -44,8 +44,11 @@ struct Operand {
     double constant = 0;  ///< Used where `values` is null.
 
     [[nodiscard]] double operator[](int i) const {
-        return values != nullptr ? values[i] : constant; }
-    [[nodiscard]] Operand from(int i) const { return {values != nullptr ? values + i : nullptr, constant}; }
+        return values != nullptr ? values[i] : constant;
+    }
+    [[nodiscard]] Operand from(int i) const {
+        return {values != nullptr ? values + i : nullptr, constant};
+    }
 };
 
 struct Interval {

@@ -100,10 +100,11 @@ std::vector<NodeId> Tape::needs(NodeId root) const {
 void Tape::run(const Node& node, const std::array<Operand, 3>& args, double* out, int count) const {
     if (node.op != Op::noise) return run_op(node.op, args[0], args[1], args[2], out, count);
     for (; count > noise_grid_area; count -= noise_grid_area) {
-    const int first = count - noise_grid_area;
-    run(node, {args[0].from(first), args[1].from(first), args[2].from(first)}, out + first, noise_grid_area);
-}
-std::array<std::array<double, noise_grid_area>, 3> spare;
+        const int first = count - noise_grid_area;
+        run(node, {args[0].from(first), args[1].from(first), args[2].from(first)}, out + first,
+            noise_grid_area);
+    }
+    std::array<std::array<double, noise_grid_area>, 3> spare;
     std::array<std::span<const double>, 3> at;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const double* values = args[axis].values;

@@ -37,17 +37,17 @@ public:
     NodeId noise(const Noise& noise, NodeId at_x, NodeId at_y, NodeId at_z);
 
     /// `root` with `axis`, one of x, y and z, replaced by `other`.
-NodeId substitute(NodeId root, NodeId axis, NodeId other);
-/// The same nodes, whose noises skip the octaves that are finer than `step` metres.
-[[nodiscard]] Tape coarsened(double step) const;
+    NodeId substitute(NodeId root, NodeId axis, NodeId other);
+    /// The same nodes, whose noises skip the octaves that are finer than `step` metres.
+    [[nodiscard]] Tape coarsened(double step) const;
 
-[[nodiscard]] std::size_t size() const { return nodes_.size(); }
+    [[nodiscard]] std::size_t size() const { return nodes_.size(); }
     [[nodiscard]] const Node& operator[](NodeId id) const { return nodes_[id]; }
     [[nodiscard]] const Noise& noise_of(const Node& node) const { return noises_[node.noise]; }
 
     /// Whether each argument follows its own axis alone, so that the samples form a grid.
-[[nodiscard]] bool is_grid_noise(const Node& node) const;
-/// Node 0 and all that `root` depends on, in order, ending with `root`.
+    [[nodiscard]] bool is_grid_noise(const Node& node) const;
+    /// Node 0 and all that `root` depends on, in order, ending with `root`.
     [[nodiscard]] std::vector<NodeId> needs(NodeId root) const;
     /// Computes a node that has arguments.
     void run(const Node& node, const std::array<Operand, 3>& args, double* out, int count) const;

@@ -32,7 +32,8 @@ std::optional<std::string_view> name_of(const toml::node& item) {
 }
 
 toml::array::iterator find_named(toml::array& list, std::string_view name) {
-    return std::find_if(list.begin(), list.end(), [&](const toml::node& item) { return name_of(item) == name; });
+    return std::find_if(list.begin(), list.end(),
+                        [&](const toml::node& item) { return name_of(item) == name; });
 }
 
 /// Nodes are moved, since a copy forgets its file and line.
@@ -42,7 +43,8 @@ void merge(toml::table& base, toml::table& over) {
         if (old != nullptr && value.is_table()) {
             merge(*old, *value.as_table());
         } else {
-            value.visit([&, name = key](auto& node) { base.insert_or_assign(name, std::move(node)); });
+            value.visit(
+                [&, name = key](auto& node) { base.insert_or_assign(name, std::move(node)); });
         }
     }
 }
@@ -74,10 +76,12 @@ void TomlFile::overlay(TomlFile& other, const std::vector<std::string_view>& fir
         std::ptrdiff_t added = 0;
         for (toml::node& item : *next->second.as_array()) {
             const auto name = name_of(item);
-            if (const auto same = name ? find_named(*list, *name) : list->end(); same != list->end()) {
+            if (const auto same = name ? find_named(*list, *name) : list->end();
+                same != list->end()) {
                 merge(*same->as_table(), *item.as_table());
             } else {
-                list->insert(at_front ? list->begin() + added++ : list->end(), std::move(*item.as_table()));
+                list->insert(at_front ? list->begin() + added++ : list->end(),
+                             std::move(*item.as_table()));
             }
         }
         next = other.table_.erase(next);
@@ -104,7 +108,8 @@ bool TomlFile::erase(std::string_view path) {
 }
 
 Location TomlValue::where() const {
-    return {node_->source().path ? *node_->source().path : file_->names_[0], std::max(static_cast<int>(node_->source().begin.line), 1)};
+    return {node_->source().path ? *node_->source().path : file_->names_[0],
+            std::max(static_cast<int>(node_->source().begin.line), 1)};
 }
 
 void TomlValue::fail(const std::string& cause, const std::string& remedy) const {
@@ -176,10 +181,12 @@ std::vector<TomlValue> TomlValue::entries() const {
     const auto place = [&](const TomlValue& value) {
         const toml::source_region& source = value.node_->source();
         const std::vector<std::string>& names = file_->names_;
-        return std::tuple(source.path ? std::ranges::find(names, *source.path) : names.begin(), source.begin.line, source.begin.column);
+        return std::tuple(source.path ? std::ranges::find(names, *source.path) : names.begin(),
+                          source.begin.line, source.begin.column);
     };
-    std::ranges::stable_sort(values, [&](const TomlValue& a, const TomlValue& b) { return place(a) < place(b); });
-return values;
+    std::ranges::stable_sort(
+        values, [&](const TomlValue& a, const TomlValue& b) { return place(a) < place(b); });
+    return values;
 }
 
 void TomlValue::allow_only(const std::vector<std::string_view>& keys) const {

@@ -28,7 +28,7 @@ public:
     [[noreturn]] void fail(const std::string& cause, const std::string& remedy) const;
 
     [[nodiscard]] bool is_table() const { return node_->is_table(); }
-[[nodiscard]] bool is_text() const { return node_->is_string(); }
+    [[nodiscard]] bool is_text() const { return node_->is_string(); }
     [[nodiscard]] bool is_number() const { return node_->is_number(); }
 
     [[nodiscard]] std::string text() const;

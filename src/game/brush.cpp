@@ -13,7 +13,10 @@ Region Brush::region(Tool tool, Vec3 point, Vec3 direction) const {
 }
 
 Material empty_material(const Recipe& recipe, double y) {
-    return recipe.flood && y < recipe.flood->y + 1 ? recipe.flood->material : Material::air;
+    // A flood with dry places under it is left to flow into what is dug.
+    return recipe.flood && recipe.tape[recipe.flooded].value > 0 && y < recipe.flood->y + 1
+               ? recipe.flood->material
+               : Material::air;
 }
 
 Vec3 broad_normal(const World& world, const RayHit& hit, double radius) {

@@ -44,10 +44,10 @@ Json get(Console& console, Arguments& args) {
     world.catch_up({voxel, voxel});
     const Stain stain = world.stain_at(voxel);
     const Color c = color_of(stain);
-    return {
-        {"material", world.materials()[world.at(voxel)].name},
-        {"stain",
-         stain == Stain::none ? Json() : Json(fmt::format("#{:02x}{:02x}{:02x}", c.r, c.g, c.b))}};
+    return {{"material", world.materials()[world.at(voxel)].name},
+            {"stain", stain == Stain::none || is_flow(stain)
+                          ? Json()
+                          : Json(fmt::format("#{:02x}{:02x}{:02x}", c.r, c.g, c.b))}};
 }
 
 Json light(Console& console, Arguments& args) {
@@ -188,14 +188,23 @@ std::vector<Treasure> unfound(Console& console, double metres) {
 }
 
 Json tick(Console& console, Arguments& args) {
-    args.number(0, max_walk_seconds);
+    const double seconds = args.number(0, max_walk_seconds);
     args.finish();
+    console.world().turn_sky(seconds);
+    if (console.may_edit()) console.world().flow(seconds);
     const Body& body = console.player().body;
     for (const Treasure& near : unfound(console, Body::height + 1)) {
         if (touches(body, near.voxel) && console.may_edit())
             console.world().collect(near.voxel, body.feet);
     }
     return {{"found", console.world().finds().size()}};
+}
+
+Json time_of_day(Console& console, Arguments& args) {
+    const double hour = args.is_done() ? console.world().hour() : args.number(0, 24);
+    args.finish();
+    console.world().set_hour(hour);
+    return {{"hour", rounded(console.world().hour())}};
 }
 
 Json treasure(Console& console, Arguments& args) {
@@ -258,6 +267,7 @@ constexpr auto commands = std::to_array<Command>({
     {"tp X Y Z", tp},
     {"walk DX DZ SECONDS [sprint] [jump]", walk},
     {"tick SECONDS", tick},
+    {"time [HOUR]", time_of_day},
     {"treasure", treasure},
     {"players", players},
     {"say TEXT", say},

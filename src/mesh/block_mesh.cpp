@@ -39,6 +39,11 @@ void add(BlockMesh& mesh, const Quad& quad, Material material, std::uint32_t fir
     ++mesh.face_starts[face + 1];
 }
 
+std::array<std::uint8_t, 3> bytes_of(VoxelPos p) {
+    return {static_cast<std::uint8_t>(p.x), static_cast<std::uint8_t>(p.y),
+            static_cast<std::uint8_t>(p.z)};
+}
+
 /// The ground if there is any, else a wall, else the ceiling.
 Face anchor_of(const Neighbourhood& around, VoxelPos plant) {
     using enum Face;
@@ -56,11 +61,11 @@ void add_plants(const Neighbourhood& around, BlockMesh& mesh) {
     for (int row = 0; row < chunk_area; ++row) {
         for_each_bit(plants[row], [&](int x) {
             const VoxelPos p{x, row / chunk_edge, row % chunk_edge};
-            const auto byte = [](int value) { return static_cast<std::uint8_t>(value); };
-            const std::uint8_t anchor = byte(static_cast<int>(anchor_of(around, p)) + 1);
+
+            const auto anchor =
+                static_cast<std::uint8_t>(static_cast<int>(anchor_of(around, p)) + 1);
             for (const Face which : {Face::neg_z, Face::pos_z}) {
-                add(mesh, {{byte(p.x), byte(p.y), byte(p.z)}, anchor, 1, which}, around.material(p),
-                    mesh.shades);
+                add(mesh, {bytes_of(p), anchor, 1, which}, around.material(p), mesh.shades);
             }
             mesh.shades += 2;
         });
@@ -86,8 +91,21 @@ void BlockMesher::fill_border(const Neighbourhood& around, Material seen) {
     });
 }
 
+void BlockMesher::bury(const Burial& burial) {
+    for (int y = -1; y <= chunk_edge; ++y) {
+        for (int z = -1; z <= chunk_edge; ++z) {
+            constexpr std::uint64_t whole = (std::uint64_t{1} << (chunk_edge + 2)) - 1;
+            const std::uint64_t bits = burial.row(y, z) >> (Burial::margin - 1) & whole;
+            std::uint8_t* row = &padded_[padded_index(-1, y, z)];
+            const auto cover = [&](int x) { row[x] = row[x] == 0 ? other : row[x]; };
+            for (int x = 0; x < chunk_edge + 2 && bits == whole; ++x) cover(x);
+            if (bits != whole) for_each_bit(bits, cover);
+        }
+    }
+}
+
 void BlockMesher::mesh_entries(const Neighbourhood& around, std::span<const std::uint16_t> entries,
-                               BlockMesh& mesh) {
+                               const Burial* burial, BlockMesh& mesh) {
     const Chunk& chunk = around.at({});
     const Material seen = chunk.palette()[entries[0]];
     if (!may_have_faces(around, seen)) return;
@@ -105,14 +123,26 @@ void BlockMesher::mesh_entries(const Neighbourhood& around, std::span<const std:
             std::copy_n(&plain[index_in_chunk({0, y, z})], chunk_edge,
                         &padded_[padded_index(0, y, z)]);
     }
+    if (burial != nullptr) bury(*burial);
+    const bool may_flow = around.materials.is_liquid(seen) && !chunk.stains().empty();
     for (const Quad& quad : greedy_.mesh({padded_, chunk_edge})) {
         if (quad.value == other) continue;
-        add(mesh, quad, chunk.palette()[entries[quad.value - 1]], mesh.shades);
-        mesh.shades += ((quad.width + 1U) * (quad.height + 1U) + 1) & ~1U;
+        const auto add_shaded = [&](const Quad& part) {
+            add(mesh, part, chunk.palette()[entries[quad.value - 1]], mesh.shades);
+            mesh.shades += ((part.width + 1U) * (part.height + 1U) + 1) & ~1U;
+        };
+        const VoxelPos first{quad.voxel[0], quad.voxel[1], quad.voxel[2]};
+        const VoxelBox voxels{first, first.along(width_axis(quad.face), quad.width - 1)
+                                         .along(height_axis(quad.face), quad.height - 1)};
+        if (may_flow && voxels.any_of([&](VoxelPos p) { return is_flow(around.stain(p)); })) {
+            voxels.for_each([&](VoxelPos p) { add_shaded({bytes_of(p), 1, 1, quad.face}); });
+        } else {
+            add_shaded(quad);
+        }
     }
 }
 
-BlockMesh BlockMesher::mesh(const Neighbourhood& around, Finish finish) {
+BlockMesh BlockMesher::mesh(const Neighbourhood& around, Finish finish, const Burial* burial) {
     const std::span<const Material> palette = around.at({}).palette();
     std::vector<std::uint16_t> entries;
     for (std::size_t i = 0; i < palette.size(); ++i) {
@@ -128,7 +158,8 @@ BlockMesh BlockMesher::mesh(const Neighbourhood& around, Finish finish) {
         for (std::size_t first = 0; first < entries.size(); first += at_once)
             mesh_entries(
                 around,
-                std::span(entries).subspan(first, std::min(at_once, entries.size() - first)), mesh);
+                std::span(entries).subspan(first, std::min(at_once, entries.size() - first)),
+                finish == Finish::solid ? burial : nullptr, mesh);
     }
     if (!std::ranges::is_sorted(mesh.quads, {}, &PackedQuad::face))
         std::ranges::stable_sort(mesh.quads, {}, &PackedQuad::face);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "mesh/burial.hpp"
 #include "mesh/greedy.hpp"
 #include "mesh/neighbourhood.hpp"
 
@@ -21,6 +22,7 @@ struct PackedQuad {
     [[nodiscard]] int width() const { return field(15) + 1; }
     [[nodiscard]] int height() const { return field(20) + 1; }
     [[nodiscard]] Face face() const { return static_cast<Face>(field(25)); }
+    [[nodiscard]] Material material() const { return static_cast<Material>(look & 8191); }
     [[nodiscard]] std::uint32_t first_shade() const { return look >> 13U << 1U; }
     [[nodiscard]] int field(unsigned bit) const { return static_cast<int>(shape >> bit & 31); }
     friend bool operator==(PackedQuad, PackedQuad) = default;
@@ -39,12 +41,15 @@ class BlockMesher {
 public:
     /// The faces of the materials with this finish that can be seen. A solid cube hides any face;
     /// cut-outs hide each other's, glass those of the same glass, and liquid and rock a liquid's.
-    [[nodiscard]] BlockMesh mesh(const Neighbourhood& around, Finish finish);
+    /// So does buried rock. Liquid that flows is not merged, as its corners differ in height.
+    [[nodiscard]] BlockMesh mesh(const Neighbourhood& around, Finish finish,
+                                 const Burial* burial = nullptr);
 
 private:
     /// Meshes these entries of the chunk's palette, 254 at most, which all hide the same materials.
     void mesh_entries(const Neighbourhood& around, std::span<const std::uint16_t> entries,
-                      BlockMesh& mesh);
+                      const Burial* burial, BlockMesh& mesh);
+    void bury(const Burial& burial);
     void fill_border(const Neighbourhood& around, Material seen);
 
     GreedyMesher greedy_;

@@ -7,7 +7,8 @@ namespace karst {
 /// The finishes that are made of quads come first, and then smooth rock.
 inline constexpr auto quad_parts = static_cast<std::size_t>(Finish::smooth);
 
-/// A chunk's geometry. Blocks and smooth rock are two closed surfaces that may overlap.
+/// A chunk's geometry. Blocks and smooth rock are two surfaces that may overlap, and are closed
+/// but for what each buries of the other.
 struct ChunkMesh {
     std::array<BlockMesh, quad_parts> blocks;  ///< By Finish.
     SmoothMesh smooth;
@@ -39,13 +40,15 @@ public:
     /// `same_rock`, if given, is the smooth part, which is known not to have changed.
     [[nodiscard]] ChunkMesh mesh(const Neighbourhood& around,
                                  const SmoothMesh* same_rock = nullptr) {
-        ChunkMesh mesh{.smooth = same_rock != nullptr ? *same_rock : smooth_.mesh(around)};
+        const Burial* burial = burial_.find(around) ? &burial_ : nullptr;
+        ChunkMesh mesh{.smooth = same_rock != nullptr ? *same_rock : smooth_.mesh(around, burial)};
         for (std::size_t part = 0; part < quad_parts; ++part)
-            mesh.blocks[part] = blocks_.mesh(around, static_cast<Finish>(part));
+            mesh.blocks[part] = blocks_.mesh(around, static_cast<Finish>(part), burial);
         return mesh;
     }
 
 private:
+    Burial burial_;
     BlockMesher blocks_;
     SmoothMesher smooth_;
 };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
+#include <utility>
+
 #include "mesh/cube_table.hpp"
 
 namespace karst {
@@ -11,6 +13,20 @@ namespace {
 constexpr int margin = SmoothMesher::margin;
 constexpr int side = chunk_edge + 1 + 2 * margin;
 constexpr std::array<int, 3> steps = {1, side* side, side};
+
+VoxelPos voxel_of(int index) {
+    return {index % side - margin, index / steps[1] - margin, index / side % side - margin};
+}
+
+bool has_exposed_rock(const std::vector<Density>& padded, const Burial& burial) {
+    return VoxelBox{{}, {0, chunk_edge, chunk_edge}}.any_of([&](VoxelPos p) {
+        const Density* row =
+            &padded[margin + (p.y + margin) * steps[1] + (p.z + margin) * steps[2]];
+        const std::uint64_t inside = mark_inside(row) | std::uint64_t{row[chunk_edge] > 0}
+                                                            << chunk_edge;
+        return (inside & ~(burial.row(p.y, p.z) >> Burial::margin)) != 0;
+    });
+}
 
 bool may_have_surface(const Neighbourhood& around) {
     bool smooth = false, other = false;
@@ -83,9 +99,8 @@ PackedVertex SmoothMesher::pack(const SurfaceVertex& vertex, const Neighbourhood
     const int lower = static_cast<int>(vertex.edge / 4), axis = static_cast<int>(vertex.edge % 4),
               upper = lower + steps[axis];
     const int inside = padded_[lower] > 0 ? lower : upper;
-    const VoxelPos voxel{inside % side - margin, inside / steps[1] - margin,
-                         inside / side % side - margin};
-    const auto material = static_cast<std::uint16_t>(rock_at(around, voxel));
+
+    const auto material = static_cast<std::uint16_t>(rock_at(around, voxel_of(inside)));
 
     // The mean density round about is 0 on a plane, and grows as rock closes in.
     const auto surroundings = [&](int index) {
@@ -113,14 +128,34 @@ PackedVertex SmoothMesher::pack(const SurfaceVertex& vertex, const Neighbourhood
             static_cast<std::uint8_t>(2 * axis + (inside == lower ? 1 : 0))};
 }
 
-SmoothMesh SmoothMesher::mesh(const Neighbourhood& around) {
+SmoothMesh SmoothMesher::mesh(const Neighbourhood& around, const Burial* burial) {
     if (!may_have_surface(around)) return {};
     fill(around);
+    if (burial != nullptr && !has_exposed_rock(padded_, *burial)) return {};
     const MarchingCubes::Result surface = cubes_.mesh({padded_, side, margin});
-    SmoothMesh mesh{{}, {surface.indices.begin(), surface.indices.end()}};
-    mesh.vertices.reserve(surface.vertices.size());
-    for (const SurfaceVertex& vertex : surface.vertices)
-        mesh.vertices.push_back(pack(vertex, around));
+    const auto is_buried = [&](std::uint32_t id) {
+        const int lower = static_cast<int>(surface.vertices[id].edge / 4);
+        return burial->holds(
+            voxel_of(padded_[lower] > 0 ? lower : lower + steps[surface.vertices[id].edge % 4]));
+    };
+    SmoothMesh mesh;
+    mesh.indices.reserve(burial != nullptr ? 0 : surface.indices.size());
+    std::vector<std::uint32_t> ids(
+        surface.vertices.size());  // Each is 1 if kept, and then its new place.
+    for (std::size_t first = 0; first < surface.indices.size(); first += 3) {
+        const auto corners = surface.indices.subspan(first, 3);
+        if (burial != nullptr && std::ranges::all_of(corners, is_buried)) continue;
+        for (const std::uint32_t id : corners) {
+            mesh.indices.push_back(id);
+            ids[id] = 1;
+        }
+    }
+    mesh.vertices.reserve(static_cast<std::size_t>(std::ranges::count(ids, 1)));
+    for (std::size_t id = 0; id < ids.size(); ++id) {
+        if (std::exchange(ids[id], static_cast<std::uint32_t>(mesh.vertices.size())) != 0)
+            mesh.vertices.push_back(pack(surface.vertices[id], around));
+    }
+    for (std::uint32_t& id : mesh.indices) id = ids[id];
     split_blends(mesh);
     return mesh;
 }

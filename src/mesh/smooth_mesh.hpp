@@ -1,4 +1,5 @@
 #pragma once
+#include "mesh/burial.hpp"
 #include "mesh/marching_cubes.hpp"
 #include "mesh/neighbourhood.hpp"
 
@@ -45,7 +46,8 @@ public:
     /// A voxel changes the meshes of the chunks within this many voxels of it.
     static constexpr int reach = margin + 1;
 
-    [[nodiscard]] SmoothMesh mesh(const Neighbourhood& around);
+    /// With `burial`, it leaves out what is buried, and the surface is no longer closed.
+    [[nodiscard]] SmoothMesh mesh(const Neighbourhood& around, const Burial* burial = nullptr);
 
 private:
     void fill(const Neighbourhood& around);

@@ -15,7 +15,8 @@ bool is_edit(const Request::Task& task) {
 }
 
 bool is_change(const Request::Task& task) {
-    return is_edit(task) || std::holds_alternative<Grab>(task);
+    return is_edit(task) || std::holds_alternative<Grab>(task) ||
+           std::holds_alternative<Hasten>(task);
 }
 
 }  // namespace
@@ -97,6 +98,7 @@ void Client::take(const Welcome& welcome) {
     if (seat_key_) report({"", Notice{"Reconnected"}});
     has_lost_edits_ = has_lost_edits_ || (has_unsaved_ && seat_key_ != welcome.seat_key);
     if (std::exchange(seat_key_, welcome.seat_key) != welcome.seat_key) last_in_doubt_ = last_sent_;
+    world_->set_hour(std::abs(welcome.hour));
     name_ = welcome.name;
     may_edit_ = welcome.may_edit;
     world_->copied_finds() = {welcome.finds.begin(), welcome.finds.end()};
@@ -197,6 +199,8 @@ void Client::collect(VoxelPos treasure, Vec3 feet, Answer answer) {
         ask(Grab{treasure, feet}, answer);
     }
 }
+
+void Client::flow(double seconds) { await(Hasten{seconds}); }
 
 void Client::remember(const SavedPlayer& player) {
     connection_.send(Place{place_.emplace(player)});

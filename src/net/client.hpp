@@ -46,6 +46,7 @@ private:
     std::int64_t apply(const Edit& edit, std::uint32_t stroke, Answer answer) override;
     std::int64_t retrace(History::Direction direction, Answer answer) override;
     void collect(VoxelPos treasure, Vec3 feet, Answer answer) override;
+    void flow(double seconds) override;
     void remember(const SavedPlayer& player) override;
     void save() override;
     void catch_up(const VoxelBox& box) override;

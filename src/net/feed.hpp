@@ -17,6 +17,7 @@ public:
 
     /// With no metres, nothing is in view.
     void set_view(double metres);
+    [[nodiscard]] bool has_view() const { return radius_ > 0; }
     void move_to(ChunkPos centre);
     [[nodiscard]] bool sees_any(const ChunkBox& box) const;
 

@@ -12,7 +12,7 @@ namespace {
 constexpr double seconds_to_join = 15, seconds_seat_is_kept = 600;
 constexpr std::size_t max_seats = 256, max_places = 4096;
 constexpr std::size_t max_lag_bytes = 4 << 20;
-constexpr double max_view = 1024;
+constexpr double max_view = 8192;
 
 SharedBytes source_message(const WorldSource& source) {
     // Where the host keeps the recipe is nobody's business.
@@ -126,7 +126,8 @@ void Lobby::admit(const Stranger& stranger, const Join& join) {
                                seat.may_edit,
                                seat.key,
                                seat.place,
-                               {world_.finds().begin(), world_.finds().end()}}));
+                               {world_.finds().begin(), world_.finds().end()},
+                               world_.hour()}));
     Attendance& here =
         seat.present.emplace(Attendance{stranger.link, link.backlog() + max_lag_bytes});
     here.is_urgent = has_new_names_ = true;

@@ -70,9 +70,17 @@ struct Sync {
     KARST_FIELDS(m.box)
 };
 
+/// Hurries the liquids on.
+struct Hasten {
+    static constexpr double max_seconds = 3600;
+
+    double seconds = 0;
+    KARST_FIELDS(m.seconds)
+};
+
 /// Each is answered with a Done, in order.
 struct Request {
-    using Task = std::variant<DoEdit, Retrace, Grab, Save, Sync, Signal>;
+    using Task = std::variant<DoEdit, Retrace, Grab, Save, Sync, Signal, Hasten>;
 
     std::uint64_t id = 0;  ///< From 1 up, through reconnections.
     bool guessed = false;  ///< The client has gone ahead.
@@ -123,7 +131,8 @@ struct Welcome {
     Key seat_key{};  ///< Leads back to this seat. Another than before means a new seat.
     SavedPlayer start;
     std::vector<VoxelPos> finds;
-    KARST_FIELDS(m.name, m.may_edit, m.seat_key, m.start, m.finds)
+    double hour = 0;
+    KARST_FIELDS(m.name, m.may_edit, m.seat_key, m.start, m.finds, m.hour)
 };
 
 /// An edit for the client to make to its copy.

@@ -69,13 +69,15 @@ Chunk apply_patch(std::string_view patch, const Chunk& untouched, const Material
     });
     get_runs(reader, diff.stain_runs, [&] {
         const auto stain = static_cast<Stain>(reader.take<std::uint32_t>());
-        return stain == Stain::none ? stain : stain_of(color_of(stain));
+        return stain == Stain::none ? stain
+               : is_flow(stain)     ? mark_of(current_of(stain))
+                                    : stain_of(color_of(stain));
     });
     Chunk chunk = diff.applied_to(untouched, materials);
     for (const Stains::Run& run : chunk.stains().runs()) {
         for (int i = run.first; i < run.first + run.count; ++i) {
-            if (!materials.is_solid(chunk.at(i)))
-                throw ProtocolError("a stain is on nothing solid");
+            if (!suits(run.stain, chunk.at(i), materials))
+                throw ProtocolError("a stain does not suit its voxel");
         }
     }
     return chunk;

@@ -261,6 +261,36 @@ std::optional<Done> Referee::carry_out(Seat& seat, Attendance& /*here*/, const S
     return Done{};
 }
 
+void Referee::flow(double seconds) {
+    world_.flow(seconds, Answer::awaited, [&](ChunkPos pos) {
+        changed_at_[pos] = world_.revision();
+        shop_.forget(pos);
+        for (Seat& seat : seats_) {
+            if (seat.present) seat.present->feed.owe(pos);
+        }
+    });
+}
+
+void Referee::pass_time(double seconds) {
+    if (std::ranges::none_of(
+            seats_, [](const Seat& seat) { return seat.present && seat.present->feed.has_view(); }))
+        return;
+    world_.turn_sky(seconds);
+    flow(seconds);
+}
+
+std::optional<Done> Referee::carry_out(Seat& /*seat*/, Attendance& here, const Hasten& task) {
+    // A few ticks a turn, so that the others are served meanwhile.
+    const std::int64_t wanted =
+                           std::llround(std::clamp(task.seconds, 0.0, Hasten::max_seconds) * 1e6),
+                       left = wanted - here.handling.hastened;
+    const std::int64_t part =
+        world_.is_at_rest() ? left : std::min(left, 4 * Liquids::tick_microseconds);
+    flow(static_cast<double>(part) / 1e6);
+    here.handling.hastened += part;
+    return part == left ? std::optional(Done{}) : std::nullopt;
+}
+
 void Referee::show_flares(Seat& seat, double now) const {
     for (const Burning& flare : flares_) {
         if (now - flare.since < Flyers::flare_seconds) seat.send(flare.told);

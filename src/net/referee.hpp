@@ -20,6 +20,9 @@ public:
     /// Gives each client a turn: one request and a few patches. Returns whether any had a use for
     /// it.
     bool take_turns(double now);
+    /// Lets the day pass and the liquids flow, but only while somebody is looking. So for scripts
+    /// alone, time passes when they say.
+    void pass_time(double seconds);
     /// Tells a client that has just come of the flares that burn.
     void show_flares(Seat& seat, double now) const;
 
@@ -46,6 +49,8 @@ private:
     std::optional<Done> carry_out(Seat& seat, Attendance& here, const Save& task);
     std::optional<Done> carry_out(Seat& seat, Attendance& here, const Sync& task);
     std::optional<Done> carry_out(Seat& seat, Attendance& here, const Signal& signal);
+    std::optional<Done> carry_out(Seat& seat, Attendance& here, const Hasten& task);
+    void flow(double seconds);
     /// Clients that can make `edit` themselves are told to; the others are owed the chunks. Returns
     /// whether the author, who has guessed, can.
     bool commit(Seat& author, const Plan& plan, const Edit* edit);

@@ -21,6 +21,7 @@ struct Handling {
     std::uint64_t planned_at = 0;  ///< The world's revision.
     std::future<std::vector<Treasure>> treasure;
     std::optional<std::uint64_t> save_ticket;
+    std::int64_t hastened = 0;   ///< Microseconds.
     std::optional<Done> answer;  ///< It waits for the chunks that have been hurried.
 };
 

@@ -67,7 +67,7 @@ void Server::serve() {
 
 void Server::run_until_stopped() {
     const Stopwatch clock;
-    double next_tick = 0, worked = 0;
+    double next_tick = 0, last_tick = 0, worked = 0;
     bool was_saving = true;
     while (!stopping_) {
         const double now = clock.seconds();
@@ -82,6 +82,7 @@ void Server::run_until_stopped() {
         if (ticks) {
             next_tick = std::max(next_tick + tick_seconds, now + tick_seconds / 2);
             lobby_.tick(now);
+            referee_.pass_time(std::min(now - std::exchange(last_tick, now), 8 * tick_seconds));
             try {
                 world_.check_saving();
                 was_saving = true;

@@ -21,14 +21,17 @@ float mean_of(const Noise& noise) {
         std::array<float, 12> table{};
         for (int i = 0; i < std::ssize(table); ++i) {
             std::array<float, noise_grid_area> values{};
-            sample_points({.kind = static_cast<NoiseKind>(i / 4), .dimensions = 2 + i / 2 % 2, .ridged = i % 2 == 1},
+            sample_points({.kind = static_cast<NoiseKind>(i / 4),
+                           .dimensions = 2 + i / 2 % 2,
+                           .ridged = i % 2 == 1},
                           at[0], at[1], at[2], values);
             table[i] = std::accumulate(values.begin(), values.end(), 0.F) / noise_grid_area;
         }
         return table;
     }();
     if (noise.kind != NoiseKind::cellular && !noise.ridged) return 0;
-    return means[static_cast<int>(noise.kind) * 4 + (noise.dimensions - 2) * 2 + (noise.ridged ? 1 : 0)];
+    return means[static_cast<int>(noise.kind) * 4 + (noise.dimensions - 2) * 2 +
+                 (noise.ridged ? 1 : 0)];
 }
 
 /// A noise's octaves, with weights that sum to 1.
@@ -59,9 +62,11 @@ public:
     void sum(std::span<float> out, float* spare, Sample sample) const {
         if (is_plain()) return sample(octaves_[0], out.data());
         const int kept = noise_.octaves - noise_.skipped;
-const double rest = std::accumulate(weights_.begin() + kept, weights_.begin() + noise_.octaves, 0.0);
-std::ranges::fill(out, rest > 0 ? mean_of(noise_) * static_cast<float>(rest / total_weight_) : 0.F);
-for (int octave = 0; octave < kept; ++octave) {
+        const double rest =
+            std::accumulate(weights_.begin() + kept, weights_.begin() + noise_.octaves, 0.0);
+        std::ranges::fill(
+            out, rest > 0 ? mean_of(noise_) * static_cast<float>(rest / total_weight_) : 0.F);
+        for (int octave = 0; octave < kept; ++octave) {
             sample(octaves_[octave], spare);
             const auto weight = static_cast<float>(weights_[octave] / total_weight_);
             if (noise_.ridged) {

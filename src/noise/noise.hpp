@@ -27,7 +27,7 @@ struct Noise {
 
     int skipped = 0;  ///< Of the finest octaves, fewer than all. Their mean stands in for them.
 
-/// No sample is below this or above 1.
+    /// No sample is below this or above 1.
     [[nodiscard]] float lowest() const { return kind == NoiseKind::cellular && !ridged ? 0 : -1; }
     friend bool operator==(const Noise&, const Noise&) = default;
 };

@@ -20,12 +20,13 @@ Daylight daylight_at(double hour) {
     const bool by_sun = sun.y > -0.08F;
     const vec3 direct = by_sun ? glm::mix(vec3(1.25, 0.56, 0.2), vec3(1.08, 0.97, 0.78), high) *
                                      glm::smoothstep(-0.08F, 0.08F, sun.y)
-                               : vec3(0.05, 0.07, 0.12) * glm::smoothstep(0.08F, 0.3F, -sun.y);
+                               : vec3(0.035, 0.05, 0.09) * glm::smoothstep(0.08F, 0.3F, -sun.y);
     return {.towards_light = by_sun ? sun : -sun,
+            .towards_sun = sun,
             .direct = direct,
-            .ambient = blend({0.025, 0.035, 0.07}, {0.27, 0.26, 0.36}, {0.34, 0.42, 0.56}),
-            .zenith = blend({0.002, 0.004, 0.014}, {0.07, 0.12, 0.32}, {0.07, 0.24, 0.72}),
-            .horizon = blend({0.012, 0.018, 0.04}, {0.8, 0.46, 0.3}, {0.54, 0.7, 0.9})};
+            .ambient = blend({0.014, 0.021, 0.045}, {0.27, 0.26, 0.36}, {0.34, 0.42, 0.56}),
+            .zenith = blend({0.0008, 0.0016, 0.006}, {0.07, 0.12, 0.32}, {0.07, 0.24, 0.72}),
+            .horizon = blend({0.005, 0.008, 0.018}, {0.8, 0.46, 0.3}, {0.54, 0.7, 0.9})};
 }
 
 }  // namespace karst

@@ -3,11 +3,10 @@
 
 namespace karst {
 
-inline constexpr double default_hour = 9.5;
-
 /// The light of the sky at one time of day. Colours are linear.
 struct Daylight {
     glm::vec3 towards_light;  ///< The sun, or at night the moon.
+    glm::vec3 towards_sun;
     glm::vec3 direct, ambient, zenith, horizon;
 };
 

@@ -25,7 +25,12 @@ bool is_in_the_open(const World& world, Vec3 eye) {
 Frame frame_in(const World& world, const Camera& camera) {
     Frame frame{.cameras = {camera},
                 .occlusion = is_in_the_open(world, camera.eye),
+                .hour = world.hour(),
                 .atmosphere = world.recipe().atmosphere};
+    if (const std::optional<Level>& flood = world.recipe().flood) {
+        frame.sea = world.materials()[flood->material].top.color;
+        frame.sea_glows = world.materials()[flood->material].emits();
+    }
     const Material round_eye = world.at(voxel_at(camera.eye));
     if (world.materials().is_liquid(round_eye))
         frame.liquid = world.materials()[round_eye].side.color;
@@ -47,22 +52,26 @@ Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_p
       daylight_at_eye(static_cast<float>(frame.eye.daylight)),
       flare_count(static_cast<float>(std::min(frame.lights.size(), MovingLight::limit))),
       blackout(static_cast<float>(frame.blackout)),
-      vignette(static_cast<float>(frame.vignette)) {
+      vignette(static_cast<float>(frame.vignette)),
+      detail(static_cast<float>(frame.detail)),
+      clouds(static_cast<float>(frame.atmosphere.clouds)) {
     const Vec3 origin = corner_of(base_voxel);
     for (std::size_t view = 0; view < frame.cameras.size(); ++view) {
         const Camera& camera = frame.cameras[view];
         to_clip[view] = camera.projection();
         from_clip[view] = glm::inverse(camera.projection());
         eye[view] = {camera.eye - origin, 0};
+        viewer += eye[view] / static_cast<float>(frame.cameras.size());
     }
 
     const Atmosphere& air = frame.atmosphere;
     Daylight light =
-        air.sky
-            ? daylight_at(frame.hour)
-            : Daylight{
-                  {0, 1, 0}, {}, to_linear(air.ambient), to_linear(air.fog), to_linear(air.fog)};
-    glm::vec3 fading(1 / (air.sky ? 1500 : static_cast<float>(air.fog_distance)));
+        air.sky ? daylight_at(frame.hour)
+                : Daylight{{0, 1, 0},          {0, 1, 0},         {}, to_linear(air.ambient),
+                           to_linear(air.fog), to_linear(air.fog)};
+    // Air scatters blue the most.
+    glm::vec3 fading = air.sky ? 1.F / glm::vec3(9000, 7400, 5400)
+                               : glm::vec3(1 / static_cast<float>(air.fog_distance));
     if (frame.liquid) {
         // A liquid takes from each metre what its colour lacks.
         const glm::vec3 color = to_linear(*frame.liquid);
@@ -71,6 +80,8 @@ Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_p
         light.zenith = light.horizon * 1.6F;
     }
     towards_light = {light.towards_light, 0};
+    sun = {light.towards_sun, glm::smoothstep(0.02F, 0.2F, -light.towards_sun.y)};
+    sea = {to_linear(frame.sea), frame.sea_glows};
     direct = {light.direct, 0};
     ambient = {light.ambient, 0};
     zenith = {light.zenith, 0};
@@ -93,6 +104,23 @@ Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_p
         brush_centre = {(corner_of(box.min) + corner_of(box.max) + 1.0) / 2.0 - origin, 1};
         brush_size = {(corner_of(box.max) - corner_of(box.min) + 1.0) / 2.0, 0.01};
     }
+}
+
+void Uniforms::add_cascade(const SunView& view, std::uint32_t side) {
+    const auto index = static_cast<int>(cascades++);
+    glm::dmat4 from_base(1);
+    from_base[3] = {Vec3(base) - view.centre, 1};
+    to_shadow[index] = view.projection() * from_base;
+    shadow_texels[index] = static_cast<float>(2 * view.radius / side);
+}
+
+Uniforms Uniforms::casting(const SunView& view) const {
+    Uniforms from_sun = *this;
+    from_sun.to_clip[0] = view.projection();
+    from_sun.eye[0] = {view.centre - Vec3(base), 0};
+    from_sun.pixel_angle = 0;
+    from_sun.is_casting = 1;
+    return from_sun;
 }
 
 }  // namespace karst

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "core/atmosphere.hpp"
-#include "render/camera.hpp"
 #include "render/exposure.hpp"
+#include "render/mesh_table.hpp"
 #include "render/moving_light.hpp"
 
 struct ImDrawData;
@@ -31,8 +31,10 @@ struct Frame {
     std::vector<Camera> culling;  ///< If not empty, these decide what is drawn instead.
     /// Whether to leave out what rock hides. That needs the cameras that decide to be in the open.
     bool occlusion = false;
-    double reach = 256;                    ///< Metres, at which fog hides everything.
-    std::size_t max_triangles = SIZE_MAX;  ///< For each view. Past them, the fog draws in.
+    double reach = 256;                             ///< Metres, at which fog hides everything.
+    std::size_t max_triangles = SIZE_MAX;           ///< For each view. Past them, the fog draws in.
+    double detail = 0;                              ///< As in SceneStats.
+    std::size_t cascades = Cascades::radii.size();  ///< Of the sun's shadows, at most.
     double hour = default_hour;
     double seconds = 0;  ///< Moves clouds and water.
     Atmosphere atmosphere;
@@ -42,6 +44,8 @@ struct Frame {
     std::vector<Chip> props;      ///< Drawn last, so that a hand or a pointer shows in front of a
                                   ///< panel. Not with a focus.
     std::optional<Color> liquid;  ///< Round the eye.
+    Color sea;                    ///< Of the flood, for the horizon.
+    bool sea_glows = false;
     std::optional<double> focus;  ///< Metres; if set, what is nearer or further is blurred.
     std::optional<VoxelPos> highlight;
     std::optional<Region> brush;
@@ -49,18 +53,36 @@ struct Frame {
     double blackout = 0, vignette = 0;  ///< 0 to 1: black over all of the view, and from its rim.
     const ImDrawData* panels = nullptr;
     std::vector<Board> boards;  ///< Without any, the panels fill the picture.
+
+    /// With so many of `max_triangles` spent on other things than the terrain.
+    [[nodiscard]] CullLimits limits(std::size_t spent = 0) const {
+        // Under liquid the fog closes before the chunks end, as parcels have no sea bed.
+        return {liquid && detail > 0 ? std::min(reach, detail) : reach, occlusion,
+                max_triangles == SIZE_MAX ? SIZE_MAX
+                                          : max_triangles - std::min(spent, max_triangles / 2),
+                detail};
+    }
+    /// Those of `cascades` that are of use.
+    [[nodiscard]] std::size_t shadow_cascades() const {
+        return !atmosphere.sky ? 0 : std::min<std::size_t>(cascades, detail > 0 ? 3 : 2);
+    }
 };
 
 /// Whether a camera there is clear of all that blocks the view.
 [[nodiscard]] bool is_in_the_open(const World& world, Vec3 eye);
 
-/// A frame with the world's atmosphere, and with the liquid that the camera is in.
+/// A frame with the world's atmosphere and hour, and with the liquid that the camera is in.
 [[nodiscard]] Frame frame_in(const World& world, const Camera& camera);
 
 /// As `Frame` in shaders/frame.glsl. Positions are relative to a base near the eye, so that floats
 /// are as fine at the edge of the world as at its middle.
 struct Uniforms {
     Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_pixels);
+
+    /// Says where the shadows of the next cascade lie, in a map so many texels a side.
+    void add_cascade(const SunView& view, std::uint32_t side);
+    /// Those for drawing the shadows in a view.
+    [[nodiscard]] Uniforms casting(const SunView& view) const;
 
     std::array<glm::mat4, 2> to_clip{}, from_clip{};
     std::array<glm::vec4, 2> eye{};
@@ -69,10 +91,13 @@ struct Uniforms {
     glm::vec4 extinction{};
     glm::vec4 lamp_place{}, lamp_aim{};
     glm::vec4 highlight{}, brush_centre{}, brush_size{};
+    glm::vec4 sun{}, sea{}, viewer{};
+    std::array<glm::mat4, Cascades::radii.size()> to_shadow{};
+    glm::vec4 shadow_texels{};
     float reach, pixel_angle, seconds, wireframe;
     float has_sky, submerged, focus, exposure;
     float is_daylit, daylight_at_eye, flare_count, blackout;
-    float vignette;
+    float vignette, detail, cascades = 0, is_casting = 0, clouds;
 };
 
 }  // namespace karst

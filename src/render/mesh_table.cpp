@@ -14,6 +14,33 @@ constexpr std::uint32_t word_bytes = 4;
 /// New meshes leave this much of a page free, so that a chunk's new colours fit beside its mesh.
 constexpr std::uint32_t room_for_colors = 3U << 20;
 
+/// Among the bits for faces: just the parts that cast shadows, and only from those sides.
+constexpr unsigned shadows_only = 1U << face_count;
+
+/// Adds the draws of one mesh to a list, or with none just counts its triangles.
+struct Lister {
+    DrawList* list;
+    std::uint32_t page;
+    std::size_t triangles = 0;
+
+    void draw(std::size_t part, std::uint32_t indices, std::uint32_t first_index,
+              std::uint32_t first_quad) {
+        triangles += indices / 3;
+        if (list != nullptr)
+            list->by_page[page][part].push_back(
+                {indices, 1, first_index, static_cast<std::int32_t>(first_quad * 4),
+                 static_cast<std::uint32_t>(list->instances.size())});
+    }
+    void draw_quads(std::size_t part, std::uint32_t first, std::uint32_t end) {
+        for (; first < end; first += MeshTable::max_quads_a_draw)
+            draw(part, std::min(end - first, MeshTable::max_quads_a_draw) * 6, 0, first);
+    }
+    /// For the draws since the last call.
+    void end_part(const ChunkInstance& instance) const {
+        if (list != nullptr) list->instances.push_back(instance);
+    }
+};
+
 template <class T>
 std::byte* put(const std::vector<T>& values, std::byte* to) {
     return std::ranges::copy(std::as_bytes(std::span(values)), to).out;
@@ -22,6 +49,7 @@ std::byte* put(const std::vector<T>& values, std::byte* to) {
 }  // namespace
 
 void MeshTable::Upload::write(std::byte* to) const {
+    if (far) return void(put(far->boxes, put(far->indices, put(far->vertices, to))));
     if (!mesh) return void(put(colors->stains, put(colors->shades, to)));
     for (const BlockMesh& part : mesh->blocks) to = put(part.quads, to);
     put(mesh->smooth.indices, put(mesh->smooth.vertices, to));
@@ -55,9 +83,26 @@ void MeshTable::place(Entry& entry, const ChunkView& view) {
     uploads_.push_back({entry.geometry, view.mesh});
 }
 
+void MeshTable::place(Parcel parcel, std::shared_ptr<const FarMesh> mesh) {
+    if (const auto old = parcels_.extract(parcel)) retired_.back().push_back(old.mapped().range);
+    for (std::uint32_t page = 0; mesh; ++page) {
+        if (page == pages_.size()) pages_.emplace_back(page_bytes);
+        const auto range = pages_[page].free_size() < mesh->bytes() + room_for_colors
+                               ? std::nullopt
+                               : allocate(page, mesh->bytes());
+        if (!range) continue;
+        parcels_[parcel] = {mesh, *range};
+        return uploads_.push_back({.range = *range, .far = std::move(mesh)});
+    }
+}
+
 void MeshTable::apply(std::vector<MeshChange> changes) {
     for (MeshChange& change : changes) {
         const ChunkPos pos = change.pos;
+        if (change.level > 0) {
+            place({change.level, pos}, std::move(change.far));
+            continue;
+        }
         ChunkView view = std::move(change.view);
         occlusion_.set(pos, view.portals, view.mesh != nullptr,
                        view.mesh && !view.mesh->smooth.indices.empty());
@@ -75,6 +120,7 @@ void MeshTable::apply(std::vector<MeshChange> changes) {
             place(entry, view);
         }
         entry.is_stained = !view.colors->stains.empty();
+        entry.sees_sky = view.colors->sees_sky;
         uploads_.push_back({entry.colors, nullptr, std::move(view.colors)});
     }
 }
@@ -98,29 +144,32 @@ void MeshTable::cull(std::span<const Camera> cameras, const CullLimits& limits, 
         highest_eye = glm::max(highest_eye, camera.eye);
     }
     const double reach = list.reach = limits.reach;
-    const bool occlusion = limits.occlusion && occlusion_.search(cameras, reach);
-
-    list.instances.clear();
-    list.triangles = list.hidden_triangles = 0;
-    list.by_page.resize(pages_.size());
-    for (auto& parts : list.by_page) {
-        for (std::vector<DrawCommand>& commands : parts) commands.clear();
-    }
+    // Chunks stand no further off than this under a horizon.
+    const bool occlusion =
+        limits.occlusion &&
+        occlusion_.search(
+            cameras, limits.detail > 0 ? std::min(reach, limits.detail + 4 * chunk_edge) : reach);
+    clear(list);
+    const auto is_in_view = [&](Vec3 low, Vec3 high) {
+        return glm::length(glm::max(glm::max(low - highest_eye, lowest_eye - high), 0.0)) <=
+                   reach &&
+               std::ranges::any_of(
+                   frustums, [&](const Frustum& frustum) { return frustum.may_see(low, high); });
+    };
+    constexpr double half_diagonal = 28;
     struct Seen {
         double distance;
         Vec3 low;
         const Entry* entry;
-        unsigned faces;
+        unsigned faces;  ///< Or caps.
+        const FarEntry* far = nullptr;
+        int level = 0;
     };
     std::vector<Seen> seen;
     for (const auto& [pos, entry] : entries_) {
         const Vec3 low = corner_of(origin_of(pos)),
                    high = low + (chunk_edge + 0.5);  // Smooth rock reaches past its chunk.
-        if (glm::length(glm::max(glm::max(low - highest_eye, lowest_eye - high), 0.0)) > reach)
-            continue;
-        if (std::ranges::none_of(
-                frustums, [&](const Frustum& frustum) { return frustum.may_see(low, high); }))
-            continue;
+        if (!is_in_view(low, high)) continue;
         unsigned faces = 0;
         for (int face = 0; face < face_count; ++face) {
             const int axis = normal_axis(static_cast<Face>(face));
@@ -135,21 +184,87 @@ void MeshTable::cull(std::span<const Camera> cameras, const CullLimits& limits, 
             seen.push_back({glm::distance((low + high) / 2.0, lowest_eye), low, &entry, faces});
         }
     }
+    for (const auto& [parcel, entry] : parcels_) {
+        const Vec3 low = parcel.corner(), high = low + 1.0 * parcel.side();
+        if (!is_in_view(low - parcel.step(), high + parcel.step())) continue;
+        const double distance = parcel.distance_to(lowest_eye);
+        unsigned caps = 0;
+        for (int axis = 0; axis < 3; ++axis)
+            caps |= (unsigned{lowest_eye[axis] < low[axis]} |
+                     unsigned{highest_eye[axis] > high[axis]} << 1)
+                    << (2 * axis);
+        // One of solid rock shows only as the end of a cave among the chunks.
+        if (entry.mesh->ends[0] == 0 && distance > limits.detail + 4 * chunk_edge) caps = 0;
+        if (occlusion && !occlusion_.sees_out()) {
+            list.hidden_triangles += list_parcel(entry, parcel.level, caps, {}, nullptr);
+        } else {
+            seen.push_back({distance + half_diagonal, low, nullptr, caps, &entry, parcel.level});
+        }
+    }
     std::ranges::sort(seen, [](const Seen& a, const Seen& b) {
         return std::tie(a.distance, a.low.x, a.low.y, a.low.z) <
                std::tie(b.distance, b.low.x, b.low.y, b.low.z);
     });
-    list.chunks = 0;
-    for (const auto& [distance, low, entry, faces] : seen) {
-        if (limits.triangles != SIZE_MAX &&
-            list.triangles + list_parts(*entry, faces, {}, nullptr) > limits.triangles) {
-            constexpr double half_diagonal = 28;
-            list.reach = std::min(reach, std::max(distance - half_diagonal, 8.0));
+    for (const Seen& one : seen) {
+        const auto add = [&](DrawList* to) {
+            const glm::vec3 origin = one.low - corner_of(base);
+            return one.far != nullptr ? list_parcel(*one.far, one.level, one.faces, origin, to)
+                                      : list_parts(*one.entry, one.faces, origin, to);
+        };
+        if (limits.triangles != SIZE_MAX && list.triangles + add(nullptr) > limits.triangles) {
+            list.reach = std::min(reach, std::max(one.distance - half_diagonal, 8.0));
             break;
         }
-        list.triangles += list_parts(*entry, faces, low - corner_of(base), &list);
-        ++list.chunks;
+        list.triangles += add(&list);
+        list.chunks += one.far != nullptr ? 0 : 1;
     }
+}
+
+void MeshTable::clear(DrawList& list) const {
+    list.instances.clear();
+    list.chunks = list.triangles = list.hidden_triangles = 0;
+    list.by_page.resize(pages_.size());
+    for (auto& parts : list.by_page) {
+        for (std::vector<DrawCommand>& commands : parts) commands.clear();
+    }
+}
+
+void MeshTable::cast(const SunView& view, VoxelPos base, DrawList& list) const {
+    clear(list);
+    unsigned faces = shadows_only;
+    for (int i = 0; i < face_count; ++i) {
+        const auto face = static_cast<Face>(i);
+        faces |= unsigned{view.axes[2][normal_axis(face)] * normal_sign(face) > 0} << i;
+    }
+    for (const auto& [pos, entry] : entries_) {
+        const Vec3 low = corner_of(origin_of(pos));
+        if (entry.sees_sky && view.may_see(low, low + (chunk_edge + 0.5)))
+            list.triangles += list_parts(entry, faces, low - corner_of(base), &list);
+    }
+    for (const auto& [parcel, entry] : parcels_) {
+        if (view.may_see(parcel.corner(), parcel.corner() + 1.0 * parcel.side()))
+            list.triangles +=
+                list_parcel(entry, parcel.level, 0, parcel.corner() - corner_of(base), &list);
+    }
+}
+
+std::size_t MeshTable::list_parcel(const FarEntry& entry, int level, unsigned caps,
+                                   glm::vec3 origin, DrawList* list) {
+    const FarMesh& mesh = *entry.mesh;
+    const std::uint32_t vertices = entry.range.start / word_bytes,
+                        indices =
+                            vertices + static_cast<std::uint32_t>(
+                                           std::span(mesh.vertices).size_bytes() / word_bytes);
+    Lister lister{list, entry.range.page};
+    for (std::size_t part = 0; part < mesh.ends.size(); ++part) {
+        const std::uint32_t first = part == 0 ? 0 : mesh.ends[part - 1];
+        if (first < mesh.ends[part] && (part == 0 || (caps >> (part - 1) & 1) != 0))
+            lister.draw(far_part, mesh.ends[part] - first, indices + first, 0);
+    }
+    lister.end_part({origin, static_cast<std::uint32_t>(level), 0, vertices});
+    lister.draw_quads(box_part, 0, static_cast<std::uint32_t>(mesh.boxes.size()) * FarBox::quads);
+    lister.end_part({origin, static_cast<std::uint32_t>(level), 0, indices + mesh.ends.back()});
+    return lister.triangles;
 }
 
 std::size_t MeshTable::list_parts(const Entry& entry, unsigned faces, glm::vec3 origin,
@@ -157,44 +272,36 @@ std::size_t MeshTable::list_parts(const Entry& entry, unsigned faces, glm::vec3 
     const ChunkMesh& mesh = *entry.mesh;
     const auto vertices =
         static_cast<std::uint32_t>((entry.geometry.start + mesh.quads() * quad_bytes) / word_bytes);
-    std::size_t triangles = 0;
-    const auto draw = [&](std::size_t part, std::uint32_t indices, std::uint32_t first_index,
-                          std::uint32_t first_quad) {
-        triangles += indices / 3;
-        if (list == nullptr) return;
-        list->by_page[entry.geometry.page][part].push_back(
-            {indices, 1, first_index, static_cast<std::int32_t>(first_quad * 4),
-             static_cast<std::uint32_t>(list->instances.size())});
-    };
+    Lister lister{list, entry.geometry.page};
     const auto end_part = [&](std::uint32_t first_shade) {
         const std::uint32_t shades = entry.colors.start / word_bytes,
                             stains = shades + 2 * static_cast<std::uint32_t>(mesh.shades());
-        if (list != nullptr)
-            list->instances.push_back({origin, shades + 2 * first_shade,
-                                       entry.is_stained ? stains + first_shade : 0, vertices});
+        lister.end_part({origin, shades + 2 * first_shade,
+                         entry.is_stained ? stains + first_shade : 0, vertices});
     };
     for (std::size_t part = 0; part < quad_parts; ++part) {
         const Quads& quads = entry.quads[part];
-        if (quads.face_starts.back() == 0) continue;
-        const bool one_sided = static_cast<Finish>(part) == Finish::solid ||
+        if (quads.face_starts.back() == 0 ||
+            ((faces & shadows_only) != 0 && static_cast<Finish>(part) > Finish::cutout))
+            continue;
+        const bool one_sided = (faces & shadows_only) != 0 ||
+                               static_cast<Finish>(part) == Finish::solid ||
                                static_cast<Finish>(part) == Finish::glass;
         for (int face = 0; face < face_count; ++face) {
             if (one_sided && (faces >> face & 1) == 0) continue;
-            const std::uint32_t end = quads.face_starts[face + 1];
-            for (std::uint32_t first = quads.face_starts[face]; first < end;
-                 first += max_quads_a_draw)
-                draw(part, std::min(end - first, max_quads_a_draw) * 6, 0, quads.first + first);
+            lister.draw_quads(part, quads.first + quads.face_starts[face],
+                              quads.first + quads.face_starts[face + 1]);
         }
         end_part(quads.first_shade);
     }
     if (!mesh.smooth.indices.empty()) {
-        draw(quad_parts, static_cast<std::uint32_t>(mesh.smooth.indices.size()),
-             vertices + static_cast<std::uint32_t>(mesh.smooth.vertices.size() *
-                                                   sizeof(PackedVertex) / word_bytes),
-             0);
+        lister.draw(quad_parts, static_cast<std::uint32_t>(mesh.smooth.indices.size()),
+                    vertices + static_cast<std::uint32_t>(mesh.smooth.vertices.size() *
+                                                          sizeof(PackedVertex) / word_bytes),
+                    0);
         end_part(mesh.first_shade(quad_parts));
     }
-    return triangles;
+    return lister.triangles;
 }
 
 }  // namespace karst

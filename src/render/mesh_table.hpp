@@ -4,6 +4,7 @@
 #include <deque>
 #include <unordered_map>
 
+#include "render/cascades.hpp"
 #include "render/occlusion.hpp"
 #include "render/range_allocator.hpp"
 #include "scene/scene.hpp"
@@ -17,7 +18,11 @@ struct PageRange {
     std::uint32_t page, start, size;  ///< In bytes.
 };
 
-/// What the vertex shader knows of a part of a chunk.
+/// What is drawn with one pipeline: each Finish, and then these.
+inline constexpr std::size_t far_part = quad_parts + 1, box_part = far_part + 1,
+                             drawn_parts = box_part + 1;
+
+/// What the vertex shader knows of a part of a chunk. A parcel has its level in place of `shades`.
 struct ChunkInstance {
     glm::vec3 origin;  ///< Metres from the frame's base.
     /// Words into the page. With no stains, that one is 0, where no stains can lie.
@@ -32,8 +37,8 @@ struct DrawCommand {
 };
 
 struct DrawList {
-    std::vector<ChunkInstance> instances;                                       ///< Nearest first.
-    std::vector<std::array<std::vector<DrawCommand>, quad_parts + 1>> by_page;  ///< Then by Finish.
+    std::vector<ChunkInstance> instances;                                    ///< Nearest first.
+    std::vector<std::array<std::vector<DrawCommand>, drawn_parts>> by_page;  ///< Then by part.
     std::size_t chunks = 0, triangles = 0;
     std::size_t hidden_triangles = 0;  ///< In the frustum and facing the eye, but behind rock.
     double reach = 0;                  ///< Metres within which nothing is missing.
@@ -43,6 +48,7 @@ struct CullLimits {
     double reach;    ///< Metres.
     bool occlusion;  ///< Leaves out what rock hides. No eye may then be inside anything.
     std::size_t triangles = SIZE_MAX;  ///< The farthest chunks give way to keep within this.
+    double detail = 0;                 ///< As in SceneStats.
 };
 
 class MeshTable {
@@ -50,11 +56,12 @@ public:
     static constexpr std::uint32_t page_bytes = 32U << 20;
     static constexpr std::uint32_t max_quads_a_draw = chunk_volume / 2;
 
-    /// Of a mesh, or else of its colours.
+    /// Of one of the three.
     struct Upload {
         PageRange range;
         std::shared_ptr<const ChunkMesh> mesh;
         std::shared_ptr<const ChunkColors> colors;
+        std::shared_ptr<const FarMesh> far;
 
         /// Writes the range's bytes.
         void write(std::byte* to) const;
@@ -69,6 +76,8 @@ public:
     /// Lists the faces that any of the cameras may see.
     void cull(std::span<const Camera> cameras, const CullLimits& limits, VoxelPos base,
               DrawList& list);
+    /// Lists those that cast shadows in the view.
+    void cast(const SunView& view, VoxelPos base, DrawList& list) const;
 
 private:
     /// Where a BlockMesh lies: quads into the page, and shades into the chunk's.
@@ -80,11 +89,20 @@ private:
         std::shared_ptr<const ChunkMesh> mesh;
         PageRange geometry, colors;  ///< In one page.
         std::array<Quads, quad_parts> quads;
-        bool is_stained;
+        bool is_stained, sees_sky;
+    };
+    struct FarEntry {
+        std::shared_ptr<const FarMesh> mesh;
+        PageRange range;
     };
 
     std::optional<PageRange> allocate(std::uint32_t page, std::size_t bytes);
     void place(Entry& entry, const ChunkView& view);
+    void place(Parcel parcel, std::shared_ptr<const FarMesh> mesh);
+    void clear(DrawList& list) const;
+    /// `caps` has a bit for each side whose cap is wanted. Otherwise as the next.
+    static std::size_t list_parcel(const FarEntry& entry, int level, unsigned caps,
+                                   glm::vec3 origin, DrawList* list);
     /// `faces` has a bit for each Face that may look towards an eye. Returns the triangles, and
     /// only counts them if `list` is null.
     static std::size_t list_parts(const Entry& entry, unsigned faces, glm::vec3 origin,
@@ -92,6 +110,7 @@ private:
 
     std::vector<RangeAllocator> pages_;
     std::unordered_map<ChunkPos, Entry, ChunkPosHash> entries_;
+    std::unordered_map<Parcel, FarEntry, ParcelHash> parcels_;
     Occlusion occlusion_;
     std::vector<Upload> uploads_;
     std::deque<std::vector<PageRange>> retired_{1};  ///< By frame; the GPU may still read them.

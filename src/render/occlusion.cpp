@@ -107,7 +107,14 @@ private:
         look_across_cuts(*stop.portals);
         for (int side = 0; side < 6; ++side) {
             if (side % 2 == 0 && occlusion_.with_rock_ > 0) find_rock_behind(stop, side);
-            if (leads_on(stop.pos, side)) look_out(stop, side);
+            if ((stop.pos[side / 2] - home_[side / 2]) * (side % 2 * 2 - 1) < 0) continue;
+            if (leads_on(stop.pos, side)) {
+                look_out(stop, side);
+            } else if (!occlusion_.sees_out_) {
+                occlusion_.sees_out_ = std::ranges::any_of(
+                    stop.portals->on_plane(side),
+                    [&](const Portal& portal) { return is_seen(portal.space); });
+            }
         }
         for (const std::uint8_t space : seen_spaces_) by_space_[space].clear();
         seen_spaces_.clear();
@@ -141,7 +148,7 @@ private:
 
     [[nodiscard]] bool leads_on(ChunkPos pos, int side) const {
         const int axis = side / 2, sign = side % 2 * 2 - 1;
-        if ((pos[axis] - home_[axis]) * sign < 0) return false;
+
         // Nothing lies above the highest chunk, nor below the lowest.
         const std::int32_t y = pos.along(axis, sign).y;
         if ((y > home_.y && y > occlusion_.count_by_y_.rbegin()->first + 1) ||
@@ -232,6 +239,7 @@ void Occlusion::set(ChunkPos pos, std::shared_ptr<const Portals> portals, bool h
 
 bool Occlusion::search(std::span<const Camera> cameras, double reach) {
     ++searches_;
+    sees_out_ = false;
     return known_.empty() || std::ranges::all_of(cameras, [&](const Camera& camera) {
                return PortalSearch(*this, camera, reach).run();
            });

@@ -22,6 +22,8 @@ public:
     /// Finds the meshes within `reach` metres that any of the cameras may see. No eye may be inside
     /// anything. Returns false if it gave up.
     [[nodiscard]] bool search(std::span<const Camera> cameras, double reach);
+    /// Whether, by the last search, anything beyond its reach may be seen.
+    [[nodiscard]] bool sees_out() const { return sees_out_ || known_.empty(); }
     /// By the last search, for a chunk with a mesh.
     [[nodiscard]] bool may_be_seen(ChunkPos pos) const {
         return known_.at(pos).seen_in == searches_;
@@ -38,6 +40,7 @@ private:
     std::unordered_map<ChunkPos, Known, ChunkPosHash> known_;
     std::map<std::int32_t, int> count_by_y_;
     int with_rock_ = 0;
+    bool sees_out_ = false;
     std::uint64_t searches_ = 0;
 };
 

@@ -104,10 +104,14 @@ Owned<VkPipeline> Pass::make_pipeline(const PipelineOptions& options) const {
     using Style = PipelineOptions::Style;
     const bool is_glass = options.style == Style::tinting || options.style == Style::glowing;
     const Owned<VkShaderModule> vertex = load_shader(gpu_, std::string(options.shaders) + ".vert");
-    const Owned<VkShaderModule> fragment = load_shader(
-        gpu_,
-        std::string(options.fragment_shader.empty() ? options.shaders : options.fragment_shader) +
-            ".frag");
+    const bool is_depth_only = options.depth_pass != VK_NULL_HANDLE,
+               has_fragment = !is_depth_only || !options.fragment_shader.empty();
+    const Owned<VkShaderModule> fragment =
+        has_fragment ? load_shader(gpu_, std::string(options.fragment_shader.empty()
+                                                         ? options.shaders
+                                                         : options.fragment_shader) +
+                                             ".frag")
+                     : Owned<VkShaderModule>();
     const auto stage = [](VkShaderStageFlagBits which, VkShaderModule code) {
         return VkPipelineShaderStageCreateInfo{
             .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
@@ -138,7 +142,7 @@ Owned<VkPipeline> Pass::make_pipeline(const PipelineOptions& options) const {
         .lineWidth = 1};
     const VkPipelineMultisampleStateCreateInfo multisample{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-        .rasterizationSamples = samples_};
+        .rasterizationSamples = is_depth_only ? VK_SAMPLE_COUNT_1_BIT : samples_};
     // Depth is reversed: 1 at the near plane and 0 at infinity.
     const VkPipelineDepthStencilStateCreateInfo depth{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
@@ -160,7 +164,7 @@ Owned<VkPipeline> Pass::make_pipeline(const PipelineOptions& options) const {
         0xf};
     const VkPipelineColorBlendStateCreateInfo blend{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-        .attachmentCount = 1,
+        .attachmentCount = is_depth_only ? 0U : 1U,
         .pAttachments = &over};
     const std::array states = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
     const VkPipelineDynamicStateCreateInfo dynamic{
@@ -169,7 +173,7 @@ Owned<VkPipeline> Pass::make_pipeline(const PipelineOptions& options) const {
         .pDynamicStates = states.data()};
     const VkGraphicsPipelineCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-        .stageCount = stages.size(),
+        .stageCount = has_fragment ? 2U : 1U,
         .pStages = stages.data(),
         .pVertexInputState = &input,
         .pInputAssemblyState = &assembly,
@@ -180,7 +184,7 @@ Owned<VkPipeline> Pass::make_pipeline(const PipelineOptions& options) const {
         .pColorBlendState = &blend,
         .pDynamicState = &dynamic,
         .layout = options.layout,
-        .renderPass = handle_};
+        .renderPass = is_depth_only ? options.depth_pass : VkRenderPass{handle_}};
     VkPipeline pipeline{};
     check(vkCreateGraphicsPipelines(gpu_.device(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
           "vkCreateGraphicsPipelines");
@@ -213,19 +217,7 @@ Owned<VkFramebuffer> Pass::begin(VkCommandBuffer commands, const Target& target)
                     .width = extent_.width,
                     .height = extent_.height,
                     .layers = 1});
-    const VkClearValue farthest{.depthStencil = {0, 0}};
-    const VkRenderPassBeginInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-                                     .renderPass = handle_,
-                                     .framebuffer = framebuffer,
-                                     .renderArea = {{0, 0}, target.drawn()},
-                                     .clearValueCount = 1,
-                                     .pClearValues = &farthest};
-    vkCmdBeginRenderPass(commands, &info, VK_SUBPASS_CONTENTS_INLINE);
-    const VkViewport viewport{
-        0, 0, static_cast<float>(target.drawn().width), static_cast<float>(target.drawn().height),
-        0, 1};
-    vkCmdSetViewport(commands, 0, 1, &viewport);
-    vkCmdSetScissor(commands, 0, 1, &info.renderArea);
+    begin_pass(commands, handle_, framebuffer, target.drawn());
     return framebuffer;
 }
 

@@ -11,6 +11,7 @@ struct PassOptions {
     VkFormat format = VK_FORMAT_R8G8B8A8_SRGB;  ///< Of every target.
     std::uint32_t views = 1;                    ///< 1, or 2 for stereo: a layer of the target each.
     std::uint32_t samples = 4;                  ///< The device may allow fewer.
+    std::uint32_t shadow_side = 2048;           ///< Texels.
     bool keeps_depth = false;  ///< Every target then has a depth image. The GPU must resolve depth.
 };
 
@@ -45,6 +46,9 @@ struct PipelineOptions {
     VkVertexInputBindingDescription binding{};
     std::vector<VkVertexInputAttributeDescription> attributes;
     std::string_view fragment_shader;  ///< If it has a name of its own.
+    /// If set, it is for this pass instead, and writes depth alone. It then has no fragment shader
+    /// unless one is named.
+    VkRenderPass depth_pass{};
 };
 
 class Pass {

@@ -113,8 +113,10 @@ vec3 texel(Pattern pattern, int x, int y, vec3 color, vec3 accent) {
         case Pattern::tiles:
             return color * dressed(x % 8, y % 8, 8, 8, x, y) *
                    (1 + 0.16F * random_at(x / 8, y / 8, 24));
-        case Pattern::bark: return color * (1 + 0.22F * random_at(x, (y + 5 * x) % pattern_side / 6, 34) + 0.12F * random_at(x, 0, 35) + 0.06F * grain);
-case Pattern::lava: {
+        case Pattern::bark:
+            return color * (1 + 0.22F * random_at(x, (y + 5 * x) % pattern_side / 6, 34) +
+                            0.12F * random_at(x, 0, 35) + 0.06F * grain);
+        case Pattern::lava: {
             // Bright seams wind between cooler drifts.
             const float seam =
                 std::abs(patches(x, y, 3, 25) + 0.35F * patches(x, y, 6, 28)) + 0.04F * grain;

@@ -11,11 +11,13 @@ struct Quality {
     std::string_view name;
     double view;            ///< Metres, at most.
     std::size_t triangles;  ///< For each view, at most.
+    double detail;          ///< As in SceneOptions.
+    std::size_t cascades;   ///< Of the sun's shadows.
 };
 
 /// A standalone headset draws 750,000 triangles for both eyes together.
 inline constexpr std::array<Quality, 2> qualities = {
-    {{"desktop", 1024, SIZE_MAX}, {"standalone", 160, 375'000}}};
+    {{"desktop", 8192, SIZE_MAX, 128, 3}, {"standalone", 1536, 375'000, 64, 1}}};
 
 /// Gives up resolution, and then view distance, to keep the GPU within the display's period.
 class Governor {

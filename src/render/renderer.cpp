@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstring>
+#include <utility>
 
 #include "render/mirror.hpp"
 
@@ -40,9 +41,12 @@ Renderer::Renderer(const Gpu& gpu, const MaterialTable& materials, const PassOpt
     : gpu_(gpu),
       pass_(gpu, options),
       lens_(gpu, options),
+      shadows_(gpu, options.shadow_side),
+      cascades_(static_cast<int>(options.shadow_side)),
       frame_layout_(gpu,
                     {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                     VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER}),
+                     VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                     VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER}),
       air_layout_(make_pipeline_layout(gpu, {frame_layout_.handle()})),
       sky_(pass_.make_pipeline(
           {.shaders = "sky", .style = PipelineOptions::Style::background, .layout = air_layout_})),
@@ -58,7 +62,7 @@ Renderer::Renderer(const Gpu& gpu, const MaterialTable& materials, const PassOpt
                                   air_layout_,
                                   {0, sizeof(ChipInstance), VK_VERTEX_INPUT_RATE_INSTANCE},
                                   chip_attributes()})),
-      terrain_(gpu, pass_, frame_layout_.handle()) {
+      terrain_(gpu, pass_, shadows_.pass(), frame_layout_.handle()) {
     while (slots_.size() < frames_in_flight) {
         slots_.push_back(
             {gpu.make_commands(),
@@ -69,6 +73,9 @@ Renderer::Renderer(const Gpu& gpu, const MaterialTable& materials, const PassOpt
              Buffer(gpu, sizeof(Uniforms), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, Memory::host),
              Buffer(gpu, sizeof(MovingLightData) * MovingLight::limit,
                     VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::host)});
+        for (Buffer& buffer : slots_.back().sun_uniforms)
+            buffer =
+                Buffer(gpu, sizeof(Uniforms), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, Memory::host);
     }
     set_materials(materials);
 }
@@ -86,9 +93,38 @@ void Renderer::set_materials(const MaterialTable& materials) {
     const SampledTexture& textures = textures_.emplace(gpu_, atlas.levels);
     looks_ = upload_buffer(gpu_, std::as_bytes(std::span(atlas.looks)),
                            VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
-    for (Slot& slot : slots_)
-        slot.set = frame_layout_.make_set(
-            {slot.uniforms.handle, looks_.handle, textures.binding(), slot.lights.handle});
+    for (Slot& slot : slots_) {
+        const auto set_with = [&](const Buffer& uniforms) {
+            return frame_layout_.make_set({uniforms.handle, looks_.handle, textures.binding(),
+                                           slot.lights.handle, shadows_.binding()});
+        };
+        slot.set = set_with(slot.uniforms);
+        std::ranges::transform(slot.sun_uniforms, slot.sun_sets.begin(), set_with);
+    }
+}
+
+void Renderer::apply(std::vector<MeshChange> changes) {
+    cascades_.note(changes);
+    meshes_.apply(std::move(changes));
+}
+
+void Renderer::draw_shadows(Slot& slot, const Frame& frame, Uniforms& uniforms, FrameStats& stats) {
+    const std::size_t count = frame.shadow_cascades();
+    const VoxelPos base{uniforms.base.x, uniforms.base.y, uniforms.base.z};
+    for (const std::size_t i :
+         cascades_.advance(frame.cameras[0].eye, daylight_at(frame.hour).towards_light, count,
+                           std::exchange(is_snapshot_, false))) {
+        const Uniforms from_sun = uniforms.casting(cascades_.view(i));
+        std::memcpy(slot.sun_uniforms[i].mapped, &from_sun, sizeof from_sun);
+        meshes_.cast(cascades_.view(i), base, casters_);
+        shadows_.begin(slot.commands, i);
+        stats.draws += terrain_.draw(slot.commands, slot.memory, slot.sun_sets[i].handle, casters_,
+                                     TerrainDrawer::Stage::shadows);
+        vkCmdEndRenderPass(slot.commands);
+        stats.shadow_triangles += casters_.triangles;
+    }
+    for (std::size_t i = 0; i < count; ++i)
+        uniforms.add_cascade(cascades_.view(i), pass_.options().shadow_side);
 }
 
 void Renderer::set_panel_atlas(const Image& atlas) {
@@ -117,10 +153,12 @@ int Renderer::draw_chips(Slot& slot, std::span<const Chip> chips, Vec3 base) con
 }
 
 int Renderer::draw_scene(Slot& slot, const Frame& frame, Vec3 base) const {
-    int calls = terrain_.draw(slot.commands, slot.memory, slot.set.handle, list_, false);
+    int calls = terrain_.draw(slot.commands, slot.memory, slot.set.handle, list_,
+                              TerrainDrawer::Stage::solid);
     calls += draw_chips(slot, frame.chips, base);
     calls += draw_squares(slot, sky_, 1);
-    calls += terrain_.draw(slot.commands, slot.memory, slot.set.handle, list_, true);
+    calls += terrain_.draw(slot.commands, slot.memory, slot.set.handle, list_,
+                           TerrainDrawer::Stage::blended);
     if (frame.liquid) calls += draw_squares(slot, specks_, 3000);
     return calls + (frame.blackout > 0 || frame.vignette > 0 ? draw_squares(slot, veil_, 1) : 0);
 }
@@ -139,22 +177,27 @@ FrameStats Renderer::draw(const Frame& frame, const Target& target,
     slot.memory.reset();
 
     const VoxelPos base = origin_of(chunk_of(voxel_at(frame.cameras[0].eye)));
-    const std::size_t in_boxes = 12 * (frame.chips.size() + frame.props.size());
-    meshes_.cull(frame.culling.empty() ? frame.cameras : frame.culling,
-                 {frame.reach, frame.occlusion,
-                  frame.max_triangles - std::min(in_boxes, frame.max_triangles / 2)},
-                 base, list_);
-    Uniforms uniforms(frame, base, target.drawn().height);
-    uniforms.reach = static_cast<float>(list_.reach);
-    std::memcpy(slot.uniforms.mapped, &uniforms, sizeof uniforms);
-    write_lights(frame, corner_of(base), slot.lights.mapped);
-    FrameStats stats{list_.chunks, list_.triangles + in_boxes, list_.hidden_triangles, 0,
-                     slot.clock.seconds()};
-
+    FrameStats stats{.triangles = 12 * (frame.chips.size() + frame.props.size()),
+                     .gpu_seconds = slot.clock.seconds()};
     VkCommandBuffer commands = slot.commands;
     begin_commands(commands);
     slot.clock.start(commands);
     terrain_.upload(commands, slot.memory, meshes_);
+    Uniforms uniforms(frame, base, target.drawn().height);
+    draw_shadows(slot, frame, uniforms, stats);
+
+    // The views share the cost of the shadows. It is set aside in every frame, or the fog would
+    // pulse.
+    const std::size_t spent =
+        stats.triangles + (frame.shadow_cascades() > 0 ? casters_.triangles / 2 : 0);
+    meshes_.cull(frame.culling.empty() ? frame.cameras : frame.culling, frame.limits(spent), base,
+                 list_);
+    uniforms.reach = static_cast<float>(list_.reach);
+    std::memcpy(slot.uniforms.mapped, &uniforms, sizeof uniforms);
+    write_lights(frame, corner_of(base), slot.lights.mapped);
+    stats.chunks = list_.chunks;
+    stats.triangles += list_.triangles;
+    stats.hidden_triangles = list_.hidden_triangles;
     const Target scene_target = frame.focus ? lens_.scene_target(target.extent) : target;
     slot.framebuffers[0] = pass_.begin(commands, scene_target);
     stats.draws += draw_scene(slot, frame, corner_of(base));
@@ -209,6 +252,7 @@ Renderer::Snapshot Renderer::snapshot(const Frame& frame, VkExtent2D extent) {
                                           VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT)
                                : GpuImage();
     const Slot& slot = slots_[next_slot_];
+    is_snapshot_ = true;
     Snapshot snapshot{.stats = draw(frame, {.image = image.handle,
                                             .view = image.view,
                                             .extent = extent,

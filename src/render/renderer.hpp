@@ -6,6 +6,7 @@
 #include "render/lens.hpp"
 #include "render/material_atlas.hpp"
 #include "render/panel_drawer.hpp"
+#include "render/shadow_map.hpp"
 #include "render/terrain_drawer.hpp"
 
 namespace karst {
@@ -13,6 +14,7 @@ namespace karst {
 struct FrameStats {
     std::size_t chunks = 0, triangles = 0;
     std::size_t hidden_triangles = 0;  ///< Not drawn, because rock hides them.
+    std::size_t shadow_triangles = 0;  ///< Drawn into shadow maps, which most frames keep.
     int draws = 0;
     /// For a snapshot, its own. Else that of the frame `frames_in_flight` before, or 0 if unknown.
     double gpu_seconds = 0;
@@ -32,7 +34,7 @@ public:
     void set_panel_atlas(const Image& atlas);
 
     /// They show from the next frame.
-    void apply(std::vector<MeshChange> changes) { meshes_.apply(std::move(changes)); }
+    void apply(std::vector<MeshChange> changes);
 
     /// Waits until the GPU is less than `frames_in_flight` behind. `draw` does so itself; calling
     /// this before reading input keeps the wait out of the input's delay.
@@ -45,7 +47,7 @@ public:
         std::vector<Image> views;
         FrameStats stats;
     };
-    /// Draws into memory, and waits.
+    /// Draws into memory, with every shadow up to date, and waits.
     [[nodiscard]] Snapshot snapshot(const Frame& frame, VkExtent2D extent);
 
 private:
@@ -58,6 +60,9 @@ private:
         Buffer uniforms, lights;
         DescriptorSet set;
         std::array<Owned<VkFramebuffer>, 2> framebuffers;
+        /// For drawing each cascade.
+        std::array<Buffer, Cascades::radii.size()> sun_uniforms;
+        std::array<DescriptorSet, Cascades::radii.size()> sun_sets;
     };
 
     /// Each returns how many draw calls it made.
@@ -66,9 +71,15 @@ private:
     int draw_chips(Slot& slot, std::span<const Chip> chips, Vec3 base) const;
     int draw_scene(Slot& slot, const Frame& frame, Vec3 base) const;
 
+    /// Draws the cascades that are due, and tells `uniforms` where all of them lie.
+    void draw_shadows(Slot& slot, const Frame& frame, Uniforms& uniforms, FrameStats& stats);
+
     const Gpu& gpu_;
     Pass pass_;
     Lens lens_;
+    ShadowMap shadows_;
+    Cascades cascades_;
+    bool is_snapshot_ = false;
     std::optional<SampledTexture> textures_;
     Buffer looks_;
     DescriptorLayout frame_layout_;
@@ -77,7 +88,7 @@ private:
     TerrainDrawer terrain_;
     std::optional<PanelDrawer> panels_, panels_after_lens_;
     MeshTable meshes_;
-    DrawList list_;
+    DrawList list_, casters_;
     std::vector<Slot> slots_;
     std::size_t next_slot_ = 0;
 };

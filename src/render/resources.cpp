@@ -160,6 +160,22 @@ GpuImage upload_texture(const Gpu& gpu, const std::vector<std::vector<Image>>& l
     return texture;
 }
 
+void begin_pass(VkCommandBuffer commands, VkRenderPass pass, VkFramebuffer framebuffer,
+                VkExtent2D area) {
+    const VkClearValue farthest{.depthStencil = {0, 0}};
+    const VkRenderPassBeginInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                     .renderPass = pass,
+                                     .framebuffer = framebuffer,
+                                     .renderArea = {{0, 0}, area},
+                                     .clearValueCount = 1,
+                                     .pClearValues = &farthest};
+    vkCmdBeginRenderPass(commands, &info, VK_SUBPASS_CONTENTS_INLINE);
+    const VkViewport viewport{0, 0, static_cast<float>(area.width), static_cast<float>(area.height),
+                              0, 1};
+    vkCmdSetViewport(commands, 0, 1, &viewport);
+    vkCmdSetScissor(commands, 0, 1, &info.renderArea);
+}
+
 void after_transfer(VkCommandBuffer commands, VkPipelineStageFlags stages, VkAccessFlags access) {
     const VkMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                   .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,

@@ -77,6 +77,10 @@ struct GpuImage {
 [[nodiscard]] GpuImage upload_texture(const Gpu& gpu,
                                       const std::vector<std::vector<Image>>& levels);
 
+/// Over `area` from the top left. The first attachment is cleared to the farthest depth.
+void begin_pass(VkCommandBuffer commands, VkRenderPass pass, VkFramebuffer framebuffer,
+                VkExtent2D area);
+
 /// Makes what transfers wrote visible to `access` in `stages`.
 void after_transfer(VkCommandBuffer commands, VkPipelineStageFlags stages, VkAccessFlags access);
 

@@ -107,7 +107,7 @@ vec4 sprite_texel(Pattern pattern, int x, int y, vec3 color, vec3 accent) {
         case Pattern::crystal: return read(crystal, x, y, color, accent);
         case Pattern::mushroom: return read(mushroom, x, y, color, accent);
         case Pattern::flower: return read(flower, x, y, color, accent);
-case Pattern::leaves: {
+        case Pattern::leaves: {
             const float leaf = 0.6F * random((x + y / 2 % 2) % pattern_side / 2, y / 2, 30) +
                                0.4F * random(x, y, 31);
             return {color * (0.95F + 0.6F * leaf), leaf > -0.22F ? 1 : 0};

@@ -16,31 +16,40 @@ Buffer make_quad_indices(const Gpu& gpu) {
 
 }  // namespace
 
-TerrainDrawer::TerrainDrawer(const Gpu& gpu, const Pass& pass, VkDescriptorSetLayout frame_layout)
+TerrainDrawer::TerrainDrawer(const Gpu& gpu, const Pass& pass, VkRenderPass shadow_pass,
+                             VkDescriptorSetLayout frame_layout)
     : gpu_(gpu),
       page_layout_(gpu, {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER}),
       layout_(make_pipeline_layout(gpu, {frame_layout, page_layout_.handle()})),
       quad_indices_(make_quad_indices(gpu)) {
     using enum PipelineOptions::Style;
-    const auto add = [&](Finish part, std::string_view vertex, std::string_view fragment,
+    const auto add = [&](Stage stage, auto part, std::string_view vertex, std::string_view fragment,
                          PipelineOptions::Style style) {
-        coats_.push_back(
-            {part, pass.make_pipeline(
-                       {vertex,
-                        style,
-                        layout_,
-                        {0, sizeof(ChunkInstance), VK_VERTEX_INPUT_RATE_INSTANCE},
-                        {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(ChunkInstance, origin)},
-                         {1, 0, VK_FORMAT_R32G32B32_UINT, offsetof(ChunkInstance, shades)}},
-                        fragment})});
+        coats_.push_back({stage, static_cast<std::size_t>(part),
+                          pass.make_pipeline(
+                              {vertex,
+                               style,
+                               layout_,
+                               {0, sizeof(ChunkInstance), VK_VERTEX_INPUT_RATE_INSTANCE},
+                               {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(ChunkInstance, origin)},
+                                {1, 0, VK_FORMAT_R32G32B32_UINT, offsetof(ChunkInstance, shades)}},
+                               fragment,
+                               stage == Stage::shadows ? shadow_pass : VK_NULL_HANDLE})});
     };
-    add(Finish::solid, "blocks", "blocks", solid);
-    add(Finish::smooth, "smooth", "smooth", solid);
-    add(Finish::cutout, "blocks", "cutout", two_sided);
-    add(Finish::plant, "plants", "plants", two_sided);
-    add(Finish::liquid, "blocks", "liquid", translucent);
-    add(Finish::glass, "blocks", "glass_tint", tinting);
-    add(Finish::glass, "blocks", "glass", glowing);
+    add(Stage::shadows, Finish::solid, "blocks", "", solid);
+    add(Stage::shadows, Finish::smooth, "smooth", "", solid);
+    add(Stage::shadows, Finish::cutout, "blocks", "cutout_shadow", solid);
+    add(Stage::shadows, far_part, "far", "", solid);
+    add(Stage::shadows, box_part, "far_box", "", solid);
+    add(Stage::solid, Finish::solid, "blocks", "blocks", solid);
+    add(Stage::solid, Finish::smooth, "smooth", "smooth", solid);
+    add(Stage::solid, Finish::cutout, "blocks", "cutout", two_sided);
+    add(Stage::solid, Finish::plant, "plants", "plants", two_sided);
+    add(Stage::solid, box_part, "far_box", "far", solid);
+    add(Stage::solid, far_part, "far", "far", solid);
+    add(Stage::blended, Finish::liquid, "liquid", "liquid", translucent);
+    add(Stage::blended, Finish::glass, "blocks", "glass_tint", tinting);
+    add(Stage::blended, Finish::glass, "blocks", "glass", glowing);
 }
 
 void TerrainDrawer::upload(VkCommandBuffer commands, FrameMemory& memory, MeshTable& table) {
@@ -88,17 +97,16 @@ int TerrainDrawer::draw_page(VkCommandBuffer commands, FrameMemory& memory,
 }
 
 int TerrainDrawer::draw(VkCommandBuffer commands, FrameMemory& memory, VkDescriptorSet frame_set,
-                        const DrawList& list, bool blended) const {
+                        const DrawList& list, Stage stage) const {
     if (list.instances.empty()) return 0;
     const FrameMemory::Piece instances = memory.copy(std::span(list.instances));
     vkCmdBindVertexBuffers(commands, 0, 1, &instances.buffer, &instances.offset);
     int calls = 0;
     for (const Coat& coat : coats_) {
-        if (blended != (coat.part == Finish::liquid || coat.part == Finish::glass)) continue;
-        const bool smooth = coat.part == Finish::smooth;
+        if (coat.stage != stage) continue;
+        const bool smooth = coat.part == quad_parts || coat.part == far_part;
         for (std::size_t page = 0; page < list.by_page.size(); ++page) {
-            const std::vector<DrawCommand>& draws =
-                list.by_page[page][static_cast<std::size_t>(coat.part)];
+            const std::vector<DrawCommand>& draws = list.by_page[page][coat.part];
             if (draws.empty()) continue;
             vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, coat.pipeline);
             vkCmdBindIndexBuffer(commands, (smooth ? pages_[page].buffer : quad_indices_).handle, 0,

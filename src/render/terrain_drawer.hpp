@@ -9,14 +9,16 @@ namespace karst {
 /// with two.
 class TerrainDrawer {
 public:
-    TerrainDrawer(const Gpu& gpu, const Pass& pass, VkDescriptorSetLayout frame_layout);
+    enum class Stage : std::uint8_t { shadows, solid, blended };
+
+    TerrainDrawer(const Gpu& gpu, const Pass& pass, VkRenderPass shadow_pass,
+                  VkDescriptorSetLayout frame_layout);
 
     /// Before the pass.
     void upload(VkCommandBuffer commands, FrameMemory& memory, MeshTable& table);
-    /// Draws the parts that blend with what is behind them, or the others. Returns how many calls
-    /// that took.
+    /// Returns how many calls it took.
     int draw(VkCommandBuffer commands, FrameMemory& memory, VkDescriptorSet frame_set,
-             const DrawList& list, bool blended) const;
+             const DrawList& list, Stage stage) const;
 
 private:
     struct Page {
@@ -26,7 +28,8 @@ private:
 
     /// One drawing of a part.
     struct Coat {
-        Finish part;
+        Stage stage;
+        std::size_t part;
         Owned<VkPipeline> pipeline;
     };
 

@@ -23,6 +23,7 @@ struct ChunkColors {
     /// Empty, or as many. A voxel's face has its Stain at its lowest corner, and above that a bit
     /// for each neighbour that is clean: left, right, below and above.
     std::vector<std::uint32_t> stains;
+    bool sees_sky = false;  ///< Else it casts no shadow that matters.
 
     [[nodiscard]] std::size_t bytes() const {
         return std::span(shades).size_bytes() + std::span(stains).size_bytes();

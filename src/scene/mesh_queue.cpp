@@ -5,15 +5,22 @@
 #include <unordered_set>
 #include <utility>
 
+#include "core/stopwatch.hpp"
+
 namespace karst {
 
 void MeshQueue::drain() {
     std::unique_lock lock(mutex_);
     urgent_.requests.clear();
     ordinary_.requests.clear();
+    far_requests_.clear();
     idle_.wait(lock, [this] { return workers_ == 0; });
     urgent_ = ordinary_ = {};
     outstanding_ = 0;
+    far_results_.clear();
+    surveys_.clear();
+    far_meshers_.clear();
+    works_.clear();
 }
 
 MeshResult MeshQueue::mesh_now(MeshRequest request) {
@@ -23,10 +30,11 @@ MeshResult MeshQueue::mesh_now(MeshRequest request) {
     // Smooth rock in the next chunk can reach into the cells of one that is all air.
     if (world_.chunk(pos)->is_air() && !world_.materials().has_smooth()) return result;
     Neighbourhood around{{}, world_.materials()};
-    std::size_t next = 0;
-    ChunkBox{pos, pos}.grown(1).for_each(
-        [&](ChunkPos p) { around.chunks[next++] = world_.chunk(p); });
-
+    for (int i = 0; i < 27; ++i) {
+        // Up each column in turn, which suits the generator.
+        const ChunkPos step{i / 3 % 3 - 1, i % 3 - 1, i / 9 - 1};
+        around.chunks[index_around(step)] = world_.chunk(pos.moved(step.x, step.y, step.z));
+    }
     ChunkView& view = result.view;
     if (revision) view = revision->old;
     if (!revision || revision->stale.geometry) {
@@ -45,11 +53,16 @@ MeshResult MeshQueue::mesh_now(MeshRequest request) {
     const LightAround light = world_.lighting().around(pos, *lease);
     result.lease = lease;
     result.light_bytes = light[index_around({})].bytes();
+    std::optional<TintGrid> grid;
+    if (std::ranges::any_of(around.at({}).palette(),
+                            [&](Material m) { return world_.materials()[m].tinted; }))
+        grid = surveys_.use([&](Survey& survey) { return TintGrid(survey, pos); });
+    const TintGrid* tints = grid ? &*grid : nullptr;
     ChunkColors colors = painters_.use([&](Painter& painter) {
         return revision && revision->old.mesh
                    ? painter.repaint(*view.mesh, around, light, revision->old,
-                                     revision->stale.colors)
-                   : painter.paint(*view.mesh, around, light);
+                                     revision->stale.colors, tints)
+                   : painter.paint(*view.mesh, around, light, tints);
     });
     if (!view.colors || colors != *view.colors)
         view.colors = std::make_shared<const ChunkColors>(std::move(colors));
@@ -68,6 +81,30 @@ void MeshQueue::add(std::span<const MeshRequest> requests, bool urgent) {
     }
     queue.insert(queue.end(), requests.begin(), requests.end());
     start_workers();
+}
+
+FarResult MeshQueue::mesh_far(const FarRequest& request) {
+    FarResult result{request};
+    for (int octant = 0; octant < 8; ++octant) {
+        if ((request.octants >> octant & 1) == 0) continue;
+        const Parcel parcel = request.parcel.child(octant);
+        const WorkMap works =
+            works_.within(parcel.chunks().grown(1 + static_cast<int>(parcel.step()) / chunk_edge));
+        result.views[octant] =
+            far_meshers_.use([&](FarMesher& mesher) { return mesher.mesh(parcel, works); });
+    }
+    return result;
+}
+
+void MeshQueue::add_far(const FarRequest& request, double urgency) {
+    const std::lock_guard lock(mutex_);
+    far_requests_.emplace(urgency, request);
+    start_workers();
+}
+
+std::vector<FarResult> MeshQueue::take_far() {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(far_results_, {});
 }
 
 std::deque<MeshRequest> MeshQueue::cancel() {
@@ -115,12 +152,22 @@ void MeshQueue::start_workers() {
 /// Does one task and then queues itself again, so that the pool's other jobs get their turn.
 void MeshQueue::work() {
     std::unique_lock lock(mutex_);
+    constexpr double longest_turn = 0.05;
+    const Stopwatch busy;
     Lane& lane = urgent_.requests.empty() ? ordinary_ : urgent_;
     try {
         if (const auto release = std::exchange(release_, std::nullopt)) {
             lock.unlock();
             world_.release_beyond(release->first, release->second);
             lock.lock();
+        } else if (urgent_.requests.empty() && !far_requests_.empty() &&
+                   (far_lead_ <= 0 || lane.requests.empty())) {
+            const FarRequest request = far_requests_.extract(far_requests_.begin()).mapped();
+            lock.unlock();
+            FarResult result = mesh_far(request);
+            lock.lock();
+            far_results_.push_back(std::move(result));
+            far_lead_ = std::min(far_lead_ + busy.seconds(), longest_turn);
         } else if (!lane.requests.empty()) {
             MeshRequest request = std::move(lane.requests.front());
             lane.requests.pop_front();
@@ -128,6 +175,7 @@ void MeshQueue::work() {
             MeshResult result = mesh_now(std::move(request));
             lock.lock();
             lane.results.push_back(std::move(result));
+            far_lead_ = std::max(far_lead_ - busy.seconds(), -longest_turn);
         }
     } catch (...) {
         if (!lock.owns_lock()) lock.lock();

@@ -1,8 +1,10 @@
 #pragma once
 #include <condition_variable>
 #include <deque>
+#include <map>
 #include <optional>
 
+#include "scene/far_mesher.hpp"
 #include "scene/painter.hpp"
 #include "world/world.hpp"
 
@@ -35,7 +37,20 @@ struct MeshResult {
     std::size_t light_bytes = 0;              ///< Of the chunk's own levels.
 };
 
-/// Generates, lights and meshes chunks on the world's workers. One thread calls it.
+/// Some of a parcel's children to mesh.
+struct FarRequest {
+    Parcel parcel;
+    unsigned octants;  ///< A bit for each.
+    std::uint32_t ticket;
+};
+
+struct FarResult {
+    FarRequest request;
+    std::array<FarView, 8> views;
+};
+
+/// Generates, lights and meshes chunks, and meshes parcels, on the world's workers. One thread
+/// calls it.
 class MeshQueue {
 public:
     explicit MeshQueue(const World& world) : world_(world) {}
@@ -48,9 +63,14 @@ public:
 
     /// Urgent requests go before all others, and give way only to a later one for the same chunk.
     void add(std::span<const MeshRequest> requests, bool urgent);
+    /// The lowest urgency goes first. Parcels and ordinary requests share the workers' time.
+    void add_far(const FarRequest& request, double urgency);
+    [[nodiscard]] std::vector<FarResult> take_far();
+    [[nodiscard]] Works& works() { return works_; }
     /// Takes back the ordinary requests that no worker has started.
     [[nodiscard]] std::deque<MeshRequest> cancel();
-    /// Cancels what has not started, waits for the rest, and drops every result.
+    /// Cancels what has not started, waits for the rest, and drops every result and all that
+    /// it knows of the recipe.
     void drain();
     /// Has a worker free the world's far chunks and unleased light.
     void release_beyond(ChunkPos centre, int radius);
@@ -71,18 +91,27 @@ private:
     };
 
     [[nodiscard]] std::size_t tasks() const {
-        return urgent_.requests.size() + ordinary_.requests.size() + release_.has_value();
+        return urgent_.requests.size() + ordinary_.requests.size() + far_requests_.size() +
+               release_.has_value();
     }
     void start_workers();
     void work();
+    [[nodiscard]] FarResult mesh_far(const FarRequest& request);
 
     const World& world_;
     Pooled<ChunkMesher> meshers_{[] { return std::make_unique<ChunkMesher>(); }};
     Pooled<Painter> painters_{[] { return std::make_unique<Painter>(); }};
+    Pooled<Survey> surveys_{
+        [this] { return std::make_unique<Survey>(world_.recipe(), world_.recipe().tape, 1); }};
+    Pooled<FarMesher> far_meshers_{[this] { return std::make_unique<FarMesher>(world_.recipe()); }};
+    Works works_{world_};
     std::size_t outstanding_ = 0;
     mutable std::mutex mutex_;  ///< Guards all below.
     std::condition_variable idle_;
     Lane urgent_, ordinary_;
+    std::multimap<double, FarRequest> far_requests_;
+    std::vector<FarResult> far_results_;
+    double far_lead_ = 0;  ///< Seconds that parcels have lately had, past their share.
     std::optional<std::pair<ChunkPos, int>> release_;
     std::size_t workers_ = 0;
     std::exception_ptr failure_;

@@ -1,5 +1,7 @@
 #include "scene/painter.hpp"
 
+#include "scene/liquid_shades.hpp"
+
 namespace karst {
 namespace {
 
@@ -46,6 +48,17 @@ void stain_quad(PackedQuad quad, const Neighbourhood& voxels, std::uint32_t* out
                     voxels.materials.is_solid(voxels.material(next)))
                     *out |= 1U << (25 + side);
             }
+        }
+    }
+}
+
+void tint_quad(PackedQuad quad, const TintGrid& tints, Shade* out) {
+    for (int row = 0; row <= quad.height(); ++row) {
+        for (int column = 0; column <= quad.width(); ++column, ++out) {
+            const VoxelPos p = quad.voxel()
+                                   .along(width_axis(quad.face()), column)
+                                   .along(height_axis(quad.face()), row);
+            out->bounce = tints.applied(out->bounce, p.x, p.z);
         }
     }
 }
@@ -213,7 +226,10 @@ void Painter::plan(const ChunkMesh& mesh, const ChunkView& old, const Changes& r
         for (const PackedQuad& quad : mesh.blocks[part].quads) {
             const VoxelBox cells = cells_of(quad);
             const PackedQuad* before = same ? &quad : finder.find(quad);
-            const bool wholly = before == nullptr || cells.meets(reached.surfaces);
+            const int depth = static_cast<Finish>(part) == Finish::liquid ? liquid_depth_reach : 0;
+            const bool wholly =
+                before == nullptr ||
+                VoxelBox{cells.min.along(1, -depth), cells.max}.meets(reached.surfaces);
             if (!wholly)
                 keep(old_first + before->first_shade(), first + quad.first_shade(),
                      (quad.width() + std::size_t{1}) * (quad.height() + 1));
@@ -236,8 +252,8 @@ void Painter::plan(const ChunkMesh& mesh, const ChunkView& old, const Changes& r
 }
 
 ChunkColors Painter::repaint(const ChunkMesh& mesh, const Neighbourhood& voxels,
-                             const LightAround& light, const ChunkView& old,
-                             const Changes& changes) {
+                             const LightAround& light, const ChunkView& old, const Changes& changes,
+                             const TintGrid* tints) {
     ChunkColors colors =
         old.mesh.get() == &mesh ? *old.colors : ChunkColors{std::vector<Shade>(mesh.shades())};
     // A vertex may lie on a voxel of the next chunk.
@@ -259,12 +275,22 @@ ChunkColors Painter::repaint(const ChunkMesh& mesh, const Neighbourhood& voxels,
     for (const auto& [quad, shade, wholly] : quads_) {
         (this->*by_axis[2 * normal_axis(quad.face()) + (wholly ? 1 : 0)])(quad,
                                                                           &colors.shades[shade]);
-        if (wholly && stained) stain_quad(quad, voxels, &colors.stains[shade]);
+        if (!wholly) continue;
+        const MaterialInfo& material = voxels.materials[quad.material()];
+        if (material.shape == Shape::liquid) {
+            shape_liquid(quad, voxels, &colors.shades[shade]);
+        } else if (stained) {
+            stain_quad(quad, voxels, &colors.stains[shade]);
+        }
+        if (tints != nullptr && material.tinted) tint_quad(quad, *tints, &colors.shades[shade]);
     }
     for (const PackedQuad quad : mesh.blocks[plants].quads) {
         const Light levels = light[index_around({})].at(index_in_chunk(quad.voxel()));
         colors.shades[mesh.first_shade(plants) + quad.first_shade()] = {
-            mean_light(std::bit_cast<std::uint32_t>(levels), 1), no_bounce};
+            mean_light(std::bit_cast<std::uint32_t>(levels), 1),
+            tints != nullptr && voxels.materials[quad.material()].tinted
+                ? tints->applied(no_bounce, quad.voxel().x, quad.voxel().z)
+                : no_bounce};
     }
     const std::uint32_t first_vertex = mesh.first_shade(quad_parts);
     for (const auto& [quad, shade, wholly] : vertices_) {
@@ -277,12 +303,14 @@ ChunkColors Painter::repaint(const ChunkMesh& mesh, const Neighbourhood& voxels,
     }
     if (std::ranges::all_of(colors.stains, std::logical_not{}))
         colors.stains = std::vector<std::uint32_t>();
+    colors.sees_sky =
+        std::ranges::any_of(colors.shades, [](Shade shade) { return shade.light >> 24 != 0; });
     return colors;
 }
 
 ChunkColors Painter::paint(const ChunkMesh& mesh, const Neighbourhood& voxels,
-                           const LightAround& light) {
-    return repaint(mesh, voxels, light, {}, {});
+                           const LightAround& light, const TintGrid* tints) {
+    return repaint(mesh, voxels, light, {}, {}, tints);
 }
 
 }  // namespace karst

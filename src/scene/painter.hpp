@@ -1,6 +1,7 @@
 #pragma once
 #include "scene/chunk_view.hpp"
 #include "scene/surroundings.hpp"
+#include "scene/tint_grid.hpp"
 
 namespace karst {
 
@@ -17,12 +18,12 @@ public:
     };
 
     [[nodiscard]] ChunkColors paint(const ChunkMesh& mesh, const Neighbourhood& voxels,
-                                    const LightAround& light);
+                                    const LightAround& light, const TintGrid* tints = nullptr);
     /// Gives what `paint` would, and takes over from an older view of the chunk what the changes do
     /// not reach.
     [[nodiscard]] ChunkColors repaint(const ChunkMesh& mesh, const Neighbourhood& voxels,
                                       const LightAround& light, const ChunkView& old,
-                                      const Changes& changes);
+                                      const Changes& changes, const TintGrid* tints = nullptr);
 
 private:
     struct Bounced {

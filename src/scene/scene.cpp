@@ -1,5 +1,7 @@
 #include "scene/scene.hpp"
 
+#include "scene/liquid_shades.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -23,9 +25,18 @@ Scene::~Scene() { world_.watch({}); }
 
 void Scene::set_view(double metres) {
     KARST_ASSERT(metres >= SceneOptions::min_view && metres <= SceneOptions::max_view);
-    reach_ = options_.view = metres;
-    drop_far(reach_);
-    const int radius = static_cast<int>(std::ceil(metres / chunk_edge));
+    options_.view = metres;
+    // Under a roof nothing shows from afar, and a little way into the fog is enough.
+    const Atmosphere& air = world_.recipe().atmosphere;
+    const bool has_horizon = air.sky && metres > SceneOptions::plain_view;
+    metres =
+        has_horizon
+            ? options_.detail
+            : std::min(metres, std::clamp(2 * air.fog_distance, SceneOptions::plain_view, 1024.0));
+    if (has_horizon != horizon_.is_on()) drop_far(0);
+    horizon_.set_reach(has_horizon ? options_.view : 0, options_.detail);
+    drop_far(reach_ = chunk_view_ = metres);
+    const int radius = static_cast<int>(std::ceil(metres / chunk_edge)) + (has_horizon ? 1 : 0);
     side_ = 2 * radius + 3;
     const std::vector<Slot> old =
         std::exchange(slots_, std::vector<Slot>(static_cast<std::size_t>(side_) * side_ * side_));
@@ -34,7 +45,7 @@ void Scene::set_view(double metres) {
     }
     offsets_.clear();
     ChunkBox{}.grown(radius).for_each([&](ChunkPos step) {
-        if (!is_within(centre_.moved(step.x, step.y, step.z), metres)) return;
+        if (!has_horizon && !is_within(centre_.moved(step.x, step.y, step.z), metres)) return;
         offsets_.push_back({step, std::sqrt(static_cast<float>(distance_squared(step, {})))});
     });
     std::ranges::stable_sort(offsets_, {}, &Offset::length);
@@ -49,7 +60,36 @@ void Scene::change_recipe(Recipe recipe) {
     stale_.clear();
     held_.clear();
     all_requested_ = false;
+    horizon_.restart();
     world_.change_recipe(std::move(recipe));
+    set_view(options_.view);
+}
+
+Horizon::Host Scene::host() {
+    const auto show_parcel = [this](Parcel parcel, const std::shared_ptr<const FarMesh>& mesh) {
+        const auto old = parcel_triangles_.extract(parcel);
+        total_.triangles +=
+            (mesh ? parcel_triangles_[parcel] = mesh->triangles() : 0) - (old ? old.mapped() : 0);
+        changes_.push_back({parcel.first, {}, parcel.level, mesh});
+    };
+    const auto chunk_bytes = [this](Parcel parcel) -> std::optional<std::size_t> {
+        std::size_t bytes = 0;
+        const bool lacks =
+            !is_within(parcel.first, reach_) || parcel.chunks().any_of([&](ChunkPos pos) {
+                const Slot& slot = slot_for(pos);
+                if (const auto shown = shown_.find(pos); shown != shown_.end())
+                    bytes += shown->second.view.bytes();
+                return slot.pos != pos || slot.state < State::edited;
+            });
+        return lacks ? std::nullopt : std::optional(bytes);
+    };
+    const auto show_chunks = [this](Parcel parcel, bool is_shown) {
+        parcel.chunks().for_each([&](ChunkPos pos) {
+            if (const auto shown = shown_.find(pos); shown != shown_.end())
+                changes_.push_back({pos, is_shown ? shown->second.view : ChunkView{}});
+        });
+    };
+    return {show_parcel, chunk_bytes, show_chunks};
 }
 
 std::size_t Scene::slot_index(ChunkPos pos) const {
@@ -61,7 +101,7 @@ std::size_t Scene::slot_index(ChunkPos pos) const {
 
 bool Scene::has_loaded(ChunkPos pos) const {
     const Slot& slot = slots_[slot_index(pos)];
-    return slot.pos == pos && slot.state == State::ready;
+    return slot.pos == pos && slot.state == State::ready && horizon_.shows_chunk(pos);
 }
 
 Scene::Slot* Scene::slot_awaiting(const MeshRequest& request) {
@@ -69,11 +109,13 @@ Scene::Slot* Scene::slot_awaiting(const MeshRequest& request) {
     return slot.ticket == request.ticket && slot.state != State::missing ? &slot : nullptr;
 }
 
-/// Whether any of the chunk can be that near to an eye in the centre chunk.
+/// Whether any of the chunk can be that near to an eye in the centre chunk. Under a horizon
+/// the eight chunks of a parcel come and go together, so it is of the parcel.
 bool Scene::is_within(ChunkPos pos, double metres) const {
+    const ChunkBox box = Parcel::holding(pos, horizon_.is_on() ? 1 : 0).chunks();
     ChunkPos gap;
     for (int axis = 0; axis < 3; ++axis)
-        gap[axis] = std::max(std::abs(pos[axis] - centre_[axis]) - 1, 0);
+        gap[axis] = std::max({box.min[axis] - centre_[axis], centre_[axis] - box.max[axis], 1}) - 1;
     return static_cast<double>(distance_squared(gap, {})) * chunk_area < metres * metres;
 }
 
@@ -87,13 +129,23 @@ void Scene::show(ChunkPos pos, Shown next) {
     total_.light_bytes += next.light_bytes - (old ? old.mapped().light_bytes : 0);
     if (stale_.erase(pos) > 0 && next.view.colors != before.colors)
         ++(next.view.mesh != before.mesh ? total_.remeshed : total_.recolored);
-    if (next.view != before) changes_.push_back({pos, next.view});
+    horizon_.stir();
+    if (next.view != before && horizon_.shows_chunk(pos)) changes_.push_back({pos, next.view});
     if (next.view != ChunkView{}) shown_[pos] = std::move(next);
 }
 
 void Scene::note(const WorldChange& change) {
     using Kind = WorldChange::Kind;
-    if (change.kind != Kind::light) edited_voxels_ += change.box.volume();
+    if (change.kind != Kind::light) {
+        edited_voxels_ += change.box.volume();
+        queue_.works().forget(chunk_of(change.box.min));
+        horizon_.note(change.box);
+    }
+    // The colour of a liquid's surface tells of what lies a long way under it.
+    const VoxelBox near = change.box.grown(change.kind == Kind::light ? Painter::light_reach
+                                                                      : Painter::surface_reach);
+    const int depth =
+        change.kind != Kind::light && world_.materials().has_liquid() ? liquid_depth_reach : 0;
     const auto reshapes = [&](ChunkPos pos) {
         if (change.kind == Kind::stains || change.kind == Kind::light) return false;
         if (change.kind == Kind::rock)
@@ -101,28 +153,31 @@ void Scene::note(const WorldChange& change) {
         return change.box.grown(1).meets(voxels_of(pos)) &&
                distance_squared(pos, chunk_of(change.box.min)) <= 1;
     };
-    chunks_of(change.box.grown(change.kind == Kind::light ? Painter::light_reach
-                                                          : Painter::surface_reach))
-        .for_each([&](ChunkPos pos) {
-            const Slot& slot = slot_for(pos);
-            if (slot.pos != pos || slot.state == State::missing) return;
-            if (slot.state == State::ready) {
-                const auto shown = shown_.find(pos);
-                if (!reshapes(pos) && (shown == shown_.end() || !shown->second.view.mesh)) return;
-                stale_.try_emplace(pos);
-            }
-            dirty_.insert(pos);
-            const auto stale = stale_.find(pos);
-            if (stale == stale_.end()) return;
-            stale->second.geometry = stale->second.geometry || reshapes(pos);
-            stale->second.rock = stale->second.rock || (reshapes(pos) && change.kind == Kind::rock);
-            VoxelBox& box = change.kind == Kind::light ? stale->second.colors.light
-                                                       : stale->second.colors.surfaces;
-            box = box.joined(change.box.moved(-origin_of(pos)));
-        });
+    chunks_of({near.min, near.max.along(1, depth)}).for_each([&](ChunkPos pos) {
+        const Slot& slot = slot_for(pos);
+        if (slot.pos != pos || slot.state == State::missing) return;
+        if (slot.state == State::ready) {
+            const auto shown = shown_.find(pos);
+            if (!reshapes(pos) && (shown == shown_.end() || !shown->second.view.mesh)) return;
+            if (!near.meets(voxels_of(pos)) &&
+                shown->second.view.mesh->blocks[static_cast<std::size_t>(Finish::liquid)]
+                    .quads.empty())
+                return;
+            stale_.try_emplace(pos);
+        }
+        dirty_.insert(pos);
+        const auto stale = stale_.find(pos);
+        if (stale == stale_.end()) return;
+        stale->second.geometry = stale->second.geometry || reshapes(pos);
+        stale->second.rock = stale->second.rock || (reshapes(pos) && change.kind == Kind::rock);
+        VoxelBox& box =
+            change.kind == Kind::light ? stale->second.colors.light : stale->second.colors.surfaces;
+        box = box.joined(change.box.moved(-origin_of(pos)));
+    });
 }
 
 void Scene::drop_far(double metres) {
+    horizon_.close_if([&](ChunkPos pos) { return !is_within(pos, metres); });
     std::erase_if(stale_, [&](const auto& entry) { return !is_within(entry.first, metres); });
     std::vector<ChunkPos> far;
     for (const auto& entry : shown_) {
@@ -200,7 +255,7 @@ void Scene::keep_to_budget(bool moved) {
         drop_far(reach_);
     }
     // Growing back only on a move keeps a viewer who stands still from seeing it pulse.
-    const double wider = std::min(reach_ + chunk_edge, options_.view);
+    const double wider = std::min(reach_ + chunk_edge, chunk_view_);
     if (moved && static_cast<double>(bytes()) * std::pow(wider / reach_, 3) <
                      0.8 * static_cast<double>(options_.mesh_bytes)) {
         reach_ = wider;
@@ -243,13 +298,14 @@ std::vector<MeshChange> Scene::update(const Viewer& viewer) {
     const ChunkPos centre = chunk_of(voxel_at(viewer.eye));
     const bool moved = std::exchange(centre_, centre) != centre;
     // A chunk's margin keeps meshes from being remade as the viewer paces over a border.
-    if (moved) drop_far(reach_ + chunk_edge);
+    if (moved) drop_far(reach_ + (horizon_.is_on() ? chunk_edge / 2 : chunk_edge));
     remesh_edits();
     collect();
     keep_to_budget(moved);
     const bool turned = glm::dot(viewer.forward, planned_forward_) < 0.95 && queue_.waiting() > 0;
     if (moved || turned || (!all_requested_ && queue_.outstanding() < batch / 2))
         plan(viewer.forward);
+    horizon_.update(viewer.eye, options_.frame_bytes);
     return std::exchange(changes_, {});
 }
 
@@ -267,7 +323,10 @@ void Scene::load(const Viewer& viewer, const std::function<void(std::vector<Mesh
 SceneStats Scene::stats() const {
     SceneStats stats = total_;
     stats.queued = queue_.outstanding();
-    stats.reach = reach_;
+    stats.reach = horizon_.is_on() ? options_.view : reach_;
+    stats.detail = horizon_.is_on() ? options_.detail : 0;
+    stats.parcels = parcel_triangles_.size();
+    stats.mesh_bytes += horizon_.bytes();
     return stats;
 }
 

@@ -3,7 +3,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "scene/mesh_queue.hpp"
+#include "scene/horizon.hpp"
 
 namespace karst {
 
@@ -13,9 +13,12 @@ struct Viewer {
 };
 
 struct SceneOptions {
-    static constexpr double min_view = 1, max_view = 1024;
+    static constexpr double min_view = 1, max_view = 8192, usual_view = 4096;
+    /// A view up to this long is all of chunks, with no horizon.
+    static constexpr double plain_view = 256;
 
-    double view = 256;                                ///< Metres.
+    double view = 256;    ///< Metres.
+    double detail = 128;  ///< Metres within which a longer view has chunks; 64 at least.
     std::size_t mesh_bytes = std::size_t{384} << 20;  ///< With light. Past this the view draws in.
     std::size_t frame_bytes = std::size_t{2} << 20;   ///< New meshes in one update, edits aside.
     bool instant_edits =
@@ -27,14 +30,20 @@ struct SceneOptions {
 struct MeshChange {
     ChunkPos pos;
     ChunkView view;
+    /// Above 0, it is a parcel of this level that changes, and `pos` is its first chunk.
+    int level = 0;
+    std::shared_ptr<const FarMesh> far;
 };
 
 struct SceneStats {
     std::size_t meshes = 0, triangles = 0, mesh_bytes = 0, light_bytes = 0;
     /// How often edits have given a chunk new geometry, and how often new colours alone.
     std::size_t remeshed = 0, recolored = 0;
+    std::size_t parcels =
+        0;  ///< Those shown. `triangles` counts theirs, and `mesh_bytes` all that are kept.
     std::size_t queued = 0;  ///< Chunks that wait for a worker or for an update.
     double reach = 0;        ///< Metres: the view distance, or less under the memory budget.
+    double detail = 0;       ///< As in the options, or 0 with no horizon.
 };
 
 /// Keeps the meshes and colours round a viewer up to date. A mesh never comes without its light.
@@ -47,6 +56,8 @@ public:
     Scene& operator=(const Scene&) = delete;
 
     void set_view(double metres);
+    /// It takes effect with the next view that is set.
+    void set_detail(double metres) { options_.detail = metres; }
 
     /// Gives the world another recipe, as World::change_recipe does. The old meshes stay until new
     /// ones replace them, nearest first.
@@ -61,7 +72,9 @@ public:
               const Progress& progress = no_progress);
 
     /// Whether the last update left nothing to come.
-    [[nodiscard]] bool is_complete() const { return all_requested_ && queue_.outstanding() == 0; }
+    [[nodiscard]] bool is_complete() const {
+        return all_requested_ && queue_.outstanding() == 0 && horizon_.is_complete();
+    }
     /// Whether the chunk's view has been handed out.
     [[nodiscard]] bool has_loaded(ChunkPos pos) const;
     /// Waits until the workers are idle, or for `seconds` at most.
@@ -91,6 +104,7 @@ private:
     Slot* slot_awaiting(const MeshRequest& request);
     [[nodiscard]] bool is_within(ChunkPos pos, double metres) const;
     void show(ChunkPos pos, Shown next);
+    [[nodiscard]] Horizon::Host host();
     void note(const WorldChange& change);
     void drop_far(double metres);
     void remesh_edits();
@@ -101,7 +115,9 @@ private:
     World& world_;
     SceneOptions options_;
     MeshQueue queue_;
-    double reach_ = 0;
+    Horizon horizon_{queue_, host()};
+    std::unordered_map<Parcel, std::size_t, ParcelHash> parcel_triangles_;  ///< Of those shown.
+    double chunk_view_ = 0, reach_ = 0;  ///< Metres of chunks: as wished, and under the budget.
     ChunkPos centre_;
     Vec3 planned_forward_{};
     bool all_requested_ = false;

@@ -1,5 +1,6 @@
 #include "store/chunk_codec.hpp"
 
+#include <bit>
 #include <numeric>
 
 #include "store/compression.hpp"
@@ -45,8 +46,10 @@ std::optional<Stains> read_stains(Cursor& in, const ChunkVoxels& voxels,
         const std::size_t first = in.number(2), count = in.number(2), color = in.number(3);
         if (first < end || first + count > chunk_volume) return std::nullopt;
         for (end = first; end < first + count; ++end) {
-            if (!materials.is_solid(voxels[end])) return std::nullopt;
-            stains[end] = static_cast<Stain>(color | static_cast<std::size_t>(stain_of({})));
+            const auto bits = static_cast<Stain>(color);
+            stains[end] = materials.is_liquid(voxels[end]) ? mark_of(current_of(bits))
+                                                           : stain_of(color_of(bits));
+            if (!suits(stains[end], voxels[end], materials)) return std::nullopt;
         }
     }
     return Stains(stains);
@@ -109,6 +112,34 @@ std::optional<Chunk> decode_chunk(std::string_view bytes, const MaterialTable& m
             return std::nullopt;
     }
     return Chunk(Chunk(voxels), densities, materials).with_stains(*std::move(stains));
+}
+
+std::string encode_clock(const WorldClock& clock) {
+    std::string bytes;
+    put(bytes, std::bit_cast<std::uint64_t>(clock.hour), 8);
+    put(bytes, clock.microseconds, 8);
+    for (const auto& [pos, round, due] : clock.stirred) {
+        for (int axis = 0; axis < 3; ++axis) put(bytes, pos[axis], 4);
+        put(bytes, round, 4);
+        put(bytes, due, 8);
+    }
+    return bytes;
+}
+
+std::optional<WorldClock> decode_clock(std::string_view bytes) {
+    Cursor in{bytes};
+    WorldClock clock{std::bit_cast<double>(in.number(8)), static_cast<std::int64_t>(in.number(8))};
+    while (!in.rest.empty()) {
+        Stirred& entry = clock.stirred.emplace_back();
+        for (int axis = 0; axis < 3; ++axis)
+            entry.pos[axis] = static_cast<std::int32_t>(in.number(4));
+        entry.round = static_cast<std::uint32_t>(in.number(4));
+        entry.due = static_cast<std::int64_t>(in.number(8));
+        if (!chunks_of(world_box).contains(entry.pos)) return std::nullopt;
+    }
+    const bool is_sane =
+        in.good && clock.hour >= 0 && clock.hour <= 24 && clock.microseconds >> 62 == 0;
+    return is_sane ? std::optional(clock) : std::nullopt;
 }
 
 }  // namespace karst

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/chunk.hpp"
+#include "store/world_file.hpp"
 
 namespace karst {
 
@@ -13,5 +13,9 @@ namespace karst {
 /// Nothing if the bytes are malformed or name a material that the table lacks.
 [[nodiscard]] std::optional<Chunk> decode_chunk(std::string_view bytes,
                                                 const MaterialTable& materials);
+
+[[nodiscard]] std::string encode_clock(const WorldClock& clock);
+/// Unset if the bytes are not a clock's.
+[[nodiscard]] std::optional<WorldClock> decode_clock(std::string_view bytes);
 
 }  // namespace karst

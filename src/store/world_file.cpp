@@ -27,6 +27,7 @@ CREATE TABLE chunks (x INTEGER, y INTEGER, z INTEGER, data BLOB NOT NULL,
                      checksum INTEGER NOT NULL, PRIMARY KEY (x, y, z));
 CREATE TABLE finds (x INTEGER, y INTEGER, z INTEGER, checksum INTEGER NOT NULL,
                     PRIMARY KEY (x, y, z));
+    CREATE TABLE clock (data BLOB NOT NULL, checksum INTEGER NOT NULL);
 )";
 
 /// XXH3 of each part in turn, seeded with the hash so far.
@@ -78,11 +79,19 @@ void put_source(Database& database, const WorldSource& source) {
     }
 }
 
+void put_clock(Database& database, const WorldClock& clock) {
+    const std::string data = encode_clock(clock);
+    Statement(database, "REPLACE INTO clock (rowid, data, checksum) VALUES (1, ?, ?)")
+        .with(Blob{data}, checksum({data}))
+        .step();
+}
+
 std::unique_ptr<Database> new_database(const WorldSource& source, const std::string& name) {
     auto database = std::make_unique<Database>(":memory:", SQLITE_OPEN_READWRITE, name);
     database->execute(schema);
     database->execute(fmt::format("PRAGMA user_version = {}", world_format_version).c_str());
     put_source(*database, source);
+    put_clock(*database, {});
     return database;
 }
 
@@ -200,6 +209,16 @@ void WorldFile::check_and_load(int newest_generator) {
     }
 
     load_players_and_finds();
+    load_clock();
+}
+
+void WorldFile::load_clock() {
+    Statement row(*main_, "SELECT data, checksum FROM clock");
+    std::optional<WorldClock> clock = row.step() && checksum({row.bytes(0)}) == row.integer(1)
+                                          ? decode_clock(row.bytes(0))
+                                          : std::nullopt;
+    if (!clock) fail_damaged(name_, "its clock fails its checksum");
+    clock_ = *std::move(clock);
 }
 
 void WorldFile::load_players_and_finds() {
@@ -266,6 +285,7 @@ void WorldFile::write(const Changes& changes, const MaterialTable& materials,
                 .with(voxel.x, voxel.y, voxel.z, checksum({place(voxel)}))
                 .step();
         }
+        if (changes.clock) put_clock(*main_, *changes.clock);
         main_->execute("COMMIT");
     } catch (...) {
         sqlite3_exec(main_->handle(), "ROLLBACK", nullptr, nullptr, nullptr);

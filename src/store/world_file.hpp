@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "core/atmosphere.hpp"
 #include "core/chunk.hpp"
 #include "core/files.hpp"
 #include "core/space.hpp"
@@ -30,11 +31,29 @@ struct PlacedChunk {
 /// By a key that the server chooses. That of whoever plays the file itself is empty.
 using SavedPlayers = std::map<std::string, SavedPlayer>;
 
+/// A chunk whose liquid may not be at rest.
+struct Stirred {
+    ChunkPos pos;
+    std::uint32_t round;  ///< The moves that it has had.
+    std::int64_t due;     ///< The tick of its next.
+
+    friend bool operator==(const Stirred&, const Stirred&) = default;
+};
+
+struct WorldClock {
+    double hour = default_hour;
+    std::int64_t microseconds = 0;  ///< For which liquids have run.
+    std::vector<Stirred> stirred;   ///< In the order of their turns.
+
+    friend bool operator==(const WorldClock&, const WorldClock&) = default;
+};
+
 /// What one transaction writes.
 struct Changes {
     std::vector<PlacedChunk> chunks;
     SavedPlayers players;
     std::vector<VoxelPos> finds;  ///< Treasure that has been collected.
+    std::optional<WorldClock> clock;
 };
 
 enum class Access : std::uint8_t { read, write };
@@ -62,6 +81,7 @@ public:
         return players_.contains("") ? std::optional(players_.at("")) : std::nullopt;
     }
     [[nodiscard]] const std::vector<VoxelPos>& finds() const { return finds_; }
+    [[nodiscard]] const WorldClock& clock() const { return clock_; }
     [[nodiscard]] const std::vector<ChunkPos>& chunk_positions() const { return positions_; }
 
     /// Of a chunk that has been written.
@@ -75,6 +95,7 @@ public:
 private:
     void check_and_load(int newest_generator);
     void load_players_and_finds();
+    void load_clock();
 
     std::string name_;
     std::optional<File> lock_;  ///< Closed last: closing it would drop SQLite's own locks.
@@ -85,6 +106,7 @@ private:
     WorldSource source_;
     SavedPlayers players_;
     std::vector<VoxelPos> finds_;
+    WorldClock clock_;
     std::vector<ChunkPos> positions_;
 };
 

@@ -28,7 +28,9 @@ public:
     void confine(const RowMask* within) { within_ = within; }
     /// `p` lies in the box.
     void put(VoxelPos p, Material material) {
-        if (const int index = index_in_chunk(p); within_ != nullptr && ((*within_)[index / chunk_edge] >> (index % chunk_edge) & 1) == 0) return;
+        if (const int index = index_in_chunk(p);
+            within_ != nullptr && ((*within_)[index / chunk_edge] >> (index % chunk_edge) & 1) == 0)
+            return;
         const auto slot = std::ranges::find(palette_, material) - palette_.begin();
         if (slot == std::ssize(palette_)) palette_.push_back(material);
         slots_[index_in_chunk(p)] = static_cast<std::uint8_t>(slot);
@@ -42,7 +44,7 @@ private:
     std::vector<Material>& palette_;
     ChunkDensities* densities_;
     const MaterialTable& materials_;
-const RowMask* within_ = nullptr;
+    const RowMask* within_ = nullptr;
 };
 
 }  // namespace karst

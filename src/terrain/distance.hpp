@@ -14,9 +14,10 @@ public:
     /// that lies just beside it, which is then placed to within half a voxel.
     enum class Trust : std::uint8_t { box, tile };
 
-    /// For 32³ samples, on whose tile the evaluator must be. `some` promises nothing; after the other answers
-    /// every density is saturated.
-    Coverage sample(Evaluator& evaluator, NodeId root, VoxelPos lowest, Trust trust, ChunkDensities& out);
+    /// For 32³ samples, on whose tile the evaluator must be. `some` promises nothing; after the
+    /// other answers every density is saturated.
+    Coverage sample(Evaluator& evaluator, NodeId root, VoxelPos lowest, Trust trust,
+                    ChunkDensities& out);
 
 private:
     std::vector<double> values_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <cstring>
 
 #include "core/color.hpp"
 #include "terrain/masks.hpp"
@@ -63,7 +62,9 @@ void change_marked(ChunkDensities& densities, const RowMask& mask, Change change
 
 void set_marked(ChunkDensities& densities, const RowMask& mask, Density value) {
     const std::uint64_t values = spread_bits[255] * static_cast<std::uint8_t>(value);
-    change_marked(densities, mask, [&](std::uint64_t bytes, std::uint64_t marked) { return (bytes & ~marked) | (values & marked); });
+    change_marked(densities, mask, [&](std::uint64_t bytes, std::uint64_t marked) {
+        return (bytes & ~marked) | (values & marked);
+    });
 }
 
 /// Whether any of `these` shares a face with a voxel of the chunk that is not `solid`.
@@ -72,8 +73,10 @@ bool is_exposed(const RowMask& these, std::span<const std::uint32_t> solid) {
     for (std::size_t row = 0; row < chunk_area; ++row) {
         const std::size_t z = row % chunk_edge;
         const std::uint32_t open = ~solid[row];
-        exposed |= these[row] & (open << 1 | open >> 1 | ~solid[z > 0 ? row - 1 : row] | ~solid[z + 1 < chunk_edge ? row + 1 : row] |
-                                 ~solid[row >= chunk_edge ? row - chunk_edge : row] | ~solid[row + chunk_edge < chunk_area ? row + chunk_edge : row]);
+        exposed |= these[row] & (open << 1 | open >> 1 | ~solid[z > 0 ? row - 1 : row] |
+                                 ~solid[z + 1 < chunk_edge ? row + 1 : row] |
+                                 ~solid[row >= chunk_edge ? row - chunk_edge : row] |
+                                 ~solid[row + chunk_edge < chunk_area ? row + chunk_edge : row]);
     }
     return exposed != 0;
 }
@@ -84,10 +87,14 @@ Generator::Generator(const Recipe& recipe)
     : recipe_(recipe),
       evaluator_(recipe.tape),
       sower_(recipe),
-      grows_shapes_(std::ranges::any_of(recipe.scatters, [](const Scatter& s) { return s.prefabs.empty(); })),
-      has_smooth_ground_(recipe.materials.is_smooth(recipe.material) || (recipe.floor && recipe.materials.is_smooth(recipe.floor->material)) ||
-                         std::ranges::any_of(recipe.layers, [&](const Layer& layer) { return recipe.materials.is_smooth(layer.material); })) {
-for (const Layer& layer : recipe.layers) deepest_layer_ = std::max(deepest_layer_, layer.depth);
+      grows_shapes_(
+          std::ranges::any_of(recipe.scatters, [](const Scatter& s) { return s.prefabs.empty(); })),
+      has_smooth_ground_(recipe.materials.is_smooth(recipe.material) ||
+                         (recipe.floor && recipe.materials.is_smooth(recipe.floor->material)) ||
+                         std::ranges::any_of(recipe.layers, [&](const Layer& layer) {
+                             return recipe.materials.is_smooth(layer.material);
+                         })) {
+    for (const Layer& layer : recipe.layers) deepest_layer_ = std::max(deepest_layer_, layer.depth);
     solid_.resize(static_cast<std::size_t>(chunk_edge + deepest_layer_) * chunk_edge);
 }
 
@@ -112,9 +119,12 @@ std::int32_t Generator::ceiling(ChunkPos pos) {
         return unproved;
     };
     // Cover stands a voxel high.
-    std::int32_t top = 1 + highest([&](std::int32_t y) { return evaluator_.tile_bounds(recipe_.ground, y, far); });
+    std::int32_t top =
+        1 + highest([&](std::int32_t y) { return evaluator_.tile_bounds(recipe_.ground, y, far); });
     if (!recipe_.scatters.empty())
-        top = std::max(top, recipe_.roots_near({}).max.y + highest([&](std::int32_t y) { return sower_.bounds_of_ground(pos, y, far); }));
+        top = std::max(top, recipe_.roots_near({}).max.y + highest([&](std::int32_t y) {
+                                return sower_.bounds_of_ground(pos, y, far);
+                            }));
     if (recipe_.flood) top = std::max(top, recipe_.flood->y);
     for (const Rooms& rooms : recipe_.rooms) top = std::max(top, rooms.highest());
     return ceilings_[pos] = top;
@@ -133,9 +143,11 @@ Generator::Mask& Generator::mask_of(Material material) {
 Chunk Generator::generate(ChunkPos pos) {
     const VoxelPos origin = origin_of(pos);
     const int near = has_smooth_ground_ ? density_reach : 0;
-    if (recipe_.floor && origin.y + chunk_edge - 1 + near <= recipe_.floor->y && recipe_.stains.empty())
+    if (recipe_.floor && origin.y + chunk_edge - 1 + near <= recipe_.floor->y &&
+        recipe_.stains.empty())
         return Chunk(recipe_.floor->material);
-    if (has_smooth_ground_ ? is_surely_air(voxels_of(pos).grown(near)) : origin.y > ceiling(pos)) return Chunk(Material::air);
+    if (has_smooth_ground_ ? is_surely_air(voxels_of(pos).grown(near)) : origin.y > ceiling(pos))
+        return Chunk(Material::air);
 
     evaluator_.set_tile(origin.x, origin.z);
     has_densities_ = has_hollow_ = false;
@@ -171,7 +183,9 @@ Generator::Mask Generator::find_ground(ChunkPos pos) {
     if (!recipe_.materials.has_smooth()) {
         keep_where(evaluator_, recipe_.carved, y, hollow);
     } else {
-        has_hollow_ = any(ground) && distances_.sample(evaluator_, recipe_.carved, origin_of(pos), DistanceSampler::Trust::tile, hollow_) != Coverage::none &&
+        has_hollow_ = any(ground) &&
+                      distances_.sample(evaluator_, recipe_.carved, origin_of(pos),
+                                        DistanceSampler::Trust::tile, hollow_) != Coverage::none &&
                       std::ranges::count(hollow_, far_outside) < chunk_volume;
         hollow = has_hollow_ ? mark_inside(hollow_) : Mask{};
     }
@@ -182,7 +196,8 @@ Generator::Mask Generator::find_ground(ChunkPos pos) {
 Generator::Mask Generator::find_ground_and_densities(ChunkPos pos) {
     const VoxelPos origin = origin_of(pos);
     const auto sample = [&](NodeId root, ChunkDensities& out) {
-        return distances_.sample(evaluator_, root, origin, DistanceSampler::Trust::box, out) != Coverage::none;
+        return distances_.sample(evaluator_, root, origin, DistanceSampler::Trust::box, out) !=
+               Coverage::none;
     };
     has_densities_ = true;
     has_hollow_ = sample(recipe_.density, densities_) && sample(recipe_.carved, hollow_);
@@ -197,7 +212,8 @@ Generator::Mask Generator::find_ground_and_densities(ChunkPos pos) {
 
 void Generator::carve_densities() {
     if (!has_hollow_) return;
-    for (std::size_t i = 0; i < chunk_volume; ++i) densities_[i] = std::min(densities_[i], static_cast<Density>(1 - hollow_[i]));
+    for (std::size_t i = 0; i < chunk_volume; ++i)
+        densities_[i] = std::min(densities_[i], static_cast<Density>(1 - hollow_[i]));
 }
 
 void Generator::find_densities_if_needed(ChunkPos pos) {
@@ -212,7 +228,8 @@ void Generator::find_densities_if_needed(ChunkPos pos) {
     has_densities_ = crops_out || has_hollow_ || (grows_shapes_ && sower_.may_grow(pos));
     if (!has_densities_) return;
     if (crops_out) {
-        distances_.sample(evaluator_, recipe_.density, origin, DistanceSampler::Trust::box, densities_);
+        distances_.sample(evaluator_, recipe_.density, origin, DistanceSampler::Trust::box,
+                          densities_);
         if (recipe_.top) join_level(densities_, origin.y, *recipe_.top + 1.0, lesser);
     } else {
         add(filled, masks_[0]);
@@ -241,7 +258,8 @@ void Generator::grow_scatters(ChunkPos pos) {
 void Generator::settle_densities() {
     Mask cubes{}, open{};
     for (std::size_t slot = 0; slot < masks_.size(); ++slot) {
-        if (!recipe_.materials.is_smooth(materials_[slot])) add(recipe_.materials.is_cube(materials_[slot]) ? cubes : open, masks_[slot]);
+        if (!recipe_.materials.is_smooth(materials_[slot]))
+            add(recipe_.materials.is_cube(materials_[slot]) ? cubes : open, masks_[slot]);
     }
     const Mask inside = mark_inside(densities_);
     for (std::size_t row = 0; row < chunk_area; ++row) {
@@ -258,7 +276,8 @@ void Generator::flood(std::int32_t y) {
     Mask open{};
     std::fill_n(open.begin(), rows, ~0U);
     for (std::size_t slot = 1; slot < masks_.size(); ++slot) remove(open, masks_[slot]);
-    if (keep_where(evaluator_, recipe_.flooded, y, open)) add(mask_of(recipe_.flood->material), open);
+    if (keep_where(evaluator_, recipe_.flooded, y, open))
+        add(mask_of(recipe_.flood->material), open);
 }
 
 /// Moves the voxels that the layers claim out of `bare`.
@@ -269,7 +288,8 @@ void Generator::lay_layers(std::int32_t y, Mask& bare) {
     for (const Layer& layer : recipe_.layers) {
         Mask covered = bare;
         for (std::size_t up = 1; up <= static_cast<std::size_t>(layer.depth); ++up) {
-            for (std::size_t i = 0; i < covered.size(); ++i) covered[i] &= solid_[i + up * chunk_edge];
+            for (std::size_t i = 0; i < covered.size(); ++i)
+                covered[i] &= solid_[i + up * chunk_edge];
         }
         Mask claimed = bare;
         remove(claimed, covered);
@@ -303,11 +323,14 @@ void Generator::place_scatters(ChunkPos pos, const Mask& ground, Canvas& canvas)
         std::optional<Mask>& open = roots[hangs ? 1 : 0];
         if (!open) {
             const std::span<std::uint32_t> rows = open.emplace();
-            const std::span<std::uint32_t> edge = hangs ? rows.last(chunk_edge) : rows.first(chunk_edge);
-            std::copy_n(&ground[hangs ? chunk_edge : 0], chunk_area - chunk_edge, &rows[hangs ? 0 : chunk_edge]);
+            const std::span<std::uint32_t> edge =
+                hangs ? rows.last(chunk_edge) : rows.first(chunk_edge);
+            std::copy_n(&ground[hangs ? chunk_edge : 0], chunk_area - chunk_edge,
+                        &rows[hangs ? 0 : chunk_edge]);
             std::ranges::fill(edge, ~0U);
             remove(*open, ground);
-            keep_where(evaluator_, recipe_.ground, origin_of(pos).y + (hangs ? chunk_edge : -1), edge);
+            keep_where(evaluator_, recipe_.ground, origin_of(pos).y + (hangs ? chunk_edge : -1),
+                       edge);
         }
         if (any(*open)) sower_.cover(i, pos, *open, evaluator_, canvas);
     }
@@ -325,7 +348,7 @@ Chunk Generator::paint(ChunkPos pos, const Mask& ground) {
     }
     const std::span<std::uint8_t, chunk_volume> bytes(reinterpret_cast<std::uint8_t*>(slots.data()),
                                                       chunk_volume);
-    
+
     // Structures keep between the floor and the top.
     VoxelBox allowed = voxels_of(pos);
     if (recipe_.floor) allowed.min.y = std::max(allowed.min.y, recipe_.floor->y + 1);
@@ -345,7 +368,7 @@ Chunk Generator::paint(ChunkPos pos, const Mask& ground) {
     }
     Chunk chunk(bytes, materials_);
     if (!has_densities_) return chunk;
-return {std::move(chunk), densities_, recipe_.materials};
+    return {std::move(chunk), densities_, recipe_.materials};
 }
 
 Stains Generator::find_stains(const Chunk& chunk, std::int32_t y) {

@@ -23,12 +23,14 @@ inline void add(RowMask& to, const RowMask& these) {
 
 /// Keeps of `rows` only where `condition` holds, sampling just the layers that have a bit set.
 /// Returns whether any is left.
-inline bool keep_where(Evaluator& evaluator, NodeId condition, std::int32_t y, std::span<std::uint32_t> rows) {
+inline bool keep_where(Evaluator& evaluator, NodeId condition, std::int32_t y,
+                       std::span<std::uint32_t> rows) {
     while (!rows.empty() && !any(rows.first(chunk_edge))) {
         rows = rows.subspan(chunk_edge);
         ++y;
     }
-    while (!rows.empty() && !any(rows.last(chunk_edge))) rows = rows.first(rows.size() - chunk_edge);
+    while (!rows.empty() && !any(rows.last(chunk_edge)))
+        rows = rows.first(rows.size() - chunk_edge);
     if (rows.empty()) return false;
     RowMask holds;
     evaluator.test(condition, y, std::span(holds).first(rows.size()));

@@ -31,6 +31,7 @@ struct Lode {
     Material material;
     std::vector<Material> hosts;
     NodeId where;
+    double scale = largest_value;  ///< Metres across its pockets.
 };
 
 /// Patches of colour on some materials.
@@ -52,7 +53,7 @@ struct Biome {
     std::string name;
     NodeId share;
     Color color;                ///< On a map.
-    std::optional<Color> tint;  ///< That tinted materials take there.
+    std::optional<Color> tint;  ///< Multiplies tinted materials by each channel over 128.
 };
 
 /// Shapes that grow from the ground's own ceilings and floors.
@@ -68,7 +69,8 @@ struct Scatter {
     Interval length, radius;
     std::uint64_t seed;
     std::optional<NodeId> where;  ///< At the first open voxel from the ground.
-    /// If there are any, one stands in place of a tapering shape. `length` and `radius` then hold all.
+    /// If there are any, one stands in place of a tapering shape. `length` and `radius` then hold
+    /// all.
     std::vector<std::shared_ptr<const Prefab>> prefabs;
     int sink = 0;  ///< Voxels by which a prefab is set into the ground.
 
@@ -107,7 +109,8 @@ struct Hoard {
 struct Recipe {
     static constexpr std::size_t max_bytes = 1 << 20;
     static constexpr std::size_t max_layers = 64, max_regions = 32, max_lodes = 128,
-                                 max_scatters = 32, max_biomes = 32, max_bases = 8, max_stains = 32, max_rooms = 8, max_hoards = 8;
+                                 max_scatters = 32, max_biomes = 32, max_bases = 8, max_stains = 32,
+                                 max_rooms = 8, max_hoards = 8;
     /// Different ones that the terrain is made of, air included: a chunk is painted in bytes.
     static constexpr std::size_t max_terrain_materials = 256;
 
@@ -120,14 +123,14 @@ struct Recipe {
     Material material = Material::air;
     NodeId ground = Tape::zero;  ///< Solid and not carved, or floor.
     std::optional<std::int32_t> top;
-    std::optional<Level> floor;  ///< No edit changes it.
-    std::optional<Level> flood;  ///< Fills what would be air.
+    std::optional<Level> floor;   ///< No edit changes it.
+    std::optional<Level> flood;   ///< Fills what would be air.
     NodeId flooded = Tape::zero;  ///< Where the flood does.
     /// Where players may start. It ignores y.
     std::optional<NodeId> spawn;
     std::vector<Biome> biomes;
-    std::vector<Layer> layers;   ///< The first that fits wins.
-    std::vector<Lode> lodes;     ///< Regions first. Each works on the result of those before.
+    std::vector<Layer> layers;  ///< The first that fits wins.
+    std::vector<Lode> lodes;    ///< Regions first. Each works on the result of those before.
     std::vector<Scatter> scatters;
     std::vector<Rooms> rooms;
     std::vector<Staining> stains;

@@ -72,7 +72,8 @@ private:
     }
 
     const AssetReader& read_asset_;
-    std::map<std::pair<std::string, std::string>, std::shared_ptr<const Image>> pictures_;  ///< By recipe and path.
+    std::map<std::pair<std::string, std::string>, std::shared_ptr<const Image>>
+        pictures_;  ///< By recipe and path.
     std::size_t pixels_ = 0;
 };
 
@@ -165,12 +166,12 @@ MaterialTable read_materials(const TomlValue& table, const AssetReader& read_ass
                              "leave it out, or make a cube with pattern = \"leaves\"");
         }
         if (const auto tinted = entry.find("tinted")) {
-    info.tinted = tinted->boolean();
-    if (info.tinted && shape != Shape::cube && shape != Shape::plant)
-        tinted->fail("only cubes and plants take a biome's tint", "leave it out");
-}
-read_flow(entry, info);
-materials.add(std::move(info));
+            info.tinted = tinted->boolean();
+            if (info.tinted && shape != Shape::cube && shape != Shape::plant)
+                tinted->fail("only cubes and plants take a biome's tint", "leave it out");
+        }
+        read_flow(entry, info);
+        materials.add(std::move(info));
     }
     return materials;
 }
@@ -184,11 +185,13 @@ Atmosphere read_atmosphere(const TomlValue& table) {
     if (const auto distance = table.find("fog_distance"))
         atmosphere.fog_distance = distance->number(1, 1e6);
     if (const auto day = table.find("day")) {
-    atmosphere.day = day->number(0, 1e6);
-    if (atmosphere.day > 0 && atmosphere.day < 1) day->fail("a day takes a second at least", "give its length in seconds, or 0 to stop the sun");
-}
-if (const auto clouds = table.find("clouds")) atmosphere.clouds = clouds->number(0, 1);
-const auto lamp = table.find("lamp");
+        atmosphere.day = day->number(0, 1e6);
+        if (atmosphere.day > 0 && atmosphere.day < 1)
+            day->fail("a day takes a second at least",
+                      "give its length in seconds, or 0 to stop the sun");
+    }
+    if (const auto clouds = table.find("clouds")) atmosphere.clouds = clouds->number(0, 1);
+    const auto lamp = table.find("lamp");
     atmosphere.lamp = lamp ? lamp->boolean() : !atmosphere.sky;
     return atmosphere;
 }

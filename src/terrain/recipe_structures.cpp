@@ -62,7 +62,8 @@ std::vector<TomlValue> list_in(const TomlValue& table, std::string_view key, std
     for (const TomlValue& item : items) {
         const auto name = item.is_table() ? item.find("name") : std::nullopt;
         if (name && !names.insert(name->text()).second)
-            name->fail(fmt::format("two {} are named {}", key, in_quotes(name->text())), "rename one");
+            name->fail(fmt::format("two {} are named {}", key, in_quotes(name->text())),
+                       "rename one");
     }
     return items;
 }
@@ -135,8 +136,9 @@ std::shared_ptr<const Prefab> StructureReader::prefab_named(const TomlValue& nam
     if (found != prefabs_.end()) return found->second;
     std::vector<std::string_view> names;
     for (const auto& known : prefabs_) names.emplace_back(known.first);
-    name.fail("unknown prefab " + in_quotes(name.text()),
-              (names.empty() ? "" : suggest(name.text(), names) + ", or ") + "define it under [prefabs]");
+    name.fail(
+        "unknown prefab " + in_quotes(name.text()),
+        (names.empty() ? "" : suggest(name.text(), names) + ", or ") + "define it under [prefabs]");
 }
 
 Furnishing StructureReader::read_furnishing(const TomlValue& table) const {
@@ -187,8 +189,8 @@ RoomStyle StructureReader::read_style(const TomlValue& table) const {
 }
 
 Rooms StructureReader::read_rooms(const TomlValue& table, std::uint64_t seed) const {
-    table.allow_only({"name", "where", "y", "levels", "storey", "cell", "size", "height", "corridor_width",
-                      "corridor_height", "loops", "stairs", "styles"});
+    table.allow_only({"name", "where", "y", "levels", "storey", "cell", "size", "height",
+                      "corridor_width", "corridor_height", "loops", "stairs", "styles"});
     Rooms rooms{.seed = seed};
     constexpr int deepest = 1 << 15;  // More than all levels together.
     rooms.y = integer_in(table, "y", deepest - world_limit, world_limit - deepest, rooms.y);

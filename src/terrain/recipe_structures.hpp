@@ -19,7 +19,7 @@ public:
     /// The prefab that the table's `prefab` names, or one voxel of its `material`.
     [[nodiscard]] std::shared_ptr<const Prefab> prefab_in(const TomlValue& table) const;
     [[nodiscard]] std::shared_ptr<const Prefab> prefab_named(const TomlValue& name) const;
-[[nodiscard]] Rooms read_rooms(const TomlValue& table, std::uint64_t seed) const;
+    [[nodiscard]] Rooms read_rooms(const TomlValue& table, std::uint64_t seed) const;
 
 private:
     [[nodiscard]] Prefab read_prefab(const TomlValue& table) const;

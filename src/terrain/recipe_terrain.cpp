@@ -41,7 +41,7 @@ public:
                 compiler_.define(field.key(), formula_of(field));
         }
         read_biomes(list_in(root, "biomes", Recipe::max_biomes));
-read_terrain(root.require("terrain", "a [terrain] table with a density and a material"));
+        read_terrain(root.require("terrain", "a [terrain] table with a density and a material"));
         for (const TomlValue& layer : list_in(root, "layers", Recipe::max_layers))
             read_layer(layer);
         for (const TomlValue& region : list_in(root, "regions", Recipe::max_regions))
@@ -65,10 +65,10 @@ read_terrain(root.require("terrain", "a [terrain] table with a density and a mat
             recipe_.goal = hunt->require("goal", "goal = 10").integer(1, 1'000'000);
         }
         if (const auto spawn = root.find("spawn")) {
-    spawn->allow_only({"where"});
-    recipe_.spawn = compile_flat(spawn->require("where", R"(where = "ground > 2")"));
-}
-compiler_.check_fields();
+            spawn->allow_only({"where"});
+            recipe_.spawn = compile_flat(spawn->require("where", R"(where = "ground > 2")"));
+        }
+        compiler_.check_fields();
     }
 
 private:
@@ -93,51 +93,62 @@ private:
 
     NodeId positive(NodeId value) { return tape_.apply(Op::less, Tape::zero, value); }
     /// Salts beyond any that a formula can give keep these apart from every other noise. A table
-/// with a name keeps its seed when others come and go.
-std::uint64_t own_seed(const TomlValue& table) {
-    const auto name = table.find("name");
-    std::uint64_t seed = derive_seed(static_cast<std::uint64_t>(recipe_.source.seed),
-                                     name ? std::uint64_t{3} << 40 : (std::uint64_t{1} << 40) + seeds_taken_++);
-    for (const char c : name ? table.key() + name->text() : "") seed = derive_seed(seed, static_cast<unsigned char>(c));
-    return seed;
-}
-
-NodeId compile_flat(const TomlValue& value) { return checked_flat(value, compile(value)); }
-[[nodiscard]] NodeId checked_flat(const TomlValue& value, NodeId node) const {
-    if ((tape_[node].axes & on_y) != 0)
-        value.fail(fmt::format("the {} depends on y", value.key() == "where" ? "condition" : value.key()),
-                   "use only x and z: it holds for a whole column");
-    return node;
-}
-
-/// Each takes its part of what those before it have left, and becomes a field.
-void read_biomes(const std::vector<TomlValue>& tables) {
-    std::vector<Formula> earlier;
-    for (const TomlValue& table : tables) {
-        table.allow_only({"name", "where", "color", "tint"});
-        const TomlValue name = table.require("name", R"(name = "desert")");
-        if (compiler_.is_defined(name.text()))
-            name.fail("there is already a field " + in_quotes(name.text()), "rename one of the two");
-        const auto where = table.find("where"), tint = table.find("tint");
-        compiler_.define(name.text(), where ? formula_of(*where) : Formula{"1", name.where()},
-            [this, earlier, value = where.value_or(name)](NodeId part) {
-                NodeId left = tape_.constant(1);
-                for (const Formula& other : earlier) left = tape_.apply(Op::sub, left, compiler_.compile(other));
-                part = tape_.apply(Op::min, tape_.apply(Op::max, checked_flat(value, part), Tape::zero), tape_.constant(1));
-                return tape_.apply(Op::mul, part, tape_.apply(Op::max, left, Tape::zero));
-            });
-        earlier.push_back({name.text(), name.where()});
-        recipe_.biomes.push_back({name.text(), Tape::zero, read_color(table.require("color", R"(color = "#d9c27a")")),
-                                  tint ? std::optional(read_color(*tint)) : std::nullopt});
+    /// with a name keeps its seed when others come and go.
+    std::uint64_t own_seed(const TomlValue& table) {
+        const auto name = table.find("name");
+        std::uint64_t seed =
+            derive_seed(static_cast<std::uint64_t>(recipe_.source.seed),
+                        name ? std::uint64_t{3} << 40 : (std::uint64_t{1} << 40) + seeds_taken_++);
+        for (const char c : name ? table.key() + name->text() : "")
+            seed = derive_seed(seed, static_cast<unsigned char>(c));
+        return seed;
     }
-    for (std::size_t i = 0; i < earlier.size(); ++i) recipe_.biomes[i].share = compiler_.compile(earlier[i]);
-}
 
-std::optional<Level> read_level(const TomlValue& terrain, std::string_view key) {
+    NodeId compile_flat(const TomlValue& value) { return checked_flat(value, compile(value)); }
+    [[nodiscard]] NodeId checked_flat(const TomlValue& value, NodeId node) const {
+        if ((tape_[node].axes & on_y) != 0)
+            value.fail(fmt::format("the {} depends on y",
+                                   value.key() == "where" ? "condition" : value.key()),
+                       "use only x and z: it holds for a whole column");
+        return node;
+    }
+
+    /// Each takes its part of what those before it have left, and becomes a field.
+    void read_biomes(const std::vector<TomlValue>& tables) {
+        std::vector<Formula> earlier;
+        for (const TomlValue& table : tables) {
+            table.allow_only({"name", "where", "color", "tint"});
+            const TomlValue name = table.require("name", R"(name = "desert")");
+            if (compiler_.is_defined(name.text()))
+                name.fail("there is already a field " + in_quotes(name.text()),
+                          "rename one of the two");
+            const auto where = table.find("where"), tint = table.find("tint");
+            compiler_.define(
+                name.text(), where ? formula_of(*where) : Formula{"1", name.where()},
+                [this, earlier, value = where.value_or(name)](NodeId part) {
+                    NodeId left = tape_.constant(1);
+                    for (const Formula& other : earlier)
+                        left = tape_.apply(Op::sub, left, compiler_.compile(other));
+                    part = tape_.apply(Op::min,
+                                       tape_.apply(Op::max, checked_flat(value, part), Tape::zero),
+                                       tape_.constant(1));
+                    return tape_.apply(Op::mul, part, tape_.apply(Op::max, left, Tape::zero));
+                });
+            earlier.push_back({name.text(), name.where()});
+            recipe_.biomes.push_back({name.text(), Tape::zero,
+                                      read_color(table.require("color", R"(color = "#d9c27a")")),
+                                      tint ? std::optional(read_color(*tint)) : std::nullopt});
+        }
+        for (std::size_t i = 0; i < earlier.size(); ++i)
+            recipe_.biomes[i].share = compiler_.compile(earlier[i]);
+    }
+
+    std::optional<Level> read_level(const TomlValue& terrain, std::string_view key) {
         const auto table = terrain.find(key);
         if (!table) return std::nullopt;
-        key == "flood" ? table->allow_only({"y", "material", "where"}) : table->allow_only({"y", "material"});
-if (const auto where = table->find("where")) recipe_.flooded = compile(*where);
+        key == "flood" ? table->allow_only({"y", "material", "where"})
+                       : table->allow_only({"y", "material"});
+        if (const auto where = table->find("where")) recipe_.flooded = compile(*where);
         const Level level{height(table->require("y", "y = -64")), material_in(*table)};
         if (level.y > recipe_.top.value_or(world_limit))
             table->fail(fmt::format("the {} is above the top", key), "lower it, or raise the top");
@@ -164,7 +175,7 @@ if (const auto where = table->find("where")) recipe_.flooded = compile(*where);
         }
         if (const auto carve = table.find("carve")) recipe_.carved = compile(*carve);
         recipe_.flooded = tape_.constant(1);
-recipe_.floor = read_level(table, "floor");
+        recipe_.floor = read_level(table, "floor");
         recipe_.flood = read_level(table, "flood");
         recipe_.ground =
             tape_.apply(Op::select, positive(recipe_.carved), Tape::zero, recipe_.solid);
@@ -201,8 +212,8 @@ recipe_.floor = read_level(table, "floor");
     }
 
     void read_scatter(const TomlValue& table, const StructureReader& structures) {
-        table.allow_only(
-            {"name", "shape", "material", "prefab", "spacing", "chance", "where", "length", "radius", "sink"});
+        table.allow_only({"name", "shape", "material", "prefab", "spacing", "chance", "where",
+                          "length", "radius", "sink"});
         const auto chance = table.find("chance"), length = table.find("length"),
                    radius = table.find("radius");
         const TomlValue shape = table.require("shape", "shape = \"hanging\"");
@@ -218,16 +229,20 @@ recipe_.floor = read_level(table, "floor");
             if (scatter.shape == Scatter::Shape::column)
                 shape.fail("a prefab or a plant cannot be a column", "write standing or hanging");
             if (table.find("material")) scatter.prefabs.push_back(structures.prefab_in(table));
-for (const TomlValue& name : list_in(table, "prefab", 16)) scatter.prefabs.push_back(structures.prefab_named(name));
-if (scatter.prefabs.empty()) table.fail("the list of prefabs is empty", "name one at least");
-for (const auto& prefab : scatter.prefabs) {
-    scatter.length.high = std::max<double>(scatter.length.high, prefab->size.y);
-    scatter.radius.high = std::max({scatter.radius.high, prefab->size.x / 2.0, prefab->size.z / 2.0});
-}
-if (const auto sink = table.find("sink")) scatter.sink = sink->integer(0, static_cast<int>(scatter.length.high) - 1);
-} else {
-if (table.find("sink")) table.fail("only a prefab can sink", "leave that out");
-scatter.material = material_in(table);
+            for (const TomlValue& name : list_in(table, "prefab", 16))
+                scatter.prefabs.push_back(structures.prefab_named(name));
+            if (scatter.prefabs.empty())
+                table.fail("the list of prefabs is empty", "name one at least");
+            for (const auto& prefab : scatter.prefabs) {
+                scatter.length.high = std::max<double>(scatter.length.high, prefab->size.y);
+                scatter.radius.high =
+                    std::max({scatter.radius.high, prefab->size.x / 2.0, prefab->size.z / 2.0});
+            }
+            if (const auto sink = table.find("sink"))
+                scatter.sink = sink->integer(0, static_cast<int>(scatter.length.high) - 1);
+        } else {
+            if (table.find("sink")) table.fail("only a prefab can sink", "leave that out");
+            scatter.material = material_in(table);
             scatter.length =
                 range_of(table.require("length", "length = [1, 4]"), Scatter::max_length);
             scatter.radius =
@@ -252,8 +267,8 @@ scatter.material = material_in(table);
                            "give them another y, or make them a style of the earlier ones");
         }
         const auto where = table.find("where");
-rooms.where = where ? compile(*where) : tape_.constant(1);
-recipe_.rooms.push_back(std::move(rooms));
+        rooms.where = where ? compile(*where) : tape_.constant(1);
+        recipe_.rooms.push_back(std::move(rooms));
     }
 
     /// Refuses the table if it has brought the terrain's materials past their limit.
@@ -336,9 +351,11 @@ recipe_.rooms.push_back(std::move(rooms));
     }
 
     void read_lode(const TomlValue& table) {
-        table.allow_only({"name", "material", "in", "scale", "threshold", "min_y", "max_y", "where"});
+        table.allow_only(
+            {"name", "material", "in", "scale", "threshold", "min_y", "max_y", "where"});
         Lode lode{material_in(table), hosts_in(table), Tape::zero};
-        const NodeId scale = tape_.constant(table.require("scale", "scale = 12").number(0.5, 1e6));
+        lode.scale = table.require("scale", "scale = 12").number(0.5, 1e6);
+        const NodeId scale = tape_.constant(lode.scale);
         const auto scaled = [&](NodeId axis) { return tape_.apply(Op::div, axis, scale); };
         const Noise noise{.seed = own_seed(table)};
         const NodeId value = tape_.noise(noise, scaled(Tape::x), scaled(Tape::y), scaled(Tape::z));

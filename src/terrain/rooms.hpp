@@ -45,7 +45,7 @@ struct Rooms {
     double stairs = 0.1;  ///< Likewise of a stair.
     std::vector<RoomStyle> styles;
     std::uint64_t seed = 0;
-NodeId where = Tape::zero;  ///< The voxels that they may change.
+    NodeId where = Tape::zero;  ///< The voxels that they may change.
 
     /// Of the voxels that it may change.
     [[nodiscard]] std::int32_t lowest() const {

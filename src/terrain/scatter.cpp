@@ -53,7 +53,9 @@ void draw(const Spike& spike, std::uint64_t seed, const VoxelBox& chunk,
 
 std::vector<Candidate> candidates_in(const Scatter& scatter, const VoxelBox& box) {
     const int spacing = scatter.spacing;
-    const auto cell_of = [&](VoxelPos p) { return VoxelPos{floor_divide(p.x, spacing), 0, floor_divide(p.z, spacing)}; };
+    const auto cell_of = [&](VoxelPos p) {
+        return VoxelPos{floor_divide(p.x, spacing), 0, floor_divide(p.z, spacing)};
+    };
     const VoxelBox cells{cell_of(box.min), cell_of(box.max)};
     std::vector<Candidate> candidates;
     candidates.reserve(static_cast<std::size_t>(cells.volume()));
@@ -62,9 +64,12 @@ std::vector<Candidate> candidates_in(const Scatter& scatter, const VoxelBox& box
         for (std::int32_t x = cells.min.x; x <= cells.max.x; ++x) {
             // One draw serves all three, since cover asks for one in every column.
             const std::uint64_t bits = Random(row_seed + x).next();
-            const auto part = [&](int shift) { return static_cast<int>(bits >> shift & 0xffff) * spacing >> 16; };
+            const auto part = [&](int shift) {
+                return static_cast<int>(bits >> shift & 0xffff) * spacing >> 16;
+            };
             const VoxelPos column{x * spacing + part(0), box.min.y, z * spacing + part(16)};
-            if (column.x >= box.min.x && column.x <= box.max.x && column.z >= box.min.z && column.z <= box.max.z)
+            if (column.x >= box.min.x && column.x <= box.max.x && column.z >= box.min.z &&
+                column.z <= box.max.z)
                 candidates.push_back({column, static_cast<std::uint32_t>(bits >> 32) * 0x1p-32});
         }
     }
@@ -77,7 +82,8 @@ Placed prefab_at(const Scatter& scatter, VoxelPos root) {
     const Prefab& prefab = *scatter.prefabs[random.next() % scatter.prefabs.size()];
     const int height = prefab.size.y, sink = std::min(scatter.sink, height - 1);
     return Placed::turned(prefab, random.integer(0, 3), height)
-        .centred_on(root.along(1, scatter.shape == Scatter::Shape::hanging ? 1 - height + sink : -sink));
+        .centred_on(
+            root.along(1, scatter.shape == Scatter::Shape::hanging ? 1 - height + sink : -sink));
 }
 
 void Sower::move_to(ChunkPos pos) {
@@ -86,14 +92,18 @@ void Sower::move_to(ChunkPos pos) {
     std::vector<std::vector<Candidate>> candidates;
     places_.clear();
     for (const Scatter& scatter : recipe_.scatters) {
-        candidates.push_back(scatter.is_cover() ? std::vector<Candidate>() : candidates_in(scatter, scatter.roots_near(voxels_of(pos))));
+        candidates.push_back(scatter.is_cover()
+                                 ? std::vector<Candidate>()
+                                 : candidates_in(scatter, scatter.roots_near(voxels_of(pos))));
         for (const Candidate& candidate : candidates.back()) places_.push_back(candidate.column);
     }
     columns_.set(places_);
     places_.clear();
     starts_ = {0};
     for (std::size_t i = 0, column = 0; i < candidates.size(); ++i) {
-        const std::vector<double> chances = candidates[i].empty() ? std::vector<double>() : columns_.at(recipe_.scatters[i].chance, 0);
+        const std::vector<double> chances = candidates[i].empty()
+                                                ? std::vector<double>()
+                                                : columns_.at(recipe_.scatters[i].chance, 0);
         for (const Candidate& candidate : candidates[i]) {
             if (candidate.roll < chances[column++]) places_.push_back(candidate.column);
         }
@@ -104,7 +114,8 @@ void Sower::move_to(ChunkPos pos) {
 
 Interval Sower::bounds_of_ground(ChunkPos pos, std::int32_t low, std::int32_t high) {
     move_to(pos);
-    return places_.empty() ? Interval{0, 0} : columns_.over(recipe_.ground, std::nullopt, low, high);
+    return places_.empty() ? Interval{0, 0}
+                           : columns_.over(recipe_.ground, std::nullopt, low, high);
 }
 
 /// Calls `visit(root, way, gap)` for the first open voxel from each ceiling or floor that bears a
@@ -116,30 +127,37 @@ void Sower::for_each_root(std::size_t index, ChunkPos pos, Visit visit) {
     const Scatter& scatter = recipe_.scatters[index];
     const VoxelBox near = scatter.roots_near(voxels_of(pos));
     const auto may_bear = [&](std::optional<std::size_t> column) {
-        if (scatter.where && columns_.over(*scatter.where, column, near.min.y, near.max.y).high <= 0) return false;
+        if (scatter.where &&
+            columns_.over(*scatter.where, column, near.min.y, near.max.y).high <= 0)
+            return false;
         const Interval ground = columns_.over(recipe_.ground, column, near.min.y, near.max.y);
         return ground.low <= 0 && ground.high > 0;
     };
     if (starts_[index] == starts_[index + 1] || !may_bear(std::nullopt)) return;
 
-    const int way = scatter.shape == Scatter::Shape::hanging ? -1 : 1, height = static_cast<int>(near.size(1));
+    const int way = scatter.shape == Scatter::Shape::hanging ? -1 : 1,
+              height = static_cast<int>(near.size(1));
     std::vector<int> allowed;
     for (std::size_t column = starts_[index]; column < starts_[index + 1]; ++column) {
         if (!may_bear(column)) continue;
-        const Operand holds = scatter.where ? columns_.up(*scatter.where, column, near.min.y, height) : Operand{nullptr, 1};
+        const Operand holds = scatter.where
+                                  ? columns_.up(*scatter.where, column, near.min.y, height)
+                                  : Operand{nullptr, 1};
         allowed.clear();
         for (int i = 1; i + 1 < height; ++i) {
             if (holds[i] > 0) allowed.push_back(i);
         }
         if (allowed.empty()) continue;
-        const int first = allowed.front() - 1, end = scatter.shape == Scatter::Shape::column ? height : allowed.back() + 2;
+        const int first = allowed.front() - 1,
+                  end = scatter.shape == Scatter::Shape::column ? height : allowed.back() + 2;
         const Operand ground = columns_.up(recipe_.ground, column, near.min.y + first, end - first);
         const auto is_rock = [&](int i) { return ground[i - first] > 0; };
         for (const int i : allowed) {
             if (is_rock(i) || !is_rock(i - way)) continue;
             int gap = 1;
             while (i + gap < end && !is_rock(i + gap)) ++gap;
-            visit(VoxelPos{places_[column].x, near.min.y + i, places_[column].z}, way, i + gap == end ? 0 : gap);
+            visit(VoxelPos{places_[column].x, near.min.y + i, places_[column].z}, way,
+                  i + gap == end ? 0 : gap);
         }
     }
 }
@@ -147,7 +165,8 @@ void Sower::for_each_root(std::size_t index, ChunkPos pos, Visit visit) {
 bool Sower::may_grow(ChunkPos pos) {
     bool found = false;
     for (std::size_t i = 0; i < recipe_.scatters.size() && !found; ++i) {
-        if (recipe_.scatters[i].prefabs.empty()) for_each_root(i, pos, [&](VoxelPos, int, int) { found = true; });
+        if (recipe_.scatters[i].prefabs.empty())
+            for_each_root(i, pos, [&](VoxelPos, int, int) { found = true; });
     }
     return found;
 }
@@ -157,8 +176,11 @@ void Sower::grow(std::size_t index, ChunkPos pos, ChunkDensities& densities) {
     for_each_root(index, pos, [&](VoxelPos root, int way, int gap) {
         // Longer shapes are thicker, and small ones the commonest.
         const double roll = random_at(~scatter.seed, root).real(), size = roll * (0.4 + 0.6 * roll);
-        const auto between = [&](Interval range) { return range.low + size * (range.high - range.low); };
-        Spike spike{root, way, between(scatter.length), between(scatter.radius), scatter.shape == Scatter::Shape::column};
+        const auto between = [&](Interval range) {
+            return range.low + size * (range.high - range.low);
+        };
+        Spike spike{root, way, between(scatter.length), between(scatter.radius),
+                    scatter.shape == Scatter::Shape::column};
         if (spike.waisted) {
             if (gap < scatter.length.low || gap > scatter.length.high) return;
             spike.length = gap;
@@ -168,10 +190,13 @@ void Sower::grow(std::size_t index, ChunkPos pos, ChunkDensities& densities) {
 }
 
 void Sower::place(std::size_t index, ChunkPos pos, Canvas& canvas) {
-    for_each_root(index, pos, [&](VoxelPos root, int, int) { prefab_at(recipe_.scatters[index], root).draw(canvas, true); });
+    for_each_root(index, pos, [&](VoxelPos root, int, int) {
+        prefab_at(recipe_.scatters[index], root).draw(canvas, true);
+    });
 }
 
-void Sower::cover(std::size_t index, ChunkPos pos, const RowMask& roots, Evaluator& evaluator, Canvas& canvas) {
+void Sower::cover(std::size_t index, ChunkPos pos, const RowMask& roots, Evaluator& evaluator,
+                  Canvas& canvas) {
     const Scatter& scatter = recipe_.scatters[index];
     const Operand chances = evaluator.flat_values(scatter.chance);
     if (chances.values == nullptr && chances.constant <= 0) return;
@@ -181,13 +206,17 @@ void Sower::cover(std::size_t index, ChunkPos pos, const RowMask& roots, Evaluat
         columns[place / chunk_edge] |= (roll < chances[place] ? 1U : 0U) << (place % chunk_edge);
     }
     RowMask chosen;
-    for (std::size_t row = 0; row < chunk_area; ++row) chosen[row] = roots[row] & columns[row % chunk_edge];
+    for (std::size_t row = 0; row < chunk_area; ++row)
+        chosen[row] = roots[row] & columns[row % chunk_edge];
     if (scatter.where && !keep_where(evaluator, *scatter.where, origin_of(pos).y, chosen)) return;
     for (int row = 0; row < chunk_area; ++row) {
         for_each_bit(chosen[row], [&](int x) {
             const VoxelPos p = origin_of(pos).moved(x, row / chunk_edge, row % chunk_edge);
-            const auto material = (scatter.prefabs.size() == 1 ? scatter.prefabs[0].get() : prefab_at(scatter, p).prefab)->voxels[0];
-            if (material && canvas.box().meets({p, p}) && !canvas.is_solid(p)) canvas.put(p, *material);
+            const auto material = (scatter.prefabs.size() == 1 ? scatter.prefabs[0].get()
+                                                               : prefab_at(scatter, p).prefab)
+                                      ->voxels[0];
+            if (material && canvas.box().meets({p, p}) && !canvas.is_solid(p))
+                canvas.put(p, *material);
         });
     }
 }

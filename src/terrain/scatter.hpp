@@ -30,16 +30,17 @@ public:
     [[nodiscard]] Interval bounds_of_ground(ChunkPos pos, std::int32_t low, std::int32_t high);
 
     /// False only if no tapering shape reaches into the chunk.
-[[nodiscard]] bool may_grow(ChunkPos pos);
+    [[nodiscard]] bool may_grow(ChunkPos pos);
 
-/// Each takes a scatter by its place in the recipe. This one raises the densities where
+    /// Each takes a scatter by its place in the recipe. This one raises the densities where
     /// tapering shapes reach into the chunk.
     void grow(std::size_t index, ChunkPos pos, ChunkDensities& densities);
     /// Prefabs replace nothing solid.
     void place(std::size_t index, ChunkPos pos, Canvas& canvas);
     /// The same for cover, which is too dense to be sampled a column at a time. The evaluator must
     /// be on the chunk's tile, and `roots` has the open voxels next to the ground that bears it.
-    void cover(std::size_t index, ChunkPos pos, const RowMask& roots, Evaluator& evaluator, Canvas& canvas);
+    void cover(std::size_t index, ChunkPos pos, const RowMask& roots, Evaluator& evaluator,
+               Canvas& canvas);
 
 private:
     void move_to(ChunkPos pos);

@@ -20,7 +20,7 @@ std::int32_t highest_in_shafts(const Recipe& recipe, ChunkPos from,
             if (is_shaft(p) || !recipe.scatters.empty()) places.push_back(p);
         });
     Columns bounds(recipe.tape);
-bounds.set(places);
+    bounds.set(places);
 
     std::int32_t highest = -world_limit - 4 * chunk_edge;
     if (recipe.flood && recipe.materials[recipe.flood->material].shades_sky())

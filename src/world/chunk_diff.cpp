@@ -114,12 +114,21 @@ ChunkDiff ChunkDiff::still_holding(const Chunk& chunk, std::span<const ChunkDiff
         const auto& stain = stains[i];
         if ((!voxel && !stain) || replaced[i]) continue;
         const Voxel now = chunk.voxel(i, materials);
-        if (voxel && voxel->first.material != now.material) continue;
-        const bool swaps = voxel && voxel->second.material != now.material;
-        const Voxel next = voxel && (swaps || voxel->first == now) ? voxel->second : now;
         const Stain tint = chunk.stains().at(i);
+        const bool swaps = voxel && voxel->first.material != voxel->second.material;
+        // Liquid that flows comes and goes by itself, so it counts as air.
+        const bool was_vacant =
+            voxel && (voxel->first.material == Material::air || (stain && is_flow(stain->first)) ||
+                      (!swaps && !materials.is_solid(voxel->first.material)));
+        if (voxel && voxel->first.material != now.material &&
+            !(was_vacant && (now.material == Material::air || is_flow(tint))))
+            continue;
+        const Voxel next = swaps ? voxel->second
+                           : voxel && voxel->first.density == now.density
+                               ? Voxel{now.material, voxel->second.density}
+                               : now;
         const bool restores = stain && (swaps || (stain->first == tint && !restained[i])) &&
-                              materials.is_solid(next.material);
+                              suits(stain->second, next.material, materials);
         diff.note(i, now, next, tint, restores ? stain->second : swaps ? Stain::none : tint);
     }
     return diff;
@@ -145,9 +154,17 @@ void ChunkDiff::invert() {
 bool ChunkDiff::moves_rock(const MaterialTable& materials) const {
     return materials.has_smooth() && std::ranges::any_of(runs, [&](const ChangedRun<Voxel>& run) {
                return run.before.density != run.after.density ||
+                      (materials.finish(run.before.material) == Finish::solid) !=
+                          (materials.finish(run.after.material) == Finish::solid) ||
                       materials.is_smooth(run.before.material) ||
                       materials.is_smooth(run.after.material);
            });
+}
+
+bool ChunkDiff::changes_flow() const {
+    return std::ranges::any_of(stain_runs, [](const ChangedRun<Stain>& run) {
+        return is_flow(run.before) || is_flow(run.after);
+    });
 }
 
 VoxelBox ChunkDiff::bounds() const { return bounds_of(runs, pos); }

@@ -28,7 +28,9 @@ struct ChunkDiff {
     [[nodiscard]] std::size_t bytes() const {
         return sizeof *this + std::span(runs).size_bytes() + std::span(stain_runs).size_bytes();
     }
-    /// Whether it changes a density, or a smooth material.
+    /// Whether it changes how a liquid flows through some voxel.
+    [[nodiscard]] bool changes_flow() const;
+    /// Whether it changes a density or a smooth material, or what buries either.
     [[nodiscard]] bool moves_rock(const MaterialTable& materials) const;
     /// Each holds the voxels of its runs, and may be empty.
     [[nodiscard]] VoxelBox bounds() const;

@@ -55,7 +55,11 @@ public:
 
     /// For a voxel whose material stays.
     [[nodiscard]] Stain stained(Material material, Stain stain, Placing at) const {
-        if (!materials_.is_solid(material)) return stain;
+        // Putting a liquid where it flows makes a source.
+        if (!materials_.is_solid(material))
+            return at.inside && material == edit_.material && edit_.mode != Edit::Mode::stain
+                       ? Stain::none
+                       : stain;
         if (edit_.mode == Edit::Mode::stain) return at.inside ? edit_.stain : stain;
         if (edit_.mode != Edit::Mode::blast ||
             at.distance >= std::min<double>(soot_reach, std::get<Sphere>(edit_.region).radius))
@@ -198,8 +202,8 @@ ChunkDiff diff_of(const Edit& edit, const VoxelBox& within, ChunkPos pos, const 
         !materials.is_solid(edit.material) && within.contains(box->min)) {
         if (const Voxel before = read(box->min); !materials.is_solid(before.material)) {
             if (chunk_of(box->min) == pos)
-                diff.note(index_in_chunk(box->min), before, {edit.material, before.density}, {},
-                          {});
+                diff.note(index_in_chunk(box->min), before, {edit.material, before.density},
+                          chunk.stains().at(index_in_chunk(box->min)), {});
             return diff;
         }
     }

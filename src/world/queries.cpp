@@ -96,7 +96,8 @@ std::array<ColumnTop, chunk_area> find_tops(const World& world, std::int32_t chu
                 if (chunk->at(index) == Material::air ||
                     world.materials().is_plant(chunk->at(index)))
                     continue;
-                top = {y, chunk->at(index), chunk->stains().at(index)};
+                const Stain stain = chunk->stains().at(index);
+                top = {y, chunk->at(index), is_flow(stain) ? Stain::none : stain};
                 --open_columns;
             }
         }

@@ -50,7 +50,7 @@ std::vector<PlacedChunk> PlayerChanges::laid_over(const Recipe& recipe) const {
         diff = {old.pos};
         for (const ChangedRun<Stain>& run : old.stain_runs) {
             for (int i = run.first; i < run.first + run.count; ++i) {
-                if (materials.is_solid(built.at(i)))
+                if (suits(run.after, built.at(i), materials))
                     diff.note(i, {}, {}, built.stains().at(i), run.after);
             }
         }

@@ -27,9 +27,10 @@ Saver::~Saver() {
     thread_.join();
 }
 
-void Saver::put(std::span<const PlacedChunk> one_edit) {
+void Saver::put(std::span<const PlacedChunk> one_edit, WorldClock clock) {
     const std::lock_guard lock(mutex_);
     if (!has_unwritten()) changed_.notify_all();
+    clock_ = std::move(clock);
     for (const auto& [pos, chunk] : one_edit) {
         unwritten_[pos] = chunk;
         edited_.insert({pos.x, pos.z, pos.y});
@@ -90,10 +91,14 @@ std::optional<std::int32_t> Saver::highest_edited(ChunkPos pos) const {
     return x == pos.x && z == pos.z ? std::optional(y) : std::nullopt;
 }
 
-std::vector<ChunkPos> Saver::edited() const {
+std::vector<ChunkPos> Saver::edited(const ChunkBox& within) const {
     const std::lock_guard lock(mutex_);
     std::vector<ChunkPos> positions;
-    for (const auto& [x, z, y] : edited_) positions.push_back({x, y, z});
+    for (auto next = edited_.lower_bound({within.min.x, within.min.z, within.min.y});
+         next != edited_.end() && (*next)[0] <= within.max.x; ++next) {
+        const ChunkPos pos{(*next)[0], (*next)[2], (*next)[1]};
+        if (within.meets({pos, pos})) positions.push_back(pos);
+    }
     return positions;
 }
 
@@ -113,7 +118,8 @@ void Saver::serve() {
 }
 
 void Saver::write(std::unique_lock<std::mutex>& lock) {
-    Changes changes{{}, std::exchange(players_, {}), std::exchange(finds_, {})};
+    Changes changes{
+        {}, std::exchange(players_, {}), std::exchange(finds_, {}), std::exchange(clock_, {})};
     for (const auto& [pos, chunk] : unwritten_) changes.chunks.push_back({pos, chunk});
 
     lock.unlock();
@@ -128,6 +134,7 @@ void Saver::write(std::unique_lock<std::mutex>& lock) {
     failure_ = failure;
     if (failure) {
         players_.merge(changes.players);
+        if (!clock_) clock_ = std::move(changes.clock);
         finds_.insert(finds_.end(), changes.finds.begin(), changes.finds.end());
         return;
     }

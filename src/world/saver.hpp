@@ -23,7 +23,8 @@ public:
     Saver(const Saver&) = delete;
     Saver& operator=(const Saver&) = delete;
 
-    void put(std::span<const PlacedChunk> one_edit);
+    /// With the clock as that edit leaves it. There may be no chunks.
+    void put(std::span<const PlacedChunk> one_edit, WorldClock clock);
     void put(const std::string& key, const SavedPlayer& player);
     void put_find(VoxelPos treasure);
 
@@ -38,7 +39,7 @@ public:
     /// Null if the chunk was never edited.
     [[nodiscard]] ChunkRef find(ChunkPos pos) const;
     [[nodiscard]] bool is_edited(ChunkPos pos) const { return highest_edited(pos) == pos.y; }
-    [[nodiscard]] std::vector<ChunkPos> edited() const;
+    [[nodiscard]] std::vector<ChunkPos> edited(const ChunkBox& within) const;
     /// The y of the highest edited chunk at or below `pos`.
     [[nodiscard]] std::optional<std::int32_t> highest_edited(ChunkPos pos) const;
 
@@ -46,7 +47,7 @@ private:
     void serve();
     void write(std::unique_lock<std::mutex>& lock);
     [[nodiscard]] bool has_unwritten() const {
-        return !unwritten_.empty() || !players_.empty() || !finds_.empty();
+        return !unwritten_.empty() || !players_.empty() || !finds_.empty() || clock_;
     }
 
     WorldFile& file_;
@@ -57,6 +58,7 @@ private:
     ChunkMap unwritten_;
     SavedPlayers players_;
     std::vector<VoxelPos> finds_;
+    std::optional<WorldClock> clock_;
     std::uint64_t flushes_asked_ = 0, flushes_tried_ = 0;
     std::exception_ptr failure_;
     bool stopping_ = false;

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cmath>
+#include <utility>
 
 namespace karst {
 
@@ -59,9 +60,9 @@ ChunkRef World::untouched(ChunkPos pos) const {
 std::optional<ChunkPos> World::skip_air(ChunkPos pos, std::int32_t lowest) const {
     const std::int32_t generated = generators_.use([&, pos](Generator& generator) mutable {
         const std::int32_t highest = std::min(pos.y, generator.ceiling(pos) >> chunk_shift);
-if (highest < lowest) return highest;
-pos.y = highest;
-if (!generator.is_surely_air(voxels_of(pos))) return pos.y;
+        if (highest < lowest) return highest;
+        pos.y = highest;
+        if (!generator.is_surely_air(voxels_of(pos))) return pos.y;
         // Bisects for the lowest chunk from which everything up to `pos` is air.
         std::int32_t unproved = lowest - 1, air = pos.y + 1;
         while (air - unproved > 1) {
@@ -143,10 +144,39 @@ std::int64_t World::retrace(History::Direction direction, Answer answer) {
     if (upstream_ != nullptr) return upstream_->retrace(direction, answer);
     const History::Entry* entry = history_.peek(direction);
     if (entry == nullptr) return 0;
-    commit(entry->step);
-    const std::int64_t changed = voxels_changed(entry->step);
-    history_.advance(direction, entry->step);
+    History::Step step = entry->step;
+    // Liquid is not part of the history, and may have come or gone since.
+    if (has_flowed_) {
+        in_parallel("reading", step.size(), [&](std::size_t i) {
+            step[i] = step[i].still_holding(*chunk(step[i].pos), {}, materials());
+        });
+        std::erase_if(step, [](const ChunkDiff& diff) { return diff.empty(); });
+    }
+    commit(step);
+    const std::int64_t changed = voxels_changed(step);
+    history_.advance(direction, std::move(step));
     return changed;
+}
+
+void World::flow(double seconds, Answer answer, const std::function<void(ChunkPos)>& moved) {
+    if (upstream_ != nullptr) {
+        if (answer == Answer::awaited && materials().has_liquid()) upstream_->flow(seconds);
+        return;
+    }
+    liquids_.advance(*this, seconds, [&](ChunkDiff diff) {
+        const ChunkPos pos = diff.pos;
+        commit({std::move(diff)});
+        has_flowed_ = true;
+        if (moved) moved(pos);
+    });
+}
+
+void World::keep_clock(std::span<const PlacedChunk> edited) {
+    WorldClock clock = liquids_.state();
+    clock.hour = hour_;
+    const std::pair time(hour_, clock.microseconds);
+    if (std::exchange(kept_time_, time) != time || !edited.empty())
+        saver_.put(edited, std::move(clock));
 }
 
 void World::commit(const History::Step& step, const ChunkMap& made) {
@@ -188,10 +218,13 @@ void World::swap_in(const History::Step& step, std::span<const PlacedChunk> edit
     std::vector<VoxelBox> reshaped;
     for (const ChunkDiff& diff : step) {
         if (!diff.runs.empty()) reshaped.push_back(diff.bounds());
+        if (upstream_ != nullptr || !materials().has_liquid()) continue;
+        if (!diff.runs.empty()) liquids_.stir(reshaped.back());
+        if (diff.changes_flow()) liquids_.stir(diff.stain_bounds());
     }
     const std::vector<VoxelBox> relit = lighting_.update(reshaped, [&] {
         const std::lock_guard lock(mutex_);
-        saver_.put(edited);
+        keep_clock(edited);
         for (const PlacedChunk& placed : edited) cache_.put(placed.pos, placed.chunk);
         ++revision_;
     });
@@ -202,7 +235,8 @@ void World::swap_in(const History::Step& step, std::span<const PlacedChunk> edit
     for (const ChunkDiff& diff : step) {
         if (!diff.runs.empty())
             watcher_({diff.moves_rock(materials()) ? rock : blocks, *next_box++});
-        if (!diff.stain_runs.empty()) watcher_({stains, diff.stain_bounds()});
+        if (!diff.stain_runs.empty())
+            watcher_({diff.changes_flow() ? blocks : stains, diff.stain_bounds()});
     }
     for (const VoxelBox& box : relit) watcher_({light, box});
 }
@@ -211,7 +245,7 @@ void World::change_recipe(Recipe recipe) {
     saver_.flush();
     if (!changes_) {
         std::vector<PlacedChunk> edited;
-        for (const ChunkPos pos : saver_.edited()) edited.push_back({pos, chunk(pos)});
+        for (const ChunkPos pos : this->edited()) edited.push_back({pos, chunk(pos)});
         changes_.emplace(recipe_, edited);
     }
     file_.write({changes_->laid_over(recipe)}, recipe.materials, &recipe.source);

@@ -11,6 +11,7 @@
 #include "world/edit.hpp"
 #include "world/history.hpp"
 #include "world/lighting.hpp"
+#include "world/liquids.hpp"
 #include "world/rebase.hpp"
 #include "world/saver.hpp"
 #include "world/upstream.hpp"
@@ -61,7 +62,10 @@ public:
     /// As the recipe makes it.
     [[nodiscard]] ChunkRef untouched(ChunkPos pos) const;
     [[nodiscard]] bool is_edited(ChunkPos pos) const { return saver_.is_edited(pos); }
-    [[nodiscard]] std::vector<ChunkPos> edited() const { return saver_.edited(); }
+    [[nodiscard]] std::vector<ChunkPos> edited(
+        const ChunkBox& within = chunks_of(world_box)) const {
+        return saver_.edited(within);
+    }
     [[nodiscard]] Material at(VoxelPos p) const {
         return chunk(chunk_of(p))->at(index_in_chunk(p));
     }
@@ -105,6 +109,18 @@ public:
     void commit(const History::Step& step, const ChunkMap& made = {});
     void adopt(const ChunkMap& chunks);
 
+    /// Lets liquids flow, and tells `moved` of each chunk that changes. In a copy they follow the
+    /// server's, which an awaited call hurries on by that long.
+    void flow(double seconds, Answer answer = Answer::awaited,
+              const std::function<void(ChunkPos)>& moved = {});
+    [[nodiscard]] bool is_at_rest() const { return liquids_.is_at_rest(); }
+    /// The time of day, from 0 up to 24. Neither it nor the next two change any chunk.
+    [[nodiscard]] double hour() const { return hour_; }
+    void set_hour(double hour) { hour_ = std::fmod(hour, 24); }
+    void turn_sky(double seconds) {
+        if (recipe_.atmosphere.day > 0) set_hour(hour_ + 24 * seconds / recipe_.atmosphere.day);
+    }
+
     /// Makes this a copy of a shared world, in which the player starts at `start`. Edits, finds,
     /// the player's place and saving then go to `upstream`, which must outlive their use.
     void follow(Upstream& upstream, const SavedPlayer& start);
@@ -139,12 +155,19 @@ public:
     [[nodiscard]] const std::optional<SavedPlayer>& saved_player() const { return start_; }
     [[nodiscard]] const SavedPlayers& saved_players() const { return file_.players(); }
     void remember(const SavedPlayer& player, const std::string& key = "") {
+        keep_clock();
         upstream_ != nullptr ? upstream_->remember(player) : saver_.put(key, player);
     }
     /// Returns once every earlier edit is durable. Edits are saved within a second without it.
-    void save() { upstream_ != nullptr ? upstream_->save() : saver_.flush(); }
+    void save() {
+        keep_clock();
+        upstream_ != nullptr ? upstream_->save() : saver_.flush();
+    }
     /// As for Saver.
-    [[nodiscard]] std::uint64_t begin_save() { return saver_.begin_flush(); }
+    [[nodiscard]] std::uint64_t begin_save() {
+        keep_clock();
+        return saver_.begin_flush();
+    }
     [[nodiscard]] bool has_saved(std::uint64_t ticket) const { return saver_.has_flushed(ticket); }
     /// Throws why saving fails, if it does. The edits stay in memory and are tried again.
     void check_saving() const;
@@ -152,6 +175,8 @@ public:
 private:
     std::int64_t retrace(History::Direction direction, Answer answer);
     [[nodiscard]] ChunkRef generate(ChunkPos pos) const;
+    /// Gives the saver those chunks, and the clock. With none, only if the clock has moved.
+    void keep_clock(std::span<const PlacedChunk> edited = {});
     /// The voxels that an edit may change, if it reaches that far past its region.
     [[nodiscard]] VoxelBox scope_of(const Edit& edit, int reach) const;
     void swap_in(const History::Step& step, std::span<const PlacedChunk> edited);
@@ -162,6 +187,10 @@ private:
     Recipe recipe_;
     Saver saver_{file_, recipe_.materials};
     History history_;
+    Liquids liquids_{file_.clock()};
+    double hour_ = file_.clock().hour;
+    std::pair<double, std::int64_t> kept_time_{hour_, file_.clock().microseconds};
+    bool has_flowed_ = false;
     std::uint32_t stroke_ = 0, strokes_begun_ = 0;
     Upstream* upstream_ = nullptr;
     std::optional<SavedPlayer> start_ = file_.player();
@@ -188,6 +217,7 @@ public:
 
     Material at(VoxelPos p) { return holder(p).at(index_in_chunk(p)); }
     Voxel voxel(VoxelPos p) { return holder(p).voxel(index_in_chunk(p), world_.materials()); }
+    Stain stain(VoxelPos p) { return holder(p).stains().at(index_in_chunk(p)); }
     bool is_solid(VoxelPos p) { return world_.materials().is_solid(at(p)); }
 
 private:

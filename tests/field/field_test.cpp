@@ -213,13 +213,15 @@ TEST(Evaluator, PrunedEqualsPlainOnRandomFormulas) {
                     std::vector<VoxelPos> columns(34, low);
                     columns.back() = low.moved(i % 32, 0, i / 32 % 32);
                     Columns apart(formula.tape);
-apart.set(columns);
-const int layer = i / chunk_area;
-ASSERT_EQ(apart.up(formula.root, 33, low.y, layers)[layer], expected) << text;
-ASSERT_EQ(apart.at(formula.root, low.y + layer + 0.5)[33], expected) << text;
-for (const Interval range : {apart.over(formula.root, 33, low.y, low.y + layers - 1), apart.over(formula.root, {}, low.y, low.y + layers - 1),
-    evaluator.tile_bounds(formula.root, low.y, low.y + 200)})
-    ASSERT_TRUE(range.low <= expected && expected <= range.high) << text;
+                    apart.set(columns);
+                    const int layer = i / chunk_area;
+                    ASSERT_EQ(apart.up(formula.root, 33, low.y, layers)[layer], expected) << text;
+                    ASSERT_EQ(apart.at(formula.root, low.y + layer + 0.5)[33], expected) << text;
+                    for (const Interval range :
+                         {apart.over(formula.root, 33, low.y, low.y + layers - 1),
+                          apart.over(formula.root, {}, low.y, low.y + layers - 1),
+                          evaluator.tile_bounds(formula.root, low.y, low.y + 200)})
+                        ASSERT_TRUE(range.low <= expected && expected <= range.high) << text;
                 }
                 ASSERT_EQ((rows[i / 32] >> (i % 32) & 1) != 0, expected > 0) << text;
                 ASSERT_NE(coverage, expected > 0 ? Coverage::none : Coverage::all) << text;

@@ -13,7 +13,9 @@ struct Spot {
     vec3 point, normal, from_eye;
     vec4 albedo;
     vec3 color;  // As it leaves the surface.
+    vec3 light;  // That falls on it.
     float daylight;
+    float depth;  // Of a liquid, in metres.
 };
 
 // Texels stay crisp up close, with edges one pixel soft. `spread` is blocks a pixel.
@@ -87,6 +89,10 @@ Spot find_spot() {
     mat2x4 above = shade_words(high) * (1.0 - within.x) + shade_words(high + 2u) * within.x;
     Shade shade = shade_from(below * (1.0 - within.y) + above * within.y);
     spot.daylight = daylight(shade);
+#ifdef LIQUID
+    spot.depth = shade.bounce.r * 8.0;
+    shade.bounce = vec3(1.0);
+#endif
 
     // A lamp lies the way that its levels rise. Dark texels count as low, so their edges catch it.
     vec3 along = (mix(shade_words(low + 2u)[0], shade_words(high + 2u)[0], within.y) - mix(shade_words(low)[0], shade_words(high)[0], within.y)).rgb;
@@ -96,7 +102,8 @@ Spot find_spot() {
         float beside = albedo(axes, fract(within + clamp(towards, -1.0, 1.0) / 16.0), spread, slopes, voxel_hash).g;
         shade.bounce *= 1.0 + 0.9 * (height - beside) / (height + beside + 1e-3);
     }
-    spot.color = lit(spot.albedo.rgb, light_on(spot.point, spot.normal, shade, 0.01), emission_and_mean.x);
+    spot.light = light_on(spot.point, spot.normal, shade, 0.01);
+    spot.color = lit(spot.albedo.rgb, spot.light, emission_and_mean.x);
 
     if (frame.highlight.w != 0.0 && voxel == frame.highlight.xyz) {
         float rim = line(min(within, 1.0 - within), spread, 2.2);

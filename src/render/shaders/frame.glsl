@@ -11,10 +11,17 @@ layout(set = 0, binding = 0) uniform Frame {
     vec4 lamp_place, lamp_aim;      // The first's w is whether it is lit.
     vec4 highlight;                 // A voxel, and whether to mark it.
     vec4 brush_centre, brush_size;  // Whether to show it; half its sides, then its rounding.
+    vec4 sun;     // Towards it, and how dark the night is.
+    vec4 sea;     // The flood's colour, and whether it glows.
+    vec4 viewer;  // Between the eyes.
+    mat4 to_shadow[3];
+    vec4 shadow_texels;  // Metres.
     float reach, pixel_angle, seconds, wireframe;
     float has_sky, submerged, focus, exposure;
     float is_daylit, daylight_at_eye, flare_count;  // The first is has_sky, under liquid too.
     float blackout, vignette;
+    float detail;  // Metres within which there are chunks, or 0 if there is no horizon.
+    float cascades, is_casting, clouds;
 } frame;
 
 // As SurfaceLook: top, side and bottom for each material.

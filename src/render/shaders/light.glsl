@@ -1,5 +1,7 @@
 // The light that falls on a surface, and the marks that tools put on it. For fragment shaders.
 
+#include "shadow.glsl"
+
 // As MovingLightData.
 struct Flare {
     vec4 place, color, corner;
@@ -72,16 +74,26 @@ float caustics(vec3 place) {
     return exp(-11.0 * (second - nearest)) * (0.25 + 1.3 * nearest * nearest) * (0.3 + 1.7 * strength);
 }
 
-vec3 light_on(vec3 place, vec3 normal, Shade shade, float clearance) {
+vec3 skylight_on(vec3 normal) {
     vec3 bounced = (frame.direct.rgb * 0.2 + frame.ambient.rgb * 0.25) * vec3(0.9, 0.85, 0.65);
-    vec3 ambient = mix(bounced, frame.ambient.rgb, 0.55 + 0.45 * normal.y) * (1.0 - 0.14 * abs(normal.x));
-    vec3 direct = frame.direct.rgb * max(dot(normal, frame.towards_light.xyz), 0.0);
+    return mix(bounced, frame.ambient.rgb, 0.55 + 0.45 * normal.y) * (1.0 - 0.14 * abs(normal.x));
+}
+
+// All the light on a surface in the open, which that part of the sun reaches.
+vec3 daylight_on(vec3 normal, float sun) {
+    return skylight_on(normal) + frame.direct.rgb * (sun * max(dot(normal, frame.towards_light.xyz), 0.0));
+}
+
+vec3 light_on(vec3 place, vec3 normal, Shade shade, float clearance) {
+    vec3 ambient = skylight_on(normal);
+    float day = daylight(shade), facing = max(dot(normal, frame.towards_light.xyz), 0.0);
+    // With no shadow map to tell, the sun fades within a few voxels of open sky.
+    vec2 sun = facing > 0.0 && day > 0.0 ? sunshine(place, normal) : vec2(0.0);
+    vec3 direct = frame.direct.rgb * (facing * sun.x * mix(day * day * day, min(day * 12.0, 1.0), sun.y));
     if (frame.submerged != 0.0) {
-        direct += (frame.ambient.rgb * 1.5 + frame.ambient.g + frame.direct.rgb * 0.6) * caustics(place) * smoothstep(-0.05, 0.9, normal.y);
+        direct += (frame.ambient.rgb * 1.5 + frame.ambient.g + frame.direct.rgb * 0.6) * caustics(place) * smoothstep(-0.05, 0.9, normal.y) * day * day * day;
     }
-    // The sun fades within a few voxels of open sky. The last term is all that a sealed cave has.
-    float day = daylight(shade);
-    direct *= day * day * day;
+    // The last term is all that a sealed cave has.
     ambient = ambient * day + vec3(0.001, 0.0012, 0.0018);
     // Lamps' light has no direction, so the faces of a block are told apart by a fixed shading.
     ambient += lamplight(shade.levels.rgb) * (0.8 + 0.12 * normal.y + 0.08 * abs(normal.y) - 0.12 * abs(normal.x));

@@ -98,7 +98,7 @@ void main() {
         color += surroundings * rock.gloss * mix(0.04, 0.95, grazing) * min(openness, 1.0);
         float to_lamp = max(dot(mirrored, normalize(frame.lamp_place.xyz - place)), 0.0);
         float to_sun = max(dot(mirrored, frame.towards_light.xyz), 0.0);
-        color += (lamp_at(place) * pow(to_lamp, sharpness) + frame.direct.rgb * day * day * day * pow(to_sun, sharpness)) * rock.gloss * 1.5;
+        color += (lamp_at(place) * pow(to_lamp, sharpness) + frame.direct.rgb * day * day * day * sunshine(place, facing).x * pow(to_sun, sharpness)) * rock.gloss * 1.5;
     }
 
     if (frame.wireframe != 0.0) {

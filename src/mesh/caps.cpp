@@ -1,0 +1,128 @@
+#include "mesh/caps.hpp"
+
+#include <bit>
+#include <glm/geometric.hpp>
+#include <glm/vec2.hpp>
+
+namespace karst {
+namespace {
+
+/// One side. Its two axes, u and v, turn anticlockwise as seen from outside.
+class Side {
+public:
+    Side(const DensityGrid& grid, std::span<const SurfaceVertex> vertices, int side, Caps& caps)
+        : grid_(grid),
+          vertices_(vertices),
+          caps_(caps),
+          points_(grid.side - 2 * grid.margin),
+          axis_(side / 2),
+          u_axis_((axis_ + 2 - side % 2) % 3),
+          v_axis_(3 - axis_ - u_axis_),
+          plane_(side % 2 * (points_ - 1)),
+          ids_(static_cast<std::size_t>(points_) * points_, {none, none, none}) {
+        for (std::uint32_t id = 0; id < vertices.size(); ++id) {
+            const auto lower = static_cast<int>(vertices[id].edge / 4),
+                       along = static_cast<int>(vertices[id].edge % 4);
+            const glm::ivec3 p = glm::ivec3(lower % grid.side, lower / grid.side / grid.side,
+                                            lower / grid.side % grid.side) -
+                                 grid.margin;
+            if (p[axis_] != plane_ || along == axis_) continue;
+            ids_[p[v_axis_] * points_ + p[u_axis_]][along == u_axis_ ? 0 : 1] = id;
+            rim_.push_back(id);
+        }
+    }
+
+    void close() {
+        std::vector<std::uint64_t> whole(points_);
+        for (int v = 0; v + 1 < points_; ++v) {
+            for (int u = 0; u + 1 < points_; ++u) {
+                const std::array inside = {is_inside(u, v), is_inside(u + 1, v),
+                                           is_inside(u + 1, v + 1), is_inside(u, v + 1)};
+                if (inside == std::array{true, true, true, true}) {
+                    whole[v] |= std::uint64_t{1} << u;
+                } else if (inside != std::array<bool, 4>{}) {
+                    cut_square(u, v, inside);
+                }
+            }
+        }
+        for (int v = 0; v + 1 < points_; ++v) {
+            while (whole[v] != 0) {
+                const int u = std::countr_zero(whole[v]), width = std::countr_one(whole[v] >> u);
+                const std::uint64_t run = ~std::uint64_t{0} >> (64 - width) << u;
+                int end = v;
+                for (; (whole[end] & run) == run; ++end) whole[end] ^= run;
+                fan(std::array{corner(u, v), corner(u + width, v), corner(u + width, end),
+                               corner(u, end)});
+            }
+        }
+    }
+
+private:
+    static constexpr std::uint32_t none = ~0U;
+
+    [[nodiscard]] glm::ivec3 place(int u, int v) const {
+        glm::ivec3 p(plane_);
+        p[u_axis_] = u;
+        p[v_axis_] = v;
+        return p;
+    }
+    [[nodiscard]] bool is_inside(int u, int v) const {
+        const glm::ivec3 p = place(u, v) + grid_.margin;
+        return grid_.samples[(p.y * grid_.side + p.z) * grid_.side + p.x] > 0;
+    }
+    std::uint32_t corner(int u, int v) {
+        std::uint32_t& id = ids_[v * points_ + u][2];
+        if (id != none) return id;
+        const glm::vec3 position = place(u, v);
+        const auto nearest = std::ranges::min_element(rim_, {}, [&](std::uint32_t other) {
+            const glm::vec3 gap = vertices_[other].position - position;
+            return glm::dot(gap, gap);
+        });
+        caps_.corners.push_back({position, rim_.empty() ? std::nullopt : std::optional(*nearest)});
+        return id = static_cast<std::uint32_t>(vertices_.size() + caps_.corners.size() - 1);
+    }
+    void fan(std::span<const std::uint32_t> polygon) {
+        for (std::size_t i = 2; i < polygon.size(); ++i)
+            caps_.indices.insert(caps_.indices.end(), {polygon[0], polygon[i - 1], polygon[i]});
+    }
+    /// A polygon for each run of inside corners, so that opposite ones stay apart as in the table.
+    void cut_square(int u, int v, std::array<bool, 4> inside) {
+        const std::array<glm::ivec2, 4> corners = {
+            {{u, v}, {u + 1, v}, {u + 1, v + 1}, {u, v + 1}}};
+        const auto crossing_after = [&](int i) {
+            const glm::ivec2 lower = glm::min(corners[i % 4], corners[(i + 1) % 4]);
+            return ids_[lower.y * points_ + lower.x][i % 2];
+        };
+        for (int first = 0; first < 4; ++first) {
+            if (!inside[first] || inside[(first + 3) % 4]) continue;
+            std::array<std::uint32_t, 5> polygon = {crossing_after(first + 3)};
+            std::size_t count = 1;
+            int i = first;
+            for (; inside[i % 4]; ++i)
+                polygon[count++] = corner(corners[i % 4].x, corners[i % 4].y);
+            polygon[count++] = crossing_after(i - 1);
+            fan(std::span(polygon).first(count));
+        }
+    }
+
+    const DensityGrid& grid_;
+    std::span<const SurfaceVertex> vertices_;
+    Caps& caps_;
+    int points_, axis_, u_axis_, v_axis_, plane_;
+    /// For each point: the vertices on its edges along u and v, and its own.
+    std::vector<std::array<std::uint32_t, 3>> ids_;
+    std::vector<std::uint32_t> rim_;
+};
+
+}  // namespace
+
+Caps make_caps(const DensityGrid& grid, std::span<const SurfaceVertex> vertices) {
+    Caps caps;
+    for (int side = 0; side < 6; ++side) {
+        Side(grid, vertices, side, caps).close();
+        caps.ends[side] = static_cast<std::uint32_t>(caps.indices.size());
+    }
+    return caps;
+}
+
+}  // namespace karst

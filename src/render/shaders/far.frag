@@ -1,0 +1,62 @@
+#version 450
+#include "frame.glsl"
+#include "air.glsl"
+#include "light.glsl"
+#include "water.glsl"
+#define BETWEEN in
+#include "far.glsl"
+
+layout(location = 0) out vec4 pixel;
+
+// -0.5 to 0.5, in cubes a few pixels across, whatever the distance.
+float speckle(vec3 at, float spread) {
+    float level = clamp(log2(spread * 2.2), 0.0, 4.99);
+    int shift = int(level);
+    float fine = random(ivec3(floor(at / float(1 << shift))) + (frame.base.xyz >> shift));
+    float coarse = random(ivec3(floor(at / float(2 << shift))) + (frame.base.xyz >> shift + 1));
+    return mix(fine, coarse, fract(level)) - 0.5;
+}
+
+// A slope of blocks shows their tops and two of their sides, each as far as it faces the eye.
+vec3 stepped(vec3 normal, vec3 view, float sun, float spread) {
+    vec3 seen = max(-view * normal, 0.0) + vec3(0.0, 0.02, 0.0);
+    vec3 ways = sign(normal + 1e-6);
+    vec3 sides = (daylight_on(vec3(ways.x, 0.0, 0.0), sun) * (seen.x + 1e-5) + daylight_on(vec3(0.0, 0.0, ways.z), sun) * seen.z) / (seen.x + seen.z + 1e-5);
+    float part = (seen.x + seen.z) / (seen.x + seen.y + seen.z);
+    // While a step is some pixels high, its riser is drawn as a line.
+    float rise = fwidth(place.y), riser = clamp((part * 0.5 - abs(fract(place.y) - 0.5)) / max(rise, 1e-4) + 0.5, 0.0, 1.0);
+    part = mix(riser, part, smoothstep(0.25, 0.6, max(rise, spread)));
+    // Steps shade each other.
+    float steep = min(length(normal.xz) / max(abs(normal.y), 0.05), 1.0);
+    float cast_on = clamp(dot(normal, frame.towards_light.xyz) / max(abs(normal.y) * frame.towards_light.y, 0.02), 0.0, 1.0);
+    return mix(top.rgb * daylight_on(vec3(0.0, ways.y, 0.0), sun * cast_on) * (1.0 - 0.2 * steep), side.rgb * sides * 0.78, part);
+}
+
+void main() {
+    vec3 from_eye = place - frame.eye[gl_ViewIndex].xyz, view = normalize(from_eye);
+    vec3 normal = normalize(normal_and_depth.xyz + vec3(0.0, 1e-4, 0.0));
+    float spread = length(from_eye) * frame.pixel_angle, depth = normal_and_depth.w;
+    float sun = sunshine(place + normal * (length(from_eye) * 0.002), normal).x, grain = speckle(place - normal * 0.05, spread);
+
+    vec3 plain = mix(side.rgb, top.rgb, smoothstep(0.3, 0.8, abs(normal.y))) * daylight_on(normal, sun);
+    vec3 color = mix(stepped(normal, view, sun, spread), plain, top.a);
+    float drift = value_noise(place.xz / 32.0, frame.base.xz >> 5) - 0.5;
+    color *= 1.0 + drift * vec3(0.4, 0.18, 0.02) * (1.0 - top.a) + grain * 0.14 * glow_and_speckle.y;
+
+    // Crowns hide more of the ground from the side than from above.
+    float cover = 1.0 - pow(1.0 - min(canopy.a, 0.99), 1.0 + 1.2 / (0.25 + abs(dot(view, normal))));
+    cover = clamp(cover * (1.0 + 2.0 * (1.0 - cover) * speckle(place, max(spread, 2.0))), 0.0, 1.0) * canopy_part(place);
+    vec3 crowns = canopy.rgb * daylight_on(normalize(normal * 0.5 - view), sun * 0.8) * (0.8 + 0.7 * grain);
+    color = mix(mix(color, crowns, cover), top.rgb * 1.5 / frame.exposure, glow_and_speckle.x);
+
+    float wet = clamp(depth / max(fwidth(depth), 1e-3), 0.0, 1.0);
+    if (wet > 0.0) {
+        const vec3 up = vec3(0.0, 1.0, 0.0);
+        vec3 light = daylight_on(up, sun);
+        vec4 sea = frame.sea.w != 0.0 ? vec4(frame.sea.rgb * 1.5 / frame.exposure, 1.0)
+                                      : water(frame.sea.rgb, depth + 0.4, place, up, vec3(from_eye.x, -abs(from_eye.y), from_eye.z), light, sun, 1.0);
+        color = mix(color, mix(top.rgb * light, sea.rgb, sea.a), wet);
+    }
+    if (frame.wireframe != 0.0) color *= 0.3;
+    pixel = to_pixel(through_air(color * side.a, from_eye, side.a), from_eye);
+}

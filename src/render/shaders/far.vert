@@ -1,0 +1,30 @@
+#version 450
+#include "frame.glsl"
+#include "page.glsl"
+#define BETWEEN out
+#include "far.glsl"
+
+layout(location = 0) in vec3 parcel_origin;
+layout(location = 1) in uvec3 parcel;  // Its level, nothing, and the word of its first vertex.
+
+vec4 color_in(uint word) {
+    vec4 color = unpackUnorm4x8(word);
+    return vec4(color.rgb * color.rgb, color.a);
+}
+
+// Six words make a FarVertex.
+void main() {
+    uint at = parcel.z + uint(gl_VertexIndex) * 6u, kind = words[at + 3u] >> 24;
+    float unit = float(32u << parcel.x) / far_units;
+    place = parcel_origin + vec3(words[at] & 0xffffu, words[at] >> 16, words[at + 1u] & 0xffffu) * unit;
+    // It has sunk onto the coarser level's surface by the time that this takes over.
+    float coarser = smoothstep(0.68, 0.97, distance(place, frame.viewer.xyz) / split_distance(parcel.x + 1u));
+    place.y += float(int(words[at + 1u]) >> 16) * unit * coarser;
+
+    normal_and_depth = vec4(unpackSnorm4x8(words[at + 2u]).xyz, float(words[at + 2u] >> 24) / 8.0 - 4.0);
+    top = vec4(color_in(words[at + 3u]).rgb, float(kind == 1u));
+    side = color_in(words[at + 4u]);
+    canopy = color_in(words[at + 5u]);
+    glow_and_speckle = vec2(float(kind == 2u), 1.0);
+    gl_Position = frame.to_clip[gl_ViewIndex] * vec4(place - frame.eye[gl_ViewIndex].xyz, 1.0);
+}

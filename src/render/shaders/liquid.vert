@@ -1,0 +1,3 @@
+#version 450
+#define LIQUID
+#include "block_vertex.glsl"

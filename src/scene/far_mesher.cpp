@@ -1,0 +1,151 @@
+#include "scene/far_mesher.hpp"
+
+#include "core/color.hpp"
+#include "mesh/caps.hpp"
+
+namespace karst {
+namespace {
+
+constexpr int grid_side = Parcel::cells + 3;
+constexpr float units_a_cell = 1.F * far_units / Parcel::cells;
+
+FarPoint point_at(glm::vec3 cells) {
+    const glm::vec<3, std::uint16_t> units(cells * units_a_cell + 0.5F);
+    return {units.x, units.y, units.z};
+}
+
+/// The shaders square it again, which is near enough to sRGB and far cheaper.
+Color packed(glm::vec3 linear, float alpha) {
+    const glm::vec<4, std::uint8_t> bytes(
+        glm::clamp(glm::vec4(glm::sqrt(glm::max(linear, 0.F)), alpha), 0.F, 1.F) * 255.F + 0.5F);
+    return {bytes.r, bytes.g, bytes.b, bytes.a};
+}
+
+FarVertex vertex_of(const SurfaceVertex& vertex, const Glimpsed& look, float sag,
+                    const MaterialTable& materials) {
+    const glm::vec<3, std::int8_t> normal(glm::ivec3(vertex.normal * 127.F + 127.5F) - 127);
+    FarVertex made{
+        point_at(vertex.position),
+        static_cast<std::int16_t>(sag * units_a_cell),
+        {normal.x, normal.y, normal.z},
+        static_cast<std::uint8_t>(std::clamp(
+            (look.sea_depth + FarVertex::most_clear) * FarVertex::depth_steps, 0.0, 255.0)),
+        packed(look.top, 0),
+        packed(look.side, 1),
+        packed(look.canopy, look.cover)};
+    made.top.a = materials[look.material].emits()     ? FarVertex::glowing
+                 : materials.is_smooth(look.material) ? FarVertex::smooth
+                                                      : FarVertex::blocks;
+    return made;
+}
+
+}  // namespace
+
+void FarMesher::dig(Parcel parcel, const WorkMap& works) {
+    // Each sample is placed by its number from the origin, so that neighbours agree on its voxel.
+    const auto voxel_of = [&](int axis, int sample) {
+        const std::int64_t number =
+            std::int64_t{parcel.first[axis] >> parcel.level} * Parcel::cells + sample - 1;
+        return static_cast<std::int32_t>(
+            std::floor(static_cast<double>(number * parcel.side()) / Parcel::cells - 0.01));
+    };
+    for (const auto& [pos, work] : works) {
+        if (!work->has_dug()) continue;
+        VoxelBox samples = VoxelBox::nothing();
+        for (int axis = 0; axis < 3; ++axis) {
+            for (int i = 0; i < grid_side; ++i) {
+                if (voxel_of(axis, i) >> chunk_shift != pos[axis]) continue;
+                samples.min[axis] = std::min(samples.min[axis], i);
+                samples.max[axis] = i;
+            }
+        }
+        samples.for_each([&, &dug = *work](VoxelPos p) {
+            if (dug.is_dug({voxel_of(0, p.x), voxel_of(1, p.y), voxel_of(2, p.z)}))
+                densities_[index_in_chunk(p)] = far_outside;
+        });
+    }
+}
+
+float FarMesher::coarser_depth(glm::vec3 place) const {
+    const glm::ivec3 cell = glm::min(glm::ivec3(place) / 2 * 2, Parcel::cells - 2);
+    const glm::vec3 t = (place - glm::vec3(cell)) / 2.F;
+    const auto at = [&](int x, int y, int z) {
+        return static_cast<float>(
+            densities_[index_in_chunk({cell.x + x + 1, cell.y + y + 1, cell.z + z + 1})]);
+    };
+    const auto layer = [&](int y) {
+        return glm::mix(glm::mix(at(0, y, 0), at(2, y, 0), t.x),
+                        glm::mix(at(0, y, 2), at(2, y, 2), t.x), t.z);
+    };
+    return (glm::mix(layer(0), layer(2), t.y) - 0.5F) / density_steps;
+}
+
+void FarMesher::add_surface(Parcel parcel, Survey& survey, FarMesh& mesh) {
+    grid_.resize(std::size_t{grid_side} * grid_side * grid_side);
+    for (int row = 0; row < grid_side * grid_side; ++row)
+        std::copy_n(&densities_[index_in_chunk({0, row / grid_side, row % grid_side})], grid_side,
+                    &grid_[row * grid_side]);
+    const DensityGrid grid{grid_, grid_side, 1};
+    const MarchingCubes::Result surface = cubes_.mesh(grid);
+
+    std::vector<Vec3> places;
+    std::vector<double> rises;
+    for (const SurfaceVertex& vertex : surface.vertices) {
+        places.push_back(parcel.corner() + Vec3(vertex.position) * parcel.step());
+        const double up = vertex.normal.y;
+        rises.push_back(up < -0.3 ? -1 : std::sqrt(std::max(1 - up * up, 0.0)) / std::max(up, 0.1));
+    }
+    survey.set(places);
+    const std::vector<Glimpsed> looks = survey.looks(rises);
+    for (std::size_t i = 0; i < looks.size(); ++i) {
+        const SurfaceVertex& vertex = surface.vertices[i];
+        const float up = vertex.normal.y,
+                    sag = std::clamp(coarser_depth(vertex.position) * up / std::max(up * up, 0.4F),
+                                     -0.7F, 0.7F);
+        mesh.vertices.push_back(
+            vertex_of(vertex, looks[i], looks[i].sea_depth > 0 ? 0 : sag, recipe_.materials));
+    }
+
+    // Only the rim of a cap can show above ground, so that looks like the surface beside it.
+    const Caps caps = make_caps(grid, surface.vertices);
+    const Color rock = packed(mean_color(recipe_.materials[recipe_.material].side), 0);
+    for (const auto& [position, nearest] : caps.corners) {
+        FarVertex vertex = nearest ? mesh.vertices[*nearest]
+                                   : FarVertex{.normal = {0, 127, 0}, .top = rock, .side = rock};
+        const float away =
+            nearest ? glm::distance(position, surface.vertices[*nearest].position) : 0;
+        vertex.position = point_at(position);
+        if (away > 1.5F) vertex.sag = 0;
+        if (away > 3 && vertex.sea_depth <= FarVertex::most_clear * FarVertex::depth_steps)
+            vertex.side.a = 0;
+        mesh.vertices.push_back(vertex);
+    }
+    mesh.indices.assign(surface.indices.begin(), surface.indices.end());
+    mesh.indices.insert(mesh.indices.end(), caps.indices.begin(), caps.indices.end());
+    mesh.ends[0] = static_cast<std::uint32_t>(surface.indices.size());
+    for (std::size_t side = 0; side < caps.ends.size(); ++side)
+        mesh.ends[side + 1] = mesh.ends[0] + caps.ends[side];
+}
+
+FarView FarMesher::mesh(Parcel parcel, const WorkMap& works) {
+    std::unique_ptr<Level>& level = levels_[parcel.level];
+    if (!level) level = std::make_unique<Level>(recipe_, parcel.level);
+    const Coverage coverage = level->ground.sample(parcel, densities_);
+    dig(parcel, works);
+
+    FarMesh mesh;
+    if (coverage != Coverage::none) add_surface(parcel, level->survey, mesh);
+    if (coverage == Coverage::some)
+        level->prefabs.add_boxes(parcel, level->survey, works, mesh.boxes);
+    bool has_detail = coverage == Coverage::some;
+    for (const auto& [pos, work] : works) {
+        if (!parcel.chunks().contains(pos)) continue;
+        work->add_boxes(pos, parcel, mesh.boxes);
+        has_detail = true;
+    }
+    mesh.vertices.shrink_to_fit();
+    return {mesh.triangles() > 0 ? std::make_shared<const FarMesh>(std::move(mesh)) : nullptr,
+            has_detail};
+}
+
+}  // namespace karst

@@ -1,0 +1,239 @@
+#include "scene/horizon.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace karst {
+namespace {
+
+/// Parts of the distance at which a parcel splits: where its children are asked for, where it takes
+/// their place again, and where they are freed.
+constexpr double fetching = 1.2, joining = 1.04, freeing = 1.4;
+constexpr std::size_t most_asked = 48;
+constexpr double choosing_metres = 2;
+
+std::size_t bytes_of(const FarView& view) { return view.mesh ? view.mesh->bytes() : 0; }
+
+}  // namespace
+
+void Horizon::set_reach(double view, double detail) {
+    int level = 2;
+    while (split_distance(detail, level) < view && level < Parcel::max_level) ++level;
+    if (view == 0 || level != root_level_ || detail != detail_) {
+        for (auto& [first, root] : roots_) forget_children({root_level_, first}, root);
+        roots_.clear();
+    }
+    view_ = view;
+    detail_ = detail;
+    root_level_ = level;
+    stir();
+}
+
+Horizon::Node* Horizon::find(Parcel parcel) {
+    const auto root = roots_.find(Parcel::holding(parcel.first, root_level_).first);
+    if (root == roots_.end() || parcel.level > root_level_) return nullptr;
+    Node* node = &root->second;
+    for (int level = root_level_ - 1; level >= parcel.level; --level) {
+        if (!node->children) return nullptr;
+        const auto bit = [&](int axis) { return parcel.first[axis] >> level & 1; };
+        node = &(*node->children)[bit(1) | bit(0) << 1 | bit(2) << 2];
+    }
+    return node;
+}
+
+void Horizon::set_shown(Parcel parcel, Node& node, bool shown) {
+    if (std::exchange(node.is_shown, shown) != shown && node.view.mesh)
+        host_.show(parcel, shown ? node.view.mesh : nullptr);
+}
+
+void Horizon::join(Parcel parcel, Node& node) {
+    if (!std::exchange(node.is_split, false)) return;
+    if (parcel.level == 1) {
+        host_.show_chunks(parcel, false);
+        opened_.erase(parcel.first);
+        return;
+    }
+    for (int octant = 0; octant < 8; ++octant) {
+        join(parcel.child(octant), (*node.children)[octant]);
+        set_shown(parcel.child(octant), (*node.children)[octant], false);
+    }
+}
+
+void Horizon::forget_children(Parcel parcel, Node& node) {
+    join(parcel, node);
+    node.ticket = 0;
+    for (int octant = 0; octant < 8 && node.children; ++octant) {
+        forget_children(parcel.child(octant), (*node.children)[octant]);
+        held_bytes_ -= bytes_of((*node.children)[octant].view);
+    }
+    node.children.reset();
+}
+
+void Horizon::close_if(const std::function<bool(ChunkPos)>& is_too_far) {
+    std::vector<ChunkPos> far;
+    std::ranges::copy_if(opened_, std::back_inserter(far), is_too_far);
+    for (const ChunkPos first : far) join({1, first}, *find({1, first}));
+    stir();
+}
+
+void Horizon::mark_stale(Parcel parcel, Node& node, const VoxelBox& box) {
+    if (!parcel.voxels().grown(static_cast<int>(2 * parcel.step())).meets(box)) return;
+    node.is_stale = true;
+    node.is_overtaken = !node.children && node.ticket != 0;
+    for (int octant = 0; octant < 8 && node.children; ++octant)
+        mark_stale(parcel.child(octant), (*node.children)[octant], box);
+}
+
+void Horizon::note(const VoxelBox& box) {
+    for (auto& [first, root] : roots_) mark_stale({root_level_, first}, root, box);
+    stir();
+}
+
+void Horizon::restart() {
+    const std::function<void(Node&)> mark = [&](Node& node) {
+        node.is_stale = true;
+        node.ticket = 0;
+        if (node.children) std::ranges::for_each(*node.children, mark);
+    };
+    for (auto& root : roots_) mark(root.second);
+    asked_ = 0;
+    stir();
+}
+
+void Horizon::take_results() {
+    for (FarResult& result : queue_.take_far()) {
+        --asked_;
+        stir();
+        const auto [parcel, octants, ticket] = result.request;
+        Node* node = find(parcel);
+        if (node == nullptr || node->ticket != ticket) continue;
+        node->ticket = 0;
+        if (!node->children) node->children = std::make_unique<std::array<Node, 8>>();
+        for (int octant = 0; octant < 8; ++octant) {
+            Node& child = (*node->children)[octant];
+            FarView& view = result.views[octant];
+            if ((octants >> octant & 1) == 0) continue;
+            held_bytes_ += bytes_of(view) - bytes_of(child.view);
+            if (child.is_shown && (view.mesh || child.view.mesh))
+                host_.show(parcel.child(octant), view.mesh);
+            child.view = std::move(view);
+            child.is_stale = child.is_stale || node->is_overtaken;
+        }
+        node->is_overtaken = false;
+    }
+}
+
+bool Horizon::afford(std::size_t bytes) {
+    if (budget_ == 0) is_settled_ = false;
+    return std::exchange(budget_, budget_ - std::min(budget_, bytes)) > 0;
+}
+
+/// Chunks have no caps, so none may show behind a parcel.
+bool Horizon::may_open(Parcel parcel) {
+    const ChunkPos home = Parcel::holding(chunk_of(voxel_at(eye_)), 1).first;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (home[axis] != parcel.first[axis] &&
+            !opened_.contains(parcel.first.along(axis, home[axis] < parcel.first[axis] ? -2 : 2)))
+            return false;
+    }
+    const std::optional<std::size_t> bytes = host_.chunk_bytes(parcel);
+    return bytes && afford(*bytes);
+}
+
+void Horizon::visit(Parcel parcel, Node& node) {
+    const double distance = parcel.distance_to(eye_), limit = split_distance(detail_, parcel.level);
+    if (parcel.level == 1) {
+        if (!node.is_split && distance < 2 * detail_ && may_open(parcel)) {
+            node.is_split = true;
+            opened_.insert(parcel.first);
+            host_.show_chunks(parcel, true);
+        }
+        return set_shown(parcel, node, !node.is_split);
+    }
+    // Chunks may hold what no parcel does, such as caves, so the tree always leads down to them.
+    const bool refines = node.view.has_detail || distance < detail_ + 4 * chunk_edge;
+    const double reach = std::min(limit, view_);
+    if (distance > reach * freeing || !refines) {
+        forget_children(parcel, node);
+    } else if (distance > reach * joining) {
+        join(parcel, node);
+    } else if (distance < reach && node.children && !node.is_split) {
+        std::size_t bytes = 0;
+        for (const Node& child : *node.children) bytes += bytes_of(child.view);
+        node.is_split = afford(bytes);
+    }
+    if (refines && distance < reach * fetching && !node.children && node.ticket == 0)
+        wishes_.push_back({distance / limit - 0.01 * parcel.level, parcel, &node, 255});
+    set_shown(parcel, node, !node.is_split && distance < view_ * joining);
+    if (node.children) visit_children(parcel, node);
+}
+
+void Horizon::visit_children(Parcel parcel, Node& node) {
+    const glm::bvec3 beyond = glm::greaterThanEqual(eye_, parcel.corner() + parcel.side() / 2.0);
+    const int nearest = int{beyond.y} | int{beyond.x} << 1 | int{beyond.z} << 2;
+    unsigned stale = 0;
+    for (int turn = 0; turn < 8; ++turn) {
+        const int octant = turn ^ nearest;
+        Node& child = (*node.children)[octant];
+        const Parcel part = parcel.child(octant);
+        if (node.is_split) visit(part, child);
+        // One that finer ones hide is left until it may soon be seen.
+        const double soon = part.level == 1 ? detail_ : 0.8 * split_distance(detail_, part.level);
+        if (child.is_stale && (!child.is_split || part.distance_to(eye_) > soon))
+            stale |= 1U << octant;
+    }
+    if (stale != 0 && node.ticket == 0)
+        wishes_.push_back({parcel.distance_to(eye_) / split_distance(detail_, parcel.level), parcel,
+                           &node, stale});
+}
+
+void Horizon::ask() {
+    const auto count = static_cast<std::ptrdiff_t>(std::min(wishes_.size(), most_asked - asked_));
+    std::ranges::partial_sort(wishes_, wishes_.begin() + count, {}, &Wish::urgency);
+    for (const auto& [urgency, parcel, node, octants] : std::span(wishes_).first(count)) {
+        for (int octant = 0; octant < 8 && node->children; ++octant) {
+            if ((octants >> octant & 1) != 0) (*node->children)[octant].is_stale = false;
+        }
+        queue_.add_far({parcel, octants, node->ticket = ++last_ticket_}, urgency);
+        ++asked_;
+    }
+    wishes_.clear();
+}
+
+void Horizon::update(Vec3 eye, std::size_t bytes) {
+    take_results();
+    if (std::exchange(is_settled_, true) ? !is_on() || glm::distance(eye, eye_) < choosing_metres
+                                         : !is_on())
+        return;
+    eye_ = eye;
+    budget_ = bytes;
+    for (auto root = roots_.begin(); root != roots_.end();) {
+    const Parcel parcel{root_level_, root->first};
+    const bool is_far = parcel.distance_to(eye) > view_ * freeing;
+    if (is_far) forget_children(parcel, root->second);
+    root = is_far ? roots_.erase(root) : std::next(root);
+}
+
+// From the eye outwards on each axis, as `may_open` needs.
+    const Parcel home = Parcel::holding(chunk_of(voxel_at(eye)), root_level_);
+    const int turns = 2 * static_cast<int>(view_ * freeing / home.side() + 1);
+    const auto offset = [&](int turn) {
+        return (turn % 2 == 0 ? turn / 2 : -(turn + 1) / 2) * (1 << root_level_);
+    };
+    ChunkBox{{}, {turns, turns, turns}}.for_each([&](ChunkPos turn) {
+        const Parcel parcel{root_level_,
+                            home.first.moved(offset(turn.x), offset(turn.y), offset(turn.z))};
+        const double distance = parcel.distance_to(eye);
+        if (distance > view_ * fetching) return;
+        Node& root = roots_[parcel.first];
+        root.is_split = root.children != nullptr;
+        if (root.children) return visit_children(parcel, root);
+        // Before all else in view, since nothing stands in for them.
+        if (root.ticket == 0)
+            wishes_.push_back(
+                {distance < view_ ? distance / view_ / 4 - 0.2 : 1, parcel, &root, 255});
+    });
+    ask();
+}
+
+}  // namespace karst

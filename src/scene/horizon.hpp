@@ -1,0 +1,93 @@
+#pragma once
+#include <functional>
+#include <unordered_set>
+
+#include "scene/mesh_queue.hpp"
+
+namespace karst {
+
+/// Chooses the parcels that are drawn round a viewer: a tree in which each is shown whole or gives
+/// way to its eight children, once all of those are ready. So at every moment each place is drawn
+/// exactly once. The children of a parcel of level 1 are chunks. For the scene's thread.
+class Horizon {
+public:
+    /// What it asks of the scene, and tells it. Each parcel of the last two is of level 1.
+    struct Host {
+        std::function<void(Parcel, const std::shared_ptr<const FarMesh>&)>
+            show;  ///< Null hides it.
+        /// The bytes of its chunks' views, if they are all at hand and wanted.
+        std::function<std::optional<std::size_t>(Parcel)> chunk_bytes;
+        std::function<void(Parcel, bool shown)> show_chunks;
+    };
+
+    /// A parcel gives way within this many metres, where chunks are wanted within `detail`.
+    static constexpr double split_distance(double detail, int level) {
+        return detail * 0.625 * (1 << level);
+    }
+
+    /// `queue` must outlive this.
+    Horizon(MeshQueue& queue, Host host) : queue_(queue), host_(std::move(host)) {}
+
+    /// In metres. With a view of 0 it lets go of everything.
+    void set_reach(double view, double detail);
+    [[nodiscard]] bool is_on() const { return view_ > 0; }
+    [[nodiscard]] bool shows_chunk(ChunkPos pos) const {
+        return !is_on() || opened_.contains(Parcel::holding(pos, 1).first);
+    }
+    /// Parcels take the place of these chunks again.
+    void close_if(const std::function<bool(ChunkPos)>& is_too_far);
+
+    /// After a change to those voxels.
+    void note(const VoxelBox& box);
+    /// After the queue has been drained and the recipe changed. The old meshes stay meanwhile.
+    void restart();
+    /// Call it when chunks have come, as well as once a frame.
+    void stir() { is_settled_ = false; }
+    /// Shows up to about `bytes` of new meshes, and asks for more.
+    void update(Vec3 eye, std::size_t bytes);
+    [[nodiscard]] bool is_complete() const { return is_settled_ && asked_ == 0; }
+    /// Of the meshes that it holds, shown or not.
+    [[nodiscard]] std::size_t bytes() const { return held_bytes_; }
+
+private:
+    struct Node {
+        FarView view;
+        std::unique_ptr<std::array<Node, 8>> children;
+        std::uint32_t ticket = 0;  ///< Of the request for its children, or 0.
+        bool is_shown = false, is_split = false, is_stale = false;
+        bool is_overtaken = false;  ///< The children that are being made may lack a change.
+    };
+    struct Wish {
+        double urgency;  ///< Lower is sooner.
+        Parcel parcel;
+        Node* node;
+        unsigned octants;
+    };
+
+    [[nodiscard]] Node* find(Parcel parcel);
+    void take_results();
+    void set_shown(Parcel parcel, Node& node, bool shown);
+    /// Hides whatever stands in its place.
+    void join(Parcel parcel, Node& node);
+    void forget_children(Parcel parcel, Node& node);
+    [[nodiscard]] bool afford(std::size_t bytes);
+    [[nodiscard]] bool may_open(Parcel parcel);
+    void visit(Parcel parcel, Node& node);
+    void visit_children(Parcel parcel, Node& node);
+    void mark_stale(Parcel parcel, Node& node, const VoxelBox& box);
+    void ask();
+
+    MeshQueue& queue_;
+    Host host_;
+    double view_ = 0, detail_ = 0;
+    int root_level_ = 0;  ///< Such parcels have no meshes, and are always split.
+    std::unordered_map<ChunkPos, Node, ChunkPosHash> roots_;
+    std::unordered_set<ChunkPos, ChunkPosHash> opened_;  ///< The parcels whose chunks are shown.
+    Vec3 eye_{};                                         ///< When it last chose.
+    bool is_settled_ = true;
+    std::uint32_t last_ticket_ = 0;
+    std::size_t asked_ = 0, budget_ = 0, held_bytes_ = 0;
+    std::vector<Wish> wishes_;
+};
+
+}  // namespace karst

@@ -1,0 +1,205 @@
+#include "terrain/survey.hpp"
+
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/vec4.hpp>
+
+#include "core/color.hpp"
+
+namespace karst {
+namespace {
+
+std::vector<double> shifted(std::span<const double> y, double by) {
+    std::vector<double> moved(y.begin(), y.end());
+    for (double& height : moved) height += by;
+    return moved;
+}
+
+/// What a prefab shows from above: its area, and the sums of the colours that are tinted and not.
+struct Crown {
+    float area = 0;
+    glm::vec3 plain{}, tinted{};
+};
+
+Crown crown_of(const Scatter& scatter, const MaterialTable& materials) {
+    Crown crown;
+    const float share = 1 / static_cast<float>(scatter.prefabs.size());
+    for (const auto& prefab : scatter.prefabs) {
+        const int area = prefab->size.x * prefab->size.z;
+        for (int column = 0; column < area; ++column) {
+            for (int y = prefab->size.y - 1; y >= scatter.sink; --y) {
+                const Material material = prefab->voxels[y * area + column].value_or(Material::air);
+                if (!materials.is_solid(material)) continue;
+                crown.area += share;
+                (materials[material].tinted ? crown.tinted : crown.plain) +=
+                    mean_color(materials[material].top) * share;
+                break;
+            }
+        }
+    }
+    return crown;
+}
+
+}  // namespace
+
+glm::vec3 mean_color(const Surface& surface) {
+    const float accent = surface.picture || !surface.accent   ? 0
+                         : surface.pattern == Pattern::fringe ? 0.4F
+                         : surface.pattern == Pattern::bricks ? 0.3F
+                                                              : 0.1F;
+    return glm::mix(to_linear(surface.color), to_linear(surface.accent.value_or(surface.color)),
+                    accent);
+}
+
+void Survey::set(std::span<const Vec3> places) {
+    std::vector<double> x, z;
+    y_.clear();
+    for (const Vec3& place : places) {
+        x.push_back(place.x);
+        y_.push_back(place.y);
+        z.push_back(place.z);
+    }
+    columns_.set(x, z);
+}
+
+std::vector<double> Survey::heights(double low, double high, int looks) {
+    std::vector<double> found(y_.size(), -HUGE_VAL);
+    double gap = (high - low) / (looks - 1);
+    std::vector<bool> was_open(y_.size());
+    for (int look = 0; look < looks && std::ranges::count(found, -HUGE_VAL) > 0; ++look) {
+        const double y = high - look * gap;
+        const std::vector<double> solid = columns_.at(recipe_.solid, y);
+        for (std::size_t i = 0; i < found.size(); ++i) {
+            if (solid[i] > 0 && was_open[i]) found[i] = std::max(found[i], y);
+            was_open[i] = solid[i] <= 0;
+        }
+    }
+    std::vector<double> tried(found.size());
+    while ((gap /= 2) > 0.05) {
+        for (std::size_t i = 0; i < found.size(); ++i) tried[i] = std::max(found[i], low) + gap;
+        const std::vector<double> solid = columns_.at(recipe_.solid, tried);
+        for (std::size_t i = 0; i < found.size(); ++i) found[i] += solid[i] > 0 ? gap : 0;
+    }
+    return found;
+}
+
+std::vector<glm::vec3> Survey::tints() {
+    std::vector<glm::vec3> tint(y_.size(), glm::vec3(1));
+    for (const Biome& biome : recipe_.biomes) {
+        if (!biome.tint) continue;
+        const glm::vec3 change =
+            glm::vec3(biome.tint->r, biome.tint->g, biome.tint->b) / 128.F - 1.F;
+        const std::vector<double> shares = columns_.at(biome.share, 0);
+        for (std::size_t i = 0; i < tint.size(); ++i)
+            tint[i] += change * static_cast<float>(shares[i]);
+    }
+    return tint;
+}
+
+std::vector<double> Survey::settled(std::span<const double> y, double reach) {
+    const std::vector<double> below = columns_.at(recipe_.density, shifted(y, -reach)),
+                              above = columns_.at(recipe_.density, shifted(y, reach));
+    std::vector<double> ground(y.begin(), y.end());
+    for (std::size_t i = 0; i < ground.size(); ++i) {
+        if (below[i] > above[i])
+            ground[i] += std::clamp(reach * (below[i] + above[i]) / (below[i] - above[i]),
+                                    -64 * reach, 64 * reach);
+        if (recipe_.top) ground[i] = std::min(ground[i], *recipe_.top + 1.0);
+    }
+    return ground;
+}
+
+std::vector<Material> Survey::materials(std::span<const double> y, std::span<const double> depths) {
+    std::vector<double> at(y.size());
+    for (std::size_t i = 0; i < at.size(); ++i)
+        at[i] = y[i] - std::min(depths[i], 2.0 * Layer::max_depth) + 0.5;
+    std::vector<Material> found(y.size(), recipe_.material);
+    for (auto layer = recipe_.layers.rbegin(); layer != recipe_.layers.rend(); ++layer) {
+        const std::vector<double> holds = columns_.at(layer->where, at);
+        for (std::size_t i = 0; i < found.size(); ++i) {
+            if (holds[i] > 0 && depths[i] <= layer->depth) found[i] = layer->material;
+        }
+    }
+    for (const Lode& lode : recipe_.lodes) {
+        const auto is_host = [&](Material m) { return std::ranges::count(lode.hosts, m) > 0; };
+        if (lode.scale < 4 * step_ || lode.material == Material::air ||
+            std::ranges::none_of(found, is_host))
+            continue;
+        const std::vector<double> holds = columns_.at(lode.where, at);
+        for (std::size_t i = 0; i < found.size(); ++i) {
+            if (holds[i] > 0 && is_host(found[i])) found[i] = lode.material;
+        }
+    }
+    for (std::size_t i = 0; i < found.size() && recipe_.floor; ++i) {
+        if (y_[i] < recipe_.floor->y + 1.5) found[i] = recipe_.floor->material;
+    }
+    return found;
+}
+
+void Survey::add_canopy(std::span<const double> ground, std::span<const glm::vec3> tint,
+                        std::vector<Glimpsed>& looks) {
+    const std::vector<double> roots = shifted(ground, 0.5);
+    for (const Scatter& scatter : recipe_.scatters) {
+        if (scatter.shape != Scatter::Shape::standing || scatter.prefabs.empty()) continue;
+        const Crown crown = crown_of(scatter, recipe_.materials);
+        if (crown.area == 0) continue;
+        const std::vector<double> chances = columns_.at(scatter.chance, 0),
+                                  allowed =
+                                      scatter.where ? columns_.at(*scatter.where, roots) : chances;
+        for (std::size_t i = 0; i < looks.size(); ++i) {
+            if (allowed[i] <= 0) continue;
+            const auto each = static_cast<float>(std::clamp(chances[i], 0.0, 1.0) /
+                                                 scatter.spacing / scatter.spacing);
+            looks[i].canopy += (crown.plain + crown.tinted * tint[i]) * each;
+            looks[i].cover += crown.area * each;
+        }
+    }
+    for (Glimpsed& look : looks) {
+        look.canopy = look.cover > 0 ? look.canopy / look.cover : look.top;
+        look.cover = look.sea_depth > 0 ? 0 : 1 - std::exp(-look.cover);
+    }
+}
+
+std::vector<Glimpsed> Survey::looks(std::span<const double> rises) {
+    const std::size_t count = y_.size();
+    std::vector<Glimpsed> looks(count);
+    std::vector<double> ground = settled(y_, step_ / 2), tops(count), sides(count);
+    const double sea = recipe_.flood ? recipe_.flood->y + liquid_height : -HUGE_VAL;
+    const std::vector<double> flooded = recipe_.flood
+                                            ? columns_.at(recipe_.flooded, recipe_.flood->y + 0.5)
+                                            : std::vector<double>(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        const bool is_afloat = flooded[i] > 0 && y_[i] < sea + step_ / 4;
+        looks[i].sea_depth = is_afloat ? sea - ground[i] : -std::max(std::abs(y_[i] - sea), 0.1);
+        // The place is well under that ground only in a cutting, or on a wall.
+        if (rises[i] < 0 || rises[i] > 2 || (!is_afloat && ground[i] < y_[i] - step_))
+            ground[i] = std::min(ground[i], y_[i] + 2 * step_);
+        if (!is_afloat) ground[i] = std::max(ground[i], y_[i] - step_);
+        tops[i] = rises[i] < 0 ? HUGE_VAL : std::max(ground[i] - y_[i] - step_, 0.0) + 1;
+        sides[i] = tops[i] + std::max(0.6 * rises[i] - 0.7, 0.0);
+    }
+    const std::vector<Material> top = materials(ground, tops), side = materials(ground, sides);
+    const std::vector<glm::vec3> tint = tints();
+    for (std::size_t i = 0; i < count; ++i) {
+        const MaterialInfo &above = recipe_.materials[top[i]], &beside = recipe_.materials[side[i]];
+        looks[i].material = top[i];
+        looks[i].top = mean_color(rises[i] < 0 ? above.bottom : above.top) *
+                       (above.tinted ? tint[i] : glm::vec3(1));
+        looks[i].side = mean_color(beside.side) *
+                        (beside.tinted ? glm::mix(tint[i], glm::vec3(1), 0.5F) : glm::vec3(1));
+    }
+    for (const Staining& staining : recipe_.stains) {
+        const std::vector<double> holds = columns_.at(staining.where, shifted(ground, -0.5));
+        for (std::size_t i = 0; i < count; ++i) {
+            for (const auto& [color, material] :
+                 {std::pair{&looks[i].top, top[i]}, {&looks[i].side, side[i]}}) {
+                if (holds[i] > 0 && std::ranges::binary_search(staining.hosts, material))
+                    *color = to_linear(blend(to_color(*color), staining.color, staining.strength));
+            }
+        }
+    }
+    add_canopy(ground, tint, looks);
+    return looks;
+}
+
+}  // namespace karst

@@ -1,0 +1,180 @@
+#include "world/liquids.hpp"
+
+#include <cmath>
+
+#include "world/world.hpp"
+
+namespace karst {
+namespace {
+
+constexpr std::array<VoxelPos, 4> sideways = {{{-1, 0, 0}, {1, 0, 0}, {0, 0, -1}, {0, 0, 1}}};
+constexpr int sea_cost = 8;
+
+class Rule {
+public:
+    struct Filling {
+        Material material = Material::air;
+        Current current;
+    };
+
+    explicit Rule(const World& world)
+        : materials_(world.materials()), flood_(world.recipe().flood), reader_(world) {}
+
+    /// Whether liquid may take its place. A plant that shines holds its ground.
+    [[nodiscard]] bool gives_way(Material m) const {
+        return m == Material::air || (materials_.is_plant(m) && !materials_[m].emits());
+    }
+    [[nodiscard]] bool flows(Material m) const {
+        return materials_.is_liquid(m) && materials_[m].spread > 0;
+    }
+
+    /// The most that its neighbours give a voxel. One that holds a liquid takes no other.
+    Filling filling_of(VoxelPos p, Material now) {
+        Filling best;
+        const auto offer = [&](Material liquid, Current current) {
+            if (current.strength > 0 && (liquid == now || !materials_.is_liquid(now)) &&
+                std::pair(current.is_sea, current.strength) >
+                    std::pair(best.current.is_sea, best.current.strength))
+                best = {liquid, current};
+        };
+        if (const Material above = reader_.at(p.along(1, 1)); flows(above)) {
+            const Current current = current_at(p.along(1, 1), above);
+            offer(above, current.is_sea ? current : Current{Current::full, false});
+        }
+        for (const VoxelPos step : sideways) {
+            const VoxelPos next = p.moved(step.x, 0, step.z);
+            const Material liquid = reader_.at(next);
+            if (!flows(liquid)) continue;
+            const Current current = current_at(next, liquid);
+            const int spread = materials_[liquid].spread;
+            if (current.is_sea || is_source(next) || bears(next.along(1, -1)))
+                offer(liquid,
+                      {current.strength -
+                           (current.is_sea ? sea_cost : (Current::full + spread) / (spread + 1)),
+                       current.is_sea});
+        }
+        return best;
+    }
+
+private:
+    bool is_source(VoxelPos p) {
+        return materials_.is_liquid(reader_.at(p)) && reader_.stain(p) == Stain::none;
+    }
+    /// Whether liquid that flows onto it runs on sideways. That never depends on what flows.
+    bool bears(VoxelPos p) {
+        const Material material = reader_.at(p);
+        return materials_.is_liquid(material) ? is_source(p) : !gives_way(material);
+    }
+    Current current_at(VoxelPos p, Material liquid) {
+        if (const Stain mark = reader_.stain(p); mark != Stain::none) return current_of(mark);
+        int company = 0;
+        for (int side = 0; side < 6 && flood_ && liquid == flood_->material && p.y <= flood_->y;
+             ++side)
+            company += is_source(p.along(side / 2, side % 2 * 2 - 1)) ? 1 : 0;
+        return {Current::full, company >= 2};
+    }
+
+    const MaterialTable& materials_;
+    const std::optional<Level>& flood_;
+    VoxelReader reader_;
+};
+
+/// The voxels that flow, and the open ones that have liquid above or beside them.
+RowMask candidates_in(const World& world, ChunkPos pos, const Chunk& chunk, const Rule& rule) {
+    const auto liquid_in = [&](int x, int y, int z) {
+        return world.chunk(pos.moved(x, y, z))->mark([&](Material m) { return rule.flows(m); });
+    };
+    const RowMask own = liquid_in(0, 0, 0), above = liquid_in(0, 1, 0), west = liquid_in(-1, 0, 0),
+                  east = liquid_in(1, 0, 0), north = liquid_in(0, 0, -1),
+                  south = liquid_in(0, 0, 1);
+    RowMask found = chunk.mark([&](Material m) { return rule.gives_way(m); });
+    constexpr int last = chunk_edge - 1;
+    for (int row = 0; row < chunk_area; ++row) {
+        const int z = row % chunk_edge;
+        found[row] &= own[row] << 1 | own[row] >> 1 | west[row] >> last | east[row] << last |
+                      (z > 0 ? own[row - 1] : north[row + last]) |
+                      (z < last ? own[row + 1] : south[row - last]) |
+                      (row + chunk_edge < chunk_area ? own[row + chunk_edge] : above[z]);
+    }
+    for (const Stains::Run& run : chunk.stains().runs()) {
+        for (int i = run.first; is_flow(run.stain) && i < run.first + run.count; ++i)
+            found[i / chunk_edge] |= 1U << (i % chunk_edge);
+    }
+    return found;
+}
+
+}  // namespace
+
+Flow flow_in(const World& world, ChunkPos pos, std::uint32_t round) {
+    const MaterialTable& materials = world.materials();
+    const ChunkRef chunk = world.chunk(pos);
+    Flow flow{{pos}};
+    Rule rule(world);
+    const RowMask candidates = candidates_in(world, pos, *chunk, rule);
+    const std::int32_t lowest = world.recipe().floor ? world.recipe().floor->y + 1 : -world_limit;
+    for (int row = 0; row < chunk_area; ++row) {
+        for_each_bit(candidates[row], [&](int x) {
+            const int index = row * chunk_edge + x;
+            const VoxelPos p = origin_of(pos).moved(x, row / chunk_edge, row % chunk_edge);
+            if (p.y < lowest || !world_box.meets({p, p})) return;
+            const Voxel now = chunk->voxel(index, materials);
+            const auto [material, current] = rule.filling_of(p, now.material);
+            const Stain before = chunk->stains().at(index),
+                        after = material == Material::air ? Stain::none : mark_of(current);
+            if (before == after) return;
+            const double delay =
+                materials[material == Material::air ? now.material : material].delay;
+            const auto rounds =
+                std::lround(delay * 1e6 / (Liquids::tick_microseconds * Liquids::ticks_a_round));
+            if ((round + 1) % rounds == 0) {
+                flow.diff.note(index, now, {material, now.density}, before, after);
+            } else {
+                flow.waits = true;
+            }
+        });
+    }
+    return flow;
+}
+
+Liquids::Liquids(const WorldClock& saved)
+    : microseconds_(saved.microseconds), queue_(saved.stirred.begin(), saved.stirred.end()) {
+    for (const Stirred& entry : queue_) queued_.insert(entry.pos);
+}
+
+WorldClock Liquids::state() const {
+    return {.microseconds = microseconds_, .stirred = {queue_.begin(), queue_.end()}};
+}
+
+void Liquids::enqueue(ChunkPos pos, std::uint32_t round) {
+    if (queued_.insert(pos).second)
+        queue_.push_back({pos, round, microseconds_ / tick_microseconds + ticks_a_round});
+}
+
+void Liquids::stir(const VoxelBox& box) {
+    // Whether a source is part of a sea depends on its neighbours, and bears on theirs.
+    chunks_of(box.grown(2).clipped(world_box)).for_each([&](ChunkPos pos) { enqueue(pos, 0); });
+}
+
+void Liquids::advance(const World& world, double seconds,
+                      const std::function<void(ChunkDiff)>& commit) {
+    const std::int64_t end = microseconds_ + std::llround(seconds * 1e6);
+    for (std::int64_t tick = microseconds_ / tick_microseconds + 1;
+         tick * tick_microseconds <= end && !queue_.empty(); ++tick) {
+        microseconds_ = tick * tick_microseconds;
+        for (int looks = 0, moves = 0; looks < looks_a_tick && moves < moves_a_tick &&
+                                       !queue_.empty() && queue_.front().due <= tick;
+             ++looks) {
+            const Stirred next = queue_.front();
+            Flow flow = flow_in(world, next.pos, next.round);
+            queue_.pop_front();
+            queued_.erase(next.pos);
+            if (flow.waits || !flow.diff.empty()) enqueue(next.pos, next.round + 1);
+            if (flow.diff.empty()) continue;
+            commit(std::move(flow.diff));
+            ++moves;
+        }
+    }
+    microseconds_ = end;
+}
+
+}  // namespace karst
