@@ -33,6 +33,12 @@ void bench_crowd(const char* preset);
 void bench_join(const char* preset);
 /// Its memory figure is the whole process's peak so far, so it runs before the others.
 void bench_load(const char* preset, double view);
+/// `overworld` from its text until it can be played, and until nothing is left to come.
+void bench_horizon(double view);
+/// `overworld` in full detail with its light, on one thread.
+void bench_lit_generation();
+/// Low over `overworld` in real time, at 100 m/s with the usual view.
+void bench_journey(double metres);
 /// In real time, at 30 m/s.
 void bench_flight(double metres);
 

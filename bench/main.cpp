@@ -16,10 +16,10 @@ int run(int count, char** words) {
         ->type_name("DIR");
     app.add_option("--only", only, "Run just these")
         ->delimiter(',')
-        ->check(CLI::IsMember({"load", "flight", "generate", "brush", "light", "torch", "blast",
+        ->check(CLI::IsMember({"load", "horizon", "journey", "flight", "generate", "brush", "light", "torch", "blast",
                                "lamps", "culling", "vr", "stereo", "crowd", "join", "blocks",
                                "smooth", "noise"}));
-    app.add_option("--metres", metres, "The length of the flight")
+    app.add_option("--metres", metres, "The length of the flight and the journey")
         ->check(CLI::Range(30.0, 1e6))
         ->capture_default_str();
     try {
@@ -38,17 +38,24 @@ int run(int count, char** words) {
         bench_load("sea-cave", 128);
         bench_load("dungeon", 256);
     }
-    if (wanted("flight")) bench_flight(metres);
-    if (wanted("generate")) bench_generation();
+    if (wanted("horizon")) {
+    for (const double view : {1024, 2048, 4096, 8192}) bench_horizon(view);
+}
+if (wanted("journey")) bench_journey(metres);
+if (wanted("flight")) bench_flight(metres);
+    if (wanted("generate")) {
+bench_generation();
+bench_lit_generation();
+}
     if (wanted("brush")) bench_brush();
     const auto run_on = [&](const char* name, void (*bench)(const char*),
                             std::initializer_list<const char*> presets) {
         if (wanted(name)) std::ranges::for_each(presets, bench);
     };
     run_on("light", bench_fresh_light, {"dungeon", "hills"});
-    run_on("torch", bench_torch, {"dungeon", "hills", "ice-cave"});
+    run_on("torch", bench_torch, {"overworld", "dungeon", "hills", "ice-cave"});
     run_on("blast", bench_blast, {"dungeon", "hills", "ice-cave"});
-    run_on("vr", bench_vr_play, {"hills", "dungeon", "ice-cave"});
+    run_on("vr", bench_vr_play, {"overworld", "hills", "dungeon", "ice-cave"});
     run_on("stereo", bench_stereo, {"hills"});
     run_on("crowd", bench_crowd, {"dungeon", "ice-cave"});
     run_on("join", bench_join, {"dungeon", "ice-cave"});

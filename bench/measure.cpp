@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <fstream>
 #include <cstdint>
 
 #include "cli/terminal.hpp"
@@ -67,6 +68,14 @@ Json spread_of(const std::string& name, const std::vector<double>& milliseconds)
 
 void print(const Json& result) {
     print_result(result.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+double megabytes(std::string_view field) {
+    std::ifstream status("/proc/self/status");
+    for (std::string word; status >> word && word != field;) continue;
+    double kibibytes = 0;
+    status >> kibibytes;
+    return tidy(kibibytes * 1024 / 1e6);
 }
 
 }  // namespace karst

@@ -27,4 +27,7 @@ struct Timing {
 
 void print(const Json& result);
 
+/// From the kernel's account of this process: "VmRSS:" now, or "VmHWM:" at the peak.
+[[nodiscard]] double megabytes(std::string_view field);
+
 }  // namespace karst

@@ -1,6 +1,5 @@
 #include <unistd.h>
 
-#include <fstream>
 #include <thread>
 
 #include "app/game.hpp"
@@ -12,15 +11,6 @@
 
 namespace karst {
 namespace {
-
-/// From the kernel's account of this process: "VmRSS:" now, or "VmHWM:" at the peak.
-double megabytes(std::string_view field) {
-    std::ifstream status("/proc/self/status");
-    for (std::string word; status >> word && word != field;) continue;
-    double kibibytes = 0;
-    status >> kibibytes;
-    return tidy(kibibytes * 1024 / 1e6);
-}
 
 void play_frame(FrameWork& work, Game& game, const Movement& movement, double seconds) {
     std::vector<MeshChange> changes = game.advance(movement, seconds);

@@ -13,7 +13,7 @@ struct Options {
     std::string recipe = default_preset;
     std::string script = "-";
     std::string output;
-    std::optional<std::string> seed, threads, at, look, size, view, time, box, quality, name,
+    std::optional<std::string> seed, threads, at, look, size, view, time, box, scale, quality, name,
         listen, address, players, keys;
     bool json = false, slice = false, depth_of_field = false, vr = false;
 };

@@ -84,9 +84,10 @@ public:
                        "Focus on what is in the middle");
         shot->add_flag("--json", options_.json, "Print what was drawn");
         flag(map, "--box", "X1,Y1,Z1,X2,Y2,Z2", options_.box,
-             "Opposite corners; 512 m round the player by default");
+             "Opposite corners; round the player by default");
 
-        map->add_flag("--slice", options_.slice,
+        flag(map, "--scale", "METRES", options_.scale, "For each pixel. Above 1 it draws the recipe alone, with no edits");
+map->add_flag("--slice", options_.slice,
                       "Draw a cut through the density instead, across the box's thinnest side");
 
         CLI::App* info =

@@ -1,6 +1,7 @@
 #include "game/spawn.hpp"
 
 #include "game/collision.hpp"
+#include "game/lookouts.hpp"
 #include "game/ray.hpp"
 #include "world/queries.hpp"
 
@@ -8,6 +9,7 @@ namespace karst {
 namespace {
 
 constexpr int search_radius = 6;  ///< Chunks.
+constexpr double view_metres = 48;
 
 /// The result of `search(chunk x, chunk z)` for the nearest ring of chunks that has one.
 template <class Search>
@@ -44,8 +46,9 @@ private:
 };
 
 /// On top of a column whose neighbours, out to `level_radius`, are within a block of its height.
+/// With `dry`, none of them is topped by liquid or leaves.
 std::optional<Vec3> open_ground(const World& world, Footing& footing, int chunk_x, int chunk_z,
-                                int level_radius) {
+                                int level_radius, bool dry) {
     const ChunkBox all = chunks_of(world_box);
     const auto highest = world.skip_air({chunk_x, all.max.y, chunk_z}, all.min.y);
     if (!highest || highest->y == all.max.y) return std::nullopt;
@@ -54,7 +57,8 @@ std::optional<Vec3> open_ground(const World& world, Footing& footing, int chunk_
 
     const auto height = [&](VoxelPos column) -> std::optional<std::int64_t> {
         const ColumnTop top = tops[index_in_chunk(column)];
-        return top.material != Material::air ? std::optional(top.y) : std::nullopt;
+        const Finish finish = world.materials().finish(top.material);
+return finish != Finish::none && !(dry && (finish == Finish::liquid || finish == Finish::cutout)) ? std::optional(top.y) : std::nullopt;
     };
     std::optional<Vec3> found;
     const VoxelBox columns{{level_radius, 0, level_radius},
@@ -114,8 +118,8 @@ std::optional<Vec3> cave_floor(const World& world, Footing& footing, VoxelPos ce
 double length_of_view(const World& world, Vec3 eye, double yaw) {
     double length = 0;
     for (const double aside : {-12, -4, 4, 12}) {
-        const auto hit = cast_ray(world, eye, Look{yaw + aside, 0}.forward(), 48);
-        length += hit ? hit->distance : 48;
+        const auto hit = cast_ray(world, eye, Look{yaw + aside, 0}.forward(), view_metres);
+        length += hit ? hit->distance : view_metres;
     }
     return length;
 }
@@ -133,9 +137,16 @@ double yaw_of_longest_view(const World& world, Vec3 eye) {
 
 SavedPlayer find_spawn(const World& world) {
     Footing footing(world);
-    for (const int level_radius : {4, 1, 0}) {
-        const auto place = search_outwards(
-            [&](int x, int z) { return open_ground(world, footing, x, z, level_radius); });
+    const std::optional<NodeId> where = world.recipe().spawn;
+    const std::vector<Lookout> lookouts = where ? find_lookouts(world.recipe(), *where) : std::vector<Lookout>();
+    for (const double least_view : {4 * view_metres, 0.0}) {
+        for (const auto& [column, yaw] : lookouts) {
+            const auto place = open_ground(world, footing, column.x, column.z, 2, true);
+            if (place && length_of_view(world, Body{.feet = *place}.eye(), yaw) >= least_view) return {*place, {yaw, 0}};
+        }
+    }
+    for (const auto& [level_radius, dry] : {std::pair{4, true}, {1, true}, {0, true}, {0, false}}) {
+        const auto place = search_outwards([&, radius = level_radius, only_dry = dry](int x, int z) { return open_ground(world, footing, x, z, radius, only_dry); });
         if (place) return {*place};
     }
     for (const Rooms& rooms : world.recipe().rooms) {

@@ -207,6 +207,7 @@ void Horizon::update(Vec3 eye, std::size_t bytes) {
         return;
     eye_ = eye;
     budget_ = bytes;
+is_covered_ = true;
     for (auto root = roots_.begin(); root != roots_.end();) {
     const Parcel parcel{root_level_, root->first};
     const bool is_far = parcel.distance_to(eye) > view_ * freeing;
@@ -228,7 +229,8 @@ void Horizon::update(Vec3 eye, std::size_t bytes) {
         Node& root = roots_[parcel.first];
         root.is_split = root.children != nullptr;
         if (root.children) return visit_children(parcel, root);
-        // Before all else in view, since nothing stands in for them.
+        is_covered_ = is_covered_ && distance > view_;
+// Before all else in view, since nothing stands in for them.
         if (root.ticket == 0)
             wishes_.push_back(
                 {distance < view_ ? distance / view_ / 4 - 0.2 : 1, parcel, &root, 255});

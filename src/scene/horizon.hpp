@@ -46,7 +46,8 @@ public:
     /// Shows up to about `bytes` of new meshes, and asks for more.
     void update(Vec3 eye, std::size_t bytes);
     [[nodiscard]] bool is_complete() const { return is_settled_ && asked_ == 0; }
-    /// Of the meshes that it holds, shown or not.
+    [[nodiscard]] bool is_covered() const { return is_covered_; }
+/// Of the meshes that it holds, shown or not.
     [[nodiscard]] std::size_t bytes() const { return held_bytes_; }
 
 private:
@@ -84,7 +85,7 @@ private:
     std::unordered_map<ChunkPos, Node, ChunkPosHash> roots_;
     std::unordered_set<ChunkPos, ChunkPosHash> opened_;  ///< The parcels whose chunks are shown.
     Vec3 eye_{};                                         ///< When it last chose.
-    bool is_settled_ = true;
+    bool is_settled_ = true, is_covered_ = false;
     std::uint32_t last_ticket_ = 0;
     std::size_t asked_ = 0, budget_ = 0, held_bytes_ = 0;
     std::vector<Wish> wishes_;

@@ -325,7 +325,8 @@ SceneStats Scene::stats() const {
     stats.queued = queue_.outstanding();
     stats.reach = horizon_.is_on() ? options_.view : reach_;
     stats.detail = horizon_.is_on() ? options_.detail : 0;
-    stats.parcels = parcel_triangles_.size();
+    stats.is_covered = horizon_.is_covered();
+stats.parcels = parcel_triangles_.size();
     stats.mesh_bytes += horizon_.bytes();
     return stats;
 }

@@ -11,7 +11,10 @@ inline constexpr int max_map_side = 8192;
 [[nodiscard]] Color lit(Color color, double light);
 
 /// The box from above with north up, a pixel for each column, shaded by slope. Empty columns are
-/// transparent.
+/// transparent, and biomes lend the ground their colours.
 [[nodiscard]] Image draw_map(const World& world, const VoxelBox& box);
+
+/// The same with a pixel for so many metres, from the recipe alone: it shows no edits.
+[[nodiscard]] Image draw_overview(const World& world, const VoxelBox& box, int scale);
 
 }  // namespace karst

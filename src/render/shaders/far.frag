@@ -17,19 +17,24 @@ float speckle(vec3 at, float spread) {
     return mix(fine, coarse, fract(level)) - 0.5;
 }
 
-// A slope of blocks shows their tops and two of their sides, each as far as it faces the eye.
+// A slope of blocks shows three of their faces, each as far as it looks towards the eye.
 vec3 stepped(vec3 normal, vec3 view, float sun, float spread) {
-    vec3 seen = max(-view * normal, 0.0) + vec3(0.0, 0.02, 0.0);
-    vec3 ways = sign(normal + 1e-6);
-    vec3 sides = (daylight_on(vec3(ways.x, 0.0, 0.0), sun) * (seen.x + 1e-5) + daylight_on(vec3(0.0, 0.0, ways.z), sun) * seen.z) / (seen.x + seen.z + 1e-5);
-    float part = (seen.x + seen.z) / (seen.x + seen.y + seen.z);
-    // While a step is some pixels high, its riser is drawn as a line.
-    float rise = fwidth(place.y), riser = clamp((part * 0.5 - abs(fract(place.y) - 0.5)) / max(rise, 1e-4) + 0.5, 0.0, 1.0);
-    part = mix(riser, part, smoothstep(0.25, 0.6, max(rise, spread)));
-    // Steps shade each other.
-    float steep = min(length(normal.xz) / max(abs(normal.y), 0.05), 1.0);
-    float cast_on = clamp(dot(normal, frame.towards_light.xyz) / max(abs(normal.y) * frame.towards_light.y, 0.02), 0.0, 1.0);
-    return mix(top.rgb * daylight_on(vec3(0.0, ways.y, 0.0), sun * cast_on) * (1.0 - 0.2 * steep), side.rgb * sides * 0.78, part);
+    vec3 size = abs(normal), ways = sign(normal + 1e-6);
+    vec3 chief = size.y >= max(size.x, size.z) ? vec3(0, 1, 0) : size.x > size.z ? vec3(1, 0, 0) : vec3(0, 0, 1);
+    vec3 seen = max(-view * normal, 0.0) + 0.02 * chief + 1e-5;
+    seen /= seen.x + seen.y + seen.z;
+    // While a step is some pixels high, the lesser faces gather into a line along it.
+    float across = dot(place, chief), width = dot(fwidth(place), chief), lesser = 1.0 - dot(seen, chief);
+    float line = clamp((lesser * 0.5 - abs(fract(across) - 0.5)) / max(width, 1e-4) + 0.5, 0.0, 1.0);
+    float sharp = 1.0 - smoothstep(0.25, 0.6, max(width, spread));
+    seen = mix(seen, mix(chief, seen * (1.0 - chief) / max(lesser, 1e-6), line), sharp);
+
+    // Steps shade each other, from the sun and from the sky.
+    float reached = clamp(dot(normal, frame.towards_light.xyz) / max(dot(max(normal * frame.towards_light.xyz, 0.0), vec3(1.0)), 0.02), 0.0, 1.0);
+    float corners = min(length(normal * (1.0 - chief)) / dot(size, chief), 1.0);
+    vec3 sides = daylight_on(vec3(ways.x, 0.0, 0.0), sun * reached) * seen.x + daylight_on(vec3(0.0, 0.0, ways.z), sun * reached) * seen.z;
+    return (top.rgb * daylight_on(vec3(0.0, ways.y, 0.0), sun * reached) * seen.y + side.rgb * sides * 0.9) *
+           (1.0 - corners * mix(0.27, 0.5 - 0.9 * abs(fract(across) - 0.5), sharp));
 }
 
 void main() {
@@ -39,9 +44,10 @@ void main() {
     float sun = sunshine(place + normal * (length(from_eye) * 0.002), normal).x, grain = speckle(place - normal * 0.05, spread);
 
     vec3 plain = mix(side.rgb, top.rgb, smoothstep(0.3, 0.8, abs(normal.y))) * daylight_on(normal, sun);
-    vec3 color = mix(stepped(normal, view, sun, spread), plain, top.a);
+    // Blocks smaller than a pixel would light a whole mountain alike, so there its own shape helps.
+    vec3 color = mix(stepped(normal, view, sun, spread), plain * mix(0.82, 1.0, top.a), max(top.a, 0.65 * smoothstep(0.3, 1.5, spread)));
     float drift = value_noise(place.xz / 32.0, frame.base.xz >> 5) - 0.5;
-    color *= 1.0 + drift * vec3(0.4, 0.18, 0.02) * (1.0 - top.a) + grain * 0.14 * glow_and_speckle.y;
+    color *= 1.0 + drift * mix(vec3(0.4, 0.18, 0.02), vec3(0.2), smoothstep(0.3, 1.0, spread)) * (1.0 - top.a) + grain * 0.2 * glow_and_speckle.y;
 
     // Crowns hide more of the ground from the side than from above.
     float cover = 1.0 - pow(1.0 - min(canopy.a, 0.99), 1.0 + 1.2 / (0.25 + abs(dot(view, normal))));

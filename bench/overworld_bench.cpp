@@ -1,0 +1,127 @@
+#include <thread>
+
+#include "app/game.hpp"
+#include "benchmarks.hpp"
+#include "core/random.hpp"
+#include "core/stopwatch.hpp"
+#include "frame_work.hpp"
+#include "measure.hpp"
+#include "support/shown_pieces.hpp"
+
+namespace karst {
+namespace {
+
+constexpr double frame_seconds = 1.0 / 90;
+
+/// The ground, or the sea over it.
+std::vector<Vec3> landed(Survey& survey, std::vector<Vec3> places) {
+    survey.set(places);
+    const std::vector<double> heights = survey.surface();
+    for (std::size_t i = 0; i < places.size(); ++i) places[i].y = std::max(heights[i], 0.0) - 0.5;
+    return places;
+}
+
+/// Of some random places on the ground in view, those that no mesh holds.
+int count_holes(const ShownPieces& shown, Survey& survey, Vec3 eye, double view, Random& random) {
+    std::vector<Vec3> places;
+    while (places.size() < 32) places.push_back(eye + Look{random.real(0, 360), 0}.forward() * view * std::pow(random.real(), 2.0));
+    return static_cast<int>(std::ranges::count_if(landed(survey, places), [&](Vec3 place) {
+        return glm::distance(place, eye) < view && !shown.level_at(place);
+    }));
+}
+
+}  // namespace
+
+void bench_horizon(double view) {
+    std::vector<double> playable, complete;
+    SceneStats stats;
+    for (int round = 0; round < 3; ++round) {
+        const Stopwatch loading;
+        JobPool jobs(2);
+        World world(load_recipe("overworld"), jobs);
+        const Player player(world);
+        Scene scene(world, {.view = view});
+        ShownPieces shown;  // In play these live on the GPU; here they count as memory.
+        const ChunkBox near = chunks_of(bounds_of(Sphere{player.eye(), 32}));
+        // As a game would: once a frame, and within its budget.
+        for (; !scene.is_complete(); std::this_thread::sleep_for(std::chrono::duration<double>(frame_seconds))) {
+            shown.apply(scene.update({player.eye(), player.look.forward()}));
+            if (std::ssize(playable) == round && scene.stats().is_covered && !near.any_of([&](ChunkPos pos) { return !scene.has_loaded(pos); }))
+                playable.push_back(loading.seconds());
+        }
+        complete.push_back(loading.seconds());
+        stats = scene.stats();
+    }
+    print({{"name", "horizon_overworld"}, {"view", view}, {"playable_seconds", tidy(percentile(playable, 0.5))},
+           {"complete_seconds", tidy(percentile(complete, 0.5))}, {"peak_megabytes", megabytes("VmHWM:")},
+           {"parcels", stats.parcels}, {"triangles", stats.triangles}});
+}
+
+void bench_lit_generation() {
+    // 416 × 160 × 416 voxels round sea level, at each of some places.
+    double seconds = 0, voxels = 0;
+    std::vector<double> rates;
+    for (int seed = 1; seed <= 9; ++seed) {
+        JobPool jobs(1);
+        const World world(load_recipe("overworld", seed), jobs);
+        const ChunkBox box{{-6, -2, -6}, {6, 2, 6}};
+        const Stopwatch generating;
+        (void)world.lighting().load(box);
+        rates.push_back(box.volume() * chunk_volume / generating.seconds() / 1e6);
+        seconds += generating.seconds();
+        voxels += box.volume() * chunk_volume;
+    }
+    print({{"name", "generate_lit_overworld"}, {"million_voxels_a_second", tidy(voxels / seconds / 1e6)},
+           {"slowest_seed", tidy(percentile(rates, 0))}, {"fastest_seed", tidy(percentile(rates, 1))}});
+}
+
+void bench_journey(double metres) {
+    constexpr double speed = 100, clearance = 30;
+    JobPool jobs(2);
+    World world(load_recipe("overworld"), jobs);
+    Game game(world, {.view = SceneOptions::usual_view});
+    Survey survey(world.recipe(), world.recipe().tape, 1);
+    const int frames = static_cast<int>(metres / speed / frame_seconds);
+    const Vec3 start = game.player().body.feet, way = Look{60, 0}.forward();
+    std::vector<Vec3> path;
+    while (std::ssize(path) <= frames) {
+        std::vector<Vec3> part;
+        while (part.size() < 1024) part.push_back(start + way * speed * frame_seconds * static_cast<double>(path.size() + part.size()));
+        std::ranges::copy(landed(survey, part), std::back_inserter(path));
+    }
+    game.player().body.flying = true;
+    game.player().look = {60, -10};
+
+    FrameWork work;
+    ShownPieces shown;
+    const auto play = [&](int frame) {
+        const Stopwatch main_thread;
+        game.player().body.feet = path[frame] + Vec3(0, clearance, 0);
+        const std::vector<MeshChange> changes = game.advance({}, frame_seconds);
+        work.run(changes, game.frame(70, 16.0 / 9));
+        const double seconds = main_thread.seconds();
+        shown.apply(changes);
+        return seconds * 1000;
+    };
+    for (play(0); !game.scene().is_complete(); play(0)) game.scene().wait(0.01);
+
+    Random random(1);
+    std::vector<double> milliseconds, memory;
+    int holes = 0, looks = 0, in_full = 0;
+    const auto begun = std::chrono::steady_clock::now();
+    for (int frame = 1; frame <= frames; ++frame) {
+        std::this_thread::sleep_until(begun + std::chrono::duration<double>(frame * frame_seconds));
+        milliseconds.push_back(play(frame));
+        if (frame % std::max(frames / 10, 1) == 0) memory.push_back(megabytes("VmRSS:"));
+        if (frame % 5 != 0) continue;
+        holes += count_holes(shown, survey, game.player().eye(), SceneOptions::usual_view, random);
+        in_full += shown.level_at(path[frame]) == 0 ? 1 : 0;
+        ++looks;
+    }
+    Json result = spread_of("journey_overworld", milliseconds);
+    result.update({{"metres", metres}, {"holes", holes}, {"places_checked", 32 * looks},
+                   {"part_over_chunks", tidy(1.0 * in_full / std::max(looks, 1))}, {"megabytes_each_tenth", memory}});
+    print(result);
+}
+
+}  // namespace karst

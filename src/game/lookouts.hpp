@@ -1,0 +1,18 @@
+#pragma once
+#include <vector>
+
+#include "core/space.hpp"
+#include "terrain/recipe.hpp"
+
+namespace karst {
+
+struct Lookout {
+    ChunkPos column;
+    double yaw;
+};
+
+/// Places near the origin where `where` holds, the one with the finest view first: open ground
+/// that falls away, water, and heights beyond. It generates no chunks.
+[[nodiscard]] std::vector<Lookout> find_lookouts(const Recipe& recipe, NodeId where);
+
+}  // namespace karst
