@@ -10,10 +10,11 @@ namespace {
 
 constexpr Interval anything{-largest_value, largest_value};
 
-Interval spanning(std::initializer_list<double> values) {
-    const auto [low, high] = std::minmax(values);
-    return {std::clamp(low, anything.low, anything.high),
-            std::clamp(high, anything.low, anything.high)};
+template <class... More>
+Interval spanning(double first, More... more) {
+    double low = first, high = first;
+    ((low = std::min(low, more), high = std::max(high, more)), ...);
+    return {std::min(std::max(low, anything.low), anything.high), std::min(std::max(high, anything.low), anything.high)};
 }
 
 Interval magnitude(Interval a) {
@@ -34,22 +35,22 @@ Interval wave(Op op, Interval a) {
 
 Interval bound_op(Op op, Interval a, Interval b, Interval c) {
     switch (op) {
-        case Op::square: a = magnitude(a); return spanning({a.low * a.low, a.high * a.high});
+        case Op::square: a = magnitude(a); return spanning(a.low * a.low, a.high * a.high);
         case Op::abs: return magnitude(a);
         case Op::floor: return {std::floor(a.low), std::floor(a.high)};
         case Op::sqrt: return {std::sqrt(std::max(a.low, 0.0)), std::sqrt(std::max(a.high, 0.0))};
         case Op::sin:
         case Op::cos: return wave(op, a);
         case Op::exp:
-            return spanning({fold_op(op, a.low) * (1 - 1e-9), fold_op(op, a.high) * (1 + 1e-9)});
+            return spanning(fold_op(op, a.low) * (1 - 1e-9), fold_op(op, a.high) * (1 + 1e-9));
         case Op::log: return {fold_op(op, a.low) - 1e-9, fold_op(op, a.high) + 1e-9};
-        case Op::add: return spanning({a.low + b.low, a.high + b.high});
-        case Op::sub: return spanning({a.low - b.high, a.high - b.low});
+        case Op::add: return spanning(a.low + b.low, a.high + b.high);
+        case Op::sub: return spanning(a.low - b.high, a.high - b.low);
         case Op::mul:
-            return spanning({a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high});
+            return spanning(a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high);
         case Op::div:
             if (b.low <= 0 && b.high >= 0) return anything;
-            return spanning({a.low / b.low, a.low / b.high, a.high / b.low, a.high / b.high});
+            return spanning(a.low / b.low, a.low / b.high, a.high / b.low, a.high / b.high);
         case Op::min: return {std::min(a.low, b.low), std::min(a.high, b.high)};
         case Op::max: return {std::max(a.low, b.low), std::max(a.high, b.high)};
         case Op::less: return truth(a.high < b.low, a.low >= b.high);
@@ -58,7 +59,7 @@ Interval bound_op(Op op, Interval a, Interval b, Interval c) {
             return truth(a.low == b.high && a.high == b.low, a.high < b.low || b.high < a.low);
         case Op::select:
             if (const auto chosen = deciding_argument(op, a, b)) return *chosen == 1 ? b : c;
-            return spanning({b.low, b.high, c.low, c.high});
+            return spanning(b.low, b.high, c.low, c.high);
         default: return anything;
     }
 }

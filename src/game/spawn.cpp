@@ -45,13 +45,13 @@ private:
     int refusals_ = 0;
 };
 
-/// On top of a column whose neighbours, out to `level_radius`, are within a block of its height.
+/// The voxels on top of the columns whose neighbours, out to `level_radius`, are within a block of its height.
 /// With `dry`, none of them is topped by liquid or leaves.
-std::optional<Vec3> open_ground(const World& world, Footing& footing, int chunk_x, int chunk_z,
+std::vector<VoxelPos> level_places(const World& world, int chunk_x, int chunk_z,
                                 int level_radius, bool dry) {
     const ChunkBox all = chunks_of(world_box);
     const auto highest = world.skip_air({chunk_x, all.max.y, chunk_z}, all.min.y);
-    if (!highest || highest->y == all.max.y) return std::nullopt;
+    if (!highest || highest->y == all.max.y) return {};
     const std::int32_t sky = voxels_of(*highest).max.y;
     const auto tops = find_tops(world, chunk_x, chunk_z, -world_limit, sky);
 
@@ -60,12 +60,12 @@ std::optional<Vec3> open_ground(const World& world, Footing& footing, int chunk_
         const Finish finish = world.materials().finish(top.material);
 return finish != Finish::none && !(dry && (finish == Finish::liquid || finish == Finish::cutout)) ? std::optional(top.y) : std::nullopt;
     };
-    std::optional<Vec3> found;
-    const VoxelBox columns{{level_radius, 0, level_radius},
+    std::vector<VoxelPos> found;
+const VoxelBox columns{{level_radius, 0, level_radius},
                            {chunk_edge - 1 - level_radius, 0, chunk_edge - 1 - level_radius}};
     columns.for_each([&](VoxelPos column) {
         const auto y = height(column);
-        if (found || !y) return;
+        if (!y) return;
         const VoxelBox round{column.moved(-level_radius, 0, -level_radius),
                              column.moved(level_radius, 0, level_radius)};
         const bool uneven = round.any_of([&](VoxelPos near) {
@@ -73,7 +73,7 @@ return finish != Finish::none && !(dry && (finish == Finish::liquid || finish ==
             return !other || std::abs(*other - *y) > 1;
         });
         if (!uneven)
-            found = footing.near(origin_of({chunk_x, 0, chunk_z})
+            found.push_back(origin_of({chunk_x, 0, chunk_z})
                                      .moved(column.x, static_cast<int>(*y) + 1, column.z));
     });
     return found;
@@ -115,13 +115,35 @@ std::optional<Vec3> cave_floor(const World& world, Footing& footing, VoxelPos ce
     return std::nullopt;
 }
 
-double length_of_view(const World& world, Vec3 eye, double yaw) {
+double length_of_view(const World& world, Vec3 eye, double yaw, double pitch = 0) {
     double length = 0;
     for (const double aside : {-12, -4, 4, 12}) {
-        const auto hit = cast_ray(world, eye, Look{yaw + aside, 0}.forward(), view_metres);
+        const auto hit = cast_ray(world, eye, Look{yaw + aside, pitch}.forward(), view_metres);
         length += hit ? hit->distance : view_metres;
     }
     return length;
+}
+
+/// Of the first few lookouts that have one, the place from which the ground falls away the best.
+std::optional<SavedPlayer> best_lookout(const World& world, Footing& footing, NodeId where) {
+    constexpr std::size_t enough = 5, stride = 13;
+    std::optional<SavedPlayer> best;
+    double longest = 0;
+    std::vector<ChunkPos> tried;
+    for (const auto& [column, yaw] : find_lookouts(world.recipe(), where)) {
+        if (tried.size() >= enough && longest >= 4 * view_metres) break;
+        if (std::ranges::count(tried, column) > 0) continue;
+        const std::vector<VoxelPos> places = level_places(world, column.x, column.z, 1, true);
+        for (std::size_t i = 0; i < places.size(); i += stride) {
+            const Vec3 eye = Body{.feet = corner_of(places[i]) + Vec3(0.5, 0, 0.5)}.eye();
+            const double level = length_of_view(world, eye, yaw);
+            const double length = level < 4 * view_metres ? level
+                : level + (length_of_view(world, eye, yaw, -7) + length_of_view(world, eye, yaw, -14)) / (1 + 0.3 * static_cast<double>(tried.size()));
+            if (const auto feet = length > longest ? footing.near(places[i]) : std::nullopt) std::tie(best, longest) = std::pair(SavedPlayer{*feet, {yaw, 0}}, length);
+        }
+        tried.push_back(column);
+    }
+    return best;
 }
 
 double yaw_of_longest_view(const World& world, Vec3 eye) {
@@ -137,16 +159,16 @@ double yaw_of_longest_view(const World& world, Vec3 eye) {
 
 SavedPlayer find_spawn(const World& world) {
     Footing footing(world);
-    const std::optional<NodeId> where = world.recipe().spawn;
-    const std::vector<Lookout> lookouts = where ? find_lookouts(world.recipe(), *where) : std::vector<Lookout>();
-    for (const double least_view : {4 * view_metres, 0.0}) {
-        for (const auto& [column, yaw] : lookouts) {
-            const auto place = open_ground(world, footing, column.x, column.z, 2, true);
-            if (place && length_of_view(world, Body{.feet = *place}.eye(), yaw) >= least_view) return {*place, {yaw, 0}};
-        }
+    if (const std::optional<NodeId> where = world.recipe().spawn) {
+        if (const auto best = best_lookout(world, footing, *where)) return *best;
     }
-    for (const auto& [level_radius, dry] : {std::pair{4, true}, {1, true}, {0, true}, {0, false}}) {
-        const auto place = search_outwards([&, radius = level_radius, only_dry = dry](int x, int z) { return open_ground(world, footing, x, z, radius, only_dry); });
+    for (const std::pair<int, bool>& demand : {std::pair{4, true}, {1, true}, {0, true}, {0, false}}) {
+        const auto place = search_outwards([&](int x, int z) -> std::optional<Vec3> {
+            for (const VoxelPos voxel : level_places(world, x, z, demand.first, demand.second)) {
+                if (const auto feet = footing.near(voxel)) return feet;
+            }
+            return std::nullopt;
+        });
         if (place) return {*place};
     }
     for (const Rooms& rooms : world.recipe().rooms) {

@@ -1,6 +1,8 @@
 #include "mesh/caps.hpp"
 
 #include <bit>
+#include <cmath>
+#include <tuple>
 #include <glm/geometric.hpp>
 #include <glm/vec2.hpp>
 
@@ -74,11 +76,13 @@ private:
         std::uint32_t& id = ids_[v * points_ + u][2];
         if (id != none) return id;
         const glm::vec3 position = place(u, v);
-        const auto nearest = std::ranges::min_element(rim_, {}, [&](std::uint32_t other) {
-            const glm::vec3 gap = vertices_[other].position - position;
-            return glm::dot(gap, gap);
-        });
-        caps_.corners.push_back({position, rim_.empty() ? std::nullopt : std::optional(*nearest)});
+        std::optional<std::uint32_t> nearest;
+float least = HUGE_VALF;
+for (const std::uint32_t other : rim_) {
+    const glm::vec3 gap = vertices_[other].position - position;
+    if (const float squared = glm::dot(gap, gap); squared < least) std::tie(least, nearest) = std::pair(squared, other);
+}
+        caps_.corners.push_back({position, nearest});
         return id = static_cast<std::uint32_t>(vertices_.size() + caps_.corners.size() - 1);
     }
     void fan(std::span<const std::uint32_t> polygon) {

@@ -70,7 +70,7 @@ Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_p
                 : Daylight{{0, 1, 0},          {0, 1, 0},         {}, to_linear(air.ambient),
                            to_linear(air.fog), to_linear(air.fog)};
     // Air scatters blue the most.
-    glm::vec3 fading = air.sky ? 1.F / glm::vec3(9000, 7400, 5400)
+    glm::vec3 fading = air.sky ? 1.F / glm::vec3(14000, 11000, 7500)
                                : glm::vec3(1 / static_cast<float>(air.fog_distance));
     if (frame.liquid) {
         // A liquid takes from each metre what its colour lacks.

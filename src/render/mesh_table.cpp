@@ -84,14 +84,22 @@ void MeshTable::place(Entry& entry, const ChunkView& view) {
 }
 
 void MeshTable::place(Parcel parcel, std::shared_ptr<const FarMesh> mesh) {
-    if (const auto old = parcels_.extract(parcel)) retired_.back().push_back(old.mapped().range);
+    if (const auto old = parcel_places_.find(parcel); old != parcel_places_.end()) {
+    const std::size_t place = old->second;
+    retired_.back().push_back(parcels_[place].range);
+    parcel_places_[parcels_.back().parcel] = place;
+    parcels_[place] = parcels_.back();
+    parcels_.pop_back();
+    parcel_places_.erase(parcel);
+}
     for (std::uint32_t page = 0; mesh; ++page) {
         if (page == pages_.size()) pages_.emplace_back(page_bytes);
         const auto range = pages_[page].free_size() < mesh->bytes() + room_for_colors
                                ? std::nullopt
                                : allocate(page, mesh->bytes());
         if (!range) continue;
-        parcels_[parcel] = {mesh, *range};
+        parcel_places_[parcel] = parcels_.size();
+parcels_.push_back({parcel, *range, mesh->ends, static_cast<std::uint32_t>(mesh->vertices.size()), static_cast<std::uint32_t>(mesh->boxes.size())});
         return uploads_.push_back({.range = *range, .far = std::move(mesh)});
     }
 }
@@ -151,10 +159,8 @@ void MeshTable::cull(std::span<const Camera> cameras, const CullLimits& limits, 
             cameras, limits.detail > 0 ? std::min(reach, limits.detail + 4 * chunk_edge) : reach);
     clear(list);
     const auto is_in_view = [&](Vec3 low, Vec3 high) {
-        return glm::length(glm::max(glm::max(low - highest_eye, lowest_eye - high), 0.0)) <=
-                   reach &&
-               std::ranges::any_of(
-                   frustums, [&](const Frustum& frustum) { return frustum.may_see(low, high); });
+        const Vec3 gap = glm::max(glm::max(low - highest_eye, lowest_eye - high), 0.0);
+return glm::dot(gap, gap) <= reach * reach && std::ranges::any_of(frustums, [&](const Frustum& frustum) { return frustum.may_see(low, high); });
     };
     constexpr double half_diagonal = 28;
     struct Seen {
@@ -163,7 +169,6 @@ void MeshTable::cull(std::span<const Camera> cameras, const CullLimits& limits, 
         const Entry* entry;
         unsigned faces;  ///< Or caps.
         const FarEntry* far = nullptr;
-        int level = 0;
     };
     std::vector<Seen> seen;
     for (const auto& [pos, entry] : entries_) {
@@ -184,7 +189,8 @@ void MeshTable::cull(std::span<const Camera> cameras, const CullLimits& limits, 
             seen.push_back({glm::distance((low + high) / 2.0, lowest_eye), low, &entry, faces});
         }
     }
-    for (const auto& [parcel, entry] : parcels_) {
+    for (const FarEntry& entry : parcels_) {
+const Parcel parcel = entry.parcel;
         const Vec3 low = parcel.corner(), high = low + 1.0 * parcel.side();
         if (!is_in_view(low - parcel.step(), high + parcel.step())) continue;
         const double distance = parcel.distance_to(lowest_eye);
@@ -194,11 +200,11 @@ void MeshTable::cull(std::span<const Camera> cameras, const CullLimits& limits, 
                      unsigned{highest_eye[axis] > high[axis]} << 1)
                     << (2 * axis);
         // One of solid rock shows only as the end of a cave among the chunks.
-        if (entry.mesh->ends[0] == 0 && distance > limits.detail + 4 * chunk_edge) caps = 0;
+        if (entry.ends[0] + entry.boxes == 0 && distance > limits.detail + 4 * chunk_edge) continue;
         if (occlusion && !occlusion_.sees_out()) {
-            list.hidden_triangles += list_parcel(entry, parcel.level, caps, {}, nullptr);
+            list.hidden_triangles += list_parcel(entry, caps, {}, nullptr);
         } else {
-            seen.push_back({distance + half_diagonal, low, nullptr, caps, &entry, parcel.level});
+            seen.push_back({distance + half_diagonal, low, nullptr, caps, &entry});
         }
     }
     std::ranges::sort(seen, [](const Seen& a, const Seen& b) {
@@ -208,7 +214,7 @@ void MeshTable::cull(std::span<const Camera> cameras, const CullLimits& limits, 
     for (const Seen& one : seen) {
         const auto add = [&](DrawList* to) {
             const glm::vec3 origin = one.low - corner_of(base);
-            return one.far != nullptr ? list_parcel(*one.far, one.level, one.faces, origin, to)
+            return one.far != nullptr ? list_parcel(*one.far, one.faces, origin, to)
                                       : list_parts(*one.entry, one.faces, origin, to);
         };
         if (limits.triangles != SIZE_MAX && list.triangles + add(nullptr) > limits.triangles) {
@@ -241,29 +247,25 @@ void MeshTable::cast(const SunView& view, VoxelPos base, DrawList& list) const {
         if (entry.sees_sky && view.may_see(low, low + (chunk_edge + 0.5)))
             list.triangles += list_parts(entry, faces, low - corner_of(base), &list);
     }
-    for (const auto& [parcel, entry] : parcels_) {
-        if (view.may_see(parcel.corner(), parcel.corner() + 1.0 * parcel.side()))
+    for (const FarEntry& entry : parcels_) {
+const Parcel parcel = entry.parcel;
+        if (entry.ends[0] + entry.boxes > 0 && view.may_see(parcel.corner(), parcel.corner() + 1.0 * parcel.side()))
             list.triangles +=
-                list_parcel(entry, parcel.level, 0, parcel.corner() - corner_of(base), &list);
+                list_parcel(entry, 0, parcel.corner() - corner_of(base), &list);
     }
 }
 
-std::size_t MeshTable::list_parcel(const FarEntry& entry, int level, unsigned caps,
-                                   glm::vec3 origin, DrawList* list) {
-    const FarMesh& mesh = *entry.mesh;
-    const std::uint32_t vertices = entry.range.start / word_bytes,
-                        indices =
-                            vertices + static_cast<std::uint32_t>(
-                                           std::span(mesh.vertices).size_bytes() / word_bytes);
+std::size_t MeshTable::list_parcel(const FarEntry& entry, unsigned caps, glm::vec3 origin, DrawList* list) {
+    const auto level = static_cast<std::uint32_t>(entry.parcel.level);
+    const std::uint32_t vertices = entry.range.start / word_bytes, indices = vertices + entry.vertices * std::uint32_t{sizeof(FarVertex) / word_bytes};
     Lister lister{list, entry.range.page};
-    for (std::size_t part = 0; part < mesh.ends.size(); ++part) {
-        const std::uint32_t first = part == 0 ? 0 : mesh.ends[part - 1];
-        if (first < mesh.ends[part] && (part == 0 || (caps >> (part - 1) & 1) != 0))
-            lister.draw(far_part, mesh.ends[part] - first, indices + first, 0);
+    for (std::size_t part = 0; part < entry.ends.size(); ++part) {
+        const std::uint32_t first = part == 0 ? 0 : entry.ends[part - 1];
+        if (first < entry.ends[part] && (part == 0 || (caps >> (part - 1) & 1) != 0)) lister.draw(far_part, entry.ends[part] - first, indices + first, 0);
     }
-    lister.end_part({origin, static_cast<std::uint32_t>(level), 0, vertices});
-    lister.draw_quads(box_part, 0, static_cast<std::uint32_t>(mesh.boxes.size()) * FarBox::quads);
-    lister.end_part({origin, static_cast<std::uint32_t>(level), 0, indices + mesh.ends.back()});
+    lister.end_part({origin, level, 0, vertices});
+    lister.draw_quads(box_part, 0, entry.boxes * FarBox::quads);
+    if (entry.boxes > 0) lister.end_part({origin, level, 0, indices + entry.ends.back()});
     return lister.triangles;
 }
 

@@ -111,12 +111,16 @@ std::int32_t Generator::ceiling(ChunkPos pos) {
     evaluator_.set_tile(origin_of(pos).x, origin_of(pos).z);
     constexpr std::int32_t far = world_limit + 4 * chunk_edge;
     const auto highest = [&](const auto& bounds) {
-        std::int32_t unproved = -far, clear = far;
-        while (std::int64_t{clear} - unproved > 1) {
-            const auto middle = static_cast<std::int32_t>((std::int64_t{clear} + unproved) >> 1);
-            (bounds(middle).high <= 0 ? clear : unproved) = middle;
+        std::int64_t unproved = -far, clear = far;
+        // Columns near each other are much alike, so it strides out from the last one's answer.
+        for (std::int64_t stride = 4, tried = last_ceiling_; clear - unproved > 1; stride *= 4) {
+            if (tried <= unproved || tried >= clear) tried = (clear + unproved) >> 1;
+            const bool is_clear = bounds(static_cast<std::int32_t>(tried)).high <= 0;
+            (is_clear ? clear : unproved) = tried;
+            stride = std::min<std::int64_t>(stride, far);
+            tried += is_clear ? -stride : stride;
         }
-        return unproved;
+        return last_ceiling_ = static_cast<std::int32_t>(unproved);
     };
     // Cover stands a voxel high.
     std::int32_t top =

@@ -7,6 +7,9 @@ vec3 sky_color(vec3 direction) {
     float near_light = max(dot(direction, frame.towards_light.xyz), 0.0);
     float glow = near_light * near_light;
     glow *= glow;
+    // A low sun sets the air along the horizon alight.
+    float low = 1.0 - smoothstep(0.0, 0.4, frame.towards_light.y);
+    color += frame.direct.rgb * vec3(1.0, 0.8, 0.5) * low * (0.05 + 0.6 * glow) * exp(-6.0 * up);
     return color + frame.direct.rgb * (0.1 * glow + 0.14 * pow(near_light, 48.0));
 }
 

@@ -20,8 +20,8 @@ vec3 stars(vec3 direction) {
     ivec3 cell = ivec3(floor(on_cube));
     uint h = hash(cell);
     vec3 star = normalize(vec3(cell) + 0.5 + 0.5 * (vec3(uvec3(h) >> uvec3(0, 8, 16) & 255u) / 255.0 - 0.5));
-    float radius = max(frame.pixel_angle * 0.75, 0.0005), near = distance(star, way) / radius;
-    float brightness = pow(random(cell + 99), 22.0) * 1.6 + pow(random(cell + 7), 5.0) * 0.05;
+    float radius = max(frame.pixel_angle * 0.65, 0.0005), near = distance(star, way) / radius;
+    float brightness = pow(random(cell + 99), 260.0) * 0.7 + pow(random(cell + 7), 14.0) * 0.035;
     return mix(vec3(0.7, 0.8, 1.0), vec3(1.0, 0.85, 0.7), float(h >> 24) / 255.0) * brightness * exp(-near * near);
 }
 
@@ -51,7 +51,7 @@ void main() {
         // Bright on the side that faces the light, and grey where it is thick.
         float sunward = cloud_depth(p + frame.towards_light.xz * 0.14, 4);
         float lit = clamp(0.75 + 4.0 * (depth - sunward) - 1.6 * max(depth - edge - 0.08, 0.0), 0.12, 1.0);
-        color = mix(color, frame.ambient.rgb * mix(1.0, 0.45, night) + frame.direct.rgb * mix(0.75, 0.25, night) * lit, cover * 0.95);
+        color = mix(color, frame.ambient.rgb * mix(0.9, 0.2, night) + frame.direct.rgb * mix(0.75, 0.16, night) * lit, cover * mix(0.95, 0.99, night));
     }
     pixel = to_pixel(color, direction * 1e4);
 }
