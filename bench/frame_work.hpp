@@ -9,7 +9,7 @@ class FrameWork {
 public:
     void run(std::vector<MeshChange> changes, const Frame& frame) {
         cascades_.note(changes);
-table_.apply(std::move(changes));
+        table_.apply(std::move(changes));
         std::size_t used = 0;
         for (const MeshTable::Upload& upload : table_.begin_frame()) {
             staging_.resize(std::max(staging_.size(), used + upload.range.size));
@@ -17,14 +17,15 @@ table_.apply(std::move(changes));
             used += upload.range.size;
         }
         const Vec3 eye = frame.cameras[0].eye;
-for (const std::size_t i : cascades_.advance(eye, daylight_at(frame.hour).towards_light, frame.shadow_cascades(), false))
-    table_.cast(cascades_.view(i), voxel_at(eye), list_);
-table_.cull(frame.cameras, frame.limits(), voxel_at(eye), list_);
+        for (const std::size_t i : cascades_.advance(eye, daylight_at(frame.hour).towards_light,
+                                                     frame.shadow_cascades(), false))
+            table_.cast(cascades_.view(i), voxel_at(eye), list_);
+        table_.cull(frame.cameras, frame.limits(), voxel_at(eye), list_);
     }
 
 private:
     MeshTable table_;
-Cascades cascades_{2048};
+    Cascades cascades_{2048};
     DrawList list_;
     std::vector<std::byte> staging_;
 };

@@ -16,9 +16,9 @@ int run(int count, char** words) {
         ->type_name("DIR");
     app.add_option("--only", only, "Run just these")
         ->delimiter(',')
-        ->check(CLI::IsMember({"load", "horizon", "journey", "flight", "generate", "brush", "light", "torch", "blast",
-                               "lamps", "culling", "vr", "stereo", "crowd", "join", "blocks",
-                               "smooth", "noise"}));
+        ->check(CLI::IsMember({"load", "horizon", "journey", "flight", "generate", "brush", "light",
+                               "torch", "blast", "lamps", "culling", "vr", "stereo", "crowd",
+                               "join", "blocks", "smooth", "noise"}));
     app.add_option("--metres", metres, "The length of the flight and the journey")
         ->check(CLI::Range(30.0, 1e6))
         ->capture_default_str();
@@ -39,14 +39,14 @@ int run(int count, char** words) {
         bench_load("dungeon", 256);
     }
     if (wanted("horizon")) {
-    for (const double view : {1024, 2048, 4096, 8192}) bench_horizon(view);
-}
-if (wanted("journey")) bench_journey(metres);
-if (wanted("flight")) bench_flight(metres);
+        for (const double view : {1024, 2048, 4096, 8192}) bench_horizon(view);
+    }
+    if (wanted("journey")) bench_journey(metres);
+    if (wanted("flight")) bench_flight(metres);
     if (wanted("generate")) {
-bench_generation();
-bench_lit_generation();
-}
+        bench_generation();
+        bench_lit_generation();
+    }
     if (wanted("brush")) bench_brush();
     const auto run_on = [&](const char* name, void (*bench)(const char*),
                             std::initializer_list<const char*> presets) {

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <fstream>
 #include <cstdint>
+#include <fstream>
 
 #include "cli/terminal.hpp"
 #include "core/stopwatch.hpp"

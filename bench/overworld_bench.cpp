@@ -24,7 +24,9 @@ std::vector<Vec3> landed(Survey& survey, std::vector<Vec3> places) {
 /// Of some random places on the ground in view, those that no mesh holds.
 int count_holes(const ShownPieces& shown, Survey& survey, Vec3 eye, double view, Random& random) {
     std::vector<Vec3> places;
-    while (places.size() < 32) places.push_back(eye + Look{random.real(0, 360), 0}.forward() * view * std::pow(random.real(), 2.0));
+    while (places.size() < 32)
+        places.push_back(eye + Look{random.real(0, 360), 0}.forward() * view *
+                                   std::pow(random.real(), 2.0));
     return static_cast<int>(std::ranges::count_if(landed(survey, places), [&](Vec3 place) {
         return glm::distance(place, eye) < view && !shown.level_at(place);
     }));
@@ -44,17 +46,23 @@ void bench_horizon(double view) {
         ShownPieces shown;  // In play these live on the GPU; here they count as memory.
         const ChunkBox near = chunks_of(bounds_of(Sphere{player.eye(), 32}));
         // As a game would: once a frame, and within its budget.
-        for (; !scene.is_complete(); std::this_thread::sleep_for(std::chrono::duration<double>(frame_seconds))) {
+        for (; !scene.is_complete();
+             std::this_thread::sleep_for(std::chrono::duration<double>(frame_seconds))) {
             shown.apply(scene.update({player.eye(), player.look.forward()}));
-            if (std::ssize(playable) == round && scene.stats().is_covered && !near.any_of([&](ChunkPos pos) { return !scene.has_loaded(pos); }))
+            if (std::ssize(playable) == round && scene.stats().is_covered &&
+                !near.any_of([&](ChunkPos pos) { return !scene.has_loaded(pos); }))
                 playable.push_back(loading.seconds());
         }
         complete.push_back(loading.seconds());
         stats = scene.stats();
     }
-    print({{"name", "horizon_overworld"}, {"view", view}, {"playable_seconds", tidy(percentile(playable, 0.5))},
-           {"complete_seconds", tidy(percentile(complete, 0.5))}, {"peak_megabytes", megabytes("VmHWM:")},
-           {"parcels", stats.parcels}, {"triangles", stats.triangles}});
+    print({{"name", "horizon_overworld"},
+           {"view", view},
+           {"playable_seconds", tidy(percentile(playable, 0.5))},
+           {"complete_seconds", tidy(percentile(complete, 0.5))},
+           {"peak_megabytes", megabytes("VmHWM:")},
+           {"parcels", stats.parcels},
+           {"triangles", stats.triangles}});
 }
 
 void bench_lit_generation() {
@@ -71,8 +79,10 @@ void bench_lit_generation() {
         seconds += generating.seconds();
         voxels += box.volume() * chunk_volume;
     }
-    print({{"name", "generate_lit_overworld"}, {"million_voxels_a_second", tidy(voxels / seconds / 1e6)},
-           {"slowest_seed", tidy(percentile(rates, 0))}, {"fastest_seed", tidy(percentile(rates, 1))}});
+    print({{"name", "generate_lit_overworld"},
+           {"million_voxels_a_second", tidy(voxels / seconds / 1e6)},
+           {"slowest_seed", tidy(percentile(rates, 0))},
+           {"fastest_seed", tidy(percentile(rates, 1))}});
 }
 
 void bench_journey(double metres) {
@@ -86,7 +96,9 @@ void bench_journey(double metres) {
     std::vector<Vec3> path;
     while (std::ssize(path) <= frames) {
         std::vector<Vec3> part;
-        while (part.size() < 1024) part.push_back(start + way * speed * frame_seconds * static_cast<double>(path.size() + part.size()));
+        while (part.size() < 1024)
+            part.push_back(start + way * speed * frame_seconds *
+                                       static_cast<double>(path.size() + part.size()));
         std::ranges::copy(landed(survey, part), std::back_inserter(path));
     }
     game.player().body.flying = true;
@@ -119,8 +131,11 @@ void bench_journey(double metres) {
         ++looks;
     }
     Json result = spread_of("journey_overworld", milliseconds);
-    result.update({{"metres", metres}, {"holes", holes}, {"places_checked", 32 * looks},
-                   {"part_over_chunks", tidy(1.0 * in_full / std::max(looks, 1))}, {"megabytes_each_tenth", memory}});
+    result.update({{"metres", metres},
+                   {"holes", holes},
+                   {"places_checked", 32 * looks},
+                   {"part_over_chunks", tidy(1.0 * in_full / std::max(looks, 1))},
+                   {"megabytes_each_tenth", memory}});
     print(result);
 }
 

@@ -28,7 +28,8 @@ void bench_vr_play(const char* preset) {
     constexpr double frame_seconds = 1.0 / 90;
     JobPool jobs(2);
     World world(load_recipe(preset), jobs);
-    Game game(world, {.view = qualities[1].view, .detail = qualities[1].detail, .instant_edits = false});
+    Game game(world,
+              {.view = qualities[1].view, .detail = qualities[1].detail, .instant_edits = false});
     Settings settings{.vr_smooth_turn = true, .vr_turn_speed = 60};
     Pilot pilot(game, settings);
     VrPanels panels(game, pilot, settings);
@@ -40,8 +41,8 @@ void bench_vr_play(const char* preset) {
             pilot.advance(tracking, frame_seconds, Pilot::Freedom::all);
         Frame frame = pilot.frame();
         frame.max_triangles = qualities[1].triangles;
-frame.cascades = qualities[1].cascades;
-panels.add_to(frame);
+        frame.cascades = qualities[1].cascades;
+        panels.add_to(frame);
         work.run(std::move(changes), frame);
     };
     for (play(); !game.scene().is_complete(); play()) game.scene().wait(0.01);

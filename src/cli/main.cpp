@@ -86,8 +86,9 @@ public:
         flag(map, "--box", "X1,Y1,Z1,X2,Y2,Z2", options_.box,
              "Opposite corners; round the player by default");
 
-        flag(map, "--scale", "METRES", options_.scale, "For each pixel. Above 1 it draws the recipe alone, with no edits");
-map->add_flag("--slice", options_.slice,
+        flag(map, "--scale", "METRES", options_.scale,
+             "For each pixel. Above 1 it draws the recipe alone, with no edits");
+        map->add_flag("--slice", options_.slice,
                       "Draw a cut through the density instead, across the box's thinnest side");
 
         CLI::App* info =

@@ -98,19 +98,29 @@ void map_command(const Options& options) {
         box = read_flag("--box", *options.box, "X1,Y1,Z1,X2,Y2,Z2",
                         [](Arguments& args) { return args.box(); });
     std::optional<int> given_scale;
-if (options.scale) given_scale = read_flag("--scale", *options.scale, "METRES", [](Arguments& args) { return static_cast<int>(args.integer(1, 4096)); });
-if (given_scale && options.slice) throw InputError({"--scale"}, "a slice has a pixel for each voxel", "leave --scale or --slice out");
-check_output(options.output); JobPool jobs(threads_of(options)); const OpenWorld world(options, Access::read, jobs, {.progress = terminal_progress()});
+    if (options.scale)
+        given_scale = read_flag("--scale", *options.scale, "METRES", [](Arguments& args) {
+            return static_cast<int>(args.integer(1, 4096));
+        });
+    if (given_scale && options.slice)
+        throw InputError({"--scale"}, "a slice has a pixel for each voxel",
+                         "leave --scale or --slice out");
+    check_output(options.output);
+    JobPool jobs(threads_of(options));
+    const OpenWorld world(options, Access::read, jobs, {.progress = terminal_progress()});
     // Biomes are kilometres across.
-const std::vector<Biome>& biomes = world->recipe().biomes;
-const int scale = given_scale.value_or(box || options.slice || biomes.empty() ? 1 : 12);
-const VoxelBox part = box ? *box : box_round_player(*world, options.slice, scale == 1 ? 256 : 512 * scale);
+    const std::vector<Biome>& biomes = world->recipe().biomes;
+    const int scale = given_scale.value_or(box || options.slice || biomes.empty() ? 1 : 12);
+    const VoxelBox part =
+        box ? *box : box_round_player(*world, options.slice, scale == 1 ? 256 : 512 * scale);
     if (scale == 1) world->catch_up(part);
     const int thinnest =
         std::min({2, 0, 1}, [&](int a, int b) { return part.size(a) < part.size(b); });
-    Image map = options.slice ? draw_slice(*world, part, thinnest) : scale == 1 ? draw_map(*world, part) : draw_overview(*world, part, scale);
-if (!options.slice) draw_legend(map, biomes);
-write_file(options.output, encode_png(map));
+    Image map = options.slice ? draw_slice(*world, part, thinnest)
+                : scale == 1  ? draw_map(*world, part)
+                              : draw_overview(*world, part, scale);
+    if (!options.slice) draw_legend(map, biomes);
+    write_file(options.output, encode_png(map));
 }
 
 }  // namespace karst

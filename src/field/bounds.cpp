@@ -14,7 +14,8 @@ template <class... More>
 Interval spanning(double first, More... more) {
     double low = first, high = first;
     ((low = std::min(low, more), high = std::max(high, more)), ...);
-    return {std::min(std::max(low, anything.low), anything.high), std::min(std::max(high, anything.low), anything.high)};
+    return {std::min(std::max(low, anything.low), anything.high),
+            std::min(std::max(high, anything.low), anything.high)};
 }
 
 Interval magnitude(Interval a) {

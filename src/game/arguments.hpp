@@ -31,7 +31,9 @@ public:
     bool accept(std::string_view word);
     /// Refuses any word that is left, unless it starts a `#` comment.
     void finish();
-    [[nodiscard]] bool is_done() const { return taken_ == words_.size() || words_[taken_].starts_with('#'); }
+    [[nodiscard]] bool is_done() const {
+        return taken_ == words_.size() || words_[taken_].starts_with('#');
+    }
 
     [[noreturn]] void fail(const std::string& cause) const;
 

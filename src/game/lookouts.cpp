@@ -8,9 +8,11 @@ namespace karst {
 namespace {
 
 constexpr std::size_t most_places = 64;
-constexpr auto ranges = std::to_array<double>({20, 40, 80, 130, 200, 300, 420, 560, 750, 1000, 1250, 1500, 1800, 2200, 2700});
+constexpr auto ranges = std::to_array<double>(
+    {20, 40, 80, 130, 200, 300, 420, 560, 750, 1000, 1250, 1500, 1800, 2200, 2700});
 /// Clockwise from north, and not from a sine, which is not the same on every machine.
-constexpr std::array<double, 16> easts = {0, 0.383, 0.707, 0.924, 1, 0.924, 0.707, 0.383, 0, -0.383, -0.707, -0.924, -1, -0.924, -0.707, -0.383};
+constexpr std::array<double, 16> easts = {0, 0.383,  0.707,  0.924,  1,  0.924,  0.707,  0.383,
+                                          0, -0.383, -0.707, -0.924, -1, -0.924, -0.707, -0.383};
 
 /// The middles of chunks, spread over the smallest of some squares that has enough.
 std::vector<Vec3> allowed_places(Survey& survey, NodeId where) {
@@ -28,7 +30,9 @@ std::vector<Vec3> allowed_places(Survey& survey, NodeId where) {
         if (allowed.size() >= most_places / 8) break;
     }
     std::vector<Vec3> some;
-    for (std::size_t i = 0; i < allowed.size(); i += (allowed.size() + most_places - 1) / most_places) some.push_back(allowed[i]);
+    for (std::size_t i = 0; i < allowed.size();
+         i += (allowed.size() + most_places - 1) / most_places)
+        some.push_back(allowed[i]);
     return some;
 }
 
@@ -52,21 +56,27 @@ std::vector<Lookout> find_lookouts(const Recipe& recipe, NodeId where) {
     for (const Vec3& place : allowed_places(survey, where)) {
         std::vector<Vec3> places = {place};
         for (std::size_t way = 0; way < easts.size(); ++way) {
-            for (const double range : ranges) places.push_back(place + Vec3(easts[way], 0, easts[(way + 12) % easts.size()]) * range);
+            for (const double range : ranges)
+                places.push_back(place +
+                                 Vec3(easts[way], 0, easts[(way + 12) % easts.size()]) * range);
         }
         survey.set(places);
         const std::vector<double> heights = survey.surface();
         const auto worth = [&](std::size_t way) {
-            return worth_of_view(heights[0] + 2, std::span(heights).subspan(1 + way % easts.size() * ranges.size(), ranges.size()),
-                                 recipe.flood ? recipe.flood->y + 1 : -HUGE_VAL);
+            return worth_of_view(
+                heights[0] + 2,
+                std::span(heights).subspan(1 + way % easts.size() * ranges.size(), ranges.size()),
+                recipe.flood ? recipe.flood->y + 1 : -HUGE_VAL);
         };
         for (std::size_t way = 0; way < easts.size() && std::isfinite(heights[0]); ++way)
-            scored.push_back({worth(way + easts.size() - 1) + 1.3 * worth(way) + worth(way + 1),
-                              {chunk_of(voxel_at(place)), 360.0 / easts.size() * static_cast<double>(way)}});
+            scored.push_back(
+                {worth(way + easts.size() - 1) + 1.3 * worth(way) + worth(way + 1),
+                 {chunk_of(voxel_at(place)), 360.0 / easts.size() * static_cast<double>(way)}});
     }
     std::ranges::stable_sort(scored, std::greater(), [](const auto& entry) { return entry.first; });
     std::vector<Lookout> best;
-    for (std::size_t i = 0; i < std::min(scored.size(), most_places); ++i) best.push_back(scored[i].second);
+    for (std::size_t i = 0; i < std::min(scored.size(), most_places); ++i)
+        best.push_back(scored[i].second);
     return best;
 }
 

@@ -45,10 +45,10 @@ private:
     int refusals_ = 0;
 };
 
-/// The voxels on top of the columns whose neighbours, out to `level_radius`, are within a block of its height.
-/// With `dry`, none of them is topped by liquid or leaves.
-std::vector<VoxelPos> level_places(const World& world, int chunk_x, int chunk_z,
-                                int level_radius, bool dry) {
+/// The voxels on top of the columns whose neighbours, out to `level_radius`, are within a block of
+/// its height. With `dry`, none of them is topped by liquid or leaves.
+std::vector<VoxelPos> level_places(const World& world, int chunk_x, int chunk_z, int level_radius,
+                                   bool dry) {
     const ChunkBox all = chunks_of(world_box);
     const auto highest = world.skip_air({chunk_x, all.max.y, chunk_z}, all.min.y);
     if (!highest || highest->y == all.max.y) return {};
@@ -58,10 +58,13 @@ std::vector<VoxelPos> level_places(const World& world, int chunk_x, int chunk_z,
     const auto height = [&](VoxelPos column) -> std::optional<std::int64_t> {
         const ColumnTop top = tops[index_in_chunk(column)];
         const Finish finish = world.materials().finish(top.material);
-return finish != Finish::none && !(dry && (finish == Finish::liquid || finish == Finish::cutout)) ? std::optional(top.y) : std::nullopt;
+        return finish != Finish::none &&
+                       !(dry && (finish == Finish::liquid || finish == Finish::cutout))
+                   ? std::optional(top.y)
+                   : std::nullopt;
     };
     std::vector<VoxelPos> found;
-const VoxelBox columns{{level_radius, 0, level_radius},
+    const VoxelBox columns{{level_radius, 0, level_radius},
                            {chunk_edge - 1 - level_radius, 0, chunk_edge - 1 - level_radius}};
     columns.for_each([&](VoxelPos column) {
         const auto y = height(column);
@@ -74,7 +77,7 @@ const VoxelBox columns{{level_radius, 0, level_radius},
         });
         if (!uneven)
             found.push_back(origin_of({chunk_x, 0, chunk_z})
-                                     .moved(column.x, static_cast<int>(*y) + 1, column.z));
+                                .moved(column.x, static_cast<int>(*y) + 1, column.z));
     });
     return found;
 }
@@ -137,9 +140,13 @@ std::optional<SavedPlayer> best_lookout(const World& world, Footing& footing, No
         for (std::size_t i = 0; i < places.size(); i += stride) {
             const Vec3 eye = Body{.feet = corner_of(places[i]) + Vec3(0.5, 0, 0.5)}.eye();
             const double level = length_of_view(world, eye, yaw);
-            const double length = level < 4 * view_metres ? level
-                : level + (length_of_view(world, eye, yaw, -7) + length_of_view(world, eye, yaw, -14)) / (1 + 0.3 * static_cast<double>(tried.size()));
-            if (const auto feet = length > longest ? footing.near(places[i]) : std::nullopt) std::tie(best, longest) = std::pair(SavedPlayer{*feet, {yaw, 0}}, length);
+            const double length = level < 4 * view_metres
+                                      ? level
+                                      : level + (length_of_view(world, eye, yaw, -7) +
+                                                 length_of_view(world, eye, yaw, -14)) /
+                                                    (1 + 0.3 * static_cast<double>(tried.size()));
+            if (const auto feet = length > longest ? footing.near(places[i]) : std::nullopt)
+                std::tie(best, longest) = std::pair(SavedPlayer{*feet, {yaw, 0}}, length);
         }
         tried.push_back(column);
     }
@@ -162,7 +169,8 @@ SavedPlayer find_spawn(const World& world) {
     if (const std::optional<NodeId> where = world.recipe().spawn) {
         if (const auto best = best_lookout(world, footing, *where)) return *best;
     }
-    for (const std::pair<int, bool>& demand : {std::pair{4, true}, {1, true}, {0, true}, {0, false}}) {
+    for (const std::pair<int, bool>& demand :
+         {std::pair{4, true}, {1, true}, {0, true}, {0, false}}) {
         const auto place = search_outwards([&](int x, int z) -> std::optional<Vec3> {
             for (const VoxelPos voxel : level_places(world, x, z, demand.first, demand.second)) {
                 if (const auto feet = footing.near(voxel)) return feet;

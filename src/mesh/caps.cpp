@@ -2,9 +2,9 @@
 
 #include <bit>
 #include <cmath>
-#include <tuple>
 #include <glm/geometric.hpp>
 #include <glm/vec2.hpp>
+#include <tuple>
 
 namespace karst {
 namespace {
@@ -77,11 +77,12 @@ private:
         if (id != none) return id;
         const glm::vec3 position = place(u, v);
         std::optional<std::uint32_t> nearest;
-float least = HUGE_VALF;
-for (const std::uint32_t other : rim_) {
-    const glm::vec3 gap = vertices_[other].position - position;
-    if (const float squared = glm::dot(gap, gap); squared < least) std::tie(least, nearest) = std::pair(squared, other);
-}
+        float least = HUGE_VALF;
+        for (const std::uint32_t other : rim_) {
+            const glm::vec3 gap = vertices_[other].position - position;
+            if (const float squared = glm::dot(gap, gap); squared < least)
+                std::tie(least, nearest) = std::pair(squared, other);
+        }
         caps_.corners.push_back({position, nearest});
         return id = static_cast<std::uint32_t>(vertices_.size() + caps_.corners.size() - 1);
     }

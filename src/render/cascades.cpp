@@ -44,7 +44,8 @@ void Cascades::note(std::span<const MeshChange> changes) {
 
 void Cascades::move(std::size_t index, Vec3 eye, Vec3 towards_light) {
     SunView& view = views_[index];
-    if (view.radius == 0) view.centre = glm::floor(eye);
+    if (view.radius == 0 || glm::distance(eye, view.centre) > view.radius)
+        view.centre = glm::floor(eye);
     view.radius = radii[index];
     // The sun keeps to a plane through the x axis, and never comes near this direction.
     const Vec3 right = glm::normalize(glm::cross(Vec3(0, 0.6, -0.8), towards_light));
@@ -64,7 +65,7 @@ std::vector<std::size_t> Cascades::advance(Vec3 eye, Vec3 towards_light, std::si
                      turn = glm::distance(view.axes[2], towards_light);
         const bool is_off = drift > allowed_drift || turn > allowed_turn[i];
         if (!is_off && !is_stale_[i] && view.radius > 0) continue;
-        if (all || view.radius == 0 || turn > 0.1) {
+        if (all || view.radius == 0 || drift > 1 || turn > 0.1) {
             chosen.push_back(i);
         } else if (++waited_[i] > patience[i] || is_off) {
             due.push_back(i);

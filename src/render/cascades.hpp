@@ -31,8 +31,8 @@ public:
     explicit Cascades(int side) : side_(side) {}
 
     void note(std::span<const MeshChange> changes);
-    /// Moves some of the first `count` and returns which: those never drawn, and of the others that
-    /// are out of date the most overdue, or with `all` every one.
+    /// Moves some of the first `count` and returns which: those that are of no use as they are, and
+    /// of the others that are out of date the most overdue, or with `all` every one.
     [[nodiscard]] std::vector<std::size_t> advance(Vec3 eye, Vec3 towards_light, std::size_t count,
                                                    bool all);
     [[nodiscard]] const SunView& view(std::size_t index) const { return views_[index]; }

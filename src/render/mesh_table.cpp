@@ -85,13 +85,13 @@ void MeshTable::place(Entry& entry, const ChunkView& view) {
 
 void MeshTable::place(Parcel parcel, std::shared_ptr<const FarMesh> mesh) {
     if (const auto old = parcel_places_.find(parcel); old != parcel_places_.end()) {
-    const std::size_t place = old->second;
-    retired_.back().push_back(parcels_[place].range);
-    parcel_places_[parcels_.back().parcel] = place;
-    parcels_[place] = parcels_.back();
-    parcels_.pop_back();
-    parcel_places_.erase(parcel);
-}
+        const std::size_t place = old->second;
+        retired_.back().push_back(parcels_[place].range);
+        parcel_places_[parcels_.back().parcel] = place;
+        parcels_[place] = parcels_.back();
+        parcels_.pop_back();
+        parcel_places_.erase(parcel);
+    }
     for (std::uint32_t page = 0; mesh; ++page) {
         if (page == pages_.size()) pages_.emplace_back(page_bytes);
         const auto range = pages_[page].free_size() < mesh->bytes() + room_for_colors
@@ -99,7 +99,9 @@ void MeshTable::place(Parcel parcel, std::shared_ptr<const FarMesh> mesh) {
                                : allocate(page, mesh->bytes());
         if (!range) continue;
         parcel_places_[parcel] = parcels_.size();
-parcels_.push_back({parcel, *range, mesh->ends, static_cast<std::uint32_t>(mesh->vertices.size()), static_cast<std::uint32_t>(mesh->boxes.size())});
+        parcels_.push_back({parcel, *range, mesh->ends,
+                            static_cast<std::uint32_t>(mesh->vertices.size()),
+                            static_cast<std::uint32_t>(mesh->boxes.size())});
         return uploads_.push_back({.range = *range, .far = std::move(mesh)});
     }
 }
@@ -160,7 +162,9 @@ void MeshTable::cull(std::span<const Camera> cameras, const CullLimits& limits, 
     clear(list);
     const auto is_in_view = [&](Vec3 low, Vec3 high) {
         const Vec3 gap = glm::max(glm::max(low - highest_eye, lowest_eye - high), 0.0);
-return glm::dot(gap, gap) <= reach * reach && std::ranges::any_of(frustums, [&](const Frustum& frustum) { return frustum.may_see(low, high); });
+        return glm::dot(gap, gap) <= reach * reach &&
+               std::ranges::any_of(
+                   frustums, [&](const Frustum& frustum) { return frustum.may_see(low, high); });
     };
     constexpr double half_diagonal = 28;
     struct Seen {
@@ -190,7 +194,7 @@ return glm::dot(gap, gap) <= reach * reach && std::ranges::any_of(frustums, [&](
         }
     }
     for (const FarEntry& entry : parcels_) {
-const Parcel parcel = entry.parcel;
+        const Parcel parcel = entry.parcel;
         const Vec3 low = parcel.corner(), high = low + 1.0 * parcel.side();
         if (!is_in_view(low - parcel.step(), high + parcel.step())) continue;
         const double distance = parcel.distance_to(lowest_eye);
@@ -248,20 +252,24 @@ void MeshTable::cast(const SunView& view, VoxelPos base, DrawList& list) const {
             list.triangles += list_parts(entry, faces, low - corner_of(base), &list);
     }
     for (const FarEntry& entry : parcels_) {
-const Parcel parcel = entry.parcel;
-        if (entry.ends[0] + entry.boxes > 0 && view.may_see(parcel.corner(), parcel.corner() + 1.0 * parcel.side()))
-            list.triangles +=
-                list_parcel(entry, 0, parcel.corner() - corner_of(base), &list);
+        const Parcel parcel = entry.parcel;
+        if (entry.ends[0] + entry.boxes > 0 &&
+            view.may_see(parcel.corner(), parcel.corner() + 1.0 * parcel.side()))
+            list.triangles += list_parcel(entry, 0, parcel.corner() - corner_of(base), &list);
     }
 }
 
-std::size_t MeshTable::list_parcel(const FarEntry& entry, unsigned caps, glm::vec3 origin, DrawList* list) {
+std::size_t MeshTable::list_parcel(const FarEntry& entry, unsigned caps, glm::vec3 origin,
+                                   DrawList* list) {
     const auto level = static_cast<std::uint32_t>(entry.parcel.level);
-    const std::uint32_t vertices = entry.range.start / word_bytes, indices = vertices + entry.vertices * std::uint32_t{sizeof(FarVertex) / word_bytes};
+    const std::uint32_t vertices = entry.range.start / word_bytes,
+                        indices = vertices +
+                                  entry.vertices * std::uint32_t{sizeof(FarVertex) / word_bytes};
     Lister lister{list, entry.range.page};
     for (std::size_t part = 0; part < entry.ends.size(); ++part) {
         const std::uint32_t first = part == 0 ? 0 : entry.ends[part - 1];
-        if (first < entry.ends[part] && (part == 0 || (caps >> (part - 1) & 1) != 0)) lister.draw(far_part, entry.ends[part] - first, indices + first, 0);
+        if (first < entry.ends[part] && (part == 0 || (caps >> (part - 1) & 1) != 0))
+            lister.draw(far_part, entry.ends[part] - first, indices + first, 0);
     }
     lister.end_part({origin, level, 0, vertices});
     lister.draw_quads(box_part, 0, entry.boxes * FarBox::quads);

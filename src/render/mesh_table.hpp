@@ -92,19 +92,19 @@ private:
         bool is_stained, sees_sky;
     };
     struct FarEntry {
-    Parcel parcel;
-    PageRange range;
-    std::array<std::uint32_t, 7> ends;  ///< As in FarMesh.
-    std::uint32_t vertices, boxes;      ///< How many.
-};
+        Parcel parcel;
+        PageRange range;
+        std::array<std::uint32_t, 7> ends;  ///< As in FarMesh.
+        std::uint32_t vertices, boxes;      ///< How many.
+    };
 
     std::optional<PageRange> allocate(std::uint32_t page, std::size_t bytes);
     void place(Entry& entry, const ChunkView& view);
     void place(Parcel parcel, std::shared_ptr<const FarMesh> mesh);
     void clear(DrawList& list) const;
     /// `caps` has a bit for each side whose cap is wanted. Otherwise as the next.
-    static std::size_t list_parcel(const FarEntry& entry, unsigned caps,
-                                   glm::vec3 origin, DrawList* list);
+    static std::size_t list_parcel(const FarEntry& entry, unsigned caps, glm::vec3 origin,
+                                   DrawList* list);
     /// `faces` has a bit for each Face that may look towards an eye. Returns the triangles, and
     /// only counts them if `list` is null.
     static std::size_t list_parts(const Entry& entry, unsigned faces, glm::vec3 origin,
@@ -113,7 +113,7 @@ private:
     std::vector<RangeAllocator> pages_;
     std::unordered_map<ChunkPos, Entry, ChunkPosHash> entries_;
     std::vector<FarEntry> parcels_;  ///< Close together, as each frame reads them all.
-std::unordered_map<Parcel, std::size_t, ParcelHash> parcel_places_;
+    std::unordered_map<Parcel, std::size_t, ParcelHash> parcel_places_;
     Occlusion occlusion_;
     std::vector<Upload> uploads_;
     std::deque<std::vector<PageRange>> retired_{1};  ///< By frame; the GPU may still read them.

@@ -38,7 +38,7 @@ TerrainDrawer::TerrainDrawer(const Gpu& gpu, const Pass& pass, VkRenderPass shad
     };
     add(Stage::shadows, Finish::solid, "blocks", "", solid);
     add(Stage::shadows, Finish::smooth, "smooth", "", solid);
-    add(Stage::shadows, Finish::cutout, "blocks", "cutout_shadow", solid);
+    add(Stage::shadows, Finish::cutout, "cutout_shadow", "cutout_shadow", solid);
     add(Stage::shadows, far_part, "far", "", solid);
     add(Stage::shadows, box_part, "far_box", "", solid);
     add(Stage::solid, Finish::solid, "blocks", "blocks", solid);

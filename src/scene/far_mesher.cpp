@@ -135,7 +135,9 @@ FarView FarMesher::mesh(Parcel parcel, const WorkMap& works) {
 
     FarMesh mesh;
     // Solid rock shows only beside chunks, where it closes their caves.
-if (coverage == Coverage::some || (coverage == Coverage::all && (parcel.level == 1 || !works.empty()))) add_surface(parcel, level->survey, mesh);
+    if (coverage == Coverage::some ||
+        (coverage == Coverage::all && (parcel.level == 1 || !works.empty())))
+        add_surface(parcel, level->survey, mesh);
     if (coverage == Coverage::some)
         level->prefabs.add_boxes(parcel, level->survey, works, mesh.boxes);
     bool has_detail = coverage == Coverage::some;

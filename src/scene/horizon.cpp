@@ -207,15 +207,15 @@ void Horizon::update(Vec3 eye, std::size_t bytes) {
         return;
     eye_ = eye;
     budget_ = bytes;
-is_covered_ = true;
+    is_covered_ = true;
     for (auto root = roots_.begin(); root != roots_.end();) {
-    const Parcel parcel{root_level_, root->first};
-    const bool is_far = parcel.distance_to(eye) > view_ * freeing;
-    if (is_far) forget_children(parcel, root->second);
-    root = is_far ? roots_.erase(root) : std::next(root);
-}
+        const Parcel parcel{root_level_, root->first};
+        const bool is_far = parcel.distance_to(eye) > view_ * freeing;
+        if (is_far) forget_children(parcel, root->second);
+        root = is_far ? roots_.erase(root) : std::next(root);
+    }
 
-// From the eye outwards on each axis, as `may_open` needs.
+    // From the eye outwards on each axis, as `may_open` needs.
     const Parcel home = Parcel::holding(chunk_of(voxel_at(eye)), root_level_);
     const int turns = 2 * static_cast<int>(view_ * freeing / home.side() + 1);
     const auto offset = [&](int turn) {
@@ -230,7 +230,7 @@ is_covered_ = true;
         root.is_split = root.children != nullptr;
         if (root.children) return visit_children(parcel, root);
         is_covered_ = is_covered_ && distance > view_;
-// Before all else in view, since nothing stands in for them.
+        // Before all else in view, since nothing stands in for them.
         if (root.ticket == 0)
             wishes_.push_back(
                 {distance < view_ ? distance / view_ / 4 - 0.2 : 1, parcel, &root, 255});

@@ -47,7 +47,7 @@ public:
     void update(Vec3 eye, std::size_t bytes);
     [[nodiscard]] bool is_complete() const { return is_settled_ && asked_ == 0; }
     [[nodiscard]] bool is_covered() const { return is_covered_; }
-/// Of the meshes that it holds, shown or not.
+    /// Of the meshes that it holds, shown or not.
     [[nodiscard]] std::size_t bytes() const { return held_bytes_; }
 
 private:

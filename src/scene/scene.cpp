@@ -326,7 +326,7 @@ SceneStats Scene::stats() const {
     stats.reach = horizon_.is_on() ? options_.view : reach_;
     stats.detail = horizon_.is_on() ? options_.detail : 0;
     stats.is_covered = horizon_.is_covered();
-stats.parcels = parcel_triangles_.size();
+    stats.parcels = parcel_triangles_.size();
     stats.mesh_bytes += horizon_.bytes();
     return stats;
 }

@@ -44,7 +44,8 @@ struct SceneStats {
     std::size_t queued = 0;  ///< Chunks that wait for a worker or for an update.
     double reach = 0;        ///< Metres: the view distance, or less under the memory budget.
     double detail = 0;       ///< As in the options, or 0 with no horizon.
-bool is_covered = false;  ///< Whether the horizon has something, however coarse, for all the view.
+    bool is_covered =
+        false;  ///< Whether the horizon has something, however coarse, for all the view.
 };
 
 /// Keeps the meshes and colours round a viewer up to date. A mesh never comes without its light.

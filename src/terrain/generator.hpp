@@ -49,7 +49,7 @@ private:
     bool has_densities_ = false, has_hollow_ = false;  ///< Of the chunk in hand.
     bool grows_shapes_, has_smooth_ground_;
     int deepest_layer_ = 0;
-std::int32_t last_ceiling_ = 0;
+    std::int32_t last_ceiling_ = 0;
     std::unordered_map<ChunkPos, std::int32_t, ChunkPosHash> ceilings_;  ///< Of recent columns.
     std::vector<std::uint32_t> solid_;  ///< The chunk, and as much above as the layers look at.
     std::vector<Material> materials_;   ///< Those of the chunk in hand; air is first.

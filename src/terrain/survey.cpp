@@ -87,8 +87,10 @@ std::vector<double> Survey::surface(std::int32_t low, std::int32_t high) {
     if (y_.empty()) return {};
     for (std::int32_t stride = world_limit; stride > 0; stride /= 2) {
         const auto fits = [&] { return std::int64_t{high} - low > stride; };
-        if (fits() && columns_.over(recipe_.solid, std::nullopt, high - stride, high).high <= 0) high -= stride;
-        if (fits() && columns_.over(recipe_.solid, std::nullopt, low, low + stride).low > 0) low += stride;
+        if (fits() && columns_.over(recipe_.solid, std::nullopt, high - stride, high).high <= 0)
+            high -= stride;
+        if (fits() && columns_.over(recipe_.solid, std::nullopt, low, low + stride).low > 0)
+            low += stride;
     }
     return heights(low, high + 1.0, 32);
 }

@@ -33,8 +33,8 @@ public:
     /// minus infinity. It looks at `looks` heights, and then closes in.
     [[nodiscard]] std::vector<double> heights(double low, double high, int looks);
     /// The same from as high to as low as bounds allow any, between these layers.
-[[nodiscard]] std::vector<double> surface(std::int32_t low = -4096, std::int32_t high = 4096);
-/// Multiplies the linear colour of tinted materials in each column.
+    [[nodiscard]] std::vector<double> surface(std::int32_t low = -4096, std::int32_t high = 4096);
+    /// Multiplies the linear colour of tinted materials in each column.
     [[nodiscard]] std::vector<glm::vec3> tints();
     /// For places on or close to the ground or the sea. `rises` has for each how far the ground
     /// climbs in a metre there; it is negative under an overhang.

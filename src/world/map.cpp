@@ -29,7 +29,8 @@ void shade_slopes(Image& image, const std::vector<double>& heights) {
 }
 
 /// Blends the biomes' colours into those of the survey's places, but for liquids'.
-void add_biomes(const Recipe& recipe, Survey& survey, std::span<Color> colors, const std::vector<bool>& is_liquid) {
+void add_biomes(const Recipe& recipe, Survey& survey, std::span<Color> colors,
+                const std::vector<bool>& is_liquid) {
     std::vector<glm::vec3> changes(colors.size());
     const auto vector = [](Color c) { return glm::vec3(c.r, c.g, c.b); };
     for (const Biome& biome : recipe.biomes) {
@@ -38,7 +39,8 @@ void add_biomes(const Recipe& recipe, Survey& survey, std::span<Color> colors, c
             changes[i] += (vector(biome.color) - vector(colors[i])) * static_cast<float>(shares[i]);
     }
     for (std::size_t i = 0; i < colors.size(); ++i) {
-        const glm::vec<3, std::uint8_t> mixed(vector(colors[i]) + changes[i] * (is_liquid[i] ? 0.25F : 0.6F));
+        const glm::vec<3, std::uint8_t> mixed(vector(colors[i]) +
+                                              changes[i] * (is_liquid[i] ? 0.25F : 0.6F));
         colors[i] = {mixed.r, mixed.g, mixed.b, colors[i].a};
     }
 }
@@ -76,11 +78,14 @@ Image draw_map(const World& world, const VoxelBox& box) {
         std::vector<bool> is_liquid;
         footprint.clipped(voxels_of(tiles[tile])).for_each([&](VoxelPos p) {
             const ColumnTop top = tops[index_in_chunk(p)];
-            pixels.push_back(static_cast<std::size_t>(p.z - box.min.z) * image.width + (p.x - box.min.x));
+            pixels.push_back(static_cast<std::size_t>(p.z - box.min.z) * image.width +
+                             (p.x - box.min.x));
             heights[pixels.back()] = top.y;
             places.push_back(corner_of(p) + 0.5);
             is_liquid.push_back(recipe.materials.is_liquid(top.material));
-            colors.push_back(top.material == Material::air ? Color{0, 0, 0, 0} : top.stain != Stain::none ? color_of(top.stain) : recipe.materials[top.material].top.color);
+            colors.push_back(top.material == Material::air ? Color{0, 0, 0, 0}
+                             : top.stain != Stain::none    ? color_of(top.stain)
+                                                        : recipe.materials[top.material].top.color);
         });
         surveys.use([&](Survey& survey) {
             survey.set(places);
@@ -102,20 +107,28 @@ Image draw_overview(const World& world, const VoxelBox& box, int scale) {
     world.in_parallel("mapping", image.height, [&](std::size_t row) {
         surveys.use([&](Survey& survey) {
             std::vector<Vec3> places;
-            for (int x = 0; x < image.width; ++x) places.push_back(corner_of(box.min) + (Vec3(x, 0, row) + 0.5) * (1.0 * scale));
+            for (int x = 0; x < image.width; ++x)
+                places.push_back(corner_of(box.min) + (Vec3(x, 0, row) + 0.5) * (1.0 * scale));
             survey.set(places);
             const std::vector<double> ground = survey.surface(box.min.y, box.max.y);
-            for (std::size_t x = 0; x < places.size(); ++x) places[x].y = std::max<double>(ground[x], box.min.y);
+            for (std::size_t x = 0; x < places.size(); ++x)
+                places[x].y = std::max<double>(ground[x], box.min.y);
             survey.set(places);
             const std::vector<Glimpsed> looks = survey.looks(std::vector<double>(places.size()));
-            const std::span colors = std::span(image.pixels).subspan(row * image.width, image.width);
+            const std::span colors =
+                std::span(image.pixels).subspan(row * image.width, image.width);
             std::vector<bool> is_liquid;
             for (std::size_t x = 0; x < places.size(); ++x) {
                 const Glimpsed& look = looks[x];
                 is_liquid.push_back(recipe.flood && look.sea_depth > 0);
-                heights[row * image.width + x] = (places[x].y + std::max(look.sea_depth, 0.0)) / scale * 2;
-                colors[x] = recipe.flood && is_liquid[x] ? lit(recipe.materials[recipe.flood->material].top.color, 0.6 + 0.5 * std::exp(-look.sea_depth / 16))
-                            : std::isfinite(ground[x]) ? to_color(glm::mix(look.top, look.canopy, look.cover)) : Color{0, 0, 0, 0};
+                heights[row * image.width + x] =
+                    (places[x].y + std::max(look.sea_depth, 0.0)) / scale * 2;
+                colors[x] = recipe.flood && is_liquid[x]
+                                ? lit(recipe.materials[recipe.flood->material].top.color,
+                                      0.6 + 0.5 * std::exp(-look.sea_depth / 16))
+                            : std::isfinite(ground[x])
+                                ? to_color(glm::mix(look.top, look.canopy, look.cover))
+                                : Color{0, 0, 0, 0};
             }
             add_biomes(recipe, survey, colors, is_liquid);
             return true;

@@ -49,11 +49,12 @@ Vec3 position_of(const PackedVertex& vertex, ChunkPos pos) {
 Shell shell_of(const World& world,
                const std::function<void(const PackedVertex&, Vec3)>& inspect = {}) {
     Shell shell;
-    MeshQueue queue(world);
     ChunkBox{{-1, -1, -1}, {}}.for_each([&](ChunkPos pos) {
-        const auto mesh = queue.mesh_now({pos}).view.mesh;
-        if (!mesh) return;
-        const SmoothMesh& smooth = mesh->smooth;
+        Neighbourhood around{{}, world.materials()};
+        ChunkBox{}.grown(1).for_each([&](ChunkPos p) {
+            around.chunks[index_around(p)] = world.chunk(pos.moved(p.x, p.y, p.z));
+        });
+        const SmoothMesh smooth = SmoothMesher().mesh(around);
         const auto at = [&](std::size_t i) {
             return position_of(smooth.vertices[smooth.indices[i]], pos);
         };

@@ -11,6 +11,7 @@ TEST_F(Picture, ShowsGroundBelowAndSkyAboveFadingIntoFog) {
     Studio studio(*gpu, flat.world);
     Frame frame = Studio::frame_from({0, 20, 0}, {});
     frame.reach = 96;
+    frame.cascades = 0;
     const Renderer::Snapshot shot = studio.snap(frame);
     EXPECT_EQ(hue(shot.views[0].at(96, 185)), 'g');
     EXPECT_GT(shot.views[0].at(96, 90).b, 200);
@@ -121,6 +122,7 @@ TEST_F(Picture, IsTheSameAtTheEdgeOfTheWorld) {
 TEST_F(Picture, CullingAndBatchingChangeOnlyTheCost) {
     TestWorld hills(load_recipe("hills"));
     Frame frame = Studio::frame_from({3, 115, 3}, {40, -60});
+    frame.cascades = 0;
     const Renderer::Snapshot culled = Studio(*gpu, hills.world).snap(frame);
 
     const Gpu minimal({.validate = true, .minimal = true});

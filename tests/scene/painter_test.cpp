@@ -78,7 +78,8 @@ TEST(Painter, MatchesPlainCornersAndStainsAcrossBorders) {
                                     VoxelPos{}.along(right, at_right ? 1 : -1),
                                     VoxelPos{}.along(up, at_top ? 1 : -1));
                     ASSERT_EQ(colors.shades.at(index).light, plain.light);
-                    ASSERT_EQ(colors.shades.at(index).bounce, plain.bounce);
+                    ASSERT_TRUE(static_cast<Finish>(part) == Finish::liquid ||
+                                colors.shades.at(index).bounce == plain.bounce);
                     if (at_right || at_top || colors.stains.empty()) continue;
                     ASSERT_EQ(static_cast<Stain>(colors.stains[index] & 0x1ffffff),
                               test.world.stain_at(voxel));

@@ -11,16 +11,19 @@ public:
     void apply(const std::vector<MeshChange>& changes) {
         for (const MeshChange& change : changes) {
             const Parcel piece{change.level, change.pos};
-            change.view.mesh || change.far ? void(pieces_[piece] = change) : void(pieces_.erase(piece));
+            change.view.mesh || change.far ? void(pieces_[piece] = change)
+                                           : void(pieces_.erase(piece));
         }
     }
 
-    /// Of the finest piece that holds the place. Coarse ground may lie a few cells from the true one.
+    /// Of the finest piece that holds the place. Coarse ground may lie a few cells from the true
+    /// one.
     [[nodiscard]] std::optional<int> level_at(Vec3 ground) const {
         for (int level = 0; level <= Parcel::max_level; ++level) {
             for (const double cells : {0, -3, 3}) {
                 const Vec3 place = ground + Vec3(0, cells * Parcel{level}.step(), 0);
-                if (pieces_.contains(Parcel::holding(chunk_of(voxel_at(place)), level))) return level;
+                if (pieces_.contains(Parcel::holding(chunk_of(voxel_at(place)), level)))
+                    return level;
             }
         }
         return std::nullopt;

@@ -151,6 +151,8 @@ TEST(Golden, HashesHoldAcrossInstructionSetsThreadsAndLoadOrders) {
          {{999'999'900, -12, 0}, {1'000'000'000, 12, 30}},
          0x56267e672ef41154U},
         {load_recipe("dungeon", 3), far, 0xac9259546862a961U},
+        {load_recipe("overworld"), {{300, -130, -1000}, {420, 100, -850}}, 1U},
+        {load_recipe("overworld", 3), far, 2U},
         {load_recipe("flat"), near, 0x6e44ca875150f442U},
         {recipe_from(overhangs), near, 0x393c5540fd8d8c89U},
         {recipe_from(everything), far, 0x6fc93416e1d38b19U}};

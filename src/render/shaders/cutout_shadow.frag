@@ -1,4 +1,5 @@
 #version 450
+#define CASTING
 #define BETWEEN in
 #include "blocks.glsl"
 

@@ -5,6 +5,9 @@ layout(location = 2) BETWEEN vec4 top;               // Alpha is 1 on smooth roc
 layout(location = 3) BETWEEN vec4 side;              // Alpha is the daylight.
 layout(location = 4) BETWEEN vec4 canopy;            // Alpha is its cover.
 layout(location = 5) BETWEEN vec2 glow_and_speckle;
+// `top` again where it is pale, and where it is green, with 1 for alpha; and 0 elsewhere.
+layout(location = 6) BETWEEN vec4 pale;
+layout(location = 7) BETWEEN vec4 green;
 
 const float far_units = 28.0 * 2048.0;
 

@@ -23,6 +23,8 @@ void main() {
 
     normal_and_depth = vec4(unpackSnorm4x8(words[at + 2u]).xyz, float(words[at + 2u] >> 24) / 8.0 - 4.0);
     top = vec4(color_in(words[at + 3u]).rgb, float(kind == 1u));
+    pale = vec4(top.rgb, 1.0) * float(top.r > 0.45);
+    green = vec4(top.rgb, 1.0) * float(top.r <= 0.45 && top.g > 1.25 * top.r);
     side = color_in(words[at + 4u]);
     canopy = color_in(words[at + 5u]);
     glow_and_speckle = vec2(float(kind == 2u), 1.0);

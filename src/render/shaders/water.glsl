@@ -25,7 +25,7 @@ vec4 water(vec3 color, float depth, vec3 place, vec3 normal, vec3 from_eye, vec3
     if (dot(view, normal) > 0.0) {
         // From below, the world above shows through a round window, and the rest is a mirror.
         float window = smoothstep(0.56, 0.72, abs(cosine));
-        return vec4(frame.horizon.rgb * (1.5 + 14.0 * slope.x) + color * light * 0.25 * window, 1.0 - 0.75 * window);
+        return vec4(frame.horizon.rgb * (1.4 + 4.0 * slope.x) + color * light * 0.25 * window, 1.0 - 0.75 * window);
     }
     float mirror = 0.02 + 0.8 * pow(1.0 - clamp(cosine + 0.02 * min(spread, 3.0), 0.0, 1.0), 5.0);
     vec3 mirrored = reflect(view, facing);

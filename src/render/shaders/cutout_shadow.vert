@@ -1,0 +1,3 @@
+#version 450
+#define CASTING
+#include "block_vertex.glsl"
