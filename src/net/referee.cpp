@@ -125,8 +125,7 @@ std::optional<Done> Referee::carry_out(Seat& seat, Attendance& here, const DoEdi
                      return [this, edit = task.edit, only] { return world_.plan(edit, {}, only); };
                  });
     if (!plan) return std::nullopt;
-    const Done done{.changed = voxels_changed(plan->step),
-                    .as_guessed = commit(seat, *plan, &task.edit)};
+    Done done{.changed = voxels_changed(plan->step), .as_guessed = commit(seat, *plan, &task.edit)};
     if (!plan->step.empty())
         seat.history.record(std::move(plan->step), task.stroke, world_.revision());
     return done;
@@ -170,7 +169,7 @@ std::optional<Done> Referee::carry_out(Seat& seat, Attendance& here, const Retra
                                         planner);
     if (!plan) return std::nullopt;
     commit(seat, *plan, nullptr);
-    const Done done{.changed = voxels_changed(plan->step)};
+    Done done{.changed = voxels_changed(plan->step)};
     seat.history.advance(direction, std::move(plan->step), world_.revision());
     return done;
 }

@@ -119,7 +119,8 @@ public:
     void get(Presence& presence);
     template <std::size_t Size>
     void get(std::array<unsigned char, Size>& bytes) {
-        std::memcpy(bytes.data(), raw(Size).data(), Size);
+        const std::string_view taken = raw(Size);
+        std::memcpy(bytes.data(), taken.data(), taken.size());
     }
     template <class T>
     void get(std::vector<T>& items) {

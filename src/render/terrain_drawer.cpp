@@ -47,6 +47,7 @@ TerrainDrawer::TerrainDrawer(const Gpu& gpu, const Pass& pass, VkRenderPass shad
     add(Stage::solid, Finish::plant, "plants", "plants", two_sided);
     add(Stage::solid, box_part, "far_box", "far", solid);
     add(Stage::solid, far_part, "far", "far", solid);
+    add(Stage::blended, Finish::liquid, "liquid", "liquid_tint", tinting);
     add(Stage::blended, Finish::liquid, "liquid", "liquid", translucent);
     add(Stage::blended, Finish::glass, "blocks", "glass_tint", tinting);
     add(Stage::blended, Finish::glass, "blocks", "glass", glowing);

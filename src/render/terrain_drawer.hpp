@@ -6,7 +6,7 @@
 namespace karst {
 
 /// Keeps the chunks' meshes on the GPU, and draws each part of each page with one call, or glass
-/// with two.
+/// and liquid with two.
 class TerrainDrawer {
 public:
     enum class Stage : std::uint8_t { shadows, solid, blended };

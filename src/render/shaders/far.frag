@@ -85,7 +85,7 @@ void main() {
         vec3 light = daylight_on(up, sun);
         vec4 sea = frame.sea.w != 0.0 ? vec4(frame.sea.rgb * 1.5 / frame.exposure, 1.0)
                                       : water(frame.sea.rgb, depth + 0.4, place, up, vec3(from_eye.x, -abs(from_eye.y), from_eye.z), light, sun, 1.0);
-        color = mix(color, mix(top.rgb * light, sea.rgb, sea.a), wet);
+        color = mix(color, mix(top.rgb * light * passed_by_water(frame.sea.rgb, depth + 0.4), sea.rgb, sea.a), wet);
     }
     if (frame.wireframe != 0.0) color *= 0.3;
     pixel = to_pixel(through_air(color * side.a, from_eye, side.a), from_eye);

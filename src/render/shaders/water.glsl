@@ -14,6 +14,11 @@ vec2 wave_slope(vec3 place, float spread) {
     return slope;
 }
 
+// What is left of the light from a bed so many metres down.
+vec3 passed_by_water(vec3 color, float depth) {
+    return pow(color / max(color.r, max(color.g, max(color.b, 1e-3))) + 1e-3, vec3(0.2 + 0.13 * min(depth, 8.0)));
+}
+
 // Its colour, and how much of what lies behind it that hides. `light` falls on it, `sun` is the part
 // of the sun that does, and `day` the part of the sky.
 vec4 water(vec3 color, float depth, vec3 place, vec3 normal, vec3 from_eye, vec3 light, float sun, float day) {
