@@ -24,18 +24,23 @@ constexpr Color color_of(Stain stain) {
 
 /// What has brought a liquid to a voxel. A source has none.
 struct Current {
-    static constexpr int full = 240;
+    static constexpr int full = 240, max_fall = 512;
 
     int strength = 0;     ///< From 1; it falls with each step from the source.
     bool is_sea = false;  ///< It comes from the flood, and finds its level.
+    int fallen =
+        0;  ///< Voxels below its source. The limit ends a stream that has nothing to land on.
 };
 
 constexpr Stain mark_of(Current current) {
-    return static_cast<Stain>(current.strength | (current.is_sea ? 1 << 8 : 0) | 2 << 24);
+    return static_cast<Stain>(current.strength | (current.is_sea ? 1 << 8 : 0) |
+                              current.fallen << 9 | 2 << 24);
 }
 constexpr bool is_flow(Stain stain) { return static_cast<std::uint32_t>(stain) >> 24U == 2; }
 constexpr Current current_of(Stain mark) {
-    return {std::clamp<int>(color_of(mark).r, 1, Current::full), (color_of(mark).g & 1) != 0};
+    return {std::clamp<int>(color_of(mark).r, 1, Current::full), (color_of(mark).g & 1) != 0,
+            std::min(static_cast<int>(static_cast<std::uint32_t>(mark) >> 9U & 0x7fff),
+                     Current::max_fall)};
 }
 /// Whether a voxel of that material can hold it.
 inline bool suits(Stain stain, Material material, const MaterialTable& materials) {

@@ -73,6 +73,12 @@ void Plane::compute(NodeId id) {
         }
     }
 
+    run(id);
+}
+
+void Plane::run(NodeId id) {
+    const Node& node = tape_[id];
+    State& state = states_[id];
     state.values.resize(count_);
     const std::array args = {values(node.args[0]), values(node.args[1]), values(node.args[2])};
     if (is_grid_ && tape_.is_grid_noise(node)) {

@@ -51,6 +51,8 @@ private:
     /// From its arguments' ranges. Returns whether that leaves nothing to compute.
     bool bound(NodeId id);
     void compute(NodeId id);
+    /// Apart from that, whose stack frame a long formula repeats thousands of times.
+    [[gnu::noinline]] void run(NodeId id);
 
     const Tape& tape_;
     std::vector<State> states_;

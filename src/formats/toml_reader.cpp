@@ -68,6 +68,15 @@ void TomlFile::overlay(TomlFile& other, const std::vector<std::string_view>& fir
     names_.insert(names_.end(), other.names_.begin(), other.names_.end());
     for (auto next = other.table_.begin(); next != other.table_.end();) {
         toml::array* list = table_[next->first].as_array();
+        if (list != nullptr && list->is_array_of_tables() && next->second.is_table()) {
+            const std::string key(next->first.str());
+            TomlValue(next->second, key, *this)
+                .fail(
+                    in_quotes(key) + " is a list of tables in the base",
+                    fmt::format(
+                        R"(write [[{}]], and under it name = "NAME" to change the base's table of that name)",
+                        key));
+        }
         if (list == nullptr || !list->is_array_of_tables() || !next->second.is_array_of_tables()) {
             ++next;
             continue;
@@ -90,21 +99,36 @@ void TomlFile::overlay(TomlFile& other, const std::vector<std::string_view>& fir
     other.table_.clear();
 }
 
-bool TomlFile::erase(std::string_view path) {
-    for (toml::table* table = &table_; table != nullptr;) {
-        const std::size_t dot = path.find('.');
-        if (dot == std::string_view::npos) return table->erase(path) > 0;
-        const auto child = (*table)[path.substr(0, dot)];
-        path.remove_prefix(dot + 1);
-        if (toml::array* list = child.as_array()) {
-            const auto named = find_named(*list, path);
-            if (named == list->end()) return false;
-            list->erase(named);
-            return true;
+std::optional<std::vector<std::string>> TomlFile::erase(std::string_view path) {
+    toml::node* node = &table_;
+    for (std::size_t start = 0;;) {
+        const std::size_t dot = path.find('.', start);
+        const std::string_view part = path.substr(start, dot - start);
+        toml::table* table = node->as_table();
+        toml::array* list = node->as_array();
+        const auto named = list != nullptr ? find_named(*list, part) : toml::array::iterator();
+        node = table != nullptr                          ? table->get(part)
+               : list != nullptr && named != list->end() ? &*named
+                                                         : nullptr;
+        if (node == nullptr) {
+            std::vector<std::string> known;
+            const auto add = [&](std::string_view name) {
+                known.push_back(fmt::format("{}{}", path.substr(0, start), name));
+            };
+            for (std::size_t i = 0; list != nullptr && i < list->size(); ++i) {
+                if (const auto name = name_of((*list)[i])) add(*name);
+            }
+            if (table != nullptr) {
+                for (const auto& entry : *table) add(entry.first.str());
+            }
+            return known;
         }
-        table = child.as_table();
+        if (dot == std::string_view::npos) {
+            table != nullptr ? void(table->erase(part)) : void(list->erase(named));
+            return std::nullopt;
+        }
+        start = dot + 1;
     }
-    return false;
 }
 
 Location TomlValue::where() const {

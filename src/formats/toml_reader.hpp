@@ -73,8 +73,10 @@ public:
     /// those of a top-level list that have the same `name`. Its other tables join the list, at the
     /// front if that is one of `first_wins`. Any other value replaces the one that was there.
     void overlay(TomlFile& other, const std::vector<std::string_view>& first_wins);
-    /// Removes a key, or a list's table of that name, by a path with dots. False if there is none.
-    bool erase(std::string_view path);
+    /// Removes a key, or a list's table of that name, by a path with dots. If there is none,
+    /// returns
+    /// the paths that there are where this one goes astray.
+    std::optional<std::vector<std::string>> erase(std::string_view path);
 
 private:
     friend class TomlValue;

@@ -9,6 +9,16 @@ namespace {
 constexpr int grid_side = Parcel::cells + 3;
 constexpr float units_a_cell = 1.F * far_units / Parcel::cells;
 
+/// Far more than any real forest or town needs, and few enough for a page of the GPU's.
+constexpr std::size_t most_prefab_boxes = 16384, most_boxes = 131072;
+
+void thin_out(std::vector<FarBox>& boxes, std::size_t most) {
+    if (boxes.size() <= most) return;
+    for (std::size_t i = 0; i < most; ++i) boxes[i] = boxes[i * boxes.size() / most];
+    boxes.resize(most);
+    boxes.shrink_to_fit();
+}
+
 FarPoint point_at(glm::vec3 cells) {
     const glm::vec<3, std::uint16_t> units(cells * units_a_cell + 0.5F);
     return {units.x, units.y, units.z};
@@ -24,6 +34,8 @@ Color packed(glm::vec3 linear, float alpha) {
 FarVertex vertex_of(const SurfaceVertex& vertex, const Glimpsed& look, float sag,
                     const MaterialTable& materials) {
     const glm::vec<3, std::int8_t> normal(glm::ivec3(vertex.normal * 127.F + 127.5F) - 127);
+    // Little of the sky's light gets under an overhang.
+    const float daylight = 1 - 0.88F * glm::smoothstep(0.15F, 0.95F, -vertex.normal.y);
     FarVertex made{
         point_at(vertex.position),
         static_cast<std::int16_t>(sag * units_a_cell),
@@ -31,7 +43,7 @@ FarVertex vertex_of(const SurfaceVertex& vertex, const Glimpsed& look, float sag
         static_cast<std::uint8_t>(std::clamp(
             (look.sea_depth + FarVertex::most_clear) * FarVertex::depth_steps, 0.0, 255.0)),
         packed(look.top, 0),
-        packed(look.side, 1),
+        packed(look.side, daylight),
         packed(look.canopy, look.cover)};
     made.top.a = materials[look.material].emits()     ? FarVertex::glowing
                  : materials.is_smooth(look.material) ? FarVertex::smooth
@@ -140,12 +152,14 @@ FarView FarMesher::mesh(Parcel parcel, const WorkMap& works) {
         add_surface(parcel, level->survey, mesh);
     if (coverage == Coverage::some)
         level->prefabs.add_boxes(parcel, level->survey, works, mesh.boxes);
+    thin_out(mesh.boxes, most_prefab_boxes);
     bool has_detail = coverage == Coverage::some;
     for (const auto& [pos, work] : works) {
         if (!parcel.chunks().contains(pos)) continue;
         work->add_boxes(pos, parcel, mesh.boxes);
         has_detail = true;
     }
+    thin_out(mesh.boxes, most_boxes);
     mesh.vertices.shrink_to_fit();
     return {mesh.triangles() > 0 ? std::make_shared<const FarMesh>(std::move(mesh)) : nullptr,
             has_detail};

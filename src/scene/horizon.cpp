@@ -19,14 +19,24 @@ std::size_t bytes_of(const FarView& view) { return view.mesh ? view.mesh->bytes(
 void Horizon::set_reach(double view, double detail) {
     int level = 2;
     while (split_distance(detail, level) < view && level < Parcel::max_level) ++level;
+    // Larger roots serve a shorter view too, with nothing lost meanwhile.
+    if (is_on() && detail == detail_) level = std::max(level, root_level_);
     if (view == 0 || level != root_level_ || detail != detail_) {
         for (auto& [first, root] : roots_) forget_children({root_level_, first}, root);
         roots_.clear();
     }
-    view_ = view;
+    wished_view_ = view_ = view;
     detail_ = detail;
     root_level_ = level;
     stir();
+}
+
+void Horizon::keep_to(std::size_t bytes, bool may_grow) {
+    const double factor = held_bytes_ > bytes                   ? 0.9
+                          : may_grow && held_bytes_ < bytes / 2 ? 1.02
+                                                                : 1;
+    const double view = std::min(std::max(view_ * factor, 2 * detail_), wished_view_);
+    if (std::exchange(view_, view) != view) stir();
 }
 
 Horizon::Node* Horizon::find(Parcel parcel) {
@@ -78,7 +88,7 @@ void Horizon::close_if(const std::function<bool(ChunkPos)>& is_too_far) {
 
 void Horizon::mark_stale(Parcel parcel, Node& node, const VoxelBox& box) {
     if (!parcel.voxels().grown(static_cast<int>(2 * parcel.step())).meets(box)) return;
-    node.is_stale = true;
+    node.is_stale = node.view.has_detail = true;
     node.is_overtaken = !node.children && node.ticket != 0;
     for (int octant = 0; octant < 8 && node.children; ++octant)
         mark_stale(parcel.child(octant), (*node.children)[octant], box);

@@ -30,6 +30,10 @@ public:
 
     /// In metres. With a view of 0 it lets go of everything.
     void set_reach(double view, double detail);
+    /// Draws the view in while its meshes exceed `bytes`, and lets it out again once they are well
+    /// under.
+    void keep_to(std::size_t bytes, bool may_grow);
+    [[nodiscard]] double view() const { return view_; }
     [[nodiscard]] bool is_on() const { return view_ > 0; }
     [[nodiscard]] bool shows_chunk(ChunkPos pos) const {
         return !is_on() || opened_.contains(Parcel::holding(pos, 1).first);
@@ -80,7 +84,7 @@ private:
 
     MeshQueue& queue_;
     Host host_;
-    double view_ = 0, detail_ = 0;
+    double wished_view_ = 0, view_ = 0, detail_ = 0;
     int root_level_ = 0;  ///< Such parcels have no meshes, and are always split.
     std::unordered_map<ChunkPos, Node, ChunkPosHash> roots_;
     std::unordered_set<ChunkPos, ChunkPosHash> opened_;  ///< The parcels whose chunks are shown.

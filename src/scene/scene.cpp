@@ -249,6 +249,7 @@ void Scene::collect() {
 }
 
 void Scene::keep_to_budget(bool moved) {
+    horizon_.keep_to(options_.mesh_bytes, moved);
     const auto bytes = [&] { return total_.mesh_bytes + total_.light_bytes; };
     while (bytes() > options_.mesh_bytes && reach_ > chunk_edge) {
         reach_ = std::max<double>(reach_ - chunk_edge, chunk_edge);
@@ -323,7 +324,7 @@ void Scene::load(const Viewer& viewer, const std::function<void(std::vector<Mesh
 SceneStats Scene::stats() const {
     SceneStats stats = total_;
     stats.queued = queue_.outstanding();
-    stats.reach = horizon_.is_on() ? options_.view : reach_;
+    stats.reach = horizon_.is_on() ? horizon_.view() : reach_;
     stats.detail = horizon_.is_on() ? options_.detail : 0;
     stats.is_covered = horizon_.is_covered();
     stats.parcels = parcel_triangles_.size();

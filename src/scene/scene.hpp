@@ -19,8 +19,10 @@ struct SceneOptions {
 
     double view = 256;    ///< Metres.
     double detail = 128;  ///< Metres within which a longer view has chunks; 64 at least.
-    std::size_t mesh_bytes = std::size_t{384} << 20;  ///< With light. Past this the view draws in.
-    std::size_t frame_bytes = std::size_t{2} << 20;   ///< New meshes in one update, edits aside.
+    std::size_t mesh_bytes = std::size_t{384}
+                             << 20;  ///< For chunks with their light, and as much again for the
+                                     ///< horizon. Past it they draw in.
+    std::size_t frame_bytes = std::size_t{2} << 20;  ///< New meshes in one update, edits aside.
     bool instant_edits =
         true;  ///< Else even a small edit goes to the workers, and shows an update later.
 };

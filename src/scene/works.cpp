@@ -28,7 +28,8 @@ Work::Work(const Chunk& untouched, const Chunk& edited, const MaterialTable& mat
     };
     std::vector<Color> colors;
     for (const Material material : edited.palette())
-        colors.push_back(to_color(mean_color(materials[material].top)));
+        colors.push_back(to_color(mean_color(materials[material].top) *
+                                  (materials.is_liquid(material) ? 0.5F : 1)));
     ChunkVoxels before, after;
     untouched.unpack(before);
     edited.unpack(after);

@@ -63,7 +63,8 @@ public:
                           suggest(given, preset_names()) + ", or give a file's path");
         const std::string path = is_file ? path_of(*extends) : given;
         std::string name =
-            is_file ? (Path(source_.name).parent_path() / path).lexically_normal().string() : given;
+            is_file ? (Path(source_.name).parent_path() / path).lexically_normal().string()
+                    : given + " (preset)";
         if (name == source_.name || !bases_.emplace(name, path).second)
             extends->fail("the recipes extend each other in a ring", "take one of the links out");
         if (bases_.size() > Recipe::max_bases)
@@ -73,16 +74,19 @@ public:
         auto base = extended(
             std::make_unique<TomlFile>(read(*extends, path, Recipe::max_bytes), std::move(name)));
         for (const TomlValue& part : drop ? drop->items() : std::vector<TomlValue>()) {
-            if (!base->erase(part.text()))
-                part.fail(
-                    fmt::format("{} has no {}", in_quotes(given), in_quotes(part.text())),
-                    R"(name a key, as in "rooms" or "terrain.carve", or a table of a list, as in "scatter.NAME")");
+            if (const auto known = base->erase(part.text()))
+                part.fail(fmt::format("{} has no {}", in_quotes(given), in_quotes(part.text())),
+                          known->empty() ? "drop the key that holds it"
+                                         : suggest(part.text(), {known->begin(), known->end()}));
+            dropped_at = part.where();
         }
         file->erase("extends");
         file->erase("drop");
         base->overlay(*file, {"layers", "biomes"});
         return base;
     }
+
+    std::optional<Location> dropped_at;  ///< The last of the outermost recipe that drops anything.
 
 private:
     WorldSource& source_;
@@ -109,11 +113,19 @@ Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
     const auto read_asset = [&](const TomlValue& value) {
         return assets.read(value, assets.path_of(value), max_asset_bytes);
     };
-    if (const auto materials = root.find("materials"))
-        recipe.materials = read_materials(*materials, read_asset);
-    if (const auto atmosphere = root.find("atmosphere"))
-        recipe.atmosphere = read_atmosphere(*atmosphere);
-    read_terrain(root, recipe);
+    try {
+        if (const auto materials = root.find("materials"))
+            recipe.materials = read_materials(*materials, read_asset);
+        if (const auto atmosphere = root.find("atmosphere"))
+            recipe.atmosphere = read_atmosphere(*atmosphere);
+        read_terrain(root, recipe);
+    } catch (const InputError& error) {
+        const std::optional<Location>& drop = assets.dropped_at;
+        if (!drop || error.where().file == drop->file) throw;
+        throw InputError(error.where(), error.cause(),
+                         fmt::format("{}. It may need what {}:{} drops", error.remedy(), drop->file,
+                                     drop->line));
+    }
     return recipe;
 }
 

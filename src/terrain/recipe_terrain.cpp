@@ -18,6 +18,9 @@ Formula formula_of(const TomlValue& value) {
     if (value.is_number())
         return {fmt::format("{}", value.number(-largest_value, largest_value)), value.where()};
     if (!value.is_text()) {
+        if (value.key() == "drop")
+            value.fail("drop is under a [heading]",
+                       "move it to the top of the file, beside extends");
         value.fail(in_quotes(value.key()) + " must be a number or a formula",
                    "write a number, or a formula in \"quotes\"");
     }

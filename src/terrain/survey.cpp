@@ -9,6 +9,8 @@
 namespace karst {
 namespace {
 
+constexpr double deepest_bed = 24;  ///< Metres; no sea looks deeper.
+
 std::vector<double> shifted(std::span<const double> y, double by) {
     std::vector<double> moved(y.begin(), y.end());
     for (double& height : moved) height += by;
@@ -180,8 +182,16 @@ std::vector<Glimpsed> Survey::looks(std::span<const double> rises) {
     const std::vector<double> flooded = recipe_.flood
                                             ? columns_.at(recipe_.flooded, recipe_.flood->y + 0.5)
                                             : std::vector<double>(count);
+    std::vector<double> at_sea, beds;
     for (std::size_t i = 0; i < count; ++i) {
         const bool is_afloat = flooded[i] > 0 && y_[i] < sea + step_ / 4;
+        if (is_afloat && beds.empty()) {
+            at_sea = columns_.at(recipe_.solid, sea);
+            beds = heights(sea - deepest_bed, sea, 7);
+        }
+        if (is_afloat)
+            ground[i] = at_sea[i] > 0 ? std::clamp(ground[i], sea, sea + step_)
+                                      : std::max(beds[i], sea - deepest_bed);
         looks[i].sea_depth = is_afloat ? sea - ground[i] : -std::max(std::abs(y_[i] - sea), 0.1);
         // The place is well under that ground only in a cutting, or on a wall.
         if (rises[i] < 0 || rises[i] > 2 || (!is_afloat && ground[i] < y_[i] - step_))

@@ -1,6 +1,7 @@
 #include "world/liquids.hpp"
 
 #include <cmath>
+#include <tuple>
 
 #include "world/world.hpp"
 
@@ -9,6 +10,7 @@ namespace {
 
 constexpr std::array<VoxelPos, 4> sideways = {{{-1, 0, 0}, {1, 0, 0}, {0, 0, -1}, {0, 0, 1}}};
 constexpr int sea_cost = 8;
+constexpr std::size_t most_untouched = 256;
 
 class Rule {
 public:
@@ -17,8 +19,12 @@ public:
         Current current;
     };
 
-    explicit Rule(const World& world)
-        : materials_(world.materials()), flood_(world.recipe().flood), reader_(world) {}
+    Rule(const World& world, ChunkMap& untouched)
+        : world_(world),
+          untouched_(untouched),
+          materials_(world.materials()),
+          flood_(world.recipe().flood),
+          reader_(world) {}
 
     /// Whether liquid may take its place. A plant that shines holds its ground.
     [[nodiscard]] bool gives_way(Material m) const {
@@ -31,15 +37,18 @@ public:
     /// The most that its neighbours give a voxel. One that holds a liquid takes no other.
     Filling filling_of(VoxelPos p, Material now) {
         Filling best;
-        const auto offer = [&](Material liquid, Current current) {
-            if (current.strength > 0 && (liquid == now || !materials_.is_liquid(now)) &&
-                std::pair(current.is_sea, current.strength) >
-                    std::pair(best.current.is_sea, best.current.strength))
+        const auto rank = [](Current c) { return std::tuple(c.is_sea, c.strength, -c.fallen); };
+        const auto offer = [&](VoxelPos from, Material liquid, Current current) {
+            if (current.strength > 0 && current.fallen <= Current::max_fall &&
+                (liquid == now || !materials_.is_liquid(now)) &&
+                rank(current) > rank(best.current) && !is_as_generated(from, p))
                 best = {liquid, current};
         };
         if (const Material above = reader_.at(p.along(1, 1)); flows(above)) {
             const Current current = current_at(p.along(1, 1), above);
-            offer(above, current.is_sea ? current : Current{Current::full, false});
+            offer(p.along(1, 1), above,
+                  {current.is_sea ? current.strength : Current::full, current.is_sea,
+                   current.fallen + 1});
         }
         for (const VoxelPos step : sideways) {
             const VoxelPos next = p.moved(step.x, 0, step.z);
@@ -48,17 +57,28 @@ public:
             const Current current = current_at(next, liquid);
             const int spread = materials_[liquid].spread;
             if (current.is_sea || is_source(next) || bears(next.along(1, -1)))
-                offer(liquid,
+                offer(next, liquid,
                       {current.strength -
                            (current.is_sea ? sea_cost : (Current::full + spread) / (spread + 1)),
-                       current.is_sea});
+                       current.is_sea, current.fallen});
         }
         return best;
+    }
+
+    Material generated(VoxelPos p) {
+        ChunkRef& chunk = untouched_[chunk_of(p)];
+        if (!chunk) chunk = world_.untouched(chunk_of(p));
+        return chunk->at(index_in_chunk(p));
     }
 
 private:
     bool is_source(VoxelPos p) {
         return materials_.is_liquid(reader_.at(p)) && reader_.stain(p) == Stain::none;
+    }
+    /// What a recipe makes is at rest, or one edit could set an endless shore running.
+    bool is_as_generated(VoxelPos source, VoxelPos open) {
+        return is_source(source) && gives_way(generated(open)) &&
+               generated(source) == reader_.at(source);
     }
     /// Whether liquid that flows onto it runs on sideways. That never depends on what flows.
     bool bears(VoxelPos p) {
@@ -74,6 +94,8 @@ private:
         return {Current::full, company >= 2};
     }
 
+    const World& world_;
+    ChunkMap& untouched_;
     const MaterialTable& materials_;
     const std::optional<Level>& flood_;
     VoxelReader reader_;
@@ -105,11 +127,11 @@ RowMask candidates_in(const World& world, ChunkPos pos, const Chunk& chunk, cons
 
 }  // namespace
 
-Flow flow_in(const World& world, ChunkPos pos, std::uint32_t round) {
+Flow flow_in(const World& world, ChunkPos pos, std::uint32_t round, ChunkMap& untouched) {
     const MaterialTable& materials = world.materials();
     const ChunkRef chunk = world.chunk(pos);
     Flow flow{{pos}};
-    Rule rule(world);
+    Rule rule(world, untouched);
     const RowMask candidates = candidates_in(world, pos, *chunk, rule);
     const std::int32_t lowest = world.recipe().floor ? world.recipe().floor->y + 1 : -world_limit;
     for (int row = 0; row < chunk_area; ++row) {
@@ -119,9 +141,11 @@ Flow flow_in(const World& world, ChunkPos pos, std::uint32_t round) {
             if (p.y < lowest || !world_box.meets({p, p})) return;
             const Voxel now = chunk->voxel(index, materials);
             const auto [material, current] = rule.filling_of(p, now.material);
+            const bool is_home = current.is_sea && rule.generated(p) == material;
             const Stain before = chunk->stains().at(index),
-                        after = material == Material::air ? Stain::none : mark_of(current);
-            if (before == after) return;
+                        after =
+                            material == Material::air || is_home ? Stain::none : mark_of(current);
+            if (before == after && !is_home) return;
             const double delay =
                 materials[material == Material::air ? now.material : material].delay;
             const auto rounds =
@@ -165,7 +189,8 @@ void Liquids::advance(const World& world, double seconds,
                                        !queue_.empty() && queue_.front().due <= tick;
              ++looks) {
             const Stirred next = queue_.front();
-            Flow flow = flow_in(world, next.pos, next.round);
+            if (untouched_.size() > most_untouched) untouched_.clear();
+            Flow flow = flow_in(world, next.pos, next.round, untouched_);
             queue_.pop_front();
             queued_.erase(next.pos);
             if (flow.waits || !flow.diff.empty()) enqueue(next.pos, next.round + 1);

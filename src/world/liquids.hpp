@@ -3,8 +3,8 @@
 #include <functional>
 #include <unordered_set>
 
-#include "store/world_file.hpp"
 #include "world/chunk_diff.hpp"
+#include "world/saver.hpp"
 
 namespace karst {
 
@@ -16,8 +16,10 @@ struct Flow {
     bool waits = false;  ///< A slow liquid has a move to make in a later round.
 };
 
-/// `round` counts the moves that the chunk has had since it was last at rest.
-[[nodiscard]] Flow flow_in(const World& world, ChunkPos pos, std::uint32_t round);
+/// `round` counts the moves that the chunk has had since it was last at rest. `untouched` keeps
+/// chunks as the recipe makes them, from one call to the next.
+[[nodiscard]] Flow flow_in(const World& world, ChunkPos pos, std::uint32_t round,
+                           ChunkMap& untouched);
 
 /// Decides when each chunk's liquid moves. Time passes in whole ticks and chunks take their turns
 /// in one queue, so nothing depends on how time is batched. Only chunks that something has stirred
@@ -32,6 +34,8 @@ public:
 
     /// After a change to those voxels.
     void stir(const VoxelBox& box);
+    /// After the recipe has changed.
+    void forget_terrain() { untouched_.clear(); }
     /// `commit` makes each move in `world`, and stirs what that touches.
     void advance(const World& world, double seconds, const std::function<void(ChunkDiff)>& commit);
     [[nodiscard]] bool is_at_rest() const { return queue_.empty(); }
@@ -42,6 +46,7 @@ private:
     void enqueue(ChunkPos pos, std::uint32_t round);
 
     std::int64_t microseconds_;
+    ChunkMap untouched_;
     std::deque<Stirred> queue_;
     std::unordered_set<ChunkPos, ChunkPosHash> queued_;
 };

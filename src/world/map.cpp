@@ -110,9 +110,12 @@ Image draw_overview(const World& world, const VoxelBox& box, int scale) {
             for (int x = 0; x < image.width; ++x)
                 places.push_back(corner_of(box.min) + (Vec3(x, 0, row) + 0.5) * (1.0 * scale));
             survey.set(places);
-            const std::vector<double> ground = survey.surface(box.min.y, box.max.y);
-            for (std::size_t x = 0; x < places.size(); ++x)
+            std::vector<double> ground = survey.surface(box.min.y, box.max.y);
+            const std::vector<double> at_top = survey.columns().at(recipe.solid, box.max.y + 1.0);
+            for (std::size_t x = 0; x < places.size(); ++x) {
+                if (at_top[x] > 0) ground[x] = box.max.y + 1.0;
                 places[x].y = std::max<double>(ground[x], box.min.y);
+            }
             survey.set(places);
             const std::vector<Glimpsed> looks = survey.looks(std::vector<double>(places.size()));
             const std::span colors =

@@ -8,8 +8,17 @@ namespace karst {
 PlayerChanges::PlayerChanges(const Recipe& recipe, std::span<const PlacedChunk> edited)
     : materials_(recipe.materials) {
     Generator generator(recipe);
-    for (const auto& [pos, chunk] : edited)
-        diffs_.push_back(ChunkDiff::between(pos, generator.generate(pos), *chunk, materials_));
+    for (const auto& [pos, chunk] : edited) {
+        // What flows is nobody's work, and finds its own way on the new terrain.
+        ChunkDiff drying{pos};
+        for (const Stains::Run& run : chunk->stains().runs()) {
+            for (int i = run.first; is_flow(run.stain) && i < run.first + run.count; ++i)
+                drying.note(i, chunk->voxel(i, materials_),
+                            {Material::air, chunk->density(i, materials_)}, run.stain, Stain::none);
+        }
+        diffs_.push_back(ChunkDiff::between(pos, generator.generate(pos),
+                                            drying.applied_to(*chunk, materials_), materials_));
+    }
 }
 
 std::vector<PlacedChunk> PlayerChanges::laid_over(const Recipe& recipe) const {

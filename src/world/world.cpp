@@ -254,6 +254,9 @@ void World::change_recipe(Recipe recipe) {
     cache_.clear();
     lighting_.clear();
     history_.clear();
+    liquids_.forget_terrain();
+    for (const ChunkPos pos : materials().has_liquid() ? edited() : std::vector<ChunkPos>())
+        liquids_.stir(voxels_of(pos));
 }
 
 void World::check_saving() const {

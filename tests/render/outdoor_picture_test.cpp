@@ -176,7 +176,7 @@ atmosphere.clouds = 0
     EXPECT_TRUE(bright > 50 && bright < 3000) << bright;
 
     const Image sea = studio.view({0, 30, 0}, {0, -90});
-    EXPECT_EQ(hue(sea.at(60, 96)), 'r');
+    EXPECT_GT(sea.at(60, 96).r, sea.at(160, 96).r + 40);
     EXPECT_EQ(hue(sea.at(160, 96)), 'b');
     Frame later = Studio::frame_from({30, 3, 0}, {90, -15});
     const Image first = studio.snap(later).views[0];

@@ -82,6 +82,20 @@ TEST(FarMesher, StandsTreesWhereTheChunksWillHaveThem) {
         100);
 }
 
+TEST(FarMesher, MeasuresTheSeaToItsBedBesideSheerWalls) {
+    const Recipe recipe = recipe_from(R"toml(
+terrain = { material = "stone", density = "max(-6 - y, 7 - length(x - 30, z - 30))", flood = { y = -1, material = "water" } }
+materials = { stone = {}, water.shape = "liquid" }
+)toml");
+    const Parcel parcel{1, {0, -2, 0}};
+    const auto mesh = FarMesher(recipe).mesh(parcel, {}).mesh;
+    for (const std::uint32_t index : std::span(mesh->indices).first(mesh->ends[0])) {
+        const FarVertex& vertex = mesh->vertices[index];
+        if (glm::distance(metres_of(vertex.position, parcel), Vec3(30, 0, 30)) < 7.5) continue;
+        ASSERT_NEAR(vertex.sea_depth / FarVertex::depth_steps - FarVertex::most_clear, 5.875, 0.25);
+    }
+}
+
 TEST(Horizon, ShowsEachPlaceExactlyOnceAtEveryMomentOfAFlight) {
     TestWorld test(recipe_from(stone_where("30 * perlin(x / 200, z / 200, octaves = 4) - y")));
     Survey survey(test.world.recipe(), test.world.recipe().tape, 1);
@@ -133,6 +147,15 @@ TEST(Horizon, EachDoublingOfTheViewAddsAboutAsMuchAsTheLast) {
     }
     EXPECT_GT(triangles[3], triangles[2]);
     EXPECT_LT(triangles[3] - triangles[2], 2 * (triangles[1] - triangles[0]));
+}
+
+TEST(Horizon, DrawsInUnderItsMemoryBudget) {
+    TestWorld test("30 * perlin(x / 200, z / 200, octaves = 4) - y");
+    constexpr std::size_t budget = 24 << 20;
+    Scene scene(test.world, {.view = 8192, .detail = 64, .mesh_bytes = budget});
+    scene.load({{0, 40, 0}}, [](const std::vector<MeshChange>&) {});
+    EXPECT_LT(scene.stats().reach, 6000);
+    EXPECT_LE(scene.stats().mesh_bytes, 2 * budget);
 }
 
 TEST(Horizon, FollowsEditsAndRecipesToWhatAFreshOneShows) {

@@ -79,7 +79,7 @@ TEST(Extends, ASavedWorldKeepsEveryBaseAndItsPictures) {
                                      testing::Key("lib/t.png")));
     WorldSource source = recipe.source;
     std::filesystem::remove_all(folder / "lib");
-    source.name = "elsewhere.toml";
+    source.name = "flat";  // As a guest is told of flat.toml.
     source.assets["flat"] += "\n[materials.older]\n";
     EXPECT_TRUE(compile_recipe(source).materials.find("older"));
 }
@@ -103,6 +103,11 @@ TEST(Extends, MistakesNameTheFileThatHasThem) {
     EXPECT_THAT(failure("extends = 'gone.toml'"), HasSubstr("mine.toml:1:"));
     EXPECT_THAT(failure("extends = 'base.toml'\ndrop = 'lodes.third'"),
                 HasSubstr("has no \"lodes.third\""));
+    EXPECT_THAT(failure("extends = 'base.toml'\ndrop = 'lodes.frist'"), HasSubstr("lodes.first"));
+    EXPECT_EQ(failure("extends = 'base.toml'\ndrop = 'lodes.first.max_y'"), "");
+    EXPECT_THAT(failure("extends = 'base.toml'\ndrop = 'fields.height'"),
+                AllOf(HasSubstr("base.toml:5:"), HasSubstr("mine.toml:2 drops")));
+    EXPECT_THAT(failure("extends = 'base.toml'\n[lodes.first]\nscale = 9"), HasSubstr("[[lodes]]"));
     for (int i = 0; i < 9; ++i)
         folder.write(std::to_string(i) + ".toml", "extends = '" + std::to_string(i + 1) + ".toml'");
     EXPECT_THAT(failure("extends = '0.toml'"), HasSubstr("limit of 8"));

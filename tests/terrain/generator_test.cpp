@@ -146,13 +146,13 @@ TEST(Golden, HashesHoldAcrossInstructionSetsThreadsAndLoadOrders) {
     const std::vector<std::tuple<Recipe, VoxelBox, std::uint64_t>> cases = {
         {load_recipe("hills", 1), near, 0x5124ce6c00a0cdf0U},
         {load_recipe("hills", -5), far, 0x56a8810eb9a3111eU},
-        {load_recipe("ice-cave"), VoxelBox{}.grown(20), 0x365814bc79381582U},
+        {load_recipe("ice-cave"), VoxelBox{}.grown(20), 0xf11377da7404067bU},
         {load_recipe("sea-cave", -3),
          {{999'999'900, -12, 0}, {1'000'000'000, 12, 30}},
-         0x56267e672ef41154U},
+         0x9e49fc495b7652dU},
         {load_recipe("dungeon", 3), far, 0xac9259546862a961U},
-        {load_recipe("overworld"), {{300, -130, -1000}, {420, 100, -850}}, 1U},
-        {load_recipe("overworld", 3), far, 2U},
+        {load_recipe("overworld"), {{300, -130, -1000}, {420, 100, -850}}, 0x6244994446e580baU},
+        {load_recipe("overworld", 3), far, 0xbe93402e1747024eU},
         {load_recipe("flat"), near, 0x6e44ca875150f442U},
         {recipe_from(overhangs), near, 0x393c5540fd8d8c89U},
         {recipe_from(everything), far, 0x6fc93416e1d38b19U}};

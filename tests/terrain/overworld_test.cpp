@@ -226,6 +226,13 @@ TEST(Biomes, ShareEachColumnInOrderAndExplainTheirMistakes) {
     EXPECT_THAT(failure(recipe("1", "[[biomes]]\nname = 'far'")), HasSubstr("two biomes"));
 }
 
+TEST(Plane, TakesAChainAsLongAsATapeAllows) {
+    std::string sum = "0";
+    for (int i = 0; i < 8000; ++i) sum += "+x+z";
+    TestWorld test("(" + sum + ") / 8000 - y");
+    EXPECT_EQ(count_voxels(test.world, {{3, 0, 4}, {3, 31, 4}})[1], 8);
+}
+
 TEST(CoarseTape, SkipsJustTheOctavesThatAreFinerThanTheStep) {
     const Recipe recipe =
         recipe_from(stone_where("ridged_perlin(x / 64, 3 + z * 0.015625, octaves = 6)"));

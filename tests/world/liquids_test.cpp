@@ -88,6 +88,15 @@ TEST(Liquids, TheSeaFillsWhatIsDugToItsLevelAndLeavesWhenDammed) {
     EXPECT_TRUE(test.world.is_at_rest());
 }
 
+TEST(Liquids, TheSeaClosesOverAHoleOfAnySize) {
+    TestWorld test(recipe_from(coast()));
+    const VoxelBox hole{{-120, -8, -40}, {-40, -1, 40}};
+    const std::uint64_t before = hash_voxels(test.world, hole);
+    test.fill(hole.min, hole.max, "air");
+    test.world.flow(60);
+    EXPECT_EQ(hash_voxels(test.world, hole), before);
+}
+
 TEST(Liquids, ASeaAtRestCostsNothingAndAddsNothingToTheSave) {
     const TempFolder folder;
     WorldFile::create(folder / "sea.karst", recipe_from(coast()).source);
@@ -158,6 +167,34 @@ TEST(Liquids, SettleWhereAPlainSearchFromTheSourcesSays) {
     EXPECT_GT(steps_left.size(), 60U);
     EXPECT_EQ(count_of(world, "water"), std::ssize(steps_left));
     for (const auto& entry : steps_left) ASSERT_EQ(world.at(entry.first), water);
+}
+
+TEST(Liquids, ComeToRestOverAVoidAndBesideAGeneratedWallOfWater) {
+    TestWorld over_void(recipe_from(dry("-1")));
+    over_void.fill({9, 0, 9}, {9, 0, 9}, "water");
+    over_void.world.flow(3600);
+    EXPECT_TRUE(over_void.world.is_at_rest());
+    EXPECT_EQ(count_of(over_void.world, "water", {{9, -999, 9}, {9, -1, 9}}), Current::max_fall);
+
+    std::string wall = coast();
+    wall.replace(wall.find("'water'"), 7, "'water', where = 'x < -20'");
+    TestWorld test(recipe_from(wall));
+    test.fill({-19, -8, 0}, {-19, -8, 0}, "stone");
+    test.world.flow(60);
+    EXPECT_TRUE(test.world.is_at_rest());
+    EXPECT_EQ(test.world.revision(), 1U);
+}
+
+TEST(Liquids, FindTheirWayAgainOnANewRecipe) {
+    TestWorld test(recipe_from(coast()));
+    const VoxelBox channel{{0, -1, 0}, {9, 2, 0}};
+    test.fill(channel.min, channel.max, "air");
+    test.world.flow(9);
+    test.world.change_recipe(recipe_from(stone_where("3 - y")));
+    EXPECT_EQ(count_of(test.world, "air", channel), 40);
+    test.world.change_recipe(recipe_from(coast()));
+    test.world.flow(9);
+    EXPECT_EQ(count_of(test.world, "water", channel), 10);
 }
 
 TEST(Liquids, ATickMovesNoMoreChunksThanItsBudget) {
