@@ -57,7 +57,9 @@ struct Frame {
     /// With so many of `max_triangles` spent on other things than the terrain.
     [[nodiscard]] CullLimits limits(std::size_t spent = 0) const {
         // Under liquid the fog closes before the chunks end, as parcels have no sea bed.
-        return {liquid && detail > 0 ? std::min(reach, detail) : reach, occlusion,
+        return {liquid && detail > 0 ? std::min(reach, detail) : reach,
+                // In open country the search costs more than the few caves that it would spare.
+                occlusion && (detail == 0 || eye.daylight < 0.9),
                 max_triangles == SIZE_MAX ? SIZE_MAX
                                           : max_triangles - std::min(spent, max_triangles / 2),
                 detail};
