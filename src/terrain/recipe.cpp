@@ -7,6 +7,7 @@
 
 #include "core/embedded.hpp"
 #include "core/text.hpp"
+#include "terrain/recipe_files.hpp"
 #include "terrain/recipe_looks.hpp"
 #include "terrain/recipe_terrain.hpp"
 
@@ -18,86 +19,10 @@ namespace {
 
 constexpr std::size_t max_asset_bytes = std::size_t{32} << 20;
 
-/// The files that a recipe names, which its world keeps.
-class Assets {
-public:
-    /// With no `folder`, the source must hold every asset already.
-    Assets(WorldSource& source, std::optional<Path> folder)
-        : source_(source), folder_(std::move(folder)) {}
-
-    /// From the folder of the file that holds the value.
-    [[nodiscard]] std::string path_of(const TomlValue& value) const {
-        const auto base = bases_.find(value.where().file);
-        return base == bases_.end()
-                   ? value.text()
-                   : (base->second.parent_path() / value.text()).lexically_normal().string();
-    }
-
-    std::string_view read(const TomlValue& value, const std::string& path, std::size_t limit) {
-        if (source_.assets.contains(path)) return source_.assets[path];
-        if (!folder_)
-            value.fail(in_quotes(path) + " is missing from the world",
-                       "restore the world from a backup");
-        try {
-            return source_.assets[path] =
-                       is_preset(path) ? recipe_text(path) : read_file(*folder_ / path, limit);
-        } catch (const InputError& error) {
-            value.fail(in_quotes(path) + ": " + error.cause(),
-                       error.remedy() + "; paths start at the recipe's folder");
-        }
-    }
-
-    /// Lays `file` over the recipe that it extends, if any, and so on down.
-    std::unique_ptr<TomlFile> extended(std::unique_ptr<TomlFile> file) {
-        const auto extends = file->root().find("extends"), drop = file->root().find("drop");
-        if (!extends) {
-            if (drop)
-                drop->fail("there is nothing to drop from",
-                           R"(add extends = "NAME", or leave this out)");
-            return file;
-        }
-        const std::string given = extends->text();
-        const bool is_file = Path(given).has_extension() || Path(given).has_parent_path();
-        if (folder_ && !is_file && !is_preset(given))
-            extends->fail("unknown preset " + in_quotes(given),
-                          suggest(given, preset_names()) + ", or give a file's path");
-        const std::string path = is_file ? path_of(*extends) : given;
-        std::string name =
-            is_file ? (Path(source_.name).parent_path() / path).lexically_normal().string()
-                    : given + " (preset)";
-        if (name == source_.name || !bases_.emplace(name, path).second)
-            extends->fail("the recipes extend each other in a ring", "take one of the links out");
-        if (bases_.size() > Recipe::max_bases)
-            extends->fail(
-                fmt::format("recipes extend others past the limit of {} deep", Recipe::max_bases),
-                "merge some of them");
-        auto base = extended(
-            std::make_unique<TomlFile>(read(*extends, path, Recipe::max_bytes), std::move(name)));
-        for (const TomlValue& part : drop ? drop->items() : std::vector<TomlValue>()) {
-            if (const auto known = base->erase(part.text()))
-                part.fail(fmt::format("{} has no {}", in_quotes(given), in_quotes(part.text())),
-                          known->empty() ? "drop the key that holds it"
-                                         : suggest(part.text(), {known->begin(), known->end()}));
-            dropped_at = part.where();
-        }
-        file->erase("extends");
-        file->erase("drop");
-        base->overlay(*file, {"layers", "biomes"});
-        return base;
-    }
-
-    std::optional<Location> dropped_at;  ///< The last of the outermost recipe that drops anything.
-
-private:
-    WorldSource& source_;
-    std::optional<Path> folder_;
-    std::map<std::string, Path> bases_;  ///< By their names in messages.
-};
-
 Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
                const std::optional<Path>& folder) {
     Recipe recipe{.source = std::move(source)};
-    Assets assets(recipe.source, folder);
+    RecipeFiles assets(recipe.source, folder);
     const auto file =
         assets.extended(std::make_unique<TomlFile>(recipe.source.recipe, recipe.source.name));
     const TomlValue root = file->root();
@@ -120,7 +45,7 @@ Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
             recipe.atmosphere = read_atmosphere(*atmosphere);
         read_terrain(root, recipe);
     } catch (const InputError& error) {
-        const std::optional<Location>& drop = assets.dropped_at;
+        const std::optional<Location>& drop = assets.dropped_at();
         if (!drop || error.where().file == drop->file) throw;
         throw InputError(error.where(), error.cause(),
                          fmt::format("{}. It may need what {}:{} drops", error.remedy(), drop->file,

@@ -207,8 +207,7 @@ std::vector<Glimpsed> Survey::looks(std::span<const double> rises) {
         looks[i].material = top[i];
         looks[i].top = mean_color(rises[i] < 0 ? above.bottom : above.top) *
                        (above.tinted ? tint[i] : glm::vec3(1));
-        looks[i].side = mean_color(beside.side) *
-                        (beside.tinted ? glm::mix(tint[i], glm::vec3(1), 0.5F) : glm::vec3(1));
+        looks[i].side = mean_color(beside.side) * (beside.tinted ? tint[i] : glm::vec3(1));
     }
     for (const Staining& staining : recipe_.stains) {
         const std::vector<double> holds = columns_.at(staining.where, shifted(ground, -0.5));

@@ -53,6 +53,9 @@ vec3 stepped(vec3 on_top, vec3 on_side, vec3 normal, vec3 view, float sun, float
     float reached = clamp(dot(normal, frame.towards_light.xyz) / max(dot(max(normal * frame.towards_light.xyz, 0.0), vec3(1.0)), 0.02), 0.0, 1.0);
     float corners = min(length(normal * (1.0 - chief)) / dot(size, chief), 1.0);
     vec3 sides = daylight_on(vec3(ways.x, 0.0, 0.0), sun * reached) * seen.x + daylight_on(vec3(0.0, 0.0, ways.z), sun * reached) * seen.z;
+    // A riser is darkest at its foot, and takes after the top at its head.
+    float up = mix(0.45, smoothstep(-0.3, 0.5, (fract(across) - 0.5) / max(lesser, 1e-3)), sharp * chief.y);
+    on_side = mix(on_side, mix(on_side * 0.42, mix(on_side, on_top, 0.6) * 1.1, up), chief.y);
     return (on_top * daylight_on(vec3(0.0, ways.y, 0.0), sun * reached) * seen.y + on_side * sides * 0.9) *
            (1.0 - corners * mix(0.27, 0.5 - 0.9 * abs(fract(across) - 0.5), sharp));
 }

@@ -24,7 +24,7 @@ void main() {
     vec3 color = stain_from(words[at + 3u]).rgb;
     normal_and_depth = vec4(axis * way, -4.0);
     top = vec4(color, 1.0);
-    side = vec4(color * (kind == 2u ? 0.8 + 0.14 * (place.y - middle.y) / max(extent.y, 1e-3) : 1.0), 1.0);
+    side = vec4(color * (kind == 2u ? 0.88 + 0.12 * (place.y - middle.y) / max(extent.y, 1e-3) : 1.0), 1.0);
     canopy = pale = green = vec4(0.0);
     glow_and_speckle = vec2(float(kind == 1u), kind == 2u ? 2.2 : 0.3);
     gl_Position = frame.to_clip[gl_ViewIndex] * vec4(place - frame.eye[gl_ViewIndex].xyz, 1.0);

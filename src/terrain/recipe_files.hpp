@@ -1,0 +1,33 @@
+#pragma once
+#include <memory>
+
+#include "core/files.hpp"
+#include "core/world_source.hpp"
+#include "formats/toml_reader.hpp"
+
+namespace karst {
+
+/// Reads the pictures and the bases that a recipe names, and keeps a copy of each in its source.
+class RecipeFiles {
+public:
+    /// `source` must outlive this. With no `folder`, it must hold every file already.
+    RecipeFiles(WorldSource& source, std::optional<Path> folder)
+        : source_(source), folder_(std::move(folder)) {}
+
+    /// The path that a value gives, from the outermost recipe's folder.
+    [[nodiscard]] std::string path_of(const TomlValue& value) const;
+    /// `value` is for messages.
+    std::string_view read(const TomlValue& value, const std::string& path, std::size_t limit);
+    /// Lays `file` over the recipe that it extends, if any, and so on down.
+    std::unique_ptr<TomlFile> extended(std::unique_ptr<TomlFile> file);
+    /// Of the outermost `drop`, if there has been one.
+    [[nodiscard]] const std::optional<Location>& dropped_at() const { return dropped_at_; }
+
+private:
+    WorldSource& source_;
+    std::optional<Path> folder_;
+    std::map<std::string, Path> bases_;  ///< By their names in messages.
+    std::optional<Location> dropped_at_;
+};
+
+}  // namespace karst
