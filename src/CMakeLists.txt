@@ -1,3 +1,8 @@
+# The library is made of these too, and shows nothing but its API.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
 # In layer order: a module links, and includes, only modules above it.
 karst_module(core fmt::fmt glm::glm hwy::hwy Threads::Threads)
 # Scalar, SSE4, AVX2 and AVX-512 are enough kernels to build.
@@ -6,14 +11,15 @@ target_compile_definitions(karst_core PUBLIC HWY_DISABLED_TARGETS=HWY_SSSE3)
 karst_module(noise karst_core)
 karst_module(mesh karst_core)
 karst_module(light karst_core)
-karst_module(sound karst_core)
-karst_module(formats karst_core PNG::PNG tomlplusplus::tomlplusplus)
+karst_module(texture karst_core)
+karst_module(formats karst_core PNG::PNG ZLIB::ZLIB tomlplusplus::tomlplusplus)
 
 karst_module(field karst_noise)
 
 karst_module(terrain karst_field karst_formats)
 file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/recipes/*.toml)
 karst_embed(karst_terrain embedded_presets ${presets})
+karst_embed(karst_terrain embedded_tables ${PROJECT_SOURCE_DIR}/data/blocks.toml)
 
 karst_module(store karst_core SQLite::SQLite3 PkgConfig::zstd PkgConfig::xxhash)
 karst_module(world karst_terrain karst_store karst_light)
@@ -21,8 +27,31 @@ karst_module(world karst_terrain karst_store karst_light)
 karst_module(scene karst_world karst_mesh)
 karst_module(game karst_world karst_mesh nlohmann_json::nlohmann_json)
 
+file(GLOB api CONFIGURE_DEPENDS api/*.cpp)
+add_library(karst_library SHARED ${api})
+add_library(Karst::karst ALIAS karst_library)
+target_link_libraries(karst_library PRIVATE karst_scene karst_game karst_texture)
+target_include_directories(karst_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_definitions(karst_library PRIVATE KARST_BUILD_VERSION="${PROJECT_VERSION}")
+# The standard library's templates would show, whatever the visibility.
+set(symbols ${CMAKE_CURRENT_SOURCE_DIR}/api/symbols.map)
+target_link_options(karst_library PRIVATE "LINKER:--version-script=${symbols}" LINKER:--no-undefined)
+set_target_properties(karst_library PROPERTIES OUTPUT_NAME karst EXPORT_NAME karst LINK_DEPENDS ${symbols}
+                                               VERSION ${PROJECT_VERSION} SOVERSION 0)
+karst_precompile(karst_library)
+
+if(NOT KARST_PROGRAM)
+  return()
+endif()
+
+karst_module(sound karst_core)
+
+karst_module(exchange karst_scene karst_texture meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
+file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/imports/*.txt)
+karst_embed(karst_exchange embedded_templates ${templates})
 karst_module(net karst_game PkgConfig::enet PkgConfig::sodium)
-karst_module(render karst_scene Vulkan::Vulkan PkgConfig::imgui)
+karst_module(render karst_scene karst_texture Vulkan::Vulkan PkgConfig::imgui)
 karst_shaders(karst_render ${CMAKE_CURRENT_SOURCE_DIR}/render/shaders)
 
 karst_module(desktop karst_render karst_formats karst_sound SDL2::SDL2)
@@ -30,7 +59,7 @@ karst_module(xr karst_render PkgConfig::openxr)
 
 karst_module(app karst_desktop karst_xr karst_net)
 
-karst_module(cli karst_app)
+karst_module(cli karst_app karst_exchange)
 add_executable(karst cli/main.cpp)
 target_link_libraries(karst PRIVATE karst_cli CLI11::CLI11)
 target_compile_definitions(karst PRIVATE KARST_VERSION="${PROJECT_VERSION}")

@@ -7,7 +7,8 @@ add_library(karst_mishaps MODULE xr/mishaps/mishaps.cpp)
 target_include_directories(karst_mishaps PRIVATE ${openxr_INCLUDE_DIRS})
 add_executable(karst_tests ${sources})
 target_include_directories(karst_tests PRIVATE .)
-target_link_libraries(karst_tests PRIVATE karst_cli GTest::gmock GTest::gtest_main)
+target_link_libraries(karst_tests PRIVATE karst_cli GTest::gmock GTest::gtest_main Karst::karst)
+target_precompile_headers(karst_tests PRIVATE support/common.hpp)
 # The library is optimised; the tests build much faster with little of that.
 target_compile_options(karst_tests PRIVATE -O1)
 target_compile_definitions(karst_tests PRIVATE KARST_PROGRAM="$<TARGET_FILE:karst>"

@@ -52,7 +52,11 @@ public:
         return frame({Camera::looking(player().eye(), player().look, fov, aspect)});
     }
     /// Whether the materials have changed since the last call.
-    [[nodiscard]] bool take_new_materials() { return std::exchange(new_materials_, false); }
+    [[nodiscard]] bool take_new_materials() {
+        const std::size_t count = world().materials().size();
+        const bool has_more = std::exchange(materials_shown_, count) != count;
+        return std::exchange(new_materials_, false) || has_more;
+    }
 
     /// Shows a line to the player for a few seconds.
     void announce(std::string text);
@@ -116,6 +120,7 @@ private:
         world().finds().size();  ///< A headset has no HUD, and is told when it rises.
     int selected_ = 0, first_in_hotbar_ = 1;
     bool lamp_, wireframe_ = false, freeze_culling_ = false, new_materials_ = false;
+    std::size_t materials_shown_ = world().materials().size();
     std::vector<Camera> frozen_;
     bool frozen_in_the_open_ = false;
     double focus_ = 10;  ///< Metres.

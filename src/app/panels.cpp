@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "render/patterns.hpp"
+#include "texture/patterns.hpp"
 
 namespace karst {
 namespace {
@@ -141,6 +141,8 @@ const ImDrawData* Panels::end() {
 }
 
 void Panels::draw_block(ImDrawList& list, Material material, ImVec2 centre, float radius) const {
+    // One that a model has just brought has its icon from the next frame on.
+    if (static_cast<std::size_t>(material) >= is_flat_.size()) return;
     const auto at = [&](float x, float y) {
         return ImVec2(centre.x + x * radius * 0.87F, centre.y + y * radius);
     };

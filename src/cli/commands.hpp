@@ -9,13 +9,15 @@ inline constexpr const char* default_preset = "overworld";
 
 /// The command line, with values as they were typed. Each command reads those that it has.
 struct Options {
-    std::string world = default_preset;  ///< Or the file of `new` and `info`.
+    std::string world = default_preset;  ///< Or the file of `new`, `info` and `import`.
     std::string recipe = default_preset;
     std::string script = "-";
     std::string output;
     std::optional<std::string> seed, threads, at, look, size, view, time, box, scale, quality, name,
-        listen, address, players, keys;
-    bool json = false, slice = false, depth_of_field = false, vr = false;
+        listen, address, players, keys, base, blocks, height, exaggerate, clearance, simplify, tile,
+        shard;
+    bool json = false, slice = false, depth_of_field = false, vr = false, smooth = false,
+         big_endian = false, light = false, local = false;
 };
 
 void play_command(const Options& options);
@@ -25,6 +27,8 @@ void serve_command(const Options& options);
 void shot_command(const Options& options);
 void map_command(const Options& options);
 void info_command(const Options& options);
+void import_command(const Options& options);
+void export_command(const Options& options);
 void doctor_command(const Options& options);
 
 }  // namespace karst

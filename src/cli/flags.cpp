@@ -41,11 +41,15 @@ int threads_of(const Options& options) {
                      [](Arguments& args) { return args.integer(1, JobPool::max_threads); });
 }
 
-bool names_saved_world(const std::string& name) {
-    if (is_preset(name)) return false;
-    std::error_code ignored;
-    return lower_case(Path(name).extension().string()) == ".karst" ||
-           (std::filesystem::is_regular_file(name, ignored) && WorldFile::has_signature(name));
+RawLayout raw_layout_of(const Options& options) {
+    RawLayout layout{.order = options.big_endian ? std::endian::big : std::endian::little};
+    if (options.size)
+        std::tie(layout.width, layout.depth) =
+            read_flag("--size", *options.size, "WxH", [](Arguments& args) {
+                return std::pair{args.integer(1, Heightmap::max_side),
+                                 args.integer(1, Heightmap::max_side)};
+            });
+    return layout;
 }
 
 std::string name_of(const Options& options, const std::string& usual) {

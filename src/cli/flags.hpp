@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "core/text.hpp"
+#include "formats/heightmap.hpp"
 #include "game/arguments.hpp"
 #include "net/client.hpp"
 
@@ -13,7 +14,10 @@ namespace karst {
 template <class Read>
 auto read_flag(const std::string& flag, const std::string& value, const std::string& form,
                Read read) {
-    Arguments args(split(value, form == "WxH" ? "xX" : ", "), flag + " " + form, {flag});
+    Arguments args(split(value, form == "WxH"   ? "xX"
+                                : form == "I/K" ? "/"
+                                                : ", "),
+                   flag + " " + form, {flag});
     const auto result = read(args);
     args.finish();
     return result;
@@ -25,8 +29,7 @@ void check_seed(const Options& options, const WorldSource& source);
 /// 0 if unset, for one a core.
 [[nodiscard]] int threads_of(const Options& options);
 
-/// Whether `name` stands for a saved world, and not for a recipe or a preset.
-[[nodiscard]] bool names_saved_world(const std::string& name);
+[[nodiscard]] RawLayout raw_layout_of(const Options& options);
 
 /// That of --name, or else `usual`.
 [[nodiscard]] std::string name_of(const Options& options, const std::string& usual);

@@ -1,12 +1,15 @@
 #include <fmt/core.h>
 
+#include <glm/common.hpp>
 #include <nlohmann/json.hpp>
 
 #include "cli/flags.hpp"
 #include "cli/terminal.hpp"
 #include "core/line_reader.hpp"
 #include "desktop/settings.hpp"
+#include "exchange/import.hpp"
 #include "formats/png.hpp"
+#include "formats/survex.hpp"
 #include "game/console.hpp"
 
 namespace karst {
@@ -48,9 +51,60 @@ Json describe_script(const std::string& path) {
     return {{"type", "script"}, {"commands", commands}};
 }
 
+Json describe_model(const std::string& name) {
+    const Model model = read_model(read_file(name, max_import_bytes), name);
+    const Translation translation = blocks_for(name, {}).translate(model, {});
+    const std::vector<std::int64_t> counts = model.voxels.counts(translation.names.size());
+    std::map<std::string, std::int64_t> materials;
+    std::int64_t voxels = 0;
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+        if (translation.names[i].empty() || translation.names[i] == "air") continue;
+        materials[translation.names[i]] += counts[i];
+        voxels += counts[i];
+    }
+    const VoxelPos size = model.voxels.size();
+    return {{"type", "model"},        {"size", {size.x, size.y, size.z}}, {"voxels", voxels},
+            {"materials", materials}, {"unknown", translation.unknown},   {"notes", model.notes}};
+}
+
+Json describe_heights(Heightmap map, const char* type) {
+    const std::size_t voids =
+        std::erase_if(map.values, [](float value) { return std::isnan(value); });
+    if (map.values.empty()) map.values = {0};
+    const auto [lowest, highest] = std::ranges::minmax(map.values);
+    return {{"type", type},
+            {"width", map.width},
+            {"height", map.depth},
+            {"lowest", lowest},
+            {"highest", highest},
+            {"white", map.white ? Json(*map.white) : Json()},
+            {"spacing", {map.spacing_x, map.spacing_z}},
+            {"no_data", voids}};
+}
+
+Json describe_survey(const std::string& name) {
+    const CaveSurvey survey = read_survex(read_file(name, max_import_bytes), name);
+    Vec3 low = survey.stations[0].place, high = low;
+    for (const CaveSurvey::Station& station : survey.stations) {
+        low = glm::min(low, station.place);
+        high = glm::max(high, station.place);
+    }
+    return {{"type", "survey"},
+            {"title", survey.title},
+            {"stations", survey.stations.size()},
+            {"legs", survey.legs.size()},
+            {"sections",
+             std::ranges::count_if(
+                 survey.stations, [](const auto& station) { return station.section.has_value(); })},
+            {"surface_legs", survey.surface_legs},
+            {"splays", survey.splays},
+            {"length", std::round(survey.length() * 100) / 100},
+            {"box", {low.x, low.y, low.z, high.x, high.y, high.z}}};
+}
+
 Json describe(const Options& options) {
     const std::string& name = options.world;
-    const std::string extension = lower_case(Path(name).extension().string());
+    const std::string extension = extension_of(name);
     if (Invite::looks_like_one(name))
         return {{"type", "invite"}, {"address", Invite::parse(name).address.text()}};
     if (names_saved_world(name)) return describe_world(options);
@@ -61,11 +115,25 @@ Json describe(const Options& options) {
                 {"fov", settings.fov},
                 {"sensitivity", settings.sensitivity}};
     }
+    if (Path(name).filename() == "blocks.toml") {
+        BlockTable().add_file(read_file(name, Recipe::max_bytes), name);
+        return {{"type", "blocks"}};
+    }
     if (extension == ".toml" || is_preset(name) || !std::filesystem::exists(name))
         return describe_recipe("recipe", load_recipe(name, seed_of(options)));
-    if (extension != ".png" && !is_png(File::open(name).read_some(8))) return describe_script(name);
-    const Image image = decode_png(read_file(name, std::size_t{256} << 20), 8192, name, {name});
-    return {{"type", "image"}, {"width", image.width}, {"height", image.height}};
+    if (extension == ".png" || is_png(File::open(name).read_some(8)))
+        return describe_heights(read_png_heights(read_file(name, max_import_bytes), name), "image");
+    const std::optional<Import> kind = kind_of_import(name);
+    if (kind == Import::heightmap)
+        return describe_heights(
+            read_heightmap(read_file(name, max_import_bytes), name, raw_layout_of(options)),
+            "heightmap");
+    if (extension == ".glb" || extension == ".obj" || extension == ".stl")
+        throw InputError({name}, "Karst writes this format, but does not read it",
+                         "open it in a program such as Blender");
+    return kind == Import::model    ? describe_model(name)
+           : kind == Import::survey ? describe_survey(name)
+                                    : describe_script(name);
 }
 
 }  // namespace

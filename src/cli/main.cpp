@@ -91,10 +91,12 @@ public:
         map->add_flag("--slice", options_.slice,
                       "Draw a cut through the density instead, across the box's thinnest side");
 
-        CLI::App* info =
-            add("info", "Describe a world, recipe, script, picture or settings file", info_command);
+        CLI::App* info = add("info", "Describe any file that Karst reads", info_command);
         info->add_option("FILE", options_.world, "The file, or a preset")->required();
         info->add_flag("--json", options_.json, "Print one line of JSON");
+
+        add_import(info);
+        add_export(world_help);
 
         app_.add_subcommand("doctor", "Check the CPU, Vulkan, the display, sound and OpenXR")
             ->callback([this] { command_ = doctor_command; });
@@ -114,6 +116,55 @@ public:
     }
 
 private:
+    void add_import(CLI::App* info) {
+        CLI::App* in =
+            add("import", "Make a world from a model, heightmap or cave survey", import_command);
+        in->add_option("FILE", options_.world,
+                       ".vox, .schem or .mts; .png, .raw, .r16, .hgt or .asc; or Survex's .3d")
+            ->required();
+        in->add_option("-o,--output", options_.output,
+                       "The world to make; or a recipe (.toml), of a heightmap or survey")
+            ->required()
+            ->type_name("F.karst");
+        flag(in, "--recipe", "RECIPE", options_.base,
+             "A world to stand a model in; else there is nothing round it");
+        flag(in, "--at", "X,Y,Z", options_.at, "A model's lowest corner; 0,0,0 by default");
+        flag(in, "--blocks", "F.toml", options_.blocks,
+             "More rules for what a schematic's blocks become");
+        flag(in, "--scale", "METRES", options_.scale,
+             "Between a heightmap's samples; the file's own, or 1");
+        flag(in, "--height", "METRES", options_.height,
+             "Of white, in a picture or RAW file; 255 by default");
+        flag(in, "--exaggerate", "FACTOR", options_.exaggerate, "Multiplies a heightmap's heights");
+        in->add_flag("--smooth", options_.smooth,
+                     "Make smooth ground of a heightmap, and not blocks");
+        for (CLI::App* command : {in, info}) {
+            flag(command, "--size", "WxH", options_.size, "Of a RAW heightmap that is not square");
+            command->add_flag("--big-endian", options_.big_endian,
+                              "A RAW heightmap has the high byte first");
+        }
+        flag(in, "--clearance", "WxH", options_.clearance,
+             "Metres to which tight passages are opened; 2x2.8 by default");
+    }
+
+    void add_export(const std::string& world_help) {
+        CLI::App* out =
+            add("export", "Write a part of the world as a closed model", export_command);
+        out->add_option("WORLD", options_.world, world_help)->required();
+        out->add_option("-o,--output", options_.output, "A .glb, .obj, .stl or .vox file")
+            ->required()
+            ->type_name("F.glb");
+        flag(out, "--box", "X1,Y1,Z1,X2,Y2,Z2", options_.box, "Opposite corners, both included")
+            ->required();
+        out->add_flag("--light", options_.light, "Bake the light into a .glb");
+        flag(out, "--simplify", "METRES", options_.simplify,
+             "Give smooth rock fewer triangles, moving it by about that much");
+        out->add_flag("--local", options_.local, "Put the box's lowest corner at the origin");
+        flag(out, "--tile", "N", options_.tile, "Write a file for each cube of N voxels a side");
+        flag(out, "--shard", "I/K", options_.shard, "Write only every Kth tile, from the Ith");
+        flag(out, "--name", "NAME", options_.name, "Your name in a shared world");
+    }
+
     CLI::App* add(const char* name, const char* help, void (*command)(const Options&)) {
         CLI::App* added =
             app_.add_subcommand(name, help)->callback([this, command] { command_ = command; });
@@ -122,9 +173,9 @@ private:
         return added;
     }
 
-    static void flag(CLI::App* command, const char* name, const char* form,
-                     std::optional<std::string>& value, const char* help) {
-        command
+    static CLI::Option* flag(CLI::App* command, const char* name, const char* form,
+                             std::optional<std::string>& value, const char* help) {
+        return command
             ->add_option_function<std::string>(
                 name, [&value](const std::string& text) { value = text; }, help)
             ->type_name(form);

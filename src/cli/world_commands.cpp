@@ -59,18 +59,8 @@ void play_command(const Options& options) {
 void new_command(const Options& options) {
     refuse_invite(options.world, "new");
     refuse_invite(options.recipe, "new");
-    if (lower_case(Path(options.world).extension().string()) != ".karst") {
-        throw InputError({options.world}, "a saved world's name ends in .karst",
-                         "add that to the name");
-    }
-    if (names_saved_world(options.recipe)) {
-        throw InputError({options.recipe}, "this is a saved world, not a recipe",
-                         "give --recipe a .toml file or a preset; to copy a world, copy its file");
-    }
-    const Recipe recipe = load_recipe(options.recipe, seed_of(options));
-    WorldFile::create(options.world, recipe.source);
-    fmt::print(stderr, "Made {} from {}, with seed {}\n", options.world, options.recipe,
-               recipe.source.seed);
+    const std::int64_t seed = create_world(options.world, options.recipe, seed_of(options));
+    fmt::print(stderr, "Made {} from {}, with seed {}\n", options.world, options.recipe, seed);
 }
 
 void run_command(const Options& options) {

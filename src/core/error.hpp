@@ -8,6 +8,9 @@ namespace karst {
 struct Location {
     std::string file;  ///< As the user spelled it; empty for input that is no file.
     int line = 0;      ///< From 1; 0 for the file as a whole.
+
+    /// "file:line: ", or as much of that as is known.
+    [[nodiscard]] std::string prefix() const;
 };
 
 /// Something that the user can act on. `what()` reads "file:line: cause\n  fix: remedy".
@@ -30,6 +33,12 @@ private:
 class InputError : public Error {
 public:
     using Error::Error;
+};
+
+/// Karst itself is at fault. It is thrown, as a library must not end the program that uses it.
+class Bug : public std::logic_error {
+public:
+    using std::logic_error::logic_error;
 };
 
 [[noreturn]] void fail_invariant(const char* condition, const char* file, int line);

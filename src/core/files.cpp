@@ -9,10 +9,12 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <random>
 #include <utility>
 
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
+#include "core/text.hpp"
 
 namespace karst {
 namespace {
@@ -42,17 +44,16 @@ std::string describe(int code) { return std::generic_category().message(code); }
 
 Path folder_of(const Path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
 
-/// Closes the descriptor. Returns 0 or the error number.
-int write_and_close(int descriptor, std::string_view bytes) {
-    int code = 0;
-    while (!bytes.empty() && code == 0) {
+constexpr std::size_t copy_bytes = 1 << 20;
+
+/// Returns 0 or the error number.
+int write_all(int descriptor, std::string_view bytes) {
+    while (!bytes.empty()) {
         const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
         if (written >= 0) bytes.remove_prefix(static_cast<std::size_t>(written));
-        if (written < 0 && errno != EINTR) code = errno;
+        if (written < 0 && errno != EINTR) return errno;
     }
-    if (code == 0 && ::fsync(descriptor) != 0 && errno != EINVAL) code = errno;
-    ::close(descriptor);
-    return code;
+    return 0;
 }
 
 int move_into_place(const Path& from, const Path& to, IfExists mode) {
@@ -122,52 +123,110 @@ void hold_standard_streams() {
 }
 
 std::string read_file(const Path& path, std::size_t limit) {
-    File file = File::open(path);
-    std::string bytes;
-    for (std::string piece; !(piece = file.read_some(1 << 16)).empty();) {
-        bytes += piece;
-        if (bytes.size() > limit) {
+    const auto check = [&](std::uintmax_t size) {
+        if (size > limit)
             throw InputError({path},
                              fmt::format("it is larger than the limit of {} MiB", limit >> 20),
                              "check that it is the right file, or make it smaller");
-        }
+    };
+    File file = File::open(path);
+    std::string bytes;
+    std::error_code unknown;
+    if (const std::uintmax_t size = std::filesystem::file_size(path, unknown); !unknown) {
+        check(size);
+        bytes.reserve(size);
     }
+    for (std::string piece; !(piece = file.read_some(1 << 16)).empty(); bytes += piece)
+        check(bytes.size() + piece.size());
     return bytes;
 }
 
-void write_file(const Path& path, std::string_view bytes, IfExists mode, Readers readers) {
+Draft::Draft(Path path, IfExists mode, Readers readers) : path_(std::move(path)), mode_(mode) {
     std::error_code ignored;
-    // Renaming over a link, a pipe or a device would destroy it, so write to what it stands for.
-    if (mode == IfExists::replace && std::filesystem::is_other(path, ignored)) {
-        const int descriptor = ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
-        const int code = descriptor < 0 ? errno : write_and_close(descriptor, bytes);
-        if (code != 0) fail_write(path, code);
-        return;
-    }
-    Path target = std::filesystem::canonical(path, ignored);
-    if (target.empty()) target = path;
-
-    const Path draft = folder_of(target) / fmt::format(".karst-{}.tmp", ::gettid());
-    ::unlink(draft.c_str());
-    const int descriptor = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                                  readers == Readers::owner ? 0600 : 0666);
-    if (descriptor < 0) fail_write(path, errno);
-    int code = write_and_close(descriptor, bytes);
-    if (code == 0) code = move_into_place(draft, target, mode);
-    ::unlink(draft.c_str());
-    if (code != 0) fail_write(path, code);
-
-    // The new name is durable only once its folder is.
-    const int folder = ::open(folder_of(target).c_str(), O_RDONLY | O_CLOEXEC);
-    if (folder >= 0) write_and_close(folder, {});
+    is_stream_ = mode == IfExists::replace && std::filesystem::is_other(path_, ignored);
+    target_ = std::filesystem::canonical(path_, ignored);
+    if (target_.empty()) target_ = path_;
+    // Machines that share the folder may have processes of one number, so the name is random.
+    std::random_device random;
+    draft_ = (is_stream_ ? std::filesystem::temp_directory_path(ignored) : folder_of(target_)) /
+             fmt::format(".karst-{:08x}{:08x}.tmp", random(), random());
+    descriptor_ = ::open(draft_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC,
+                         readers == Readers::owner || is_stream_ ? 0600 : 0666);
+    if (descriptor_ < 0) fail_write(path_, errno);
 }
 
-void check_can_write(const Path& path) {
+Draft::~Draft() {
+    ::close(descriptor_);
+    ::unlink(draft_.c_str());
+}
+
+void Draft::write_at(std::uint64_t offset, std::string_view bytes) {
+    const int code = ::lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) < 0
+                         ? errno
+                         : write_all(descriptor_, bytes);
+    if (code != 0) fail_write(path_, code);
+    size_ = std::max<std::uint64_t>(size_, offset + bytes.size());
+}
+
+void Draft::read_at(std::uint64_t offset, std::string& bytes) const {
+    if (::pread(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset)) !=
+        std::ssize(bytes))
+        fail_write(path_, EIO);
+}
+
+void Draft::prepend(std::string_view bytes) {
+    std::string piece;
+    for (std::uint64_t end = size_; end > 0;) {
+        piece.resize(std::min<std::uint64_t>(end, copy_bytes));
+        read_at(end -= piece.size(), piece);
+        write_at(end + bytes.size(), piece);
+    }
+    write_at(0, bytes);
+}
+
+void Draft::pour_into_stream() const {
+    const int stream = ::open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+    if (stream < 0) fail_write(path_, errno);
+    int code = 0;
+    std::string piece;
+    for (std::uint64_t done = 0; done < size_ && code == 0; done += piece.size()) {
+        piece.resize(std::min<std::uint64_t>(size_ - done, copy_bytes));
+        read_at(done, piece);
+        code = write_all(stream, piece);
+    }
+    ::close(stream);
+    if (code != 0) fail_write(path_, code);
+}
+
+void Draft::finish() {
+    if (is_stream_) return pour_into_stream();
+    if (::fsync(descriptor_) != 0 && errno != EINVAL) fail_write(path_, errno);
+    if (const int code = move_into_place(draft_, target_, mode_); code != 0)
+        fail_write(path_, code);
+    ::unlink(draft_.c_str());
+    // The new name is durable only once its folder is.
+    if (const int folder = ::open(folder_of(target_).c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
+        ::fsync(folder);
+        ::close(folder);
+    }
+}
+
+void write_file(const Path& path, std::string_view bytes, IfExists mode, Readers readers) {
+    Draft draft(path, mode, readers);
+    draft.append(bytes);
+    draft.finish();
+}
+
+void check_can_write(const Path& path, IfExists mode) {
     std::error_code ignored;
     if (std::filesystem::is_directory(path, ignored)) fail_write(path, EISDIR);
+    if (mode == IfExists::refuse && std::filesystem::exists(path, ignored))
+        fail_write(path, EEXIST);
     if (std::filesystem::is_other(path, ignored)) return;
     if (::access(folder_of(path).c_str(), W_OK) != 0) fail_write(path, errno);
 }
+
+std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
 
 Path data_folder(std::string_view subfolder) {
     return user_folder("XDG_DATA_HOME", ".local/share", subfolder);

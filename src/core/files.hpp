@@ -1,6 +1,7 @@
 // Everything that Karst asks of the file system, so that platform code stands in one place.
 #pragma once
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -37,12 +38,41 @@ private:
 enum class IfExists { replace, refuse };
 enum class Readers { anyone, owner };
 
+/// A file that is being written. It appears, whole and durable, at `finish`, and else never.
+class Draft {
+public:
+    explicit Draft(Path path, IfExists mode = IfExists::replace, Readers readers = Readers::anyone);
+    ~Draft();
+    Draft(const Draft&) = delete;
+    Draft& operator=(const Draft&) = delete;
+
+    [[nodiscard]] std::uint64_t size() const { return size_; }
+    void append(std::string_view bytes) { write_at(size_, bytes); }
+    void write_at(std::uint64_t offset, std::string_view bytes);
+    /// Moves all that is written along, to put these bytes first.
+    void prepend(std::string_view bytes);
+    void finish();
+
+private:
+    void read_at(std::uint64_t offset, std::string& bytes) const;
+    void pour_into_stream() const;
+
+    Path path_, target_, draft_;
+    IfExists mode_;
+    bool is_stream_;  ///< The path is a pipe or a device, which renaming would destroy.
+    int descriptor_;
+    std::uint64_t size_ = 0;
+};
+
 /// Writes durably, and whole or not at all.
 void write_file(const Path& path, std::string_view bytes, IfExists mode = IfExists::replace,
                 Readers readers = Readers::anyone);
 
 /// Throws what `write_file` would for a missing or read-only folder, before long work is done.
-void check_can_write(const Path& path);
+void check_can_write(const Path& path, IfExists mode = IfExists::replace);
+
+/// With its dot, in lower case.
+[[nodiscard]] std::string extension_of(const Path& path);
 
 /// If standard input, output or error is closed, keeps it failing. Else the next file to be opened,
 /// perhaps a world, would take its place.

@@ -48,12 +48,19 @@ void yield_to_main_thread() {
 
 JobPool::JobPool(int threads) {
     if (threads == 0) threads = static_cast<int>(std::thread::hardware_concurrency());
-    for (int i = std::clamp(threads, 1, max_threads); i > 0; --i) {
-        workers_.emplace_back([this] { serve(); });
+    try {
+        for (int i = std::clamp(threads, 1, max_threads); i > 0; --i)
+            workers_.emplace_back([this] { serve(); });
+    } catch (...) {
+        // Destroying the threads that did start would end the program.
+        stop();
+        throw;
     }
 }
 
-JobPool::~JobPool() {
+JobPool::~JobPool() { stop(); }
+
+void JobPool::stop() {
     {
         const std::lock_guard lock(mutex_);
         stopping_ = true;

@@ -35,6 +35,7 @@ public:
 
 private:
     void serve();
+    void stop();
 
     std::mutex mutex_;
     std::condition_variable wake_;

@@ -25,19 +25,37 @@ Finish finish_of(const MaterialInfo& info) {
 
 }  // namespace
 
+MaterialTable::MaterialTable() {
+    infos_.reserve(limit + 1);
+    add({.name = "air", .shape = Shape::empty});
+}
+
+MaterialTable& MaterialTable::operator=(const MaterialTable& other) {
+    if (this == &other) return *this;
+    infos_.clear();
+    by_lower_name_.clear();
+    size_ = 0;
+    has_smooth_ = has_liquid_ = false;
+    for (const MaterialInfo& info : other) add(info);
+    return *this;
+}
+
 Material MaterialTable::add(MaterialInfo info) {
     KARST_ASSERT(size() <= limit && !find(info.name));
     const auto material = static_cast<Material>(size());
+    const std::lock_guard lock(mutex_);
     by_lower_name_.emplace(lower_case(info.name), material);
-    shapes_.push_back(info.shape);
-    finishes_.push_back(finish_of(info));
-    has_smooth_ = has_smooth_ || info.shape == Shape::smooth;
-    has_liquid_ = has_liquid_ || info.shape == Shape::liquid;
+    shapes_[size()] = info.shape;
+    finishes_[size()] = finish_of(info);
+    if (info.shape == Shape::smooth) has_smooth_ = true;
+    if (info.shape == Shape::liquid) has_liquid_ = true;
     infos_.push_back(std::move(info));
+    ++size_;
     return material;
 }
 
 std::optional<Material> MaterialTable::find(std::string_view name) const {
+    const std::lock_guard lock(mutex_);
     const auto found = by_lower_name_.find(lower_case(name));
     if (found == by_lower_name_.end()) return std::nullopt;
     return found->second;
@@ -46,7 +64,7 @@ std::optional<Material> MaterialTable::find(std::string_view name) const {
 Material MaterialTable::require(std::string_view name, const Location& where) const {
     if (const auto material = find(name)) return *material;
     std::vector<std::string_view> names;
-    for (const MaterialInfo& info : infos_) names.emplace_back(info.name);
+    for (const MaterialInfo& info : *this) names.emplace_back(info.name);
     throw InputError(where, "unknown material " + in_quotes(name),
                      suggest(name, names) + ", or define it under [materials] in the recipe");
 }

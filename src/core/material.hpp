@@ -1,8 +1,10 @@
 #pragma once
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -59,6 +61,8 @@ struct Surface {
     Pattern pattern = Pattern::grain;
     std::optional<Color> accent;           ///< The second colour of some patterns.
     std::shared_ptr<const Image> picture;  ///< If set, it replaces the pattern.
+
+    friend bool operator==(const Surface&, const Surface&) = default;
 };
 
 enum class Shape : std::uint8_t { cube, smooth, liquid, plant, empty };
@@ -88,6 +92,10 @@ struct MaterialInfo {
     int spread = 7;      ///< Voxels that a liquid runs over level ground.
     double delay = 0.2;  ///< Seconds that it takes for each.
 
+    /// `facing` is 0 for the top, 1 for a side and 2 for the bottom.
+    [[nodiscard]] const Surface& surface(int facing) const {
+        return facing == 0 ? top : facing == 1 ? side : bottom;
+    }
     /// Whether it lets no light in.
     [[nodiscard]] bool is_opaque() const {
         return !absorb && (shape == Shape::cube || shape == Shape::smooth);
@@ -96,22 +104,32 @@ struct MaterialInfo {
     [[nodiscard]] bool emits() const { return (emit[0] | emit[1] | emit[2]) != 0; }
 };
 
-/// A world's materials. Air is always the first.
+/// A material's name, and its table from a recipe as one line of TOML: `{ color = "#ff0000" }`.
+struct MaterialText {
+    std::string name, definition;
+
+    friend bool operator==(const MaterialText&, const MaterialText&) = default;
+};
+
+/// A world's materials. Air is always the first. One thread may add to it while others read.
 class MaterialTable {
 public:
     static constexpr std::size_t limit = 4096;
 
-    MaterialTable() { add({.name = "air", .shape = Shape::empty}); }
+    MaterialTable();
+    MaterialTable(const MaterialTable& other) : MaterialTable() { *this = other; }
+    MaterialTable& operator=(const MaterialTable& other);
+    ~MaterialTable() = default;
 
     /// The name must be new, and there must be room.
     Material add(MaterialInfo info);
 
-    [[nodiscard]] std::size_t size() const { return infos_.size(); }
+    [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] const MaterialInfo& operator[](Material m) const {
-        return infos_[static_cast<std::size_t>(m)];
+        return begin()[static_cast<std::size_t>(m)];
     }
-    [[nodiscard]] auto begin() const { return infos_.begin(); }
-    [[nodiscard]] auto end() const { return infos_.end(); }
+    [[nodiscard]] const MaterialInfo* begin() const { return infos_.data(); }
+    [[nodiscard]] const MaterialInfo* end() const { return begin() + size(); }
 
     [[nodiscard]] Finish finish(Material m) const { return finishes_[static_cast<std::size_t>(m)]; }
     [[nodiscard]] Shape shape(Material m) const { return shapes_[static_cast<std::size_t>(m)]; }
@@ -120,8 +138,8 @@ public:
     [[nodiscard]] bool is_liquid(Material m) const { return shape(m) == Shape::liquid; }
     [[nodiscard]] bool is_plant(Material m) const { return shape(m) == Shape::plant; }
     [[nodiscard]] bool is_solid(Material m) const { return is_cube(m) || is_smooth(m); }
-    [[nodiscard]] bool has_smooth() const { return has_smooth_; }
-    [[nodiscard]] bool has_liquid() const { return has_liquid_; }
+    [[nodiscard]] bool has_smooth() const { return has_smooth_.load(std::memory_order_relaxed); }
+    [[nodiscard]] bool has_liquid() const { return has_liquid_.load(std::memory_order_relaxed); }
     /// That of a voxel with no smooth surface near it.
     [[nodiscard]] Density plain_density(Material m) const {
         return is_smooth(m) ? deep_inside : is_cube(m) ? Density{0} : far_outside;
@@ -133,10 +151,12 @@ public:
     [[nodiscard]] Material require(std::string_view name, const Location& where) const;
 
 private:
-    std::vector<MaterialInfo> infos_;
-    std::vector<Shape> shapes_;
-    std::vector<Finish> finishes_;
-    bool has_smooth_ = false, has_liquid_ = false;
+    std::vector<MaterialInfo> infos_;  ///< It has room for all, so none ever moves.
+    std::array<Shape, limit + 1> shapes_{};
+    std::array<Finish, limit + 1> finishes_{};
+    std::atomic<std::size_t> size_ = 0;
+    std::atomic<bool> has_smooth_ = false, has_liquid_ = false;
+    mutable std::mutex mutex_;  ///< Guards the next.
     std::map<std::string, Material> by_lower_name_;
 };
 

@@ -140,6 +140,10 @@ std::optional<Color> parse_color(std::string_view text) {
                  static_cast<std::uint8_t>(rgb)};
 }
 
+std::string color_text(Color color) {
+    return fmt::format("#{:02x}{:02x}{:02x}", color.r, color.g, color.b);
+}
+
 std::string printable(std::string_view text, std::size_t max_bytes) {
     std::string kept;
     for (std::size_t at = 0; at < text.size();) {

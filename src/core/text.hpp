@@ -26,6 +26,7 @@ namespace karst {
 
 /// "#rrggbb".
 [[nodiscard]] std::optional<Color> parse_color(std::string_view text);
+[[nodiscard]] std::string color_text(Color color);
 
 /// `text` in double quotes, shortened and with control characters escaped, for a message.
 [[nodiscard]] std::string in_quotes(std::string_view text);

@@ -1,7 +1,5 @@
 #include "field/columns.hpp"
 
-#include "field/bounds.hpp"
-
 namespace karst {
 
 void Columns::set(std::span<const double> x, std::span<const double> z) {
@@ -62,9 +60,7 @@ Interval Columns::over(NodeId root, std::optional<std::size_t> column, std::int3
             ranges_[id] = column ? Interval{value, value} : plane_.range(id);
         } else {
             ranges_[id] = node.op == Op::y ? Interval{low + 0.5, high + 0.5}
-                          : node.op == Op::noise
-                              ? Interval{tape_.noise_of(node).lowest(), 1}
-                              : bound_op(node.op, ranges_[a], ranges_[b], ranges_[c]);
+                                           : tape_.bound(node, ranges_[a], ranges_[b], ranges_[c]);
         }
     }
     return ranges_[root];

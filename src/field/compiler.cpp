@@ -148,12 +148,27 @@ private:
         return accept("(") ? call(token) : compiler_.resolve(token.text, {file_, token.line});
     }
 
+    NodeId call_table(const Token& name, const std::shared_ptr<const Table>& table) {
+        std::vector<NodeId> args;
+        for (bool more = peek().text != ")"; more; more = accept(",")) args.push_back(either());
+        close_bracket();
+        if (std::ssize(args) != table->dimensions())
+            fail(fmt::format("{} takes {} arguments, not {}", name.text, table->dimensions(),
+                             args.size()),
+                 fmt::format("write {}(x, {}z)", name.text, table->dimensions() == 3 ? "y, " : ""),
+                 name.line);
+        return tape_.look_up(table, args[0], args.size() == 3 ? args[1] : Tape::zero, args.back());
+    }
+
     NodeId call(const Token& name) {
+        if (const auto table = compiler_.tables_.find(name.text); table != compiler_.tables_.end())
+            return call_table(name, table->second);
         const auto functions = formula_functions();
         const auto function = std::ranges::find(functions, name.text, &Function::name);
         if (function == functions.end()) {
             std::vector<std::string_view> names;
             for (const Function& known : functions) names.push_back(known.name);
+            for (const auto& entry : compiler_.tables_) names.emplace_back(entry.first);
             fail("unknown function " + in_quotes(name.text), suggest(name.text, names), name.line);
         }
         Noise noise{.kind = function->noise,
@@ -222,13 +237,29 @@ private:
     std::size_t next_ = 0;
 };
 
-void Compiler::define(const std::string& name, Formula formula) {
+namespace {
+
+void check_name(const std::string& name, std::string_view what, const Location& where) {
     constexpr std::array reserved = {"x", "y", "z", "and", "or", "not"};
     if (!is_name(name) || std::ranges::find(reserved, name) != reserved.end()) {
         throw InputError(
-            formula.where, in_quotes(name) + " cannot name a field",
+            where, fmt::format("{} cannot name a {}", in_quotes(name), what),
             "use letters, digits and _, start with a letter, and avoid x, y, z, and, or, not");
     }
+}
+
+}  // namespace
+
+void Compiler::define(const std::string& name, std::shared_ptr<const Table> table,
+                      const Location& where) {
+    check_name(name, "function", where);
+    if (!tables_.emplace(name, std::move(table)).second)
+        throw InputError(where, "there is already a function " + in_quotes(name),
+                         "rename one of the two");
+}
+
+void Compiler::define(const std::string& name, Formula formula) {
+    check_name(name, "field", formula.where);
     fields_[name] = {std::move(formula), std::nullopt};
 }
 
@@ -252,6 +283,10 @@ NodeId Compiler::resolve(std::string_view name, const Location& use) {
     if (found == fields_.end()) {
         // After the fields, so that a name added to the language never breaks a recipe.
         if (name == "pi") return tape_.constant(std::numbers::pi);
+        if (const auto table = tables_.find(name); table != tables_.end())
+            throw InputError(use, in_quotes(name) + " is a function",
+                             fmt::format("write {}(x, {}z)", name,
+                                         table->second->dimensions() == 3 ? "y, " : ""));
         std::vector<std::string_view> names = {"x", "y", "z", "pi"};
         for (const auto& entry : fields_) names.emplace_back(entry.first);
         throw InputError(use, "unknown name " + in_quotes(name),

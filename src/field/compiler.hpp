@@ -32,6 +32,8 @@ public:
 
     /// `finish` turns the formula's value into the field's, and may ask for other fields.
     void define(const std::string& name, Formula formula, std::function<NodeId(NodeId)> finish);
+    /// Makes it a function, which takes the place of any of ours by that name.
+    void define(const std::string& name, std::shared_ptr<const Table> table, const Location& where);
     [[nodiscard]] bool is_defined(std::string_view name) const { return fields_.contains(name); }
     [[nodiscard]] NodeId compile(const Formula& formula);
 
@@ -52,6 +54,7 @@ private:
     Tape& tape_;
     std::uint64_t seed_;
     std::map<std::string, Field, std::less<>> fields_;
+    std::map<std::string, std::shared_ptr<const Table>, std::less<>> tables_;
     std::vector<std::string_view> resolving_;  ///< Outermost first.
     int depth_ = 0;
 };

@@ -44,13 +44,12 @@ Interval Evaluator::bounds(NodeId root, const VoxelBox& box) {
         Interval& range = box_ranges_[id];
         if (node.op == Op::constant) {
             range = {node.value, node.value};
-        } else if (node.op == Op::noise) {
-            range = {tape_.noise_of(node).lowest(), 1};
+
         } else if (argument_count(node.op) == 0) {
             const int axis = static_cast<int>(id - Tape::x);
             range = {lattice_.metres(box.min[axis]), lattice_.metres(box.max[axis])};
         } else {
-            range = bound_op(node.op, box_ranges_[a], box_ranges_[b], box_ranges_[c]);
+            range = tape_.bound(node, box_ranges_[a], box_ranges_[b], box_ranges_[c]);
         }
     }
     return box_ranges_[root];
@@ -67,13 +66,12 @@ void Evaluator::bound(const std::vector<NodeId>& order, std::int32_t low, std::i
             state.range = plane_.range(id);
         } else if (state.hoisted) {
             continue;
-        } else if (node.op == Op::noise) {
-            state.range = {tape_.noise_of(node).lowest(), 1};
+
         } else if (node.op == Op::y) {
             state.range = {lattice_.metres(low), lattice_.metres(high)};
         } else {
             const Interval a = states_[node.args[0]].range, b = states_[node.args[1]].range;
-            state.range = bound_op(node.op, a, b, states_[node.args[2]].range);
+            state.range = tape_.bound(node, a, b, states_[node.args[2]].range);
             if (const auto same = deciding_argument(node.op, a, b))
                 state.source = states_[node.args[*same]].source;
         }

@@ -32,6 +32,7 @@ enum class Op : std::uint8_t {
     equal,
     select,  ///< The second argument where the first is not 0, else the third.
     noise,
+    table,
 };
 
 constexpr int argument_count(Op op) {

@@ -48,8 +48,7 @@ void Plane::restart() {
 bool Plane::bound(NodeId id) {
     const Node& node = tape_[id];
     const auto& [a, b, c] = node.args;
-    states_[id].range = node.op == Op::noise ? Interval{tape_.noise_of(node).lowest(), 1}
-                                             : bound_op(node.op, range(a), range(b), range(c));
+    states_[id].range = tape_.bound(node, range(a), range(b), range(c));
     return range(id).is_point();
 }
 

@@ -39,7 +39,21 @@ NodeId Tape::noise(const Noise& noise, NodeId at_x, NodeId at_y, NodeId at_z) {
     const auto index =
         static_cast<std::uint32_t>(std::ranges::find(noises_, noise) - noises_.begin());
     if (index == noises_.size()) noises_.push_back(noise);
-    return intern({.op = Op::noise, .args = {at_x, at_y, at_z}, .noise = index});
+    return intern({.op = Op::noise, .args = {at_x, at_y, at_z}, .which = index});
+}
+
+NodeId Tape::look_up(const std::shared_ptr<const Table>& table, NodeId at_x, NodeId at_y,
+                     NodeId at_z) {
+    if ((nodes_[at_x].axes | nodes_[at_y].axes | nodes_[at_z].axes) == 0) {
+        std::array<double, op_batch> values{};
+        const auto fixed = [&](NodeId id) { return Operand{nullptr, nodes_[id].value}; };
+        table->sample({fixed(at_x), fixed(at_y), fixed(at_z)}, values.data(), op_batch);
+        return constant(values[0]);
+    }
+    const auto index =
+        static_cast<std::uint32_t>(std::ranges::find(tables_, table) - tables_.begin());
+    if (index == tables_.size()) tables_.push_back(table);
+    return intern({.op = Op::table, .args = {at_x, at_y, at_z}, .which = index});
 }
 
 NodeId Tape::substitute(NodeId root, NodeId axis, NodeId other) {
@@ -50,6 +64,7 @@ NodeId Tape::substitute(NodeId root, NodeId axis, NodeId other) {
         twins[id] = id == axis                             ? other
                     : (node.axes & nodes_[axis].axes) == 0 ? id
                     : node.op == Op::noise                 ? noise(Noise(noise_of(node)), a, b, c)
+                    : node.op == Op::table                 ? look_up(tables_[node.which], a, b, c)
                                                            : apply(node.op, a, b, c);
     }
     return twins[root];
@@ -72,7 +87,7 @@ Tape Tape::coarsened(double step) const {
         double features = std::min(rates[a], rates[c]) * step;
         for (int octave = 1; octave < thinned.octaves; ++octave)
             thinned.skipped += (features *= thinned.lacunarity) > 1 ? 1 : 0;
-        coarse.nodes_[id].noise = static_cast<std::uint32_t>(coarse.noises_.size());
+        coarse.nodes_[id].which = static_cast<std::uint32_t>(coarse.noises_.size());
         coarse.noises_.push_back(thinned);
     }
     return coarse;
@@ -98,6 +113,7 @@ std::vector<NodeId> Tape::needs(NodeId root) const {
 }
 
 void Tape::run(const Node& node, const std::array<Operand, 3>& args, double* out, int count) const {
+    if (node.op == Op::table) return table_of(node).sample(args, out, count);
     if (node.op != Op::noise) return run_op(node.op, args[0], args[1], args[2], out, count);
     for (; count > noise_grid_area; count -= noise_grid_area) {
         const int first = count - noise_grid_area;
@@ -118,7 +134,7 @@ void Tape::run(const Node& node, const std::array<Operand, 3>& args, double* out
 }
 
 NodeId Tape::intern(Node node) {
-    const auto [entry, is_new] = known_.try_emplace({node.op, node.args, node.value, node.noise},
+    const auto [entry, is_new] = known_.try_emplace({node.op, node.args, node.value, node.which},
                                                     static_cast<NodeId>(nodes_.size()));
     if (is_new) {
         for (int i = 0; i < argument_count(node.op); ++i) node.axes |= nodes_[node.args[i]].axes;

@@ -175,6 +175,24 @@ std::int64_t TomlValue::long_integer(std::int64_t low, std::int64_t high) const 
     return *value;
 }
 
+Vec3 TomlValue::point(double limit) const {
+    const std::vector<TomlValue> parts = items();
+    if (parts.size() != 3) fail(in_quotes(key_) + " needs three numbers", "write [x, y, z]");
+    return {parts[0].number(-limit, limit), parts[1].number(-limit, limit),
+            parts[2].number(-limit, limit)};
+}
+
+std::string TomlValue::as_line() const {
+    if (is_text()) return toml_string(text());
+    if (node_->is_boolean()) return boolean() ? "true" : "false";
+    if (!is_table() && !node_->is_array()) return fmt::format("{}", number(-1e15, 1e15));
+    std::string parts;
+    for (const TomlValue& part : is_table() ? entries() : items())
+        parts += (parts.empty() ? "" : ", ") + (is_table() ? toml_string(part.key()) + " = " : "") +
+                 part.as_line();
+    return is_table() ? "{ " + parts + " }" : "[" + parts + "]";
+}
+
 std::size_t TomlValue::choice(const std::vector<std::string_view>& names) const {
     const std::string name = text();
     const auto found = std::ranges::find(names, lower_case(name));

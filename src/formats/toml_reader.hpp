@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/error.hpp"
+#include "core/space.hpp"
 
 namespace karst {
 
@@ -38,6 +39,10 @@ public:
     [[nodiscard]] int integer(int low, int high) const {
         return static_cast<int>(long_integer(low, high));
     }
+    /// Three numbers, each no further than `limit` from 0.
+    [[nodiscard]] Vec3 point(double limit) const;
+    /// Written again as TOML, on one line.
+    [[nodiscard]] std::string as_line() const;
     /// The place of the text among `names`.
     [[nodiscard]] std::size_t choice(const std::vector<std::string_view>& names) const;
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <span>
+
 #include "core/text.hpp"
 
 namespace karst {
@@ -63,6 +65,23 @@ std::string Arguments::rest() {
     std::string text(next());
     while (taken_ < words_.size()) (text += ' ') += next();
     return text;
+}
+
+std::string Arguments::path(std::size_t after) {
+    const std::string_view first = next();
+    const auto so_far = [&] { return std::string_view(first.begin(), words_[taken_ - 1].end()); };
+    if (first[0] == '"' || first[0] == '\'') {
+        while (so_far().size() < 2 || !words_[taken_ - 1].ends_with(first[0])) {
+            if (taken_ == words_.size()) fail("the quotes round the file's name are not closed");
+            ++taken_;
+        }
+        return std::string(so_far().substr(1, so_far().size() - 2));
+    }
+    while (taken_ + after < words_.size() &&
+           std::ranges::none_of(std::span(words_).subspan(taken_, after + 1),
+                                [](std::string_view word) { return word[0] == '#'; }))
+        ++taken_;
+    return std::string(so_far());
 }
 
 bool Arguments::accept(std::string_view word) {

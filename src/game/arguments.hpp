@@ -27,6 +27,10 @@ public:
     Stain stain();
     /// All the words that are left, with single spaces between. There must be one.
     std::string rest();
+    /// A file's name, with any blanks in it, that has `after` more words behind it. It may be in
+    /// quotes. The words must point into one line.
+    std::string path(std::size_t after);
+    [[nodiscard]] const Location& where() const { return where_; }
     /// Takes the next word if it is `word`, in any case.
     bool accept(std::string_view word);
     /// Refuses any word that is left, unless it starts a `#` comment.

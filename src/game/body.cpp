@@ -1,5 +1,7 @@
 #include "game/body.hpp"
 
+#include <utility>
+
 #include "game/collision.hpp"
 
 namespace karst {
@@ -91,6 +93,21 @@ bool step(const World& world, Body& body, const Movement& movement) {
     if (!lift_clear(world, body)) return false;
     advance(world, body, movement);
     return true;
+}
+
+std::optional<Vec3> Stride::advance(const World& world, Body& body, const Movement& movement,
+                                    double seconds) {
+    std::optional<Vec3> before;
+    jump_waits = jump_waits || movement.jump;
+    // The allowance keeps a sum of frames that is a hair short from losing a step.
+    for (unspent_seconds += seconds; unspent_seconds > Body::step_seconds - 1e-7;
+         unspent_seconds -= Body::step_seconds) {
+        Movement now = movement;
+        now.jump = std::exchange(jump_waits, false) || movement.jump;
+        before = body.feet;
+        if (!step(world, body, now)) unspent_seconds = Body::step_seconds;
+    }
+    return before;
 }
 
 }  // namespace karst

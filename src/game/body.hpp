@@ -40,4 +40,14 @@ struct Body {
 /// Advances by `Body::step_seconds`. Returns false for a body that is buried too deep to move.
 bool step(const World& world, Body& body, const Movement& movement);
 
+/// Turns frames of any length into fixed steps, so that the frame rate changes nothing.
+struct Stride {
+    double unspent_seconds = 0;
+    bool jump_waits = false;  ///< Asked for in a frame too short to hold a step.
+
+    /// Returns where the feet were before the last step, if there was one.
+    std::optional<Vec3> advance(const World& world, Body& body, const Movement& movement,
+                                double seconds);
+};
+
 }  // namespace karst

@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "game/arguments.hpp"
 #include "game/hunt.hpp"
+#include "world/paste.hpp"
 #include "world/queries.hpp"
 
 namespace karst {
@@ -43,11 +44,10 @@ Json get(Console& console, Arguments& args) {
     World& world = console.world();
     world.catch_up({voxel, voxel});
     const Stain stain = world.stain_at(voxel);
-    const Color c = color_of(stain);
+
     return {{"material", world.materials()[world.at(voxel)].name},
-            {"stain", stain == Stain::none || is_flow(stain)
-                          ? Json()
-                          : Json(fmt::format("#{:02x}{:02x}{:02x}", c.r, c.g, c.b))}};
+            {"stain",
+             stain == Stain::none || is_flow(stain) ? Json() : Json(color_text(color_of(stain)))}};
 }
 
 Json light(Console& console, Arguments& args) {
@@ -128,6 +128,24 @@ Json blast(Console& console, Arguments& args) {
     args.finish();
     return changed(console.world().apply(
         {crater, empty_material(console.world().recipe(), centre.y), Edit::Mode::blast}));
+}
+
+Json paste_file(Console& console, Arguments& args) {
+    Path path = args.path(3);
+    const VoxelPos corner = args.voxel();
+    args.finish();
+    std::error_code ignored;
+    if (const Path beside_script = Path(args.where().file).parent_path() / path;
+        !std::filesystem::exists(path, ignored) && std::filesystem::exists(beside_script, ignored))
+        path = beside_script;
+    try {
+        const Pasted pasted = paste(console.world(), path, corner);
+        Json answer = changed(pasted.changed);
+        if (!pasted.unknown.empty()) answer["unknown"] = pasted.unknown;
+        return answer;
+    } catch (const InputError& error) {
+        throw InputError({}, error.where().prefix() + error.cause(), error.remedy());
+    }
 }
 
 Json undo(Console& console, Arguments& args) {
@@ -261,6 +279,7 @@ constexpr auto commands = std::to_array<Command>({
     {"sphere X Y Z RADIUS MATERIAL", sphere},
     {"stain X Y Z RADIUS #RRGGBB|none", stain},
     {"blast X Y Z RADIUS", blast},
+    {"paste FILE X Y Z", paste_file},
     {"undo", undo},
     {"redo", redo},
     {"where", where},
@@ -292,6 +311,12 @@ const Command* command_of(const std::vector<std::string_view>& words, const Loca
 
 bool Console::is_command(std::string_view line, const Location& where) {
     return command_of(words_of(line), where) != nullptr;
+}
+
+bool Console::may_change_world(std::string_view line) {
+    const Command* command = command_of(words_of(line), {});
+    constexpr std::array looking = {get, count, hash, light, ray, where, karst::treasure, players};
+    return command != nullptr && std::ranges::count(looking, command->run) == 0;
 }
 
 std::optional<std::string> Console::run(std::string_view line, const Location& where) {

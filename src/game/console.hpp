@@ -22,6 +22,9 @@ public:
     /// False for a blank line or a comment. Throws InputError if it starts with no command's name.
     [[nodiscard]] static bool is_command(std::string_view line, const Location& where);
 
+    /// Whether the line is a command that does more than look.
+    [[nodiscard]] static bool may_change_world(std::string_view line);
+
     [[nodiscard]] World& world() const { return world_; }
     [[nodiscard]] Company* company() const { return company_; }
     [[nodiscard]] bool may_edit() const { return company_ == nullptr || company_->may_edit(); }

@@ -29,15 +29,7 @@ void Player::teleport(Vec3 feet) {
 }
 
 void Player::advance(const Movement& movement, double seconds) {
-    jump_waits_ = jump_waits_ || movement.jump;
-    // The allowance keeps a sum of frames that is a hair short from losing a step.
-    for (unspent_seconds_ += seconds; unspent_seconds_ > Body::step_seconds - 1e-7;
-         unspent_seconds_ -= Body::step_seconds) {
-        Movement now = movement;
-        now.jump = std::exchange(jump_waits_, false) || movement.jump;
-        last_feet_ = body.feet;
-        if (!step(world_, body, now)) unspent_seconds_ = Body::step_seconds;
-    }
+    last_feet_ = stride_.advance(world_, body, movement, seconds).value_or(last_feet_);
 }
 
 Vec3 Player::shift(Vec3 motion) {
@@ -54,7 +46,7 @@ void Player::set_stature(double metres) {
 }
 
 Vec3 Player::feet() const {
-    const double behind = 1 - std::max(unspent_seconds_, 0.0) / Body::step_seconds;
+    const double behind = 1 - std::max(stride_.unspent_seconds, 0.0) / Body::step_seconds;
     return body.feet + (last_feet_ - body.feet) * behind;
 }
 

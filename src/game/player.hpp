@@ -67,8 +67,7 @@ private:
     World& world_;
     std::optional<Plane> stroke_;  ///< The surface on which it began, for `flatten`.
     Vec3 last_feet_{};
-    double unspent_seconds_ = 0;
-    bool jump_waits_ = false;  ///< Asked for in a frame too short to hold a step.
+    Stride stride_;
 };
 
 }  // namespace karst

@@ -166,6 +166,14 @@ double yaw_of_longest_view(const World& world, Vec3 eye) {
 
 SavedPlayer find_spawn(const World& world) {
     Footing footing(world);
+    if (const std::optional<Start>& start = world.recipe().start) {
+        if (start->flying) return {start->feet, start->look, true};
+        for (const int radius : {1, 4, 16}) {
+            if (const auto feet = cave_floor(world, footing, voxel_at(start->feet), 0, radius))
+                return {*feet, start->look};
+        }
+        return {start->feet, start->look, true};
+    }
     if (const std::optional<NodeId> where = world.recipe().spawn) {
         if (const auto best = best_lookout(world, footing, *where)) return *best;
     }

@@ -55,7 +55,10 @@ Face anchor_of(const Neighbourhood& around, VoxelPos plant) {
     return neg_y;
 }
 
-void add_plants(const Neighbourhood& around, BlockMesh& mesh) {
+}  // namespace
+
+BlockMesh mesh_plants(const Neighbourhood& around) {
+    BlockMesh mesh;
     const RowMask plants =
         around.at({}).mark([&](Material m) { return around.materials.is_plant(m); });
     for (int row = 0; row < chunk_area; ++row) {
@@ -70,9 +73,8 @@ void add_plants(const Neighbourhood& around, BlockMesh& mesh) {
             mesh.shades += 2;
         });
     }
+    return mesh;
 }
-
-}  // namespace
 
 void BlockMesher::fill_border(const Neighbourhood& around, Material seen) {
     const VoxelBox padded = voxels_of({}).grown(1);
@@ -152,7 +154,7 @@ BlockMesh BlockMesher::mesh(const Neighbourhood& around, Finish finish, const Bu
     BlockMesh mesh;
     if (entries.empty()) return mesh;
     if (finish == Finish::plant) {
-        add_plants(around, mesh);
+        mesh = mesh_plants(around);
     } else {
         const std::size_t at_once = finish == Finish::glass ? 1 : entries_per_pass;
         for (std::size_t first = 0; first < entries.size(); first += at_once)

@@ -36,6 +36,9 @@ struct BlockMesh {
     friend bool operator==(const BlockMesh&, const BlockMesh&) = default;
 };
 
+/// The middle chunk's plants, in no order of faces.
+[[nodiscard]] BlockMesh mesh_plants(const Neighbourhood& around);
+
 /// Meshes chunks of the world. Owns working memory, so each thread needs its own.
 class BlockMesher {
 public:

@@ -16,7 +16,7 @@ public:
         : grid_(grid),
           vertices_(vertices),
           caps_(caps),
-          points_(grid.side - 2 * grid.margin),
+          points_(grid.size.x - 2 * grid.margin),
           axis_(side / 2),
           u_axis_((axis_ + 2 - side % 2) % 3),
           v_axis_(3 - axis_ - u_axis_),
@@ -25,8 +25,8 @@ public:
         for (std::uint32_t id = 0; id < vertices.size(); ++id) {
             const auto lower = static_cast<int>(vertices[id].edge / 4),
                        along = static_cast<int>(vertices[id].edge % 4);
-            const glm::ivec3 p = glm::ivec3(lower % grid.side, lower / grid.side / grid.side,
-                                            lower / grid.side % grid.side) -
+            const glm::ivec3 p = glm::ivec3(lower % grid.size.x, lower / grid.size.x / grid.size.x,
+                                            lower / grid.size.x % grid.size.x) -
                                  grid.margin;
             if (p[axis_] != plane_ || along == axis_) continue;
             ids_[p[v_axis_] * points_ + p[u_axis_]][along == u_axis_ ? 0 : 1] = id;
@@ -70,7 +70,7 @@ private:
     }
     [[nodiscard]] bool is_inside(int u, int v) const {
         const glm::ivec3 p = place(u, v) + grid_.margin;
-        return grid_.samples[(p.y * grid_.side + p.z) * grid_.side + p.x] > 0;
+        return grid_.samples[(p.y * grid_.size.x + p.z) * grid_.size.x + p.x] > 0;
     }
     std::uint32_t corner(int u, int v) {
         std::uint32_t& id = ids_[v * points_ + u][2];

@@ -21,11 +21,12 @@ void mark_inside(const DensityGrid& grid, int words, std::uint64_t* out) {
     namespace hn = hwy::HWY_NAMESPACE;
     constexpr hn::CappedTag<Density, 32> d;
     constexpr int lanes = static_cast<int>(hn::MaxLanes(d));
-    const int end = grid.side - grid.margin, points = end - grid.margin;
-    for (int y = grid.margin; y < end; ++y) {
-        for (int z = grid.margin; z < end; ++z, out += words) {
+    const glm::ivec3 end = grid.size - grid.margin;
+    const int points = end.x - grid.margin;
+    for (int y = grid.margin; y < end.y; ++y) {
+        for (int z = grid.margin; z < end.z; ++z, out += words) {
             const Density* row =
-                &grid.samples[(static_cast<std::size_t>(y) * grid.side + z) * grid.side +
+                &grid.samples[(static_cast<std::size_t>(y) * grid.size.z + z) * grid.size.x +
                               grid.margin];
             int x = 0;
             for (; x + lanes <= points; x += lanes) {
@@ -62,10 +63,10 @@ void make_room(std::vector<T>& buffer, std::size_t size) {
 
 /// Down the density, in steps over two samples. At the grid's border the difference is one-sided.
 glm::ivec3 border_descent(const Density* sample, glm::ivec3 at,
-                          const std::array<std::ptrdiff_t, 3>& steps, int side) {
+                          const std::array<std::ptrdiff_t, 3>& steps, glm::ivec3 size) {
     glm::ivec3 descent;
     for (int axis = 0; axis < 3; ++axis) {
-        const int before = at[axis] > 0 ? 1 : 0, after = at[axis] < side - 1 ? 1 : 0;
+        const int before = at[axis] > 0 ? 1 : 0, after = at[axis] < size[axis] - 1 ? 1 : 0;
         descent[axis] =
             (sample[-before * steps[axis]] - sample[after * steps[axis]]) * (3 - before - after);
     }
@@ -74,22 +75,23 @@ glm::ivec3 border_descent(const Density* sample, glm::ivec3 at,
 
 template <int Axis>
 HWY_INLINE SurfaceVertex make_vertex(const DensityGrid& grid, glm::ivec3 place) {
-    const std::array<std::ptrdiff_t, 3> steps = {1, std::ptrdiff_t{grid.side} * grid.side,
-                                                 grid.side};
+    const std::array<std::ptrdiff_t, 3> steps = {1, std::ptrdiff_t{grid.size.x} * grid.size.z,
+                                                 grid.size.x};
     const glm::ivec3 at = place + grid.margin;
     const std::ptrdiff_t index = at.x + at.y * steps[1] + at.z * steps[2];
     const Density *lower = grid.samples.data() + index, *upper = lower + steps[Axis];
     glm::ivec3 next = at, from, to;
     ++next[Axis];
     if (HWY_LIKELY(std::min({at.x, at.y, at.z}) > 0 &&
-                   std::max({next.x, next.y, next.z}) < grid.side - 1)) {
+                   std::max({next.x - grid.size.x, next.y - grid.size.y, next.z - grid.size.z}) <
+                       -1)) {
         for (int axis = 0; axis < 3; ++axis) {
             from[axis] = lower[-steps[axis]] - lower[steps[axis]];
             to[axis] = upper[-steps[axis]] - upper[steps[axis]];
         }
     } else {
-        from = border_descent(lower, at, steps, grid.side);
-        to = border_descent(upper, next, steps, grid.side);
+        from = border_descent(lower, at, steps, grid.size);
+        to = border_descent(upper, next, steps, grid.size);
     }
     const float t = crossing(*lower, *upper);
     SurfaceVertex vertex{place, glm::vec3(from) + glm::vec3(to - from) * t,
@@ -107,14 +109,14 @@ HWY_INLINE SurfaceVertex make_vertex(const DensityGrid& grid, glm::ivec3 place) 
 
 void MarchingCubes::add_vertices(const DensityGrid& whole_grid, int y) {
     const DensityGrid grid = whole_grid;  // A copy cannot be aliased by what is stored below.
-    const int points = points_, words = words_;
-    make_room(vertices_, vertex_count_ + std::size_t{3} * points * points);
+    const int points = points_.x, rows = points_.z, words = words_;
+    make_room(vertices_, vertex_count_ + std::size_t{3} * points * rows);
     SurfaceVertex* vertices = vertices_.data();
     auto count = static_cast<std::uint32_t>(vertex_count_);
-    for (int z = 0; z < points; ++z) {
-        std::uint32_t* ids = &ids_[(static_cast<std::size_t>(y & 1) * points + z) * points * 3];
-        const std::uint64_t *here = row(y, z), *above = row(std::min(y + 1, points - 1), z),
-                            *beyond = row(y, std::min(z + 1, points - 1));
+    for (int z = 0; z < rows; ++z) {
+        std::uint32_t* ids = &ids_[(static_cast<std::size_t>(y & 1) * rows + z) * points * 3];
+        const std::uint64_t *here = row(y, z), *above = row(std::min(y + 1, points_.y - 1), z),
+                            *beyond = row(y, std::min(z + 1, rows - 1));
         for (int word = 0; word + 1 < words; ++word) {
             const auto add = [&]<int Axis>(std::uint64_t crossed) {
                 for (; crossed != 0; crossed &= crossed - 1) {
@@ -133,32 +135,32 @@ void MarchingCubes::add_vertices(const DensityGrid& whole_grid, int y) {
 }
 
 void MarchingCubes::add_triangles(int y) {
-    const int points = points_, words = words_;
+    const int points = points_.x, rows = points_.z, words = words_;
     std::array<std::ptrdiff_t, 24> to_edge{};
     for (CubeEdge edge = 0; edge < 24; ++edge) {
         const auto offset = [&](int axis) -> std::ptrdiff_t {
             return corner_offset(lower_corner(edge), axis);
         };
-        to_edge[edge] = ((((y + offset(1)) & 1) * points + offset(2)) * points + offset(0)) * 3 +
-                        edge_axis(edge);
+        to_edge[edge] =
+            ((((y + offset(1)) & 1) * rows + offset(2)) * points + offset(0)) * 3 + edge_axis(edge);
     }
     const CubeCase* table = cube_table().data();
-    make_room(indices_, index_count_ + std::size_t{15} * points * points);
+    make_room(indices_, index_count_ + std::size_t{15} * points * rows);
     std::uint32_t* out = indices_.data() + index_count_;
-    for (int z = 0; z + 1 < points; ++z) {
-        const std::array rows = {row(y, z), row(y, z + 1), row(y + 1, z), row(y + 1, z + 1)};
+    for (int z = 0; z + 1 < rows; ++z) {
+        const std::array near = {row(y, z), row(y, z + 1), row(y + 1, z), row(y + 1, z + 1)};
         for (int word = 0; word + 1 < words; ++word) {
             std::uint64_t differs = 0;
-            for (const std::uint64_t* r : rows)
-                differs |= (r[word] ^ rows[0][word]) | (shifted(r + word) ^ rows[0][word]);
+            for (const std::uint64_t* r : near)
+                differs |= (r[word] ^ near[0][word]) | (shifted(r + word) ^ near[0][word]);
             for (differs &= first_bits(points - 1 - word * 64); differs != 0;
                  differs &= differs - 1) {
                 const int bit = std::countr_zero(differs);
                 std::uint64_t inside = 0;
                 for (int r = 0; r < 4; ++r) {
                     const std::uint64_t pair = HWY_LIKELY(bit < 63)
-                                                   ? rows[r][word] >> bit
-                                                   : rows[r][word] >> 63 | rows[r][word + 1] << 1;
+                                                   ? near[r][word] >> bit
+                                                   : near[r][word] >> 63 | near[r][word + 1] << 1;
                     inside |= (pair & 3) << (2 * r);
                 }
                 const CubeCase& cell = table[inside];
@@ -178,17 +180,18 @@ void MarchingCubes::add_triangles(int y) {
 }
 
 MarchingCubes::Result MarchingCubes::mesh(const DensityGrid& grid) {
-    points_ = grid.side - 2 * grid.margin;
-    KARST_ASSERT(points_ >= 2 && grid.side <= 1024);
+    points_ = grid.size - 2 * grid.margin;
+    KARST_ASSERT(std::min({points_.x, points_.y, points_.z}) >= 2 &&
+                 grid.samples.size() <= DensityGrid::max_samples);
     KARST_ASSERT(grid.samples.size() ==
-                 static_cast<std::size_t>(grid.side) * grid.side * grid.side);
-    const std::size_t layer = static_cast<std::size_t>(points_) * points_;
-    words_ = (points_ + 63) / 64 + 1;
-    inside_.assign(layer * words_, 0);
+                 static_cast<std::size_t>(grid.size.x) * grid.size.y * grid.size.z);
+    const std::size_t layer = static_cast<std::size_t>(points_.x) * points_.z;
+    words_ = (points_.x + 63) / 64 + 1;
+    inside_.assign(static_cast<std::size_t>(points_.y) * points_.z * words_, 0);
     ids_.resize(layer * 6);
     vertex_count_ = index_count_ = 0;
     HWY_DYNAMIC_DISPATCH(mark_inside)(grid, words_, inside_.data());
-    for (int y = 0; y < points_; ++y) {
+    for (int y = 0; y < points_.y; ++y) {
         add_vertices(grid, y);
         if (y > 0) add_triangles(y - 1);
     }

@@ -8,11 +8,18 @@
 
 namespace karst {
 
-/// `side`³ samples: x fastest, then z, then y. The outer `margin` layers serve only the normals.
+/// A box of samples: x fastest, then z, then y. The outer `margin` layers serve only the normals.
 struct DensityGrid {
+    static constexpr std::size_t max_samples = 1 << 30;
+
     std::span<const Density> samples;
-    int side;
-    int margin = 0;
+    glm::ivec3 size;
+    int margin;
+
+    DensityGrid(std::span<const Density> all, glm::ivec3 sides, int outer = 0)
+        : samples(all), size(sides), margin(outer) {}
+    DensityGrid(std::span<const Density> all, int side, int outer = 0)
+        : DensityGrid(all, glm::ivec3(side), outer) {}
 };
 
 struct SurfaceVertex {
@@ -36,10 +43,10 @@ private:
     void add_vertices(const DensityGrid& grid, int y);
     void add_triangles(int y);
     [[nodiscard]] const std::uint64_t* row(int y, int z) const {
-        return &inside_[(static_cast<std::size_t>(y) * points_ + z) * words_];
+        return &inside_[(static_cast<std::size_t>(y) * points_.z + z) * words_];
     }
 
-    int points_ = 0;                     ///< Along each axis, within the margin.
+    glm::ivec3 points_{};                ///< Along each axis, within the margin.
     int words_ = 0;                      ///< Of a row; the last is spare.
     std::vector<std::uint64_t> inside_;  ///< A bit for each sample.
     std::vector<std::uint32_t> ids_;     ///< The vertex on each edge of two layers.

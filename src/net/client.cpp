@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "terrain/recipe_looks.hpp"
+
 namespace karst {
 namespace {
 
@@ -77,6 +79,8 @@ void Client::take(const ToClient& message) {
     if (const auto* change = std::get_if<Change>(&message)) {
         replica_->take(change->edit);
         report({"", change->edit});
+    } else if (const auto* added = std::get_if<NewMaterials>(&message)) {
+        world_->adopt_materials(added->texts);
     } else if (const auto* arrived = std::get_if<Arrived>(&message)) {
         friends_.insert_or_assign(arrived->seat,
                                   Known{arrived->name, Trail(arrived->sighting.presence)});
@@ -98,6 +102,7 @@ void Client::take(const Welcome& welcome) {
     if (seat_key_) report({"", Notice{"Reconnected"}});
     has_lost_edits_ = has_lost_edits_ || (has_unsaved_ && seat_key_ != welcome.seat_key);
     if (std::exchange(seat_key_, welcome.seat_key) != welcome.seat_key) last_in_doubt_ = last_sent_;
+    world_->adopt_materials(welcome.materials);
     world_->set_hour(std::abs(welcome.hour));
     name_ = welcome.name;
     may_edit_ = welcome.may_edit;
@@ -180,10 +185,36 @@ bool Client::may_guess(bool edits) {
 std::int64_t Client::apply(const Edit& edit, std::uint32_t stroke, Answer answer) {
     check_edit(edit, world_->materials());
     if (bounds_of(edit.region).empty()) return 0;
+    if (edit.stamp) return stamp_in_pieces(edit);
     DoEdit task{answer == Answer::guessed ? coarsened(edit) : edit, stroke};
     if (auto* box = std::get_if<VoxelBox>(&task.edit.region)) *box = box->clipped(world_box);
     if (answer == Answer::awaited) return await(task);
     return may_guess(true) ? replica_->guess(ask(task, answer), task) : 0;
+}
+
+std::int64_t Client::stamp_in_pieces(const Edit& edit) {
+    // Its number is far from those of the world's own strokes.
+    const auto stroke = static_cast<std::uint32_t>(~last_request_);
+    const VoxelBox box = bounds_of(edit.region);
+    std::int64_t changed = 0;
+    chunks_of(box).for_each([&](ChunkPos pos) {
+        const VoxelBox lower{origin_of(pos), voxels_of(pos).max.along(1, -chunk_edge / 2)};
+        for (const VoxelBox& half : {lower, lower.moved({0, chunk_edge / 2, 0})}) {
+            DoEdit task{edit, stroke};
+            task.edit.region = half.clipped(box);
+            if (half.meets(box) && edit.stamp->may_reach(half.clipped(box))) changed += await(task);
+        }
+    });
+    return changed;
+}
+
+void Client::add_materials(std::span<const MaterialText> texts) {
+    (void)read_additions(texts, world_->materials());
+    while (!texts.empty()) {
+        const auto some = texts.first(std::min(texts.size(), NewMaterials::most_asked));
+        await(NewMaterials{{some.begin(), some.end()}});
+        texts = texts.subspan(some.size());
+    }
 }
 
 std::int64_t Client::retrace(History::Direction direction, Answer answer) {

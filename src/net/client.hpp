@@ -46,6 +46,7 @@ private:
     std::int64_t apply(const Edit& edit, std::uint32_t stroke, Answer answer) override;
     std::int64_t retrace(History::Direction direction, Answer answer) override;
     void collect(VoxelPos treasure, Vec3 feet, Answer answer) override;
+    void add_materials(std::span<const MaterialText> texts) override;
     void flow(double seconds) override;
     void remember(const SavedPlayer& player) override;
     void save() override;
@@ -57,6 +58,7 @@ private:
     [[nodiscard]] bool is_in_doubt(const Request& request) const;
     std::uint64_t ask(Request::Task task, Answer answer);
     /// Returns how many voxels changed.
+    std::int64_t stamp_in_pieces(const Edit& edit);
     std::int64_t await(Request::Task task);
     void wait_until(const std::function<bool()>& holds);
     /// Takes arrivals until that many have changed the world.

@@ -7,6 +7,8 @@
 #include "core/text.hpp"
 #include "net/patch.hpp"
 
+#include "terrain/recipe_looks.hpp"
+
 namespace karst {
 namespace {
 
@@ -187,7 +189,12 @@ void Connection::receive(const std::string& bytes) {
         check_edit(change->edit, recipe_->materials);
         if (!is_small(change->edit)) throw ProtocolError("an edit is too large");
     }
+    if (const auto* added = std::get_if<NewMaterials>(&message)) add_materials(added->texts);
     if (welcome != nullptr) {
+        // Materials go by number, so a host that has lost some no longer means the same by them.
+        if (std::ranges::mismatch(added_, welcome->materials).in1 != added_.end())
+            throw Error({}, "the host started again with other materials", "join it afresh");
+        add_materials(std::span(welcome->materials).subspan(added_.size()));
         seat_key_ = welcome->seat_key;
         const std::lock_guard lock(mutex_);
         is_joined_ = true;
@@ -217,6 +224,19 @@ void Connection::adopt(Source source, const Digest& digest) {
     }
     source_digest_ = digest;
     deliver(std::make_unique<Recipe>(*recipe_), 0);
+}
+
+void Connection::add_materials(std::span<const MaterialText> texts) {
+    if (added_.size() + texts.size() > MaterialTable::limit)
+        throw ProtocolError("it has too many materials");
+    try {
+        for (MaterialInfo& info : read_additions(texts, recipe_->materials))
+            recipe_->materials.add(std::move(info));
+    } catch (const InputError& error) {
+        throw Error({}, printable(error.cause(), 400),
+                    "update your Karst, which may be older than the host's");
+    }
+    added_.insert(added_.end(), texts.begin(), texts.end());
 }
 
 void Connection::deliver(Arrival arrival, std::size_t bytes) {

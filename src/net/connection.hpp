@@ -54,6 +54,7 @@ private:
     void handle(const Endpoint::Event& event);
     void receive(const std::string& bytes);
     void adopt(Source source, const Digest& digest);
+    void add_materials(std::span<const MaterialText> texts);
     void deliver(Arrival arrival, std::size_t bytes);
     /// Tries again in a moment, or throws `why` if it never has joined.
     void drop(const Error& why);
@@ -68,6 +69,7 @@ private:
     LinkRef link_;
     std::optional<Knock> knock_;
     std::optional<Key> seat_key_;
+    std::vector<MaterialText> added_;
     std::optional<Recipe> recipe_;
     std::optional<Generator> generator_;
     Digest source_digest_{};

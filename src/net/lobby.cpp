@@ -127,7 +127,8 @@ void Lobby::admit(const Stranger& stranger, const Join& join) {
                                seat.key,
                                seat.place,
                                {world_.finds().begin(), world_.finds().end()},
-                               world_.hour()}));
+                               world_.hour(),
+                               world_.added_materials()}));
     Attendance& here =
         seat.present.emplace(Attendance{stranger.link, link.backlog() + max_lag_bytes});
     here.is_urgent = has_new_names_ = true;

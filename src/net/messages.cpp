@@ -55,7 +55,10 @@ ToClient read_from_server(std::string_view bytes) {
 void check_edit(const Edit& edit, const MaterialTable& materials) {
     const bool opens = edit.mode == Edit::Mode::smooth || edit.mode == Edit::Mode::flatten;
     if (static_cast<std::size_t>(edit.material) >= materials.size() ||
-        (opens && materials.is_solid(edit.material)))
+        (opens && materials.is_solid(edit.material)) ||
+        (edit.stamp && std::ranges::any_of(edit.stamp->materials, [&](std::optional<Material> m) {
+             return static_cast<std::size_t>(m.value_or(Material::air)) >= materials.size();
+         })))
         throw InputError({}, "this edit cannot be made with that material", "choose another");
     const VoxelBox box = bounds_of(edit.region);
     if (box.volume() > limits::edit_voxels || chunks_of(box).volume() > limits::edit_chunks)
@@ -69,7 +72,7 @@ void check_edit(const Edit& edit, const MaterialTable& materials) {
 
 bool is_small(const Edit& edit) {
     const VoxelBox box = bounds_of(edit.region);
-    return box.volume() <= 1 << 16 && chunks_of(box.grown(4)).volume() <= 27;
+    return !edit.stamp && box.volume() <= 1 << 16 && chunks_of(box.grown(4)).volume() <= 27;
 }
 
 Presence presence_of(const SavedPlayer& player) {

@@ -78,9 +78,17 @@ struct Hasten {
     KARST_FIELDS(m.seconds)
 };
 
+/// Materials that a model needs. From the server, they have been added, in this order.
+struct NewMaterials {
+    static constexpr std::size_t most_asked = 48;
+
+    std::vector<MaterialText> texts;
+    KARST_FIELDS(m.texts)
+};
+
 /// Each is answered with a Done, in order.
 struct Request {
-    using Task = std::variant<DoEdit, Retrace, Grab, Save, Sync, Signal, Hasten>;
+    using Task = std::variant<DoEdit, Retrace, Grab, Save, Sync, Signal, Hasten, NewMaterials>;
 
     std::uint64_t id = 0;  ///< From 1 up, through reconnections.
     bool guessed = false;  ///< The client has gone ahead.
@@ -132,7 +140,8 @@ struct Welcome {
     SavedPlayer start;
     std::vector<VoxelPos> finds;
     double hour = 0;
-    KARST_FIELDS(m.name, m.may_edit, m.seat_key, m.start, m.finds, m.hour)
+    std::vector<MaterialText> materials;  ///< All that have been added.
+    KARST_FIELDS(m.name, m.may_edit, m.seat_key, m.start, m.finds, m.hour, m.materials)
 };
 
 /// An edit for the client to make to its copy.
@@ -187,8 +196,8 @@ struct Farewell {
     KARST_FIELDS(m.cause, m.remedy, m.may_return)
 };
 
-using ToClient =
-    std::variant<Source, Welcome, Change, Patch, Done, Arrived, Left, Told, Found, Farewell>;
+using ToClient = std::variant<Source, Welcome, Change, Patch, Done, Arrived, Left, Told, Found,
+                              Farewell, NewMaterials>;
 
 /// A loose packet from the server is a row of these.
 struct Glimpse {

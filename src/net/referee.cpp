@@ -260,6 +260,17 @@ std::optional<Done> Referee::carry_out(Seat& seat, Attendance& /*here*/, const S
     return Done{};
 }
 
+std::optional<Done> Referee::carry_out(Seat& /*seat*/, Attendance& /*here*/,
+                                       const NewMaterials& task) {
+    if (task.texts.size() > NewMaterials::most_asked)
+        throw InputError({}, "too many materials are asked for at once", "update your Karst");
+    const std::vector<MaterialText>& all = world_.added_materials();
+    const std::ptrdiff_t known = std::ssize(all);
+    world_.add_materials(task.texts);
+    if (known < std::ssize(all)) broadcast(seats_, NewMaterials{{all.begin() + known, all.end()}});
+    return Done{};
+}
+
 void Referee::flow(double seconds) {
     world_.flow(seconds, Answer::awaited, [&](ChunkPos pos) {
         changed_at_[pos] = world_.revision();

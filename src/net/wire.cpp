@@ -104,6 +104,7 @@ void Writer::put(const Edit& edit) {
     } else {
         put(std::get<Sphere>(edit.region));
     }
+    if (edit.stamp) return put_stamp(*edit.stamp, std::get<VoxelBox>(edit.region));
     put(edit.mode == Edit::Mode::stain ? static_cast<unsigned>(edit.stain)
                                        : static_cast<unsigned>(edit.material));
     if (edit.mode != Edit::Mode::flatten) return;
@@ -112,7 +113,7 @@ void Writer::put(const Edit& edit) {
 }
 
 void Reader::get(Edit& edit) {
-    const std::uint64_t kind = number(static_cast<unsigned>(Edit::Mode::blast) * 2 + 1);
+    const std::uint64_t kind = number(static_cast<unsigned>(Edit::Mode::stamp) * 2);
     edit.mode = static_cast<Edit::Mode>(kind / 2);
     if (kind % 2 == 0) {
         require(edit.mode != Edit::Mode::blast, "a blast is not round");
@@ -126,7 +127,9 @@ void Reader::get(Edit& edit) {
         edit.region = take<Sphere>();
         require(std::get<Sphere>(edit.region).radius >= 0, "a radius is negative");
     }
-    if (edit.mode == Edit::Mode::stain) {
+    if (edit.mode == Edit::Mode::stamp) {
+        edit.stamp = std::make_shared<const Stamp>(stamp(std::get<VoxelBox>(edit.region)));
+    } else if (edit.mode == Edit::Mode::stain) {
         edit.stain = static_cast<Stain>(take<std::uint32_t>());
         require(edit.stain == Stain::none || edit.stain == stain_of(color_of(edit.stain)),
                 "a stain is no colour");
@@ -136,6 +139,38 @@ void Reader::get(Edit& edit) {
     if (edit.mode != Edit::Mode::flatten) return;
     get(edit.plane_point);
     get(edit.plane_normal);
+}
+
+/// Runs, each as its length and then 0 for nothing or else its material plus 1.
+void Writer::put_stamp(const Stamp& stamp, const VoxelBox& box) {
+    std::vector<std::pair<unsigned, unsigned>> runs;
+    box.for_each([&](VoxelPos p) {
+        const std::optional<Material> material = stamp.at(p);
+        const unsigned value = material ? static_cast<unsigned>(*material) + 1 : 0;
+        if (runs.empty() || runs.back().second != value) runs.emplace_back(0, value);
+        ++runs.back().first;
+    });
+    for (const auto& [count, value] : runs) {
+        put(count);
+        put(value);
+    }
+}
+
+Stamp Reader::stamp(const VoxelBox& box) {
+    require(box.volume() <= max_stamp_voxels && chunks_of(box).volume() <= 8,
+            "a piece of a model is too large");
+    const VoxelPos size = box.moved(-box.min).max.moved(1, 1, 1);
+    Stamp stamp{Volume(size), {std::nullopt}, box.min};
+    std::vector<Volume::Value> values;
+    for (const auto all = static_cast<std::size_t>(box.volume()); values.size() < all;) {
+        const std::size_t count = number(all - values.size());
+        values.insert(values.end(), count,
+                      static_cast<Volume::Value>(number(MaterialTable::limit + 1)));
+    }
+    for (std::size_t i = 0, most = std::ranges::max(values); i < most; ++i)
+        stamp.materials.emplace_back(static_cast<Material>(i));
+    stamp.voxels.fill([&](VoxelPos p) { return values[(p.y * size.z + p.z) * size.x + p.x]; });
+    return stamp;
 }
 
 /// The largest part is left out, and the other three take ten bits each.

@@ -24,6 +24,7 @@ auto fields(Is<Color> auto& v) { return std::tie(v.r, v.g, v.b); }
 auto fields(Is<VoxelBox> auto& v) { return std::tie(v.min, v.max); }
 auto fields(Is<Sphere> auto& v) { return std::tie(v.centre, v.radius); }
 auto fields(Is<SavedPlayer> auto& v) { return std::tie(v.feet, v.look, v.flying); }
+auto fields(Is<MaterialText> auto& v) { return std::tie(v.name, v.definition); }
 auto fields(Is<Chat> auto& v) { return std::tie(v.text); }
 auto fields(Is<Pointing> auto& v) { return std::tie(v.place); }
 auto fields(Is<FlareThrow> auto& v) { return std::tie(v.from, v.velocity, v.rest, v.color); }
@@ -34,6 +35,9 @@ auto fields(T& v) -> decltype(T::tie(v)) {
 
 /// The nearest edit that takes few bytes. It moves nothing by more than 2 mm.
 [[nodiscard]] Edit coarsened(Edit edit);
+
+/// A model goes in pieces of this many voxels at most, so that each fits in a request.
+inline constexpr int max_stamp_voxels = chunk_volume / 2;
 
 class Writer {
 public:
@@ -80,6 +84,7 @@ public:
 
 private:
     void put_number(std::uint64_t value);
+    void put_stamp(const Stamp& stamp, const VoxelBox& box);
     void put_turn(const glm::dquat& turn);
 };
 
@@ -144,6 +149,7 @@ public:
 private:
     std::string_view raw(std::size_t count);
     glm::dquat turn();
+    Stamp stamp(const VoxelBox& box);
 
     std::string_view rest_;
 };

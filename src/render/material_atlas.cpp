@@ -4,8 +4,8 @@
 #include <bit>
 #include <tuple>
 
-#include "render/patterns.hpp"
-#include "render/relief.hpp"
+#include "texture/patterns.hpp"
+#include "texture/relief.hpp"
 
 namespace karst {
 namespace {

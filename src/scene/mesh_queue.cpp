@@ -29,12 +29,7 @@ MeshResult MeshQueue::mesh_now(MeshRequest request) {
     MeshResult result{{pos, request.ticket}};
     // Smooth rock in the next chunk can reach into the cells of one that is all air.
     if (world_.chunk(pos)->is_air() && !world_.materials().has_smooth()) return result;
-    Neighbourhood around{{}, world_.materials()};
-    for (int i = 0; i < 27; ++i) {
-        // Up each column in turn, which suits the generator.
-        const ChunkPos step{i / 3 % 3 - 1, i % 3 - 1, i / 9 - 1};
-        around.chunks[index_around(step)] = world_.chunk(pos.moved(step.x, step.y, step.z));
-    }
+    const Neighbourhood around{world_.chunks_around(pos), world_.materials()};
     ChunkView& view = result.view;
     if (revision) view = revision->old;
     if (!revision || revision->stale.geometry) {

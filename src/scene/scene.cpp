@@ -18,20 +18,22 @@ constexpr float out_of_view = 2.5F;  ///< Such chunks count as this much further
 Scene::Scene(World& world, const SceneOptions& options)
     : world_(world), options_(options), queue_(world) {
     set_view(options.view);
-    world_.watch([this](const WorldChange& change) { note(change); });
+    world_.watch(this, [this](const WorldChange& change) { note(change); });
 }
 
-Scene::~Scene() { world_.watch({}); }
+Scene::~Scene() { world_.stop_watching(this); }
 
 void Scene::set_view(double metres) {
     KARST_ASSERT(metres >= SceneOptions::min_view && metres <= SceneOptions::max_view);
     options_.view = metres;
     // Under a roof nothing shows from afar, and a little way into the fog is enough.
     const Atmosphere& air = world_.recipe().atmosphere;
-    const bool has_horizon = air.sky && metres > SceneOptions::plain_view;
+    const bool has_horizon =
+        options_.may_have_horizon && air.sky && metres > SceneOptions::plain_view;
     metres =
-        has_horizon
-            ? options_.detail
+        has_horizon ? options_.detail
+        : !options_.may_have_horizon
+            ? metres
             : std::min(metres, std::clamp(2 * air.fog_distance, SceneOptions::plain_view, 1024.0));
     if (has_horizon != horizon_.is_on()) drop_far(0);
     horizon_.set_reach(has_horizon ? options_.view : 0, options_.detail);
@@ -187,7 +189,9 @@ void Scene::drop_far(double metres) {
         slot_for(pos).state = State::missing;
         show(pos, {});
     }
-    queue_.release_beyond(centre_, static_cast<int>(metres / chunk_edge) + 4);
+    queue_.release_beyond(centre_, options_.frees_far_chunks
+                                       ? static_cast<int>(metres / chunk_edge) + 4
+                                       : world_limit);
 }
 
 void Scene::remesh_edits() {

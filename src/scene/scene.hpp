@@ -25,6 +25,8 @@ struct SceneOptions {
     std::size_t frame_bytes = std::size_t{2} << 20;  ///< New meshes in one update, edits aside.
     bool instant_edits =
         true;  ///< Else even a small edit goes to the workers, and shows an update later.
+    bool may_have_horizon = true;  ///< Else the whole view is of chunks.
+    bool frees_far_chunks = true;  ///< Else they stay in the world's cache, for other viewers.
 };
 
 /// A chunk has a new view, which is empty if the chunk is dropped. The parts that have not changed

@@ -88,11 +88,7 @@ private:
         const Chunk& chunk = *voxels_->chunks[which];
         const Stain stain = chunk.stains().at(index);
         const MaterialInfo& material = voxels_->materials[chunk.at(index)];
-        const Color color = stain != Stain::none ? color_of(stain)
-                                                 : (facing == 0   ? material.top
-                                                    : facing == 1 ? material.side
-                                                                  : material.bottom)
-                                                       .color;
+        const Color color = stain != Stain::none ? color_of(stain) : material.surface(facing).color;
         const Stain key = stain_of(color);
         Tint& known = tints_[static_cast<std::uint32_t>(key) * 0x9e3779b1U >> 24];
         if (known.color != key) known = {key, packed_tint(color)};

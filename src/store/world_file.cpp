@@ -27,7 +27,9 @@ CREATE TABLE chunks (x INTEGER, y INTEGER, z INTEGER, data BLOB NOT NULL,
                      checksum INTEGER NOT NULL, PRIMARY KEY (x, y, z));
 CREATE TABLE finds (x INTEGER, y INTEGER, z INTEGER, checksum INTEGER NOT NULL,
                     PRIMARY KEY (x, y, z));
-    CREATE TABLE clock (data BLOB NOT NULL, checksum INTEGER NOT NULL);
+CREATE TABLE clock (data BLOB NOT NULL, checksum INTEGER NOT NULL);
+CREATE TABLE materials (number INTEGER PRIMARY KEY, name TEXT NOT NULL, definition TEXT NOT NULL,
+                        checksum INTEGER NOT NULL);
 )";
 
 /// XXH3 of each part in turn, seeded with the hash so far.
@@ -119,7 +121,12 @@ void refuse_newer(const std::string& name, std::string_view what, std::int64_t f
 }  // namespace
 
 void WorldFile::create(const Path& path, const WorldSource& source) {
-    std::string bytes = new_database(source, path)->serialize();
+    WorldFile(source).copy_to(path);
+}
+
+void WorldFile::copy_to(const Path& path) {
+    const std::lock_guard lock(main_mutex_);
+    std::string bytes = main_->serialize();
     bytes[18] = bytes[19] = 2;  // The header's mark for write-ahead logging.
     // The log of a deleted world of this name would be replayed into the new one.
     for (const char* suffix : {"-wal", "-shm"}) {
@@ -210,6 +217,16 @@ void WorldFile::check_and_load(int newest_generator) {
 
     load_players_and_finds();
     load_clock();
+    load_materials();
+}
+
+void WorldFile::load_materials() {
+    for (Statement row(*main_, "SELECT name, definition, checksum FROM materials ORDER BY number");
+         row.step();) {
+        if (checksum({row.bytes(0), row.bytes(1)}) != row.integer(2))
+            fail_damaged(name_, "a material fails its checksum");
+        added_.push_back({std::string(row.bytes(0)), std::string(row.bytes(1))});
+    }
 }
 
 void WorldFile::load_clock() {
@@ -285,6 +302,10 @@ void WorldFile::write(const Changes& changes, const MaterialTable& materials,
                 .with(voxel.x, voxel.y, voxel.z, checksum({place(voxel)}))
                 .step();
         }
+        for (const auto& [name, definition] : changes.materials)
+            Statement(*main_, "INSERT INTO materials VALUES (NULL, ?, ?, ?)")
+                .with(name, definition, checksum({name, definition}))
+                .step();
         if (changes.clock) put_clock(*main_, *changes.clock);
         main_->execute("COMMIT");
     } catch (...) {

@@ -54,6 +54,7 @@ struct Changes {
     SavedPlayers players;
     std::vector<VoxelPos> finds;  ///< Treasure that has been collected.
     std::optional<WorldClock> clock;
+    std::vector<MaterialText> materials;  ///< That models have brought.
 };
 
 enum class Access : std::uint8_t { read, write };
@@ -81,6 +82,7 @@ public:
         return players_.contains("") ? std::optional(players_.at("")) : std::nullopt;
     }
     [[nodiscard]] const std::vector<VoxelPos>& finds() const { return finds_; }
+    [[nodiscard]] const std::vector<MaterialText>& added_materials() const { return added_; }
     [[nodiscard]] const WorldClock& clock() const { return clock_; }
     [[nodiscard]] const std::vector<ChunkPos>& chunk_positions() const { return positions_; }
 
@@ -92,10 +94,14 @@ public:
     void write(const Changes& changes, const MaterialTable& materials,
                const WorldSource* source = nullptr);
 
+    /// Makes a saved world of a throw-away one. Refuses to overwrite anything.
+    void copy_to(const Path& path);
+
 private:
     void check_and_load(int newest_generator);
     void load_players_and_finds();
     void load_clock();
+    void load_materials();
 
     std::string name_;
     std::optional<File> lock_;  ///< Closed last: closing it would drop SQLite's own locks.
@@ -106,6 +112,7 @@ private:
     WorldSource source_;
     SavedPlayers players_;
     std::vector<VoxelPos> finds_;
+    std::vector<MaterialText> added_;
     WorldClock clock_;
     std::vector<ChunkPos> positions_;
 };

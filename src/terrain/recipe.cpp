@@ -26,9 +26,10 @@ Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
     const auto file =
         assets.extended(std::make_unique<TomlFile>(recipe.source.recipe, recipe.source.name));
     const TomlValue root = file->root();
-    root.allow_only({"extends", "drop", "seed", "materials", "fields", "biomes", "terrain",
-                     "layers", "regions", "lodes", "scatter", "prefabs", "rooms", "stains",
-                     "treasure", "hunt", "spawn", "atmosphere"});
+    root.allow_only({"extends",    "drop",    "seed",     "materials", "fields",  "biomes",
+                     "terrain",    "layers",  "regions",  "lodes",     "scatter", "prefabs",
+                     "rooms",      "stains",  "treasure", "hunt",      "spawn",   "atmosphere",
+                     "heightmaps", "surveys", "blocks"});
 
     using Limits = std::numeric_limits<std::int64_t>;
     const auto own_seed = root.find("seed");
@@ -43,7 +44,8 @@ Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
             recipe.materials = read_materials(*materials, read_asset);
         if (const auto atmosphere = root.find("atmosphere"))
             recipe.atmosphere = read_atmosphere(*atmosphere);
-        read_terrain(root, recipe);
+        if (const auto blocks = root.find("blocks")) recipe.blocks.add_rules(*blocks);
+        read_terrain(root, assets, recipe);
     } catch (const InputError& error) {
         const std::optional<Location>& drop = assets.dropped_at();
         if (!drop || error.where().file == drop->file) throw;
@@ -63,10 +65,12 @@ Recipe compile_recipe(WorldSource source) {
 
 Recipe read_recipe(std::string name, std::string text, const Path& folder,
                    std::optional<std::int64_t> seed) {
-    return compile({.name = std::move(name),
-                    .recipe = std::move(text),
-                    .generator_version = generator_version},
-                   seed, folder);
+    return read_recipe(WorldSource{std::move(name), std::move(text)}, folder, seed);
+}
+
+Recipe read_recipe(WorldSource source, const Path& folder, std::optional<std::int64_t> seed) {
+    source.generator_version = generator_version;
+    return compile(std::move(source), seed, folder);
 }
 
 std::string recipe_text(const std::string& name) {

@@ -7,8 +7,10 @@
 #include "core/atmosphere.hpp"
 #include "core/files.hpp"
 #include "core/material.hpp"
+#include "core/space.hpp"
 #include "core/world_source.hpp"
 #include "field/tape.hpp"
+#include "terrain/block_table.hpp"
 #include "terrain/rooms.hpp"
 
 namespace karst {
@@ -104,8 +106,15 @@ struct Hoard {
     std::uint64_t seed;
 };
 
+/// Where players start, if the recipe says just where.
+struct Start {
+    Vec3 feet;
+    Look look;
+    bool flying = false;
+};
+
 /// A recipe, checked and compiled. Each NodeId is a condition, true where it exceeds 0.
-/// Immutable, so any thread may read one.
+/// Any thread may read one, even while its owner adds materials.
 struct Recipe {
     static constexpr std::size_t max_bytes = 1 << 20;
     static constexpr std::size_t max_layers = 64, max_regions = 32, max_lodes = 128,
@@ -128,6 +137,8 @@ struct Recipe {
     NodeId flooded = Tape::zero;  ///< Where the flood does.
     /// Where players may start. It ignores y.
     std::optional<NodeId> spawn;
+    std::optional<Start> start;
+    BlockTable blocks;  ///< Its own rules alone.
     std::vector<Biome> biomes;
     std::vector<Layer> layers;  ///< The first that fits wins.
     std::vector<Lode> lodes;    ///< Regions first. Each works on the result of those before.
@@ -156,6 +167,10 @@ struct Recipe {
 
 /// Compiles a recipe's text, reading its assets from `folder`. `seed` overrides its own.
 [[nodiscard]] Recipe read_recipe(std::string name, std::string text, const Path& folder,
+                                 std::optional<std::int64_t> seed = {});
+
+/// The same, of which some assets are at hand already.
+[[nodiscard]] Recipe read_recipe(WorldSource source, const Path& folder,
                                  std::optional<std::int64_t> seed = {});
 
 /// The text of a preset, or else of a recipe file.

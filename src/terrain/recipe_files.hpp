@@ -3,11 +3,12 @@
 
 #include "core/files.hpp"
 #include "core/world_source.hpp"
+#include "formats/bytes.hpp"
 #include "formats/toml_reader.hpp"
 
 namespace karst {
 
-/// Reads the pictures and the bases that a recipe names, and keeps a copy of each in its source.
+/// Reads the files that a recipe names, and keeps a copy of each in its source.
 class RecipeFiles {
 public:
     /// `source` must outlive this. With no `folder`, it must hold every file already.
@@ -18,6 +19,21 @@ public:
     [[nodiscard]] std::string path_of(const TomlValue& value) const;
     /// `value` is for messages.
     std::string_view read(const TomlValue& value, const std::string& path, std::size_t limit);
+    /// Returns `parse(bytes, name)` of the file that `value` names, and blames its faults on that.
+    template <class Parse>
+    auto import(const TomlValue& value, Parse parse) {
+        const std::string_view bytes = read(value, path_of(value), max_import_bytes);
+        try {
+            return parse(bytes, value.text());
+        } catch (const InputError& error) {
+            if (error.where().file != value.text()) throw;
+            value.fail(error.where().prefix() + error.cause(), error.remedy());
+        }
+    }
+    /// A built-in file, as it was when the world was made. `name` is no file's path.
+    std::string_view kept(const std::string& name, std::string_view built_in) {
+        return source_.assets.try_emplace(name, built_in).first->second;
+    }
     /// Lays `file` over the recipe that it extends, if any, and so on down.
     std::unique_ptr<TomlFile> extended(std::unique_ptr<TomlFile> file);
     /// Of the outermost `drop`, if there has been one.

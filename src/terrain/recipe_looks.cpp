@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/color.hpp"
 #include "core/text.hpp"
@@ -81,7 +82,7 @@ void check_name(const TomlValue& material, const MaterialTable& so_far) {
     const std::string& name = material.key();
     const bool has_blank =
         std::ranges::any_of(name, [](unsigned char c) { return c <= ' ' || c == 0x7f; });
-    if (name.empty() || name.size() > 64 || name[0] == '#' || has_blank) {
+    if (name.empty() || name.size() > max_material_name_bytes || name[0] == '#' || has_blank) {
         material.fail(in_quotes(name) + " cannot name a material",
                       "use 1 to 64 characters, with no spaces and no # first");
     }
@@ -174,6 +175,43 @@ MaterialTable read_materials(const TomlValue& table, const AssetReader& read_ass
         materials.add(std::move(info));
     }
     return materials;
+}
+
+std::string_view refuse_asset(const TomlValue& path) {
+    path.fail("only a recipe's material can have a texture",
+              "give it a pattern, or define it in the recipe");
+}
+
+std::vector<MaterialInfo> read_additions(std::span<const MaterialText> texts,
+                                         const MaterialTable& materials) {
+    std::vector<MaterialInfo> infos;
+    std::set<std::string> names;
+    for (const auto& [name, definition] : texts) {
+        if (materials.find(name) || !names.insert(lower_case(name)).second) continue;
+        if (materials.size() + infos.size() > MaterialTable::limit)
+            throw InputError(
+                {},
+                fmt::format("the world would have more than the limit of {} materials",
+                            MaterialTable::limit),
+                "use a model with fewer colours, or map its blocks to fewer materials");
+        if (definition.size() > max_definition_bytes)
+            throw InputError({},
+                             fmt::format("the material {} takes more than the limit of {} bytes",
+                                         in_quotes(name), max_definition_bytes),
+                             "shorten it");
+        const TomlFile file(toml_string(name) + " = " + definition, "");
+        const MaterialTable one = read_materials(file.root(), refuse_asset);
+        if (one.size() != 2 || !one.find(name))
+            throw InputError({}, in_quotes(name) + " cannot name a material", "rename it");
+        // Terrain has densities only if some material is smooth.
+        if (one.has_smooth() && !materials.has_smooth())
+            throw InputError(
+                {},
+                "the material " + in_quotes(name) + " is smooth, and this world has only blocks",
+                "make it a cube, or define it in the recipe");
+        infos.push_back(one.begin()[1]);
+    }
+    return infos;
 }
 
 Atmosphere read_atmosphere(const TomlValue& table) {

@@ -1,6 +1,7 @@
 // The [materials] and [atmosphere] parts of a recipe.
 #pragma once
 #include <functional>
+#include <span>
 
 #include "core/atmosphere.hpp"
 #include "core/material.hpp"
@@ -10,6 +11,16 @@ namespace karst {
 
 /// The bytes of the file that a value names. They outlive the reading of the recipe.
 using AssetReader = std::function<std::string_view(const TomlValue& path)>;
+
+/// For a material that is no part of a recipe, and so can bring no file.
+[[noreturn]] std::string_view refuse_asset(const TomlValue& path);
+
+inline constexpr std::size_t max_material_name_bytes = 64, max_definition_bytes = 1024;
+
+/// Those of `texts` that `materials` lacks. Throws InputError unless all of them can be added to it
+/// with no change to the terrain.
+[[nodiscard]] std::vector<MaterialInfo> read_additions(std::span<const MaterialText> texts,
+                                                       const MaterialTable& materials);
 
 [[nodiscard]] Color read_color(const TomlValue& value);
 

@@ -5,6 +5,8 @@
 #include <set>
 
 #include "core/text.hpp"
+#include "formats/model.hpp"
+#include "terrain/recipe_looks.hpp"
 
 namespace karst {
 namespace {
@@ -49,6 +51,40 @@ std::vector<std::string> rows_of(const TomlValue& layer) {
     return rows;
 }
 
+/// It is cropped to what is not air.
+Prefab import_prefab(const TomlValue& table, RecipeFiles& files, Recipe& recipe) {
+    table.allow_only({"file", "stretch"});
+    const TomlValue file = table.require("file", "");
+    const Model model = files.import(file, read_model);
+    BlockTable blocks;
+    if (std::ranges::any_of(model.palette, &std::string::empty, &MaterialText::definition))
+        blocks.add_file(files.kept(":blocks", built_in_blocks()), "the built-in blocks");
+    blocks.add(recipe.blocks);
+    const Translation translation = blocks.translate(model, recipe.materials);
+    try {
+        for (MaterialInfo& info : read_additions(translation.lacking, recipe.materials))
+            recipe.materials.add(std::move(info));
+    } catch (const InputError& error) {
+        file.fail(error.cause(), error.remedy());
+    }
+    const auto materials = translation.materials_in(recipe.materials);
+    VoxelBox box = VoxelBox::nothing();
+    for (const ChunkPos pos : model.voxels.filled()) {
+        voxels_of(pos).for_each([&](VoxelPos p) {
+            if (materials[model.voxels.at(p)].value_or(Material::air) != Material::air)
+                box = box.joined({p, p});
+        });
+        if (std::max({box.size(0), box.size(1), box.size(2)}) > Prefab::max_side)
+            file.fail(fmt::format("the model passes a prefab's limit of {} voxels a side",
+                                  Prefab::max_side),
+                      "make it smaller, or place it with the paste command");
+    }
+    if (box.empty()) file.fail("the model is empty", "check that it is the right file");
+    Prefab prefab{box.moved(-box.min).max.moved(1, 1, 1)};
+    box.for_each([&](VoxelPos p) { prefab.voxels.push_back(materials[model.voxels.at(p)]); });
+    return prefab;
+}
+
 }  // namespace
 
 std::vector<TomlValue> list_in(const TomlValue& table, std::string_view key, std::size_t limit) {
@@ -68,16 +104,21 @@ std::vector<TomlValue> list_in(const TomlValue& table, std::string_view key, std
     return items;
 }
 
-StructureReader::StructureReader(const TomlValue& root, const MaterialTable& materials)
-    : materials_(materials) {
+StructureReader::StructureReader(const TomlValue& root, RecipeFiles& files, Recipe& recipe)
+    : materials_(recipe.materials) {
     const auto prefabs = root.find("prefabs");
     if (!prefabs) return;
-    for (const TomlValue& entry : prefabs->entries())
-        prefabs_[entry.key()] = std::make_shared<const Prefab>(read_prefab(entry));
+    for (const TomlValue& entry : prefabs->entries()) {
+        Prefab prefab =
+            entry.find("file") ? import_prefab(entry, files, recipe) : read_prefab(entry);
+        if (const auto stretch = entry.find("stretch"))
+            prefab.stretch = stretch->integer(1, prefab.size.y) - 1;
+        prefabs_[entry.key()] = std::make_shared<const Prefab>(std::move(prefab));
+    }
 }
 
 Prefab StructureReader::read_prefab(const TomlValue& table) const {
-    table.allow_only({"key", "layers", "stretch"});
+    table.allow_only({"key", "layers", "stretch", "file"});
     std::map<char, std::optional<Material>> key = {{'.', std::nullopt}};
     for (const TomlValue& entry : table.require("key", R"(key = { s = "stone" })").entries()) {
         const std::string& sign = entry.key();
@@ -115,8 +156,7 @@ Prefab StructureReader::read_prefab(const TomlValue& table) const {
         }
     }
     if (prefab.size.y == 0) all.fail("the prefab has no layers", "list them from the bottom up");
-    if (const auto stretch = table.find("stretch"))
-        prefab.stretch = stretch->integer(1, prefab.size.y) - 1;
+
     return prefab;
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 #include <map>
 
-#include "formats/toml_reader.hpp"
-#include "terrain/rooms.hpp"
+#include "terrain/recipe.hpp"
+#include "terrain/recipe_files.hpp"
 
 namespace karst {
 
@@ -13,8 +13,8 @@ namespace karst {
 
 class StructureReader {
 public:
-    /// Reads the recipe's prefabs. `materials` must outlive this.
-    StructureReader(const TomlValue& root, const MaterialTable& materials);
+    /// Reads the prefabs, and adds their files' materials to `recipe`, which must outlive this.
+    StructureReader(const TomlValue& root, RecipeFiles& files, Recipe& recipe);
 
     /// The prefab that the table's `prefab` names, or one voxel of its `material`.
     [[nodiscard]] std::shared_ptr<const Prefab> prefab_in(const TomlValue& table) const;

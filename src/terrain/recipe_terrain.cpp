@@ -10,6 +10,7 @@
 #include "field/compiler.hpp"
 #include "terrain/recipe_looks.hpp"
 #include "terrain/recipe_structures.hpp"
+#include "terrain/recipe_tables.hpp"
 
 namespace karst {
 namespace {
@@ -38,7 +39,8 @@ public:
           tape_(recipe.tape),
           compiler_(recipe.tape, static_cast<std::uint64_t>(recipe.source.seed)) {}
 
-    void read(const TomlValue& root) {
+    void read(const TomlValue& root, RecipeFiles& files) {
+        read_tables(root, files, compiler_);
         if (const auto fields = root.find("fields")) {
             for (const TomlValue& field : fields->entries())
                 compiler_.define(field.key(), formula_of(field));
@@ -50,7 +52,7 @@ public:
         for (const TomlValue& region : list_in(root, "regions", Recipe::max_regions))
             read_region(region);
         for (const TomlValue& lode : list_in(root, "lodes", Recipe::max_lodes)) read_lode(lode);
-        const StructureReader structures(root, recipe_.materials);
+        const StructureReader structures(root, files, recipe_);
         for (const TomlValue& scatter : list_in(root, "scatter", Recipe::max_scatters)) {
             read_scatter(scatter, structures);
             count_materials(scatter);
@@ -67,10 +69,7 @@ public:
             hunt->allow_only({"goal"});
             recipe_.goal = hunt->require("goal", "goal = 10").integer(1, 1'000'000);
         }
-        if (const auto spawn = root.find("spawn")) {
-            spawn->allow_only({"where"});
-            recipe_.spawn = compile_flat(spawn->require("where", R"(where = "ground > 2")"));
-        }
+        if (const auto spawn = root.find("spawn")) read_spawn(*spawn);
         compiler_.check_fields();
     }
 
@@ -345,6 +344,26 @@ private:
         recipe_.hoards.push_back(hoard);
     }
 
+    void read_spawn(const TomlValue& table) {
+        table.allow_only({"where", "at", "look", "flying"});
+        const auto look = table.find("look"), flying = table.find("flying");
+        if (!table.find("at") && !look && !flying) {
+            recipe_.spawn =
+                compile_flat(table.require("where", R"(where = "ground > 2", or at = [0, 10, 0])"));
+            return;
+        }
+        Start start{table.require("at", "at = [0, 10, 0]").point(world_limit),
+                    {},
+                    flying && flying->boolean()};
+        if (look) {
+            const std::vector<TomlValue> angles = look->items();
+            if (angles.size() != 2)
+                look->fail("look needs two numbers", "write [yaw, pitch], in degrees");
+            start.look = {angles[0].number(-360, 360), angles[1].number(-90, 90)};
+        }
+        recipe_.start = start;
+    }
+
     void read_layer(const TomlValue& table) {
         table.allow_only({"name", "material", "depth", "where"});
         const auto where = table.find("where");
@@ -386,6 +405,8 @@ private:
 
 }  // namespace
 
-void read_terrain(const TomlValue& root, Recipe& recipe) { TerrainReader(recipe).read(root); }
+void read_terrain(const TomlValue& root, RecipeFiles& files, Recipe& recipe) {
+    TerrainReader(recipe).read(root, files);
+}
 
 }  // namespace karst

@@ -54,8 +54,9 @@ public:
     }
 
     /// For a voxel whose material stays.
-    [[nodiscard]] Stain stained(Material material, Stain stain, Placing at) const {
-        // Putting a liquid where it flows makes a source.
+    [[nodiscard]] Stain stained(VoxelPos p, Material material, Stain stain, Placing at) const {
+        // A model is laid down clean, and putting a liquid where it flows makes a source.
+        if (edit_.mode == Edit::Mode::stamp) return stamp_at(p) ? Stain::none : stain;
         if (!materials_.is_solid(material))
             return at.inside && material == edit_.material && edit_.mode != Edit::Mode::stain
                        ? Stain::none
@@ -73,6 +74,7 @@ public:
     [[nodiscard]] Voxel edited(VoxelPos p, Voxel voxel, Placing at) const {
         switch (edit_.mode) {
             case Edit::Mode::stain: return voxel;
+            case Edit::Mode::stamp: return stamped(p, voxel);
             case Edit::Mode::blast:
             case Edit::Mode::put: return put(p, voxel, at, edit_.material);
             case Edit::Mode::add:
@@ -100,25 +102,42 @@ private:
         }
     }
 
+    [[nodiscard]] std::optional<Material> stamp_at(VoxelPos p) const {
+        return std::get<VoxelBox>(edit_.region).contains(p) ? edit_.stamp->at(p) : std::nullopt;
+    }
+
+    /// As if each of the model's voxels were put by itself, its cubes first.
+    [[nodiscard]] Voxel stamped(VoxelPos p, Voxel voxel) const {
+        const std::optional<Material> own = stamp_at(p);
+        if (own) voxel = put(p, voxel, {true, 0.5}, *own);
+        if (!materials_.has_smooth() || (own && !materials_.is_cube(*own))) return voxel;
+        for (int i = 0; i < 6; ++i) {
+            const std::optional<Material> next = stamp_at(p.along(i / 2, i % 2 * 2 - 1));
+            if (next && !materials_.is_cube(*next)) voxel = put(p, voxel, {false, 0.5}, *next);
+        }
+        return voxel;
+    }
+
     /// The union with the region, or the difference from it.
     [[nodiscard]] Voxel put(VoxelPos p, Voxel voxel, Placing at, Material material) const {
         if (!materials_.has_smooth())
             return at.inside ? Voxel{material, materials_.plain_density(material)} : voxel;
+        const Shape shape = materials_.shape(material);
         const bool was_cube = materials_.is_cube(voxel.material);
-        if (shape_ == Shape::cube)
+        if (shape == Shape::cube)
             return at.inside
                        ? Voxel{material, was_cube ? voxel.density : under_cube(p, voxel.density)}
                        : voxel;
         if (was_cube && !at.inside) {
             // New rock is drawn into the cube, and digging leaves no skin of rock on it.
-            if (shape_ == Shape::smooth)
+            if (shape == Shape::smooth)
                 return {voxel.material,
                         at.distance < 1 ? std::max(voxel.density, Density{0}) : voxel.density};
             return {voxel.material,
                     std::min(voxel.density, make_density(true, at.distance * inset))};
         }
         const Material result = at.inside ? material : voxel.material;
-        if (shape_ == Shape::smooth)
+        if (shape == Shape::smooth)
             return {result, std::max(voxel.density, make_density(at.inside, at.distance))};
         bool near_rock = !was_cube;
         if (was_cube)
@@ -137,7 +156,7 @@ private:
         for_each_neighbour(p, [&](VoxelPos at, Voxel next) {
             if ((next.density > 0) == (before > 0) || materials_.is_cube(next.material)) return;
             near_surface = true;
-            if (!place_in(edit_.region, at).inside)
+            if (edit_.stamp ? !stamp_at(at) : !place_in(edit_.region, at).inside)
                 depth = std::min(depth, std::abs(depth_of(next.density)) * inset);
         });
         return before > 0 || near_surface ? make_density(before > 0, depth) : Density{0};
@@ -195,6 +214,7 @@ ChunkDiff diff_of(const Edit& edit, const VoxelBox& within, ChunkPos pos, const 
     ChunkDiff diff{pos, {}};
     if (edit.mode == Edit::Mode::put && chunk.is_plain() && chunk.at(0) == edit.material)
         return diff;
+    if (edit.stamp && !edit.stamp->may_reach(voxels_of(pos).grown(1))) return diff;
     const Editor editor(edit, materials, read);
     // One open voxel that takes another's place, as a torch does air's, moves no rock.
     const auto* box = std::get_if<VoxelBox>(&edit.region);
@@ -213,7 +233,7 @@ ChunkDiff diff_of(const Edit& edit, const VoxelBox& within, ChunkPos pos, const 
         const Voxel before = chunk.voxel(index, materials), after = editor.edited(p, before, at);
         const Stain stain = chunk.stains().at(index);
         diff.note(index, before, after, stain,
-                  after.material == before.material ? editor.stained(after.material, stain, at)
+                  after.material == before.material ? editor.stained(p, after.material, stain, at)
                                                     : Stain::none);
     });
     diff.runs.shrink_to_fit();

@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "core/space.hpp"
+#include "core/volume.hpp"
 #include "world/chunk_diff.hpp"
 
 namespace karst {
@@ -23,6 +24,25 @@ using Region = std::variant<VoxelBox, Sphere>;
 /// Whether the region holds any voxel of a small box.
 [[nodiscard]] bool overlaps(const Region& region, const VoxelBox& box);
 
+/// A model, where it is to go.
+struct Stamp {
+    Volume voxels;
+    std::vector<std::optional<Material>>
+        materials;  ///< By value. Where unset, what was there stays.
+    VoxelPos origin;
+
+    /// `p` is in the world, and lies close to the model.
+    [[nodiscard]] std::optional<Material> at(VoxelPos p) const {
+        return materials[voxels.at(p.moved(-origin.x, -origin.y, -origin.z))];
+    }
+    /// False only if it has nothing in the box.
+    [[nodiscard]] bool may_reach(const VoxelBox& box) const {
+        return chunks_of(box.moved(-origin)).any_of([&](ChunkPos pos) {
+            return voxels.find(pos) != nullptr;
+        });
+    }
+};
+
 struct Edit {
     enum class Mode : std::uint8_t {
         put,      ///< Every voxel becomes the material.
@@ -32,6 +52,7 @@ struct Edit {
         flatten,  ///< The same, towards the plane.
         stain,    ///< Solid voxels take the stain, and nothing else changes.
         blast,    ///< Like `put` with a ragged edge, and it leaves soot. The region is a sphere.
+        stamp,    ///< Each voxel becomes what the stamp has there. The region is a box.
     };
 
     Region region;
@@ -39,6 +60,7 @@ struct Edit {
     Mode mode = Mode::put;
     Vec3 plane_point{}, plane_normal{0, 1, 0};
     Stain stain = Stain::none;
+    std::shared_ptr<const Stamp> stamp;
 
     /// Voxels past its region within which it may change something.
     [[nodiscard]] int reach(const MaterialTable& materials) const;

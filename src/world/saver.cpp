@@ -49,6 +49,12 @@ void Saver::put_find(VoxelPos treasure) {
     finds_.push_back(treasure);
 }
 
+void Saver::put_material(const MaterialText& material) {
+    const std::lock_guard lock(mutex_);
+    if (!has_unwritten()) changed_.notify_all();
+    added_.push_back(material);
+}
+
 void Saver::flush() {
     const std::uint64_t ticket = begin_flush();
     std::unique_lock lock(mutex_);
@@ -118,8 +124,11 @@ void Saver::serve() {
 }
 
 void Saver::write(std::unique_lock<std::mutex>& lock) {
-    Changes changes{
-        {}, std::exchange(players_, {}), std::exchange(finds_, {}), std::exchange(clock_, {})};
+    Changes changes{{},
+                    std::exchange(players_, {}),
+                    std::exchange(finds_, {}),
+                    std::exchange(clock_, {}),
+                    std::exchange(added_, {})};
     for (const auto& [pos, chunk] : unwritten_) changes.chunks.push_back({pos, chunk});
 
     lock.unlock();
@@ -136,6 +145,7 @@ void Saver::write(std::unique_lock<std::mutex>& lock) {
         players_.merge(changes.players);
         if (!clock_) clock_ = std::move(changes.clock);
         finds_.insert(finds_.end(), changes.finds.begin(), changes.finds.end());
+        added_.insert(added_.begin(), changes.materials.begin(), changes.materials.end());
         return;
     }
     for (const auto& [pos, chunk] : changes.chunks) {

@@ -27,6 +27,7 @@ public:
     void put(std::span<const PlacedChunk> one_edit, WorldClock clock);
     void put(const std::string& key, const SavedPlayer& player);
     void put_find(VoxelPos treasure);
+    void put_material(const MaterialText& material);
 
     /// Waits until everything given is durable, or throws why it is not.
     void flush();
@@ -47,7 +48,8 @@ private:
     void serve();
     void write(std::unique_lock<std::mutex>& lock);
     [[nodiscard]] bool has_unwritten() const {
-        return !unwritten_.empty() || !players_.empty() || !finds_.empty() || clock_;
+        return !unwritten_.empty() || !players_.empty() || !finds_.empty() || clock_ ||
+               !added_.empty();
     }
 
     WorldFile& file_;
@@ -58,6 +60,7 @@ private:
     ChunkMap unwritten_;
     SavedPlayers players_;
     std::vector<VoxelPos> finds_;
+    std::vector<MaterialText> added_;
     std::optional<WorldClock> clock_;
     std::uint64_t flushes_asked_ = 0, flushes_tried_ = 0;
     std::exception_ptr failure_;

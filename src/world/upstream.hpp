@@ -18,6 +18,7 @@ public:
     virtual std::int64_t apply(const Edit& edit, std::uint32_t stroke, Answer answer) = 0;
     virtual std::int64_t retrace(History::Direction direction, Answer answer) = 0;
     virtual void collect(VoxelPos treasure, Vec3 feet, Answer answer) = 0;
+    virtual void add_materials(std::span<const MaterialText> texts) = 0;
     virtual void flow(double seconds) = 0;
     virtual void remember(const SavedPlayer& player) = 0;
     virtual void save() = 0;

@@ -6,7 +6,18 @@
 #include <cmath>
 #include <utility>
 
+#include "terrain/recipe_looks.hpp"
+
 namespace karst {
+namespace {
+
+Recipe with_materials(Recipe recipe, std::span<const MaterialText> added) {
+    for (MaterialInfo& info : read_additions(added, recipe.materials))
+        recipe.materials.add(std::move(info));
+    return recipe;
+}
+
+}  // namespace
 
 World::World(Recipe recipe, JobPool& jobs, WorldOptions options)
     : jobs_(jobs),
@@ -20,7 +31,7 @@ World::World(const Path& path, Access access, JobPool& jobs, WorldOptions option
     : jobs_(jobs),
       progress_(std::move(options.progress)),
       file_(path, access, generator_version),
-      recipe_(compile_recipe(file_.source())),
+      recipe_(with_materials(compile_recipe(file_.source()), file_.added_materials())),
       history_(options.history_bytes),
       cache_(options.cache_bytes) {}
 
@@ -44,6 +55,16 @@ ChunkRef World::chunk(ChunkPos pos) const {
 ChunkRef World::generate(ChunkPos pos) const {
     return generators_.use(
         [&](Generator& g) { return std::make_shared<const Chunk>(g.generate(pos)); });
+}
+
+std::array<ChunkRef, 27> World::chunks_around(ChunkPos pos) const {
+    std::array<ChunkRef, 27> chunks;
+    for (int i = 0; i < 27; ++i) {
+        // Up each column in turn, which suits the generator.
+        const ChunkPos step{i / 3 % 3 - 1, i % 3 - 1, i / 9 - 1};
+        chunks[index_around(step)] = chunk(pos.moved(step.x, step.y, step.z));
+    }
+    return chunks;
 }
 
 bool World::is_at_hand(ChunkPos pos) const {
@@ -96,6 +117,14 @@ void World::release_beyond(ChunkPos centre, int radius) const {
 std::size_t World::cached_bytes() const {
     const std::lock_guard lock(mutex_);
     return cache_.bytes();
+}
+
+void World::adopt_materials(std::span<const MaterialText> texts) {
+    for (MaterialInfo& info : read_additions(texts, materials())) {
+        saver_.put_material(
+            added_.emplace_back(*std::ranges::find(texts, info.name, &MaterialText::name)));
+        recipe_.materials.add(std::move(info));
+    }
 }
 
 VoxelBox World::scope_of(const Edit& edit, int reach) const {
@@ -229,20 +258,23 @@ void World::swap_in(const History::Step& step, std::span<const PlacedChunk> edit
         ++revision_;
     });
     changes_.reset();
-    if (!watcher_) return;
+    const auto tell = [&](const WorldChange& change) {
+        for (const auto& watcher : watchers_) watcher.second(change);
+    };
     using enum WorldChange::Kind;
     auto next_box = reshaped.begin();
     for (const ChunkDiff& diff : step) {
-        if (!diff.runs.empty())
-            watcher_({diff.moves_rock(materials()) ? rock : blocks, *next_box++});
+        if (!is_watched()) return;
+        if (!diff.runs.empty()) tell({diff.moves_rock(materials()) ? rock : blocks, *next_box++});
         if (!diff.stain_runs.empty())
-            watcher_({diff.changes_flow() ? blocks : stains, diff.stain_bounds()});
+            tell({diff.changes_flow() ? blocks : stains, diff.stain_bounds()});
     }
-    for (const VoxelBox& box : relit) watcher_({light, box});
+    for (const VoxelBox& box : relit) tell({light, box});
 }
 
 void World::change_recipe(Recipe recipe) {
     saver_.flush();
+    recipe = with_materials(std::move(recipe), added_);
     if (!changes_) {
         std::vector<PlacedChunk> edited;
         for (const ChunkPos pos : this->edited()) edited.push_back({pos, chunk(pos)});
@@ -261,6 +293,27 @@ void World::change_recipe(Recipe recipe) {
 
 void World::check_saving() const {
     if (const std::exception_ptr failure = saver_.failure()) std::rethrow_exception(failure);
+}
+
+bool names_saved_world(const std::string& name) {
+    if (is_preset(name)) return false;
+    std::error_code ignored;
+    return extension_of(name) == ".karst" ||
+           (std::filesystem::is_regular_file(name, ignored) && WorldFile::has_signature(name));
+}
+
+std::int64_t create_world(const std::string& path, const std::string& recipe,
+                          std::optional<std::int64_t> seed) {
+    if (extension_of(path) != ".karst") {
+        throw InputError({path}, "a saved world's name ends in .karst", "add that to the name");
+    }
+    if (names_saved_world(recipe)) {
+        throw InputError({recipe}, "this is a saved world, not a recipe",
+                         "give a .toml file or a preset; to copy a world, copy its file");
+    }
+    const WorldSource source = load_recipe(recipe, seed).source;
+    WorldFile::create(path, source);
+    return source.seed;
 }
 
 ChunkRef chunk_in(const ChunkMap& draft, const World& world, ChunkPos pos) {

@@ -83,6 +83,9 @@ public:
     void in_parallel(std::string_view task, std::size_t count,
                      const std::function<void(std::size_t)>& work) const;
 
+    /// That chunk and the 26 round it, in the order of `index_around`.
+    [[nodiscard]] std::array<ChunkRef, 27> chunks_around(ChunkPos pos) const;
+
     /// Frees the chunks further than `radius` chunks, and the light that is not leased. Both come
     /// back when asked for.
     void release_beyond(ChunkPos centre, int radius) const;
@@ -97,6 +100,14 @@ public:
     std::int64_t redo(Answer answer = Answer::awaited) {
         return retrace(History::Direction::redo, answer);
     }
+
+    /// Gives the world, for good, those that it lacks: all or none. The others keep their numbers.
+    void add_materials(std::span<const MaterialText> texts) {
+        upstream_ != nullptr ? upstream_->add_materials(texts) : adopt_materials(texts);
+    }
+    /// The same for this copy alone.
+    void adopt_materials(std::span<const MaterialText> texts);
+    [[nodiscard]] const std::vector<MaterialText>& added_materials() const { return added_; }
 
     /// Holds every voxel that the edit may read or change.
     [[nodiscard]] VoxelBox extent_of(const Edit& edit) const;
@@ -147,9 +158,16 @@ public:
     /// Whole or not at all. No other thread may be using the world.
     void change_recipe(Recipe recipe);
 
-    /// `watcher` is told, on the owner's thread, of each change. Empty to stop.
-    void watch(std::function<void(const WorldChange&)> watcher) { watcher_ = std::move(watcher); }
-    [[nodiscard]] bool is_watched() const { return static_cast<bool>(watcher_); }
+    /// `watcher` is told, on the owner's thread, of each change, until its `key` stops watching.
+    void watch(const void* key, std::function<void(const WorldChange&)> watcher) {
+        watchers_.emplace_back(key, std::move(watcher));
+        is_watched_ = true;
+    }
+    void stop_watching(const void* key) {
+        std::erase_if(watchers_, [&](const auto& watcher) { return watcher.first == key; });
+        is_watched_ = !watchers_.empty();
+    }
+    [[nodiscard]] bool is_watched() const { return is_watched_; }
 
     /// Each as it was when the world was opened.
     [[nodiscard]] const std::optional<SavedPlayer>& saved_player() const { return start_; }
@@ -162,6 +180,11 @@ public:
     void save() {
         keep_clock();
         upstream_ != nullptr ? upstream_->save() : saver_.flush();
+    }
+    /// Makes a saved world of a throw-away one. Refuses to overwrite anything.
+    void save_as(const Path& path) {
+        save();
+        file_.copy_to(path);
     }
     /// As for Saver.
     [[nodiscard]] std::uint64_t begin_save() {
@@ -185,6 +208,7 @@ private:
     Progress progress_;
     WorldFile file_;
     Recipe recipe_;
+    std::vector<MaterialText> added_ = file_.added_materials();
     Saver saver_{file_, recipe_.materials};
     History history_;
     Liquids liquids_{file_.clock()};
@@ -197,13 +221,21 @@ private:
     Finds finds_{file_.finds().begin(), file_.finds().end()};
     /// Kept until the next edit, so that trying one recipe after another wears nothing away.
     std::optional<PlayerChanges> changes_;
-    std::function<void(const WorldChange&)> watcher_;
+    std::vector<std::pair<const void*, std::function<void(const WorldChange&)>>> watchers_;
+    std::atomic<bool> is_watched_ = false;
     mutable Lighting lighting_{*this};
     mutable Pooled<Generator> generators_{[this] { return std::make_unique<Generator>(recipe_); }};
     mutable std::mutex mutex_;  ///< Guards the two below.
     mutable ChunkCache cache_;
     std::uint64_t revision_ = 0;
 };
+
+/// Whether `name` stands for a saved world, and not for a recipe or a preset.
+[[nodiscard]] bool names_saved_world(const std::string& name);
+
+/// Makes a saved world of a recipe or a preset, and never overwrites one. Returns its seed.
+std::int64_t create_world(const std::string& path, const std::string& recipe,
+                          std::optional<std::int64_t> seed);
 
 /// That of the draft if it has one, and else the world's.
 [[nodiscard]] ChunkRef chunk_in(const ChunkMap& draft, const World& world, ChunkPos pos);

@@ -45,6 +45,11 @@ inline std::vector<double> plain_values(const Tape& tape, VoxelPos p) {
             float sample = 0;
             sample_points(tape.noise_of(node), {&a, 1}, {&b, 1}, {&c, 1}, {&sample, 1});
             values[id] = sample;
+        } else if (node.op == Op::table) {
+            std::array<double, op_batch> samples{};
+            tape.table_of(node).sample({{{nullptr, a}, {nullptr, b}, {nullptr, c}}}, samples.data(),
+                                       op_batch);
+            values[id] = samples[0];
         } else {
             values[id] = plain_op(node.op, a, b, c);
         }

@@ -1,13 +1,13 @@
-#include "render/patterns.hpp"
+#include "texture/patterns.hpp"
 
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/vec2.hpp>
 
-#include "render/relief.hpp"
-#include "render/sprites.hpp"
-#include "render/tiling_noise.hpp"
+#include "texture/relief.hpp"
+#include "texture/sprites.hpp"
+#include "texture/tiling_noise.hpp"
 
 namespace karst {
 namespace {

@@ -1,12 +1,12 @@
-#include "render/relief.hpp"
+#include "texture/relief.hpp"
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/gtc/constants.hpp>
 #include <mutex>
 
-#include "render/patterns.hpp"
-#include "render/tiling_noise.hpp"
+#include "texture/patterns.hpp"
+#include "texture/tiling_noise.hpp"
 
 namespace karst {
 namespace {

@@ -1,9 +1,9 @@
-#include "render/sprites.hpp"
+#include "texture/sprites.hpp"
 
 #include <glm/common.hpp>
 
-#include "render/patterns.hpp"
-#include "render/tiling_noise.hpp"
+#include "texture/patterns.hpp"
+#include "texture/tiling_noise.hpp"
 
 namespace karst {
 namespace {

@@ -1,4 +1,4 @@
-#include "render/tiling_noise.hpp"
+#include "texture/tiling_noise.hpp"
 
 #include <algorithm>
 #include <glm/common.hpp>

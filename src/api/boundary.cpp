@@ -1,0 +1,74 @@
+#include "api/boundary.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+namespace karst {
+
+karst_status report_failure(karst_error* error) noexcept {
+    const auto told = [&](karst_status status, const char* message) {
+        if (error == nullptr) return status;
+        std::size_t length = std::min(std::strlen(message), sizeof error->message - 1);
+        // Not in the middle of a character.
+        while (length > 0 && (static_cast<unsigned char>(message[length]) & 0xc0U) == 0x80)
+            --length;
+        *std::copy_n(message, length, error->message) = '\0';
+        return status;
+    };
+    try {
+        throw;
+    } catch (const InputError& thrown) {
+        return told(KARST_BAD_INPUT, thrown.what());
+    } catch (const std::bad_alloc&) {
+        return told(KARST_OUT_OF_MEMORY, "out of memory\n  fix: ask for a smaller box or view");
+    } catch (const std::runtime_error& thrown) {
+        return told(KARST_FAILED, thrown.what());
+    } catch (const std::exception& thrown) {
+        return told(KARST_BUG, thrown.what());
+    } catch (...) {
+        return told(KARST_BUG, "an unknown exception\n  fix: please report it");
+    }
+}
+
+void fail_argument(const char* name, const std::string& cause) {
+    throw InputError({}, fmt::format("the argument `{}` {}", name, cause),
+                     "pass what karst/karst.h asks for");
+}
+
+double within(double value, double low, double high, const char* name) {
+    if (!(value >= low && value <= high))
+        fail_argument(name, fmt::format("has {}, which is not from {} to {}", value, low, high));
+    return value;
+}
+
+Vec3 triple_from(const double* values, double limit, const char* name) {
+    Vec3 triple;
+    for (int axis = 0; axis < 3; ++axis)
+        triple[axis] = within(given(values, name)[axis], -limit, limit, name);
+    return triple;
+}
+
+VoxelPos voxel_from(const std::int32_t* values, const char* name) {
+    for (int axis = 0; axis < 3; ++axis)
+        within(given(values, name)[axis], -world_limit, world_limit, name);
+    return {values[0], values[1], values[2]};
+}
+
+VoxelBox box_from(const std::int32_t* values) {
+    const VoxelPos first = voxel_from(values, "box");
+    return VoxelBox::between(first, voxel_from(values + 3, "box"));
+}
+
+glm::ivec3 size_from(const std::int32_t* values, int least) {
+    constexpr double most = 1 << 30;
+    double count = 1;
+    for (int axis = 0; axis < 3; ++axis)
+        count *= within(given(values, "size")[axis], least, most, "size");
+    if (count > most) fail_argument("size", "makes more than the limit of 2^30 samples");
+    return {values[0], values[1], values[2]};
+}
+
+}  // namespace karst
+
+const char* karst_version() { return KARST_BUILD_VERSION; }

@@ -1,0 +1,48 @@
+// What stands between a C caller and the engine: checks on the way in, and statuses on the way out.
+#pragma once
+#include <karst/karst.h>
+
+#include "core/error.hpp"
+#include "core/space.hpp"
+
+namespace karst {
+
+/// Of the exception that is being handled.
+karst_status report_failure(karst_error* error) noexcept;
+
+template <class Work>
+karst_status guarded(karst_error* error, Work work) noexcept {
+    try {
+        if (error != nullptr) error->message[0] = '\0';
+        work();
+        return KARST_OK;
+    } catch (...) {
+        return report_failure(error);
+    }
+}
+
+/// Each throws an InputError that names the argument.
+[[noreturn]] void fail_argument(const char* name, const std::string& cause);
+
+template <class T>
+T* given(T* pointer, const char* name) {
+    if (pointer == nullptr) fail_argument(name, "is NULL");
+    return pointer;
+}
+double within(double value, double low, double high, const char* name);
+[[nodiscard]] Vec3 triple_from(const double* values, double limit, const char* name);
+[[nodiscard]] inline Vec3 point_from(const double* values, const char* name) {
+    return triple_from(values, world_limit + 1.0, name);
+}
+[[nodiscard]] VoxelPos voxel_from(const std::int32_t* values, const char* name);
+[[nodiscard]] VoxelBox box_from(const std::int32_t* values);
+/// Of an array with 2^30 values at most, and `least` along each axis.
+[[nodiscard]] glm::ivec3 size_from(const std::int32_t* values, int least);
+
+/// For a result that is optional.
+template <class T, class Value>
+void tell(T* out, Value value) {
+    if (out != nullptr) *out = value;
+}
+
+}  // namespace karst

@@ -1,0 +1,144 @@
+#include "api/plain_mesh.hpp"
+
+#include <glm/common.hpp>
+
+#include "mesh/faces.hpp"
+
+namespace karst {
+namespace {
+
+static_assert(KARST_PARTS == static_cast<int>(Finish::none) &&
+              KARST_LIQUID == static_cast<int>(Finish::liquid) && KARST_CHUNK == chunk_edge);
+
+/// 256ths of a metre by which a liquid's corner is lowered. It is kept with the colours.
+float drop_of(const Shade& shade) { return static_cast<float>(shade.bounce >> 8 & 255); }
+
+class Unpacker {
+public:
+    Unpacker(const ChunkView& view, const MaterialTable& materials)
+        : colors_(*view.colors), materials_(materials) {}
+
+    void add_quad(PackedQuad quad, std::uint32_t first, bool merges) {
+        const Face face = quad.face();
+        const int width = quad.width(), height = quad.height(), across = merges ? width : 1,
+                  up = merges ? height : 1;
+        const VoxelPos origin =
+            quad.voxel().along(normal_axis(face), std::max(normal_sign(face), 0));
+        const auto shade_at = [&](int column, int row) {
+            return first + row * (width + 1) + column;
+        };
+        const auto drop_at = [&](int column, int row) {
+            const auto along = [&](int line) {
+                return glm::mix<float>(drop_of(colors_.shades[shade_at(0, line)]),
+                                       drop_of(colors_.shades[shade_at(width, line)]),
+                                       static_cast<float>(column) / static_cast<float>(width));
+            };
+            return glm::mix(along(0), along(height),
+                            static_cast<float>(row) / static_cast<float>(height)) /
+                   256;
+        };
+        for (int row = 0; row < height; row += up) {
+            for (int column = 0; column < width; column += across) {
+                add_indices(is_mirrored(face) ? std::array<std::uint32_t, 6>{0, 2, 1, 1, 2, 3}
+                                              : std::array<std::uint32_t, 6>{0, 1, 2, 1, 3, 2});
+                for (int corner = 0; corner < 4; ++corner) {
+                    const int u = column + corner % 2 * across, v = row + corner / 2 * up;
+                    const VoxelPos p =
+                        origin.along(width_axis(face), u).along(height_axis(face), v);
+                    const glm::vec3 point(
+                        p.x,
+                        static_cast<float>(p.y) -
+                            (materials_.is_liquid(quad.material()) ? drop_at(u, v) : 0),
+                        p.z);
+                    // A face's stain is kept at its lowest corner.
+                    add_vertex(
+                        point, place_in_texture(point, face), normal_of(face) * 127.F,
+                        facing_of(face), quad.material(), shade_at(u, v),
+                        shade_at(std::min(u, column + across - 1), std::min(v, row + up - 1)));
+                }
+            }
+        }
+    }
+
+    void add_plant(PackedQuad quad, std::uint32_t shade) {
+        add_indices(plant_indices);
+        const std::array<glm::vec3, 4> points = plant_corners(quad);
+        for (std::size_t i = 0; i < 4; ++i)
+            add_vertex(points[i], {plant_texture_places[i][0], plant_texture_places[i][1]},
+                       {0, 127, 0}, KARST_SIDE, quad.material(), shade, shade);
+    }
+
+    void add_rock(const SmoothMesh& rock, std::uint32_t shade) {
+        add_indices(rock.indices);
+        for (const PackedVertex& vertex : rock.vertices) {
+            add_vertex(glm::vec3(vertex.position[0], vertex.position[1], vertex.position[2]) /
+                           float{PackedVertex::steps_a_metre},
+                       {}, {vertex.normal[0], vertex.normal[1], vertex.normal[2]}, KARST_SIDE,
+                       static_cast<Material>(vertex.materials[vertex.corner]), shade, shade);
+            ++shade;
+        }
+    }
+
+    PlainMesh mesh;
+
+private:
+    void add_indices(std::span<const std::uint32_t> indices) {
+        const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
+        for (const std::uint32_t index : indices) mesh.indices.push_back(first + index);
+    }
+
+    void add_vertex(glm::vec3 point, glm::vec2 uv, glm::vec<3, std::int8_t> normal, int facing,
+                    Material material, std::uint32_t shade, std::uint32_t stained) {
+        mesh.vertices.push_back({{point.x, point.y, point.z},
+                                 {uv.x, uv.y},
+                                 {normal.x, normal.y, normal.z},
+                                 static_cast<std::uint8_t>(facing),
+                                 static_cast<std::uint32_t>(material)});
+        const Stain stain = colors_.stains.empty() || !materials_.is_solid(material)
+                                ? Stain::none
+                                : static_cast<Stain>(colors_.stains[stained]);
+        const Color rgb =
+            stain != Stain::none ? color_of(stain) : materials_[material].surface(facing).color;
+        const Shade& own = colors_.shades[shade];
+        const std::array words = {
+            rgb.r | rgb.g << 8U | rgb.b << 16U | (stain != Stain::none ? 255U << 24U : 0U),
+            own.light, materials_.is_liquid(material) ? 0xff808080U : own.bounce};
+        mesh.colors.push_back(std::bit_cast<karst_color>(words));
+    }
+
+    const ChunkColors& colors_;
+    const MaterialTable& materials_;
+};
+
+}  // namespace
+
+PlainMesh unpack(const ChunkView& view, const MaterialTable& materials, bool merges) {
+    Unpacker unpacker(view, materials);
+    const std::size_t most = merges ? 4 * view.mesh->quads() + view.mesh->smooth.vertices.size()
+                                    : 2 * view.mesh->shades();
+    unpacker.mesh.vertices.reserve(most);
+    unpacker.mesh.colors.reserve(most);
+    for (std::size_t part = 0; part <= quad_parts; ++part) {
+        const std::uint32_t first = view.mesh->first_shade(part);
+        if (part == quad_parts) {
+            unpacker.add_rock(view.mesh->smooth, first);
+        } else {
+            for (const PackedQuad quad : view.mesh->blocks[part].quads)
+                part == KARST_PLANT ? unpacker.add_plant(quad, first + quad.first_shade())
+                                    : unpacker.add_quad(quad, first + quad.first_shade(), merges);
+        }
+        unpacker.mesh.part_ends[part] = static_cast<std::uint32_t>(unpacker.mesh.indices.size());
+    }
+    return std::move(unpacker.mesh);
+}
+
+bool has_same_shape(const ChunkView& a, const ChunkView& b) {
+    if (a.mesh != b.mesh && *a.mesh != *b.mesh) return false;
+    const auto liquid = [](const ChunkView& view) {
+        return std::span(view.colors->shades)
+            .subspan(view.mesh->first_shade(KARST_LIQUID), view.mesh->blocks[KARST_LIQUID].shades);
+    };
+    return std::ranges::equal(liquid(a), liquid(b), {}, drop_of, drop_of);
+}
+
+}  // namespace karst

@@ -1,0 +1,121 @@
+// import and export.
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/flags.hpp"
+#include "cli/terminal.hpp"
+#include "core/interrupt.hpp"
+#include "exchange/export.hpp"
+#include "exchange/import.hpp"
+#include "terrain/recipe_tables.hpp"
+
+namespace karst {
+namespace {
+
+std::optional<double> number_of(const std::string& flag, const std::optional<std::string>& value,
+                                const std::string& form, double low, double high) {
+    if (!value) return std::nullopt;
+    return read_flag(flag, *value, form, [&](Arguments& args) { return args.number(low, high); });
+}
+
+/// Ctrl-C then fails the command, which takes its unfinished file away.
+Progress interruptible_progress() {
+    catch_interrupts();
+    return [show = terminal_progress()](std::string_view task, double done) {
+        if (is_interrupted())
+            throw Error({}, "interrupted; no unfinished file is left", "run it again");
+        show(task, done);
+    };
+}
+
+void refuse_idle_flags(const Options& options) {
+    const std::optional<Import> kind = kind_of_import(options.world);
+    const std::string ending = extension_of(options.world);
+    const bool is_model = kind == Import::model, is_heightmap = kind == Import::heightmap,
+               is_raw = ending == ".raw" || ending == ".r16";
+    const auto check = [&](const char* flag, bool is_given, bool applies, const char* what) {
+        if (kind && is_given && !applies)
+            throw InputError({flag}, fmt::format("this is only for {}", what), "leave it out");
+    };
+    check("--recipe", options.base.has_value(), is_model, "a model");
+    check("--at", options.at.has_value(), is_model, "a model");
+    check("--blocks", options.blocks.has_value(), is_model && ending != ".vox", "a schematic");
+    check("--scale", options.scale.has_value(), is_heightmap, "a heightmap");
+    check("--height", options.height.has_value(), is_heightmap, "a heightmap");
+    check("--exaggerate", options.exaggerate.has_value(), is_heightmap, "a heightmap");
+    check("--smooth", options.smooth, !is_model, "a heightmap");
+    check("--size", options.size.has_value(), is_raw, "a RAW heightmap");
+    check("--big-endian", options.big_endian, is_raw, "a RAW heightmap");
+    check("--clearance", options.clearance.has_value(), kind == Import::survey, "a survey");
+}
+
+}  // namespace
+
+void import_command(const Options& options) {
+    refuse_idle_flags(options);
+    ImportOptions wanted{
+        .file = options.world,
+        .output = options.output,
+        .seed = seed_of(options),
+        .progress = interruptible_progress(),
+        .recipe = options.base,
+        .blocks = options.blocks,
+        .spacing =
+            number_of("--scale", options.scale, "METRES", min_spacing_metres, max_spacing_metres),
+        .height = number_of("--height", options.height, "METRES", 0, max_height_metres),
+        .exaggerate = number_of("--exaggerate", options.exaggerate, "FACTOR", 0, max_exaggeration),
+        .is_smooth = options.smooth,
+        .raw = raw_layout_of(options)};
+    if (options.at)
+        wanted.corner =
+            read_flag("--at", *options.at, "X,Y,Z", [](Arguments& args) { return args.voxel(); });
+    if (options.clearance)
+        wanted.clearance = read_flag("--clearance", *options.clearance, "WxH", [](Arguments& args) {
+            return std::array{args.number(0, 100), args.number(0, 100)};
+        });
+    JobPool jobs(threads_of(options));
+    const std::vector<std::string> notes = import_file(wanted, jobs);
+    fmt::print(stderr, "Made {} from {}\n", options.output, options.world);
+    for (const std::string& note : notes) fmt::print(stderr, "  {}\n", note);
+}
+
+void export_command(const Options& options) {
+    ExportOptions wanted{
+        .box = read_flag("--box", options.box.value(), "X1,Y1,Z1,X2,Y2,Z2",
+                         [](Arguments& args) { return args.box(); }),
+        .path = options.output,
+        .bakes_light = options.light,
+        .is_local = options.local,
+        .tolerance = number_of("--simplify", options.simplify, "METRES", 0, 16).value_or(0)};
+    if (options.tile)
+        wanted.tile = read_flag("--tile", *options.tile, "N",
+                                [](Arguments& args) { return args.integer(1, 1 << 20); });
+    if (options.shard) {
+        if (!options.tile)
+            throw InputError({"--shard"}, "there are no tiles to share out", "add --tile N");
+        std::tie(wanted.shard, wanted.shards) =
+            read_flag("--shard", *options.shard, "I/K", [](Arguments& args) {
+                const int shard = args.integer(0, 1 << 20), shards = args.integer(1, 1 << 20);
+                if (shard > shards)
+                    args.fail(fmt::format("there is no shard {} of {}", shard, shards));
+                return std::pair(shard, shards);
+            });
+    }
+    check_export(wanted);
+    JobPool jobs(threads_of(options));
+    const OpenWorld world(options, Access::read, jobs, {});
+    const VoxelBox near = wanted.box.grown(2 * chunk_edge);
+    world->catch_up({near.min, {near.max.x, options.light ? world_limit : near.max.y, near.max.z}});
+    wanted.progress = interruptible_progress();
+    export_box(*world, wanted, [](const Exported& file) {
+        const auto& [low, high] = file.box;
+        const nlohmann::ordered_json line = {
+            {"file", file.path.string()},
+            {"box", {low.x, low.y, low.z, high.x, high.y, high.z}},
+            {extension_of(file.path) == ".vox" ? "voxels" : "triangles", file.count}};
+        print_result(line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+    });
+}
+
+}  // namespace karst

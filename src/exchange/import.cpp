@@ -1,0 +1,225 @@
+#include "exchange/import.hpp"
+
+#include <fmt/format.h>
+
+#include <glm/common.hpp>
+
+#include "core/embedded.hpp"
+#include "core/text.hpp"
+#include "formats/toml_reader.hpp"
+#include "terrain/height_repair.hpp"
+#include "terrain/passage_table.hpp"
+#include "terrain/recipe_tables.hpp"
+
+namespace karst {
+
+std::span<const EmbeddedFile> embedded_templates();
+
+namespace {
+
+using Notes = std::vector<std::string>;
+
+std::string_view template_named(std::string_view name) {
+    const std::span<const EmbeddedFile> files = embedded_templates();
+    return std::ranges::find(files, name, &EmbeddedFile::name)->bytes;
+}
+
+/// A recipe's lines for where players start.
+std::string spawn_at(Vec3 feet, Look look, bool flying) {
+    return fmt::format(
+        "\n[spawn]\nat = [{:.2f}, {:.2f}, {:.2f}]\nlook = [{:.0f}, {:.0f}]\nflying = {}\n", feet.x,
+        feet.y, feet.z, look.yaw + 0.0, look.pitch + 0.0, flying);
+}
+
+Look look_along(Vec3 way) {
+    return {glm::degrees(std::atan2(way.x, -way.z)),
+            glm::degrees(std::atan2(way.y, std::hypot(way.x, way.z)))};
+}
+
+std::string heightmap_recipe(const ImportOptions& options, std::string_view bytes,
+                             const std::string& name, Notes& notes) {
+    Heightmap map = read_heightmap(bytes, options.file, options.raw);
+    if (options.height && !map.white)
+        throw InputError({"--height"}, "this file's heights are in metres already",
+                         "leave it out, or give --exaggerate");
+    if (const auto voids =
+            std::ranges::count_if(map.values, [](float value) { return std::isnan(value); });
+        voids > 0)
+        notes.push_back(
+            fmt::format("{} samples had no data, and are filled in from those round them", voids));
+    fill_voids(map);
+    const double white_metres = options.height.value_or(default_white_metres);
+    const double scale =
+        (map.white ? white_metres / *map.white : 1) * options.exaggerate.value_or(1);
+    const auto spacing = [&](double own) {
+        return std::clamp(options.spacing.value_or(std::round(own * 1000) / 1000),
+                          min_spacing_metres, max_spacing_metres);
+    };
+    const double spacing_x = spacing(map.spacing_x), spacing_z = spacing(map.spacing_z),
+                 width = map.width * spacing_x, depth = map.depth * spacing_z;
+    const auto [lowest, highest] = std::ranges::minmax(map.values);
+    const double low = lowest * scale, high = highest * scale;
+    if (std::max({width, depth, -low, high}) > world_limit / 2.0)
+        throw InputError({options.file},
+                         fmt::format("it would span more than the limit of {} m", world_limit / 2),
+                         "give a smaller --scale or --exaggerate");
+    notes.push_back(
+        fmt::format("its {} x {} samples cover x from 0 to {:.0f} and z from 0 to {:.0f}, at "
+                    "heights from {:.0f} to {:.0f}",
+                    map.width, map.depth, width, depth, low, high));
+
+    std::string table = fmt::format("file = {}\nspacing = [{}, {}]\nexaggerate = {}\nsmooth = {}\n",
+                                    toml_string(name), spacing_x, spacing_z,
+                                    options.exaggerate.value_or(1), options.is_smooth);
+    if (map.white) table += fmt::format("height = {}\n", white_metres);
+    if (options.raw.width > 0) table += fmt::format("size = [{}, {}]\n", map.width, map.depth);
+    if (options.raw.order == std::endian::big) table += "big_endian = true\n";
+
+    // On the highest ground near the middle, facing the lowest of all.
+    const auto point_of = [&](std::ptrdiff_t i) {
+        const auto [row, column] = std::div(i, std::ptrdiff_t{map.width});
+        return Vec3((static_cast<double>(column) + 0.5) * spacing_x, map.values[i] * scale,
+                    (static_cast<double>(row) + 0.5) * spacing_z);
+    };
+    Vec3 start = point_of(std::ptrdiff_t{map.depth / 2} * map.width + map.width / 2);
+    VoxelBox{{map.width * 3 / 8, 0, map.depth * 3 / 8}, {map.width * 5 / 8, 0, map.depth * 5 / 8}}
+        .for_each([&](VoxelPos p) {
+            if (const Vec3 point = point_of(std::ptrdiff_t{p.z} * map.width + p.x);
+                point.y > start.y)
+                start = point;
+        });
+    const Look look{
+        look_along(point_of(std::ranges::min_element(map.values) - map.values.begin()) - start).yaw,
+        -10};
+    return fmt::format(fmt::runtime(template_named("heightmap")), fmt::arg("table", table),
+                       fmt::arg("width", width), fmt::arg("depth", depth), fmt::arg("lowest", low),
+                       fmt::arg("highest", high),
+                       fmt::arg("shape", options.is_smooth ? "smooth" : "cube"),
+                       fmt::arg("stone", options.is_smooth ? "rock" : "stone"),
+                       fmt::arg("grass", options.is_smooth ? "rock" : "grass")) +
+           spawn_at(start, look, false);
+}
+
+std::string survey_recipe(const ImportOptions& options, std::string_view bytes,
+                          const std::string& name, Notes& notes) {
+    const CaveSurvey survey = read_survex(bytes, options.file);
+    PassageSizes sizes;
+    sizes.least = options.clearance.value_or(sizes.least);
+    // The roomiest of the long, level legs, with a leaning to those at an entrance.
+    const auto ring = [&](std::uint32_t station) {
+        return PassageTable::ring_at(survey.stations[station], sizes);
+    };
+    const auto [first, second] = *std::ranges::max_element(survey.legs, {}, [&](const auto& leg) {
+        const Vec3 way = ring(leg[1]).middle - ring(leg[0]).middle;
+        return (std::min(std::hypot(way.x, way.z), 20.0) - 4 * std::abs(way.y)) +
+               std::min(ring(leg[0]).half_width, 4.0) +
+               (survey.stations[leg[0]].is_entrance ? 10 : 0);
+    });
+    // A national grid's numbers are too large for other programs' floats.
+    const Vec3 place = survey.stations[first].place;
+    const Vec3 origin = std::max(std::abs(place.x), std::abs(place.z)) < 10000
+                            ? Vec3(0)
+                            : glm::round(place * Vec3(1e-3, 0, 1e-3)) * 1000.0 + 0.0;
+    (void)PassageTable(survey, sizes, origin, options.file);
+    notes.push_back(fmt::format(
+        "its {} legs make {:.0f} m of passage; {} surface legs and {} splays are left out",
+        survey.legs.size(), survey.length(), survey.surface_legs, survey.splays));
+    if (origin != Vec3(0))
+        notes.push_back(
+            fmt::format("the world's origin is at {:.0f} east and {:.0f} north in the survey",
+                        origin.x, -origin.z));
+    const std::string table = fmt::format(
+        "file = {}\norigin = [{}, 0, {}]\nsize = [{}]\nclearance = [{}]\n", toml_string(name),
+        origin.x, origin.z, fmt::join(sizes.usual, ", "), fmt::join(sizes.least, ", "));
+    const PassageTable::Ring start = ring(first);
+    return fmt::format(fmt::runtime(template_named("survey")), fmt::arg("table", table)) +
+           spawn_at(start.middle - origin - Vec3(0, start.half_height - 0.3, 0),
+                    {look_along(ring(second).middle - start.middle).yaw, 0}, false);
+}
+
+Notes import_model(const ImportOptions& options, JobPool& jobs) {
+    Model model = read_model(read_file(options.file, max_import_bytes), options.file);
+    Notes notes = model.notes;
+    const VoxelPos size = model.voxels.size();
+    const Vec3 middle = corner_of(options.corner) + corner_of(size) * Vec3(0.5, 0.4, 0.5);
+    const Vec3 away = Vec3(0.42, 0.36, 0.83) * (0.75 * glm::length(corner_of(size)) + 2);
+    constexpr double eye_height = 1.6;
+    const SavedPlayer start{
+        glm::clamp(middle + away - Vec3(0, eye_height, 0), -1.0 * world_limit, 1.0 * world_limit),
+        look_along(-away), true};
+    const std::string name = printable(Path(options.file).filename().string(), 200);
+    World world(options.recipe ? load_recipe(*options.recipe, options.seed)
+                               : read_recipe(name,
+                                             std::string(template_named("model")) +
+                                                 spawn_at(start.feet, start.look, true),
+                                             {}, options.seed),
+                jobs, {.history_bytes = 0, .progress = options.progress});
+    BlockTable blocks = blocks_for(options.file, world.recipe());
+    if (options.blocks)
+        blocks.add_file(read_file(*options.blocks, Recipe::max_bytes), *options.blocks);
+    Pasted pasted;
+    try {
+        pasted = paste(world, std::move(model), blocks, options.corner, true);
+    } catch (const InputError& error) {
+        throw InputError(error.where().file.empty() ? Location{options.file} : error.where(),
+                         error.cause(), error.remedy());
+    }
+    if (pasted.changed == 0 && !options.recipe)
+        throw InputError({options.file}, "the model is empty", "check that it is the right file");
+    world.remember(start);
+    world.save_as(options.output);
+    notes.push_back(fmt::format("its {} voxels lie in a box of {} x {} x {}, from {},{},{}",
+                                pasted.changed, size.x, size.y, size.z, options.corner.x,
+                                options.corner.y, options.corner.z));
+    for (const auto& [block, count] : pasted.unknown)
+        notes.push_back(fmt::format("unknown block {} ({} of them) is kept by that name, as a cube",
+                                    block, count));
+    if (!pasted.unknown.empty())
+        notes.emplace_back("a file given with --blocks can say what those are");
+    return notes;
+}
+
+}  // namespace
+
+std::optional<Import> kind_of_import(const std::string& file) {
+    if (names_model(file)) return Import::model;
+    if (names_heightmap(file)) return Import::heightmap;
+    return extension_of(file) == ".3d" ? std::optional(Import::survey) : std::nullopt;
+}
+
+std::vector<std::string> import_file(const ImportOptions& options, JobPool& jobs) {
+    const std::optional<Import> kind = kind_of_import(options.file);
+    if (!kind)
+        throw InputError({options.file}, "Karst does not import that format",
+                         "give a model (.vox, .schem, .mts), a heightmap (.png, .raw, .r16, .hgt, "
+                         ".asc) or a Survex survey (.3d)");
+    const bool writes_recipe = extension_of(options.output) == ".toml" && kind != Import::model;
+    if (!writes_recipe && extension_of(options.output) != ".karst")
+        throw InputError({options.output}, "a saved world's name ends in .karst",
+                         "add that to the name");
+    check_can_write(options.output, IfExists::refuse);
+    if (kind == Import::model) return import_model(options, jobs);
+
+    const Path folder = std::filesystem::absolute(options.output).parent_path();
+    const std::string path =
+        writes_recipe ? std::filesystem::proximate(
+                            std::filesystem::absolute(options.file).parent_path(), folder) /
+                            Path(options.file).filename()
+                      : Path(options.file).filename();
+    const std::string name =
+        writes_recipe ? Path(path).lexically_normal().string() : printable(path, SIZE_MAX);
+    if (printable(name, SIZE_MAX) != name)
+        throw InputError({options.file}, "a recipe cannot spell that name", "rename the file");
+    WorldSource source{name};
+    const std::string& bytes = source.assets[name] = read_file(options.file, max_import_bytes);
+    Notes notes;
+    source.recipe =
+        fmt::format("seed = {}\n", options.seed.value_or(0)) +
+        (kind == Import::heightmap ? heightmap_recipe : survey_recipe)(options, bytes, name, notes);
+    source = read_recipe(std::move(source), folder).source;
+    writes_recipe ? write_file(options.output, source.recipe, IfExists::refuse)
+                  : WorldFile::create(options.output, source);
+    return notes;
+}
+
+}  // namespace karst

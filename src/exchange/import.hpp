@@ -1,0 +1,35 @@
+#pragma once
+#include "formats/heightmap.hpp"
+#include "world/paste.hpp"
+
+namespace karst {
+
+enum class Import : std::uint8_t { model, heightmap, survey };
+
+/// By the ending of its name. Unset if it is none of them.
+[[nodiscard]] std::optional<Import> kind_of_import(const std::string& file);
+
+struct ImportOptions {
+    std::string file;
+    Path output;  ///< A world; or else a recipe, which names the file where it lies.
+    std::optional<std::int64_t> seed;
+    Progress progress = no_progress;
+
+    // For a model.
+    std::optional<std::string> recipe;  ///< To stand it in. Else there is nothing round it.
+    std::optional<std::string> blocks;  ///< A file of more rules.
+    VoxelPos corner;
+
+    // For a heightmap. Each is as in a recipe.
+    std::optional<double> spacing, height, exaggerate;
+    bool is_smooth = false;
+    RawLayout raw;
+
+    // For a survey.
+    std::optional<std::array<double, 2>> clearance;
+};
+
+/// Never overwrites anything. Returns what the user should know, a sentence each.
+std::vector<std::string> import_file(const ImportOptions& options, JobPool& jobs);
+
+}  // namespace karst

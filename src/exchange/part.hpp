@@ -1,0 +1,50 @@
+// Triangles on their way to a file.
+#pragma once
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <vector>
+
+#include "core/stains.hpp"
+
+namespace karst {
+
+/// All that decides how a surface is coloured. Each becomes a material of the file.
+struct Coat {
+    Material material = Material::air;
+    int facing = 1;  ///< As for MaterialInfo::surface.
+    Stain stain = Stain::none;
+    int biome = -1;  ///< Whose tint it takes, if any.
+
+    friend auto operator<=>(const Coat&, const Coat&) = default;
+};
+
+/// Linear red, green and blue, and then alpha, which is full.
+using BakedLight = std::array<std::uint16_t, 4>;
+
+struct Corner {
+    glm::vec3 position;
+    glm::vec3 normal;
+    glm::vec2 uv;
+    BakedLight light;
+};
+static_assert(sizeof(Corner) == 40);
+
+/// The triangles of one coat in one chunk.
+struct Part {
+    Coat coat;
+    std::vector<Corner> corners;
+    std::vector<std::uint32_t> indices;  ///< Anticlockwise from outside.
+
+    /// Makes one of the corners that are the same, and drops those that are unused.
+    void weld();
+    /// Lays the texture on each triangle along the axis that it faces the most.
+    void lay_texture(float metres);
+    /// Takes out the triangles that it can, moving the surface by about `tolerance` metres at most,
+    /// and its rim not at all.
+    void simplify(float tolerance);
+    /// The same, and keeps two triangles at each edge, even with a neighbour that was simplified
+    /// apart from it. `is_odd` must differ between neighbours.
+    void simplify_solid(float tolerance, bool is_odd);
+};
+
+}  // namespace karst

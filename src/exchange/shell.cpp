@@ -1,0 +1,308 @@
+#include "exchange/shell.hpp"
+
+#include <glm/common.hpp>
+#include <utility>
+
+#include "mesh/faces.hpp"
+#include "texture/pictures.hpp"
+
+namespace karst {
+namespace {
+
+constexpr auto index_of = CornerLattice::index_of;
+/// Of the sides where the box cuts through the ground.
+constexpr float cut_brightness = 0.55F;
+constexpr std::size_t max_stained_coats = 32767;  ///< In a chunk, so that all have numbers of 16 bits.
+constexpr int curved_facing = 0;
+
+glm::vec3 point_of(VoxelPos p) { return {p.x, p.y, p.z}; }
+
+/// A side of a patch.
+struct Side {
+    VoxelPos start;
+    int axis, sign, length;
+    int outward_axis, outward_sign;
+};
+
+/// Anticlockwise from outside.
+std::array<Side, 4> sides_of(VoxelPos voxel, Face face, int width, int height) {
+    int first = width_axis(face), second = height_axis(face);
+    if (is_mirrored(face)) {
+        std::swap(first, second);
+        std::swap(width, height);
+    }
+    const VoxelPos start = voxel.along(normal_axis(face), std::max(normal_sign(face), 0));
+    return {{{start, first, 1, width, second, -1},
+             {start.along(first, width), second, 1, height, first, 1},
+             {start.along(first, width).along(second, height), first, -1, width, second, 1},
+             {start.along(second, height), second, -1, height, first, -1}}};
+}
+
+/// Fills the ring of `count` corners from `first` on. It zips from the one at `start` to that at
+/// `end`, both counted from `first`; as those are opposite corners of a patch, no triangle is a
+/// line.
+void zip(std::vector<std::uint32_t>& indices, std::uint32_t first, int count, int start, int end) {
+    const int lefts = (end - start + count) % count, rights = count - lefts;
+    const auto add = [&](int a, int b, int c) {
+        for (const int step : {a, b, c}) indices.push_back(first + (start + step + count) % count);
+    };
+    add(0, 1, -1);
+    for (int left = 1, right = 1; left + 1 < lefts || right + 1 < rights;) {
+        if (right + 1 == rights || (left + 1 < lefts && left * rights < right * lefts)) {
+            add(left, left + 1, -right);
+            ++left;
+        } else {
+            add(left, -right - 1, -right);
+            ++right;
+        }
+    }
+    add(lefts - 1, lefts, 1 - rights);
+}
+
+}  // namespace
+
+std::uint16_t ShellMesher::shell_of(Material material) const {
+    if (options_.is_for_printing) return world_.materials().is_solid(material) ? 1 : 0;
+    switch (world_.materials().finish(material)) {
+        case Finish::solid:
+        case Finish::smooth: return 1;
+        case Finish::cutout: return 2;
+        case Finish::glass:
+        case Finish::liquid: return static_cast<std::uint16_t>(2 + static_cast<int>(material));
+        default: return 0;
+    }
+}
+
+bool ShellMesher::is_buried(const Neighbourhood& around) const {
+    const VoxelBox near = voxels_of({}).grown(1);
+    return near.clipped(box_) == near && !ChunkBox{}.grown(1).any_of([&](ChunkPos offset) {
+        return distance_squared(offset, {}) <= 1 &&
+               std::ranges::any_of(around.at(offset).palette(),
+                                   [&](Material m) { return shell_of(m) != 1; });
+    });
+}
+
+/// Blends of tints would make a material of each, so a column takes that of its foremost biome.
+void ShellMesher::find_biomes(ChunkPos pos) {
+    std::vector<Vec3> places;
+    VoxelBox{{}, {chunk_edge - 1, 0, chunk_edge - 1}}
+        .moved(origin_of(pos))
+        .for_each([&](VoxelPos p) { places.push_back(karst::corner_of(p) + 0.5); });
+    survey_.set(places);
+    std::array<double, chunk_area> most{};
+    biomes_.fill(-1);
+    const std::vector<Biome>& biomes = world_.recipe().biomes;
+    for (std::size_t biome = 0; biome < biomes.size(); ++biome) {
+        const std::vector<double> shares = survey_.columns().at(biomes[biome].share, 0);
+        for (std::size_t i = 0; i < chunk_area; ++i) {
+            if (shares[i] <= most[i]) continue;
+            most[i] = shares[i];
+            biomes_[i] =
+                static_cast<std::int8_t>(biomes[biome].tint ? static_cast<int>(biome) : -1);
+        }
+    }
+}
+
+std::uint16_t ShellMesher::part_for(const Neighbourhood& around, VoxelPos voxel, Face face) {
+    Coat coat;
+    if (options_.is_for_printing) {
+        // Only what is curved is to be simplified, so that is kept apart.
+        const bool is_curved = options_.tolerance > 0 && std::ranges::any_of(sides_of(voxel, face, 1, 1), [&](const Side& side) { return lattice_.shift(side.start).by != glm::vec3(0); });
+        coat.facing = is_curved ? curved_facing : 1;
+    } else {
+        const Material material = lattice_.material(index_of(voxel));
+        const MaterialInfo& info = around.materials[material];
+        const Stain stain = around.stain(voxel);
+        coat = {material,
+                info.surface(facing_of(face)) == info.side || info.shape == Shape::smooth
+                    ? 1
+                    : facing_of(face),
+                is_flow(stain) ? Stain::none : stain,
+                info.tinted && stain == Stain::none ? biomes_[voxel.z * chunk_edge + voxel.x] : -1};
+        if (parts_.size() >= max_stained_coats) coat.stain = Stain::none;
+    }
+    const auto [place, is_new] =
+        places_.try_emplace(coat, static_cast<std::uint16_t>(parts_.size()));
+    if (is_new) parts_.push_back({coat});
+    return place->second;
+}
+
+bool ShellMesher::is_pinched(VoxelPos voxel, Face face, int axis, int sign) const {
+    const VoxelPos beside = voxel.along(axis, sign);
+    return options_.is_for_printing && shells_[index_of(beside)] == 0 &&
+           shells_[index_of(beside.along(normal_axis(face), normal_sign(face)))] != 0;
+}
+
+Corner ShellMesher::corner_of(const Patch& patch, VoxelPos point) {
+    const CornerLattice::Shift& shift = lattice_.shift(point);
+    Corner corner{point_of(point) + shift.by};
+    if (options_.is_for_printing) return corner;
+    const MaterialInfo& material = world_.materials()[parts_[patch.part].coat.material];
+    const VoxelPos ahead = patch.voxel.along(normal_axis(patch.face), normal_sign(patch.face));
+    const bool is_cut = !box_.contains(ahead), is_rock = material.shape == Shape::smooth;
+    const bool is_round = !is_cut && shift.normal != glm::vec3(0) && (is_rock || world_.materials().is_smooth(lattice_.material(index_of(ahead))));
+    corner.normal = !is_round ? normal_of(patch.face) : is_rock ? shift.normal : 0.F - shift.normal;
+    if (options_.bakes_light)
+        corner.light = material.emits() ? Baker::from(glm::vec3(1))
+                       : is_cut   ? Baker::from(glm::vec3(cut_brightness + 0.35F * corner.normal.y +
+                                                          0.1F * corner.normal.z))
+                       : is_round ? baker_.near(point, corner.normal)
+                                  : baker_.on_face(point, patch.face);
+    return corner;
+}
+
+void ShellMesher::find_patches(const Neighbourhood& around, Face face) {
+    const int ahead = normal_sign(face) * CornerLattice::steps[normal_axis(face)];
+    std::vector<Patch> flat;
+    voxels_of({}).clipped(box_).for_each([&](VoxelPos voxel) {
+        const int index = index_of(voxel);
+        if (shells_[index] == 0 || shells_[index] == shells_[index + ahead]) return;
+        const Patch patch{voxel, face, part_for(around, voxel, face)};
+        const std::array<Side, 4> sides = sides_of(voxel, face, 1, 1);
+        const BakedLight light =
+            options_.bakes_light ? corner_of(patch, sides[0].start).light : BakedLight{};
+        const bool may_merge = std::ranges::all_of(sides, [&](const Side& side) {
+            return lattice_.shift(side.start).by == glm::vec3(0) &&
+                   !is_pinched(voxel, face, side.outward_axis, side.outward_sign) &&
+                   (!options_.bakes_light || corner_of(patch, side.start).light == light);
+        });
+        (may_merge ? flat : patches_).push_back(patch);
+        if (may_merge)
+            kinds_[index] = std::bit_cast<std::uint64_t>(BakedLight{
+                light[0], light[1], light[2], static_cast<std::uint16_t>(patch.part + 1)});
+    });
+    const int right = CornerLattice::steps[width_axis(face)],
+              up = CornerLattice::steps[height_axis(face)];
+    for (Patch patch : flat) {
+        std::uint64_t* first = &kinds_[index_of(patch.voxel)];
+        const std::uint64_t kind = *first;
+        if (kind == 0) continue;
+        const auto row_fits = [&](int row) {
+            for (int column = 0; column < patch.width; ++column) {
+                if (first[row * up + column * right] != kind) return false;
+            }
+            return true;
+        };
+        while (first[patch.width * right] == kind) ++patch.width;
+        while (row_fits(patch.height)) ++patch.height;
+        for (int row = 0; row < patch.height; ++row) {
+            for (int column = 0; column < patch.width; ++column)
+                first[row * up + column * right] = 0;
+        }
+        patches_.push_back(patch);
+    }
+}
+
+void ShellMesher::add_triangles(const Patch& patch) {
+    // The next chunk's patches are not known, so any point that it shares may be a corner of one.
+    const auto is_shared = [&](VoxelPos p) {
+        for (int axis = 0; axis < 3; ++axis) {
+            if ((p[axis] == 0 && box_.min[axis] < 0) ||
+                (p[axis] == chunk_edge && box_.max[axis] >= chunk_edge))
+                return true;
+        }
+        return false;
+    };
+    std::vector<Corner>& corners = parts_[patch.part].corners;
+    const auto first = static_cast<std::uint32_t>(corners.size());
+    std::array<int, 4> turns{};
+    const std::array<Side, 4> sides = sides_of(patch.voxel, patch.face, patch.width, patch.height);
+    for (std::size_t i = 0; i < 4; ++i) {
+        const Side& side = sides[i];
+        turns[i] = static_cast<int>(corners.size() - first);
+        for (int step = 0; step < side.length; ++step) {
+            const VoxelPos p = side.start.along(side.axis, step * side.sign);
+            if (is_corner_[index_of(p)] || is_shared(p)) corners.push_back(corner_of(patch, p));
+        }
+        if (patch.width * patch.height > 1 ||
+            !is_pinched(patch.voxel, patch.face, side.outward_axis, side.outward_sign))
+            continue;
+        // Four faces would meet at this edge. Each voxel draws the middle of it a hair towards
+        // itself.
+        const glm::vec3 outwards =
+            normal_of(patch.face) + normal_of(face_towards(side.outward_axis, side.outward_sign));
+        const glm::vec3 middle =
+            (corners.back().position + corner_of(patch, sides[(i + 1) % 4].start).position) / 2.F;
+        corners.push_back({glm::round(middle / options_.quantum) * options_.quantum -
+                           outwards * std::max(options_.quantum, 1 / 256.F)});
+    }
+    // On rock, one diagonal may fold the patch over.
+    const auto area_at = [&](std::size_t turn) {
+        const auto at = [&](std::size_t i) { return corners[first + turns[i % 4]].position; };
+        return glm::dot(glm::cross(at(turn + 1) - at(turn), at(turn + 3) - at(turn)),
+                        normal_of(patch.face));
+    };
+    const std::size_t start =
+        std::min(area_at(0), area_at(2)) >= std::min(area_at(1), area_at(3)) ? 0 : 1;
+    zip(parts_[patch.part].indices, first, static_cast<int>(corners.size() - first), turns[start],
+        turns[start + 2]);
+}
+
+void ShellMesher::add_plants(const Neighbourhood& around) {
+    for (const PackedQuad quad : mesh_plants(around).quads) {
+        if (!box_.contains(quad.voxel())) continue;
+        Part& part = parts_[part_for(around, quad.voxel(), Face::pos_z)];
+        const BakedLight light = options_.bakes_light ? baker_.in(quad.voxel()) : BakedLight{};
+        for (const std::uint32_t index : plant_indices)
+            part.indices.push_back(static_cast<std::uint32_t>(part.corners.size()) + index);
+        const std::array<glm::vec3, 4> points = plant_corners(quad);
+        for (std::size_t i = 0; i < 4; ++i)
+            part.corners.push_back(
+                {glm::clamp(points[i], point_of(quad.voxel()), point_of(quad.voxel()) + 1.F),
+                 {0, 1, 0},
+                 {plant_texture_places[i][0], plant_texture_places[i][1]},
+                 light});
+    }
+}
+
+void ShellMesher::finish(Part& part, ChunkPos pos) const {
+    const Shape shape = world_.materials().shape(part.coat.material);
+    if (options_.tolerance > 0 && (options_.is_for_printing ? part.coat.facing == curved_facing : shape == Shape::smooth || shape == Shape::liquid)) {
+        part.weld();
+        options_.is_for_printing
+            ? part.simplify_solid(options_.tolerance, ((pos.x + pos.y + pos.z) & 1) != 0)
+            : part.simplify(options_.tolerance);
+    }
+    if (!options_.is_for_printing && shape != Shape::plant)
+        part.lay_texture(shape == Shape::smooth ? rock_picture_metres : 1);
+    const glm::vec3 offset(karst::corner_of(origin_of(pos)) - karst::corner_of(options_.origin));
+    for (Corner& corner : part.corners) corner.position += offset;
+}
+
+std::vector<Part> ShellMesher::mesh(ChunkPos pos, const ShellOptions& options) {
+    if (world_.chunk(pos)->is_air()) return {};
+    options_ = options;
+    box_ = options.box.clipped(voxels_of(pos).grown(2)).moved(-origin_of(pos));
+    const Neighbourhood around{world_.chunks_around(pos), world_.materials()};
+    if (is_buried(around)) return {};
+    lattice_.fill(around, box_, options.quantum);
+    std::vector<std::uint16_t> by_material;
+    for (std::size_t i = 0; i < around.materials.size(); ++i)
+        by_material.push_back(shell_of(static_cast<Material>(i)));
+    std::ranges::fill(shells_, 0);
+    voxels_of({}).grown(1).clipped(box_).for_each([&](VoxelPos p) {
+        shells_[index_of(p)] =
+            by_material[static_cast<std::size_t>(lattice_.material(index_of(p)))];
+    });
+    if (options.bakes_light) baker_.gather(world_, pos, around);
+    if (!options.is_for_printing && std::ranges::any_of(around.at({}).palette(), [&](Material m) {
+            return around.materials[m].tinted;
+        }))
+        find_biomes(pos);
+
+    patches_.clear();
+    places_.clear();
+    for (int face = 0; face < face_count; ++face) find_patches(around, static_cast<Face>(face));
+    is_corner_.assign(CornerLattice::cells, false);
+    for (const Patch& patch : patches_) {
+        for (const Side& side : sides_of(patch.voxel, patch.face, patch.width, patch.height))
+            is_corner_[index_of(side.start)] = true;
+    }
+    for (const Patch& patch : patches_) add_triangles(patch);
+    if (!options.is_for_printing) add_plants(around);
+    for (Part& part : parts_) finish(part, pos);
+    std::erase_if(parts_, [](const Part& part) { return part.indices.empty(); });
+    return std::exchange(parts_, {});
+}
+
+}  // namespace karst

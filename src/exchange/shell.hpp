@@ -1,0 +1,69 @@
+#pragma once
+#include <map>
+
+#include "exchange/baker.hpp"
+#include "exchange/lattice.hpp"
+#include "terrain/survey.hpp"
+
+namespace karst {
+
+struct ShellOptions {
+    VoxelBox box;
+    VoxelPos origin;             ///< That positions are measured from.
+    float quantum = 1 / 1024.F;  ///< Metres. A float holds each multiple of it within the box.
+    /// All that is solid makes one bare shell, with exactly two triangles at each edge. Else what
+    /// is opaque makes one, as do leaves, each glass and each liquid.
+    bool is_for_printing = false;
+    bool bakes_light = false;
+    float tolerance = 0;  ///< Metres, to simplify by.
+};
+
+/// Makes closed surfaces of a box of the world, a chunk at a time. Flat faces are merged, and yet
+/// no corner lies on another triangle's edge. Owns working memory, so each thread needs its own.
+class ShellMesher {
+public:
+    /// `world` must outlive this.
+    explicit ShellMesher(const World& world)
+        : world_(world), survey_(world.recipe(), world.recipe().tape, 1) {}
+
+    [[nodiscard]] std::vector<Part> mesh(ChunkPos pos, const ShellOptions& options);
+
+private:
+    /// Faces of voxels, side by side.
+    struct Patch {
+        VoxelPos voxel;
+        Face face;
+        std::uint16_t part;
+        int width = 1, height = 1;
+    };
+
+    /// 0 for none.
+    [[nodiscard]] std::uint16_t shell_of(Material material) const;
+    [[nodiscard]] bool is_buried(const Neighbourhood& around) const;
+    void find_biomes(ChunkPos pos);
+    [[nodiscard]] std::uint16_t part_for(const Neighbourhood& around, VoxelPos voxel, Face face);
+    void find_patches(const Neighbourhood& around, Face face);
+    /// Whether the voxel shares that edge of its face with another, and nothing more.
+    [[nodiscard]] bool is_pinched(VoxelPos voxel, Face face, int axis, int sign) const;
+    [[nodiscard]] Corner corner_of(const Patch& patch, VoxelPos point);
+    void add_triangles(const Patch& patch);
+    void add_plants(const Neighbourhood& around);
+    void finish(Part& part, ChunkPos pos) const;
+
+    const World& world_;
+    Survey survey_;
+    ShellOptions options_;
+    VoxelBox box_;  ///< That of the options, from the chunk's lowest voxel.
+    CornerLattice lattice_;
+    Baker baker_;
+    std::vector<std::uint16_t> shells_ = std::vector<std::uint16_t>(CornerLattice::cells);
+    std::vector<std::uint64_t> kinds_ =
+        std::vector<std::uint64_t>(CornerLattice::cells);  ///< Of faces that may merge.
+    std::vector<bool> is_corner_;                          ///< Of some patch.
+    std::array<std::int8_t, chunk_area> biomes_{};
+    std::vector<Patch> patches_;
+    std::map<Coat, std::uint16_t> places_;
+    std::vector<Part> parts_;
+};
+
+}  // namespace karst

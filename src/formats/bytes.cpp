@@ -1,0 +1,44 @@
+#include "formats/bytes.hpp"
+
+#include <fmt/core.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <memory>
+
+namespace karst {
+
+std::string ByteReader::inflate(std::size_t limit) {
+    constexpr int either_header = 15 + 32;
+    const auto run = [&](std::string* out) {
+        z_stream stream{.next_in = reinterpret_cast<const Bytef*>(rest_.data()),
+                        .avail_in = static_cast<uInt>(rest_.size())};
+        if (inflateInit2_(&stream, either_header, ZLIB_VERSION, sizeof stream) != Z_OK)
+            throw std::bad_alloc();
+        const std::unique_ptr<z_stream, int (*)(z_stream*)> closer(&stream, inflateEnd);
+        std::string piece(1 << 16, '\0');
+        for (int status = Z_OK; status != Z_STREAM_END;) {
+            stream.next_out = reinterpret_cast<Bytef*>(piece.data());
+            stream.avail_out = static_cast<uInt>(piece.size());
+            status = ::inflate(&stream, Z_NO_FLUSH);
+            if (status == Z_BUF_ERROR) fail_short();
+            if (status != Z_OK && status != Z_STREAM_END) fail("its compressed data are damaged");
+            if (stream.total_out > limit && limit < max_import_bytes)
+                fail("it unpacks to more data than its header announces");
+            if (stream.total_out > limit)
+                fail(fmt::format("it unpacks to more than the limit of {} MiB", limit >> 20),
+                     "split it into parts");
+            if (out != nullptr) out->append(piece, 0, piece.size() - stream.avail_out);
+        }
+        return std::pair(stream.total_in, stream.total_out);
+    };
+    // The first pass keeps nothing, so a file that is refused costs no memory.
+    const auto [packed, unpacked] = run(nullptr);
+    std::string bytes;
+    bytes.reserve(unpacked);
+    run(&bytes);
+    take(packed);
+    return bytes;
+}
+
+}  // namespace karst

@@ -1,0 +1,13 @@
+#pragma once
+#include "core/material.hpp"
+
+namespace karst {
+
+/// Metres that the picture of smooth rock covers. That of a block covers 1.
+inline constexpr float rock_picture_metres = 4;
+
+/// One side of a material as a picture that tiles, in its own colours. `facing` is as for
+/// MaterialInfo::surface.
+[[nodiscard]] Image picture_of(const MaterialInfo& material, int facing);
+
+}  // namespace karst
