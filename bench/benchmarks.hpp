@@ -39,6 +39,8 @@ void bench_horizon(double view);
 void bench_lit_generation();
 /// Low over `overworld` in real time, at 100 m/s with the usual view.
 void bench_journey(double metres);
+/// 512 × 128 × 512 voxels of `overworld`, from its text to a durable file of each format.
+void bench_export();
 /// In real time, at 30 m/s.
 void bench_flight(double metres);
 

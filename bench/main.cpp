@@ -18,7 +18,7 @@ int run(int count, char** words) {
         ->delimiter(',')
         ->check(CLI::IsMember({"load", "horizon", "journey", "flight", "generate", "brush", "light",
                                "torch", "blast", "lamps", "culling", "vr", "stereo", "crowd",
-                               "join", "blocks", "smooth", "noise"}));
+                               "join", "export", "blocks", "smooth", "noise"}));
     app.add_option("--metres", metres, "The length of the flight and the journey")
         ->check(CLI::Range(30.0, 1e6))
         ->capture_default_str();
@@ -59,6 +59,7 @@ int run(int count, char** words) {
     run_on("stereo", bench_stereo, {"hills"});
     run_on("crowd", bench_crowd, {"dungeon", "ice-cave"});
     run_on("join", bench_join, {"dungeon", "ice-cave"});
+    if (wanted("export")) bench_export();
     if (wanted("lamps")) bench_lamps();
     if (wanted("culling")) {
         for (const char* preset : {"dungeon", "hills", "ice-cave", "sea-cave"})

@@ -15,6 +15,13 @@ function(karst_module name)
   target_include_directories(karst_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(karst_${name} PUBLIC ${ARGN})
   karst_precompile(karst_${name})
+  # With no optimisation, GCC 12 mixes up the intrinsics of Highway's targets after such a header.
+  foreach(source ${sources})
+    file(STRINGS ${source} kernels REGEX "hwy/foreach_target")
+    if(kernels)
+      set_source_files_properties(${source} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+    endif()
+  endforeach()
 endfunction()
 
 # karst_embed(TARGET FUNCTION files...) compiles the files into TARGET, which gains

@@ -1,0 +1,45 @@
+include(CMakePackageConfigHelpers)
+
+set(config ${CMAKE_INSTALL_LIBDIR}/cmake/Karst)
+install(TARGETS karst_library EXPORT KarstConfig)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
+# The library keeps its dependencies to itself, so its exported target is the whole configuration.
+install(EXPORT KarstConfig NAMESPACE Karst:: DESTINATION ${config})
+write_basic_package_version_file(KarstConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/KarstConfigVersion.cmake DESTINATION ${config})
+
+# By relative paths, so that it holds wherever it is installed.
+file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(karst.pc.in karst.pc @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/karst.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(NOT KARST_PROGRAM)
+  return()
+endif()
+
+set(data ${CMAKE_INSTALL_DATADIR})
+install(TARGETS karst)
+install(FILES karst.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES karst.bash DESTINATION ${data}/bash-completion/completions RENAME karst)
+install(FILES karst.desktop DESTINATION ${data}/applications)
+install(FILES karst.xml DESTINATION ${data}/mime/packages)
+install(FILES karst.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples ${PROJECT_SOURCE_DIR}/recipes
+                  ${PROJECT_SOURCE_DIR}/data TYPE DOC PATTERN gallery EXCLUDE PATTERN imports EXCLUDE)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The Karst project")
+  set(CPACK_PACKAGE_DESCRIPTION
+      "Endless worlds of blocks and smooth caves, made from short recipes.\nThis has the program, and the library with its C API.")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION games)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+  # These are found when it runs, so no linker tells of them.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "mesa-vulkan-drivers | vulkan-icd, fonts-dejavu-core")
+  include(CPack)
+endif()

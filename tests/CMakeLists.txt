@@ -17,3 +17,14 @@ target_compile_definitions(karst_tests PRIVATE KARST_PROGRAM="$<TARGET_FILE:kars
                                                KARST_BUILD="${PROJECT_BINARY_DIR}")
 add_dependencies(karst_tests karst karst_mishaps)
 gtest_discover_tests(karst_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 150)
+
+foreach(name prefix viewer package fetch)
+  add_test(NAME Install.${name}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/${name} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+  set_tests_properties(Install.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+endforeach()
+set_tests_properties(Install.fetch PROPERTIES PROCESSORS 2)
+
+# Not built here, but known to the linter.
+add_library(karst_examples OBJECT EXCLUDE_FROM_ALL ../examples/viewer.cpp ../examples/dig.c)
+target_link_libraries(karst_examples PRIVATE Karst::karst SDL2::SDL2)

@@ -36,6 +36,38 @@ Look look_along(Vec3 way) {
             glm::degrees(std::atan2(way.y, std::hypot(way.x, way.z)))};
 }
 
+/// A place near the middle, gentle enough to stand on, from which the land falls away the best.
+std::pair<Vec3, Look> find_lookout(const Heightmap& map, Vec3 scale) {
+    const auto point_at = [&](int x, int z) {
+        return Vec3(x + 0.5,
+                    map.values[static_cast<std::size_t>(std::clamp(z, 0, map.depth - 1)) *
+                                   map.width +
+                               std::clamp(x, 0, map.width - 1)],
+                    z + 0.5) *
+               scale;
+    };
+    std::pair best(point_at(map.width / 2, map.depth / 2), Look{0, -5});
+    double most = 0;
+    const int stride = 1 + std::max(map.width, map.depth) / 512;
+    for (int z = map.depth / 4; z <= map.depth * 3 / 4; z += stride) {
+        for (int x = map.width / 4; x <= map.width * 3 / 4; x += stride) {
+            const Vec3 here = point_at(x, z);
+            for (const auto& [east, south] : {std::pair{1, 0}, {0, 1}, {-1, 0}, {0, -1}}) {
+                const auto fall = [&, dx = east, dz = south](int samples) {
+                    const Vec3 way = point_at(x + dx * samples, z + dz * samples) - here;
+                    return -way.y / std::hypot(way.x, way.z);
+                };
+                const double view =
+                    std::min({-fall(-1), fall(1), fall(2), fall(4), fall(8), fall(16), fall(32)});
+                if (view > most && std::max(fall(1), -fall(-1)) < 0.6)
+                    std::tie(best, most) = std::pair(
+                        std::pair(here, Look{look_along({east, 0, south}).yaw, -8}), view);
+            }
+        }
+    }
+    return best;
+}
+
 std::string heightmap_recipe(const ImportOptions& options, std::string_view bytes,
                              const std::string& name, Notes& notes) {
     Heightmap map = read_heightmap(bytes, options.file, options.raw);
@@ -75,28 +107,12 @@ std::string heightmap_recipe(const ImportOptions& options, std::string_view byte
     if (options.raw.width > 0) table += fmt::format("size = [{}, {}]\n", map.width, map.depth);
     if (options.raw.order == std::endian::big) table += "big_endian = true\n";
 
-    // On the highest ground near the middle, facing the lowest of all.
-    const auto point_of = [&](std::ptrdiff_t i) {
-        const auto [row, column] = std::div(i, std::ptrdiff_t{map.width});
-        return Vec3((static_cast<double>(column) + 0.5) * spacing_x, map.values[i] * scale,
-                    (static_cast<double>(row) + 0.5) * spacing_z);
-    };
-    Vec3 start = point_of(std::ptrdiff_t{map.depth / 2} * map.width + map.width / 2);
-    VoxelBox{{map.width * 3 / 8, 0, map.depth * 3 / 8}, {map.width * 5 / 8, 0, map.depth * 5 / 8}}
-        .for_each([&](VoxelPos p) {
-            if (const Vec3 point = point_of(std::ptrdiff_t{p.z} * map.width + p.x);
-                point.y > start.y)
-                start = point;
-        });
-    const Look look{
-        look_along(point_of(std::ranges::min_element(map.values) - map.values.begin()) - start).yaw,
-        -10};
+    const auto [start, look] = find_lookout(map, {spacing_x, scale, spacing_z});
     return fmt::format(fmt::runtime(template_named("heightmap")), fmt::arg("table", table),
                        fmt::arg("width", width), fmt::arg("depth", depth), fmt::arg("lowest", low),
                        fmt::arg("highest", high),
                        fmt::arg("shape", options.is_smooth ? "smooth" : "cube"),
-                       fmt::arg("stone", options.is_smooth ? "rock" : "stone"),
-                       fmt::arg("grass", options.is_smooth ? "rock" : "grass")) +
+                       fmt::arg("stone", options.is_smooth ? "rock" : "stone")) +
            spawn_at(start, look, false);
 }
 
@@ -111,8 +127,9 @@ std::string survey_recipe(const ImportOptions& options, std::string_view bytes,
     };
     const auto [first, second] = *std::ranges::max_element(survey.legs, {}, [&](const auto& leg) {
         const Vec3 way = ring(leg[1]).middle - ring(leg[0]).middle;
-        return (std::min(std::hypot(way.x, way.z), 20.0) - 4 * std::abs(way.y)) +
-               std::min(ring(leg[0]).half_width, 4.0) +
+        return std::min(std::hypot(way.x, way.z), 12.0) - 4 * std::abs(way.y) +
+               2 * std::min({ring(leg[0]).half_width, ring(leg[0]).half_height,
+                             ring(leg[1]).half_width, 5.0}) +
                (survey.stations[leg[0]].is_entrance ? 10 : 0);
     });
     // A national grid's numbers are too large for other programs' floats.

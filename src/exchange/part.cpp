@@ -21,7 +21,8 @@ std::uint32_t next_in_triangle(std::size_t place) {
 /// In order.
 std::vector<Edge> edges_of(const std::vector<std::uint32_t>& indices) {
     std::vector<Edge> edges;
-    for (std::size_t i = 0; i < indices.size(); ++i) edges.emplace_back(indices[i], indices[next_in_triangle(i)]);
+    for (std::size_t i = 0; i < indices.size(); ++i)
+        edges.emplace_back(indices[i], indices[next_in_triangle(i)]);
     std::ranges::sort(edges);
     return edges;
 }
@@ -29,7 +30,9 @@ std::vector<Edge> edges_of(const std::vector<std::uint32_t>& indices) {
 /// Those that no triangle runs back along.
 std::vector<Edge> rim_of(const std::vector<Edge>& edges) {
     std::vector<Edge> rim;
-    std::ranges::copy_if(edges, std::back_inserter(rim), [&](const Edge& edge) { return !std::ranges::binary_search(edges, Edge(edge.second, edge.first)); });
+    std::ranges::copy_if(edges, std::back_inserter(rim), [&](const Edge& edge) {
+        return !std::ranges::binary_search(edges, Edge(edge.second, edge.first));
+    });
     return rim;
 }
 
@@ -45,7 +48,8 @@ std::vector<std::uint32_t> flaws_of(const Part& part, const std::vector<Edge>& r
     for (const auto& [from, to] : bad) flaws.insert(flaws.end(), {from, to});
     for (auto first = part.indices.begin(); first != part.indices.end(); first += 3) {
         const auto at = [&](int k) { return part.corners[first[k]].position; };
-        if (glm::length(glm::cross(at(1) - at(0), at(2) - at(0))) < 1e-4F) flaws.insert(flaws.end(), first, first + 3);
+        if (glm::length(glm::cross(at(1) - at(0), at(2) - at(0))) < 1e-4F)
+            flaws.insert(flaws.end(), first, first + 3);
     }
     return flaws;
 }
@@ -93,16 +97,21 @@ void Part::simplify(float tolerance) {
     indices = std::move(kept);
 }
 
-void Part::simplify_solid(float tolerance, bool is_odd) {
+void Part::simplify_solid(float tolerance, bool is_odd,
+                          const std::function<bool(glm::vec3)>& is_shared) {
     const std::vector<std::uint32_t> whole = indices;
     const std::vector<Edge> rim = rim_of(edges_of(whole));
-    // The simplifier may pinch a surface. Where it does, the next try leaves the triangles as they are.
+    // The simplifier may pinch a surface. Where it does, the next try leaves the triangles as they
+    // are.
     std::vector<bool> is_spared(corners.size());
     for (int tries = 12;; --tries) {
         std::vector<std::uint32_t> spared;
         indices.clear();
         for (auto first = whole.begin(); first != whole.end(); first += 3) {
-            auto& list = tries == 0 || is_spared[first[0]] || is_spared[first[1]] || is_spared[first[2]] ? spared : indices;
+            auto& list =
+                tries == 0 || is_spared[first[0]] || is_spared[first[1]] || is_spared[first[2]]
+                    ? spared
+                    : indices;
             list.insert(list.end(), first, first + 3);
         }
         if (!indices.empty()) simplify(tolerance);
@@ -113,19 +122,20 @@ void Part::simplify_solid(float tolerance, bool is_odd) {
         for (const std::uint32_t corner : flaws) is_spared[corner] = true;
         // If those were spared already, their neighbours must be too.
         for (std::size_t i = 0; i < whole.size() && tries < 10; ++i) {
-            if (std::ranges::count(flaws, whole[i]) > 0) is_spared[whole[next_in_triangle(i)]] = true;
+            if (std::ranges::count(flaws, whole[i]) > 0)
+                is_spared[whole[next_in_triangle(i)]] = true;
         }
     }
-    // A neighbour may have made the same short cut between two corners of the rim. So each is cut
-    // in two, where no neighbour cuts it.
-    std::vector<bool> on_rim(corners.size());
-    for (const Edge& edge : rim) on_rim[edge.first] = true;
+    // A neighbour may have made the same short cut between two corners that both have. So each is
+    // cut in two, where no neighbour cuts it.
+    std::vector<bool> shared;
+    for (const Corner& corner : corners) shared.push_back(is_shared(corner.position));
     std::map<Edge, std::uint32_t> cuts;
     for (std::size_t i = 0; i < indices.size(); ++i) {
         const std::uint32_t next = next_in_triangle(i);
         const Edge edge(indices[i], indices[next]);
-        if (std::max(edge.first, edge.second) >= on_rim.size() || !on_rim[edge.first] ||
-            !on_rim[edge.second] || std::ranges::binary_search(rim, edge))
+        if (std::max(edge.first, edge.second) >= shared.size() || !shared[edge.first] ||
+            !shared[edge.second] || std::ranges::binary_search(rim, edge))
             continue;
         const auto [cut, is_new] = cuts.try_emplace(std::minmax(edge.first, edge.second),
                                                     static_cast<std::uint32_t>(corners.size()));

@@ -1,5 +1,6 @@
 // Triangles on their way to a file.
 #pragma once
+#include <functional>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <vector>
@@ -42,9 +43,11 @@ struct Part {
     /// Takes out the triangles that it can, moving the surface by about `tolerance` metres at most,
     /// and its rim not at all.
     void simplify(float tolerance);
-    /// The same, and keeps two triangles at each edge, even with a neighbour that was simplified
-    /// apart from it. `is_odd` must differ between neighbours.
-    void simplify_solid(float tolerance, bool is_odd);
+    /// The same, and keeps two triangles at each edge, even with neighbours that were simplified
+    /// apart from it. `is_odd` must differ from theirs, and `is_shared` hold where they may have a
+    /// corner.
+    void simplify_solid(float tolerance, bool is_odd,
+                        const std::function<bool(glm::vec3)>& is_shared);
 };
 
 }  // namespace karst

@@ -12,7 +12,8 @@ namespace {
 constexpr auto index_of = CornerLattice::index_of;
 /// Of the sides where the box cuts through the ground.
 constexpr float cut_brightness = 0.55F;
-constexpr std::size_t max_stained_coats = 32767;  ///< In a chunk, so that all have numbers of 16 bits.
+constexpr std::size_t max_stained_coats =
+    32767;  ///< In a chunk, so that all have numbers of 16 bits.
 constexpr int curved_facing = 0;
 
 glm::vec3 point_of(VoxelPos p) { return {p.x, p.y, p.z}; }
@@ -107,7 +108,11 @@ std::uint16_t ShellMesher::part_for(const Neighbourhood& around, VoxelPos voxel,
     Coat coat;
     if (options_.is_for_printing) {
         // Only what is curved is to be simplified, so that is kept apart.
-        const bool is_curved = options_.tolerance > 0 && std::ranges::any_of(sides_of(voxel, face, 1, 1), [&](const Side& side) { return lattice_.shift(side.start).by != glm::vec3(0); });
+        const bool is_curved =
+            options_.tolerance > 0 &&
+            std::ranges::any_of(sides_of(voxel, face, 1, 1), [&](const Side& side) {
+                return lattice_.shift(side.start).by != glm::vec3(0);
+            });
         coat.facing = is_curved ? curved_facing : 1;
     } else {
         const Material material = lattice_.material(index_of(voxel));
@@ -140,7 +145,9 @@ Corner ShellMesher::corner_of(const Patch& patch, VoxelPos point) {
     const MaterialInfo& material = world_.materials()[parts_[patch.part].coat.material];
     const VoxelPos ahead = patch.voxel.along(normal_axis(patch.face), normal_sign(patch.face));
     const bool is_cut = !box_.contains(ahead), is_rock = material.shape == Shape::smooth;
-    const bool is_round = !is_cut && shift.normal != glm::vec3(0) && (is_rock || world_.materials().is_smooth(lattice_.material(index_of(ahead))));
+    const bool is_round =
+        !is_cut && shift.normal != glm::vec3(0) &&
+        (is_rock || world_.materials().is_smooth(lattice_.material(index_of(ahead))));
     corner.normal = !is_round ? normal_of(patch.face) : is_rock ? shift.normal : 0.F - shift.normal;
     if (options_.bakes_light)
         corner.light = material.emits() ? Baker::from(glm::vec3(1))
@@ -196,12 +203,10 @@ void ShellMesher::find_patches(const Neighbourhood& around, Face face) {
 void ShellMesher::add_triangles(const Patch& patch) {
     // The next chunk's patches are not known, so any point that it shares may be a corner of one.
     const auto is_shared = [&](VoxelPos p) {
-        for (int axis = 0; axis < 3; ++axis) {
-            if ((p[axis] == 0 && box_.min[axis] < 0) ||
-                (p[axis] == chunk_edge && box_.max[axis] >= chunk_edge))
-                return true;
-        }
-        return false;
+        return (p.x % chunk_edge == 0 || p.y % chunk_edge == 0 || p.z % chunk_edge == 0) &&
+               VoxelBox{p.moved(-1, -1, -1), p}.any_of([&](VoxelPos voxel) {
+                   return chunk_of(voxel) != ChunkPos{} && shells_[index_of(voxel)] != 0;
+               });
     };
     std::vector<Corner>& corners = parts_[patch.part].corners;
     const auto first = static_cast<std::uint32_t>(corners.size());
@@ -255,13 +260,28 @@ void ShellMesher::add_plants(const Neighbourhood& around) {
     }
 }
 
+void ShellMesher::simplify_solid(ChunkPos pos) {
+    const auto curved = places_.find({.facing = curved_facing});
+    if (curved == places_.end()) return;
+    std::vector<bool> is_fixed(CornerLattice::cells);
+    const auto nearest = [](glm::vec3 point) { return voxel_at(Vec3(point) + 0.5); };
+    for (const Part& part : parts_) {
+        for (std::size_t i = 0; i < part.corners.size() && part.coat.facing != curved_facing; ++i)
+            is_fixed[index_of(nearest(part.corners[i].position))] = true;
+    }
+    parts_[curved->second].weld();
+    parts_[curved->second].simplify_solid(
+        options_.tolerance, ((pos.x + pos.y + pos.z) & 1) != 0, [&](glm::vec3 point) {
+            return !VoxelBox{{1, 1, 1}, voxels_of({}).max}.contains(nearest(point)) ||
+                   is_fixed[index_of(nearest(point))];
+        });
+}
+
 void ShellMesher::finish(Part& part, ChunkPos pos) const {
     const Shape shape = world_.materials().shape(part.coat.material);
-    if (options_.tolerance > 0 && (options_.is_for_printing ? part.coat.facing == curved_facing : shape == Shape::smooth || shape == Shape::liquid)) {
+    if (options_.tolerance > 0 && (shape == Shape::smooth || shape == Shape::liquid)) {
         part.weld();
-        options_.is_for_printing
-            ? part.simplify_solid(options_.tolerance, ((pos.x + pos.y + pos.z) & 1) != 0)
-            : part.simplify(options_.tolerance);
+        part.simplify(options_.tolerance);
     }
     if (!options_.is_for_printing && shape != Shape::plant)
         part.lay_texture(shape == Shape::smooth ? rock_picture_metres : 1);
@@ -299,7 +319,7 @@ std::vector<Part> ShellMesher::mesh(ChunkPos pos, const ShellOptions& options) {
             is_corner_[index_of(side.start)] = true;
     }
     for (const Patch& patch : patches_) add_triangles(patch);
-    if (!options.is_for_printing) add_plants(around);
+    options.is_for_printing ? simplify_solid(pos) : add_plants(around);
     for (Part& part : parts_) finish(part, pos);
     std::erase_if(parts_, [](const Part& part) { return part.indices.empty(); });
     return std::exchange(parts_, {});

@@ -12,7 +12,8 @@ const std::vector<std::string> no_gpu = {"VK_ICD_FILENAMES=/nonexistent"};
 
 TEST(Program, HelpsAndGivesItsVersion) {
     EXPECT_THAT(karst_program({"--version"}).out, testing::MatchesRegex("karst [0-9.]+\n"));
-    for (const std::string command : {"play", "new", "run", "shot", "map", "info", "doctor"}) {
+    for (const std::string command :
+         {"play", "new", "run", "shot", "map", "info", "import", "export", "doctor"}) {
         const Outcome help = karst_program({command, "--help"});
         EXPECT_EQ(help.status, 0);
         EXPECT_THAT(help.out, HasSubstr("karst " + command));

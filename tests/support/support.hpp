@@ -1,53 +1,10 @@
-// Helpers that many tests share.
 #pragma once
-#include <gmock/gmock.h>
-
-#include <functional>
-#include <string>
-
-#include "core/random.hpp"
+#include "support/basics.hpp"
 #include "world/world.hpp"
 
 namespace karst {
 
-using testing::AllOf;
-using testing::HasSubstr;
-using testing::StartsWith;
-
-/// A folder that is removed with everything in it.
-class TempFolder {
-public:
-    TempFolder();
-    ~TempFolder();
-    TempFolder(const TempFolder&) = delete;
-    TempFolder& operator=(const TempFolder&) = delete;
-
-    [[nodiscard]] std::string operator/(const std::string& name) const { return path_ / name; }
-    /// Returns the file's path.
-    std::string write(const std::string& name, std::string_view bytes) const;
-    [[nodiscard]] std::vector<std::string> names() const;
-
-private:
-    Path path_;
-};
-
-[[nodiscard]] std::string contents(const Path& path);
-
-/// The message of the InputError that `work` throws; empty if it throws none.
-[[nodiscard]] std::string refusal(const std::function<void()>& work);
-
-/// Runs `work` on each instruction set that this CPU has.
-void on_every_simd(const std::function<void()>& work);
-
-/// Whether `condition` comes true within a time that only a hang exceeds.
-[[nodiscard]] bool eventually(const std::function<bool()>& condition);
-
 [[nodiscard]] Recipe recipe_from(const std::string& text);
-/// A recipe of `stone` where `density` is positive, with `brick` to build in.
-[[nodiscard]] std::string stone_where(const std::string& density);
-
-/// The same with smooth `stone`, and smooth `clay` besides.
-[[nodiscard]] std::string rock_where(const std::string& density);
 
 /// A throw-away world with two workers.
 struct TestWorld {
