@@ -141,7 +141,7 @@ void Part::simplify_solid(float tolerance, bool is_odd,
                                                     static_cast<std::uint32_t>(corners.size()));
         if (is_new)
             corners.push_back({glm::mix(corners[edge.first].position, corners[edge.second].position,
-                                        is_odd ? 0.5F : 0.375F)});
+                                        is_odd ? 0.4713F : 0.4127F)});
         indices.insert(indices.end(), {cut->second, edge.second, indices[next_in_triangle(next)]});
         indices[next] = cut->second;
     }
