@@ -4,7 +4,11 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 # In layer order: a module links, and includes, only modules above it.
-karst_module(core fmt::fmt glm::glm hwy::hwy Threads::Threads)
+add_library(karst_os STATIC os/linux.cpp os/windows.cpp)
+target_include_directories(karst_os PUBLIC .)
+target_link_libraries(karst_os PUBLIC Threads::Threads "$<$<BOOL:${WIN32}>:ws2_32;iphlpapi;winmm>")
+
+karst_module(core karst_os fmt::fmt glm::glm hwy::hwy)
 # Scalar, SSE4, AVX2 and AVX-512 are enough kernels to build.
 target_compile_definitions(karst_core PUBLIC HWY_DISABLED_TARGETS=HWY_SSSE3)
 

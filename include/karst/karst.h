@@ -14,7 +14,8 @@
  * Ownership. Karst copies what it keeps of your arguments. What it returns by pointer stays its
  * own, and each comment says for how long.
  *
- * Later releases only add to this file: no function, constant or struct changes. */
+ * Later releases only add to this file: no function, constant or struct changes, but that a
+ * `reserved` field may gain a meaning. Leave those 0, and pass over a part that you do not know. */
 #ifndef KARST_KARST_H
 #define KARST_KARST_H
 
@@ -65,6 +66,7 @@ typedef struct karst_options {
     int64_t seed;
     int32_t threads; /* Workers, up to 256; 0 is one for each core. */
     uint32_t flags;
+    int64_t reserved[6];
 } karst_options;
 
 /* `name` is a saved world (.karst), a recipe (.toml) or a preset, such as "overworld". The last two
@@ -100,7 +102,8 @@ enum {
     KARST_LIQUID = 3,
     KARST_PLANT = 4,  /* Crossed quads with holes, and with a triangle for each side. */
     KARST_SMOOTH = 5, /* Opaque rock. */
-    KARST_PARTS = 6   /* How many there are; also air's. */
+    KARST_PARTS = 8,  /* Room for these, and for two more. */
+    KARST_UNSEEN = -1 /* Air's. */
 };
 
 enum { KARST_TOP = 0, KARST_SIDE = 1, KARST_BOTTOM = 2 };
@@ -159,10 +162,12 @@ typedef struct karst_change {
     const uint32_t* indices;   /* Triangles, anticlockwise from outside. */
     uint32_t vertex_count, index_count;
     uint32_t part_ends[KARST_PARTS]; /* Where each part's indices end, and the next one's begin. */
+    uint64_t reserved[4];
 } karst_change;
 
 /* Meshes stream in within `distance` metres of each viewer, from 1 to 512, nearest first. There may
- * be 64 viewers. Where two see the same chunk, it comes once. */
+ * be 64 viewers. Where two see the same chunk, it comes once. One whose meshes and light pass 1 GiB
+ * sees less far. */
 KARST_API karst_status karst_add_viewer(karst_world* world, const double eye[3], double distance,
                                         uint32_t* viewer, karst_error* error);
 /* What lies along `forward` (optional) comes sooner. */
@@ -170,9 +175,9 @@ KARST_API karst_status karst_move_viewer(karst_world* world, uint32_t viewer, co
                                          const double forward[3], karst_error* error);
 KARST_API karst_status karst_remove_viewer(karst_world* world, uint32_t viewer, karst_error* error);
 
-/* Call it once a frame. It never waits, and hands out a few megabytes at a time. All the chunks
- * that one edit touches come together. The changes and their arrays last until the world's next
- * poll. */
+/* Call it once a frame. It never waits, and hands out a few megabytes for each viewer. All the
+ * chunks that one edit touches come together. The changes and their arrays last until the world's
+ * next poll. */
 KARST_API karst_status karst_poll(karst_world* world, const karst_change** changes, size_t* count,
                                   karst_error* error);
 /* Waits for the workers for up to `seconds`, from 0 to 60. `*loaded` (optional) is 1 if polling has
@@ -184,14 +189,16 @@ KARST_API karst_status karst_wait(karst_world* world, double seconds, int32_t* l
 /* These need no viewer: they generate what they lack. A box is two opposite corners, both included.
  */
 
-/* Fills `materials`, which has room for `capacity`, with those of a box of up to 2^30 voxels. */
+/* Fills `materials`, which has room for `capacity`, with those of a box of up to 2^30 voxels, in up
+ * to 2^22 chunks. */
 KARST_API karst_status karst_read(karst_world* world, const int32_t box[6], uint16_t* materials,
                                   size_t capacity, karst_error* error);
 /* Red, green, blue and sky, each 0 to 31. */
 KARST_API karst_status karst_light(karst_world* world, const int32_t voxel[3], uint8_t levels[4],
                                    karst_error* error);
 
-/* Each is one step to undo, as the console's command of that name. `changed` is optional. */
+/* Each is one step to undo, as the console's command of that name, and may touch 16384 chunks.
+ * `changed` is optional. */
 KARST_API karst_status karst_fill(karst_world* world, const int32_t box[6], uint32_t material,
                                   int64_t* changed, karst_error* error);
 KARST_API karst_status karst_sphere(karst_world* world, const double centre[3], double radius,
@@ -199,6 +206,7 @@ KARST_API karst_status karst_sphere(karst_world* world, const double centre[3], 
 /* With NULL for `rgb`, it washes stains off. */
 KARST_API karst_status karst_stain(karst_world* world, const double centre[3], double radius,
                                    const uint8_t rgb[3], int64_t* changed, karst_error* error);
+/* A .vox, .schem or .mts file. The console's `paste` also lists the blocks that it did not know. */
 KARST_API karst_status karst_paste(karst_world* world, const char* path, const int32_t corner[3],
                                    int64_t* changed, karst_error* error);
 KARST_API karst_status karst_undo(karst_world* world, int64_t* changed, karst_error* error);
@@ -228,6 +236,7 @@ typedef struct karst_body {
     int32_t flying;
     int32_t grounded, swimming; /* Results. */
     int32_t wants_jump;         /* Carries a jump over to the next step. Start with 0. */
+    int64_t reserved[4];
 } karst_body;
 
 enum { KARST_SPRINT = 1, KARST_JUMP = 2 /* or rise */, KARST_DESCEND = 4 };
@@ -269,7 +278,8 @@ KARST_API karst_status karst_noise_points(const karst_noise* noise, const double
 /* ---- Meshers alone ---- */
 /* Each takes up to 2^30 samples. With a `margin` of 1, the outer layer is the neighbours': it is
  * not meshed, positions start within it, and the meshes of neighbours meet. With 0 there is none.
- * The results last until the mesher's next call. */
+ * So a piece N long takes N + 2 voxels, or N + 3 densities, as those lie at its corners. The
+ * results last until the mesher's next call. */
 
 typedef struct karst_mesher karst_mesher;
 

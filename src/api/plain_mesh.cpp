@@ -7,7 +7,7 @@
 namespace karst {
 namespace {
 
-static_assert(KARST_PARTS == static_cast<int>(Finish::none) &&
+static_assert(KARST_SMOOTH + 1 == static_cast<int>(Finish::none) &&
               KARST_LIQUID == static_cast<int>(Finish::liquid) && KARST_CHUNK == chunk_edge);
 
 /// 256ths of a metre by which a liquid's corner is lowered. It is kept with the colours.

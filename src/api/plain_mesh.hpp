@@ -10,7 +10,7 @@ struct PlainMesh {
     std::vector<karst_vertex> vertices;
     std::vector<karst_color> colors;
     std::vector<std::uint32_t> indices;
-    std::array<std::uint32_t, KARST_PARTS> part_ends{};
+    std::array<std::uint32_t, KARST_SMOOTH + 1> part_ends{};
 };
 
 /// The view has a mesh. Unless it `merges`, each voxel's face has vertices of its own, for its

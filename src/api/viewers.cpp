@@ -9,6 +9,7 @@ namespace {
 
 /// Of packed meshes in one poll, for each viewer. They unpack to about ten times that.
 constexpr std::size_t poll_bytes = std::size_t{256} << 10;
+constexpr double max_held_seconds = 5;
 
 }  // namespace
 
@@ -71,6 +72,7 @@ void Viewers::reconcile(ChunkPos pos) {
         change.vertices = mesh.vertices.data();
         change.indices = mesh.indices.data();
         change.index_count = static_cast<std::uint32_t>(mesh.indices.size());
+        std::ranges::fill(change.part_ends, change.index_count);
         std::ranges::copy(mesh.part_ends, change.part_ends);
     }
     changes_.push_back(change);
@@ -79,6 +81,7 @@ void Viewers::reconcile(ChunkPos pos) {
 std::span<const karst_change> Viewers::poll() {
     meshes_.clear();
     changes_.clear();
+    if (touched_.empty()) held_ = {};
     for (auto& [id, seen] : seen_) {
         for (const MeshChange& change : seen.scene->update(seen.viewer)) {
             touched_.insert(change.pos);
@@ -86,7 +89,14 @@ std::span<const karst_change> Viewers::poll() {
             if (!change.view.mesh) seen.views.erase(change.pos);
         }
     }
-    for (const ChunkPos pos : std::exchange(touched_, {})) reconcile(pos);
+    // An edit may span what several viewers see, and must not show in part. Edits that never pause
+    // must not hold back all else, though.
+    const bool is_early = seen_.size() > 1 && std::ranges::any_of(seen_, [](const auto& entry) {
+                              return entry.second.scene->awaits_edit();
+                          });
+    if (!is_early || held_.seconds() > max_held_seconds) {
+        for (const ChunkPos pos : std::exchange(touched_, {})) reconcile(pos);
+    }
     is_stirred_ = false;
     return changes_;
 }

@@ -1,5 +1,6 @@
 #pragma once
 #include "api/plain_mesh.hpp"
+#include "core/stopwatch.hpp"
 #include "scene/scene.hpp"
 
 namespace karst {
@@ -44,7 +45,8 @@ private:
     std::uint32_t last_id_ = 0;
     bool is_stirred_ = false;  ///< Something has happened since the last poll.
     ChunkSet touched_;
-    Views handed_;  ///< What the caller has.
+    Stopwatch held_;  ///< Since none was touched.
+    Views handed_;    ///< What the caller has.
     std::vector<PlainMesh> meshes_;
     std::vector<karst_change> changes_;
 };

@@ -124,6 +124,7 @@ karst_status karst_move_body(karst_world* world, karst_body* body, const double 
                              std::uint32_t flags, double seconds, karst_error* error) {
     return guarded(error, [&] {
         const World& terrain = world_in(world);
+        within(flags, 0, KARST_SPRINT | KARST_JUMP | KARST_DESCEND, "flags");
         Body moving{point_from(given(body, "body")->feet, "feet"),
                     within(body->rising, -1000, 1000, "rising"), body->flying != 0};
         Movement movement{.sprint = (flags & KARST_SPRINT) != 0,

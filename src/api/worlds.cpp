@@ -15,6 +15,8 @@ karst_options checked(const karst_options* options) {
     within(all.threads, 0, JobPool::max_threads, "threads");
     if (all.flags > (KARST_USE_SEED | KARST_READ_ONLY | KARST_MERGE_FACES))
         fail_argument("flags", "has a bit that this release does not know");
+    if (std::ranges::count(all.reserved, 0) != std::ssize(all.reserved))
+        fail_argument("reserved", "is not 0");
     return all;
 }
 
@@ -112,8 +114,10 @@ karst_status karst_describe_material(const karst_world* world, std::uint32_t mat
     return guarded(error, [&] {
         const MaterialTable& materials = world_in(world).materials();
         const Material which = material_from(world, material);
-        *given(description, "description") = {materials[which].name.c_str(),
-                                              static_cast<std::int32_t>(materials.finish(which))};
+        *given(description, "description") = {
+            materials[which].name.c_str(),
+            which == Material::air ? KARST_UNSEEN
+                                   : static_cast<std::int32_t>(materials.finish(which))};
         for (int facing = 0; facing < 3; ++facing)
             std::memcpy(description->colors[facing], &materials[which].surface(facing).color, 3);
         std::memcpy(description->emit, materials[which].emit.data(), 3);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/text.hpp"
+#include "os/os.hpp"
 
 namespace karst {
 
@@ -18,11 +19,8 @@ Key own_identity() {
 }
 
 std::string own_name(const Settings& settings) {
-    const char* login = std::getenv("USER");
-    return printable(!settings.name.empty() ? settings.name
-                     : login != nullptr     ? login
-                                            : "player",
-                     limits::name_bytes);
+    const std::string name = settings.name.empty() ? os::user_name() : settings.name;
+    return printable(name.empty() ? "player" : name, limits::name_bytes);
 }
 
 std::size_t voxel_budget(const Settings& settings) {

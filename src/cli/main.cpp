@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <csignal>
 
 #include "cli/commands.hpp"
 #include "core/error.hpp"
@@ -9,6 +8,7 @@
 #include "core/simd.hpp"
 #include "core/text.hpp"
 #include "game/console.hpp"
+#include "os/os.hpp"
 
 namespace karst {
 namespace {
@@ -102,13 +102,13 @@ public:
             ->callback([this] { command_ = doctor_command; });
     }
 
-    int run(int count, char** words) {
+    int run(const std::vector<std::string>& words) {
         try {
-            app_.parse(count, words);
+            app_.parse(std::vector(words.rbegin(), words.rend()));
         } catch (const CLI::Success& help) {
             return app_.exit(help);
         } catch (const CLI::ParseError& error) {
-            refuse(error, count > 1 ? words[1] : "");
+            refuse(error, words.empty() ? "" : words[0]);
         }
         cap_simd_from_environment();
         command_(options_);
@@ -205,12 +205,8 @@ private:
 }  // namespace karst
 
 int main(int count, char** words) {
-    karst::hold_standard_streams();
-    // A closed pipe or a limit on file size must fail one write, not end us with edits unsaved.
-    std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
     try {
-        return karst::CommandLine().run(count, words);
+        return karst::CommandLine().run(karst::os::start_program(count, words));
     } catch (const std::bad_alloc&) {
         std::fputs("out of memory\n  fix: ask for a smaller box, view or picture\n", stderr);
     } catch (const std::exception& error) {

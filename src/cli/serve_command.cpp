@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "cli/flags.hpp"
@@ -8,6 +7,7 @@
 #include "core/interrupt.hpp"
 #include "core/line_reader.hpp"
 #include "net/server.hpp"
+#include "os/os.hpp"
 
 namespace karst {
 namespace {
@@ -71,8 +71,7 @@ void reply(const Json& answer) {
 
 /// Returns whether the host has said to stop. The end of the input is no such thing.
 bool take_commands(Server& server, World& world) {
-    // A read from the terminal while in the background then fails, and does not halt the server.
-    std::signal(SIGTTIN, SIG_IGN);
+    os::keep_running_in_background();
     LineReader lines(File::standard_input(), "<stdin>");
     const auto next = [&]() -> std::optional<std::string> {
         try {

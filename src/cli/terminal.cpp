@@ -1,7 +1,6 @@
 #include "cli/terminal.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cstdio>
 #include <memory>
@@ -9,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
+#include "os/os.hpp"
 
 namespace karst {
 namespace {
@@ -43,7 +43,7 @@ private:
     std::string task_;
     Stopwatch since_shown_;
     bool shown_ = false;
-    bool on_terminal_ = ::isatty(STDERR_FILENO) != 0;
+    bool on_terminal_ = os::errors_go_to_terminal();
 };
 
 }  // namespace

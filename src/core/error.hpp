@@ -1,4 +1,5 @@
 #pragma once
+#include <filesystem>
 #include <stdexcept>
 #include <string>
 
@@ -6,6 +7,17 @@ namespace karst {
 
 /// Where in the user's input something stands.
 struct Location {
+    Location() = default;
+    /// `name` is text or a path.
+    template <std::convertible_to<std::filesystem::path> Name>
+    Location(const Name& name, int number = 0) : line(number) {
+        if constexpr (std::same_as<Name, std::filesystem::path>) {
+            file = name.string();
+        } else {
+            file = name;
+        }
+    }
+
     std::string file;  ///< As the user spelled it; empty for input that is no file.
     int line = 0;      ///< From 1; 0 for the file as a whole.
 

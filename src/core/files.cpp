@@ -1,28 +1,23 @@
 #include "core/files.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <poll.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
-#include <cstdlib>
 #include <random>
 #include <utility>
 
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
 #include "core/text.hpp"
+#include "os/os.hpp"
 
 namespace karst {
 namespace {
 
 std::string describe(int code) { return std::generic_category().message(code); }
 
-[[noreturn]] void fail_read(const std::string& name, int code) {
-    throw InputError({name}, "cannot read it: " + describe(code),
+[[noreturn]] void fail_read(const Path& path, int code) {
+    throw InputError({path}, "cannot read it: " + describe(code),
                      "check the path, and that it is a file that you may read");
 }
 
@@ -49,31 +44,18 @@ constexpr std::size_t copy_bytes = 1 << 20;
 /// Returns 0 or the error number.
 int write_all(int descriptor, std::string_view bytes) {
     while (!bytes.empty()) {
-        const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
-        if (written >= 0) bytes.remove_prefix(static_cast<std::size_t>(written));
-        if (written < 0 && errno != EINTR) return errno;
+        const std::int64_t written = os::write(descriptor, bytes);
+        if (written < 0) return errno;
+        bytes.remove_prefix(static_cast<std::size_t>(written));
     }
     return 0;
 }
 
-int move_into_place(const Path& from, const Path& to, IfExists mode) {
-    if (mode == IfExists::refuse) {
-        if (::link(from.c_str(), to.c_str()) == 0) return 0;
-        // Some file systems have no links; there, checking first is the best to be had.
-        if (errno == EEXIST || ::access(to.c_str(), F_OK) == 0) return EEXIST;
-    }
-    return std::rename(from.c_str(), to.c_str()) == 0 ? 0 : errno;
-}
-
-Path user_folder(const char* variable, const char* below_home, std::string_view subfolder) {
-    const char* chosen = std::getenv(variable);
-    const char* home = std::getenv("HOME");
-    const bool use_chosen = chosen != nullptr && chosen[0] == '/';
-    if (!use_chosen && home == nullptr) {
-        throw Error({}, "there is no home folder to save in",
-                    fmt::format("set HOME or {}", variable));
-    }
-    Path folder = (use_chosen ? Path(chosen) : Path(home) / below_home) / "karst" / subfolder;
+Path user_folder(os::Folder which, std::string_view subfolder) {
+    const std::optional<Path> home = os::user_folder(which);
+    if (!home)
+        throw Error({}, "there is no home folder to save in", "set HOME, or APPDATA on Windows");
+    Path folder = *home / "karst" / subfolder;
     std::error_code error;
     std::filesystem::create_directories(folder, error);
     if (error) fail_write(folder, error.value());
@@ -83,44 +65,35 @@ Path user_folder(const char* variable, const char* below_home, std::string_view 
 }  // namespace
 
 File File::open(const Path& path) {
-    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    const int descriptor = os::open_to_read(path);
     if (descriptor < 0) fail_read(path, errno);
-    return {descriptor, path};
+    return {descriptor, path.string()};
 }
 
-File File::standard_input() { return {::dup(STDIN_FILENO), "<stdin>"}; }
+File File::standard_input() { return {os::copy_of_standard_input(), "<stdin>"}; }
 
 File::File(File&& other) noexcept
     : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)) {}
 
 File::~File() {
-    if (descriptor_ >= 0) ::close(descriptor_);
+    if (descriptor_ >= 0) os::close(descriptor_);
 }
 
 std::string File::read_some(std::size_t most) {
-    for (pollfd ready{descriptor_, POLLIN, 0}; ::poll(&ready, 1, 100) <= 0 && descriptor_ >= 0;) {
+    while (descriptor_ >= 0 && !os::wait_to_read(descriptor_, 100)) {
         if (is_interrupted())
             throw Error({name_}, "interrupted while waiting for input", "run it again to go on");
     }
     std::string bytes(most, '\0');
-    ssize_t count = 0;
-    while ((count = ::read(descriptor_, bytes.data(), most)) < 0) {
-        if (errno != EINTR) fail_read(name_, errno);
-    }
+    const std::int64_t count = os::read(descriptor_, bytes);
+    if (count < 0) fail_read(name_, errno);
     bytes.resize(static_cast<std::size_t>(count));
     return bytes;
 }
 
-bool File::try_lock() {
-    return ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
-}
+bool File::try_lock() const { return os::try_lock(descriptor_); }
 
-void hold_standard_streams() {
-    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-        if (::fcntl(stream, F_GETFD) < 0)
-            ::open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-    }
-}
+void File::protect_locks() const { os::protect_locks(descriptor_); }
 
 std::string read_file(const Path& path, std::size_t limit) {
     const auto check = [&](std::uintmax_t size) {
@@ -150,27 +123,24 @@ Draft::Draft(Path path, IfExists mode, Readers readers) : path_(std::move(path))
     std::random_device random;
     draft_ = (is_stream_ ? std::filesystem::temp_directory_path(ignored) : folder_of(target_)) /
              fmt::format(".karst-{:08x}{:08x}.tmp", random(), random());
-    descriptor_ = ::open(draft_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC,
-                         readers == Readers::owner || is_stream_ ? 0600 : 0666);
+    descriptor_ = os::create(draft_, readers == Readers::owner || is_stream_);
     if (descriptor_ < 0) fail_write(path_, errno);
 }
 
 Draft::~Draft() {
-    ::close(descriptor_);
-    ::unlink(draft_.c_str());
+    if (descriptor_ >= 0) os::close(descriptor_);
+    std::error_code ignored;
+    std::filesystem::remove(draft_, ignored);
 }
 
 void Draft::write_at(std::uint64_t offset, std::string_view bytes) {
-    const int code = ::lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) < 0
-                         ? errno
-                         : write_all(descriptor_, bytes);
+    const int code = os::seek(descriptor_, offset) ? write_all(descriptor_, bytes) : errno;
     if (code != 0) fail_write(path_, code);
     size_ = std::max<std::uint64_t>(size_, offset + bytes.size());
 }
 
 void Draft::read_at(std::uint64_t offset, std::string& bytes) const {
-    if (::pread(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset)) !=
-        std::ssize(bytes))
+    if (!os::seek(descriptor_, offset) || os::read(descriptor_, bytes) != std::ssize(bytes))
         fail_write(path_, EIO);
 }
 
@@ -185,7 +155,7 @@ void Draft::prepend(std::string_view bytes) {
 }
 
 void Draft::pour_into_stream() const {
-    const int stream = ::open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+    const int stream = os::open_to_write(path_);
     if (stream < 0) fail_write(path_, errno);
     int code = 0;
     std::string piece;
@@ -194,21 +164,15 @@ void Draft::pour_into_stream() const {
         read_at(done, piece);
         code = write_all(stream, piece);
     }
-    ::close(stream);
+    os::close(stream);
     if (code != 0) fail_write(path_, code);
 }
 
 void Draft::finish() {
     if (is_stream_) return pour_into_stream();
-    if (::fsync(descriptor_) != 0 && errno != EINVAL) fail_write(path_, errno);
-    if (const int code = move_into_place(draft_, target_, mode_); code != 0)
-        fail_write(path_, code);
-    ::unlink(draft_.c_str());
-    // The new name is durable only once its folder is.
-    if (const int folder = ::open(folder_of(target_).c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
-        ::fsync(folder);
-        ::close(folder);
-    }
+    if (!os::make_durable(descriptor_)) fail_write(path_, errno);
+    os::close(std::exchange(descriptor_, -1));
+    if (!os::move_into_place(draft_, target_, mode_ == IfExists::replace)) fail_write(path_, errno);
 }
 
 void write_file(const Path& path, std::string_view bytes, IfExists mode, Readers readers) {
@@ -223,15 +187,13 @@ void check_can_write(const Path& path, IfExists mode) {
     if (mode == IfExists::refuse && std::filesystem::exists(path, ignored))
         fail_write(path, EEXIST);
     if (std::filesystem::is_other(path, ignored)) return;
-    if (::access(folder_of(path).c_str(), W_OK) != 0) fail_write(path, errno);
+    if (!os::may_write(folder_of(path))) fail_write(path, errno);
 }
 
 std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
 
-Path data_folder(std::string_view subfolder) {
-    return user_folder("XDG_DATA_HOME", ".local/share", subfolder);
-}
+Path data_folder(std::string_view subfolder) { return user_folder(os::Folder::data, subfolder); }
 
-Path config_folder() { return user_folder("XDG_CONFIG_HOME", ".config", ""); }
+Path config_folder() { return user_folder(os::Folder::config, ""); }
 
 }  // namespace karst

@@ -1,4 +1,4 @@
-// Everything that Karst asks of the file system, so that platform code stands in one place.
+// Reading and writing files, with errors that users can act on.
 #pragma once
 #include <cstddef>
 #include <cstdint>
@@ -24,7 +24,9 @@ public:
     /// Waits for some bytes and returns up to `most` of them; none at the end of the file.
     [[nodiscard]] std::string read_some(std::size_t most);
     /// Takes an exclusive advisory lock until this closes or the process dies.
-    [[nodiscard]] bool try_lock();
+    [[nodiscard]] bool try_lock() const;
+    /// While this is open, closing another File of the same file leaves SQLite's locks on it alone.
+    void protect_locks() const;
 
 private:
     File(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
@@ -74,11 +76,7 @@ void check_can_write(const Path& path, IfExists mode = IfExists::replace);
 /// With its dot, in lower case.
 [[nodiscard]] std::string extension_of(const Path& path);
 
-/// If standard input, output or error is closed, keeps it failing. Else the next file to be opened,
-/// perhaps a world, would take its place.
-void hold_standard_streams();
-
-/// The user's folders for Karst, by the XDG rules, made on demand.
+/// The user's folders for Karst, made on demand.
 [[nodiscard]] Path data_folder(std::string_view subfolder);
 [[nodiscard]] Path config_folder();
 

@@ -1,7 +1,8 @@
 #include "core/interrupt.hpp"
 
 #include <atomic>
-#include <csignal>
+
+#include "os/os.hpp"
 
 namespace karst {
 namespace {
@@ -10,17 +11,7 @@ std::atomic<bool> interrupted = false;
 
 }  // namespace
 
-void catch_interrupts() {
-    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-        struct sigaction action {};
-        ::sigaction(number, nullptr, &action);
-        if (action.sa_handler == SIG_IGN) continue;  // As under nohup.
-        action.sa_handler = [](int) { interrupted = true; };
-        // Supervisors may send the others twice at once.
-        action.sa_flags = static_cast<int>(SA_RESTART | (number == SIGINT ? SA_RESETHAND : 0));
-        ::sigaction(number, &action, nullptr);
-    }
-}
+void catch_interrupts() { os::on_interrupt(interrupt); }
 
 void interrupt() { interrupted = true; }
 

@@ -1,10 +1,9 @@
 #include "core/job_pool.hpp"
 
-#include <pthread.h>
-#include <sched.h>
-
 #include <algorithm>
 #include <memory>
+
+#include "os/os.hpp"
 
 namespace karst {
 namespace {
@@ -38,13 +37,6 @@ struct Loop {
 };
 
 }  // namespace
-
-void yield_to_main_thread() {
-#ifdef __linux__
-    const sched_param none{};
-    pthread_setschedparam(pthread_self(), SCHED_BATCH, &none);
-#endif
-}
 
 JobPool::JobPool(int threads) {
     if (threads == 0) threads = static_cast<int>(std::thread::hardware_concurrency());
@@ -91,7 +83,7 @@ void JobPool::for_each(std::size_t count, const std::function<void(std::size_t)>
 }
 
 void JobPool::serve() {
-    yield_to_main_thread();
+    os::yield_to_main_thread();
     for (;;) {
         std::unique_lock lock(mutex_);
         wake_.wait(lock, [this] { return stopping_ || !jobs_.empty(); });

@@ -9,9 +9,6 @@
 
 namespace karst {
 
-/// Keeps this thread, when it wakes, from taking the core of the one that draws or serves.
-void yield_to_main_thread();
-
 /// Worker threads that run jobs in the order given. Any thread may submit.
 class JobPool {
 public:

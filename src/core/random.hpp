@@ -1,5 +1,6 @@
 #pragma once
 #include <cstdint>
+#include <string_view>
 
 #include "core/coords.hpp"
 
@@ -33,6 +34,12 @@ private:
 /// A seed unrelated to `seed`, and different for each `salt`.
 constexpr std::uint64_t derive_seed(std::uint64_t seed, std::uint64_t salt) {
     return Random(Random(seed).next() + salt).next();
+}
+
+constexpr std::uint64_t hash_of_text(std::string_view text) {
+    std::uint64_t hash = 0;
+    for (const char c : text) hash = derive_seed(hash, static_cast<unsigned char>(c));
+    return hash;
 }
 
 /// A generator of its own for each place.

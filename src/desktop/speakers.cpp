@@ -4,14 +4,14 @@
 
 #include <filesystem>
 
+#include "os/os.hpp"
+
 namespace karst {
 
 Speakers::Speakers() {
     // With no sound card, ALSA fills standard error with complaints. The environment overrides
     // this.
-    if (std::error_code ignored; SDL_GetPlatform() == std::string_view("Linux") &&
-                                 !std::filesystem::exists("/dev/snd", ignored))
-        SDL_SetHint(SDL_HINT_AUDIODRIVER, "pulseaudio");
+    if (!os::may_have_sound_card()) SDL_SetHint(SDL_HINT_AUDIODRIVER, "pulseaudio");
     has_started_ = SDL_InitSubSystem(SDL_INIT_AUDIO) == 0;
     if (!has_started_) return;
     mixer_ = std::make_unique<Mixer>();

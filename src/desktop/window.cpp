@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "core/error.hpp"
+#include "os/os.hpp"
 
 namespace karst {
 namespace {
@@ -15,13 +16,8 @@ Owned<bool> start_video() {
         return Error({}, "there is no display to open a window on" + detail,
                      "run it in a desktop session, or draw a picture with `karst shot`");
     };
-    // Without either, SDL would try them anyway and print their complaints.
-    const auto is_set = [](const char* name) {
-        return SDL_getenv(name) != nullptr && *SDL_getenv(name) != '\0';
-    };
-    if (SDL_GetPlatform() == std::string_view("Linux") && !is_set("DISPLAY") &&
-        !is_set("WAYLAND_DISPLAY") && !is_set("SDL_VIDEODRIVER"))
-        throw no_display("");
+    // SDL would try each kind anyway, and print their complaints.
+    if (!os::may_have_display() && os::variable("SDL_VIDEODRIVER").empty()) throw no_display("");
     if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0)
         throw no_display(std::string(": ") + SDL_GetError());
     Owned<bool> video(true, [](bool) { SDL_QuitSubSystem(SDL_INIT_VIDEO); });

@@ -89,6 +89,10 @@ std::string heightmap_recipe(const ImportOptions& options, std::string_view byte
     };
     const double spacing_x = spacing(map.spacing_x), spacing_z = spacing(map.spacing_z),
                  width = map.width * spacing_x, depth = map.depth * spacing_z;
+    if (!options.spacing && extension_of(options.file) == ".asc")
+        notes.push_back(
+            fmt::format("its cell size is taken to be in {}; if it is not, give --scale METRES",
+                        map.is_in_degrees ? "degrees" : "metres"));
     const auto [lowest, highest] = std::ranges::minmax(map.values);
     const double low = lowest * scale, high = highest * scale;
     if (std::max({width, depth, -low, high}) > world_limit / 2.0)

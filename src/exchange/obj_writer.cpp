@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "core/color.hpp"
+#include "core/random.hpp"
 #include "exchange/mesh_writer.hpp"
 #include "exchange/swatches.hpp"
 
@@ -27,11 +28,19 @@ void put_number(std::string& text, double value) {
         text += static_cast<char>('0' + rest * 10 / unit);
 }
 
+/// An OBJ file cannot spell every name, and two that differ must not share their materials.
+std::string stem_for(const std::string& name) {
+    const std::string safe = safe_name(name);
+    return safe == name
+               ? name
+               : fmt::format("{}-{:08x}", safe, static_cast<std::uint32_t>(hash_of_text(name)));
+}
+
 class ObjWriter : public MeshWriter {
 public:
     explicit ObjWriter(const MeshFile& file)
         : file_(file),
-          stem_(safe_name(file.path.stem().string())),
+          stem_(stem_for(file.path.stem().string())),
           draft_(file.path),
           swatches_(file.recipe) {
         draft_.append(fmt::format("# Karst; a unit is a metre, and y is up\nmtllib {}.mtl\no {}\n",
@@ -94,7 +103,8 @@ private:
         const std::size_t count = part.corners.size();
         const meshopt_Stream stream{&(part.corners[0].*member), sizeof(Value), sizeof(Corner)};
         std::vector<std::uint32_t> places(count);
-        meshopt_generateVertexRemapMulti(places.data(), part.indices.data(), part.indices.size(), count, &stream, 1);
+        meshopt_generateVertexRemapMulti(places.data(), part.indices.data(), part.indices.size(),
+                                         count, &stream, 1);
         std::vector<std::uint64_t> numbers;
         const std::uint64_t first = listed_[kind] + 1;
         for (const std::uint32_t i : part.indices) {

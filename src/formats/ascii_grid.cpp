@@ -105,8 +105,10 @@ Heightmap read_ascii_grid(std::string_view bytes, const std::string& file) {
     // degrees.
     const double west = value_of("xllcorner", value_of("xllcenter", 0)),
                  south = value_of("yllcorner", value_of("yllcenter", 0));
-    if (map.spacing_z < (west == 0 && south == 0 ? 0.01 : 0.1) && std::abs(west) <= 360 &&
-        std::abs(south) <= 90)
+    const bool is_global =
+        west == -180 && south >= -90 && south + map.spacing_z * map.depth <= 90.5;
+    if (is_global || (map.spacing_z < (west == 0 && south == 0 ? 0.01 : 0.1) &&
+                      std::abs(west) <= 360 && std::abs(south) <= 90))
         set_spacing_in_degrees(map, map.spacing_x, map.spacing_z,
                                south + map.spacing_z * map.depth / 2);
 

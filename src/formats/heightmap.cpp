@@ -119,6 +119,7 @@ void set_spacing_in_degrees(Heightmap& map, double east, double north, double la
     for (int n = 16; n > 0; n -= 2) cosine = 1 - cosine * angle * angle / (n * (n - 1));
     map.spacing_x = east * metres_a_degree * cosine;
     map.spacing_z = north * metres_a_degree;
+    map.is_in_degrees = true;
 }
 
 }  // namespace karst

@@ -17,6 +17,7 @@ struct Heightmap {
     std::optional<double> white;
     bool is_rounded = true;               ///< To whole numbers.
     double spacing_x = 1, spacing_z = 1;  ///< Metres between samples.
+    bool is_in_degrees = false;           ///< As the file gave the spacing.
 };
 
 /// What a RAW file cannot say of itself.

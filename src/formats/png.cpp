@@ -16,6 +16,21 @@ struct Png : png_image {
     Png& operator=(const Png&) = delete;
 };
 
+/// Less its texts and colour profile, which may unpack to far more than it holds.
+std::string without_extras(std::string_view bytes) {
+    constexpr std::size_t signature = 8, framing = 12;
+    std::string kept(bytes.substr(0, signature));
+    for (bytes.remove_prefix(kept.size()); bytes.size() >= framing;) {
+        std::size_t length = 0;
+        for (const char c : bytes.substr(0, 4))
+            length = length << 8U | static_cast<unsigned char>(c);
+        const std::string_view chunk = bytes.substr(0, length + framing), kind = chunk.substr(4, 4);
+        if (kind != "zTXt" && kind != "iTXt" && kind != "iCCP") kept += chunk;
+        bytes.remove_prefix(chunk.size());
+    }
+    return kept;
+}
+
 }  // namespace
 
 bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG\r\n\x1a\n"); }
@@ -28,7 +43,8 @@ Image decode_png(std::string_view bytes, int max_side, std::string_view name,
                           fmt::format("{} is not a readable PNG: {}", in_quotes(name), png.message),
                           "save it again as a PNG from an image editor");
     };
-    if (png_image_begin_read_from_memory(&png, bytes.data(), bytes.size()) == 0) throw unreadable();
+    const std::string bare = without_extras(bytes);
+    if (png_image_begin_read_from_memory(&png, bare.data(), bare.size()) == 0) throw unreadable();
     if (std::max(png.width, png.height) > static_cast<unsigned>(max_side)) {
         throw InputError(
             where, fmt::format("{} is {} x {} pixels", in_quotes(name), png.width, png.height),

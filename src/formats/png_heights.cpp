@@ -59,6 +59,8 @@ Heightmap read_png_heights(std::string_view bytes, const std::string& file) {
     png_infop info = reader.info;
     reader.run([&] {
         png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+        // Its texts and profiles may unpack to far more than it holds.
+        png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
         png_read_info(png, info);
     });
     Heightmap map;

@@ -1,13 +1,9 @@
 #include "net/endpoint.hpp"
 
 #include <enet/enet.h>
-#include <poll.h>
-#include <sys/eventfd.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <span>
 #include <utility>
 
@@ -40,9 +36,8 @@ Endpoint::Endpoint(const std::optional<Address>& listen, std::size_t max_links)
     if (started == 0)
         host_.reset(
             enet_host_create(listen ? &address : nullptr, max_links, Link::channel_count, 0, 0));
-    if (host_) alarm_ = ::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    if (alarm_ < 0) {
-        const std::string reason = std::strerror(errno);
+    if (!host_) {
+        const std::string reason = os::socket_failure();
         throw Error({},
                     (listen ? "cannot listen on " + listen->text() : "cannot open a socket") +
                         ": " + reason,
@@ -59,7 +54,6 @@ Endpoint::~Endpoint() {
     for (const LinkRef& link : links_) {
         if (link) link->peer_ = nullptr;
     }
-    ::close(alarm_);
 }
 
 std::uint16_t Endpoint::port() const { return host_->address.port; }
@@ -149,14 +143,9 @@ void Endpoint::transmit() { enet_host_flush(host_.get()); }
 
 void Endpoint::wait(double seconds) {
     if (has_more_) return;
-    std::array<pollfd, 2> sources{{{host_->socket, POLLIN, 0}, {alarm_, POLLIN, 0}}};
-    ::poll(sources.data(), sources.size(),
-           static_cast<int>(std::ceil(std::max(seconds, 0.0) * 1000)));
-    eventfd_t rings = 0;
-    if (sources[1].revents != 0) ::eventfd_read(alarm_, &rings);
+    alarm_.wait(static_cast<std::intptr_t>(host_->socket),
+                static_cast<int>(std::ceil(std::max(seconds, 0.0) * 1000)));
 }
-
-void Endpoint::wake() const { ::eventfd_write(alarm_, 1); }
 
 void Endpoint::linger(double seconds) {
     const auto is_leaving = [](const ENetPeer& peer) {

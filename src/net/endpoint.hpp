@@ -3,6 +3,7 @@
 
 #include "net/invite.hpp"
 #include "net/link.hpp"
+#include "os/os.hpp"
 
 struct _ENetHost;
 
@@ -38,7 +39,7 @@ public:
     void transmit();
     /// Until something may have come, or `wake` is called.
     void wait(double seconds);
-    void wake() const;
+    void wake() const { alarm_.ring(); }
     /// Services until the links that were closed have delivered their last, or for `seconds` at
     /// most.
     void linger(double seconds);
@@ -52,7 +53,7 @@ private:
 
     std::unique_ptr<_ENetHost, void (*)(_ENetHost*)> host_;
     std::vector<LinkRef> links_;  ///< By ENet's number for the peer.
-    int alarm_ = -1;              ///< An eventfd.
+    os::Alarm alarm_;
     std::size_t next_to_evict_ = 0;
     std::uint32_t reviewed_at_ = 0;  ///< On ENet's clock.
     bool has_more_ = false;

@@ -1,9 +1,6 @@
 #include "net/invite.hpp"
 
-#include <arpa/inet.h>
 #include <fmt/core.h>
-#include <ifaddrs.h>
-#include <net/if.h>
 
 #include <algorithm>
 
@@ -66,23 +63,6 @@ Invite Invite::parse(std::string_view text) {
     if (address.port == 0)
         throw InputError({}, "this invite's port is 0", "use the invite that the host was given");
     return {address, *key};
-}
-
-std::string lan_address() {
-    std::string found = "127.0.0.1";
-    ifaddrs* all = nullptr;
-    if (::getifaddrs(&all) != 0) return found;
-    for (const ifaddrs* one = all; one != nullptr; one = one->ifa_next) {
-        if (one->ifa_addr == nullptr || one->ifa_addr->sa_family != AF_INET ||
-            (one->ifa_flags & (IFF_LOOPBACK | IFF_RUNNING)) != IFF_RUNNING)
-            continue;
-        std::array<char, INET_ADDRSTRLEN> text{};
-        found = ::inet_ntop(AF_INET, &reinterpret_cast<const sockaddr_in*>(one->ifa_addr)->sin_addr,
-                            text.data(), text.size());
-        break;
-    }
-    ::freeifaddrs(all);
-    return found;
 }
 
 std::vector<Key> load_keys(const Path& path, std::size_t count) {

@@ -34,9 +34,6 @@ struct Invite {
     }
 };
 
-/// This machine's first IPv4 address that is up and is not loopback, or else loopback.
-[[nodiscard]] std::string lan_address();
-
 /// The `count` keys in a file that only its owner can read. It is made if it is missing.
 [[nodiscard]] std::vector<Key> load_keys(const Path& path, std::size_t count);
 void save_keys(const Path& path, const std::vector<Key>& keys);

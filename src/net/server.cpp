@@ -4,6 +4,7 @@
 
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
+#include "os/os.hpp"
 
 namespace karst {
 namespace {
@@ -31,7 +32,7 @@ Server::Server(World& world, ServerOptions options)
       options_(std::move(options)),
       endpoint_(listen_on(options_)),
       address_(options_.address.value_or(
-          Address{options_.listen.host == everywhere ? lan_address() : options_.listen.host})),
+          Address{options_.listen.host == everywhere ? os::lan_address() : options_.listen.host})),
       referee_(
           world, seats_, [this] { endpoint_->wake(); }, options_.log),
       lobby_(world, seats_, referee_, options_.max_players, options_.owner, options_.log) {

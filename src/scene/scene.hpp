@@ -81,6 +81,8 @@ public:
     [[nodiscard]] bool is_complete() const {
         return all_requested_ && queue_.outstanding() == 0 && horizon_.is_complete();
     }
+    /// Whether the meshes of an edit are still with the workers.
+    [[nodiscard]] bool awaits_edit() const { return !awaited_.empty(); }
     /// Whether the chunk's view has been handed out.
     [[nodiscard]] bool has_loaded(ChunkPos pos) const;
     /// Waits until the workers are idle, or for `seconds` at most.

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 #include <sqlite3.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 #include <bit>
 
+#include "os/os.hpp"
 #include "store/chunk_codec.hpp"
 
 namespace karst {
@@ -105,7 +105,10 @@ std::string uri_of(const Path& path) {
     return uri;
 }
 
-bool exists(const std::string& path) { return ::access(path.c_str(), F_OK) == 0; }
+bool is_there(const Path& path) {
+    std::error_code ignored;
+    return std::filesystem::exists(path, ignored);
+}
 
 void refuse_newer(const std::string& name, std::string_view what, std::int64_t found, int newest) {
     if (found < 1) fail_damaged(name, fmt::format("its {} version is {}", what, found));
@@ -130,7 +133,8 @@ void WorldFile::copy_to(const Path& path) {
     bytes[18] = bytes[19] = 2;  // The header's mark for write-ahead logging.
     // The log of a deleted world of this name would be replayed into the new one.
     for (const char* suffix : {"-wal", "-shm"}) {
-        if (!exists(path.string())) ::unlink((path.string() + suffix).c_str());
+        if (std::error_code ignored; !is_there(path))
+            std::filesystem::remove(path.string() + suffix, ignored);
     }
     write_file(path, bytes, IfExists::refuse);
 }
@@ -143,7 +147,8 @@ WorldFile::WorldFile(const WorldSource& source)
     : name_(source.name), main_(new_database(source, name_)), source_(source) {}
 
 WorldFile::WorldFile(const Path& path, Access access, int newest_generator)
-    : name_(path), lock_(File::open(path)) {
+    : name_(path.string()), lock_(File::open(path)) {
+    lock_->protect_locks();
     const std::string header = lock_->read_some(header_bytes);
     if (header.size() < header_bytes || !header.starts_with(sqlite_magic) ||
         header.substr(68, 4) != application_id) {
@@ -156,9 +161,8 @@ WorldFile::WorldFile(const Path& path, Access access, int newest_generator)
                     "close the other one first");
     }
     const Path real = std::filesystem::canonical(path);
-    const bool has_log = exists(real.string() + "-wal");
-    const bool writable =
-        ::access(real.c_str(), W_OK) == 0 && ::access(real.parent_path().c_str(), W_OK) == 0;
+    const bool has_log = is_there(real.string() + "-wal");
+    const bool writable = os::may_write(real) && os::may_write(real.parent_path());
     if (access == Access::write && !writable) {
         throw Error({name_}, "the world or its folder is read-only",
                     "make both writable, or copy the world elsewhere");

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <climits>
 #include <set>
 
 #include "core/embedded.hpp"
@@ -17,6 +18,8 @@ std::span<const EmbeddedFile> embedded_tables();
 namespace {
 
 constexpr std::size_t max_block_bytes = 256;
+/// Past this many materials a new colour takes the nearest old one's, which leaves room for blocks.
+constexpr std::size_t most_exact_colors = MaterialTable::limit - 1024;
 
 /// A `*` in the pattern stands for any text.
 bool fits(std::string_view pattern, std::string_view name) {
@@ -34,8 +37,7 @@ bool fits(std::string_view pattern, std::string_view name) {
 
 /// A cube of a quiet colour that tells it from others.
 MaterialText stand_in_for(const std::string& block) {
-    std::uint64_t hash = 0;
-    for (const char c : block) hash = derive_seed(hash, static_cast<unsigned char>(c));
+    const std::uint64_t hash = hash_of_text(block);
     std::string name = printable(block, max_block_bytes);
     std::ranges::replace_if(
         name, [](char c) { return c == ' ' || c == '#'; }, '_');
@@ -47,6 +49,27 @@ MaterialText stand_in_for(const std::string& block) {
     };
     return {name, fmt::format(R"({{ color = "{}" }})",
                               color_text({channel(32), channel(40), channel(48)}))};
+}
+
+/// Of the world's materials that models' colours have brought, the most like `name`, which is such
+/// as vox_ff8000_glass.
+std::optional<std::string> nearest_color(const std::string& name, const MaterialTable& materials) {
+    constexpr std::size_t prefix = 4, digits = 6;
+    const std::optional<Color> wanted =
+        parse_color(fmt::format("#{}", name.substr(prefix, digits)));
+    std::optional<std::string> best;
+    int least = INT_MAX;
+    for (const MaterialInfo& info : materials) {
+        if (!wanted || info.name.size() != name.size() ||
+            !info.name.starts_with(name.substr(0, prefix)) ||
+            !info.name.ends_with(name.substr(prefix + digits)))
+            continue;
+        const Color has = info.side.color;
+        const int r = has.r - wanted->r, g = has.g - wanted->g, b = has.b - wanted->b;
+        if (const int apart = 3 * r * r + 4 * g * g + 2 * b * b; apart < least)
+            std::tie(least, best) = std::pair(apart, info.name);
+    }
+    return best;
 }
 
 }  // namespace
@@ -119,6 +142,9 @@ Translation BlockTable::translate(const Model& model, const MaterialTable& mater
         } else if (text.definition.empty()) {
             text = stand_in_for(text.name);
             result.unknown[text.name] += counts[value];
+        } else if (materials.size() + result.lacking.size() >= most_exact_colors &&
+                   !materials.find(text.name)) {
+            text.name = nearest_color(text.name, materials).value_or(text.name);
         }
         result.names[value] = text.name;
         if (!materials.find(text.name) && listed.insert(lower_case(text.name)).second)

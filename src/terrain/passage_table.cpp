@@ -4,8 +4,10 @@
 
 #include <glm/common.hpp>
 #include <glm/vector_relational.hpp>
+#include <map>
 #include <span>
 #include <unordered_map>
+#include <utility>
 
 namespace karst {
 namespace {
@@ -25,6 +27,28 @@ bool crosses(Vec3 from, Vec3 to, Vec3 low, Vec3 high) {
     }
     return enters <= leaves;
 }
+
+/// Counts the legs that pass through cubes, each in those of about its own width.
+class Crowds {
+public:
+    /// Returns the greatest count along it.
+    int add(Vec3 from, Vec3 to, double margin) {
+        const int level = std::max(std::ilogb(margin / 16), 0);
+        const double shrink = std::ldexp(1, -level);
+        const int steps = 1 + static_cast<int>(glm::length(to - from) * shrink / chunk_edge);
+        int most = 0;
+        std::optional<ChunkPos> last;
+        for (int i = 0; i <= steps; ++i) {
+            const ChunkPos cube =
+                chunk_of(voxel_at((from + (to - from) * (1.0 * i / steps)) * shrink));
+            if (std::exchange(last, cube) != cube) most = std::max(most, ++counts_[level][cube]);
+        }
+        return most;
+    }
+
+private:
+    std::map<int, std::unordered_map<ChunkPos, int, ChunkPosHash>> counts_;
+};
 
 }  // namespace
 
@@ -65,7 +89,12 @@ double PassageTable::depth_in(const Ring& from, const Ring& to, Vec3 point) {
 
 PassageTable::PassageTable(const CaveSurvey& survey, const PassageSizes& sizes, Vec3 origin,
                            const std::string& file) {
-    std::unordered_map<ChunkPos, int, ChunkPosHash> crowds;
+    if (survey.length() > max_length)
+        throw InputError(
+            {file},
+            fmt::format("its legs are longer than the limit of {} km in all", max_length / 1000),
+            "mend any station that is fixed in the wrong place, or import a part");
+    Crowds crowds;
     for (const auto [first, second] : survey.legs) {
         Leg leg{ring_at(survey.stations[first], sizes), ring_at(survey.stations[second], sizes)};
         leg.from.middle -= origin;
@@ -75,10 +104,11 @@ PassageTable::PassageTable(const CaveSurvey& survey, const PassageSizes& sizes, 
         leg.margin =
             Vec3(wide, std::max(leg.from.half_height, leg.to.half_height), wide) + (reach + 0.01);
         legs_.push_back(leg);
-        if (++crowds[chunk_of(voxel_at((leg.from.middle + leg.to.middle) / 2.0))] > max_crowd)
+        if (crowds.add(leg.from.middle, leg.to.middle, std::max(leg.margin.x, leg.margin.y)) >
+            max_crowd)
             throw InputError(
                 {file},
-                fmt::format("it has more than the limit of {} legs in a cube of 32 m", max_crowd),
+                fmt::format("it has more than the limit of {} legs through one place", max_crowd),
                 "flag the splays as such, and process it again");
     }
     grow(0, static_cast<std::uint32_t>(legs_.size()));

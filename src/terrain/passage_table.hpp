@@ -14,11 +14,11 @@ struct PassageSizes {
 /// 0, outside them. It stops at `reach` either way.
 class PassageTable : public Table {
 public:
-    static constexpr double reach = 4, max_half_size = 500;
-    static constexpr int max_crowd = 4096;  ///< Legs whose middles are in one chunk.
+    static constexpr double reach = 4, max_half_size = 500, max_length = 2e7;
+    static constexpr int max_crowd = 4096;  ///< Legs that pass through one chunk.
 
     /// `origin` is the survey's place that becomes the world's. Throws an InputError about `file`
-    /// past `max_crowd`.
+    /// past the limits.
     PassageTable(const CaveSurvey& survey, const PassageSizes& sizes, Vec3 origin,
                  const std::string& file);
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/job_pool.hpp"
+#include "os/os.hpp"
 
 namespace karst {
 namespace {
@@ -109,7 +110,7 @@ std::vector<ChunkPos> Saver::edited(const ChunkBox& within) const {
 }
 
 void Saver::serve() {
-    yield_to_main_thread();
+    os::yield_to_main_thread();
     std::unique_lock lock(mutex_);
     const auto urgent = [this] { return stopping_ || flushes_asked_ > flushes_tried_; };
     for (bool last = false; !last;) {

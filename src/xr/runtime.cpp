@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "core/error.hpp"
+#include "os/os.hpp"
 
 namespace karst {
 namespace {
@@ -39,7 +40,7 @@ void check(XrResult result, const char* call) {
 
 Runtime::Runtime() {
     // Unless asked, the loader keeps its complaints to itself; ours say what to do.
-    setenv("XR_LOADER_DEBUG", "none", 0);
+    os::set_variable_if_unset("XR_LOADER_DEBUG", "none");
     std::uint32_t count = 0;
     if (XR_FAILED(xrEnumerateInstanceExtensionProperties(nullptr, 0, &count, nullptr)))
         fail_to_start();

@@ -136,6 +136,22 @@ TEST(Api, ChangesComeGoAndRecolourAndEndAsAFreshLoadDoes) {
     EXPECT_TRUE(mirror.bytes() == edited);
 }
 
+TEST(Api, AnEditComesInOnePollThoughSeveralViewersShareIt) {
+    World world("flat");
+    Mirror mirror;
+    world.add_viewer({}, 100);
+    world.add_viewer({300, 0, 0}, 1);
+    mirror.load(world);
+    for (int y = 0; y < 8; ++y) {
+        world.fill({-90, y, -20, 330, y, 20}, world.material("brick"));
+        int polls = 0;
+        do {
+            polls += world.poll().empty() ? 0 : 1;
+        } while (!world.wait(0));
+        EXPECT_EQ(polls, 1);
+    }
+}
+
 TEST(Api, EditsAreSavedAndAWorldHasOneWriter) {
     const karst::TempFolder folder;
     const std::string path = folder / "w.karst";

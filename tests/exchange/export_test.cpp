@@ -161,7 +161,7 @@ TEST_F(Export, KhronosAcceptsEveryPresetAndAssimpReadsItsObj) {
             Process({{"assimp", "info", write(test.world, box, "a b#.obj"), "--raw"}}).finish();
         EXPECT_THAT(read.out,
                     AllOf(ContainsRegex(fmt::format("Faces: +{}\n", written.back().count)),
-                          HasSubstr("a_b__textures/")))
+                          ContainsRegex("a_b_-[0-9a-f]{8}_textures/")))
             << preset;
     }
     const Outcome outcome = Process({words, {"NODE_PATH=" + modules}}).finish();

@@ -1,7 +1,7 @@
 #include <sqlite3.h>
 
 #include "store/chunk_codec.hpp"
-#include "support/support.hpp"
+#include "support/process.hpp"
 #include "world/queries.hpp"
 
 namespace karst {
@@ -77,6 +77,20 @@ TEST_F(SavedWorld, HasOneWriterAndAnyReaders) {
     EXPECT_THAT([&] { World(path, Access::write, jobs); },
                 testing::ThrowsMessage<Error>(HasSubstr("in use")));
     EXPECT_EQ(hash_voxels(World(path, Access::read, jobs), box), hash);
+}
+
+TEST_F(SavedWorld, OpenedTwiceKeepsItsLogWhenAnotherProgramCloses) {
+    World writer(path, Access::write, jobs);
+    for (int i = 0; i < 3; ++i) {
+        EXPECT_THROW(World(path, Access::write, jobs), Error);
+        EXPECT_TRUE(WorldFile::has_signature(path));
+    }
+    // If this process has lost its locks, that one takes itself for the last, and removes the log.
+    EXPECT_EQ(karst_program({"info", path}).status, 0);
+    EXPECT_TRUE(std::filesystem::exists(path + "-wal"));
+    writer.apply({VoxelBox{}.grown(3), Material::air});
+    writer.save();
+    EXPECT_EQ(World(path, Access::read, jobs).at({}), Material::air);
 }
 
 TEST_F(SavedWorld, FromANewerVersionIsRefused) {

@@ -203,6 +203,21 @@ TEST(PassageTable, ThePassagesAreThoseOfEveryLegTakenSingly) {
     expect_sound_bounds(table, 90);
 }
 
+TEST(PassageTable, LegsThatCrowdAnywhereAlongThemAreRefused) {
+    Random random(1);
+    CaveSurvey star{.stations = {{}}};
+    for (std::uint32_t i = 1; i < 5000; ++i) {
+        star.stations.push_back(
+            {{random.real(-900, 900), random.real(-900, 900), random.real(-900, 900)}});
+        star.legs.push_back({0, i});
+    }
+    EXPECT_THAT(refusal([&] { PassageTable(star, {}, {}, "s.3d"); }),
+                HasSubstr("limit of 4096 legs"));
+    star.stations[1].place.x = 2.1e7;
+    EXPECT_THAT(refusal([&] { PassageTable(star, {}, {}, "s.3d"); }),
+                HasSubstr("limit of 20000 km"));
+}
+
 TEST_F(WithSurvex, ACaveIsTrueToScaleAndCanBeWalkedThroughItsCrawls) {
     Imported cave("CAVE.3D", survex_file(survey));
     // Going north, left is west. The walls may stand back a little, and never close in.

@@ -36,6 +36,19 @@ TEST(Paste, BringsItsMaterialsShinesAndIsOneStepToUndo) {
     EXPECT_EQ(test.world.materials().size(), materials);
 }
 
+TEST(Paste, AWorldThatHasManyColoursUsesTheNearest) {
+    const TempFolder folder;
+    TestWorld test("-y");
+    std::vector<MaterialText> greens;
+    for (int i = 0; i < 3100; ++i)
+        greens.push_back({fmt::format("vox_{:06x}", i), fmt::format("{{ color = '#{:06x}' }}", i)});
+    greens.push_back({"vox_e01000", "{ color = '#e01000' }"});
+    test.world.add_materials(greens);
+    paste(test.world, folder.write("l.vox", lamp), {});
+    EXPECT_EQ(name_at(test.world, {}), "vox_e01000");
+    EXPECT_THAT(name_at(test.world, {2, 0, 0}), StartsWith("vox_ffffff_lamp"));
+}
+
 TEST(Paste, ItsMaterialsOutlastSavingAndAnotherRecipe) {
     const TempFolder folder;
     JobPool jobs(1);
