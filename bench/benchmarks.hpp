@@ -41,6 +41,12 @@ void bench_lit_generation();
 void bench_journey(double metres);
 /// 512 × 128 × 512 voxels of `overworld`, from its text to a durable file of each format.
 void bench_export();
+/// Loading on two workers, beside one.
+void bench_threads(const char* preset);
+/// Ten times the usual materials, fields, edits and view, beside the usual.
+void bench_scale();
+/// The memory through an hour of walking and building, played as fast as it can be.
+void bench_hour();
 /// In real time, at 30 m/s.
 void bench_flight(double metres);
 

@@ -16,9 +16,10 @@ int run(int count, char** words) {
         ->type_name("DIR");
     app.add_option("--only", only, "Run just these")
         ->delimiter(',')
-        ->check(CLI::IsMember({"load", "horizon", "journey", "flight", "generate", "brush", "light",
-                               "torch", "blast", "lamps", "culling", "vr", "stereo", "crowd",
-                               "join", "export", "blocks", "smooth", "noise"}));
+        ->check(CLI::IsMember({"load",   "horizon", "journey", "flight", "generate", "brush",
+                               "light",  "torch",   "blast",   "lamps",  "culling",  "vr",
+                               "stereo", "crowd",   "join",    "export", "threads",  "scale",
+                               "hour",   "blocks",  "smooth",  "noise"}));
     app.add_option("--metres", metres, "The length of the flight and the journey")
         ->check(CLI::Range(30.0, 1e6))
         ->capture_default_str();
@@ -59,6 +60,9 @@ int run(int count, char** words) {
     run_on("stereo", bench_stereo, {"hills"});
     run_on("crowd", bench_crowd, {"dungeon", "ice-cave"});
     run_on("join", bench_join, {"dungeon", "ice-cave"});
+    run_on("threads", bench_threads, {"overworld", "hills", "dungeon", "ice-cave"});
+    if (wanted("scale")) bench_scale();
+    if (!only.empty() && wanted("hour")) bench_hour();
     if (wanted("export")) bench_export();
     if (wanted("lamps")) bench_lamps();
     if (wanted("culling")) {

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <thread>
 
 #include "app/game.hpp"
@@ -132,15 +130,11 @@ void bench_load(const char* preset, double view) {
 }
 
 void bench_flight(double metres) {
-    const Path path = std::filesystem::temp_directory_path() /
-                      ("karst-flight-" + std::to_string(::getpid()) + ".karst");
-    WorldFile::create(path, load_recipe("hills").source);
-    {
-        JobPool jobs(2);
-        World world(path, Access::write, jobs);
-        fly(world, metres);
-    }
-    std::filesystem::remove(path);
+    const TempFolder folder;
+    WorldFile::create(folder / "flight.karst", load_recipe("hills").source);
+    JobPool jobs(2);
+    World world(folder / "flight.karst", Access::write, jobs);
+    fly(world, metres);
 }
 
 }  // namespace karst

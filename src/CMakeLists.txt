@@ -9,8 +9,8 @@ target_include_directories(karst_os PUBLIC .)
 target_link_libraries(karst_os PUBLIC Threads::Threads "$<$<BOOL:${WIN32}>:ws2_32;iphlpapi;winmm>")
 
 karst_module(core karst_os fmt::fmt glm::glm hwy::hwy)
-# Scalar, SSE4, AVX2 and AVX-512 are enough kernels to build.
-target_compile_definitions(karst_core PUBLIC HWY_DISABLED_TARGETS=HWY_SSSE3)
+# Scalar, SSE4, AVX2, AVX-512 and NEON are enough kernels to build. They keep vectors in arrays, which SVE forbids.
+target_compile_definitions(karst_core PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
 karst_module(noise karst_core)
 karst_module(mesh karst_core)

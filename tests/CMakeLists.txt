@@ -2,21 +2,42 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/mishaps/")
-add_library(karst_mishaps MODULE xr/mishaps/mishaps.cpp)
-target_include_directories(karst_mishaps PRIVATE ${openxr_INCLUDE_DIRS})
+list(FILTER sources EXCLUDE REGEX "/tests/(mishaps/|fuzz/main)")
+if(NOT KARST_PROGRAM)
+  list(FILTER sources INCLUDE REGEX "/tests/(api|core|field|formats|light|mesh|noise|release|scene|support|terrain)/")
+  list(FILTER sources EXCLUDE REGEX "/tables_test")
+elseif(WIN32)
+  # These drive Xvfb and Monado, or limit a process's memory.
+  list(FILTER sources EXCLUDE REGEX "/tests/(xr/|app/window_test|cli/limits_test)")
+endif()
 add_executable(karst_tests ${sources})
 target_include_directories(karst_tests PRIVATE .)
-target_link_libraries(karst_tests PRIVATE karst_cli GTest::gmock GTest::gtest_main Karst::karst)
+target_link_libraries(karst_tests PRIVATE karst_scene karst_game GTest::gmock GTest::gtest_main Karst::karst)
 target_precompile_headers(karst_tests PRIVATE support/common.hpp)
 # The library is optimised; the tests build much faster with little of that.
 target_compile_options(karst_tests PRIVATE -O1)
-target_compile_definitions(karst_tests PRIVATE KARST_PROGRAM="$<TARGET_FILE:karst>"
-                                               KARST_MISHAPS="$<TARGET_FILE:karst_mishaps>"
+target_compile_definitions(karst_tests PRIVATE KARST_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/karst${CMAKE_EXECUTABLE_SUFFIX}"
                                                KARST_SOURCE="${PROJECT_SOURCE_DIR}"
                                                KARST_BUILD="${PROJECT_BINARY_DIR}")
-add_dependencies(karst_tests karst karst_mishaps)
-gtest_discover_tests(karst_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 150)
+set(patience 150)
+if(CMAKE_CROSSCOMPILING OR CMAKE_CXX_FLAGS MATCHES sanitize)
+  set(patience 900)
+endif()
+gtest_discover_tests(karst_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT ${patience})
+if(NOT KARST_PROGRAM)
+  return()
+endif()
+target_link_libraries(karst_tests PRIVATE karst_cli)
+add_dependencies(karst_tests karst)
+if(WIN32)
+  return()
+endif()
+
+file(GLOB mishaps CONFIGURE_DEPENDS mishaps/*.cpp)
+add_library(karst_mishaps MODULE ${mishaps})
+target_include_directories(karst_mishaps PRIVATE ${openxr_INCLUDE_DIRS} ${Vulkan_INCLUDE_DIRS})
+target_compile_definitions(karst_tests PRIVATE KARST_MISHAPS="$<TARGET_FILE:karst_mishaps>")
+add_dependencies(karst_tests karst_mishaps)
 
 foreach(name prefix viewer package fetch)
   add_test(NAME Install.${name}
@@ -24,6 +45,12 @@ foreach(name prefix viewer package fetch)
   set_tests_properties(Install.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
 endforeach()
 set_tests_properties(Install.fetch PROPERTIES PROCESSORS 2)
+
+# `./dev fuzz` builds this one, with Clang.
+add_executable(karst_fuzz EXCLUDE_FROM_ALL fuzz/main.cpp fuzz/targets.cpp)
+target_include_directories(karst_fuzz PRIVATE .)
+target_link_libraries(karst_fuzz PRIVATE karst_net)
+target_link_options(karst_fuzz PRIVATE -fsanitize=fuzzer)
 
 # Not built here, but known to the linter.
 add_library(karst_examples OBJECT EXCLUDE_FROM_ALL ../examples/viewer.cpp ../examples/dig.c)

@@ -63,7 +63,7 @@ enum {
 
 /* All zeros, or NULL, is the default. */
 typedef struct karst_options {
-    int64_t seed;
+    int64_t seed;    /* With KARST_USE_SEED. */
     int32_t threads; /* Workers, up to 256; 0 is one for each core. */
     uint32_t flags;
     int64_t reserved[6];

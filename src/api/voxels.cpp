@@ -1,4 +1,6 @@
 // Reading and editing voxels, and what moves among them.
+#include <fmt/core.h>
+
 #include "api/handle.hpp"
 #include "world/paste.hpp"
 
@@ -25,7 +27,9 @@ karst_status karst_read(karst_world* world, const std::int32_t box[6], std::uint
     return guarded(error, [&] {
         const VoxelBox wanted = box_from(box);
         if (wanted.volume() > static_cast<double>(std::min<std::size_t>(capacity, 1 << 30)))
-            fail_argument("box", "has more voxels than `capacity`, or than 2^30");
+            fail_argument(
+                "box", fmt::format("has {:.0f} voxels, which is more than `capacity` or than 2^30",
+                                   wanted.volume()));
         given(materials, "materials");
         const std::vector<ChunkPos> chunks = list_chunks(wanted, 1 << 22, "a read");
         world_in(world).jobs().for_each(chunks.size(), [&](std::size_t i) {

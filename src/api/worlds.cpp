@@ -15,6 +15,8 @@ karst_options checked(const karst_options* options) {
     within(all.threads, 0, JobPool::max_threads, "threads");
     if (all.flags > (KARST_USE_SEED | KARST_READ_ONLY | KARST_MERGE_FACES))
         fail_argument("flags", "has a bit that this release does not know");
+    if (all.seed != 0 && (all.flags & KARST_USE_SEED) == 0)
+        fail_argument("seed", "needs KARST_USE_SEED among the flags");
     if (std::ranges::count(all.reserved, 0) != std::ssize(all.reserved))
         fail_argument("reserved", "is not 0");
     return all;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "os/os.hpp"
 #include "texture/patterns.hpp"
 
 namespace karst {
@@ -68,12 +69,11 @@ void start_frame(glm::vec2 size, double seconds) {
 }  // namespace
 
 void add_font(ImFontAtlas& atlas, float size, ImFontConfig config) {
-    for (const char* path : {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
-                             "/usr/share/fonts/TTF/DejaVuSans.ttf"}) {
+    for (const os::Path& path : os::font_files()) {
         if (std::error_code ignored; std::filesystem::exists(path, ignored)) {
             // Latin, Greek and Cyrillic.
             static constexpr std::array<ImWchar, 3> ranges = {0x20, 0x52f, 0};
-            atlas.AddFontFromFileTTF(path, size, &config, ranges.data());
+            atlas.AddFontFromFileTTF(path.string().c_str(), size, &config, ranges.data());
             return;
         }
     }

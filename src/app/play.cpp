@@ -233,7 +233,6 @@ void play(Outing& outing, Settings settings, const Path& settings_file) {
     for (Desk desk(outing.title(), std::move(settings), settings_file);
          DesktopPlay(desk, outing).run();)
         outing.move();
-    outing.finish();
 }
 
 }  // namespace karst

@@ -244,7 +244,6 @@ void play_in_vr(const Runtime& runtime, Outing& outing, Settings settings,
     for (Gear gear(runtime, outing.title(), std::move(settings), settings_file);
          VrPlay(gear, outing).run();)
         outing.move();
-    outing.finish();
 }
 
 }  // namespace karst

@@ -9,7 +9,7 @@ inline constexpr const char* default_preset = "overworld";
 
 /// The command line, with values as they were typed. Each command reads those that it has.
 struct Options {
-    std::string world = default_preset;  ///< Or the file of `new`, `info` and `import`.
+    std::string world = default_preset;  ///< Or the file of `new`, `info`, `check` and `import`.
     std::string recipe = default_preset;
     std::string script = "-";
     std::string output;
@@ -27,6 +27,7 @@ void serve_command(const Options& options);
 void shot_command(const Options& options);
 void map_command(const Options& options);
 void info_command(const Options& options);
+void check_command(const Options& options);
 void import_command(const Options& options);
 void export_command(const Options& options);
 void doctor_command(const Options& options);

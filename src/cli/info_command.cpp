@@ -34,7 +34,8 @@ Json describe_recipe(const char* type, const Recipe& recipe) {
 Json describe_world(const Options& options) {
     const WorldFile file(options.world, Access::read, generator_version);
     check_seed(options, file.source());
-    Json json = describe_recipe("world", compile_recipe(file.source()));
+    Json json = describe_recipe(
+        "world", with_materials(compile_recipe(file.source()), file.added_materials()));
     json["format_version"] = world_format_version;
     json["edited_chunks"] = file.chunk_positions().size();
     json["found"] = file.finds().size();

@@ -25,7 +25,7 @@ public:
             "A saved world (.karst), a recipe (.toml), an invite (karst://...), or a preset: " +
             presets;
         app_.footer("WORLD: " + world_help +
-                    ".\nKARST_SIMD=scalar|sse4|avx2 caps the instruction set.");
+                    ".\nKARST_SIMD=scalar|sse4|avx2|avx512 caps the instruction set.");
 
         CLI::App* play =
             add("play", "Play in a window or a headset. Edits are saved", play_command);
@@ -95,6 +95,17 @@ public:
         info->add_option("FILE", options_.world, "The file, or a preset")->required();
         info->add_flag("--json", options_.json, "Print one line of JSON");
 
+        CLI::App* check =
+            add("check", "Verify a saved world, and salvage a damaged one", check_command);
+        check->footer("");
+        check->add_option("FILE", options_.world, "The saved world; it is not changed")->required();
+        check
+            ->add_option("-o,--output", options_.output, "A new world to make of all that is sound")
+            ->type_name("F.karst");
+        flag(check, "--recipe", "RECIPE", options_.base,
+             "What the world was made from, if its own copy is lost");
+        check->add_flag("--json", options_.json, "Print one line of JSON");
+
         add_import(info);
         add_export(world_help);
 
@@ -126,6 +137,7 @@ private:
                        "The world to make; or a recipe (.toml), of a heightmap or survey")
             ->required()
             ->type_name("F.karst");
+        in->footer("");
         flag(in, "--recipe", "RECIPE", options_.base,
              "A world to stand a model in; else there is nothing round it");
         flag(in, "--at", "X,Y,Z", options_.at, "A model's lowest corner; 0,0,0 by default");

@@ -10,6 +10,7 @@
 #include "core/line_reader.hpp"
 #include "core/stopwatch.hpp"
 #include "game/console.hpp"
+#include "render/gpu.hpp"
 #include "xr/runtime.hpp"
 
 namespace karst {
@@ -52,8 +53,17 @@ void play_command(const Options& options) {
     }
     check_seed(options, outing->world().recipe().source);
     catch_interrupts();
-    runtime ? play_in_vr(*runtime, *outing, settings, settings_file)
-            : play(*outing, settings, settings_file);
+    try {
+        runtime ? play_in_vr(*runtime, *outing, settings, settings_file)
+                : play(*outing, settings, settings_file);
+    } catch (const GpuFailure& failure) {
+        outing->finish();  // If this fails too, that is the worse news.
+        throw Error({}, failure.cause() + "; the world is saved", failure.remedy());
+    } catch (const Error&) {
+        outing->finish();
+        throw;
+    }
+    outing->finish();
 }
 
 void new_command(const Options& options) {

@@ -39,6 +39,12 @@ std::string describe(int code) { return std::generic_category().message(code); }
 
 Path folder_of(const Path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
 
+/// Not the process's number, which machines that share a folder may have in common.
+std::string random_name() {
+    std::random_device random;
+    return fmt::format("karst-{:08x}{:08x}", random(), random());
+}
+
 constexpr std::size_t copy_bytes = 1 << 20;
 
 /// Returns 0 or the error number.
@@ -119,10 +125,8 @@ Draft::Draft(Path path, IfExists mode, Readers readers) : path_(std::move(path))
     is_stream_ = mode == IfExists::replace && std::filesystem::is_other(path_, ignored);
     target_ = std::filesystem::canonical(path_, ignored);
     if (target_.empty()) target_ = path_;
-    // Machines that share the folder may have processes of one number, so the name is random.
-    std::random_device random;
     draft_ = (is_stream_ ? std::filesystem::temp_directory_path(ignored) : folder_of(target_)) /
-             fmt::format(".karst-{:08x}{:08x}.tmp", random(), random());
+             fmt::format(".{}.tmp", random_name());
     descriptor_ = os::create(draft_, readers == Readers::owner || is_stream_);
     if (descriptor_ < 0) fail_write(path_, errno);
 }
@@ -173,6 +177,31 @@ void Draft::finish() {
     if (!os::make_durable(descriptor_)) fail_write(path_, errno);
     os::close(std::exchange(descriptor_, -1));
     if (!os::move_into_place(draft_, target_, mode_ == IfExists::replace)) fail_write(path_, errno);
+}
+
+TempFolder::TempFolder() : path_(std::filesystem::temp_directory_path() / random_name()) {
+    std::error_code error;
+    if (!std::filesystem::create_directory(path_, error))
+        fail_write(path_, error ? error.value() : EEXIST);
+    std::filesystem::permissions(path_, std::filesystem::perms::owner_all, error);
+}
+
+TempFolder::~TempFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+}
+
+std::string TempFolder::write(const std::string& name, std::string_view bytes) const {
+    write_file(*this / name, bytes);
+    return *this / name;
+}
+
+std::vector<std::string> TempFolder::names() const {
+    std::vector<std::string> found;
+    for (const auto& entry : std::filesystem::directory_iterator(path_))
+        found.push_back(entry.path().filename().string());
+    std::ranges::sort(found);
+    return found;
 }
 
 void write_file(const Path& path, std::string_view bytes, IfExists mode, Readers readers) {

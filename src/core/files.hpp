@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace karst {
 
@@ -64,6 +65,26 @@ private:
     bool is_stream_;  ///< The path is a pipe or a device, which renaming would destroy.
     int descriptor_;
     std::uint64_t size_ = 0;
+};
+
+/// A folder of this user's alone, which is removed with everything in it.
+class TempFolder {
+public:
+    TempFolder();
+    ~TempFolder();
+    TempFolder(const TempFolder&) = delete;
+    TempFolder& operator=(const TempFolder&) = delete;
+
+    [[nodiscard]] std::string operator/(const std::string& name) const {
+        return (path_ / name).generic_string();
+    }
+    /// Returns the file's path.
+    std::string write(const std::string& name, std::string_view bytes) const;
+    /// Of what it holds, in order.
+    [[nodiscard]] std::vector<std::string> names() const;
+
+private:
+    Path path_;
 };
 
 /// Writes durably, and whole or not at all.

@@ -77,8 +77,8 @@ std::string heightmap_recipe(const ImportOptions& options, std::string_view byte
     if (const auto voids =
             std::ranges::count_if(map.values, [](float value) { return std::isnan(value); });
         voids > 0)
-        notes.push_back(
-            fmt::format("{} samples had no data, and are filled in from those round them", voids));
+        notes.push_back(fmt::format(
+            "samples with no data ({} of them) are filled in from those round them", voids));
     fill_voids(map);
     const double white_metres = options.height.value_or(default_white_metres);
     const double scale =
@@ -215,10 +215,8 @@ std::vector<std::string> import_file(const ImportOptions& options, JobPool& jobs
                          "give a model (.vox, .schem, .mts), a heightmap (.png, .raw, .r16, .hgt, "
                          ".asc) or a Survex survey (.3d)");
     const bool writes_recipe = extension_of(options.output) == ".toml" && kind != Import::model;
-    if (!writes_recipe && extension_of(options.output) != ".karst")
-        throw InputError({options.output}, "a saved world's name ends in .karst",
-                         "add that to the name");
-    check_can_write(options.output, IfExists::refuse);
+    writes_recipe ? check_can_write(options.output, IfExists::refuse)
+                  : check_new_world_name(options.output);
     if (kind == Import::model) return import_model(options, jobs);
 
     const Path folder = std::filesystem::absolute(options.output).parent_path();

@@ -191,6 +191,11 @@ void set_variable_if_unset(const char* name, const char* value) { ::setenv(name,
 
 std::string user_name() { return variable("USER"); }
 
+std::vector<Path> font_files() {
+    return {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+            "/usr/share/fonts/TTF/DejaVuSans.ttf"};
+}
+
 bool may_have_display() { return !(variable("DISPLAY") + variable("WAYLAND_DISPLAY")).empty(); }
 
 bool may_have_sound_card() { return ::access("/dev/snd", F_OK) == 0; }

@@ -60,6 +60,8 @@ void keep_running_in_background();
 void set_variable_if_unset(const char* name, const char* value);
 /// Empty if it is not known.
 [[nodiscard]] std::string user_name();
+/// Where a font with Latin, Greek and Cyrillic letters may be, best first.
+[[nodiscard]] std::vector<Path> font_files();
 /// False only where there is surely none.
 [[nodiscard]] bool may_have_display();
 [[nodiscard]] bool may_have_sound_card();

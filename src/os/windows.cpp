@@ -194,6 +194,11 @@ void set_variable_if_unset(const char* name, const char* value) {
 
 std::string user_name() { return variable("USERNAME"); }
 
+std::vector<Path> font_files() {
+    const Path folder = Path(variable("WINDIR")) / "Fonts";
+    return {folder / "verdana.ttf", folder / "tahoma.ttf"};
+}
+
 bool may_have_display() { return true; }
 
 bool may_have_sound_card() { return true; }

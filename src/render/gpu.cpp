@@ -44,15 +44,15 @@ void check(VkResult result, const char* call) {
     switch (result) {
         case VK_ERROR_OUT_OF_HOST_MEMORY:
         case VK_ERROR_OUT_OF_DEVICE_MEMORY:
-            throw Error({}, fmt::format("{} ran out of memory", call),
-                        "lower the view distance or the picture's size");
+            throw GpuFailure({}, fmt::format("the GPU ran out of memory in {}", call),
+                             "lower the view distance, the memory setting or the picture's size");
         case VK_ERROR_DEVICE_LOST:
-            throw Error({}, fmt::format("the GPU stopped responding in {}", call),
-                        "start again; if it recurs, update the driver");
+            throw GpuFailure({}, fmt::format("the GPU stopped responding in {}", call),
+                             "start again; if it recurs, update the driver");
         case VK_ERROR_INCOMPATIBLE_DRIVER:
             throw Error({}, "there is no Vulkan driver", driver_remedy);
         default:
-            throw Error(
+            throw GpuFailure(
                 {}, fmt::format("{} failed with Vulkan error {}", call, static_cast<int>(result)),
                 driver_remedy);
     }

@@ -6,7 +6,15 @@
 #include <utility>
 #include <vector>
 
+#include "core/error.hpp"
+
 namespace karst {
+
+/// The device or its driver has failed a call.
+class GpuFailure : public Error {
+public:
+    using Error::Error;
+};
 
 /// Throws an Error that names `call` unless it succeeded.
 void check(VkResult result, const char* call);

@@ -1,12 +1,21 @@
 #include "store/sqlite.hpp"
 
+#include <fmt/core.h>
 #include <sqlite3.h>
 
 namespace karst {
 
 void fail_damaged(const std::string& file, const std::string& detail) {
-    throw InputError({file}, "the world is damaged: " + detail,
-                     "restore it from a backup; Karst has not changed the file");
+    throw Damage({file}, "the world is damaged: " + detail,
+                 "restore it from a backup, or save what is sound with `karst check FILE -o "
+                 "NEW.karst`; Karst has not changed the file");
+}
+
+std::string uri_of(const std::filesystem::path& path) {
+    std::string uri = std::filesystem::absolute(path).has_root_name() ? "file:///" : "file:";
+    for (const char c : std::filesystem::absolute(path).generic_string())
+        uri += fmt::format("%{:02x}", static_cast<unsigned char>(c));
+    return uri;
 }
 
 Database::Database(const std::string& uri, int flags, std::string name)

@@ -12,7 +12,16 @@ struct sqlite3_stmt;
 
 namespace karst {
 
+/// A saved world is not as it was written.
+class Damage : public InputError {
+public:
+    using InputError::InputError;
+};
+
 [[noreturn]] void fail_damaged(const std::string& file, const std::string& detail);
+
+/// Escapes every byte, so that nothing in a file's name is read as an option.
+[[nodiscard]] std::string uri_of(const std::filesystem::path& path);
 
 struct Blob {
     std::string_view bytes;
@@ -71,5 +80,13 @@ private:
     Database& database_;
     std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
 };
+
+/// From the first three columns.
+template <class Pos>
+Pos position_in(const Statement& row) {
+    Pos pos;
+    for (int axis = 0; axis < 3; ++axis) pos[axis] = static_cast<std::int32_t>(row.integer(axis));
+    return pos;
+}
 
 }  // namespace karst

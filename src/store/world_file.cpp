@@ -2,11 +2,9 @@
 
 #include <fmt/core.h>
 #include <sqlite3.h>
-#include <xxhash.h>
-
-#include <bit>
 
 #include "os/os.hpp"
+#include "store/checksums.hpp"
 #include "store/chunk_codec.hpp"
 
 namespace karst {
@@ -32,44 +30,6 @@ CREATE TABLE materials (number INTEGER PRIMARY KEY, name TEXT NOT NULL, definiti
                         checksum INTEGER NOT NULL);
 )";
 
-/// XXH3 of each part in turn, seeded with the hash so far.
-std::int64_t checksum(std::initializer_list<std::string_view> parts, std::int64_t so_far = 0) {
-    auto hash = std::bit_cast<std::uint64_t>(so_far);
-    for (const std::string_view part : parts)
-        hash = XXH3_64bits_withSeed(part.data(), part.size(), hash);
-    return std::bit_cast<std::int64_t>(hash);
-}
-
-std::int64_t checksum(const WorldSource& source) {
-    std::int64_t hash = checksum(
-        {fmt::format("{},{}", source.seed, source.generator_version), source.name, source.recipe});
-    for (const auto& [path, data] : source.assets) hash = checksum({path, data}, hash);
-    return hash;
-}
-
-std::int64_t checksum(const SavedPlayer& player) {
-    std::string text;
-    for (const double value :
-         {player.feet.x, player.feet.y, player.feet.z, player.look.yaw, player.look.pitch}) {
-        text += fmt::format("{:016x},",
-                            std::bit_cast<std::uint64_t>(value + 0.0));  // SQLite keeps no -0.
-    }
-    return checksum({text + (player.flying ? "1" : "0")});
-}
-
-template <class Space>
-std::string place(GridPos<Space> pos) {
-    return fmt::format("{},{},{}", pos.x, pos.y, pos.z);
-}
-
-/// From the first three columns.
-template <class Pos>
-Pos position_in(const Statement& row) {
-    Pos pos;
-    for (int axis = 0; axis < 3; ++axis) pos[axis] = static_cast<std::int32_t>(row.integer(axis));
-    return pos;
-}
-
 void put_source(Database& database, const WorldSource& source) {
     database.execute("DELETE FROM world; DELETE FROM assets");
     Statement(database, "INSERT INTO world VALUES (?, ?, ?, ?, ?)")
@@ -90,6 +50,7 @@ void put_clock(Database& database, const WorldClock& clock) {
 
 std::unique_ptr<Database> new_database(const WorldSource& source, const std::string& name) {
     auto database = std::make_unique<Database>(":memory:", SQLITE_OPEN_READWRITE, name);
+    database->execute("PRAGMA secure_delete = ON");
     database->execute(schema);
     database->execute(fmt::format("PRAGMA user_version = {}", world_format_version).c_str());
     put_source(*database, source);
@@ -97,20 +58,15 @@ std::unique_ptr<Database> new_database(const WorldSource& source, const std::str
     return database;
 }
 
-/// Escapes every byte, so that nothing in a file's name is read as an option.
-std::string uri_of(const Path& path) {
-    std::string uri = "file:";
-    for (const char c : std::filesystem::absolute(path).string())
-        uri += fmt::format("%{:02x}", static_cast<unsigned char>(c));
-    return uri;
-}
-
 bool is_there(const Path& path) {
     std::error_code ignored;
     return std::filesystem::exists(path, ignored);
 }
 
-void refuse_newer(const std::string& name, std::string_view what, std::int64_t found, int newest) {
+}  // namespace
+
+void WorldFile::check_version(const std::string& name, std::string_view what, std::int64_t found,
+                              int newest) {
     if (found < 1) fail_damaged(name, fmt::format("its {} version is {}", what, found));
     if (found <= newest) return;
     throw InputError(
@@ -120,8 +76,6 @@ void refuse_newer(const std::string& name, std::string_view what, std::int64_t f
             what, found, newest),
         "update Karst; the file is unchanged");
 }
-
-}  // namespace
 
 void WorldFile::create(const Path& path, const WorldSource& source) {
     WorldFile(source).copy_to(path);
@@ -152,9 +106,9 @@ WorldFile::WorldFile(const Path& path, Access access, int newest_generator)
     const std::string header = lock_->read_some(header_bytes);
     if (header.size() < header_bytes || !header.starts_with(sqlite_magic) ||
         header.substr(68, 4) != application_id) {
-        throw InputError(
+        throw Damage(
             {name_}, "this is not a Karst world, or its start is damaged",
-            "check the name, restore it from a backup, or make a world with `karst new`");
+            "check the name, restore it from a backup, or try `karst check FILE -o NEW.karst`");
     }
     if (access == Access::write && !lock_->try_lock()) {
         throw Error({name_}, "the world is in use: another Karst has it open for writing",
@@ -174,14 +128,16 @@ WorldFile::WorldFile(const Path& path, Access access, int newest_generator)
 
     // Until the world proves sound, closing must not fold a crashed writer's log into it.
     sqlite3_db_config(main_->handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int{has_log}, nullptr);
-    main_->execute("PRAGMA synchronous = FULL; PRAGMA cell_size_check = ON; BEGIN");
+    // With no old rows left in free pages, a salvage cannot take one for the latest.
+    main_->execute(
+        "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cell_size_check = ON; BEGIN");
     try {
         check_and_load(newest_generator);
-    } catch (const InputError& error) {
-        if (!has_log || !error.cause().starts_with("the world is damaged")) throw;
-        throw InputError({name_}, error.cause(),
-                         fmt::format("{}. A backup must not have the old {}-wal beside it",
-                                     error.remedy(), name_));
+    } catch (const Damage& error) {
+        if (!has_log) throw;
+        throw Damage({name_}, error.cause(),
+                     fmt::format("{}. A backup must not have the old {}-wal beside it",
+                                 error.remedy(), name_));
     }
     sqlite3_db_config(main_->handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
     if (access == Access::write) {
@@ -194,7 +150,7 @@ WorldFile::WorldFile(const Path& path, Access access, int newest_generator)
 void WorldFile::check_and_load(int newest_generator) {
     Statement version(*main_, "PRAGMA user_version");
     version.step();
-    refuse_newer(name_, "format", version.integer(0), world_format_version);
+    check_version(name_, "format", version.integer(0), world_format_version);
 
     Statement integrity(*main_, "PRAGMA integrity_check(1)");
     if (!integrity.step() || integrity.bytes(0) != "ok")
@@ -202,7 +158,7 @@ void WorldFile::check_and_load(int newest_generator) {
 
     Statement world(*main_, "SELECT name, recipe, seed, generator, checksum FROM world");
     if (!world.step()) fail_damaged(name_, "its recipe is missing");
-    refuse_newer(name_, "generator", world.integer(3), newest_generator);
+    check_version(name_, "generator", world.integer(3), newest_generator);
     source_ = {std::string(world.bytes(0)), std::string(world.bytes(1)), world.integer(2),
                static_cast<int>(world.integer(3))};
     for (Statement assets(*main_, "SELECT path, data FROM assets"); assets.step();) {
@@ -245,13 +201,10 @@ void WorldFile::load_clock() {
 void WorldFile::load_players_and_finds() {
     for (Statement row(*main_, "SELECT x, y, z, yaw, pitch, flying, checksum, name FROM players");
          row.step();) {
-        for (int column = 0; column < 5; ++column) {
-            if (!(std::abs(row.real(column)) <= world_limit + 1.0))
-                fail_damaged(name_, "a player is outside the world");
-        }
         const SavedPlayer player{{row.real(0), row.real(1), row.real(2)},
                                  {row.real(3), row.real(4)},
                                  row.integer(5) != 0};
+        if (!player.is_in_range()) fail_damaged(name_, "a player is outside the world");
         if (checksum(player) != row.integer(6)) fail_damaged(name_, "a player fails its checksum");
         players_.emplace(row.bytes(7), player);
     }

@@ -21,6 +21,12 @@ struct SavedPlayer {
     Vec3 feet{};
     Look look;
     bool flying = false;
+
+    [[nodiscard]] bool is_in_range() const {
+        return std::ranges::all_of(
+            std::array{feet.x, feet.y, feet.z, look.yaw, look.pitch},
+            [](double value) { return std::abs(value) <= world_limit + 1.0; });
+    }
 };
 
 struct PlacedChunk {
@@ -67,6 +73,10 @@ public:
 
     /// Whether the file starts as a world does. Throws InputError if it cannot be read.
     [[nodiscard]] static bool has_signature(const Path& path);
+
+    /// Throws InputError if that version of `what`, in the file `name`, is not one to be read.
+    static void check_version(const std::string& name, std::string_view what, std::int64_t found,
+                              int newest);
 
     /// Checks the whole file, and refuses one that is damaged or newer without changing it.
     /// A world has one writer at a time; a reader sees it as it was when opened.

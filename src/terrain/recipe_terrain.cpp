@@ -218,7 +218,8 @@ private:
                           "length", "radius", "sink"});
         const auto chance = table.find("chance"), length = table.find("length"),
                    radius = table.find("radius");
-        const TomlValue shape = table.require("shape", "shape = \"hanging\"");
+        const TomlValue shape =
+            table.require("shape", R"(shape = "standing", or "hanging" or "column")");
         Scatter scatter{
             .shape = static_cast<Scatter::Shape>(shape.choice({"hanging", "standing", "column"})),
             .spacing = table.require("spacing", "spacing = 4").integer(1, 1024),

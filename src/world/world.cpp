@@ -9,15 +9,12 @@
 #include "terrain/recipe_looks.hpp"
 
 namespace karst {
-namespace {
 
 Recipe with_materials(Recipe recipe, std::span<const MaterialText> added) {
     for (MaterialInfo& info : read_additions(added, recipe.materials))
         recipe.materials.add(std::move(info));
     return recipe;
 }
-
-}  // namespace
 
 World::World(Recipe recipe, JobPool& jobs, WorldOptions options)
     : jobs_(jobs),
@@ -302,11 +299,15 @@ bool names_saved_world(const std::string& name) {
            (std::filesystem::is_regular_file(name, ignored) && WorldFile::has_signature(name));
 }
 
+void check_new_world_name(const Path& path) {
+    if (extension_of(path) != ".karst")
+        throw InputError({path}, "a saved world's name ends in .karst", "add that to the name");
+    check_can_write(path, IfExists::refuse);
+}
+
 std::int64_t create_world(const std::string& path, const std::string& recipe,
                           std::optional<std::int64_t> seed) {
-    if (extension_of(path) != ".karst") {
-        throw InputError({path}, "a saved world's name ends in .karst", "add that to the name");
-    }
+    check_new_world_name(path);
     if (names_saved_world(recipe)) {
         throw InputError({recipe}, "this is a saved world, not a recipe",
                          "give a .toml file or a preset; to copy a world, copy its file");

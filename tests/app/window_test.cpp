@@ -1,4 +1,6 @@
 // The real program in a real window, on an X server of the test's own.
+#include <fmt/core.h>
+
 #include <csignal>
 
 #include "core/text.hpp"
@@ -94,6 +96,27 @@ protected:
     std::optional<Process> server, manager, game;
     JobPool jobs{1};
 };
+
+TEST_F(InAWindow, AGpuThatFailsEndsTheGameWithTheWorldSaved) {
+    environment.insert(environment.end(),
+                       {"LD_PRELOAD=" KARST_MISHAPS, "KARST_MISHAPS=" + folder / ""});
+    int x = 0;
+    for (const auto& [mishap, cause] : {std::pair("device_lost", "the GPU stopped responding"),
+                                        {"gpu_full", "the GPU ran out of memory"}}) {
+        start();
+        xdotool("key t sleep 2");
+        xdotool(
+            fmt::format("key s e t space {} space 9 space 0 space b r i c k Return Escape", ++x));
+        EXPECT_TRUE(eventually([&] { return saved({x, 9, 0}) != Material::air; }));
+        const std::string trigger = folder.write(mishap, "");
+        xdotool("key F2");
+        const Outcome outcome = game->finish();
+        EXPECT_EQ(outcome.status, 1);
+        EXPECT_THAT(outcome.err, AllOf(HasSubstr(cause), HasSubstr("the world is saved")));
+        EXPECT_FALSE(std::filesystem::exists(world + "-wal"));
+        std::filesystem::remove(trigger);
+    }
+}
 
 TEST_F(InAWindow, WalkDigQuitAndFindTheHoleAgain) {
     start();

@@ -3,6 +3,8 @@
 #include <csignal>
 #include <thread>
 
+#include "core/text.hpp"
+#include "os/os.hpp"
 #include "support/process.hpp"
 #include "world/queries.hpp"
 
@@ -40,7 +42,8 @@ TEST_F(Durability, AKillKeepsAllThatWasSavedAndEachEditWhole) {
     constexpr int batch = 60;
     Random random(1);
     int interrupted = 0;
-    for (int round = 0; round < 40; ++round) {
+    const auto rounds = parse_integer(os::variable("KARST_KILLS")).value_or(40);
+    for (int round = 0; round < rounds; ++round) {
         Process run({{KARST_PROGRAM, "run", path}});
         for (int i = 0; i < batch; ++i)
             run.send(edit(round * batch + i) + (i % 3 == 2 ? "save\n" : ""));
@@ -51,7 +54,7 @@ TEST_F(Durability, AKillKeepsAllThatWasSavedAndEachEditWhole) {
         };
         for (int answers = random.integer(0, batch); answers > 0; --answers) hear(run.read_line());
         std::this_thread::sleep_for(std::chrono::microseconds(random.integer(0, 3000)));
-        run.signal(SIGKILL);
+        run.kill();
         while (hear(run.read_line())) continue;
         run.finish();
         const int saved = edits_saved(round * batch, batch);
@@ -70,9 +73,35 @@ TEST_F(Durability, EditsReachTheDiskUnasked) {
     const Outcome second = karst_program({"run", path}, edit(1));
     EXPECT_EQ(second.status, 1);
     EXPECT_THAT(second.err, HasSubstr("in use"));
-    run.signal(SIGKILL);
+    run.kill();
     run.finish();
     EXPECT_EQ(edits_saved(0, 2), 1);
+}
+
+#ifndef _WIN32  // These need signals, a preloaded library and limits on a process.
+TEST_F(Durability, AnyWriteMayFailAndNothingThatWasSavedIsLost) {
+    constexpr int batch = 6;
+    int round = 0, failed = 0;
+    for (const int count : {1, 1000000}) {
+        for (int first = 0; first < 70; ++first, ++round) {
+            std::string script;
+            for (int i = 0; i < batch; ++i)
+                script += edit(round * batch + i) + (i % 2 == 1 ? "save\n" : "");
+            const Outcome outcome = karst_program(
+                {"run", path}, script,
+                {"LD_PRELOAD=" KARST_MISHAPS, fmt::format("KARST_DISK={} {}", first, count)});
+            SCOPED_TRACE(fmt::format("{} from {}: {}", count, first, outcome.err));
+            EXPECT_THAT(outcome.status, testing::AnyOf(0, 1));
+            EXPECT_EQ(outcome.status == 1,
+                      outcome.err.find("disk is full or failing") != std::string::npos);
+            EXPECT_GE(edits_saved(round * batch, batch),
+                      2 * std::ranges::count(split(outcome.out, "\n"), R"({"saved":true})"));
+            failed += outcome.status;
+        }
+    }
+    EXPECT_GT(failed, 20);
+    EXPECT_LT(failed, round);
+    EXPECT_EQ(karst_program({"check", path}).status, 0);
 }
 
 TEST_F(Durability, AnInterruptSavesAndCloses) {
@@ -106,6 +135,7 @@ TEST_F(Durability, AFullDiskIsReportedAndHarmsNothing) {
         1);
     EXPECT_THAT(folder.names(), testing::ElementsAre("w.karst"));
 }
+#endif
 
 }  // namespace
 }  // namespace karst

@@ -1,37 +1,42 @@
 #include "net/party.hpp"
 
-#include <arpa/inet.h>
-#include <poll.h>
-#include <unistd.h>
+#include <enet/enet.h>
 
 namespace karst {
 namespace {
 
-sockaddr_in loopback(std::uint16_t port) {
-    return {AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {}};
-}
+ENetAddress loopback(std::uint16_t port) { return {ENET_HOST_TO_NET_32(0x7f000001), port}; }
 
-int open_socket() {
-    const int made = ::socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    const sockaddr_in any_port = loopback(0);
-    KARST_ASSERT(::bind(made, reinterpret_cast<const sockaddr*>(&any_port), sizeof any_port) == 0);
+ENetSocket open_socket() {
+    const ENetSocket made = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
+    const ENetAddress any_port = loopback(0);
+    KARST_ASSERT(enet_socket_bind(made, &any_port) == 0);
+    enet_socket_set_option(made, ENET_SOCKOPT_NONBLOCK, 1);
     return made;
 }
 
+/// The order of its members differs between systems.
+ENetBuffer buffer_of(std::string& bytes) {
+    ENetBuffer buffer{};
+    buffer.data = bytes.data();
+    buffer.dataLength = bytes.size();
+    return buffer;
+}
+
 struct Datagram {
-    int from;
+    ENetSocket from;
     std::uint16_t to;
     std::string bytes;
 };
 
 }  // namespace
 
-Relay::Relay(Invite to, Faults faults) : invite_(std::move(to)), front_(open_socket()) {
-    sockaddr_in address{};
-    socklen_t size = sizeof address;
-    ::getsockname(front_, reinterpret_cast<sockaddr*>(&address), &size);
+Relay::Relay(Invite to, Faults faults)
+    : invite_(std::move(to)), front_(static_cast<std::uint64_t>(open_socket())) {
+    ENetAddress address{};
+    enet_socket_get_address(static_cast<ENetSocket>(front_), &address);
     thread_ = std::thread(&Relay::run, this, invite_.address.port, faults);
-    invite_.address.port = ntohs(address.sin_port);
+    invite_.address.port = address.port;
 }
 
 Relay::~Relay() {
@@ -46,28 +51,26 @@ std::string Relay::overheard() const {
 
 void Relay::run(std::uint16_t server_port, Faults faults) {
     // The front, and then a socket towards the server for each client's port.
-    std::vector<pollfd> sockets = {{front_, POLLIN, 0}};
+    std::vector<ENetSocket> sockets = {static_cast<ENetSocket>(front_)};
     std::vector<std::uint16_t> clients = {0};
     std::multimap<double, Datagram> due;
     Random random(1);
-    std::array<char, 4096> buffer{};
-    for (const Stopwatch clock; !stopping_; ::poll(sockets.data(), sockets.size(), 1)) {
+    std::string room(4096, '\0');
+    for (const Stopwatch clock; !stopping_;
+         std::this_thread::sleep_for(std::chrono::microseconds(500))) {
         for (std::size_t i = 0; i < sockets.size(); ++i) {
-            sockaddr_in from{};
-            socklen_t size = sizeof from;
-            for (ssize_t count = 0;
-                 (count = ::recvfrom(sockets[i].fd, buffer.data(), buffer.size(), 0,
-                                     reinterpret_cast<sockaddr*>(&from), &size)) > 0;) {
-                Datagram datagram{
-                    front_, clients[i], {buffer.data(), static_cast<std::size_t>(count)}};
+            ENetAddress from{};
+            ENetBuffer buffer = buffer_of(room);
+            for (int count = 0; (count = enet_socket_receive(sockets[i], &from, &buffer, 1)) > 0;) {
+                Datagram datagram{sockets[0], clients[i], room.substr(0, count)};
                 if (i == 0) {
                     const auto known = static_cast<std::size_t>(
-                        std::ranges::find(clients, ntohs(from.sin_port)) - clients.begin());
+                        std::ranges::find(clients, from.port) - clients.begin());
                     if (known == clients.size()) {
-                        clients.push_back(ntohs(from.sin_port));
-                        sockets.push_back({open_socket(), POLLIN, 0});
+                        clients.push_back(from.port);
+                        sockets.push_back(open_socket());
                     }
-                    datagram.from = sockets[known].fd;
+                    datagram.from = sockets[known];
                     datagram.to = server_port;
                 }
                 if (!is_cut_ && random.real() >= faults.loss)
@@ -76,15 +79,15 @@ void Relay::run(std::uint16_t server_port, Faults faults) {
             }
         }
         for (; !due.empty() && due.begin()->first <= clock.seconds(); due.erase(due.begin())) {
-            const auto& [from, to, bytes] = due.begin()->second;
-            const sockaddr_in address = loopback(to);
-            ::sendto(from, bytes.data(), bytes.size(), 0,
-                     reinterpret_cast<const sockaddr*>(&address), sizeof address);
+            auto& [from, to, bytes] = due.begin()->second;
+            const ENetAddress address = loopback(to);
+            const ENetBuffer buffer = buffer_of(bytes);
+            enet_socket_send(from, &address, &buffer, 1);
             const std::lock_guard lock(mutex_);
             overheard_ += bytes;
         }
     }
-    for (const pollfd& socket : sockets) ::close(socket.fd);
+    std::ranges::for_each(sockets, enet_socket_destroy);
 }
 
 std::int64_t fill(Client& client, VoxelPos a, VoxelPos b, const char* material, Answer answer) {

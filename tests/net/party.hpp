@@ -30,7 +30,7 @@ private:
     void run(std::uint16_t server_port, Faults faults);
 
     Invite invite_;
-    int front_;
+    std::uint64_t front_;  ///< A socket.
     std::atomic<bool> is_cut_ = false, stopping_ = false;
     mutable std::mutex mutex_;
     std::string overheard_;

@@ -14,23 +14,6 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-/// A folder that is removed with everything in it.
-class TempFolder {
-public:
-    TempFolder();
-    ~TempFolder();
-    TempFolder(const TempFolder&) = delete;
-    TempFolder& operator=(const TempFolder&) = delete;
-
-    [[nodiscard]] std::string operator/(const std::string& name) const { return path_ / name; }
-    /// Returns the file's path.
-    std::string write(const std::string& name, std::string_view bytes) const;
-    [[nodiscard]] std::vector<std::string> names() const;
-
-private:
-    Path path_;
-};
-
 [[nodiscard]] std::string contents(const Path& path);
 
 /// The message of the InputError that `work` throws; empty if it throws none.

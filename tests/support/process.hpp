@@ -1,6 +1,4 @@
 #pragma once
-#include <sys/types.h>
-
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,7 +10,7 @@ namespace karst {
 struct Launch {
     std::vector<std::string> words;
     std::vector<std::string> environment;  ///< NAME=VALUE, on top of ours less any display.
-    std::optional<std::size_t> max_file_bytes;
+    std::optional<std::size_t> max_file_bytes, max_memory_bytes;  ///< Not on Windows.
 };
 
 struct Outcome {
@@ -31,13 +29,20 @@ public:
     void send(std::string_view text) const;
     /// Waits for a line of its output; nothing once that ends.
     std::optional<std::string> read_line();
+    /// Not on Windows.
     void signal(int number) const;
+    void kill() const;
     /// Closes its input and waits for it to end.
     Outcome finish();
 
 private:
+    /// Whether it could read a byte of the output.
+    bool read(char& byte) const;
+    /// Returns its status.
+    int wait();
+
     TempFolder folder_;
-    pid_t pid_ = 0;
+    std::intptr_t process_ = 0;
     int input_ = -1, output_ = -1;
 };
 

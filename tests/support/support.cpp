@@ -8,30 +8,6 @@
 
 namespace karst {
 
-TempFolder::TempFolder() {
-    std::string name = std::filesystem::temp_directory_path() / "karst-test-XXXXXX";
-    KARST_ASSERT(::mkdtemp(name.data()) != nullptr);
-    path_ = name;
-}
-
-TempFolder::~TempFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-}
-
-std::string TempFolder::write(const std::string& name, std::string_view bytes) const {
-    write_file(path_ / name, bytes);
-    return path_ / name;
-}
-
-std::vector<std::string> TempFolder::names() const {
-    std::vector<std::string> found;
-    for (const auto& entry : std::filesystem::directory_iterator(path_))
-        found.push_back(entry.path().filename());
-    std::sort(found.begin(), found.end());
-    return found;
-}
-
 std::string contents(const Path& path) { return read_file(path, std::size_t{1} << 30); }
 
 std::string refusal(const std::function<void()>& work) {

@@ -1,9 +1,6 @@
-// Preloaded between the game and a real runtime, to bring about what a simulated headset never
-// does. A mishap holds while a file of its name is in the folder KARST_MISHAPS. A call that the
-// OpenXR specification forbids at that moment aborts the game.
-#include <dlfcn.h>
+// What a simulated headset never does. A call that the OpenXR specification forbids at that moment
+// aborts the game.
 #include <openxr/openxr.h>
-#include <unistd.h>
 
 #include <array>
 #include <cstdlib>
@@ -13,19 +10,12 @@
 #include <utility>
 #include <vector>
 
+#include "mishaps.hpp"
+
 namespace {
-
-std::string file_of(const char* name) {
-    const char* folder = std::getenv("KARST_MISHAPS");
-    return std::string(folder != nullptr ? folder : ".") + "/" + name;
-}
-
-bool holds(const char* mishap) { return ::access(file_of(mishap).c_str(), F_OK) == 0; }
 
 /// Tells the test that something has happened.
 void report(const char* name) { std::ofstream{file_of(name)}.flush(); }
-
-#define REAL(name) reinterpret_cast<PFN_##name>(::dlsym(RTLD_NEXT, #name))
 
 enum class Wearing : std::uint8_t { on, stopping, idle, ready };
 

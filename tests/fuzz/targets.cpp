@@ -1,0 +1,283 @@
+#include "fuzz/targets.hpp"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include "core/text.hpp"
+#include "field/compiler.hpp"
+#include "formats/heightmap.hpp"
+#include "formats/model.hpp"
+#include "formats/png.hpp"
+#include "game/console.hpp"
+#include "net/handshake.hpp"
+#include "net/invite.hpp"
+#include "net/messages.hpp"
+#include "net/patch.hpp"
+#include "store/carver.hpp"
+#include "store/chunk_codec.hpp"
+#include "store/compression.hpp"
+#include "support/plain_field.hpp"
+#include "terrain/height_repair.hpp"
+#include "terrain/knobs.hpp"
+#include "terrain/passage_table.hpp"
+
+namespace karst {
+namespace {
+
+const Recipe& sandbox() {
+    static const Recipe recipe = read_recipe("sandbox", R"(
+        terrain = { density = "x / 9 - y", material = "rock" }
+        [materials]
+        rock = { shape = "smooth" }
+        brick = {}
+        water = { shape = "liquid" }
+        torch = { shape = "plant", emit = [20, 9, 0] })",
+                                             {});
+    return recipe;
+}
+
+/// Work that is merely long would starve the search, so it is cut short as by Ctrl-C.
+World hasty_world() {
+    static JobPool jobs(1);
+    return {sandbox(), jobs, {.progress = [left = 40](std::string_view, double) mutable {
+                if (--left < 0) throw InputError({}, "it takes too long", "");
+            }}};
+}
+
+/// The first byte says which of several ways to take the rest.
+unsigned take_choice(std::string_view& bytes, unsigned choices) {
+    const unsigned choice = bytes.empty() ? 0 : static_cast<unsigned char>(bytes[0]) % choices;
+    bytes.remove_prefix(bytes.empty() ? 0 : 1);
+    return choice;
+}
+
+std::string deflated(std::string_view bytes) {
+    uLongf size = compressBound(static_cast<uLong>(bytes.size()));
+    std::string out(size, '\0');
+    compress2(reinterpret_cast<Bytef*>(out.data()), &size,
+              reinterpret_cast<const Bytef*>(bytes.data()), static_cast<uLong>(bytes.size()), 0);
+    return out.erase(size);
+}
+
+/// A fuzzer cannot get past compression, so what follows this mark is deflated for it.
+std::string with_tail_deflated(std::string_view bytes) {
+    const std::size_t mark = bytes.find("DEFLATE");
+    return mark == std::string_view::npos
+               ? std::string(bytes)
+               : std::string(bytes.substr(0, mark)) + deflated(bytes.substr(mark + 7));
+}
+
+/// Nor can it get past checksums.
+std::string with_png_sums(std::string_view given) {
+    std::string bytes(given);
+    for (std::size_t at = 8; at + 12 <= bytes.size();) {
+        const std::size_t length =
+            ByteReader(given.substr(at), "", std::endian::big).number<std::uint32_t>();
+        if (length > bytes.size() - at - 12) break;
+        const uLong sum = crc32_z(0, reinterpret_cast<const Bytef*>(&bytes[at + 4]), length + 4);
+        at += length + 8;
+        for (int shift = 24; shift >= 0; shift -= 8) bytes[at++] = static_cast<char>(sum >> shift);
+    }
+    return bytes;
+}
+
+void formula(std::string_view bytes) {
+    Tape tape;
+    Compiler compiler(tape, 1);
+    compiler.define("h", {"8 * perlin(x / 9, z / 9)"});
+    const NodeId root = compiler.compile({clean_text(bytes)});
+    Evaluator evaluator(tape);
+    std::array<double, chunk_area> values{};
+    evaluator.sample(root, -3, values);
+    const Interval range = evaluator.bounds(root, {{0, -3, 0}, {31, -3, 31}});
+    for (const double value : values) KARST_ASSERT(value >= range.low && value <= range.high);
+    KARST_ASSERT(values[5 * chunk_edge + 7] == plain_values(tape, {7, -3, 5})[root]);
+}
+
+void recipe(std::string_view bytes) {
+    // As for a saved world, so it can name no file.
+    const Recipe made = compile_recipe({"fuzz.toml", std::string(bytes), 1, generator_version});
+    (void)with_knobs(made.source.recipe, "", find_knobs(made.source.recipe, ""));
+    (void)Generator(made).generate({0, -1, 0});
+}
+
+void console(std::string_view bytes) {
+    World world = hasty_world();
+    Console commands(world);
+    const std::string text = clean_text(bytes);
+    int left = 8;
+    for (const std::string_view line : split(text, "\n")) {
+        const std::string lower = lower_case(line);
+        const std::vector<std::string_view> words = split(lower, " \t\v\f");
+        const auto exceeds = [&](std::string_view command, std::size_t word, double most) {
+            return words.size() > word && words[0] == command &&
+                   parse_number(words[word]).value_or(0) > most;
+        };
+        // A paste with all its arguments would read this machine's files.
+        if (--left < 0 || exceeds("walk", 3, 1) || exceeds("tick", 1, 1) || exceeds("ray", 7, 99) ||
+            (!words.empty() && words[0] == "paste" &&
+             line.find_first_of("/\\") != std::string_view::npos))
+            return;
+        (void)commands.run(line, {});
+    }
+}
+
+void chunk(std::string_view bytes) {
+    const MaterialTable& materials = sandbox().materials;
+    static const Chunk untouched = Generator(sandbox()).generate({});
+    const unsigned choice = take_choice(bytes, 4);
+    if (choice == 3) {
+        const std::optional<WorldClock> clock = decode_clock(bytes);
+        if (!clock) throw InputError({}, "it is no clock", "");
+        KARST_ASSERT(encode_clock(*clock) == bytes);
+        return;
+    }
+    const std::optional<Chunk> made =
+        choice == 2 ? apply_patch(compress(bytes), untouched, materials)
+                    : decode_chunk(choice == 0 ? compress(bytes) : std::string(bytes), materials);
+    if (!made) throw InputError({}, "it is no chunk", "");
+    // Whatever is let in must be fit to save.
+    KARST_ASSERT(decode_chunk(encode_chunk(*made, materials), materials));
+}
+
+void try_out(const Edit& edit) {
+    check_edit(edit, sandbox().materials);
+    if (bounds_of(edit.region).volume() < 1 << 14) hasty_world().apply(edit);
+}
+
+void try_out(const std::vector<MaterialText>& texts) { (void)with_materials(sandbox(), texts); }
+
+/// Through the framing of a link, as a peer that has the key can send it.
+std::vector<std::string> messages_in(std::string_view stream) {
+    static const std::pair<Cipher, Cipher> ends = [] {
+        const Key key{};
+        const Knock knock(key, {});
+        const Admission admission = answer_knock(knock.greeting(), std::span(&key, 1));
+        return std::pair(knock.finish(admission.reply), admission.cipher.value());
+    }();
+    Link link(nullptr);
+    link.secure(ends.second, limits::request_bytes);
+    (void)link.receive_loose(stream);
+    return link.receive(ends.first.seal(stream, Link::stream, 0));
+}
+
+void packet(std::string_view bytes) {
+    const Key key{};
+    switch (take_choice(bytes, 7)) {
+        case 0:
+            if (const ToServer message = read_from_client(bytes);
+                const auto* request = std::get_if<Request>(&message)) {
+                if (const auto* edit = std::get_if<DoEdit>(&request->task)) try_out(edit->edit);
+                if (const auto* added = std::get_if<NewMaterials>(&request->task))
+                    try_out(added->texts);
+            }
+            return;
+        case 1:
+            if (const ToClient message = read_from_server(bytes);
+                const auto* change = std::get_if<Change>(&message))
+                try_out(change->edit);
+            return;
+        case 2:
+            for (Reader row(bytes); !row.at_end();) (void)row.take<Glimpse>();
+            return;
+        case 3: return void(messages_in(bytes));
+        case 4: return void(answer_knock(bytes, std::span(&key, 1)));
+        case 5: return void(Invite::parse(bytes));
+        default: try { (void)Knock(key, {}).finish(bytes);
+            } catch (const Error& refusal) {
+                throw ProtocolError(refusal.what());
+            }
+    }
+}
+
+void try_out(const Model& model) {
+    static const BlockTable blocks = [] {
+        BlockTable table;
+        table.add_file(built_in_blocks(), "");
+        return table;
+    }();
+    const Translation translation = blocks.translate(model, sandbox().materials);
+    if (translation.lacking.size() < 16) try_out(translation.lacking);
+}
+
+void try_out(Heightmap map) {
+    KARST_ASSERT(map.values.size() == static_cast<std::size_t>(map.width) * map.depth);
+    if (map.values.size() > 4096) return;
+    fill_voids(map);
+    for (const float value : map.values) KARST_ASSERT(std::isfinite(value));
+}
+
+void png(std::string_view given) {
+    const bool is_texture = take_choice(given, 2) == 1;
+    const std::string bytes = with_png_sums(given);
+    is_texture ? void(decode_png(bytes, 256, "", {})) : try_out(read_heightmap(bytes, "f.png"));
+}
+
+void samples(std::string_view bytes) {
+    const std::array names = {"f.raw", "f.r16", "N46E008.hgt"};
+    const char* name = names.at(take_choice(bytes, 3));
+    const auto width = static_cast<int>(take_choice(bytes, 16));
+    try_out(read_heightmap(bytes, name, {width, width > 0 ? 3 : 0}));
+}
+
+void survex(std::string_view bytes) {
+    const CaveSurvey survey = read_survex(bytes, "f.3d");
+    if (survey.length() > 1e5 && survey.length() <= PassageTable::max_length) return;
+    const Vec3 place = survey.stations.at(survey.legs.at(0)[0]).place;
+    std::array<double, op_batch> depths{};
+    PassageTable(survey, {}, {}, "")
+        .sample({{{nullptr, place.x}, {nullptr, place.y}, {nullptr, place.z}}}, depths.data(),
+                op_batch);
+    KARST_ASSERT(std::abs(depths[0]) <= PassageTable::reach);
+}
+
+void salvage(std::string_view bytes) {
+    const auto read = [&](std::uint64_t offset, std::string& page) {
+        return offset <= bytes.size() &&
+               bytes.copy(page.data(), page.size(), offset) == page.size();
+    };
+    int rows = 0;
+    carve_rows(read, bytes.size(), [&](std::int64_t, std::span<const Column>) { ++rows; });
+    if (rows == 0) throw InputError({}, "it has no rows", "");
+}
+
+constexpr auto targets = std::to_array<FuzzTarget>({
+    {"formula", formula},
+    {"recipe", recipe},
+    {"console", console},
+    {"chunk", chunk},
+    {"packet", packet},
+    {"vox", [](std::string_view bytes) { try_out(read_model(bytes, "f.vox")); }},
+    {"schem",
+     [](std::string_view bytes) { try_out(read_model(with_tail_deflated(bytes), "f.schem")); }},
+    {"mts",
+     [](std::string_view bytes) { try_out(read_model(with_tail_deflated(bytes), "f.mts")); }},
+    {"png", png},
+    {"samples", samples},
+    {"asc", [](std::string_view bytes) { try_out(read_heightmap(bytes, "f.asc")); }},
+    {"survex", survex},
+    {"salvage", salvage},
+});
+
+}  // namespace
+
+bool FuzzTarget::accepts(std::string_view bytes) const {
+    try {
+        parse(bytes);
+        return true;
+    } catch (const InputError&) {
+        return false;
+    } catch (const ProtocolError&) {
+        return false;
+    }
+}
+
+std::span<const FuzzTarget> fuzz_targets() { return targets; }
+
+const FuzzTarget& fuzz_target(std::string_view name) {
+    const auto* found = std::ranges::find(targets, name, &FuzzTarget::name);
+    KARST_ASSERT(found != targets.end());
+    return *found;
+}
+
+}  // namespace karst
