@@ -27,7 +27,7 @@ private:
     MeshTable table_;
     Cascades cascades_{2048};
     DrawList list_;
-    std::vector<std::byte> staging_;
+    std::vector<std::byte> staging_{std::size_t{4} << 20};  ///< As the renderer's first block.
 };
 
 }  // namespace karst

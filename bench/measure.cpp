@@ -57,6 +57,17 @@ double percentile(std::vector<double> values, double part) {
     return values[static_cast<std::size_t>(part * static_cast<double>(values.size() - 1))];
 }
 
+double longest_stall_ms(double seconds) {
+    const Stopwatch clock;
+    double longest = 0;
+    for (double before = 0; before < seconds;) {
+        const double now = clock.seconds();
+        longest = std::max(longest, now - before);
+        before = now;
+    }
+    return longest * 1000;
+}
+
 double tidy(double value) { return std::stod(fmt::format("{:.4g}", value)); }
 
 Json spread_of(const std::string& name, const std::vector<double>& milliseconds) {

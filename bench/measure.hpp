@@ -16,6 +16,10 @@ struct Timing {
 /// The medians for one call of `work`.
 [[nodiscard]] Timing measure(const std::function<void()>& work);
 
+/// Only reads the clock, for that many seconds. Returns the longest that the machine kept it from
+/// doing so.
+[[nodiscard]] double longest_stall_ms(double seconds);
+
 /// `part` runs from 0 for the least to 1 for the greatest.
 [[nodiscard]] double percentile(std::vector<double> values, double part);
 

@@ -38,7 +38,7 @@ void fly(World& world, double metres) {
     } while (!game.scene().is_complete());
 
     Random random(1);
-    std::vector<double> milliseconds, memory, queued;
+    std::vector<double> milliseconds, stalls, memory, queued;
     int edits = 0;
     const auto start = std::chrono::steady_clock::now();
     const int frames = static_cast<int>(metres / speed / frame_seconds);
@@ -50,6 +50,7 @@ void fly(World& world, double metres) {
         play_frame(work, game, {.along = {speed / Body::fly_sprint_speed, 0}, .sprint = true},
                    frame_seconds);
         milliseconds.push_back(main_thread.seconds() * 1000);
+        stalls.push_back(longest_stall_ms(0.0002));
         queued.push_back(static_cast<double>(game.scene().stats().queued));
         if (frame % std::max(frames / 10, 1) == 0) memory.push_back(megabytes("VmRSS:"));
     }
@@ -59,6 +60,8 @@ void fly(World& world, double metres) {
            {"median_ms", tidy(percentile(milliseconds, 0.5))},
            {"p99_ms", tidy(percentile(milliseconds, 0.99))},
            {"worst_ms", tidy(percentile(milliseconds, 1))},
+           {"machine_stall_p99_ms", tidy(percentile(stalls, 0.99))},
+           {"machine_stall_worst_ms", tidy(percentile(stalls, 1))},
            {"median_queued", percentile(queued, 0.5)},
            {"megabytes_each_tenth", memory}});
 }

@@ -30,6 +30,7 @@ endif()
 target_link_libraries(karst_tests PRIVATE karst_cli)
 add_dependencies(karst_tests karst)
 if(WIN32)
+  target_compile_definitions(karst_tests PRIVATE KARST_MISHAPS="")
   return()
 endif()
 

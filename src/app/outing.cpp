@@ -58,7 +58,7 @@ std::optional<Designer> Outing::designer() const {
 
 std::string Outing::title() const {
     if (!own_ || !home_) return "Karst: with friends";
-    return "Karst: " + Path(home_->recipe.value_or(home_->path)).stem().string();
+    return "Karst: " + Path(home_->recipe.value_or(home_->path.string())).stem().string();
 }
 
 void Outing::host(bool on_network) { plan_ = on_network ? Plan::host_on_network : Plan::host_here; }

@@ -22,7 +22,7 @@ Path world_in_data_folder(const Options& options) {
     std::string name = Path(options.world).stem().string().substr(0, 128);
     if (is_preset(options.world) || options.seed) name += fmt::format("_{}", source.seed);
     if (!is_preset(options.world)) {
-        const std::string whole_path = std::filesystem::weakly_canonical(options.world);
+        const std::string whole_path = std::filesystem::weakly_canonical(options.world).string();
         name += fmt::format("_{:016x}", XXH3_64bits(whole_path.data(), whole_path.size()));
     }
     Path path = data_folder("worlds") / (name + ".karst");

@@ -11,7 +11,11 @@ namespace {
 /// Whether the row of a chunk that starts at `row` holds one value. Most rows do.
 template <class Value>
 bool is_even_row(const Value* row) {
-    return std::memcmp(row, row + 1, (chunk_edge - 1) * sizeof(Value)) == 0;
+    std::array<std::uint64_t, chunk_edge * sizeof(Value) / 8> words;
+    std::memcpy(words.data(), row, sizeof words);
+    std::uint64_t differs = words[0] ^ std::rotl(words[0], 8 * sizeof(Value));
+    for (const std::uint64_t word : words) differs |= word ^ words[0];
+    return differs == 0;
 }
 
 template <unsigned Bits, class Value>

@@ -58,7 +58,9 @@ int write_all(int descriptor, std::string_view bytes) {
 }
 
 Path user_folder(os::Folder which, std::string_view subfolder) {
-    const std::optional<Path> home = os::user_folder(which);
+    const Path chosen =
+        os::variable(which == os::Folder::data ? "XDG_DATA_HOME" : "XDG_CONFIG_HOME");
+    const std::optional<Path> home = chosen.is_absolute() ? chosen : os::user_folder(which);
     if (!home)
         throw Error({}, "there is no home folder to save in", "set HOME, or APPDATA on Windows");
     Path folder = *home / "karst" / subfolder;

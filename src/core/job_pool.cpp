@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "core/lock.hpp"
 #include "os/os.hpp"
 
 namespace karst {
@@ -63,7 +64,7 @@ void JobPool::stop() {
 
 void JobPool::submit(std::function<void()> job) {
     {
-        const std::lock_guard lock(mutex_);
+        const auto lock = lock_soon(mutex_);
         jobs_.push_back(std::move(job));
     }
     wake_.notify_one();

@@ -66,7 +66,7 @@ void read_bindings(const TomlValue& table, Bindings& bindings) {
 Settings load_settings(const Path& path) {
     Settings settings;
     if (std::error_code ignored; !std::filesystem::exists(path, ignored)) return settings;
-    const TomlFile file(read_file(path, 1 << 20), path);
+    const TomlFile file(read_file(path, 1 << 20), path.string());
     const TomlValue root = file.root();
     std::vector<std::string_view> keys = {"msaa", "name", "address", "bindings"};
     for (const auto& [key, member, range] : numbers) {

@@ -220,13 +220,14 @@ std::vector<std::string> import_file(const ImportOptions& options, JobPool& jobs
     if (kind == Import::model) return import_model(options, jobs);
 
     const Path folder = std::filesystem::absolute(options.output).parent_path();
-    const std::string path =
-        writes_recipe ? std::filesystem::proximate(
-                            std::filesystem::absolute(options.file).parent_path(), folder) /
-                            Path(options.file).filename()
-                      : Path(options.file).filename();
+    const Path own = Path(options.file).filename();
     const std::string name =
-        writes_recipe ? Path(path).lexically_normal().string() : printable(path, SIZE_MAX);
+        writes_recipe ? (std::filesystem::proximate(
+                             std::filesystem::absolute(options.file).parent_path(), folder) /
+                         own)
+                            .lexically_normal()
+                            .generic_string()
+                      : printable(own.string(), SIZE_MAX);
     if (printable(name, SIZE_MAX) != name)
         throw InputError({options.file}, "a recipe cannot spell that name", "rename the file");
     WorldSource source{name};

@@ -11,7 +11,7 @@ namespace {
 constexpr Interval anything{-largest_value, largest_value};
 
 template <class... More>
-Interval spanning(double first, More... more) {
+[[gnu::always_inline]] inline Interval spanning(double first, More... more) {
     double low = first, high = first;
     ((low = std::min(low, more), high = std::max(high, more)), ...);
     return {std::min(std::max(low, anything.low), anything.high),

@@ -145,9 +145,13 @@ void widen_kernel(const float* values, double* out, int count) {
 
 Interval range_kernel(const double* values, int count) {
     V low = hn::LoadU(d, values), high = low;
-    for (int i = lanes; i < count; i += lanes) {
-        low = hn::Min(low, hn::LoadU(d, values + i));
-        high = hn::Max(high, hn::LoadU(d, values + i));
+    // Four at a time, so that no step waits for the one before.
+    static_assert(op_batch % (4 * lanes) == 0);
+    for (const double* end = values + count; values != end; values += 4 * lanes) {
+        const V a = hn::LoadU(d, values), b = hn::LoadU(d, values + lanes),
+                c = hn::LoadU(d, values + 2 * lanes), e = hn::LoadU(d, values + 3 * lanes);
+        low = hn::Min(low, hn::Min(hn::Min(a, b), hn::Min(c, e)));
+        high = hn::Max(high, hn::Max(hn::Max(a, b), hn::Max(c, e)));
     }
     return {hn::GetLane(hn::MinOfLanes(d, low)), hn::GetLane(hn::MaxOfLanes(d, high))};
 }

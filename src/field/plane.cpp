@@ -30,18 +30,29 @@ void Plane::set_points(std::span<const double> x, std::span<const double> z) {
 }
 
 void Plane::restart() {
+    const bool is_first = firsts_.empty();
+    firsts_.resize(states_.size());
     for (NodeId id = 0; id < states_.size(); ++id) {
         const Node& node = tape_[id];
         State& state = states_[id];
         state.source = id;
         if (!ignores_y(node)) continue;
-        if (argument_count(node.op) > 0) {
-            state.known = bound(id);
+        First& first = firsts_[id];
+        const auto& [a, b, c] = node.args;
+        if (argument_count(node.op) == 0) {
+            first = {node.op == Op::constant ? Interval{node.value, node.value}
+                                             : range_of(state.values.data(), count_),
+                     is_first || node.op != Op::constant};
+        } else if (firsts_[a].has_moved || firsts_[b].has_moved || firsts_[c].has_moved) {
+            const Interval range =
+                tape_.bound(node, firsts_[a].range, firsts_[b].range, firsts_[c].range);
+            first = {range,
+                     is_first || range.low != first.range.low || range.high != first.range.high};
         } else {
-            state.known = true;
-            state.range = node.op == Op::constant ? Interval{node.value, node.value}
-                                                  : range_of(state.values.data(), count_);
+            first.has_moved = false;
         }
+        state.range = first.range;
+        state.known = argument_count(node.op) == 0 || first.range.is_point();
     }
 }
 

@@ -47,6 +47,13 @@ private:
         std::vector<double> values;
     };
 
+    /// A node's range before anything is computed. Past a noise, that is mostly the same for any
+    /// columns.
+    struct First {
+        Interval range{};
+        bool has_moved = false;  ///< In the last restart.
+    };
+
     void restart();
     /// From its arguments' ranges. Returns whether that leaves nothing to compute.
     bool bound(NodeId id);
@@ -56,6 +63,7 @@ private:
 
     const Tape& tape_;
     std::vector<State> states_;
+    std::vector<First> firsts_;
     std::unordered_map<NodeId, std::vector<NodeId>> orders_;
     int count_ = 0;
     bool is_grid_ = false;

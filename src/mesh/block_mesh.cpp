@@ -87,9 +87,19 @@ void BlockMesher::fill_border(const Neighbourhood& around, Material seen) {
         const bool even = std::ranges::count(values_, values_[0]) == std::ssize(values_);
         const std::uint8_t* values = values_.data();
         std::uint8_t* out = padded_.data();
-        padded.clipped(voxels_of(offset)).for_each([&](VoxelPos p) {
-            out[padded_index(p.x, p.y, p.z)] = values[even ? 0 : chunk.entry(index_in_chunk(p))];
-        });
+        const VoxelBox box = padded.clipped(voxels_of(offset));
+        // Along x if it is that long, and else along z.
+        const bool is_row = offset.x == 0;
+        const int count = static_cast<int>(box.size(is_row ? 0 : 2));
+        const int from_step = is_row ? 1 : chunk_edge, to_step = is_row ? 1 : PaddedVoxels::pitch;
+        VoxelBox{box.min, {box.min.x, box.max.y, is_row ? box.max.z : box.min.z}}.for_each(
+            [&](VoxelPos p) {
+                std::uint8_t* to = out + padded_index(p.x, p.y, p.z);
+                if (even && is_row) return void(std::fill_n(to, chunk_edge, values[0]));
+                const int first = index_in_chunk(p);
+                for (int i = 0; i < count; ++i)
+                    to[i * to_step] = values[even ? 0 : chunk.entry(first + i * from_step)];
+            });
     });
 }
 

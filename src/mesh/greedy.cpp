@@ -18,9 +18,10 @@ namespace karst {
 /// or the other way round once transposed. Spare words let vectors and look-ahead overrun.
 struct alignas(64) RowBits {
     static constexpr int line_step = 72;
-    std::array<std::uint64_t, std::size_t{68} * line_step> words;
+    std::array<std::uint64_t, std::size_t{69} * line_step> words;
+    int shift = 0;  ///< Of every word, so that the vectors of a line can start on a boundary.
 
-    std::uint64_t* line(int index) { return &words[static_cast<std::size_t>(index) * line_step]; }
+    std::uint64_t* line(int index) { return &words[(index + 1) * line_step + shift]; }
 };
 
 struct GreedyScratch {
@@ -78,15 +79,46 @@ constexpr std::uint64_t inner_bits(int edge) {
     return ((std::uint64_t{1} << (edge & 63)) - 1) << 1;
 }
 
-/// Fills `solid`, and returns the layers that can have a face: those with something solid that
-/// have air in or next to them.
+alignas(64) constexpr std::uint8_t air[pitch] = {};
+
+/// Whether a layer is all solid, or else all air. It costs far less than the layer's bits.
+template <bool Solid>
+bool is_all(const PaddedVoxels& voxels, int y) {
+    const int side = voxels.edge + 2;
+    const std::uint8_t* layer = &voxels.bytes[static_cast<std::size_t>(y) * side * pitch];
+    alignas(64) std::uint8_t extremes[pitch];
+    hn::Vec<decltype(db)> parts[pitch / byte_lanes];
+    for (auto& part : parts) part = hn::Set(db, Solid ? 255 : 0);
+    for (const std::uint8_t* row = layer; row != layer + side * pitch; row += pitch) {
+        for (int i = 0; i < pitch / byte_lanes; ++i) {
+            const auto bytes = hn::LoadU(db, row + i * byte_lanes);
+            parts[i] = Solid ? hn::Min(parts[i], bytes) : hn::Or(parts[i], bytes);
+        }
+    }
+    for (int i = 0; i < pitch / byte_lanes; ++i) hn::Store(parts[i], db, extremes + i * byte_lanes);
+    return (equal_bytes(extremes, air) ^ (Solid ? 0 : ~std::uint64_t{0})) << (64 - side) == 0;
+}
+
+/// How many layers, from `y` on by `step`, are all solid or are all air.
+int count_alike(const PaddedVoxels& voxels, int y, int step, int most) {
+    const bool solid = voxels.bytes[PaddedVoxels::index(voxels.edge, -1, y - 1, -1)] != 0;
+    int count = 0;
+    while (count < most && (solid ? is_all<true> : is_all<false>)(voxels, y + count * step))
+        ++count;
+    return count;
+}
+
+/// Fills `solid` in and next to them, and returns the layers that can have a face: those with
+/// something solid that have air in or next to them.
 Layers find_solid(const PaddedVoxels& voxels, GreedyScratch& s) {
-    alignas(64) static constexpr std::uint8_t air[pitch] = {};
     const int side = voxels.edge + 2;
     const std::uint64_t used = ~std::uint64_t{0} >> (64 - side);
-    const std::uint8_t* row = voxels.bytes.data();
+    const int below = count_alike(voxels, 0, 1, side),
+              above = count_alike(voxels, side - 1, -1, side - below);
+    const int first = std::max(below - 2, 0), end = std::min(side - above + 2, side);
+    const std::uint8_t* row = &voxels.bytes[static_cast<std::size_t>(first) * side * pitch];
     std::uint64_t with_solid = 0, with_air = 0;
-    for (int y = 0; y < side; ++y) {
+    for (int y = first; y < end; ++y) {
         std::uint64_t any = 0, all = used;
         for (int z = 0; z < side; ++z, row += pitch) {
             const std::uint64_t bits = ~equal_bytes(row, air);
@@ -171,17 +203,21 @@ int find_runs(int edge, Layers layers, GreedyScratch& s) {
     std::uint64_t *starts = s.starts.line(0), *ends = s.ends.line(0), *repeats = s.repeats.line(0);
     const Words inner = hn::Set(dw, inner_bits(edge));
 
+    Words any_face = hn::Zero(dw);
     for (int line = 1; line <= edge; ++line) {
         for (int i = line * line_step + layers.first; i <= line * line_step + layers.last;
              i += word_lanes) {
             const Words faces =
                 hn::AndNot(load(solid + i + L::to_front), hn::And(load(solid + i), inner));
+            any_face = hn::Or(any_face, faces);
             const Words joined = hn::And(hn::And(faces, hn::ShiftLeft<1>(faces)), load(along + i));
             hn::StoreU(hn::AndNot(joined, faces), dw, starts + i);
             hn::StoreU(hn::AndNot(hn::ShiftRight<1>(joined), faces), dw, ends + i);
         }
         starts[line * line_step + layers.first - 1] = 0;
     }
+    // Open country has no ceilings.
+    if (hn::AllTrue(dw, hn::Eq(any_face, hn::Zero(dw)))) return 0;
     std::fill_n(starts, line_step, 0);
 
     int open = 0;
@@ -236,6 +272,16 @@ void add_quads(const PaddedVoxels& voxels, Layers layers, GreedyScratch& s) {
             (1U << 24) - (1U << bit_shift) +
             static_cast<std::uint64_t>((line - 1) << line_shift | (y - 1) << 8);
         std::uint64_t begun = s.ends.line(line)[y] & ~repeats[0];
+        // A row with many faces that join nothing, as in a lattice or rubble, needs less.
+        if (std::popcount(begun) > 12 && (begun & (~starts | two_high)) == 0) {
+            for (; begun != 0; begun &= begun - 1) {
+                const auto at = static_cast<std::uint64_t>(std::countr_zero(begun));
+                *out++ = std::bit_cast<Quad>(
+                    row_part + (at << bit_shift) +
+                    (std::uint64_t{values[bits_along_z ? at * pitch : at]} << 48));
+            }
+            continue;
+        }
         do {
             const auto end = static_cast<std::uint64_t>(std::countr_zero(begun));
             const auto extra_width =
@@ -261,6 +307,8 @@ void mesh_greedily(const PaddedVoxels& voxels, GreedyScratch& s) {
     s.quad_count = 0;
     const Layers layers = find_solid(voxels, s);
     if (layers.first > layers.last) return;
+    for (RowBits* bits : {&s.same_x, &s.same_y, &s.same_z, &s.starts, &s.ends, &s.repeats})
+        bits->shift = -layers.first & 7;
     find_same(voxels, layers, s);
     add_quads<Face::neg_z>(voxels, layers, s);
     add_quads<Face::pos_z>(voxels, layers, s);

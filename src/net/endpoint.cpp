@@ -1,13 +1,12 @@
 #include "net/endpoint.hpp"
 
-#include <enet/enet.h>
-
 #include <algorithm>
 #include <cmath>
 #include <span>
 #include <utility>
 
 #include "core/stopwatch.hpp"
+#include "net/enet.hpp"
 
 namespace karst {
 namespace {

@@ -2,8 +2,7 @@
 
 #include <utility>
 
-#include <enet/enet.h>
-
+#include "net/enet.hpp"
 #include "net/wire.hpp"
 
 namespace karst {

@@ -16,7 +16,8 @@ constexpr double max_view = 8192;
 
 SharedBytes source_message(const WorldSource& source) {
     // Where the host keeps the recipe is nobody's business.
-    Source message{Path(source.name).stem(), source.recipe, source.seed, source.generator_version};
+    Source message{Path(source.name).stem().string(), source.recipe, source.seed,
+                   source.generator_version};
     for (const auto& [name, bytes] : source.assets) message.assets.push_back({name, bytes});
     auto bytes = std::make_shared<const std::string>(to_bytes(std::move(message)));
     if (bytes->size() > limits::source_bytes)

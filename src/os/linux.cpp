@@ -8,6 +8,7 @@
 #include <sched.h>
 #include <sys/eventfd.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -145,9 +146,7 @@ bool move_into_place(const Path& from, const Path& to, bool may_replace) {
 bool may_write(const Path& path) { return ::access(path.c_str(), W_OK) == 0; }
 
 std::optional<Path> user_folder(Folder which) {
-    const Path chosen = variable(which == Folder::data ? "XDG_DATA_HOME" : "XDG_CONFIG_HOME"),
-               home = variable("HOME");
-    if (chosen.is_absolute()) return chosen;
+    const Path home = variable("HOME");
     if (home.empty()) return std::nullopt;
     return home / (which == Folder::data ? ".local/share" : ".config");
 }
@@ -187,7 +186,7 @@ std::string variable(const char* name) {
     return value != nullptr ? value : "";
 }
 
-void set_variable_if_unset(const char* name, const char* value) { ::setenv(name, value, 0); }
+void set_variable(const char* name, const char* value) { ::setenv(name, value, 1); }
 
 std::string user_name() { return variable("USER"); }
 
@@ -203,6 +202,8 @@ bool may_have_sound_card() { return ::access("/dev/snd", F_OK) == 0; }
 void yield_to_main_thread() {
     const sched_param none{};
     pthread_setschedparam(pthread_self(), SCHED_BATCH, &none);
+    // Here that is of this thread alone.
+    ::setpriority(PRIO_PROCESS, 0, ::getpriority(PRIO_PROCESS, 0) + 8);
 }
 
 std::string lan_address() {

@@ -57,7 +57,8 @@ void keep_running_in_background();
 
 /// Empty if it is not set.
 [[nodiscard]] std::string variable(const char* name);
-void set_variable_if_unset(const char* name, const char* value);
+/// Not while other threads run.
+void set_variable(const char* name, const char* value);
 /// Empty if it is not known.
 [[nodiscard]] std::string user_name();
 /// Where a font with Latin, Greek and Cyrillic letters may be, best first.
@@ -66,7 +67,7 @@ void set_variable_if_unset(const char* name, const char* value);
 [[nodiscard]] bool may_have_display();
 [[nodiscard]] bool may_have_sound_card();
 
-/// Keeps this thread, when it wakes, from taking the core of the one that draws or serves.
+/// Keeps this thread from taking the core of the one that draws or serves.
 void yield_to_main_thread();
 
 /// This machine's IPv4 address on its network, or else that of loopback.

@@ -7,6 +7,8 @@
 #include <shellapi.h>
 #include <windows.h>
 #include <ws2tcpip.h>
+// And this needs those.
+#include <mmsystem.h>
 
 #include <algorithm>
 #include <array>
@@ -188,9 +190,7 @@ std::string variable(const char* name) {
     return value != nullptr ? utf8(value) : "";
 }
 
-void set_variable_if_unset(const char* name, const char* value) {
-    if (variable(name).empty()) _putenv_s(name, value);
-}
+void set_variable(const char* name, const char* value) { _putenv_s(name, value); }
 
 std::string user_name() { return variable("USERNAME"); }
 

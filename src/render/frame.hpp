@@ -59,7 +59,7 @@ struct Frame {
         // Under liquid the fog closes before the chunks end, as parcels have no sea bed.
         return {liquid && detail > 0 ? std::min(reach, detail) : reach,
                 // In open country the search costs more than the few caves that it would spare.
-                occlusion && (detail == 0 || eye.daylight < 0.9),
+                occlusion && (!atmosphere.sky || eye.daylight < 0.9),
                 max_triangles == SIZE_MAX ? SIZE_MAX
                                           : max_triangles - std::min(spent, max_triangles / 2),
                 detail};

@@ -70,7 +70,7 @@ void MeshTable::place(Entry& entry, const ChunkView& view) {
         const auto geometry = allocate(page, mesh.bytes());
         if (!geometry) continue;
         if (const auto colors = allocate(page, view.colors->bytes())) {
-            entry = {view.mesh, *geometry, *colors};
+            entry = {.geometry = *geometry, .colors = *colors, .mesh = view.mesh};
             break;
         }
         pages_[page].free(geometry->start, geometry->size);
@@ -79,7 +79,15 @@ void MeshTable::place(Entry& entry, const ChunkView& view) {
     for (std::size_t part = 0; part < quad_parts; ++part) {
         entry.quads[part] = {first, mesh.first_shade(part), mesh.blocks[part].face_starts};
         first += mesh.blocks[part].face_starts.back();
+        if (!mesh.blocks[part].quads.empty()) entry.parts |= static_cast<std::uint8_t>(1U << part);
     }
+    entry.shades = static_cast<std::uint32_t>(mesh.shades());
+    entry.first_smooth_shade = mesh.first_shade(quad_parts);
+    entry.vertices = first * (quad_bytes / word_bytes);
+    entry.first_index =
+        entry.vertices +
+        static_cast<std::uint32_t>(std::span(mesh.smooth.vertices).size_bytes() / word_bytes);
+    entry.indices = static_cast<std::uint32_t>(mesh.smooth.indices.size());
     uploads_.push_back({entry.geometry, view.mesh});
 }
 
@@ -106,32 +114,43 @@ void MeshTable::place(Parcel parcel, std::shared_ptr<const FarMesh> mesh) {
     }
 }
 
+void MeshTable::place(ChunkPos pos, ChunkView view) {
+    occlusion_.set(pos, view.portals, view.mesh != nullptr,
+                   view.mesh && !view.mesh->smooth.indices.empty());
+    const auto [found, is_new] = places_.try_emplace(pos, entries_.size());
+    const std::size_t index = found->second;
+    if (is_new) {
+        spots_.push_back({pos});
+        entries_.emplace_back();
+    }
+    Entry& entry = entries_[index];
+    const auto colors = view.mesh && entry.mesh.lock() == view.mesh
+                            ? allocate(entry.geometry.page, view.colors->bytes())
+                            : std::nullopt;
+    if (!is_new) retired_.back().push_back(entry.colors);
+    if (!is_new && !colors) retired_.back().push_back(entry.geometry);
+    if (!view.mesh) {
+        places_[spots_.back().pos] = index;
+        places_.erase(pos);
+        std::swap(spots_[index], spots_.back());
+        std::swap(entry, entries_.back());
+        spots_.pop_back();
+        return entries_.pop_back();
+    }
+    if (colors) {
+        entry.colors = *colors;
+    } else {
+        place(entry, view);
+    }
+    entry.is_stained = !view.colors->stains.empty();
+    spots_[index].sees_sky = view.colors->sees_sky;
+    uploads_.push_back({entry.colors, nullptr, std::move(view.colors)});
+}
+
 void MeshTable::apply(std::vector<MeshChange> changes) {
     for (MeshChange& change : changes) {
-        const ChunkPos pos = change.pos;
-        if (change.level > 0) {
-            place({change.level, pos}, std::move(change.far));
-            continue;
-        }
-        ChunkView view = std::move(change.view);
-        occlusion_.set(pos, view.portals, view.mesh != nullptr,
-                       view.mesh && !view.mesh->smooth.indices.empty());
-        auto old = entries_.extract(pos);
-        const bool same_mesh = old && old.mapped().mesh == view.mesh;
-        const auto colors =
-            same_mesh ? allocate(old.mapped().geometry.page, view.colors->bytes()) : std::nullopt;
-        if (old) retired_.back().push_back(old.mapped().colors);
-        if (old && !colors) retired_.back().push_back(old.mapped().geometry);
-        if (!view.mesh) continue;
-        Entry& entry = colors ? entries_.insert(std::move(old)).position->second : entries_[pos];
-        if (colors) {
-            entry.colors = *colors;
-        } else {
-            place(entry, view);
-        }
-        entry.is_stained = !view.colors->stains.empty();
-        entry.sees_sky = view.colors->sees_sky;
-        uploads_.push_back({entry.colors, nullptr, std::move(view.colors)});
+        change.level > 0 ? place(Parcel{change.level, change.pos}, std::move(change.far))
+                         : place(change.pos, std::move(change.view));
     }
 }
 
@@ -175,10 +194,14 @@ void MeshTable::cull(std::span<const Camera> cameras, const CullLimits& limits, 
         const FarEntry* far = nullptr;
     };
     std::vector<Seen> seen;
-    for (const auto& [pos, entry] : entries_) {
+    seen.reserve(spots_.size() + parcels_.size());
+    for (std::size_t i = 0; i < spots_.size(); ++i) {
+        const ChunkPos pos = spots_[i].pos;
+        const Entry& entry = entries_[i];
         const Vec3 low = corner_of(origin_of(pos)),
                    high = low + (chunk_edge + 0.5);  // Smooth rock reaches past its chunk.
         if (!is_in_view(low, high)) continue;
+        __builtin_prefetch(&entry);
         unsigned faces = 0;
         for (int face = 0; face < face_count; ++face) {
             const int axis = normal_axis(static_cast<Face>(face));
@@ -246,10 +269,10 @@ void MeshTable::cast(const SunView& view, VoxelPos base, DrawList& list) const {
         const auto face = static_cast<Face>(i);
         faces |= unsigned{view.axes[2][normal_axis(face)] * normal_sign(face) > 0} << i;
     }
-    for (const auto& [pos, entry] : entries_) {
-        const Vec3 low = corner_of(origin_of(pos));
-        if (entry.sees_sky && view.may_see(low, low + (chunk_edge + 0.5)))
-            list.triangles += list_parts(entry, faces, low - corner_of(base), &list);
+    for (std::size_t i = 0; i < spots_.size(); ++i) {
+        const Vec3 low = corner_of(origin_of(spots_[i].pos));
+        if (spots_[i].sees_sky && view.may_see(low, low + (chunk_edge + 0.5)))
+            list.triangles += list_parts(entries_[i], faces, low - corner_of(base), &list);
     }
     for (const FarEntry& entry : parcels_) {
         const Parcel parcel = entry.parcel;
@@ -279,19 +302,16 @@ std::size_t MeshTable::list_parcel(const FarEntry& entry, unsigned caps, glm::ve
 
 std::size_t MeshTable::list_parts(const Entry& entry, unsigned faces, glm::vec3 origin,
                                   DrawList* list) {
-    const ChunkMesh& mesh = *entry.mesh;
-    const auto vertices =
-        static_cast<std::uint32_t>((entry.geometry.start + mesh.quads() * quad_bytes) / word_bytes);
     Lister lister{list, entry.geometry.page};
     const auto end_part = [&](std::uint32_t first_shade) {
         const std::uint32_t shades = entry.colors.start / word_bytes,
-                            stains = shades + 2 * static_cast<std::uint32_t>(mesh.shades());
+                            stains = shades + 2 * entry.shades;
         lister.end_part({origin, shades + 2 * first_shade,
-                         entry.is_stained ? stains + first_shade : 0, vertices});
+                         entry.is_stained ? stains + first_shade : 0, entry.vertices});
     };
     for (std::size_t part = 0; part < quad_parts; ++part) {
         const Quads& quads = entry.quads[part];
-        if (quads.face_starts.back() == 0 ||
+        if ((entry.parts >> part & 1) == 0 ||
             ((faces & shadows_only) != 0 && static_cast<Finish>(part) > Finish::cutout))
             continue;
         const bool one_sided = (faces & shadows_only) != 0 ||
@@ -304,12 +324,9 @@ std::size_t MeshTable::list_parts(const Entry& entry, unsigned faces, glm::vec3 
         }
         end_part(quads.first_shade);
     }
-    if (!mesh.smooth.indices.empty()) {
-        lister.draw(quad_parts, static_cast<std::uint32_t>(mesh.smooth.indices.size()),
-                    vertices + static_cast<std::uint32_t>(mesh.smooth.vertices.size() *
-                                                          sizeof(PackedVertex) / word_bytes),
-                    0);
-        end_part(mesh.first_shade(quad_parts));
+    if (entry.indices > 0) {
+        lister.draw(quad_parts, entry.indices, entry.first_index, 0);
+        end_part(entry.first_smooth_shade);
     }
     return lister.triangles;
 }

@@ -85,11 +85,20 @@ private:
         std::uint32_t first, first_shade;
         std::array<std::uint32_t, face_count + 1> face_starts;
     };
+    /// A frame reads this alone, and never the mesh, which would not be in the cache.
     struct Entry {
-        std::shared_ptr<const ChunkMesh> mesh;
         PageRange geometry, colors;  ///< In one page.
+        std::uint32_t shades, first_smooth_shade;
+        std::uint32_t vertices, first_index,
+            indices;         ///< Words into the page, but for the last, which is a count.
+        std::uint8_t parts;  ///< A bit for each that has quads.
+        bool is_stained;
         std::array<Quads, quad_parts> quads;
-        bool is_stained, sees_sky;
+        std::weak_ptr<const ChunkMesh> mesh;  ///< Only to know it again.
+    };
+    struct Spot {
+        ChunkPos pos;
+        bool sees_sky;
     };
     struct FarEntry {
         Parcel parcel;
@@ -100,6 +109,7 @@ private:
 
     std::optional<PageRange> allocate(std::uint32_t page, std::size_t bytes);
     void place(Entry& entry, const ChunkView& view);
+    void place(ChunkPos pos, ChunkView view);
     void place(Parcel parcel, std::shared_ptr<const FarMesh> mesh);
     void clear(DrawList& list) const;
     /// `caps` has a bit for each side whose cap is wanted. Otherwise as the next.
@@ -111,8 +121,10 @@ private:
                                   DrawList* list);
 
     std::vector<RangeAllocator> pages_;
-    std::unordered_map<ChunkPos, Entry, ChunkPosHash> entries_;
-    std::vector<FarEntry> parcels_;  ///< Close together, as each frame reads them all.
+    std::vector<Spot> spots_;     ///< Close together, as each frame reads them all.
+    std::vector<Entry> entries_;  ///< For each of those.
+    std::unordered_map<ChunkPos, std::size_t, ChunkPosHash> places_;
+    std::vector<FarEntry> parcels_;
     std::unordered_map<Parcel, std::size_t, ParcelHash> parcel_places_;
     Occlusion occlusion_;
     std::vector<Upload> uploads_;

@@ -5,6 +5,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "core/lock.hpp"
 #include "core/stopwatch.hpp"
 
 namespace karst {
@@ -66,7 +67,7 @@ MeshResult MeshQueue::mesh_now(MeshRequest request) {
 
 void MeshQueue::add(std::span<const MeshRequest> requests, bool urgent) {
     outstanding_ += requests.size();
-    const std::lock_guard lock(mutex_);
+    const auto lock = lock_soon(mutex_);
     std::deque<MeshRequest>& queue = (urgent ? urgent_ : ordinary_).requests;
     if (urgent && !queue.empty()) {
         std::unordered_set<ChunkPos, ChunkPosHash> overtaken;
@@ -92,30 +93,31 @@ FarResult MeshQueue::mesh_far(const FarRequest& request) {
 }
 
 void MeshQueue::add_far(const FarRequest& request, double urgency) {
-    const std::lock_guard lock(mutex_);
+    const auto lock = lock_soon(mutex_);
     far_requests_.emplace(urgency, request);
     start_workers();
 }
 
 std::vector<FarResult> MeshQueue::take_far() {
-    const std::lock_guard lock(mutex_);
+    const auto lock = lock_soon(mutex_);
     return std::exchange(far_results_, {});
 }
 
 std::deque<MeshRequest> MeshQueue::cancel() {
-    const std::lock_guard lock(mutex_);
+    const auto lock = lock_soon(mutex_);
     outstanding_ -= ordinary_.requests.size();
     return std::exchange(ordinary_.requests, {});
 }
 
-void MeshQueue::release_beyond(ChunkPos centre, int radius) {
-    const std::lock_guard lock(mutex_);
+void MeshQueue::release_beyond(ChunkPos centre, int radius, std::shared_ptr<const void> rubbish) {
+    const auto lock = lock_soon(mutex_);
+    rubbish_.push_back(std::move(rubbish));
     release_ = {centre, radius};
     start_workers();
 }
 
 std::vector<MeshResult> MeshQueue::take(std::size_t max_bytes) {
-    const std::lock_guard lock(mutex_);
+    const auto lock = lock_soon(mutex_);
     if (failure_) std::rethrow_exception(failure_);
     std::vector<MeshResult> results(urgent_.results.begin(), urgent_.results.end());
     urgent_.results.clear();
@@ -134,7 +136,7 @@ void MeshQueue::wait(double seconds) {
 }
 
 std::size_t MeshQueue::waiting() const {
-    const std::lock_guard lock(mutex_);
+    const auto lock = lock_soon(mutex_);
     return ordinary_.requests.size();
 }
 
@@ -152,7 +154,9 @@ void MeshQueue::work() {
     Lane& lane = urgent_.requests.empty() ? ordinary_ : urgent_;
     try {
         if (const auto release = std::exchange(release_, std::nullopt)) {
+            auto rubbish = std::exchange(rubbish_, {});
             lock.unlock();
+            rubbish.clear();
             world_.release_beyond(release->first, release->second);
             lock.lock();
         } else if (urgent_.requests.empty() && !far_requests_.empty() &&

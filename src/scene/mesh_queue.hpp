@@ -72,8 +72,8 @@ public:
     /// Cancels what has not started, waits for the rest, and drops every result and all that
     /// it knows of the recipe.
     void drain();
-    /// Has a worker free the world's far chunks and unleased light.
-    void release_beyond(ChunkPos centre, int radius);
+    /// Has a worker free `rubbish`, and then the world's far chunks and unleased light.
+    void release_beyond(ChunkPos centre, int radius, std::shared_ptr<const void> rubbish);
 
     /// Every urgent result, then others up to about `max_bytes`. Throws what a worker threw.
     [[nodiscard]] std::vector<MeshResult> take(std::size_t max_bytes);
@@ -113,6 +113,7 @@ private:
     std::vector<FarResult> far_results_;
     double far_lead_ = 0;  ///< Seconds that parcels have lately had, past their share.
     std::optional<std::pair<ChunkPos, int>> release_;
+    std::vector<std::shared_ptr<const void>> rubbish_;
     std::size_t workers_ = 0;
     std::exception_ptr failure_;
 };

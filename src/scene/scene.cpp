@@ -121,19 +121,21 @@ bool Scene::is_within(ChunkPos pos, double metres) const {
     return static_cast<double>(distance_squared(gap, {})) * chunk_area < metres * metres;
 }
 
-void Scene::show(ChunkPos pos, Shown next) {
-    const auto old = shown_.extract(pos);
-    const ChunkView before = old ? old.mapped().view : ChunkView{};
+Scene::Shown Scene::show(ChunkPos pos, Shown next) {
+    auto old = shown_.extract(pos);
+    Shown gone = old ? std::move(old.mapped()) : Shown{};
+    const ChunkView& before = gone.view;
     total_.mesh_bytes += next.view.bytes() - before.bytes();
     total_.triangles += (next.view.mesh ? next.view.mesh->triangles() : 0) -
                         (before.mesh ? before.mesh->triangles() : 0);
     total_.meshes += (next.view.mesh ? 1 : 0) - (before.mesh ? 1 : 0);
-    total_.light_bytes += next.light_bytes - (old ? old.mapped().light_bytes : 0);
+    total_.light_bytes += next.light_bytes - gone.light_bytes;
     if (stale_.erase(pos) > 0 && next.view.colors != before.colors)
         ++(next.view.mesh != before.mesh ? total_.remeshed : total_.recolored);
     horizon_.stir();
     if (next.view != before && horizon_.shows_chunk(pos)) changes_.push_back({pos, next.view});
     if (next.view != ChunkView{}) shown_[pos] = std::move(next);
+    return gone;
 }
 
 void Scene::note(const WorldChange& change) {
@@ -185,13 +187,15 @@ void Scene::drop_far(double metres) {
     for (const auto& entry : shown_) {
         if (!is_within(entry.first, metres)) far.push_back(entry.first);
     }
+    auto gone = std::make_shared<std::vector<Shown>>();
     for (const ChunkPos pos : far) {
         slot_for(pos).state = State::missing;
-        show(pos, {});
+        gone->push_back(show(pos, {}));
     }
-    queue_.release_beyond(centre_, options_.frees_far_chunks
-                                       ? static_cast<int>(metres / chunk_edge) + 4
-                                       : world_limit);
+    queue_.release_beyond(
+        centre_,
+        options_.frees_far_chunks ? static_cast<int>(metres / chunk_edge) + 4 : world_limit,
+        std::move(gone));
 }
 
 void Scene::remesh_edits() {
@@ -301,15 +305,24 @@ void Scene::plan(const Vec3& forward) {
 
 std::vector<MeshChange> Scene::update(const Viewer& viewer) {
     const ChunkPos centre = chunk_of(voxel_at(viewer.eye));
-    const bool moved = std::exchange(centre_, centre) != centre;
+    const ChunkPos before = std::exchange(centre_, centre);
+    const bool moved = before != centre;
+    // First, as dropping sets a worker going that would fight this thread for locks.
+    remesh_edits();
     // A chunk's margin keeps meshes from being remade as the viewer paces over a border.
     if (moved) drop_far(reach_ + (horizon_.is_on() ? chunk_edge / 2 : chunk_edge));
-    remesh_edits();
     collect();
     keep_to_budget(moved);
     const bool turned = glm::dot(viewer.forward, planned_forward_) < 0.95 && queue_.waiting() > 0;
-    if (moved || turned || (!all_requested_ && queue_.outstanding() < batch / 2))
+    // Dropping and planning each take a while, so an ordinary step leaves the second to the next
+    // update.
+    if (moved && all_requested_ && distance_squared(before, centre) <= 3) {
+        all_requested_ = false;
+        owes_plan_ = true;
+    } else if (std::exchange(owes_plan_, false) || moved || turned ||
+               (!all_requested_ && queue_.outstanding() < batch / 2)) {
         plan(viewer.forward);
+    }
     horizon_.update(viewer.eye, options_.frame_bytes);
     return std::exchange(changes_, {});
 }

@@ -111,7 +111,8 @@ private:
     /// Null unless the slot still waits for this very request.
     Slot* slot_awaiting(const MeshRequest& request);
     [[nodiscard]] bool is_within(ChunkPos pos, double metres) const;
-    void show(ChunkPos pos, Shown next);
+    /// Returns what it replaces.
+    Shown show(ChunkPos pos, Shown next);
     [[nodiscard]] Horizon::Host host();
     void note(const WorldChange& change);
     void drop_far(double metres);
@@ -128,7 +129,7 @@ private:
     double chunk_view_ = 0, reach_ = 0;  ///< Metres of chunks: as wished, and under the budget.
     ChunkPos centre_;
     Vec3 planned_forward_{};
-    bool all_requested_ = false;
+    bool all_requested_ = false, owes_plan_ = false;
 
     int side_ = 0;
     std::vector<Slot> slots_;      ///< A cube of chunks that wraps round as the viewer moves.

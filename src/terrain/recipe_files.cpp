@@ -7,11 +7,13 @@
 
 namespace karst {
 
+// A saved world finds its files by this, so it must not differ between systems.
 std::string RecipeFiles::path_of(const TomlValue& value) const {
+    std::string path = value.text();
+    std::ranges::replace(path, '\\', '/');
     const auto base = bases_.find(value.where().file);
-    return base == bases_.end()
-               ? value.text()
-               : (base->second.parent_path() / value.text()).lexically_normal().string();
+    if (base == bases_.end() || path.starts_with('/') || path.find(':') == 1) return path;
+    return (base->second.parent_path() / path).lexically_normal().generic_string();
 }
 
 std::string_view RecipeFiles::read(const TomlValue& value, const std::string& path,
@@ -38,14 +40,14 @@ std::unique_ptr<TomlFile> RecipeFiles::extended(std::unique_ptr<TomlFile> file) 
         return file;
     }
     const std::string given = extends->text();
-    const bool is_file = Path(given).has_extension() || Path(given).has_parent_path();
+    const bool is_file = given.find_first_of("./\\") != std::string::npos;
     if (folder_ && !is_file && !is_preset(given))
         extends->fail("unknown preset " + in_quotes(given),
                       suggest(given, preset_names()) + ", or give a file's path");
     const std::string path = is_file ? path_of(*extends) : given;
-    std::string name = is_file
-                           ? (Path(source_.name).parent_path() / path).lexically_normal().string()
-                           : given + " (preset)";
+    std::string name =
+        is_file ? (Path(source_.name).parent_path() / path).lexically_normal().generic_string()
+                : given + " (preset)";
     if (name == source_.name || !bases_.emplace(name, path).second)
         extends->fail("the recipes extend each other in a ring", "take one of the links out");
     if (bases_.size() > Recipe::max_bases)

@@ -24,12 +24,16 @@ void ChunkCache::put(ChunkPos pos, ChunkRef chunk) {
     while (bytes_ > budget_ && !by_use_.empty()) move_out(std::prev(by_use_.end()), dropped);
 }
 
-std::list<PlacedChunk> ChunkCache::take_beyond(ChunkPos centre, int radius) {
+std::list<PlacedChunk> ChunkCache::take_beyond(ChunkPos centre, int radius, std::size_t part) {
     std::list<PlacedChunk> taken;
-    for (auto next = by_use_.begin(); next != by_use_.end();) {
-        const auto entry = next++;
-        if (distance_squared(entry->pos, centre) > std::int64_t{radius} * radius)
-            move_out(entry, taken);
+    const std::size_t buckets = index_.bucket_count();
+    for (std::size_t bucket = buckets * part / parts; bucket < buckets * (part + 1) / parts;
+         ++bucket) {
+        for (auto next = index_.begin(bucket); next != index_.end(bucket);) {
+            const auto& [pos, entry] = *next++;
+            if (distance_squared(pos, centre) > std::int64_t{radius} * radius)
+                move_out(entry, taken);
+        }
     }
     return taken;
 }

@@ -9,6 +9,8 @@ namespace karst {
 /// The chunks used most lately, within a budget. Not thread-safe.
 class ChunkCache {
 public:
+    static constexpr std::size_t parts = 128;  ///< Into which `take_beyond` divides the chunks.
+
     explicit ChunkCache(std::size_t budget_bytes) : budget_(budget_bytes) {}
 
     /// Null if absent.
@@ -16,7 +18,7 @@ public:
     void put(ChunkPos pos, ChunkRef chunk);
     void clear() { *this = ChunkCache(budget_); }
     /// Hands over the chunks further than `radius` chunks, to be freed outside any lock.
-    [[nodiscard]] std::list<PlacedChunk> take_beyond(ChunkPos centre, int radius);
+    [[nodiscard]] std::list<PlacedChunk> take_beyond(ChunkPos centre, int radius, std::size_t part);
 
     [[nodiscard]] std::size_t bytes() const { return bytes_; }
 

@@ -1,5 +1,6 @@
 #include "world/lighting.hpp"
 
+#include "core/lock.hpp"
 #include "world/world.hpp"
 
 namespace karst {
@@ -42,7 +43,7 @@ void Lighting::add_column(std::unique_lock<std::mutex>& lock, ChunkPos column,
 }
 
 std::unique_lock<std::mutex> Lighting::locked_with(const ChunkBox& chunks) {
-    std::unique_lock lock(mutex_);
+    auto lock = lock_soon(mutex_);
     // Only a round that never let go of the lock knows that nothing was trimmed behind it.
     for (bool complete = false; !complete;) {
         complete = true;
@@ -83,7 +84,7 @@ LightAround Lighting::around(ChunkPos pos, LightLease& lease) {
 
 std::vector<VoxelBox> Lighting::update(std::span<const VoxelBox> changed,
                                        const std::function<void()>& swap) {
-    const std::lock_guard lock(mutex_);
+    const auto lock = lock_soon(mutex_);
     swap();
     std::unordered_map<ChunkPos, std::int32_t, ChunkPosHash> highest_changes;
     for (const VoxelBox& box : changed) {

@@ -11,7 +11,7 @@ BlockTable blocks_for(const Path& path, const Recipe& recipe) {
     const Path beside = path.parent_path() / "blocks.toml";
     if (std::error_code ignored;
         extension_of(path) != ".vox" && std::filesystem::exists(beside, ignored))
-        blocks.add_file(read_file(beside, Recipe::max_bytes), beside);
+        blocks.add_file(read_file(beside, Recipe::max_bytes), beside.string());
     return blocks;
 }
 
@@ -41,7 +41,7 @@ Pasted paste(World& world, Model model, const BlockTable& blocks, VoxelPos corne
 }
 
 Pasted paste(World& world, const Path& path, VoxelPos corner) {
-    Model model = read_model(read_file(path, max_import_bytes), path);
+    Model model = read_model(read_file(path, max_import_bytes), path.string());
     return paste(world, std::move(model), blocks_for(path, world.recipe()), corner);
 }
 

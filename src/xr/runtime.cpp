@@ -40,7 +40,7 @@ void check(XrResult result, const char* call) {
 
 Runtime::Runtime() {
     // Unless asked, the loader keeps its complaints to itself; ours say what to do.
-    os::set_variable_if_unset("XR_LOADER_DEBUG", "none");
+    if (os::variable("XR_LOADER_DEBUG").empty()) os::set_variable("XR_LOADER_DEBUG", "none");
     std::uint32_t count = 0;
     if (XR_FAILED(xrEnumerateInstanceExtensionProperties(nullptr, 0, &count, nullptr)))
         fail_to_start();

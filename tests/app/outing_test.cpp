@@ -13,7 +13,7 @@ void move(Outing& outing) {
 
 TEST(Outing, AHostAndAFriendPlayTogetherAndEachGoesHomeWithTheirOwn) {
     const TempFolder folder;
-    ::setenv("XDG_CONFIG_HOME", (folder / "").c_str(), 1);
+    os::set_variable("XDG_CONFIG_HOME", (folder / "").c_str());
     JobPool jobs(1);
     const Settings settings{.view = 32};
     for (const char* name : {"ann.karst", "bo.karst"})

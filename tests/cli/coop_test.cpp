@@ -77,7 +77,7 @@ TEST_F(Served, TwoWhoGrabOneTreasureScoreOnceAndAKilledServerKeepsWhatItCalledSa
     EXPECT_EQ(ask(*bo, "players")["players"].at(0)["name"], "ann");
     EXPECT_EQ(ask(*ann, "fill 0 50 0 9 59 9 brick")["changed"], 1000);
     EXPECT_EQ(ask(*ann, "save")["saved"], true);
-    server->signal(SIGKILL);
+    server->kill();
     server->finish();
 
     serve("");
@@ -115,7 +115,7 @@ TEST_F(Served, TheHostCommandsItAndAWrongKeyIsRefused) {
     EXPECT_EQ(ask(*server, "kick ann lee")["kicked"], "ann lee");
     ann->send("set 1 0 0 brick\n");
     EXPECT_THAT(ann->finish().err, HasSubstr("has removed you"));
-    server->signal(SIGTERM);
+    server->send("stop\n");
     const Outcome ended = server->finish();
     EXPECT_EQ(ended.status, 0);
     EXPECT_THAT(ended.err,
@@ -124,6 +124,7 @@ TEST_F(Served, TheHostCommandsItAndAWrongKeyIsRefused) {
 }
 
 TEST_F(Served, AFrozenClientHoldsNobodyUpAndFindsItsWayBack) {
+    KARST_NEEDS_POSIX("signals");
     serve(stone_where("-y"));
     const auto ann = client(invite, "ann"), bo = client(invite, "bo");
     (void)ask(*bo, "set 0 0 0 brick");
@@ -140,6 +141,7 @@ TEST_F(Served, AFrozenClientHoldsNobodyUpAndFindsItsWayBack) {
 }
 
 TEST_F(Served, WithItsInputClosedItServesOnAndReadsNoFileAsCommands) {
+    KARST_NEEDS_POSIX("shell to close it with");
     WorldFile::create(path, recipe_from(stone_where("-y")).source);
     Process closed(
         {{"sh", "-c", R"(exec "$0" serve "$1" --listen 127.0.0.1:0 <&-)", KARST_PROGRAM, path}});

@@ -4,7 +4,6 @@
 #include <thread>
 
 #include "core/text.hpp"
-#include "os/os.hpp"
 #include "support/process.hpp"
 #include "world/queries.hpp"
 
@@ -78,8 +77,8 @@ TEST_F(Durability, EditsReachTheDiskUnasked) {
     EXPECT_EQ(edits_saved(0, 2), 1);
 }
 
-#ifndef _WIN32  // These need signals, a preloaded library and limits on a process.
 TEST_F(Durability, AnyWriteMayFailAndNothingThatWasSavedIsLost) {
+    KARST_NEEDS_POSIX("preloading");
     constexpr int batch = 6;
     int round = 0, failed = 0;
     for (const int count : {1, 1000000}) {
@@ -105,6 +104,7 @@ TEST_F(Durability, AnyWriteMayFailAndNothingThatWasSavedIsLost) {
 }
 
 TEST_F(Durability, AnInterruptSavesAndCloses) {
+    KARST_NEEDS_POSIX("signals");
     int edits = 0;
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
         Process run({{KARST_PROGRAM, "run", path}});
@@ -119,6 +119,7 @@ TEST_F(Durability, AnInterruptSavesAndCloses) {
 }
 
 TEST_F(Durability, AFullDiskIsReportedAndHarmsNothing) {
+    KARST_NEEDS_POSIX("limit on a file's size");
     Process run({.words = {KARST_PROGRAM, "run", path}, .max_file_bytes = 100000});
     constexpr int to_new_chunks = 64 * chunk_edge;
     for (int i = 0; i < 500; ++i) run.send(edit(i * to_new_chunks) + "save\n");
@@ -135,7 +136,6 @@ TEST_F(Durability, AFullDiskIsReportedAndHarmsNothing) {
         1);
     EXPECT_THAT(folder.names(), testing::ElementsAre("w.karst"));
 }
-#endif
 
 }  // namespace
 }  // namespace karst

@@ -101,6 +101,7 @@ TEST(Program, SeedsDifferAndInstructionSetsAgree) {
 }
 
 TEST(Program, SaysWhatIsMissing) {
+    KARST_NEEDS_POSIX("session without a display");
     const TempFolder folder;
     const Outcome doctor = karst_program({"doctor"}, "", no_gpu);
     EXPECT_THAT(doctor.out, AllOf(HasSubstr("mesa-vulkan-drivers"), HasSubstr("no display"),

@@ -64,12 +64,21 @@ TEST(Text, MessagesSuggestAndStayPrintable) {
     EXPECT_LT(in_quotes(std::string(100000, 'a')).size(), 80);
 }
 
-TEST(Files, AreWrittenWholeAndThroughLinks) {
+TEST(Files, AreWrittenWhole) {
     const TempFolder folder;
     const std::string path = folder.write("a", "one");
     EXPECT_THAT(refusal([&] { write_file(path, "two", IfExists::refuse); }),
                 HasSubstr("already exists"));
     EXPECT_EQ(contents(path), "one");
+    write_file(path, "two");
+    EXPECT_EQ(contents(path), "two");
+    EXPECT_THAT(folder.names(), testing::ElementsAre("a"));
+}
+
+TEST(Files, AreWrittenThroughLinks) {
+    KARST_NEEDS_POSIX("links for every user");
+    const TempFolder folder;
+    const std::string path = folder.write("a", "one");
     std::filesystem::create_symlink(path, folder / "link");
     write_file(folder / "link", "three");
     EXPECT_EQ(contents(path), "three");
@@ -77,6 +86,7 @@ TEST(Files, AreWrittenWholeAndThroughLinks) {
 }
 
 TEST(Files, EndlessInputIsRefusedAtItsLimit) {
+    KARST_NEEDS_POSIX("/dev/zero");
     EXPECT_THAT(refusal([] { (void)read_file("/dev/zero", 1 << 20); }),
                 HasSubstr("limit of 1 MiB"));
     EXPECT_THAT(refusal([] { (void)LineReader(File::open("/dev/zero"), "z").next(); }),

@@ -20,7 +20,7 @@ protected:
         options.box = box;
         options.path = folder / name;
         export_box(world, options, [&](const Exported& file) { written.push_back(file); });
-        return options.path;
+        return folder / name;
     }
     /// Rock and blocks, with many voxels that touch at an edge alone.
     static Recipe jumble() {
@@ -97,10 +97,10 @@ TEST_F(Export, TilesAreClosedAndTheirSidesCoincide) {
     const TestWorld test(jumble());
     write(test.world, {{-10, 0, 0}, {29, 19, 19}}, "t.glb", {.tile = 20});
     ASSERT_EQ(written.size(), 2);
-    EXPECT_EQ(written[1].path.filename(), "t_10_0_0.glb");
+    EXPECT_EQ(written[1].path.filename().string(), "t_10_0_0.glb");
     std::array<std::set<std::array<double, 2>>, 2> on_seam;
     for (std::size_t i = 0; i < 2; ++i) {
-        const std::vector<Triangle> triangles = triangles_in(written[i].path);
+        const std::vector<Triangle> triangles = triangles_in(written[i].path.string());
         EXPECT_NE(sheets_of(triangles), 0);
         for (const Triangle& triangle : triangles) {
             for (const Vec3 p : triangle) {
@@ -256,6 +256,11 @@ TEST_F(Export, BadUsageAndBadFilesLeaveNothing) {
         EXPECT_EQ(outcome.status, 2) << message;
         EXPECT_THAT(outcome.err, AllOf(HasSubstr(message), HasSubstr("\n  fix: ")));
     }
+    EXPECT_THAT(folder.names(), testing::IsEmpty());
+}
+
+TEST_F(Export, AFullDiskOrAnInterruptLeavesNoFile) {
+    KARST_NEEDS_POSIX("signals");
     Process full(
         {{KARST_PROGRAM, "export", "hills", "--box", "0,-64,0,99,99,99", "-o", folder / "a.glb"},
          {},

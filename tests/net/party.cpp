@@ -1,6 +1,6 @@
 #include "net/party.hpp"
 
-#include <enet/enet.h>
+#include "net/enet.hpp"
 
 namespace karst {
 namespace {

@@ -233,6 +233,12 @@ TEST(Sharing, AfterARestartAClientHasTheServersWorldAndKnowsWhatMayBeLost) {
     EXPECT_EQ(material_at(ann, {0, 0, 0}) + material_at(ann, {1, 0, 0}), "airair");
     EXPECT_THAT(std::get<Notice>(ann.update(0).back().what).text, HasSubstr("may or may not"));
     EXPECT_THAT(failure_of([&] { ann.world().save(); }), HasSubstr("may have lost edits"));
+}
+
+TEST(Sharing, KeysAreTheirOwnersAlone) {
+    KARST_NEEDS_POSIX("such permissions");
+    const TempFolder folder;
+    (void)load_keys(folder / "keys", 2);
     EXPECT_EQ(
         std::filesystem::status(folder / "keys").permissions() & std::filesystem::perms::group_all,
         std::filesystem::perms::none);

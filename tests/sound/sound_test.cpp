@@ -69,9 +69,9 @@ TEST(Sound, CavesDripAndTheOpenDoesNot) {
 TEST(Speakers, PlayOnADeviceAndKeepQuietWithoutOne) {
     const TempFolder folder;
     const std::string path = folder / "heard.raw";
-    ::setenv("SDL_DISKAUDIOFILE", path.c_str(), 1);
+    os::set_variable("SDL_DISKAUDIOFILE", path.c_str());
     for (const std::string driver : {"none-such", "disk"}) {
-        ::setenv("SDL_AUDIODRIVER", driver.c_str(), 1);
+        os::set_variable("SDL_AUDIODRIVER", driver.c_str());
         Speakers speakers;
         speakers.play({}, 1, std::array{Cue{Sound::chime}});
         ASSERT_EQ(speakers.driver(), driver == "disk" ? driver : "");
@@ -83,7 +83,7 @@ TEST(Speakers, PlayOnADeviceAndKeepQuietWithoutOne) {
             return std::ranges::max(samples) > 0.1;
         }));
     }
-    ::unsetenv("SDL_AUDIODRIVER");
+    os::set_variable("SDL_AUDIODRIVER", "");
 }
 
 }  // namespace

@@ -7,12 +7,20 @@
 
 #include "core/files.hpp"
 #include "core/random.hpp"
+#include "os/os.hpp"
 
 namespace karst {
 
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::StartsWith;
+
+#ifdef _WIN32
+inline constexpr int SIGHUP = 1, SIGCONT = 18, SIGSTOP = 19;  // For tests that are skipped there.
+#define KARST_NEEDS_POSIX(what) GTEST_SKIP() << "Windows has no " what
+#else
+#define KARST_NEEDS_POSIX(what) static_assert(true)
+#endif
 
 [[nodiscard]] std::string contents(const Path& path);
 

@@ -35,7 +35,7 @@ std::string big(std::uint64_t value, int bytes) {
 }
 
 std::string deflated(std::string_view bytes, bool as_gzip) {
-    std::string out(compressBound(bytes.size()) + 32, '\0');
+    std::string out(compressBound(static_cast<uLong>(bytes.size())) + 32, '\0');
     z_stream stream{.next_in = reinterpret_cast<const Bytef*>(bytes.data()),
                     .avail_in = static_cast<uInt>(bytes.size()),
                     .next_out = reinterpret_cast<Bytef*>(out.data()),

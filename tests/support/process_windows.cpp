@@ -3,6 +3,9 @@
 #include <io.h>
 #include <windows.h>
 
+#undef near
+#undef far
+
 #include "os/os.hpp"
 #include "support/process.hpp"
 
@@ -68,6 +71,8 @@ bool Process::read(char& byte) const {
     if (!os::wait_to_read(output_, 60'000)) kill();  // It hangs.
     return os::read(output_, {&byte, 1}) == 1;
 }
+
+void Process::signal(int /*number*/) const { KARST_ASSERT(!"a signal on Windows"); }
 
 void Process::kill() const { TerminateProcess(reinterpret_cast<HANDLE>(process_), 137); }
 

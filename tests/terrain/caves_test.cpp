@@ -130,7 +130,7 @@ TEST(Tutorial, EveryRecipeGivesAWorldToWalkIn) {
     for (const auto& file :
          std::filesystem::directory_iterator(KARST_SOURCE "/examples/tutorial")) {
         SCOPED_TRACE(file.path());
-        TestWorld test(load_recipe(file.path()));
+        TestWorld test(load_recipe(file.path().string()));
         Player player(test.world);
         const Vec3 start = player.body.feet;
         player.advance({{player.look.forward().x, player.look.forward().z}}, 2);

@@ -73,7 +73,7 @@ TEST(Extends, ASavedWorldKeepsEveryBaseAndItsPictures) {
     folder.write("lib/t.png", encode_png(Image(2, 2)));
     folder.write("lib/base.toml", "extends = 'flat'\n[materials.tile]\ntexture = 't.png'");
     const Recipe recipe = load_recipe(
-        folder.write("mine.toml", "extends = 'lib/base.toml'\nterrain.material = 'tile'"));
+        folder.write("mine.toml", "extends = 'lib\\base.toml'\nterrain.material = 'tile'"));
     EXPECT_THAT(recipe.source.assets,
                 testing::ElementsAre(testing::Key("flat"), testing::Key("lib/base.toml"),
                                      testing::Key("lib/t.png")));

@@ -1,0 +1,6 @@
+// ENet brings in the system's headers, which on Windows make macros of everyday words.
+#pragma once
+#include <enet/enet.h>
+
+#undef near
+#undef far
