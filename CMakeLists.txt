@@ -31,7 +31,7 @@ if(MINGW)
   # GCC cannot align the stack there for the vectors that it spills.
   add_compile_options(-Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
   add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN SDL_MAIN_HANDLED)
-  add_link_options(-static-libgcc -static-libstdc++)
+  add_link_options(-static-libgcc -static-libstdc++ LINKER:--stack,8388608)
 endif()
 if(KARST_WERROR)
   add_compile_options(-Werror)

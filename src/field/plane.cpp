@@ -64,26 +64,38 @@ bool Plane::bound(NodeId id) {
 }
 
 void Plane::compute(NodeId id) {
+    // Not by recursion: a chain may be thousands long, and some threads have little stack.
+    for (waiting_ = {id}; !waiting_.empty();) {
+        if (const std::optional<NodeId> first = try_to_compute(waiting_.back())) {
+            waiting_.push_back(*first);
+        } else {
+            states_[waiting_.back()].known = true;
+            waiting_.pop_back();
+        }
+    }
+}
+
+std::optional<NodeId> Plane::try_to_compute(NodeId id) {
     const Node& node = tape_[id];
     State& state = states_[id];
-    state.known = true;
     std::array<NodeId, 3> turns = node.args;
     // A factor that cannot be negative is most likely a weight, which is 0 over wide areas.
     if (node.op == Op::mul && range(turns[0]).low != 0 && range(turns[1]).low == 0)
         std::swap(turns[0], turns[1]);
-    for (const NodeId arg : turns) {
-        (void)values(arg);
-        if (bound(id)) return;
-        if (const auto same =
-                deciding_argument(node.op, range(node.args[0]), range(node.args[1]))) {
-            (void)values(node.args[*same]);
-            state.range = range(node.args[*same]);
-            state.source = states_[node.args[*same]].source;
-            return;
-        }
+    if (!is_known(turns[0])) return turns[0];
+    if (bound(id)) return std::nullopt;
+    if (const auto same = deciding_argument(node.op, range(node.args[0]), range(node.args[1]))) {
+        const NodeId equal = node.args[*same];
+        if (!is_known(equal)) return equal;
+        state.range = range(equal);
+        state.source = states_[equal].source;
+        return std::nullopt;
     }
-
+    for (const NodeId arg : turns) {
+        if (!is_known(arg)) return arg;
+    }
     run(id);
+    return std::nullopt;
 }
 
 void Plane::run(NodeId id) {

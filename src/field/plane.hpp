@@ -1,4 +1,5 @@
 #pragma once
+#include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -58,12 +59,14 @@ private:
     /// From its arguments' ranges. Returns whether that leaves nothing to compute.
     bool bound(NodeId id);
     void compute(NodeId id);
-    /// Apart from that, whose stack frame a long formula repeats thousands of times.
-    [[gnu::noinline]] void run(NodeId id);
+    /// Returns an argument that must be known first, if there is one.
+    std::optional<NodeId> try_to_compute(NodeId id);
+    void run(NodeId id);
 
     const Tape& tape_;
     std::vector<State> states_;
     std::vector<First> firsts_;
+    std::vector<NodeId> waiting_;  ///< Each for the next.
     std::unordered_map<NodeId, std::vector<NodeId>> orders_;
     int count_ = 0;
     bool is_grid_ = false;

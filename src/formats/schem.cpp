@@ -147,7 +147,8 @@ Model read_schem(std::string_view bytes, const std::string& file) {
             in.fail(fmt::format("this is not a Sponge schematic: it has no {}", name), again);
     }
     // Early programs left the version out.
-    if (const std::int32_t version = found.numbers.try_emplace("Version", 1).first->second; version < 1 || version > 3)
+    if (const std::int32_t version = found.numbers.try_emplace("Version", 1).first->second;
+        version < 1 || version > 3)
         in.fail(fmt::format("its version is {}, and Karst reads 1 to 3", version), again);
     const VoxelPos size{found.numbers["Width"], found.numbers["Height"], found.numbers["Length"]};
     check_model_size(in, size);

@@ -5,6 +5,7 @@
 #include "formats/png.hpp"
 #include "net/party.hpp"
 #include "support/gpu_test.hpp"
+#include "support/pattern.hpp"
 #include "support/process.hpp"
 
 namespace karst {
@@ -90,7 +91,7 @@ TEST_F(Served, TwoWhoGrabOneTreasureScoreOnceAndAKilledServerKeepsWhatItCalledSa
 
 TEST_F(Served, TheHostCommandsItAndAWrongKeyIsRefused) {
     serve(stone_where("-y"));
-    EXPECT_THAT(invite, testing::MatchesRegex("karst://127\\.0\\.0\\.1:[0-9]+/[0-9a-f]{32}"));
+    EXPECT_THAT(invite, HasPattern("^karst://127\\.0\\.0\\.1:[0-9]+/[0-9a-f]{32}$"));
     const auto run = [&](const std::string& to) {
         return karst_program({"run", to}, "get 0 0 0\nset 0 0 0 brick\n", home);
     };

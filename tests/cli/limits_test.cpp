@@ -80,20 +80,20 @@ TEST_F(Limits, OfRecipes) {
 
 TEST_F(Limits, OfScriptsAndFlags) {
     const std::string all = "-1073741824 -1073741824 -1073741824 1073741823 1073741823 1073741823";
-    for (const auto& [line, about] :
-         std::vector<std::pair<std::string, std::string>>{{"fill " + all + " air", "16384"},
-                                                          {"fill 0 0 0 831 831 831 air", "16384"},
-                                                          {"sphere 0 0 0 1e9 air", "16384"},
-                                                          {"stain 0 0 0 1e9 none", "16384"},
-                                                          {"blast 0 0 0 1e9", "16384"},
-                                                          {"count " + all, "262144"},
-                                                          {"hash " + all, "262144"},
-                                                          {"ray 0 9 0 0 1 0 100001", "100000"},
-                                                          {"walk 1 0 3601", "3600"},
-                                                          {"tick 3601", "3600"},
-                                                          {"get 1073741826 0 0", "1073741824"},
-                                                          {"say " + std::string(401, 'a'), "400"},
-                                                          {std::string(1 << 17, 'a'), "65536 bytes"}})
+    for (const auto& [line, about] : std::vector<std::pair<std::string, std::string>>{
+             {"fill " + all + " air", "16384"},
+             {"fill 0 0 0 831 831 831 air", "16384"},
+             {"sphere 0 0 0 1e9 air", "16384"},
+             {"stain 0 0 0 1e9 none", "16384"},
+             {"blast 0 0 0 1e9", "16384"},
+             {"count " + all, "262144"},
+             {"hash " + all, "262144"},
+             {"ray 0 9 0 0 1 0 100001", "100000"},
+             {"walk 1 0 3601", "3600"},
+             {"tick 3601", "3600"},
+             {"get 1073741826 0 0", "1073741824"},
+             {"say " + std::string(401, 'a'), "400"},
+             {std::string(1 << 17, 'a'), "65536 bytes"}})
         expect_refusal({"run", "flat"}, about, line);
     expect_refusal({"run", "flat", huge("script.txt")}, "script.txt:1");
     const std::string png = folder / "a.png", box = "-999999999,0,-999999999,999999999,9,999999999";

@@ -2,6 +2,7 @@
 
 #include "formats/png.hpp"
 #include "support/gpu_test.hpp"
+#include "support/pattern.hpp"
 #include "support/process.hpp"
 
 namespace karst {
@@ -11,7 +12,7 @@ using nlohmann::json;
 const std::vector<std::string> no_gpu = {"VK_ICD_FILENAMES=/nonexistent"};
 
 TEST(Program, HelpsAndGivesItsVersion) {
-    EXPECT_THAT(karst_program({"--version"}).out, testing::MatchesRegex("karst [0-9.]+\n"));
+    EXPECT_THAT(karst_program({"--version"}).out, HasPattern("^karst [0-9.]+\n$"));
     for (const std::string command :
          {"play", "new", "run", "shot", "map", "info", "import", "export", "doctor"}) {
         const Outcome help = karst_program({command, "--help"});

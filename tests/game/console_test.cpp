@@ -1,5 +1,6 @@
 #include "game/console.hpp"
 
+#include "support/pattern.hpp"
 #include "support/support.hpp"
 
 namespace karst {
@@ -30,7 +31,7 @@ TEST(Console, AnswersEachCommand) {
     for (const auto& [command, answer] : talk)
         EXPECT_EQ(console.run(command, {}), answer) << command;
     EXPECT_THAT(console.run("hash 0 0 0 1 1 1", {}).value(),
-                testing::MatchesRegex(R"(\{"hash":"[0-9a-f]{16}"\})"));
+                HasPattern(R"(^\{"hash":"[0-9a-f]{16}"\}$)"));
     EXPECT_FALSE(console.run("  # nothing", {}));
     EXPECT_FALSE(console.run("", {}));
 }

@@ -201,6 +201,7 @@ TEST_F(LightPicture, CullingWhatRockHidesLeavesThePictureAsItIs) {
             Frame frame = frame_of(test.world, eye, {random.real(0, 360), random.real(-50, 50)});
             if (!frame.occlusion) continue;
             frame.atmosphere.lamp = true;
+            frame.eye.daylight = 0;  // Else there is no search.
             const Renderer::Snapshot culled = studio.snap(frame);
             frame.occlusion = false;
             const Renderer::Snapshot whole = studio.snap(frame);

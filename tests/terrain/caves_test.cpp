@@ -136,7 +136,7 @@ TEST(Tutorial, EveryRecipeGivesAWorldToWalkIn) {
         player.advance({{player.look.forward().x, player.look.forward().z}}, 2);
         EXPECT_GT(glm::distance(player.body.feet, start), 4);
         EXPECT_FALSE(is_embedded(test.world, player.body));
-        EXPECT_THAT(page, HasSubstr(file.path().filename()));
+        EXPECT_THAT(page, HasSubstr(file.path().filename().string()));
         ++steps;
     }
     EXPECT_EQ(steps, 6);

@@ -2,6 +2,7 @@
 #include "exchange/import.hpp"
 #include "game/player.hpp"
 #include "support/made_files.hpp"
+#include "support/pattern.hpp"
 #include "support/plain_field.hpp"
 #include "support/process.hpp"
 #include "terrain/height_repair.hpp"
@@ -84,10 +85,12 @@ TEST(ImportedHeightmap, HasAColumnOfBlocksForEachPixelWithNorthUp) {
     for (const auto& [x, z, height] :
          {std::array{0, 0, 10}, {2, 0, 30}, {0, 1, 40}, {2, 1, 255}, {5000, 0, 10}})
         EXPECT_EQ(land.height(x + 0.5, z + 0.5), height);
-    const Imported scaled("a \"b\" {}.asc", "ncols 3 nrows 1 cellsize 2 10 -9999 30",
+    // Windows has no quotes in names.
+    const Imported scaled(Path::preferred_separator == '/' ? "a \"b\" {}.asc" : "a 'b' {}.asc",
+                          "ncols 3 nrows 1 cellsize 2 10 -9999 30",
                           {.spacing = 5, .exaggerate = 2});
     EXPECT_EQ(scaled.height(7.5, 2.5), 40);
-    EXPECT_THAT(scaled.notes[0], StartsWith("1 samples had no data"));
+    EXPECT_THAT(scaled.notes[0], StartsWith("samples with no data (1 of them)"));
 }
 
 TEST(ImportedHeightmap, AGentleSlopeOfEightBitsHasNoTerracesWhenSmooth) {
@@ -124,7 +127,7 @@ TEST(RecipeHeightmap, IsAFunctionWithTheSameVoxelsOnAnyCpuAsItsPlainValues) {
     EXPECT_THAT(refusal([&] { load("h - y", table); }), HasSubstr("write h(x, z)"));
     EXPECT_THAT(refusal([&] { load("h(x, y, z)", table); }), HasSubstr("takes 2 arguments"));
     EXPECT_THAT(refusal([&] { load("1", table + "\nsize = [3, 3]"); }),
-                testing::ContainsRegex("r.toml:[0-9]+: h.r16: it is truncated"));
+                HasPattern("r.toml:[0-9]+: h.r16: it is truncated"));
 }
 
 const std::string survey = R"(*begin a_cave_with_a_long_name.upper_series
