@@ -94,9 +94,8 @@ void upload_textures(const karst::World& world) {
 }
 
 /// OpenGL takes an offset into a buffer as a pointer.
-const void* at(std::size_t bytes) {
-    return reinterpret_cast<const void*>(bytes);
-}  // NOLINT(performance-no-int-to-ptr)
+// NOLINTNEXTLINE(performance-no-int-to-ptr)
+const void* at(std::size_t bytes) { return reinterpret_cast<const void*>(bytes); }
 
 /// A chunk on the GPU. Its colours have a buffer of their own, as light changes without the rest.
 class Mesh {

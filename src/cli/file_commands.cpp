@@ -58,7 +58,6 @@ void import_command(const Options& options) {
         .file = options.world,
         .output = options.output,
         .seed = seed_of(options),
-        .progress = interruptible_progress(),
         .recipe = options.base,
         .blocks = options.blocks,
         .spacing =
@@ -67,6 +66,7 @@ void import_command(const Options& options) {
         .exaggerate = number_of("--exaggerate", options.exaggerate, "FACTOR", 0, max_exaggeration),
         .is_smooth = options.smooth,
         .raw = raw_layout_of(options)};
+    wanted.progress = interruptible_progress();
     if (options.at)
         wanted.corner =
             read_flag("--at", *options.at, "X,Y,Z", [](Arguments& args) { return args.voxel(); });

@@ -13,7 +13,7 @@ class LineReader {
 public:
     static constexpr std::size_t max_line_bytes = 1 << 16;
 
-    LineReader(File file, std::string name) : file_(std::move(file)), where_{std::move(name)} {}
+    LineReader(File file, const std::string& name) : file_(std::move(file)), where_{name} {}
 
     /// Without its line end. Throws InputError past `max_line_bytes`.
     [[nodiscard]] std::optional<std::string> next();

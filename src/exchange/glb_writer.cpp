@@ -90,7 +90,7 @@ private:
         const std::size_t corners =
             add_view(primitive.corners, {{"byteStride", stride()}, {"target", array_buffer}});
         const auto attribute = [&](std::size_t offset, const char* type,
-                                   Json more = Json::object()) {
+                                   const Json& more = Json::object()) {
             Json accessor = {{"bufferView", corners},
                              {"byteOffset", offset},
                              {"componentType", single_float},

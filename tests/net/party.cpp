@@ -8,6 +8,7 @@ namespace {
 ENetAddress loopback(std::uint16_t port) { return {ENET_HOST_TO_NET_32(0x7f000001), port}; }
 
 ENetSocket open_socket() {
+    KARST_ASSERT(enet_initialize() == 0);
     const ENetSocket made = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
     const ENetAddress any_port = loopback(0);
     KARST_ASSERT(enet_socket_bind(made, &any_port) == 0);

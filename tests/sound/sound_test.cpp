@@ -72,16 +72,17 @@ TEST(Speakers, PlayOnADeviceAndKeepQuietWithoutOne) {
     os::set_variable("SDL_DISKAUDIOFILE", path.c_str());
     for (const std::string driver : {"none-such", "disk"}) {
         os::set_variable("SDL_AUDIODRIVER", driver.c_str());
-        Speakers speakers;
-        speakers.play({}, 1, std::array{Cue{Sound::chime}});
-        ASSERT_EQ(speakers.driver(), driver == "disk" ? driver : "");
+        std::optional<Speakers> speakers(std::in_place);
+        speakers->play({}, 1, std::array{Cue{Sound::chime}});
+        ASSERT_EQ(speakers->driver(), driver == "disk" ? driver : "");
         if (driver != "disk") continue;
-        EXPECT_TRUE(eventually([&] {
-            const std::string bytes = contents(path);
-            std::vector<float> samples(bytes.size() / sizeof(float) + 1);
-            std::memcpy(samples.data(), bytes.data(), bytes.size());
-            return std::ranges::max(samples) > 0.1;
-        }));
+        const std::uintmax_t before = std::filesystem::file_size(path);
+        EXPECT_TRUE(eventually([&] { return std::filesystem::file_size(path) > before + 200000; }));
+        speakers.reset();
+        const std::string bytes = contents(path);
+        std::vector<float> samples(bytes.size() / sizeof(float) + 1);
+        std::memcpy(samples.data(), bytes.data(), bytes.size());
+        EXPECT_GT(std::ranges::max(samples), 0.1);
     }
     os::set_variable("SDL_AUDIODRIVER", "");
 }

@@ -49,7 +49,7 @@ protected:
     }
 
     TempFolder folder;
-    std::string path = folder / "it's 100% #1?.karst";
+    std::string path = folder / (on_windows ? "it's 100% #1 é.karst" : "it's 100% #1? é.karst");
     JobPool jobs{2};
     VoxelBox box = VoxelBox{}.grown(45);
     std::uint64_t hash;
@@ -62,6 +62,7 @@ TEST_F(SavedWorld, ReopensAsOneFile) {
 }
 
 TEST_F(SavedWorld, IsWholeByItselfOnceSavedThoughRenamedWhileOpen) {
+    KARST_NEEDS_POSIX("renaming of an open file");
     World world(path, Access::write, jobs);
     std::filesystem::rename(path, folder / "moved.karst");
     world.apply({VoxelBox{}.grown(3), Material::air});

@@ -16,9 +16,11 @@ using testing::HasSubstr;
 using testing::StartsWith;
 
 #ifdef _WIN32
+inline constexpr bool on_windows = true;
 inline constexpr int SIGHUP = 1, SIGCONT = 18, SIGSTOP = 19;  // For tests that are skipped there.
 #define KARST_NEEDS_POSIX(what) GTEST_SKIP() << "Windows has no " what
 #else
+inline constexpr bool on_windows = false;
 #define KARST_NEEDS_POSIX(what) static_assert(true)
 #endif
 

@@ -11,7 +11,7 @@ class GpuTest : public testing::Test {
 protected:
     void SetUp() override {
         try {
-            gpu.emplace(GpuOptions{.validate = true});
+            gpu.emplace(GpuOptions{.validate = !on_windows});  // Wine has no layers.
         } catch (const Error& error) {
             GTEST_SKIP() << error.what();
         }

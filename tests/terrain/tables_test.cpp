@@ -86,7 +86,7 @@ TEST(ImportedHeightmap, HasAColumnOfBlocksForEachPixelWithNorthUp) {
          {std::array{0, 0, 10}, {2, 0, 30}, {0, 1, 40}, {2, 1, 255}, {5000, 0, 10}})
         EXPECT_EQ(land.height(x + 0.5, z + 0.5), height);
     // Windows has no quotes in names.
-    const Imported scaled(Path::preferred_separator == '/' ? "a \"b\" {}.asc" : "a 'b' {}.asc",
+    const Imported scaled(on_windows ? "a 'b' {}.asc" : "a \"b\" {}.asc",
                           "ncols 3 nrows 1 cellsize 2 10 -9999 30",
                           {.spacing = 5, .exaggerate = 2});
     EXPECT_EQ(scaled.height(7.5, 2.5), 40);
