@@ -60,7 +60,9 @@ out vec4 pixel;
 void main() {
     vec4 texel = texture(textures, vec3(place, layer));
     if (opacity == 1.0 && texel.a < 0.4) discard;
-    vec3 color = pow(mix(texel.rgb, dye.rgb, dye.a) * light, vec3(1.0 / 2.2));
+    vec3 mean = textureLod(textures, vec3(place, layer), 16.0).rgb;  // A stain keeps the pattern.
+    vec3 stained = dye.rgb * (length(texel.rgb) + 0.01) / (length(mean) + 0.01);
+    vec3 color = pow(mix(texel.rgb, stained, dye.a) * light, vec3(1.0 / 2.2));
     pixel = vec4(mix(color, fog.rgb, smoothstep(0.5, 1.0, length(from_eye) / fog.a)), opacity);
 })";
 

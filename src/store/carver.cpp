@@ -1,8 +1,9 @@
 #include "store/carver.hpp"
 
 #include <bit>
-#include <optional>
 #include <vector>
+
+#include "store/cursor.hpp"
 
 namespace karst {
 namespace {
@@ -10,32 +11,17 @@ namespace {
 constexpr std::size_t usual_page_bytes = 4096, header_bytes = 100, most_columns = 16;
 constexpr std::uint64_t table_leaf = 13;
 
-/// Reads from the front of some bytes. Past their end it gives zeros and stops being `good`.
-struct Cursor {
-    std::string_view rest;
-    bool good = true;
+using Cursor = ByteCursor<std::endian::big>;
 
-    std::string_view take(std::uint64_t count) {
-        good = good && count <= rest.size();
-        const std::string_view taken = rest.substr(0, count);
-        rest.remove_prefix(taken.size());
-        return taken;
+std::uint64_t varint(Cursor& in) {
+    std::uint64_t value = 0;
+    for (int i = 0; i < 8; ++i) {
+        const std::uint64_t byte = in.number(1);
+        value = value << 7U | (byte & 127U);
+        if (byte < 128) return value;
     }
-    std::uint64_t number(std::size_t bytes) {
-        std::uint64_t value = 0;
-        for (const char byte : take(bytes)) value = value << 8U | static_cast<unsigned char>(byte);
-        return value;
-    }
-    std::uint64_t varint() {
-        std::uint64_t value = 0;
-        for (int i = 0; i < 8; ++i) {
-            const std::uint64_t byte = number(1);
-            value = value << 7U | (byte & 127U);
-            if (byte < 128) return value;
-        }
-        return value << 8U | number(1);
-    }
-};
+    return value << 8U | in.number(1);
+}
 
 Column column_of(std::uint64_t type, Cursor& body) {
     if (type >= 12) return std::string(body.take((type - 12) / 2));
@@ -49,11 +35,11 @@ Column column_of(std::uint64_t type, Cursor& body) {
 /// A record that is cut short gives the columns that it has room for, and then empty ones.
 std::vector<Column> columns_of(std::string_view record) {
     Cursor types{record}, body{record};
-    body.take(types.varint());
+    body.take(varint(types));
     std::vector<Column> columns;
     for (const std::size_t end = body.rest.size();
          types.rest.size() > end && columns.size() < most_columns;)
-        columns.push_back(column_of(types.varint(), body));
+        columns.push_back(column_of(varint(types), body));
     return columns;
 }
 
@@ -85,7 +71,7 @@ public:
             for (std::uint64_t i = 0; i < cells && head.good; ++i) {
                 Cursor cell{page};
                 cell.take(head.number(2));
-                const std::uint64_t bytes = cell.varint(), rowid = cell.varint();
+                const std::uint64_t bytes = varint(cell), rowid = varint(cell);
                 if (cell.good)
                     visit(static_cast<std::int64_t>(rowid), columns_of(record(cell, bytes)));
             }

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "store/compression.hpp"
+#include "store/cursor.hpp"
 
 namespace karst {
 namespace {
@@ -16,26 +17,7 @@ void put(std::string& out, std::size_t value, std::size_t bytes) {
     for (std::size_t i = 0; i < bytes; ++i) out += static_cast<char>(value >> (8 * i));
 }
 
-/// Reads from the front of some bytes. Past their end it gives zeros and stops being `good`.
-struct Cursor {
-    std::string_view rest;
-    bool good = true;
-
-    std::string_view take(std::size_t count) {
-        good = good && count <= rest.size();
-        const std::string_view taken = rest.substr(0, count);
-        rest.remove_prefix(taken.size());
-        return taken;
-    }
-    std::size_t number(std::size_t bytes) {
-        std::size_t value = 0, shift = 0;
-        for (const char byte : take(bytes)) {
-            value |= std::size_t{static_cast<unsigned char>(byte)} << shift;
-            shift += 8;
-        }
-        return value;
-    }
-};
+using Cursor = ByteCursor<std::endian::little>;
 
 std::optional<Stains> read_stains(Cursor& in, const ChunkVoxels& voxels,
                                   const MaterialTable& materials) {
