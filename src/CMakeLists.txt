@@ -40,7 +40,11 @@ target_include_directories(karst_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOUR
 target_compile_definitions(karst_library PRIVATE KARST_BUILD_VERSION="${PROJECT_VERSION}")
 # The standard library's templates would show, whatever the visibility.
 set(symbols ${CMAKE_CURRENT_SOURCE_DIR}/api/symbols.map)
-target_link_options(karst_library PRIVATE "LINKER:--version-script=${symbols}" LINKER:--no-undefined)
+target_link_options(karst_library PRIVATE "LINKER:--version-script=${symbols}")
+# A sanitizer's functions come with the program.
+if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
+  target_link_options(karst_library PRIVATE LINKER:--no-undefined)
+endif()
 set_target_properties(karst_library PROPERTIES OUTPUT_NAME karst EXPORT_NAME karst LINK_DEPENDS ${symbols}
                                                VERSION ${PROJECT_VERSION} SOVERSION 0)
 karst_precompile(karst_library)

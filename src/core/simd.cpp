@@ -26,8 +26,11 @@ struct Level {
     std::string_view name;
     std::int64_t target;  ///< Highway gives faster targets lower bits.
 };
-constexpr std::array<Level, 4> levels = {
-    {{"avx512", HWY_AVX3}, {"avx2", HWY_AVX2}, {"sse4", HWY_SSE4}, {"scalar", HWY_EMU128}}};
+constexpr std::array<Level, 5> levels = {{{"avx512", HWY_AVX3},
+                                          {"avx2", HWY_AVX2},
+                                          {"sse4", HWY_SSE4},
+                                          {"neon", HWY_NEON},
+                                          {"scalar", HWY_EMU128}}};
 
 std::string name_of(std::int64_t target) {
     if (target >= HWY_EMU128) return "scalar";
@@ -53,7 +56,7 @@ void cap_simd(std::string_view name) {
     const auto* level = std::ranges::find(levels, lower_case(name), &Level::name);
     if (level == levels.end()) {
         throw InputError({"KARST_SIMD"}, "unknown instruction set " + in_quotes(name),
-                         "use one of: scalar, sse4, avx2, avx512");
+                         "use one of: scalar, sse4, avx2, avx512, neon");
     }
     std::int64_t allowed = 0;
     for (const std::int64_t target : cpu_targets()) allowed |= target >= level->target ? target : 0;
