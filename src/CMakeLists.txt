@@ -19,6 +19,8 @@ karst_module(texture karst_core)
 karst_module(formats karst_core PNG::PNG ZLIB::ZLIB tomlplusplus::tomlplusplus)
 
 karst_module(field karst_noise)
+# GCC would store an interval's two ends apart and load them as one vector, which stalls the CPU.
+target_compile_options(karst_field PRIVATE -fno-tree-slp-vectorize)
 
 karst_module(terrain karst_field karst_formats)
 file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/recipes/*.toml)

@@ -4,6 +4,7 @@
 #include <bit>
 #include <bitset>
 #include <cstring>
+#include <optional>
 
 namespace karst {
 namespace {
@@ -61,7 +62,13 @@ void expand_bits(const std::uint8_t* packed, std::span<const Value> by_entry, Va
 template <class Value, class ToMaterial>
 void Chunk::pack(const Value* values, std::size_t range, ToMaterial to_material) {
     std::vector<std::uint16_t> entries(range);
-    for (const Value* row = values; row != values + chunk_volume; row += chunk_edge) {
+    // Vectors can look up bytes in a table of 16.
+    std::optional<std::span<const std::uint8_t, chunk_volume>> small;
+    if constexpr (sizeof(Value) == 1) {
+        if (range <= 16) small.emplace(values, chunk_volume);
+    }
+    if (small) for_each_bit(values_among(*small), [&](int value) { entries[value] = 1; });
+    for (const Value* row = values; !small && row != values + chunk_volume; row += chunk_edge) {
         const int count = is_even_row(row) ? 1 : chunk_edge;
         for (int x = 0; x < count; ++x) entries[static_cast<std::size_t>(row[x])] = 1;
     }
@@ -74,6 +81,12 @@ void Chunk::pack(const Value* values, std::size_t range, ToMaterial to_material)
 
     bits_ = std::bit_ceil(static_cast<unsigned>(std::bit_width(palette_.size() - 1)));
     packed_.resize(std::size_t{chunk_volume} * bits_ / 8);
+    if (small) {
+        std::array<std::uint8_t, 16> table{};
+        for (std::size_t value = 0; value < range; ++value)
+            table[value] = static_cast<std::uint8_t>(entries[value]);
+        if (pack_looked_up(*small, table, packed_)) return;
+    }
     switch (bits_) {
         case 1: return pack_bits<1>(values, entries.data(), packed_.data());
         case 2: return pack_bits<2>(values, entries.data(), packed_.data());

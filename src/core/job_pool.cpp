@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <memory>
 
-#include "core/lock.hpp"
-#include "os/os.hpp"
-
 namespace karst {
 namespace {
 
@@ -64,7 +61,7 @@ void JobPool::stop() {
 
 void JobPool::submit(std::function<void()> job) {
     {
-        const auto lock = lock_soon(mutex_);
+        const std::lock_guard lock(mutex_);
         jobs_.push_back(std::move(job));
     }
     wake_.notify_one();
@@ -84,7 +81,7 @@ void JobPool::for_each(std::size_t count, const std::function<void(std::size_t)>
 }
 
 void JobPool::serve() {
-    os::yield_to_main_thread();
+    work_in_background();
     for (;;) {
         std::unique_lock lock(mutex_);
         wake_.wait(lock, [this] { return stopping_ || !jobs_.empty(); });

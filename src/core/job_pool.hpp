@@ -3,9 +3,10 @@
 #include <cstddef>
 #include <deque>
 #include <functional>
-#include <mutex>
 #include <thread>
 #include <vector>
+
+#include "core/lock.hpp"
 
 namespace karst {
 
@@ -34,8 +35,8 @@ private:
     void serve();
     void stop();
 
-    std::mutex mutex_;
-    std::condition_variable wake_;
+    Mutex mutex_;
+    std::condition_variable_any wake_;
     std::deque<std::function<void()>> jobs_;
     bool stopping_ = false;
     std::vector<std::thread> workers_;

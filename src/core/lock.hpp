@@ -1,19 +1,39 @@
 #pragma once
+#include <atomic>
 #include <mutex>
-
-#include "core/stopwatch.hpp"
 
 namespace karst {
 
-/// Tries for a moment before it sleeps. It is for a lock that is held briefly, and that the thread
-/// which draws takes: once asleep, that may not get its core back for milliseconds.
-[[nodiscard]] inline std::unique_lock<std::mutex> lock_soon(std::mutex& mutex) {
-    constexpr double patience_seconds = 200e-6;
-    if (mutex.try_lock()) return {mutex, std::adopt_lock};
-    for (const Stopwatch waited; waited.seconds() < patience_seconds;) {
-        if (mutex.try_lock()) return {mutex, std::adopt_lock};
+/// Has the calling thread, for the rest of its life, let others go first: for a core and for a
+/// Mutex.
+void work_in_background();
+
+/// For what is held briefly, and shared by workers and the thread that draws or serves.
+///
+/// When every core has a worker, that thread runs in the place of one, which may hold the lock. It
+/// then has to sleep, and the system lets the worker run on for milliseconds. So a worker that it
+/// waits for gives up its core along with the lock.
+class Mutex {
+public:
+    void lock() {
+        if (!try_lock()) wait_and_lock();
     }
-    return std::unique_lock(mutex);
-}
+    [[nodiscard]] bool try_lock() {
+        return sleepers_.load(std::memory_order_relaxed) == 0 && mutex_.try_lock();
+    }
+    void unlock() {
+        // Once it is let go, another thread may destroy this.
+        const bool is_awaited = sleepers_.load(std::memory_order_relaxed) > 0;
+        mutex_.unlock();
+        if (is_awaited) stand_aside();
+    }
+
+private:
+    void wait_and_lock();
+    static void stand_aside();
+
+    std::mutex mutex_;
+    std::atomic<int> sleepers_ = 0;  ///< Those not of the background.
+};
 
 }  // namespace karst

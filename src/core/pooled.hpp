@@ -1,8 +1,9 @@
 #pragma once
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <vector>
+
+#include "core/lock.hpp"
 
 namespace karst {
 
@@ -34,7 +35,7 @@ public:
 
 private:
     std::function<std::unique_ptr<T>()> make_;
-    std::mutex mutex_;
+    Mutex mutex_;
     std::vector<std::unique_ptr<T>> idle_;
 };
 

@@ -35,6 +35,13 @@ constexpr std::uint32_t bits_between(int first, int last) {
                                   std::span<const std::uint8_t> table,
                                   std::span<std::uint8_t, chunk_volume> out);
 
+/// The reverse, for indices of 1, 2 or 4 bits, from bytes below 16.
+[[nodiscard]] bool pack_looked_up(std::span<const std::uint8_t, chunk_volume> bytes,
+                                  const std::array<std::uint8_t, 16>& table,
+                                  std::span<std::uint8_t> packed);
+/// A bit for each value among the bytes, which are below 16.
+[[nodiscard]] std::uint32_t values_among(std::span<const std::uint8_t, chunk_volume> bytes);
+
 /// Marks the bytes that have any of `flags`.
 void mark_flagged(std::span<const std::uint8_t, chunk_volume> bytes, std::uint8_t flags,
                   RowMask& out);

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "os/os.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/simd.cpp"
@@ -65,8 +65,7 @@ void cap_simd(std::string_view name) {
 }
 
 void cap_simd_from_environment() {
-    const char* name = std::getenv("KARST_SIMD");
-    if (name != nullptr && *name != '\0') cap_simd(name);
+    if (const std::string name = os::variable("KARST_SIMD"); !name.empty()) cap_simd(name);
 }
 
 std::string active_simd() { return name_of(HWY_DYNAMIC_DISPATCH(dispatched_target)()); }

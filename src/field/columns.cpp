@@ -16,6 +16,11 @@ void Columns::set(std::span<const VoxelPos> voxels) {
     set(x, z);
 }
 
+void Columns::keep(std::span<const std::size_t> kept) {
+    size_ = kept.size();
+    if (size_ > 0) plane_.keep_points(kept);
+}
+
 template <class Flat>
 Operand Columns::run(NodeId root, int count, Flat flat) {
     const auto operand = [&](NodeId id) {
@@ -42,7 +47,7 @@ std::vector<double> Columns::at(NodeId root, std::span<const double> y) {
 }
 
 Operand Columns::up(NodeId root, std::size_t column, std::int32_t y, int height) {
-    const int count = (height + op_batch - 1) / op_batch * op_batch;
+    const int count = whole_batches(height);
     values_[Tape::y].resize(count);
     for (int i = 0; i < count; ++i) values_[Tape::y][i] = y + 0.5 + i;
     return run(root, count, [&](NodeId id) {

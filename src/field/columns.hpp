@@ -20,6 +20,8 @@ public:
     void set(std::span<const double> x, std::span<const double> z);
     /// Through these voxels' centres.
     void set(std::span<const VoxelPos> voxels);
+    /// Just these of them, in ascending order. What has been computed stays.
+    void keep(std::span<const std::size_t> kept);
     [[nodiscard]] std::size_t size() const { return size_; }
 
     /// The node's value in each column, at that column's own height in metres.

@@ -1,6 +1,7 @@
 // The arithmetic that formulas compile to. It is total: every result is a finite double, so NaN
 // never arises and an interval can always hold a result.
 #pragma once
+#include <cstddef>
 #include <cstdint>
 
 namespace karst {
@@ -60,6 +61,9 @@ struct Interval {
 
 /// Every `count` below is a multiple of this.
 inline constexpr int op_batch = 32;
+constexpr int whole_batches(std::size_t count) {
+    return static_cast<int>((count + op_batch - 1) / op_batch * op_batch);
+}
 
 /// For `square` to `select`. `out` may be one of the operands.
 void run_op(Op op, Operand a, Operand b, Operand c, double* out, int count);

@@ -6,27 +6,98 @@
 
 namespace karst {
 
+namespace {
+
+/// Whether one argument's values may settle the result, or show which other is needed.
+bool may_spare_argument(Op op) { return op == Op::mul || (op >= Op::min && op <= Op::select); }
+
+}  // namespace
+
+Plane::Plane(const Tape& tape) : tape_(tape), states_(tape.size()) {
+    std::vector<int> uses(tape.size());
+    for (NodeId id = 0; id < tape.size(); ++id) {
+        for (const NodeId arg : tape[id].args) ++uses[arg];
+    }
+    for (NodeId id = Tape::z + 1; id < tape.size(); ++id)
+        states_[id].is_spent_once_used = uses[id] == 1;
+}
+
+void Plane::resize(int count) {
+    for (NodeId id = 0; id < states_.size(); ++id) take_buffer(id);
+    if (count > capacity_) spare_.clear();
+    count_ = count;
+    capacity_ = std::max(capacity_, count);
+}
+
+double* Plane::give_buffer(NodeId id) {
+    if (spare_.empty()) spare_.push_back(hwy::AllocateAligned<double>(capacity_));
+    states_[id].values = std::move(spare_.back());
+    states_[id].is_line = false;
+    spare_.pop_back();
+    if (!states_[id].values) throw std::bad_alloc();
+    return states_[id].values.get();
+}
+
+void Plane::take_buffer(NodeId id) {
+    if (!states_[id].values) return;
+    spare_.push_back(std::move(states_[id].values));
+    states_[id].known = false;
+}
+
 void Plane::set_grid(Axis x, Axis z) {
     is_grid_ = true;
-    count_ = noise_grid_area;
-    std::vector<double>&xs = states_[Tape::x].values, &zs = states_[Tape::z].values;
-    xs.resize(count_);
-    zs.resize(count_);
-    for (std::size_t row = 0; row < z.size(); ++row) {
-        std::ranges::copy(x, &xs[row * x.size()]);
-        std::fill_n(&zs[row * x.size()], x.size(), z[row]);
+    resize(noise_grid_area);
+    for (const auto& [id, given] : {std::pair{Tape::x, x}, {Tape::z, z}}) {
+        std::ranges::copy(given, give_buffer(id));
+        states_[id].is_line = true;
     }
     restart();
 }
 
 void Plane::set_points(std::span<const double> x, std::span<const double> z) {
     is_grid_ = false;
-    count_ = (static_cast<int>(x.size()) + op_batch - 1) / op_batch * op_batch;
+    resize(whole_batches(x.size()));
     for (const auto& [id, given] : {std::pair{Tape::x, x}, {Tape::z, z}}) {
-        states_[id].values.assign(given.begin(), given.end());
-        states_[id].values.resize(count_, given.back());
+        double* values = give_buffer(id);
+        std::fill(std::ranges::copy(given, values).out, values + count_, given.back());
     }
     restart();
+}
+
+void Plane::keep_points(std::span<const std::size_t> kept) {
+    count_ = whole_batches(kept.size());
+    for (State& state : states_) {
+        if (!state.known || state.range.is_point()) continue;
+        if (double* values = state.values.get()) {
+            for (std::size_t i = 0; i < kept.size(); ++i) values[i] = values[kept[i]];
+            std::fill(values + kept.size(), values + count_, values[kept.size() - 1]);
+            state.range = range_of(values, count_);
+        } else {
+            state.range = range(state.source);
+        }
+    }
+}
+
+Plane::Line Plane::line(NodeId id) const {
+    const NodeId source = states_[id].source;
+    const State& state = states_[source];
+    const int step = state.is_line || tape_[source].axes == on_x ? 1 : noise_grid_edge;
+    Line values;
+    if (range(id).is_point()) {
+        values.fill(range(id).low);
+    } else {
+        for (int i = 0; i < noise_grid_edge; ++i) values[i] = state.values.get()[i * step];
+    }
+    return values;
+}
+
+void Plane::widen_line(NodeId id) {
+    const Line along = line(id);
+    double* row = states_[id].values.get();
+    for (int z = 0; z < noise_grid_edge; ++z, row += noise_grid_edge)
+        tape_[id].axes == on_x ? std::ranges::copy(along, row).out
+                               : std::fill_n(row, noise_grid_edge, along[z]);
+    states_[id].is_line = false;
 }
 
 void Plane::restart() {
@@ -40,8 +111,9 @@ void Plane::restart() {
         First& first = firsts_[id];
         const auto& [a, b, c] = node.args;
         if (argument_count(node.op) == 0) {
-            first = {node.op == Op::constant ? Interval{node.value, node.value}
-                                             : range_of(state.values.data(), count_),
+            first = {node.op == Op::constant
+                         ? Interval{node.value, node.value}
+                         : range_of(state.values.get(), is_grid_ ? noise_grid_edge : count_),
                      is_first || node.op != Op::constant};
         } else if (firsts_[a].has_moved || firsts_[b].has_moved || firsts_[c].has_moved) {
             const Interval range =
@@ -82,7 +154,9 @@ std::optional<NodeId> Plane::try_to_compute(NodeId id) {
     // A factor that cannot be negative is most likely a weight, which is 0 over wide areas.
     if (node.op == Op::mul && range(turns[0]).low != 0 && range(turns[1]).low == 0)
         std::swap(turns[0], turns[1]);
-    if (!is_known(turns[0])) return turns[0];
+    for (const NodeId arg : std::span(turns).first(may_spare_argument(node.op) ? 1 : 3)) {
+        if (!is_known(arg)) return arg;
+    }
     if (bound(id)) return std::nullopt;
     if (const auto same = deciding_argument(node.op, range(node.args[0]), range(node.args[1]))) {
         const NodeId equal = node.args[*same];
@@ -100,22 +174,26 @@ std::optional<NodeId> Plane::try_to_compute(NodeId id) {
 
 void Plane::run(NodeId id) {
     const Node& node = tape_[id];
+    const auto& [a, b, c] = node.args;
     State& state = states_[id];
-    state.values.resize(count_);
-    const std::array args = {values(node.args[0]), values(node.args[1]), values(node.args[2])};
-    if (is_grid_ && tape_.is_grid_noise(node)) {
-        std::array<double, noise_grid_edge> x, z;
-        for (int i = 0; i < noise_grid_edge; ++i) {
-            x[i] = args[0][i];
-            z[i] = args[2][i * noise_grid_edge];
-        }
+    if (is_grid_ && (node.axes == on_x || node.axes == on_z)) {
+        const std::array lines = {line(a), line(b), line(c)};
+        tape_.run(node, {{{lines[0].data()}, {lines[1].data()}, {lines[2].data()}}},
+                  give_buffer(id), noise_grid_edge);
+        state.is_line = true;
+    } else if (is_grid_ && tape_.is_grid_noise(node)) {
+        const Line x = line(a), z = line(c);
+        const double y = range(b).low;
         std::array<float, noise_grid_area> samples;
-        sample_grid(tape_.noise_of(node), {x, {&args[1].constant, 1}, z}, samples);
-        widen(samples.data(), state.values.data(), count_);
+        sample_grid(tape_.noise_of(node), {x, {&y, 1}, z}, samples);
+        widen(samples.data(), give_buffer(id), count_);
     } else {
-        tape_.run(node, args, state.values.data(), count_);
+        tape_.run(node, {whole(a), whole(b), whole(c)}, give_buffer(id), count_);
     }
-    state.range = range_of(state.values.data(), count_);
+    state.range = range_of(state.values.get(), state.is_line ? noise_grid_edge : count_);
+    for (const NodeId arg : node.args) {
+        if (states_[arg].is_spent_once_used) take_buffer(arg);
+    }
 }
 
 const std::vector<NodeId>& Plane::upright_order(NodeId root) {

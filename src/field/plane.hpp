@@ -1,4 +1,6 @@
 #pragma once
+#include <hwy/aligned_allocator.h>
+
 #include <optional>
 #include <span>
 #include <unordered_map>
@@ -18,34 +20,43 @@ public:
     using Axis = std::span<const double, noise_grid_edge>;
 
     /// `tape` must outlive this and not grow.
-    explicit Plane(const Tape& tape) : tape_(tape), states_(tape.size()) {}
+    explicit Plane(const Tape& tape);
 
     /// Every pair of the two, x fastest.
     void set_grid(Axis x, Axis z);
     /// The spans have one size, which is not 0.
     void set_points(std::span<const double> x, std::span<const double> z);
+    /// Of the points, keeps these, with all that is known of them. They ascend, and there are some.
+    void keep_points(std::span<const std::size_t> kept);
     /// Of a node's values: the columns, made up to whole batches with copies of the last.
     [[nodiscard]] int count() const { return count_; }
 
     [[nodiscard]] bool is_known(NodeId id) const { return states_[id].known; }
     /// Exact once the node is known.
     [[nodiscard]] Interval range(NodeId id) const { return states_[id].range; }
+    /// Valid until the columns change.
     Operand values(NodeId id) {
+        states_[id].is_spent_once_used = false;
         if (!is_known(id)) compute(id);
-        const State& state = states_[id];
-        return {state.range.is_point() ? nullptr : states_[state.source].values.data(),
-                state.range.low};
+        return whole(id);
     }
 
     /// The nodes that `root` needs which depend on y, and their other arguments, in order.
     const std::vector<NodeId>& upright_order(NodeId root);
 
 private:
+    using Buffer = hwy::AlignedFreeUniquePtr<double[]>;
+    using Line = std::array<double, noise_grid_edge>;
+
     struct State {
         Interval range{};
         NodeId source = 0;  ///< The node that holds its values; often itself.
         bool known = false;
-        std::vector<double> values;
+        /// Just one node needs it, and may take over its buffer, which is then still in the cache.
+        bool is_spent_once_used = false;
+        /// It follows one axis of a grid, and `values` has just one for each place on that.
+        bool is_line = false;
+        Buffer values;
     };
 
     /// A node's range before anything is computed. Past a noise, that is mostly the same for any
@@ -55,7 +66,19 @@ private:
         bool has_moved = false;  ///< In the last restart.
     };
 
+    void resize(int count);
+    double* give_buffer(NodeId id);
+    void take_buffer(NodeId id);
     void restart();
+    /// Each is of a known node. The second needs one that follows one axis of a grid, at most.
+    Operand whole(NodeId id) {
+        const State& state = states_[id];
+        if (state.range.is_point()) return {nullptr, state.range.low};
+        if (states_[state.source].is_line) widen_line(state.source);
+        return {states_[state.source].values.get(), state.range.low};
+    }
+    [[nodiscard]] Line line(NodeId id) const;
+    void widen_line(NodeId id);
     /// From its arguments' ranges. Returns whether that leaves nothing to compute.
     bool bound(NodeId id);
     void compute(NodeId id);
@@ -68,7 +91,8 @@ private:
     std::vector<First> firsts_;
     std::vector<NodeId> waiting_;  ///< Each for the next.
     std::unordered_map<NodeId, std::vector<NodeId>> orders_;
-    int count_ = 0;
+    std::vector<Buffer> spare_;  ///< The latest used is last.
+    int count_ = 0, capacity_ = 0;
     bool is_grid_ = false;
 };
 

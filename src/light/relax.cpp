@@ -216,12 +216,45 @@ private:
         }
     }
 
+    /// Raises the ends of `beside` to the levels in the next chunks along x.
+    HWY_INLINE void add_ends(int z, Row& beside) const {
+        for (int c = 0; c < channels; ++c) {
+            Bytes &west = beside[c][0], &east = beside[c][parts - 1];
+            west = hn::Max(west, window<lanes - 1>(next_[0].load(z, c, parts - 1), hn::Zero(d)));
+            east = hn::Max(east, window<1>(hn::Zero(d), next_[1].load(z, c, 0)));
+        }
+    }
+
+    /// Carries a change one voxel along the row, and returns whether there was one. `fed` is what
+    /// each voxel has without its neighbours in the row.
+    HWY_INLINE static bool spread_along(Row& level, const Row& cost, const Row& source,
+                                        const Row& fed) {
+        Bytes moved = hn::Zero(d);
+        for (int c = 0; c < channels; ++c) {
+            for (int p = 0; p < parts; ++p) {
+                const Bytes now = level[c][p];
+                const Bytes given = hn::SaturatedSub(
+                    hn::Max(window<lanes - 1>(p > 0 ? level[c][p - 1] : hn::Zero(d), now),
+                            window<1>(now, p + 1 < parts ? level[c][p + 1] : hn::Zero(d))),
+                    cost[c][p]);
+                if constexpr (ThePhase == Phase::raise) {
+                    level[c][p] = hn::Max(now, given);
+                } else {
+                    const Bytes due = hn::Max(given, fed[c][p]);
+                    level[c][p] = hn::IfThenElse(hn::Eq(hn::Max(now, due), due), now, source[c][p]);
+                }
+                moved = hn::Or(moved, hn::Xor(now, level[c][p]));
+            }
+        }
+        return !hn::AllTrue(d, hn::Eq(moved, hn::Zero(d)));
+    }
+
     /// A row is patched if something in it absorbs or emits.
     template <bool Patched>
     HWY_INLINE Outcome settle_row(int y, int z) {
         const int row = y * chunk_edge + z;
         const std::uint32_t open = self_.open[z];
-        Row cost, source, beside, old, level;
+        Row cost, source, beside, fed, old, level;
         for (int p = 0; p < parts; ++p) {
             const Bytes step = choose(open, p, hn::Set(d, 1), hn::Set(d, 255));
             for (int c = 0; c < channels; ++c) {
@@ -234,55 +267,38 @@ private:
 
         const View &below = next_[2], &above = next_[3];
         const View &north = z > 0 ? self_ : next_[4], &south = z < last ? self_ : next_[5];
-        Bytes west[channels], east[channels];
         for (int c = 0; c < channels; ++c) {
-            // An opaque end takes nothing in, and most are, so for those any row in the cache will
-            // do.
-            west[c] = next_[0].load((open & 1) != 0 ? z : 0, c, parts - 1);
-            east[c] = next_[1].load(open >> last != 0 ? z : 0, c, 0);
             for (int p = 0; p < parts; ++p) {
-                level[c][p] = old[c][p] = self_.load(z, c, p);
                 beside[c][p] = hn::Max(
                     hn::Max(below.load(z, c, p), above.load(z, c, p)),
                     hn::Max(north.load((z - 1) & last, c, p), south.load((z + 1) & last, c, p)));
             }
         }
-
-        // Each round carries a change one voxel along the row.
-        const auto round = [&]() HWY_ATTR __attribute__((always_inline)) {
-            Bytes moved = hn::Zero(d);
-            for (int c = 0; c < channels; ++c) {
-                for (int p = 0; p < parts; ++p) {
-                    const Bytes now = level[c][p];
-                    const Bytes along =
-                        hn::Max(window<lanes - 1>(p > 0 ? level[c][p - 1] : west[c], now),
-                                window<1>(now, p + 1 < parts ? level[c][p + 1] : east[c]));
-                    const Bytes due = hn::Max(
-                        source[c][p], hn::SaturatedSub(hn::Max(along, beside[c][p]), cost[c][p]));
-                    const Bytes raised = hn::Max(now, due);
-                    level[c][p] = ThePhase == Phase::raise
-                                      ? raised
-                                      : hn::IfThenElse(hn::Eq(raised, due), now, source[c][p]);
-                    moved = hn::Or(moved, hn::Xor(now, level[c][p]));
-                }
+        if ((open & (1U | 1U << last)) != 0) add_ends(z, beside);
+        for (int c = 0; c < channels; ++c) {
+            for (int p = 0; p < parts; ++p) {
+                fed[c][p] = hn::Max(source[c][p], hn::SaturatedSub(beside[c][p], cost[c][p]));
+                old[c][p] = self_.load(z, c, p);
+                level[c][p] = ThePhase == Phase::raise ? hn::Max(old[c][p], fed[c][p]) : old[c][p];
             }
-            return !hn::AllTrue(d, hn::Eq(moved, hn::Zero(d)));
-        };
-        if (!round()) return {};
-        while (round()) continue;
+        }
+        while (spread_along(level, cost, source, fed)) continue;
 
-        if (written_ == nullptr) begin_writing(y);
         Bytes moved[parts];
         for (int p = 0; p < parts; ++p) {
             moved[p] = hn::Zero(d);
-            for (int c = 0; c < channels; ++c) {
+            for (int c = 0; c < channels; ++c)
                 moved[p] = hn::Or(moved[p], hn::Xor(old[c][p], level[c][p]));
+        }
+        const std::uint32_t voxels = mark_nonzero(moved);
+        if (voxels == 0) return {};
+        if (written_ == nullptr) begin_writing(y);
+        for (int c = 0; c < channels; ++c) {
+            for (int p = 0; p < parts; ++p)
                 hn::Store(level[c][p], d, &written_->rows[z][c][p * lanes]);
-            }
         }
         // A neighbour can rise only if it is two levels behind, and fall only if it was behind and
         // lit.
-        const std::uint32_t voxels = mark_nonzero(moved);
         const auto bears_on = [&](const View& view, int other) HWY_ATTR
             __attribute__((always_inline)) {
             Bytes follows[parts];
@@ -305,9 +321,8 @@ private:
     }
 
     HWY_NOINLINE void begin_writing(int y) {
-        auto& layers = std::get < TheBand == Band::lamps
-                           ? 0
-                           : 1 > (std::tie(cell_.light.lamps, cell_.light.sky));
+        constexpr std::size_t band = TheBand == Band::lamps ? 0 : 1;
+        auto& layers = std::get<band>(std::tie(cell_.light.lamps, cell_.light.sky));
         const void* before = layers.get();
         self_.levels = written_ = &own<channels>(layers, *cell_.light.sunlit, y);
         // The old copy may be freed by its reader at any time.

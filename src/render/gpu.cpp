@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstdlib>
 #include <string_view>
 
 #include "core/error.hpp"
+#include "os/os.hpp"
 
 namespace karst {
 namespace {
@@ -77,10 +77,7 @@ bool Gpu::can_validate() {
                                });
 }
 
-bool Gpu::is_validation_asked() {
-    const char* asked = std::getenv("KARST_VALIDATE");
-    return asked != nullptr && std::string_view(asked) == "1";
-}
+bool Gpu::is_validation_asked() { return os::variable("KARST_VALIDATE") == "1"; }
 
 void Gpu::make_instance(const GpuOptions& options) {
     const bool validate = options.validate || is_validation_asked();

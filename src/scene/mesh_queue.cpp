@@ -5,7 +5,6 @@
 #include <unordered_set>
 #include <utility>
 
-#include "core/lock.hpp"
 #include "core/stopwatch.hpp"
 
 namespace karst {
@@ -67,7 +66,7 @@ MeshResult MeshQueue::mesh_now(MeshRequest request) {
 
 void MeshQueue::add(std::span<const MeshRequest> requests, bool urgent) {
     outstanding_ += requests.size();
-    const auto lock = lock_soon(mutex_);
+    const std::lock_guard lock(mutex_);
     std::deque<MeshRequest>& queue = (urgent ? urgent_ : ordinary_).requests;
     if (urgent && !queue.empty()) {
         std::unordered_set<ChunkPos, ChunkPosHash> overtaken;
@@ -93,31 +92,31 @@ FarResult MeshQueue::mesh_far(const FarRequest& request) {
 }
 
 void MeshQueue::add_far(const FarRequest& request, double urgency) {
-    const auto lock = lock_soon(mutex_);
+    const std::lock_guard lock(mutex_);
     far_requests_.emplace(urgency, request);
     start_workers();
 }
 
 std::vector<FarResult> MeshQueue::take_far() {
-    const auto lock = lock_soon(mutex_);
+    const std::lock_guard lock(mutex_);
     return std::exchange(far_results_, {});
 }
 
 std::deque<MeshRequest> MeshQueue::cancel() {
-    const auto lock = lock_soon(mutex_);
+    const std::lock_guard lock(mutex_);
     outstanding_ -= ordinary_.requests.size();
     return std::exchange(ordinary_.requests, {});
 }
 
 void MeshQueue::release_beyond(ChunkPos centre, int radius, std::shared_ptr<const void> rubbish) {
-    const auto lock = lock_soon(mutex_);
+    const std::lock_guard lock(mutex_);
     rubbish_.push_back(std::move(rubbish));
     release_ = {centre, radius};
     start_workers();
 }
 
 std::vector<MeshResult> MeshQueue::take(std::size_t max_bytes) {
-    const auto lock = lock_soon(mutex_);
+    const std::lock_guard lock(mutex_);
     if (failure_) std::rethrow_exception(failure_);
     std::vector<MeshResult> results(urgent_.results.begin(), urgent_.results.end());
     urgent_.results.clear();
@@ -136,7 +135,7 @@ void MeshQueue::wait(double seconds) {
 }
 
 std::size_t MeshQueue::waiting() const {
-    const auto lock = lock_soon(mutex_);
+    const std::lock_guard lock(mutex_);
     return ordinary_.requests.size();
 }
 

@@ -106,8 +106,8 @@ private:
     Pooled<FarMesher> far_meshers_{[this] { return std::make_unique<FarMesher>(world_.recipe()); }};
     Works works_{world_};
     std::size_t outstanding_ = 0;
-    mutable std::mutex mutex_;  ///< Guards all below.
-    std::condition_variable idle_;
+    mutable Mutex mutex_;  ///< Guards all below.
+    std::condition_variable_any idle_;
     Lane urgent_, ordinary_;
     std::multimap<double, FarRequest> far_requests_;
     std::vector<FarResult> far_results_;

@@ -1,6 +1,5 @@
 #pragma once
 #include <memory>
-#include <mutex>
 #include <unordered_map>
 
 #include "scene/far_mesh.hpp"
@@ -50,7 +49,7 @@ public:
 
 private:
     const World& world_;
-    std::mutex mutex_;
+    Mutex mutex_;
     /// A null Work is being made. Forgetting removes its entry, so that it is not kept.
     std::unordered_map<ChunkPos, std::shared_ptr<std::shared_ptr<const Work>>, ChunkPosHash> known_;
 };

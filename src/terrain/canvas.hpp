@@ -26,17 +26,25 @@ public:
 
     /// Only these voxels may change from now on; with null, all may.
     void confine(const RowMask* within) { within_ = within; }
-    /// `p` lies in the box.
-    void put(VoxelPos p, Material material) {
-        if (const int index = index_in_chunk(p);
-            within_ != nullptr && ((*within_)[index / chunk_edge] >> (index % chunk_edge) & 1) == 0)
-            return;
+    /// A material that is ready to be drawn many times.
+    struct Ink {
+        std::uint8_t slot;
+        Density density;
+    };
+    [[nodiscard]] Ink ink_of(Material material) {
         const auto slot = std::ranges::find(palette_, material) - palette_.begin();
         if (slot == std::ssize(palette_)) palette_.push_back(material);
-        slots_[index_in_chunk(p)] = static_cast<std::uint8_t>(slot);
-        if (densities_ != nullptr)
-            (*densities_)[index_in_chunk(p)] = materials_.plain_density(material);
+        return {static_cast<std::uint8_t>(slot), materials_.plain_density(material)};
     }
+    /// `p` lies in the box.
+    void put(VoxelPos p, Ink ink) {
+        const auto index = static_cast<unsigned>(index_in_chunk(p));
+        if (within_ != nullptr && ((*within_)[index / chunk_edge] >> (index % chunk_edge) & 1) == 0)
+            return;
+        slots_[index] = ink.slot;
+        if (densities_ != nullptr) (*densities_)[index] = ink.density;
+    }
+    void put(VoxelPos p, Material material) { put(p, ink_of(material)); }
 
 private:
     VoxelBox box_;

@@ -47,24 +47,27 @@ void join_level(ChunkDensities& densities, std::int32_t y, double surface, Join 
 constexpr auto lesser = [](Density a, Density b) { return std::min(a, b); };
 constexpr auto greater = [](Density a, Density b) { return std::max(a, b); };
 
-/// Calls `change(densities, marked)` for each eight voxels with any marked, as words of bytes.
-template <class Change>
-void change_marked(ChunkDensities& densities, const RowMask& mask, Change change) {
+void set_marked(ChunkDensities& densities, const RowMask& mask, Density value) {
+    const std::uint64_t values = spread_bits[255] * static_cast<std::uint8_t>(value);
     for (std::size_t row = 0; row < chunk_area; ++row) {
-        for (std::size_t part = 0; part < 4 && mask[row] != 0; ++part) {
+        Density* first = &densities[row * chunk_edge];
+        if (mask[row] == ~0U) std::fill_n(first, chunk_edge, value);
+        if (mask[row] == 0 || mask[row] == ~0U) continue;
+        for (std::size_t part = 0; part < 4; ++part) {
+            const std::uint64_t marked = spread_bits[mask[row] >> (8 * part) & 255] * 255;
             std::uint64_t bytes = 0;
-            std::memcpy(&bytes, &densities[row * chunk_edge + 8 * part], 8);
-            bytes = change(bytes, spread_bits[mask[row] >> (8 * part) & 255] * 255);
-            std::memcpy(&densities[row * chunk_edge + 8 * part], &bytes, 8);
+            std::memcpy(&bytes, first + 8 * part, 8);
+            bytes = (bytes & ~marked) | (values & marked);
+            std::memcpy(first + 8 * part, &bytes, 8);
         }
     }
 }
 
-void set_marked(ChunkDensities& densities, const RowMask& mask, Density value) {
-    const std::uint64_t values = spread_bits[255] * static_cast<std::uint8_t>(value);
-    change_marked(densities, mask, [&](std::uint64_t bytes, std::uint64_t marked) {
-        return (bytes & ~marked) | (values & marked);
-    });
+/// Several times as fast as counting them.
+template <class Value>
+bool all_equal(std::span<const Value> values, Value value) {
+    return values[0] == value &&
+           std::memcmp(&values[0], &values[1], values.size_bytes() - sizeof value) == 0;
 }
 
 /// Whether any of `these` shares a face with a voxel of the chunk that is not `solid`.
@@ -190,7 +193,7 @@ Generator::Mask Generator::find_ground(ChunkPos pos) {
         has_hollow_ = any(ground) &&
                       distances_.sample(evaluator_, recipe_.carved, origin_of(pos),
                                         DistanceSampler::Trust::tile, hollow_) != Coverage::none &&
-                      std::ranges::count(hollow_, far_outside) < chunk_volume;
+                      !all_equal<Density>(hollow_, far_outside);
         hollow = has_hollow_ ? mark_inside(hollow_) : Mask{};
     }
     remove(ground, hollow);
@@ -246,7 +249,7 @@ void Generator::find_densities_if_needed(ChunkPos pos) {
 }
 
 void Generator::grow_scatters(ChunkPos pos) {
-    if (std::ranges::count(densities_, deep_inside) == chunk_volume) return;
+    if (all_equal<Density>(densities_, deep_inside)) return;
     Mask before = mark_inside(densities_);
     for (std::size_t i = 0; i < recipe_.scatters.size(); ++i) {
         if (!recipe_.scatters[i].prefabs.empty()) continue;
@@ -288,7 +291,7 @@ void Generator::flood(std::int32_t y) {
 void Generator::lay_layers(std::int32_t y, Mask& bare) {
     if (deepest_layer_ == 0 || !any(bare)) return;
     evaluator_.test(recipe_.solid, y + chunk_edge, std::span(solid_).subspan(chunk_area));
-    if (std::ranges::count(solid_, ~0U) == std::ssize(solid_)) return;
+    if (all_equal<std::uint32_t>(solid_, ~0U)) return;
     for (const Layer& layer : recipe_.layers) {
         Mask covered = bare;
         for (std::size_t up = 1; up <= static_cast<std::size_t>(layer.depth); ++up) {

@@ -202,11 +202,17 @@ private:
     }
 
     void fill(const VoxelBox& box, const std::vector<Material>& materials) {
-        const int last = static_cast<int>(materials.size()) - 1;
-        box.clipped(canvas_.box()).for_each([&](VoxelPos p) {
-            canvas_.put(p, materials[last <= 0 ? 0
-                                               : Random(stones_ + ChunkPosHash{}({p.x, p.y, p.z}))
-                                                     .integer(0, last)]);
+        const VoxelBox part = box.clipped(canvas_.box());
+        if (part.empty()) return;
+        inks_.clear();
+        for (const Material material : materials) inks_.push_back(canvas_.ink_of(material));
+        // Copies, which the bytes that are drawn cannot alias.
+        Canvas canvas = canvas_;
+        const std::span<const Canvas::Ink> inks = inks_;
+        const int last = static_cast<int>(inks.size()) - 1;
+        if (last == 0) return part.for_each([&, ink = inks[0]](VoxelPos p) { canvas.put(p, ink); });
+        part.for_each([&](VoxelPos p) {
+            canvas.put(p, inks[Random(stones_ + ChunkPosHash{}({p.x, p.y, p.z})).integer(0, last)]);
         });
     }
 
@@ -225,6 +231,7 @@ private:
     Plan plan_;
     Canvas& canvas_;
     std::uint64_t stones_;
+    std::vector<Canvas::Ink> inks_;
 };
 
 }  // namespace

@@ -100,16 +100,21 @@ void Sower::move_to(ChunkPos pos) {
     columns_.set(places_);
     places_.clear();
     starts_ = {0};
+    std::vector<std::size_t> chosen;
     for (std::size_t i = 0, column = 0; i < candidates.size(); ++i) {
         const std::vector<double> chances = candidates[i].empty()
                                                 ? std::vector<double>()
                                                 : columns_.at(recipe_.scatters[i].chance, 0);
         for (const Candidate& candidate : candidates[i]) {
-            if (candidate.roll < chances[column++]) places_.push_back(candidate.column);
+            if (candidate.roll < chances[column]) {
+                places_.push_back(candidate.column);
+                chosen.push_back(column);
+            }
+            ++column;
         }
         starts_.push_back(places_.size());
     }
-    columns_.set(places_);
+    columns_.keep(chosen);
 }
 
 Interval Sower::bounds_of_ground(ChunkPos pos, std::int32_t low, std::int32_t high) {
@@ -200,6 +205,9 @@ void Sower::cover(std::size_t index, ChunkPos pos, const RowMask& roots, Evaluat
     const Scatter& scatter = recipe_.scatters[index];
     const Operand chances = evaluator.flat_values(scatter.chance);
     if (chances.values == nullptr && chances.constant <= 0) return;
+    if (const VoxelBox box = voxels_of(pos);
+        scatter.where && evaluator.tile_bounds(*scatter.where, box.min.y, box.max.y).high <= 0)
+        return;
     RowSet columns{};
     for (const auto& [column, roll] : candidates_in(scatter, voxels_of(pos))) {
         const int place = index_in_chunk(column);

@@ -1,6 +1,5 @@
 #include "world/lighting.hpp"
 
-#include "core/lock.hpp"
 #include "world/world.hpp"
 
 namespace karst {
@@ -16,7 +15,7 @@ void Lighting::settle(const std::function<void(const VoxelBox&)>& changed) {
     bytes_ = field_.bytes() + columns_.size() * sizeof(Column);
 }
 
-void Lighting::add_column(std::unique_lock<std::mutex>& lock, ChunkPos column,
+void Lighting::add_column(std::unique_lock<Mutex>& lock, ChunkPos column,
                           const std::vector<std::int32_t>& ys) {
     const auto known = columns_.find(column);
     SkyScan scan = known != columns_.end() ? known->second.scan : SkyScan(column.x, column.z);
@@ -42,8 +41,8 @@ void Lighting::add_column(std::unique_lock<std::mutex>& lock, ChunkPos column,
     settle();
 }
 
-std::unique_lock<std::mutex> Lighting::locked_with(const ChunkBox& chunks) {
-    auto lock = lock_soon(mutex_);
+std::unique_lock<Mutex> Lighting::locked_with(const ChunkBox& chunks) {
+    std::unique_lock lock(mutex_);
     // Only a round that never let go of the lock knows that nothing was trimmed behind it.
     for (bool complete = false; !complete;) {
         complete = true;
@@ -84,7 +83,7 @@ LightAround Lighting::around(ChunkPos pos, LightLease& lease) {
 
 std::vector<VoxelBox> Lighting::update(std::span<const VoxelBox> changed,
                                        const std::function<void()>& swap) {
-    const auto lock = lock_soon(mutex_);
+    const std::lock_guard lock(mutex_);
     swap();
     std::unordered_map<ChunkPos, std::int32_t, ChunkPosHash> highest_changes;
     for (const VoxelBox& box : changed) {

@@ -1,9 +1,9 @@
 #pragma once
 #include <atomic>
-#include <mutex>
 #include <optional>
 #include <set>
 
+#include "core/lock.hpp"
 #include "light/light_field.hpp"
 #include "world/sky_scan.hpp"
 
@@ -47,16 +47,16 @@ private:
 
     static ChunkPos column_of(ChunkPos pos) { return {pos.x, 0, pos.z}; }
     /// Returns with the lock held and all of `chunks` in the field.
-    std::unique_lock<std::mutex> locked_with(const ChunkBox& chunks);
+    std::unique_lock<Mutex> locked_with(const ChunkBox& chunks);
     /// Adds the column's chunks, unless an edit to it comes between. It lets go of the lock
     /// meanwhile.
-    void add_column(std::unique_lock<std::mutex>& lock, ChunkPos column,
+    void add_column(std::unique_lock<Mutex>& lock, ChunkPos column,
                     const std::vector<std::int32_t>& ys);
     void settle(const std::function<void(const VoxelBox&)>& changed = {});
 
     const World& world_;
     std::atomic<std::size_t> bytes_ = 0;
-    std::mutex mutex_;  ///< Guards all below, and is taken before the world's own.
+    Mutex mutex_;  ///< Guards all below, and is taken before the world's own.
     LightField field_;
     std::unordered_map<ChunkPos, Column, ChunkPosHash> columns_;
     /// Columns that threads are preparing outside the lock, and whether no edit has touched them

@@ -3,9 +3,6 @@
 #include <chrono>
 #include <utility>
 
-#include "core/job_pool.hpp"
-#include "os/os.hpp"
-
 namespace karst {
 namespace {
 
@@ -110,7 +107,7 @@ std::vector<ChunkPos> Saver::edited(const ChunkBox& within) const {
 }
 
 void Saver::serve() {
-    os::yield_to_main_thread();
+    work_in_background();
     std::unique_lock lock(mutex_);
     const auto urgent = [this] { return stopping_ || flushes_asked_ > flushes_tried_; };
     for (bool last = false; !last;) {
@@ -124,7 +121,7 @@ void Saver::serve() {
     }
 }
 
-void Saver::write(std::unique_lock<std::mutex>& lock) {
+void Saver::write(std::unique_lock<Mutex>& lock) {
     Changes changes{{},
                     std::exchange(players_, {}),
                     std::exchange(finds_, {}),

@@ -5,6 +5,7 @@
 #include <thread>
 #include <unordered_map>
 
+#include "core/lock.hpp"
 #include "store/world_file.hpp"
 
 namespace karst {
@@ -46,7 +47,7 @@ public:
 
 private:
     void serve();
-    void write(std::unique_lock<std::mutex>& lock);
+    void write(std::unique_lock<Mutex>& lock);
     [[nodiscard]] bool has_unwritten() const {
         return !unwritten_.empty() || !players_.empty() || !finds_.empty() || clock_ ||
                !added_.empty();
@@ -54,8 +55,8 @@ private:
 
     WorldFile& file_;
     const MaterialTable& materials_;
-    mutable std::mutex mutex_;
-    std::condition_variable changed_;
+    mutable Mutex mutex_;
+    std::condition_variable_any changed_;
     std::set<std::array<std::int32_t, 3>> edited_;  ///< As x, z, y, so that columns stay together.
     ChunkMap unwritten_;
     SavedPlayers players_;

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <utility>
 
-#include "core/lock.hpp"
 #include "terrain/recipe_looks.hpp"
 
 namespace karst {
@@ -34,7 +33,7 @@ World::World(const Path& path, Access access, JobPool& jobs, WorldOptions option
       cache_(options.cache_bytes) {}
 
 ChunkRef World::chunk(ChunkPos pos) const {
-    auto lock = lock_soon(mutex_);
+    std::unique_lock lock(mutex_);
     for (;;) {
         if (ChunkRef cached = cache_.find(pos)) return cached;
         const std::uint64_t revision = revision_;
@@ -66,7 +65,7 @@ std::array<ChunkRef, 27> World::chunks_around(ChunkPos pos) const {
 }
 
 bool World::is_at_hand(ChunkPos pos) const {
-    const auto lock = lock_soon(mutex_);
+    const std::lock_guard lock(mutex_);
     return cache_.find(pos) != nullptr;
 }
 
@@ -110,13 +109,13 @@ void World::release_beyond(ChunkPos centre, int radius) const {
     // In parts, so that nothing waits long for the lock.
     for (std::size_t part = 0; part < ChunkCache::parts; ++part) {
         std::list<PlacedChunk> released;
-        const auto lock = lock_soon(mutex_);
+        const std::lock_guard lock(mutex_);
         released = cache_.take_beyond(centre, radius, part);
     }
 }
 
 std::size_t World::cached_bytes() const {
-    const auto lock = lock_soon(mutex_);
+    const std::lock_guard lock(mutex_);
     return cache_.bytes();
 }
 
@@ -253,7 +252,7 @@ void World::swap_in(const History::Step& step, std::span<const PlacedChunk> edit
         if (diff.changes_flow()) liquids_.stir(diff.stain_bounds());
     }
     const std::vector<VoxelBox> relit = lighting_.update(reshaped, [&] {
-        const auto lock = lock_soon(mutex_);
+        const std::lock_guard lock(mutex_);
         keep_clock(edited);
         for (const PlacedChunk& placed : edited) cache_.put(placed.pos, placed.chunk);
         ++revision_;

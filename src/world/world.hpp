@@ -225,7 +225,7 @@ private:
     std::atomic<bool> is_watched_ = false;
     mutable Lighting lighting_{*this};
     mutable Pooled<Generator> generators_{[this] { return std::make_unique<Generator>(recipe_); }};
-    mutable std::mutex mutex_;  ///< Guards the two below.
+    mutable Mutex mutex_;  ///< Guards the two below.
     mutable ChunkCache cache_;
     std::uint64_t revision_ = 0;
 };
