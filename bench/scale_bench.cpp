@@ -1,5 +1,6 @@
 // How costs grow: with threads, with the size of a job, and with the time played.
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <future>
 
@@ -113,7 +114,7 @@ void bench_hour() {
     Game game(world, {.view = SceneOptions::usual_view});
     FrameWork work;
     Random random(1);
-    std::vector<double> memory;
+    std::vector<double> memory, allocated, terrain;
     const Vec3 start = game.player().body.feet;
     constexpr std::array deeds = {Action::dig,   Action::place,      Action::dig,
                                   Action::place, Action::next_slot,  Action::next_tool,
@@ -132,12 +133,21 @@ void bench_hour() {
         work.run(std::move(changes), game.frame(70, 16.0 / 9));
         // The workers get the time that they would have had.
         game.scene().wait(1.0 / frames_a_second);
-        if (frame % (frames / 12) == 0) memory.push_back(megabytes("VmRSS:"));
+        if (frame % (frames / 12) != 0) continue;
+        memory.push_back(megabytes("VmRSS:"));
+        const struct mallinfo2 heap = mallinfo2();
+        allocated.push_back(tidy(static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6));
+        terrain.push_back(
+            tidy(static_cast<double>(game.scene().stats().mesh_bytes + world.lighting().bytes() +
+                                     world.cached_bytes()) /
+                 1e6));
     }
     print({{"name", "hour_overworld"},
            {"metres_from_the_start", tidy(glm::distance(start, game.player().body.feet))},
            {"edited_chunks", world.edited().size()},
-           {"megabytes_each_five_minutes", memory}});
+           {"megabytes_each_five_minutes", memory},
+           {"of_which_allocated", allocated},
+           {"of_which_terrain", terrain}});
 }
 
 }  // namespace karst

@@ -11,6 +11,7 @@ namespace {
 constexpr double fetching = 1.2, joining = 1.04, freeing = 1.4;
 constexpr std::size_t most_asked = 48;
 constexpr double choosing_metres = 2;
+constexpr double longest_rest = 1024;  ///< Metres after which any node is due.
 
 std::size_t bytes_of(const FarView& view) { return view.mesh ? view.mesh->bytes() : 0; }
 
@@ -28,6 +29,11 @@ void Horizon::set_reach(double view, double detail) {
     wished_view_ = view_ = view;
     detail_ = detail;
     root_level_ = level;
+    make_all_due();
+}
+
+void Horizon::make_all_due() {
+    travelled_ += longest_rest;
     stir();
 }
 
@@ -36,10 +42,10 @@ void Horizon::keep_to(std::size_t bytes, bool may_grow) {
                           : may_grow && held_bytes_ < bytes / 2 ? 1.02
                                                                 : 1;
     const double view = std::min(std::max(view_ * factor, 2 * detail_), wished_view_);
-    if (std::exchange(view_, view) != view) stir();
+    if (std::exchange(view_, view) != view) make_all_due();
 }
 
-Horizon::Node* Horizon::find(Parcel parcel) {
+Horizon::Node* Horizon::find_to_change(Parcel parcel) {
     const auto root = roots_.find(Parcel::holding(parcel.first, root_level_).first);
     if (root == roots_.end() || parcel.level > root_level_) return nullptr;
     Node* node = &root->second;
@@ -47,6 +53,7 @@ Horizon::Node* Horizon::find(Parcel parcel) {
         if (!node->children) return nullptr;
         const auto bit = [&](int axis) { return parcel.first[axis] >> level & 1; };
         node = &(*node->children)[bit(1) | bit(0) << 1 | bit(2) << 2];
+        node->due = 0;
     }
     return node;
 }
@@ -66,6 +73,7 @@ void Horizon::join(Parcel parcel, Node& node) {
     for (int octant = 0; octant < 8; ++octant) {
         join(parcel.child(octant), (*node.children)[octant]);
         set_shown(parcel.child(octant), (*node.children)[octant], false);
+        (*node.children)[octant].due = 0;
     }
 }
 
@@ -82,13 +90,14 @@ void Horizon::forget_children(Parcel parcel, Node& node) {
 void Horizon::close_if(const std::function<bool(ChunkPos)>& is_too_far) {
     std::vector<ChunkPos> far;
     std::ranges::copy_if(opened_, std::back_inserter(far), is_too_far);
-    for (const ChunkPos first : far) join({1, first}, *find({1, first}));
+    for (const ChunkPos first : far) join({1, first}, *find_to_change({1, first}));
     stir();
 }
 
 void Horizon::mark_stale(Parcel parcel, Node& node, const VoxelBox& box) {
     if (!parcel.voxels().grown(static_cast<int>(2 * parcel.step())).meets(box)) return;
     node.is_stale = node.view.has_detail = true;
+    node.due = 0;
     node.is_overtaken = !node.children && node.ticket != 0;
     for (int octant = 0; octant < 8 && node.children; ++octant)
         mark_stale(parcel.child(octant), (*node.children)[octant], box);
@@ -107,7 +116,7 @@ void Horizon::restart() {
     };
     for (auto& root : roots_) mark(root.second);
     asked_ = 0;
-    stir();
+    make_all_due();
 }
 
 void Horizon::take_results() {
@@ -115,7 +124,7 @@ void Horizon::take_results() {
         --asked_;
         stir();
         const auto [parcel, octants, ticket] = result.request;
-        Node* node = find(parcel);
+        Node* node = find_to_change(parcel);
         if (node == nullptr || node->ticket != ticket) continue;
         node->ticket = 0;
         if (!node->children) node->children = std::make_unique<std::array<Node, 8>>();
@@ -127,6 +136,7 @@ void Horizon::take_results() {
             if (child.is_shown && (view.mesh || child.view.mesh))
                 host_.show(parcel.child(octant), view.mesh);
             child.view = std::move(view);
+            child.due = 0;
             child.is_stale = child.is_stale || node->is_overtaken;
         }
         node->is_overtaken = false;
@@ -151,50 +161,70 @@ bool Horizon::may_open(Parcel parcel) {
 }
 
 void Horizon::visit(Parcel parcel, Node& node) {
+    if (node.due > travelled_) return;
     const double distance = parcel.distance_to(eye_), limit = split_distance(detail_, parcel.level);
+    double rest = longest_rest;  // Metres that the eye must go for any answer to change.
+    const auto is_within = [&](double metres) {
+        rest = std::min(rest, std::abs(distance - metres));
+        return distance < metres;
+    };
     if (parcel.level == 1) {
-        if (!node.is_split && distance < 2 * detail_ && may_open(parcel)) {
-            node.is_split = true;
-            opened_.insert(parcel.first);
-            host_.show_chunks(parcel, true);
+        if (!node.is_split && is_within(detail_ + 2 * chunk_edge)) {
+            node.is_split = may_open(parcel);
+            rest = 0;
+            if (node.is_split) {
+                opened_.insert(parcel.first);
+                host_.show_chunks(parcel, true);
+            }
         }
+        node.due = travelled_ + rest;
         return set_shown(parcel, node, !node.is_split);
     }
     // Chunks may hold what no parcel does, such as caves, so the tree always leads down to them.
-    const bool refines = node.view.has_detail || distance < detail_ + 4 * chunk_edge;
+    const bool refines = node.view.has_detail || is_within(detail_ + 4 * chunk_edge);
     const double reach = std::min(limit, view_);
-    if (distance > reach * freeing || !refines) {
+    if (!refines || !is_within(reach * freeing)) {
         forget_children(parcel, node);
-    } else if (distance > reach * joining) {
+    } else if (!is_within(reach * joining)) {
         join(parcel, node);
-    } else if (distance < reach && node.children && !node.is_split) {
+    } else if (node.children && !node.is_split && is_within(reach)) {
         std::size_t bytes = 0;
         for (const Node& child : *node.children) bytes += bytes_of(child.view);
         node.is_split = afford(bytes);
+        rest = 0;
     }
-    if (refines && distance < reach * fetching && !node.children && node.ticket == 0)
+    if (refines && !node.children && node.ticket == 0 && is_within(reach * fetching)) {
         wishes_.push_back({distance / limit - 0.01 * parcel.level, parcel, &node, 255});
-    set_shown(parcel, node, !node.is_split && distance < view_ * joining);
-    if (node.children) visit_children(parcel, node);
+        rest = 0;
+    }
+    set_shown(parcel, node, !node.is_split && is_within(view_ * joining));
+    node.due = travelled_ + rest;
+    if (node.children) node.due = std::min(node.due, visit_children(parcel, node));
 }
 
-void Horizon::visit_children(Parcel parcel, Node& node) {
+double Horizon::visit_children(Parcel parcel, Node& node) {
     const glm::bvec3 beyond = glm::greaterThanEqual(eye_, parcel.corner() + parcel.side() / 2.0);
     const int nearest = int{beyond.y} | int{beyond.x} << 1 | int{beyond.z} << 2;
     unsigned stale = 0;
+    double due = travelled_ + longest_rest;
     for (int turn = 0; turn < 8; ++turn) {
         const int octant = turn ^ nearest;
         Node& child = (*node.children)[octant];
         const Parcel part = parcel.child(octant);
-        if (node.is_split) visit(part, child);
+        if (node.is_split) {
+            visit(part, child);
+            due = std::min(due, child.due);
+        }
+        if (!child.is_stale) continue;
+        due = 0;
         // One that finer ones hide is left until it may soon be seen.
         const double soon = part.level == 1 ? detail_ : 0.8 * split_distance(detail_, part.level);
-        if (child.is_stale && (!child.is_split || part.distance_to(eye_) > soon))
-            stale |= 1U << octant;
+        if (!child.is_split || part.distance_to(eye_) > soon) stale |= 1U << octant;
     }
     if (stale != 0 && node.ticket == 0)
         wishes_.push_back({parcel.distance_to(eye_) / split_distance(detail_, parcel.level), parcel,
                            &node, stale});
+    return due;
 }
 
 void Horizon::ask() {
@@ -215,7 +245,7 @@ void Horizon::update(Vec3 eye, std::size_t bytes) {
     if (std::exchange(is_settled_, true) ? !is_on() || glm::distance(eye, eye_) < choosing_metres
                                          : !is_on())
         return;
-    eye_ = eye;
+    travelled_ += glm::distance(eye, std::exchange(eye_, eye));
     budget_ = bytes;
     is_covered_ = true;
     for (auto root = roots_.begin(); root != roots_.end();) {
@@ -238,7 +268,7 @@ void Horizon::update(Vec3 eye, std::size_t bytes) {
         if (distance > view_ * fetching) return;
         Node& root = roots_[parcel.first];
         root.is_split = root.children != nullptr;
-        if (root.children) return visit_children(parcel, root);
+        if (root.children) return void(visit_children(parcel, root));
         is_covered_ = is_covered_ && distance > view_;
         // Before all else in view, since nothing stands in for them.
         if (root.ticket == 0)

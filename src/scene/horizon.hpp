@@ -56,6 +56,8 @@ public:
 
 private:
     struct Node {
+        /// Until the eye has travelled this far in all, a visit would change nothing here or below.
+        double due = 0;
         FarView view;
         std::unique_ptr<std::array<Node, 8>> children;
         std::uint32_t ticket = 0;  ///< Of the request for its children, or 0.
@@ -69,7 +71,8 @@ private:
         unsigned octants;
     };
 
-    [[nodiscard]] Node* find(Parcel parcel);
+    /// It and those above it are then due.
+    [[nodiscard]] Node* find_to_change(Parcel parcel);
     void take_results();
     void set_shown(Parcel parcel, Node& node, bool shown);
     /// Hides whatever stands in its place.
@@ -78,7 +81,9 @@ private:
     [[nodiscard]] bool afford(std::size_t bytes);
     [[nodiscard]] bool may_open(Parcel parcel);
     void visit(Parcel parcel, Node& node);
-    void visit_children(Parcel parcel, Node& node);
+    /// Returns when they are due.
+    double visit_children(Parcel parcel, Node& node);
+    void make_all_due();
     void mark_stale(Parcel parcel, Node& node, const VoxelBox& box);
     void ask();
 
@@ -89,6 +94,7 @@ private:
     std::unordered_map<ChunkPos, Node, ChunkPosHash> roots_;
     std::unordered_set<ChunkPos, ChunkPosHash> opened_;  ///< The parcels whose chunks are shown.
     Vec3 eye_{};                                         ///< When it last chose.
+    double travelled_ = 0;                               ///< Metres, up to then.
     bool is_settled_ = true, is_covered_ = false;
     std::uint32_t last_ticket_ = 0;
     std::size_t asked_ = 0, budget_ = 0, held_bytes_ = 0;

@@ -29,6 +29,30 @@ TEST(Chunk, HoldsAnyNumberOfMaterialsInTheFewestBits) {
     }
 }
 
+TEST(Chunk, PacksSlotsAsItDoesMaterials) {
+    Random random(1);
+    for (int count = 1; count <= 18; ++count) {
+        std::vector<Material> materials;
+        for (int slot = 0; slot < count; ++slot)
+            materials.push_back(static_cast<Material>(3 * slot));
+        // Every third slot is unused, but the last may be used by just one voxel.
+        std::array<std::uint8_t, chunk_volume> slots;
+        for (std::uint8_t& slot : slots) {
+            const int any = random.integer(0, count - 1);
+            slot = static_cast<std::uint8_t>(any % 3 == 1 ? 0 : any);
+        }
+        slots[random.integer(0, chunk_volume - 1)] = static_cast<std::uint8_t>(count - 1);
+        ChunkVoxels voxels;
+        for (int i = 0; i < chunk_volume; ++i) voxels[i] = materials[slots[i]];
+        const Chunk plain(voxels);
+        on_every_simd([&] {
+            const Chunk chunk(slots, materials);
+            EXPECT_TRUE(std::ranges::equal(chunk.palette(), plain.palette())) << count;
+            for (int i = 0; i < chunk_volume; ++i) ASSERT_EQ(chunk.at(i), voxels[i]) << count;
+        });
+    }
+}
+
 TEST(Text, EveryWayOfSavingReadsAlike) {
     for (const std::string& saved : {"a é\nb\n"s,
                                      "\xef\xbb\xbf"
@@ -102,6 +126,20 @@ TEST(JobPool, RunsEachItemOnceAndPassesOnErrors) {
         if (i == 17) throw InputError({}, "seventeen", "none");
     };
     EXPECT_THAT(refusal([&] { jobs.for_each(100, fail_once); }), StartsWith("seventeen"));
+}
+
+TEST(JobPool, WorkersAndTheirOwnerExcludeEachOther) {
+    JobPool jobs(4);
+    Mutex mutex;
+    std::size_t count = 0;
+    jobs.for_each(400, [&](std::size_t item) {
+        const std::lock_guard lock(mutex);
+        const std::size_t before = count;
+        // Long enough that the others give up trying, and sleep.
+        if (item % 4 == 0) std::this_thread::sleep_for(std::chrono::microseconds(200));
+        count = before + 1;
+    });
+    EXPECT_EQ(count, 400);
 }
 
 TEST(Simd, RefusesAnUnknownCap) {

@@ -222,6 +222,8 @@ TEST(Evaluator, PrunedEqualsPlainOnRandomFormulas) {
                           apart.over(formula.root, {}, low.y, low.y + layers - 1),
                           evaluator.tile_bounds(formula.root, low.y, low.y + 200)})
                         ASSERT_TRUE(range.low <= expected && expected <= range.high) << text;
+                    apart.keep(std::array<std::size_t, 2>{5, 33});
+                    ASSERT_EQ(apart.up(formula.root, 1, low.y, layers)[layer], expected) << text;
                 }
                 ASSERT_EQ((rows[i / 32] >> (i % 32) & 1) != 0, expected > 0) << text;
                 ASSERT_NE(coverage, expected > 0 ? Coverage::none : Coverage::all) << text;

@@ -122,6 +122,17 @@ TEST(Horizon, ShowsEachPlaceExactlyOnceAtEveryMomentOfAFlight) {
             const auto level = shown.level_at({places[i].x, heights[i] - 0.6, places[i].z});
             ASSERT_TRUE(level) << frame;
             levels.insert(level.value_or(-1));
+            if (frame % 20 != 19 || level.value_or(0) < 2) continue;
+            // Though most parcels are not looked at in most frames, none is late to split or to
+            // join.
+            const auto part_of_limit = [&](int at) {
+                return Parcel::holding(
+                           chunk_of(voxel_at({places[i].x, heights[i] - 0.6, places[i].z})), at)
+                           .distance_to(eye) /
+                       std::min(Horizon::split_distance(64, at), 1500.0);
+            };
+            ASSERT_GE(part_of_limit(level.value_or(0)), 1) << frame;
+            ASSERT_LE(part_of_limit(level.value_or(0) + 1), 1.04) << frame;
         }
     }
     EXPECT_THAT(levels, testing::ElementsAre(0, 1, 2, 3, 4, 5));
