@@ -106,7 +106,7 @@ void bench_scale() {
 }
 
 void bench_hour() {
-    constexpr int frames_a_second = 30, frames = 3600 * frames_a_second;
+    constexpr int frames_a_second = 30, frames = 3600 * frames_a_second, spans = 12;
     const TempFolder folder;
     WorldFile::create(folder / "w.karst", load_recipe("overworld").source);
     JobPool jobs(2);
@@ -114,7 +114,7 @@ void bench_hour() {
     Game game(world, {.view = SceneOptions::usual_view});
     FrameWork work;
     Random random(1);
-    std::vector<double> memory, allocated, terrain;
+    std::array<double, spans> resident{}, allocated{}, terrain{};
     const Vec3 start = game.player().body.feet;
     constexpr std::array deeds = {Action::dig,   Action::place,      Action::dig,
                                   Action::place, Action::next_slot,  Action::next_tool,
@@ -133,19 +133,22 @@ void bench_hour() {
         work.run(std::move(changes), game.frame(70, 16.0 / 9));
         // The workers get the time that they would have had.
         game.scene().wait(1.0 / frames_a_second);
-        if (frame % (frames / 12) != 0) continue;
-        memory.push_back(megabytes("VmRSS:"));
+        if (frame % frames_a_second != 0) continue;
+        const auto note = [&](std::array<double, spans>& most, double value) {
+            double& so_far = most[(frame - 1) / (frames / spans)];
+            so_far = std::max(so_far, tidy(value));
+        };
         const struct mallinfo2 heap = mallinfo2();
-        allocated.push_back(tidy(static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6));
-        terrain.push_back(
-            tidy(static_cast<double>(game.scene().stats().mesh_bytes + world.lighting().bytes() +
-                                     world.cached_bytes()) /
-                 1e6));
+        note(resident, megabytes("VmRSS:"));
+        note(allocated, static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6);
+        note(terrain, static_cast<double>(game.scene().stats().mesh_bytes +
+                                          world.lighting().bytes() + world.cached_bytes()) /
+                          1e6);
     }
     print({{"name", "hour_overworld"},
            {"metres_from_the_start", tidy(glm::distance(start, game.player().body.feet))},
            {"edited_chunks", world.edited().size()},
-           {"megabytes_each_five_minutes", memory},
+           {"most_megabytes_each_five_minutes", resident},
            {"of_which_allocated", allocated},
            {"of_which_terrain", terrain}});
 }
