@@ -77,9 +77,7 @@ Json spread_of(const std::string& name, const std::vector<double>& milliseconds)
             {"worst_ms", tidy(percentile(milliseconds, 1))}};
 }
 
-void print(const Json& result) {
-    print_result(result.dump(-1, ' ', false, Json::error_handler_t::replace));
-}
+void print(const Json& result) { print_result(json_text(result)); }
 
 double megabytes(std::string_view field) {
     std::ifstream status("/proc/self/status");

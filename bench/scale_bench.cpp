@@ -59,10 +59,12 @@ double seconds_for_materials(int count) {
 
 /// Each is a noise that the ground depends on.
 double seconds_for_fields(int count) {
-    std::string text = "[terrain]\ndensity = 'f0 - y'\n[fields]\n";
-    for (int i = 0; i < count; ++i)
-        text += fmt::format("f{} = 'perlin(x / {}, z / 50) + f{}'\n", i, 20 + i, i + 1);
-    return seconds_for_hills(text + fmt::format("f{} = 20\n", count));
+    std::string text = "[fields]\n", sum = "20 - y";
+    for (int i = 0; i < count; ++i) {
+        text += fmt::format("f{} = 'perlin(x / {}, z / 50)'\n", i, 20 + i);
+        sum += fmt::format(" + f{}", i);
+    }
+    return seconds_for_hills(text + fmt::format("[terrain]\ndensity = '{}'\n", sum));
 }
 
 }  // namespace

@@ -151,15 +151,19 @@ private:
     std::unique_ptr<karst_world, Closer> world_;
 };
 
+namespace detail {
+
 /// Throws Failure unless an array has a value for each sample.
 inline void check_size(std::size_t values, const Cell& size) {
     if (static_cast<double>(values) != 1.0 * size[0] * size[1] * size[2])
         throw Failure(KARST_BAD_INPUT, "the array does not have one value for each sample");
 }
 
+}  // namespace detail
+
 inline void noise_grid(const karst_noise& noise, const Point& origin, const Point& step,
                        const Cell& size, std::span<float> values) {
-    check_size(values.size(), size);
+    detail::check_size(values.size(), size);
     call(karst_noise_grid, &noise, origin.data(), step.data(), size.data(), values.data());
 }
 
@@ -176,7 +180,7 @@ class Mesher {
 public:
     [[nodiscard]] std::span<const karst_quad> blocks(std::span<const std::uint8_t> voxels,
                                                      const Cell& size, int margin = 0) {
-        check_size(voxels.size(), size);
+        detail::check_size(voxels.size(), size);
         const karst_quad* quads = nullptr;
         const auto count = ask<std::size_t>(karst_mesh_blocks, mesher_.get(), voxels.data(),
                                             size.data(), margin, &quads);
@@ -184,7 +188,7 @@ public:
     }
     [[nodiscard]] karst_surface smooth(std::span<const float> densities, const Cell& size,
                                        int margin = 0) {
-        check_size(densities.size(), size);
+        detail::check_size(densities.size(), size);
         return ask<karst_surface>(karst_mesh_smooth, mesher_.get(), densities.data(), size.data(),
                                   margin);
     }

@@ -131,6 +131,8 @@ karst_status karst_move_body(karst_world* world, karst_body* body, const double 
         within(flags, 0, KARST_SPRINT | KARST_JUMP | KARST_DESCEND, "flags");
         Body moving{point_from(given(body, "body")->feet, "feet"),
                     within(body->rising, -1000, 1000, "rising"), body->flying != 0};
+        if (std::ranges::count(body->reserved, 0) != std::ssize(body->reserved))
+            fail_argument("reserved", "is not 0");
         Movement movement{.sprint = (flags & KARST_SPRINT) != 0,
                           .descend = (flags & KARST_DESCEND) != 0};
         for (int axis = 0; axis < 2; ++axis)

@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "texture/patterns.hpp"
 #include "texture/pictures.hpp"
+#include "world/names.hpp"
 
 using namespace karst;
 
@@ -94,7 +95,8 @@ karst_status karst_command(karst_world* world, const char* line, const char** an
         if (lines.size() > 1) fail_argument("line", "has more than one line");
         const std::string_view command = lines.empty() ? "" : lines[0];
         if (Console::may_change_world(command)) world_to_edit(world);
-        given(world, "world")->answer = world->console.run(command, {}).value_or("");
+        karst_world& open = *given(world, "world");
+        open.answer = open.console.run(command, {}).value_or("");
         tell(answer, world->answer.c_str());
     });
 }

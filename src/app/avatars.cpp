@@ -16,7 +16,7 @@ constexpr std::size_t max_names = 8;
 void draw_name(const Lettering::Line& name, Vec3 top, glm::vec3 color, Frame& frame) {
     const Vec3 way = top - frame.cameras[0].eye;
     const double height = std::max(0.17, glm::length(way) * 0.03);
-    const Pose board = Pose::looking(top, {glm::degrees(std::atan2(way.x, -way.z)), 0});
+    const Pose board = Pose::looking(top, {Look::along(way).yaw, 0});
     const auto dimmed = static_cast<float>(1 / frame.eye.exposure);
     frame.chips.push_back(box_at(board, Vec3(0, 0.55, -0.06) * height,
                                  Vec3(name.width + 0.5, 1.1, 0.01) * height,

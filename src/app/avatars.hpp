@@ -2,6 +2,7 @@
 #include <map>
 
 #include "app/boxes.hpp"
+#include "app/glows.hpp"
 #include "app/lettering.hpp"
 #include "game/company.hpp"
 

@@ -11,14 +11,4 @@ namespace karst {
 /// A cube that has rolled through `turn` radians.
 [[nodiscard]] Chip tumbled(Vec3 centre, double size, double turn, glm::vec3 color);
 
-/// Something that would light what is round it.
-struct Glow {
-    Vec3 place;
-    glm::vec3 color;
-};
-
-/// Gives the frame as many of the nearest as it can afford. The last of them fade as the first that
-/// is left out comes near, so none is seen to switch on.
-void light_with(std::vector<Glow> glows, const World& world, Frame& frame);
-
 }  // namespace karst

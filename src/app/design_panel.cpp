@@ -47,7 +47,9 @@ void draw_design_panel(Game& game) {
         ImGui::PopItemWidth();
     } else {
         ImGui::TextWrapped(
-            "A saved world keeps its terrain. Play a recipe or a preset to design one.");
+            game.company() != nullptr
+                ? "A shared world keeps its terrain. Play alone to design one."
+                : "A saved world keeps its terrain. Play a recipe or a preset to design one.");
     }
     ImGui::End();
 }

@@ -1,5 +1,6 @@
 #pragma once
 #include "app/boxes.hpp"
+#include "app/glows.hpp"
 #include "game/flyers.hpp"
 
 namespace karst {

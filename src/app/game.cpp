@@ -1,5 +1,7 @@
 #include "app/game.hpp"
 
+#include "app/glows.hpp"
+
 namespace karst {
 namespace {
 

@@ -1,4 +1,5 @@
 #pragma once
+#include "app/glows.hpp"
 #include "app/soundscape.hpp"
 #include "app/treasure_look.hpp"
 #include "game/hunt.hpp"

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/text.hpp"
+#include "net/key_file.hpp"
 #include "os/os.hpp"
 
 namespace karst {

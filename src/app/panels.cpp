@@ -7,6 +7,7 @@
 
 #include "os/os.hpp"
 #include "texture/patterns.hpp"
+#include "texture/pictures.hpp"
 
 namespace karst {
 namespace {

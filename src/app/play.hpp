@@ -3,7 +3,7 @@
 
 namespace karst {
 
-/// Plays in a window until the player quits, and then saves. Settings changed on the way go to
+/// Plays in a window until the player quits. Settings changed on the way go to
 /// `settings_file`.
 void play(Outing& outing, Settings settings, const Path& settings_file);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/chrono.h>
 
+#include "core/errands.hpp"
 #include "core/files.hpp"
 #include "formats/png.hpp"
 
@@ -28,9 +29,7 @@ void Screenshots::save(Image picture) {
 }
 
 std::optional<std::string> Screenshots::take_news() {
-    if (writing_.empty() ||
-        writing_.front().wait_for(std::chrono::seconds(0)) != std::future_status::ready)
-        return std::nullopt;
+    if (writing_.empty() || !is_ready(writing_.front())) return std::nullopt;
     std::string news = writing_.front().get();
     writing_.erase(writing_.begin());
     return news;

@@ -1,6 +1,7 @@
 #include "app/shot.hpp"
 
 #include "app/avatars.hpp"
+#include "app/glows.hpp"
 #include "app/treasure_look.hpp"
 #include "game/player.hpp"
 

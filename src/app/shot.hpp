@@ -9,7 +9,7 @@ struct ShotOptions {
     static constexpr int max_side = 8192;
 
     std::optional<Vec3> eye;   ///< The player's, if unset.
-    std::optional<Look> look;  ///< Likewise.
+    std::optional<Look> look;  ///< If unset, the player's; or with an eye, north and level.
     VkExtent2D size{1280, 720};
     double fov = 70;
     double view = SceneOptions::usual_view;

@@ -6,7 +6,7 @@
 
 namespace karst {
 
-VrMenuChoice draw_vr_menu(Settings& settings, Pilot& pilot, Outing* outing) {
+VrMenuChoice draw_vr_menu(Settings& settings, Pilot& pilot, Outing* outing, bool has_company) {
     const Menu::Choice pressed = begin_menu();
     VrMenuChoice choice{
         pressed == Menu::Choice::resume ? std::optional(Action::menu) : std::nullopt,
@@ -40,6 +40,7 @@ VrMenuChoice draw_vr_menu(Settings& settings, Pilot& pilot, Outing* outing) {
                                         {"Overlay", Action::overlay},
                                         {"Wireframe", Action::wireframe},
                                         {"Freeze culling", Action::freeze_culling}}) {
+        if (action == Action::chat && !has_company) continue;
         if (action != Action::overlay) ImGui::SameLine();
         if (ImGui::Button(label)) choice.action = action;
     }

@@ -10,6 +10,7 @@ struct VrMenuChoice {
 };
 
 /// The pause menu of VR, which edits the settings in place. Between Panels::begin and Panels::end.
-[[nodiscard]] VrMenuChoice draw_vr_menu(Settings& settings, Pilot& pilot, Outing* outing);
+[[nodiscard]] VrMenuChoice draw_vr_menu(Settings& settings, Pilot& pilot, Outing* outing,
+                                        bool has_company);
 
 }  // namespace karst

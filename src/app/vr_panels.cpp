@@ -89,7 +89,8 @@ VrPanels::Outcome VrPanels::update(const Tracking& tracking, double seconds,
         if (console_.draw_keys(game_.console())) outcome.action = Action::console;
     }
     if (page_ == Page::menu) {
-        const VrMenuChoice choice = draw_vr_menu(settings_, pilot_, outing_);
+        const VrMenuChoice choice =
+            draw_vr_menu(settings_, pilot_, outing_, game_.company() != nullptr);
         outcome.action = choice.action;
         outcome.quits = choice.quits;
     }

@@ -144,6 +144,8 @@ private:
                 break;
             case Action::design: panels_.toggle(Page::design); break;
             case Action::chat:
+                if (game_.company() == nullptr) break;
+                [[fallthrough]];
             case Action::console:
                 panels_.console().open(action == Action::chat);
                 panels_.toggle(Page::console);

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/flags.hpp"
+#include "cli/open_world.hpp"
 #include "cli/terminal.hpp"
 #include "core/interrupt.hpp"
 #include "exchange/export.hpp"
@@ -41,10 +42,10 @@ void refuse_idle_flags(const Options& options) {
     check("--recipe", options.base.has_value(), is_model, "a model");
     check("--at", options.at.has_value(), is_model, "a model");
     check("--blocks", options.blocks.has_value(), is_model && ending != ".vox", "a schematic");
-    check("--scale", options.scale.has_value(), is_heightmap, "a heightmap");
+    check("--spacing", options.spacing.has_value(), is_heightmap, "a heightmap");
     check("--height", options.height.has_value(), is_heightmap, "a heightmap");
     check("--exaggerate", options.exaggerate.has_value(), is_heightmap, "a heightmap");
-    check("--smooth", options.smooth, !is_model, "a heightmap");
+    check("--smooth", options.smooth, is_heightmap, "a heightmap");
     check("--size", options.size.has_value(), is_raw, "a RAW heightmap");
     check("--big-endian", options.big_endian, is_raw, "a RAW heightmap");
     check("--clearance", options.clearance.has_value(), kind == Import::survey, "a survey");
@@ -60,8 +61,8 @@ void import_command(const Options& options) {
         .seed = seed_of(options),
         .recipe = options.base,
         .blocks = options.blocks,
-        .spacing =
-            number_of("--scale", options.scale, "METRES", min_spacing_metres, max_spacing_metres),
+        .spacing = number_of("--spacing", options.spacing, "METRES", min_spacing_metres,
+                             max_spacing_metres),
         .height = number_of("--height", options.height, "METRES", 0, max_height_metres),
         .exaggerate = number_of("--exaggerate", options.exaggerate, "FACTOR", 0, max_exaggeration),
         .is_smooth = options.smooth,
@@ -82,8 +83,7 @@ void import_command(const Options& options) {
 
 void export_command(const Options& options) {
     ExportOptions wanted{
-        .box = read_flag("--box", options.box.value(), "X1,Y1,Z1,X2,Y2,Z2",
-                         [](Arguments& args) { return args.box(); }),
+        .box = box_of(options).value(),
         .path = options.output,
         .bakes_light = options.light,
         .is_local = options.local,
@@ -114,7 +114,7 @@ void export_command(const Options& options) {
             {"file", file.path.string()},
             {"box", {low.x, low.y, low.z, high.x, high.y, high.z}},
             {extension_of(file.path) == ".vox" ? "voxels" : "triangles", file.count}};
-        print_result(line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+        print_result(json_text(line));
     });
 }
 

@@ -2,22 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "app/outing.hpp"
-
 namespace karst {
-namespace {
-
-/// As in the game, so that a picture is taken from where that was left. No script fails for its
-/// settings.
-std::string usual_name() {
-    try {
-        return own_name(load_settings(config_folder() / "settings.toml"));
-    } catch (const Error&) {
-        return own_name({});
-    }
-}
-
-}  // namespace
 
 std::optional<std::int64_t> seed_of(const Options& options) {
     if (!options.seed) return std::nullopt;
@@ -39,6 +24,12 @@ int threads_of(const Options& options) {
     if (!options.threads) return 0;
     return read_flag("--threads", *options.threads, "N",
                      [](Arguments& args) { return args.integer(1, JobPool::max_threads); });
+}
+
+std::optional<VoxelBox> box_of(const Options& options) {
+    if (!options.box) return std::nullopt;
+    return read_flag("--box", *options.box, "X1,Y1,Z1,X2,Y2,Z2",
+                     [](Arguments& args) { return args.box(); });
 }
 
 RawLayout raw_layout_of(const Options& options) {
@@ -65,25 +56,6 @@ void refuse_invite(const std::string& name, std::string_view command) {
     if (Invite::looks_like_one(name))
         throw InputError({}, fmt::format("`karst {}` cannot take an invite", command),
                          "join with `karst play INVITE`");
-}
-
-OpenWorld::OpenWorld(const Options& options, Access access, JobPool& jobs,
-                     WorldOptions world_options, std::function<bool()> is_cancelled) {
-    const std::optional<std::int64_t> seed = seed_of(options);
-    if (Invite::looks_like_one(options.world)) {
-        const Invite invite = Invite::parse(options.world);
-        client_ = std::make_unique<Client>(invite, jobs,
-                                           ClientOptions{.name = name_of(options, usual_name()),
-                                                         .identity = own_identity(),
-                                                         .world = std::move(world_options),
-                                                         .is_cancelled = std::move(is_cancelled)});
-    } else if (names_saved_world(options.world)) {
-        own_ = std::make_unique<World>(options.world, access, jobs, std::move(world_options));
-    } else {
-        own_ = std::make_unique<World>(load_recipe(options.world, seed), jobs,
-                                       std::move(world_options));
-    }
-    check_seed(options, (*this)->recipe().source);
 }
 
 }  // namespace karst

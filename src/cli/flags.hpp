@@ -1,7 +1,5 @@
-// Reading flags' values, and opening the world that they name.
+// Reading flags' values.
 #pragma once
-#include <memory>
-
 #include "cli/commands.hpp"
 #include "core/text.hpp"
 #include "formats/heightmap.hpp"
@@ -29,27 +27,12 @@ void check_seed(const Options& options, const WorldSource& source);
 /// 0 if unset, for one a core.
 [[nodiscard]] int threads_of(const Options& options);
 
+[[nodiscard]] std::optional<VoxelBox> box_of(const Options& options);
 [[nodiscard]] RawLayout raw_layout_of(const Options& options);
 
 /// That of --name, or else `usual`.
 [[nodiscard]] std::string name_of(const Options& options, const std::string& usual);
 /// Throws InputError if `name` is an invite, which `command` cannot take.
 void refuse_invite(const std::string& name, std::string_view command);
-
-/// A saved world, a throw-away one from a recipe or a preset, or a copy of a served one.
-class OpenWorld {
-public:
-    /// A wait for a server ends with an Error once `is_cancelled` holds.
-    OpenWorld(const Options& options, Access access, JobPool& jobs, WorldOptions world_options,
-              std::function<bool()> is_cancelled = {});
-
-    World& operator*() const { return client_ ? client_->world() : *own_; }
-    World* operator->() const { return &**this; }
-    [[nodiscard]] Company* company() const { return client_.get(); }
-
-private:
-    std::unique_ptr<World> own_;
-    std::unique_ptr<Client> client_;
-};
 
 }  // namespace karst

@@ -10,7 +10,10 @@
 #include "exchange/import.hpp"
 #include "formats/png.hpp"
 #include "formats/survex.hpp"
+#include "formats/toml_reader.hpp"
 #include "game/console.hpp"
+#include "net/key_file.hpp"
+#include "world/names.hpp"
 
 namespace karst {
 namespace {
@@ -68,12 +71,12 @@ Json describe_model(const std::string& name) {
             {"materials", materials}, {"unknown", translation.unknown},   {"notes", model.notes}};
 }
 
-Json describe_heights(Heightmap map, const char* type) {
+Json describe_heights(Heightmap map) {
     const std::size_t voids =
         std::erase_if(map.values, [](float value) { return std::isnan(value); });
     if (map.values.empty()) map.values = {0};
     const auto [lowest, highest] = std::ranges::minmax(map.values);
-    return {{"type", type},
+    return {{"type", "heightmap"},
             {"width", map.width},
             {"height", map.depth},
             {"lowest", lowest},
@@ -103,32 +106,40 @@ Json describe_survey(const std::string& name) {
             {"box", {low.x, low.y, low.z, high.x, high.y, high.z}}};
 }
 
+bool is_block_table(const std::string& name) {
+    if (Path(name).filename() == "blocks.toml") return true;
+    if (!std::filesystem::is_regular_file(name)) return false;
+    const TomlFile file(read_file(name, Recipe::max_bytes), name);
+    return file.root().find("blocks") && !file.root().find("terrain") &&
+           !file.root().find("extends");
+}
+
 Json describe(const Options& options) {
     const std::string& name = options.world;
     const std::string extension = extension_of(name);
+    if ((options.size || options.big_endian) && extension != ".raw" && extension != ".r16")
+        throw InputError({options.size ? "--size" : "--big-endian"},
+                         "this is only for a RAW heightmap", "leave it out");
     if (Invite::looks_like_one(name))
         return {{"type", "invite"}, {"address", Invite::parse(name).address.text()}};
     if (names_saved_world(name)) return describe_world(options);
     if (Path(name).filename() == "settings.toml" && std::filesystem::exists(name)) {
-        const Settings settings = load_settings(name);
-        return {{"type", "settings"},
-                {"view", settings.view},
-                {"fov", settings.fov},
-                {"sensitivity", settings.sensitivity}};
+        (void)load_settings(name);
+        return {{"type", "settings"}};
     }
-    if (Path(name).filename() == "blocks.toml") {
+    if (extension == ".toml" && is_block_table(name)) {
         BlockTable().add_file(read_file(name, Recipe::max_bytes), name);
         return {{"type", "blocks"}};
     }
+    if (is_key_file(name)) return {{"type", "keys"}};
     if (extension == ".toml" || is_preset(name) || !std::filesystem::exists(name))
         return describe_recipe("recipe", load_recipe(name, seed_of(options)));
     if (extension == ".png" || is_png(File::open(name).read_some(8)))
-        return describe_heights(read_png_heights(read_file(name, max_import_bytes), name), "image");
+        return describe_heights(read_png_heights(read_file(name, max_import_bytes), name));
     const std::optional<Import> kind = kind_of_import(name);
     if (kind == Import::heightmap)
         return describe_heights(
-            read_heightmap(read_file(name, max_import_bytes), name, raw_layout_of(options)),
-            "heightmap");
+            read_heightmap(read_file(name, max_import_bytes), name, raw_layout_of(options)));
     if (extension == ".glb" || extension == ".obj" || extension == ".stl")
         throw InputError({name}, "Karst writes this format, but does not read it",
                          "open it in a program such as Blender");
@@ -141,13 +152,9 @@ Json describe(const Options& options) {
 
 void info_command(const Options& options) {
     const Json json = describe(options);
-    // A file's name need not be UTF-8.
-    const auto text = [](const Json& value) {
-        return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-    };
-    if (options.json) return print_result(text(json));
+    if (options.json) return print_result(json_text(json));
     for (const auto& item : json.items())
-        print_result(fmt::format("{}: {}", item.key(), text(item.value())));
+        print_result(fmt::format("{}: {}", item.key(), json_text(item.value())));
 }
 
 }  // namespace karst

@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "cli/commands.hpp"
+#include "cli/flags.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/simd.hpp"
@@ -33,6 +33,7 @@ public:
         play->add_flag("--vr", options_.vr, "Play in the headset of the active OpenXR runtime");
 
         CLI::App* make = add("new", "Make a saved world", new_command);
+        make->footer("");
         make->add_option("FILE", options_.world, "The .karst file to make; it must not exist")
             ->required();
         make->add_option("--recipe", options_.recipe, "A recipe (.toml), or a preset: " + presets)
@@ -50,7 +51,7 @@ public:
             ->add_option("WORLD", options_.world,
                          "A saved world (.karst); of a recipe or a preset, nothing is kept")
             ->required();
-        flag(serve, "--listen", "ADDRESS:PORT", options_.listen,
+        flag(serve, "--listen", "ADDRESS[:PORT]", options_.listen,
              "127.0.0.1:24860 by default; 0.0.0.0 is every network, and port 0 any free one");
         flag(serve, "--address", "HOST[:PORT]", options_.address,
              "What invites name, such as a router's public address");
@@ -110,6 +111,7 @@ public:
         add_export(world_help);
 
         app_.add_subcommand("doctor", "Check the CPU, Vulkan, the display, sound and OpenXR")
+            ->footer("")
             ->callback([this] { command_ = doctor_command; });
     }
 
@@ -122,6 +124,7 @@ public:
             refuse(error, words.empty() ? "" : words[0]);
         }
         cap_simd_from_environment();
+        (void)threads_of(options_);  // A bad value is refused even where nothing needs threads.
         command_(options_);
         return 0;
     }
@@ -143,7 +146,7 @@ private:
         flag(in, "--at", "X,Y,Z", options_.at, "A model's lowest corner; 0,0,0 by default");
         flag(in, "--blocks", "F.toml", options_.blocks,
              "More rules for what a schematic's blocks become");
-        flag(in, "--scale", "METRES", options_.scale,
+        flag(in, "--spacing", "METRES", options_.spacing,
              "Between a heightmap's samples; the file's own, or 1");
         flag(in, "--height", "METRES", options_.height,
              "Of white, in a picture or RAW file; 255 by default");

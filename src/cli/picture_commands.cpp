@@ -4,6 +4,7 @@
 #include "app/legend.hpp"
 #include "app/shot.hpp"
 #include "cli/flags.hpp"
+#include "cli/open_world.hpp"
 #include "cli/terminal.hpp"
 #include "formats/png.hpp"
 #include "game/player.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 void check_output(const Path& path) {
     std::error_code ignored;
-    const std::string extension = lower_case(path.extension().string());
+    const std::string extension = extension_of(path);
     if (extension != ".png" && !std::filesystem::is_other(path, ignored)) {
         throw InputError({path}, "the picture is a PNG, and this name does not say so",
                          "give -o a name that ends in .png");
@@ -93,10 +94,7 @@ void shot_command(const Options& options) {
 }
 
 void map_command(const Options& options) {
-    std::optional<VoxelBox> box;
-    if (options.box)
-        box = read_flag("--box", *options.box, "X1,Y1,Z1,X2,Y2,Z2",
-                        [](Arguments& args) { return args.box(); });
+    const std::optional<VoxelBox> box = box_of(options);
     std::optional<int> given_scale;
     if (options.scale)
         given_scale = read_flag("--scale", *options.scale, "METRES", [](Arguments& args) {

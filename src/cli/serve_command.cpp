@@ -3,11 +3,13 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/flags.hpp"
+#include "cli/open_world.hpp"
 #include "cli/terminal.hpp"
 #include "core/interrupt.hpp"
 #include "core/line_reader.hpp"
 #include "net/server.hpp"
 #include "os/os.hpp"
+#include "world/names.hpp"
 
 namespace karst {
 namespace {
@@ -29,7 +31,7 @@ ServerOptions server_options(const Options& options) {
 }
 
 /// Nothing for `stop`.
-std::optional<Json> obey(Server& server, World& world, std::vector<std::string_view> words,
+std::optional<Json> obey(Server& server, std::vector<std::string_view> words,
                          const Location& where) {
     const std::string command = lower_case(words[0]);
     words.erase(words.begin());
@@ -57,39 +59,49 @@ std::optional<Json> obey(Server& server, World& world, std::vector<std::string_v
     if (command == "invite")
         return Json{
             {"invite", server.invite(looks ? Server::Right::look : Server::Right::build).text()}};
-    if (command == "players") return Json{{"players", server.players()}};
+    if (command == "players") {
+        Json players = Json::array();
+        for (const std::string& name : server.players()) players.push_back({{"name", name}});
+        return Json{{"players", players}};
+    }
     if (command == "stop") return std::nullopt;
-    world.save();
+    server.save();
     return Json{{"saved", true}};
 }
 
 /// Whoever wanted only the invite may have stopped reading, which is no reason to stop serving.
 void reply(const Json& answer) {
-    std::puts(answer.dump(-1, ' ', false, Json::error_handler_t::replace).c_str());
+    std::puts(json_text(answer).c_str());
     std::fflush(stdout);
 }
 
+void complain(const Error& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    reply({{"error", error.cause()}});
+}
+
 /// Returns whether the host has said to stop. The end of the input is no such thing.
-bool take_commands(Server& server, World& world) {
+bool take_commands(Server& server) {
     os::keep_running_in_background();
     LineReader lines(File::standard_input(), "<stdin>");
     const auto next = [&]() -> std::optional<std::string> {
         try {
             return lines.next();
-        } catch (const Error&) {
-            return std::nullopt;
+        } catch (const Error& error) {
+            if (!lines.is_in_refused_line()) return std::nullopt;
+            complain(error);
+            return "";
         }
     };
     while (const std::optional<std::string> line = next()) {
         const std::vector<std::string_view> words = split(*line, " \t");
         if (words.empty() || words[0].starts_with('#')) continue;
         try {
-            const std::optional<Json> answer = obey(server, world, words, lines.where());
+            const std::optional<Json> answer = obey(server, words, lines.where());
             reply(answer.value_or(Json{{"stopping", true}}));
             if (!answer) return true;
         } catch (const Error& error) {
-            std::fprintf(stderr, "%s\n", error.what());
-            reply({{"error", error.cause()}});
+            complain(error);
         }
     }
     return false;
@@ -111,7 +123,7 @@ void serve_command(const Options& options) {
                    "Nothing is kept of this world. To keep one, make it with `karst new`.\n");
     if (!options.listen)
         fmt::print(stderr, "Only this machine can join. For others, add --listen 0.0.0.0.\n");
-    if (!take_commands(*server, *world)) {
+    if (!take_commands(*server)) {
         while (!is_interrupted()) std::this_thread::sleep_for(std::chrono::milliseconds(50));
     }
     const std::exception_ptr failure = server->failure();

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <memory>
 #include <mutex>
+#include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
@@ -47,6 +48,10 @@ private:
 };
 
 }  // namespace
+
+std::string json_text(const nlohmann::ordered_json& value) {
+    return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
 
 void print_result(std::string_view line) {
     if (std::fwrite(line.data(), 1, line.size(), stdout) != line.size() ||

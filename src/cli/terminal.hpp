@@ -1,4 +1,5 @@
 #pragma once
+#include <nlohmann/json_fwd.hpp>
 #include <string_view>
 
 #include "core/progress.hpp"
@@ -7,6 +8,9 @@ namespace karst {
 
 /// Writes a line of results and flushes it. Throws Error if standard output is closed or full.
 void print_result(std::string_view line);
+
+/// On one line, with whatever is not UTF-8, as a file's name may be, replaced.
+[[nodiscard]] std::string json_text(const nlohmann::ordered_json& value);
 
 /// Reports on standard error any task that lasts more than a second.
 [[nodiscard]] Progress terminal_progress();

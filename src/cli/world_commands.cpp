@@ -5,12 +5,14 @@
 #include "app/play.hpp"
 #include "app/vr_play.hpp"
 #include "cli/flags.hpp"
+#include "cli/open_world.hpp"
 #include "cli/terminal.hpp"
 #include "core/interrupt.hpp"
 #include "core/line_reader.hpp"
 #include "core/stopwatch.hpp"
 #include "game/console.hpp"
 #include "render/gpu.hpp"
+#include "world/names.hpp"
 #include "xr/runtime.hpp"
 
 namespace karst {

@@ -14,6 +14,9 @@ inline constexpr int chunk_volume = chunk_area * chunk_edge;
 /// Voxel coordinates run from minus this to this, on every axis.
 inline constexpr std::int32_t world_limit = 1 << 30;
 
+/// The farthest that anyone sees.
+inline constexpr double max_view_metres = 8192;
+
 /// A cell of a grid. `Space` keeps the grids of different sizes from mixing.
 template <class Space>
 struct GridPos {
@@ -26,6 +29,10 @@ struct GridPos {
     }
     [[nodiscard]] constexpr GridPos along(int axis, int cells) const {
         return moved(axis == 0 ? cells : 0, axis == 1 ? cells : 0, axis == 2 ? cells : 0);
+    }
+    /// Sides run down x, up x, down y and so on.
+    [[nodiscard]] constexpr GridPos beside(int side) const {
+        return along(side / 2, side % 2 * 2 - 1);
     }
     constexpr GridPos operator-() const { return {-x, -y, -z}; }
     friend constexpr bool operator==(GridPos, GridPos) = default;

@@ -1,5 +1,4 @@
 #pragma once
-#include <condition_variable>
 #include <cstddef>
 #include <deque>
 #include <functional>
@@ -36,7 +35,7 @@ private:
     void stop();
 
     Mutex mutex_;
-    std::condition_variable_any wake_;
+    Condition wake_;
     std::deque<std::function<void()>> jobs_;
     bool stopping_ = false;
     std::vector<std::thread> workers_;

@@ -18,8 +18,8 @@ bool LineReader::fill(std::size_t count) {
 }
 
 std::optional<std::string> LineReader::next() {
-    if (++where_.line == 1 && fill(1) && (buffer_[0] == '\xff' || buffer_[0] == '\xfe') &&
-        fill(2)) {
+    if (!is_in_refused_line_ && ++where_.line == 1 && fill(1) &&
+        (buffer_[0] == '\xff' || buffer_[0] == '\xfe') && fill(2)) {
         utf16_mark_ = buffer_.substr(0, 2);
     }
     const std::size_t unit = utf16_mark_.empty() ? 1 : 2;
@@ -30,15 +30,19 @@ std::optional<std::string> LineReader::next() {
         read_ += unit;
         const char c = unit == 1 || code[1 - low_byte] == 0 ? code[low_byte] : '?';
         if (std::exchange(after_return_, c == '\r') && c == '\n') continue;
-        if (c == '\r' || c == '\n') return clean_text(utf16_mark_ + line);
-        line += code;
+        if (c == '\r' || c == '\n')
+            return std::exchange(is_in_refused_line_, false) ? next()
+                                                             : clean_text(utf16_mark_ + line);
+        if (!is_in_refused_line_) line += code;
         if (line.size() > max_line_bytes) {
+            is_in_refused_line_ = true;
             throw InputError(
                 where_,
                 fmt::format("the line is longer than the limit of {} bytes", max_line_bytes),
                 "put one command on each line");
         }
     }
+    is_in_refused_line_ = false;
     if (line.empty()) return std::nullopt;
     return clean_text(utf16_mark_ + line);
 }

@@ -15,10 +15,12 @@ public:
 
     LineReader(File file, const std::string& name) : file_(std::move(file)), where_{name} {}
 
-    /// Without its line end. Throws InputError past `max_line_bytes`.
+    /// Without its line end. Throws InputError past `max_line_bytes`; the next call then skips the
+    /// rest of that line.
     [[nodiscard]] std::optional<std::string> next();
     /// Of the line that `next` last gave.
     [[nodiscard]] const Location& where() const { return where_; }
+    [[nodiscard]] bool is_in_refused_line() const { return is_in_refused_line_; }
 
 private:
     /// Whether `count` unread bytes could be had.
@@ -29,7 +31,7 @@ private:
     std::string buffer_;
     std::size_t read_ = 0;
     std::string utf16_mark_;  ///< Empty unless the text is UTF-16.
-    bool after_return_ = false;
+    bool after_return_ = false, is_in_refused_line_ = false;
 };
 
 }  // namespace karst

@@ -1,5 +1,7 @@
 #pragma once
 #include <atomic>
+#include <chrono>
+#include <condition_variable>
 #include <mutex>
 
 namespace karst {
@@ -29,11 +31,38 @@ public:
     }
 
 private:
+    friend class Condition;
+
     void wait_and_lock();
     static void stand_aside();
 
     std::mutex mutex_;
     std::atomic<int> sleepers_ = 0;  ///< Those not of the background.
+};
+
+/// A condition variable for a Mutex. The standard's has a lock of its own, which a worker would
+/// hold as it stood aside.
+class Condition {
+public:
+    void notify_one() { variable_.notify_one(); }
+    void notify_all() { variable_.notify_all(); }
+    /// `holds` must not throw, here or in the next.
+    template <class Test>
+    void wait(std::unique_lock<Mutex>& lock, Test holds) {
+        std::unique_lock inner(lock.mutex()->mutex_, std::adopt_lock);
+        variable_.wait(inner, holds);
+        inner.release();
+    }
+    template <class Test>
+    void wait_for(std::unique_lock<Mutex>& lock, std::chrono::duration<double> longest,
+                  Test holds) {
+        std::unique_lock inner(lock.mutex()->mutex_, std::adopt_lock);
+        variable_.wait_for(inner, longest, holds);
+        inner.release();
+    }
+
+private:
+    std::condition_variable variable_;
 };
 
 }  // namespace karst

@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdint>
@@ -101,6 +102,10 @@ struct MaterialInfo {
         return !absorb && (shape == Shape::cube || shape == Shape::smooth);
     }
     [[nodiscard]] bool shades_sky() const { return is_opaque() || (absorb && (*absorb)[3] > 0); }
+    /// How much of its own colour it shows in the dark, from 0 to 1.
+    [[nodiscard]] float emission() const {
+        return emits() ? 0.4F + 0.6F * std::ranges::max(emit) / 31 : 0;
+    }
     [[nodiscard]] bool emits() const { return (emit[0] | emit[1] | emit[2]) != 0; }
 };
 

@@ -22,8 +22,7 @@ struct Pose {
         // Its top leads the way when it looks straight down, and trails when it looks straight up.
         const Vec3 ahead = forward(),
                    level = ahead - turn * Vec3(0, 1, 0) * (ahead.y * std::abs(ahead.y));
-        return {glm::degrees(std::atan2(level.x, -level.z)),
-                glm::degrees(std::asin(std::clamp(ahead.y, -1.0, 1.0)))};
+        return {Look::along(level).yaw, glm::degrees(std::asin(std::clamp(ahead.y, -1.0, 1.0)))};
     }
 };
 

@@ -76,7 +76,9 @@ bool pack_fields([[maybe_unused]] const std::uint8_t* bytes,
     const hn::ScalableTag<std::uint8_t> d;
     for (std::size_t i = 0; bits == 1 && i < chunk_volume; i += hn::Lanes(d)) {
         const auto index = hn::TableLookupBytes(hn::LoadDup128(d, table), hn::LoadU(d, bytes + i));
-        hn::StoreMaskBits(d, hn::Eq(index, hn::Set(d, 1)), &packed[i / 8]);
+        std::array<std::uint8_t, 8> ones;
+        hn::StoreMaskBits(d, hn::Eq(index, hn::Set(d, 1)), ones.data());
+        std::copy_n(ones.begin(), hn::Lanes(d) / 8, &packed[i / 8]);
     }
     return true;
 #endif

@@ -9,8 +9,8 @@ namespace karst {
 /// The instruction sets that this CPU and this build share, fastest first, ending in "scalar".
 [[nodiscard]] std::vector<std::string> available_simd();
 
-/// Uses nothing faster than `name`: scalar, sse4, avx2 or avx512. Throws InputError for any other.
-/// Call it while no kernel runs.
+/// Uses nothing faster than `name`: scalar, sse4, avx2, avx512 or neon. Throws InputError for any
+/// other. Call it while no kernel runs.
 void cap_simd(std::string_view name);
 
 /// Obeys KARST_SIMD, if that is set.

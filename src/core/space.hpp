@@ -17,6 +17,10 @@ struct Look {
     double yaw = 0;
     double pitch = 0;
 
+    [[nodiscard]] static Look along(Vec3 way) {
+        return {glm::degrees(std::atan2(way.x, -way.z)),
+                glm::degrees(std::atan2(way.y, std::hypot(way.x, way.z)))};
+    }
     [[nodiscard]] Vec3 forward() const {
         const double y = glm::radians(yaw), p = glm::radians(pitch);
         return {std::sin(y) * std::cos(p), std::sin(p), -std::cos(y) * std::cos(p)};

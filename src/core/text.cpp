@@ -29,22 +29,34 @@ std::u32string decode_utf16(std::string_view bytes, bool big_endian) {
     return text;
 }
 
+struct Sequence {
+    char32_t code;
+    std::size_t length;  ///< In bytes.
+    bool is_valid;
+};
+
+/// The first of some UTF-8.
+Sequence first_sequence(std::string_view bytes) {
+    const auto lead = static_cast<unsigned char>(bytes[0]);
+    if (lead < 0x80) return {lead, 1, true};
+    const std::size_t due = std::countl_one(lead);
+    char32_t code = lead & (0x7fU >> due);
+    std::size_t taken = 1;
+    for (; taken < std::min(due, bytes.size()) && byte_at(bytes, taken) >> 6 == 2; ++taken)
+        code = code << 6U | (byte_at(bytes, taken) & 0x3fU);
+    constexpr std::array<char32_t, 5> least = {0, 0, 0x80, 0x800, 0x10000};
+    return {code, taken,
+            taken == due && due >= 2 && due <= 4 && code >= least[due] && code <= 0x10ffff &&
+                (code < 0xd800 || code > 0xdfff)};
+}
+
 /// A byte that starts no valid sequence stands for itself, which reads Latin-1.
 std::u32string decode_utf8(std::string_view bytes) {
     std::u32string text;
-    for (std::size_t i = 0; i < bytes.size(); ++i) {
-        const char32_t lead = byte_at(bytes, i);
-        const std::size_t extra =
-            lead > 0xf4 ? 0 : (lead >= 0xc2) + (lead >= 0xe0) + (lead >= 0xf0);
-        char32_t code = lead & (0x3fU >> extra);
-        std::size_t found = 0;
-        while (found < extra && i + found + 1 < bytes.size() &&
-               byte_at(bytes, i + found + 1) >> 6 == 2) {
-            code = code << 6 | (byte_at(bytes, i + ++found) & 0x3f);
-        }
-        const bool valid = extra > 0 && found == extra;
-        text += valid ? code : lead;
-        if (valid) i += extra;
+    for (std::size_t at = 0; at < bytes.size();) {
+        const auto [code, length, is_valid] = first_sequence(bytes.substr(at));
+        text += is_valid ? code : byte_at(bytes, at);
+        at += is_valid ? length : 1;
     }
     return text;
 }
@@ -147,22 +159,12 @@ std::string color_text(Color color) {
 std::string printable(std::string_view text, std::size_t max_bytes) {
     std::string kept;
     for (std::size_t at = 0; at < text.size();) {
-        const auto lead = static_cast<unsigned char>(text[at]);
-        const std::size_t length = lead < 0x80 ? 1 : std::countl_one(lead);
-        std::uint32_t code = length == 1 ? lead : lead & (0x7fU >> length);
-        std::size_t taken = 1;
-        for (; taken < length && at + taken < text.size() && (text[at + taken] & 0xc0) == 0x80;
-             ++taken)
-            code = code << 6U | (text[at + taken] & 0x3fU);
-        constexpr std::array<std::uint32_t, 5> least = {0, 0, 0x80, 0x800, 0x10000};
-        const bool valid = taken == length && length <= 4 && (lead & 0xc0U) != 0x80 &&
-                           code >= least[length] && code <= 0x10ffff &&
-                           (code < 0xd800 || code > 0xdfff);
+        const auto [code, length, valid] = first_sequence(text.substr(at));
         const bool steers = code < 0x20 || (code >= 0x7f && code <= 0xa0) || code == 0x200e ||
                             code == 0x200f || (code >= 0x2028 && code <= 0x202e) ||
                             (code >= 0x2066 && code <= 0x2069);
         const std::string_view sign = !valid ? "?" : steers ? " " : text.substr(at, length);
-        at += taken;
+        at += length;
         if (kept.size() + sign.size() > max_bytes) break;
         if (sign != " " || !kept.empty()) kept += sign;
     }

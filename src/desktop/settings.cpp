@@ -87,19 +87,27 @@ Settings load_settings(const Path& path) {
 }
 
 void save_settings(const Path& path, const Settings& settings) {
-    std::string text = "# Karst rewrites this file when a setting changes in the game.\n";
-    for (const Number& number : numbers)
-        text += fmt::format("{} = {}\n", number.key, settings.*number.member);
+    std::string text =
+        "# Karst rewrites this file when a setting changes in the game. Defaults are comments.\n";
+    // So a default that a later Karst changes reaches those who never chose otherwise.
+    const auto add = [&](std::string_view key, const auto& value, bool is_default) {
+        text += fmt::format("{}{} = {}\n", is_default ? "# " : "", key, value);
+    };
+    const Settings usual;
+    for (const auto& [key, member, range] : numbers)
+        add(key, settings.*member, settings.*member == usual.*member);
     for (const auto& [key, member] : switches)
-        text += fmt::format("{} = {}\n", key, settings.*member);
-    text += fmt::format("name = {}\naddress = {}\n", toml_string(settings.name),
-                        toml_string(settings.address));
-    text += fmt::format("msaa = {}\n\n[bindings]\n", settings.msaa);
+        add(key, settings.*member, settings.*member == usual.*member);
+    add("name", toml_string(settings.name), settings.name == usual.name);
+    add("address", toml_string(settings.address), settings.address == usual.address);
+    add("msaa", settings.msaa, settings.msaa == usual.msaa);
+    text += "\n[bindings]\n";
     for (std::size_t i = 0; i < action_count; ++i) {
         std::vector<std::string> names;
         for (const Control control : settings.bindings[i])
             names.push_back(toml_string(name_of(control)));
-        text += fmt::format("{} = [{}]\n", name_of(static_cast<Action>(i)), fmt::join(names, ", "));
+        add(name_of(static_cast<Action>(i)), fmt::format("[{}]", fmt::join(names, ", ")),
+            settings.bindings[i] == usual.bindings[i]);
     }
     write_file(path, text);
 }

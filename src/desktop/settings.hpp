@@ -1,4 +1,5 @@
 #pragma once
+#include "core/coords.hpp"
 #include "core/files.hpp"
 #include "desktop/controls.hpp"
 
@@ -9,9 +10,9 @@ struct Settings {
     struct Range {
         double low, high;
     };
-    static constexpr Range sensitivity_range{0.01, 2}, fov_range{30, 120}, view_range{32, 8192},
-        memory_range{32, 16384}, snap_angle_range{10, 90}, turn_speed_range{30, 360},
-        vignette_range{0, 1}, lift_range{-1, 2}, volume_range{0, 1};
+    static constexpr Range sensitivity_range{0.01, 2}, fov_range{30, 120},
+        view_range{32, max_view_metres}, memory_range{32, 16384}, snap_angle_range{10, 90},
+        turn_speed_range{30, 360}, vignette_range{0, 1}, lift_range{-1, 2}, volume_range{0, 1};
 
     double sensitivity = 0.12;  ///< Degrees for each count of the mouse.
     double fov = 70;            ///< Vertical, in degrees.

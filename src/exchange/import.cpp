@@ -10,6 +10,7 @@
 #include "terrain/height_repair.hpp"
 #include "terrain/passage_table.hpp"
 #include "terrain/recipe_tables.hpp"
+#include "world/names.hpp"
 
 namespace karst {
 
@@ -29,11 +30,6 @@ std::string spawn_at(Vec3 feet, Look look, bool flying) {
     return fmt::format(
         "\n[spawn]\nat = [{:.2f}, {:.2f}, {:.2f}]\nlook = [{:.0f}, {:.0f}]\nflying = {}\n", feet.x,
         feet.y, feet.z, look.yaw + 0.0, look.pitch + 0.0, flying);
-}
-
-Look look_along(Vec3 way) {
-    return {glm::degrees(std::atan2(way.x, -way.z)),
-            glm::degrees(std::atan2(way.y, std::hypot(way.x, way.z)))};
 }
 
 /// A place near the middle, gentle enough to stand on, from which the land falls away the best.
@@ -61,7 +57,7 @@ std::pair<Vec3, Look> find_lookout(const Heightmap& map, Vec3 scale) {
                     std::min({-fall(-1), fall(1), fall(2), fall(4), fall(8), fall(16), fall(32)});
                 if (view > most && std::max(fall(1), -fall(-1)) < 0.6)
                     std::tie(best, most) = std::pair(
-                        std::pair(here, Look{look_along({east, 0, south}).yaw, -8}), view);
+                        std::pair(here, Look{Look::along({east, 0, south}).yaw, -8}), view);
             }
         }
     }
@@ -91,14 +87,14 @@ std::string heightmap_recipe(const ImportOptions& options, std::string_view byte
                  width = map.width * spacing_x, depth = map.depth * spacing_z;
     if (!options.spacing && extension_of(options.file) == ".asc")
         notes.push_back(
-            fmt::format("its cell size is taken to be in {}; if it is not, give --scale METRES",
+            fmt::format("its cell size is taken to be in {}; if it is not, give --spacing METRES",
                         map.is_in_degrees ? "degrees" : "metres"));
     const auto [lowest, highest] = std::ranges::minmax(map.values);
     const double low = lowest * scale, high = highest * scale;
     if (std::max({width, depth, -low, high}) > world_limit / 2.0)
         throw InputError({options.file},
                          fmt::format("it would span more than the limit of {} m", world_limit / 2),
-                         "give a smaller --scale or --exaggerate");
+                         "give a smaller --spacing or --exaggerate");
     notes.push_back(
         fmt::format("its {} x {} samples cover x from 0 to {:.0f} and z from 0 to {:.0f}, at "
                     "heights from {:.0f} to {:.0f}",
@@ -155,7 +151,7 @@ std::string survey_recipe(const ImportOptions& options, std::string_view bytes,
     const PassageTable::Ring start = ring(first);
     return fmt::format(fmt::runtime(template_named("survey")), fmt::arg("table", table)) +
            spawn_at(start.middle - origin - Vec3(0, start.half_height - 0.3, 0),
-                    {look_along(ring(second).middle - start.middle).yaw, 0}, false);
+                    {Look::along(ring(second).middle - start.middle).yaw, 0}, false);
 }
 
 Notes import_model(const ImportOptions& options, JobPool& jobs) {
@@ -167,7 +163,7 @@ Notes import_model(const ImportOptions& options, JobPool& jobs) {
     constexpr double eye_height = 1.6;
     const SavedPlayer start{
         glm::clamp(middle + away - Vec3(0, eye_height, 0), -1.0 * world_limit, 1.0 * world_limit),
-        look_along(-away), true};
+        Look::along(-away), true};
     const std::string name = printable(Path(options.file).filename().string(), 200);
     World world(options.recipe ? load_recipe(*options.recipe, options.seed)
                                : read_recipe(name,

@@ -46,7 +46,7 @@ Swatch Swatches::make(const Coat& coat) {
     Swatch swatch{
         .name = fmt::format("{}{}", material.name, std::array{"_top", "", "_bottom"}[coat.facing]),
         .finish = recipe_.materials.finish(coat.material),
-        .emission = material.emits() ? 0.4F + 0.6F * std::ranges::max(material.emit) / 31 : 0,
+        .emission = material.emission(),
         .roughness =
             material.absorb || material.shape == Shape::liquid ? 0.15F : 1 - 0.7F * material.gloss};
     if (swatch.finish == Finish::cutout || swatch.finish == Finish::plant) swatch.roughness = 1;

@@ -72,11 +72,7 @@ private:
         return result;
     }
 
-    NodeId truth(NodeId value) {
-        const Op op = tape_[value].op;
-        const bool is_truth = op == Op::less || op == Op::less_equal || op == Op::equal;
-        return is_truth ? value : build_not(tape_, build_not(tape_, value));
-    }
+    NodeId truth(NodeId value) { return build_truth(tape_, value); }
 
     NodeId joined_by(std::string_view word, Op op, NodeId (Parser::*part)()) {
         NodeId result = (this->*part)();

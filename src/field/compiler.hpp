@@ -21,7 +21,8 @@ struct Formula {
 /// Every mistake is an InputError that names its line.
 class Compiler {
 public:
-    static constexpr int max_depth = 1000;  ///< Brackets, and fields within fields, together.
+    /// Brackets, and fields within fields, together. The caller's stack may be as small as 512 KiB.
+    static constexpr int max_depth = 200;
     static constexpr std::size_t max_nodes = 16384;
 
     /// `tape` must outlive this. Every noise derives its own seed from `seed`.

@@ -23,7 +23,7 @@ NodeId across(Tape& t, Args a) {
 
 NodeId negated(Tape& t, NodeId value) { return t.apply(Op::sub, Tape::zero, value); }
 
-NodeId choose(Tape& t, Args a) { return t.apply(Op::select, a[0], a[1], a[2]); }
+NodeId choose(Tape& t, Args a) { return t.apply(Op::select, build_truth(t, a[0]), a[1], a[2]); }
 
 NodeId modulo(Tape& t, Args a) { return build_modulo(t, a[0], a[1]); }
 
@@ -149,7 +149,13 @@ NodeId whole_power(Tape& t, NodeId base, unsigned exponent) {
 
 std::span<const Function> formula_functions() { return functions; }
 
-NodeId build_not(Tape& tape, NodeId value) { return tape.apply(Op::equal, value, Tape::zero); }
+NodeId build_truth(Tape& tape, NodeId value) {
+    const Op op = tape[value].op;
+    const bool is_truth = op == Op::less || op == Op::less_equal || op == Op::equal;
+    return is_truth ? value : tape.apply(Op::less, Tape::zero, value);
+}
+
+NodeId build_not(Tape& tape, NodeId value) { return tape.apply(Op::less_equal, value, Tape::zero); }
 
 NodeId build_modulo(Tape& tape, NodeId value, NodeId period) {
     const NodeId times = tape.apply(Op::floor, tape.apply(Op::div, value, period));
@@ -169,7 +175,7 @@ NodeId build_power(Tape& tape, NodeId base, NodeId exponent) {
     const NodeId size = tape.apply(Op::exp, tape.apply(Op::mul, logarithm, exponent));
     // A base of 0 or less has no real power but a whole one: even keeps the size, odd negates it.
     const NodeId parity = build_modulo(tape, exponent, tape.constant(2));
-    const NodeId even = build_not(tape, parity);
+    const NodeId even = tape.apply(Op::equal, parity, Tape::zero);
     const NodeId sign = tape.apply(Op::sub, even, tape.apply(Op::equal, parity, tape.constant(1)));
     const NodeId signed_size = tape.apply(Op::mul, size, sign);
     return tape.apply(Op::select, tape.apply(Op::less, Tape::zero, base), size, signed_size);

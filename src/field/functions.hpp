@@ -23,7 +23,8 @@ struct Function {
 
 [[nodiscard]] NodeId build_power(Tape& tape, NodeId base, NodeId exponent);
 [[nodiscard]] NodeId build_modulo(Tape& tape, NodeId value, NodeId period);
-/// 1 where `value` is 0, else 0.
+/// 1 where `value` exceeds 0, else 0; and the opposite.
+[[nodiscard]] NodeId build_truth(Tape& tape, NodeId value);
 [[nodiscard]] NodeId build_not(Tape& tape, NodeId value);
 
 }  // namespace karst

@@ -10,20 +10,36 @@
 namespace karst {
 namespace {
 
+/// The place after the string that opens at `at`, or the end of its line if it must stop there.
+std::size_t end_of_string(std::string_view text, std::size_t at) {
+    const char quote = text[at];
+    const std::string three(3, quote);
+    const bool is_long = text.substr(at).starts_with(three);
+    for (at += is_long ? 3 : 1; at < text.size() && (is_long || text[at] != '\n'); ++at) {
+        if (quote == '"' && text[at] == '\\') {
+            ++at;
+        } else if (is_long ? text.substr(at).starts_with(three) : text[at] == quote) {
+            return is_long ? text.find_first_not_of(quote, at) : at + 1;
+        }
+    }
+    return at;
+}
+
 /// The parser recurses once for each part of a dotted key, with no limit of its own.
 void check_key_depth(std::string_view text, const std::string& name) {
     constexpr int max_parts = 64;
-    int line = 1, dots = 0;
-    bool in_comment = false;
-    for (const char c : text) {
-        if (c == '\n') ++line;
-        in_comment = c == '#' ? dots == 0 : in_comment && c != '\n';
-        if (std::string_view("\n=,+*/(").find(c) != std::string_view::npos) dots = 0;
-        if (c == '.' && !in_comment && ++dots > max_parts) {
-            throw InputError({name, line},
-                             fmt::format("a key has more than the limit of {} parts", max_parts),
-                             "shorten it");
+    int dots = 0;
+    for (std::size_t at = 0; at < text.size();) {
+        const char c = text[at];
+        if (c == '\n' || c == '=' || c == ',') dots = 0;
+        if (c == '.' && ++dots >= max_parts) {
+            throw InputError(
+                {name, 1 + static_cast<int>(std::ranges::count(text.substr(0, at), '\n'))},
+                fmt::format("a key has more than the limit of {} parts", max_parts), "shorten it");
         }
+        at = c == '#'                ? text.find('\n', at)
+             : c == '"' || c == '\'' ? end_of_string(text, at)
+                                     : at + 1;
     }
 }
 

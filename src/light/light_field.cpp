@@ -7,8 +7,6 @@ namespace {
 
 constexpr int last = chunk_edge - 1;
 
-ChunkPos beside(ChunkPos pos, int side) { return pos.along(side / 2, side % 2 * 2 - 1); }
-
 bool is_dark(const ChunkLight& light, Band band) {
     return band == Band::lamps ? !light.lamps : !light.sky && light.sunlit->lowest == chunk_edge;
 }
@@ -48,7 +46,7 @@ void LightField::add(ChunkPos pos, std::shared_ptr<const Optics> optics,
             queue(Band::sky, Phase::raise).add(cell, y, cell.live_rows(Band::sky, y));
     }
     for (int side = 0; side < 6; ++side) {
-        const auto other = cells_.find(beside(pos, side));
+        const auto other = cells_.find(pos.beside(side));
         if (other == cells_.end()) continue;
         cell.next[side] = other->second.get();
         other->second->next[side ^ 1] = &cell;

@@ -80,7 +80,8 @@ const std::shared_ptr<const Sunlit>& Sunlit::everywhere(bool lit) {
         sunlit.from.fill(layer);
         return std::make_shared<const Sunlit>(sunlit);
     };
-    static const std::array both = {level(chunk_edge), level(0)};
+    // Never destroyed, as a caller's static world may be at work until the very end.
+    static const auto& both = *new std::array{level(chunk_edge), level(0)};
     return both[lit ? 1 : 0];
 }
 

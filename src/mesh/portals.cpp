@@ -212,7 +212,8 @@ const Portals& Portals::wide_open() {
 }
 
 std::shared_ptr<const Portals> Portals::of(const Neighbourhood& around) {
-    static const auto shut = std::make_shared<const Portals>(RowMask{}, false);
+    // Never destroyed, as a caller's static world may be at work until the very end.
+    static const auto& shut = *new auto(std::make_shared<const Portals>(RowMask{}, false));
     const MaterialTable& materials = around.materials;
     RowMask clear =
         around.at({}).mark([&](Material m) { return materials.finish(m) != Finish::solid; });

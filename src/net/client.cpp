@@ -283,6 +283,8 @@ void Client::tell(const Signal& signal, Answer answer) {
         await(signal);
     } else if (may_guess(false)) {
         ask(signal, answer);
+    } else {
+        return;
     }
     std::visit([&](const auto& own) { report({name_, own}); }, signal);
 }

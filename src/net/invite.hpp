@@ -1,8 +1,5 @@
 #pragma once
-#include <vector>
-
 #include "core/error.hpp"
-#include "core/files.hpp"
 #include "net/keys.hpp"
 
 namespace karst {
@@ -33,9 +30,5 @@ struct Invite {
         return "karst://" + address.text() + "/" + to_hex(key);
     }
 };
-
-/// The `count` keys in a file that only its owner can read. It is made if it is missing.
-[[nodiscard]] std::vector<Key> load_keys(const Path& path, std::size_t count);
-void save_keys(const Path& path, const std::vector<Key>& keys);
 
 }  // namespace karst

@@ -12,12 +12,9 @@ namespace {
 constexpr double seconds_to_join = 15, seconds_seat_is_kept = 600;
 constexpr std::size_t max_seats = 256, max_places = 4096;
 constexpr std::size_t max_lag_bytes = 4 << 20;
-constexpr double max_view = 8192;
 
 SharedBytes source_message(const WorldSource& source) {
-    // Where the host keeps the recipe is nobody's business.
-    Source message{Path(source.name).stem().string(), source.recipe, source.seed,
-                   source.generator_version};
+    Source message{source.recipe, source.seed, source.generator_version};
     for (const auto& [name, bytes] : source.assets) message.assets.push_back({name, bytes});
     auto bytes = std::make_shared<const std::string>(to_bytes(std::move(message)));
     if (bytes->size() > limits::source_bytes)
@@ -153,7 +150,9 @@ Seat& Lobby::new_seat(const Join& join, bool may_edit) {
     Seat seat{.name = asked, .key = random_key(), .identity = join.identity, .may_edit = may_edit};
     while (std::ranges::count(seats_, seat.id, &Seat::id) > 0) ++seat.id;
     const auto shares_name = [&](const Seat& other) {
-        return other.present && lower_case(other.name) == lower_case(seat.name);
+        // Another who is away may come back.
+        return (other.present || other.identity != seat.identity) &&
+               lower_case(other.name) == lower_case(seat.name);
     };
     for (int number = 2; std::ranges::any_of(seats_, shares_name); ++number)
         seat.name = fmt::format("{} {}", asked, number);
@@ -199,7 +198,7 @@ void Lobby::take(Seat& seat, Attendance& here, const ToServer& message) {
             seat.place_key.empty())
             world_.remember(places_[seat.place_key] = seat.place, seat.place_key);
     } else if (const auto* watch = std::get_if<Watch>(&message)) {
-        here.feed.set_view(std::min<double>(watch->metres, max_view));
+        here.feed.set_view(std::min<double>(watch->metres, max_view_metres));
     } else if (const auto* holding = std::get_if<Holding>(&message)) {
         if ((here.chunks_held += holding->chunks.size()) > limits::held_chunks)
             throw ProtocolError("it asked for too many chunks");

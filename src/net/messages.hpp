@@ -19,6 +19,7 @@ inline constexpr double edit_chunks = 4096;              ///< That that box touc
 inline constexpr std::size_t held_chunks = 1 << 18;      ///< That a client may ask to have again.
 inline constexpr int players = 128;
 
+inline constexpr std::size_t history_bytes = 16 << 20;  ///< Of edits that each player can undo.
 }  // namespace limits
 
 /// Of one player, for as long as they keep their seat.
@@ -126,11 +127,11 @@ struct Asset {
 };
 
 struct Source {
-    std::string name, recipe;
+    std::string recipe;
     std::int64_t seed = 0;
     std::int32_t generator = 0;
     std::vector<Asset> assets;
-    KARST_FIELDS(m.name, m.recipe, m.seed, m.generator, m.assets)
+    KARST_FIELDS(m.recipe, m.seed, m.generator, m.assets)
 };
 
 struct Welcome {

@@ -40,7 +40,7 @@ private:
     ChunkMap draft_;
     std::deque<Guess> guesses_;
     bool are_lifted_ = false;
-    History history_{std::size_t{16} << 20};  ///< What the server's is likely to be.
+    History history_{limits::history_bytes};  ///< What the server's is likely to be.
 };
 
 }  // namespace karst

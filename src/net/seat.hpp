@@ -49,7 +49,7 @@ struct Seat {
     std::optional<Attendance> present;
     double away_since = 0;
 
-    History history{std::size_t{16} << 20};
+    History history{limits::history_bytes};
     /// The latest answers to requests that must not be carried out twice.
     std::deque<Done> answers;
     Allowance messages{4000, 8000}, requests{1000, 1000}, voxels{1 << 22, 1 << 25}, signals{4, 16};

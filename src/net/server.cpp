@@ -4,6 +4,7 @@
 
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
+#include "net/key_file.hpp"
 #include "os/os.hpp"
 
 namespace karst {
@@ -173,6 +174,12 @@ std::vector<std::string> Server::players() const {
 
 void Server::kick(std::string_view name) {
     call([&] { lobby_.kick(name); });
+}
+
+void Server::save() {
+    std::uint64_t ticket = 0;
+    call([&] { ticket = world_.begin_save(); });
+    while (!world_.has_saved(ticket)) std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
 void Server::say(std::string_view text) {

@@ -42,6 +42,8 @@ public:
     /// As for Lobby.
     void kick(std::string_view name);
     void say(std::string_view text);
+    /// Returns once every earlier edit is durable. The game goes on meanwhile.
+    void save();
     /// What has stopped the server, if anything has.
     [[nodiscard]] std::exception_ptr failure() const;
 

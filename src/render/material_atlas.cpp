@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "texture/patterns.hpp"
+#include "texture/pictures.hpp"
 #include "texture/relief.hpp"
 
 namespace karst {
@@ -40,12 +41,11 @@ public:
     SurfaceLook look_of(Surface surface, const MaterialInfo& material) {
         const bool smooth = material.shape == Shape::smooth;
         const glm::vec3 color = to_linear(surface.color);
-        SurfaceLook look{
-            .tint = glm::vec3(1),
-            .gloss = material.gloss,
-            .glow = material.glow,
-            .emission = material.emits() ? 0.4F + 0.6F * std::ranges::max(material.emit) / 31 : 0,
-            .mean = (color.r + color.g + color.b) / 3};
+        SurfaceLook look{.tint = glm::vec3(1),
+                         .gloss = material.gloss,
+                         .glow = material.glow,
+                         .emission = material.emission(),
+                         .mean = (color.r + color.g + color.b) / 3};
         // Surfaces of one colour share a grey texture, so that colours cost no layers.
         if (surface.picture || smooth || !uses_accent(surface.pattern)) {
             if (!surface.picture) look.tint = color / to_linear(Relief::grey);

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "core/coords.hpp"
+
 namespace karst {
 
 /// What a kind of device can draw in a frame.
@@ -17,7 +19,7 @@ struct Quality {
 
 /// A standalone headset draws 750,000 triangles for both eyes together.
 inline constexpr std::array<Quality, 2> qualities = {
-    {{"desktop", 8192, SIZE_MAX, 128, 3}, {"standalone", 1536, 375'000, 64, 1}}};
+    {{"desktop", max_view_metres, SIZE_MAX, 128, 3}, {"standalone", 1536, 375'000, 64, 1}}};
 
 /// Gives up resolution, and then view distance, to keep the GPU within the display's period.
 class Governor {

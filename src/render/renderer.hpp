@@ -8,6 +8,7 @@
 #include "render/panel_drawer.hpp"
 #include "render/shadow_map.hpp"
 #include "render/terrain_drawer.hpp"
+#include "render/uniforms.hpp"
 
 namespace karst {
 

@@ -216,10 +216,11 @@ double Horizon::visit_children(Parcel parcel, Node& node) {
             due = std::min(due, child.due);
         }
         if (!child.is_stale) continue;
-        due = 0;
         // One that finer ones hide is left until it may soon be seen.
         const double soon = part.level == 1 ? detail_ : 0.8 * split_distance(detail_, part.level);
-        if (!child.is_split || part.distance_to(eye_) > soon) stale |= 1U << octant;
+        const double rest = child.is_split ? soon - part.distance_to(eye_) : -1;
+        due = std::min(due, travelled_ + rest);
+        if (rest < 0) stale |= 1U << octant;
     }
     if (stale != 0 && node.ticket == 0)
         wishes_.push_back({parcel.distance_to(eye_) / split_distance(detail_, parcel.level), parcel,
@@ -265,7 +266,9 @@ void Horizon::update(Vec3 eye, std::size_t bytes) {
         const Parcel parcel{root_level_,
                             home.first.moved(offset(turn.x), offset(turn.y), offset(turn.z))};
         const double distance = parcel.distance_to(eye);
-        if (distance > view_ * fetching) return;
+        if (distance > view_ * freeing ||
+            (distance > view_ * fetching && !roots_.contains(parcel.first)))
+            return;
         Node& root = roots_[parcel.first];
         root.is_split = root.children != nullptr;
         if (root.children) return void(visit_children(parcel, root));

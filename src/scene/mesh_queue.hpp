@@ -1,5 +1,4 @@
 #pragma once
-#include <condition_variable>
 #include <deque>
 #include <map>
 #include <optional>
@@ -107,7 +106,7 @@ private:
     Works works_{world_};
     std::size_t outstanding_ = 0;
     mutable Mutex mutex_;  ///< Guards all below.
-    std::condition_variable_any idle_;
+    Condition idle_;
     Lane urgent_, ordinary_;
     std::multimap<double, FarRequest> far_requests_;
     std::vector<FarResult> far_results_;

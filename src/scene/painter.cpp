@@ -211,7 +211,7 @@ void Painter::add_task(std::vector<Task>& tasks, Task task, const VoxelBox& cell
 
 void Painter::plan(const ChunkMesh& mesh, const ChunkView& old, const Changes& reached,
                    ChunkColors& colors) {
-    static const ChunkMesh nothing;
+    const ChunkMesh nothing;
     const ChunkMesh& old_mesh = old.mesh ? *old.mesh : nothing;
     const bool same = &old_mesh == &mesh;
     const auto keep = [&](std::size_t from, std::size_t to, std::size_t count) {

@@ -1,9 +1,9 @@
 #include "scene/scene.hpp"
 
-#include "scene/liquid_shades.hpp"
-
 #include <algorithm>
 #include <utility>
+
+#include "scene/liquid_shades.hpp"
 
 namespace karst {
 namespace {
@@ -11,6 +11,9 @@ namespace {
 constexpr std::size_t batch = 2048;  ///< Requests with the workers at once.
 /// An update deals with edits itself up to this many voxels, new meshes and chunks in all.
 constexpr std::size_t instant_voxels = 4096, instant_meshes = 8, instant_chunks = 36;
+/// For this many updates a new edit overtakes those that are with the workers, so that no seam
+/// opens between them. Then it waits its turn, or under a waterfall none would ever show.
+constexpr int overtaking_updates = 3;
 constexpr float out_of_view = 2.5F;  ///< Such chunks count as this much further.
 
 }  // namespace
@@ -130,7 +133,9 @@ Scene::Shown Scene::show(ChunkPos pos, Shown next) {
                         (before.mesh ? before.mesh->triangles() : 0);
     total_.meshes += (next.view.mesh ? 1 : 0) - (before.mesh ? 1 : 0);
     total_.light_bytes += next.light_bytes - gone.light_bytes;
-    if (stale_.erase(pos) > 0 && next.view.colors != before.colors)
+    // An edit that waits its turn may be missing from this view too.
+    if ((dirty_.contains(pos) ? stale_.count(pos) : stale_.erase(pos)) > 0 &&
+        next.view.colors != before.colors)
         ++(next.view.mesh != before.mesh ? total_.remeshed : total_.recolored);
     horizon_.stir();
     if (next.view != before && horizon_.shows_chunk(pos)) changes_.push_back({pos, next.view});
@@ -182,7 +187,12 @@ void Scene::note(const WorldChange& change) {
 
 void Scene::drop_far(double metres) {
     horizon_.close_if([&](ChunkPos pos) { return !is_within(pos, metres); });
-    std::erase_if(stale_, [&](const auto& entry) { return !is_within(entry.first, metres); });
+    std::erase_if(stale_, [&](const auto& entry) {
+        const ChunkPos pos = entry.first;
+        if (is_within(pos, metres)) return false;
+        if (slot_for(pos).pos == pos) slot_for(pos).state = State::missing;
+        return true;
+    });
     std::vector<ChunkPos> far;
     for (const auto& entry : shown_) {
         if (!is_within(entry.first, metres)) far.push_back(entry.first);
@@ -201,6 +211,8 @@ void Scene::drop_far(double metres) {
 void Scene::remesh_edits() {
     std::vector<MeshRequest> requests, unshown;
     std::size_t meshes = 0;
+    updates_awaited_ = awaited_.empty() ? 0 : std::min(updates_awaited_ + 1, overtaking_updates);
+    const bool waits = updates_awaited_ == overtaking_updates;
     for (const ChunkPos pos : std::exchange(dirty_, {})) {
         Slot& slot = slot_for(pos);
         if (slot.pos != pos || slot.state == State::missing) continue;
@@ -209,6 +221,10 @@ void Scene::remesh_edits() {
             // It has not been shown yet, so nothing need wait for it.
             slot = {pos, ++last_ticket_, State::requested};
             unshown.push_back({pos, slot.ticket});
+            continue;
+        }
+        if (waits) {
+            dirty_.insert(pos);
             continue;
         }
         slot = {pos, ++last_ticket_, State::edited};
@@ -220,6 +236,8 @@ void Scene::remesh_edits() {
         // The longest jobs go first, so that the workers finish together.
         if (stale->second.geometry) std::swap(requests[meshes++], requests.back());
     }
+    if (!unshown.empty()) queue_.add(unshown, true);
+    if (waits) return;
     if (std::exchange(edited_voxels_, 0) <= instant_voxels && meshes <= instant_meshes &&
         requests.size() <= instant_chunks && options_.instant_edits && awaited_.empty()) {
         for (const MeshRequest& request : requests) held_.push_back(queue_.mesh_now(request));
@@ -227,7 +245,6 @@ void Scene::remesh_edits() {
         for (const MeshRequest& request : requests) awaited_.insert(request.pos);
         queue_.add(requests, true);
     }
-    if (!unshown.empty()) queue_.add(unshown, true);
 }
 
 void Scene::collect() {

@@ -13,7 +13,7 @@ struct Viewer {
 };
 
 struct SceneOptions {
-    static constexpr double min_view = 1, max_view = 8192, usual_view = 4096;
+    static constexpr double min_view = 1, max_view = max_view_metres, usual_view = 4096;
     /// A view up to this long is all of chunks, with no horizon.
     static constexpr double plain_view = 256;
 
@@ -77,9 +77,10 @@ public:
     void load(const Viewer& viewer, const std::function<void(std::vector<MeshChange>)>& use,
               const Progress& progress = no_progress);
 
-    /// Whether the last update left nothing to come.
+    /// Whether nothing is left to come.
     [[nodiscard]] bool is_complete() const {
-        return all_requested_ && queue_.outstanding() == 0 && horizon_.is_complete();
+        return all_requested_ && dirty_.empty() && queue_.outstanding() == 0 &&
+               horizon_.is_complete();
     }
     /// Whether the meshes of an edit are still with the workers.
     [[nodiscard]] bool awaits_edit() const { return !awaited_.empty(); }
@@ -138,7 +139,8 @@ private:
 
     /// The ready chunks whose views edits have overtaken, until the new ones are shown.
     std::unordered_map<ChunkPos, Staleness, ChunkPosHash> stale_;
-    double edited_voxels_ = 0;  ///< In the boxes round the edits since the last update.
+    double edited_voxels_ = 0;  ///< In the boxes round the edits that are not yet dealt with.
+    int updates_awaited_ = 0;
     std::unordered_set<ChunkPos, ChunkPosHash> dirty_;    ///< Reached by those edits.
     std::unordered_set<ChunkPos, ChunkPosHash> awaited_;  ///< Edited, and with the workers.
     std::vector<MeshResult> held_;                        ///< Edited, and waiting for those.

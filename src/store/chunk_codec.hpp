@@ -1,4 +1,5 @@
-// A chunk as bytes, with its materials by name. docs/world-format.md gives the layout.
+// A world file's blobs: a chunk, with its materials by name, and the clock. docs/world-format.md
+// gives the layouts.
 #pragma once
 #include <optional>
 #include <string>

@@ -229,7 +229,7 @@ RoomStyle StructureReader::read_style(const TomlValue& table) const {
 }
 
 Rooms StructureReader::read_rooms(const TomlValue& table, std::uint64_t seed) const {
-    table.allow_only({"name", "where", "y", "levels", "storey", "cell", "size", "height",
+    table.allow_only({"name", "seed", "where", "y", "levels", "storey", "cell", "size", "height",
                       "corridor_width", "corridor_height", "loops", "stairs", "styles"});
     Rooms rooms{.seed = seed};
     constexpr int deepest = 1 << 15;  // More than all levels together.

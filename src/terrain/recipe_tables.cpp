@@ -29,6 +29,12 @@ Heightmap read_heights(const TomlValue& table, RecipeFiles& files) {
     const auto size = pair_in(table, "size", 1, Heightmap::max_side, {});
     const auto big_endian = table.find("big_endian"), height = table.find("height"),
                exaggerate = table.find("exaggerate"), smooth = table.find("smooth");
+    if (size[0] != std::floor(size[0]) || size[1] != std::floor(size[1]))
+        table.fail("the size counts samples", "write whole numbers");
+    const std::string ending =
+        extension_of(table.require("file", R"(file = "heights.png")").text());
+    if ((size[0] != 0 || big_endian) && (ending == ".png" || ending == ".asc" || ending == ".hgt"))
+        table.fail("size and big_endian are only for a RAW file", "leave them out");
     const RawLayout layout{
         static_cast<int>(size[0]), static_cast<int>(size[1]),
         big_endian && big_endian->boolean() ? std::endian::big : std::endian::little};

@@ -96,14 +96,23 @@ private:
     NodeId positive(NodeId value) { return tape_.apply(Op::less, Tape::zero, value); }
     /// Salts beyond any that a formula can give keep these apart from every other noise. A table
     /// with a name keeps its seed when others come and go.
-    std::uint64_t own_seed(const TomlValue& table) {
+    [[nodiscard]] std::uint64_t seed_of(const TomlValue& table,
+                                        std::uint64_t salt_if_unnamed) const {
         const auto name = table.find("name");
-        std::uint64_t seed =
-            derive_seed(static_cast<std::uint64_t>(recipe_.source.seed),
-                        name ? std::uint64_t{3} << 40 : (std::uint64_t{1} << 40) + seeds_taken_++);
+        std::uint64_t seed = derive_seed(static_cast<std::uint64_t>(recipe_.source.seed),
+                                         name ? std::uint64_t{3} << 40 : salt_if_unnamed);
         for (const char c : name ? table.key() + name->text() : "")
             seed = derive_seed(seed, static_cast<unsigned char>(c));
         return seed;
+    }
+    /// Of a lode, a scatter or a set of rooms.
+    std::uint64_t own_seed(const TomlValue& table) {
+        constexpr std::uint64_t first = std::uint64_t{1} << 40;
+        const auto given = table.find("seed");
+        const std::uint64_t place = given || !table.find("name") ? seeds_taken_++ : 0;
+        return given ? derive_seed(static_cast<std::uint64_t>(recipe_.source.seed),
+                                   first + given->integer(0, 1'000'000'000))
+                     : seed_of(table, first + place);
     }
 
     NodeId compile_flat(const TomlValue& value) { return checked_flat(value, compile(value)); }
@@ -214,8 +223,8 @@ private:
     }
 
     void read_scatter(const TomlValue& table, const StructureReader& structures) {
-        table.allow_only({"name", "shape", "material", "prefab", "spacing", "chance", "where",
-                          "length", "radius", "sink"});
+        table.allow_only({"name", "seed", "shape", "material", "prefab", "spacing", "chance",
+                          "where", "length", "radius", "sink"});
         const auto chance = table.find("chance"), length = table.find("length"),
                    radius = table.find("radius");
         const TomlValue shape =
@@ -331,8 +340,7 @@ private:
         const auto where = table.find("where");
         // A seed apart from the terrain's, so that a new scatter or lode moves no treasure.
         Hoard hoard{.where = where ? compile(*where) : tape_.constant(1),
-                    .seed = derive_seed(static_cast<std::uint64_t>(recipe_.source.seed),
-                                        (std::uint64_t{2} << 40) + recipe_.hoards.size())};
+                    .seed = seed_of(table, (std::uint64_t{2} << 40) + recipe_.hoards.size())};
         if (const auto color = table.find("color")) hoard.color = read_color(*color);
         if (const auto spacing = table.find("spacing"))
             hoard.spacing = spacing->integer(Hoard::min_spacing, Hoard::max_spacing);
@@ -353,6 +361,8 @@ private:
                 compile_flat(table.require("where", R"(where = "ground > 2", or at = [0, 10, 0])"));
             return;
         }
+        if (const auto where = table.find("where"))
+            compile_flat(*where);  // `at` wins, as over a base's.
         Start start{table.require("at", "at = [0, 10, 0]").point(world_limit),
                     {},
                     flying && flying->boolean()};
@@ -375,7 +385,7 @@ private:
 
     void read_lode(const TomlValue& table) {
         table.allow_only(
-            {"name", "material", "in", "scale", "threshold", "min_y", "max_y", "where"});
+            {"name", "seed", "material", "in", "scale", "threshold", "min_y", "max_y", "where"});
         Lode lode{material_in(table), hosts_in(table), Tape::zero};
         lode.scale = table.require("scale", "scale = 12").number(0.5, 1e6);
         const NodeId scale = tape_.constant(lode.scale);

@@ -132,6 +132,14 @@ private:
     const Rooms& rooms_;
 };
 
+/// Like GridHash, which is free to change; saved worlds depend on this one.
+std::uint64_t scrambled(VoxelPos p) {
+    const std::uint64_t sum = static_cast<std::uint64_t>(p.x) * 0x9e3779b97f4a7c15U +
+                              static_cast<std::uint64_t>(p.y) * 0xc2b2ae3d27d4eb4fU +
+                              static_cast<std::uint64_t>(p.z) * 0x165667b19e3779f9U;
+    return sum ^ (sum >> 32);
+}
+
 class Builder {
 public:
     Builder(const Rooms& rooms, Canvas& canvas)
@@ -212,7 +220,7 @@ private:
         const int last = static_cast<int>(inks.size()) - 1;
         if (last == 0) return part.for_each([&, ink = inks[0]](VoxelPos p) { canvas.put(p, ink); });
         part.for_each([&](VoxelPos p) {
-            canvas.put(p, inks[Random(stones_ + ChunkPosHash{}({p.x, p.y, p.z})).integer(0, last)]);
+            canvas.put(p, inks[Random(stones_ + scrambled(p)).integer(0, last)]);
         });
     }
 

@@ -129,34 +129,6 @@ vec3 texel(Pattern pattern, int x, int y, vec3 color, vec3 accent) {
 
 }  // namespace
 
-Image resized(const Image& from, int side) {
-    if (from.width == side && from.height == side) return from;
-    Image to(side, side);
-    for (int y = 0; y < side; ++y) {
-        const int top = y * from.height / side,
-                  bottom = std::max((y + 1) * from.height / side, top + 1);
-        for (int x = 0; x < side; ++x) {
-            const int left = x * from.width / side,
-                      right = std::max((x + 1) * from.width / side, left + 1);
-            glm::vec3 sum(0);
-            float weights = 0;
-            int alpha = 0;
-            for (int j = top; j < bottom; ++j) {
-                for (int i = left; i < right; ++i) {
-                    // A hole lends its colour only where there is nothing else.
-                    const float weight = from.at(i, j).a == 0 ? 1e-3F : 1;
-                    sum += to_linear(from.at(i, j)) * weight;
-                    weights += weight;
-                    alpha += from.at(i, j).a;
-                }
-            }
-            to.at(x, y) = to_color(sum / weights);
-            to.at(x, y).a = static_cast<std::uint8_t>(alpha / ((bottom - top) * (right - left)));
-        }
-    }
-    return to;
-}
-
 bool uses_accent(Pattern pattern) {
     return pattern == Pattern::fringe || pattern == Pattern::ore || pattern == Pattern::bricks ||
            pattern == Pattern::lava || pattern >= Pattern::torch;

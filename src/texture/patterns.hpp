@@ -7,9 +7,6 @@ namespace karst {
 
 inline constexpr int pattern_side = 16;
 
-/// Averages in linear light when it shrinks, and repeats texels when it grows.
-[[nodiscard]] Image resized(const Image& from, int side);
-
 /// Whether the pattern has parts in the surface's accent colour.
 [[nodiscard]] bool uses_accent(Pattern pattern);
 

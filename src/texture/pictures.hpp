@@ -10,4 +10,7 @@ inline constexpr float rock_picture_metres = 4;
 /// MaterialInfo::surface.
 [[nodiscard]] Image picture_of(const MaterialInfo& material, int facing);
 
+/// Averages in linear light when it shrinks, and repeats texels when it grows.
+[[nodiscard]] Image resized(const Image& from, int side);
+
 }  // namespace karst

@@ -2,6 +2,7 @@
 
 #include "store/chunk_codec.hpp"
 #include "store/remains.hpp"
+#include "world/names.hpp"
 
 namespace karst {
 namespace {

@@ -22,7 +22,7 @@ public:
     /// While `lease` lives, the world's watcher hears of every change to this light.
     [[nodiscard]] LightAround around(ChunkPos pos, LightLease& lease);
     /// Works out the light of these chunks as if darkness lay round them and those at hand. Returns
-    /// the first one's.
+    /// the first one's. It lets a region be checked and timed against a flood fill.
     ChunkLight load(const ChunkBox& chunks) {
         const auto lock = locked_with(chunks);
         return *field_.find(chunks.min);

@@ -90,7 +90,7 @@ private:
         int company = 0;
         for (int side = 0; side < 6 && flood_ && liquid == flood_->material && p.y <= flood_->y;
              ++side)
-            company += is_source(p.along(side / 2, side % 2 * 2 - 1)) ? 1 : 0;
+            company += is_source(p.beside(side)) ? 1 : 0;
         return {Current::full, company >= 2};
     }
 

@@ -1,5 +1,4 @@
 #pragma once
-#include <condition_variable>
 #include <exception>
 #include <set>
 #include <thread>
@@ -56,7 +55,7 @@ private:
     WorldFile& file_;
     const MaterialTable& materials_;
     mutable Mutex mutex_;
-    std::condition_variable_any changed_;
+    Condition changed_;
     std::set<std::array<std::int32_t, 3>> edited_;  ///< As x, z, y, so that columns stay together.
     ChunkMap unwritten_;
     SavedPlayers players_;

@@ -230,18 +230,8 @@ private:
     std::uint64_t revision_ = 0;
 };
 
-/// Whether `name` stands for a saved world, and not for a recipe or a preset.
-[[nodiscard]] bool names_saved_world(const std::string& name);
-
 /// With those that models have brought.
 [[nodiscard]] Recipe with_materials(Recipe recipe, std::span<const MaterialText> added);
-
-/// Throws what making a saved world there would, before long work is done.
-void check_new_world_name(const Path& path);
-
-/// Makes a saved world of a recipe or a preset, and never overwrites one. Returns its seed.
-std::int64_t create_world(const std::string& path, const std::string& recipe,
-                          std::optional<std::int64_t> seed);
 
 /// That of the draft if it has one, and else the world's.
 [[nodiscard]] ChunkRef chunk_in(const ChunkMap& draft, const World& world, ChunkPos pos);

@@ -109,7 +109,9 @@ TEST_F(Served, TheHostCommandsItAndAWrongKeyIsRefused) {
     const auto ann = client(invite, "Ann Lee");
     EXPECT_EQ(ask(*ann, "say good  morning #1")["said"], "good morning #1");
     EXPECT_THAT(ask(*server, "nonsense")["error"].get<std::string>(), HasSubstr("unknown command"));
-    EXPECT_EQ(ask(*server, "players")["players"], Json{"Ann Lee"});
+    EXPECT_THAT(ask(*server, "say " + std::string(70000, 'a'))["error"].get<std::string>(),
+                HasSubstr("longer than the limit"));
+    EXPECT_EQ(ask(*server, "players")["players"], Json::parse(R"([{"name":"Ann Lee"}])"));
     const std::string renewed = ask(*server, "invite new")["invite"];
     EXPECT_EQ(run(invite).status, 2);
     EXPECT_EQ(run(renewed).status, 0);

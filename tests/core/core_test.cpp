@@ -70,6 +70,9 @@ TEST(Text, EveryWayOfSavingReadsAlike) {
         EXPECT_EQ(lines.next().value_or(""), "");
     }
     EXPECT_EQ(clean_text("\xff\xfe\x3d\xd8\x00\xde"s), "😀");
+    // Neither an overlong form nor a surrogate is UTF-8, so these are Latin-1.
+    EXPECT_EQ(clean_text("\xed\xb0\xb1"), "í°±");
+    EXPECT_EQ(clean_text("\xe0\x80\xaf"), "à\u0080¯");
 }
 
 TEST(Text, NumbersAreWholeWordsAndFinite) {

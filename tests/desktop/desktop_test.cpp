@@ -19,6 +19,9 @@ TEST(Settings, SurviveBeingSavedWithEveryControl) {
     }
     save_settings(folder / "s.toml", settings);
     EXPECT_TRUE(load_settings(folder / "s.toml") == settings);
+    save_settings(folder / "s.toml", {});
+    EXPECT_THAT(contents(folder / "s.toml"),
+                AllOf(HasSubstr("\n# fov = "), testing::Not(HasSubstr("\nview = "))));
 }
 
 TEST(Settings, MistakesNameTheLineAndTheFix) {

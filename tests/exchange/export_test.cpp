@@ -247,7 +247,7 @@ TEST_F(Export, BadUsageAndBadFilesLeaveNothing) {
         {{"import", in.write("b.vox", "VOX "), "-o", world}, "b.vox: it is truncated"},
         {{"import", in.write("c.vox", vox_file(vox_model({1, 1, 1}, {}))), "-o", world}, "empty"},
         {{"import", vox, "-o", folder / "a.toml"}, "ends in .karst"},
-        {{"import", vox, "-o", world, "--scale", "2"}, "only for a heightmap"},
+        {{"import", vox, "-o", world, "--spacing", "2"}, "only for a heightmap"},
         {{"import", vox, "-o", in.write("old.karst", "")}, "already exists"},
         {{"import", in.write("a.asc", "ncols 1 nrows 1 5"), "-o", world, "--height", "9"},
          "metres already"}};

@@ -33,8 +33,8 @@ Seeds packets() {
              Request{1, false, DoEdit{wall}}, Request{1, false, Signal{Chat{"hi"}}},
              Request{1, false, NewMaterials{{{"a", "{ color = '#102030' }"}}}}})
         seeds.push_back(big(0, 1) + to_bytes(message));
-    for (const ToClient& message : std::vector<ToClient>{Source{"a", "b", 1, 1, {{"c", "d"}}},
-                                                         Welcome{}, Change{dig}, Done{}, Arrived{}})
+    for (const ToClient& message : std::vector<ToClient>{Source{"b", 1, 1, {{"c", "d"}}}, Welcome{},
+                                                         Change{dig}, Done{}, Arrived{}})
         seeds.push_back(big(1, 1) + to_bytes(message));
     return seeds;
 }

@@ -203,7 +203,7 @@ TEST(Safety, AVersionMismatchSaysWhichSideIsToUpdate) {
     }
     EXPECT_EQ(answer_knock("KRST\x7f and whatever that version says", {}).reply,
               std::string("KRST") + char{protocol_version});
-    EXPECT_THAT(verdict_on_messages({Source{"", "", 0, generator_version + 1}}),
+    EXPECT_THAT(verdict_on_messages({Source{"", 0, generator_version + 1}}),
                 HasSubstr("fix: update your Karst"));
 }
 
@@ -212,11 +212,11 @@ TEST(Safety, AClientDistrustsItsServer) {
     const std::string recipe = stone_where("-y"),
                       file = folder.write("private.png", "not for the host");
     EXPECT_THAT(
-        verdict_on_messages({Source{"", recipe + "[materials.x]\ntexture = '" + file + "'", 0, 1}}),
+        verdict_on_messages({Source{recipe + "[materials.x]\ntexture = '" + file + "'", 0, 1}}),
         HasSubstr("is missing from the world"));
-    EXPECT_THAT(verdict_on_messages({Source{"", recipe + "\"\\u001b[2J\" = 1", 0, 1}}),
+    EXPECT_THAT(verdict_on_messages({Source{recipe + "\"\\u001b[2J\" = 1", 0, 1}}),
                 AllOf(HasSubstr("the host's recipe:"), Not(HasSubstr("\x1b"))));
-    const Source good{"../../x", recipe, 0, 1, {{folder / "planted", "bytes"}}};
+    const Source good{recipe, 0, 1, {{folder / "planted", "bytes"}}};
     for (const ToClient& bad : {ToClient(Patch{{}, "junk"}),
                                 ToClient(Change{{VoxelBox{}.grown(100)}}), ToClient(Welcome{})})
         EXPECT_THAT(verdict_on_messages({good, Welcome{}, bad}), HasSubstr("makes no sense"));
@@ -235,7 +235,7 @@ TEST(Safety, MangledMessagesAreRefusedOrHarmless) {
         to_bytes(Holding{{{1, 2, 3}}}),
         to_bytes(Arrived{1, "ann"}),
         to_bytes(Told{"bo", FlareThrow{}}),
-        to_bytes(Source{"a", "b", 1, 1, {{"c", "d"}}})};
+        to_bytes(Source{"b", 1, 1, {{"c", "d"}}})};
     Random random(1);
     int refused = 0, made = 0;
     for (int i = 0; i < 6000; ++i) {

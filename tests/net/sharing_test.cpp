@@ -1,4 +1,5 @@
 // What clients see of a served world and of each other.
+#include "net/key_file.hpp"
 #include "net/party.hpp"
 #include "store/chunk_codec.hpp"
 #include "world/queries.hpp"

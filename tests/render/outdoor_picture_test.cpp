@@ -1,5 +1,7 @@
 #include "support/studio.hpp"
 
+#include "render/uniforms.hpp"
+
 namespace karst {
 namespace {
 

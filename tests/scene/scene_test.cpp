@@ -1,5 +1,7 @@
 #include "scene/scene.hpp"
 
+#include <future>
+
 #include "support/lamp_shop.hpp"
 
 namespace karst {
@@ -92,6 +94,30 @@ TEST(Scene, AnEditAtACornerUpdatesItsNeighboursInTheNextFrame) {
         watcher.take(watcher.scene.update({}));
         EXPECT_EQ(watcher.stale(ChunkBox{}.grown(1)), 0);
     }
+}
+
+TEST(Scene, EditsThatNeverPauseStillShow) {
+    TestWorld test("-y");
+    Watcher watcher(test.world, {.view = 48, .instant_edits = false});
+    watcher.load({});
+    Random random(1);
+    for (int round = 0; round < 60; ++round) {
+        if (round % 12 == 0) watcher.order.clear();
+        const VoxelPos p{random.integer(-3, 2), random.integer(-3, 2), random.integer(-3, 2)};
+        test.fill(p, p, test.world.at(p) == Material::air ? "brick" : "air");
+        // A busy worker, which no request can get past within an update.
+        std::vector<std::promise<void>> gates(test.world.jobs().threads());
+        for (auto& gate : gates)
+            test.world.jobs().submit([open = gate.get_future().share()] { open.wait(); });
+        watcher.take(watcher.scene.update({}));
+        gates.clear();
+        watcher.scene.wait(10);
+        if (round % 12 == 11) {
+            ASSERT_FALSE(watcher.order.empty()) << round;
+        }
+    }
+    watcher.load({});
+    EXPECT_EQ(watcher.stale(ChunkBox{}.grown(1)), 0);
 }
 
 TEST(Scene, SculptingUpdatesEveryMeshThatItReaches) {

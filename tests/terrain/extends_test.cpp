@@ -67,6 +67,19 @@ depth = 1
     EXPECT_EQ(count_voxels(world, deep)[2], 0);
 }
 
+TEST(Extends, NamesAndSeedsKeepThingsInPlace) {
+    const Recipe whole = load_recipe("dungeon"),
+                 less = recipe_from("extends = 'dungeon'\ndrop = 'treasure.gold'");
+    EXPECT_EQ(less.hoards.at(0).seed, whole.hoards.at(1).seed);
+    const auto halls = [](const std::string& more) {
+        return recipe_from("extends = 'dungeon'\n[[rooms]]\nname = 'halls'\n" + more)
+            .rooms.at(0)
+            .seed;
+    };
+    EXPECT_EQ(halls("loops = 0.5"), whole.rooms.at(0).seed);
+    EXPECT_NE(halls("seed = 1"), whole.rooms.at(0).seed);
+}
+
 TEST(Extends, ASavedWorldKeepsEveryBaseAndItsPictures) {
     const TempFolder folder;
     std::filesystem::create_directory(folder / "lib");

@@ -4,6 +4,12 @@
 namespace karst {
 namespace {
 
+std::string repeated(const std::string& part) {
+    std::string text;
+    for (int i = 0; i < 100'000; ++i) text += part;
+    return text;
+}
+
 std::string mistake_in(const std::string& text) {
     return refusal([&] { (void)recipe_from(text); });
 }
@@ -23,6 +29,11 @@ TEST(Recipe, MistakesNameTheLineAndTheFix) {
         {base + "[fields]\nx = 1", "7: \"x\" cannot name a field"},
         {base + "[fields]\na = nan", "7: \"a\" must be a number"},
         {base + "[fields]\na = true", "7: \"a\" must be a number or a formula"},
+        {base + "[spawn]\nat = [0, 0, 0]\nwhere = 'hight'", "8: unknown name"},
+        {base + "\"#\"" + repeated(".a") + " = 1", "6: a key has more than the limit"},
+        {base + "'=,'.\"\\\"#\"" + repeated(".'+'") + " = 1", "6: a key has more than the limit"},
+        {base + "a = '''\n#''''\nb" + repeated(".a") + " = 1", "8: a key has more than the limit"},
+        {base + "top = 1.5 # " + repeated("."), "6: \"top\" must be a whole number"},
         {base + "top = 1.5", "6: \"top\" must be a whole number"},
         {base + "top = 0\nfloor = { y = 1, material = 'stone' }", "7: the floor is above the top"},
         {base + "[[lodes]]\nmaterial = 'brick'\nthreshold = 0",
@@ -64,7 +75,7 @@ TEST(Recipe, RefusesPastItsLimits) {
         materials += "[materials.m" + std::to_string(i) + "]\n";
     }
     for (int i = 0; i < 200000; ++i) dotted += ".a";
-    EXPECT_THAT(mistake_in(chain), HasSubstr("limit of 1000"));
+    EXPECT_THAT(mistake_in(chain), HasSubstr("limit of 200"));
     EXPECT_THAT(mistake_in(materials), HasSubstr("limit of 4096"));
     EXPECT_THAT(mistake_in(dotted + " = 1"), HasSubstr("limit of 64"));
     EXPECT_THAT(mistake_in("a = " + std::string(100000, '[')), HasSubstr("not valid TOML"));

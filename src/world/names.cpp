@@ -1,0 +1,33 @@
+#include "world/names.hpp"
+
+#include "store/world_file.hpp"
+#include "terrain/recipe.hpp"
+
+namespace karst {
+
+bool names_saved_world(const std::string& name) {
+    if (is_preset(name)) return false;
+    std::error_code ignored;
+    return extension_of(name) == ".karst" ||
+           (std::filesystem::is_regular_file(name, ignored) && WorldFile::has_signature(name));
+}
+
+void check_new_world_name(const Path& path) {
+    if (extension_of(path) != ".karst")
+        throw InputError({path}, "a saved world's name ends in .karst", "add that to the name");
+    check_can_write(path, IfExists::refuse);
+}
+
+std::int64_t create_world(const std::string& path, const std::string& recipe,
+                          std::optional<std::int64_t> seed) {
+    check_new_world_name(path);
+    if (names_saved_world(recipe)) {
+        throw InputError({recipe}, "this is a saved world, not a recipe",
+                         "give a .toml file or a preset; to copy a world, copy its file");
+    }
+    const WorldSource source = load_recipe(recipe, seed).source;
+    WorldFile::create(path, source);
+    return source.seed;
+}
+
+}  // namespace karst
