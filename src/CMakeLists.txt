@@ -4,9 +4,12 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 # In layer order: a module links, and includes, only modules above it.
-add_library(karst_os STATIC os/linux.cpp os/windows.cpp)
+add_library(karst_os STATIC os/linux.cpp os/mingw_paths.cpp os/windows.cpp)
 target_include_directories(karst_os PUBLIC .)
 target_link_libraries(karst_os PUBLIC Threads::Threads "$<$<BOOL:${WIN32}>:ws2_32;iphlpapi;winmm>")
+if(MINGW)
+  target_link_options(karst_os INTERFACE LINKER:--wrap=mbrtowc,--undefined=__wrap_mbrtowc)
+endif()
 
 karst_module(core karst_os fmt::fmt glm::glm hwy::hwy)
 # Scalar, SSE4, AVX2, AVX-512 and NEON are enough kernels to build. They keep vectors in arrays, which SVE forbids.

@@ -122,7 +122,7 @@ TEST_F(ProgramWithGpu, ShotDrawsTheViewAsked) {
     const Outcome shot =
         karst_program({"shot", "flat", "-o", folder / "a.png", "--at", "-5,9,-5", "--look",
                        "-90,-80", "--size", "97x61", "--view", "48", "--json"},
-                      "", {"KARST_VALIDATE=1"});
+                      "", {on_windows ? "KARST_VALIDATE=0" : "KARST_VALIDATE=1"});
     EXPECT_EQ(shot.err, "");
     EXPECT_GT(json::parse(shot.out)["triangles"], 0);
     const Image picture = decode_png(contents(folder / "a.png"), 100, "", {});

@@ -102,6 +102,14 @@ TEST(Files, AreWrittenWhole) {
     EXPECT_THAT(folder.names(), testing::ElementsAre("a"));
 }
 
+TEST(Files, AreNamedInUtf8) {
+    const TempFolder folder;
+    const std::string name = "é 洞 🦇🦇.txt";
+    EXPECT_TRUE(Path(name) == Path(u8"é 洞 🦇🦇.txt"));
+    EXPECT_EQ(contents(folder.write(name, "one")), "one");
+    EXPECT_THAT(folder.names(), testing::ElementsAre(name));
+}
+
 TEST(Files, AreWrittenThroughLinks) {
     KARST_NEEDS_POSIX("links for every user");
     const TempFolder folder;

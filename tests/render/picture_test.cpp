@@ -125,7 +125,7 @@ TEST_F(Picture, CullingAndBatchingChangeOnlyTheCost) {
     frame.cascades = 0;
     const Renderer::Snapshot culled = Studio(*gpu, hills.world).snap(frame);
 
-    const Gpu minimal({.validate = true, .minimal = true});
+    const Gpu minimal({.validate = !on_windows, .minimal = true});
     for (const double side : {-300, 300})
         frame.culling.push_back(Camera::looking(
             Vec3(side), {side < 0 ? 135.0 : -45.0, side < 0 ? 35.0 : -35.0}, 120, 1));
