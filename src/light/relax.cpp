@@ -1,7 +1,7 @@
 #include "light/relax.hpp"
 
-#include <atomic>
 #include <tuple>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "light/relax.cpp"
@@ -50,19 +50,27 @@ HWY_INLINE Bytes sun_in(const Sunlit& sunlit, int y, int z, int part) {
     return hn::IfThenElseZero(hn::Eq(under, hn::Zero(d)), hn::Set(d, max_light));
 }
 
-/// A layer's levels, to write to. They are all copied if a reader still holds them.
+/// Makes the layers fit to write to, until they are next handed out. They are all copied if a
+/// reader still holds them.
 template <int Channels>
-LightLayer<Channels>& own(std::shared_ptr<const LightLayers<Channels>>& shared,
-                          const Sunlit& sunlit, int y) {
-    if (shared.use_count() != 1) {
-        const auto copy = std::make_shared<LightLayers<Channels>>();
-        for (int i = 0; i < chunk_edge && shared; ++i) {
-            if ((*shared)[i]) (*copy)[i] = std::make_unique<LightLayer<Channels>>(*(*shared)[i]);
-        }
-        shared = copy;
+void own(std::shared_ptr<const LightLayers<Channels>>& shared) {
+    if (shared.use_count() == 1) {
+        // Reading the count orders nothing. Lowering it comes after the last reader let go, as a
+        // fence would, but in a way that ThreadSanitizer can follow.
+        std::shared_ptr(shared).reset();
+        return;
     }
-    std::atomic_thread_fence(std::memory_order_acquire);  // After the last reader let go.
-    auto& layer = const_cast<LightLayers<Channels>&>(*shared)[y];
+    const auto copy = std::make_shared<LightLayers<Channels>>();
+    for (int i = 0; i < chunk_edge && shared; ++i) {
+        if ((*shared)[i]) (*copy)[i] = std::make_unique<LightLayer<Channels>>(*(*shared)[i]);
+    }
+    shared = copy;
+}
+
+/// One of the owned layers, which is made if it is absent.
+template <int Channels>
+LightLayer<Channels>& layer_in(const LightLayers<Channels>& owned, const Sunlit& sunlit, int y) {
+    auto& layer = const_cast<LightLayers<Channels>&>(owned)[y];
     if (layer) return *layer;
     layer = std::make_unique_for_overwrite<LightLayer<Channels>>();
     for (int i = 0; i < chunk_edge * parts; ++i) {
@@ -323,10 +331,11 @@ private:
     HWY_NOINLINE void begin_writing(int y) {
         constexpr std::size_t band = TheBand == Band::lamps ? 0 : 1;
         auto& layers = std::get<band>(std::tie(cell_.light.lamps, cell_.light.sky));
-        const void* before = layers.get();
-        self_.levels = written_ = &own<channels>(layers, *cell_.light.sunlit, y);
-        // The old copy may be freed by its reader at any time.
-        if (layers.get() != before) look_at_layer(y);
+        if (!std::exchange(owns_layers_, true)) {
+            own<channels>(layers);
+            look_at_layer(y);  // An old copy may be freed by its reader at any time.
+        }
+        self_.levels = written_ = &layer_in<channels>(*layers, *cell_.light.sunlit, y);
     }
 
     LightCell& cell_;
@@ -336,6 +345,7 @@ private:
     View self_;  ///< The layer in hand, and then those round it.
     std::array<View, 6> next_{};
     Levels* written_ = nullptr;
+    bool owns_layers_ = false;
 };
 
 template <Band TheBand>
@@ -352,7 +362,10 @@ void relax_cell(LightCell& cell, LightQueue& queue, LightQueue& raising) {
                                                                                   raising);
 }
 
-void own_sky(LightCell& cell, int y) { own(cell.light.sky, *cell.light.sunlit, y); }
+void own_sky(LightCell& cell, int y) {
+    own<1>(cell.light.sky);
+    layer_in<1>(*cell.light.sky, *cell.light.sunlit, y);
+}
 
 }  // namespace karst::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
