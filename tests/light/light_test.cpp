@@ -106,6 +106,32 @@ TEST(Light, IsRightWhileOtherThreadsLoadAndFreeIt) {
     EXPECT_EQ(wrong_voxels(test.world), 0);
 }
 
+// Only the reader's letting go orders the two threads. ThreadSanitizer has to see that, and reports
+// nothing here once the reader has ended.
+TEST(Light, IsRewrittenOnlyAfterItsLastReaderLetsGo) {
+    TestWorld test(recipe_from(stone_where("1") + "top = 50\n" + lamp_shop));
+    test.fill({8, 8, 8}, {8, 8, 8}, "lamp");
+    // Holding the rest of the chunk's light would order the threads as well.
+    const auto layers = [&] { return test.world.lighting().load({}).lamps; };
+    const auto lit_in = [](const auto& all) {
+        return std::ranges::count_if(*all, [](const auto& layer) { return layer != nullptr; });
+    };
+    const void* const before = layers().get();
+    std::atomic<std::ptrdiff_t> seen = -1;
+    const std::jthread reader([&, held = layers()](const std::stop_token& stop) mutable {
+        const std::ptrdiff_t lit = lit_in(held);
+        held.reset();
+        seen.store(lit, std::memory_order_relaxed);
+        while (!stop.stop_requested()) std::this_thread::yield();
+    });
+    while (seen.load(std::memory_order_relaxed) < 0) std::this_thread::yield();
+    // This adds layers, as ThreadSanitizer misses the wide stores that only change levels.
+    test.fill({8, 9, 8}, {8, 12, 8}, "air");
+    EXPECT_EQ(seen, 1);
+    EXPECT_EQ(lit_in(layers()), 5);
+    EXPECT_EQ(layers().get(), before);
+}
+
 int sky_at(const World& world, VoxelPos p) { return world.lighting().at(p)[3]; }
 
 TEST(Sky, ARoofShadesFromAnyHeight) {
