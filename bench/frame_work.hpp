@@ -19,7 +19,7 @@ public:
         const Vec3 eye = frame.cameras[0].eye;
         for (const std::size_t i : cascades_.advance(eye, daylight_at(frame.hour).towards_light,
                                                      frame.shadow_cascades(), false))
-            table_.cast(cascades_.view(i), voxel_at(eye), list_);
+            table_.cast(cascades_.view(i), eye, frame.detail, voxel_at(eye), list_);
         table_.cull(frame.cameras, frame.limits(), voxel_at(eye), list_);
     }
 

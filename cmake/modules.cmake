@@ -37,19 +37,30 @@ function(karst_embed target function)
   target_sources(${target} PRIVATE ${output})
 endfunction()
 
-# karst_shaders(TARGET FOLDER) embeds FOLDER's shaders as SPIR-V, under their source names.
+# karst_shaders(TARGET FOLDER) embeds FOLDER's shaders as SPIR-V, under their source names. Those of
+# the terrain are compiled again with FADING defined, as fading_NAME.
 function(karst_shaders target folder)
   file(GLOB shaders CONFIGURE_DEPENDS ${folder}/*.vert ${folder}/*.frag)
-  file(GLOB includes CONFIGURE_DEPENDS ${folder}/*.glsl)
+  file(GLOB includes CONFIGURE_DEPENDS ${folder}/*.glsl ${PROJECT_SOURCE_DIR}/src/light/*.glsl)
   foreach(shader ${shaders})
     get_filename_component(name ${shader} NAME)
-    set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.spv)
-    add_custom_command(
-      OUTPUT ${output}
-      COMMAND Vulkan::glslc --target-env=vulkan1.1 -O -Werror ${shader} -o ${output}
-      DEPENDS ${shader} ${includes}
-      VERBATIM)
-    list(APPEND outputs ${output})
+    set(variants ${name})
+    if(name MATCHES "^(blocks|cutout\\.|far|glass|liquid|plants|smooth)")
+      list(APPEND variants fading_${name})
+    endif()
+    foreach(variant ${variants})
+      set(output ${CMAKE_CURRENT_BINARY_DIR}/${variant}.spv)
+      set(definitions "")
+      if(NOT variant STREQUAL name)
+        set(definitions -DFADING)
+      endif()
+      add_custom_command(
+        OUTPUT ${output}
+        COMMAND Vulkan::glslc --target-env=vulkan1.1 -O -Werror ${definitions} ${shader} -o ${output}
+        DEPENDS ${shader} ${includes}
+        VERBATIM)
+      list(APPEND outputs ${output})
+    endforeach()
   endforeach()
   karst_embed(${target} embedded_shaders ${outputs})
 endfunction()

@@ -19,7 +19,7 @@ namespace {
 
 constexpr glm::vec3 sky(0.72F, 0.82F, 0.93F);
 
-constexpr const char* vertex_shader = R"(#version 330 core
+constexpr const char* vertex_shader = R"(
 uniform mat4 to_clip;
 uniform vec3 corner;  // Of the chunk, from the eye.
 layout(location = 0) in vec3 position;
@@ -41,14 +41,15 @@ void main() {
     place = uv != vec2(0.0) ? uv : vec2(position.x + position.y * 0.5, position.z + position.y) / 4.0;
     layer = float(material * 3u + facing);
     dye = vec4(pow(stain.rgb, vec3(2.2)), stain.a);
-    vec4 power = exp2((levels * 255.0 / 8.0 - 31.0) / 4.0);
-    float sun = max(dot(normal, vec3(0.45, 0.8, 0.4)), 0.0) * power.a * power.a;
-    light = vec3(0.42, 0.48, 0.6) * power.a + vec3(0.8, 0.72, 0.55) * sun + 2.0 * power.rgb;
-    light += 0.3 / (1.0 + dot(from_eye, from_eye) / 60.0) * (1.0 - power.a);  // A head lamp.
+    const vec3 ambient = vec3(0.42, 0.48, 0.6), sun = vec3(0.8, 0.72, 0.55);
+    vec4 level = levels * 255.0 / 8.0;
+    float sky = skylight(level.a), sunlit = max(dot(normal, vec3(0.45, 0.8, 0.4)), 0.0) * sky * sky;
+    vec3 lamps = lamplight(level.rgb) + 0.3 / (1.0 + dot(from_eye, from_eye) / 60.0);  // With a head lamp.
+    light = ambient * sky + sun * sunlit + lamps * lamp_share(sky, ambient, sun, sunlit);
     light *= tint.rgb * 2.0 * mix(0.3, 1.0, tint.a);
 })";
 
-constexpr const char* fragment_shader = R"(#version 330 core
+constexpr const char* fragment_shader = R"(
 uniform sampler2DArray textures;
 uniform vec4 fog;  // Its colour, and where it is whole.
 uniform float opacity;
@@ -71,7 +72,8 @@ GLuint make_program() {
     for (const auto& [kind, text] :
          {std::pair{GL_VERTEX_SHADER, vertex_shader}, {GL_FRAGMENT_SHADER, fragment_shader}}) {
         const GLuint shader = glCreateShader(kind);
-        glShaderSource(shader, 1, &text, nullptr);
+        const std::array<const char*, 3> parts = {"#version 330 core\n", karst_light_glsl(), text};
+        glShaderSource(shader, parts.size(), parts.data(), nullptr);
         glCompileShader(shader);
         glAttachShader(program, shader);
     }

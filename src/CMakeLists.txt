@@ -19,7 +19,7 @@ karst_module(noise karst_core)
 karst_module(mesh karst_core)
 karst_module(light karst_core)
 karst_module(texture karst_core)
-karst_module(formats karst_core PNG::PNG ZLIB::ZLIB tomlplusplus::tomlplusplus)
+karst_module(formats karst_core PNG::PNG TIFF::TIFF ZLIB::ZLIB tomlplusplus::tomlplusplus)
 
 karst_module(field karst_noise)
 # GCC would store an interval's two ends apart and load them as one vector, which stalls the CPU.
@@ -53,6 +53,7 @@ endif()
 set_target_properties(karst_library PROPERTIES OUTPUT_NAME karst EXPORT_NAME karst LINK_DEPENDS ${symbols}
                                                VERSION ${PROJECT_VERSION} SOVERSION 0)
 karst_precompile(karst_library)
+karst_embed(karst_library embedded_curves ${CMAKE_CURRENT_SOURCE_DIR}/light/curves.glsl)
 
 if(NOT KARST_PROGRAM)
   return()

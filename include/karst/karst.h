@@ -79,10 +79,17 @@ KARST_API karst_status karst_open_text(const char* recipe, const karst_options* 
 /* Makes a saved world at `path`, from a recipe's file or a preset. It never overwrites one. */
 KARST_API karst_status karst_create(const char* path, const char* recipe,
                                     const karst_options* options, karst_error* error);
-/* Returns once every earlier edit is durable. Without it, edits are saved within a second. */
+/* Returns once every earlier edit is durable. Without it, edits are saved within a second.
+ * A throw-away world has no file, so there it only warns; the command `save NEW.karst` keeps one.
+ */
 KARST_API karst_status karst_save(karst_world* world, karst_error* error);
-/* Saves the world, and frees it even if that fails. NULL is ignored. */
+/* Saves a saved world, and frees any, even if that fails. If its file cannot take the edits, they
+ * go to a new one, which the error names. NULL is ignored. */
 KARST_API karst_status karst_close(karst_world* world, karst_error* error);
+
+/* Takes the oldest warning that waits, or gives NULL: of a field that the recipe never uses, for
+ * instance, or of edits that can no longer be undone. It lasts until the next call of this. */
+KARST_API const char* karst_warning(karst_world* world);
 
 /* Runs a line of the console's language. `*answer` (optional) is a line of JSON, or empty for a
  * comment, and lasts until the world's next command. */
@@ -142,10 +149,14 @@ typedef struct karst_vertex {
 typedef struct karst_color {
     uint8_t rgb[3];   /* sRGB: the stain's if there is one, or else the material's. */
     uint8_t stained;  /* 255 or 0. */
-    uint8_t light[4]; /* 8 times the levels of red, green, blue and sky. 3 or 4 levels double it. */
+    uint8_t light[4]; /* 8 times the levels of red, green, blue and sky. */
     uint8_t tint[3];  /* Over 128, it multiplies linear colour: the biome, and bounced light. */
     uint8_t open;     /* From 0 in a corner to 255 in the open. */
 } karst_color;
+
+/* GLSL 3.30 source, to put in a shader of your own. It defines the functions that turn levels into
+ * linear light as the game does: lamplight, skylight and lamp_share. It is never freed. */
+KARST_API const char* karst_light_glsl(void);
 
 enum {
     KARST_CAME = 0,      /* The chunk had no mesh. */

@@ -1,5 +1,11 @@
 // Karst's C API with owners and exceptions, for C++20. karst.h tells what each function does.
 #pragma once
+#if __cplusplus < 202002L && (!defined(_MSVC_LANG) || _MSVC_LANG < 202002L)
+#error "karst/karst.hpp needs C++20: compile with -std=c++20, or include karst/karst.h"
+// Without the rest of this file, each use of it would be one more error.
+#include <karst/karst.hpp needs C++20>
+#endif
+
 #include <karst/karst.h>
 
 #include <array>
@@ -58,6 +64,11 @@ public:
 
     [[nodiscard]] karst_world* get() const { return world_.get(); }
     void save() { call(karst_save, get()); }
+    /// The oldest that waits, if any.
+    [[nodiscard]] std::optional<std::string> warning() {
+        const char* text = karst_warning(get());
+        return text != nullptr ? std::optional<std::string>(text) : std::nullopt;
+    }
     std::string command(const std::string& line) {
         return ask<const char*>(karst_command, get(), line.c_str());
     }

@@ -1,4 +1,5 @@
 #include "api/boundary.hpp"
+#include "core/embedded.hpp"
 
 #include <fmt/core.h>
 
@@ -70,5 +71,12 @@ glm::ivec3 size_from(const std::int32_t* values, int least) {
 }
 
 }  // namespace karst
+
+namespace karst {
+std::span<const EmbeddedFile> embedded_curves();
+}
+
+// An embedded file is followed by a zero.
+const char* karst_light_glsl() { return karst::embedded_curves()[0].bytes.data(); }
 
 const char* karst_version() { return KARST_BUILD_VERSION; }

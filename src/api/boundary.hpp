@@ -1,6 +1,7 @@
 // What stands between a C caller and the engine: checks on the way in, and statuses on the way out.
 #pragma once
 #include <karst/karst.h>
+#include <cfenv>
 
 #include "core/error.hpp"
 #include "core/space.hpp"
@@ -10,8 +11,25 @@ namespace karst {
 /// Of the exception that is being handled.
 karst_status report_failure(karst_error* error) noexcept;
 
+/// A caller may flush tiny numbers to 0 or round another way, and a seed must give the same voxels
+/// all the same. Workers inherit the mode from the call that starts them.
+class DefaultFloatingPoint {
+public:
+    DefaultFloatingPoint() {
+        std::fegetenv(&callers_);
+        std::fesetenv(FE_DFL_ENV);
+    }
+    ~DefaultFloatingPoint() { std::fesetenv(&callers_); }
+    DefaultFloatingPoint(const DefaultFloatingPoint&) = delete;
+    DefaultFloatingPoint& operator=(const DefaultFloatingPoint&) = delete;
+
+private:
+    std::fenv_t callers_{};
+};
+
 template <class Work>
 karst_status guarded(karst_error* error, Work work) noexcept {
+    const DefaultFloatingPoint mode;
     try {
         if (error != nullptr) error->message[0] = '\0';
         work();

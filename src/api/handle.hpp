@@ -16,7 +16,8 @@ struct karst_world {
     std::unique_ptr<karst::World> world;
     karst::Viewers viewers;
     karst::Console console{*world};
-    std::string answer;
+    std::string answer, warning;       ///< As last handed out.
+    std::deque<std::string> warnings;  ///< Still to be.
     bool is_read_only;
 };
 

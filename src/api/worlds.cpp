@@ -6,6 +6,7 @@
 #include "texture/patterns.hpp"
 #include "texture/pictures.hpp"
 #include "world/names.hpp"
+#include "world/rescue.hpp"
 
 using namespace karst;
 
@@ -78,13 +79,30 @@ karst_status karst_create(const char* path, const char* recipe, const karst_opti
 
 karst_status karst_save(karst_world* world, karst_error* error) {
     return guarded(error, [&] {
-        if (!given(world, "world")->is_read_only) world->world->save();
+        if (!given(world, "world")->is_read_only && !world->world->save())
+            world->world->warnings().add(nothing_saved());
     });
 }
 
 karst_status karst_close(karst_world* world, karst_error* error) {
     const std::unique_ptr<karst_world> owner(world);
-    return world != nullptr ? karst_save(world, error) : guarded(error, [] {});
+    return guarded(error, [&] {
+        if (world != nullptr && !world->is_read_only) save_or_rescue(*world->world);
+    });
+}
+
+const char* karst_warning(karst_world* world) {
+    const char* text = nullptr;
+    guarded(nullptr, [&] {
+        std::deque<std::string>& waiting = given(world, "world")->warnings;
+        for (const Warning& warning : world->world->warnings().take())
+            waiting.push_back(warning.text());
+        if (waiting.empty()) return;
+        world->warning = std::move(waiting.front());
+        waiting.pop_front();
+        text = world->warning.c_str();
+    });
+    return text;
 }
 
 karst_status karst_command(karst_world* world, const char* line, const char** answer,

@@ -12,7 +12,11 @@ Designer::Designer(std::string origin, std::optional<std::int64_t> seed, const W
       seed_(seed),
       text_(current.recipe),
       knobs_(find_knobs(text_, origin_)) {
-    for (const auto& asset : current.assets) assets_.push_back(asset.first);
+    settled_ = {.name = origin_, .generator_version = current.generator_version};
+    if (const auto table = current.assets.find(kept_blocks_name); table != current.assets.end())
+        settled_.assets.insert(*table);
+    for (const auto& asset : current.assets)
+        files_.push_back(Path(origin_).parent_path() / asset.first);
     // A preset's world keeps the knobs as they were left, and may be of an older text altogether.
     if (is_preset(origin_) && with_knobs(recipe_text(origin_), origin_, knobs_) == text_)
         text_ = recipe_text(origin_);
@@ -21,8 +25,8 @@ Designer::Designer(std::string origin, std::optional<std::int64_t> seed, const W
 
 std::string Designer::stamp() const {
     if (is_preset(origin_)) return "";
-    std::vector<Path> files = {origin_};
-    for (const std::string& asset : assets_) files.push_back(Path(origin_).parent_path() / asset);
+    std::vector<Path> files = files_;
+    files.emplace_back(origin_);
     std::string stamp;
     for (const Path& file : files) {
         std::error_code ignored;
@@ -43,10 +47,10 @@ void Designer::poll(const std::function<void(Recipe)>& use) {
     try {
         const std::string text = saved ? recipe_text(origin_) : text_;
         const std::vector<Knob> knobs = text == text_ ? knobs_ : find_knobs(text, origin_);
-        Recipe recipe = read_recipe(origin_, with_knobs(text, origin_, knobs),
-                                    Path(origin_).parent_path(), seed_);
-        assets_.clear();
-        for (const auto& asset : recipe.source.assets) assets_.push_back(asset.first);
+        WorldSource source = settled_;
+        source.recipe = with_knobs(text, origin_, knobs);
+        Recipe recipe = read_recipe(std::move(source), Path(origin_).parent_path(), seed_);
+        files_ = recipe.files;
         use(std::move(recipe));
         knobs_ = knobs;
         written_ = find_knobs(text, origin_);

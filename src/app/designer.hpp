@@ -36,7 +36,9 @@ private:
     std::string origin_;
     std::optional<std::int64_t> seed_;
     std::string text_;  ///< Of the origin, when it was last good.
-    std::vector<std::string> assets_;
+    /// What settles the terrain besides the recipe: the world's generator, and its table of blocks.
+    WorldSource settled_;
+    std::vector<Path> files_;  ///< That the recipe names.
     std::vector<Knob> written_, knobs_;
     std::string seen_stamp_, read_stamp_;
     bool turned_ = false;

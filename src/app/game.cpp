@@ -218,6 +218,7 @@ std::vector<MeshChange> Game::advance(const Movement& movement, double seconds, 
     clock_ += seconds;
     idle(seconds);
     chatter_.advance(seconds);
+    show_warnings();
     if (designer_ && clock_ >= next_poll_) {
         next_poll_ = clock_ + poll_seconds;
         designer_->poll([this](Recipe recipe) { adopt(std::move(recipe)); });
@@ -298,9 +299,22 @@ double Game::refocus(double seconds) {
                                   1 - std::exp(-8 * seconds));
 }
 
+void Game::show_warnings() {
+    constexpr std::size_t most_shown = 4;
+    const std::vector<Warning> warnings = world().warnings().take();
+    std::string text;
+    for (std::size_t i = 0; i < std::min(warnings.size(), most_shown); ++i)
+        text += fmt::format("{}{}", i > 0 ? "\n" : "", warnings[i].text());
+    if (warnings.size() > most_shown)
+        text += fmt::format("\nand {} more", warnings.size() - most_shown);
+    if (!text.empty()) announce(std::move(text));
+}
+
 void Game::announce(std::string text) {
+    constexpr double letters_a_second = 15;
+    announced_until_ =
+        clock_ + std::max(announce_seconds, static_cast<double>(text.size()) / letters_a_second);
     announcement_ = std::move(text);
-    announced_until_ = clock_ + announce_seconds;
 }
 
 }  // namespace karst

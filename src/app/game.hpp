@@ -94,6 +94,7 @@ public:
 
 private:
     void use_tool(Action action);
+    void show_warnings();
     void adopt(Recipe recipe);
     void tell(const Signal& signal);
     void hear(const News& news);

@@ -10,7 +10,7 @@ namespace karst {
 
 Key own_identity() {
     try {
-        return load_keys(config_folder() / "identity", 1)[0];
+        return load_keys(config_folder() / "identity", 1).keys[0];
     } catch (const InputError&) {
         throw;
     } catch (const Error&) {
@@ -50,6 +50,7 @@ ClientOptions Outing::client_options() {
 void Outing::open_home(JobPool& jobs) {
     own_ = std::make_unique<World>(home_.value().path, Access::write, jobs,
                                    WorldOptions{.cache_bytes = voxel_budget(settings_)});
+    own_->survive_damage();
 }
 
 std::optional<Designer> Outing::designer() const {
@@ -101,6 +102,7 @@ void Outing::start_server(bool on_network) {
     ServerOptions options{
         .listen = Address{on_network ? "0.0.0.0" : "127.0.0.1", default_port},
         .may_take_another_port = true,
+        .keys = invite_keys_for(home_.value().path, own_->warnings()),
         .owner = Owner{Identity(own_identity()).public_key(), name_},
         .log = [](const std::string& line) { std::fprintf(stderr, "%s\n", line.c_str()); }};
     if (on_network && !settings_.address.empty())
@@ -115,7 +117,7 @@ void Outing::move() {
     const Plan plan = std::exchange(plan_, Plan::stay);
     news_.clear();
     try {
-        finish();
+        leave([](World& world) { return world.save(); });
     } catch (const Error& error) {
         news_ = error.what();
         // Edits that are only in memory stay there, to be tried again.
@@ -141,10 +143,11 @@ void Outing::move() {
     }
 }
 
-void Outing::finish() {
+bool Outing::leave(bool (*save)(World&)) {
     std::exception_ptr failure;
+    bool is_kept = true;
     try {
-        if (client_) client_->world().save();
+        if (client_) is_kept = client_->world().save();
     } catch (const Error&) {
         failure = std::current_exception();
     }
@@ -152,8 +155,9 @@ void Outing::finish() {
     // The host's own client was told only that the world had closed.
     failure = server_ ? server_->failure() : failure;
     server_.reset();
-    if (own_) own_->save();
+    if (own_) save(*own_);
     if (failure) std::rethrow_exception(failure);
+    return is_kept;
 }
 
 }  // namespace karst

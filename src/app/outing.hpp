@@ -3,6 +3,7 @@
 #include "desktop/settings.hpp"
 #include "net/client.hpp"
 #include "net/server.hpp"
+#include "world/rescue.hpp"
 
 namespace karst {
 
@@ -55,14 +56,17 @@ public:
     /// How the last move went, or why it failed.
     [[nodiscard]] const std::string& news() const { return news_; }
 
-    /// Returns once every edit is durable, wherever that is. The world is not to be used
-    /// afterwards.
-    void finish();
+    void set_news(std::string news) { news_ = std::move(news); }
+
+    /// Returns once every edit is durable, wherever that is, or false if the host keeps nothing. As
+    /// for `save_or_rescue`. The world is not to be used afterwards.
+    bool finish() { return leave(save_or_rescue); }
 
 private:
     enum class Plan : std::uint8_t { stay, home, host_here, host_on_network, join };
 
     [[nodiscard]] ClientOptions client_options();
+    bool leave(bool (*save)(World&));
     void open_home(JobPool& jobs);
     void start_server(bool on_network);
 

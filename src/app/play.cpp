@@ -193,7 +193,7 @@ private:
             frame.panels = nullptr;
             frame.highlight.reset();
             frame.brush.reset();
-            screenshots_.save(std::move(renderer_.snapshot(frame, target.extent).views[0]));
+            screenshots_.save(renderer_.photograph(frame, target.extent));
         }
     }
 

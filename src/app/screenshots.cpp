@@ -8,7 +8,7 @@
 
 namespace karst {
 
-void Screenshots::save(Image picture) {
+void Screenshots::save(std::unique_ptr<Readback> photo) {
     const auto now = std::chrono::system_clock::now();
     const auto milliseconds =
         std::chrono::duration_cast<std::chrono::milliseconds>(now.time_since_epoch()).count() %
@@ -16,9 +16,10 @@ void Screenshots::save(Image picture) {
     const std::time_t time = std::chrono::system_clock::to_time_t(now);
     const std::string name =
         fmt::format("{:%Y-%m-%d_%H-%M-%S}.{:03}.png", *std::localtime(&time), milliseconds);
-    writing_.push_back(
-        std::async(std::launch::async, [name, image = std::move(picture)]() -> std::string {
+    writing_.push_back(std::async(
+        std::launch::async, [name, readback = std::move(photo)]() mutable -> std::string {
             try {
+                const Image image = std::exchange(readback, nullptr)->picture(0);
                 const Path path = data_folder("screenshots") / name;
                 write_file(path, encode_png(image), IfExists::refuse);
                 return "Saved " + path.string();

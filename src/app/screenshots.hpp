@@ -3,14 +3,16 @@
 #include <optional>
 #include <string>
 
-#include "core/image.hpp"
+#include "render/readback.hpp"
 
 namespace karst {
 
-/// Writes pictures to the user's data folder, off the main thread.
+/// Waits for pictures, reads them back and writes them to the user's data folder, all off the main
+/// thread.
 class Screenshots {
 public:
-    void save(Image picture);
+    /// Of its first view.
+    void save(std::unique_ptr<Readback> photo);
     /// Once for each picture: where it went, or why it did not.
     [[nodiscard]] std::optional<std::string> take_news();
 

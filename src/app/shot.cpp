@@ -50,9 +50,18 @@ Shot take_shot(World& world, const Gpu& gpu, const ShotOptions& options, const P
     frame.max_triangles = options.quality.triangles;
     frame.hour = options.hour;
     // From inside something there is no light to get used to.
-    if (!world.materials()[world.at(voxel_at(eye))].is_opaque())
+    if (const MaterialInfo& round_eye = world.materials()[world.at(voxel_at(eye))];
+        round_eye.is_opaque()) {
+        world.warnings().add(
+            {{},
+             fmt::format(
+                 "the eye is inside {}, so the picture shows the world from behind its walls",
+                 round_eye.name),
+             "choose an open place for --at; `karst map --slice` shows where those are"});
+    } else {
         frame.eye =
             Adaptation::settled(world.lighting().at(voxel_at(eye)), frame.atmosphere, frame.hour);
+    }
     add_treasure_and_friends(world, options.company, frame);
     if (options.depth_of_field) {
         const auto hit = cast_ray(world, eye, look.forward(), SceneOptions::plain_view);

@@ -11,8 +11,8 @@
 #include "core/interrupt.hpp"
 #include "core/stopwatch.hpp"
 #include "desktop/speakers.hpp"
-#include "desktop/swapchain.hpp"
-#include "desktop/window.hpp"
+
+#include "app/vr_mirror.hpp"
 #include "render/quality.hpp"
 #include "xr/session.hpp"
 
@@ -21,36 +21,19 @@ namespace {
 
 using Page = VrPanels::Page;
 
-/// Null if there is no display, which a headset does not need.
-std::unique_ptr<Window> open_mirror(const Settings& settings, const std::string& title) {
-    try {
-        return settings.vr_mirror ? std::make_unique<Window>(title) : nullptr;
-    } catch (const Error&) {
-        return nullptr;
-    }
-}
-
 /// What lasts from one world to the next.
 struct Gear {
     Gear(const Runtime& runtime, const std::string& title, Settings stored,
          const Path& settings_file)
         : settings(std::move(stored)),
           file(settings_file, settings),
-          window(open_mirror(settings, title)),
-          gpu(runtime.steer(window ? window->gpu_options() : GpuOptions{})),
-          session(runtime, gpu) {
-        if (!window) return;
-        keyboard.emplace();
-        mirror.emplace(gpu, Swapchain::Use::mirror);
-    }
+          mirror(runtime, settings.vr_mirror ? std::optional(title) : std::nullopt),
+          session(runtime, mirror.gpu()) {}
 
     Settings settings;
     SettingsFile file;
-    std::unique_ptr<Window> window;
-    std::optional<Input> keyboard;
     Speakers speakers;
-    Gpu gpu;
-    std::optional<Swapchain> mirror;
+    VrMirror mirror;
     Session session;
 };
 
@@ -61,7 +44,7 @@ public:
     VrPlay(Gear& gear, Outing& outing)
         : gear_(gear),
           outing_(outing),
-          renderer_(gear.gpu, outing.world().materials(),
+          renderer_(gear.mirror.gpu(), outing.world().materials(),
                     session_.pass_options(static_cast<std::uint32_t>(settings_.msaa))),
           view_(wanted_view()),
           game_(outing.world(),
@@ -88,10 +71,11 @@ public:
         }
         game_.player().remember();
         gear_.file.store(settings_, game_);
-        if (!moves) game_.world().save();
+        const bool is_saved = !moves && game_.world().save();
         try {
             if (failure) std::rethrow_exception(failure);
         } catch (const Error& error) {
+            if (!is_saved) throw;
             throw Error(error.where(), error.cause() + "; the world is saved", error.remedy());
         }
         return moves;
@@ -103,7 +87,7 @@ private:
             if (outing_.is_ready_to_move()) return true;
             if (is_interrupted()) session_.leave();
             for (const InputEvent& event :
-                 keyboard_ ? keyboard_->poll() : std::vector<InputEvent>())
+                 keyboard_ != nullptr ? keyboard_->poll() : std::vector<InputEvent>())
                 handle(event);
             // The headset may be off for good, and its battery about to go.
             if (std::exchange(focused_, session_.is_focused()) && !focused_)
@@ -128,7 +112,7 @@ private:
         const bool escapes = event.control == Control{Control::Device::key, SDL_SCANCODE_ESCAPE};
         if (event.kind == InputEvent::Kind::quit) {
             session_.leave();
-        } else if (panels_.page() == Page::console && keyboard_) {
+        } else if (panels_.page() == Page::console && keyboard_ != nullptr) {
             escapes ? act(Action::console)
                     : panels_.console().handle(event, *keyboard_, game_.console());
         } else if (event.kind == InputEvent::Kind::press &&
@@ -209,24 +193,23 @@ private:
         panels_.add_to(frame);
         const Target target = session_.acquire(governor_.scale());
         const std::optional<Target> mirror =
-            mirror_ ? mirror_->acquire(window_->pixels(), false) : std::nullopt;
+            session_.can_mirror() ? gear_.mirror.acquire() : std::nullopt;
         const FrameStats stats = renderer_.draw(frame, target, mirror);
         overlay_.record(turn.seconds, engine.seconds(), stats);
         governor_.note(stats.gpu_seconds, turn.period);
         session_.end_frame();
-        if (mirror && mirror_) mirror_->present();
+        if (mirror) gear_.mirror.present();
         if (std::exchange(wants_screenshot_, false)) {
             frame.panels = nullptr;
-            screenshots_.save(std::move(renderer_.snapshot(frame, target.extent).views[0]));
+            screenshots_.save(renderer_.photograph(frame, target.extent));
         }
     }
 
     Gear& gear_;
     Outing& outing_;
     Settings& settings_ = gear_.settings;
-    Window* window_ = gear_.window.get();
-    std::optional<Input>& keyboard_ = gear_.keyboard;
-    std::optional<Swapchain>& mirror_ = gear_.mirror;
+    Window* window_ = gear_.mirror.window();
+    Input* keyboard_ = gear_.mirror.keyboard();
     Session& session_ = gear_.session;
     Renderer renderer_;
     double view_, detail_ = quality().detail;  ///< As last applied.

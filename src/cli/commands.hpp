@@ -9,13 +9,14 @@ inline constexpr const char* default_preset = "overworld";
 
 /// The command line, with values as they were typed. Each command reads those that it has.
 struct Options {
-    std::string world = default_preset;  ///< Or the file of `new`, `info`, `check` and `import`.
+    std::string world =
+        default_preset;  ///< Or the file of `new`, `info`, `check`, `backup` and `import`.
     std::string recipe = default_preset;
     std::string script = "-";
     std::string output;
     std::optional<std::string> seed, threads, at, look, size, view, time, box, scale, quality, name,
         listen, address, players, keys, base, blocks, height, exaggerate, clearance, simplify, tile,
-        shard, spacing;
+        shard, spacing, encoding;
     bool json = false, slice = false, depth_of_field = false, vr = false, smooth = false,
          big_endian = false, light = false, local = false;
 };
@@ -28,6 +29,7 @@ void shot_command(const Options& options);
 void map_command(const Options& options);
 void info_command(const Options& options);
 void check_command(const Options& options);
+void backup_command(const Options& options);
 void import_command(const Options& options);
 void export_command(const Options& options);
 void doctor_command(const Options& options);

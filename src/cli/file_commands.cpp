@@ -9,6 +9,7 @@
 #include "core/interrupt.hpp"
 #include "exchange/export.hpp"
 #include "exchange/import.hpp"
+#include "net/key_file.hpp"
 #include "terrain/recipe_tables.hpp"
 
 namespace karst {
@@ -33,8 +34,7 @@ Progress interruptible_progress() {
 void refuse_idle_flags(const Options& options) {
     const std::optional<Import> kind = kind_of_import(options.world);
     const std::string ending = extension_of(options.world);
-    const bool is_model = kind == Import::model, is_heightmap = kind == Import::heightmap,
-               is_raw = ending == ".raw" || ending == ".r16";
+    const bool is_model = kind == Import::model, is_heightmap = kind == Import::heightmap;
     const auto check = [&](const char* flag, bool is_given, bool applies, const char* what) {
         if (kind && is_given && !applies)
             throw InputError({flag}, fmt::format("this is only for {}", what), "leave it out");
@@ -46,8 +46,7 @@ void refuse_idle_flags(const Options& options) {
     check("--height", options.height.has_value(), is_heightmap, "a heightmap");
     check("--exaggerate", options.exaggerate.has_value(), is_heightmap, "a heightmap");
     check("--smooth", options.smooth, is_heightmap, "a heightmap");
-    check("--size", options.size.has_value(), is_raw, "a RAW heightmap");
-    check("--big-endian", options.big_endian, is_raw, "a RAW heightmap");
+    if (kind) refuse_idle_layout(options);
     check("--clearance", options.clearance.has_value(), kind == Import::survey, "a survey");
 }
 
@@ -66,7 +65,7 @@ void import_command(const Options& options) {
         .height = number_of("--height", options.height, "METRES", 0, max_height_metres),
         .exaggerate = number_of("--exaggerate", options.exaggerate, "FACTOR", 0, max_exaggeration),
         .is_smooth = options.smooth,
-        .raw = raw_layout_of(options)};
+        .layout = heightmap_layout_of(options)};
     wanted.progress = interruptible_progress();
     if (options.at)
         wanted.corner =
@@ -77,6 +76,7 @@ void import_command(const Options& options) {
         });
     JobPool jobs(threads_of(options));
     const std::vector<std::string> notes = import_file(wanted, jobs);
+    forget_invite_keys(options.output);
     fmt::print(stderr, "Made {} from {}\n", options.output, options.world);
     for (const std::string& note : notes) fmt::print(stderr, "  {}\n", note);
 }

@@ -6,10 +6,10 @@ namespace karst {
 
 std::optional<std::int64_t> seed_of(const Options& options) {
     if (!options.seed) return std::nullopt;
-    const auto seed = parse_integer(*options.seed);
+    const auto seed = parse_seed(*options.seed);
     if (!seed)
         throw InputError({"--seed"}, in_quotes(*options.seed) + " is not a whole number of 64 bits",
-                         "write one like --seed 42 or --seed -7");
+                         "write one from -2^63 to 2^64 - 1, like --seed 42");
     return seed;
 }
 
@@ -32,15 +32,27 @@ std::optional<VoxelBox> box_of(const Options& options) {
                      [](Arguments& args) { return args.box(); });
 }
 
-RawLayout raw_layout_of(const Options& options) {
-    RawLayout layout{.order = options.big_endian ? std::endian::big : std::endian::little};
+HeightmapLayout heightmap_layout_of(const Options& options) {
+    HeightmapLayout layout{.order = options.big_endian ? std::endian::big : std::endian::little};
     if (options.size)
         std::tie(layout.width, layout.depth) =
             read_flag("--size", *options.size, "WxH", [](Arguments& args) {
                 return std::pair{args.integer(1, Heightmap::max_side),
                                  args.integer(1, Heightmap::max_side)};
             });
+    if (options.encoding) layout.encoding = encoding_named(*options.encoding, {"--encoding"});
     return layout;
+}
+
+void refuse_idle_layout(const Options& options) {
+    const auto check = [&](const char* flag, bool is_given, bool applies, const char* what) {
+        if (is_given && !applies)
+            throw InputError({flag}, fmt::format("this is only for {}", what), "leave it out");
+    };
+    check("--size", options.size.has_value(), names_raw(options.world), "a RAW heightmap");
+    check("--big-endian", options.big_endian, names_raw(options.world), "a RAW heightmap");
+    check("--encoding", options.encoding.has_value(), names_picture(options.world),
+          "a PNG or TIFF heightmap");
 }
 
 std::string name_of(const Options& options, const std::string& usual) {

@@ -21,6 +21,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 Json describe_recipe(const char* type, const Recipe& recipe) {
+    std::ranges::for_each(recipe.warnings, print_warning);
     Json json = {{"type", type},
                  {"recipe", recipe.source.name},
                  {"seed", recipe.source.seed},
@@ -48,6 +49,12 @@ Json describe_world(const Options& options) {
 }
 
 Json describe_script(const std::string& path) {
+    if (const auto kind = std::filesystem::is_regular_file(path)
+                              ? binary_kind(File::open(path).read_some(4096))
+                              : std::nullopt)
+        throw InputError(
+            {path}, fmt::format("this is {}, which Karst does not read", *kind),
+            fmt::format("give a world, a recipe, a script, {}", importable_files));
     LineReader lines(File::open(path), path);
     int commands = 0;
     while (const auto line = lines.next())
@@ -106,8 +113,12 @@ Json describe_survey(const std::string& name) {
             {"box", {low.x, low.y, low.z, high.x, high.y, high.z}}};
 }
 
+bool has_name(const Path& path, std::string_view name) {
+    return lower_case(path.filename().string()) == name;
+}
+
 bool is_block_table(const std::string& name) {
-    if (Path(name).filename() == "blocks.toml") return true;
+    if (has_name(name, "blocks.toml")) return true;
     if (!std::filesystem::is_regular_file(name)) return false;
     const TomlFile file(read_file(name, Recipe::max_bytes), name);
     return file.root().find("blocks") && !file.root().find("terrain") &&
@@ -117,13 +128,11 @@ bool is_block_table(const std::string& name) {
 Json describe(const Options& options) {
     const std::string& name = options.world;
     const std::string extension = extension_of(name);
-    if ((options.size || options.big_endian) && extension != ".raw" && extension != ".r16")
-        throw InputError({options.size ? "--size" : "--big-endian"},
-                         "this is only for a RAW heightmap", "leave it out");
+    refuse_idle_layout(options);
     if (Invite::looks_like_one(name))
         return {{"type", "invite"}, {"address", Invite::parse(name).address.text()}};
     if (names_saved_world(name)) return describe_world(options);
-    if (Path(name).filename() == "settings.toml" && std::filesystem::exists(name)) {
+    if (has_name(name, "settings.toml") && std::filesystem::exists(name)) {
         (void)load_settings(name);
         return {{"type", "settings"}};
     }
@@ -134,12 +143,12 @@ Json describe(const Options& options) {
     if (is_key_file(name)) return {{"type", "keys"}};
     if (extension == ".toml" || is_preset(name) || !std::filesystem::exists(name))
         return describe_recipe("recipe", load_recipe(name, seed_of(options)));
-    if (extension == ".png" || is_png(File::open(name).read_some(8)))
-        return describe_heights(read_png_heights(read_file(name, max_import_bytes), name));
     const std::optional<Import> kind = kind_of_import(name);
+    if (!kind && is_png(File::open(name).read_some(8)))
+        return describe_heights(read_png_heights(read_file(name, max_import_bytes), name));
     if (kind == Import::heightmap)
         return describe_heights(
-            read_heightmap(read_file(name, max_import_bytes), name, raw_layout_of(options)));
+            read_heightmap(read_file(name, max_import_bytes), name, heightmap_layout_of(options)));
     if (extension == ".glb" || extension == ".obj" || extension == ".stl")
         throw InputError({name}, "Karst writes this format, but does not read it",
                          "open it in a program such as Blender");

@@ -57,10 +57,10 @@ public:
              "What invites name, such as a router's public address");
         flag(serve, "--players", "N", options_.players, "At most this many at once; 64 by default");
         flag(serve, "--keys", "FILE", options_.keys,
-             "Keep the invites' keys here, so that they work after a restart");
+             "Keep the invites' keys here, and not in the configuration folder");
         serve->footer(
             "Commands on standard input:\n  invite [look|new]\n  players\n  kick NAME\n  say "
-            "TEXT\n  save\n  stop");
+            "TEXT\n  save [NEW.karst]\n  stop");
 
         CLI::App* shot = add("shot", "Render a view to a PNG, with no window", shot_command);
         CLI::App* map = add("map", "Draw the world from above to a PNG", map_command);
@@ -87,8 +87,7 @@ public:
         flag(map, "--box", "X1,Y1,Z1,X2,Y2,Z2", options_.box,
              "Opposite corners; round the player by default");
 
-        flag(map, "--scale", "METRES", options_.scale,
-             "For each pixel. Above 1 it draws the recipe alone, with no edits");
+        flag(map, "--scale", "METRES", options_.scale, "For each pixel");
         map->add_flag("--slice", options_.slice,
                       "Draw a cut through the density instead, across the box's thinnest side");
 
@@ -106,6 +105,15 @@ public:
         flag(check, "--recipe", "RECIPE", options_.base,
              "What the world was made from, if its own copy is lost");
         check->add_flag("--json", options_.json, "Print one line of JSON");
+
+        CLI::App* backup =
+            app_.add_subcommand("backup", "Copy a saved world, even while it is played")
+                ->footer("")
+                ->callback([this] { command_ = backup_command; });
+        backup->add_option("FILE", options_.world, "The saved world")->required();
+        backup->add_option("-o,--output", options_.output, "The copy to make; it must not exist")
+            ->required()
+            ->type_name("F.karst");
 
         add_import(info);
         add_export(world_help);
@@ -133,8 +141,9 @@ private:
     void add_import(CLI::App* info) {
         CLI::App* in =
             add("import", "Make a world from a model, heightmap or cave survey", import_command);
-        in->add_option("FILE", options_.world,
-                       ".vox, .schem or .mts; .png, .raw, .r16, .hgt or .asc; or Survex's .3d")
+        in->add_option(
+              "FILE", options_.world,
+              ".vox, .schem or .mts; .png, .tif, .raw, .r16, .r32, .hgt or .asc; or Survex's .3d")
             ->required();
         in->add_option("-o,--output", options_.output,
                        "The world to make; or a recipe (.toml), of a heightmap or survey")
@@ -154,7 +163,10 @@ private:
         in->add_flag("--smooth", options_.smooth,
                      "Make smooth ground of a heightmap, and not blocks");
         for (CLI::App* command : {in, info}) {
-            flag(command, "--size", "WxH", options_.size, "Of a RAW heightmap that is not square");
+            flag(command, "--size", "WxH", options_.size,
+                 "Of a RAW heightmap that is not square, or that holds floats");
+            flag(command, "--encoding", "NAME", options_.encoding,
+                 "How a coloured picture holds heights: terrain-rgb, terrarium or brightness");
             command->add_flag("--big-endian", options_.big_endian,
                               "A RAW heightmap has the high byte first");
         }

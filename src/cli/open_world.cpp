@@ -2,6 +2,7 @@
 
 #include "app/outing.hpp"
 #include "cli/flags.hpp"
+#include "cli/terminal.hpp"
 #include "world/names.hpp"
 
 namespace karst {
@@ -36,6 +37,7 @@ OpenWorld::OpenWorld(const Options& options, Access access, JobPool& jobs,
                                        std::move(world_options));
     }
     check_seed(options, (*this)->recipe().source);
+    (*this)->warnings().listen(print_warning);
 }
 
 }  // namespace karst

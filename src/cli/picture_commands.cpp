@@ -8,6 +8,7 @@
 #include "cli/terminal.hpp"
 #include "formats/png.hpp"
 #include "game/player.hpp"
+#include "world/outputs.hpp"
 #include "world/slice.hpp"
 
 namespace karst {
@@ -74,6 +75,7 @@ void shot_command(const Options& options) {
     check_output(options.output);
     JobPool jobs(threads_of(options));
     const OpenWorld world(options, Access::read, jobs, {});
+    OutputGuard(*world).check(options.output);
     wanted.company = world.company();
     const Gpu gpu;
     const Shot shot = take_shot(*world, gpu, wanted, terminal_progress());
@@ -106,12 +108,13 @@ void map_command(const Options& options) {
     check_output(options.output);
     JobPool jobs(threads_of(options));
     const OpenWorld world(options, Access::read, jobs, {.progress = terminal_progress()});
+    OutputGuard(*world).check(options.output);
     // Biomes are kilometres across.
     const std::vector<Biome>& biomes = world->recipe().biomes;
     const int scale = given_scale.value_or(box || options.slice || biomes.empty() ? 1 : 12);
     const VoxelBox part =
         box ? *box : box_round_player(*world, options.slice, scale == 1 ? 256 : 512 * scale);
-    if (scale == 1) world->catch_up(part);
+    world->catch_up(part);
     const int thinnest =
         std::min({2, 0, 1}, [&](int a, int b) { return part.size(a) < part.size(b); });
     Image map = options.slice ? draw_slice(*world, part, thinnest)

@@ -10,6 +10,7 @@
 #include "net/server.hpp"
 #include "os/os.hpp"
 #include "world/names.hpp"
+#include "world/rescue.hpp"
 
 namespace karst {
 namespace {
@@ -30,17 +31,32 @@ ServerOptions server_options(const Options& options) {
     return server;
 }
 
+/// The file of `save NEW.karst`, if that is given.
+std::optional<std::string> copy_named_in(Arguments& args) {
+    std::optional<std::string> name = args.is_done() ? std::nullopt : std::optional(args.path(0));
+    args.finish();
+    return name;
+}
+
+Json save(Server& server, const std::optional<std::string>& copy) {
+    if (copy) {
+        server.save_as(*copy);
+        return {{"saved", true}, {"file", *copy}};
+    }
+    if (server.save()) return {{"saved", true}};
+    print_warning(nothing_saved());
+    return {{"saved", false}};
+}
+
 /// Nothing for `stop`.
 std::optional<Json> obey(Server& server, std::vector<std::string_view> words,
                          const Location& where) {
     const std::string command = lower_case(words[0]);
     words.erase(words.begin());
-    const std::map<std::string_view, std::string> usages = {{"invite", "invite [look|new]"},
-                                                            {"players", "players"},
-                                                            {"kick", "kick NAME"},
-                                                            {"say", "say TEXT"},
-                                                            {"save", "save"},
-                                                            {"stop", "stop"}};
+    const std::map<std::string_view, std::string> usages = {
+        {"invite", "invite [look|new]"}, {"players", "players"},
+        {"kick", "kick NAME"},           {"say", "say TEXT"},
+        {"save", "save [NEW.karst]"},    {"stop", "stop"}};
     if (!usages.contains(command)) {
         std::vector<std::string_view> names;
         for (const auto& usage : usages) names.push_back(usage.first);
@@ -52,6 +68,7 @@ std::optional<Json> obey(Server& server, std::vector<std::string_view> words,
         command == "kick" ? server.kick(text) : server.say(text);
         return Json{{command == "kick" ? "kicked" : "said", text}};
     }
+    if (command == "save") return save(server, copy_named_in(args));
     const bool looks = command == "invite" && args.accept("look"),
                renews = command == "invite" && !looks && args.accept("new");
     args.finish();
@@ -64,9 +81,7 @@ std::optional<Json> obey(Server& server, std::vector<std::string_view> words,
         for (const std::string& name : server.players()) players.push_back({{"name", name}});
         return Json{{"players", players}};
     }
-    if (command == "stop") return std::nullopt;
-    server.save();
-    return Json{{"saved", true}};
+    return std::nullopt;
 }
 
 /// Whoever wanted only the invite may have stopped reading, which is no reason to stop serving.
@@ -80,10 +95,11 @@ void complain(const Error& error) {
     reply({{"error", error.cause()}});
 }
 
-/// Returns whether the host has said to stop. The end of the input is no such thing.
-bool take_commands(Server& server) {
-    os::keep_running_in_background();
-    LineReader lines(File::standard_input(), "<stdin>");
+/// Nothing for a command that ends the reading.
+using Obey = std::function<std::optional<Json>(const std::vector<std::string_view>& words)>;
+
+/// Returns whether a command has ended it. The end of the input is no such thing.
+bool take_commands(LineReader& lines, const Obey& obey) {
     const auto next = [&]() -> std::optional<std::string> {
         try {
             return lines.next();
@@ -97,7 +113,7 @@ bool take_commands(Server& server) {
         const std::vector<std::string_view> words = split(*line, " \t");
         if (words.empty() || words[0].starts_with('#')) continue;
         try {
-            const std::optional<Json> answer = obey(server, words, lines.where());
+            const std::optional<Json> answer = obey(words);
             reply(answer.value_or(Json{{"stopping", true}}));
             if (!answer) return true;
         } catch (const Error& error) {
@@ -105,6 +121,34 @@ bool take_commands(Server& server) {
         }
     }
     return false;
+}
+
+/// If no file takes the edits, they wait in memory for as long as the host may still say where.
+void save_at_last(World& world, LineReader& lines) {
+    try {
+        save_or_rescue(world);
+    } catch (const Unsaved& failure) {
+        if (is_interrupted()) throw;
+        complain(Error(failure.where(), failure.cause(),
+                       "make room and type `save`, or type `save NEW.karst` for another disk; "
+                       "`stop` gives them up"));
+        bool is_kept = false;
+        take_commands(lines,
+                      [&](const std::vector<std::string_view>& words) -> std::optional<Json> {
+                          Arguments args(words, "save [NEW.karst], or stop", lines.where());
+                          if (args.accept("stop")) return std::nullopt;
+                          if (!args.accept("save")) args.fail("the server has stopped");
+                          const std::optional<std::string> copy = copy_named_in(args);
+                          copy ? save_copy(world, *copy) : void(world.save());
+                          is_kept = true;
+                          reply({{"saved", true}});
+                          return std::nullopt;
+                      });
+        if (!is_kept) throw;
+    } catch (const Error& error) {
+        reply({{"saved", false}, {"error", error.cause()}});
+        throw;
+    }
 }
 
 }  // namespace
@@ -115,20 +159,24 @@ void serve_command(const Options& options) {
     wanted.on_failure = interrupt;
     JobPool jobs(threads_of(options));
     const OpenWorld world(options, Access::write, jobs, {.cache_bytes = std::size_t{256} << 20});
+    if (!wanted.keys && world->path())
+        wanted.keys = invite_keys_for(*world->path(), world->warnings());
     catch_interrupts();
     std::optional<Server> server(std::in_place, *world, wanted);
     print_result(server->invite().text());
     if (!names_saved_world(options.world))
-        fmt::print(stderr,
-                   "Nothing is kept of this world. To keep one, make it with `karst new`.\n");
+        fmt::print(stderr, "Nothing is kept of this world, unless you type `save NEW.karst`.\n");
     if (!options.listen)
         fmt::print(stderr, "Only this machine can join. For others, add --listen 0.0.0.0.\n");
-    if (!take_commands(*server)) {
+    os::keep_running_in_background();
+    LineReader lines(File::standard_input(), "<stdin>");
+    if (!take_commands(lines,
+                       [&](const auto& words) { return obey(*server, words, lines.where()); })) {
         while (!is_interrupted()) std::this_thread::sleep_for(std::chrono::milliseconds(50));
     }
     const std::exception_ptr failure = server->failure();
     server.reset();
-    world->save();
+    save_at_last(*world, lines);
     if (failure) std::rethrow_exception(failure);
 }
 

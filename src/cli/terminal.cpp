@@ -67,4 +67,6 @@ Progress terminal_progress() {
     };
 }
 
+void print_warning(const Warning& warning) { std::fputs((warning.text() + "\n").c_str(), stderr); }
+
 }  // namespace karst

@@ -1,4 +1,4 @@
-// play, new and run.
+// play, new, backup and run.
 #include <fmt/core.h>
 #include <xxhash.h>
 
@@ -20,7 +20,9 @@ namespace {
 
 /// Makes the world that playing a recipe or a preset saves to, unless it is there already.
 Path world_in_data_folder(const Options& options) {
-    const WorldSource source = load_recipe(options.world, seed_of(options)).source;
+    const Recipe recipe = load_recipe(options.world, seed_of(options));
+    std::ranges::for_each(recipe.warnings, print_warning);
+    const WorldSource& source = recipe.source;
     std::string name = Path(options.world).stem().string().substr(0, 128);
     if (is_preset(options.world) || options.seed) name += fmt::format("_{}", source.seed);
     if (!is_preset(options.world)) {
@@ -28,7 +30,9 @@ Path world_in_data_folder(const Options& options) {
         name += fmt::format("_{:016x}", XXH3_64bits(whole_path.data(), whole_path.size()));
     }
     Path path = data_folder("worlds") / (name + ".karst");
-    if (!std::filesystem::exists(path)) WorldFile::create(path, source);
+    if (std::filesystem::exists(path)) return path;
+    WorldFile::create(path, source);
+    forget_invite_keys(path);
     return path;
 }
 
@@ -59,7 +63,7 @@ void play_command(const Options& options) {
         runtime ? play_in_vr(*runtime, *outing, settings, settings_file)
                 : play(*outing, settings, settings_file);
     } catch (const GpuFailure& failure) {
-        outing->finish();  // If this fails too, that is the worse news.
+        if (!outing->finish()) throw;  // If this fails too, that is the worse news.
         throw Error({}, failure.cause() + "; the world is saved", failure.remedy());
     } catch (const Error&) {
         outing->finish();
@@ -71,8 +75,21 @@ void play_command(const Options& options) {
 void new_command(const Options& options) {
     refuse_invite(options.world, "new");
     refuse_invite(options.recipe, "new");
-    const std::int64_t seed = create_world(options.world, options.recipe, seed_of(options));
-    fmt::print(stderr, "Made {} from {}, with seed {}\n", options.world, options.recipe, seed);
+    const Recipe recipe = create_world(options.world, options.recipe, seed_of(options));
+    forget_invite_keys(options.world);
+    std::ranges::for_each(recipe.warnings, print_warning);
+    fmt::print(stderr, "Made {} from {}, with seed {}\n", options.world, options.recipe,
+               recipe.source.seed);
+}
+
+void backup_command(const Options& options) {
+    if (Invite::looks_like_one(options.world) || !names_saved_world(options.world))
+        throw InputError(
+            {Invite::looks_like_one(options.world) ? "" : options.world},
+            "only a saved world can be backed up",
+            "give a .karst file; `save NEW.karst` in `karst run` copies any other world");
+    back_up_world(options.world, options.output);
+    fmt::print(stderr, "Made {} from {}\n", options.output, options.world);
 }
 
 void run_command(const Options& options) {
@@ -82,7 +99,10 @@ void run_command(const Options& options) {
                            : LineReader(File::open(options.script), options.script);
     const auto stop_if_interrupted = [&] {
         if (is_interrupted())
-            throw Error(lines.where(), "interrupted; the edits before this line are saved",
+            throw Error(lines.where(),
+                        names_saved_world(options.world)
+                            ? "interrupted; the edits before this line are saved"
+                            : "interrupted before this line",
                         "run the rest to go on");
     };
     const Progress progress = [&, show = terminal_progress()](std::string_view task, double done) {
@@ -104,10 +124,10 @@ void run_command(const Options& options) {
             if (const auto answer = console.run(*line, lines.where())) print_result(*answer);
         }
     } catch (const Error&) {
-        world->save();  // If this fails too, that is the worse news.
+        save_or_rescue(*world);  // If this fails too, that is the worse news.
         throw;
     }
-    world->save();
+    save_or_rescue(*world);
 }
 
 }  // namespace karst

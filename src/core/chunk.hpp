@@ -48,6 +48,11 @@ public:
         return std::move(*this);
     }
 
+    /// The same voxels and stains, with these densities whatever the materials.
+    [[nodiscard]] Chunk with_densities(const ChunkDensities& densities) && {
+        densities_ = std::make_shared<const ChunkDensities>(densities);
+        return std::move(*this);
+    }
     /// With each run's voxels set to its `after`, in order, and no stains.
     [[nodiscard]] Chunk with_runs(std::span<const ChangedRun<Voxel>> runs,
                                   const MaterialTable& materials) const;

@@ -30,10 +30,9 @@ std::string describe(int code) { return std::generic_category().message(code); }
         case ENOENT:
         case ENOTDIR:
         case EISDIR:
+        case ELOOP:
         case ENAMETOOLONG: throw InputError({path}, cause, "name a file in a folder that exists");
-        case EACCES:
-        case EROFS: throw Error({path}, cause, "choose a folder that you may write to");
-        default: throw Error({path}, cause, "free some disk space, or choose another disk");
+        default: throw Error({path}, cause, remedy_for_failed_write(code));
     }
 }
 
@@ -43,6 +42,23 @@ Path folder_of(const Path& path) { return path.has_parent_path() ? path.parent_p
 std::string random_name() {
     std::random_device random;
     return fmt::format("karst-{:08x}{:08x}", random(), random());
+}
+
+/// A draft's writer holds a lock on it. Not every file system has locks, so age counts too.
+void remove_abandoned_drafts(const Path& folder) {
+    std::error_code ignored;
+    const auto recently = std::filesystem::file_time_type::clock::now() - std::chrono::minutes(1);
+    for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+        const std::string name = entry.path().filename().string();
+        if (name.size() != std::string_view(".karst-0123456789abcdef.tmp").size() ||
+            !name.starts_with(".karst-") || !name.ends_with(".tmp") ||
+            !entry.is_regular_file(ignored) || entry.last_write_time(ignored) > recently)
+            continue;
+        const int draft = os::open_to_write(entry.path());
+        if (draft < 0) continue;
+        if (os::try_lock(draft)) std::filesystem::remove(entry.path(), ignored);
+        os::close(draft);
+    }
 }
 
 constexpr std::size_t copy_bytes = 1 << 20;
@@ -57,13 +73,18 @@ int write_all(int descriptor, std::string_view bytes) {
     return 0;
 }
 
-Path user_folder(os::Folder which, std::string_view subfolder) {
+std::optional<Path> find_user_folder(os::Folder which) {
     const Path chosen =
         os::variable(which == os::Folder::data ? "XDG_DATA_HOME" : "XDG_CONFIG_HOME");
     const std::optional<Path> home = chosen.is_absolute() ? chosen : os::user_folder(which);
+    return home ? std::optional(*home / "karst") : std::nullopt;
+}
+
+Path user_folder(os::Folder which, std::string_view subfolder) {
+    const std::optional<Path> home = find_user_folder(which);
     if (!home)
         throw Error({}, "there is no home folder to save in", "set HOME, or APPDATA on Windows");
-    Path folder = *home / "karst" / subfolder;
+    Path folder = *home / subfolder;
     std::error_code error;
     std::filesystem::create_directories(folder, error);
     if (error) fail_write(folder, error.value());
@@ -101,6 +122,8 @@ std::string File::read_some(std::size_t most) {
 
 bool File::try_lock() const { return os::try_lock(descriptor_); }
 
+bool File::is_deleted() const { return os::is_deleted(descriptor_); }
+
 void File::protect_locks() const { os::protect_locks(descriptor_); }
 
 std::string read_file(const Path& path, std::size_t limit) {
@@ -129,8 +152,12 @@ Draft::Draft(Path path, IfExists mode, Readers readers) : path_(std::move(path))
     if (target_.empty()) target_ = path_;
     draft_ = (is_stream_ ? std::filesystem::temp_directory_path(ignored) : folder_of(target_)) /
              fmt::format(".{}.tmp", random_name());
-    descriptor_ = os::create(draft_, readers == Readers::owner || is_stream_);
+    const bool is_private = readers == Readers::owner || is_stream_;
+    descriptor_ = os::create_unnamed(draft_.parent_path(), is_private);
+    has_name_ = descriptor_ < 0;
+    if (has_name_) descriptor_ = os::create(draft_, is_private);
     if (descriptor_ < 0) fail_write(path_, errno);
+    (void)os::try_lock(descriptor_);
 }
 
 Draft::~Draft() {
@@ -174,11 +201,18 @@ void Draft::pour_into_stream() const {
     if (code != 0) fail_write(path_, code);
 }
 
+const Path& Draft::temporary_name() {
+    if (!has_name_ && !os::name_file(descriptor_, draft_)) fail_write(path_, errno);
+    has_name_ = true;
+    return draft_;
+}
+
 void Draft::finish() {
     if (is_stream_) return pour_into_stream();
     if (!os::make_durable(descriptor_)) fail_write(path_, errno);
+    const Path& name = temporary_name();
     os::close(std::exchange(descriptor_, -1));
-    if (!os::move_into_place(draft_, target_, mode_ == IfExists::replace)) fail_write(path_, errno);
+    if (!os::move_into_place(name, target_, mode_ == IfExists::replace)) fail_write(path_, errno);
 }
 
 TempFolder::TempFolder() : path_(std::filesystem::temp_directory_path() / random_name()) {
@@ -219,12 +253,35 @@ void check_can_write(const Path& path, IfExists mode) {
         fail_write(path, EEXIST);
     if (std::filesystem::is_other(path, ignored)) return;
     if (!os::may_write(folder_of(path))) fail_write(path, errno);
+    remove_abandoned_drafts(folder_of(path));
+}
+
+std::string remedy_for_failed_write(int code) {
+    switch (code) {
+        case ENOSPC:
+#ifdef EDQUOT
+        case EDQUOT:
+#endif
+            return "free some disk space, or choose another disk";
+        case EFBIG: return "raise the limit on the size of files, or choose another disk";
+        case EACCES:
+        case EPERM:
+        case EROFS: return "choose a folder that you may write to";
+        case EMFILE:
+        case ENFILE: return "close other programs, or raise the limit on open files";
+        case EPIPE: return "check that the program which reads it still runs";
+        default: return "check that the disk is connected and sound, or choose another disk";
+    }
 }
 
 std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
 
 Path data_folder(std::string_view subfolder) { return user_folder(os::Folder::data, subfolder); }
 
-Path config_folder() { return user_folder(os::Folder::config, ""); }
+Path config_folder(std::string_view subfolder) {
+    return user_folder(os::Folder::config, subfolder);
+}
+
+std::optional<Path> find_config_folder() { return find_user_folder(os::Folder::config); }
 
 }  // namespace karst

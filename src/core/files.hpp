@@ -26,6 +26,8 @@ public:
     [[nodiscard]] std::string read_some(std::size_t most);
     /// Takes an exclusive advisory lock until this closes or the process dies.
     [[nodiscard]] bool try_lock() const;
+    /// Whether no name leads to it any more.
+    [[nodiscard]] bool is_deleted() const;
     /// While this is open, closing another File of the same file leaves SQLite's locks on it alone.
     void protect_locks() const;
 
@@ -42,6 +44,7 @@ enum class IfExists { replace, refuse };
 enum class Readers { anyone, owner };
 
 /// A file that is being written. It appears, whole and durable, at `finish`, and else never.
+/// Till then it has no name where the file system allows, so that a kill leaves nothing behind.
 class Draft {
 public:
     explicit Draft(Path path, IfExists mode = IfExists::replace, Readers readers = Readers::anyone);
@@ -54,6 +57,8 @@ public:
     void write_at(std::uint64_t offset, std::string_view bytes);
     /// Moves all that is written along, to put these bytes first.
     void prepend(std::string_view bytes);
+    /// A hidden name by which a library can write it.
+    [[nodiscard]] const Path& temporary_name();
     void finish();
 
 private:
@@ -63,6 +68,7 @@ private:
     Path path_, target_, draft_;
     IfExists mode_;
     bool is_stream_;  ///< The path is a pipe or a device, which renaming would destroy.
+    bool has_name_ = false;
     int descriptor_;
     std::uint64_t size_ = 0;
 };
@@ -92,13 +98,19 @@ void write_file(const Path& path, std::string_view bytes, IfExists mode = IfExis
                 Readers readers = Readers::anyone);
 
 /// Throws what `write_file` would for a missing or read-only folder, before long work is done.
+/// It also clears the folder of the hidden files that killed programs have left.
 void check_can_write(const Path& path, IfExists mode = IfExists::replace);
+
+/// What to do about a write that has failed with that error number.
+[[nodiscard]] std::string remedy_for_failed_write(int code);
 
 /// With its dot, in lower case.
 [[nodiscard]] std::string extension_of(const Path& path);
 
 /// The user's folders for Karst, made on demand.
 [[nodiscard]] Path data_folder(std::string_view subfolder);
-[[nodiscard]] Path config_folder();
+[[nodiscard]] Path config_folder(std::string_view subfolder = "");
+/// Where that would be, if anywhere. It makes nothing.
+[[nodiscard]] std::optional<Path> find_config_folder();
 
 }  // namespace karst

@@ -42,6 +42,12 @@ constexpr Current current_of(Stain mark) {
             std::min(static_cast<int>(static_cast<std::uint32_t>(mark) >> 9U & 0x7fff),
                      Current::max_fall)};
 }
+/// For a number from a file or a peer.
+constexpr bool is_well_formed(Stain stain) {
+    return stain == Stain::none ||
+           stain == (is_flow(stain) ? mark_of(current_of(stain)) : stain_of(color_of(stain)));
+}
+
 /// Whether a voxel of that material can hold it.
 inline bool suits(Stain stain, Material material, const MaterialTable& materials) {
     return stain == Stain::none ||

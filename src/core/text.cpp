@@ -97,6 +97,11 @@ std::optional<T> parse(std::string_view text) {
 
 constexpr std::size_t longest_quote = 64;
 
+std::size_t typing_distance(std::string_view typed, std::string_view name) {
+    return edit_distance(lower_case(typed.substr(0, longest_quote)),
+                         lower_case(name.substr(0, 2 * longest_quote)));
+}
+
 }  // namespace
 
 std::string clean_text(std::string_view bytes) {
@@ -143,6 +148,11 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
     return parse<std::int64_t>(text);
 }
 
+std::optional<std::int64_t> parse_seed(std::string_view text) {
+    const auto bits = parse<std::uint64_t>(text);
+    return bits ? std::bit_cast<std::int64_t>(*bits) : parse_integer(text);
+}
+
 std::optional<Color> parse_color(std::string_view text) {
     if (text.size() != 7 || text[0] != '#') return std::nullopt;
     std::uint32_t rgb = 0;
@@ -184,23 +194,59 @@ std::string in_quotes(std::string_view text) {
     return out + (codes.size() > longest_quote ? "...\"" : "\"");
 }
 
-std::string suggest(std::string_view word, const std::vector<std::string_view>& known) {
-    const std::string typed = lower_case(word.substr(0, longest_quote));
-    std::string_view best;
-    std::size_t least = std::min(typed.size(), (typed.size() + 1) / 3 + 1);
+std::optional<std::string_view> nearest_word(std::string_view word,
+                                             const std::vector<std::string_view>& known) {
+    std::optional<std::string_view> best;
+    std::size_t least = SIZE_MAX;
     for (const std::string_view candidate : known) {
-        const std::size_t distance = edit_distance(typed, lower_case(candidate.substr(0, 128)));
-        if (distance < least) {
-            least = distance;
-            best = candidate;
-        }
+        if (const std::size_t distance = typing_distance(word, candidate); distance < least)
+            std::tie(least, best) = std::pair(distance, candidate);
     }
-    if (!best.empty()) return "write " + in_quotes(best);
+    return best;
+}
+
+std::string suggest(std::string_view word, const std::vector<std::string_view>& known) {
+    const std::size_t length = std::min(word.size(), longest_quote);
+    if (const auto best = nearest_word(word, known);
+        best && typing_distance(word, *best) < std::min(length, (length + 1) / 3 + 1))
+        return "write " + in_quotes(*best);
     constexpr std::ptrdiff_t most = 32;
     return fmt::format(
         "use one of: {}{}",
         fmt::join(known.begin(), known.begin() + std::min(std::ssize(known), most), ", "),
         std::ssize(known) > most ? ", ..." : "");
+}
+
+bool is_typo_of(std::string_view word, std::string_view other) {
+    constexpr std::size_t shortest = 4;
+    return std::min(word.size(), other.size()) >= shortest &&
+           word.find_first_of("0123456789") == std::string_view::npos &&
+           typing_distance(word, other) == 1;
+}
+
+std::optional<std::string_view> binary_kind(std::string_view start) {
+    using namespace std::string_view_literals;
+    constexpr auto signatures = std::to_array<std::pair<std::string_view, std::string_view>>(
+        {{"\x89PNG", "a PNG picture"},
+         {"\xff\xd8\xff", "a JPEG picture"},
+         {"GIF8", "a GIF picture"},
+         {"II*\0"sv, "a TIFF picture"},
+         {"MM\0*"sv, "a TIFF picture"},
+         {"v/1\x01", "an OpenEXR picture"},
+         {"PK\x03\x04", "a ZIP archive"},
+         {"\x1f\x8b", "a gzip archive"},
+         {"%PDF-", "a PDF document"},
+         {"LASF", "a LAS point cloud"},
+         {"\x7f"
+          "ELF",
+          "a program"}});
+    for (const auto& [signature, kind] : signatures) {
+        if (start.starts_with(signature)) return kind;
+    }
+    const std::string text = clean_text(start.substr(0, 4096));
+    const bool is_text = std::ranges::none_of(
+        text, [](unsigned char c) { return c < '\t' || (c > '\r' && c < '\x1a'); });
+    return is_text ? std::nullopt : std::optional("a binary file"sv);
 }
 
 }  // namespace karst

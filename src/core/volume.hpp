@@ -1,4 +1,5 @@
 #pragma once
+#include <functional>
 #include <unordered_map>
 
 #include "core/chunk.hpp"
@@ -10,6 +11,16 @@ namespace karst {
 class Volume {
 public:
     using Value = std::uint16_t;
+
+    /// All that a voxel holds. Only a model that Karst has written has more than values.
+    struct Cell {
+        static constexpr Density plain = INT8_MIN;  ///< Whichever suits the material.
+
+        Value value = 0;
+        Density density = plain;
+        Stain stain = Stain::none;
+        friend bool operator==(Cell, Cell) = default;
+    };
 
     explicit Volume(VoxelPos size = {}) : box_{{}, size.moved(-1, -1, -1)} {}
 
@@ -26,6 +37,7 @@ public:
         const Chunk* chunk = find(chunk_of(p));
         return chunk == nullptr ? 0 : static_cast<Value>(chunk->at(index_in_chunk(p)));
     }
+    [[nodiscard]] Cell cell(VoxelPos p) const;
     /// How many voxels have each value below `range`. That for 0 is 0.
     [[nodiscard]] std::vector<std::int64_t> counts(std::size_t range) const;
 
@@ -38,7 +50,9 @@ public:
         });
         if (Chunk chunk(voxels); !chunk.is_air()) chunks_.insert_or_assign(pos, std::move(chunk));
     }
-    /// The same for the whole box.
+    /// The same with whole cells. `cell` may read this volume, which changes only afterwards.
+    void fill_cells(ChunkPos pos, const std::function<Cell(VoxelPos)>& cell);
+    /// Values for the whole box.
     template <class Get>
     void fill(Get value) {
         chunks_of(box_).for_each([&](ChunkPos pos) { fill(pos, value); });

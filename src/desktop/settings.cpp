@@ -61,6 +61,36 @@ void read_bindings(const TomlValue& table, Bindings& bindings) {
     }
 }
 
+constexpr std::string_view heading =
+    "# Karst rewrites this file when a setting changes in the game. Defaults are comments.";
+
+/// The key that a line sets, or that it shows the default of.
+std::string_view key_on(std::string_view line) {
+    const std::vector<std::string_view> words = split(line.substr(0, line.find('=')), " \t#\"");
+    return words.size() == 1 && line.find('=') != std::string_view::npos ? words[0] : "";
+}
+
+/// Puts each of the old file's comments above the line of the key that it was written by.
+std::string with_comments(const std::string& fresh, const std::string& old) {
+    std::map<std::string_view, std::string> above;
+    for (const std::string_view line : split(fresh, "\n")) above[key_on(line)];
+    std::string waiting;
+    for (const std::string_view line : split(old, "\n")) {
+        const std::string_view key = key_on(line);
+        const bool is_setting = !key.empty() && above.contains(key);
+        // A default is a comment from its start, and only what follows its value is the user's.
+        const std::size_t start = comment_start(line, is_setting ? line.find('=') : 0);
+        if (start != std::string_view::npos && line != heading)
+            (waiting += line.substr(start)) += '\n';
+        if (is_setting) above[key] += std::exchange(waiting, {});
+    }
+    std::string text;
+    for (const std::string_view line : split(fresh, "\n"))
+        text +=
+            fmt::format("{}{}{}\n", line.starts_with('[') ? "\n" : "", above[key_on(line)], line);
+    return text + waiting;
+}
+
 }  // namespace
 
 Settings load_settings(const Path& path) {
@@ -87,8 +117,7 @@ Settings load_settings(const Path& path) {
 }
 
 void save_settings(const Path& path, const Settings& settings) {
-    std::string text =
-        "# Karst rewrites this file when a setting changes in the game. Defaults are comments.\n";
+    std::string text = std::string(heading) + "\n";
     // So a default that a later Karst changes reaches those who never chose otherwise.
     const auto add = [&](std::string_view key, const auto& value, bool is_default) {
         text += fmt::format("{}{} = {}\n", is_default ? "# " : "", key, value);
@@ -109,7 +138,10 @@ void save_settings(const Path& path, const Settings& settings) {
         add(name_of(static_cast<Action>(i)), fmt::format("[{}]", fmt::join(names, ", ")),
             settings.bindings[i] == usual.bindings[i]);
     }
-    write_file(path, text);
+    std::error_code absent;
+    write_file(path, with_comments(text, std::filesystem::exists(path, absent)
+                                             ? clean_text(read_file(path, 1 << 20))
+                                             : ""));
 }
 
 }  // namespace karst

@@ -5,6 +5,9 @@
 namespace karst {
 namespace {
 
+/// A hidden window may never give an image, and the game must still hear a request to quit.
+constexpr std::uint64_t patience_ns = 250'000'000;
+
 Owned<VkSemaphore> make_semaphore(const Gpu& gpu) {
     return KARST_MAKE(gpu, Semaphore, {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO});
 }
@@ -32,6 +35,13 @@ Swapchain::Swapchain(const Gpu& gpu, Use use) : gpu_(gpu), use_(use) {
                     "set the screen to 24-bit colour");
     format_ = *found;
     for (Owned<VkSemaphore>& semaphore : acquired_) semaphore = make_semaphore(gpu);
+    released_ = KARST_MAKE(gpu, Fence, {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO});
+}
+
+Swapchain::~Swapchain() {
+    gpu_.wait_idle();
+    if (awaits_release_)
+        vkWaitForFences(gpu_.device(), 1, released_.address(), VK_TRUE, patience_ns);
 }
 
 bool Swapchain::rebuild() {
@@ -44,6 +54,8 @@ bool Swapchain::rebuild() {
                std::clamp(wanted_.height, can.minImageExtent.height, can.maxImageExtent.height)};
     if (extent_.width == 0 || extent_.height == 0) return false;
 
+    if (use_ == Use::mirror && (can.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_DST_BIT) == 0)
+        throw Error({}, "the window's images cannot be copied into", "update the GPU's driver");
     pictures_.clear();
     const VkCompositeAlphaFlagsKHR first_alpha =
         can.supportedCompositeAlpha & ~(can.supportedCompositeAlpha - 1);
@@ -75,24 +87,38 @@ bool Swapchain::rebuild() {
     return true;
 }
 
+bool Swapchain::ask_for_image(std::uint64_t nanoseconds, VkSemaphore semaphore, VkFence fence) {
+    if (stale_ && !rebuild()) return false;
+    const VkResult result =
+        vkAcquireNextImageKHR(gpu_.device(), handle_, nanoseconds, semaphore, fence, &current_);
+    stale_ = result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR;
+    if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_TIMEOUT || result == VK_NOT_READY)
+        return false;
+    check(result, "vkAcquireNextImageKHR");
+    return true;
+}
+
 std::optional<Target> Swapchain::acquire(VkExtent2D pixels, bool vsync) {
     if (pixels.width == 0 || pixels.height == 0) return std::nullopt;
     stale_ = stale_ || pixels.width != wanted_.width || pixels.height != wanted_.height ||
              vsync != vsync_;
     wanted_ = pixels;
     vsync_ = vsync;
-    if (stale_ && !rebuild()) return std::nullopt;
-
-    // A hidden window may never give an image, and the game must still hear a request to quit.
-    const std::uint64_t patience_ns = use_ == Use::mirror ? 0 : 250'000'000;
-    VkSemaphore acquired = acquired_[turn_];
-    const VkResult result = vkAcquireNextImageKHR(gpu_.device(), handle_, patience_ns, acquired,
-                                                  VK_NULL_HANDLE, &current_);
-    stale_ = result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR;
-    if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_TIMEOUT || result == VK_NOT_READY)
-        return std::nullopt;
-    check(result, "vkAcquireNextImageKHR");
-    turn_ = (turn_ + 1) % acquired_.size();
+    VkSemaphore acquired{};
+    if (use_ == Use::drawing) {
+        acquired = acquired_[turn_];
+        if (!ask_for_image(patience_ns, acquired, {})) return std::nullopt;
+        turn_ = (turn_ + 1) % acquired_.size();
+    } else {
+        // The display may still be showing the image. It is kept until a later frame finds it free.
+        awaits_release_ = awaits_release_ || ask_for_image(0, {}, released_);
+        const VkResult status =
+            awaits_release_ ? vkGetFenceStatus(gpu_.device(), released_) : VK_NOT_READY;
+        check(status, "vkGetFenceStatus");
+        if (status == VK_NOT_READY) return std::nullopt;
+        check(vkResetFences(gpu_.device(), 1, released_.address()), "vkResetFences");
+        awaits_release_ = false;
+    }
     const Picture& picture = pictures_[current_];
     return Target{picture.image, picture.view, extent_, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR,
                   acquired,      picture.drawn};

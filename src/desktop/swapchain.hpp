@@ -11,12 +11,13 @@ class Swapchain {
 public:
     enum class Use : std::uint8_t {
         drawing,
-        mirror,  ///< Its images are copied into, and never waited for.
+        mirror,  ///< Its images are copied into, and neither the CPU nor the GPU ever waits for
+                 ///< one.
     };
 
     /// `gpu` has the window's surface, and must outlive this.
     explicit Swapchain(const Gpu& gpu, Use use = Use::drawing);
-    ~Swapchain() { gpu_.wait_idle(); }
+    ~Swapchain();
     Swapchain(const Swapchain&) = delete;
     Swapchain& operator=(const Swapchain&) = delete;
 
@@ -35,6 +36,8 @@ private:
     };
 
     bool rebuild();
+    /// Whether it has been given one, in `current_`.
+    bool ask_for_image(std::uint64_t nanoseconds, VkSemaphore semaphore, VkFence fence);
 
     const Gpu& gpu_;
     Use use_;
@@ -44,6 +47,8 @@ private:
     Owned<VkSwapchainKHR> handle_;
     std::vector<Picture> pictures_;
     std::array<Owned<VkSemaphore>, frames_in_flight + 1> acquired_;
+    Owned<VkFence> released_;  ///< By the display, of a mirror's image.
+    bool awaits_release_ = false;
     std::size_t turn_ = 0;
     std::uint32_t current_ = 0;
 };

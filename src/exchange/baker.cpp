@@ -5,6 +5,7 @@
 #include <glm/vec4.hpp>
 
 #include "core/color.hpp"
+#include "light/curves.hpp"
 #include "mesh/faces.hpp"
 
 namespace karst {
@@ -40,15 +41,17 @@ BakedLight Baker::mean(const VoxelBox& cells, glm::vec3 normal) const {
         ++open;
     });
     levels /= std::max(open, 1.F);
-    // The curves of shaders/light.glsl, at one exposure for both day and cave.
-    const float most = std::max({levels.r, levels.g, levels.b});
-    const glm::vec3 lamps =
-        4 * std::exp2((most - 31) / 3) *
-        glm::max(glm::exp2((glm::vec3(levels) - most) / 4.F) - std::exp2(-most / 4), 0.F);
-    const glm::vec3 day = ambient_.value_or(glm::vec3(std::exp2((levels.w - 31) / 4)));
+    // A white noon, at one exposure for both day and cave.
+    const float sky = curves::skylight(levels.w);
+    const glm::vec3 day = ambient_.value_or(glm::vec3(sky)),
+                    lamps = curves::lamplight(levels) *
+                            (ambient_ ? 1 : curves::lamp_share(sky, glm::vec3(1), {}, 0));
     const float facing = 0.68F + 0.32F * normal.y + 0.1F * normal.z;
     const float openness = cells.volume() == 1 ? 1 : std::min(0.2F + 0.2F * open, 1.F);
-    return from((day * facing + lamps) * openness + 0.01F);
+    // A vertex's colour goes no higher than 1, and is scaled as a whole so that a lamp keeps its
+    // hue.
+    const glm::vec3 light = (day * facing + lamps) * openness + 0.01F;
+    return from(light / std::max({light.r, light.g, light.b, 1.F}));
 }
 
 }  // namespace karst

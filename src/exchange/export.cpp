@@ -6,6 +6,7 @@
 
 #include "exchange/batches.hpp"
 #include "exchange/mesh_writer.hpp"
+#include "exchange/obj_files.hpp"
 #include "exchange/shell.hpp"
 #include "exchange/vox_writer.hpp"
 
@@ -33,7 +34,7 @@ VoxelPos origin_for(const ExportOptions& options) {
 }
 
 std::int64_t write_mesh(const World& world, const ExportOptions& options, const VoxelBox& box,
-                        const Path& path, Pooled<ShellMesher>& meshers,
+                        const Path& path, const OutputGuard& guard, Pooled<ShellMesher>& meshers,
                         const std::function<void(double)>& report) {
     const std::string format = extension_of(path);
     ShellOptions shell{.box = box,
@@ -44,7 +45,7 @@ std::int64_t write_mesh(const World& world, const ExportOptions& options, const 
     while (shell.quantum * 1024 * fine_reach < reach_of(options.box, shell.origin))
         shell.quantum *= 2;
     const MeshFile file{path, world.recipe(), options.is_local ? VoxelPos{} : shell.origin,
-                        options.bakes_light};
+                        options.bakes_light, guard};
     const auto writer = (format == ".glb"   ? glb_writer
                          : format == ".obj" ? obj_writer
                                             : stl_writer)(file);
@@ -66,6 +67,17 @@ std::int64_t write_mesh(const World& world, const ExportOptions& options, const 
         });
     if (triangles > 0) writer->finish();
     return triangles;
+}
+
+/// A tile that had something in it at an earlier export, and is empty now.
+void remove_stale_tile(const Path& path, const OutputGuard& guard) {
+    if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return;
+    if (extension_of(path) == ".obj") ObjFiles(path, guard).remove();
+    if (std::error_code error; !std::filesystem::remove(path, error) && error)
+        throw Error(
+            {path},
+            "this tile is empty now, and its old file cannot be removed: " + error.message(),
+            "remove it yourself");
 }
 
 }  // namespace
@@ -121,20 +133,31 @@ void export_box(const World& world, const ExportOptions& options,
             tiles.push_back(all[i]);
     }
     Pooled<ShellMesher> meshers([&] { return std::make_unique<ShellMesher>(world); });
-    for (std::size_t i = 0; i < tiles.size(); ++i) {
-        const VoxelBox& box = tiles[i];
+    const auto path_of = [&](const VoxelBox& box) {
         Path path = options.path;
         if (options.tile > 0)
             path.replace_filename(fmt::format("{}_{}_{}_{}{}", path.stem().string(), box.min.x,
                                               box.min.y, box.min.z, path.extension().string()));
+        return path;
+    };
+    const OutputGuard guard(world);
+    for (const VoxelBox& box : tiles) {
+        guard.check(path_of(box));
+        if (extension_of(options.path) == ".obj") (void)ObjFiles(path_of(box), guard);
+    }
+    for (std::size_t i = 0; i < tiles.size(); ++i) {
+        const VoxelBox& box = tiles[i];
+        const Path path = path_of(box);
         const auto report = [&](double done) {
             options.progress("exporting",
                              (static_cast<double>(i) + done) / static_cast<double>(tiles.size()));
         };
-        const std::int64_t count = extension_of(path) == ".vox"
-                                       ? write_vox(world, box, origin_for(options), path, report)
-                                       : write_mesh(world, options, box, path, meshers, report);
+        const std::int64_t count =
+            extension_of(path) == ".vox"
+                ? write_vox(world, box, origin_for(options), path, report)
+                : write_mesh(world, options, box, path, guard, meshers, report);
         if (count > 0) written({path, box, count});
+        if (count == 0 && options.tile > 0) remove_stale_tile(path, guard);
         if (count == 0 && options.tile == 0)
             throw InputError(
                 {"--box"}, "there is nothing in it to export",

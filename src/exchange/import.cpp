@@ -9,7 +9,9 @@
 #include "formats/toml_reader.hpp"
 #include "terrain/height_repair.hpp"
 #include "terrain/passage_table.hpp"
+#include "terrain/recipe_looks.hpp"
 #include "terrain/recipe_tables.hpp"
+#include "terrain/survey_gaps.hpp"
 #include "world/names.hpp"
 
 namespace karst {
@@ -66,7 +68,7 @@ std::pair<Vec3, Look> find_lookout(const Heightmap& map, Vec3 scale) {
 
 std::string heightmap_recipe(const ImportOptions& options, std::string_view bytes,
                              const std::string& name, Notes& notes) {
-    Heightmap map = read_heightmap(bytes, options.file, options.raw);
+    Heightmap map = read_heightmap(bytes, options.file, options.layout);
     if (options.height && !map.white)
         throw InputError({"--height"}, "this file's heights are in metres already",
                          "leave it out, or give --exaggerate");
@@ -89,6 +91,12 @@ std::string heightmap_recipe(const ImportOptions& options, std::string_view byte
         notes.push_back(
             fmt::format("its cell size is taken to be in {}; if it is not, give --spacing METRES",
                         map.is_in_degrees ? "degrees" : "metres"));
+    if (!options.spacing &&
+        options.layout.encoding.value_or(Encoding::brightness) != Encoding::brightness &&
+        map.spacing_x == 1)
+        notes.emplace_back(
+            "a tile does not say how wide it is, so its samples are 1 m apart; give --spacing "
+            "METRES");
     const auto [lowest, highest] = std::ranges::minmax(map.values);
     const double low = lowest * scale, high = highest * scale;
     if (std::max({width, depth, -low, high}) > world_limit / 2.0)
@@ -104,9 +112,12 @@ std::string heightmap_recipe(const ImportOptions& options, std::string_view byte
                                     toml_string(name), spacing_x, spacing_z,
                                     options.exaggerate.value_or(1), options.is_smooth);
     if (map.white) table += fmt::format("height = {}\n", white_metres);
-    if (options.raw.width > 0) table += fmt::format("size = [{}, {}]\n", map.width, map.depth);
-    if (options.raw.order == std::endian::big) table += "big_endian = true\n";
+    if (options.layout.width > 0) table += fmt::format("size = [{}, {}]\n", map.width, map.depth);
+    if (options.layout.order == std::endian::big) table += "big_endian = true\n";
 
+    if (options.layout.encoding)
+        table += fmt::format("encoding = \"{}\"\n",
+                             encoding_names[static_cast<std::size_t>(*options.layout.encoding)]);
     const auto [start, look] = find_lookout(map, {spacing_x, scale, spacing_z});
     return fmt::format(fmt::runtime(template_named("heightmap")), fmt::arg("table", table),
                        fmt::arg("width", width), fmt::arg("depth", depth), fmt::arg("lowest", low),
@@ -118,7 +129,8 @@ std::string heightmap_recipe(const ImportOptions& options, std::string_view byte
 
 std::string survey_recipe(const ImportOptions& options, std::string_view bytes,
                           const std::string& name, Notes& notes) {
-    const CaveSurvey survey = read_survex(bytes, options.file);
+    CaveSurvey survey = read_survex(bytes, options.file);
+    fill_section_gaps(survey);
     PassageSizes sizes;
     sizes.least = options.clearance.value_or(sizes.least);
     // The roomiest of the long, level legs, with a leaning to those at an entrance.
@@ -154,6 +166,24 @@ std::string survey_recipe(const ImportOptions& options, std::string_view bytes,
                     {Look::along(ring(second).middle - start.middle).yaw, 0}, false);
 }
 
+/// A world can be given smooth materials only if its recipe has one. This is a recipe's lines for
+/// the first of the model's, written afresh, since the file's own text is not to be trusted.
+std::string smooth_material_of(const Model& model, const std::string& file) {
+    MaterialTable with_rock;
+    with_rock.add({.name = "#", .shape = Shape::smooth});
+    try {
+        for (const MaterialInfo& info : read_additions(
+                 model.is_exact ? model.palette : std::vector<MaterialText>(), with_rock)) {
+            if (info.shape == Shape::smooth)
+                return fmt::format("\n[materials]\n{} = {}\n", toml_string(info.name),
+                                   text_of(info).definition);
+        }
+    } catch (const InputError& error) {
+        throw InputError({file}, error.cause(), error.remedy());
+    }
+    return "";
+}
+
 Notes import_model(const ImportOptions& options, JobPool& jobs) {
     Model model = read_model(read_file(options.file, max_import_bytes), options.file);
     Notes notes = model.notes;
@@ -168,9 +198,11 @@ Notes import_model(const ImportOptions& options, JobPool& jobs) {
     World world(options.recipe ? load_recipe(*options.recipe, options.seed)
                                : read_recipe(name,
                                              std::string(template_named("model")) +
+                                                 smooth_material_of(model, options.file) +
                                                  spawn_at(start.feet, start.look, true),
                                              {}, options.seed),
                 jobs, {.history_bytes = 0, .progress = options.progress});
+    for (const Warning& warning : world.recipe().warnings) notes.push_back(warning.text());
     BlockTable blocks = blocks_for(options.file, world.recipe());
     if (options.blocks)
         blocks.add_file(read_file(*options.blocks, Recipe::max_bytes), *options.blocks);
@@ -184,7 +216,7 @@ Notes import_model(const ImportOptions& options, JobPool& jobs) {
     if (pasted.changed == 0 && !options.recipe)
         throw InputError({options.file}, "the model is empty", "check that it is the right file");
     world.remember(start);
-    world.save_as(options.output);
+    (void)world.save_as(options.output);
     notes.push_back(fmt::format("its {} voxels lie in a box of {} x {} x {}, from {},{},{}",
                                 pasted.changed, size.x, size.y, size.z, options.corner.x,
                                 options.corner.y, options.corner.z));
@@ -208,8 +240,7 @@ std::vector<std::string> import_file(const ImportOptions& options, JobPool& jobs
     const std::optional<Import> kind = kind_of_import(options.file);
     if (!kind)
         throw InputError({options.file}, "Karst does not import that format",
-                         "give a model (.vox, .schem, .mts), a heightmap (.png, .raw, .r16, .hgt, "
-                         ".asc) or a Survex survey (.3d)");
+                         fmt::format("give {}", importable_files));
     const bool writes_recipe = extension_of(options.output) == ".toml" && kind != Import::model;
     writes_recipe ? check_can_write(options.output, IfExists::refuse)
                   : check_new_world_name(options.output);

@@ -6,6 +6,11 @@ namespace karst {
 
 enum class Import : std::uint8_t { model, heightmap, survey };
 
+/// For a remedy.
+inline constexpr std::string_view importable_files =
+    "a model (.vox, .schem, .mts), a heightmap (.png, .tif, .raw, .r16, .r32, .hgt, .asc) or a "
+    "Survex survey (.3d)";
+
 /// By the ending of its name. Unset if it is none of them.
 [[nodiscard]] std::optional<Import> kind_of_import(const std::string& file);
 
@@ -23,7 +28,7 @@ struct ImportOptions {
     // For a heightmap. Each is as in a recipe.
     std::optional<double> spacing, height, exaggerate;
     bool is_smooth = false;
-    RawLayout raw;
+    HeightmapLayout layout;
 
     // For a survey.
     std::optional<std::array<double, 2>> clearance;

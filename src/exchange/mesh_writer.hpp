@@ -3,6 +3,7 @@
 
 #include "exchange/part.hpp"
 #include "terrain/recipe.hpp"
+#include "world/outputs.hpp"
 
 namespace karst {
 
@@ -19,6 +20,7 @@ struct MeshFile {
     const Recipe& recipe;
     VoxelPos offset;  ///< To be added to every position. An STL has none.
     bool has_light;
+    const OutputGuard& guard;  ///< For any file besides `path`.
 };
 
 [[nodiscard]] std::unique_ptr<MeshWriter> glb_writer(const MeshFile& file);

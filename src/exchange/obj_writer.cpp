@@ -4,8 +4,9 @@
 #include <charconv>
 
 #include "core/color.hpp"
-#include "core/random.hpp"
+
 #include "exchange/mesh_writer.hpp"
+#include "exchange/obj_files.hpp"
 #include "exchange/swatches.hpp"
 
 namespace karst {
@@ -28,23 +29,12 @@ void put_number(std::string& text, double value) {
         text += static_cast<char>('0' + rest * 10 / unit);
 }
 
-/// An OBJ file cannot spell every name, and two that differ must not share their materials.
-std::string stem_for(const std::string& name) {
-    const std::string safe = safe_name(name);
-    return safe == name
-               ? name
-               : fmt::format("{}-{:08x}", safe, static_cast<std::uint32_t>(hash_of_text(name)));
-}
-
 class ObjWriter : public MeshWriter {
 public:
     explicit ObjWriter(const MeshFile& file)
-        : file_(file),
-          stem_(stem_for(file.path.stem().string())),
-          draft_(file.path),
-          swatches_(file.recipe) {
+        : file_(file), beside_(file.path, file.guard), draft_(file.path), swatches_(file.recipe) {
         draft_.append(fmt::format("# Karst; a unit is a metre, and y is up\nmtllib {}.mtl\no {}\n",
-                                  stem_, stem_));
+                                  beside_.stem(), beside_.stem()));
     }
 
     void add(const Part& part) override {
@@ -68,7 +58,7 @@ public:
     }
 
     void finish() override {
-        const Path folder = file_.path.parent_path();
+        std::map<std::string, std::string_view> textures;
         std::string library;
         for (const Swatch& swatch : swatches_.all()) {
             const Color c = to_color(swatch.factor);
@@ -79,10 +69,8 @@ public:
                 "{:.2f}\nillum 1\n",
                 swatch.name, color.r, color.g, color.b, glow.r, glow.g, glow.b, swatch.factor.a);
             if (!swatch.png.empty()) {
-                const std::string texture = fmt::format("{}_textures/{}.png", stem_, swatch.name);
-                std::error_code reported_next;
-                std::filesystem::create_directory((folder / texture).parent_path(), reported_next);
-                write_file(folder / texture, swatch.png);
+                const std::string texture = beside_.texture_path(swatch.name);
+                textures[texture] = swatch.png;
                 library += "map_Kd " + texture + "\n";
                 if (swatch.emission > 0) library += "map_Ke " + texture + "\n";
                 if (swatch.finish != Finish::solid && swatch.finish != Finish::smooth &&
@@ -91,7 +79,7 @@ public:
             }
             library += "\n";
         }
-        write_file(folder / (stem_ + ".mtl"), library);
+        beside_.write(library, textures);
         draft_.finish();
     }
 
@@ -119,7 +107,7 @@ private:
     }
 
     MeshFile file_;
-    std::string stem_;
+    ObjFiles beside_;
     Draft draft_;
     Swatches swatches_;
     std::array<std::uint64_t, 3> listed_{};

@@ -40,14 +40,9 @@ struct Part {
     void weld();
     /// Lays the texture on each triangle along the axis that it faces the most.
     void lay_texture(float metres);
-    /// Takes out the triangles that it can, moving the surface by about `tolerance` metres at most,
-    /// and its rim not at all.
-    void simplify(float tolerance);
-    /// The same, and keeps two triangles at each edge, even with neighbours that were simplified
-    /// apart from it. `is_odd` must differ from theirs, and `is_shared` hold where they may have a
-    /// corner.
-    void simplify_solid(float tolerance, bool is_odd,
-                        const std::function<bool(glm::vec3)>& is_shared);
+    /// Where a corner's normal faces away from its triangle, as on rock thinner than a voxel, that
+    /// triangle gets a corner of its own with the normal turned just far enough.
+    void align_normals();
 };
 
 }  // namespace karst

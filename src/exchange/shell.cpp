@@ -3,6 +3,7 @@
 #include <glm/common.hpp>
 #include <utility>
 
+#include "exchange/simplify.hpp"
 #include "mesh/faces.hpp"
 #include "texture/pictures.hpp"
 
@@ -260,29 +261,33 @@ void ShellMesher::add_plants(const Neighbourhood& around) {
     }
 }
 
-void ShellMesher::simplify_solid(ChunkPos pos) {
-    const auto curved = places_.find({.facing = curved_facing});
-    if (curved == places_.end()) return;
-    std::vector<bool> is_fixed(CornerLattice::cells);
+void ShellMesher::simplify_curved_parts() {
     const auto nearest = [](glm::vec3 point) { return voxel_at(Vec3(point) + 0.5); };
-    for (const Part& part : parts_) {
-        for (std::size_t i = 0; i < part.corners.size() && part.coat.facing != curved_facing; ++i)
-            is_fixed[index_of(nearest(part.corners[i].position))] = true;
+    constexpr int nobody = -1, several = -2;
+    std::vector<int> owners(CornerLattice::cells, nobody);
+    for (int i = 0; i < std::ssize(parts_); ++i) {
+        for (const Corner& corner : parts_[i].corners) {
+            int& owner = owners[index_of(nearest(corner.position))];
+            owner = owner == nobody || owner == i ? i : several;
+        }
     }
-    parts_[curved->second].weld();
-    parts_[curved->second].simplify_solid(
-        options_.tolerance, ((pos.x + pos.y + pos.z) & 1) != 0, [&](glm::vec3 point) {
+    for (Part& part : parts_) {
+        const Shape shape = world_.materials().shape(part.coat.material);
+        if (options_.is_for_printing ? part.coat.facing != curved_facing
+                                     : shape != Shape::smooth && shape != Shape::liquid)
+            continue;
+        part.weld();
+        simplify(part, options_.tolerance, [&](glm::vec3 point) {
             return !VoxelBox{{1, 1, 1}, voxels_of({}).max}.contains(nearest(point)) ||
-                   is_fixed[index_of(nearest(point))];
+                   owners[index_of(nearest(point))] == several;
         });
+    }
 }
 
 void ShellMesher::finish(Part& part, ChunkPos pos) const {
     const Shape shape = world_.materials().shape(part.coat.material);
-    if (options_.tolerance > 0 && (shape == Shape::smooth || shape == Shape::liquid)) {
-        part.weld();
-        part.simplify(options_.tolerance);
-    }
+    if (!options_.is_for_printing) part.align_normals();
+    if (shape == Shape::plant) part.weld();
     if (!options_.is_for_printing && shape != Shape::plant)
         part.lay_texture(shape == Shape::smooth ? rock_picture_metres : 1);
     const glm::vec3 offset(karst::corner_of(origin_of(pos)) - karst::corner_of(options_.origin));
@@ -319,7 +324,8 @@ std::vector<Part> ShellMesher::mesh(ChunkPos pos, const ShellOptions& options) {
             is_corner_[index_of(side.start)] = true;
     }
     for (const Patch& patch : patches_) add_triangles(patch);
-    options.is_for_printing ? simplify_solid(pos) : add_plants(around);
+    if (options.tolerance > 0) simplify_curved_parts();
+    if (!options.is_for_printing) add_plants(around);
     for (Part& part : parts_) finish(part, pos);
     std::erase_if(parts_, [](const Part& part) { return part.indices.empty(); });
     return std::exchange(parts_, {});

@@ -48,7 +48,8 @@ private:
     [[nodiscard]] Corner corner_of(const Patch& patch, VoxelPos point);
     void add_triangles(const Patch& patch);
     void add_plants(const Neighbourhood& around);
-    void simplify_solid(ChunkPos pos);
+
+    void simplify_curved_parts();
     void finish(Part& part, ChunkPos pos) const;
 
     const World& world_;

@@ -5,7 +5,9 @@
 #include "exchange/batches.hpp"
 #include "exchange/mesh_writer.hpp"
 #include "formats/bytes.hpp"
+#include "formats/exact_model.hpp"
 #include "formats/vox.hpp"
+#include "terrain/recipe_looks.hpp"
 
 namespace karst {
 namespace {
@@ -133,6 +135,56 @@ std::string palette_chunks(const Palette& palette) {
     return chunk("RGBA", colors) + materials;
 }
 
+/// Appends the chunk that only Karst reads. `crc` is of all the chunks before it.
+void append_exact_model(const World& world, const VoxelBox& box, std::uint32_t crc, Draft& draft,
+                        const std::function<void(double)>& report) {
+    const VoxelBox own = box.moved(-box.min);
+    const MaterialTable& materials = world.materials();
+    const std::uint64_t start = draft.size();
+    const auto header = [&](std::uint64_t end, std::size_t records) {
+        return std::string(exact_model_id) + words(end - start - 12, 0, exact_model_version, crc,
+                                                   own.size(0), own.size(1), own.size(2), records);
+    };
+    draft.append(header(start, 0));
+    std::map<Volume::Value, MaterialText> used;
+    std::size_t records = 0;
+    using Record = std::pair<std::string, std::set<Material>>;
+    in_batches(
+        world, own, report,
+        [&](ChunkPos pos) {
+            Record record;
+            const VoxelBox part = own.clipped(voxels_of(pos));
+            if (!chunks_of(part.moved(box.min)).any_of([&](ChunkPos at) {
+                    return !world.chunk(at)->is_air() || !world.chunk(at)->is_plain();
+                }))
+                return record;
+            VoxelReader reader(world);
+            std::optional<Material> last;
+            record.first = encode_exact_chunk(pos, [&](VoxelPos p) {
+                if (!part.contains(p)) return Volume::Cell{};
+                p = p.moved(box.min.x, box.min.y, box.min.z);
+                const auto [material, density] = reader.voxel(p);
+                const bool is_plain = density == materials.plain_density(material);
+                if (material == Material::air && is_plain) return Volume::Cell{};
+                if (std::exchange(last, material) != material) record.second.insert(material);
+                return Volume::Cell{static_cast<Volume::Value>(static_cast<int>(material) + 1),
+                                    is_plain ? Volume::Cell::plain : density, reader.stain(p)};
+            });
+            return record;
+        },
+        [&](const Record& record) {
+            records += record.first.empty() ? 0 : 1;
+            draft.append(record.first);
+            for (const Material material : record.second) {
+                const auto [entry, is_new] =
+                    used.try_emplace(static_cast<Volume::Value>(static_cast<int>(material) + 1));
+                if (is_new) entry->second = text_of(materials[material]);
+            }
+        });
+    draft.append(encode_exact_materials(used));
+    draft.write_at(start, header(draft.size(), records));
+}
+
 }  // namespace
 
 std::int64_t write_vox(const World& world, const VoxelBox& box, VoxelPos origin, const Path& path,
@@ -140,7 +192,7 @@ std::int64_t write_vox(const World& world, const VoxelBox& box, VoxelPos origin,
     std::map<Kind, std::int64_t> counts;
     std::int64_t total = 0;
     in_batches(
-        world, box, [&](double done) { report(done / 2); },
+        world, box, [&](double done) { report(done / 3); },
         [&](ChunkPos pos) {
             std::map<Kind, std::int64_t> some;
             auto last = some.end();
@@ -164,13 +216,18 @@ std::int64_t write_vox(const World& world, const VoxelBox& box, VoxelPos origin,
     Draft draft(path);
     draft.append("VOX " + words(150) + chunk("MAIN", ""));
     const std::uint64_t head = draft.size();
+    std::uint32_t crc = 0;
+    const auto append = [&](std::string_view bytes) {
+        crc = crc_of(bytes, crc);
+        draft.append(bytes);
+    };
     std::vector<std::string> places;
     double done = 0;
     for (const VoxelBox& model : tiles_of(box, vox_max_side)) {
         std::string voxels;
         in_batches(
             world, model,
-            [&](double part) { report(0.5 + (done + part * model.volume()) / box.volume() / 2); },
+            [&](double part) { report((1 + (done + part * model.volume()) / box.volume()) / 3); },
             [&](ChunkPos pos) {
                 std::string some;
                 auto last = palette.indices.begin();
@@ -184,15 +241,20 @@ std::int64_t write_vox(const World& world, const VoxelBox& box, VoxelPos origin,
             [&](const std::string& some) { voxels += some; });
         done += model.volume();
         if (voxels.empty()) continue;
-        draft.append(chunk("SIZE", words(model.size(0), model.size(2), model.size(1))) + "XYZI" +
-                     words(voxels.size() + 4, 0, voxels.size() / 4));
-        draft.append(voxels);
+        append(chunk("SIZE", words(model.size(0), model.size(2), model.size(1))) + "XYZI" +
+               words(voxels.size() + 4, 0, voxels.size() / 4));
+        append(voxels);
         // A model is placed by its middle.
         places.push_back(fmt::format("{} {} {}", model.size(0) / 2 + model.min.x - origin.x,
                                      model.size(2) / 2 - 1 - model.max.z + origin.z,
                                      model.size(1) / 2 + model.min.y - origin.y));
     }
-    draft.append(scene_of(places) + palette_chunks(palette));
+    append(scene_of(places) + palette_chunks(palette));
+    // A larger box is no model that Karst could read.
+    if (std::max({box.size(0), box.size(1), box.size(2)}) <= Model::max_side)
+        append_exact_model(world, box, crc, draft, [&](double part) { report((2 + part) / 3); });
+    if (draft.size() > INT32_MAX) fail_too_large(path, "2 GiB");
+    report(1);
     draft.write_at(head - 4, words(draft.size() - head));
     draft.finish();
     return total;

@@ -145,6 +145,7 @@ private:
     }
 
     NodeId call_table(const Token& name, const std::shared_ptr<const Table>& table) {
+        compiler_.used_tables_.emplace(name.text);
         std::vector<NodeId> args;
         for (bool more = peek().text != ")"; more; more = accept(",")) args.push_back(either());
         close_bracket();
@@ -266,6 +267,14 @@ void Compiler::define(const std::string& name, Formula formula,
 }
 
 NodeId Compiler::compile(const Formula& formula) { return Parser(*this, formula).parse(); }
+
+std::vector<std::string_view> Compiler::used_fields() const {
+    std::vector<std::string_view> names;
+    for (const auto& [name, field] : fields_) {
+        if (field.node) names.emplace_back(name);
+    }
+    return names;
+}
 
 void Compiler::check_fields() {
     for (const auto& [name, field] : fields_) resolve(name, field.formula.where);

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,12 @@ public:
     [[nodiscard]] bool is_defined(std::string_view name) const { return fields_.contains(name); }
     [[nodiscard]] NodeId compile(const Formula& formula);
 
+    /// The fields and the tables that some compiled formula has needed, if only through another.
+    [[nodiscard]] std::vector<std::string_view> used_fields() const;
+    [[nodiscard]] std::vector<std::string_view> used_tables() const {
+        return {used_tables_.begin(), used_tables_.end()};
+    }
+
     /// Compiles the fields that nothing has used, to find their mistakes too.
     void check_fields();
 
@@ -56,6 +63,7 @@ private:
     std::uint64_t seed_;
     std::map<std::string, Field, std::less<>> fields_;
     std::map<std::string, std::shared_ptr<const Table>, std::less<>> tables_;
+    std::set<std::string> used_tables_;
     std::vector<std::string_view> resolving_;  ///< Outermost first.
     int depth_ = 0;
 };

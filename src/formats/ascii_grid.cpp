@@ -10,8 +10,6 @@
 namespace karst {
 namespace {
 
-constexpr double max_height = 1e6;  ///< Metres. Programs mark no data with numbers far beyond it.
-
 class Words {
 public:
     Words(std::string_view bytes, const std::string& file)
@@ -117,7 +115,7 @@ Heightmap read_ascii_grid(std::string_view bytes, const std::string& file) {
     map.values.reserve(std::min(count, words.bytes() / 2));
     while (map.values.size() < count && !words.word().empty()) {
         const double value = words.take_number();
-        const bool is_known = value != no_data && std::abs(value) <= max_height;
+        const bool is_known = value != no_data && std::abs(value) <= max_sample_height;
         map.values.push_back(is_known ? static_cast<float>(value) : NAN);
         map.is_rounded = map.is_rounded && (!is_known || value == std::floor(value));
     }

@@ -41,4 +41,20 @@ std::string ByteReader::inflate(std::size_t limit) {
     return bytes;
 }
 
+std::string deflate(std::string_view bytes) {
+    uLongf size = compressBound(static_cast<uLong>(bytes.size()));
+    std::string packed(size, '\0');
+    if (compress2(reinterpret_cast<Bytef*>(packed.data()), &size,
+                  reinterpret_cast<const Bytef*>(bytes.data()), static_cast<uLong>(bytes.size()),
+                  Z_BEST_SPEED) != Z_OK)
+        throw std::bad_alloc();
+    packed.resize(size);
+    return packed;
+}
+
+std::uint32_t crc_of(std::string_view bytes, std::uint32_t so_far) {
+    return static_cast<std::uint32_t>(
+        crc32_z(so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
 }  // namespace karst

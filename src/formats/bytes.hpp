@@ -63,6 +63,10 @@ private:
     std::endian order_;
 };
 
+/// A zlib stream, packed for speed.
+[[nodiscard]] std::string deflate(std::string_view bytes);
+[[nodiscard]] std::uint32_t crc_of(std::string_view bytes, std::uint32_t so_far = 0);
+
 static_assert(std::endian::native == std::endian::little, "files are written as memory lies");
 
 template <class T>

@@ -11,38 +11,6 @@
 namespace karst {
 namespace {
 
-/// 0 if there is none.
-std::size_t exact_root(std::size_t count) {
-    const auto root = static_cast<std::size_t>(std::sqrt(static_cast<double>(count)));
-    return root * root == count ? root : 0;
-}
-
-std::size_t side_of_words(std::string_view bytes) {
-    return bytes.size() % 2 == 0 ? exact_root(bytes.size() / 2) : 0;
-}
-
-Heightmap read_raw(std::string_view bytes, const std::string& file, const RawLayout& raw) {
-    ByteReader in(bytes, file, raw.order);
-    // No square is twice another, so the size tells 8 bits from 16.
-    const bool may_be_bytes = extension_of(file) == ".raw";
-    const std::size_t side =
-        std::max(side_of_words(bytes), may_be_bytes ? exact_root(bytes.size()) : 0);
-    const std::size_t width = raw.width > 0 ? raw.width : side,
-                      depth = raw.width > 0 ? raw.depth : side;
-    const bool is_bytes = may_be_bytes && bytes.size() == width * depth;
-    if (width == 0 || (!is_bytes && bytes.size() != 2 * width * depth))
-        in.fail(fmt::format("it is truncated, or not {}: its {} bytes do not make such a grid",
-                            raw.width > 0 ? fmt::format("{} x {}", width, depth) : "square",
-                            bytes.size()),
-                "give its true size, as --size WxH or as size = [W, H] in a recipe");
-    Heightmap map{.white = is_bytes ? 255 : 65535};
-    set_size(map, static_cast<double>(width), static_cast<double>(depth), {file});
-    map.values.resize(width * depth);
-    for (float& value : map.values)
-        value = is_bytes ? in.number<std::uint8_t>() : in.number<std::uint16_t>();
-    return map;
-}
-
 /// Of the middle of a tile that is named like N46E008; else 0.
 double latitude_in_name(const std::string& file) {
     const std::string name = lower_case(Path(file).filename().string());
@@ -59,7 +27,9 @@ Heightmap read_srtm(std::string_view bytes, const std::string& file) {
     ByteReader in(bytes, file, std::endian::big);
     // Far from the equator, a fine tile may have every other column only.
     const bool is_narrow = bytes.size() == std::size_t{2} * 1801 * 3601;
-    const std::size_t depth = is_narrow ? 3601 : side_of_words(bytes),
+    const std::size_t depth = is_narrow               ? 3601
+                              : bytes.size() % 2 == 0 ? exact_root(bytes.size() / 2)
+                                                      : 0,
                       width = is_narrow ? 1801 : depth;
     if (depth < 2)
         in.fail(fmt::format("it is truncated, or no SRTM tile: its {} bytes do not make a square "
@@ -80,24 +50,84 @@ Heightmap read_srtm(std::string_view bytes, const std::string& file) {
 
 }  // namespace
 
-bool names_heightmap(const std::string& file) {
-    const std::string ending = extension_of(file);
-    return ending == ".png" || ending == ".raw" || ending == ".r16" || ending == ".hgt" ||
-           ending == ".asc";
+Encoding encoding_named(std::string_view name, const Location& where) {
+    const auto* found = std::ranges::find(encoding_names, lower_case(name));
+    if (found == encoding_names.end())
+        throw InputError(where, "unknown encoding " + in_quotes(name),
+                         suggest(name, {encoding_names.begin(), encoding_names.end()}));
+    return static_cast<Encoding>(found - encoding_names.begin());
 }
 
-Heightmap read_heightmap(std::string_view bytes, const std::string& file, const RawLayout& raw) {
+bool names_raw(const std::string& file) {
+    const std::string ending = extension_of(file);
+    return ending == ".raw" || ending == ".r16" || ending == ".r32";
+}
+
+bool names_picture(const std::string& file) {
+    const std::string ending = extension_of(file);
+    return ending == ".png" || ending == ".tif" || ending == ".tiff";
+}
+
+bool names_heightmap(const std::string& file) {
+    return names_raw(file) || names_picture(file) || extension_of(file) == ".hgt" ||
+           extension_of(file) == ".asc";
+}
+
+Heightmap read_heightmap(std::string_view bytes, const std::string& file,
+                         const HeightmapLayout& layout) {
     if (!names_heightmap(file))
         throw InputError({file}, "this is not a heightmap that Karst reads",
-                         "give a .png, .raw, .r16, .hgt or .asc file");
+                         "give a .png, .tif, .raw, .r16, .r32, .hgt or .asc file");
     const std::string ending = extension_of(file);
-    Heightmap map = ending == ".png"   ? read_png_heights(bytes, file)
-                    : ending == ".asc" ? read_ascii_grid(bytes, file)
-                    : ending == ".hgt" ? read_srtm(bytes, file)
-                                       : read_raw(bytes, file, raw);
+    Heightmap map = ending == ".png"      ? read_png_heights(bytes, file, layout.encoding)
+                    : names_picture(file) ? read_tiff_heights(bytes, file, layout.encoding)
+                    : ending == ".asc"    ? read_ascii_grid(bytes, file)
+                    : ending == ".hgt"    ? read_srtm(bytes, file)
+                                          : read_raw_heights(bytes, file, layout);
     if (std::ranges::all_of(map.values, [](float value) { return std::isnan(value); }))
         throw InputError({file}, "none of its samples has data", "check that it is the right file");
     return map;
+}
+
+PixelDecoder::PixelDecoder(Heightmap& map, double white, std::optional<Encoding> encoding,
+                           std::string file)
+    : white_(white), encoding_(encoding), file_(std::move(file)) {
+    if (encoding.value_or(Encoding::brightness) == Encoding::brightness) {
+        map.white = white;
+    } else if (white == 255) {
+        map.is_rounded = false;
+    } else {
+        throw InputError({file_},
+                         "that encoding needs channels of 8 bits, and this picture's have more",
+                         "use the tile as it was served, or choose brightness");
+    }
+}
+
+float PixelDecoder::height(double red, double green, double blue) const {
+    // Grey that has been through a lossy format is a little off.
+    if (!encoding_ && std::max({red, green, blue}) - std::min({red, green, blue}) > white_ / 64)
+        throw InputError({file_},
+                         "the picture is coloured, and colours hold heights in more than one way",
+                         "give --encoding NAME, or encoding = \"NAME\" in a recipe: terrain-rgb "
+                         "for Terrain-RGB tiles (Mapbox, MapTiler), "
+                         "terrarium for Terrarium tiles (Mapzen, AWS), or brightness");
+    switch (encoding_.value_or(Encoding::brightness)) {
+        case Encoding::terrain_rgb:
+            return static_cast<float>((red * 65536 + green * 256 + blue) / 10 - 10000);
+        case Encoding::terrarium: return static_cast<float>(red * 256 + green + blue / 256 - 32768);
+        default: return static_cast<float>((2126 * red + 7152 * green + 722 * blue) / 10000);
+    }
+}
+
+void infer_unit_of_floats(Heightmap& map) {
+    map.is_rounded = false;
+    if (std::ranges::none_of(map.values, [](float value) { return value < 0 || value > 1; }))
+        map.white = 1;
+}
+
+std::size_t exact_root(std::size_t count) {
+    const auto root = static_cast<std::size_t>(std::sqrt(static_cast<double>(count)));
+    return root * root == count ? root : 0;
 }
 
 void set_size(Heightmap& map, double width, double depth, const Location& where) {

@@ -12,14 +12,13 @@ bool names_model(const std::string& file) {
            extension == ".mts";
 }
 
-Model read_model(std::string_view bytes, const std::string& file) {
+Model read_model(std::string_view bytes, const std::string& file, ModelRules rules) {
     if (!names_model(file))
         throw InputError({file}, "this is not a model that Karst reads",
                          "give a .vox, .schem or .mts file");
     const std::string extension = extension_of(file);
-    return (extension == ".vox"   ? read_vox
-            : extension == ".mts" ? read_mts
-                                  : read_schem)(bytes, file);
+    if (extension == ".vox") return read_vox(bytes, file);
+    return (extension == ".mts" ? read_mts : read_schem)(bytes, file, rules);
 }
 
 void check_model_size(const ByteReader& in, VoxelPos size) {

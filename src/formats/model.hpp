@@ -15,16 +15,23 @@ struct Model {
     /// A colour has its definition. A block has only its name, for a BlockTable to look up.
     std::vector<MaterialText> palette;
     std::vector<std::string> notes;  ///< Of what was left out, for the user.
+    bool is_exact = false;  ///< Karst wrote it, and it is as it was in its world. See Stamp.
 };
+
+/// The prefabs of worlds of generator 1 have every layer of a .mts, and every depth of snow alike.
+enum class ModelRules : std::uint8_t { current, generator_1 };
 
 /// Whether the name ends as a model's does.
 [[nodiscard]] bool names_model(const std::string& file);
 
 /// By the ending of `file`, which names it in messages. Each throws InputError.
-[[nodiscard]] Model read_model(std::string_view bytes, const std::string& file);
+[[nodiscard]] Model read_model(std::string_view bytes, const std::string& file,
+                               ModelRules rules = {});
 [[nodiscard]] Model read_vox(std::string_view bytes, const std::string& file);
-[[nodiscard]] Model read_schem(std::string_view bytes, const std::string& file);
-[[nodiscard]] Model read_mts(std::string_view bytes, const std::string& file);
+[[nodiscard]] Model read_schem(std::string_view bytes, const std::string& file,
+                               ModelRules rules = {});
+[[nodiscard]] Model read_mts(std::string_view bytes, const std::string& file,
+                             ModelRules rules = {});
 
 /// For the readers: refuses a size that is empty, or past `max_side` or `max_voxels`.
 void check_model_size(const ByteReader& in, VoxelPos size);

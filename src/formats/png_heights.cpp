@@ -51,7 +51,8 @@ private:
 
 }  // namespace
 
-Heightmap read_png_heights(std::string_view bytes, const std::string& file) {
+Heightmap read_png_heights(std::string_view bytes, const std::string& file,
+                           std::optional<Encoding> encoding) {
     const ByteReader whole(bytes, file, std::endian::big);
     if (!is_png(bytes)) whole.fail("this is not a PNG: it does not start as one");
     PngReader reader(bytes, file);
@@ -84,7 +85,7 @@ Heightmap read_png_heights(std::string_view bytes, const std::string& file) {
 
     const bool is_deep = png_get_bit_depth(png, info) == 16;
     const int channels = png_get_channels(png, info);
-    map.white = is_deep ? 65535 : 255;
+    const PixelDecoder decoder(map, is_deep ? 65535 : 255, encoding, file);
     map.values.resize(static_cast<std::size_t>(map.width) * map.depth);
     ByteReader in = whole.over(pixels);
     const auto sample = [&]() -> int {
@@ -93,8 +94,7 @@ Heightmap read_png_heights(std::string_view bytes, const std::string& file) {
     for (float& value : map.values) {
         const int first = sample(), green = channels > 2 ? sample() : first,
                   blue = channels > 2 ? sample() : first;
-        value = static_cast<float>((2126 * first + 7152 * green + 722 * blue) / 10000.0);
-        if (channels % 2 == 0 && sample() == 0) value = NAN;
+        value = channels % 2 == 0 && sample() == 0 ? NAN : decoder.height(first, green, blue);
     }
     return map;
 }

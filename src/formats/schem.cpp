@@ -133,9 +133,17 @@ std::uint32_t take_varint(ByteReader& in) {
     in.fail("it is damaged: a block's number is too long");
 }
 
+/// A block's name, less its states. Snow that is too deep to step onto is a block of it.
+std::string_view name_of(std::string_view state, ModelRules rules) {
+    constexpr std::string_view snow = "minecraft:snow[layers=";
+    const bool is_deep_snow =
+        rules == ModelRules::current && state.starts_with(snow) && state.substr(snow.size()) >= "6";
+    return is_deep_snow ? "minecraft:snow_block" : state.substr(0, state.find('['));
+}
+
 }  // namespace
 
-Model read_schem(std::string_view bytes, const std::string& file) {
+Model read_schem(std::string_view bytes, const std::string& file, ModelRules rules) {
     ByteReader in(bytes, file, std::endian::big);
     const std::string unpacked = bytes.starts_with("\x1f\x8b") ? in.inflate() : "";
     if (!unpacked.empty()) in = in.over(unpacked);
@@ -160,7 +168,7 @@ Model read_schem(std::string_view bytes, const std::string& file) {
     std::unordered_map<std::uint32_t, Volume::Value> by_number;
     for (const auto& [number, state] : found.states) {
         const auto [entry, is_new] = by_name.try_emplace(
-            state.substr(0, state.find('[')), static_cast<Volume::Value>(by_name.size() + 1));
+            name_of(state, rules), static_cast<Volume::Value>(by_name.size() + 1));
         if (is_new) model.palette.push_back({std::string(entry->first)});
         by_number[number] = entry->second;
     }

@@ -8,9 +8,7 @@
 #include "core/text.hpp"
 
 namespace karst {
-namespace {
 
-/// The place after the string that opens at `at`, or the end of its line if it must stop there.
 std::size_t end_of_string(std::string_view text, std::size_t at) {
     const char quote = text[at];
     const std::string three(3, quote);
@@ -23,6 +21,25 @@ std::size_t end_of_string(std::string_view text, std::size_t at) {
         }
     }
     return at;
+}
+
+std::size_t comment_start(std::string_view line, std::size_t at) {
+    while ((at = line.find_first_of("#\"'", at)) != std::string_view::npos && line[at] != '#')
+        at = end_of_string(line, at);
+    return at;
+}
+
+namespace {
+
+/// TOML's whole numbers are signed, and Luanti's seeds are not.
+std::optional<std::string_view> unsigned_seed_on(std::string_view text, std::size_t line) {
+    std::size_t start = 0;
+    for (; line > 1; --line) start = text.find('\n', start) + 1;
+    const auto words = split(text.substr(start, text.find('\n', start) - start), " \t=#");
+    return words.size() >= 2 && words[0] == "seed" && !parse_integer(words[1]) &&
+                   parse_seed(words[1])
+               ? std::optional(words[1])
+               : std::nullopt;
 }
 
 /// The parser recurses once for each part of a dotted key, with no limit of its own.
@@ -73,6 +90,12 @@ TomlFile::TomlFile(std::string_view bytes, std::string name) : names_{std::move(
     try {
         table_ = toml::parse(text, std::string_view(names_[0]));
     } catch (const toml::parse_error& error) {
+        if (const auto seed = unsigned_seed_on(text, error.source().begin.line))
+            throw InputError(
+                {names_[0], static_cast<int>(error.source().begin.line)},
+                "this seed is too large for a whole number of TOML's",
+                fmt::format(R"(put it in quotes, as seed = "{}", or write the same seed as {})",
+                            *seed, parse_seed(*seed).value()));
         throw InputError(
             {names_[0], static_cast<int>(error.source().begin.line)},
             fmt::format("not valid TOML: {}", error.description()),
@@ -150,6 +173,16 @@ std::optional<std::vector<std::string>> TomlFile::erase(std::string_view path) {
 Location TomlValue::where() const {
     return {node_->source().path ? *node_->source().path : file_->names_[0],
             std::max(static_cast<int>(node_->source().begin.line), 1)};
+}
+
+std::size_t TomlValue::offset_in(std::string_view text) const {
+    std::size_t at = 0;
+    for (int line = 1; line < where().line; ++line) at = text.find('\n', at) + 1;
+    // Columns count characters.
+    for (std::size_t column = 1; column < node_->source().begin.column; ++column) {
+        while (++at < text.size() && (text[at] & 0xc0) == 0x80) continue;
+    }
+    return at;
 }
 
 void TomlValue::fail(const std::string& cause, const std::string& remedy) const {

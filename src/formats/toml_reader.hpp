@@ -23,8 +23,8 @@ public:
 
     [[nodiscard]] const std::string& key() const { return key_; }
     [[nodiscard]] Location where() const;
-    /// From 1, in characters.
-    [[nodiscard]] int column() const { return static_cast<int>(node_->source().begin.column); }
+    /// Where it starts in the `clean_text` of its file.
+    [[nodiscard]] std::size_t offset_in(std::string_view text) const;
     [[nodiscard]] int last_line() const { return static_cast<int>(node_->source().end.line); }
     [[noreturn]] void fail(const std::string& cause, const std::string& remedy) const;
 
@@ -89,6 +89,11 @@ private:
     std::vector<std::string> names_;  ///< This file's, then those laid over it.
     toml::table table_;
 };
+
+/// The place after the string that opens at `at`, or the end of its line if it must stop there.
+[[nodiscard]] std::size_t end_of_string(std::string_view text, std::size_t at);
+/// The first # from `at` on that is in no string, or npos.
+[[nodiscard]] std::size_t comment_start(std::string_view line, std::size_t at);
 
 /// `text` as a TOML string, quotes included.
 [[nodiscard]] std::string toml_string(std::string_view text);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/text.hpp"
+#include "formats/exact_model.hpp"
 #include "formats/model.hpp"
 #include "formats/vox.hpp"
 
@@ -85,12 +86,27 @@ struct Transform {
     }
 };
 
+/// Ken Silverman's SLAB6 has three sizes, a byte for each voxel, and a palette.
+bool is_slab6(std::string_view bytes) {
+    constexpr std::size_t header_bytes = 12, palette_bytes = 768;
+    if (bytes.size() <= header_bytes + palette_bytes) return false;
+    ByteReader in(bytes, "", std::endian::little);
+    double voxels = 1;
+    for (int axis = 0; axis < 3; ++axis) voxels *= in.number<std::uint32_t>();
+    return voxels == static_cast<double>(bytes.size() - header_bytes - palette_bytes);
+}
+
 class VoxReader {
 public:
     VoxReader(std::string_view bytes, const std::string& file)
         : in_(bytes, file, std::endian::little) {
+        if (!bytes.starts_with("VOX ") && is_slab6(bytes))
+            in_.fail(
+                "this is another program's .vox, that of SLAB6 or Voxlap, and not MagicaVoxel's",
+                "open it in MagicaVoxel or Goxel, and save it as MagicaVoxel's .vox");
         if (!bytes.starts_with("VOX "))
-            in_.fail("this is not a MagicaVoxel file: it does not start with VOX");
+            in_.fail("this is not a MagicaVoxel file: it does not start with VOX",
+                     "other programs use the ending too; save it as MagicaVoxel's .vox");
         in_.take(4);
         if (const auto version = in_.number<std::int32_t>(); version < 1 || version > 200)
             in_.fail(fmt::format("its version is {}, and Karst reads up to 200", version),
@@ -98,19 +114,31 @@ public:
         if (in_.take(4) != "MAIN") in_.fail("it is damaged: it has no MAIN chunk");
         const auto own = in_.number<std::uint32_t>(), children = in_.number<std::uint32_t>();
         in_.take(own);
-        for (ByteReader chunks = in_.over(in_.take(children)); chunks.left() > 0;) {
+        const std::string_view all = in_.take(children);
+        for (ByteReader chunks = in_.over(all); chunks.left() > 0;) {
+            const std::string_view before = all.substr(0, all.size() - chunks.left());
             const std::string_view id = chunks.take(4);
             const auto size = chunks.number<std::uint32_t>(),
                        inner = chunks.number<std::uint32_t>();
             ByteReader chunk = in_.over(chunks.take(size));
             chunks.take(inner);
+            // It holds only while the rest is as Karst left it.
+            if (id == exact_model_id && chunks.left() == 0 && size >= 8 &&
+                chunk.number<std::uint32_t>() == exact_model_version &&
+                chunk.number<std::uint32_t>() == crc_of(before))
+                exact_ = chunk;
             read_chunk(id, chunk);
             check_count(nodes_.size() + shapes_.size() + hidden_layers_.size());
         }
     }
 
     Model model() {
-        if (shapes_.empty()) in_.fail("it holds no model");
+        if (exact_) return read_exact_model(*exact_);
+        if (is_teardown_)
+            in_.fail(
+                "this is another program's .vox: Teardown has packed its voxels in TDCZ chunks",
+                "use the MagicaVoxel file that it was made from");
+        if (shapes_.empty()) in_.fail("it holds no model", "check that it is the right file");
         if (nodes_.empty()) {
             instances_.push_back({&shapes_[0], {}});
             has_frames_ = shapes_.size() > 1;
@@ -174,6 +202,8 @@ private:
             if (!size_) in_.fail("it is damaged: a model has no size");
             shapes_.push_back(
                 {*size_, chunk.take(std::uint64_t{4} * chunk.number<std::uint32_t>())});
+        } else if (id == "TDCZ") {
+            is_teardown_ = true;
         } else if (id == "RGBA") {
             for (VoxColor& entry : std::span(palette_).subspan(1)) {
                 entry.color = std::bit_cast<Color>(chunk.number<std::uint32_t>());
@@ -323,7 +353,8 @@ private:
     std::set<std::int32_t> hidden_layers_;
     std::vector<Instance> instances_;
     std::size_t visits_ = 0;
-    bool has_frames_ = false, has_hidden_ = false;
+    std::optional<ByteReader> exact_;
+    bool has_frames_ = false, has_hidden_ = false, is_teardown_ = false;
 };
 
 }  // namespace

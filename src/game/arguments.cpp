@@ -67,7 +67,7 @@ std::string Arguments::rest() {
     return text;
 }
 
-std::string Arguments::path(std::size_t after) {
+std::string Arguments::path(std::size_t after, bool (*is_whole)(const std::string&)) {
     const std::string_view first = next();
     const auto so_far = [&] { return std::string_view(first.begin(), words_[taken_ - 1].end()); };
     if (first[0] == '"' || first[0] == '\'') {
@@ -77,7 +77,11 @@ std::string Arguments::path(std::size_t after) {
         }
         return std::string(so_far().substr(1, so_far().size() - 2));
     }
-    while (taken_ + after < words_.size() &&
+    const auto ends_here = [&] {
+        return is_whole != nullptr && parse_number(words_[taken_]) &&
+               is_whole(std::string(words_[taken_ - 1]));
+    };
+    while (taken_ + after < words_.size() && !ends_here() &&
            std::ranges::none_of(std::span(words_).subspan(taken_, after + 1),
                                 [](std::string_view word) { return word[0] == '#'; }))
         ++taken_;

@@ -29,7 +29,8 @@ public:
     std::string rest();
     /// A file's name, with any blanks in it, that has `after` more words behind it. It may be in
     /// quotes. The words must point into one line.
-    std::string path(std::size_t after);
+    /// With no quotes it also ends at a word that `is_whole` holds for, if a number is next.
+    std::string path(std::size_t after, bool (*is_whole)(const std::string&) = nullptr);
     [[nodiscard]] const Location& where() const { return where_; }
     /// Takes the next word if it is `word`, in any case.
     bool accept(std::string_view word);

@@ -10,6 +10,7 @@
 #include "game/hunt.hpp"
 #include "world/paste.hpp"
 #include "world/queries.hpp"
+#include "world/rescue.hpp"
 
 namespace karst {
 namespace {
@@ -131,7 +132,7 @@ Json blast(Console& console, Arguments& args) {
 }
 
 Json paste_file(Console& console, Arguments& args) {
-    Path path = args.path(3);
+    Path path = args.path(3, names_model);
     const VoxelPos corner = args.voxel();
     args.finish();
     std::error_code ignored;
@@ -256,9 +257,16 @@ Json say(Console& console, Arguments& args) {
 }
 
 Json save(Console& console, Arguments& args) {
+    const std::optional<std::string> copy =
+        args.is_done() ? std::nullopt : std::optional(args.path(0));
     args.finish();
-    console.world().save();
-    return {{"saved", true}};
+    if (copy) {
+        save_copy(console.world(), *copy);
+        return {{"saved", true}, {"file", printable(*copy, SIZE_MAX)}};
+    }
+    if (console.world().save()) return {{"saved", true}};
+    console.world().warnings().add(nothing_saved(args.where()));
+    return {{"saved", false}};
 }
 
 struct Command {
@@ -290,7 +298,7 @@ constexpr auto commands = std::to_array<Command>({
     {"treasure", treasure},
     {"players", players},
     {"say TEXT", say},
-    {"save", save},
+    {"save [NEW.karst]", save},
 });
 
 std::vector<std::string_view> words_of(std::string_view line) { return split(line, " \t\v\f"); }
@@ -326,7 +334,12 @@ std::optional<std::string> Console::run(std::string_view line, const Location& w
     words.erase(words.begin());
     Arguments args(std::move(words), std::string(command->usage), where);
     try {
-        return command->run(*this, args).dump();
+        const std::uint64_t warnings = world_.warnings().count();
+        Json answer = command->run(*this, args);
+        if (command->run != count && answer.contains("changed") &&
+            world_.warnings().count() != warnings)
+            answer["warning"] = printable(world_.warnings().latest().cause, SIZE_MAX);
+        return answer.dump();
     } catch (const InputError& error) {
         if (!error.where().file.empty()) throw;
         throw InputError(where, error.cause(), error.remedy());

@@ -1,5 +1,6 @@
 #include "game/spawn.hpp"
 
+#include "game/allowed_columns.hpp"
 #include "game/collision.hpp"
 #include "game/lookouts.hpp"
 #include "game/ray.hpp"
@@ -28,17 +29,23 @@ std::optional<Vec3> search_outwards(Search search) {
 /// voxels are, and may be too steep. After many refusals it takes any place, as all may be steep.
 class Footing {
 public:
-    explicit Footing(const World& world) : world_(world) {}
+    /// With `where`, only in the columns where that holds.
+    explicit Footing(const World& world, std::optional<NodeId> where = {})
+        : allowed(world.recipe().tape, where), world_(world) {}
 
     std::optional<Vec3> near(VoxelPos place) {
+        if (!allowed.holds(place)) return std::nullopt;
         const Vec3 start = corner_of(place) + Vec3(0.5, 0, 0.5);
         Body body{.feet = start};
         lift_clear(world_, body);
         for (int i = 0; i < 30 && !is_grounded(world_, body); ++i)
             sweep(world_, body, {0, -0.05, 0});
+        if (!allowed.holds(voxel_at(body.feet))) return std::nullopt;
         const bool rests = is_grounded(world_, body) && glm::distance(body.feet, start) < 1.5;
         return rests || ++refusals_ > 400 ? std::optional(body.feet) : std::nullopt;
     }
+
+    AllowedColumns allowed;
 
 private:
     const World& world_;
@@ -162,6 +169,36 @@ double yaw_of_longest_view(const World& world, Vec3 eye) {
     return best;
 }
 
+/// The lookouts lie far apart, and so miss a condition that holds in few places.
+std::optional<SavedPlayer> start_where(const World& world, NodeId where) {
+    Footing footing(world, where);
+    if (const auto best = best_lookout(world, footing, where)) return best;
+    const std::vector<VoxelPos> columns = footing.allowed.nearest(64);
+    const auto facing_the_view = [&](Vec3 feet) {
+        return SavedPlayer{feet, {yaw_of_longest_view(world, Body{.feet = feet}.eye()), 0}};
+    };
+    for (const auto& [level_radius, dry] : {std::pair{1, true}, {0, true}, {0, false}}) {
+        for (const VoxelPos column : columns) {
+            std::vector<VoxelPos> places =
+                level_places(world, chunk_of(column).x, chunk_of(column).z, level_radius, dry);
+            // Those well inside go first.
+            std::ranges::stable_partition(places, [&](VoxelPos p) {
+                return !VoxelBox{p.moved(-1, 0, -1), p.moved(1, 0, 1)}.any_of(
+                    [&](VoxelPos near) { return !footing.allowed.holds(near); });
+            });
+            for (const VoxelPos place : places) {
+                if (const auto feet = footing.near(place)) return facing_the_view(*feet);
+            }
+        }
+    }
+    for (const VoxelPos column :
+         std::span(columns).first(std::min<std::size_t>(columns.size(), 8))) {
+        if (const auto feet = cave_floor(world, footing, column, 0, 40))
+            return facing_the_view(*feet);
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 SavedPlayer find_spawn(const World& world) {
@@ -175,7 +212,12 @@ SavedPlayer find_spawn(const World& world) {
         return {start->feet, start->look, true};
     }
     if (const std::optional<NodeId> where = world.recipe().spawn) {
-        if (const auto best = best_lookout(world, footing, *where)) return *best;
+        if (const auto start = start_where(world, *where)) return *start;
+        world.warnings().add(
+            {{world.recipe().source.name},
+             "no ground has been found where the spawn's condition holds, so the player starts "
+             "elsewhere",
+             "let it hold over some ground within 16 km of x = z = 0, or write at = [x, y, z]"});
     }
     for (const std::pair<int, bool>& demand :
          {std::pair{4, true}, {1, true}, {0, true}, {0, false}}) {

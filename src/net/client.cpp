@@ -13,7 +13,8 @@ constexpr double changes_a_second = 1200;
 constexpr std::size_t max_news = 512, chunks_a_holding = 2048;
 
 bool is_edit(const Request::Task& task) {
-    return std::holds_alternative<DoEdit>(task) || std::holds_alternative<Retrace>(task);
+    return std::holds_alternative<DoEdit>(task) || std::holds_alternative<Retrace>(task) ||
+           std::holds_alternative<Paste>(task);
 }
 
 bool is_change(const Request::Task& task) {
@@ -101,7 +102,10 @@ void Client::take(const Welcome& welcome) {
     if (!seat_key_) world_->follow(*this, welcome.start);
     if (seat_key_) report({"", Notice{"Reconnected"}});
     has_lost_edits_ = has_lost_edits_ || (has_unsaved_ && seat_key_ != welcome.seat_key);
-    if (std::exchange(seat_key_, welcome.seat_key) != welcome.seat_key) last_in_doubt_ = last_sent_;
+    if (std::exchange(seat_key_, welcome.seat_key) != welcome.seat_key) {
+        last_in_doubt_ = last_sent_;
+        has_lost_history_ = std::exchange(has_history_, false) || has_lost_history_;
+    }
     world_->adopt_materials(welcome.materials);
     world_->set_hour(std::abs(welcome.hour));
     name_ = welcome.name;
@@ -141,6 +145,15 @@ void Client::take(Done done) {
                 .cause = "the host started again, and may or may not have made this edit",
                 .remedy = "look, and make it again if it is missing"};
     if (is_edit(request.task)) replica_->take(done);
+    has_history_ = has_history_ || (is_edit(request.task) && done.changed > 0);
+    if (const auto* retrace = std::get_if<Retrace>(&request.task);
+        retrace != nullptr && !retrace->redo && done.changed == 0 && has_lost_history_ &&
+        done.warning.cause.empty())
+        done.warning = {
+            {},
+            "earlier edits cannot be undone, as the host started again or you were away too long",
+            "change those places by hand"};
+    if (!done.warning.cause.empty()) world_->warnings().add(done.warning);
     if (done.cause.empty())
         has_unsaved_ = is_change(request.task) ||
                        (has_unsaved_ && !std::holds_alternative<Save>(request.task));
@@ -193,19 +206,21 @@ std::int64_t Client::apply(const Edit& edit, std::uint32_t stroke, Answer answer
 }
 
 std::int64_t Client::stamp_in_pieces(const Edit& edit) {
-    // Its number is far from those of the world's own strokes.
-    const auto stroke = static_cast<std::uint32_t>(~last_request_);
     const VoxelBox box = bounds_of(edit.region);
-    std::int64_t changed = 0;
+    std::uint32_t pieces = 0;
     chunks_of(box).for_each([&](ChunkPos pos) {
-        const VoxelBox lower{origin_of(pos), voxels_of(pos).max.along(1, -chunk_edge / 2)};
-        for (const VoxelBox& half : {lower, lower.moved({0, chunk_edge / 2, 0})}) {
-            DoEdit task{edit, stroke};
-            task.edit.region = half.clipped(box);
-            if (half.meets(box) && edit.stamp->may_reach(half.clipped(box))) changed += await(task);
+        for (int y = 0; y < chunk_edge; y += stamp_piece_layers) {
+            const VoxelBox slab = VoxelBox{origin_of(pos), voxels_of(pos).max.along(
+                                                               1, stamp_piece_layers - chunk_edge)}
+                                      .moved({0, y, 0});
+            PastePiece piece{pieces, box, edit};
+            piece.edit.region = slab.clipped(box);
+            if (!slab.meets(box) || !edit.stamp->may_reach(slab.clipped(box))) continue;
+            await(std::move(piece));
+            ++pieces;
         }
     });
-    return changed;
+    return pieces > 0 ? await(Paste{pieces}) : 0;
 }
 
 void Client::add_materials(std::span<const MaterialText> texts) {
@@ -238,14 +253,15 @@ void Client::remember(const SavedPlayer& player) {
     if (!is_shown_) connection_.show(presence_of(player));
 }
 
-void Client::save() {
+bool Client::save() {
     const bool owes_nothing =
         !has_unsaved_ && std::ranges::none_of(unanswered_, is_change, &Request::task);
-    if (owes_nothing && options_.view > 0 && !connection_.status().is_joined) return;
-    await(Save{});
+    if (owes_nothing && options_.view > 0 && !connection_.status().is_joined) return true;
+    const bool is_kept = await(Save{}) != 0;
     if (std::exchange(has_lost_edits_, false))
         throw Error({}, "the host started again, and may have lost edits that it had not yet saved",
                     "check the latest edits, and make any that are missing again");
+    return is_kept;
 }
 
 void Client::catch_up(const VoxelBox& box) { await(Sync{box.empty() ? VoxelBox{} : box}); }

@@ -49,7 +49,7 @@ private:
     void add_materials(std::span<const MaterialText> texts) override;
     void flow(double seconds) override;
     void remember(const SavedPlayer& player) override;
-    void save() override;
+    bool save() override;
     void catch_up(const VoxelBox& box) override;
 
     /// Whether there is room for another guess. If not, the player is told why.
@@ -77,8 +77,10 @@ private:
     std::optional<Key> seat_key_;
     std::optional<SavedPlayer> place_;  ///< As last remembered.
     bool is_shown_ = false;             ///< The game gives its presence, and not only its place.
-    bool has_unsaved_ = false;     ///< The server has made a change of ours since it last saved.
-    bool has_lost_edits_ = false;  ///< It may have, by starting again after that.
+    bool has_unsaved_ = false;       ///< The server has made a change of ours since it last saved.
+    bool has_history_ = false;       ///< The seat has had an edit of ours.
+    bool has_lost_history_ = false;  ///< So had an earlier seat.
+    bool has_lost_edits_ = false;    ///< It may have, by starting again after that.
     std::uint64_t last_request_ = 0, last_sent_ = 0;
     /// Edits up to this request went to a seat that is gone, and nobody knows whether they were
     /// made.

@@ -12,27 +12,43 @@ namespace {
 
 constexpr std::string_view heading = "# Secret keys of Karst's. Whoever reads them can use them.";
 
-std::string text_of(const std::vector<Key>& keys) {
+constexpr std::string_view kicked_word = "kicked";
+
+/// A public key is written as two of the other kind.
+using Halves = std::array<Key, 2>;
+
+std::string text_of(const KeyFile& contents) {
     std::string text = std::string(heading) + "\n";
-    for (const Key& key : keys) text += to_hex(key) + "\n";
+    for (const Key& key : contents.keys) text += to_hex(key) + "\n";
+    for (const PublicKey& identity : contents.kicked) {
+        const auto halves = std::bit_cast<Halves>(identity);
+        text += fmt::format("{} {} {}\n", kicked_word, to_hex(halves[0]), to_hex(halves[1]));
+    }
     return text;
+}
+
+std::string invites_name(const Path& world) {
+    const std::string whole =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(world)).string();
+    return fmt::format("{}.keys", to_hex(std::bit_cast<Halves>(digest_of(whole))[0]));
 }
 
 }  // namespace
 
-std::vector<Key> load_keys(const Path& path, std::size_t count) {
-    std::vector<Key> keys(count);
+KeyFile load_keys(const Path& path, std::size_t count) {
+    KeyFile contents{std::vector<Key>(count)};
+    std::vector<Key>& keys = contents.keys;
     if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
         std::ranges::generate(keys, random_key);
         try {
-            write_file(path, text_of(keys), IfExists::refuse, Readers::owner);
-            return keys;
+            write_file(path, text_of(contents), IfExists::refuse, Readers::owner);
+            return contents;
         } catch (const Error&) {
             // Another Karst may have made it just now.
             if (!std::filesystem::exists(path, ignored)) throw;
         }
     }
-    const std::string text = clean_text(read_file(path, 1 << 16)) + "\n";
+    const std::string text = clean_text(read_file(path, 1 << 20)) + "\n";
     const std::string remedy = "restore the file, or delete it to have new keys made";
     keys.clear();
     Location where{path};
@@ -41,18 +57,45 @@ std::vector<Key> load_keys(const Path& path, std::size_t count) {
         ++where.line;
         const auto words = split(std::string_view(text).substr(at, end - at), " \t");
         if (words.empty() || words[0].starts_with('#')) continue;
-        const std::optional<Key> key = key_from_hex(words[0]);
-        if (!key) throw InputError(where, "this is not a key of 32 hex digits", remedy);
-        keys.push_back(*key);
+        const auto key = [&](std::size_t word) {
+            const std::optional<Key> read =
+                word < words.size() ? key_from_hex(words[word]) : std::nullopt;
+            if (!read) throw InputError(where, "this is not a key of 32 hex digits", remedy);
+            return *read;
+        };
+        if (lower_case(words[0]) == kicked_word) {
+            contents.kicked.push_back(std::bit_cast<PublicKey>(Halves{key(1), key(2)}));
+        } else {
+            keys.push_back(key(0));
+        }
     }
     if (keys.size() != count)
         throw InputError({path}, fmt::format("it holds {} keys, and not {}", keys.size(), count),
                          remedy);
-    return keys;
+    return contents;
 }
 
-void save_keys(const Path& path, const std::vector<Key>& keys) {
-    write_file(path, text_of(keys), IfExists::replace, Readers::owner);
+void save_keys(const Path& path, const KeyFile& contents) {
+    write_file(path, text_of(contents), IfExists::replace, Readers::owner);
+}
+
+std::optional<Path> invite_keys_for(const Path& world, Warnings& warnings) {
+    try {
+        const Path path = config_folder("invites") / invites_name(world);
+        if (!std::filesystem::exists(path)) check_can_write(path);
+        return path;
+    } catch (const Error& error) {
+        warnings.add({error.where(), error.cause() + ", so these invites end with this run",
+                      error.remedy()});
+        return std::nullopt;
+    }
+}
+
+void forget_invite_keys(const Path& world) {
+    if (const std::optional<Path> folder = find_config_folder()) {
+        std::error_code absent;
+        std::filesystem::remove(*folder / "invites" / invites_name(world), absent);
+    }
 }
 
 bool is_key_file(const Path& path) {

@@ -108,7 +108,7 @@ void Lobby::admit(const Stranger& stranger, const Join& join) {
     Link& link = *stranger.link;
     if (!Identity::verify(join.identity, link.cipher().value().transcript(), join.proof))
         throw ProtocolError("its signature is false");
-    if (std::ranges::count(kicked_, join.identity) > 0) return turn_away(link, kicked);
+    if (std::ranges::count(banned, join.identity) > 0) return turn_away(link, kicked);
     const auto kept = std::ranges::find(seats_, stranger.key, &Seat::key);
     const bool returns = kept != seats_.end();
     if (!returns && stranger.key != keys.build && stranger.key != keys.look) return link.close();
@@ -229,9 +229,21 @@ void Lobby::tick(double now) {
     for (const Stranger& stranger : strangers_) {
         if (now - stranger.since > seconds_to_join) stranger.link->close();
     }
-    seats_.remove_if([&](const Seat& seat) {
+    const auto has_expired = [&](const Seat& seat) {
         return !seat.present && now - seat.away_since > seconds_seat_is_kept;
+    };
+    // A history shields its player's work for as long as anyone is left who could undo over it.
+    const bool is_deserted = std::ranges::all_of(seats_, has_expired);
+    seats_.remove_if([&](const Seat& seat) {
+        return has_expired(seat) &&
+               (is_deserted || seat.history.peek(History::Direction::undo) == nullptr);
     });
+    for (Seat& seat : seats_) {
+        if (!has_expired(seat) || seat.name.empty()) continue;
+        seat.name.clear();
+        seat.key = random_key();
+        seat.model = {};
+    }
     for (Seat& seat : seats_) {
         if (!seat.present) continue;
         Attendance& here = *seat.present;
@@ -244,7 +256,7 @@ void Lobby::tick(double now) {
     }
 }
 
-void Lobby::kick(std::string_view name) {
+std::vector<PublicKey> Lobby::kick(std::string_view name) {
     const auto has_name = [&](const Seat& seat) {
         return lower_case(seat.name) == lower_case(name);
     };
@@ -254,12 +266,15 @@ void Lobby::kick(std::string_view name) {
                          known.empty() ? "wait for someone to join"
                                        : suggest(name, {known.begin(), known.end()}));
     }
+    std::vector<PublicKey> identities;
     for (Seat& seat : seats_) {
         if (!has_name(seat)) continue;
-        if (!owner_ || seat.identity != owner_->identity) kicked_.push_back(seat.identity);
+        if (!owner_ || seat.identity != owner_->identity) identities.push_back(seat.identity);
         part(seat, "was kicked", kicked);
     }
     seats_.remove_if(has_name);
+    banned.insert(banned.end(), identities.begin(), identities.end());
+    return identities;
 }
 
 void Lobby::dismiss_all(const Farewell& farewell) {

@@ -30,13 +30,14 @@ public:
           std::optional<Owner> owner, Log log);
 
     InviteKeys keys;
+    std::vector<PublicKey> banned;
 
     void handle(const Endpoint::Event& event, double now);
     /// Sends the movements, and drops those who are overdue.
     void tick(double now);
 
-    /// They cannot come back while this server runs. Throws InputError if nobody has that name.
-    void kick(std::string_view name);
+    /// Returns who is banned by it. Throws InputError if nobody has that name.
+    std::vector<PublicKey> kick(std::string_view name);
     void dismiss_all(const Farewell& farewell);
     [[nodiscard]] std::vector<std::string> names() const;
     /// Whether anyone has come or gone since the last call.
@@ -69,7 +70,7 @@ private:
     SavedPlayer spawn_;
     SavedPlayers places_;
     std::vector<Stranger> strangers_;
-    std::vector<PublicKey> kicked_;
+
     Crowd crowd_;
     double now_ = 0;
     bool has_new_names_ = false;

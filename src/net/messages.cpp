@@ -43,10 +43,12 @@ ToClient read_from_server(std::string_view bytes) {
             if constexpr (requires { m.name; }) m.name = printable(m.name, 2 * limits::name_bytes);
             if constexpr (requires { m.who; }) m.who = printable(m.who, 2 * limits::name_bytes);
             if constexpr (requires { m.signal; }) tidy(m.signal);
-            if constexpr (requires { m.cause; }) {
-                m.cause = printable(m.cause, max_sentence_bytes);
-                m.remedy = printable(m.remedy, max_sentence_bytes);
-            }
+            const auto tidy_sentences = [](auto& said) {
+                said.cause = printable(said.cause, max_sentence_bytes);
+                said.remedy = printable(said.remedy, max_sentence_bytes);
+            };
+            if constexpr (requires { m.cause; }) tidy_sentences(m);
+            if constexpr (requires { m.warning; }) tidy_sentences(m.warning);
         },
         message);
     return message;

@@ -6,7 +6,7 @@
 namespace karst {
 
 /// Raised with any change to a message, or to what an Edit does.
-inline constexpr std::uint16_t protocol_version = 1;
+inline constexpr std::uint16_t protocol_version = 2;
 
 namespace limits {
 
@@ -20,6 +20,8 @@ inline constexpr std::size_t held_chunks = 1 << 18;      ///< That a client may 
 inline constexpr int players = 128;
 
 inline constexpr std::size_t history_bytes = 16 << 20;  ///< Of edits that each player can undo.
+inline constexpr std::size_t paste_bytes = 64
+                                           << 20;  ///< That a model takes while its pieces gather.
 }  // namespace limits
 
 /// Of one player, for as long as they keep their seat.
@@ -87,9 +89,22 @@ struct NewMaterials {
     KARST_FIELDS(m.texts)
 };
 
+/// Part of a model, within one chunk. It changes nothing until the Paste.
+struct PastePiece {
+    std::uint32_t number = 0;  ///< From 0, which begins a new model.
+    VoxelBox whole;
+    Edit edit;
+    KARST_FIELDS(m.number, m.whole, m.edit)
+};
+/// Places the model as one edit, if all its pieces have come.
+struct Paste {
+    std::uint32_t pieces = 0;
+    KARST_FIELDS(m.pieces)
+};
 /// Each is answered with a Done, in order.
 struct Request {
-    using Task = std::variant<DoEdit, Retrace, Grab, Save, Sync, Signal, Hasten, NewMaterials>;
+    using Task = std::variant<DoEdit, Retrace, Grab, Save, Sync, Signal, Hasten, NewMaterials,
+                              PastePiece, Paste>;
 
     std::uint64_t id = 0;  ///< From 1 up, through reconnections.
     bool guessed = false;  ///< The client has gone ahead.
@@ -159,11 +174,13 @@ struct Patch {
 
 struct Done {
     std::uint64_t id = 0;
-    std::int64_t changed = 0;
+    std::int64_t changed = 0;   ///< For a Save, 1 unless the world is a throw-away one.
     bool as_guessed = false;    ///< The client is to make its edit at this point.
     std::string cause, remedy;  ///< Empty unless it failed.
     bool is_refusal = false;    ///< The request is at fault, and not the server.
-    KARST_FIELDS(m.id, m.changed, m.as_guessed, m.cause, m.remedy, m.is_refusal)
+    Warning warning;            ///< Its cause is empty if there is none.
+    KARST_FIELDS(m.id, m.changed, m.as_guessed, m.cause, m.remedy, m.is_refusal, m.warning.cause,
+                 m.warning.remedy)
 };
 
 struct Arrived {

@@ -35,6 +35,12 @@ bool Referee::serve(Seat& seat, Attendance& here) {
     if (!answer) answer = answer_to(seat, here);
     // A guess that holds must be confirmed at this very point among the changes.
     if (!answer || (!answer->as_guessed && !here.feed.has_caught_up())) return false;
+    // Only now has every chunk that was asked for been read.
+    if (const auto* sync = std::get_if<Sync>(&here.requests.front().task)) {
+        for (const ChunkPos pos : world_.damaged()) {
+            if (sync->box.meets(voxels_of(pos))) answer->warning = damage_warning(pos);
+        }
+    }
     seat.send(*answer);
     here.is_urgent = here.is_urgent || !here.requests.front().guessed;
     here.handling = {};
@@ -127,15 +133,26 @@ std::optional<Done> Referee::carry_out(Seat& seat, Attendance& here, const DoEdi
     if (!plan) return std::nullopt;
     Done done{.changed = voxels_changed(plan->step), .as_guessed = commit(seat, *plan, &task.edit)};
     if (!plan->step.empty())
-        seat.history.record(std::move(plan->step), task.stroke, world_.revision());
+        done.warning = seat.history.record(std::move(plan->step), task.stroke, world_.revision())
+                           .value_or(Warning{});
     return done;
+}
+
+std::optional<Done> Referee::carry_out(Seat& seat, Attendance& /*here*/, const PastePiece& task) {
+    seat.model.add(task, world_.materials());
+    return Done{};
+}
+
+std::optional<Done> Referee::carry_out(Seat& seat, Attendance& here, const Paste& task) {
+    if (!here.handling.paste) here.handling.paste = DoEdit{seat.model.take(task)};
+    return carry_out(seat, here, *here.handling.paste);
 }
 
 std::optional<Done> Referee::carry_out(Seat& seat, Attendance& here, const Retrace& task) {
     if (here.handling.plans_begun == 0 && !seat.voxels.has_some(now_)) return std::nullopt;
     const auto direction = task.redo ? History::Direction::redo : History::Direction::undo;
     const History::Entry* entry = seat.history.peek(direction);
-    if (entry == nullptr) return Done{};
+    if (entry == nullptr) return Done{.warning = seat.history.limit(direction).value_or(Warning{})};
     const auto planner = [&](const ChunkSet* only) {
         // Copies, since histories move on meanwhile. In each chunk the player's own diff comes
         // first.
@@ -239,7 +256,7 @@ std::optional<Done> Referee::carry_out(Seat& seat, Attendance& here, const Save&
                     "tell the host, whose server keeps the edits and goes on trying");
     }
     seat.requests.spend(requests_a_save);
-    return Done{};
+    return Done{.changed = world_.path() ? 1 : 0};
 }
 
 std::optional<Done> Referee::carry_out(Seat& /*seat*/, Attendance& here, const Sync& task) {

@@ -51,6 +51,8 @@ private:
     std::optional<Done> carry_out(Seat& seat, Attendance& here, const Signal& signal);
     std::optional<Done> carry_out(Seat& seat, Attendance& here, const Hasten& task);
     std::optional<Done> carry_out(Seat& seat, Attendance& here, const NewMaterials& task);
+    std::optional<Done> carry_out(Seat& seat, Attendance& here, const PastePiece& task);
+    std::optional<Done> carry_out(Seat& seat, Attendance& here, const Paste& task);
     void flow(double seconds);
     /// Clients that can make `edit` themselves are told to; the others are owed the chunks. Returns
     /// whether the author, who has guessed, can.

@@ -76,7 +76,7 @@ void Replica::take(const PlacedChunk& chunk) {
 void Replica::take(const Done& done) {
     if (guesses_.empty() || guesses_.front().request != done.id) {
         // The server's history has moved in a way that this one has not.
-        if (done.changed > 0) history_.clear();
+        if (done.changed > 0) history_.forget_all("");
         return;
     }
     if (!done.as_guessed) lift_guesses();

@@ -4,6 +4,7 @@
 #include "net/allowance.hpp"
 #include "net/feed.hpp"
 #include "net/messages.hpp"
+#include "net/paste_buffer.hpp"
 #include "world/treasure_map.hpp"
 
 namespace karst {
@@ -16,6 +17,7 @@ struct Plan {
 
 /// How far the server has got with the first of a client's requests.
 struct Handling {
+    std::optional<DoEdit> paste;
     std::future<Plan> plan;
     int plans_begun = 0;
     std::uint64_t planned_at = 0;  ///< The world's revision.
@@ -50,6 +52,7 @@ struct Seat {
     double away_since = 0;
 
     History history{limits::history_bytes};
+    PasteBuffer model;
     /// The latest answers to requests that must not be carried out twice.
     std::deque<Done> answers;
     Allowance messages{4000, 8000}, requests{1000, 1000}, voxels{1 << 22, 1 << 25}, signals{4, 16};

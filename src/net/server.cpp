@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "net/key_file.hpp"
 #include "os/os.hpp"
+#include "world/rescue.hpp"
 
 namespace karst {
 namespace {
@@ -15,6 +16,11 @@ constexpr const char* everywhere = "0.0.0.0";
 constexpr double poll_seconds = 0.001;
 constexpr std::size_t leaving_links = 32, crowd_size = 16;
 constexpr double gather_seconds = 0.004;
+
+World& surviving_damage(World& world) {
+    world.survive_damage();
+    return world;
+}
 
 std::unique_ptr<Endpoint> listen_on(const ServerOptions& options) {
     const std::size_t links = options.max_players + Lobby::max_strangers + leaving_links;
@@ -29,7 +35,7 @@ std::unique_ptr<Endpoint> listen_on(const ServerOptions& options) {
 }  // namespace
 
 Server::Server(World& world, ServerOptions options)
-    : world_(world),
+    : world_(surviving_damage(world)),
       options_(std::move(options)),
       endpoint_(listen_on(options_)),
       address_(options_.address.value_or(
@@ -39,8 +45,9 @@ Server::Server(World& world, ServerOptions options)
       lobby_(world, seats_, referee_, options_.max_players, options_.owner, options_.log) {
     if (address_.port == 0) address_.port = endpoint_->port();
     if (options_.keys) {
-        const std::vector<Key> keys = load_keys(*options_.keys, 2);
-        lobby_.keys = {keys[0], keys[1]};
+        kept_ = load_keys(*options_.keys, 2);
+        lobby_.keys = {kept_.keys[0], kept_.keys[1]};
+        lobby_.banned = kept_.kicked;
     }
     publish();
     thread_ = std::thread([this] { serve(); });
@@ -70,7 +77,7 @@ void Server::serve() {
 void Server::run_until_stopped() {
     const Stopwatch clock;
     double next_tick = 0, last_tick = 0, worked = 0;
-    bool was_saving = true;
+
     while (!stopping_) {
         const double now = clock.seconds();
         endpoint_->service([&](const Endpoint::Event& event) { lobby_.handle(event, now); });
@@ -85,15 +92,7 @@ void Server::run_until_stopped() {
             next_tick = std::max(next_tick + tick_seconds, now + tick_seconds / 2);
             lobby_.tick(now);
             referee_.pass_time(std::min(now - std::exchange(last_tick, now), 8 * tick_seconds));
-            try {
-                world_.check_saving();
-                was_saving = true;
-            } catch (const Error& error) {
-                if (std::exchange(was_saving, false)) {
-                    options_.log(error.what());
-                    broadcast(seats_, Told{"", Chat{"The host cannot save, and keeps trying"}});
-                }
-            }
+            report_trouble();
         }
         if (lobby_.take_new_names()) publish();
         std::size_t present = 0;
@@ -119,6 +118,22 @@ void Server::run_until_stopped() {
             std::this_thread::sleep_for(std::chrono::duration<double>(
                 std::min(gather_seconds, next_tick - clock.seconds())));
         if (!busy) endpoint_->wait(has_waiters ? poll_seconds : next_tick - clock.seconds());
+    }
+}
+
+void Server::report_trouble() {
+    for (const Warning& warning : world_.warnings().take()) options_.log(warning.text());
+    for (const ChunkPos pos : world_.damaged()) {
+        if (damage_told_.insert(pos).second)
+            broadcast(seats_, Told{"", Chat{"The world is damaged: " + damage_warning(pos).cause}});
+    }
+    try {
+        world_.check_saving();
+        was_saving_ = true;
+    } catch (const Error& error) {
+        if (!std::exchange(was_saving_, false)) return;
+        options_.log(error.what());
+        broadcast(seats_, Told{"", Chat{"The host cannot save, and keeps trying"}});
     }
 }
 
@@ -162,9 +177,14 @@ Invite Server::local_invite() const {
 }
 
 void Server::renew_invites() {
-    const InviteKeys keys;
-    if (options_.keys) save_keys(*options_.keys, {keys.build, keys.look});
-    call([&] { lobby_.keys = keys; });
+    call([&] {
+        const InviteKeys keys;
+        // Whoever was kicked has only the old ones.
+        KeyFile renewed{{keys.build, keys.look}};
+        if (options_.keys) save_keys(*options_.keys, renewed);
+        kept_ = std::move(renewed);
+        lobby_.keys = keys;
+    });
 }
 
 std::vector<std::string> Server::players() const {
@@ -173,13 +193,21 @@ std::vector<std::string> Server::players() const {
 }
 
 void Server::kick(std::string_view name) {
-    call([&] { lobby_.kick(name); });
+    call([&] {
+        std::ranges::copy(lobby_.kick(name), std::back_inserter(kept_.kicked));
+        if (options_.keys) save_keys(*options_.keys, kept_);
+    });
 }
 
-void Server::save() {
+void Server::save_as(const Path& path) {
+    call([&] { save_copy(world_, path); });
+}
+
+bool Server::save() {
     std::uint64_t ticket = 0;
     call([&] { ticket = world_.begin_save(); });
     while (!world_.has_saved(ticket)) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    return world_.path().has_value();
 }
 
 void Server::say(std::string_view text) {

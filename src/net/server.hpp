@@ -1,6 +1,7 @@
 #pragma once
 #include <thread>
 
+#include "net/key_file.hpp"
 #include "net/lobby.hpp"
 
 namespace karst {
@@ -11,7 +12,8 @@ struct ServerOptions {
     /// What invites name, if not where it listens. Port 0 stands for the one that it listens on.
     std::optional<Address> address;
     int max_players = 64;
-    std::optional<Path> keys;  ///< A file that keeps the invites' keys from one run to the next.
+    std::optional<Path>
+        keys;  ///< A file that keeps the invites, and who is kicked, from one run to the next.
     std::optional<Owner> owner;
     /// These run on the server's thread. The second has the seconds that it worked for in each
     /// tick.
@@ -43,7 +45,10 @@ public:
     void kick(std::string_view name);
     void say(std::string_view text);
     /// Returns once every earlier edit is durable. The game goes on meanwhile.
-    void save();
+    /// False if the world is a throw-away one.
+    bool save();
+    /// As `save_copy`. The game waits meanwhile.
+    void save_as(const Path& path);
     /// What has stopped the server, if anything has.
     [[nodiscard]] std::exception_ptr failure() const;
 
@@ -53,6 +58,8 @@ private:
     /// Runs `work` on the server's thread, and waits for it.
     void call(const std::function<void()>& work);
     void publish();
+    /// Tells the host and the players what has gone wrong with the world's file.
+    void report_trouble();
 
     World& world_;
     ServerOptions options_;
@@ -61,6 +68,9 @@ private:
     Seats seats_;
     Referee referee_;
     Lobby lobby_;
+    KeyFile kept_;  ///< For the server's thread, as are the next.
+    bool was_saving_ = true;
+    ChunkSet damage_told_;
 
     mutable std::mutex mutex_;  ///< Guards the four below, and is never held for long.
     InviteKeys keys_;

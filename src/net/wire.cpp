@@ -141,18 +141,25 @@ void Reader::get(Edit& edit) {
     get(edit.plane_normal);
 }
 
-/// Runs, each as its length and then 0 for nothing or else its material plus 1.
+/// Whether it is exact, and then runs. Each is its length, and 0 for nothing or else its material
+/// plus 1; an exact stamp's have a density and a stain too.
 void Writer::put_stamp(const Stamp& stamp, const VoxelBox& box) {
-    std::vector<std::pair<unsigned, unsigned>> runs;
+    std::vector<std::pair<unsigned, Volume::Cell>> runs;
     box.for_each([&](VoxelPos p) {
-        const std::optional<Material> material = stamp.at(p);
-        const unsigned value = material ? static_cast<unsigned>(*material) + 1 : 0;
-        if (runs.empty() || runs.back().second != value) runs.emplace_back(0, value);
+        Volume::Cell cell = stamp.cell(p);
+        const std::optional<Material> material = stamp.materials[cell.value];
+        cell.value =
+            material ? static_cast<Volume::Value>(static_cast<unsigned>(*material) + 1) : 0;
+        if (runs.empty() || runs.back().second != cell) runs.emplace_back(0, cell);
         ++runs.back().first;
     });
-    for (const auto& [count, value] : runs) {
+    put(stamp.is_exact);
+    for (const auto& [count, cell] : runs) {
         put(count);
-        put(value);
+        put(cell.value);
+        if (!stamp.is_exact) continue;
+        put(cell.density);
+        put(static_cast<std::uint32_t>(cell.stain));
     }
 }
 
@@ -160,16 +167,24 @@ Stamp Reader::stamp(const VoxelBox& box) {
     require(box.volume() <= max_stamp_voxels && chunks_of(box).volume() <= 8,
             "a piece of a model is too large");
     const VoxelPos size = box.moved(-box.min).max.moved(1, 1, 1);
-    Stamp stamp{Volume(size), {std::nullopt}, box.min};
-    std::vector<Volume::Value> values;
-    for (const auto all = static_cast<std::size_t>(box.volume()); values.size() < all;) {
-        const std::size_t count = number(all - values.size());
-        values.insert(values.end(), count,
-                      static_cast<Volume::Value>(number(MaterialTable::limit + 1)));
+    Stamp stamp{Volume(size), {std::nullopt}, box.min, take<bool>()};
+    std::vector<Volume::Cell> cells;
+    for (const auto all = static_cast<std::size_t>(box.volume()); cells.size() < all;) {
+        const std::size_t count = number(all - cells.size());
+        Volume::Cell cell{static_cast<Volume::Value>(number(MaterialTable::limit + 1))};
+        if (stamp.is_exact) {
+            get(cell.density);
+            cell.stain = static_cast<Stain>(take<std::uint32_t>());
+            require(is_well_formed(cell.stain), "a stain is no colour");
+        }
+        cells.insert(cells.end(), count, cell);
+        while (stamp.materials.size() <= cell.value)
+            stamp.materials.emplace_back(static_cast<Material>(stamp.materials.size() - 1));
     }
-    for (std::size_t i = 0, most = std::ranges::max(values); i < most; ++i)
-        stamp.materials.emplace_back(static_cast<Material>(i));
-    stamp.voxels.fill([&](VoxelPos p) { return values[(p.y * size.z + p.z) * size.x + p.x]; });
+    chunks_of(stamp.voxels.box()).for_each([&](ChunkPos pos) {
+        stamp.voxels.fill_cells(
+            pos, [&](VoxelPos p) { return cells[(p.y * size.z + p.z) * size.x + p.x]; });
+    });
     return stamp;
 }
 

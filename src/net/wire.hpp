@@ -36,8 +36,8 @@ auto fields(T& v) -> decltype(T::tie(v)) {
 /// The nearest edit that takes few bytes. It moves nothing by more than 2 mm.
 [[nodiscard]] Edit coarsened(Edit edit);
 
-/// A model goes in pieces of this many voxels at most, so that each fits in a request.
-inline constexpr int max_stamp_voxels = chunk_volume / 2;
+/// A model goes in pieces of this many of a chunk's layers, so that each fits in a request.
+inline constexpr int stamp_piece_layers = 4, max_stamp_voxels = stamp_piece_layers * chunk_area;
 
 class Writer {
 public:

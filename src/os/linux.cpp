@@ -15,6 +15,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <cstring>
 #include <map>
 #include <mutex>
 #include <set>
@@ -104,6 +105,22 @@ int create(const Path& path, bool is_private) {
     return ::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, is_private ? 0600 : 0666);
 }
 
+int create_unnamed(const Path& folder, bool is_private) {
+    // Without this folder it could never be named.
+    if (::access("/proc/self/fd", F_OK) != 0) return -1;
+    return ::open(folder.c_str(), O_RDWR | O_TMPFILE | O_CLOEXEC, is_private ? 0600 : 0666);
+}
+
+bool name_file(int file, const Path& path) {
+    const std::string own = "/proc/self/fd/" + std::to_string(file);
+    return ::linkat(AT_FDCWD, own.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+bool is_deleted(int file) {
+    struct stat about {};
+    return ::fstat(file, &about) != 0 || about.st_nlink == 0;
+}
+
 int copy_of_standard_input() { return ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0); }
 
 void close(int file) { shelter().close(file); }
@@ -160,7 +177,12 @@ std::vector<std::string> start_program(int count, char** words) {
     }
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
-    return {words + std::min(count, 1), words + count};
+    std::vector<std::string> arguments(words + std::min(count, 1), words + count);
+    for (char* word : std::span(words, count)) {
+        if (char* rest = std::strstr(word, "://"))
+            std::fill_n(rest + 3, std::strlen(rest + 3), '*');
+    }
+    return arguments;
 }
 
 void on_interrupt(void (*handler)()) {

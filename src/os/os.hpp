@@ -19,6 +19,12 @@ using Path = std::filesystem::path;
 [[nodiscard]] int open_to_write(const Path& path);
 /// To read and write. It fails if there is one.
 [[nodiscard]] int create(const Path& path, bool is_private);
+/// The same with no name, so that it goes with the process. Not every file system has such files.
+[[nodiscard]] int create_unnamed(const Path& folder, bool is_private);
+/// Gives one of those a name in its folder.
+[[nodiscard]] bool name_file(int file, const Path& path);
+/// Whether no name leads to it any more.
+[[nodiscard]] bool is_deleted(int file);
 [[nodiscard]] int copy_of_standard_input();
 void close(int file);
 
@@ -47,6 +53,7 @@ enum class Folder : std::uint8_t { data, config };
 
 /// Call it first in `main`, with its arguments, which it returns as UTF-8. A closed pipe or a limit
 /// on file size then fails one write, and does not end the program with edits unsaved.
+/// Links among the arguments, which may hold keys, are wiped from what other users can see.
 [[nodiscard]] std::vector<std::string> start_program(int count, char** words);
 /// Ctrl-C, a hang-up and a termination call `handler`, which may only set a flag. A second Ctrl-C
 /// ends the program.

@@ -88,6 +88,21 @@ int create(const Path& path, bool /*is_private*/) {
     return open_shared(path, GENERIC_READ | GENERIC_WRITE, CREATE_NEW);
 }
 
+int create_unnamed(const Path& /*folder*/, bool /*is_private*/) {
+    errno = ENOTSUP;
+    return -1;
+}
+
+bool name_file(int /*file*/, const Path& /*path*/) {
+    errno = ENOTSUP;
+    return false;
+}
+
+bool is_deleted(int file) {
+    BY_HANDLE_FILE_INFORMATION about{};
+    return GetFileInformationByHandle(handle_of(file), &about) == 0 || about.nNumberOfLinks == 0;
+}
+
 int copy_of_standard_input() { return _dup(0); }
 
 void close(int file) { _close(file); }

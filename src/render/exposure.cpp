@@ -5,27 +5,17 @@
 #include <glm/geometric.hpp>
 
 #include "core/color.hpp"
+#include "light/curves.hpp"
 
 namespace karst {
-namespace {
-
-float daylight_of(const Light& levels) {
-    return std::max(std::exp2((levels[3] - max_light) / 4.F) * 1.0047F - 0.0047F, 0.F);
-}
-
-glm::vec3 lamplight_of(const Light& levels) {
-    const float most = std::max({levels[0], levels[1], levels[2]});
-    return 9 * std::exp2((most - max_light) / 3) *
-           (glm::exp2((glm::vec3(levels[0], levels[1], levels[2]) - most) / 4.F) -
-            std::exp2(-most / 4));
-}
-
-}  // namespace
 
 glm::vec3 light_among(const Light& levels, const Atmosphere& air, double hour) {
+    const glm::vec3 lamps = curves::lamplight({levels[0], levels[1], levels[2]});
+    if (!air.sky) return lamps + to_linear(air.ambient);
     const Daylight day = daylight_at(hour);
-    return lamplight_of(levels) + (air.sky ? (day.ambient + day.direct * 0.5F) * daylight_of(levels)
-                                           : to_linear(air.ambient));
+    const float sky = curves::skylight(levels[3]);
+    return lamps * curves::lamp_share(sky, day.ambient, day.direct, 0) +
+           (day.ambient + day.direct * 0.5F) * sky;
 }
 
 Adaptation Adaptation::settled(const Light& levels, const Atmosphere& air, double hour) {
@@ -33,7 +23,7 @@ Adaptation Adaptation::settled(const Light& levels, const Atmosphere& air, doubl
     const double luminance = glm::dot(light_among(levels, air, hour), glm::vec3(0.3, 0.55, 0.15)) +
                              (air.lamp ? head_lamp : 0);
     return {std::clamp(std::sqrt(comfortable / (luminance + 1e-6)), 1.0, max_exposure),
-            air.sky ? daylight_of(levels) : 1};
+            air.sky ? curves::skylight(levels[3]) : 1};
 }
 
 void Adaptation::approach(const Adaptation& goal, double seconds) {

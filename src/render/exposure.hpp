@@ -7,7 +7,7 @@
 namespace karst {
 
 /// The linear light that falls on something small among these levels, by the curves of
-/// shaders/light.glsl.
+/// light/curves.glsl.
 [[nodiscard]] glm::vec3 light_among(const Light& levels, const Atmosphere& air, double hour);
 
 /// The state of an eye.

@@ -163,7 +163,10 @@ void Gpu::make_device(const GpuOptions& options) {
     features_.multiDrawIndirect = features_.drawIndirectFirstInstance =
         offered.multiDrawIndirect & offered.drawIndirectFirstInstance;
     // In software, anisotropic filtering costs more than all the rest of a frame.
-    features_.samplerAnisotropy = is_software() ? VK_FALSE : offered.samplerAnisotropy;
+    features_.samplerAnisotropy =
+        is_software() && !options.anisotropic && os::variable("KARST_ANISOTROPY") != "1"
+            ? VK_FALSE
+            : offered.samplerAnisotropy;
 
     // Not const, since an OpenXR runtime may chain more onto it.
     VkPhysicalDeviceMultiviewFeatures multiview{

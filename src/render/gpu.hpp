@@ -59,8 +59,9 @@ struct GpuOptions {
     std::vector<const char*> instance_extensions;
     /// If set, the device is chosen to present to the surface that this makes.
     std::function<VkSurfaceKHR(VkInstance)> make_surface;
-    bool validate = false;  ///< KARST_VALIDATE=1 sets it too.
-    bool minimal = false;   ///< Uses no optional feature, as the plainest device would.
+    bool validate = false;     ///< KARST_VALIDATE=1 sets it too.
+    bool minimal = false;      ///< Uses no optional feature, as the plainest device would.
+    bool anisotropic = false;  ///< Filters textures as a real GPU does, even in software.
     /// If set, these stand in for vkCreateInstance, the choice of a device, and vkCreateDevice.
     std::function<VkResult(const VkInstanceCreateInfo&, VkInstance*)> create_instance;
     std::function<VkPhysicalDevice(VkInstance)> only_device;

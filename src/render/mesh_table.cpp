@@ -17,29 +17,11 @@ constexpr std::uint32_t room_for_colors = 3U << 20;
 /// Among the bits for faces: just the parts that cast shadows, and only from those sides.
 constexpr unsigned shadows_only = 1U << face_count;
 
-/// Adds the draws of one mesh to a list, or with none just counts its triangles.
-struct Lister {
-    DrawList* list;
-    std::uint32_t page;
-    std::size_t triangles = 0;
+constexpr double fog_start = 0.72;  ///< Of the reach, as in shaders/air.glsl.
 
-    void draw(std::size_t part, std::uint32_t indices, std::uint32_t first_index,
-              std::uint32_t first_quad) {
-        triangles += indices / 3;
-        if (list != nullptr)
-            list->by_page[page][part].push_back(
-                {indices, 1, first_index, static_cast<std::int32_t>(first_quad * 4),
-                 static_cast<std::uint32_t>(list->instances.size())});
-    }
-    void draw_quads(std::size_t part, std::uint32_t first, std::uint32_t end) {
-        for (; first < end; first += MeshTable::max_quads_a_draw)
-            draw(part, std::min(end - first, MeshTable::max_quads_a_draw) * 6, 0, first);
-    }
-    /// For the draws since the last call.
-    void end_part(const ChunkInstance& instance) const {
-        if (list != nullptr) list->instances.push_back(instance);
-    }
-};
+double fade_of_chunk(ChunkPos pos, Vec3 eye, double detail) {
+    return detail > 0 ? Horizon::fade_to_parcel(Parcel::holding(pos, 1), eye, detail) : 0;
+}
 
 template <class T>
 std::byte* put(const std::vector<T>& values, std::byte* to) {
@@ -47,6 +29,32 @@ std::byte* put(const std::vector<T>& values, std::byte* to) {
 }
 
 }  // namespace
+
+/// Adds the draws of one mesh to a list, or with none just counts its triangles.
+struct MeshTable::Lister {
+    DrawList* list;
+    std::uint32_t page;
+    const Placing& placing;
+    std::size_t triangles = 0;
+
+    void draw(std::size_t part, std::uint32_t indices, std::uint32_t first_index,
+              std::uint32_t first_quad) {
+        triangles += indices / 3;
+        if (list != nullptr)
+            list->by_page[page][placing.fades ? drawn_parts + part : part].push_back(
+                {indices, 1, first_index, static_cast<std::int32_t>(first_quad * 4),
+                 static_cast<std::uint32_t>(list->instances.size())});
+    }
+    void draw_quads(std::size_t part, std::uint32_t first, std::uint32_t end) {
+        for (; first < end; first += max_quads_a_draw)
+            draw(part, std::min(end - first, max_quads_a_draw) * 6, 0, first);
+    }
+    /// For the draws since the last call.
+    void end_part(std::uint32_t shades, std::uint32_t stains, std::uint32_t vertices) const {
+        if (list != nullptr)
+            list->instances.push_back({placing.origin, shades, stains, vertices, placing.dissolve});
+    }
+};
 
 void MeshTable::Upload::write(std::byte* to) const {
     if (far) return void(put(far->boxes, put(far->indices, put(far->vertices, to))));
@@ -91,9 +99,11 @@ void MeshTable::place(Entry& entry, const ChunkView& view) {
     uploads_.push_back({entry.geometry, view.mesh});
 }
 
-void MeshTable::place(Parcel parcel, std::shared_ptr<const FarMesh> mesh) {
+void MeshTable::place(Parcel parcel, std::shared_ptr<const FarMesh> mesh, bool is_under_chunks) {
     if (const auto old = parcel_places_.find(parcel); old != parcel_places_.end()) {
         const std::size_t place = old->second;
+        parcels_[place].is_under_chunks = is_under_chunks;
+        if (mesh && parcels_[place].mesh.lock() == mesh) return;
         retired_.back().push_back(parcels_[place].range);
         parcel_places_[parcels_.back().parcel] = place;
         parcels_[place] = parcels_.back();
@@ -109,7 +119,7 @@ void MeshTable::place(Parcel parcel, std::shared_ptr<const FarMesh> mesh) {
         parcel_places_[parcel] = parcels_.size();
         parcels_.push_back({parcel, *range, mesh->ends,
                             static_cast<std::uint32_t>(mesh->vertices.size()),
-                            static_cast<std::uint32_t>(mesh->boxes.size())});
+                            static_cast<std::uint32_t>(mesh->boxes.size()), is_under_chunks, mesh});
         return uploads_.push_back({.range = *range, .far = std::move(mesh)});
     }
 }
@@ -149,8 +159,9 @@ void MeshTable::place(ChunkPos pos, ChunkView view) {
 
 void MeshTable::apply(std::vector<MeshChange> changes) {
     for (MeshChange& change : changes) {
-        change.level > 0 ? place(Parcel{change.level, change.pos}, std::move(change.far))
-                         : place(change.pos, std::move(change.view));
+        change.level > 0
+            ? place(Parcel{change.level, change.pos}, std::move(change.far), change.is_under_chunks)
+            : place(change.pos, std::move(change.view));
     }
 }
 
@@ -191,6 +202,7 @@ void MeshTable::cull(std::span<const Camera> cameras, const CullLimits& limits, 
         Vec3 low;
         const Entry* entry;
         unsigned faces;  ///< Or caps.
+        double dissolve;
         const FarEntry* far = nullptr;
     };
     std::vector<Seen> seen;
@@ -201,6 +213,8 @@ void MeshTable::cull(std::span<const Camera> cameras, const CullLimits& limits, 
         const Vec3 low = corner_of(origin_of(pos)),
                    high = low + (chunk_edge + 0.5);  // Smooth rock reaches past its chunk.
         if (!is_in_view(low, high)) continue;
+        const double fade = fade_of_chunk(pos, cameras[0].eye, limits.detail);
+        if (fade == 1) continue;
         __builtin_prefetch(&entry);
         unsigned faces = 0;
         for (int face = 0; face < face_count; ++face) {
@@ -213,13 +227,17 @@ void MeshTable::cull(std::span<const Camera> cameras, const CullLimits& limits, 
         if (occlusion && !occlusion_.may_be_seen(pos)) {
             list.hidden_triangles += list_parts(entry, faces, {}, nullptr);
         } else {
-            seen.push_back({glm::distance((low + high) / 2.0, lowest_eye), low, &entry, faces});
+            seen.push_back(
+                {glm::distance((low + high) / 2.0, lowest_eye), low, &entry, faces, -fade});
         }
     }
     for (const FarEntry& entry : parcels_) {
         const Parcel parcel = entry.parcel;
         const Vec3 low = parcel.corner(), high = low + 1.0 * parcel.side();
         if (!is_in_view(low - parcel.step(), high + parcel.step())) continue;
+        const double fade =
+            entry.is_under_chunks ? fade_of_chunk(parcel.first, cameras[0].eye, limits.detail) : 1;
+        if (fade == 0) continue;
         const double distance = parcel.distance_to(lowest_eye);
         unsigned caps = 0;
         for (int axis = 0; axis < 3; ++axis)
@@ -228,27 +246,35 @@ void MeshTable::cull(std::span<const Camera> cameras, const CullLimits& limits, 
                     << (2 * axis);
         // One of solid rock shows only as the end of a cave among the chunks.
         if (entry.ends[0] + entry.boxes == 0 && distance > limits.detail + 4 * chunk_edge) continue;
-        if (occlusion && !occlusion_.sees_out()) {
+        if (occlusion && !occlusion_.sees_out() && !entry.is_under_chunks) {
             list.hidden_triangles += list_parcel(entry, caps, {}, nullptr);
         } else {
-            seen.push_back({distance + half_diagonal, low, nullptr, caps, &entry});
+            seen.push_back({distance + half_diagonal, low, nullptr, caps, 1 - fade, &entry});
         }
     }
     std::ranges::sort(seen, [](const Seen& a, const Seen& b) {
         return std::tie(a.distance, a.low.x, a.low.y, a.low.z) <
                std::tie(b.distance, b.low.x, b.low.y, b.low.z);
     });
+    const auto add = [&](const Seen& one, const Placing& placing, DrawList* to) {
+        return one.far != nullptr ? list_parcel(*one.far, one.faces, placing, to)
+                                  : list_parts(*one.entry, one.faces, placing, to);
+    };
+    for (std::size_t i = 0, triangles = 0; i < seen.size() && limits.triangles != SIZE_MAX; ++i) {
+        if ((triangles += add(seen[i], {}, nullptr)) <= limits.triangles) continue;
+        list.reach = std::min(reach, std::max(seen[i].distance - half_diagonal, 8.0));
+        seen.resize(i);
+    }
     for (const Seen& one : seen) {
-        const auto add = [&](DrawList* to) {
-            const glm::vec3 origin = one.low - corner_of(base);
-            return one.far != nullptr ? list_parcel(*one.far, one.faces, origin, to)
-                                      : list_parts(*one.entry, one.faces, origin, to);
-        };
-        if (limits.triangles != SIZE_MAX && list.triangles + add(nullptr) > limits.triangles) {
-            list.reach = std::min(reach, std::max(one.distance - half_diagonal, 8.0));
-            break;
-        }
-        list.triangles += add(&list);
+        // Only what stands against the sky, as far off as the fog, has clouds behind it.
+        const Vec3 low = one.low - lowest_eye,
+                   high = low + (one.far != nullptr ? one.far->parcel.side() : chunk_edge + 0.5);
+        const bool meets_clouds =
+            high.y > 0 && glm::length(glm::max(-low, high)) > fog_start * list.reach;
+        list.triangles += add(one,
+                              {one.low - corner_of(base), static_cast<float>(one.dissolve),
+                               one.dissolve != 0 || meets_clouds},
+                              &list);
         list.chunks += one.far != nullptr ? 0 : 1;
     }
 }
@@ -262,8 +288,16 @@ void MeshTable::clear(DrawList& list) const {
     }
 }
 
-void MeshTable::cast(const SunView& view, VoxelPos base, DrawList& list) const {
+void MeshTable::cast(const SunView& view, Vec3 eye, double detail, VoxelPos base,
+                     DrawList& list) const {
     clear(list);
+    // As a mesh fades out it sinks away from the sun, so its shadows go one by one, the shortest
+    // first.
+    const auto placing = [&](Vec3 low, double gone) {
+        constexpr double deepest = 32;
+        return Placing{low - corner_of(base) -
+                       view.axes[2] * (deepest * gone * gone * gone * gone)};
+    };
     unsigned faces = shadows_only;
     for (int i = 0; i < face_count; ++i) {
         const auto face = static_cast<Face>(i);
@@ -271,43 +305,45 @@ void MeshTable::cast(const SunView& view, VoxelPos base, DrawList& list) const {
     }
     for (std::size_t i = 0; i < spots_.size(); ++i) {
         const Vec3 low = corner_of(origin_of(spots_[i].pos));
-        if (spots_[i].sees_sky && view.may_see(low, low + (chunk_edge + 0.5)))
-            list.triangles += list_parts(entries_[i], faces, low - corner_of(base), &list);
+        if (!spots_[i].sees_sky || !view.may_see(low, low + (chunk_edge + 0.5))) continue;
+        if (const double fade = fade_of_chunk(spots_[i].pos, eye, detail); fade < 1)
+            list.triangles += list_parts(entries_[i], faces, placing(low, fade), &list);
     }
     for (const FarEntry& entry : parcels_) {
         const Parcel parcel = entry.parcel;
-        if (entry.ends[0] + entry.boxes > 0 &&
+        const double fade = entry.is_under_chunks ? fade_of_chunk(parcel.first, eye, detail) : 1;
+        if (fade > 0 && entry.ends[0] + entry.boxes > 0 &&
             view.may_see(parcel.corner(), parcel.corner() + 1.0 * parcel.side()))
-            list.triangles += list_parcel(entry, 0, parcel.corner() - corner_of(base), &list);
+            list.triangles += list_parcel(entry, 0, placing(parcel.corner(), 1 - fade), &list);
     }
 }
 
-std::size_t MeshTable::list_parcel(const FarEntry& entry, unsigned caps, glm::vec3 origin,
+std::size_t MeshTable::list_parcel(const FarEntry& entry, unsigned caps, const Placing& placing,
                                    DrawList* list) {
     const auto level = static_cast<std::uint32_t>(entry.parcel.level);
     const std::uint32_t vertices = entry.range.start / word_bytes,
                         indices = vertices +
                                   entry.vertices * std::uint32_t{sizeof(FarVertex) / word_bytes};
-    Lister lister{list, entry.range.page};
+    Lister lister{list, entry.range.page, placing};
     for (std::size_t part = 0; part < entry.ends.size(); ++part) {
         const std::uint32_t first = part == 0 ? 0 : entry.ends[part - 1];
         if (first < entry.ends[part] && (part == 0 || (caps >> (part - 1) & 1) != 0))
             lister.draw(far_part, entry.ends[part] - first, indices + first, 0);
     }
-    lister.end_part({origin, level, 0, vertices});
+    lister.end_part(level, 0, vertices);
     lister.draw_quads(box_part, 0, entry.boxes * FarBox::quads);
-    if (entry.boxes > 0) lister.end_part({origin, level, 0, indices + entry.ends.back()});
+    if (entry.boxes > 0) lister.end_part(level, 0, indices + entry.ends.back());
     return lister.triangles;
 }
 
-std::size_t MeshTable::list_parts(const Entry& entry, unsigned faces, glm::vec3 origin,
+std::size_t MeshTable::list_parts(const Entry& entry, unsigned faces, const Placing& placing,
                                   DrawList* list) {
-    Lister lister{list, entry.geometry.page};
+    Lister lister{list, entry.geometry.page, placing};
     const auto end_part = [&](std::uint32_t first_shade) {
         const std::uint32_t shades = entry.colors.start / word_bytes,
                             stains = shades + 2 * entry.shades;
-        lister.end_part({origin, shades + 2 * first_shade,
-                         entry.is_stained ? stains + first_shade : 0, entry.vertices});
+        lister.end_part(shades + 2 * first_shade, entry.is_stained ? stains + first_shade : 0,
+                        entry.vertices);
     };
     for (std::size_t part = 0; part < quad_parts; ++part) {
         const Quads& quads = entry.quads[part];

@@ -27,6 +27,9 @@ struct ChunkInstance {
     glm::vec3 origin;  ///< Metres from the frame's base.
     /// Words into the page. With no stains, that one is 0, where no stains can lie.
     std::uint32_t shades, stains, vertices;
+    /// Added to each sample's threshold, from 0 to 1; the sample is drawn if it stays in that
+    /// range. So -0.3 keeps just those that 0.7 does not.
+    float dissolve = 0;
 };
 
 /// Laid out as Vulkan's indexed indirect command.
@@ -37,8 +40,9 @@ struct DrawCommand {
 };
 
 struct DrawList {
-    std::vector<ChunkInstance> instances;                                    ///< Nearest first.
-    std::vector<std::array<std::vector<DrawCommand>, drawn_parts>> by_page;  ///< Then by part.
+    std::vector<ChunkInstance> instances;  ///< Nearest first.
+    /// Then by part; those that need the shaders that fade are `drawn_parts` further on.
+    std::vector<std::array<std::vector<DrawCommand>, 2 * drawn_parts>> by_page;
     std::size_t chunks = 0, triangles = 0;
     std::size_t hidden_triangles = 0;  ///< In the frustum and facing the eye, but behind rock.
     double reach = 0;                  ///< Metres within which nothing is missing.
@@ -76,8 +80,8 @@ public:
     /// Lists the faces that any of the cameras may see.
     void cull(std::span<const Camera> cameras, const CullLimits& limits, VoxelPos base,
               DrawList& list);
-    /// Lists those that cast shadows in the view.
-    void cast(const SunView& view, VoxelPos base, DrawList& list) const;
+    /// Lists those that cast shadows in the view, for that eye. `detail` is as in SceneStats.
+    void cast(const SunView& view, Vec3 eye, double detail, VoxelPos base, DrawList& list) const;
 
 private:
     /// Where a BlockMesh lies: quads into the page, and shades into the chunk's.
@@ -105,19 +109,28 @@ private:
         PageRange range;
         std::array<std::uint32_t, 7> ends;  ///< As in FarMesh.
         std::uint32_t vertices, boxes;      ///< How many.
+        bool is_under_chunks;
+        std::weak_ptr<const FarMesh> mesh;  ///< Only to know it again.
     };
+    /// Where and how one mesh is drawn.
+    struct Placing {
+        glm::vec3 origin{};
+        float dissolve = 0;
+        bool fades = false;
+    };
+    struct Lister;
 
     std::optional<PageRange> allocate(std::uint32_t page, std::size_t bytes);
     void place(Entry& entry, const ChunkView& view);
     void place(ChunkPos pos, ChunkView view);
-    void place(Parcel parcel, std::shared_ptr<const FarMesh> mesh);
+    void place(Parcel parcel, std::shared_ptr<const FarMesh> mesh, bool is_under_chunks);
     void clear(DrawList& list) const;
     /// `caps` has a bit for each side whose cap is wanted. Otherwise as the next.
-    static std::size_t list_parcel(const FarEntry& entry, unsigned caps, glm::vec3 origin,
+    static std::size_t list_parcel(const FarEntry& entry, unsigned caps, const Placing& placing,
                                    DrawList* list);
     /// `faces` has a bit for each Face that may look towards an eye. Returns the triangles, and
     /// only counts them if `list` is null.
-    static std::size_t list_parts(const Entry& entry, unsigned faces, glm::vec3 origin,
+    static std::size_t list_parts(const Entry& entry, unsigned faces, const Placing& placing,
                                   DrawList* list);
 
     std::vector<RangeAllocator> pages_;

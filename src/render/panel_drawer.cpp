@@ -39,7 +39,7 @@ PanelDrawer::PanelDrawer(const Gpu& gpu, const Pass& pass, const Image& atlas)
       layout_(make_pipeline_layout(gpu, {set_layout_.handle()}, sizeof(Placing))),
       pipeline_(pass.make_pipeline(
           {.shaders = "panels",
-           .style = PipelineOptions::Style::overlay,
+           .style = PipelineOptions::Style::panel,
            .layout = layout_,
            .binding = {0, sizeof(ImDrawVert), VK_VERTEX_INPUT_RATE_VERTEX},
            .attributes = {{0, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(ImDrawVert, pos)},

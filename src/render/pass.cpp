@@ -103,13 +103,15 @@ Pass::Pass(const Gpu& gpu, const PassOptions& options) : gpu_(gpu), options_(opt
 Owned<VkPipeline> Pass::make_pipeline(const PipelineOptions& options) const {
     using Style = PipelineOptions::Style;
     const bool is_glass = options.style == Style::tinting || options.style == Style::glowing;
-    const Owned<VkShaderModule> vertex = load_shader(gpu_, std::string(options.shaders) + ".vert");
+    const Owned<VkShaderModule> vertex =
+        load_shader(gpu_, std::string(options.variant).append(options.shaders) + ".vert");
     const bool is_depth_only = options.depth_pass != VK_NULL_HANDLE,
                has_fragment = !is_depth_only || !options.fragment_shader.empty();
     const Owned<VkShaderModule> fragment =
-        has_fragment ? load_shader(gpu_, std::string(options.fragment_shader.empty()
-                                                         ? options.shaders
-                                                         : options.fragment_shader) +
+        has_fragment ? load_shader(gpu_, std::string(options.variant)
+                                                 .append(options.fragment_shader.empty()
+                                                             ? options.shaders
+                                                             : options.fragment_shader) +
                                              ".frag")
                      : Owned<VkShaderModule>();
     const auto stage = [](VkShaderStageFlagBits which, VkShaderModule code) {
@@ -147,10 +149,13 @@ Owned<VkPipeline> Pass::make_pipeline(const PipelineOptions& options) const {
     const VkPipelineDepthStencilStateCreateInfo depth{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
         .depthTestEnable = options.style != Style::overlay,
-        .depthWriteEnable = options.style == Style::solid || options.style == Style::two_sided,
-        .depthCompareOp = VK_COMPARE_OP_GREATER_OR_EQUAL};
+        .depthWriteEnable = options.style == Style::solid || options.style == Style::two_sided ||
+                            options.style == Style::panel,
+        .depthCompareOp =
+            options.style == Style::panel ? VK_COMPARE_OP_ALWAYS : VK_COMPARE_OP_GREATER_OR_EQUAL};
     const VkPipelineColorBlendAttachmentState over{
-        options.style == Style::overlay || options.style == Style::translucent || is_glass,
+        options.style == Style::overlay || options.style == Style::panel ||
+            options.style == Style::translucent || is_glass,
         options.style == Style::tinting ? VK_BLEND_FACTOR_DST_COLOR
         : is_glass                      ? VK_BLEND_FACTOR_ONE
                                         : VK_BLEND_FACTOR_SRC_ALPHA,

@@ -38,6 +38,7 @@ struct PipelineOptions {
         background,   ///< Fills what nothing solid has covered.
         translucent,  ///< Blends, from both sides, over what is solid behind it.
         overlay,      ///< Blends over everything.
+        panel,        ///< The same, and writes its depth.
     };
 
     std::string_view shaders;  ///< The name that the .vert and .frag files share.
@@ -49,6 +50,7 @@ struct PipelineOptions {
     /// If set, it is for this pass instead, and writes depth alone. It then has no fragment shader
     /// unless one is named.
     VkRenderPass depth_pass{};
+    std::string_view variant;  ///< Goes before the names of both shaders.
 };
 
 class Pass {

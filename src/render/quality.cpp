@@ -2,8 +2,24 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace karst {
+
+double DisplayPeriod::note(double predicted, double hertz) {
+    if (hertz > 0) return period_ = 1 / hertz;
+    if (predicted <= 0) return period_;
+    if (period_ == 0) last_ = predicted;
+    if (period_ == 0 || predicted < period_) period_ = predicted;
+    // A steady period that is no multiple of the shortest means that the display has been slowed.
+    constexpr int frames_to_be_sure = 90;
+    const double multiple = predicted / period_;
+    const bool is_steady = std::abs(predicted / std::exchange(last_, predicted) - 1) < 0.01;
+    frames_unexplained_ =
+        is_steady && std::abs(multiple - std::round(multiple)) > 0.05 ? frames_unexplained_ + 1 : 0;
+    if (frames_unexplained_ == frames_to_be_sure) period_ = predicted;
+    return period_;
+}
 
 void Governor::note(double gpu_seconds, double period) {
     if (gpu_seconds <= 0 || period <= 0) return;

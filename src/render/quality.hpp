@@ -21,6 +21,18 @@ struct Quality {
 inline constexpr std::array<Quality, 2> qualities = {
     {{"desktop", max_view_metres, SIZE_MAX, 128, 3}, {"standalone", 1536, 375'000, 64, 1}}};
 
+/// Finds the display's own period. The one that a runtime predicts is a multiple of that while it
+/// paces a late program at a half or a third of the rate.
+class DisplayPeriod {
+public:
+    /// Each frame, in seconds. `hertz` is the display's rate if the runtime tells it, and else 0.
+    [[nodiscard]] double note(double predicted, double hertz = 0);
+
+private:
+    double period_ = 0, last_ = 0;
+    int frames_unexplained_ = 0;
+};
+
 /// Gives up resolution, and then view distance, to keep the GPU within the display's period.
 class Governor {
 public:

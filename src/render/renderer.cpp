@@ -5,8 +5,6 @@
 #include <cstring>
 #include <utility>
 
-#include "render/mirror.hpp"
-
 namespace karst {
 namespace {
 
@@ -116,7 +114,7 @@ void Renderer::draw_shadows(Slot& slot, const Frame& frame, Uniforms& uniforms, 
                            std::exchange(is_snapshot_, false))) {
         const Uniforms from_sun = uniforms.casting(cascades_.view(i));
         std::memcpy(slot.sun_uniforms[i].mapped, &from_sun, sizeof from_sun);
-        meshes_.cast(cascades_.view(i), base, casters_);
+        meshes_.cast(cascades_.view(i), frame.cameras[0].eye, frame.detail, base, casters_);
         shadows_.begin(slot.commands, i);
         stats.draws += terrain_.draw(slot.commands, slot.memory, slot.sun_sets[i].handle, casters_,
                                      TerrainDrawer::Stage::shadows);
@@ -168,8 +166,9 @@ void Renderer::wait_for_turn() const {
           "vkWaitForFences");
 }
 
-FrameStats Renderer::draw(const Frame& frame, const Target& target,
-                          const std::optional<Target>& copy) {
+FrameStats Renderer::submit(const Frame& frame, const Target& target,
+                            const std::function<void(VkCommandBuffer)>& afterwards,
+                            VkSemaphore signal) {
     KARST_ASSERT(frame.cameras.size() == pass_.options().views);
     wait_for_turn();
     Slot& slot = slots_[next_slot_];
@@ -213,67 +212,41 @@ FrameStats Renderer::draw(const Frame& frame, const Target& target,
     if (!frame.focus) stats.draws += draw_chips(slot, frame.props, corner_of(base));
     Pass::end(commands, target);
     slot.clock.stop(commands);
-    if (copy) mirror(commands, target, *copy);
+    afterwards(commands);
     check(vkEndCommandBuffer(commands), "vkEndCommandBuffer");
 
-    const Target& shown = copy ? *copy : target;
-    const VkPipelineStageFlags wait_stage =
-        copy ? VK_PIPELINE_STAGE_TRANSFER_BIT : VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
+    const VkPipelineStageFlags wait_stage = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
     const VkSubmitInfo submit{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                              .waitSemaphoreCount = shown.wait != VK_NULL_HANDLE ? 1U : 0U,
-                              .pWaitSemaphores = &shown.wait,
+                              .waitSemaphoreCount = target.wait != VK_NULL_HANDLE ? 1U : 0U,
+                              .pWaitSemaphores = &target.wait,
                               .pWaitDstStageMask = &wait_stage,
                               .commandBufferCount = 1,
                               .pCommandBuffers = &commands,
-                              .signalSemaphoreCount = shown.signal != VK_NULL_HANDLE ? 1U : 0U,
-                              .pSignalSemaphores = &shown.signal};
+                              .signalSemaphoreCount = signal != VK_NULL_HANDLE ? 1U : 0U,
+                              .pSignalSemaphores = &signal};
     check(vkResetFences(gpu_.device(), 1, slot.done.address()), "vkResetFences");
     check(vkQueueSubmit(gpu_.queue(), 1, &submit, slot.done), "vkQueueSubmit");
     return stats;
 }
 
-Renderer::Snapshot Renderer::snapshot(const Frame& frame, VkExtent2D extent) {
-    const VkPhysicalDeviceLimits& limits = gpu_.properties().limits;
-    if (extent.width > limits.maxFramebufferWidth || extent.height > limits.maxFramebufferHeight) {
-        throw Error({},
-                    fmt::format("this GPU draws at most {} x {} pixels", limits.maxFramebufferWidth,
-                                limits.maxFramebufferHeight),
-                    "ask for a smaller picture");
-    }
-    const PassOptions& options = pass_.options();
-    const GpuImage image(gpu_, {options.format, extent, options.views},
-                         VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
-    const std::size_t view_bytes = sizeof(Color) * extent.width * extent.height;
-    const Buffer pixels(gpu_, view_bytes * options.views, VK_BUFFER_USAGE_TRANSFER_DST_BIT,
-                        Memory::host);
-
-    const GpuImage depth = options.keeps_depth
-                               ? GpuImage(gpu_, {VK_FORMAT_D32_SFLOAT, extent, options.views},
-                                          VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT)
-                               : GpuImage();
-    const Slot& slot = slots_[next_slot_];
+std::unique_ptr<Readback> Renderer::photograph(const Frame& frame, VkExtent2D extent,
+                                               FrameStats* stats) {
+    auto readback = std::make_unique<Readback>(gpu_, pass_.options(), extent);
     is_snapshot_ = true;
-    Snapshot snapshot{.stats = draw(frame, {.image = image.handle,
-                                            .view = image.view,
-                                            .extent = extent,
-                                            .final_layout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
-                                            .depth = depth.view})};
-    gpu_.run_now([&](VkCommandBuffer commands) {
-        const VkBufferImageCopy region{
-            .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, options.views},
-            .imageExtent = {extent.width, extent.height, 1}};
-        vkCmdCopyImageToBuffer(commands, image.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
-                               pixels.handle, 1, &region);
-        after_transfer(commands, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
-    });
+    const FrameStats drawn = submit(
+        frame, readback->target(), [&](VkCommandBuffer commands) { readback->copy(commands); }, {});
+    readback->note_submitted();
+    if (stats != nullptr) *stats = drawn;
+    return readback;
+}
+
+Renderer::Snapshot Renderer::snapshot(const Frame& frame, VkExtent2D extent) {
+    const Slot& slot = slots_[next_slot_];
+    Snapshot snapshot;
+    const std::unique_ptr<Readback> readback = photograph(frame, extent, &snapshot.stats);
+    for (std::size_t view = 0; view < pass_.options().views; ++view)
+        snapshot.views.push_back(readback->picture(view));
     snapshot.stats.gpu_seconds = slot.clock.seconds();
-    for (std::size_t view = 0; view < options.views; ++view) {
-        Image& picture = snapshot.views.emplace_back(static_cast<int>(extent.width),
-                                                     static_cast<int>(extent.height));
-        std::memcpy(picture.pixels.data(), pixels.mapped + view * view_bytes, view_bytes);
-        if (options.format != VK_FORMAT_B8G8R8A8_SRGB) continue;
-        for (Color& pixel : picture.pixels) std::swap(pixel.r, pixel.b);
-    }
     return snapshot;
 }
 

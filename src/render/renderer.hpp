@@ -5,7 +5,9 @@
 #include "render/gpu_clock.hpp"
 #include "render/lens.hpp"
 #include "render/material_atlas.hpp"
+#include "render/mirror.hpp"
 #include "render/panel_drawer.hpp"
+#include "render/readback.hpp"
 #include "render/shadow_map.hpp"
 #include "render/terrain_drawer.hpp"
 #include "render/uniforms.hpp"
@@ -40,15 +42,26 @@ public:
     /// Waits until the GPU is less than `frames_in_flight` behind. `draw` does so itself; calling
     /// this before reading input keeps the wait out of the input's delay.
     void wait_for_turn() const;
-    /// Submits the frame and does not wait for it. Its first view is copied into `copy`, if given.
+    /// Submits the frame and does not wait for it. Its first view is copied into `copy`, if given,
+    /// which must be ready: the frame waits for no image but its own.
     FrameStats draw(const Frame& frame, const Target& target,
-                    const std::optional<Target>& copy = {});
+                    const std::optional<Target>& copy = {}) {
+        return submit(
+            frame, target,
+            [&](VkCommandBuffer commands) {
+                if (copy) mirror(commands, target, *copy);
+            },
+            copy ? copy->signal : target.signal);
+    }
 
     struct Snapshot {
         std::vector<Image> views;
         FrameStats stats;
     };
-    /// Draws into memory, with every shadow up to date, and waits.
+    /// Draws into memory, with every shadow up to date, and does not wait.
+    [[nodiscard]] std::unique_ptr<Readback> photograph(const Frame& frame, VkExtent2D extent,
+                                                       FrameStats* stats = nullptr);
+    /// The same, and waits.
     [[nodiscard]] Snapshot snapshot(const Frame& frame, VkExtent2D extent);
 
 private:
@@ -66,6 +79,9 @@ private:
         std::array<DescriptorSet, Cascades::radii.size()> sun_sets;
     };
 
+    /// `afterwards` records what follows the drawing. `signal` is optional.
+    FrameStats submit(const Frame& frame, const Target& target,
+                      const std::function<void(VkCommandBuffer)>& afterwards, VkSemaphore signal);
     /// Each returns how many draw calls it made.
     int draw_squares(const Slot& slot, VkPipeline pipeline, std::uint32_t count,
                      std::size_t instances = 1) const;

@@ -41,10 +41,10 @@ Buffer::Buffer(const Gpu& gpu, std::size_t bytes, VkBufferUsageFlags usage, Memo
     VkMemoryRequirements needs{};
     vkGetBufferMemoryRequirements(gpu.device(), handle, &needs);
     memory = allocate(gpu, needs,
-                      where == Memory::host ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
-                                                  VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
-                                            : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
-                      0);
+                      where != Memory::device ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+                                                    VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
+                                              : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
+                      where == Memory::readback ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0);
     check(vkBindBufferMemory(gpu.device(), handle, memory, 0), "vkBindBufferMemory");
     if (where == Memory::device) return;
     void* data = nullptr;

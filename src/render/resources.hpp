@@ -9,7 +9,11 @@
 
 namespace karst {
 
-enum class Memory : std::uint8_t { device, host };
+enum class Memory : std::uint8_t {
+    device,
+    host,      ///< For the CPU to write. It may be uncached, and then is very slow to read.
+    readback,  ///< For the CPU to read.
+};
 
 struct Buffer {
     Buffer() = default;

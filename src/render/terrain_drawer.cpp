@@ -25,16 +25,22 @@ TerrainDrawer::TerrainDrawer(const Gpu& gpu, const Pass& pass, VkRenderPass shad
     using enum PipelineOptions::Style;
     const auto add = [&](Stage stage, auto part, std::string_view vertex, std::string_view fragment,
                          PipelineOptions::Style style) {
-        coats_.push_back({stage, static_cast<std::size_t>(part),
-                          pass.make_pipeline(
-                              {vertex,
-                               style,
-                               layout_,
-                               {0, sizeof(ChunkInstance), VK_VERTEX_INPUT_RATE_INSTANCE},
-                               {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(ChunkInstance, origin)},
-                                {1, 0, VK_FORMAT_R32G32B32_UINT, offsetof(ChunkInstance, shades)}},
-                               fragment,
-                               stage == Stage::shadows ? shadow_pass : VK_NULL_HANDLE})});
+        PipelineOptions options{
+            vertex,
+            style,
+            layout_,
+            {0, sizeof(ChunkInstance), VK_VERTEX_INPUT_RATE_INSTANCE},
+            {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(ChunkInstance, origin)},
+             {1, 0, VK_FORMAT_R32G32B32_UINT, offsetof(ChunkInstance, shades)}},
+            fragment,
+            stage == Stage::shadows ? shadow_pass : VK_NULL_HANDLE};
+        coats_.push_back({stage, static_cast<std::size_t>(part), pass.make_pipeline(options)});
+        if (stage == Stage::shadows) return;
+        options.variant = "fading_";
+        options.attributes.push_back(
+            {2, 0, VK_FORMAT_R32_SFLOAT, offsetof(ChunkInstance, dissolve)});
+        coats_.push_back(
+            {stage, drawn_parts + static_cast<std::size_t>(part), pass.make_pipeline(options)});
     };
     add(Stage::shadows, Finish::solid, "blocks", "", solid);
     add(Stage::shadows, Finish::smooth, "smooth", "", solid);
@@ -105,7 +111,8 @@ int TerrainDrawer::draw(VkCommandBuffer commands, FrameMemory& memory, VkDescrip
     int calls = 0;
     for (const Coat& coat : coats_) {
         if (coat.stage != stage) continue;
-        const bool smooth = coat.part == quad_parts || coat.part == far_part;
+        const bool smooth =
+            coat.part % drawn_parts == quad_parts || coat.part % drawn_parts == far_part;
         for (std::size_t page = 0; page < list.by_page.size(); ++page) {
             const std::vector<DrawCommand>& draws = list.by_page[page][coat.part];
             if (draws.empty()) continue;

@@ -11,7 +11,7 @@ Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_p
       reach(static_cast<float>(frame.reach)),
       pixel_angle(
           static_cast<float>((frame.cameras[0].top - frame.cameras[0].bottom) / height_in_pixels)),
-      seconds(static_cast<float>(frame.seconds)),
+      seconds(static_cast<float>(std::fmod(frame.seconds, time_loop))),
       wireframe(frame.wireframe ? 1 : 0),
       has_sky(frame.atmosphere.sky && !frame.liquid ? 1 : 0),
       submerged(frame.liquid ? 1 : 0),
@@ -33,6 +33,10 @@ Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_p
         viewer += eye[view] / static_cast<float>(frame.cameras.size());
     }
 
+    // The clouds go round a circle that takes hours, and so stay near the origin of their noise.
+    constexpr double radius = 32, speed = 0.0085;
+    const double angle = frame.seconds * speed / radius;
+    wind = {radius * std::sin(angle), radius * (1 - std::cos(angle)), 0, 0};
     const Atmosphere& air = frame.atmosphere;
     Daylight light =
         air.sky ? daylight_at(frame.hour)

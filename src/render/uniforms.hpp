@@ -6,6 +6,9 @@ namespace karst {
 /// As `Frame` in shaders/frame.glsl. Positions are relative to a base near the eye, so that floats
 /// are as fine at the edge of the world as at its middle.
 struct Uniforms {
+    /// Seconds after which the shaders' time starts again, as a float would grow too coarse.
+    static constexpr double time_loop = 1024;
+
     Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_pixels);
 
     /// Says where the shadows of the next cascade lie, in a map so many texels a side.
@@ -20,7 +23,7 @@ struct Uniforms {
     glm::vec4 extinction{};
     glm::vec4 lamp_place{}, lamp_aim{};
     glm::vec4 highlight{}, brush_centre{}, brush_size{};
-    glm::vec4 sun{}, sea{}, viewer{};
+    glm::vec4 sun{}, sea{}, viewer{}, wind{};
     std::array<glm::mat4, Cascades::radii.size()> to_shadow{};
     glm::vec4 shadow_texels{};
     float reach, pixel_angle, seconds, wireframe;

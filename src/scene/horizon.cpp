@@ -59,8 +59,11 @@ Horizon::Node* Horizon::find_to_change(Parcel parcel) {
 }
 
 void Horizon::set_shown(Parcel parcel, Node& node, bool shown) {
-    if (std::exchange(node.is_shown, shown) != shown && node.view.mesh)
-        host_.show(parcel, shown ? node.view.mesh : nullptr);
+    const bool under = shown && node.is_split;
+    const bool is_news = node.is_shown != shown || node.is_under_chunks != under;
+    node.is_shown = shown;
+    node.is_under_chunks = under;
+    if (is_news && node.view.mesh) host_.show(parcel, shown ? node.view.mesh : nullptr, under);
 }
 
 void Horizon::join(Parcel parcel, Node& node) {
@@ -134,7 +137,7 @@ void Horizon::take_results() {
             if ((octants >> octant & 1) == 0) continue;
             held_bytes_ += bytes_of(view) - bytes_of(child.view);
             if (child.is_shown && (view.mesh || child.view.mesh))
-                host_.show(parcel.child(octant), view.mesh);
+                host_.show(parcel.child(octant), view.mesh, child.is_under_chunks);
             child.view = std::move(view);
             child.due = 0;
             child.is_stale = child.is_stale || node->is_overtaken;
@@ -178,7 +181,7 @@ void Horizon::visit(Parcel parcel, Node& node) {
             }
         }
         node.due = travelled_ + rest;
-        return set_shown(parcel, node, !node.is_split);
+        return set_shown(parcel, node, true);
     }
     // Chunks may hold what no parcel does, such as caves, so the tree always leads down to them.
     const bool refines = node.view.has_detail || is_within(detail_ + 4 * chunk_edge);
@@ -217,7 +220,8 @@ double Horizon::visit_children(Parcel parcel, Node& node) {
         }
         if (!child.is_stale) continue;
         // One that finer ones hide is left until it may soon be seen.
-        const double soon = part.level == 1 ? detail_ : 0.8 * split_distance(detail_, part.level);
+        const double soon = part.level == 1 ? 0.9 * fade_start * detail_
+                                            : 0.8 * split_distance(detail_, part.level);
         const double rest = child.is_split ? soon - part.distance_to(eye_) : -1;
         due = std::min(due, travelled_ + rest);
         if (rest < 0) stale |= 1U << octant;

@@ -8,13 +8,15 @@ namespace karst {
 
 /// Chooses the parcels that are drawn round a viewer: a tree in which each is shown whole or gives
 /// way to its eight children, once all of those are ready. So at every moment each place is drawn
-/// exactly once. The children of a parcel of level 1 are chunks. For the scene's thread.
+/// exactly once. The children of a parcel of level 1 are chunks; those cannot morph, so it stays
+/// under them for a cross-fade. For the scene's thread.
 class Horizon {
 public:
     /// What it asks of the scene, and tells it. Each parcel of the last two is of level 1.
     struct Host {
-        std::function<void(Parcel, const std::shared_ptr<const FarMesh>&)>
-            show;  ///< Null hides it.
+        /// Null hides it.
+        std::function<void(Parcel, const std::shared_ptr<const FarMesh>&, bool is_under_chunks)>
+            show;
         /// The bytes of its chunks' views, if they are all at hand and wanted.
         std::function<std::optional<std::size_t>(Parcel)> chunk_bytes;
         std::function<void(Parcel, bool shown)> show_chunks;
@@ -23,6 +25,16 @@ public:
     /// A parcel gives way within this many metres, where chunks are wanted within `detail`.
     static constexpr double split_distance(double detail, int level) {
         return detail * 0.625 * (1 << level);
+    }
+
+    /// Parts of `detail` between which a parcel of level 1 takes over from its chunks. They come
+    /// and
+    /// go only beyond that, unseen.
+    static constexpr double fade_start = 0.78, fade_end = 0.97;
+    /// From 0, where only its chunks are drawn, to 1.
+    [[nodiscard]] static double fade_to_parcel(Parcel parcel, Vec3 eye, double detail) {
+        return std::clamp((parcel.distance_to(eye) / detail - fade_start) / (fade_end - fade_start),
+                          0.0, 1.0);
     }
 
     /// `queue` must outlive this.
@@ -62,7 +74,8 @@ private:
         std::unique_ptr<std::array<Node, 8>> children;
         std::uint32_t ticket = 0;  ///< Of the request for its children, or 0.
         bool is_shown = false, is_split = false, is_stale = false;
-        bool is_overtaken = false;  ///< The children that are being made may lack a change.
+        bool is_under_chunks = false;  ///< As the host was last told.
+        bool is_overtaken = false;     ///< The children that are being made may lack a change.
     };
     struct Wish {
         double urgency;  ///< Lower is sooner.

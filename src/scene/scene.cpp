@@ -71,11 +71,12 @@ void Scene::change_recipe(Recipe recipe) {
 }
 
 Horizon::Host Scene::host() {
-    const auto show_parcel = [this](Parcel parcel, const std::shared_ptr<const FarMesh>& mesh) {
+    const auto show_parcel = [this](Parcel parcel, const std::shared_ptr<const FarMesh>& mesh,
+                                    bool is_under_chunks) {
         const auto old = parcel_triangles_.extract(parcel);
         total_.triangles +=
             (mesh ? parcel_triangles_[parcel] = mesh->triangles() : 0) - (old ? old.mapped() : 0);
-        changes_.push_back({parcel.first, {}, parcel.level, mesh});
+        changes_.push_back({parcel.first, {}, parcel.level, mesh, is_under_chunks});
     };
     const auto chunk_bytes = [this](Parcel parcel) -> std::optional<std::size_t> {
         std::size_t bytes = 0;

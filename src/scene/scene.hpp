@@ -37,6 +37,8 @@ struct MeshChange {
     /// Above 0, it is a parcel of this level that changes, and `pos` is its first chunk.
     int level = 0;
     std::shared_ptr<const FarMesh> far;
+    /// Its chunks are shown too. It is there only to fade into them, by Horizon::fade_to_parcel.
+    bool is_under_chunks = false;
 };
 
 struct SceneStats {

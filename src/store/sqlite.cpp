@@ -1,4 +1,5 @@
 #include "store/sqlite.hpp"
+#include "core/files.hpp"
 
 #include <fmt/core.h>
 #include <sqlite3.h>
@@ -37,12 +38,31 @@ void Database::execute(const char* sql) {
     check(sqlite3_exec(handle(), sql, nullptr, nullptr, nullptr));
 }
 
-std::string Database::serialize() {
-    sqlite3_int64 size = 0;
-    const std::unique_ptr<unsigned char, void (*)(void*)> bytes(
-        sqlite3_serialize(handle(), "main", &size, 0), sqlite3_free);
-    if (!bytes) throw std::bad_alloc();
-    return {bytes.get(), bytes.get() + size};
+void Database::copy_into(Database& other) {
+    sqlite3_backup* backup = sqlite3_backup_init(other.handle(), "main", handle(), "main");
+    if (backup == nullptr) return other.check(sqlite3_errcode(other.handle()));
+    const int stepped = sqlite3_backup_step(backup, -1);
+    other.check(sqlite3_backup_finish(backup));
+    other.check(stepped);
+}
+
+bool Database::has_moved() const {
+    int moved = 0;
+    sqlite3_file_control(handle(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    return moved != 0;
+}
+
+void Database::fail_transfer() const {
+    const int kind = sqlite3_extended_errcode(handle());
+    if (kind == SQLITE_IOERR_NOMEM) throw std::bad_alloc();
+    const int code = kind == SQLITE_FULL ? ENOSPC : sqlite3_system_errno(handle());
+    const std::string detail =
+        code != 0 ? std::generic_category().message(code) : sqlite3_errmsg(handle());
+    if (kind == SQLITE_IOERR_READ || kind == SQLITE_IOERR_SHORT_READ ||
+        kind == SQLITE_IOERR_FSTAT || kind == SQLITE_IOERR_CORRUPTFS)
+        throw Error({name_}, "cannot read the world: " + detail,
+                    "check that the disk is connected and sound; Karst has not changed the file");
+    throw Error({name_}, "cannot write the world: " + detail, remedy_for_failed_write(code));
 }
 
 void Database::check(int code) const {
@@ -51,17 +71,14 @@ void Database::check(int code) const {
     switch (code) {
         case SQLITE_NOMEM: throw std::bad_alloc();
         case SQLITE_FULL:
-        case SQLITE_IOERR:
-            throw Error({name_},
-                        "cannot write the world, as the disk is full or failing: " + detail,
-                        "free some disk space; the world keeps everything up to its last save");
+        case SQLITE_IOERR: fail_transfer();
         case SQLITE_BUSY:
         case SQLITE_LOCKED:
             throw Error({name_}, "another program has the world locked", "close that program");
         case SQLITE_READONLY:
         case SQLITE_CANTOPEN:
         case SQLITE_PERM:
-            throw Error({name_}, "cannot open the world to write: " + detail,
+            throw Error({name_}, "cannot open the world, or its log beside it: " + detail,
                         "make the file and its folder writable, or copy it somewhere that is");
         default: fail_damaged(name_, detail);
     }

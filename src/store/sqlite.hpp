@@ -36,14 +36,18 @@ public:
     Database(const std::string& uri, int flags, std::string name);
 
     void execute(const char* sql);
-    /// The whole database as the bytes of a file.
-    [[nodiscard]] std::string serialize();
+    /// Takes the place of all that `other` holds.
+    void copy_into(Database& other);
+    /// Whether the file's name no longer leads to it.
+    [[nodiscard]] bool has_moved() const;
     /// Throws unless `code` means success.
     void check(int code) const;
 
     [[nodiscard]] sqlite3* handle() const { return handle_.get(); }
 
 private:
+    [[noreturn]] void fail_transfer() const;
+
     std::string name_;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
 };

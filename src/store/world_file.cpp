@@ -58,6 +58,14 @@ std::unique_ptr<Database> new_database(const WorldSource& source, const std::str
     return database;
 }
 
+/// The log of a deleted world would be replayed into a new one of its name.
+void remove_orphaned_log(const Path& path) {
+    std::error_code ignored;
+    if (std::filesystem::exists(path, ignored) || ignored) return;
+    for (const char* suffix : {"-wal", "-shm"})
+        std::filesystem::remove(path.string() + suffix, ignored);
+}
+
 bool is_there(const Path& path) {
     std::error_code ignored;
     return std::filesystem::exists(path, ignored);
@@ -81,16 +89,17 @@ void WorldFile::create(const Path& path, const WorldSource& source) {
     WorldFile(source).copy_to(path);
 }
 
-void WorldFile::copy_to(const Path& path) {
+void WorldFile::copy_to(const Path& path, Readers readers) {
     const std::lock_guard lock(main_mutex_);
-    std::string bytes = main_->serialize();
-    bytes[18] = bytes[19] = 2;  // The header's mark for write-ahead logging.
-    // The log of a deleted world of this name would be replayed into the new one.
-    for (const char* suffix : {"-wal", "-shm"}) {
-        if (std::error_code ignored; !is_there(path))
-            std::filesystem::remove(path.string() + suffix, ignored);
+    Draft draft(path, IfExists::refuse, readers);
+    {
+        Database copy(uri_of(draft.temporary_name()), SQLITE_OPEN_READWRITE, path.string());
+        copy.execute("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
+        main_->copy_into(copy);
     }
-    write_file(path, bytes, IfExists::refuse);
+    draft.write_at(18, "\2\2");  // The header's mark for write-ahead logging.
+    remove_orphaned_log(path);
+    draft.finish();
 }
 
 bool WorldFile::has_signature(const Path& path) {
@@ -114,7 +123,7 @@ WorldFile::WorldFile(const Path& path, Access access, int newest_generator)
         throw Error({name_}, "the world is in use: another Karst has it open for writing",
                     "close the other one first");
     }
-    const Path real = std::filesystem::canonical(path);
+    const Path& real = path_.emplace(std::filesystem::canonical(path));
     const bool has_log = is_there(real.string() + "-wal");
     const bool writable = os::may_write(real) && os::may_write(real.parent_path());
     if (access == Access::write && !writable) {
@@ -144,6 +153,19 @@ WorldFile::WorldFile(const Path& path, Access access, int newest_generator)
         main_->execute("COMMIT; PRAGMA journal_mode = WAL");
         reader_ = std::make_unique<Database>(uri_of(real), SQLITE_OPEN_READONLY, name_);
         reader_->execute("PRAGMA user_version");  // Opens the log while the name still leads to it.
+        checkpoint();
+    }
+}
+
+WorldFile::~WorldFile() {
+    if (!path_) return;
+    if (was_overwritten_) {
+        sqlite3_db_config(main_->handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+    } else if (!reader_) {
+        sqlite3_exec(main_->handle(), "COMMIT; PRAGMA wal_checkpoint(PASSIVE)", nullptr, nullptr,
+                     nullptr);
+    } else if (!has_saves_in_log_) {
+        remove_orphaned_log(*path_);
     }
 }
 
@@ -164,7 +186,8 @@ void WorldFile::check_and_load(int newest_generator) {
     for (Statement assets(*main_, "SELECT path, data FROM assets"); assets.step();) {
         source_.assets.emplace(assets.bytes(0), assets.bytes(1));
     }
-    if (checksum(source_) != world.integer(4)) fail_damaged(name_, "its recipe fails its checksum");
+    source_checksum_ = world.integer(4);
+    if (checksum(source_) != source_checksum_) fail_damaged(name_, "its recipe fails its checksum");
 
     for (Statement chunks(*main_, "SELECT x, y, z, data, checksum FROM chunks"); chunks.step();) {
         const auto pos = position_in<ChunkPos>(chunks);
@@ -173,6 +196,7 @@ void WorldFile::check_and_load(int newest_generator) {
             fail_damaged(name_, fmt::format("chunk {} fails its checksum", place(pos)));
         }
         positions_.push_back(pos);
+        checksums_[pos] = chunks.integer(4);
     }
 
     load_players_and_finds();
@@ -220,6 +244,10 @@ Chunk WorldFile::read_chunk(ChunkPos pos, const MaterialTable& materials) {
     std::string data;
     {
         const std::lock_guard lock(reader_ ? reader_mutex_ : main_mutex_);
+        // An overwritten file may have a sound chunk of another world there.
+        if (was_overwritten_)
+            throw Error({name_}, "the world's file was overwritten while it was open",
+                        "open it again");
         Statement row(reader_ ? *reader_ : *main_,
                       "SELECT data, checksum FROM chunks WHERE x = ? AND y = ? AND z = ?");
         if (row.with(pos.x, pos.y, pos.z).step() &&
@@ -233,20 +261,34 @@ Chunk WorldFile::read_chunk(ChunkPos pos, const MaterialTable& materials) {
 
 void WorldFile::write(const Changes& changes, const MaterialTable& materials,
                       const WorldSource* source) {
-    const std::vector<PlacedChunk>& chunks = changes.chunks;
     std::vector<std::string> encoded;
-    for (const PlacedChunk& placed : chunks)
+    for (const PlacedChunk& placed : changes.chunks)
         encoded.push_back(encode_chunk(*placed.chunk, materials));
 
     const std::lock_guard lock(main_mutex_);
+    if (reader_) check_still_there();
+    if (!changes.empty() || source != nullptr) {
+        commit(changes, encoded, source);
+        has_saves_in_log_ = reader_ != nullptr;
+    }
+    if (!reader_) return;
+    if (has_saves_in_log_) checkpoint();
+    check_still_there();
+}
+
+void WorldFile::commit(const Changes& changes, std::span<const std::string> encoded,
+                       const WorldSource* source) {
+    const std::vector<PlacedChunk>& chunks = changes.chunks;
+    std::vector<std::int64_t> sums;
+    for (std::size_t i = 0; i < chunks.size(); ++i)
+        sums.push_back(checksum({place(chunks[i].pos), encoded[i]}));
     try {
         main_->execute("BEGIN IMMEDIATE");
         if (source != nullptr) put_source(*main_, *source);
         Statement put(*main_, "REPLACE INTO chunks VALUES (?, ?, ?, ?, ?)");
         for (std::size_t i = 0; i < chunks.size(); ++i) {
             const ChunkPos pos = chunks[i].pos;
-            put.with(pos.x, pos.y, pos.z, Blob{encoded[i]}, checksum({place(pos), encoded[i]}))
-                .step();
+            put.with(pos.x, pos.y, pos.z, Blob{encoded[i]}, sums[i]).step();
         }
         for (const auto& [key, player] : changes.players) {
             Statement(*main_, "REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
@@ -269,12 +311,74 @@ void WorldFile::write(const Changes& changes, const MaterialTable& materials,
         sqlite3_exec(main_->handle(), "ROLLBACK", nullptr, nullptr, nullptr);
         throw;
     }
-    // Emptying the log at once keeps the file whole by itself, should it be copied, renamed or
-    // replaced after a crash. If a reader or a full disk prevents that, the log still has it all.
+    if (source != nullptr) source_checksum_ = checksum(*source);
+    for (std::size_t i = 0; i < chunks.size() && reader_; ++i) checksums_[chunks[i].pos] = sums[i];
+}
+
+/// Emptying the log at once keeps the file whole by itself, should it be copied, renamed or
+/// replaced after a crash. If a reader or a full disk prevents that, the log still has it all.
+void WorldFile::checkpoint() {
     sqlite3_busy_timeout(main_->handle(), 0);
-    sqlite3_wal_checkpoint_v2(main_->handle(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr,
-                              nullptr);
+    has_saves_in_log_ =
+        sqlite3_wal_checkpoint_v2(main_->handle(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr,
+                                  nullptr) != SQLITE_OK;
     sqlite3_busy_timeout(main_->handle(), Database::patience_ms);
+    stamp_ = stamp();
+}
+
+WorldFile::FileStamp WorldFile::stamp() const {
+    std::error_code ignored;
+    return {std::filesystem::last_write_time(*path_, ignored),
+            std::filesystem::file_size(*path_, ignored)};
+}
+
+/// A row that fails its checksum is damage. A sound one that Karst did not write is another
+/// world's.
+bool WorldFile::is_overwritten() const {
+    if (stamp().second != stamp_.second) return true;
+    bool is_same_world = false;
+    try {
+        Database alone(uri_of(*path_) + "?immutable=1", SQLITE_OPEN_READONLY, name_);
+        Statement world(alone, "SELECT checksum FROM world");
+        is_same_world = world.step() && world.integer(0) == source_checksum_;
+        std::size_t rows = 0;
+        for (Statement row(alone, "SELECT x, y, z, data, checksum FROM chunks"); row.step();
+             ++rows) {
+            const auto pos = position_in<ChunkPos>(row);
+            const auto written = checksums_.find(pos);
+            if ((written == checksums_.end() || written->second != row.integer(4)) &&
+                checksum({place(pos), row.bytes(3)}) == row.integer(4))
+                return true;
+        }
+        return !is_same_world || rows != checksums_.size();
+    } catch (const Damage&) {
+        return !is_same_world;
+    }
+}
+
+void WorldFile::check_still_there() {
+    const auto fail = [&](const char* how) {
+        throw Error(
+            {name_},
+            fmt::format("the world's file was {} while it was open, so nothing can be saved in it",
+                        how),
+            "keep the world in a new file, with the command `save NEW.karst`");
+    };
+    if (main_->has_moved()) {
+        if (is_there(*path_)) fail("replaced");
+        if (lock_->is_deleted()) fail("deleted");
+        // A renamed file is written as before, but its log has stayed behind under the old name.
+        if (has_saves_in_log_) checkpoint();
+        if (has_saves_in_log_) fail("renamed");
+        return;
+    }
+    // With an empty log, nothing of Karst's writes to the file.
+    if (!was_overwritten_ && !has_saves_in_log_ && stamp() != stamp_) {
+        was_overwritten_ = is_overwritten();
+        stamp_ = stamp();
+        sqlite3_db_release_memory(main_->handle());
+    }
+    if (was_overwritten_) fail("overwritten");
 }
 
 }  // namespace karst

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <optional>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "core/atmosphere.hpp"
@@ -61,6 +62,10 @@ struct Changes {
     std::vector<VoxelPos> finds;  ///< Treasure that has been collected.
     std::optional<WorldClock> clock;
     std::vector<MaterialText> materials;  ///< That models have brought.
+
+    [[nodiscard]] bool empty() const {
+        return chunks.empty() && players.empty() && finds.empty() && !clock && materials.empty();
+    }
 };
 
 enum class Access : std::uint8_t { read, write };
@@ -83,6 +88,13 @@ public:
     WorldFile(const Path& path, Access access, int newest_generator);
     /// A throw-away world in memory.
     explicit WorldFile(const WorldSource& source);
+    /// A reader copies into the file what has been saved to the log behind its back.
+    ~WorldFile();
+    WorldFile(const WorldFile&) = delete;
+    WorldFile& operator=(const WorldFile&) = delete;
+
+    /// Unset for a throw-away world.
+    [[nodiscard]] const std::optional<Path>& path() const { return path_; }
 
     [[nodiscard]] const std::string& name() const { return name_; }
     /// These are as they were when the file was opened.
@@ -100,20 +112,35 @@ public:
     [[nodiscard]] Chunk read_chunk(ChunkPos pos, const MaterialTable& materials);
 
     /// All or nothing, and durable once it returns. With a new `source`, the chunks must hold every
-    /// edited chunk.
+    /// edited chunk, unless the terrain is the same. It throws if the file has been deleted or
+    /// replaced, even with no changes.
     void write(const Changes& changes, const MaterialTable& materials,
                const WorldSource* source = nullptr);
 
-    /// Makes a saved world of a throw-away one. Refuses to overwrite anything.
-    void copy_to(const Path& path);
+    /// Whether saves lie in the log alone, as while a reader is at work. A write tries to move
+    /// them.
+    [[nodiscard]] bool has_saves_in_log() const { return has_saves_in_log_; }
+
+    /// Makes a saved world of this one, as a reader sees it. Refuses to overwrite anything.
+    void copy_to(const Path& path, Readers readers = Readers::anyone);
 
 private:
     void check_and_load(int newest_generator);
     void load_players_and_finds();
     void load_clock();
     void load_materials();
+    void commit(const Changes& changes, std::span<const std::string> encoded,
+                const WorldSource* source);
+    void checkpoint();
+    void check_still_there();
+    [[nodiscard]] bool is_overwritten() const;
+
+    /// When a file was last written, and its size.
+    using FileStamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
+    [[nodiscard]] FileStamp stamp() const;
 
     std::string name_;
+    std::optional<Path> path_;  ///< With no links in it.
     std::optional<File> lock_;  ///< Closed last: closing it would drop SQLite's own locks.
     std::unique_ptr<Database> main_;
     std::mutex main_mutex_;
@@ -125,6 +152,13 @@ private:
     std::vector<MaterialText> added_;
     WorldClock clock_;
     std::vector<ChunkPos> positions_;
+
+    // What the file should hold, to tell when another is copied over it. `main_mutex_` guards them.
+    FileStamp stamp_;
+    std::int64_t source_checksum_ = 0;
+    std::unordered_map<ChunkPos, std::int64_t, ChunkPosHash> checksums_;
+    std::atomic<bool> was_overwritten_ = false;
+    std::atomic<bool> has_saves_in_log_ = false;
 };
 
 }  // namespace karst

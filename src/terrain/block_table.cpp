@@ -55,6 +55,7 @@ MaterialText stand_in_for(const std::string& block) {
 /// as vox_ff8000_glass.
 std::optional<std::string> nearest_color(const std::string& name, const MaterialTable& materials) {
     constexpr std::size_t prefix = 4, digits = 6;
+    if (!name.starts_with("vox_") || name.size() < prefix + digits) return std::nullopt;
     const std::optional<Color> wanted =
         parse_color(fmt::format("#{}", name.substr(prefix, digits)));
     std::optional<std::string> best;
@@ -146,6 +147,7 @@ Translation BlockTable::translate(const Model& model, const MaterialTable& mater
                    !materials.find(text.name)) {
             text.name = nearest_color(text.name, materials).value_or(text.name);
         }
+        if (model.is_exact && !materials.has_smooth()) text = without_smoothness(std::move(text));
         result.names[value] = text.name;
         if (!materials.find(text.name) && listed.insert(lower_case(text.name)).second)
             result.lacking.push_back(std::move(text));

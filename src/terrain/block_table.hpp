@@ -11,6 +11,8 @@ class TomlValue;
 
 /// The text of the table that comes with Karst.
 [[nodiscard]] std::string_view built_in_blocks();
+/// Among the assets of a world whose prefabs have used it, as it was then.
+inline constexpr const char* kept_blocks_name = ":blocks";
 
 /// What a model's voxels become in a world.
 struct Translation {

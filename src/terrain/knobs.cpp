@@ -20,21 +20,12 @@ struct Placed {
     std::string before, after;
 };
 
-std::size_t offset_of(std::string_view text, const TomlValue& value) {
-    std::size_t at = 0;
-    for (int line = 1; line < value.where().line; ++line) at = text.find('\n', at) + 1;
-    for (int column = 1; column < value.column(); ++column) {
-        while (++at < text.size() && (text[at] & 0xc0) == 0x80) continue;
-    }
-    return at;
-}
-
 std::vector<Placed> place_knobs(const std::string& text, const std::string& name) {
     const TomlFile file(text, name);
     std::vector<Placed> found;
     const auto add = [&](const TomlValue& value, const std::string& label) {
         if (!value.is_number()) return;
-        const std::size_t start = offset_of(text, value),
+        const std::size_t start = value.offset_in(text),
                           end = std::min(text.find_first_of(" \t\n#,}", start), text.size());
         const bool whole =
             text.substr(start, end - start).find_first_of(".eE") == std::string::npos;
@@ -52,7 +43,7 @@ std::vector<Placed> place_knobs(const std::string& text, const std::string& name
         return found;
     }
     // A threshold that is left out goes in just before the density's key, in the same manner.
-    const std::size_t value = offset_of(text, *density),
+    const std::size_t value = density->offset_in(text),
                       start = text.find_last_of("\n{,", value) + 1;
     std::string key = text.substr(start, value - start);
     const std::size_t word = key.rfind("density");

@@ -7,6 +7,7 @@
 
 #include "core/embedded.hpp"
 #include "core/text.hpp"
+#include "terrain/portable_source.hpp"
 #include "terrain/recipe_files.hpp"
 #include "terrain/recipe_looks.hpp"
 #include "terrain/recipe_terrain.hpp"
@@ -18,6 +19,16 @@ std::span<const EmbeddedFile> embedded_presets();
 namespace {
 
 constexpr std::size_t max_asset_bytes = std::size_t{32} << 20;
+
+std::int64_t read_seed(const TomlValue& value) {
+    using Limits = std::numeric_limits<std::int64_t>;
+    if (!value.is_text()) return value.long_integer(Limits::min(), Limits::max());
+    const std::optional<std::int64_t> seed = parse_seed(value.text());
+    if (!seed)
+        value.fail(in_quotes(value.text()) + " is not a whole number of 64 bits",
+                   "write one from -2^63 to 2^64 - 1, like seed = 42");
+    return *seed;
+}
 
 Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
                const std::optional<Path>& folder) {
@@ -31,10 +42,8 @@ Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
                      "rooms",      "stains",  "treasure", "hunt",      "spawn",   "atmosphere",
                      "heightmaps", "surveys", "blocks"});
 
-    using Limits = std::numeric_limits<std::int64_t>;
     const auto own_seed = root.find("seed");
-    recipe.source.seed =
-        seed.value_or(own_seed ? own_seed->long_integer(Limits::min(), Limits::max()) : 0);
+    recipe.source.seed = seed.value_or(own_seed ? read_seed(*own_seed) : 0);
 
     const auto read_asset = [&](const TomlValue& value) {
         return assets.read(value, assets.path_of(value), max_asset_bytes);
@@ -53,6 +62,9 @@ Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
                          fmt::format("{}. It may need what {}:{} drops", error.remedy(), drop->file,
                                      drop->line));
     }
+    if (!folder) recipe.warnings.clear();
+    recipe.files = assets.opened();
+    recipe.source = without_local_paths(std::move(recipe.source));
     return recipe;
 }
 
@@ -69,7 +81,7 @@ Recipe read_recipe(std::string name, std::string text, const Path& folder,
 }
 
 Recipe read_recipe(WorldSource source, const Path& folder, std::optional<std::int64_t> seed) {
-    source.generator_version = generator_version;
+    if (source.generator_version == 0) source.generator_version = generator_version;
     return compile(std::move(source), seed, folder);
 }
 
@@ -84,11 +96,19 @@ std::string recipe_text(const std::string& name) {
         throw InputError({}, "unknown preset " + in_quotes(name),
                          suggest(name, preset_names()) + ", or give a file's path");
     }
+    if (const auto kind = std::filesystem::is_regular_file(path, ignored)
+                              ? binary_kind(File::open(path).read_some(64))
+                              : std::nullopt)
+        throw InputError({path},
+                         fmt::format("this is {}, and not a recipe or a saved world", *kind),
+                         "make a world of a model, a heightmap or a survey with `karst import`");
     return read_file(path, Recipe::max_bytes);
 }
 
 Recipe load_recipe(const std::string& name, std::optional<std::int64_t> seed) {
-    return read_recipe(name, recipe_text(name), Path(name).parent_path(), seed);
+    Recipe recipe = read_recipe(name, recipe_text(name), Path(name).parent_path(), seed);
+    if (!is_preset(name)) recipe.files.emplace_back(name);
+    return recipe;
 }
 
 std::vector<std::string_view> preset_names() {

@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "core/material.hpp"
 #include "core/space.hpp"
+#include "core/warnings.hpp"
 #include "core/world_source.hpp"
 #include "field/tape.hpp"
 #include "terrain/block_table.hpp"
@@ -16,8 +17,9 @@
 namespace karst {
 
 /// Raised whenever the same recipe and seed would give other voxels. A saved world names its
-/// version, and must keep its terrain.
-inline constexpr int generator_version = 1;
+/// version, and must keep its terrain. The versions differ only in how they read other programs'
+/// files; docs/world-format.md lists how.
+inline constexpr int generator_version = 2;
 
 /// Ground that lies within `depth` voxels of open air above it.
 struct Layer {
@@ -123,7 +125,9 @@ struct Recipe {
     /// Different ones that the terrain is made of, air included: a chunk is painted in bytes.
     static constexpr std::size_t max_terrain_materials = 256;
 
-    WorldSource source;
+    WorldSource source;             ///< As `without_local_paths` leaves it.
+    std::vector<Path> files;        ///< All that it was read from. A saved world's has none.
+    std::vector<Warning> warnings;  ///< Nor has it any of these.
     MaterialTable materials;
     Tape tape;
     NodeId density = Tape::zero;  ///< Less the threshold.
@@ -169,7 +173,7 @@ struct Recipe {
 [[nodiscard]] Recipe read_recipe(std::string name, std::string text, const Path& folder,
                                  std::optional<std::int64_t> seed = {});
 
-/// The same, of which some assets are at hand already.
+/// The same, of which some assets are at hand already. A generator version of 0 is the newest.
 [[nodiscard]] Recipe read_recipe(WorldSource source, const Path& folder,
                                  std::optional<std::int64_t> seed = {});
 

@@ -7,13 +7,23 @@
 
 namespace karst {
 
+constexpr std::string_view preset_mark = " (preset)";
+
 // A saved world finds its files by this, so it must not differ between systems.
+std::string asset_path(std::string typed, const std::optional<Path>& base) {
+    std::ranges::replace(typed, '\\', '/');
+    if (!base || typed.starts_with('/') || typed.find(':') == 1) return typed;
+    return (base->parent_path() / typed).lexically_normal().generic_string();
+}
+
+bool is_path(std::string_view base) { return base.find_first_of("./\\") != std::string::npos; }
+
+bool is_in_preset(const Location& where) { return where.file.ends_with(preset_mark); }
+
 std::string RecipeFiles::path_of(const TomlValue& value) const {
-    std::string path = value.text();
-    std::ranges::replace(path, '\\', '/');
     const auto base = bases_.find(value.where().file);
-    if (base == bases_.end() || path.starts_with('/') || path.find(':') == 1) return path;
-    return (base->second.parent_path() / path).lexically_normal().generic_string();
+    return asset_path(value.text(),
+                      base != bases_.end() ? std::optional(base->second) : std::nullopt);
 }
 
 std::string_view RecipeFiles::read(const TomlValue& value, const std::string& path,
@@ -23,8 +33,9 @@ std::string_view RecipeFiles::read(const TomlValue& value, const std::string& pa
         value.fail(in_quotes(path) + " is missing from the world",
                    "restore the world from a backup");
     try {
-        return source_.assets[path] =
-                   is_preset(path) ? recipe_text(path) : read_file(*folder_ / path, limit);
+        return source_.assets[path] = is_preset(path)
+                                          ? recipe_text(path)
+                                          : read_file(opened_.emplace_back(*folder_ / path), limit);
     } catch (const InputError& error) {
         value.fail(in_quotes(path) + ": " + error.cause(),
                    error.remedy() + "; paths start at the recipe's folder");
@@ -40,14 +51,14 @@ std::unique_ptr<TomlFile> RecipeFiles::extended(std::unique_ptr<TomlFile> file) 
         return file;
     }
     const std::string given = extends->text();
-    const bool is_file = given.find_first_of("./\\") != std::string::npos;
+    const bool is_file = is_path(given);
     if (folder_ && !is_file && !is_preset(given))
         extends->fail("unknown preset " + in_quotes(given),
                       suggest(given, preset_names()) + ", or give a file's path");
     const std::string path = is_file ? path_of(*extends) : given;
     std::string name =
         is_file ? (Path(source_.name).parent_path() / path).lexically_normal().generic_string()
-                : given + " (preset)";
+                : given + std::string(preset_mark);
     if (name == source_.name || !bases_.emplace(name, path).second)
         extends->fail("the recipes extend each other in a ring", "take one of the links out");
     if (bases_.size() > Recipe::max_bases)

@@ -8,12 +8,24 @@
 
 namespace karst {
 
+/// The path from the outermost recipe's folder of what a recipe calls `typed`. `base` is that
+/// recipe's own path, and unset for the outermost.
+[[nodiscard]] std::string asset_path(std::string typed, const std::optional<Path>& base);
+/// Whether the value of `extends` is a path, and not a preset's name.
+[[nodiscard]] bool is_path(std::string_view base);
+/// Whether a place is in a preset that is being extended.
+[[nodiscard]] bool is_in_preset(const Location& where);
+
 /// Reads the files that a recipe names, and keeps a copy of each in its source.
 class RecipeFiles {
 public:
     /// `source` must outlive this. With no `folder`, it must hold every file already.
     RecipeFiles(WorldSource& source, std::optional<Path> folder)
         : source_(source), folder_(std::move(folder)) {}
+
+    [[nodiscard]] int generator() const { return source_.generator_version; }
+    /// Those that have come from the disk.
+    [[nodiscard]] const std::vector<Path>& opened() const { return opened_; }
 
     /// The path that a value gives, from the outermost recipe's folder.
     [[nodiscard]] std::string path_of(const TomlValue& value) const;
@@ -44,6 +56,7 @@ private:
     std::optional<Path> folder_;
     std::map<std::string, Path> bases_;  ///< By their names in messages.
     std::optional<Location> dropped_at_;
+    std::vector<Path> opened_;
 };
 
 }  // namespace karst

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <set>
 
@@ -14,6 +15,8 @@ namespace {
 
 constexpr int max_texture_side = 2048;
 constexpr std::size_t max_texture_pixels = std::size_t{64} << 20;  ///< Of all textures together.
+
+constexpr std::array<std::string_view, 4> shape_names = {"cube", "smooth", "liquid", "plant"};
 
 class SurfaceReader {
 public:
@@ -140,7 +143,7 @@ MaterialTable read_materials(const TomlValue& table, const AssetReader& read_ass
         const auto shape_name = entry.find("shape");
         const Shape shape =
             shape_name
-                ? static_cast<Shape>(shape_name->choice({"cube", "smooth", "liquid", "plant"}))
+                ? static_cast<Shape>(shape_name->choice({shape_names.begin(), shape_names.end()}))
                 : Shape::cube;
         const Pattern usual = shape == Shape::plant                          ? Pattern::blades
                               : shape == Shape::cube && entry.find("absorb") ? Pattern::pane
@@ -212,6 +215,33 @@ std::vector<MaterialInfo> read_additions(std::span<const MaterialText> texts,
         infos.push_back(one.begin()[1]);
     }
     return infos;
+}
+
+MaterialText text_of(const MaterialInfo& material) {
+    if (material.shape == Shape::empty) return {material.name, "{}"};
+    std::string keys =
+        fmt::format(R"(shape = "{}")", shape_names[static_cast<std::size_t>(material.shape)]);
+    for (int facing = 0; facing < 3; ++facing) {
+        const Surface& surface = material.surface(facing);
+        keys += fmt::format(
+            R"(, {} = {{ color = "{}", pattern = "{}"{} }})",
+            std::array{"top", "side", "bottom"}[facing], color_text(surface.color),
+            pattern_names[static_cast<std::size_t>(surface.pattern)],
+            surface.accent ? fmt::format(R"(, accent = "{}")", color_text(*surface.accent)) : "");
+    }
+    keys += fmt::format(", gloss = {}, glow = {}, emit = [{}], tinted = {}", material.gloss,
+                        material.glow, fmt::join(material.emit, ", "), material.tinted);
+    if (material.absorb) keys += fmt::format(", absorb = [{}]", fmt::join(*material.absorb, ", "));
+    if (material.shape == Shape::liquid)
+        keys += fmt::format(", spread = {}, delay = {}", material.spread, material.delay);
+    return {material.name, "{ " + keys + " }"};
+}
+
+MaterialText without_smoothness(MaterialText text) {
+    constexpr std::string_view smooth = R"({ shape = "smooth")";
+    if (text.definition.starts_with(smooth))
+        text.definition.replace(0, smooth.size(), R"({ shape = "cube")");
+    return text;
 }
 
 Atmosphere read_atmosphere(const TomlValue& table) {

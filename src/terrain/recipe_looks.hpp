@@ -22,6 +22,11 @@ inline constexpr std::size_t max_material_name_bytes = 64, max_definition_bytes 
 [[nodiscard]] std::vector<MaterialInfo> read_additions(std::span<const MaterialText> texts,
                                                        const MaterialTable& materials);
 
+/// The table that makes that material, with its mean colour in place of any picture.
+[[nodiscard]] MaterialText text_of(const MaterialInfo& material);
+/// A cube in place of a smooth material that `text_of` has written. Any other stays as it is.
+[[nodiscard]] MaterialText without_smoothness(MaterialText text);
+
 [[nodiscard]] Color read_color(const TomlValue& value);
 
 [[nodiscard]] MaterialTable read_materials(const TomlValue& table, const AssetReader& read_asset);

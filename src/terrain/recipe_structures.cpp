@@ -55,10 +55,13 @@ std::vector<std::string> rows_of(const TomlValue& layer) {
 Prefab import_prefab(const TomlValue& table, RecipeFiles& files, Recipe& recipe) {
     table.allow_only({"file", "stretch"});
     const TomlValue file = table.require("file", "");
-    const Model model = files.import(file, read_model);
+    const Model model = files.import(file, [&](std::string_view bytes, const std::string& name) {
+        return read_model(bytes, name,
+                          files.generator() == 1 ? ModelRules::generator_1 : ModelRules::current);
+    });
     BlockTable blocks;
     if (std::ranges::any_of(model.palette, &std::string::empty, &MaterialText::definition))
-        blocks.add_file(files.kept(":blocks", built_in_blocks()), "the built-in blocks");
+        blocks.add_file(files.kept(kept_blocks_name, built_in_blocks()), "the built-in blocks");
     blocks.add(recipe.blocks);
     const Translation translation = blocks.translate(model, recipe.materials);
     try {
@@ -67,7 +70,9 @@ Prefab import_prefab(const TomlValue& table, RecipeFiles& files, Recipe& recipe)
     } catch (const InputError& error) {
         file.fail(error.cause(), error.remedy());
     }
-    const auto materials = translation.materials_in(recipe.materials);
+    auto materials = translation.materials_in(recipe.materials);
+    if (model.is_exact)
+        std::ranges::replace(materials, std::optional(Material::air), std::optional<Material>());
     VoxelBox box = VoxelBox::nothing();
     for (const ChunkPos pos : model.voxels.filled()) {
         voxels_of(pos).for_each([&](VoxelPos p) {
@@ -173,7 +178,10 @@ std::shared_ptr<const Prefab> StructureReader::prefab_in(const TomlValue& table)
 
 std::shared_ptr<const Prefab> StructureReader::prefab_named(const TomlValue& name) const {
     const auto found = prefabs_.find(name.text());
-    if (found != prefabs_.end()) return found->second;
+    if (found != prefabs_.end()) {
+        used_.insert(found->first);
+        return found->second;
+    }
     std::vector<std::string_view> names;
     for (const auto& known : prefabs_) names.emplace_back(known.first);
     name.fail(

@@ -1,6 +1,7 @@
 // The [prefabs] and [[rooms]] parts of a recipe.
 #pragma once
 #include <map>
+#include <set>
 
 #include "terrain/recipe.hpp"
 #include "terrain/recipe_files.hpp"
@@ -21,7 +22,13 @@ public:
     [[nodiscard]] std::shared_ptr<const Prefab> prefab_named(const TomlValue& name) const;
     [[nodiscard]] Rooms read_rooms(const TomlValue& table, std::uint64_t seed) const;
 
+    /// The prefabs that have been asked for so far.
+    [[nodiscard]] std::vector<std::string_view> used() const {
+        return {used_.begin(), used_.end()};
+    }
+
 private:
+    mutable std::set<std::string> used_;
     [[nodiscard]] Prefab read_prefab(const TomlValue& table) const;
     [[nodiscard]] RoomStyle read_style(const TomlValue& table) const;
     [[nodiscard]] Furnishing read_furnishing(const TomlValue& table) const;

@@ -6,6 +6,7 @@
 #include "terrain/height_repair.hpp"
 #include "terrain/height_table.hpp"
 #include "terrain/passage_table.hpp"
+#include "terrain/survey_gaps.hpp"
 
 namespace karst {
 namespace {
@@ -25,19 +26,28 @@ std::array<double, 2> pair_in(const TomlValue& table, std::string_view key, doub
 }
 
 Heightmap read_heights(const TomlValue& table, RecipeFiles& files) {
-    table.allow_only({"file", "spacing", "height", "exaggerate", "smooth", "size", "big_endian"});
+    table.allow_only(
+        {"file", "spacing", "height", "exaggerate", "smooth", "size", "big_endian", "encoding"});
     const auto size = pair_in(table, "size", 1, Heightmap::max_side, {});
     const auto big_endian = table.find("big_endian"), height = table.find("height"),
                exaggerate = table.find("exaggerate"), smooth = table.find("smooth");
     if (size[0] != std::floor(size[0]) || size[1] != std::floor(size[1]))
         table.fail("the size counts samples", "write whole numbers");
-    const std::string ending =
-        extension_of(table.require("file", R"(file = "heights.png")").text());
-    if ((size[0] != 0 || big_endian) && (ending == ".png" || ending == ".asc" || ending == ".hgt"))
+    const std::string path = table.require("file", R"(file = "heights.png")").text();
+    if ((size[0] != 0 || big_endian) && names_heightmap(path) && !names_raw(path))
         table.fail("size and big_endian are only for a RAW file", "leave them out");
-    const RawLayout layout{
+    HeightmapLayout layout{
         static_cast<int>(size[0]), static_cast<int>(size[1]),
         big_endian && big_endian->boolean() ? std::endian::big : std::endian::little};
+    if (files.generator() == 1) {
+        layout.checks_for_noise = false;
+        if (extension_of(path) == ".png") layout.encoding = Encoding::brightness;
+    }
+    if (const auto encoding = table.find("encoding")) {
+        if (!names_picture(path))
+            encoding->fail("an encoding is only for a PNG or TIFF file", "leave it out");
+        layout.encoding = encoding_named(encoding->text(), encoding->where());
+    }
     Heightmap map = files.import(table.require("file", R"(file = "heights.png")"),
                                  [&](std::string_view bytes, const std::string& name) {
                                      return read_heightmap(bytes, name, layout);
@@ -68,7 +78,9 @@ std::shared_ptr<const Table> read_survey(const TomlValue& table, RecipeFiles& fi
     const Vec3 origin = given ? given->point(world_limit / 2.0) : Vec3(0);
     return files.import(table.require("file", R"(file = "cave.3d")"), [&](std::string_view bytes,
                                                                           const std::string& name) {
-        return std::make_shared<const PassageTable>(read_survex(bytes, name), sizes, origin, name);
+        CaveSurvey survey = read_survex(bytes, name);
+        if (files.generator() > 1) fill_section_gaps(survey);
+        return std::make_shared<const PassageTable>(survey, sizes, origin, name);
     });
 }
 

@@ -11,6 +11,7 @@
 #include "terrain/recipe_looks.hpp"
 #include "terrain/recipe_structures.hpp"
 #include "terrain/recipe_tables.hpp"
+#include "terrain/unused_names.hpp"
 
 namespace karst {
 namespace {
@@ -70,6 +71,11 @@ public:
             recipe_.goal = hunt->require("goal", "goal = 10").integer(1, 1'000'000);
         }
         if (const auto spawn = root.find("spawn")) read_spawn(*spawn);
+        warn_of_unused(root, "fields", "field", compiler_.used_fields(), recipe_);
+        warn_of_unused(root, "heightmaps", "heightmap", compiler_.used_tables(), recipe_);
+        warn_of_unused(root, "surveys", "survey", compiler_.used_tables(), recipe_);
+        warn_of_unused(root, "prefabs", "prefab", structures.used(), recipe_);
+        warn_of_misspelt_materials(root, used_materials(), recipe_);
         compiler_.check_fields();
     }
 
@@ -283,8 +289,8 @@ private:
         recipe_.rooms.push_back(std::move(rooms));
     }
 
-    /// Refuses the table if it has brought the terrain's materials past their limit.
-    void count_materials(const TomlValue& table) const {
+    /// Those that the terrain is made of, so far.
+    [[nodiscard]] std::set<Material> used_materials() const {
         std::set<Material> used = {Material::air, recipe_.material};
         const auto add_prefab = [&](const Prefab& prefab) {
             for (const std::optional<Material> voxel : prefab.voxels)
@@ -308,7 +314,12 @@ private:
             }
         }
         for (const Prefab* prefab : furniture) add_prefab(*prefab);
-        if (used.size() > Recipe::max_terrain_materials)
+        return used;
+    }
+
+    /// Refuses the table if it has brought the terrain's materials past their limit.
+    void count_materials(const TomlValue& table) const {
+        if (used_materials().size() > Recipe::max_terrain_materials)
             table.fail(fmt::format("the terrain is made of more than the limit of {} materials",
                                    Recipe::max_terrain_materials),
                        "use fewer in prefabs and rooms");

@@ -53,10 +53,20 @@ public:
                                                : place_in(edit_.region, p);
     }
 
+    /// Set where an exact stamp puts that material.
+    [[nodiscard]] std::optional<Stain> stamped_stain(VoxelPos p, Material material) const {
+        if (!edit_.stamp || !edit_.stamp->is_exact ||
+            stamp_at(p).value_or(Material::air) == Material::air)
+            return std::nullopt;
+        const Stain stain = edit_.stamp->cell(p).stain;
+        return suits(stain, material, materials_) ? stain : Stain::none;
+    }
+
     /// For a voxel whose material stays.
     [[nodiscard]] Stain stained(VoxelPos p, Material material, Stain stain, Placing at) const {
         // A model is laid down clean, and putting a liquid where it flows makes a source.
-        if (edit_.mode == Edit::Mode::stamp) return stamp_at(p) ? Stain::none : stain;
+        if (edit_.mode == Edit::Mode::stamp)
+            return stamp_at(p) && !edit_.stamp->is_exact ? Stain::none : stain;
         if (!materials_.is_solid(material))
             return at.inside && material == edit_.material && edit_.mode != Edit::Mode::stain
                        ? Stain::none
@@ -74,7 +84,8 @@ public:
     [[nodiscard]] Voxel edited(VoxelPos p, Voxel voxel, Placing at) const {
         switch (edit_.mode) {
             case Edit::Mode::stain: return voxel;
-            case Edit::Mode::stamp: return stamped(p, voxel);
+            case Edit::Mode::stamp:
+                return edit_.stamp->is_exact ? restored(p, voxel) : stamped(p, voxel);
             case Edit::Mode::blast:
             case Edit::Mode::put: return put(p, voxel, at, edit_.material);
             case Edit::Mode::add:
@@ -104,6 +115,24 @@ private:
 
     [[nodiscard]] std::optional<Material> stamp_at(VoxelPos p) const {
         return std::get<VoxelBox>(edit_.region).contains(p) ? edit_.stamp->at(p) : std::nullopt;
+    }
+
+    /// The union of the model's rock with the world's. In the open, that is the model as it was.
+    [[nodiscard]] Voxel restored(VoxelPos p, Voxel voxel) const {
+        const std::optional<Material> own = stamp_at(p);
+        if (!own || (*own == Material::air && materials_.is_solid(voxel.material))) return voxel;
+        const Material material = *own == Material::air ? voxel.material : *own;
+        Density density = edit_.stamp->cell(p).density;
+        // This world's material of that name may have another shape.
+        if (density == Volume::Cell::plain || !materials_.has_smooth() ||
+            (!materials_.is_cube(material) && materials_.is_smooth(material) != (density > 0)))
+            density = materials_.plain_density(material);
+        if (materials_.is_cube(material))
+            return {material,
+                    materials_.is_smooth(voxel.material) ? under_cube(p, voxel.density) : density};
+        const bool is_same_side =
+            !materials_.is_cube(voxel.material) && (voxel.density > 0) == (density > 0);
+        return {material, is_same_side ? std::max(voxel.density, density) : density};
     }
 
     /// As if each of the model's voxels were put by itself, its cubes first.
@@ -233,8 +262,10 @@ ChunkDiff diff_of(const Edit& edit, const VoxelBox& within, ChunkPos pos, const 
         const Voxel before = chunk.voxel(index, materials), after = editor.edited(p, before, at);
         const Stain stain = chunk.stains().at(index);
         diff.note(index, before, after, stain,
-                  after.material == before.material ? editor.stained(p, after.material, stain, at)
-                                                    : Stain::none);
+                  editor.stamped_stain(p, after.material)
+                      .value_or(after.material == before.material
+                                    ? editor.stained(p, after.material, stain, at)
+                                    : Stain::none));
     });
     diff.runs.shrink_to_fit();
     diff.stain_runs.shrink_to_fit();

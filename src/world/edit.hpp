@@ -30,8 +30,14 @@ struct Stamp {
     std::vector<std::optional<Material>>
         materials;  ///< By value. Where unset, what was there stays.
     VoxelPos origin;
+    /// Its cells have the densities and stains that they had in a world. Its air then digs nothing,
+    /// and only tells where the surface of the rock beside it lies.
+    bool is_exact = false;
 
-    /// `p` is in the world, and lies close to the model.
+    /// For this and the next, `p` is in the world, and lies close to the model.
+    [[nodiscard]] Volume::Cell cell(VoxelPos p) const {
+        return voxels.cell(p.moved(-origin.x, -origin.y, -origin.z));
+    }
     [[nodiscard]] std::optional<Material> at(VoxelPos p) const {
         return materials[voxels.at(p.moved(-origin.x, -origin.y, -origin.z))];
     }

@@ -1,5 +1,6 @@
 #include "world/history.hpp"
 
+#include <fmt/core.h>
 #include <algorithm>
 #include <utility>
 
@@ -14,7 +15,7 @@ std::size_t bytes_of(const History::Step& step) {
 
 }  // namespace
 
-void History::record(Step done, std::uint32_t stroke, std::uint64_t time) {
+std::optional<Warning> History::record(Step done, std::uint32_t stroke, std::uint64_t time) {
     for (; entries_.size() > done_; entries_.pop_back()) bytes_ -= bytes_of(entries_.back().step);
     for (ChunkDiff& diff : done) diff.invert();
     if (std::exchange(stroke_, stroke) == stroke && stroke != 0) {
@@ -31,6 +32,7 @@ void History::record(Step done, std::uint32_t stroke, std::uint64_t time) {
     }
     bytes_ += bytes_of(done);
     entries_.push_back({std::move(done), time});
+    const std::size_t had = entries_.size();
     for (; bytes_ > budget_ && entries_.size() > 1; entries_.pop_front()) {
         bytes_ -= bytes_of(entries_.front().step);
     }
@@ -38,6 +40,38 @@ void History::record(Step done, std::uint32_t stroke, std::uint64_t time) {
     // Or one endless stroke could fill the memory, and take minutes to undo.
     constexpr std::size_t most_chunks = 4096;
     if (bytes_ > budget_ || entries_.back().step.size() > most_chunks) stroke_ = 0;
+
+    const std::size_t lost = had - entries_.size();
+    if (lost == 0 && bytes_ <= budget_) return std::nullopt;
+    const std::string limit =
+        fmt::format("undo keeps only the latest {} MiB of changes", budget_ >> 20);
+    const bool is_first_loss = lost > 0 && std::exchange(why_forgotten_, limit).empty();
+    std::string cause;
+    if (bytes_ > budget_) {
+        cause = lost == 0
+                    ? "this edit can be undone only until the next one"
+                    : "this edit can be undone only until the next one, and no earlier one can be";
+    } else if (is_first_loss || lost >= entries_.size()) {
+        cause = lost == 1 ? "the oldest edit can no longer be undone"
+                          : fmt::format("the oldest {} edits can no longer be undone", lost);
+    } else {
+        return std::nullopt;
+    }
+    return Warning{
+        {}, cause + ", as " + limit, "keep a copy with `save NEW.karst` before large edits"};
+}
+
+void History::forget_all(std::string why) {
+    if (done_ > 0) why_forgotten_ = std::move(why);
+    entries_.clear();
+    done_ = bytes_ = stroke_ = 0;
+}
+
+std::optional<Warning> History::limit(Direction direction) const {
+    if (direction == Direction::redo || done_ > 0 || why_forgotten_.empty()) return std::nullopt;
+    return Warning{{},
+                   "earlier edits cannot be undone, as " + why_forgotten_,
+                   "change those places by hand, or go back to a backup"};
 }
 
 const History::Entry* History::peek(Direction direction) const {

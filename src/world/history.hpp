@@ -1,8 +1,10 @@
 #pragma once
 #include <deque>
 #include <functional>
+#include <optional>
 #include <vector>
 
+#include "core/warnings.hpp"
 #include "world/chunk_diff.hpp"
 
 namespace karst {
@@ -21,9 +23,14 @@ public:
     explicit History(std::size_t budget_bytes) : budget_(budget_bytes) {}
 
     /// Forgets what could have been redone. Edits in a row with the same `stroke`, unless that is
-    /// 0, make one step.
-    void record(Step done, std::uint32_t stroke, std::uint64_t time = 0);
-    void clear() { *this = History(budget_); }
+    /// 0, make one step. It warns when the budget first costs a step, and when it costs most of
+    /// them.
+    std::optional<Warning> record(Step done, std::uint32_t stroke, std::uint64_t time = 0);
+    /// `why` follows "cannot be undone, as".
+    void forget_all(std::string why);
+
+    /// Why there is no step that way, if that is because steps have been forgotten.
+    [[nodiscard]] std::optional<Warning> limit(Direction direction) const;
 
     /// What to apply to go that way, or null at the end.
     [[nodiscard]] const Entry* peek(Direction direction) const;
@@ -39,6 +46,7 @@ private:
     std::uint32_t stroke_ = 0;  ///< That may still join the latest step.
     std::size_t bytes_ = 0;
     std::size_t budget_;
+    std::string why_forgotten_;  ///< Empty while every step is kept.
 };
 
 [[nodiscard]] std::int64_t voxels_changed(const History::Step& step);

@@ -28,9 +28,85 @@ void shade_slopes(Image& image, const std::vector<double>& heights) {
     }
 }
 
-/// Blends the biomes' colours into those of the survey's places, but for liquids'.
+constexpr float biome_on_ground = 0.6F, biome_on_liquid = 0.25F;
+
+Color color_of(const ColumnTop& top, const MaterialTable& materials) {
+    return top.material == Material::air ? Color{0, 0, 0, 0}
+           : top.stain != Stain::none    ? karst::color_of(top.stain)
+                                         : materials[top.material].top.color;
+}
+
+/// Tells whether an edit has changed what a column of one chunk's footprint shows from above.
+class EditFinder {
+public:
+    explicit EditFinder(const World& world) : world_(world) {}
+
+    [[nodiscard]] bool is_built(VoxelPos column, const ColumnTop& top) {
+        const VoxelPos p{column.x, top.y, column.z};
+        const Chunk* before = top.material != Material::air ? untouched(p) : nullptr;
+        return before != nullptr &&
+               (before->at(index_in_chunk(p)) != top.material ||
+                (top.stain != Stain::none && before->stains().at(index_in_chunk(p)) != top.stain));
+    }
+    [[nodiscard]] bool is_dug(VoxelPos column, const ColumnTop& top) {
+        const VoxelPos above{column.x, top.y + 1, column.z};
+        const Chunk* before = top.material != Material::air ? untouched(above) : nullptr;
+        const Material was = before != nullptr ? before->at(index_in_chunk(above)) : Material::air;
+        return was != Material::air && !world_.materials().is_plant(was) && was != world_.at(above);
+    }
+
+private:
+    /// Null if the chunk is not edited.
+    const Chunk* untouched(VoxelPos p) {
+        const auto [entry, is_new] = known_.try_emplace(chunk_of(p));
+        if (is_new && world_.is_edited(entry->first))
+            entry->second = world_.untouched(entry->first);
+        return entry->second.get();
+    }
+
+    const World& world_;
+    ChunkMap known_;
+};
+
+/// Lays over an overview the mean colour and height of each pixel's edited columns.
+void draw_edits(const World& world, const VoxelBox& box, int scale, Image& image,
+                std::vector<double>& heights) {
+    std::set<std::pair<std::int32_t, std::int32_t>> footprints;
+    for (const ChunkPos pos : world.edited(chunks_of(box))) footprints.emplace(pos.x, pos.z);
+    const std::vector tiles(footprints.begin(), footprints.end());
+    struct Sum {
+        glm::i64vec4 color_and_height{0};
+        std::int64_t columns = 0;
+    };
+    std::unordered_map<std::size_t, Sum> sums;
+    std::mutex mutex;
+    world.in_parallel("mapping edits", tiles.size(), [&](std::size_t tile) {
+        const auto [x, z] = tiles[tile];
+        const auto tops = find_tops(world, x, z, box.min.y, box.max.y);
+        EditFinder finder(world);
+        const VoxelBox footprint{{box.min.x, 0, box.min.z}, {box.max.x, 0, box.max.z}};
+        footprint.clipped(voxels_of({x, 0, z})).for_each([&](VoxelPos p) {
+            const ColumnTop& top = tops[index_in_chunk(p)];
+            if (!finder.is_built(p, top) && !finder.is_dug(p, top)) return;
+            const Color color = color_of(top, world.materials());
+            const std::lock_guard lock(mutex);
+            Sum& sum = sums[(std::int64_t{p.z} - box.min.z) / scale * image.width +
+                            (std::int64_t{p.x} - box.min.x) / scale];
+            sum.color_and_height += glm::i64vec4(color.r, color.g, color.b, top.y + 1);
+            ++sum.columns;
+        });
+    });
+    for (const auto& [pixel, sum] : sums) {
+        const glm::dvec4 mean = glm::dvec4(sum.color_and_height) / static_cast<double>(sum.columns);
+        const glm::vec<3, std::uint8_t> color(mean);
+        image.pixels[pixel] = {color.r, color.g, color.b};
+        heights[pixel] = mean.w / scale * 2;
+    }
+}
+
+/// Blends the biomes' colours into those of the survey's places, each by its weight.
 void add_biomes(const Recipe& recipe, Survey& survey, std::span<Color> colors,
-                const std::vector<bool>& is_liquid) {
+                const std::vector<float>& weights) {
     std::vector<glm::vec3> changes(colors.size());
     const auto vector = [](Color c) { return glm::vec3(c.r, c.g, c.b); };
     for (const Biome& biome : recipe.biomes) {
@@ -39,8 +115,7 @@ void add_biomes(const Recipe& recipe, Survey& survey, std::span<Color> colors,
             changes[i] += (vector(biome.color) - vector(colors[i])) * static_cast<float>(shares[i]);
     }
     for (std::size_t i = 0; i < colors.size(); ++i) {
-        const glm::vec<3, std::uint8_t> mixed(vector(colors[i]) +
-                                              changes[i] * (is_liquid[i] ? 0.25F : 0.6F));
+        const glm::vec<3, std::uint8_t> mixed(vector(colors[i]) + changes[i] * weights[i]);
         colors[i] = {mixed.r, mixed.g, mixed.b, colors[i].a};
     }
 }
@@ -75,21 +150,22 @@ Image draw_map(const World& world, const VoxelBox& box) {
         std::vector<std::size_t> pixels;
         std::vector<Vec3> places;
         std::vector<Color> colors;
-        std::vector<bool> is_liquid;
+        std::vector<float> weights;
+        EditFinder finder(world);
         footprint.clipped(voxels_of(tiles[tile])).for_each([&](VoxelPos p) {
             const ColumnTop top = tops[index_in_chunk(p)];
             pixels.push_back(static_cast<std::size_t>(p.z - box.min.z) * image.width +
                              (p.x - box.min.x));
             heights[pixels.back()] = top.y;
             places.push_back(corner_of(p) + 0.5);
-            is_liquid.push_back(recipe.materials.is_liquid(top.material));
-            colors.push_back(top.material == Material::air ? Color{0, 0, 0, 0}
-                             : top.stain != Stain::none    ? color_of(top.stain)
-                                                        : recipe.materials[top.material].top.color);
+            weights.push_back(finder.is_built(p, top)                    ? 0
+                              : recipe.materials.is_liquid(top.material) ? biome_on_liquid
+                                                                         : biome_on_ground);
+            colors.push_back(color_of(top, recipe.materials));
         });
         surveys.use([&](Survey& survey) {
             survey.set(places);
-            add_biomes(recipe, survey, colors, is_liquid);
+            add_biomes(recipe, survey, colors, weights);
             return true;
         });
         for (std::size_t i = 0; i < pixels.size(); ++i) image.pixels[pixels[i]] = colors[i];
@@ -120,23 +196,24 @@ Image draw_overview(const World& world, const VoxelBox& box, int scale) {
             const std::vector<Glimpsed> looks = survey.looks(std::vector<double>(places.size()));
             const std::span colors =
                 std::span(image.pixels).subspan(row * image.width, image.width);
-            std::vector<bool> is_liquid;
+            std::vector<float> weights;
             for (std::size_t x = 0; x < places.size(); ++x) {
                 const Glimpsed& look = looks[x];
-                is_liquid.push_back(recipe.flood && look.sea_depth > 0);
+                const bool is_sea = recipe.flood && look.sea_depth > 0;
+                weights.push_back(is_sea ? biome_on_liquid : biome_on_ground);
                 heights[row * image.width + x] =
                     (places[x].y + std::max(look.sea_depth, 0.0)) / scale * 2;
-                colors[x] = recipe.flood && is_liquid[x]
-                                ? lit(recipe.materials[recipe.flood->material].top.color,
-                                      0.6 + 0.5 * std::exp(-look.sea_depth / 16))
+                colors[x] = is_sea ? lit(recipe.materials[recipe.flood->material].top.color,
+                                         0.6 + 0.5 * std::exp(-look.sea_depth / 16))
                             : std::isfinite(ground[x])
                                 ? to_color(glm::mix(look.top, look.canopy, look.cover))
                                 : Color{0, 0, 0, 0};
             }
-            add_biomes(recipe, survey, colors, is_liquid);
+            add_biomes(recipe, survey, colors, weights);
             return true;
         });
     });
+    draw_edits(world, box, scale, image, heights);
     shade_slopes(image, heights);
     return image;
 }

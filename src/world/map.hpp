@@ -14,7 +14,8 @@ inline constexpr int max_map_side = 8192;
 /// transparent, and biomes lend the ground their colours.
 [[nodiscard]] Image draw_map(const World& world, const VoxelBox& box);
 
-/// The same with a pixel for so many metres, from the recipe alone: it shows no edits.
+/// The same with a pixel for so many metres, sampled from the recipe. A pixel in which any column
+/// has been built on, dug or stained shows those columns.
 [[nodiscard]] Image draw_overview(const World& world, const VoxelBox& box, int scale);
 
 }  // namespace karst

@@ -18,16 +18,25 @@ void check_new_world_name(const Path& path) {
     check_can_write(path, IfExists::refuse);
 }
 
-std::int64_t create_world(const std::string& path, const std::string& recipe,
-                          std::optional<std::int64_t> seed) {
+Recipe create_world(const std::string& path, const std::string& recipe,
+                    std::optional<std::int64_t> seed) {
     check_new_world_name(path);
     if (names_saved_world(recipe)) {
         throw InputError({recipe}, "this is a saved world, not a recipe",
-                         "give a .toml file or a preset; to copy a world, copy its file");
+                         "give a .toml file or a preset; to copy a world, use `karst backup`");
     }
-    const WorldSource source = load_recipe(recipe, seed).source;
-    WorldFile::create(path, source);
-    return source.seed;
+    Recipe made = load_recipe(recipe, seed);
+    WorldFile::create(path, made.source);
+    return made;
+}
+
+void back_up_world(const Path& path, const Path& copy) {
+    check_new_world_name(copy);
+    WorldFile file(path, Access::read, generator_version);
+    using std::filesystem::perms;
+    const bool is_private =
+        (std::filesystem::status(path).permissions() & perms::others_read) == perms::none;
+    file.copy_to(copy, is_private ? Readers::owner : Readers::anyone);
 }
 
 }  // namespace karst

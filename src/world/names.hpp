@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/files.hpp"
+#include "terrain/recipe.hpp"
 
 namespace karst {
 
@@ -13,8 +14,12 @@ namespace karst {
 /// Throws what making a saved world there would, before long work is done.
 void check_new_world_name(const Path& path);
 
-/// Makes a saved world of a recipe or a preset, and never overwrites one. Returns its seed.
-std::int64_t create_world(const std::string& path, const std::string& recipe,
-                          std::optional<std::int64_t> seed);
+/// Makes a saved world of a recipe or a preset, and never overwrites one.
+Recipe create_world(const std::string& path, const std::string& recipe,
+                    std::optional<std::int64_t> seed);
+
+/// Verifies a saved world and copies it as of one moment, even while another program writes it.
+/// Never overwrites anything.
+void back_up_world(const Path& path, const Path& copy);
 
 }  // namespace karst

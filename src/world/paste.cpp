@@ -26,8 +26,9 @@ Pasted paste(World& world, Model model, const BlockTable& blocks, VoxelPos corne
     world.add_materials(translation.lacking);
     Edit edit{.region = box,
               .mode = Edit::Mode::stamp,
-              .stamp = std::make_shared<const Stamp>(Stamp{
-                  std::move(model.voxels), translation.materials_in(world.materials()), corner})};
+              .stamp = std::make_shared<const Stamp>(
+                  Stamp{std::move(model.voxels), translation.materials_in(world.materials()),
+                        corner, model.is_exact})};
     Pasted pasted{0, std::move(translation.unknown)};
     if (chunks_of(box).volume() <= World::max_edit_chunks) {
         pasted.changed = world.apply(edit);

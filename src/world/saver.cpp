@@ -11,7 +11,8 @@ constexpr std::chrono::milliseconds gathering_time{250};
 
 }  // namespace
 
-Saver::Saver(WorldFile& file, const MaterialTable& materials) : file_(file), materials_(materials) {
+Saver::Saver(WorldFile& file, const MaterialTable& materials)
+    : file_(file), materials_(materials), all_players_(file.players()) {
     for (const ChunkPos pos : file.chunk_positions()) edited_.insert({pos.x, pos.z, pos.y});
     thread_ = std::thread([this] { serve(); });
 }
@@ -38,7 +39,7 @@ void Saver::put(std::span<const PlacedChunk> one_edit, WorldClock clock) {
 void Saver::put(const std::string& key, const SavedPlayer& player) {
     const std::lock_guard lock(mutex_);
     if (!has_unwritten()) changed_.notify_all();
-    players_[key] = player;
+    all_players_[key] = players_[key] = player;
 }
 
 void Saver::put_find(VoxelPos treasure) {
@@ -77,6 +78,11 @@ std::exception_ptr Saver::failure() const {
     return failure_;
 }
 
+SavedPlayers Saver::players() const {
+    const std::lock_guard lock(mutex_);
+    return all_players_;
+}
+
 ChunkRef Saver::find(ChunkPos pos) const {
     {
         const std::lock_guard lock(mutex_);
@@ -111,11 +117,12 @@ void Saver::serve() {
     std::unique_lock lock(mutex_);
     const auto urgent = [this] { return stopping_ || flushes_asked_ > flushes_tried_; };
     for (bool last = false; !last;) {
-        changed_.wait(lock, [&] { return urgent() || has_unwritten(); });
+        changed_.wait(lock,
+                      [&] { return urgent() || has_unwritten() || file_.has_saves_in_log(); });
         changed_.wait_for(lock, gathering_time, urgent);
         last = stopping_;
         const std::uint64_t asked = flushes_asked_;
-        if (has_unwritten()) write(lock);
+        write(lock);  // With nothing to write, it still empties the log, and notices a lost file.
         flushes_tried_ = asked;
         changed_.notify_all();
     }

@@ -37,6 +37,9 @@ public:
     /// Why the latest write failed, if it did. Failed writes are retried.
     [[nodiscard]] std::exception_ptr failure() const;
 
+    /// Every player's latest place, written or not.
+    [[nodiscard]] SavedPlayers players() const;
+
     /// Null if the chunk was never edited.
     [[nodiscard]] ChunkRef find(ChunkPos pos) const;
     [[nodiscard]] bool is_edited(ChunkPos pos) const { return highest_edited(pos) == pos.y; }
@@ -58,7 +61,7 @@ private:
     Condition changed_;
     std::set<std::array<std::int32_t, 3>> edited_;  ///< As x, z, y, so that columns stay together.
     ChunkMap unwritten_;
-    SavedPlayers players_;
+    SavedPlayers players_, all_players_;
     std::vector<VoxelPos> finds_;
     std::vector<MaterialText> added_;
     std::optional<WorldClock> clock_;

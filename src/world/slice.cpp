@@ -23,9 +23,12 @@ Image draw_slice(const World& world, VoxelBox box, int axis) {
             const int x = p[across] - box.min[across],
                       y = axis == 1 ? p.z - box.min.z : box.max.y - p.y;
             const Material material = chunk->at(index_in_chunk(p));
-            image.at(x, y) = world.materials().is_solid(material)
-                                 ? world.materials()[material].side.color
-                                 : Color{26, 32, 52};
+            const Stain stain = chunk->stains().at(index_in_chunk(p));
+            image.at(x, y) = material == Material::air || world.materials().is_plant(material)
+                                 ? Color{26, 32, 52}
+                             : stain != Stain::none && !is_flow(stain)
+                                 ? color_of(stain)
+                                 : world.materials()[material].side.color;
             densities[static_cast<std::size_t>(y) * image.width + x] =
                 std::abs(values[index_in_chunk({p.x, p.y - part.min.y, p.z})]);
         });

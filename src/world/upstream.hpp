@@ -21,7 +21,7 @@ public:
     virtual void add_materials(std::span<const MaterialText> texts) = 0;
     virtual void flow(double seconds) = 0;
     virtual void remember(const SavedPlayer& player) = 0;
-    virtual void save() = 0;
+    virtual bool save() = 0;
     virtual void catch_up(const VoxelBox& box) = 0;
 
 protected:

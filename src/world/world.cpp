@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "terrain/recipe_looks.hpp"
+#include "world/names.hpp"
 
 namespace karst {
 
@@ -22,7 +23,9 @@ World::World(Recipe recipe, JobPool& jobs, WorldOptions options)
       file_(recipe.source),
       recipe_(std::move(recipe)),
       history_(options.history_bytes),
-      cache_(options.cache_bytes) {}
+      cache_(options.cache_bytes) {
+    for (const Warning& warning : recipe_.warnings) warnings_.add(warning);
+}
 
 World::World(const Path& path, Access access, JobPool& jobs, WorldOptions options)
     : jobs_(jobs),
@@ -30,7 +33,47 @@ World::World(const Path& path, Access access, JobPool& jobs, WorldOptions option
       file_(path, access, generator_version),
       recipe_(with_materials(compile_recipe(file_.source()), file_.added_materials())),
       history_(options.history_bytes),
-      cache_(options.cache_bytes) {}
+      cache_(options.cache_bytes) {
+    // A world of release 0.1 may name its owner's folders, which compiling has taken out.
+    if (access == Access::write && recipe_.source != file_.source())
+        file_.write({}, materials(), &recipe_.source);
+}
+
+Warning damage_warning(ChunkPos pos) {
+    const auto [low, high] = voxels_of(pos);
+    return {{},
+            fmt::format("the saved edits in {},{},{},{},{},{} cannot be read; untouched terrain "
+                        "stands in for them, and cannot be edited",
+                        low.x, low.y, low.z, high.x, high.y, high.z),
+            "the host can restore a backup, or stop and run `karst check FILE -o NEW.karst`; the "
+            "damaged bytes are kept"};
+}
+
+ChunkRef World::load(ChunkPos pos) const {
+    try {
+        if (ChunkRef saved = is_damaged(pos) ? nullptr : saver_.find(pos)) return saved;
+    } catch (const Error& error) {
+        if (!survives_damage_) throw;
+        std::unique_lock lock(mutex_);
+        const bool is_news = damaged_.insert(pos).second;
+        lock.unlock();
+        const Warning warning = damage_warning(pos);
+        if (is_news)
+            warnings_.add({error.where(), error.cause() + ", so " + warning.cause, warning.remedy});
+    }
+    return generate(pos);
+}
+
+bool World::is_damaged(ChunkPos pos) const {
+    if (!survives_damage_) return false;
+    const std::lock_guard lock(mutex_);
+    return damaged_.contains(pos);
+}
+
+std::vector<ChunkPos> World::damaged() const {
+    const std::lock_guard lock(mutex_);
+    return {damaged_.begin(), damaged_.end()};
+}
 
 ChunkRef World::chunk(ChunkPos pos) const {
     std::unique_lock lock(mutex_);
@@ -38,8 +81,7 @@ ChunkRef World::chunk(ChunkPos pos) const {
         if (ChunkRef cached = cache_.find(pos)) return cached;
         const std::uint64_t revision = revision_;
         lock.unlock();
-        ChunkRef made = saver_.find(pos);
-        if (!made) made = generate(pos);
+        ChunkRef made = load(pos);
         lock.lock();
         // An edit in the meantime may have made it stale.
         if (revision == revision_ || !saver_.is_edited(pos)) {
@@ -159,18 +201,30 @@ History::Step World::plan(const Edit& edit, const ChunkMap& draft, const ChunkSe
     return step;
 }
 
+bool World::try_commit(const History::Step& step, Answer answer) {
+    try {
+        commit(step);
+        return true;
+    } catch (const Damage& damage) {
+        if (answer == Answer::awaited) throw;
+        warnings_.add({{}, damage.cause(), damage.remedy()});
+        return false;
+    }
+}
+
 std::int64_t World::apply(const Edit& edit, Answer answer) {
     if (upstream_ != nullptr) return upstream_->apply(edit, stroke_, answer);
     History::Step step = plan(edit);
-    if (step.empty()) return 0;
-    commit(step);
+    if (step.empty() || !try_commit(step, answer)) return 0;
     const std::int64_t changed = voxels_changed(step);
-    history_.record(std::move(step), stroke_);
+    if (auto warning = history_.record(std::move(step), stroke_))
+        warnings_.add(*std::move(warning));
     return changed;
 }
 
 std::int64_t World::retrace(History::Direction direction, Answer answer) {
     if (upstream_ != nullptr) return upstream_->retrace(direction, answer);
+    if (auto warning = history_.limit(direction)) warnings_.add(*std::move(warning));
     const History::Entry* entry = history_.peek(direction);
     if (entry == nullptr) return 0;
     History::Step step = entry->step;
@@ -181,7 +235,7 @@ std::int64_t World::retrace(History::Direction direction, Answer answer) {
         });
         std::erase_if(step, [](const ChunkDiff& diff) { return diff.empty(); });
     }
-    commit(step);
+    if (!try_commit(step, answer)) return 0;
     const std::int64_t changed = voxels_changed(step);
     history_.advance(direction, std::move(step));
     return changed;
@@ -194,6 +248,7 @@ void World::flow(double seconds, Answer answer, const std::function<void(ChunkPo
     }
     liquids_.advance(*this, seconds, [&](ChunkDiff diff) {
         const ChunkPos pos = diff.pos;
+        if (is_damaged(pos)) return;
         commit({std::move(diff)});
         has_flowed_ = true;
         if (moved) moved(pos);
@@ -217,6 +272,11 @@ void World::commit(const History::Step& step, const ChunkMap& made) {
                                       : std::make_shared<const Chunk>(
                                             step[i].applied_to(*chunk(step[i].pos), materials()))};
     });
+    for (const ChunkDiff& diff : step) {
+        if (!is_damaged(diff.pos)) continue;
+        const Warning warning = damage_warning(diff.pos);
+        throw Damage({}, warning.cause, warning.remedy);
+    }
     swap_in(step, edited);
 }
 
@@ -278,6 +338,8 @@ void World::change_recipe(Recipe recipe) {
     if (!changes_) {
         std::vector<PlacedChunk> edited;
         for (const ChunkPos pos : this->edited()) edited.push_back({pos, chunk(pos)});
+        if (const std::vector<ChunkPos> lost = damaged(); !lost.empty())
+            throw Damage({}, damage_warning(lost[0]).cause, damage_warning(lost[0]).remedy);
         changes_.emplace(recipe_, edited);
     }
     file_.write({changes_->laid_over(recipe)}, recipe.materials, &recipe.source);
@@ -285,10 +347,35 @@ void World::change_recipe(Recipe recipe) {
     recipe_ = std::move(recipe);
     cache_.clear();
     lighting_.clear();
-    history_.clear();
+    history_.forget_all("the recipe has changed since");
+    for (const Warning& warning : recipe_.warnings) warnings_.add(warning);
     liquids_.forget_terrain();
     for (const ChunkPos pos : materials().has_liquid() ? edited() : std::vector<ChunkPos>())
         liquids_.stir(voxels_of(pos));
+}
+
+std::size_t World::save_as(const Path& path, Readers readers) {
+    check_new_world_name(path);
+    catch_up(world_box);
+    WorldClock clock = liquids_.state();
+    clock.hour = hour_;
+    WorldFile copy(recipe_.source);
+    copy.write({{}, saver_.players(), {finds_.begin(), finds_.end()}, std::move(clock), added_},
+               materials());
+    const std::vector<ChunkPos> positions = edited();
+    std::atomic<std::size_t> unread = 0;
+    jobs_.for_each(positions.size(), [&](std::size_t i) {
+        ChunkRef kept;
+        try {
+            kept = chunk(positions[i]);
+        } catch (const Error&) {
+            kept = nullptr;
+        }
+        if (!kept || is_damaged(positions[i])) return void(++unread);
+        copy.write({{{positions[i], kept}}}, materials());
+    });
+    copy.copy_to(path, readers);
+    return unread;
 }
 
 void World::check_saving() const {

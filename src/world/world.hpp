@@ -6,6 +6,7 @@
 #include "core/job_pool.hpp"
 #include "core/pooled.hpp"
 #include "core/progress.hpp"
+#include "core/warnings.hpp"
 #include "terrain/generator.hpp"
 #include "world/chunk_cache.hpp"
 #include "world/edit.hpp"
@@ -54,6 +55,15 @@ public:
     [[nodiscard]] const Recipe& recipe() const { return recipe_; }
     [[nodiscard]] const MaterialTable& materials() const { return recipe_.materials; }
     [[nodiscard]] JobPool& jobs() const { return jobs_; }
+    /// Those of the recipe, and of whatever is done with the world.
+    [[nodiscard]] Warnings& warnings() const { return warnings_; }
+    /// Unset for a throw-away world, and for a copy of a shared one.
+    [[nodiscard]] const std::optional<Path>& path() const { return file_.path(); }
+
+    /// From now on a saved chunk that cannot be read is a warning, and not an error. Untouched
+    /// terrain stands in for it, and edits to it are refused, so that its bytes stay for a salvage.
+    void survive_damage() { survives_damage_ = true; }
+    [[nodiscard]] std::vector<ChunkPos> damaged() const;
 
     /// Loads or generates the chunk if it is not at hand.
     [[nodiscard]] ChunkRef chunk(ChunkPos pos) const;
@@ -169,23 +179,25 @@ public:
     }
     [[nodiscard]] bool is_watched() const { return is_watched_; }
 
-    /// Each as it was when the world was opened.
+    /// As it was when the world was opened.
     [[nodiscard]] const std::optional<SavedPlayer>& saved_player() const { return start_; }
-    [[nodiscard]] const SavedPlayers& saved_players() const { return file_.players(); }
+    [[nodiscard]] SavedPlayers saved_players() const { return saver_.players(); }
     void remember(const SavedPlayer& player, const std::string& key = "") {
         keep_clock();
         upstream_ != nullptr ? upstream_->remember(player) : saver_.put(key, player);
     }
     /// Returns once every earlier edit is durable. Edits are saved within a second without it.
-    void save() {
+    /// False if the world is a throw-away one, here or on its server, so that nothing is kept.
+    bool save() {
         keep_clock();
-        upstream_ != nullptr ? upstream_->save() : saver_.flush();
+        if (upstream_ != nullptr) return upstream_->save();
+        saver_.flush();
+        return path().has_value();
     }
-    /// Makes a saved world of a throw-away one. Refuses to overwrite anything.
-    void save_as(const Path& path) {
-        save();
-        file_.copy_to(path);
-    }
+    /// Makes a new saved world of this one as it stands, whatever has become of its own file.
+    /// Refuses to overwrite anything. Returns how many edited chunks could not be read, and are
+    /// left out.
+    std::size_t save_as(const Path& path, Readers readers = Readers::anyone);
     /// As for Saver.
     [[nodiscard]] std::uint64_t begin_save() {
         keep_clock();
@@ -198,6 +210,10 @@ public:
 private:
     std::int64_t retrace(History::Direction direction, Answer answer);
     [[nodiscard]] ChunkRef generate(ChunkPos pos) const;
+    [[nodiscard]] ChunkRef load(ChunkPos pos) const;
+    [[nodiscard]] bool is_damaged(ChunkPos pos) const;
+    /// False if damage prevents it, which only a guessed answer takes for a warning.
+    bool try_commit(const History::Step& step, Answer answer);
     /// Gives the saver those chunks, and the clock. With none, only if the clock has moved.
     void keep_clock(std::span<const PlacedChunk> edited = {});
     /// The voxels that an edit may change, if it reaches that far past its region.
@@ -206,6 +222,7 @@ private:
 
     JobPool& jobs_;
     Progress progress_;
+    mutable Warnings warnings_;
     WorldFile file_;
     Recipe recipe_;
     std::vector<MaterialText> added_ = file_.added_materials();
@@ -222,13 +239,17 @@ private:
     /// Kept until the next edit, so that trying one recipe after another wears nothing away.
     std::optional<PlayerChanges> changes_;
     std::vector<std::pair<const void*, std::function<void(const WorldChange&)>>> watchers_;
-    std::atomic<bool> is_watched_ = false;
+    std::atomic<bool> is_watched_ = false, survives_damage_ = false;
     mutable Lighting lighting_{*this};
     mutable Pooled<Generator> generators_{[this] { return std::make_unique<Generator>(recipe_); }};
-    mutable Mutex mutex_;  ///< Guards the two below.
+    mutable Mutex mutex_;  ///< Guards the three below.
+    mutable ChunkSet damaged_;
     mutable ChunkCache cache_;
     std::uint64_t revision_ = 0;
 };
+
+/// The warning for a chunk that `World::damaged` lists, in words that suit a guest too.
+[[nodiscard]] Warning damage_warning(ChunkPos pos);
 
 /// With those that models have brought.
 [[nodiscard]] Recipe with_materials(Recipe recipe, std::span<const MaterialText> added);

@@ -2,20 +2,18 @@
 
 namespace karst {
 
-EyeImages::EyeImages(XrSession session, const Gpu& gpu, VkFormat format, VkExtent2D extent) {
+EyeImages::EyeImages(XrSession session, const Gpu& gpu, VkFormat format, VkExtent2D extent,
+                     XrSwapchainUsageFlags usage) {
     const bool is_depth = format == VK_FORMAT_D32_SFLOAT;
-    const XrSwapchainCreateInfo info{
-        .type = XR_TYPE_SWAPCHAIN_CREATE_INFO,
-        .usageFlags = is_depth ? XR_SWAPCHAIN_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
-                               : XR_SWAPCHAIN_USAGE_COLOR_ATTACHMENT_BIT |
-                                     XR_SWAPCHAIN_USAGE_TRANSFER_SRC_BIT,
-        .format = format,
-        .sampleCount = 1,
-        .width = extent.width,
-        .height = extent.height,
-        .faceCount = 1,
-        .arraySize = 2,
-        .mipCount = 1};
+    const XrSwapchainCreateInfo info{.type = XR_TYPE_SWAPCHAIN_CREATE_INFO,
+                                     .usageFlags = usage,
+                                     .format = format,
+                                     .sampleCount = 1,
+                                     .width = extent.width,
+                                     .height = extent.height,
+                                     .faceCount = 1,
+                                     .arraySize = 2,
+                                     .mipCount = 1};
     XrSwapchain swapchain{};
     check(xrCreateSwapchain(session, &info, &swapchain), "xrCreateSwapchain");
     handle_ = {swapchain, xrDestroySwapchain};

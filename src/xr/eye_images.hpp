@@ -13,7 +13,8 @@ public:
     };
 
     /// The session and the GPU must outlive this.
-    EyeImages(XrSession session, const Gpu& gpu, VkFormat format, VkExtent2D extent);
+    EyeImages(XrSession session, const Gpu& gpu, VkFormat format, VkExtent2D extent,
+              XrSwapchainUsageFlags usage);
 
     /// The next one to draw into, until `release`.
     [[nodiscard]] const Picture& acquire() const;

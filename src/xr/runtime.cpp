@@ -57,15 +57,17 @@ Runtime::Runtime() {
                     "update it, or make SteamVR, Monado or WiVRn the active runtime");
     takes_depth_ = offers(XR_KHR_COMPOSITION_LAYER_DEPTH_EXTENSION_NAME);
 
-    const std::array extensions = {XR_KHR_VULKAN_ENABLE2_EXTENSION_NAME,
-                                   XR_KHR_COMPOSITION_LAYER_DEPTH_EXTENSION_NAME};
+    const bool tells_rate = offers(XR_FB_DISPLAY_REFRESH_RATE_EXTENSION_NAME);
+    std::vector<const char*> extensions = {XR_KHR_VULKAN_ENABLE2_EXTENSION_NAME};
+    if (takes_depth_) extensions.push_back(XR_KHR_COMPOSITION_LAYER_DEPTH_EXTENSION_NAME);
+    if (tells_rate) extensions.push_back(XR_FB_DISPLAY_REFRESH_RATE_EXTENSION_NAME);
     const char* layer = "XR_APILAYER_LUNARG_core_validation";
     const XrInstanceCreateInfo info{
         .type = XR_TYPE_INSTANCE_CREATE_INFO,
         .applicationInfo = {"Karst", 1, "Karst", 1, XR_MAKE_VERSION(1, 0, 0)},
         .enabledApiLayerCount = Gpu::is_validation_asked() ? 1U : 0U,
         .enabledApiLayerNames = &layer,
-        .enabledExtensionCount = takes_depth_ ? 2U : 1U,
+        .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
         .enabledExtensionNames = extensions.data()};
     XrInstance instance{};
     const XrResult made = xrCreateInstance(&info, &instance);
@@ -74,12 +76,20 @@ Runtime::Runtime() {
                     "install openxr-layer-corevalidation, or unset KARST_VALIDATE");
     if (XR_FAILED(made)) fail_to_start();
     instance_ = {instance, xrDestroyInstance};
+    if (tells_rate)
+        get_refresh_rate_ = find<PFN_xrGetDisplayRefreshRateFB>("xrGetDisplayRefreshRateFB");
 
     const XrSystemGetInfo wanted{XR_TYPE_SYSTEM_GET_INFO, nullptr,
                                  XR_FORM_FACTOR_HEAD_MOUNTED_DISPLAY};
     if (XR_FAILED(xrGetSystem(instance, &wanted, &system_)))
         throw Error({}, "the OpenXR runtime has no headset",
                     "plug it in or connect it, turn it on, and try again");
+}
+
+double Runtime::refresh_rate(XrSession session) const {
+    float hertz = 0;
+    return get_refresh_rate_ != nullptr && XR_SUCCEEDED(get_refresh_rate_(session, &hertz)) ? hertz
+                                                                                            : 0;
 }
 
 std::string Runtime::describe() const {

@@ -32,6 +32,8 @@ public:
     [[nodiscard]] XrInstance instance() const { return instance_; }
     [[nodiscard]] XrSystemId system() const { return system_; }
     [[nodiscard]] bool takes_depth() const { return takes_depth_; }
+    /// Of the display itself, in hertz. 0 if the runtime does not tell.
+    [[nodiscard]] double refresh_rate(XrSession session) const;
     /// The runtime's name and the headset's.
     [[nodiscard]] std::string describe() const;
 
@@ -46,6 +48,7 @@ private:
     Owned<XrInstance> instance_;
     XrSystemId system_ = XR_NULL_SYSTEM_ID;
     bool takes_depth_ = false;
+    PFN_xrGetDisplayRefreshRateFB get_refresh_rate_ = nullptr;
 };
 
 }  // namespace karst

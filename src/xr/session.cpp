@@ -61,10 +61,41 @@ Session::Session(const Runtime& runtime, const Gpu& gpu)
         throw Error({}, "the OpenXR runtime offers no 8-bit sRGB format",
                     "update it, and the GPU's driver");
     format_ = static_cast<VkFormat>(*srgb);
-    color_.emplace(handle_, gpu, format_, extent_);
-    if (runtime.takes_depth() && gpu.resolves_depth() &&
-        std::ranges::count(formats, VK_FORMAT_D32_SFLOAT) > 0)
-        depth_.emplace(handle_, gpu, VK_FORMAT_D32_SFLOAT, extent_);
+    try {
+        color_.emplace(
+            handle_, gpu, format_, extent_,
+            XR_SWAPCHAIN_USAGE_COLOR_ATTACHMENT_BIT | XR_SWAPCHAIN_USAGE_TRANSFER_SRC_BIT);
+    } catch (const Error&) {
+        can_mirror_ = false;
+        color_.emplace(handle_, gpu, format_, extent_, XR_SWAPCHAIN_USAGE_COLOR_ATTACHMENT_BIT);
+    }
+    submits_depth_ = runtime.takes_depth() && gpu.resolves_depth() &&
+                     std::ranges::count(formats, VK_FORMAT_D32_SFLOAT) > 0;
+    try {
+        if (submits_depth_)
+            depth_.emplace(handle_, gpu, VK_FORMAT_D32_SFLOAT, extent_,
+                           XR_SWAPCHAIN_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
+    } catch (const Error& error) {
+        give_up_depth(error);
+    }
+}
+
+void Session::give_up_depth(const Error& why) {
+    submits_depth_ = false;
+    std::fprintf(stderr, "Going on with no depth for the runtime: %s\n", why.cause().c_str());
+}
+
+VkImageView Session::acquire_depth() {
+    if (!depth_) return {};
+    try {
+        if (submits_depth_) return depth_->acquire().view;
+    } catch (const Error& error) {
+        give_up_depth(error);
+    }
+    if (spare_depth_.view == VkImageView{})
+        spare_depth_ = GpuImage(gpu_, {VK_FORMAT_D32_SFLOAT, extent_, 2},
+                                VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
+    return spare_depth_.view;
 }
 
 Owned<XrSpace> Session::make_space(XrReferenceSpaceType type) const {
@@ -148,9 +179,11 @@ Session::Turn Session::begin_frame() {
         room_ = make_space(room_type_ = XR_REFERENCE_SPACE_TYPE_LOCAL);
     tracking.recentred = tracking.head && recentre_at_ && *recentre_at_ <= time_;
     if (tracking.recentred) recentre_at_.reset();
+    // Asking may be a round trip to the runtime's process.
+    if (frames_++ % 64 == 0) hertz_ = runtime_.refresh_rate(handle_);
     return {tracking,
             before == 0 ? 0 : static_cast<double>(std::max<XrTime>(time_ - before, 0)) * 1e-9,
-            static_cast<double>(frame.predictedDisplayPeriod) * 1e-9,
+            period_.note(static_cast<double>(frame.predictedDisplayPeriod) * 1e-9, hertz_),
             frame.shouldRender == XR_TRUE && tracking.head};
 }
 
@@ -163,7 +196,7 @@ Target Session::acquire(double scale) {
     return {.image = picture.image,
             .view = picture.view,
             .extent = extent_,
-            .depth = depth_ ? VkImageView{depth_->acquire().view} : VkImageView{},
+            .depth = acquire_depth(),
             .area = area_};
 }
 
@@ -171,9 +204,15 @@ void Session::end_frame() {
     std::array<XrCompositionLayerDepthInfoKHR, 2> depths{};
     std::array<XrCompositionLayerProjectionView, 2> eyes{};
     const std::optional<VkExtent2D> area = std::exchange(area_, std::nullopt);
+    if (area && color_) color_->release();
+    try {
+        if (area && submits_depth_) depth_->release();
+    } catch (const Error& error) {
+        give_up_depth(error);
+    }
     for (std::uint32_t i = 0; i < 2 && area && color_; ++i) {
         // Depth is reversed: 0 lies at infinity, and 1 at the near plane.
-        if (depth_)
+        if (submits_depth_)
             depths[i] = {XR_TYPE_COMPOSITION_LAYER_DEPTH_INFO_KHR,
                          nullptr,
                          depth_->part(i, *area),
@@ -181,18 +220,22 @@ void Session::end_frame() {
                          1,
                          std::numeric_limits<float>::infinity(),
                          static_cast<float>(Camera::near_plane)};
-        eyes[i] = {XR_TYPE_COMPOSITION_LAYER_PROJECTION_VIEW, depth_ ? &depths[i] : nullptr,
+        eyes[i] = {XR_TYPE_COMPOSITION_LAYER_PROJECTION_VIEW, submits_depth_ ? &depths[i] : nullptr,
                    views_[i].pose, views_[i].fov, color_->part(i, *area)};
     }
-    if (area && color_) color_->release();
-    if (area && depth_) depth_->release();
+
     const XrCompositionLayerProjection layer{
         XR_TYPE_COMPOSITION_LAYER_PROJECTION, nullptr, 0, room_, 2, eyes.data()};
     const auto* layers = reinterpret_cast<const XrCompositionLayerBaseHeader*>(&layer);
     const XrFrameEndInfo info{
         XR_TYPE_FRAME_END_INFO,           nullptr,        time_,
         XR_ENVIRONMENT_BLEND_MODE_OPAQUE, area ? 1U : 0U, area ? &layers : nullptr};
+    const XrResult result = xrEndFrame(handle_, &info);
+    if (XR_SUCCEEDED(result) || !area || !submits_depth_) return check(result, "xrEndFrame");
+    // A frame that is refused is still open.
+    for (XrCompositionLayerProjectionView& eye : eyes) eye.next = nullptr;
     check(xrEndFrame(handle_, &info), "xrEndFrame");
+    give_up_depth(Error({}, "xrEndFrame refused it", ""));
 }
 
 }  // namespace karst

@@ -1,5 +1,6 @@
 #pragma once
 #include "render/pass.hpp"
+#include "render/quality.hpp"
 #include "xr/controllers.hpp"
 #include "xr/eye_images.hpp"
 
@@ -12,7 +13,8 @@ public:
     struct Turn {
         Tracking tracking;
         double seconds;  ///< Since the frame before.
-        double period;   ///< Seconds between the display's frames.
+        double period;   ///< Seconds between the display's frames, however slowly the runtime paces
+                         ///< ours.
         bool should_render;
     };
 
@@ -26,6 +28,9 @@ public:
     [[nodiscard]] PassOptions pass_options(std::uint32_t samples) const {
         return {format_, 2, samples, depth_.has_value()};
     }
+
+    /// Whether the targets can be copied from.
+    [[nodiscard]] bool can_mirror() const { return can_mirror_; }
 
     /// Follows the runtime's events. Returns false once the session is over.
     [[nodiscard]] bool poll();
@@ -48,6 +53,10 @@ public:
 private:
     [[nodiscard]] Owned<XrSpace> make_space(XrReferenceSpaceType type) const;
     void enter(XrSessionState state);
+    /// The runtime's image, or once it has failed to give or take one, an image of our own.
+    [[nodiscard]] VkImageView acquire_depth();
+    /// Depth only helps the runtime to reproject, so play goes on without.
+    void give_up_depth(const Error& why);
 
     const Runtime& runtime_;
     const Gpu& gpu_;
@@ -58,6 +67,11 @@ private:
     VkFormat format_ = VK_FORMAT_UNDEFINED;
     VkExtent2D extent_{};
     std::optional<EyeImages> color_, depth_;
+    GpuImage spare_depth_;
+    bool submits_depth_ = false, can_mirror_ = true;
+    DisplayPeriod period_;
+    double hertz_ = 0;
+    std::uint64_t frames_ = 0;
 
     XrSessionState state_ = XR_SESSION_STATE_UNKNOWN;
     bool running_ = false, leaving_ = false, was_measured_ = false;

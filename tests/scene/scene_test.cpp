@@ -158,7 +158,7 @@ TEST(Scene, NoChunkComesWithWrongLightFirst) {
     MeshQueue reference(settled.world);
     int chunks = 0;
     Scene(test.world, {.view = 96}).load({}, [&](const std::vector<MeshChange>& changes) {
-        for (const auto& [pos, view, level, far] : changes) {
+        for (const auto& [pos, view, level, far, is_under_chunks] : changes) {
             if (!view.mesh) continue;
             ++chunks;
             EXPECT_TRUE(*view.colors == *reference.mesh_now({pos}).view.colors);

@@ -11,8 +11,9 @@ public:
     void apply(const std::vector<MeshChange>& changes) {
         for (const MeshChange& change : changes) {
             const Parcel piece{change.level, change.pos};
-            change.view.mesh || change.far ? void(pieces_[piece] = change)
-                                           : void(pieces_.erase(piece));
+            change.view.mesh || (change.far && !change.is_under_chunks)
+                ? void(pieces_[piece] = change)
+                : void(pieces_.erase(piece));
         }
     }
 

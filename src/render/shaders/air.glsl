@@ -10,18 +10,28 @@ vec3 sky_color(vec3 direction) {
     // A low sun sets the air along the horizon alight.
     float low = 1.0 - smoothstep(0.0, 0.4, frame.towards_light.y);
     color += frame.direct.rgb * vec3(1.0, 0.8, 0.5) * low * (0.05 + 0.6 * glow) * exp(-6.0 * up);
-    return color + frame.direct.rgb * (0.1 * glow + 0.14 * pow(near_light, 48.0));
+    return color + frame.direct.rgb * (0.1 * glow + 0.14 * power(near_light, 48.0));
 }
 
+#if defined(HEAVENS) || defined(FADING)
+#include "heavens.glsl"
+#endif
+
+// From 0 to 1 towards the end of the view. It starts at MeshTable's fog_start.
+float vanished(vec3 from_eye) { return smoothstep(0.72, 1.0, length(from_eye) / frame.reach); }
+
 // How much of a surface's light gets to the eye.
-vec3 clearness(vec3 from_eye) {
-    float far = length(from_eye);
-    return exp(-far * frame.extinction.rgb) * (1.0 - smoothstep(0.72, 1.0, far / frame.reach));
-}
+vec3 clearness(vec3 from_eye) { return exp(-length(from_eye) * frame.extinction.rgb) * (1.0 - vanished(from_eye)); }
 
 // Air is only as bright as the daylight at one end of it or the other.
 vec3 through_air(vec3 color, vec3 from_eye, float daylight) {
-    return mix(sky_color(normalize(from_eye)) * max(daylight, frame.daylight_at_eye), color, clearness(from_eye));
+    vec3 direction = normalize(from_eye), air = sky_color(direction);
+#ifdef FADING
+    // Land that fades away must leave the clouds behind it, and no hole of its shape.
+    float gone = vanished(from_eye);
+    if (gone > 0.0) air = mix(air, heavens(direction), gone);
+#endif
+    return mix(air * max(daylight, frame.daylight_at_eye), color, clearness(from_eye));
 }
 
 // Leaves all but the brightest colours alone.

@@ -3,6 +3,7 @@
 #include "air.glsl"
 #include "light.glsl"
 #include "page.glsl"
+#include "dissolve.glsl"
 #define BETWEEN in
 #include "blocks.glsl"
 
@@ -52,6 +53,7 @@ float line(vec2 gap, vec2 spread, float pixels) {
 }
 
 Spot find_spot() {
+    dissolve();
     mat3 axes = axes_of(quad.x);
     vec2 size = size_of(quad.x), spread = fwidth(on_quad);
     // Multisampling shades at pixel centres, which may lie off the quad.
@@ -81,7 +83,7 @@ Spot find_spot() {
     }
     if ((quad.w & molten) != 0u) {
         float heat = value_noise(spot.point.xz + spot.point.y, frame.base.xz);
-        spot.albedo.rgb *= 0.85 + vec3(0.15, 0.45, 0.45) * sin(heat * 9.0 + frame.seconds * 1.1);
+        spot.albedo.rgb *= 0.85 + vec3(0.15, 0.45, 0.45) * sine(heat * 9.0 + turning(1.1));
     }
 
     uint low = quad.y + corner * 2u, high = low + row * 2u;
@@ -96,7 +98,7 @@ Spot find_spot() {
 
     // A lamp lies the way that its levels rise. Dark texels count as low, so their edges catch it.
     vec3 along = (mix(shade_words(low + 2u)[0], shade_words(high + 2u)[0], within.y) - mix(shade_words(low)[0], shade_words(high)[0], within.y)).rgb;
-    vec3 upwards = (above[0] - below[0]).rgb, shares = lamplight(shade.levels.rgb);
+    vec3 upwards = (above[0] - below[0]).rgb, shares = lamps_on(shade, 0.0);
     vec2 towards = vec2(dot(along, shares), dot(upwards, shares)) / (shares.r + shares.g + shares.b + 0.02 + spot.daylight * frame.ambient.g);
     if (dot(towards, towards) > 0.01) {
         float beside = albedo(axes, fract(within + clamp(towards, -1.0, 1.0) / 16.0), spread, slopes, voxel_hash).g;

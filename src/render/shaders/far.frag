@@ -3,6 +3,7 @@
 #include "air.glsl"
 #include "light.glsl"
 #include "water.glsl"
+#include "dissolve.glsl"
 #define BETWEEN in
 #include "far.glsl"
 
@@ -32,7 +33,7 @@ vec2 roughness(float spread) {
 vec3 sharpened(vec2 rough) {
     vec4 other = vec4(top.rgb, 1.0) - pale - green;
     vec3 shares = max(vec3(pale.a, green.a, other.a), 0.0), weights = shares * exp2(vec3(rough, -rough.x - rough.y) * 2.5);
-    weights = pow(weights / max(weights.x, max(weights.y, weights.z)) + 1e-6, vec3(5.0));
+    weights = power(weights / max(weights.x, max(weights.y, weights.z)) + 1e-6, vec3(5.0));
     weights /= (weights.x + weights.y + weights.z) * max(shares, 1e-3);
     return max(pale.rgb * weights.x + green.rgb * weights.y + other.rgb * weights.z, 0.0);
 }
@@ -61,6 +62,7 @@ vec3 stepped(vec3 on_top, vec3 on_side, vec3 normal, vec3 view, float sun, float
 }
 
 void main() {
+    dissolve();
     vec3 from_eye = place - frame.eye[gl_ViewIndex].xyz, view = normalize(from_eye);
     vec3 normal = normalize(normal_and_depth.xyz + vec3(0.0, 1e-4, 0.0));
     float spread = length(from_eye) * frame.pixel_angle, depth = normal_and_depth.w;
@@ -77,7 +79,7 @@ void main() {
     color *= 1.0 + drift * mix(vec3(0.4, 0.18, 0.02), vec3(0.2), smoothstep(0.3, 1.0, spread)) * (1.0 - top.a) + grain * 0.2 * glow_and_speckle.y;
 
     // Crowns hide more of the ground from the side than from above.
-    float cover = 1.0 - pow(1.0 - min(canopy.a, 0.99), 1.0 + 1.2 / (0.25 + abs(dot(view, normal))));
+    float cover = 1.0 - power(1.0 - min(canopy.a, 0.99), 1.0 + 1.2 / (0.25 + abs(dot(view, normal))));
     cover = clamp(cover * (1.0 + 2.0 * (1.0 - cover) * speckle(place, max(spread, 2.0))), 0.0, 1.0) * canopy_part(place);
     vec3 crowns = canopy.rgb * daylight_on(normalize(normal * 0.5 - view), sun * 0.8) * (0.8 + 0.7 * grain);
     color = mix(mix(color, crowns, cover), top.rgb * 1.5 / frame.exposure, glow_and_speckle.x);

@@ -1,6 +1,8 @@
 #version 450
 #include "frame.glsl"
 #include "page.glsl"
+#define DISSOLVE_VERTEX
+#include "dissolve.glsl"
 #define BETWEEN out
 #include "far.glsl"
 
@@ -14,6 +16,7 @@ vec4 color_in(uint word) {
 
 // Six words make a FarVertex.
 void main() {
+    dissolve();
     uint at = parcel.z + uint(gl_VertexIndex) * 6u, kind = words[at + 3u] >> 24;
     float unit = float(32u << parcel.x) / far_units;
     place = parcel_origin + vec3(words[at] & 0xffffu, words[at] >> 16, words[at + 1u] & 0xffffu) * unit;

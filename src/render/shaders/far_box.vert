@@ -1,6 +1,8 @@
 #version 450
 #include "frame.glsl"
 #include "page.glsl"
+#define DISSOLVE_VERTEX
+#include "dissolve.glsl"
 #define BETWEEN out
 #include "far.glsl"
 
@@ -9,6 +11,7 @@ layout(location = 1) in uvec3 parcel;  // Its level, nothing, and the word of it
 
 // Four words make a FarBox, and three quads show it.
 void main() {
+    dissolve();
     uint index = uint(gl_VertexIndex), at = parcel.z + index / 12u * 4u, kind = words[at + 3u] >> 24;
     float unit = float(32u << parcel.x) / far_units;
     vec3 low = vec3(words[at] & 0xffffu, words[at] >> 16, words[at + 1u] & 0xffffu);

@@ -1,5 +1,7 @@
 // What every shader of the scene knows. Colours are linear; positions are metres from `base`.
+#extension GL_EXT_control_flow_attributes : require
 #extension GL_EXT_multiview : require
+#include "maths.glsl"
 
 layout(set = 0, binding = 0) uniform Frame {
     mat4 to_clip[2];  // From offsets to the eye.
@@ -14,6 +16,7 @@ layout(set = 0, binding = 0) uniform Frame {
     vec4 sun;     // Towards it, and how dark the night is.
     vec4 sea;     // The flood's colour, and whether it glows.
     vec4 viewer;  // Between the eyes.
+    vec4 wind;    // How far the clouds have drifted, in x and y.
     mat4 to_shadow[3];
     vec4 shadow_texels;  // Metres.
     float reach, pixel_angle, seconds, wireframe;
@@ -23,6 +26,12 @@ layout(set = 0, binding = 0) uniform Frame {
     float detail;  // Metres within which there are chunks, or 0 if there is no horizon.
     float cascades, is_casting, clouds;
 } frame;
+
+// As Uniforms::time_loop. `frame.seconds` starts again from 0 after this, so that it stays exact.
+const float time_loop = 1024.0;
+
+// The angle of something that turns at about that many radians a second, and never jumps.
+float turning(float rate) { return tau * fract(round(rate * time_loop / tau) * (frame.seconds / time_loop)); }
 
 // As SurfaceLook: top, side and bottom for each material.
 struct Look {

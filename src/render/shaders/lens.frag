@@ -1,5 +1,6 @@
 #version 450
 #extension GL_EXT_multiview : require
+#include "maths.glsl"
 
 // Alpha is 1 where the scene is sharp, and 0 where it has the widest blur.
 layout(set = 0, binding = 0) uniform sampler2DArray scene;
@@ -13,7 +14,7 @@ void main() {
     // Taps lie on a sunflower's spiral. One that is itself sharp must not smear into the blur.
     for (int tap = 0; tap < 16 && radius > 0.4; ++tap) {
         float part = sqrt((float(tap) + 0.5) / 16.0), angle = float(tap) * 2.39996;
-        vec2 at = gl_FragCoord.xy + vec2(cos(angle), sin(angle)) * part * radius;
+        vec2 at = gl_FragCoord.xy + vec2(cosine(angle), sine(angle)) * part * radius;
         vec4 other = textureLod(scene, vec3(at / size, gl_ViewIndex), 0.0);
         sum += vec4(other.rgb, 1.0) * smoothstep(0.3, 0.8, (1.0 - other.a) / (blur * part));
     }

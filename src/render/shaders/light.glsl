@@ -1,5 +1,6 @@
 // The light that falls on a surface, and the marks that tools put on it. For fragment shaders.
 
+#include "../../light/curves.glsl"
 #include "shadow.glsl"
 
 // As MovingLightData.
@@ -9,17 +10,15 @@ struct Flare {
 };
 layout(set = 0, binding = 3) readonly buffer Flares { Flare flares[]; };
 
-// The light that these levels of red, green and blue stand for. Three levels of the brightest
-// double it, and a channel four levels behind has half as much. Level 0 has none.
-vec3 lamplight(vec3 levels) {
-    float most = max(levels.r, max(levels.g, levels.b));
-    return 9.0 * exp2((most - 31.0) / 3.0) * max(exp2((levels - most) / 4.0) - exp2(-most / 4.0), 0.0);
+// How much of the sky's light, or in a world with no sky of the ambient light, reaches a shade.
+float daylight(Shade shade) { return frame.is_daylit != 0.0 ? skylight(shade.levels.w) : 1.0; }
+
+// How much of any lamp's light shows on a shade, on which `sunlit` of the sun's falls.
+float lamps_showing(Shade shade, float sunlit) {
+    return frame.is_daylit != 0.0 ? lamp_share(daylight(shade), frame.ambient.rgb, frame.direct.rgb, sunlit) : 1.0;
 }
 
-// How much of the sky's light, or in a world with no sky of the ambient light, reaches a shade.
-float daylight(Shade shade) {
-    return frame.is_daylit != 0.0 ? max(exp2((shade.levels.w - 31.0) / 4.0) * 1.0047 - 0.0047, 0.0) : 1.0;
-}
+vec3 lamps_on(Shade shade, float sunlit) { return lamplight(shade.levels.rgb) * lamps_showing(shade, sunlit); }
 
 vec3 lamp_at(vec3 place) {
     vec3 from_lamp = place - frame.lamp_place.xyz;
@@ -60,12 +59,12 @@ vec3 flares_on(vec3 place, vec3 normal, float clearance) {
 
 // The bright, shifting net that waves focus on what lies under them.
 float caustics(vec3 place) {
-    vec2 p = place.xz + 0.2 * sin(place.zx * 2.356 + frame.seconds * 0.9);
+    vec2 p = place.xz + 0.2 * sine(place.zx * 2.356 + turning(0.9));
     float nearest = 9.0, second = 9.0;
     for (int i = 0; i < 9; ++i) {
         vec2 cell = floor(p) + vec2(i % 3 - 1, i / 3 - 1);
         uint h = hash(ivec3(ivec2(cell) + frame.base.xz, 7));
-        vec2 wander = sin(vec2(h & 255u, h >> 8 & 255u) + frame.seconds * vec2(0.8, 0.6));
+        vec2 wander = sine(vec2(h & 255u, h >> 8 & 255u) + vec2(turning(0.8), turning(0.6)));
         float far = distance(p, cell + 0.5 + 0.36 * wander);
         second = min(second, max(far, nearest));
         nearest = min(nearest, far);
@@ -89,16 +88,17 @@ vec3 light_on(vec3 place, vec3 normal, Shade shade, float clearance) {
     float day = daylight(shade), facing = max(dot(normal, frame.towards_light.xyz), 0.0);
     // With no shadow map to tell, the sun fades within a few voxels of open sky.
     vec2 sun = facing > 0.0 && day > 0.0 ? sunshine(place, normal) : vec2(0.0);
-    vec3 direct = frame.direct.rgb * (facing * sun.x * mix(day * day * day, min(day * 12.0, 1.0), sun.y));
+    float sunlit = facing * sun.x * mix(day * day * day, min(day * 12.0, 1.0), sun.y), lamps = lamps_showing(shade, sunlit);
+    vec3 direct = frame.direct.rgb * sunlit;
     if (frame.submerged != 0.0) {
         direct += (frame.ambient.rgb * 1.5 + frame.ambient.g + frame.direct.rgb * 0.6) * caustics(place) * smoothstep(-0.05, 0.9, normal.y) * day * day * day;
     }
     // The last term is all that a sealed cave has.
     ambient = ambient * day + vec3(0.001, 0.0012, 0.0018);
     // Lamps' light has no direction, so the faces of a block are told apart by a fixed shading.
-    ambient += lamplight(shade.levels.rgb) * (0.8 + 0.12 * normal.y + 0.08 * abs(normal.y) - 0.12 * abs(normal.x));
-    direct += lamp_at(place) * max(dot(normal, normalize(frame.lamp_place.xyz - place)) * 0.9 + 0.1, 0.0);
-    direct += flares_on(place, normal, clearance);
+    ambient += lamplight(shade.levels.rgb) * lamps * (0.8 + 0.12 * normal.y + 0.08 * abs(normal.y) - 0.12 * abs(normal.x));
+    direct += lamp_at(place) * lamps * max(dot(normal, normalize(frame.lamp_place.xyz - place)) * 0.9 + 0.1, 0.0);
+    direct += flares_on(place, normal, clearance) * lamps;
     return (ambient * mix(0.26, 1.0, shade.open) + direct * mix(0.42, 1.0, shade.open)) * shade.bounce;
 }
 

@@ -12,7 +12,7 @@ Shade shade_from(mat2x4 both) { return Shade(max(both[0], 0.0), both[1].rgb, bot
 // Linear; alpha is 0 for none.
 vec4 stain_from(uint stain) {
     vec3 color = unpackUnorm4x8(stain).rgb;
-    return vec4(mix(color / 12.92, pow((color + 0.055) / 1.055, vec3(2.4)), step(0.04045, color)), float(stain >> 24 & 1u));
+    return vec4(mix(color / 12.92, power((color + 0.055) / 1.055, vec3(2.4)), step(0.04045, color)), float(stain >> 24 & 1u));
 }
 
 // The stain takes the place of the material's own colour, `mean`, and the texture shows through it.

@@ -1,5 +1,6 @@
 #version 450
 #extension GL_EXT_multiview : require
+#include "maths.glsl"
 
 layout(push_constant) uniform Placing {
     mat3x4 to_clip[2];  // From the canvas's x, y and 1.
@@ -14,7 +15,7 @@ layout(location = 2) out vec4 within;  // How far inside each edge.
 
 void main() {
     uv = corner_uv;
-    color = vec4(pow(srgb.rgb, vec3(2.2)), srgb.a);
+    color = vec4(power(srgb.rgb, vec3(2.2)), srgb.a);
     within = vec4(position - placing.clip.xy, placing.clip.zw - position);
     gl_Position = placing.to_clip[gl_ViewIndex] * vec3(position, 1.0);
 }

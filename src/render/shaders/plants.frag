@@ -3,6 +3,7 @@
 #include "air.glsl"
 #include "light.glsl"
 #include "page.glsl"
+#include "dissolve.glsl"
 #define BETWEEN in
 #include "plants.glsl"
 
@@ -10,6 +11,7 @@ layout(set = 0, binding = 2) uniform sampler2DArray textures;
 layout(location = 0) out vec4 pixel;
 
 void main() {
+    dissolve();
     Look look = looks[plant.y];
     float side = float(textureSize(textures, 0).x);
     vec2 at = (clamp(floor(uv * side), 0.0, side - 1.0) + 0.5) / side;

@@ -1,6 +1,8 @@
 #version 450
 #include "frame.glsl"
 #include "page.glsl"
+#define DISSOLVE_VERTEX
+#include "dissolve.glsl"
 #define BETWEEN out
 #include "plants.glsl"
 
@@ -8,6 +10,7 @@ layout(location = 0) in vec3 chunk_origin;
 layout(location = 1) in uvec3 chunk_words;  // As in ChunkInstance.
 
 void main() {
+    dissolve();
     uint index = uint(gl_VertexIndex);
     uint shape = words[index >> 2 << 1], look = words[(index >> 2 << 1) + 1u];
     vec3 voxel = chunk_origin + vec3(shape & 31u, shape >> 5 & 31u, shape >> 10 & 31u);

@@ -3,6 +3,7 @@
 #include "air.glsl"
 #include "light.glsl"
 #include "page.glsl"
+#include "dissolve.glsl"
 #define BETWEEN in
 #include "smooth.glsl"
 
@@ -52,10 +53,11 @@ void add_material(inout Rock rock, uint material, float share, vec3 normal, mat2
 vec3 inner_light(vec3 color, vec3 at, vec3 way, float thinness) {
     float patches = 0.62 * cloud(at, 4) + 0.26 * cloud(at * vec3(1, 2, 1), 2) + 0.12 * cloud(at, 0);
     float clear = smoothstep(0.25, 1.0, patches + 0.2 * way.y + thinness);
-    return pow(clamp(color, 1e-3, 1.0), vec3(mix(2.5, 0.6, clear))) * mix(0.16, 1.25, clear * clear);
+    return power(clamp(color, 1e-3, 1.0), vec3(mix(2.5, 0.6, clear))) * mix(0.16, 1.25, clear * clear);
 }
 
 void main() {
+    dissolve();
     vec3 facing = normalize(normal_and_openness.xyz + 1e-5), from_eye = place - frame.eye[gl_ViewIndex].xyz;
     mat2x3 spread = mat2x3(dFdx(place), dFdy(place)) * 0.7;
     float openness = normal_and_openness.w;
@@ -86,7 +88,7 @@ void main() {
     vec3 color = lit(rock.color, light_on(place, normal, shade, 0.9) / (1.0 + 2.0 * rock.glow), rock.emission);
     float day = daylight(shade);
     vec3 mirrored = reflect(view, normal);
-    vec3 surroundings = (frame.has_sky != 0.0 ? sky_color(mirrored) : frame.ambient.rgb) * day + lamplight(shade.levels.rgb) * 0.5;
+    vec3 surroundings = (frame.has_sky != 0.0 ? sky_color(mirrored) : frame.ambient.rgb) * day + lamps_on(shade, 0.0) * 0.5;
     if (rock.glow > 0.0) {
         vec3 bent = refract(view, normal, 0.76);
         float thinness = 0.45 * (openness - 1.0) + 0.25 * (rock.height - 0.5);
@@ -94,11 +96,11 @@ void main() {
         surroundings += inner_light(mix(rock.color, vec3(0.35, 0.7, 0.95), 0.7), place + mirrored * 8.0, mirrored, 0.08);
     }
     if (rock.gloss > 0.0) {
-        float grazing = pow(clamp(1.0 + dot(view, normal), 0.0, 1.0), 3.0), sharpness = exp2(4.0 + 4.5 * rock.gloss);
+        float grazing = power(clamp(1.0 + dot(view, normal), 0.0, 1.0), 3.0), sharpness = exp2(4.0 + 4.5 * rock.gloss);
         color += surroundings * rock.gloss * mix(0.04, 0.95, grazing) * min(openness, 1.0);
         float to_lamp = max(dot(mirrored, normalize(frame.lamp_place.xyz - place)), 0.0);
         float to_sun = max(dot(mirrored, frame.towards_light.xyz), 0.0);
-        color += (lamp_at(place) * pow(to_lamp, sharpness) + frame.direct.rgb * day * day * day * sunshine(place, facing).x * pow(to_sun, sharpness)) * rock.gloss * 1.5;
+        color += (lamp_at(place) * power(to_lamp, sharpness) + frame.direct.rgb * day * day * day * sunshine(place, facing).x * power(to_sun, sharpness)) * rock.gloss * 1.5;
     }
 
     if (frame.wireframe != 0.0) {

@@ -1,6 +1,8 @@
 #version 450
 #include "frame.glsl"
 #include "page.glsl"
+#define DISSOLVE_VERTEX
+#include "dissolve.glsl"
 #define BETWEEN out
 #include "smooth.glsl"
 
@@ -9,6 +11,7 @@ layout(location = 1) in uvec3 chunk_words;  // As in ChunkInstance.
 
 // Five words make a PackedVertex.
 void main() {
+    dissolve();
     uint index = uint(gl_VertexIndex), at = chunk_words.z + index * 5u;
     Shade shade = shade_from(shade_words(chunk_words.x + index * 2u));
     levels = shade.levels;

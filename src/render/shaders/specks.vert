@@ -10,7 +10,7 @@ void main() {
     const float side = 16.0;
     int speck = gl_VertexIndex / 6;
     vec3 start = vec3(random(ivec3(speck, 1, 0)), random(ivec3(speck, 2, 0)), random(ivec3(speck, 3, 0)));
-    vec3 drift = frame.seconds * vec3(0.05, -0.025, 0.03) + 0.2 * sin(frame.seconds * 0.3 + start.yzx * 40.0);
+    vec3 drift = frame.seconds / time_loop * side * vec3(3.0, -2.0, 2.0) + 0.2 * sine(turning(0.3) + start.yzx * 40.0);
     from_eye = mod(start * side + drift - frame.eye[0].xyz, side) - side / 2.0;
     from_eye += frame.eye[0].xyz - frame.eye[gl_ViewIndex].xyz;
 

@@ -1,22 +1,23 @@
 // How the surface of a clear liquid looks, near and far alike. For fragment shaders.
 
 // The slopes of a few trains of waves. Each gives way to a rough sheen as it shrinks to a pixel.
-vec2 wave_slope(vec3 place, float spread) {
+// `fall` is the metres by which they have run down a wall.
+vec2 wave_slope(vec3 place, float fall, float spread) {
     // Whole numbers of waves fit in 1,024 m, so nothing jumps when the base moves.
     const vec2 trains[7] = vec2[](vec2(37, 14), vec2(-41, 83), vec2(149, -61), vec2(101, 233), vec2(-367, 151), vec2(523, 389), vec2(-277, -947));
-    vec2 p = place.xz + vec2(frame.base.xz & 1023), slope = vec2(0.0);
+    vec2 p = place.xz + vec2(frame.base.xz & 1023) + vec2(0.0, fall), slope = vec2(0.0);
     float drift = 9.0 * value_noise(place.xz / 16.0, frame.base.xz >> 4);
     for (int i = 0; i < 7; ++i) {
-        vec2 k = trains[i] * (6.2831853 / 1024.0);
-        float size = length(k), phase = dot(k, p) + sqrt(9.8 * size) * 0.5 * frame.seconds + drift * (0.4 + 0.15 * float(i)) + 9.0 * (slope.x - slope.y);
-        slope += k / size * cos(phase) * 0.028 * (1.0 - smoothstep(0.4, 1.6, size * spread));
+        vec2 k = trains[i] * (tau / 1024.0);
+        float size = length(k), phase = dot(k, p) + turning(sqrt(9.8 * size) * 0.5) + drift * (0.4 + 0.15 * float(i)) + 9.0 * (slope.x - slope.y);
+        slope += k / size * cosine(phase) * 0.028 * (1.0 - smoothstep(0.4, 1.6, size * spread));
     }
     return slope;
 }
 
 // What is left of the light from a bed so many metres down.
 vec3 passed_by_water(vec3 color, float depth) {
-    return pow(color / max(color.r, max(color.g, max(color.b, 1e-3))) + 1e-3, vec3(0.2 + 0.13 * min(depth, 8.0)));
+    return power(color / max(color.r, max(color.g, max(color.b, 1e-3))) + 1e-3, vec3(0.2 + 0.13 * min(depth, 8.0)));
 }
 
 // Its colour, and how much of what lies behind it that hides. `light` falls on it, `sun` is the part
@@ -24,25 +25,26 @@ vec3 passed_by_water(vec3 color, float depth) {
 vec4 water(vec3 color, float depth, vec3 place, vec3 normal, vec3 from_eye, vec3 light, float sun, float day) {
     vec3 view = normalize(from_eye);
     float spread = length(from_eye) * frame.pixel_angle / sqrt(max(abs(view.y), 0.004));
-    vec2 slope = wave_slope(normal.y != 0.0 ? place : vec3(place.x + place.z, 0.0, place.y + frame.seconds * 2.0), spread);
+    bool is_level = normal.y != 0.0;
+    vec2 slope = wave_slope(is_level ? place : vec3(place.x + place.z, 0.0, place.y), is_level ? 0.0 : mod(frame.seconds * 2.0, 1024.0), spread);
     vec3 facing = normalize(normal - vec3(slope.x, 0.0, slope.y));
-    float cosine = dot(-view, facing);
+    float facing_eye = dot(-view, facing);
     if (dot(view, normal) > 0.0) {
         // From below, the world above shows through a round window, and the rest is a mirror.
-        float window = smoothstep(0.56, 0.72, abs(cosine));
+        float window = smoothstep(0.56, 0.72, abs(facing_eye));
         return vec4(frame.horizon.rgb * (1.4 + 4.0 * slope.x) + color * light * 0.25 * window, 1.0 - 0.75 * window);
     }
-    float mirror = 0.02 + 0.8 * pow(1.0 - clamp(cosine + 0.02 * min(spread, 3.0), 0.0, 1.0), 5.0);
+    float mirror = 0.02 + 0.8 * power(1.0 - clamp(facing_eye + 0.02 * min(spread, 3.0), 0.0, 1.0), 5.0);
     vec3 mirrored = reflect(view, facing);
     mirrored.y = abs(mirrored.y);
     vec3 shine = frame.is_daylit != 0.0 ? sky_color(normalize(mirrored + vec3(0.0, 0.06, 0.0))) * day : frame.ambient.rgb;
     float sharpness = 700.0 / (1.0 + 3.0 * min(spread, 3.0));
-    vec3 glint = frame.direct.rgb * sun * pow(max(dot(mirrored, frame.towards_light.xyz), 0.0), sharpness) * (0.5 + sharpness * 0.01);
+    vec3 glint = frame.direct.rgb * sun * power(max(dot(mirrored, frame.towards_light.xyz), 0.0), sharpness) * (0.5 + sharpness * 0.01);
 
     // Each metre takes more of the colours that the liquid lacks.
     vec3 hue = color / max(color.r, max(color.g, max(color.b, 1e-3)));
-    vec3 body = pow(hue + 1e-3, vec3(mix(1.5, 0.5, exp(-depth * 0.3)))) * dot(color, vec3(0.4)) * mix(0.62, 1.0, exp(-depth * 0.2)) * light;
-    float clear = 0.8 * exp(-depth * (0.2 + 0.12 * (1.0 - cosine))) * (1.0 - smoothstep(10.0, 15.0, depth));
+    vec3 body = power(hue + 1e-3, vec3(mix(1.5, 0.5, exp(-depth * 0.3)))) * dot(color, vec3(0.4)) * mix(0.62, 1.0, exp(-depth * 0.2)) * light;
+    float clear = 0.8 * exp(-depth * (0.2 + 0.12 * (1.0 - facing_eye))) * (1.0 - smoothstep(10.0, 15.0, depth));
     float cover = 1.0 - clear * (1.0 - mirror);
     return vec4((body * (1.0 - clear) * (1.0 - mirror) + shine * mirror + glint) / cover, cover);
 }

@@ -1,0 +1,18 @@
+// A name that is misspelt under `extends` replaces nothing, and is just one more that nothing uses.
+#pragma once
+#include "formats/toml_reader.hpp"
+#include "terrain/recipe.hpp"
+
+namespace karst {
+
+/// Warns of each entry of the table `key`, which holds things of that `kind`, that is not among
+/// `used`, which is in order. Those of a preset are not the user's to mend.
+void warn_of_unused(const TomlValue& root, std::string_view key, std::string_view kind,
+                    const std::vector<std::string_view>& used, Recipe& recipe);
+
+/// A material may be there just to build with, so this warns only of one that the terrain does not
+/// use, and whose name is a slip away from that of one in another file.
+void warn_of_misspelt_materials(const TomlValue& root, const std::set<Material>& used,
+                                Recipe& recipe);
+
+}  // namespace karst
