@@ -12,7 +12,9 @@ _karst() {
         words=$("$program" --help | sed -n '/^Subcommands/,/^$/s/^  \([a-z]\+\) .*/\1/p')
     elif [[ $before == --quality ]]; then
         words="desktop standalone"
-    elif [[ $before == --recipe || ($before == "$command" && ! $command =~ ^(new|import|check|doctor)$) ]]; then
+    elif [[ $before == --encoding ]]; then
+        words="terrain-rgb terrarium brightness"
+    elif [[ $before == --recipe || ($before == "$command" && ! $command =~ ^(new|import|check|backup|doctor)$) ]]; then
         words=$("$program" --help | sed -n 's/.* preset: //p' | tr -d ,.)
         compopt -o filenames 2>/dev/null
         mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word"; compgen -f -- "$word")

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/tests/(mishaps/|fuzz/main)")
+list(FILTER sources EXCLUDE REGEX "/tests/(mishaps/|fuzz/main|xr/loopback)")
 if(NOT KARST_PROGRAM)
   list(FILTER sources INCLUDE REGEX "/tests/(api|core|field|formats|light|mesh|noise|release|scene|support|terrain)/")
   list(FILTER sources EXCLUDE REGEX "/tables_test")
@@ -18,6 +18,7 @@ target_precompile_headers(karst_tests PRIVATE support/common.hpp)
 target_compile_options(karst_tests PRIVATE -O1)
 target_compile_definitions(karst_tests PRIVATE KARST_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/karst${CMAKE_EXECUTABLE_SUFFIX}"
                                                KARST_SOURCE="${PROJECT_SOURCE_DIR}"
+                                               KARST_CMAKE="${CMAKE_COMMAND}"
                                                KARST_BUILD="${PROJECT_BINARY_DIR}")
 set(patience 150)
 if(CMAKE_CROSSCOMPILING OR CMAKE_CXX_FLAGS MATCHES sanitize)
@@ -37,8 +38,13 @@ endif()
 file(GLOB mishaps CONFIGURE_DEPENDS mishaps/*.cpp)
 add_library(karst_mishaps MODULE ${mishaps})
 target_include_directories(karst_mishaps PRIVATE ${openxr_INCLUDE_DIRS} ${Vulkan_INCLUDE_DIRS})
-target_compile_definitions(karst_tests PRIVATE KARST_MISHAPS="$<TARGET_FILE:karst_mishaps>")
-add_dependencies(karst_tests karst_mishaps)
+add_library(karst_loopback MODULE xr/loopback.cpp)
+# Monado is built with no sanitizer.
+target_compile_options(karst_loopback PRIVATE -fno-sanitize=all)
+target_link_options(karst_loopback PRIVATE -fno-sanitize=all)
+target_compile_definitions(karst_tests PRIVATE KARST_MISHAPS="$<TARGET_FILE:karst_mishaps>"
+                                               KARST_LOOPBACK="$<TARGET_FILE:karst_loopback>")
+add_dependencies(karst_tests karst_mishaps karst_loopback)
 
 foreach(name prefix viewer package fetch)
   add_test(NAME Install.${name}

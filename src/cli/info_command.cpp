@@ -52,9 +52,8 @@ Json describe_script(const std::string& path) {
     if (const auto kind = std::filesystem::is_regular_file(path)
                               ? binary_kind(File::open(path).read_some(4096))
                               : std::nullopt)
-        throw InputError(
-            {path}, fmt::format("this is {}, which Karst does not read", *kind),
-            fmt::format("give a world, a recipe, a script, {}", importable_files));
+        throw InputError({path}, fmt::format("this is {}, which Karst does not read", *kind),
+                         fmt::format("give a world, a recipe, a script, {}", importable_files));
     LineReader lines(File::open(path), path);
     int commands = 0;
     while (const auto line = lines.next())
@@ -144,6 +143,12 @@ Json describe(const Options& options) {
     if (extension == ".toml" || is_preset(name) || !std::filesystem::exists(name))
         return describe_recipe("recipe", load_recipe(name, seed_of(options)));
     const std::optional<Import> kind = kind_of_import(name);
+    // A map or a shot has colours, and no heights.
+    if (!options.encoding && is_own_png(File::open(name).read_some(64))) {
+        const Image picture =
+            decode_png(read_file(name, max_import_bytes), Heightmap::max_side, name, {name});
+        return {{"type", "picture"}, {"width", picture.width}, {"height", picture.height}};
+    }
     if (!kind && is_png(File::open(name).read_some(8)))
         return describe_heights(read_png_heights(read_file(name, max_import_bytes), name));
     if (kind == Import::heightmap)

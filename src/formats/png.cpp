@@ -16,6 +16,10 @@ struct Png : png_image {
     Png& operator=(const Png&) = delete;
 };
 
+/// The chunk "Software: Karst" with its length and checksum, and its place after the header.
+constexpr std::string_view credit("\0\0\0\x0etEXtSoftware\0Karst\x00\xe4\xc0\x92", 26);
+constexpr std::size_t credit_offset = 33;
+
 /// Less its texts and colour profile, which may unpack to far more than it holds.
 std::string without_extras(std::string_view bytes) {
     constexpr std::size_t signature = 8, framing = 12;
@@ -34,6 +38,11 @@ std::string without_extras(std::string_view bytes) {
 }  // namespace
 
 bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG\r\n\x1a\n"); }
+
+bool is_own_png(std::string_view bytes) {
+    return is_png(bytes) && bytes.size() > credit_offset &&
+           bytes.substr(credit_offset).starts_with(credit);
+}
 
 Image decode_png(std::string_view bytes, int max_side, std::string_view name,
                  const Location& where) {
@@ -72,7 +81,7 @@ std::string encode_png(const Image& image) {
                     "try a smaller picture");
     }
     bytes.resize(size);
-    return bytes;
+    return bytes.insert(credit_offset, credit);
 }
 
 }  // namespace karst

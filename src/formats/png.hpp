@@ -14,6 +14,9 @@ namespace karst {
 [[nodiscard]] Image decode_png(std::string_view bytes, int max_side, std::string_view name,
                                const Location& where);
 
+/// It is signed as Karst's.
 [[nodiscard]] std::string encode_png(const Image& image);
+/// Whether a file that starts so is one of those.
+[[nodiscard]] bool is_own_png(std::string_view bytes);
 
 }  // namespace karst

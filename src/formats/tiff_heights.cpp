@@ -14,11 +14,12 @@ namespace karst {
 namespace {
 
 constexpr std::uint32_t pixel_scale_tag = 33550, tie_point_tag = 33922, transformation_tag = 34264,
-                        key_directory_tag = 34735, gdal_metadata_tag = 42112,
+                        key_directory_tag = 34735, key_texts_tag = 34737, gdal_metadata_tag = 42112,
                         gdal_no_data_tag = 42113;
 constexpr std::uint16_t model_type_key = 1024, projected_system_key = 3072, linear_unit_key = 3076,
                         vertical_system_key = 4096, vertical_unit_key = 4099;
-constexpr std::uint16_t geographic_model = 2, web_mercator = 3857;
+constexpr std::uint16_t geographic_model = 2, web_mercator = 3857, foot = 9002, survey_foot = 9003,
+                        kilometre = 9036;
 constexpr tmsize_t max_block_bytes = tmsize_t{768} << 20;
 
 /// A TIFF in memory, which must outlive this. Its faults are InputErrors.
@@ -215,26 +216,47 @@ void read_pixels(const TiffFile& tiff, Heightmap& map, int bands,
 
 /// Of an EPSG unit of length. 1 for none.
 double metres_in(std::uint16_t unit) {
-    return unit == 9002 ? 0.3048 : unit == 9003 ? 1200.0 / 3937 : unit == 9036 ? 1000 : 1;
+    return unit == foot          ? 0.3048
+           : unit == survey_foot ? 1200.0 / 3937
+           : unit == kilometre   ? 1000
+                                 : 1;
 }
 
-/// Metres for each unit of height.
-double vertical_unit(const TiffFile& tiff) {
-    // GeoTIFF 1.1 names the system alone. These are North America's in feet.
-    const std::uint16_t system = tiff.geo_key(vertical_system_key);
-    return metres_in(system == 6360 || system == 5702 ? 9003
-                     : system == 8228                 ? 9002
-                                                      : tiff.geo_key(vertical_unit_key));
-}
-
-/// GDAL's scale or offset of the first band.
-double gdal_item(const TiffFile& tiff, std::string_view role, double otherwise) {
+/// GDAL's note on the first band. Empty if there is none.
+std::string_view gdal_item(const TiffFile& tiff, std::string_view role) {
     const std::string_view xml = tiff.text(gdal_metadata_tag);
     const std::string opening = fmt::format(R"(sample="0" role="{}">)", role);
     const std::size_t found = xml.find(opening);
-    if (found == std::string_view::npos) return otherwise;
+    if (found == std::string_view::npos) return {};
     const std::string_view rest = xml.substr(found + opening.size());
-    return parse_number(rest.substr(0, rest.find('<'))).value_or(otherwise);
+    return rest.substr(0, rest.find('<'));
+}
+
+/// Metres for each unit of the map, and for each of height.
+struct Units {
+    double across = 1, up = 1;
+};
+
+Units units_of(const TiffFile& tiff) {
+    // GeoTIFF 1.1 leaves out a unit that a system's code implies. EPSG's names give any feet, as in
+    // "NAD83 / California zone 3 (ftUS) + NAVD88 height (ftUS)".
+    const std::string_view names = tiff.text(key_texts_tag);
+    const std::size_t plus = std::min(names.find(" + "), names.size());
+    const auto unit_in = [&](std::uint16_t key, std::string_view name) {
+        return metres_in(tiff.geo_key(key) != 0                          ? tiff.geo_key(key)
+                         : name.find("(ftUS)") != std::string_view::npos ? survey_foot
+                         : name.find("(ft)") != std::string_view::npos   ? foot
+                                                                         : 0);
+    };
+    const double across = unit_in(linear_unit_key, names.substr(0, plus));
+    if (tiff.geo_key(vertical_system_key) != 0 || tiff.geo_key(vertical_unit_key) != 0)
+        return {across, unit_in(vertical_unit_key, names.substr(plus))};
+    // With no word on heights, they are in the map's unit, as gdaldem takes them.
+    const std::string band = lower_case(gdal_item(tiff, "unittype"));
+    return {across, band.empty()                               ? across
+                    : band.starts_with("us") || band == "ftus" ? metres_in(survey_foot)
+                    : band.starts_with('f')                    ? metres_in(foot)
+                                                               : 1};
 }
 
 /// How the samples lie on the map, in the map's unit.
@@ -275,7 +297,7 @@ void place(const TiffFile& tiff, const Placement& placement, Heightmap& map) {
         return set_spacing_in_degrees(map, east, south, placement.middle_northing);
     const double metres = tiff.geo_key(projected_system_key) == web_mercator
                               ? 1 / mercator_stretch(placement.middle_northing)
-                              : metres_in(tiff.geo_key(linear_unit_key));
+                              : units_of(tiff).across;
     map.spacing_x = east * metres;
     map.spacing_z = south * metres;
 }
@@ -283,8 +305,9 @@ void place(const TiffFile& tiff, const Placement& placement, Heightmap& map) {
 void read_elevations(const TiffFile& tiff, Heightmap& map) {
     const std::string_view marked = tiff.text(gdal_no_data_tag);
     const std::optional<double> no_data = parse_number(marked);
-    const double scale = gdal_item(tiff, "scale", 1), offset = gdal_item(tiff, "offset", 0),
-                 unit = vertical_unit(tiff);
+    const double scale = parse_number(gdal_item(tiff, "scale")).value_or(1),
+                 offset = parse_number(gdal_item(tiff, "offset")).value_or(0),
+                 unit = units_of(tiff).up;
     read_pixels(tiff, map, 1, [&](const std::array<double, 4>& pixel) {
         const double metres = (pixel[0] * scale + offset) * unit;
         const bool is_void =

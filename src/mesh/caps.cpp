@@ -1,4 +1,5 @@
 #include "mesh/caps.hpp"
+#include "core/chunk.hpp"
 
 #include <bit>
 #include <cmath>
@@ -35,18 +36,29 @@ public:
     }
 
     void close() {
-        std::vector<std::uint64_t> whole(points_);
+        // Squares that are wholly inside, as bits. The two kinds are merged apart.
+        std::vector<std::uint64_t> deep(points_), shallow(points_);
         for (int v = 0; v + 1 < points_; ++v) {
             for (int u = 0; u + 1 < points_; ++u) {
                 const std::array inside = {is_inside(u, v), is_inside(u + 1, v),
                                            is_inside(u + 1, v + 1), is_inside(u, v + 1)};
                 if (inside == std::array{true, true, true, true}) {
-                    whole[v] |= std::uint64_t{1} << u;
+                    const bool grazes = is_shallow(u, v) && is_shallow(u + 1, v) &&
+                                        is_shallow(u + 1, v + 1) && is_shallow(u, v + 1);
+                    (grazes ? shallow : deep)[v] |= std::uint64_t{1} << u;
                 } else if (inside != std::array<bool, 4>{}) {
                     cut_square(u, v, inside);
                 }
             }
         }
+        cover(deep);
+        cover(shallow);
+    }
+
+private:
+    static constexpr std::uint32_t none = ~0U;
+
+    void cover(std::vector<std::uint64_t>& whole) {
         for (int v = 0; v + 1 < points_; ++v) {
             while (whole[v] != 0) {
                 const int u = std::countr_zero(whole[v]), width = std::countr_one(whole[v] >> u);
@@ -58,19 +70,19 @@ public:
             }
         }
     }
-
-private:
-    static constexpr std::uint32_t none = ~0U;
-
     [[nodiscard]] glm::ivec3 place(int u, int v) const {
         glm::ivec3 p(plane_);
         p[u_axis_] = u;
         p[v_axis_] = v;
         return p;
     }
-    [[nodiscard]] bool is_inside(int u, int v) const {
+    [[nodiscard]] int sample(int u, int v) const {
         const glm::ivec3 p = place(u, v) + grid_.margin;
-        return grid_.samples[(p.y * grid_.size.x + p.z) * grid_.size.x + p.x] > 0;
+        return grid_.samples[(p.y * grid_.size.x + p.z) * grid_.size.x + p.x];
+    }
+    [[nodiscard]] bool is_inside(int u, int v) const { return sample(u, v) > 0; }
+    [[nodiscard]] bool is_shallow(int u, int v) const {
+        return sample(u, v) < 5 * density_steps / 4;
     }
     std::uint32_t corner(int u, int v) {
         std::uint32_t& id = ids_[v * points_ + u][2];
@@ -83,7 +95,7 @@ private:
             if (const float squared = glm::dot(gap, gap); squared < least)
                 std::tie(least, nearest) = std::pair(squared, other);
         }
-        caps_.corners.push_back({position, nearest});
+        caps_.corners.push_back({position, nearest, is_shallow(u, v)});
         return id = static_cast<std::uint32_t>(vertices_.size() + caps_.corners.size() - 1);
     }
     void fan(std::span<const std::uint32_t> polygon) {

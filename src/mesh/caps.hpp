@@ -13,6 +13,9 @@ struct Caps {
         glm::vec3 position;  ///< As a SurfaceVertex's.
         /// The closest vertex of the surface on the same side, if there is any.
         std::optional<std::uint32_t> nearest;
+        /// The surface passes close by, as where it grazes the side, so a neighbour may lay it
+        /// bare.
+        bool is_shallow = false;
     };
 
     std::vector<Corner> corners;          ///< Numbered on from the surface's vertices.

@@ -45,9 +45,11 @@ void Client::wait_until(const std::function<bool()>& holds) {
         if (seat_key_ &&
             (status.is_joined ? std::min(status.seconds_quiet, waited.seconds()) > silence_seconds
                               : status.seconds_down > options_.patience))
-            throw Error({},
-                        "the host has stopped answering; what it has not called saved may be lost",
-                        "join again once it is back");
+            throw Error(
+                {},
+                (status.farewell.empty() ? "the host has stopped answering" : status.farewell) +
+                    "; what it has not called saved may be lost",
+                "join again once it is back");
     }
 }
 
@@ -286,7 +288,8 @@ std::string Client::problem() const {
     } catch (const std::exception& error) {
         return error.what();
     }
-    return status.is_joined ? "" : "reconnecting";
+    if (status.is_joined) return "";
+    return status.farewell.empty() ? "reconnecting" : status.farewell + "; waiting to rejoin";
 }
 
 void Client::show(const Presence& presence) {

@@ -172,7 +172,10 @@ void Connection::receive(const std::string& bytes) {
         return adopt(std::move(*source), digest_of(bytes));
     if (const auto* farewell = std::get_if<Farewell>(&message)) {
         if (!farewell->may_return) throw Error({}, farewell->cause, farewell->remedy);
-        return drop(Error({}, farewell->cause, farewell->remedy));
+        drop(Error({}, farewell->cause, farewell->remedy));
+        const std::lock_guard lock(mutex_);
+        farewell_ = farewell->cause;
+        return;
     }
     const auto* welcome = std::get_if<Welcome>(&message);
     if (!recipe_ || !generator_ || (welcome != nullptr) == status().is_joined)
@@ -198,6 +201,7 @@ void Connection::receive(const std::string& bytes) {
         seat_key_ = welcome->seat_key;
         const std::lock_guard lock(mutex_);
         is_joined_ = true;
+        farewell_.clear();
         ++welcomes_;
     }
     deliver(std::move(message), bytes.size());
@@ -271,7 +275,7 @@ std::map<SeatId, std::vector<Sighting>> Connection::take_sightings() {
 Connection::Status Connection::status() const {
     const std::lock_guard lock(mutex_);
     const double now = clock_.seconds();
-    return {is_joined_, is_joined_ ? 0 : now - down_since_, now - heard_at_, failure_};
+    return {is_joined_, is_joined_ ? 0 : now - down_since_, now - heard_at_, failure_, farewell_};
 }
 
 bool Connection::send(const ToServer& message) {

@@ -26,6 +26,7 @@ public:
         /// Why it has given up. It does so if the first try fails, or if the server will not have
         /// it.
         std::exception_ptr failure;
+        std::string farewell;  ///< Why the server has sent it away for now, if it has.
     };
 
     Connection(Invite invite, std::string name, const Key& identity);
@@ -89,6 +90,7 @@ private:
     double presence_at_ = 0, down_since_ = 0, heard_at_ = 0;
     std::uint64_t welcomes_ = 0, welcomes_taken_ = 0;
     bool is_joined_ = false;
+    std::string farewell_;
     std::exception_ptr failure_;
     std::atomic<bool> stopping_ = false;
     std::atomic<std::uint64_t> bytes_received_ = 0;

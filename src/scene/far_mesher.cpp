@@ -118,17 +118,20 @@ void FarMesher::add_surface(Parcel parcel, Survey& survey, FarMesh& mesh) {
             vertex_of(vertex, looks[i], looks[i].sea_depth > 0 ? 0 : sag, recipe_.materials));
     }
 
-    // Only the rim of a cap can show above ground, so that looks like the surface beside it.
+    // Only the rim of a cap and its shallows can show above ground, so those look like the surface
+    // beside them.
     const Caps caps = make_caps(grid, surface.vertices);
     const Color rock = packed(mean_color(recipe_.materials[recipe_.material].side), 0);
-    for (const auto& [position, nearest] : caps.corners) {
+    for (const auto& [position, nearest, is_shallow] : caps.corners) {
         FarVertex vertex = nearest ? mesh.vertices[*nearest]
                                    : FarVertex{.normal = {0, 127, 0}, .top = rock, .side = rock};
         const float away =
             nearest ? glm::distance(position, surface.vertices[*nearest].position) : 0;
         vertex.position = point_at(position);
         if (away > 1.5F) vertex.sag = 0;
-        if (away > 3 && vertex.sea_depth <= FarVertex::most_clear * FarVertex::depth_steps)
+        if (is_shallow && !nearest) vertex.side.a = 255;
+        if (away > 3 && !is_shallow &&
+            vertex.sea_depth <= FarVertex::most_clear * FarVertex::depth_steps)
             vertex.side.a = 0;
         mesh.vertices.push_back(vertex);
     }

@@ -68,7 +68,7 @@ void Database::fail_transfer() const {
 void Database::check(int code) const {
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return;
     const std::string detail = sqlite3_errmsg(handle());
-    switch (code) {
+    switch (code & 0xff) {  // A backup gives extended codes.
         case SQLITE_NOMEM: throw std::bad_alloc();
         case SQLITE_FULL:
         case SQLITE_IOERR: fail_transfer();

@@ -1,4 +1,5 @@
 // The library, through its public headers alone.
+#include <cfenv>
 #include <karst/karst.hpp>
 #include <thread>
 
@@ -343,6 +344,26 @@ TEST(Api, ASurfaceOfFloatsOfAnyScaleIsWhereTheySay) {
                       0.99);
         }
     }
+}
+
+TEST(Api, WarningsWaitToBeTaken) {
+    const karst::TempFolder folder;
+    World world(folder.write("r.toml", "extends = 'flat'\n[fields]\nidle = 1").c_str());
+    EXPECT_THAT(world.warning().value_or(""), HasSubstr("r.toml:3: warning: nothing uses"));
+    EXPECT_FALSE(world.warning());
+    world.save();
+    EXPECT_THAT(world.warning().value_or(""), HasSubstr("throw-away"));
+}
+
+TEST(Api, TheCallersRoundingChangesNoTerrainAndIsLeftAsItWas) {
+    const auto hash = [] { return World("ice-cave").command("hash -40 -9 -40 40 9 40"); };
+    const auto usual = hash();
+    ASSERT_EQ(std::fesetround(FE_UPWARD), 0);
+    const auto rounded_up = hash();
+    const int left = std::fegetround();
+    std::fesetround(FE_TONEAREST);
+    EXPECT_EQ(rounded_up, usual);
+    EXPECT_EQ(left, FE_UPWARD);
 }
 
 }  // namespace

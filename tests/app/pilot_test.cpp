@@ -353,6 +353,31 @@ TEST_F(VrPicture, TheVeilCoversTheRimOrAll) {
     EXPECT_EQ(studio.snap(frame).views[0].at(96, 96).r, 0);
 }
 
+TEST_F(VrPicture, APanelWritesItsOwnDepthForTheRuntime) {
+    if (!gpu->resolves_depth()) GTEST_SKIP() << "this device cannot resolve depth";
+    Rig rig(stone_where("-y"));
+    VrPanels panels(rig.game, rig.pilot, rig.settings);
+    Renderer renderer(*gpu, rig.test.world.materials(), {.keeps_depth = true});
+    renderer.set_panel_atlas(panels.atlas());
+    panels.toggle(VrPanels::Page::menu);
+    for (int i = 0; i < 3; ++i) (void)panels.update(rig.tracking, 0.01, nullptr);
+    Frame frame;
+    panels.add_to(frame);
+    const Board board = frame.boards.at(frame.boards.size() - 1);
+    const Vec3 middle = board.origin + board.right * ((board.part.x + board.part.z) / 2.0) +
+                        board.down * ((board.part.y + board.part.w) / 2.0);
+    // Depth is reversed, so it halves with twice the distance, and is 0 for the sky.
+    const auto depths_from = [&](double metres) {
+        frame.cameras = {Camera::looking(middle + Vec3(0, 0, metres), {}, 90, 1)};
+        return renderer.photograph(frame, extent)->depths(0);
+    };
+    const std::vector<float> near = depths_from(2), far = depths_from(4);
+    const std::size_t centre = 96 * 192 + 96;
+    EXPECT_EQ(near[0], 0);
+    ASSERT_GT(far[centre], 0);
+    EXPECT_NEAR(near[centre] / far[centre], 2, 0.05);
+}
+
 TEST_F(VrPicture, StandaloneQualityKeepsToItsBudgetInAnyWorld) {
     std::vector<Recipe> recipes;
     for (const std::string_view preset : preset_names())

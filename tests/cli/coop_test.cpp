@@ -1,9 +1,11 @@
 // Real servers and clients, each a process, on loopback.
+#include <sqlite3.h>
 #include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "formats/png.hpp"
 #include "net/party.hpp"
+#include "store/sqlite.hpp"
 #include "support/gpu_test.hpp"
 #include "support/pattern.hpp"
 #include "support/process.hpp"
@@ -19,7 +21,7 @@ protected:
         if (!recipe.empty())
             WorldFile::create(path, load_recipe(folder.write("r.toml", recipe)).source);
         server = std::make_unique<Process>(
-            Launch{{KARST_PROGRAM, "serve", path, "--listen", "127.0.0.1:0"}});
+            Launch{{KARST_PROGRAM, "serve", path, "--listen", listen}, home});
         invite = server->read_line().value();
     }
     [[nodiscard]] std::unique_ptr<Process> client(const std::string& to,
@@ -34,7 +36,7 @@ protected:
     TempFolder folder;
     std::vector<std::string> home = {"XDG_CONFIG_HOME=" + folder / "",
                                      "XDG_DATA_HOME=" + folder / ""};
-    std::string path = folder / "w.karst", invite;
+    std::string path = folder / "w.karst", listen = "127.0.0.1:0", invite;
     std::unique_ptr<Process> server;
 };
 
@@ -87,6 +89,72 @@ TEST_F(Served, TwoWhoGrabOneTreasureScoreOnceAndAKilledServerKeepsWhatItCalledSa
     EXPECT_EQ(ask(*again, "where")["position"][0], at[0]);
     EXPECT_EQ(ask(*again, "tick 1")["found"], 1);
     EXPECT_NE(ask(*client(invite, "cy"), "where")["position"][0], at[0]);
+}
+
+TEST_F(Served, ARestartKeepsTheInviteAndWhoWasKickedInAFileOfTheOwnersAlone) {
+    serve(stone_where("-y"));
+    const std::string first = invite, key = invite.substr(invite.rfind('/') + 1);
+    listen = Invite::parse(invite).address.text();
+    const auto ann = client(invite, "ann");
+    EXPECT_EQ(ask(*ann, "set 0 0 0 brick")["changed"], 1);
+    const std::vector<std::string> other_home = {"XDG_CONFIG_HOME=" + folder / "bo"};
+    Process bo({{KARST_PROGRAM, "run", invite, "--name", "bo"}, other_home});
+    (void)ask(bo, "where");
+    EXPECT_EQ(ask(*server, "kick bo")["kicked"], "bo");
+    server->send("stop\n");
+    server->finish();
+
+    serve("");
+    EXPECT_EQ(invite, first);
+    EXPECT_EQ(ask(*ann, "get 0 0 0")["material"], "brick");
+    EXPECT_EQ(ask(*ann, "undo")["changed"], 0);
+    EXPECT_THAT(ann->finish().err, HasSubstr("earlier edits cannot be undone"));
+    EXPECT_THAT(karst_program({"run", invite}, "", other_home).err, HasSubstr("has removed you"));
+    const Path kept = *std::filesystem::directory_iterator(folder / "karst/invites");
+    EXPECT_THAT(contents(kept), HasSubstr(key));
+    using std::filesystem::perms;
+    EXPECT_TRUE(on_windows || std::filesystem::status(kept).permissions() ==
+                                  (perms::owner_read | perms::owner_write));
+    EXPECT_EQ(contents(path).find(key), std::string::npos);
+
+    // Another world under the same name is not the one that they were invited to.
+    server->send("stop\n");
+    server->finish();
+    std::filesystem::remove(path);
+    ASSERT_EQ(karst_program({"new", path, "--recipe", "flat"}, "", home).status, 0);
+    serve("");
+    EXPECT_NE(invite, first);
+}
+
+TEST_F(Served, AnInviteDoesNotStayOnTheCommandLineForOthersToRead) {
+    KARST_NEEDS_POSIX("/proc");
+    serve(stone_where("-y"));
+    const auto ann = client(invite, "ann");
+    (void)ask(*ann, "where");
+    const std::string shown = contents("/proc/" + std::to_string(ann->id()) + "/cmdline");
+    EXPECT_THAT(shown, AllOf(HasSubstr("--name"),
+                             testing::Not(HasSubstr(invite.substr(invite.rfind('/'))))));
+}
+
+TEST_F(Served, ADamagedChunkIsToldAndKeptAndEveryoneStays) {
+    WorldFile::create(path, load_recipe("flat").source);
+    ASSERT_EQ(karst_program({"run", path}, "set 900 9 0 brick\nset 0 9 0 brick").status, 0);
+    serve("");
+    const auto sql = [&] { return Database(path, SQLITE_OPEN_READWRITE, path); };
+    sql().execute("UPDATE chunks SET data = x'0badc0de' WHERE x = 28");
+    const auto ann = client(invite, "ann"), bo = client(invite, "bo");
+    EXPECT_EQ(ask(*ann, "get 900 9 0")["material"], "air");
+    bo->send("set 901 9 0 brick\n");
+    EXPECT_THAT(bo->finish().err, HasSubstr("896,0,0,927,31,31 cannot be read"));
+    EXPECT_EQ(ask(*ann, "fill 0 9 0 1 9 0 brick")["changed"], 1);
+    EXPECT_EQ(ask(*ann, "save")["saved"], true);
+    EXPECT_THAT(ann->finish().err, HasSubstr("cannot be read"));
+    server->send("stop\n");
+    const Outcome ended = server->finish();
+    EXPECT_EQ(ended.status, 0);
+    EXPECT_THAT(ended.err, AllOf(HasSubstr("896,0,0,927,31,31"), HasSubstr("karst check")));
+    Database after = sql();
+    EXPECT_TRUE(Statement(after, "SELECT 1 FROM chunks WHERE data = x'0badc0de'").step());
 }
 
 TEST_F(Served, TheHostCommandsItAndAWrongKeyIsRefused) {

@@ -92,7 +92,7 @@ TEST_F(Durability, AnyWriteMayFailAndNothingThatWasSavedIsLost) {
             SCOPED_TRACE(fmt::format("{} from {}: {}", count, first, outcome.err));
             EXPECT_THAT(outcome.status, testing::AnyOf(0, 1));
             EXPECT_EQ(outcome.status == 1,
-                      outcome.err.find("disk is full or failing") != std::string::npos);
+                      outcome.err.find("cannot write the world") != std::string::npos);
             EXPECT_GE(edits_saved(round * batch, batch),
                       2 * std::ranges::count(split(outcome.out, "\n"), R"({"saved":true})"));
             failed += outcome.status;
@@ -125,7 +125,7 @@ TEST_F(Durability, AFullDiskIsReportedAndHarmsNothing) {
     for (int i = 0; i < 500; ++i) run.send(edit(i * to_new_chunks) + "save\n");
     const Outcome outcome = run.finish();
     EXPECT_EQ(outcome.status, 1);
-    EXPECT_THAT(outcome.err, HasSubstr("disk is full"));
+    EXPECT_THAT(outcome.err, HasSubstr("cannot write the world"));
     const auto answers = std::count(outcome.out.begin(), outcome.out.end(), '\n');
     EXPECT_GT(answers, 2);
     EXPECT_EQ(edits_saved(0, 500, to_new_chunks), answers / 2);
@@ -134,7 +134,7 @@ TEST_F(Durability, AFullDiskIsReportedAndHarmsNothing) {
     EXPECT_EQ(
         Process({.words = {KARST_PROGRAM, "new", fresh}, .max_file_bytes = 1000}).finish().status,
         1);
-    EXPECT_THAT(folder.names(), testing::ElementsAre("w.karst"));
+    EXPECT_THAT(folder.names(), testing::Each(testing::AnyOf("w.karst", "w-rescued.karst")));
 }
 
 }  // namespace

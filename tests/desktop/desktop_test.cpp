@@ -24,6 +24,20 @@ TEST(Settings, SurviveBeingSavedWithEveryControl) {
                 AllOf(HasSubstr("\n# fov = "), testing::Not(HasSubstr("\nview = "))));
 }
 
+TEST(Settings, TheUsersCommentsOutlastEverySaving) {
+    const TempFolder folder;
+    const std::string path = folder.write(
+        "s.toml", "# for the laptop\nview = 500 # or it stutters\nname = 'a # b'\n# the end\n");
+    Settings settings = load_settings(path);
+    settings.view = 600;
+    save_settings(path, settings);
+    const std::string once = contents(path);
+    EXPECT_THAT(once, AllOf(HasSubstr("# for the laptop\n# or it stutters\nview = 600"),
+                            HasSubstr("# the end\n")));
+    save_settings(path, load_settings(path));
+    EXPECT_EQ(contents(path), once);
+}
+
 TEST(Settings, MistakesNameTheLineAndTheFix) {
     const TempFolder folder;
     const auto mistake_in = [&](const char* text) {

@@ -1,8 +1,11 @@
 #include "exchange/export.hpp"
 
+#include <fmt/core.h>
 #include <csignal>
 
 #include "exchange/triangles.hpp"
+#include "game/console.hpp"
+#include "net/party.hpp"
 #include "support/made_files.hpp"
 #include "support/process.hpp"
 #include "world/paste.hpp"
@@ -21,6 +24,12 @@ protected:
         options.path = folder / name;
         export_box(world, options, [&](const Exported& file) { written.push_back(file); });
         return folder / name;
+    }
+    /// The .vox with Karst's own chunk renamed, so that it is skipped as any other program skips
+    /// it.
+    std::string as_others_see(const std::string& path) {
+        std::string bytes = contents(path);
+        return folder.write("plain.vox", bytes.replace(bytes.find("KRST"), 4, "SKIP"));
     }
     /// Rock and blocks, with many voxels that touch at an edge alone.
     static Recipe jumble() {
@@ -197,7 +206,8 @@ TEST_F(Export, AVoxFileSplitsPast256AndComesBackTheSame) {
                 AllOf(HasSubstr(vox_chunk("SIZE", little({256, 256, 3}))),
                       HasSubstr(vox_chunk("SIZE", little({3, 5, 3}))), HasSubstr("-3 72 6")));
     TestWorld copy("-1");
-    EXPECT_EQ(paste(copy.world, folder / "a.vox", box.min).changed, written[0].count);
+    EXPECT_EQ(paste(copy.world, as_others_see(folder / "a.vox"), box.min).changed,
+              written[0].count);
     box.for_each([&](VoxelPos p) {
         const MaterialInfo &own = test.world.materials()[test.world.at(p)],
                            &back = copy.world.materials()[copy.world.at(p)];
@@ -206,6 +216,89 @@ TEST_F(Export, AVoxFileSplitsPast256AndComesBackTheSame) {
             std::tuple(own.shape, own.emit,
                        test.world.stain_at(p) != Stain::none ? Color{1, 2, 3} : own.top.color));
     });
+}
+
+TEST_F(Export, AVoxFileReadsBackAsItWasBuiltInItsOwnWorldAndInAnother) {
+    TestWorld test(load_recipe("overworld")), other(recipe_from(rock_where("-y")));
+    Console console(test.world);
+    for (const char* line :
+         {"fill 0 900 0 6 904 6 planks", "fill 1 900 1 5 903 5 air", "fill 2 901 0 4 902 0 glass",
+          "set 3 900 3 torch", "set 1 900 1 poppy", "set 5 900 5 water", "stain 0 902 3 2 #ff0000",
+          "sphere 11.3 903 3 2.6 limestone"})
+        ASSERT_THAT(console.run(line, {}).value(), ContainsRegex("changed\":[1-9]"));
+    const VoxelBox box{{-1, 897, -3}, {17, 909, 9}};
+    const std::string file = write(test.world, box, "house.vox");
+    const std::size_t materials = test.world.materials().size();
+    const VoxelPos away{45, 3, -70};
+    for (World* world : {&test.world, &other.world}) {
+        paste(*world, file, box.moved(away).min);
+        box.for_each([&](VoxelPos p) {
+            const VoxelPos q = p.moved(away.x, away.y, away.z);
+            const MaterialInfo &own = test.world.materials()[test.world.at(p)],
+                               &back = world->materials()[world->at(q)];
+            ASSERT_EQ(std::tuple(back.name, back.shape, back.emit, back.absorb, back.side.pattern,
+                                 world->stain_at(q)),
+                      std::tuple(own.name, own.shape, own.emit, own.absorb, own.side.pattern,
+                                 test.world.stain_at(p)));
+        });
+        EXPECT_EQ(hash_voxels(*world, box.moved(away)), hash_voxels(test.world, box));
+    }
+    EXPECT_EQ(test.world.materials().size(), materials);
+
+    Party party(rock_where("-y"));
+    const auto guest = party.join("guest");
+    paste(guest->world(), file, box.min);
+    guest->world().catch_up(box);
+    EXPECT_EQ(hash_voxels(guest->world(), box), hash_voxels(test.world, box));
+}
+
+TEST_F(Export, AVoxFileThatWasChangedElsewhereIsReadAsItNowIs) {
+    const TestWorld test("1");
+    std::string bytes = contents(write(test.world, {}, "a.vox"));
+    bytes.replace(bytes.find("RGBA") + 12, 3, "\x12\x34\x56");
+    TestWorld copy("-1");
+    paste(copy.world, folder.write("a.vox", bytes), {});
+    EXPECT_EQ(copy.world.materials()[copy.world.at({})].name, "vox_123456");
+}
+
+TEST_F(Export, EveryTriangleHasAnAreaAndNormalsThatAgreeWithItsWinding) {
+    const auto expect_sound = [&](Recipe recipe, const VoxelBox& box, double tolerance) {
+        const TestWorld test(std::move(recipe));
+        const Glb glb(write(test.world, box, "a.glb", {.tolerance = tolerance}));
+        int flat = 0, opposed = 0, all = 0;
+        for (const auto& mesh : glb.json["meshes"]) {
+            for (const auto& primitive : mesh["primitives"]) {
+                const auto points = glb.items<glm::vec3>(primitive["attributes"]["POSITION"]),
+                           normals = glb.items<glm::vec3>(primitive["attributes"]["NORMAL"]);
+                const auto order = glb.items<std::uint32_t>(primitive["indices"]);
+                for (std::size_t i = 0; i < order.size(); i += 3, ++all) {
+                    const Vec3 a = points[order[i]],
+                               face = glm::cross(Vec3(points[order[i + 1]]) - a,
+                                                 Vec3(points[order[i + 2]]) - a);
+                    flat += glm::length(face) < 1e-9;
+                    for (std::size_t corner = 0; corner < 3; ++corner)
+                        opposed += glm::dot(face, Vec3(normals[order[i + corner]])) < 0;
+                }
+            }
+        }
+        EXPECT_GT(all, 100);
+        EXPECT_EQ(std::pair(flat, opposed), std::pair(0, 0)) << tolerance;
+    };
+    const VoxelBox cave{{-30, -10, -30}, {30, 10, 30}};
+    for (const double tolerance : {0.0, 0.3}) {
+        expect_sound(recipe_from(rock_where("0.35 - abs(y - 4 * perlin(x / 9, z / 9))")),
+                     {{0, -6, 0}, {17, 6, 17}}, tolerance);
+        expect_sound(recipe_from(rock_where("0.2 + perlin(x / 14, y / 14, z / 14)")), cave,
+                     tolerance);
+        expect_sound(load_recipe("ice-cave"), cave, tolerance);
+    }
+}
+
+TEST_F(Export, SimplifyingSplitsOffNoBody) {
+    const TestWorld test(load_recipe("overworld"));
+    const VoxelBox box{{-100, -64, -100}, {99, 100, 99}};
+    EXPECT_EQ(bodies_of(triangles_in(write(test.world, box, "a.stl", {.tolerance = 1}))),
+              bodies_of(triangles_in(write(test.world, box, "b.stl"))));
 }
 
 TEST_F(Export, MoreColoursThanAPaletteHoldsGetNearOnes) {
@@ -218,7 +311,7 @@ TEST_F(Export, MoreColoursThanAPaletteHoldsGetNearOnes) {
         test.world.apply({.region = VoxelBox{{x, 0, 0}, {x, 0, 0}},
                           .mode = Edit::Mode::stain,
                           .stain = stain_of(color_at(x))});
-    paste(copy.world, write(test.world, {{}, {599, 0, 0}}, "a.vox"), {});
+    paste(copy.world, as_others_see(write(test.world, {{}, {599, 0, 0}}, "a.vox")), {});
     for (int x = 0; x < 600; ++x) {
         const Color color = copy.world.materials()[copy.world.at({x, 0, 0})].top.color;
         ASSERT_LE(std::hypot(color.r - color_at(x).r, color.g - color_at(x).g), 12);
@@ -268,7 +361,17 @@ TEST_F(Export, AFullDiskOrAnInterruptLeavesNoFile) {
     EXPECT_EQ(full.finish().status, 1);
     Process stopped({{KARST_PROGRAM, "export", "hills", "--box", "0,-64,0,9999,99,9999", "-o",
                       folder / "a.stl"}});
-    ASSERT_TRUE(eventually([&] { return !folder.names().empty(); }));
+    // Its draft has no name, but is among its open files.
+    ASSERT_TRUE(eventually([&] {
+        return std::ranges::any_of(
+            std::filesystem::directory_iterator(fmt::format("/proc/{}/fd", stopped.id())),
+            [&](const Path& link) {
+                std::error_code closed;
+                return std::filesystem::read_symlink(link, closed)
+                    .string()
+                    .starts_with(folder / "");
+            });
+    }));
     stopped.signal(SIGINT);
     EXPECT_THAT(stopped.finish().err, HasSubstr("interrupted"));
     EXPECT_THAT(folder.names(), testing::IsEmpty());
@@ -285,7 +388,7 @@ TEST_F(Export, TheProgramImportsAndDescribesWhatItExported) {
             .status,
         0);
     EXPECT_EQ(karst_program({"run", folder / "w.karst"}, "count -5 7 0 -3 9 3").out,
-              R"({"air":12,"vox_6d9a45":12,"vox_85664a":12})"
+              R"({"air":12,"dirt":12,"grass":12})"
               "\n");
     std::filesystem::create_directory(folder / "recipes");
     ASSERT_EQ(karst_program({"import", folder.write("h.asc", "ncols 1 nrows 1 5"), "-o",

@@ -84,6 +84,25 @@ inline double volume_of(const std::vector<Triangle>& triangles) {
     return sum;
 }
 
+/// How many parts share no corner with each other.
+inline int bodies_of(const std::vector<Triangle>& triangles) {
+    std::map<std::array<double, 3>, std::size_t> first_at;
+    std::vector<std::size_t> joined(triangles.size());
+    const auto root = [&](std::size_t i) {
+        while (joined[i] != i) i = joined[i] = joined[joined[i]];
+        return i;
+    };
+    int bodies = 0;
+    for (std::size_t i = 0; i < triangles.size(); ++i, ++bodies) {
+        joined[i] = i;
+        for (const Vec3 p : triangles[i]) {
+            const std::size_t other = root(first_at.try_emplace({p.x, p.y, p.z}, i).first->second);
+            bodies -= std::exchange(joined[other], i) != i;
+        }
+    }
+    return bodies;
+}
+
 /// The most triangles that run the same way along an edge; or 0 unless as many run back along each.
 inline int sheets_of(const std::vector<Triangle>& triangles) {
     std::map<std::array<double, 6>, int> edges;

@@ -18,8 +18,7 @@ TEST(Heightmap, APngOfAnyKindGivesItsSamplesWithNoGamma) {
                 ElementsAre(0, 64, 128, 255));
     EXPECT_THAT(values(png_file(2, 16, 0, {big(0x12341235, 4)}, gamma)),
                 ElementsAre(0x1234, 0x1235));
-    EXPECT_THAT(values(png_file(2, 8, 2, {big(0x50505000ff00, 6)})),
-                ElementsAre(80, FloatNear(182.4F, 0.1F)));
+
     EXPECT_THAT(values(png_file(1, 16, 2, {big(0x123412341234, 6)})), ElementsAre(0x1234));
     EXPECT_THAT(
         values(png_file(2, 4, 3, {big(0x10, 1)}, png_chunk("PLTE", big(0xc8c8c8070707, 6)))),
@@ -27,6 +26,34 @@ TEST(Heightmap, APngOfAnyKindGivesItsSamplesWithNoGamma) {
     EXPECT_THAT(values(png_file(2, 8, 4, {big(0x09ff0900, 4)})), ElementsAre(9, IsNan()));
     EXPECT_THAT(values(png_file(2, 1, 0, {big(0x80, 1)})), ElementsAre(255, 0));
     EXPECT_EQ(read_heightmap(png_file(1, 16, 0, {big(1, 2)}), "f.png").white, 65535);
+}
+
+TEST(Heightmap, AColouredPictureIsReadOnlyByTheEncodingThatIsNamed) {
+    const std::string tile = png_file(2, 8, 2, {big(0x01adb083e880, 6)});
+    EXPECT_THAT(refusal([&] { (void)read_heightmap(tile, "f.png"); }),
+                AllOf(HasSubstr("terrain-rgb"), HasSubstr("terrarium"), HasSubstr("brightness")));
+    const auto read = [&](Encoding encoding) {
+        return read_heightmap(tile, "f.png", {.encoding = encoding});
+    };
+    EXPECT_EQ(read(Encoding::terrain_rgb).values[0], 1000);
+    EXPECT_EQ(read(Encoding::terrarium).values[1], 1000.5);
+    EXPECT_EQ(read(Encoding::terrarium).white, 0);
+    EXPECT_THAT(read(Encoding::brightness).values[0], FloatNear(136.65F, 0.01F));
+}
+
+TEST(Heightmap, ARawFileThatIsNoiseAsGivenNamesTheLayoutThatMakesGround) {
+    std::string floats, swapped;
+    for (int i = 0; i < 256; ++i) {
+        const double height = 1000 + 10 * (i % 16) + 7 * std::sin(i / 16 * 0.3);
+        floats += little({std::bit_cast<std::int32_t>(static_cast<float>(height))});
+        swapped += big(static_cast<std::uint64_t>(height * 13), 2);
+    }
+    EXPECT_THAT(refusal([&] { (void)read_heightmap(floats, "f.raw"); }), HasSubstr("--size 16x16"));
+    EXPECT_EQ(read_heightmap(floats, "f.raw", {16, 16}).values[15], 1150);
+    EXPECT_EQ(read_heightmap(floats, "f.r32").values[15], 1150);
+    EXPECT_THAT(refusal([&] { (void)read_heightmap(swapped, "f.raw"); }),
+                HasSubstr("add --big-endian"));
+    EXPECT_EQ(read_heightmap(swapped, "f.raw", {.order = std::endian::big}).values[0], 13000);
 }
 
 TEST(Heightmap, ARawFileTellsItsDepthByItsSize) {

@@ -116,6 +116,23 @@ TEST(Mts, TurnsNorthToOursAndLeavesOutWhatHasNoChance) {
     }
 }
 
+TEST(Mts, ALayerWithNoChanceIsLeftOutAndThoseAboveMoveDown) {
+    std::string bytes = mts_file(4, {1, 3, 1}, {"a", "b", "c"});
+    bytes[13] = 0;
+    EXPECT_THAT(voxels_of(read_model(bytes, "f.mts")),
+                ElementsAre(is(0, 0, 0, "a"), is(0, 1, 0, "c")));
+    EXPECT_EQ(voxels_of(read_model(bytes, "f.mts", ModelRules::generator_1)).size(), 3U);
+}
+
+TEST(Vox, OtherProgramsFilesOfThatEndingAreNamedAndNotCalledTruncated) {
+    const std::string slab6 = little({2, 2, 2}) + std::string(8 + 768, 1),
+                      teardown = vox_file(vox_chunk("SIZE", little({1, 1, 1})) +
+                                          vox_chunk("TDCZ", little({1, 1, 1})));
+    for (const auto& [bytes, program] : {std::pair{slab6, "SLAB6"}, {teardown, "Teardown"}})
+        EXPECT_THAT(refusal([&, &own = bytes] { (void)read_model(own, "f.vox"); }),
+                    AllOf(HasSubstr("another program's"), HasSubstr(program)));
+}
+
 TEST(Models, EveryTruncationIsRefusedAndNoDamageGetsPastAnInputError) {
     Random random(1);
     for (const auto& [name, whole] :

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "formats/bytes.hpp"
+#include "formats/exact_model.hpp"
 #include "fuzz/targets.hpp"
 #include "net/handshake.hpp"
 #include "net/messages.hpp"
@@ -25,12 +26,18 @@ std::string of_release(const std::string& name) {
 
 Seeds packets() {
     const Edit dig{Sphere{{1, 0, 2}, 3}}, wall{VoxelBox{{}, {3, 2, 0}}, Material{2}};
+    const VoxelBox one;
+    const Edit stamp{
+        .region = one,
+        .mode = Edit::Mode::stamp,
+        .stamp = std::make_shared<Stamp>(Stamp{Volume({1, 1, 1}), {Material{1}}, {}, true})};
     Seeds seeds = {big(2, 1) + encode(Glimpse{}), big(3, 1) + encode(std::string("ab")),
                    big(4, 1) + Knock(Key{}, {}).greeting(),
                    big(5, 1) + "karst://localhost:9/" + to_hex(Key{})};
     for (const ToServer& message : std::vector<ToServer>{
              Join{"a"}, Place{}, Holding{{{1, 2, 3}}}, Request{1, true, DoEdit{dig}},
-             Request{1, false, DoEdit{wall}}, Request{1, false, Signal{Chat{"hi"}}},
+             Request{1, false, DoEdit{wall}}, Request{1, false, PastePiece{0, one, stamp}},
+             Request{1, false, Signal{Chat{"hi"}}},
              Request{1, false, NewMaterials{{{"a", "{ color = '#102030' }"}}}}})
         seeds.push_back(big(0, 1) + to_bytes(message));
     for (const ToClient& message : std::vector<ToClient>{Source{"b", 1, 1, {{"c", "d"}}}, Welcome{},
@@ -92,6 +99,19 @@ std::map<std::string_view, Seeds> all_seeds() {
          {big(0, 1) + png_file(2, 16, 0, {"abcd", "efgh"}),
           big(0, 1) + png_file(2, 4, 3, {big(0x10, 1)}, png_chunk("PLTE", "abcdef")),
           big(1, 1) + png_file(1, 8, 6, {"rgba"})}},
+        {"tiff",
+         {tiff_file(2, 1, 8, 1, "ab"),
+          tiff_file(1, 1, 32, 3, little({0x42c80000}),
+                    {{33550, std::vector<double>{1, 1, 0}},
+                     {34735, std::vector<std::uint16_t>{1, 1, 0, 1, 1024, 0, 1, 2}},
+                     {42113, "-9"}})}},
+        {"exact",
+         {little({2, 1, 1, 1}) +
+          encode_exact_chunk({},
+                             [](VoxelPos p) {
+                                 return Volume::Cell{p == VoxelPos{}, 5};
+                             }) +
+          encode_exact_materials({{1, {"rock", "{ shape = 'smooth' }"}}})}},
         {"samples",
          {big(0, 2) + "abcd", big(0x0102, 2) + "abcdefghijkl",
           big(0x0200, 2) + big(0x8000, 2) + "abcdef"}},

@@ -5,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "field/compiler.hpp"
+#include "formats/exact_model.hpp"
 #include "formats/heightmap.hpp"
 #include "formats/model.hpp"
 #include "formats/png.hpp"
@@ -12,6 +13,7 @@
 #include "net/handshake.hpp"
 #include "net/invite.hpp"
 #include "net/messages.hpp"
+#include "net/paste_buffer.hpp"
 #include "net/patch.hpp"
 #include "store/carver.hpp"
 #include "store/chunk_codec.hpp"
@@ -113,8 +115,9 @@ void console(std::string_view bytes) {
             return words.size() > word && words[0] == command &&
                    parse_number(words[word]).value_or(0) > most;
         };
-        // A paste with all its arguments would read this machine's files.
+        // A paste with all its arguments would read this machine's files, and a save write one.
         if (--left < 0 || exceeds("walk", 3, 1) || exceeds("tick", 1, 1) || exceeds("ray", 7, 99) ||
+            (words.size() > 1 && words[0] == "save") ||
             (!words.empty() && words[0] == "paste" &&
              line.find_first_of("/\\") != std::string_view::npos))
             return;
@@ -168,6 +171,11 @@ void packet(std::string_view bytes) {
             if (const ToServer message = read_from_client(bytes);
                 const auto* request = std::get_if<Request>(&message)) {
                 if (const auto* edit = std::get_if<DoEdit>(&request->task)) try_out(edit->edit);
+                if (const auto* piece = std::get_if<PastePiece>(&request->task)) {
+                    PasteBuffer buffer;
+                    buffer.add(*piece, sandbox().materials);
+                    try_out(buffer.take({1}));
+                }
                 if (const auto* added = std::get_if<NewMaterials>(&request->task))
                     try_out(added->texts);
             }
@@ -214,10 +222,16 @@ void png(std::string_view given) {
 }
 
 void samples(std::string_view bytes) {
-    const std::array names = {"f.raw", "f.r16", "N46E008.hgt"};
-    const char* name = names.at(take_choice(bytes, 3));
+    const std::array names = {"f.raw", "f.r16", "N46E008.hgt", "f.r32"};
+    const char* name = names.at(take_choice(bytes, names.size()));
     const auto width = static_cast<int>(take_choice(bytes, 16));
     try_out(read_heightmap(bytes, name, {width, width > 0 ? 3 : 0}));
+}
+
+/// What follows the checksum in a .vox that Karst has written.
+void exact_model(std::string_view bytes) {
+    ByteReader in(bytes, "f.vox", std::endian::little);
+    try_out(read_exact_model(in));
 }
 
 void survex(std::string_view bytes) {
@@ -253,6 +267,8 @@ constexpr auto targets = std::to_array<FuzzTarget>({
     {"mts",
      [](std::string_view bytes) { try_out(read_model(with_tail_deflated(bytes), "f.mts")); }},
     {"png", png},
+    {"tiff", [](std::string_view bytes) { try_out(read_heightmap(bytes, "f.tif")); }},
+    {"exact", exact_model},
     {"samples", samples},
     {"asc", [](std::string_view bytes) { try_out(read_heightmap(bytes, "f.asc")); }},
     {"survex", survex},

@@ -27,7 +27,7 @@ TEST(Console, AnswersEachCommand) {
         {"walk 0 0 0.001 jump", R"({"position":[0.5,0.0,-9.0],"grounded":true})"},
         {"walk 0 0 0.2", R"({"position":[0.5,0.0,-9.0],"grounded":true})"},
         {"where", R"({"position":[0.5,0.0,-9.0],"grounded":true})"},
-        {"save", R"({"saved":true})"}};
+        {"save", R"({"saved":false})"}};
     for (const auto& [command, answer] : talk)
         EXPECT_EQ(console.run(command, {}), answer) << command;
     EXPECT_THAT(console.run("hash 0 0 0 1 1 1", {}).value(),

@@ -1,5 +1,6 @@
 // A disk that fails. KARST_DISK is "FIRST COUNT": that many of SQLite's writes and syncs fail, from
-// the first. A write that fails leaves half of its bytes.
+// the first. A write that fails leaves half of its bytes. There are also the mishaps "disk_full"
+// and "disk_unreadable".
 #include <atomic>
 #include <cerrno>
 #include <sstream>
@@ -20,17 +21,22 @@ bool fails() {
     return late >= 0 && late < planned.second;
 }
 
-int failure() {
-    errno = EIO;
+int failure(int code = EIO) {
+    errno = code;
     return -1;
 }
 
 }  // namespace
 
 ssize_t pwrite64(int file, const void* bytes, size_t count, off64_t offset) {
+    if (holds("disk_full")) return failure(ENOSPC);
     if (!fails()) return REAL(pwrite64)(file, bytes, count, offset);
     REAL(pwrite64)(file, bytes, count / 2, offset);
     return failure();
+}
+
+ssize_t pread64(int file, void* bytes, size_t count, off64_t offset) {
+    return holds("disk_unreadable") ? failure() : REAL(pread64)(file, bytes, count, offset);
 }
 
 int fdatasync(int file) { return fails() ? failure() : REAL(fdatasync)(file); }

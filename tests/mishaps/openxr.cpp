@@ -22,6 +22,7 @@ enum class Wearing : std::uint8_t { on, stopping, idle, ready };
 struct {
     XrSession session{};
     XrSpace stage{};
+    XrSwapchain depth{};
     Wearing wearing = Wearing::on;
     std::deque<XrSessionState> states;  ///< To be announced.
     bool is_focused = false, has_asked_exit = false, should_render = true;
@@ -96,6 +97,27 @@ XrResult xrEndFrame(XrSession session, const XrFrameEndInfo* info) {
     if (now.is_focused && info->layerCount == 0 && (holds("lost") || holds("hidden")))
         report("blank");
     return REAL(xrEndFrame)(session, info);
+}
+
+XrResult xrCreateSwapchain(XrSession session, const XrSwapchainCreateInfo* info,
+                           XrSwapchain* swapchain) {
+    const bool is_depth = (info->usageFlags & XR_SWAPCHAIN_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT) != 0,
+               is_copied = (info->usageFlags & XR_SWAPCHAIN_USAGE_TRANSFER_SRC_BIT) != 0;
+    if ((is_depth && holds("no-depth")) || (is_copied && holds("no-copying"))) {
+        report("refused");
+        return XR_ERROR_FEATURE_UNSUPPORTED;
+    }
+    const XrResult result = REAL(xrCreateSwapchain)(session, info, swapchain);
+    if (is_depth) now.depth = *swapchain;
+    return result;
+}
+
+XrResult xrAcquireSwapchainImage(XrSwapchain swapchain, const XrSwapchainImageAcquireInfo* info,
+                                 std::uint32_t* index) {
+    if (swapchain != now.depth || !holds("depth-lost"))
+        return REAL(xrAcquireSwapchainImage)(swapchain, info, index);
+    report("refused");
+    return XR_ERROR_RUNTIME_FAILURE;
 }
 
 XrResult xrEnumerateReferenceSpaces(XrSession session, std::uint32_t room, std::uint32_t* count,

@@ -3,6 +3,7 @@
 #include "core/text.hpp"
 #include "game/console.hpp"
 #include "support/support.hpp"
+#include "world/queries.hpp"
 
 namespace karst {
 namespace {
@@ -11,12 +12,15 @@ std::string answers_of(const Path& script) {
     const TempFolder folder;
     JobPool jobs(2);
     const Path saved = Path(script).replace_extension(".karst");
-    const auto world =
-        std::filesystem::exists(saved)
-            ? std::make_unique<World>(folder.write("w.karst", contents(saved)), Access::write, jobs)
-            : std::make_unique<World>(load_recipe(Path(script).replace_extension(".toml").string()),
-                                      jobs);
-    Console console(*world);
+    const std::string path = folder / "w.karst";
+    if (std::filesystem::exists(saved)) {
+        folder.write("w.karst", contents(saved));
+    } else {
+        WorldFile::create(path,
+                          load_recipe(Path(script).replace_extension(".toml").string()).source);
+    }
+    World world(path, Access::write, jobs);
+    Console console(world);
     const std::string text = contents(script);
     std::string answers;
     for (const std::string_view line : split(text, "\n")) {
@@ -35,7 +39,22 @@ TEST(Release, WhatEachOneStoredGivesTheSameAnswers) {
             [&] { EXPECT_EQ(answers_of(Path(entry).replace_extension(".txt")), contents(entry)); });
         ++tried;
     }
-    EXPECT_GE(tried, 3);
+    EXPECT_GE(tried, 4);
+}
+
+TEST(Release, AWorldThatNamesItsOwnersFoldersLosesThoseAndNothingElse) {
+    const TempFolder folder;
+    JobPool jobs(1);
+    const std::string path =
+        folder.write("w.karst", contents(KARST_SOURCE "/tests/release/0.1-files/imports.karst"));
+    ASSERT_THAT(contents(path), HasSubstr("/tmp/owner"));
+    const auto hash = [&](Access access) {
+        return hash_voxels(World(path, access, jobs), VoxelBox{}.grown(40));
+    };
+    const auto before = hash(Access::read);
+    EXPECT_EQ(hash(Access::write), before);
+    EXPECT_EQ(contents(path).find("/tmp/owner"), std::string::npos);
+    EXPECT_EQ(hash(Access::read), before);
 }
 
 }  // namespace

@@ -113,6 +113,110 @@ TEST_F(Outdoors, ParcelsChangeLevelUnseenAndAlikeInBothEyes) {
     EXPECT_NEAR(uniforms.viewer.x, 0.032, 1e-6);
 }
 
+TEST_F(Outdoors, ChunksTakeOverFromParcelsUnseen) {
+    TestWorld test("40 * perlin(x / 60, z / 60, octaves = 4) - y");
+    Vista vista(*gpu, test.world);
+
+    const auto jump = [](const Image& a, const Image& b) {
+        int changed = 0;
+        for (std::size_t i = 0; i < a.pixels.size(); ++i)
+            changed += std::abs(a.pixels[i].g - b.pixels[i].g) > 12;
+        return changed;
+    };
+    const Vec3 eye(0, 40, 0);
+    const auto after_loading_at = [&](Vec3 place) {
+        vista.load(place);
+        return std::pair(vista.loudly(eye, {90, -25}, 70), vista.scene.stats().triangles);
+    };
+    const auto [coarser, fewer] = after_loading_at(eye - Vec3(1, 0, 0));
+    const auto [finer, more] = after_loading_at(eye + Vec3(12, 0, 0));
+    EXPECT_NE(more, fewer);
+    EXPECT_LT(jump(coarser, finer), 20);
+
+    // With the camera still, the reach of full detail sweeps over the ground, a metre at a time.
+    Frame frame = vista.frame(eye, {90, -25}, 70);
+    const auto with_detail = [&](double metres) {
+        frame.detail = metres;
+        return vista.renderer.snapshot(frame, {384, 384}).views[0];
+    };
+    const double full = frame.detail;
+    const Image first = with_detail(full);
+    Image last = first;
+    int worst = 0;
+    for (int step = 1; step <= 12; ++step) {
+        const Image next = with_detail(full - step);
+        worst = std::max(worst, jump(std::exchange(last, next), next));
+    }
+    EXPECT_GT(jump(first, last), 1000);
+    EXPECT_LT(worst, jump(first, last) / 3);
+}
+
+TEST_F(Outdoors, LandBeyondTheViewCutsNoHolesInTheClouds) {
+    const auto sky_over = [&](const std::string& density) {
+        TestWorld test(density);
+        Vista vista(*gpu, test.world);
+        vista.scene.set_view(512);
+        vista.load({0, 9, 0});
+        Frame frame = vista.frame({0, 9, 0}, {90, 25}, 30);
+        frame.reach = 400;
+        frame.atmosphere.clouds = 0.6;
+        return vista.renderer.snapshot(frame, extent).views[0];
+    };
+    // The mountain's face lies where the fog is complete, and still within what is drawn.
+    EXPECT_LT(
+        differing_pixels(sky_over("-y"), sky_over("max(-y, min(330 - y, length(x, z) - 410))")),
+        40);
+}
+
+TEST_F(Outdoors, DaylightDrownsATorchAndTheNightDoesNot) {
+    TestWorld test(recipe_from(stone_where("max(-y, min(-z - 3, 9 - y))") +
+                               "[materials.torch]\nshape = 'plant'\nemit = [27, 23, 17]\n"));
+    Studio studio(*gpu, test.world);
+    const auto wall_at = [&](double hour) {
+        Frame frame = Studio::frame_from({0.5, 3.5, 0}, {});
+        frame.hour = hour;
+        return studio.snap(frame).views[0].at(96, 96);
+    };
+    const Color noon = wall_at(12), night = wall_at(0);
+    for (const int x : {-1, 2}) test.fill({x, 3, -3}, {x, 3, -3}, "torch");
+    EXPECT_NEAR(wall_at(12).r - wall_at(12).b, noon.r - noon.b, 6);
+    EXPECT_GT(wall_at(0).r, night.r + 80);
+}
+
+TEST_F(Outdoors, WaterMovesAsSmoothlyAfterAYearAndAcrossTheWrapOfItsClock) {
+    TestWorld test(recipe_from(R"toml(
+terrain = { material = "sand", density = "-9 - y", flood = { y = -1, material = "water" } }
+materials = { sand = {}, water = { shape = "liquid", color = "#2080e0" } }
+atmosphere.clouds = 0
+)toml"));
+    Studio studio(*gpu, test.world);
+    const auto at = [&](double seconds) {
+        Frame frame = Studio::frame_from({0, 3, 0}, {90, -15});
+        frame.seconds = seconds;
+        frame.atmosphere.clouds = 0;
+        return studio.snap(frame).views[0];
+    };
+    const int usual = differing_pixels(at(5), at(5.2));
+    EXPECT_GT(usual, 100);
+    for (const double start : {1023.9, 1024 * 30000 - 0.1, 1024 * 30000 + 5.0})
+        EXPECT_NEAR(differing_pixels(at(start), at(start + 0.2)), usual, usual / 2.0) << start;
+}
+
+TEST_F(Outdoors, AnisotropicFilteringDrawsTheSameGround) {
+    TestWorld test(load_recipe("flat"));
+    const auto mean_of = [&](const Gpu& own) {
+        const Image image = Studio(own, test.world).view({0, 2, 0}, {20, -10});
+        Vec3 sum{};
+        for (const Color c : image.pixels) sum += Vec3(c.r, c.g, c.b);
+        return std::pair(sum / static_cast<double>(image.pixels.size()), image);
+    };
+    const auto [plain_mean, plain] = mean_of(*gpu);
+    const auto [mean, filtered] = mean_of(Gpu({.validate = !on_windows, .anisotropic = true}));
+    EXPECT_LT(glm::distance(mean, plain_mean), 3);
+    if (differing_pixels(plain, filtered) == 0)
+        GTEST_SKIP() << "this device filters alike both ways";
+}
+
 TEST_F(Outdoors, OverhangsAndWhatPlayersBuildOrDigShowFromAfar) {
     TestWorld test(recipe_from(R"toml(
 terrain = { material = "turf", density = "max(-y, 60 - length(x + 900, 3 * (y - 150), z))" }

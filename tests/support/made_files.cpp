@@ -130,6 +130,36 @@ std::string png_chunk(const std::string& kind, const std::string& data) {
            big(crc32_z(0, reinterpret_cast<const Bytef*>(both.data()), both.size()), 4);
 }
 
+std::string tiff_file(int width, int depth, int bits, int format, const std::string& samples,
+                      TiffTags more) {
+    const auto one = [](auto value) { return std::vector{static_cast<std::uint16_t>(value)}; };
+    more.insert({{256, one(width)},
+                 {257, one(depth)},
+                 {258, one(bits)},
+                 {259, one(1)},
+                 {262, one(1)},
+                 {273, one(8)},
+                 {278, one(depth)},
+                 {279, one(samples.size())},
+                 {339, one(format)}});
+    std::string data = samples, directory = little({std::ssize(more)}).substr(0, 2);
+    for (const auto& [tag, values] : more) {
+        std::visit(
+            [&, number = tag](const auto& items) {
+                const std::size_t size = sizeof items[0],
+                                  count = items.size() + (size == 1 ? 1 : 0);
+                std::string bytes(reinterpret_cast<const char*>(items.data()), count * size);
+                const int type = size == 1 ? 2 : size == 2 ? 3 : 12;
+                directory += little({number + (type << 16), static_cast<std::int64_t>(count)});
+                directory += bytes.size() <= 4 ? bytes.append(4 - bytes.size(), 0)
+                                               : little({8 + std::ssize(data)});
+                data += bytes;
+            },
+            values);
+    }
+    return little({0x2a4949, 8 + std::ssize(data)}) + data + directory + little({0});
+}
+
 std::string png_file(int width, int depth, int color_type, const std::vector<std::string>& rows,
                      const std::string& chunks) {
     std::string data;

@@ -1,6 +1,7 @@
 // Other programs' files, made byte by byte from their specifications.
 #pragma once
 #include <map>
+#include <variant>
 
 #include "support/basics.hpp"
 
@@ -35,6 +36,14 @@ namespace karst {
                                    const std::vector<std::string>& rows,
                                    const std::string& chunks = "");
 [[nodiscard]] std::string png_chunk(const std::string& kind, const std::string& data);
+
+/// A tag's values are shorts, doubles or text.
+using TiffTags =
+    std::map<int, std::variant<std::vector<std::uint16_t>, std::vector<double>, std::string>>;
+/// One uncompressed strip of one band. `format` is 1 for unsigned, 2 for signed and 3 for floats.
+/// `more` adds tags, or replaces those.
+[[nodiscard]] std::string tiff_file(int width, int depth, int bits, int format,
+                                    const std::string& samples, TiffTags more = {});
 
 /// What Survex's cavern makes of a survey's text.
 [[nodiscard]] std::string survex_file(const std::string& survey, int version = 8);

@@ -26,6 +26,8 @@ public:
     Process(const Process&) = delete;
     Process& operator=(const Process&) = delete;
 
+    /// The system's number for it, or its handle on Windows.
+    [[nodiscard]] std::intptr_t id() const { return process_; }
     void send(std::string_view text) const;
     /// Waits for a line of its output; nothing once that ends.
     std::optional<std::string> read_line();

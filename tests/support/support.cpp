@@ -7,6 +7,22 @@
 #include "core/stopwatch.hpp"
 
 namespace karst {
+namespace {
+
+/// Keeps the keys and the rescued worlds of every test, and of what it runs, out of the user's
+/// home.
+class OwnHome : public testing::Environment {
+    void SetUp() override {
+        for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"})
+            os::set_variable(name, (folder_ / "").c_str());
+    }
+
+    TempFolder folder_;
+};
+
+const auto* const own_home = testing::AddGlobalTestEnvironment(new OwnHome);
+
+}  // namespace
 
 std::string contents(const Path& path) { return read_file(path, std::size_t{1} << 30); }
 

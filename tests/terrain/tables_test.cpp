@@ -221,6 +221,14 @@ TEST(PassageTable, LegsThatCrowdAnywhereAlongThemAreRefused) {
                 HasSubstr("limit of 20000 km"));
 }
 
+TEST_F(WithSurvex, AStationWithNoMeasurementsTakesItsNeighbours) {
+    const Imported cave(
+        "gap.3d", survex_file("*fix 1 0 0 0\n1 2 20 0 0\n2 3 20 0 0\n3 4 20 0 0\n*data passage "
+                              "station left right up down\n1 8 1 3 1\n2 8 1 3 1\n4 8 1 3 1\n"));
+    for (const double z : {-20, -30, -40, -50})
+        EXPECT_NEAR(cave.distance({0, 1, z}, {-1, 0, 0}), 8.2, 0.3) << z;
+}
+
 TEST_F(WithSurvex, ACaveIsTrueToScaleAndCanBeWalkedThroughItsCrawls) {
     Imported cave("CAVE.3D", survex_file(survey));
     // Going north, left is west. The walls may stand back a little, and never close in.

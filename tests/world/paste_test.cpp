@@ -96,6 +96,42 @@ TEST(Paste, BlocksFollowTheTablesAndUnknownOnesKeepTheirNames) {
     EXPECT_EQ(test.world.materials()[test.world.at({11, 0, 0})].top.color, (Color{255, 0, 0}));
 }
 
+TEST(Paste, WhatOneWalksThroughStaysSoAndOreStaysOre) {
+    const TempFolder folder;
+    const auto pasted = [&](const std::string& block) {
+        TestWorld test("-1");
+        EXPECT_THAT(
+            paste(test.world, folder.write("s.schem", schem_file(2, {1, 1, 1}, {block})), {})
+                .unknown,
+            testing::IsEmpty());
+        const Material material = test.world.at({});
+        return std::pair(test.world.materials().is_solid(material), name_at(test.world, {}));
+    };
+    for (const char* thin :
+         {"doors:hidden", "doors:door_wood_a", "default:ladder_wood", "default:snow",
+          "minecraft:copper_door", "minecraft:stone_button", "minecraft:melon_stem",
+          "minecraft:snow[layers=1]", "minecraft:stone_pressure_plate"})
+        EXPECT_FALSE(pasted(thin).first) << thin;
+    for (const char* solid : {"minecraft:magma_block", "minecraft:snow[layers=8]",
+                              "minecraft:mushroom_stem", "minecraft:melon"})
+        EXPECT_TRUE(pasted(solid).first) << solid;
+    for (const char* ore : {"minecraft:deepslate_gold_ore", "minecraft:diamond_ore",
+                            "minecraft:copper_ore", "default:stone_with_iron"}) {
+        TestWorld test("-1");
+        paste(test.world, folder.write("s.schem", schem_file(2, {1, 1, 1}, {ore})), {});
+        EXPECT_EQ(test.world.materials()[test.world.at({})].side.pattern, Pattern::ore) << ore;
+    }
+}
+
+TEST(Paste, AWordTooManyIsNotTakenForPartOfTheFilesName) {
+    const TempFolder folder;
+    TestWorld test("-y");
+    const std::string file = folder.write("old house 2.vox", lamp);
+    EXPECT_THAT(refusal([&] { run(test.world, "paste " + file + " 0 0 0 90"); }),
+                AllOf(HasSubstr("unexpected \"90\""), HasSubstr("paste FILE X Y Z")));
+    EXPECT_EQ(run(test.world, "paste " + file + " 0 0 0"), R"({"changed":2})");
+}
+
 TEST(Paste, EveryBuiltInRuleHasItsMaterial) {
     const TomlFile table(built_in_blocks(), "");
     for (const TomlValue& rule : table.root().require("blocks", "").entries())
@@ -167,6 +203,33 @@ TEST(Paste, InASharedWorldEveryoneGetsTheModelAndItsMaterials) {
     const std::vector<MaterialText> bad = {{"a", "{ texture = 'a.png' }"}};
     EXPECT_THAT(refusal([&] { late->world().add_materials(bad); }),
                 HasSubstr("only a recipe's material"));
+}
+
+TEST(Paste, AGuestWhoDropsOutMidwayLeavesNoneOfIt) {
+    const TempFolder folder;
+    const std::string file = folder.write(
+        "block.mts",
+        mts_file(4, {64, 64, 64}, std::vector<std::string>(std::size_t{64} * 64 * 64, "brick")));
+    Party party(stone_where("-y"));
+    const auto witness = party.join("witness");
+    const Relay relay(party.server->invite(), {});
+    const auto bricks = [&] {
+        witness->world().catch_up(near);
+        return count_voxels(witness->world(), near)[2];
+    };
+    {
+        // It is asked at each wait for an answer, and so stops the paste between two pieces.
+        int waits = INT_MIN;
+        Client guest(relay.invite(), party.jobs,
+                     {.name = "guest", .is_cancelled = [&] { return ++waits > 20; }});
+        waits = 0;
+        const std::size_t before = relay.overheard().size();
+        EXPECT_THAT(failure_of([&] { paste(guest.world(), file, {}); }), HasSubstr("interrupted"));
+        EXPECT_GT(relay.overheard().size(), before + 500);
+    }
+    EXPECT_EQ(bricks(), 0);
+    EXPECT_EQ(paste(party.join("guest")->world(), file, {}).changed, 64 * 64 * 64);
+    EXPECT_EQ(bricks(), 64 * 64 * 64);
 }
 
 TEST(Prefab, ComesFromAFileCroppedAndTheWorldNeedsThatNoMore) {

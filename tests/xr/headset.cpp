@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <fmt/core.h>
 #include <csignal>
 
 namespace karst {
@@ -60,7 +61,9 @@ Headset::Headset(const TempFolder& folder, bool shows) : folder_(folder) {
     folder.write("monado/config_v0.json",
                  R"({"active":"remote","remote":{"version":0,"view_count":2,"port":)" +
                      std::to_string(port) + "}}");
-    service_.emplace(launch({"monado-service"}));
+    Launch service = launch({"monado-service"});
+    service.environment.emplace_back("LD_PRELOAD=" KARST_LOOPBACK);
+    service_.emplace(service);
 
     KARST_ASSERT(eventually([&] {
         if (!std::filesystem::exists(folder / "monado_comp_ipc")) return false;
@@ -68,6 +71,10 @@ Headset::Headset(const TempFolder& folder, bool shows) : folder_(folder) {
         const sockaddr_in address = loopback(port);
         return ::connect(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
     }));
+    // Whoever reaches the driver moves the headset. The state 0A is listening.
+    KARST_ASSERT(
+        contents("/proc/net/tcp").find(fmt::format("0100007F:{:04X} 00000000:0000 0A", port)) !=
+        std::string::npos);
     send();
 }
 

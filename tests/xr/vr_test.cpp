@@ -304,6 +304,34 @@ TEST_P(WithNoFloor, ThePlayerStandsAllTheSame) {
 
 INSTANTIATE_TEST_SUITE_P(Stage, WithNoFloor, testing::Values("no-stage", "empty-stage"));
 
+/// The mirror and the depth that is submitted are extras.
+class WithoutAnExtra : public WithMishaps, public testing::WithParamInterface<std::string> {};
+
+TEST_P(WithoutAnExtra, PlayGoesOn) {
+    const std::string& mishap = GetParam();
+    const bool comes_later = mishap.ends_with("-lost") || mishap.ends_with("-busy");
+    if (!comes_later) begin(mishap);
+    start(stone_where("-y"), "msaa = 1");
+    sync();
+    begin(mishap);
+    state().left.stick = {0, 1};
+    until([&] { return player().feet.z < -3; });
+    sync();
+    game->signal(SIGINT);
+    const Outcome outcome = game->finish();
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(outcome.err, testing::Not(testing::ContainsRegex("VUID|VALID_|Vulkan validation")));
+    if (mishap == "no-window" || mishap == "window-lost") {
+        EXPECT_THAT(outcome.err, HasSubstr("Going on with no mirror"));
+    } else if (mishap != "window-busy" && !std::filesystem::exists(folder / "refused")) {
+        GTEST_SKIP() << "this runtime was never asked for it";
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Mishap, WithoutAnExtra,
+                         testing::Values("no-window", "window-lost", "window-busy", "no-copying",
+                                         "no-depth", "depth-lost"));
+
 TEST_F(WithMishaps, TheSimpleControllerDigsPlacesAndTeleports) {
     start_with("simple_controller");
     sync();

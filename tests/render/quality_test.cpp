@@ -1,0 +1,55 @@
+#include "render/quality.hpp"
+
+#include "support/basics.hpp"
+
+namespace karst {
+namespace {
+
+/// A runtime that paces a late program at a whole fraction of the display's rate, and predicts that
+/// longer period, as Monado does. Timings come two frames late.
+struct Pacing {
+    double period = 1.0 / 90;
+    bool tells_rate = false;
+    Governor governor;
+    DisplayPeriod display;
+    std::array<double, 2> timings{};
+
+    /// Returns how many of the display's periods the last of those frames took. `cost` is in
+    /// periods, at full resolution.
+    double run(double cost, int frames = 900) {
+        double periods = 1;
+        for (int i = 0; i < frames; ++i) {
+            periods = std::max(1.0, std::ceil(timings[1] / period));
+            governor.note(timings[0], display.note(periods * period, tells_rate ? 1 / period : 0));
+            timings = {timings[1], cost * period * governor.scale() * governor.scale() *
+                                       (0.5 + 0.5 * governor.reach())};
+        }
+        return periods;
+    }
+};
+
+TEST(DisplayPeriod, ALateProgramReturnsToFullRateWhateverPeriodTheRuntimePredicts) {
+    for (const bool tells_rate : {false, true}) {
+        for (const double cost : {1.05, 1.4, 2.1}) {
+            Pacing pacing{.tells_rate = tells_rate};
+            EXPECT_EQ(pacing.run(cost, 3), std::ceil(cost));
+            EXPECT_EQ(pacing.run(cost, 180), 1) << cost;
+            for (int frame = 0; frame < 900; ++frame) ASSERT_EQ(pacing.run(cost, 1), 1) << cost;
+            EXPECT_GT(pacing.timings[1], 0.6 * pacing.period);
+            pacing.run(0.5);
+            EXPECT_EQ(pacing.governor.scale(), 1);
+        }
+    }
+}
+
+TEST(DisplayPeriod, FollowsADisplayThatChangesItsRate) {
+    Pacing pacing;
+    for (const double hertz : {90, 72, 120}) {
+        pacing.period = 1 / hertz;
+        pacing.run(0.5);
+        EXPECT_DOUBLE_EQ(pacing.display.note(2 / hertz), 1 / hertz);
+    }
+}
+
+}  // namespace
+}  // namespace karst

@@ -1,0 +1,33 @@
+// The shaders' sources, and the curve of light that they share with the rest.
+#include <regex>
+
+#include "light/curves.hpp"
+#include "support/basics.hpp"
+
+namespace karst {
+namespace {
+
+TEST(Shaders, NoneButTheGuardedOnesCallsWhatVulkanLeavesUndefinedOutOfRange) {
+    const std::regex bare(R"(\b(pow|sin|cos|tan|asin|acos)\()");
+    int read = 0;
+    for (const auto& entry :
+         std::filesystem::directory_iterator(KARST_SOURCE "/src/render/shaders")) {
+        EXPECT_EQ(std::regex_search(contents(entry), bare), entry.path().filename() == "maths.glsl")
+            << entry.path();
+        ++read;
+    }
+    EXPECT_GT(read, 10);
+}
+
+TEST(Curves, AreAsTheManualSays) {
+    const auto lamp = [](float level) { return curves::lamplight(glm::vec3(level)).r; };
+    EXPECT_NEAR(lamp(28) / lamp(25), 2, 0.02);
+    const glm::vec3 orange = curves::lamplight({28, 24, 0});
+    EXPECT_NEAR(orange.g / orange.r, 0.5, 0.01);
+    EXPECT_NEAR(curves::skylight(31) / curves::skylight(27), 2, 0.02);
+    EXPECT_NEAR(curves::skylight(31), 1, 1e-6);
+    EXPECT_EQ(orange.b + lamp(0) + curves::skylight(0), 0);
+}
+
+}  // namespace
+}  // namespace karst
