@@ -18,8 +18,8 @@ constexpr std::size_t most_neighbours = 48;
 
 struct Vertex {
     Vec3 position{};
-    glm::dmat4 quadric{
-        0};  ///< Sums the squared distances to the planes that it stands for, by area.
+    /// Sums the squared distances to the planes that it stands for, by area.
+    glm::dmat4 quadric{0};
     double area = 0;
     std::vector<Index> triangles;
     bool is_locked = false;  ///< On the rim, or where sheets meet.
@@ -44,7 +44,6 @@ public:
     std::vector<Index> run() {
         // A collapse that was refused may be allowed once its surroundings have changed.
         for (int pass = 0; pass < 3; ++pass) {
-            for (Index v = 0; v < vertices_.size(); ++v) offer(v);
             for (Index v = 0; v < vertices_.size(); ++v) offer(v);
             while (!queue_.empty()) {
                 const auto [error, from, to] = queue_.top();

@@ -18,8 +18,7 @@ Model read_mts(std::string_view bytes, const std::string& file, ModelRules rules
     for (int axis = 0; axis < 3; ++axis) size[axis] = in.number<std::uint16_t>();
     check_model_size(in, size);
     // Luanti places a layer if its chance, of 127, beats a number from 1 up. Those above one that
-    // is
-    // left out move down.
+    // is left out move down.
     std::vector<int> layers;
     for (int y = 0; y < size.y; ++y) {
         const int chance = version < 3 ? 127 : in.number<std::uint8_t>() >> (version == 3 ? 1 : 0);

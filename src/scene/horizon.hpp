@@ -28,8 +28,7 @@ public:
     }
 
     /// Parts of `detail` between which a parcel of level 1 takes over from its chunks. They come
-    /// and
-    /// go only beyond that, unseen.
+    /// and go only beyond that, unseen.
     static constexpr double fade_start = 0.78, fade_end = 0.97;
     /// From 0, where only its chunks are drawn, to 1.
     [[nodiscard]] static double fade_to_parcel(Parcel parcel, Vec3 eye, double detail) {
