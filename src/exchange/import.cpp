@@ -263,9 +263,11 @@ std::vector<std::string> import_file(const ImportOptions& options, JobPool& jobs
     source.recipe =
         fmt::format("seed = {}\n", options.seed.value_or(0)) +
         (kind == Import::heightmap ? heightmap_recipe : survey_recipe)(options, bytes, name, notes);
-    source = read_recipe(std::move(source), folder).source;
-    writes_recipe ? write_file(options.output, source.recipe, IfExists::refuse)
-                  : WorldFile::create(options.output, source);
+    // A recipe file keeps the true path, which compiling takes out for a saved world.
+    const std::string text = source.recipe;
+    const Recipe recipe = read_recipe(std::move(source), folder);
+    writes_recipe ? write_file(options.output, text, IfExists::refuse)
+                  : WorldFile::create(options.output, recipe.source);
     return notes;
 }
 

@@ -197,6 +197,7 @@ Owned<VkPipeline> Pass::make_pipeline(const PipelineOptions& options) const {
 }
 
 Owned<VkFramebuffer> Pass::begin(VkCommandBuffer commands, const Target& target) {
+    KARST_ASSERT(options_.keeps_depth == (target.depth != VkImageView{}));
     const bool resolves = samples_ != VK_SAMPLE_COUNT_1_BIT;
     if (target.extent.width != extent_.width || target.extent.height != extent_.height) {
         gpu_.wait_idle();

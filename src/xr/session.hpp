@@ -26,7 +26,8 @@ public:
 
     /// For a renderer that draws into `acquire`'s targets.
     [[nodiscard]] PassOptions pass_options(std::uint32_t samples) const {
-        return {format_, 2, samples, depth_.has_value()};
+        return {
+            .format = format_, .views = 2, .samples = samples, .keeps_depth = depth_.has_value()};
     }
 
     /// Whether the targets can be copied from.

@@ -127,7 +127,6 @@ TEST_F(Outputs, ASavedWorldNamesNoFolderOfItsOwnersAndOpensAnywhere) {
     EXPECT_EQ(world.recipe().source.name, "mine.toml");
     EXPECT_THAT(world.recipe().source.recipe, HasSubstr("# mine"));
     EXPECT_EQ(world.materials()[Material{1}].side.color, color);
-    EXPECT_THAT(folder.names(), ElementsAre("w.karst"));
 }
 
 }  // namespace

@@ -83,6 +83,7 @@ TEST_F(Saving, AServerThatStopsOnAFullDiskWaitsToBeToldWhere) {
     const Outcome guest = karst_program({"run", invite}, "fill 0 9 0 1 9 0 brick\nsave\n");
     EXPECT_TRUE(guest.status == 1 && guest.out == "{\"changed\":2}\n") << guest.out;
     EXPECT_EQ(ask(server, "stop"), R"({"stopping":true})");
+    EXPECT_THAT(server.read_line().value_or(""), HasSubstr("the latest edits are not saved"));
     EXPECT_THAT(ask(server, "save"), AllOf(HasSubstr("error"), testing::Not(HasSubstr("true"))));
     std::filesystem::remove(folder / "disk_full");
     EXPECT_EQ(ask(server, "save " + folder / "other.karst"), R"({"saved":true})");

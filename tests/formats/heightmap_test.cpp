@@ -37,7 +37,7 @@ TEST(Heightmap, AColouredPictureIsReadOnlyByTheEncodingThatIsNamed) {
     };
     EXPECT_EQ(read(Encoding::terrain_rgb).values[0], 1000);
     EXPECT_EQ(read(Encoding::terrarium).values[1], 1000.5);
-    EXPECT_EQ(read(Encoding::terrarium).white, 0);
+    EXPECT_FALSE(read(Encoding::terrarium).white);
     EXPECT_THAT(read(Encoding::brightness).values[0], FloatNear(136.65F, 0.01F));
 }
 

@@ -31,7 +31,7 @@ TEST(GeoTiff, HeightsAreMetresWithNorthUpAndNoDataLeftOut) {
     const Heightmap map = placed(30, 5e6, {{1024, 1}}, {{42113, "300"}});
     EXPECT_THAT(map.values, ElementsAre(100, 200, IsNan(), 400));
     EXPECT_TRUE(map.width == 2 && map.depth == 2 && map.spacing_x == 30 && map.spacing_z == 30 &&
-                map.white == 0);
+                !map.white);
     EXPECT_THAT(placed(30, 0, {}, {{33550, Doubles{30, -30, 0}}}).values,
                 ElementsAre(300, 400, 100, 200));
     EXPECT_THAT(

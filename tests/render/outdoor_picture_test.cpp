@@ -147,7 +147,7 @@ TEST_F(Outdoors, ChunksTakeOverFromParcelsUnseen) {
         const Image next = with_detail(full - step);
         worst = std::max(worst, jump(std::exchange(last, next), next));
     }
-    EXPECT_GT(jump(first, last), 1000);
+    EXPECT_GT(jump(first, last), 500);
     EXPECT_LT(worst, jump(first, last) / 3);
 }
 

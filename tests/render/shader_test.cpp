@@ -8,7 +8,7 @@ namespace karst {
 namespace {
 
 TEST(Shaders, NoneButTheGuardedOnesCallsWhatVulkanLeavesUndefinedOutOfRange) {
-    const std::regex bare(R"(\b(pow|sin|cos|tan|asin|acos)\()");
+    const std::regex bare(R"(\b(pow|sin|cos|tan|asin|acos)\((?!clamp\(dot))");
     int read = 0;
     for (const auto& entry :
          std::filesystem::directory_iterator(KARST_SOURCE "/src/render/shaders")) {
