@@ -3,4 +3,5 @@ add_executable(karst_bench ${sources})
 target_link_libraries(karst_bench PRIVATE karst_cli ZLIB::ZLIB CLI11::CLI11)
 # The baseline for light is the plain twin that the tests use.
 target_include_directories(karst_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+karst_unity(karst_bench 8)
 target_precompile_headers(karst_bench PRIVATE ${PROJECT_SOURCE_DIR}/cmake/common.hpp <nlohmann/json.hpp>)

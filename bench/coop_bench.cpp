@@ -53,8 +53,8 @@ struct ScratchWorld {
 /// A player on the wire. It reads all that it is sent, but keeps no world, since the other core
 /// could not keep 64.
 struct Bot {
-    Bot(const Invite& invite, Vec3 home, std::uint64_t seed)
-        : connection(invite, "bot", random_key()), middle(home), random(seed) {}
+    Bot(const Invite& invite, ThreadPool& jobs, Vec3 home, std::uint64_t seed)
+        : connection(invite, "bot", random_key(), jobs), middle(home), random(seed) {}
 
     void listen() {
         while (const std::optional<Connection::Arrival> arrival = connection.take()) {
@@ -86,7 +86,7 @@ void bench_crowd(const char* preset) {
     constexpr int players = 64, frames_a_second = 30, frames_an_edit = 6, warm_up = 60, timed = 600;
     const ScratchWorld file(preset);
     const OneCore core;
-    JobPool jobs(1);
+    ThreadPool jobs(1);
     World world(file.path, Access::write, jobs);
     const Vec3 spawn = find_spawn(world).feet;
     const bool sculpts = world.materials().has_smooth();
@@ -104,8 +104,9 @@ void bench_crowd(const char* preset) {
     std::list<Bot> bots;
     Random random(1);
     for (int i = 0; i < players; ++i) {
-        Bot& bot = bots.emplace_back(
-            server->invite(), spawn + Vec3{random.real(-64, 64), 0, random.real(-64, 64)}, i);
+        Bot& bot =
+            bots.emplace_back(server->invite(), world.jobs(),
+                              spawn + Vec3{random.real(-64, 64), 0, random.real(-64, 64)}, i);
         for (; !bot.has_joined && !bot.connection.status().failure; bot.listen())
             bot.connection.wait(0.01);
     }
@@ -165,7 +166,7 @@ void bench_crowd(const char* preset) {
 
 void bench_join(const char* preset) {
     const ScratchWorld file(preset);
-    JobPool server_jobs(1), jobs;
+    ThreadPool server_jobs(1), jobs;
     std::int64_t edited = 0;
     VoxelPos spawn;
     {
@@ -195,7 +196,7 @@ void bench_join(const char* preset) {
     const VoxelBox site{spawn.moved(-170, -32, -170), spawn.moved(170, 16, 170)};
     print({{"name", std::string("join_") + preset},
            {"edited_voxels", edited},
-           {"edited_chunks", world.edited().size()},
+           {"edited_chunks", world.chunks().edited().size()},
            {"joined_s", tidy(joined)},
            {"playable_s", tidy(playable)},
            {"all_edits_s", tidy(whole)},

@@ -13,7 +13,7 @@ void bench_export() {
     std::filesystem::create_directory(folder);
     for (const std::string name : {"plain.glb", "lit.glb", "plain.obj", "plain.stl", "plain.vox"}) {
         const Stopwatch watch;
-        JobPool jobs;
+        ThreadPool jobs;
         const World world(load_recipe("overworld"), jobs);
         export_box(world,
                    {.box = {{-256, -64, -256}, {255, 63, 255}},

@@ -5,6 +5,7 @@
 #include "game/player.hpp"
 #include "measure.hpp"
 #include "render/renderer.hpp"
+#include "render/world_frame.hpp"
 
 namespace karst {
 namespace {
@@ -35,7 +36,7 @@ struct Hall {
     }
 
     static constexpr Vec3 eye{0, 15, 0};
-    JobPool jobs{2};
+    ThreadPool jobs{2};
     World world;
     Renderer renderer;
     Scene scene{world, {.view = 128}};
@@ -65,7 +66,7 @@ void bench_lamps() {
 }
 
 void bench_culling(const char* preset, double view) {
-    JobPool jobs(2);
+    ThreadPool jobs(2);
     World world(load_recipe(preset), jobs);
     Scene scene(world, {.view = view, .frame_bytes = SIZE_MAX});
     MeshTable table;

@@ -42,7 +42,7 @@ struct Stage {
         }
     }
 
-    JobPool jobs{2};
+    ThreadPool jobs{2};
     World world;
     Player player{world};
     Scene scene{world, {.view = 128}};
@@ -52,7 +52,7 @@ struct Stage {
 }  // namespace
 
 void bench_fresh_light(const char* preset) {
-    JobPool jobs(1);
+    ThreadPool jobs(1);
     const World world(load_recipe(preset), jobs);
     // Just the layers that have something in them. The dungeon has rock over them, and the hills
     // sky.

@@ -11,7 +11,7 @@
 namespace karst {
 namespace {
 
-constexpr double frame_seconds = 1.0 / 90;
+constexpr double period = 1.0 / 90;
 
 /// The ground, or the sea over it.
 std::vector<Vec3> landed(Survey& survey, std::vector<Vec3> places) {
@@ -39,7 +39,7 @@ void bench_horizon(double view) {
     SceneStats stats;
     for (int round = 0; round < 3; ++round) {
         const Stopwatch loading;
-        JobPool jobs(2);
+        ThreadPool jobs(2);
         World world(load_recipe("overworld"), jobs);
         const Player player(world);
         Scene scene(world, {.view = view});
@@ -47,7 +47,7 @@ void bench_horizon(double view) {
         const ChunkBox near = chunks_of(bounds_of(Sphere{player.eye(), 32}));
         // As a game would: once a frame, and within its budget.
         for (; !scene.is_complete();
-             std::this_thread::sleep_for(std::chrono::duration<double>(frame_seconds))) {
+             std::this_thread::sleep_for(std::chrono::duration<double>(period))) {
             shown.apply(scene.update({player.eye(), player.look.forward()}));
             if (std::ssize(playable) == round && scene.stats().is_covered &&
                 !near.any_of([&](ChunkPos pos) { return !scene.has_loaded(pos); }))
@@ -70,7 +70,7 @@ void bench_lit_generation() {
     double seconds = 0, voxels = 0;
     std::vector<double> rates;
     for (int seed = 1; seed <= 9; ++seed) {
-        JobPool jobs(1);
+        ThreadPool jobs(1);
         const World world(load_recipe("overworld", seed), jobs);
         const ChunkBox box{{-6, -2, -6}, {6, 2, 6}};
         const Stopwatch generating;
@@ -87,18 +87,18 @@ void bench_lit_generation() {
 
 void bench_journey(double metres) {
     constexpr double speed = 100, clearance = 30;
-    JobPool jobs(2);
+    ThreadPool jobs(2);
     World world(load_recipe("overworld"), jobs);
     Game game(world, {.view = SceneOptions::usual_view});
     Survey survey(world.recipe(), world.recipe().tape, 1);
-    const int frames = static_cast<int>(metres / speed / frame_seconds);
+    const int frames = static_cast<int>(metres / speed / period);
     const Vec3 start = game.player().body.feet, way = Look{60, 0}.forward();
     std::vector<Vec3> path;
     while (std::ssize(path) <= frames) {
         std::vector<Vec3> part;
         while (part.size() < 1024)
-            part.push_back(start + way * speed * frame_seconds *
-                                       static_cast<double>(path.size() + part.size()));
+            part.push_back(start +
+                           way * speed * period * static_cast<double>(path.size() + part.size()));
         std::ranges::copy(landed(survey, part), std::back_inserter(path));
     }
     game.player().body.flying = true;
@@ -109,7 +109,7 @@ void bench_journey(double metres) {
     const auto play = [&](int frame) {
         const Stopwatch main_thread;
         game.player().body.feet = path[frame] + Vec3(0, clearance, 0);
-        const std::vector<MeshChange> changes = game.advance({}, frame_seconds);
+        const std::vector<MeshChange> changes = game.advance({}, period);
         work.run(changes, game.frame(70, 16.0 / 9));
         const double seconds = main_thread.seconds();
         shown.apply(changes);
@@ -122,7 +122,7 @@ void bench_journey(double metres) {
     int holes = 0, looks = 0, in_full = 0;
     const auto begun = std::chrono::steady_clock::now();
     for (int frame = 1; frame <= frames; ++frame) {
-        std::this_thread::sleep_until(begun + std::chrono::duration<double>(frame * frame_seconds));
+        std::this_thread::sleep_until(begun + std::chrono::duration<double>(frame * period));
         milliseconds.push_back(play(frame));
         if (frame % std::max(frames / 10, 1) == 0) memory.push_back(megabytes("VmRSS:"));
         if (frame % 5 != 0) continue;

@@ -15,7 +15,7 @@ namespace {
 
 /// From a compiled recipe to the last lit mesh.
 double seconds_to_load(const Recipe& recipe, int threads, double view) {
-    JobPool jobs(threads);
+    ThreadPool jobs(threads);
     World world(recipe, jobs);
     const Player player(world);
     const Stopwatch loading;
@@ -28,7 +28,7 @@ double seconds_to_load(const Recipe& recipe, int threads, double view) {
 double seconds_for_edits(int count) {
     const TempFolder folder;
     WorldFile::create(folder / "w.karst", load_recipe("flat").source);
-    JobPool jobs(2);
+    ThreadPool jobs(2);
     const Stopwatch all;
     const auto place = [](int i) {
         return VoxelPos{i / 10 % 100 * chunk_edge + i % 10, 3, i / 1000 * chunk_edge};
@@ -111,7 +111,7 @@ void bench_hour() {
     constexpr int frames_a_second = 30, frames = 3600 * frames_a_second, spans = 12;
     const TempFolder folder;
     WorldFile::create(folder / "w.karst", load_recipe("overworld").source);
-    JobPool jobs(2);
+    ThreadPool jobs(2);
     World world(folder / "w.karst", Access::write, jobs);
     Game game(world, {.view = SceneOptions::usual_view});
     FrameWork work;
@@ -143,13 +143,14 @@ void bench_hour() {
         const struct mallinfo2 heap = mallinfo2();
         note(resident, megabytes("VmRSS:"));
         note(allocated, static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6);
-        note(terrain, static_cast<double>(game.scene().stats().mesh_bytes +
-                                          world.lighting().bytes() + world.cached_bytes()) /
-                          1e6);
+        note(terrain,
+             static_cast<double>(game.scene().stats().mesh_bytes + world.lighting().bytes() +
+                                 world.chunks().cached_bytes()) /
+                 1e6);
     }
     print({{"name", "hour_overworld"},
            {"metres_from_the_start", tidy(glm::distance(start, game.player().body.feet))},
-           {"edited_chunks", world.edited().size()},
+           {"edited_chunks", world.chunks().edited().size()},
            {"most_megabytes_each_five_minutes", resident},
            {"of_which_allocated", allocated},
            {"of_which_terrain", terrain}});

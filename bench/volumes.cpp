@@ -58,7 +58,7 @@ std::vector<Volumes> read_volumes(const Path& folder, std::string_view prefix,
 }
 
 std::vector<Volumes> make_block_volumes() {
-    JobPool jobs(1);
+    ThreadPool jobs(1);
     const World hills(load_recipe("hills"), jobs);
     VoxelReader reader(hills);
     Random random(1);
@@ -71,7 +71,7 @@ std::vector<Volumes> make_block_volumes() {
 }
 
 std::vector<Volumes> make_smooth_volumes() {
-    JobPool jobs(1);
+    ThreadPool jobs(1);
     const World cave(load_recipe("sea-cave"), jobs);
     VoxelReader reader(cave);
     return {make(

@@ -26,7 +26,7 @@ Tracking standing() {
 
 void bench_vr_play(const char* preset) {
     constexpr double frame_seconds = 1.0 / 90;
-    JobPool jobs(2);
+    ThreadPool jobs(2);
     World world(load_recipe(preset), jobs);
     Game game(world,
               {.view = qualities[1].view, .detail = qualities[1].detail, .instant_edits = false});
@@ -47,7 +47,7 @@ void bench_vr_play(const char* preset) {
     };
     for (play(); !game.scene().is_complete(); play()) game.scene().wait(0.01);
 
-    game.take(Tool::dig);
+    game.tools().take(Tool::dig);
     tracking.hands[0].stick = {0, 1};
     tracking.hands[1].trigger = true;
     std::vector<double> milliseconds;
@@ -73,7 +73,7 @@ void bench_stereo(const char* preset) {
     } catch (const Error& error) {
         return print({{"name", "stereo"}, {"skipped", error.what()}});
     }
-    JobPool jobs(2);
+    ThreadPool jobs(2);
     World world(load_recipe(preset), jobs);
     Game game(world, {.frame_bytes = SIZE_MAX});
     Settings settings;

@@ -22,7 +22,8 @@ bool edit_below(Game& game, Random& random) {
     if (!hit) return false;
     const bool digs = random.integer(0, 1) == 0;
     const VoxelPos voxel = digs ? hit->voxel : voxel_at(corner_of(hit->voxel) + hit->normal);
-    return game.world().apply({VoxelBox{voxel, voxel}, digs ? Material::air : game.selected()}) > 0;
+    return game.world().apply(
+               {VoxelBox{voxel, voxel}, digs ? Material::air : game.tools().selected()}) > 0;
 }
 
 void fly(World& world, double metres) {
@@ -72,7 +73,8 @@ void bench_generation() {
     const Recipe recipe = load_recipe("hills");
     Generator generator(recipe);
     const VoxelBox box{{0, -64, 0}, {127, 63, 127}};
-    const std::vector<ChunkPos> positions = list_chunks(box, World::max_edit_chunks, "a benchmark");
+    const std::vector<ChunkPos> positions =
+        list_chunks(box, WorldEditor::max_edit_chunks, "a benchmark");
     std::size_t bytes = 0;
     const Timing timing = measure([&] {
         bytes = 0;
@@ -85,7 +87,7 @@ void bench_generation() {
 }
 
 void bench_brush() {
-    JobPool jobs(2);
+    ThreadPool jobs(2);
     World world(load_recipe("ice-cave"), jobs);
     Player player(world);
     Scene scene(world, {.view = 96});
@@ -113,7 +115,7 @@ void bench_load(const char* preset, double view) {
     SceneStats stats;
     for (int round = 0; round < 5; ++round) {
         const Stopwatch loading;
-        JobPool jobs(2);
+        ThreadPool jobs(2);
         World world(load_recipe(preset), jobs);
         const Player player(world);
         Scene scene(world, {.view = view});
@@ -135,7 +137,7 @@ void bench_load(const char* preset, double view) {
 void bench_flight(double metres) {
     const TempFolder folder;
     WorldFile::create(folder / "flight.karst", load_recipe("hills").source);
-    JobPool jobs(2);
+    ThreadPool jobs(2);
     World world(folder / "flight.karst", Access::write, jobs);
     fly(world, metres);
 }

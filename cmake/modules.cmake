@@ -7,6 +7,12 @@ function(karst_precompile target)
   endif()
 endfunction()
 
+# A unity build compiles several files as one, which halves a build again. Batches are small, so that
+# a change to one file is soon rebuilt. Names in a module's anonymous namespaces must therefore differ.
+function(karst_unity target batch)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${KARST_UNITY} UNITY_BUILD_BATCH_SIZE ${batch})
+endfunction()
+
 # karst_module(NAME libraries...) makes the static library karst_NAME from src/NAME/*.cpp.
 function(karst_module name)
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
@@ -15,11 +21,12 @@ function(karst_module name)
   target_include_directories(karst_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(karst_${name} PUBLIC ${ARGN})
   karst_precompile(karst_${name})
+  karst_unity(karst_${name} 10)
   # With no optimisation, GCC 12 mixes up the intrinsics of Highway's targets after such a header.
   foreach(source ${sources})
     file(STRINGS ${source} kernels REGEX "hwy/foreach_target")
     if(kernels)
-      set_source_files_properties(${source} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+      set_source_files_properties(${source} PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
     endif()
   endforeach()
 endfunction()
@@ -35,6 +42,7 @@ function(karst_embed target function)
     DEPENDS ${ARGN} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
     VERBATIM)
   target_sources(${target} PRIVATE ${output})
+  set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
 # karst_shaders(TARGET FOLDER) embeds FOLDER's shaders as SPIR-V, under their source names. Those of

@@ -11,7 +11,7 @@ if(MINGW)
   target_link_options(karst_os INTERFACE LINKER:--wrap=mbrtowc,--undefined=__wrap_mbrtowc)
 endif()
 
-karst_module(core karst_os fmt::fmt glm::glm hwy::hwy)
+karst_module(core karst_os fmt::fmt glm::glm hwy::hwy utf8cpp)
 # Scalar, SSE4, AVX2, AVX-512 and NEON are enough kernels to build. They keep vectors in arrays, which SVE forbids.
 target_compile_definitions(karst_core PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
@@ -53,6 +53,7 @@ endif()
 set_target_properties(karst_library PROPERTIES OUTPUT_NAME karst EXPORT_NAME karst LINK_DEPENDS ${symbols}
                                                VERSION ${PROJECT_VERSION} SOVERSION 0)
 karst_precompile(karst_library)
+karst_unity(karst_library 10)
 karst_embed(karst_library embedded_curves ${CMAKE_CURRENT_SOURCE_DIR}/light/curves.glsl)
 
 if(NOT KARST_PROGRAM)

@@ -14,6 +14,13 @@ add_executable(karst_tests ${sources})
 target_include_directories(karst_tests PRIVATE .)
 target_link_libraries(karst_tests PRIVATE karst_scene karst_game GTest::gmock GTest::gtest_main Karst::karst)
 target_precompile_headers(karst_tests PRIVATE support/common.hpp)
+# A unity batch for each folder, whose files are mostly changed together.
+set_target_properties(karst_tests PROPERTIES UNITY_BUILD ${KARST_UNITY} UNITY_BUILD_MODE GROUP)
+foreach(source ${sources})
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
 # The library is optimised; the tests build much faster with little of that.
 target_compile_options(karst_tests PRIVATE -O1)
 target_compile_definitions(karst_tests PRIVATE KARST_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/karst${CMAKE_EXECUTABLE_SUFFIX}"

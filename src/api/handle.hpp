@@ -4,7 +4,7 @@
 #include "game/console.hpp"
 
 struct karst_world {
-    /// `make(JobPool&)` gives the world.
+    /// `make(ThreadPool&)` gives the world.
     template <class Make>
     karst_world(const karst_options& options, Make make)
         : jobs(options.threads),
@@ -12,7 +12,7 @@ struct karst_world {
           viewers(*world, (options.flags & KARST_MERGE_FACES) != 0),
           is_read_only((options.flags & KARST_READ_ONLY) != 0) {}
 
-    karst::JobPool jobs;
+    karst::ThreadPool jobs;
     std::unique_ptr<karst::World> world;
     karst::Viewers viewers;
     karst::Console console{*world};

@@ -10,9 +10,6 @@ namespace {
 static_assert(KARST_SMOOTH + 1 == static_cast<int>(Finish::none) &&
               KARST_LIQUID == static_cast<int>(Finish::liquid) && KARST_CHUNK == chunk_edge);
 
-/// 256ths of a metre by which a liquid's corner is lowered. It is kept with the colours.
-float drop_of(const Shade& shade) { return static_cast<float>(shade.bounce >> 8 & 255); }
-
 class Unpacker {
 public:
     Unpacker(const ChunkView& view, const MaterialTable& materials)
@@ -29,9 +26,10 @@ public:
         };
         const auto drop_at = [&](int column, int row) {
             const auto along = [&](int line) {
-                return glm::mix<float>(drop_of(colors_.shades[shade_at(0, line)]),
-                                       drop_of(colors_.shades[shade_at(width, line)]),
-                                       static_cast<float>(column) / static_cast<float>(width));
+                return glm::mix<float>(
+                    colors_.liquid[quad.first_shade() + line * (width + 1)].drop,
+                    colors_.liquid[quad.first_shade() + line * (width + 1) + width].drop,
+                    static_cast<float>(column) / static_cast<float>(width));
             };
             return glm::mix(along(0), along(height),
                             static_cast<float>(row) / static_cast<float>(height)) /
@@ -102,7 +100,7 @@ private:
         const Shade& own = colors_.shades[shade];
         const std::array words = {
             rgb.r | rgb.g << 8U | rgb.b << 16U | (stain != Stain::none ? 255U << 24U : 0U),
-            own.light, materials_.is_liquid(material) ? 0xff808080U : own.bounce};
+            own.light, own.bounce};
         mesh.colors.push_back(std::bit_cast<karst_color>(words));
     }
 
@@ -134,11 +132,8 @@ PlainMesh unpack(const ChunkView& view, const MaterialTable& materials, bool mer
 
 bool has_same_shape(const ChunkView& a, const ChunkView& b) {
     if (a.mesh != b.mesh && *a.mesh != *b.mesh) return false;
-    const auto liquid = [](const ChunkView& view) {
-        return std::span(view.colors->shades)
-            .subspan(view.mesh->first_shade(KARST_LIQUID), view.mesh->blocks[KARST_LIQUID].shades);
-    };
-    return std::ranges::equal(liquid(a), liquid(b), {}, drop_of, drop_of);
+    return std::ranges::equal(a.colors->liquid, b.colors->liquid, {}, &LiquidCorner::drop,
+                              &LiquidCorner::drop);
 }
 
 }  // namespace karst

@@ -28,7 +28,8 @@ std::uint32_t Viewers::add(Vec3 eye, double distance) {
         .may_have_horizon = false,
         .frees_far_chunks = false};
     seen_[++last_id_] = {{eye}, std::make_unique<Scene>(world_, options)};
-    if (seen_.size() == 1) world_.watch(this, [this](const WorldChange&) { is_stirred_ = true; });
+    if (seen_.size() == 1)
+        world_.editor().watch(this, [this](const WorldChange&) { is_stirred_ = true; });
     is_stirred_ = true;
     return last_id_;
 }
@@ -43,7 +44,7 @@ void Viewers::move(std::uint32_t id, Vec3 eye, Vec3 forward) {
 void Viewers::remove(std::uint32_t id) {
     for (const auto& entry : find(id).views) touched_.insert(entry.first);
     seen_.erase(id);
-    if (seen_.empty()) world_.stop_watching(this);
+    if (seen_.empty()) world_.editor().stop_watching(this);
     is_stirred_ = true;
 }
 

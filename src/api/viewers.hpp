@@ -12,7 +12,7 @@ public:
     static constexpr double max_distance = 512;
 
     Viewers(World& world, bool merges_faces) : world_(world), merges_faces_(merges_faces) {}
-    ~Viewers() { world_.stop_watching(this); }
+    ~Viewers() { world_.editor().stop_watching(this); }
     Viewers(const Viewers&) = delete;
     Viewers& operator=(const Viewers&) = delete;
 

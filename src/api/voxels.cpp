@@ -96,7 +96,9 @@ karst_status karst_redo(karst_world* world, std::int64_t* changed, karst_error* 
 }
 
 karst_status karst_tick(karst_world* world, double seconds, karst_error* error) {
-    return guarded(error, [&] { world_to_edit(world).flow(within(seconds, 0, 3600, "seconds")); });
+    return guarded(error, [&] {
+        world_to_edit(world).simulation().flow(within(seconds, 0, 3600, "seconds"));
+    });
 }
 
 karst_status karst_ray(karst_world* world, const double origin[3], const double direction[3],

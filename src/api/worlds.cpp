@@ -14,7 +14,7 @@ namespace {
 
 karst_options checked(const karst_options* options) {
     const karst_options all = options != nullptr ? *options : karst_options{};
-    within(all.threads, 0, JobPool::max_threads, "threads");
+    within(all.threads, 0, ThreadPool::max_threads, "threads");
     if (all.flags > (KARST_USE_SEED | KARST_READ_ONLY | KARST_MERGE_FACES))
         fail_argument("flags", "has a bit that this release does not know");
     if (all.seed != 0 && (all.flags & KARST_USE_SEED) == 0)
@@ -34,7 +34,7 @@ karst_status open_with(const karst_options* given_options, karst_world** world, 
     return guarded(error, [&] {
         *given(world, "world") = nullptr;
         const karst_options options = checked(given_options);
-        *world = std::make_unique<karst_world>(options, [&](JobPool& jobs) {
+        *world = std::make_unique<karst_world>(options, [&](ThreadPool& jobs) {
                      return make(options, jobs);
                  }).release();
     });
@@ -44,7 +44,7 @@ karst_status open_with(const karst_options* given_options, karst_world** world, 
 
 karst_status karst_open(const char* name, const karst_options* options, karst_world** world,
                         karst_error* error) {
-    return open_with(options, world, error, [&](const karst_options& all, JobPool& jobs) {
+    return open_with(options, world, error, [&](const karst_options& all, ThreadPool& jobs) {
         if (std::string_view(given(name, "name")).starts_with("karst://"))
             throw InputError({}, "the library cannot take an invite",
                              "join with `karst play INVITE`");
@@ -63,7 +63,7 @@ karst_status karst_open(const char* name, const karst_options* options, karst_wo
 
 karst_status karst_open_text(const char* recipe, const karst_options* options, karst_world** world,
                              karst_error* error) {
-    return open_with(options, world, error, [&](const karst_options& all, JobPool& jobs) {
+    return open_with(options, world, error, [&](const karst_options& all, ThreadPool& jobs) {
         if (std::strlen(given(recipe, "recipe")) > Recipe::max_bytes)
             fail_argument("recipe", "is longer than the limit of 1 MiB");
         return std::make_unique<World>(read_recipe("<recipe>", recipe, {}, seed_in(all)), jobs);

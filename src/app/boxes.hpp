@@ -1,7 +1,7 @@
 // For what is built of small boxes.
 #pragma once
 #include "core/pose.hpp"
-#include "render/frame.hpp"
+#include "render/world_frame.hpp"
 
 namespace karst {
 

@@ -1,122 +1,90 @@
 #include "app/console_panel.hpp"
 
-#include <SDL_scancode.h>
-
 #include <utility>
-
-#include "app/panels.hpp"
 #include "core/text.hpp"
-#include "desktop/window.hpp"
 
 namespace karst {
 
-void ConsolePanel::handle(const InputEvent& event, const Input& input, Console& console) {
-    using enum Control::Device;
-    if (event.kind == InputEvent::Kind::text) return insert(event.text);
-    if (event.control.device != key) return;
-    switch (event.control.code) {
-        case SDL_SCANCODE_RETURN:
-        case SDL_SCANCODE_KP_ENTER: return submit(console);
-        case SDL_SCANCODE_LEFT: caret_ = beside_caret(-1); break;
-        case SDL_SCANCODE_RIGHT: caret_ = beside_caret(1); break;
-        case SDL_SCANCODE_HOME: caret_ = 0; break;
-        case SDL_SCANCODE_END: caret_ = line_.size(); break;
-        case SDL_SCANCODE_UP: return recall(std::max<std::size_t>(recalled_, 1) - 1);
-        case SDL_SCANCODE_DOWN: return recall(std::min(recalled_ + 1, history_.size()));
-        case SDL_SCANCODE_BACKSPACE: return erase_back();
-        case SDL_SCANCODE_DELETE: line_.erase(caret_, beside_caret(1) - caret_); break;
-        case SDL_SCANCODE_V:
-            if (input.is_down({key, SDL_SCANCODE_LCTRL}) ||
-                input.is_down({key, SDL_SCANCODE_RCTRL}))
-                insert(clean_text(Window::clipboard()));
-            break;
-        default: break;
-    }
-}
-
-bool ConsolePanel::draw_keys(Console& console) {
-    const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    const float side = ImGui::GetFontSize() * 2.4F;
-    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0});
-    ImGui::Begin("keys", nullptr,
-                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
-                     ImGuiWindowFlags_AlwaysAutoResize);
-    for (const std::string_view row : {"1234567890", "qwertyuiop", "asdfghjkl-", "zxcvbnm._#"}) {
-        for (const char sign : row) {
-            if (sign != row.front()) ImGui::SameLine();
-            if (const std::string text(1, sign); ImGui::Button(text.c_str(), {side, side}))
-                insert(text);
+bool ConsolePanel::handle(const InputEvent& event) {
+    if (!typed_.empty() && typed_.back().key) return false;
+    if (event.kind == InputEvent::Kind::text) {
+        (typed_.empty() ? typed_.emplace_back() : typed_.back()).text += event.text;
+    } else if (event.control == Control{Control::Device::key, SDL_SCANCODE_ESCAPE}) {
+        is_done_ = typed_.empty();
+        return is_done_;
+    } else if (event.control.device == Control::Device::key) {
+        for (const auto& [key, scancode] : editing_keys) {
+            if (scancode == event.control.code && (event.ctrl || scancode > SDL_SCANCODE_Z))
+                typed_.push_back({{}, key, event.ctrl, event.shift});
         }
     }
-    const auto wide_key = [&](const char* label) {
-        const bool pressed = ImGui::Button(label, {side * 2.15F, side});
-        ImGui::SameLine();
-        return pressed;
-    };
-    const bool closes = wide_key("close");
-    if (wide_key("earlier")) recall(std::max<std::size_t>(recalled_, 1) - 1);
-    if (wide_key("space")) insert(" ");
-    if (wide_key("erase")) erase_back();
-    if (wide_key(is_chat_ ? "say" : "run")) submit(console);
-    ImGui::End();
-    return closes;
+    return true;
 }
 
-void ConsolePanel::erase_back() {
-    const std::size_t end = std::exchange(caret_, beside_caret(-1));
-    line_.erase(caret_, end - caret_);
+Keystrokes ConsolePanel::take_keystrokes() {
+    // A key must be up for a frame before it can be pressed again.
+    const std::optional<ImGuiKey> held = std::exchange(last_key_, std::nullopt);
+    if (typed_.empty() || !is_focused_ || (held && held == typed_.front().key)) return {};
+    Keystrokes next = std::move(typed_.front());
+    typed_.pop_front();
+    last_key_ = next.key;
+    return next;
 }
 
-void ConsolePanel::insert(std::string_view text) {
-    constexpr std::size_t longest_line = 1024;
-    text = text.substr(0, text.find('\n'));
-    if (line_.size() + text.size() > (is_chat_ ? Chat::max_bytes : longest_line)) return;
-    line_.insert(caret_, text);
-    caret_ += text.size();
-}
-
-std::size_t ConsolePanel::beside_caret(int way) const {
-    std::size_t at = caret_;
-    while (way < 0 ? at > 0 : at < line_.size()) {
-        at += way;
-        if ((line_[at] & 0xc0) != 0x80) break;
-    }
-    return at;
-}
-
-void ConsolePanel::recall(std::size_t index) {
-    recalled_ = index;
-    line_ = index < history_.size() ? history_[index] : "";
-    caret_ = line_.size();
-}
-
-void ConsolePanel::submit(Console& console) {
+void ConsolePanel::submit() {
+    const std::string line = line_.data();
+    line_ = {};
     is_done_ = is_chat_;
-    if (line_.empty()) return;
-    if (is_chat_) {
-        if (Company* company = console.company())
-            company->tell(Chat{printable(line_, Chat::max_bytes)}, Answer::guessed);
-        return recall(history_.size());
-    }
-    log_.push_back({Entry::Kind::command, "> " + line_});
-    try {
-        const auto answer = lower_case(line_) == "help" ? Console::usage() : console.run(line_, {});
-        if (answer) log_.push_back({Entry::Kind::answer, *answer});
-    } catch (const Error& error) {
-        log_.push_back({Entry::Kind::error, error.what()});
-    }
-    while (log_.size() > 32) log_.pop_front();
-    history_.push_back(line_);
-    recall(history_.size());
+    if (line.empty()) return;
+    if (!is_chat_) history_.push_back(line);
+    if (Company* company = console_.company(); is_chat_ && company != nullptr)
+        company->tell(Chat{printable(line, Chat::max_bytes)}, Answer::guessed);
+    recalled_ = history_.size();
+    advance();
 }
 
-void ConsolePanel::draw() const {
+void ConsolePanel::advance() {
+    while (pending_ || next_to_run_ < history_.size()) {
+        try {
+            if (!pending_) {
+                const std::string& line = history_[next_to_run_++];
+                log_.push_back({Entry::Kind::command, "> " + line});
+                pending_ = lower_case(line) == "help" ? [](bool) { return Console::usage(); }
+                                                      : console_.start(line, {});
+            }
+            const std::optional<std::string> answer = pending_ ? pending_(false) : std::nullopt;
+            if (pending_ && !answer) return;
+            if (answer) log_.push_back({Entry::Kind::answer, *answer});
+        } catch (const Error& error) {
+            log_.push_back({Entry::Kind::error, error.what()});
+        }
+        pending_ = nullptr;
+        while (log_.size() > 32) log_.pop_front();
+    }
+}
+
+int ConsolePanel::on_edit(ImGuiInputTextCallbackData* field) {
+    ConsolePanel& self = *static_cast<ConsolePanel*>(field->UserData);
+    if (field->EventFlag == ImGuiInputTextFlags_CallbackHistory) {
+        self.recalled_ = field->EventKey == ImGuiKey_UpArrow
+                             ? std::max<std::size_t>(self.recalled_, 1) - 1
+                             : std::min(self.recalled_ + 1, self.history_.size());
+        field->DeleteChars(0, field->BufTextLen);
+        if (self.recalled_ < self.history_.size())
+            field->InsertChars(0, self.history_[self.recalled_].c_str());
+    } else if (!self.is_focused_) {
+        // Focus selects all, and the next letter would replace that.
+        field->SelectionStart = field->SelectionEnd = field->CursorPos = field->BufTextLen;
+    }
+    return 0;
+}
+
+void ConsolePanel::draw() {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    const float height = is_chat_ ? ImGui::GetFrameHeight() * 1.6F : screen.y * 0.48F;
-    const std::string prompt = is_chat_ ? "Say: " : "> ";
     ImGui::SetNextWindowPos({screen.x * 0.1F, is_chat_ ? screen.y * 0.4F : 0});
-    ImGui::SetNextWindowSize({screen.x * 0.8F, height});
-    ImGui::Begin("console", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs);
+    ImGui::SetNextWindowSize(
+        {screen.x * 0.8F, is_chat_ ? ImGui::GetFrameHeight() * 1.9F : screen.y * 0.48F});
+    ImGui::Begin("console", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
     ImGui::PushTextWrapPos();
     for (const auto& [kind, text] : is_chat_ ? std::deque<Entry>() : log_) {
         ImGui::PushStyleColor(ImGuiCol_Text, kind == Entry::Kind::error ? ImVec4(1, 0.55F, 0.5F, 1)
@@ -127,12 +95,44 @@ void ConsolePanel::draw() const {
         ImGui::PopStyleColor();
     }
     ImGui::PopTextWrapPos();
-    const ImVec2 start = ImGui::GetCursorScreenPos();
-    const float x = start.x + ImGui::CalcTextSize((prompt + line_.substr(0, caret_)).c_str()).x;
-    show_text(prompt + line_);
-    ImGui::GetWindowDrawList()->AddLine({x, start.y}, {x, start.y + ImGui::GetFontSize()},
-                                        ImColor(255, 255, 255));
+    ImGui::SetNextItemWidth(-1);
+    if (!ImGui::IsAnyItemActive() && !ImGui::IsMouseDown(0)) ImGui::SetKeyboardFocusHere();
+    const bool is_entered = ImGui::InputTextWithHint(
+        "##line", is_chat_ ? "Say" : "Command", line_.data(),
+        is_chat_ ? Chat::max_bytes + 1 : line_.size(),
+        ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackHistory |
+            ImGuiInputTextFlags_CallbackAlways,
+        on_edit, this);
+    is_focused_ = ImGui::IsItemActive();
     ImGui::SetScrollHereY(1);
+    ImGui::End();
+    if (is_entered) submit();
+}
+
+void ConsolePanel::draw_keys() {
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    const float side = ImGui::GetFontSize() * 2.4F;
+    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0});
+    ImGui::Begin("keys", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_AlwaysAutoResize);
+    for (const std::string_view row : {"1234567890", "qwertyuiop", "asdfghjkl-", "zxcvbnm._#"}) {
+        for (const char sign : row) {
+            if (sign != row.front()) ImGui::SameLine();
+            if (const std::string text(1, sign); ImGui::Button(text.c_str(), {side, side}))
+                typed_.push_back({text});
+        }
+    }
+    const auto wide_key = [&](const char* label) {
+        const bool pressed = ImGui::Button(label, {side * 2.15F, side});
+        ImGui::SameLine();
+        return pressed;
+    };
+    if (wide_key("close")) is_done_ = true;
+    if (wide_key("earlier")) typed_.push_back({{}, ImGuiKey_UpArrow});
+    if (wide_key("space")) typed_.push_back({" "});
+    if (wide_key("erase")) typed_.push_back({{}, ImGuiKey_Backspace});
+    if (wide_key(is_chat_ ? "say" : "run")) typed_.push_back({{}, ImGuiKey_Enter});
     ImGui::End();
 }
 

@@ -35,9 +35,9 @@ void draw_design_panel(Game& game) {
     if (Designer* designer = game.designer()) {
         if (ImGui::Button("Write to the recipe")) {
             try {
-                game.announce("Wrote " + designer->write_back().string());
+                game.messages().announce("Wrote " + designer->write_back().string());
             } catch (const Error& error) {
-                game.announce(error.what());
+                game.messages().announce(error.what());
             }
         }
         ImGui::SameLine();

@@ -6,33 +6,33 @@
 namespace karst {
 namespace {
 
-constexpr double flash_seconds = 0.45, lit_metres = 64;
+constexpr double flash_seconds = 0.45, flare_light_metres = 64;
 constexpr Color plain_flare{255, 120, 70};
 
 }  // namespace
 
 void Effects::blast(const Sphere& sphere, Vec3 outwards) {
-    flyers_.burst(world_, sphere, outwards);
+    flyers_.burst(world_.chunks().resident(), sphere, outwards);
     last_blast_ = sphere;
     since_blast_ = 0;
 }
 
 FlareThrow Effects::aim_flare(Vec3 from, Vec3 direction, Material held) const {
     const MaterialInfo& material = world_.materials()[held];
-    return Flyers::aim_flare(world_, from, direction,
+    return Flyers::aim_flare(world_.chunks().resident(), from, direction,
                              material.emits() ? color_of_light(material.emit) : plain_flare);
 }
 
 void Effects::advance(double seconds, Vec3 eye, bool eye_is_loaded, const Atmosphere& air) {
-    flyers_.advance(world_, seconds, eye);
+    flyers_.advance(world_.chunks().resident(), seconds, eye);
     since_blast_ += seconds;
     Lighting& lighting = world_.lighting();
     if (!flyers_.debris().empty())
         at_blast_ = lighting.peek(voxel_at(last_blast_.centre), false).value_or(at_blast_);
     if (const std::optional<Light> levels = lighting.peek(voxel_at(eye), eye_is_loaded)) {
         // An eye in the edge of a voxel of smooth rock reads no light, and keeps its goal.
-        if (!eye_ || !world_.materials()[world_.at(voxel_at(eye))].is_opaque())
-            goal_ = Adaptation::settled(*levels, air, world_.hour());
+        if (!eye_ || !world_.materials()[world_.chunks().resident().at(voxel_at(eye))].is_opaque())
+            goal_ = Adaptation::settled(*levels, air, world_.simulation().hour());
         if (!eye_) eye_ = goal_;
     }
     if (eye_) eye_->approach(goal_, seconds);
@@ -42,12 +42,13 @@ void Effects::add_to(Frame& frame, Material held, Vec3 hand, std::vector<Glow>& 
     frame.eye = eye_.value_or(Adaptation{});
     const auto dimmed = static_cast<float>(1 / frame.eye.exposure);
     if (const MaterialInfo& material = world_.materials()[held]; material.emits()) {
-        frame.lights.emplace_back(world_, hand,
+        frame.lights.emplace_back(world_.chunks().resident(), hand,
                                   to_linear(color_of_light(material.emit)) * 1.8F * dimmed);
     }
     const auto fading = static_cast<float>(std::max(1 - since_blast_ / flash_seconds, 0.0));
     const glm::vec3 flash = glm::vec3(14, 7, 2.5) * fading * fading;
-    if (fading > 0) frame.lights.emplace_back(world_, last_blast_.centre, flash);
+    if (fading > 0)
+        frame.lights.emplace_back(world_.chunks().resident(), last_blast_.centre, flash);
     for (const Flyer& flare : flyers_.flares()) {
         const glm::vec3 color =
             to_linear(flare.color) * static_cast<float>(std::min(flare.life / 3, 1.0));
@@ -56,11 +57,13 @@ void Effects::add_to(Frame& frame, Material held, Vec3 hand, std::vector<Glow>& 
         // Larger from afar, or it would mark nothing.
         frame.chips.push_back(tumbled(flare.place, std::max(flare.size, away * 0.005), flare.turn,
                                       (color * 4.F + 0.3F) * dimmed));
-        if (away > lit_metres) continue;
+        if (away > flare_light_metres) continue;
         // From a little above, so that one that lies on a floor lights it.
         const Vec3 raised = flare.place + Vec3(0, 0.3, 0);
         glows.push_back(
-            {world_.materials()[world_.at(voxel_at(raised))].is_opaque() ? flare.place : raised,
+            {world_.materials()[world_.chunks().resident().at(voxel_at(raised))].is_opaque()
+                 ? flare.place
+                 : raised,
              color * 5.F});
     }
     const glm::vec3 light = light_among(at_blast_, frame.atmosphere, frame.hour) + flash * 0.3F +

@@ -2,7 +2,7 @@
 
 namespace karst {
 
-void light_with(std::vector<Glow> glows, const World& world, Frame& frame) {
+void light_with(std::vector<Glow> glows, const ChunkSource& world, Frame& frame) {
     // The rest are for what the player holds, and for a blast.
     constexpr std::size_t most = MovingLight::limit - 3;
     constexpr double farthest = 56, fade_metres = 4;

@@ -11,6 +11,6 @@ struct Glow {
 
 /// Gives the frame as many of the nearest as it can afford. The last of them fade as the first that
 /// is left out comes near, so none is seen to switch on.
-void light_with(std::vector<Glow> glows, const World& world, Frame& frame);
+void light_with(std::vector<Glow> glows, const ChunkSource& world, Frame& frame);
 
 }  // namespace karst

@@ -25,7 +25,7 @@ void draw_crosshair(ImDrawList& list, ImVec2 screen) {
 }
 
 void draw_hotbar(ImDrawList& list, ImVec2 screen, const Game& game, const Panels& panels) {
-    const std::vector<Material> materials = game.hotbar();
+    const std::vector<Material> materials = game.tools().hotbar();
     const float unit = ImGui::GetFontSize(), half = unit * 1.6F, step = half * 2.15F;
     ImVec2 centre(screen.x / 2 - step * (static_cast<float>(materials.size()) - 1) / 2,
                   screen.y - half - unit * 0.7F);
@@ -36,7 +36,7 @@ void draw_hotbar(ImDrawList& list, ImVec2 screen, const Game& game, const Panels
         panels.draw_block(list, material, centre, half * 0.7F);
         list.AddText(ImGui::GetFont(), unit * 0.75F, {low.x + unit * 0.2F, low.y + unit * 0.1F},
                      ImColor(200, 205, 215), std::to_string(key++).c_str());
-        if (material == game.selected()) {
+        if (material == game.tools().selected()) {
             list.AddRect(low, high, ImColor(255, 255, 255), unit * 0.4F, 0, unit / 8);
             draw_label(list, {centre.x, low.y - unit * 1.3F},
                        game.world().materials()[material].name);
@@ -46,15 +46,17 @@ void draw_hotbar(ImDrawList& list, ImVec2 screen, const Game& game, const Panels
 }
 
 void draw_tool(ImDrawList& list, ImVec2 screen, const Game& game) {
-    if (game.tool() == Tool::blocks) return;
-    const Region region = game.brush().region(game.tool(), {}, {});
+    if (game.tools().tool() == Tool::blocks) return;
+    const Region region = game.tools().brush().region(game.tools().tool(), {}, {});
     const auto* sphere = std::get_if<Sphere>(&region);
     draw_label(
         list, {screen.x / 2, screen.y - ImGui::GetFontSize() * 6.8F},
-        fmt::format("{}{}: {} of {} m", tool_names[static_cast<std::size_t>(game.tool())],
-                    game.tool() == Tool::stain ? fmt::format(" with {}", game.dye().name) : "",
+        fmt::format("{}{}: {} of {} m", tool_names[static_cast<std::size_t>(game.tools().tool())],
+                    game.tools().tool() == Tool::stain
+                        ? fmt::format(" with {}", game.tools().dye().name)
+                        : "",
                     sphere != nullptr ? "sphere" : "box",
-                    2 * (sphere != nullptr ? sphere->radius : game.brush().radius)));
+                    2 * (sphere != nullptr ? sphere->radius : game.tools().brush().radius)));
 }
 
 ImColor to_imgui(Color color, double opacity = 1) {
@@ -123,18 +125,20 @@ void draw_hud(Game& game, const Panels& panels, bool is_typing) {
     draw_tool(list, ImGui::GetIO().DisplaySize, game);
     if (game.hunt().is_on()) draw_hunt(list, ImGui::GetIO().DisplaySize, game.hunt());
     draw_messages(game, false);
-    if (is_typing ? game.chatter().lines().empty() : !game.chatter().has_fresh()) return;
+    if (is_typing ? game.messages().chatter().lines().empty()
+                  : !game.messages().chatter().has_fresh())
+        return;
     begin_readout("chatter", {0.01F, 0.84F}, {0, 1});
     ImGui::PushTextWrapPos(ImGui::GetFontSize() * 24);
-    show_chatter(game.chatter(), is_typing);
+    show_chatter(game.messages().chatter(), is_typing);
     ImGui::PopTextWrapPos();
     ImGui::End();
 }
 
 bool has_messages(Game& game, bool with_chatter) {
-    return (with_chatter && game.chatter().has_fresh()) || game.hunt().is_celebrating() ||
-           !connection_problem(game).empty() || !game.announcement().empty() ||
-           !game.save_failure().empty() ||
+    return (with_chatter && game.messages().chatter().has_fresh()) ||
+           game.hunt().is_celebrating() || !connection_problem(game).empty() ||
+           !game.messages().announcement().empty() || !game.messages().save_failure().empty() ||
            (game.designer() != nullptr && !game.designer()->problem().empty());
 }
 
@@ -143,14 +147,15 @@ void draw_messages(Game& game, bool with_chatter) {
     const std::string mistake = game.designer() != nullptr ? game.designer()->problem() : "";
     begin_readout("message", {0.5F, 0.04F}, {0.5F, 0});
     ImGui::PushTextWrapPos(ImGui::GetIO().DisplaySize.x * 0.8F);
-    show_problem("Your edits are not being saved. Karst keeps trying.", game.save_failure());
+    show_problem("Your edits are not being saved. Karst keeps trying.",
+                 game.messages().save_failure());
     show_problem("The recipe has a mistake, so the world stays as it was.", mistake);
     show_problem("The connection to the host is down.", connection_problem(game));
     if (game.hunt().is_celebrating())
         ImGui::TextColored({1, 0.82F, 0.3F, 1}, "The hunt is won! Treasure %s",
                            game.hunt().score().c_str());
-    if (!game.announcement().empty()) show_text(game.announcement());
-    if (with_chatter) show_chatter(game.chatter(), false);
+    if (!game.messages().announcement().empty()) show_text(game.messages().announcement());
+    if (with_chatter) show_chatter(game.messages().chatter(), false);
     ImGui::PopTextWrapPos();
     ImGui::End();
 }
@@ -187,7 +192,7 @@ void Overlay::draw(Game& game) const {
         fmt::format("edits remeshed {} chunks, and recoloured {}\n", scene.remeshed,
                     scene.recolored) +
         fmt::format("voxels {:.1f} MiB, meshes {:.1f}, light {:.1f}; view {:.0f} m",
-                    static_cast<double>(game.world().cached_bytes()) / mebibyte,
+                    static_cast<double>(game.world().chunks().cached_bytes()) / mebibyte,
                     static_cast<double>(scene.mesh_bytes) / mebibyte,
                     static_cast<double>(game.world().lighting().bytes()) / mebibyte, scene.reach));
     if (game.is_culling_frozen()) show_text("culling frozen");

@@ -1,6 +1,7 @@
 #include "app/hunt_show.hpp"
 
 #include <fmt/core.h>
+#include <utility>
 
 #include "core/color.hpp"
 #include "game/ray.hpp"
@@ -33,7 +34,7 @@ void HuntShow::celebrate(const Pose& head, Soundscape& sounds) {
     Random random(score_);
     for (int i = 0; i < count; ++i) {
         const Vec3 way = Look{head.look().yaw + random.real(-55, 55), random.real(3, 28)}.forward();
-        const auto wall = cast_ray(world_, head.place, way, 12);
+        const auto wall = cast_ray(world_.chunks().resident(), head.place, way, 12);
         const double metres = (wall ? wall->distance : 12) * 0.65;
         bursts_.push_back({head.place + way * metres, colors[i % colors.size()],
                            clock_ + 0.4 + i * apart, std::clamp(metres / 3, 0.6, 2.2)});
@@ -56,7 +57,7 @@ void HuntShow::advance(double seconds, double clock, const Body& body, std::span
                   [&](const Burst& burst) { return clock > burst.start + Burst::seconds; });
     for (const Treasure& found : hunt_.just_found())
         bursts_.push_back({found.centre() + Vec3(0, 0.5, 0), found.color, clock, 1.3});
-    const std::size_t before = std::exchange(score_, world_.finds().size());
+    const std::size_t before = std::exchange(score_, world_.simulation().finds().size());
     if (score_ <= before) return;
     sounds.add({Sound::chime});
     buzz_ = {0.8F, 0.15};
@@ -69,7 +70,7 @@ void HuntShow::add_to(Frame& frame, std::vector<Glow>& glows) const {
     constexpr std::size_t most_drawn = 24;
     for (const Treasure& treasure :
          std::span(hunt_.near()).first(std::min(hunt_.near().size(), most_drawn)))
-        draw_treasure(treasure, world_, frame, glows);
+        draw_treasure(treasure, world_.chunks().resident(), frame, glows);
     for (const Burst& burst : bursts_) burst.draw(frame, glows);
 }
 

@@ -16,7 +16,8 @@ public:
         double seconds;
     };
 
-    explicit HuntShow(World& world) : world_(world), hunt_(world), score_(world.finds().size()) {}
+    explicit HuntShow(World& world)
+        : world_(world), hunt_(world), score_(world.simulation().finds().size()) {}
 
     bool detector_is_on = true;
 

@@ -28,29 +28,29 @@ std::size_t voxel_budget(const Settings& settings) {
     return static_cast<std::size_t>(settings.memory * (1 << 20) / 4);
 }
 
-Outing::Outing(const Home& home, JobPool& jobs, const Settings& settings, std::string name)
+Outing::Outing(const Home& home, ThreadPool& jobs, const Settings& settings, std::string name)
     : jobs_(jobs), settings_(settings), name_(std::move(name)), home_(home) {
     open_home(jobs);
 }
 
-Outing::Outing(const Invite& invite, JobPool& jobs, const Settings& settings, std::string name)
+Outing::Outing(const Invite& invite, ThreadPool& jobs, const Settings& settings, std::string name)
     : jobs_(jobs), settings_(settings), name_(std::move(name)) {
     client_ = std::make_unique<Client>(invite, jobs, client_options());
 }
 
-ClientOptions Outing::client_options() {
+ClientOptions Outing::client_options(bool waits_to_join) {
     return {.name = name_,
             .identity = own_identity(),
             .view = settings_.view,
             .patience = 2,
             .world = {.cache_bytes = voxel_budget(settings_)},
-            .is_cancelled = [this] { return cancelled_.load(); }};
+            .waits_to_join = waits_to_join};
 }
 
-void Outing::open_home(JobPool& jobs) {
+void Outing::open_home(ThreadPool& jobs) {
     own_ = std::make_unique<World>(home_.value().path, Access::write, jobs,
                                    WorldOptions{.cache_bytes = voxel_budget(settings_)});
-    own_->survive_damage();
+    own_->chunks().survive_damage();
 }
 
 std::optional<Designer> Outing::designer() const {
@@ -75,9 +75,7 @@ void Outing::join(std::string_view invite) {
         if (server_ && (parsed.key == server_->invite().key ||
                         parsed.key == server_->invite(Server::Right::look).key))
             throw InputError({}, "that invite is your own", "send it to a friend");
-        joining_ = std::async(std::launch::async, [this, parsed, options = client_options()] {
-            return std::make_unique<Client>(parsed, jobs_, options);
-        });
+        next_client_ = std::make_unique<Client>(parsed, jobs_, client_options(false));
         news_ = "Joining " + parsed.address.text();
     } catch (const Error& error) {
         news_ = error.what();
@@ -86,19 +84,18 @@ void Outing::join(std::string_view invite) {
 
 bool Outing::is_ready_to_move() {
     try {
-        if (is_ready(joining_)) {
-            next_client_ = joining_.get();
-            plan_ = Plan::join;
-        }
+        if (is_joining() && next_client_->has_joined()) plan_ = Plan::join;
     } catch (const Error& error) {
+        next_client_.reset();
         news_ = error.what();
     }
     return plan_ != Plan::stay;
 }
 
 void Outing::start_server(bool on_network) {
-    if (!server_jobs_) server_jobs_ = std::make_unique<JobPool>(std::min(jobs_.threads(), 4));
-    open_home(*server_jobs_);
+    if (!server_jobs_ && !jobs_.is_cooperative())
+        server_jobs_ = std::make_unique<ThreadPool>(std::min(jobs_.threads(), 4));
+    open_home(server_jobs_ ? *server_jobs_ : jobs_);
     ServerOptions options{
         .listen = Address{on_network ? "0.0.0.0" : "127.0.0.1", default_port},
         .may_take_another_port = true,

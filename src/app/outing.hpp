@@ -28,11 +28,8 @@ struct Home {
 class Outing {
 public:
     /// Each throws an Error if the world cannot be had. `jobs` must outlive this.
-    Outing(const Home& home, JobPool& jobs, const Settings& settings, std::string name);
-    Outing(const Invite& invite, JobPool& jobs, const Settings& settings, std::string name);
-    ~Outing() { cancelled_ = true; }
-    Outing(const Outing&) = delete;
-    Outing& operator=(const Outing&) = delete;
+    Outing(const Home& home, ThreadPool& jobs, const Settings& settings, std::string name);
+    Outing(const Invite& invite, ThreadPool& jobs, const Settings& settings, std::string name);
 
     /// These change only in `move`.
     [[nodiscard]] World& world() const { return client_ ? client_->world() : *own_; }
@@ -48,7 +45,7 @@ public:
     void host(bool on_network);
     void join(std::string_view invite);
     void go_home() { plan_ = Plan::home; }
-    [[nodiscard]] bool is_joining() const { return joining_.valid(); }
+    [[nodiscard]] bool is_joining() const { return next_client_ && plan_ != Plan::join; }
 
     /// Once a frame: whether it is time to stop using the world, and to call `move`.
     [[nodiscard]] bool is_ready_to_move();
@@ -65,22 +62,20 @@ public:
 private:
     enum class Plan : std::uint8_t { stay, home, host_here, host_on_network, join };
 
-    [[nodiscard]] ClientOptions client_options();
+    [[nodiscard]] ClientOptions client_options(bool waits_to_join = true);
     bool leave(bool (*save)(World&));
-    void open_home(JobPool& jobs);
+    void open_home(ThreadPool& jobs);
     void start_server(bool on_network);
 
-    JobPool& jobs_;
+    ThreadPool& jobs_;
     Settings settings_;
     std::string name_;
     std::optional<Home> home_;
-    std::atomic<bool> cancelled_ = false;
-    std::unique_ptr<JobPool>
+    std::unique_ptr<ThreadPool>
         server_jobs_;  ///< So that the host's meshing never holds the friends up.
     std::unique_ptr<World> own_;
     std::unique_ptr<Server> server_;
     std::unique_ptr<Client> client_, next_client_;
-    std::future<std::unique_ptr<Client>> joining_;
     Plan plan_ = Plan::stay;
     std::string news_;
 };

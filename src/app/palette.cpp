@@ -32,7 +32,8 @@ void Palette::draw_materials(Game& game, const Panels& panels) {
     for (int i = 0; i < page_size; ++i) {
         const int number = 1 + page_ * page_size + i;
         const auto material = static_cast<Material>(number);
-        if (button("", i, columns, 2.8F, material == game.selected())) game.select(number);
+        if (button("", i, columns, 2.8F, material == game.tools().selected()))
+            game.tools().select(number);
         const ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax();
         if (number <= count)
             panels.draw_block(*ImGui::GetWindowDrawList(), material,
@@ -43,7 +44,7 @@ void Palette::draw_materials(Game& game, const Panels& panels) {
         ++page_;
     if (pages > 1) ImGui::SameLine();
     ImGui::AlignTextToFramePadding();
-    show_text(game.world().materials()[game.selected()].name +
+    show_text(game.world().materials()[game.tools().selected()].name +
               (game.hunt().is_on() ? "; treasure " + game.hunt().score() : ""));
 }
 
@@ -55,15 +56,15 @@ std::optional<Action> Palette::draw(Game& game, const Panels& panels, ImVec2 cor
     draw_materials(game, panels);
     for (std::size_t i = 0; i < tool_names.size(); ++i) {
         if (button(tool_names[i], static_cast<int>(i), 4, 1.8F,
-                   static_cast<Tool>(i) == game.tool()))
-            game.take(static_cast<Tool>(i));
+                   static_cast<Tool>(i) == game.tools().tool()))
+            game.tools().take(static_cast<Tool>(i));
     }
     ImGui::Separator();
     const auto commands = std::to_array<std::pair<std::string_view, Action>>(
         {{"smaller", Action::brush_smaller},
          {"larger", Action::brush_larger},
-         {game.brush().boxy ? "box" : "sphere", Action::brush_shape},
-         {game.dye().name, Action::next_stain},
+         {game.tools().brush().boxy ? "box" : "sphere", Action::brush_shape},
+         {game.tools().dye().name, Action::next_stain},
          {"undo", Action::undo},
          {"redo", Action::redo},
          {"fly", Action::fly},

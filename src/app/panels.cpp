@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "core/text.hpp"
+#include "desktop/window.hpp"
 #include "os/os.hpp"
 #include "texture/patterns.hpp"
 #include "texture/pictures.hpp"
@@ -41,7 +43,16 @@ constexpr auto navigation_keys = std::to_array<NavigationKey>({
     {ImGuiKey_Space, SDL_SCANCODE_RETURN, SDL_CONTROLLER_BUTTON_A},
 });
 
-void feed(const Input* input) {
+void set_key(ImGuiKey key, bool is_down) {
+#if IMGUI_VERSION_NUM >= 18700
+    ImGui::GetIO().AddKeyEvent(key, is_down);
+#else
+    ImGui::GetIO().KeyMap[key] = key;
+    ImGui::GetIO().KeysDown[key] = is_down;
+#endif
+}
+
+void feed(const Input* input, const Keystrokes& typed) {
     using enum Control::Device;
     ImGuiIO& io = ImGui::GetIO();
     const auto down = [&](Control control) { return input != nullptr && input->is_down(control); };
@@ -49,15 +60,12 @@ void feed(const Input* input) {
                                    : ImVec2(-FLT_MAX, -FLT_MAX);
     io.MouseDown[0] = down({mouse, SDL_BUTTON_LEFT});
     io.MouseWheel = static_cast<float>(int{down({wheel, 1})} - int{down({wheel, -1})});
-    for (const auto& [target, scancode, button] : navigation_keys) {
-        const bool pressed = down({key, scancode}) || down({pad_button, button});
-#if IMGUI_VERSION_NUM >= 18700
-        io.AddKeyEvent(target, pressed);
-#else
-        io.KeyMap[target] = scancode;
-        io.KeysDown[scancode] = pressed;
-#endif
-    }
+    for (const auto& [target, scancode] : editing_keys) set_key(target, target == typed.key);
+    for (const auto& [target, scancode, button] : navigation_keys)
+        set_key(target, target == typed.key || down({key, scancode}) || down({pad_button, button}));
+    io.KeyCtrl = typed.ctrl;
+    io.KeyShift = typed.shift;
+    io.AddInputCharactersUTF8(typed.text.c_str());
 }
 
 void start_frame(glm::vec2 size, double seconds) {
@@ -86,6 +94,12 @@ Panels::Panels(const MaterialTable& materials, float scale) {
     ImGui::CreateContext();
     ImGuiIO& io = ImGui::GetIO();
     io.IniFilename = nullptr;
+    io.SetClipboardTextFn = [](void*, const char* text) { SDL_SetClipboardText(text); };
+    io.GetClipboardTextFn = [](void*) {
+        static std::string line;
+        line = clean_text(Window::clipboard());
+        return line.erase(std::min(line.find('\n'), line.size())).c_str();
+    };
     io.ConfigFlags |= ImGuiConfigFlags_NavEnableKeyboard;
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
     set_style(scale);
@@ -121,14 +135,14 @@ Panels::Panels(const MaterialTable& materials, float scale) {
     }
 }
 
-void Panels::begin(glm::vec2 size, double seconds, const Input* input) {
-    feed(input);
+void Panels::begin(glm::vec2 size, double seconds, const Input* input, const Keystrokes& typed) {
+    feed(input, typed);
     start_frame(size, seconds);
 }
 
 void Panels::begin(glm::vec2 size, double seconds, std::optional<glm::vec2> pointer, bool pressed,
-                   float wheel) {
-    feed(nullptr);
+                   float wheel, const Keystrokes& typed) {
+    feed(nullptr, typed);
     ImGuiIO& io = ImGui::GetIO();
     if (pointer) io.MousePos = {pointer->x, pointer->y};
     io.MouseDown[0] = pressed;

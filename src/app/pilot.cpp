@@ -1,5 +1,6 @@
 #include "app/pilot.hpp"
 
+#include <utility>
 #include "app/props.hpp"
 
 namespace karst {
@@ -47,7 +48,7 @@ void Pilot::teleport() {
                           : hand.trigger;
     if (aims && hand.aim) {
         const Pose from = space_.to_world(*hand.aim);
-        if (TeleportArc& arc = arc_.emplace(game_.world(), game_.player().body, from);
+        if (TeleportArc& arc = arc_.emplace(game_.player().terrain(), game_.player().body, from);
             !space_.can_reach(from.place))
             arc.landing.reset();
         return;
@@ -99,9 +100,9 @@ void Pilot::use_hands(bool with_tools) {
     const bool can_use = with_tools && player.pointer && space_.can_reach(player.pointer->place);
     if (held_ && !(can_use && main_hand().*button_of(*held_))) {
         held_.reset();
-        game_.release();
+        game_.tools().release();
     }
-    if (held_) game_.hold(*held_);
+    if (held_) game_.tools().hold(*held_);
     for (const Action action : {Action::dig, Action::place}) {
         if (can_use && is_new(main, button_of(action))) game_.act(*(held_ = action));
     }
@@ -118,13 +119,13 @@ std::vector<MeshChange> Pilot::advance(const Tracking& tracking, double seconds,
     scrolling_ =
         (freedom != Freedom::all && !arc_) || (scrolling_ && glm::length(main_hand().stick) > rest);
     if (scrolling_) now_.hands[main_side()].stick = {};
-    const std::uint64_t edits = game_.edits_made();
+    const std::uint64_t edits = game_.tools().edits_made();
     if (tracking.head) place_room(*tracking.head);
     attended_ = tracking.head && tracking.is_attended;
     Movement movement;
     if (freedom_ == Freedom::none) {
         arc_.reset();
-        if (std::exchange(held_, std::nullopt)) game_.release();
+        if (std::exchange(held_, std::nullopt)) game_.tools().release();
     } else {
         turn(seconds);
         teleport();
@@ -140,7 +141,7 @@ std::vector<MeshChange> Pilot::advance(const Tracking& tracking, double seconds,
                     {placed(now_.hands[0]), placed(now_.hands[1])});
     std::vector<MeshChange> changes = game_.advance(movement, seconds, freedom_ == Freedom::none);
     space_.ease(seconds);
-    edited_ = game_.edits_made() != edits;
+    edited_ = game_.tools().edits_made() != edits;
 
     const bool spins = freedom_ != Freedom::none && settings_.vr_smooth_turn && !arc_ &&
                        std::abs(main_hand().stick.x) > rest;
@@ -159,15 +160,16 @@ void Pilot::show_hands(Frame& frame) const {
         const Hand& hand = now_.hands[side];
         if (!hand.aim) continue;
         const Pose aim = space_.to_world(*hand.aim);
-        props.controller(aim, hand.trigger,
-                         side == main_side() ? std::optional(game_.selected()) : std::nullopt);
+        props.controller(
+            aim, hand.trigger,
+            side == main_side() ? std::optional(game_.tools().selected()) : std::nullopt);
         if (side != main_side() && hand.squeeze) props.torch(aim);
         const HuntShow& hunt = game_.hunt();
         if (const std::optional<double> signal = hunt.signal(); signal && side != main_side())
             props.detector(aim, *signal, hunt.flash(), hunt.signal_color());
         if (side != main_side() || freedom_ != Freedom::all || arc_) continue;
-        const auto hit =
-            game_.player().target(game_.tool() == Tool::blocks ? Player::reach : Brush::reach);
+        const auto hit = game_.player().target(game_.tools().tool() == Tool::blocks ? Player::reach
+                                                                                    : Brush::reach);
         props.beam(aim.place, aim.at({0, 0, hit ? -hit->distance : -0.4}));
     }
     if (arc_) props.arc(arc_->points, arc_->landing);

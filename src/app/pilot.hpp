@@ -19,7 +19,7 @@ public:
 
     /// Both must outlive this.
     Pilot(Game& game, Settings& settings)
-        : game_(game), settings_(settings), space_(game.world(), game.player()) {}
+        : game_(game), settings_(settings), space_(game.player().terrain(), game.player()) {}
 
     /// Moves time on. Returns the meshes that have changed.
     [[nodiscard]] std::vector<MeshChange> advance(const Tracking& tracking, double seconds,

@@ -1,19 +1,13 @@
+// The desktop shell: a window, with keyboard, mouse and gamepad.
 #include "app/play.hpp"
 
-#include <SDL_scancode.h>
-
-#include <thread>
-
+#include <utility>
 #include "app/console_panel.hpp"
 #include "app/design_panel.hpp"
-#include "app/hud.hpp"
 #include "app/menu.hpp"
-#include "app/screenshots.hpp"
-#include "app/settings_file.hpp"
+#include "app/play_loop.hpp"
 #include "app/steering.hpp"
 #include "core/interrupt.hpp"
-#include "core/stopwatch.hpp"
-#include "desktop/speakers.hpp"
 #include "desktop/swapchain.hpp"
 #include "desktop/window.hpp"
 
@@ -21,68 +15,53 @@ namespace karst {
 namespace {
 
 /// What lasts from one world to the next.
-struct Desk {
-    Desk(const std::string& title, Settings stored, const Path& settings_file)
-        : settings(std::move(stored)), file(settings_file, settings), window(title) {}
+struct Desktop {
+    explicit Desktop(const std::string& title) : window(title) {}
 
-    Settings settings;
-    SettingsFile file;
     Window window;
     Input input;
-    Speakers speakers;
     Gpu gpu{window.gpu_options()};
     Swapchain swapchain{gpu};
     bool is_full_screen = false;  ///< As last applied.
 };
 
-/// A game in the window: routes input to the game, the menu or the console, and draws frames.
-class DesktopPlay {
+/// Routes input to the game, the menu or the console.
+class DesktopShell final : Shell {
 public:
-    /// Both must outlive this.
-    DesktopPlay(Desk& desk, Outing& outing)
-        : desk_(desk),
+    /// All must outlive this.
+    DesktopShell(Desktop& desktop, PlayContext& context, Outing& outing)
+        : desktop_(desktop),
+          settings_(context.settings),
           outing_(outing),
-          renderer_(desk.gpu, outing.world().materials(),
-                    {.format = swapchain_.format(),
-                     .samples = static_cast<std::uint32_t>(settings_.msaa)}),
-          game_(outing.world(), {.view = settings_.view, .mesh_bytes = 3 * voxel_budget(settings_)},
-                outing.designer(), outing.company()) {
-        make_panels();
-        window_.set_title(outing.title());
-        game_.announce(outing.news().empty() ? "Esc opens the menu, which lists the controls"
-                                             : outing.news());
+          loop_(context, outing, desktop.gpu, {.format = desktop.swapchain.format()}) {
+        desktop.window.set_title(outing.title());
         enter(outing.server() != nullptr ? Mode::menu : Mode::playing);
     }
 
-    /// Returns false once the player has quit, and true when the outing is to move.
     bool run() {
-        for (Stopwatch since_last;
-             !quitting_ && !is_interrupted() && !outing_.is_ready_to_move();) {
-            renderer_.wait_for_turn();
-            const std::optional<Target> target =
-                swapchain_.acquire(window_.pixels(), settings_.vsync);
-            const double seconds = std::exchange(since_last, {}).seconds();
-            for (const InputEvent& event : input_.poll()) handle(event);
-            if (target) {
-                draw(*target, seconds);
-            } else {
-                game_.idle(seconds);
-                std::this_thread::sleep_for(std::chrono::milliseconds(15));
-            }
-            apply_settings();
-        }
-        desk_.file.store(settings_, game_);
-        return !quitting_ && !is_interrupted();
+        return loop_.run([this] { return turn(); });
     }
 
 private:
     enum class Mode : std::uint8_t { playing, free_cursor, menu, console, design };
 
-    void make_panels() {
-        panels_.reset();
-        panels_ = std::make_unique<Panels>(game_.world().materials(),
-                                           std::clamp(window_.size().y / 720, 0.8F, 3.F));
-        renderer_.set_panel_atlas(panels_->atlas());
+    bool turn() {
+        loop_.wait_for_gpu();
+        const std::optional<Target> target =
+            desktop_.swapchain.acquire(desktop_.window.pixels(), settings_.vsync);
+        const double seconds = std::exchange(since_last_, {}).seconds();
+        input_.dispatch([this](const InputEvent& event) { return handle(event); });
+        if (target) {
+            loop_.step(*this, seconds, target);
+            desktop_.swapchain.present();
+        } else {
+            game_.idle(seconds);
+            std::this_thread::sleep_for(std::chrono::milliseconds(15));
+        }
+        if (settings_.full_screen != desktop_.is_full_screen)
+            desktop_.window.set_full_screen(desktop_.is_full_screen = settings_.full_screen);
+        if (!input_.is_down({Control::Device::mouse, 1})) loop_.apply_settings(mode_ == Mode::menu);
+        return !quitting_ && !is_interrupted();
     }
 
     [[nodiscard]] bool is_pointing() const { return mode_ == Mode::menu || mode_ == Mode::design; }
@@ -90,25 +69,26 @@ private:
     void enter(Mode mode) {
         mode_ = mode;
         repeating_.reset();
-        game_.release();
+        game_.tools().release();
         Window::capture_cursor(mode == Mode::playing);
         Window::set_typing(mode == Mode::console);
     }
 
-    void handle(const InputEvent& event) {
+    /// As for Input::dispatch.
+    bool handle(const InputEvent& event) {
         using Kind = InputEvent::Kind;
         if (event.kind == Kind::quit) {
             quitting_ = true;
         } else if (event.kind == Kind::motion) {
             if (mode_ == Mode::playing) turn_by_mouse(game_.player(), settings_, event.motion);
         } else if (mode_ == Mode::console) {
-            if (event.control == Control{Control::Device::key, SDL_SCANCODE_ESCAPE})
-                return enter(Mode::playing);
-            console_panel_.handle(event, input_, game_.console());
-            if (console_panel_.is_done()) enter(Mode::playing);
+            const bool is_taken = console_.handle(event);
+            if (console_.is_done()) enter(Mode::playing);
+            return is_taken;
         } else if (event.kind == Kind::press) {
             press(event.control);
         }
+        return true;
     }
 
     void press(Control control) {
@@ -126,112 +106,94 @@ private:
         if (action == Action::design && mode_ != Mode::menu)
             return enter(mode_ == Mode::design ? Mode::playing : Mode::design);
         if (action == Action::full_screen) settings_.full_screen = !settings_.full_screen;
-        if (action == Action::screenshot) wants_screenshot_ = true;
-        if (is_pointing()) return;
-        switch (action) {
-            case Action::cursor:
-                return enter(mode_ == Mode::playing ? Mode::free_cursor : Mode::playing);
-            case Action::chat:
-                if (game_.company() == nullptr) break;
-                [[fallthrough]];
-            case Action::console:
-                console_panel_.open(action == Action::chat);
-                return enter(Mode::console);
-            case Action::overlay: shows_overlay_ = !shows_overlay_; break;
-            case Action::dig:
-            case Action::place: repeating_ = action; [[fallthrough]];
-            default: game_.act(action);
+        if (is_pointing() && action != Action::screenshot) return;
+        if (action == Action::cursor)
+            return enter(mode_ == Mode::playing ? Mode::free_cursor : Mode::playing);
+        if (action == Action::console || action == Action::chat) {
+            console_.open(action == Action::chat);
+            if (action == Action::console || game_.company() != nullptr) enter(Mode::console);
         }
+        if (action == Action::dig || action == Action::place) repeating_ = action;
+        loop_.act(action);
     }
 
-    void advance(double seconds) {
-        const bool steers = mode_ == Mode::playing || mode_ == Mode::free_cursor;
+    const Image& reload_ui() override {
+        panels_.reset();
+        return panels_
+            .emplace(game_.world().materials(),
+                     std::clamp(desktop_.window.size().y / 720, 0.8F, 3.F))
+            .atlas();
+    }
+
+    std::vector<MeshChange> advance(double seconds) override {
         if (repeating_ && !is_held(input_, settings_.bindings, *repeating_)) {
             repeating_.reset();
-            game_.release();
+            game_.tools().release();
         }
-        if (repeating_) game_.hold(*repeating_);
-        const Movement movement =
-            steers ? steer(game_.player(), input_, settings_, seconds) : Movement{};
-        renderer_.apply(game_.advance(movement, seconds, mode_ == Mode::menu));
-        desk_.speakers.play(game_.sounds().listener(), settings_.volume,
-                            game_.sounds().take_cues());
-        if (const auto& buzz = game_.hunt().buzz()) Input::rumble(buzz->strength, buzz->seconds);
-        if (game_.take_new_materials()) {
-            renderer_.set_materials(game_.world().materials());
-            make_panels();
-        }
-        if (auto news = screenshots_.take_news()) game_.announce(*std::move(news));
+        if (repeating_) game_.tools().hold(*repeating_);
+        console_.advance();
+        const bool steers = mode_ == Mode::playing || mode_ == Mode::free_cursor;
+        return game_.advance(
+            steers ? steer(game_.player(), input_, settings_, seconds) : Movement{}, seconds,
+            mode_ == Mode::menu);
     }
 
-    const ImDrawData* draw_panels(double seconds) {
+    void vibrate(float strength, double seconds) override { Input::rumble(strength, seconds); }
+
+    Frame compose(const Target& target, double seconds) override {
+        Frame frame = game_.frame(settings_.fov, 1.0 * target.extent.width / target.extent.height);
+        if (settings_.depth_of_field) {
+            // Autofocus takes a moment, evenly in dioptres.
+            constexpr double farthest = 64;
+            const auto seen = game_.player().target(farthest);
+            frame.focus = focus_ =
+                1 / std::lerp(1 / focus_, 1 / std::max(seen ? seen->distance : farthest, 0.3),
+                              1 - std::exp(-8 * seconds));
+        }
         // The press that made a binding must not work the menu as well.
         if (just_bound_ && !input_.is_down(*just_bound_)) just_bound_.reset();
-        Panels::begin(window_.size(), seconds, is_pointing() && !just_bound_ ? &input_ : nullptr);
+        Panels::begin(desktop_.window.size(), seconds,
+                      is_pointing() && !just_bound_ ? &input_ : nullptr,
+                      console_.take_keystrokes());
         draw_hud(game_, *panels_, mode_ == Mode::console);
         if (mode_ == Mode::design) draw_design_panel(game_);
-        if (shows_overlay_ && mode_ != Mode::console) overlay_.draw(game_);
-        if (mode_ == Mode::console) console_panel_.draw();
+        if (loop_.overlay() != nullptr && mode_ != Mode::console) loop_.overlay()->draw(game_);
+        if (mode_ == Mode::console) {
+            console_.draw();
+            if (console_.is_done()) enter(Mode::playing);
+        }
         if (mode_ == Mode::menu) {
             const Menu::Choice choice = menu_.draw(settings_, outing_);
             if (choice == Menu::Choice::resume) enter(Mode::playing);
             quitting_ = quitting_ || choice == Menu::Choice::quit;
         }
-        return Panels::end();
+        frame.panels = Panels::end();
+        return frame;
     }
 
-    void draw(const Target& target, double seconds) {
-        const Stopwatch engine;
-        advance(std::min(seconds, Game::longest_frame_seconds));
-        Frame frame = game_.frame(settings_.fov, 1.0 * target.extent.width / target.extent.height);
-        if (settings_.depth_of_field) frame.focus = game_.refocus(seconds);
-        frame.panels = draw_panels(seconds);
-        const FrameStats stats = renderer_.draw(frame, target);
-        overlay_.record(seconds, engine.seconds(), stats);
-        swapchain_.present();
-        if (std::exchange(wants_screenshot_, false)) {
-            frame.panels = nullptr;
-            frame.highlight.reset();
-            frame.brush.reset();
-            screenshots_.save(renderer_.photograph(frame, target.extent));
-        }
-    }
-
-    void apply_settings() {
-        if (settings_.full_screen != desk_.is_full_screen)
-            window_.set_full_screen(desk_.is_full_screen = settings_.full_screen);
-        // Not while a slider is being dragged.
-        if (input_.is_down({Control::Device::mouse, 1})) return;
-        if (settings_.view != view_) game_.set_view(view_ = settings_.view);
-        if (mode_ != Mode::menu) desk_.file.store(settings_, game_);
-    }
-
-    Desk& desk_;
+    Desktop& desktop_;
+    Input& input_ = desktop_.input;
+    Settings& settings_;
     Outing& outing_;
-    Settings& settings_ = desk_.settings;
-    Window& window_ = desk_.window;
-    Input& input_ = desk_.input;
-    Swapchain& swapchain_ = desk_.swapchain;
-    double view_ = settings_.view;  ///< As last applied.
-    Renderer renderer_;
-    std::unique_ptr<Panels> panels_;
-    Game game_;
+    PlayLoop loop_;
+    Game& game_ = loop_.game();
+    std::optional<Panels> panels_;
     Menu menu_;
-    ConsolePanel console_panel_;
-    Overlay overlay_;
-    Screenshots screenshots_;
-
+    ConsolePanel console_{game_.console()};
     Mode mode_ = Mode::playing;
     std::optional<Action> repeating_;
     std::optional<Control> just_bound_;
-    bool quitting_ = false, wants_screenshot_ = false, shows_overlay_ = false;
+    Stopwatch since_last_;
+    double focus_ = 10;  ///< Metres.
+    bool quitting_ = false;
 };
 
 }  // namespace
 
-void play(Outing& outing, Settings settings, const Path& settings_file) {
-    for (Desk desk(outing.title(), std::move(settings), settings_file);
-         DesktopPlay(desk, outing).run();)
+void play(Outing& outing, const Settings& settings, const Path& settings_file) {
+    Desktop desktop(outing.title());
+    for (PlayContext context(settings, settings_file);
+         DesktopShell(desktop, context, outing).run();)
         outing.move();
 }
 

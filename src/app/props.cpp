@@ -42,7 +42,8 @@ void Props::torch(const Pose& aim) const {
     box({flame}, {0, 0.025, 0}, {0.045, 0.06, 0.045}, {3, 1.1, 0.15});
     box({flame}, {0, 0.07, 0}, {0.024, 0.04 * flicker, 0.024}, {4, 2.4, 0.6});
     // First, so that flares cannot crowd it out.
-    frame_.lights.emplace(frame_.lights.begin(), world_, flame, glm::vec3(2.2, 1.2, 0.5) * flicker);
+    frame_.lights.emplace(frame_.lights.begin(), world_.chunks().resident(), flame,
+                          glm::vec3(2.2, 1.2, 0.5) * flicker);
 }
 
 void Props::arc(std::span<const Vec3> points, std::optional<Vec3> landing) const {

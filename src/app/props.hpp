@@ -1,6 +1,6 @@
 #pragma once
 #include "core/pose.hpp"
-#include "render/frame.hpp"
+#include "render/world_frame.hpp"
 
 namespace karst {
 

@@ -1,12 +1,17 @@
 #include "app/screenshots.hpp"
 
 #include <fmt/chrono.h>
+#include <utility>
 
-#include "core/errands.hpp"
 #include "core/files.hpp"
+#include "core/task_group.hpp"
 #include "formats/png.hpp"
 
 namespace karst {
+
+Screenshots::~Screenshots() {
+    for (const auto& written : writing_) jobs_.wait(written);
+}
 
 void Screenshots::save(std::unique_ptr<Readback> photo) {
     const auto now = std::chrono::system_clock::now();
@@ -16,8 +21,8 @@ void Screenshots::save(std::unique_ptr<Readback> photo) {
     const std::time_t time = std::chrono::system_clock::to_time_t(now);
     const std::string name =
         fmt::format("{:%Y-%m-%d_%H-%M-%S}.{:03}.png", *std::localtime(&time), milliseconds);
-    writing_.push_back(std::async(
-        std::launch::async, [name, readback = std::move(photo)]() mutable -> std::string {
+    writing_.push_back(tasks_.start(
+        "screenshot", Priority::idle, [name, readback = std::move(photo)]() mutable -> std::string {
             try {
                 const Image image = std::exchange(readback, nullptr)->picture(0);
                 const Path path = data_folder("screenshots") / name;

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "core/task_group.hpp"
 #include "render/readback.hpp"
 
 namespace karst {
@@ -11,13 +12,21 @@ namespace karst {
 /// thread.
 class Screenshots {
 public:
+    explicit Screenshots(ThreadPool& jobs) : jobs_(jobs), tasks_(jobs) {}
+    /// Waits until all are written.
+    ~Screenshots();
+    Screenshots(const Screenshots&) = delete;
+    Screenshots& operator=(const Screenshots&) = delete;
+
     /// Of its first view.
     void save(std::unique_ptr<Readback> photo);
     /// Once for each picture: where it went, or why it did not.
     [[nodiscard]] std::optional<std::string> take_news();
 
 private:
+    ThreadPool& jobs_;
     std::vector<std::future<std::string>> writing_;
+    TaskGroup tasks_;
 };
 
 }  // namespace karst

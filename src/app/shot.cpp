@@ -12,7 +12,8 @@ void add_treasure_and_friends(const World& world, const Company* company, Frame&
     std::vector<Glow> glows;
     for (const Treasure& treasure :
          TreasureMap(world).within(frame.cameras[0].eye, std::min(treasure_sight, frame.reach))) {
-        if (!world.finds().contains(treasure.voxel)) draw_treasure(treasure, world, frame, glows);
+        if (!world.simulation().finds().contains(treasure.voxel))
+            draw_treasure(treasure, world, frame, glows);
     }
     if (company != nullptr) {
         Avatars avatars(world);

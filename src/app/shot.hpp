@@ -2,6 +2,7 @@
 #include "game/company.hpp"
 #include "render/quality.hpp"
 #include "render/renderer.hpp"
+#include "scene/scene.hpp"
 
 namespace karst {
 

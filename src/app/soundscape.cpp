@@ -1,11 +1,12 @@
 #include "app/soundscape.hpp"
 
+#include <utility>
 #include "game/ray.hpp"
 
 namespace karst {
 namespace {
 
-constexpr double step_metres = 1.5, stroke_metres = 2.5;
+constexpr double footstep_metres = 1.5, stroke_metres = 2.5;
 
 }  // namespace
 
@@ -38,11 +39,12 @@ void Soundscape::add_edit(const Edit& edit) {
 void Soundscape::add_footfall(Vec3 feet) {
     if (glm::distance(feet, listener_.head.place) > 32) return;
     const MaterialTable& materials = world_.materials();
-    if (materials.is_liquid(world_.at(voxel_at(feet + Vec3(0, 0.5, 0)))))
+    if (materials.is_liquid(world_.chunks().resident().at(voxel_at(feet + Vec3(0, 0.5, 0)))))
         return add({Sound::splash, feet});
     for (const double depth : {0.1, 0.7}) {
         // Glossy ground, such as ice, rings higher.
-        if (const Material ground = world_.at(voxel_at(feet - Vec3(0, depth, 0)));
+        if (const Material ground =
+                world_.chunks().resident().at(voxel_at(feet - Vec3(0, depth, 0)));
             materials.is_solid(ground))
             return add({Sound::step, feet, 1, 0.9 + 0.5 * materials[ground].gloss});
     }
@@ -50,22 +52,24 @@ void Soundscape::add_footfall(Vec3 feet) {
 
 void Soundscape::drip() {
     const Vec3 from = listener_.head.place, way{random_.real(-1, 1), 0.5, random_.real(-1, 1)};
-    const auto roof = cast_ray(world_, from, way, 24);
+    const auto roof = cast_ray(world_.chunks().resident(), from, way, 24);
     if (!roof || roof->normal.y > -0.3) return;
     const Vec3 hanging = from + glm::normalize(way) * roof->distance + roof->normal * 0.2;
-    if (const auto floor = cast_ray(world_, hanging, {0, -1, 0}, 24))
+    if (const auto floor = cast_ray(world_.chunks().resident(), hanging, {0, -1, 0}, 24))
         add({Sound::drip, hanging - Vec3(0, floor->distance, 0), 0.9, random_.real(0.7, 1.5)});
 }
 
 void Soundscape::advance(double seconds, const Body& body, const Pose& head, double daylight) {
     listener_.head = head;
     listener_.echo = world_.recipe().atmosphere.sky ? 1 - daylight : 1;
-    listener_.is_submerged = world_.materials().is_liquid(world_.at(voxel_at(head.place)));
+    listener_.is_submerged =
+        world_.materials().is_liquid(world_.chunks().resident().at(voxel_at(head.place)));
     const Body before = std::exchange(last_, body).value_or(body);
     const double moved = glm::distance(body.feet, before.feet);
-    const bool swims = is_swimming(world_, body), lands = before.rising < -4 && body.rising > -1;
+    const bool swims = is_swimming(world_.chunks().resident(), body),
+               lands = before.rising < -4 && body.rising > -1;
     if (!body.flying && (swims || body.rising == 0) && moved < 3) stride_ += moved;
-    if (!body.flying && (lands || stride_ > (swims ? stroke_metres : step_metres))) {
+    if (!body.flying && (lands || stride_ > (swims ? stroke_metres : footstep_metres))) {
         stride_ = 0;
         add_footfall(body.feet);
     }

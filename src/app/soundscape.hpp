@@ -1,8 +1,10 @@
 #pragma once
 #include <utility>
 
+#include "core/random.hpp"
 #include "game/body.hpp"
 #include "sound/mixer.hpp"
+#include "world/world.hpp"
 
 namespace karst {
 

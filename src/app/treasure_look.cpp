@@ -42,7 +42,7 @@ void draw_chest(const Pose& base, glm::vec3 gem, float dimmed, Random random,
 
 }  // namespace
 
-void draw_treasure(const Treasure& treasure, const World& world, Frame& frame,
+void draw_treasure(const Treasure& treasure, const ChunkSource& world, Frame& frame,
                    std::vector<Glow>& glows) {
     const Vec3 centre = treasure.centre();
     const double away = glm::distance(centre, frame.cameras[0].eye);

@@ -10,7 +10,7 @@ inline constexpr double treasure_sight = 72;
 
 /// Adds an open chest with a gem over it, and motes that rise from it, through the ground if it is
 /// buried. Its light goes to `glows`.
-void draw_treasure(const Treasure& treasure, const World& world, Frame& frame,
+void draw_treasure(const Treasure& treasure, const ChunkSource& world, Frame& frame,
                    std::vector<Glow>& glows);
 
 /// Sparks that burst from a place.

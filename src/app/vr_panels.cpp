@@ -75,7 +75,8 @@ VrPanels::Outcome VrPanels::update(const Tracking& tracking, double seconds,
     hang_boards(tracking, overlay != nullptr || has_messages(game_, true));
     point(hand.aim);
     Panels::begin(canvas, seconds, pointer_, hand.trigger,
-                  static_cast<float>(hand.stick.y * seconds * 6));
+                  static_cast<float>(hand.stick.y * seconds * 6), console_.take_keystrokes());
+    console_.advance();
 
     Outcome outcome{.is_pointed_at = pointer_.has_value()};
     if (page_ != Page::console) draw_messages(game_, page_ == Page::none);
@@ -86,7 +87,7 @@ VrPanels::Outcome VrPanels::update(const Tracking& tracking, double seconds,
     if (page_ == Page::design) draw_design_panel(game_);
     if (page_ == Page::console) {
         console_.draw();
-        if (console_.draw_keys(game_.console())) outcome.action = Action::console;
+        console_.draw_keys();
     }
     if (page_ == Page::menu) {
         const VrMenuChoice choice =

@@ -54,7 +54,7 @@ private:
     Outing* outing_;
     std::unique_ptr<Panels> panels_;
     Palette palette_;
-    ConsolePanel console_;
+    ConsolePanel console_{game_.console()};
     Page page_ = Page::none;
     std::optional<Pose> front_;  ///< Where the head was when the page or the notices came up.
     std::vector<Board> boards_;

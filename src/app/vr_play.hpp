@@ -7,7 +7,7 @@ class Runtime;
 
 /// Plays in the runtime's headset until the player or the runtime ends it. However it ends, the
 /// world is saved.
-void play_in_vr(const Runtime& runtime, Outing& outing, Settings settings,
+void play_in_vr(const Runtime& runtime, Outing& outing, const Settings& settings,
                 const Path& settings_file);
 
 }  // namespace karst

@@ -74,7 +74,7 @@ void import_command(const Options& options) {
         wanted.clearance = read_flag("--clearance", *options.clearance, "WxH", [](Arguments& args) {
             return std::array{args.number(0, 100), args.number(0, 100)};
         });
-    JobPool jobs(threads_of(options));
+    ThreadPool jobs(threads_of(options));
     const std::vector<std::string> notes = import_file(wanted, jobs);
     forget_invite_keys(options.output);
     fmt::print(stderr, "Made {} from {}\n", options.output, options.world);
@@ -103,7 +103,7 @@ void export_command(const Options& options) {
             });
     }
     check_export(wanted);
-    JobPool jobs(threads_of(options));
+    ThreadPool jobs(threads_of(options));
     const OpenWorld world(options, Access::read, jobs, {});
     const VoxelBox near = wanted.box.grown(2 * chunk_edge);
     world->catch_up({near.min, {near.max.x, options.light ? world_limit : near.max.y, near.max.z}});

@@ -23,7 +23,7 @@ void check_seed(const Options& options, const WorldSource& source) {
 int threads_of(const Options& options) {
     if (!options.threads) return 0;
     return read_flag("--threads", *options.threads, "N",
-                     [](Arguments& args) { return args.integer(1, JobPool::max_threads); });
+                     [](Arguments& args) { return args.integer(1, ThreadPool::max_threads); });
 }
 
 std::optional<VoxelBox> box_of(const Options& options) {

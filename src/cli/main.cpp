@@ -5,6 +5,7 @@
 #include "cli/flags.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/profiler.hpp"
 #include "core/simd.hpp"
 #include "core/text.hpp"
 #include "game/console.hpp"
@@ -233,7 +234,11 @@ private:
 
 int main(int count, char** words) {
     try {
-        return karst::CommandLine().run(karst::os::start_program(count, words));
+        const std::vector<std::string> arguments = karst::os::start_program(count, words);
+        std::optional<karst::TraceRecorder> trace;
+        if (const std::string path = karst::os::variable("KARST_TRACE"); !path.empty())
+            trace.emplace(path);
+        return karst::CommandLine().run(arguments);
     } catch (const std::bad_alloc&) {
         std::fputs("out of memory\n  fix: ask for a smaller box, view or picture\n", stderr);
     } catch (const std::exception& error) {

@@ -20,7 +20,7 @@ std::string usual_name() {
 
 }  // namespace
 
-OpenWorld::OpenWorld(const Options& options, Access access, JobPool& jobs,
+OpenWorld::OpenWorld(const Options& options, Access access, ThreadPool& jobs,
                      WorldOptions world_options, std::function<bool()> is_cancelled) {
     const std::optional<std::int64_t> seed = seed_of(options);
     if (Invite::looks_like_one(options.world)) {

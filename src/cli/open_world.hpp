@@ -10,7 +10,7 @@ namespace karst {
 class OpenWorld {
 public:
     /// A wait for a server ends with an Error once `is_cancelled` holds.
-    OpenWorld(const Options& options, Access access, JobPool& jobs, WorldOptions world_options,
+    OpenWorld(const Options& options, Access access, ThreadPool& jobs, WorldOptions world_options,
               std::function<bool()> is_cancelled = {});
 
     World& operator*() const { return client_ ? client_->world() : *own_; }

@@ -73,7 +73,7 @@ VoxelBox box_round_player(World& world, bool slice, int half) {
 void shot_command(const Options& options) {
     ShotOptions wanted = shot_options(options);
     check_output(options.output);
-    JobPool jobs(threads_of(options));
+    ThreadPool jobs(threads_of(options));
     const OpenWorld world(options, Access::read, jobs, {});
     OutputGuard(*world).check(options.output);
     wanted.company = world.company();
@@ -106,7 +106,7 @@ void map_command(const Options& options) {
         throw InputError({"--scale"}, "a slice has a pixel for each voxel",
                          "leave --scale or --slice out");
     check_output(options.output);
-    JobPool jobs(threads_of(options));
+    ThreadPool jobs(threads_of(options));
     const OpenWorld world(options, Access::read, jobs, {.progress = terminal_progress()});
     OutputGuard(*world).check(options.output);
     // Biomes are kilometres across.

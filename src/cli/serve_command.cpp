@@ -157,7 +157,7 @@ void serve_command(const Options& options) {
     refuse_invite(options.world, "serve");
     ServerOptions wanted = server_options(options);
     wanted.on_failure = interrupt;
-    JobPool jobs(threads_of(options));
+    ThreadPool jobs(threads_of(options));
     const OpenWorld world(options, Access::write, jobs, {.cache_bytes = std::size_t{256} << 20});
     if (!wanted.keys && world->path())
         wanted.keys = invite_keys_for(*world->path(), world->warnings());

@@ -39,7 +39,7 @@ Path world_in_data_folder(const Options& options) {
 }  // namespace
 
 void play_command(const Options& options) {
-    JobPool jobs(threads_of(options));
+    ThreadPool jobs(threads_of(options));
     const Path settings_file = config_folder() / "settings.toml";
     const Settings settings = load_settings(settings_file);
     const auto runtime = options.vr ? std::make_unique<Runtime>() : nullptr;
@@ -62,9 +62,6 @@ void play_command(const Options& options) {
     try {
         runtime ? play_in_vr(*runtime, *outing, settings, settings_file)
                 : play(*outing, settings, settings_file);
-    } catch (const GpuFailure& failure) {
-        if (!outing->finish()) throw;  // If this fails too, that is the worse news.
-        throw Error({}, failure.cause() + "; the world is saved", failure.remedy());
     } catch (const Error&) {
         outing->finish();
         throw;
@@ -93,7 +90,7 @@ void backup_command(const Options& options) {
 }
 
 void run_command(const Options& options) {
-    JobPool jobs(threads_of(options));
+    ThreadPool jobs(threads_of(options));
     LineReader lines = options.script == "-"
                            ? LineReader(File::standard_input(), "<stdin>")
                            : LineReader(File::open(options.script), options.script);
@@ -120,7 +117,7 @@ void run_command(const Options& options) {
     try {
         while (const auto line = lines.next()) {
             stop_if_interrupted();
-            world->check_saving();
+            world->saver().check();
             if (const auto answer = console.run(*line, lines.where())) print_result(*answer);
         }
     } catch (const Error&) {

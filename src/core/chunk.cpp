@@ -177,7 +177,7 @@ bool Chunk::patch(std::span<const ChangedRun<Voxel>> runs, const MaterialTable& 
 
 Chunk Chunk::with_runs(std::span<const ChangedRun<Voxel>> runs,
                        const MaterialTable& materials) const {
-    if (Chunk patched = Chunk(*this).with_stains({});
+    if (Chunk patched = Chunk(*this).with_attributes({});
         runs.empty() || patched.patch(runs, materials))
         return patched;
     ChunkVoxels voxels;

@@ -30,7 +30,7 @@ struct ChangedRun {
 };
 
 /// 32³ voxels as indices of 0, 1, 2, 4, 8 or 16 bits into a palette of the materials present, with
-/// densities only if a smooth surface comes near, and any stains.
+/// densities only if a smooth surface comes near, and any attributes.
 /// Immutable, so any thread may read one.
 class Chunk {
 public:
@@ -42,25 +42,27 @@ public:
     /// Keeps the densities only if some differ from their material's plain one.
     Chunk(Chunk plain, const ChunkDensities& densities, const MaterialTable& materials);
 
-    /// The same voxels, with these stains in place of its own.
-    [[nodiscard]] Chunk with_stains(Stains stains) && {
-        stains_ = std::move(stains);
+    /// The same voxels, with these attributes in place of its own.
+    [[nodiscard]] Chunk with_attributes(AttributeRuns attributes) && {
+        attributes_ = std::move(attributes);
         return std::move(*this);
     }
 
-    /// The same voxels and stains, with these densities whatever the materials.
+    /// The same voxels and attributes, with these densities whatever the materials.
     [[nodiscard]] Chunk with_densities(const ChunkDensities& densities) && {
         densities_ = std::make_shared<const ChunkDensities>(densities);
         return std::move(*this);
     }
-    /// With each run's voxels set to its `after`, in order, and no stains.
+    /// With each run's voxels set to its `after`, in order, and no attributes.
     [[nodiscard]] Chunk with_runs(std::span<const ChangedRun<Voxel>> runs,
                                   const MaterialTable& materials) const;
 
     [[nodiscard]] std::span<const Material> palette() const { return palette_; }
     [[nodiscard]] bool is_uniform() const { return bits_ == 0; }
     /// Every voxel is the same, in density too, and none is stained.
-    [[nodiscard]] bool is_plain() const { return is_uniform() && !densities_ && stains_.empty(); }
+    [[nodiscard]] bool is_plain() const {
+        return is_uniform() && !densities_ && attributes_.empty();
+    }
     [[nodiscard]] bool is_air() const { return is_uniform() && palette_[0] == Material::air; }
 
     /// The place in `palette()` of the voxel at `index`.
@@ -81,7 +83,8 @@ public:
     /// Null if every voxel has its material's plain density.
     [[nodiscard]] const ChunkDensities* densities() const { return densities_.get(); }
 
-    [[nodiscard]] const Stains& stains() const { return stains_; }
+    [[nodiscard]] const AttributeRuns& attributes() const { return attributes_; }
+    [[nodiscard]] Stain stain(int index) const { return attributes_.at(index).stain(); }
 
     /// The voxels whose material passes `test`.
     template <class Test>
@@ -100,7 +103,7 @@ public:
     /// Heap and object, for budgets.
     [[nodiscard]] std::size_t bytes() const {
         return sizeof(Chunk) + palette_.capacity() * sizeof(Material) + packed_.capacity() +
-               (densities_ ? sizeof(ChunkDensities) : 0) + stains_.runs().size_bytes();
+               (densities_ ? sizeof(ChunkDensities) : 0) + attributes_.runs().size_bytes();
     }
 
 private:
@@ -116,7 +119,7 @@ private:
     std::vector<Material> palette_;
     std::vector<std::uint8_t> packed_;  ///< The first voxel is in the lowest bits.
     std::shared_ptr<const ChunkDensities> densities_;
-    Stains stains_;
+    AttributeRuns attributes_;
     unsigned bits_ = 0;
 };
 

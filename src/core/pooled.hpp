@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/lock.hpp"
+#include <mutex>
 
 namespace karst {
 
@@ -35,7 +35,7 @@ public:
 
 private:
     std::function<std::unique_ptr<T>()> make_;
-    Mutex mutex_;
+    std::mutex mutex_;
     std::vector<std::unique_ptr<T>> idle_;
 };
 

@@ -4,7 +4,7 @@
 
 namespace karst {
 
-Stains::Stains(const ChunkStains& all) {
+AttributeRuns::AttributeRuns(const ChunkAttributes& all) {
     for (int first = 0, end = 0; first < chunk_volume; first = end) {
         while (end < chunk_volume && all[end] == all[first]) ++end;
         if (all[first] == Stain::none) continue;
@@ -16,18 +16,18 @@ Stains::Stains(const ChunkStains& all) {
     runs_.shrink_to_fit();
 }
 
-Stain Stains::find(int index) const {
+VoxelAttribute AttributeRuns::find(int index) const {
     const auto row = static_cast<std::size_t>(index / chunk_edge);
     if (row >= row_starts_.size()) return Stain::none;
     for (const Run& run : std::span(runs_).subspan(row_starts_[row])) {
-        if (index < run.first + run.count) return index >= run.first ? run.stain : Stain::none;
+        if (index < run.first + run.count) return index >= run.first ? run.attribute : Stain::none;
     }
     return Stain::none;
 }
 
-void Stains::unpack(ChunkStains& out) const {
+void AttributeRuns::unpack(ChunkAttributes& out) const {
     out.fill(Stain::none);
-    for (const Run& run : runs_) std::fill_n(&out[run.first], run.count, run.stain);
+    for (const Run& run : runs_) std::fill_n(&out[run.first], run.count, run.attribute);
 }
 
 }  // namespace karst

@@ -10,7 +10,6 @@
 namespace karst {
 
 /// The colour that a solid voxel is tinted: red, green and blue from the lowest byte, then a 1.
-/// Liquid takes no colour, so where it flows this holds its Current instead, then a 2.
 enum class Stain : std::uint32_t { none = 0 };
 
 constexpr Stain stain_of(Color c) {
@@ -32,56 +31,84 @@ struct Current {
         0;  ///< Voxels below its source. The limit ends a stream that has nothing to land on.
 };
 
-constexpr Stain mark_of(Current current) {
-    return static_cast<Stain>(current.strength | (current.is_sea ? 1 << 8 : 0) |
-                              current.fallen << 9 | 2 << 24);
-}
-constexpr bool is_flow(Stain stain) { return static_cast<std::uint32_t>(stain) >> 24U == 2; }
-constexpr Current current_of(Stain mark) {
-    return {std::clamp<int>(color_of(mark).r, 1, Current::full), (color_of(mark).g & 1) != 0,
-            std::min(static_cast<int>(static_cast<std::uint32_t>(mark) >> 9U & 0x7fff),
-                     Current::max_fall)};
-}
-/// For a number from a file or a peer.
-constexpr bool is_well_formed(Stain stain) {
-    return stain == Stain::none ||
-           stain == (is_flow(stain) ? mark_of(current_of(stain)) : stain_of(color_of(stain)));
+/// What a voxel may hold besides its material and density. It is a tagged union of nothing, a
+/// solid's Stain, and a flowing liquid's Current.
+class VoxelAttribute {
+public:
+    constexpr VoxelAttribute() = default;
+    constexpr VoxelAttribute(Stain stain) : bits_(static_cast<std::uint32_t>(stain)) {}
+    constexpr explicit VoxelAttribute(Current flow)
+        : bits_(flow.strength | (flow.is_sea ? 1 << 8 : 0) | flow.fallen << 9 | flow_tag << 24) {}
+
+    /// The number that files and messages hold. One that is out of range reads as the nearest that
+    /// is not.
+    [[nodiscard]] constexpr std::uint32_t bits() const { return bits_; }
+    static constexpr VoxelAttribute from_bits(std::uint32_t bits) {
+        if (bits == 0) return {};
+        return bits >> 24 == flow_tag ? VoxelAttribute(flow_in(bits))
+                                      : stain_of(color_of(static_cast<Stain>(bits)));
+    }
+    /// The same of its low three bytes, which a world file holds for a voxel of that material.
+    static VoxelAttribute from_bits(std::uint32_t low, Material material,
+                                    const MaterialTable& materials) {
+        return from_bits(low | (materials.is_liquid(material) ? flow_tag : 1U) << 24);
+    }
+
+    [[nodiscard]] constexpr bool empty() const { return bits_ == 0; }
+    /// Each is none unless that is what it holds.
+    [[nodiscard]] constexpr Stain stain() const {
+        return bits_ >> 24 == flow_tag ? Stain::none : static_cast<Stain>(bits_);
+    }
+    [[nodiscard]] constexpr std::optional<Current> flow() const {
+        return bits_ >> 24 == flow_tag ? std::optional(flow_in(bits_)) : std::nullopt;
+    }
+
+    /// Whether a voxel of that material can hold it.
+    [[nodiscard]] bool suits(Material material, const MaterialTable& materials) const {
+        return empty() || (flow() ? materials.is_liquid(material) : materials.is_solid(material));
+    }
+    friend constexpr bool operator==(VoxelAttribute, VoxelAttribute) = default;
+
+private:
+    static constexpr std::uint32_t flow_tag = 2;
+    static constexpr Current flow_in(std::uint32_t bits) {
+        return {std::clamp(static_cast<int>(bits & 255), 1, Current::full), (bits >> 8 & 1) != 0,
+                std::min(static_cast<int>(bits >> 9 & 0x7fff), Current::max_fall)};
+    }
+
+    std::uint32_t bits_ = 0;
+};
+
+/// Of the surface of a liquid that flows so, or of a source.
+constexpr double height_of(std::optional<Current> flow) {
+    return !flow ? liquid_height
+                 : liquid_height *
+                       std::min(flow->strength / (flow->is_sea ? 64.0 : Current::full), 1.0);
 }
 
-/// Whether a voxel of that material can hold it.
-inline bool suits(Stain stain, Material material, const MaterialTable& materials) {
-    return stain == Stain::none ||
-           (is_flow(stain) ? materials.is_liquid(material) : materials.is_solid(material));
-}
-/// Of the surface of a liquid with that mark, or with none.
-constexpr double height_of(Stain mark) {
-    if (mark == Stain::none) return liquid_height;
-    const Current current = current_of(mark);
-    return liquid_height *
-           std::min(current.strength / (current.is_sea ? 64.0 : Current::full), 1.0);
-}
+using ChunkAttributes = std::array<VoxelAttribute, chunk_volume>;
 
-using ChunkStains = std::array<Stain, chunk_volume>;
-
-/// A chunk's stains, as runs in the order of `index_in_chunk`.
-class Stains {
+/// A chunk's attributes, run-length encoded in the order of `index_in_chunk`.
+class AttributeRuns {
 public:
     struct Run {
         std::uint16_t first, count;
-        Stain stain;
+        VoxelAttribute attribute;
     };
 
-    Stains() = default;
-    explicit Stains(const ChunkStains& all);
+    AttributeRuns() = default;
+    explicit AttributeRuns(const ChunkAttributes& all);
 
     [[nodiscard]] bool empty() const { return runs_.empty(); }
-    /// In order, and none of them clean.
+    /// In order, and none of them empty.
     [[nodiscard]] std::span<const Run> runs() const { return runs_; }
-    [[nodiscard]] Stain at(int index) const { return empty() ? Stain::none : find(index); }
-    void unpack(ChunkStains& out) const;
+    [[nodiscard]] VoxelAttribute at(int index) const {
+        return empty() ? VoxelAttribute() : find(index);
+    }
+    void unpack(ChunkAttributes& out) const;
 
 private:
-    [[nodiscard]] Stain find(int index) const;
+    [[nodiscard]] VoxelAttribute find(int index) const;
 
     std::vector<Run> runs_;
     std::vector<std::uint16_t>

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <utf8.h>
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -11,61 +12,32 @@
 namespace karst {
 namespace {
 
-char32_t byte_at(std::string_view bytes, std::size_t i) {
-    return static_cast<unsigned char>(bytes[i]);
-}
-
-std::u32string decode_utf16(std::string_view bytes, bool big_endian) {
-    std::u32string text;
-    for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-        const char32_t unit = big_endian ? byte_at(bytes, i) << 8 | byte_at(bytes, i + 1)
-                                         : byte_at(bytes, i + 1) << 8 | byte_at(bytes, i);
-        if (unit >> 10 == 0x37 && !text.empty() && text.back() >> 10 == 0x36) {
-            text.back() = 0x10000 + ((text.back() & 0x3ff) << 10) + (unit & 0x3ff);
-        } else {
-            text += unit;
-        }
+/// The Unicode of UTF-16 bytes. An unpaired surrogate ends it.
+std::u32string decode_utf16(std::string_view bytes, bool is_big_endian) {
+    std::u16string units(bytes.size() / 2, u'\0');
+    std::memcpy(units.data(), bytes.data(), 2 * units.size());
+    for (char16_t& unit : units)
+        unit = is_big_endian ? static_cast<char16_t>(unit << 8 | unit >> 8) : unit;
+    std::string text;
+    try {
+        utf8::utf16to8(units.begin(), units.end(), std::back_inserter(text));
+    } catch (const utf8::exception&) {
+        text += "\ufffd";
     }
-    return text;
+    return utf8::utf8to32(text);
 }
 
-struct Sequence {
-    char32_t code;
-    std::size_t length;  ///< In bytes.
-    bool is_valid;
-};
-
-/// The first of some UTF-8.
-Sequence first_sequence(std::string_view bytes) {
-    const auto lead = static_cast<unsigned char>(bytes[0]);
-    if (lead < 0x80) return {lead, 1, true};
-    const std::size_t due = std::countl_one(lead);
-    char32_t code = lead & (0x7fU >> due);
-    std::size_t taken = 1;
-    for (; taken < std::min(due, bytes.size()) && byte_at(bytes, taken) >> 6 == 2; ++taken)
-        code = code << 6U | (byte_at(bytes, taken) & 0x3fU);
-    constexpr std::array<char32_t, 5> least = {0, 0, 0x80, 0x800, 0x10000};
-    return {code, taken,
-            taken == due && due >= 2 && due <= 4 && code >= least[due] && code <= 0x10ffff &&
-                (code < 0xd800 || code > 0xdfff)};
-}
-
-/// A byte that starts no valid sequence stands for itself, which reads Latin-1.
+/// The Unicode of UTF-8 or Latin-1, since a Latin-1 byte that is no UTF-8 is its own code point.
+/// Recipes inside saved worlds may mix the two.
 std::u32string decode_utf8(std::string_view bytes) {
     std::u32string text;
-    for (std::size_t at = 0; at < bytes.size();) {
-        const auto [code, length, is_valid] = first_sequence(bytes.substr(at));
-        text += is_valid ? code : byte_at(bytes, at);
-        at += is_valid ? length : 1;
+    for (const char *next = bytes.begin(), *end = bytes.end(); next != end;) {
+        const char* invalid = utf8::find_invalid(next, end);
+        utf8::unchecked::utf8to32(next, invalid, std::back_inserter(text));
+        if (invalid != end) text += static_cast<unsigned char>(*invalid++);
+        next = invalid;
     }
     return text;
-}
-
-void append_utf8(std::string& text, char32_t code) {
-    const int extra = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    const char32_t lead = extra == 0 ? 0 : 0xff80U >> extra;
-    text += static_cast<char>(lead | code >> (6 * extra));
-    for (int i = extra - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3f));
 }
 
 /// Insertions, deletions, changes and swaps of neighbours that turn `a` into `b`.
@@ -114,7 +86,7 @@ std::string clean_text(std::string_view bytes) {
     char32_t previous = 0;
     for (const char32_t code : codes) {
         if (code != 0xfeff && !(code == '\n' && previous == '\r')) {
-            append_utf8(text, code == '\r' ? U'\n' : code == 0xa0 ? U' ' : code);
+            utf8::append(code == '\r' ? U'\n' : code == 0xa0 ? U' ' : code, text);
         }
         previous = code;
     }
@@ -168,13 +140,11 @@ std::string color_text(Color color) {
 
 std::string printable(std::string_view text, std::size_t max_bytes) {
     std::string kept;
-    for (std::size_t at = 0; at < text.size();) {
-        const auto [code, length, valid] = first_sequence(text.substr(at));
+    for (const char32_t code : utf8::utf8to32(utf8::replace_invalid(text, '?'))) {
         const bool steers = code < 0x20 || (code >= 0x7f && code <= 0xa0) || code == 0x200e ||
                             code == 0x200f || (code >= 0x2028 && code <= 0x202e) ||
                             (code >= 0x2066 && code <= 0x2069);
-        const std::string_view sign = !valid ? "?" : steers ? " " : text.substr(at, length);
-        at += length;
+        const std::string sign = utf8::utf32to8(std::u32string(1, steers ? U' ' : code));
         if (kept.size() + sign.size() > max_bytes) break;
         if (sign != " " || !kept.empty()) kept += sign;
     }
@@ -188,7 +158,7 @@ std::string in_quotes(std::string_view text) {
         if (code < 0x20 || (code >= 0x7f && code < 0xa0)) {
             out += fmt::format("\\x{:02x}", static_cast<unsigned>(code));
         } else {
-            append_utf8(out, code);
+            utf8::append(code, out);
         }
     }
     return out + (codes.size() > longest_quote ? "...\"" : "\"");

@@ -27,24 +27,24 @@ Volume::Cell Volume::cell(VoxelPos p) const {
     const int index = index_in_chunk(p);
     return {static_cast<Value>(chunk->at(index)),
             chunk->densities() != nullptr ? (*chunk->densities())[index] : Cell::plain,
-            chunk->stains().at(index)};
+            chunk->attributes().at(index)};
 }
 
 void Volume::fill_cells(ChunkPos pos, const std::function<Cell(VoxelPos)>& cell) {
     ChunkDensities densities;
     densities.fill(Cell::plain);
-    const auto stains = std::make_unique<ChunkStains>();
+    const auto attributes = std::make_unique<ChunkAttributes>();
     bool has_densities = false;
     fill(pos, [&](VoxelPos p) {
         const Cell one = cell(p);
         densities[index_in_chunk(p)] = one.density;
-        (*stains)[index_in_chunk(p)] = one.stain;
+        (*attributes)[index_in_chunk(p)] = one.attribute;
         has_densities = has_densities || one.density != Cell::plain;
         return one.value;
     });
     const auto filled = chunks_.find(pos);
     if (filled == chunks_.end()) return;
-    Chunk chunk = std::move(filled->second).with_stains(Stains(*stains));
+    Chunk chunk = std::move(filled->second).with_attributes(AttributeRuns(*attributes));
     filled->second = has_densities ? std::move(chunk).with_densities(densities) : std::move(chunk);
 }
 

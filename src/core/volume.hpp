@@ -18,7 +18,7 @@ public:
 
         Value value = 0;
         Density density = plain;
-        Stain stain = Stain::none;
+        VoxelAttribute attribute;
         friend bool operator==(Cell, Cell) = default;
     };
 

@@ -12,7 +12,7 @@ struct ActionInfo {
     std::string_view defaults;  ///< Joined by commas.
 };
 
-constexpr std::array<ActionInfo, action_count> actions = {{
+constexpr std::array<ActionInfo, action_count> action_infos = {{
     {"forward", "W,Up"},
     {"back", "S,Down"},
     {"left", "A,Left"},
@@ -74,7 +74,9 @@ std::vector<Control> all_controls() {
 
 }  // namespace
 
-std::string_view name_of(Action action) { return actions[static_cast<std::size_t>(action)].name; }
+std::string_view name_of(Action action) {
+    return action_infos[static_cast<std::size_t>(action)].name;
+}
 
 std::string name_of(Control control) {
     using enum Control::Device;
@@ -122,7 +124,7 @@ std::optional<Control> control_named(std::string_view name) {
 Bindings default_bindings() {
     Bindings bindings;
     for (std::size_t i = 0; i < action_count; ++i) {
-        for (const std::string_view name : split(actions[i].defaults, ",")) {
+        for (const std::string_view name : split(action_infos[i].defaults, ",")) {
             if (const auto control = control_named(name)) bindings[i].push_back(*control);
         }
     }

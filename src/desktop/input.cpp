@@ -14,11 +14,10 @@ Input::Input() { SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); }
 
 Input::~Input() { SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER); }
 
-std::vector<InputEvent> Input::poll() {
+void Input::dispatch(const std::function<bool(const InputEvent&)>& take) {
     tapped_.clear();
-    std::vector<InputEvent> events;
-    for (SDL_Event event; SDL_PollEvent(&event) != 0;) handle(event, events);
-    return events;
+    for (SDL_Event event; SDL_PollEvent(&event) != 0;) handle(event);
+    while (!events_.empty() && take(events_.front())) events_.pop_front();
 }
 
 void Input::rumble(float strength, double seconds) {
@@ -32,40 +31,45 @@ void Input::rumble(float strength, double seconds) {
     }
 }
 
-void Input::change(Control control, bool down, std::vector<InputEvent>& events) {
+void Input::change(InputEvent press, bool down) {
     if (!down) {
-        held_.erase(control);
-    } else if (held_.insert(control).second) {
-        tapped_.insert(control);
-        events.push_back({InputEvent::Kind::press, control});
+        held_.erase(press.control);
+    } else if (held_.insert(press.control).second) {
+        tapped_.insert(press.control);
+        events_.push_back(std::move(press));
     }
 }
 
-void Input::handle(const SDL_Event& event, std::vector<InputEvent>& events) {
+void Input::handle(const SDL_Event& event) {
+    constexpr auto press = InputEvent::Kind::press;
     switch (event.type) {
-        case SDL_QUIT: events.push_back({InputEvent::Kind::quit}); break;
+        case SDL_QUIT: events_.push_back({InputEvent::Kind::quit}); break;
         case SDL_KEYDOWN:
         case SDL_KEYUP: {
-            const Control control{key, event.key.keysym.scancode};
-            if (event.key.repeat != 0) events.push_back({InputEvent::Kind::repeat, control});
-            change(control, event.type == SDL_KEYDOWN, events);
+            const InputEvent stroke{
+                .kind = event.key.repeat != 0 ? InputEvent::Kind::repeat : press,
+                .control = {key, event.key.keysym.scancode},
+                .ctrl = (event.key.keysym.mod & KMOD_CTRL) != 0,
+                .shift = (event.key.keysym.mod & KMOD_SHIFT) != 0};
+            event.key.repeat != 0 ? events_.push_back(stroke)
+                                  : change(stroke, event.type == SDL_KEYDOWN);
             break;
         }
         case SDL_TEXTINPUT:
-            events.push_back({.kind = InputEvent::Kind::text, .text = event.text.text});
+            events_.push_back({.kind = InputEvent::Kind::text, .text = event.text.text});
             break;
         case SDL_MOUSEMOTION:
             pointer_ = {event.motion.x, event.motion.y};
-            events.push_back({.kind = InputEvent::Kind::motion,
-                              .motion = {event.motion.xrel, event.motion.yrel}});
+            events_.push_back({.kind = InputEvent::Kind::motion,
+                               .motion = {event.motion.xrel, event.motion.yrel}});
             break;
         case SDL_MOUSEBUTTONDOWN:
         case SDL_MOUSEBUTTONUP:
-            change({mouse, event.button.button}, event.type == SDL_MOUSEBUTTONDOWN, events);
+            change({press, {mouse, event.button.button}}, event.type == SDL_MOUSEBUTTONDOWN);
             break;
         case SDL_MOUSEWHEEL:
             for (const bool down : {event.wheel.y != 0, false})
-                change({wheel, event.wheel.y > 0 ? 1 : -1}, down, events);
+                change({press, {wheel, event.wheel.y > 0 ? 1 : -1}}, down);
             break;
         case SDL_CONTROLLERDEVICEADDED: SDL_GameControllerOpen(event.cdevice.which); break;
         case SDL_CONTROLLERDEVICEREMOVED:
@@ -76,15 +80,15 @@ void Input::handle(const SDL_Event& event, std::vector<InputEvent>& events) {
         case SDL_CONTROLLERBUTTONDOWN:
         case SDL_CONTROLLERBUTTONUP:
             if (event.cbutton.button < SDL_CONTROLLER_BUTTON_MAX)
-                change({pad_button, event.cbutton.button}, event.type == SDL_CONTROLLERBUTTONDOWN,
-                       events);
+                change({press, {pad_button, event.cbutton.button}},
+                       event.type == SDL_CONTROLLERBUTTONDOWN);
             break;
         case SDL_CONTROLLERAXISMOTION: {
             const double value = event.caxis.value / 32767.0;
             if (event.caxis.axis < axes_.size()) {
                 axes_[event.caxis.axis] = value;
             } else if (value > 0.5 || value < 0.3) {  // The gap keeps a trigger from chattering.
-                change({pad_trigger, event.caxis.axis}, value > 0.5, events);
+                change({press, {pad_trigger, event.caxis.axis}}, value > 0.5);
             }
             break;
         }

@@ -12,9 +12,10 @@ struct InputEvent {
     enum class Kind : std::uint8_t { press, repeat, text, motion, quit };
 
     Kind kind;
-    Control control;      ///< Of a press or a repeat.
-    std::string text;     ///< UTF-8.
-    glm::dvec2 motion{};  ///< Counts of the mouse, right and down.
+    Control control;                   ///< Of a press or a repeat.
+    std::string text;                  ///< UTF-8.
+    glm::dvec2 motion{};               ///< Counts of the mouse, right and down.
+    bool ctrl = false, shift = false;  ///< As they were at a key's press or repeat.
 };
 
 /// Keyboard, mouse and every gamepad, for the main thread.
@@ -25,8 +26,9 @@ public:
     Input(const Input&) = delete;
     Input& operator=(const Input&) = delete;
 
-    /// Everything since the last call, in order. Call it once a frame.
-    [[nodiscard]] std::vector<InputEvent> poll();
+    /// Once a frame: gives `take` every event since the last call, in order. If it returns false,
+    /// that event and the later ones wait for the next frame.
+    void dispatch(const std::function<bool(const InputEvent&)>& take);
 
     /// Also true for a tap that began and ended since the poll before.
     [[nodiscard]] bool is_down(Control control) const {
@@ -43,10 +45,11 @@ public:
     static void rumble(float strength, double seconds);
 
 private:
-    void handle(const SDL_Event& event, std::vector<InputEvent>& events);
-    void change(Control control, bool down, std::vector<InputEvent>& events);
+    void handle(const SDL_Event& event);
+    void change(InputEvent press, bool down);
     [[nodiscard]] glm::dvec2 stick(std::size_t first_axis) const;
 
+    std::deque<InputEvent> events_;
     std::set<Control> held_, tapped_;
     std::array<double, 4> axes_{};
     glm::vec2 pointer_{-1};

@@ -17,7 +17,7 @@ constexpr std::size_t mesh_bytes = std::size_t{32} << 20;  ///< Gathered before 
 // OpenGL's numbers, which glTF borrows.
 constexpr int unsigned_short = 5123, unsigned_int = 5125, single_float = 5126;
 constexpr int array_buffer = 34962, element_array_buffer = 34963;
-constexpr int nearest = 9728, linear = 9729, linear_mipmap_linear = 9987;
+constexpr int gl_nearest = 9728, gl_linear = 9729, linear_mipmap_linear = 9987;
 
 class GlbWriter : public MeshWriter {
 public:
@@ -144,9 +144,10 @@ private:
             const std::size_t image = append("images", {{"name", swatch.name},
                                                         {"mimeType", "image/png"},
                                                         {"bufferView", add_view(swatch.png)}});
-            const std::size_t sampler = append(
-                "samplers", {{"magFilter", swatch.finish == Finish::smooth ? linear : nearest},
-                             {"minFilter", linear_mipmap_linear}});
+            const std::size_t sampler =
+                append("samplers",
+                       {{"magFilter", swatch.finish == Finish::smooth ? gl_linear : gl_nearest},
+                        {"minFilter", linear_mipmap_linear}});
             surface["baseColorTexture"] = {
                 {"index", append("textures", {{"source", image}, {"sampler", sampler}})}};
         }

@@ -184,7 +184,7 @@ std::string smooth_material_of(const Model& model, const std::string& file) {
     return "";
 }
 
-Notes import_model(const ImportOptions& options, JobPool& jobs) {
+Notes import_model(const ImportOptions& options, ThreadPool& jobs) {
     Model model = read_model(read_file(options.file, max_import_bytes), options.file);
     Notes notes = model.notes;
     const VoxelPos size = model.voxels.size();
@@ -208,14 +208,14 @@ Notes import_model(const ImportOptions& options, JobPool& jobs) {
         blocks.add_file(read_file(*options.blocks, Recipe::max_bytes), *options.blocks);
     Pasted pasted;
     try {
-        pasted = paste(world, std::move(model), blocks, options.corner, true);
+        pasted = paste(world, PendingPaste(world, std::move(model), blocks, options.corner, true));
     } catch (const InputError& error) {
         throw InputError(error.where().file.empty() ? Location{options.file} : error.where(),
                          error.cause(), error.remedy());
     }
     if (pasted.changed == 0 && !options.recipe)
         throw InputError({options.file}, "the model is empty", "check that it is the right file");
-    world.remember(start);
+    world.authority().remember(start);
     (void)world.save_as(options.output);
     notes.push_back(fmt::format("its {} voxels lie in a box of {} x {} x {}, from {},{},{}",
                                 pasted.changed, size.x, size.y, size.z, options.corner.x,
@@ -236,7 +236,7 @@ std::optional<Import> kind_of_import(const std::string& file) {
     return extension_of(file) == ".3d" ? std::optional(Import::survey) : std::nullopt;
 }
 
-std::vector<std::string> import_file(const ImportOptions& options, JobPool& jobs) {
+std::vector<std::string> import_file(const ImportOptions& options, ThreadPool& jobs) {
     const std::optional<Import> kind = kind_of_import(options.file);
     if (!kind)
         throw InputError({options.file}, "Karst does not import that format",

@@ -35,6 +35,6 @@ struct ImportOptions {
 };
 
 /// Never overwrites anything. Returns what the user should know, a sentence each.
-std::vector<std::string> import_file(const ImportOptions& options, JobPool& jobs);
+std::vector<std::string> import_file(const ImportOptions& options, ThreadPool& jobs);
 
 }  // namespace karst

@@ -123,7 +123,7 @@ std::uint16_t ShellMesher::part_for(const Neighbourhood& around, VoxelPos voxel,
                 info.surface(facing_of(face)) == info.side || info.shape == Shape::smooth
                     ? 1
                     : facing_of(face),
-                is_flow(stain) ? Stain::none : stain,
+                stain,
                 info.tinted && stain == Stain::none ? biomes_[voxel.z * chunk_edge + voxel.x] : -1};
         if (parts_.size() >= max_stained_coats) coat.stain = Stain::none;
     }
@@ -298,7 +298,7 @@ std::vector<Part> ShellMesher::mesh(ChunkPos pos, const ShellOptions& options) {
     if (world_.chunk(pos)->is_air()) return {};
     options_ = options;
     box_ = options.box.clipped(voxels_of(pos).grown(2)).moved(-origin_of(pos));
-    const Neighbourhood around{world_.chunks_around(pos), world_.materials()};
+    const Neighbourhood around{world_.chunks().chunks_around(pos), world_.materials()};
     if (is_buried(around)) return {};
     lattice_.fill(around, box_, options.quantum);
     std::vector<std::uint16_t> by_material;

@@ -1,6 +1,7 @@
 #include "exchange/vox_writer.hpp"
 
 #include <fmt/core.h>
+#include <utility>
 
 #include "exchange/batches.hpp"
 #include "exchange/mesh_writer.hpp"
@@ -30,8 +31,7 @@ void for_each_written(const World& world, ChunkPos pos, const VoxelBox& box, Vis
         if (material == Material::air ||
             (materials.is_plant(material) && !materials[material].emits()))
             return;
-        const Stain stain = chunk->stains().at(index_in_chunk(p));
-        visit(p, Kind{material, is_flow(stain) ? Stain::none : stain});
+        visit(p, Kind{material, chunk->stain(index_in_chunk(p))});
     });
 }
 
@@ -168,7 +168,7 @@ void append_exact_model(const World& world, const VoxelBox& box, std::uint32_t c
                 if (material == Material::air && is_plain) return Volume::Cell{};
                 if (std::exchange(last, material) != material) record.second.insert(material);
                 return Volume::Cell{static_cast<Volume::Value>(static_cast<int>(material) + 1),
-                                    is_plain ? Volume::Cell::plain : density, reader.stain(p)};
+                                    is_plain ? Volume::Cell::plain : density, reader.attribute(p)};
             });
             return record;
         },

@@ -18,10 +18,11 @@ void read_chunk(ByteReader& in, Model& model, std::size_t& values) {
     cells.reserve(chunk_volume);
     for (ByteReader run = in.over(runs); cells.size() < chunk_volume;) {
         const std::size_t count = run.number<std::uint16_t>();
-        const Volume::Cell cell{run.number<Volume::Value>(), run.number<Density>(),
-                                static_cast<Stain>(run.number<std::uint32_t>())};
+        Volume::Cell cell{run.number<Volume::Value>(), run.number<Density>()};
+        const auto bits = run.number<std::uint32_t>();
+        cell.attribute = VoxelAttribute::from_bits(bits);
         if (count > chunk_volume - cells.size() || cell.value > MaterialTable::limit + 1 ||
-            !is_well_formed(cell.stain))
+            cell.attribute.bits() != bits)
             in.fail("it is damaged: a run of voxels makes no sense");
         cells.insert(cells.end(), count, cell);
         values = std::max<std::size_t>(values, cell.value);
@@ -35,7 +36,9 @@ std::string encode_exact_chunk(ChunkPos pos, const std::function<Volume::Cell(Vo
     std::string runs;
     Volume::Cell last;
     std::uint16_t count = 0;
-    const auto end_run = [&] { append_values(runs, count, last.value, last.density, last.stain); };
+    const auto end_run = [&] {
+        append_values(runs, count, last.value, last.density, last.attribute.bits());
+    };
     voxels_of(pos).for_each([&](VoxelPos p) {
         const Volume::Cell next = cell(p);
         if (next != last && count > 0) {

@@ -11,7 +11,7 @@
 namespace karst {
 namespace {
 
-constexpr int max_depth = 256;
+constexpr int max_scene_depth = 256;
 constexpr std::size_t max_nodes = 1 << 18;  ///< In the file, and met in a walk of its scene.
 constexpr int max_shift = 1 << 20;
 
@@ -283,9 +283,9 @@ private:
     }
 
     void walk(std::int32_t id, Transform transform, int depth) {
-        if (depth > max_depth)
+        if (depth > max_scene_depth)
             in_.fail(fmt::format("its scene has a loop, or nests deeper than the limit of {}",
-                                 max_depth));
+                                 max_scene_depth));
         check_count(++visits_);
         const auto found = nodes_.find(id);
         if (found == nodes_.end() || found->second.shape.value_or(0) >= shapes_.size())

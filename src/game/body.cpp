@@ -12,7 +12,7 @@ constexpr double dt = Body::step_seconds;
 double jump_speed() { return std::sqrt(2 * Body::gravity * Body::jump_height); }
 
 /// Lowers the body onto ground within `depth` of its feet. Returns whether there was any.
-bool settle(const World& world, Body& body, double depth) {
+bool settle(const ChunkSource& world, Body& body, double depth) {
     Body lowered = body;
     for (double left = depth; !is_grounded(world, lowered); left -= 0.1) {
         if (left <= 0) return false;
@@ -23,7 +23,7 @@ bool settle(const World& world, Body& body, double depth) {
 }
 
 /// Follows the ground down slopes, and steps up onto what is low enough.
-void stride(const World& world, Body& body, Vec3 motion) {
+void stride(const ChunkSource& world, Body& body, Vec3 motion) {
     const Body start = body;
     const auto progress = [&](const Body& end) {
         return glm::dot(end.feet - start.feet, motion) / glm::dot(motion, motion);
@@ -40,7 +40,7 @@ void stride(const World& world, Body& body, Vec3 motion) {
         body = stepped;
 }
 
-void swim(const World& world, Body& body, const Movement& movement) {
+void swim(const ChunkSource& world, Body& body, const Movement& movement) {
     const double speed = movement.sprint ? Body::swim_sprint_speed : Body::swim_speed;
     const double dive = std::clamp(
         int{movement.jump} - int{movement.descend} + std::sin(glm::radians(movement.pitch)), -1.0,
@@ -61,7 +61,7 @@ void swim(const World& world, Body& body, const Movement& movement) {
     }
 }
 
-void advance(const World& world, Body& body, const Movement& movement) {
+void advance(const ChunkSource& world, Body& body, const Movement& movement) {
     const Vec3 along(movement.along.x, 0, movement.along.y);
     if (body.flying) {
         body.rising = 0;
@@ -84,18 +84,18 @@ void advance(const World& world, Body& body, const Movement& movement) {
 
 }  // namespace
 
-bool is_swimming(const World& world, const Body& body) {
+bool is_swimming(const ChunkSource& world, const Body& body) {
     return world.materials().is_liquid(
         world.at(voxel_at(body.feet + Vec3(0, Body::height / 2, 0))));
 }
 
-bool step(const World& world, Body& body, const Movement& movement) {
+bool step(const ChunkSource& world, Body& body, const Movement& movement) {
     if (!lift_clear(world, body)) return false;
     advance(world, body, movement);
     return true;
 }
 
-std::optional<Vec3> Stride::advance(const World& world, Body& body, const Movement& movement,
+std::optional<Vec3> Stride::advance(const ChunkSource& world, Body& body, const Movement& movement,
                                     double seconds) {
     std::optional<Vec3> before;
     jump_waits = jump_waits || movement.jump;

@@ -2,7 +2,8 @@
 #pragma once
 #include <glm/vec2.hpp>
 
-#include "world/world.hpp"
+#include "core/chunk_source.hpp"
+#include "core/space.hpp"
 
 namespace karst {
 
@@ -35,10 +36,10 @@ struct Body {
     [[nodiscard]] VoxelBox voxels() const;
 };
 
-[[nodiscard]] bool is_swimming(const World& world, const Body& body);
+[[nodiscard]] bool is_swimming(const ChunkSource& world, const Body& body);
 
 /// Advances by `Body::step_seconds`. Returns false for a body that is buried too deep to move.
-bool step(const World& world, Body& body, const Movement& movement);
+bool step(const ChunkSource& world, Body& body, const Movement& movement);
 
 /// Turns frames of any length into fixed steps, so that the frame rate changes nothing.
 struct Stride {
@@ -46,7 +47,7 @@ struct Stride {
     bool jump_waits = false;  ///< Asked for in a frame too short to hold a step.
 
     /// Returns where the feet were before the last step, if there was one.
-    std::optional<Vec3> advance(const World& world, Body& body, const Movement& movement,
+    std::optional<Vec3> advance(const ChunkSource& world, Body& body, const Movement& movement,
                                 double seconds);
 };
 

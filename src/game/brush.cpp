@@ -19,7 +19,7 @@ Material empty_material(const Recipe& recipe, double y) {
                : Material::air;
 }
 
-Vec3 broad_normal(const World& world, const RayHit& hit, double radius) {
+Vec3 broad_normal(const ChunkSource& world, const RayHit& hit, double radius) {
     VoxelReader reader(world);
     Vec3 away_from_rock = hit.normal;
     VoxelBox{hit.voxel, hit.voxel}.grown(static_cast<int>(radius)).for_each([&](VoxelPos p) {

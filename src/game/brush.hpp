@@ -2,7 +2,9 @@
 #include <array>
 #include <string_view>
 
+#include "core/region.hpp"
 #include "game/ray.hpp"
+#include "terrain/recipe.hpp"
 
 namespace karst {
 
@@ -37,6 +39,6 @@ struct Brush {
 [[nodiscard]] Material empty_material(const Recipe& recipe, double y);
 
 /// The surface's normal round a hit, evened out over `radius` metres.
-[[nodiscard]] Vec3 broad_normal(const World& world, const RayHit& hit, double radius);
+[[nodiscard]] Vec3 broad_normal(const ChunkSource& world, const RayHit& hit, double radius);
 
 }  // namespace karst

@@ -8,19 +8,19 @@ namespace {
 /// An overlap with a cube of less than this is a touch. It exceeds the rounding at the world's
 /// edge.
 constexpr double skin = 1e-5;
-constexpr double radius = Body::width / 2;
-constexpr Vec3 below{radius, 0, radius};
+constexpr double ball_radius = Body::width / 2;
+constexpr Vec3 below{ball_radius, 0, ball_radius};
 
-Vec3 above(const Body& body) { return {radius, body.stature, radius}; }
+Vec3 above(const Body& body) { return {ball_radius, body.stature, ball_radius}; }
 
 constexpr double walkable = 0.62;   ///< The y of a normal at 50 degrees and a bit, for rounding.
 constexpr double rock_skin = 2e-3;  ///< Nearer than this to smooth rock is touching it.
 constexpr double deepest_wedge = 0.02;  ///< An overlap that pushing need not clear.
-constexpr double longest_stride = radius / 2;
+constexpr double longest_stride = ball_radius / 2;
 
 struct Ball {
     Vec3 centre;  ///< From the feet.
-    double radius;
+    double ball_radius;
 
     /// In a crouch the upper ones sink, as far as the lowest.
     [[nodiscard]] Vec3 centre_in(const Body& body) const {
@@ -28,12 +28,12 @@ struct Ball {
     }
 };
 /// The head is small enough for the ridged roof of a tunnel dug one voxel wide and two high.
-constexpr std::array<Ball, 5> balls = {{{{0, radius, 0}, radius},
-                                        {{0, 0.6, 0}, radius},
-                                        {{0, 0.9, 0}, radius},
-                                        {{0, 1.25, 0}, radius},
+constexpr std::array<Ball, 5> balls = {{{{0, ball_radius, 0}, ball_radius},
+                                        {{0, 0.6, 0}, ball_radius},
+                                        {{0, 0.9, 0}, ball_radius},
+                                        {{0, 1.25, 0}, ball_radius},
                                         {{0, 1.6, 0}, 0.18}}};
-static_assert(longest_stride < balls.back().radius);
+static_assert(longest_stride < balls.back().ball_radius);
 
 struct Contact {
     double depth = -rock_skin;  ///< Of the overlap.
@@ -43,7 +43,7 @@ struct Contact {
 
 class Collider {
 public:
-    explicit Collider(const World& world) : materials_(world.materials()), reader_(world) {}
+    explicit Collider(const ChunkSource& world) : materials_(world.materials()), reader_(world) {}
 
     bool has_cube(const VoxelBox& box) {
         return box.any_of([&](VoxelPos p) { return materials_.is_cube(reader_.at(p)); });
@@ -63,7 +63,7 @@ public:
             const Vec3 facing = triangle.normal();
             for (const Ball& ball : balls) {
                 if (std::abs(glm::dot(ball.centre_in(body) - triangle.a, facing)) >
-                    ball.radius + rock_skin)
+                    ball.ball_radius + rock_skin)
                     continue;
                 const Vec3 away = ball.centre_in(body) - triangle.nearest_to(ball.centre_in(body));
                 const double gap = glm::length(away);
@@ -72,8 +72,8 @@ public:
                 // crest is.
                 const bool supports = &ball == balls.data() &&
                                       normal.y >= (facing.y >= least_y ? least_y : least_y + 0.18);
-                if (gap < ball.radius + rock_skin)
-                    found.push_back({ball.radius - gap, normal, supports});
+                if (gap < ball.ball_radius + rock_skin)
+                    found.push_back({ball.ball_radius - gap, normal, supports});
             }
         }
         // Two steep faces that lean against each other hold a body as well as ground does.
@@ -167,7 +167,7 @@ VoxelBox Body::voxels() const {
     return {voxel_at(feet - below + skin), voxel_at(feet + above(*this) - skin)};
 }
 
-bool is_grounded(const World& world, const Body& body) {
+bool is_grounded(const ChunkSource& world, const Body& body) {
     if (body.rising > 0) return false;
     Collider collider(world);
     VoxelBox under = body.voxels();
@@ -177,9 +177,11 @@ bool is_grounded(const World& world, const Body& body) {
     return std::ranges::any_of(collider.contacts(body, true), &Contact::supports);
 }
 
-bool is_embedded(const World& world, const Body& body) { return Collider(world).is_embedded(body); }
+bool is_embedded(const ChunkSource& world, const Body& body) {
+    return Collider(world).is_embedded(body);
+}
 
-bool lift_clear(const World& world, Body& body) {
+bool lift_clear(const ChunkSource& world, Body& body) {
     constexpr double highest_lift = 256;
     Collider collider(world);
     if (!collider.is_embedded(body)) return true;
@@ -195,10 +197,10 @@ bool lift_clear(const World& world, Body& body) {
     return false;
 }
 
-void sweep(const World& world, Body& body, Vec3 motion) {
+void sweep(const ChunkSource& world, Body& body, Vec3 motion) {
     Collider collider(world);
     if (!world.materials().has_smooth()) return collider.slide(body, motion);
-    // A stride is short of a ball's radius, so that no centre ever crosses the surface.
+    // A stride is short of a ball's ball_radius, so that no centre ever crosses the surface.
     const int strides = static_cast<int>(glm::length(motion) / longest_stride) + 1;
     for (int i = 0; i < strides; ++i) {
         // Where the whole stride would wedge the body, a shorter one may still fit.
@@ -206,7 +208,7 @@ void sweep(const World& world, Body& body, Vec3 motion) {
         for (double part = 1; part > 0.1 && !moved; part /= 2) {
             Body tried = body;
             collider.slide(tried, motion * (part / strides));
-            moved = collider.push_out(tried) && glm::distance(tried.feet, body.feet) < radius;
+            moved = collider.push_out(tried) && glm::distance(tried.feet, body.feet) < ball_radius;
             if (moved) body = tried;
         }
         if (!moved) {

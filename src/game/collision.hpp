@@ -5,15 +5,15 @@
 namespace karst {
 
 /// Standing on a cube, or on smooth rock that is no steeper than 50 degrees.
-[[nodiscard]] bool is_grounded(const World& world, const Body& body);
-[[nodiscard]] bool is_embedded(const World& world, const Body& body);
+[[nodiscard]] bool is_grounded(const ChunkSource& world, const Body& body);
+[[nodiscard]] bool is_embedded(const ChunkSource& world, const Body& body);
 
 /// Moves a body that is inside terrain up to the first place where it fits, if that is near.
 /// Returns whether it is clear now.
-bool lift_clear(const World& world, Body& body);
+bool lift_clear(const ChunkSource& world, Body& body);
 
 /// Moves as far as the way is free, sliding along what is met. The whole way is tested, so no
 /// distance tunnels.
-void sweep(const World& world, Body& body, Vec3 motion);
+void sweep(const ChunkSource& world, Body& body, Vec3 motion);
 
 }  // namespace karst

@@ -3,7 +3,7 @@
 #include <variant>
 
 #include "core/pose.hpp"
-#include "world/upstream.hpp"
+#include "world/authority.hpp"
 
 namespace karst {
 
@@ -71,7 +71,7 @@ public:
 
     virtual void show(const Presence& presence) = 0;
     /// It comes back in this player's news too.
-    virtual void tell(const Signal& signal, Answer answer) = 0;
+    virtual Reply tell(const Signal& signal, Answer answer) = 0;
     /// Metres within which the world is to be kept up to date.
     virtual void set_view(double metres) = 0;
 

@@ -30,108 +30,129 @@ Json component(double value) {
     return value == std::floor(value) ? Json(static_cast<int>(value)) : Json(rounded(value));
 }
 
-Json changed(std::int64_t count) { return {{"changed", count}}; }
+/// A command's answer, or else the reply that it waits for and how it goes on from there.
+struct Outcome {
+    Outcome(Json done) : answer(std::move(done)) {}
+    Outcome(Reply reply, std::function<Outcome(std::int64_t)> next)
+        : awaited(std::move(reply)), then(std::move(next)) {}
+
+    Json answer;
+    Reply awaited;
+    std::function<Outcome(std::int64_t)> then;
+};
+
+Outcome changed(Reply reply) {
+    return {std::move(reply), [](std::int64_t count) { return Json{{"changed", count}}; }};
+}
+
+/// Goes on once a client has all that the server had in the box.
+Outcome after_sync(World& world, const Region& region, std::function<Outcome()> then) {
+    return {world.authority().sync(bounds_of(region)),
+            [next = std::move(then)](std::int64_t) { return next(); }};
+}
 
 Json position(Vec3 point) { return {rounded(point.x), rounded(point.y), rounded(point.z)}; }
 
-/// In a shared world, waits for all that the server has within so many metres of a point.
-void catch_up(Console& console, Vec3 point, double metres) {
-    console.world().catch_up(bounds_of(Sphere{point, metres}));
-}
-
-Json get(Console& console, Arguments& args) {
+Outcome get(Console& console, Arguments& args) {
     const VoxelPos voxel = args.voxel();
     args.finish();
     World& world = console.world();
-    world.catch_up({voxel, voxel});
-    const Stain stain = world.stain_at(voxel);
-
-    return {{"material", world.materials()[world.at(voxel)].name},
-            {"stain",
-             stain == Stain::none || is_flow(stain) ? Json() : Json(color_text(color_of(stain)))}};
+    return after_sync(world, VoxelBox{voxel, voxel}, [&world, voxel] {
+        const Stain stain = world.stain_at(voxel);
+        return Json{{"material", world.materials()[world.at(voxel)].name},
+                    {"stain", stain == Stain::none ? Json() : Json(color_text(color_of(stain)))}};
+    });
 }
 
-Json light(Console& console, Arguments& args) {
+Outcome light(Console& console, Arguments& args) {
     const VoxelPos voxel = args.voxel();
     args.finish();
     const VoxelBox near = VoxelBox{voxel, voxel}.grown(max_light);
-    console.world().catch_up({near.min, {near.max.x, world_limit, near.max.z}});
-    const Light levels = console.world().lighting().at(voxel);
-    return {{"r", levels[0]}, {"g", levels[1]}, {"b", levels[2]}, {"sky", levels[3]}};
+    return after_sync(
+        console.world(), VoxelBox{near.min, {near.max.x, world_limit, near.max.z}},
+        [&console, voxel] {
+            const Light levels = console.world().lighting().at(voxel);
+            return Json{{"r", levels[0]}, {"g", levels[1]}, {"b", levels[2]}, {"sky", levels[3]}};
+        });
 }
 
-Json count(Console& console, Arguments& args) {
+Outcome count(Console& console, Arguments& args) {
     const VoxelBox box = args.box();
     args.finish();
-    console.world().catch_up(box);
-    const std::vector<std::int64_t> counts = count_voxels(console.world(), box);
-    std::map<std::string, std::int64_t> by_name;
-    for (std::size_t i = 0; i < counts.size(); ++i) {
-        if (counts[i] > 0)
-            by_name[console.world().materials()[static_cast<Material>(i)].name] = counts[i];
-    }
-    return by_name;
+    World& world = console.world();
+    return after_sync(world, box, [&world, box] {
+        const std::vector<std::int64_t> counts = count_voxels(world, box);
+        std::map<std::string, std::int64_t> by_name;
+        for (std::size_t i = 0; i < counts.size(); ++i) {
+            if (counts[i] > 0)
+                by_name[world.materials()[static_cast<Material>(i)].name] = counts[i];
+        }
+        return Json(by_name);
+    });
 }
 
-Json hash(Console& console, Arguments& args) {
+Outcome hash(Console& console, Arguments& args) {
     const VoxelBox box = args.box();
     args.finish();
-    console.world().catch_up(box);
-    return {{"hash", fmt::format("{:016x}", hash_voxels(console.world(), box))}};
+    return after_sync(console.world(), box, [&console, box] {
+        return Json{{"hash", fmt::format("{:016x}", hash_voxels(console.world(), box))}};
+    });
 }
 
-Json ray(Console& console, Arguments& args) {
+Outcome ray(Console& console, Arguments& args) {
     const Vec3 origin = args.point();
     Vec3 direction{};
     for (int axis = 0; axis < 3; ++axis) direction[axis] = args.number(-any_size, any_size);
     const double reach = args.number(0, max_ray_reach);
     args.finish();
     if (direction == Vec3(0)) args.fail("the direction is 0 0 0");
-    catch_up(console, origin, reach + 4);
-    const auto hit = cast_ray(console.world(), origin, direction, reach);
-    if (!hit) return {{"hit", nullptr}};
-    return {
-        {"hit", {hit->voxel.x, hit->voxel.y, hit->voxel.z}},
-        {"normal", {component(hit->normal.x), component(hit->normal.y), component(hit->normal.z)}},
-        {"distance", rounded(hit->distance)}};
+    return after_sync(console.world(), Sphere{origin, reach + 4}, [=, &console] {
+        const auto hit = cast_ray(console.world(), origin, direction, reach);
+        if (!hit) return Json{{"hit", nullptr}};
+        return Json{
+            {"hit", {hit->voxel.x, hit->voxel.y, hit->voxel.z}},
+            {"normal",
+             {component(hit->normal.x), component(hit->normal.y), component(hit->normal.z)}},
+            {"distance", rounded(hit->distance)}};
+    });
 }
 
-Json edit(Console& console, Arguments& args, const Region& region) {
+Outcome edit(Console& console, Arguments& args, const Region& region) {
     const Material material = args.material(console.world().materials());
     args.finish();
-    return changed(console.world().apply({region, material}));
+    return changed(console.world().authority().apply({region, material}));
 }
 
-Json set(Console& console, Arguments& args) {
+Outcome set(Console& console, Arguments& args) {
     const VoxelPos voxel = args.voxel();
     return edit(console, args, VoxelBox{voxel, voxel});
 }
 
-Json fill(Console& console, Arguments& args) { return edit(console, args, args.box()); }
+Outcome fill(Console& console, Arguments& args) { return edit(console, args, args.box()); }
 
-Json sphere(Console& console, Arguments& args) {
+Outcome sphere(Console& console, Arguments& args) {
     const Vec3 centre = args.point();
     return edit(console, args, Sphere{centre, args.number(0, world_limit)});
 }
 
-Json stain(Console& console, Arguments& args) {
+Outcome stain(Console& console, Arguments& args) {
     const Vec3 centre = args.point();
     const Edit edit{.region = Sphere{centre, args.number(0, world_limit)},
                     .mode = Edit::Mode::stain,
                     .stain = args.stain()};
     args.finish();
-    return changed(console.world().apply(edit));
+    return changed(console.world().authority().apply(edit));
 }
 
-Json blast(Console& console, Arguments& args) {
+Outcome blast(Console& console, Arguments& args) {
     const Vec3 centre = args.point();
     const Sphere crater{centre, args.number(0, world_limit)};
     args.finish();
-    return changed(console.world().apply(
+    return changed(console.world().authority().apply(
         {crater, empty_material(console.world().recipe(), centre.y), Edit::Mode::blast}));
 }
 
-Json paste_file(Console& console, Arguments& args) {
+Outcome paste_file(Console& console, Arguments& args) {
     Path path = args.path(3, names_model);
     const VoxelPos corner = args.voxel();
     args.finish();
@@ -140,41 +161,57 @@ Json paste_file(Console& console, Arguments& args) {
         !std::filesystem::exists(path, ignored) && std::filesystem::exists(beside_script, ignored))
         path = beside_script;
     try {
-        const Pasted pasted = paste(console.world(), path, corner);
-        Json answer = changed(pasted.changed);
-        if (!pasted.unknown.empty()) answer["unknown"] = pasted.unknown;
-        return answer;
+        World& world = console.world();
+        const auto pending =
+            std::make_shared<PendingPaste>(PendingPaste::read(world, path, corner));
+        const auto answer = [pending](std::int64_t voxels) {
+            Json json{{"changed", voxels}};
+            if (!pending->translation.unknown.empty())
+                json["unknown"] = pending->translation.unknown;
+            return json;
+        };
+        return {world.authority().add_materials(pending->translation.lacking),
+                [&world, pending, answer](std::int64_t) {
+                    return Outcome(world.authority().apply(pending->edit(world.materials())),
+                                   answer);
+                }};
     } catch (const InputError& error) {
         throw InputError({}, error.where().prefix() + error.cause(), error.remedy());
     }
 }
 
-Json undo(Console& console, Arguments& args) {
+Outcome undo(Console& console, Arguments& args) {
     args.finish();
-    return changed(console.world().undo());
+    return changed(console.world().authority().retrace(History::Direction::undo));
 }
 
-Json redo(Console& console, Arguments& args) {
+Outcome redo(Console& console, Arguments& args) {
     args.finish();
-    return changed(console.world().redo());
+    return changed(console.world().authority().retrace(History::Direction::redo));
 }
 
-Json where(Console& console, Arguments& args) {
-    args.finish();
+Outcome whereabouts(Console& console) {
     const Body& body = console.player().body;
-    catch_up(console, body.feet, 8);
-    return {{"position", position(body.feet)}, {"grounded", is_grounded(console.world(), body)}};
+    return after_sync(console.world(), Sphere{body.feet, 8}, [&] {
+        return Json{{"position", position(body.feet)},
+                    {"grounded", is_grounded(console.world(), body)}};
+    });
 }
 
-Json tp(Console& console, Arguments& args) {
+Outcome where(Console& console, Arguments& args) {
+    args.finish();
+    return whereabouts(console);
+}
+
+Outcome tp(Console& console, Arguments& args) {
     const Vec3 feet = args.point();
     args.finish();
     console.player().teleport(feet);
     console.player().remember();
-    return where(console, args);
+    return whereabouts(console);
 }
 
-Json walk(Console& console, Arguments& args) {
+Outcome walk(Console& console, Arguments& args) {
     Movement movement;
     for (int axis = 0; axis < 2; ++axis) movement.along[axis] = args.number(-any_size, any_size);
     const double seconds = args.number(0, max_walk_seconds);
@@ -188,63 +225,72 @@ Json walk(Console& console, Arguments& args) {
     }
     Player& player = console.player();
     player.body.flying = false;
-    catch_up(console, player.body.feet, burial_metres + seconds * Body::top_fall_speed);
-    // Whole steps leave nothing over for the next command.
-    if (const double steps = std::round(seconds / Body::step_seconds); steps > 0)
-        player.advance(movement, steps * Body::step_seconds);
-    player.remember();
-    return where(console, args);
+    const Sphere reach{player.body.feet, burial_metres + seconds * Body::top_fall_speed};
+    return after_sync(console.world(), reach, [&, movement, seconds] {
+        // Whole steps leave nothing over for the next command.
+        if (const double steps = std::round(seconds / Body::step_seconds); steps > 0)
+            player.advance(movement, steps * Body::step_seconds);
+        player.remember();
+        return whereabouts(console);
+    });
 }
 
 /// The unfound treasure within so many metres of the player's middle, nearest first.
 std::vector<Treasure> unfound(Console& console, double metres) {
     const Vec3 middle = console.player().body.feet + Vec3(0, Body::height / 2, 0);
     std::vector<Treasure> near = console.treasure().within(middle, metres);
-    catch_up(console, middle, 0);
-    std::erase_if(near,
-                  [&](const Treasure& t) { return console.world().finds().contains(t.voxel); });
+    std::erase_if(near, [&](const Treasure& t) {
+        return console.world().simulation().finds().contains(t.voxel);
+    });
     return near;
 }
 
-Json tick(Console& console, Arguments& args) {
+Outcome tick(Console& console, Arguments& args) {
     const double seconds = args.number(0, max_walk_seconds);
     args.finish();
-    console.world().turn_sky(seconds);
-    if (console.may_edit()) console.world().flow(seconds);
-    const Body& body = console.player().body;
-    for (const Treasure& near : unfound(console, Body::height + 1)) {
-        if (touches(body, near.voxel) && console.may_edit())
-            console.world().collect(near.voxel, body.feet);
-    }
-    return {{"found", console.world().finds().size()}};
+    World& world = console.world();
+    world.simulation().turn_sky(seconds);
+    const auto score = [&world] { return Json{{"found", world.simulation().finds().size()}}; };
+    if (!console.may_edit()) return after_sync(world, VoxelBox{}, score);
+    return {world.authority().flow(seconds), [&, score](std::int64_t) {
+                const Body& body = console.player().body;
+                for (const Treasure& near : unfound(console, Body::height + 1)) {
+                    // Replies come in order, so the last stands for all.
+                    if (touches(body, near.voxel)) world.authority().collect(near.voxel, body.feet);
+                }
+                return after_sync(world, VoxelBox{}, score);
+            }};
 }
 
-Json time_of_day(Console& console, Arguments& args) {
-    const double hour = args.is_done() ? console.world().hour() : args.number(0, 24);
+Outcome time_of_day(Console& console, Arguments& args) {
+    const double hour = args.is_done() ? console.world().simulation().hour() : args.number(0, 24);
     args.finish();
-    console.world().set_hour(hour);
-    return {{"hour", rounded(console.world().hour())}};
+    console.world().simulation().set_hour(hour);
+    return Json{{"hour", rounded(console.world().simulation().hour())}};
 }
 
-Json treasure(Console& console, Arguments& args) {
+Outcome treasure(Console& console, Arguments& args) {
     args.finish();
-    Json near = Json::array();
-    for (const Treasure& one : unfound(console, detector_range))
-        near.push_back({one.voxel.x, one.voxel.y, one.voxel.z});
-    return {{"near", near}, {"found", console.world().finds().size()}};
+    return after_sync(console.world(), VoxelBox{}, [&console] {
+        Json near = Json::array();
+        for (const Treasure& one : unfound(console, detector_range))
+            near.push_back({one.voxel.x, one.voxel.y, one.voxel.z});
+        return Json{{"near", near}, {"found", console.world().simulation().finds().size()}};
+    });
 }
 
-Json players(Console& console, Arguments& args) {
+Outcome players(Console& console, Arguments& args) {
     args.finish();
-    catch_up(console, {}, 0);
-    Json list = Json::array();
-    for (const Friend& one :
-         console.company() != nullptr ? console.company()->friends() : std::vector<Friend>())
-        list.push_back({{"name", one.name}, {"position", position(one.presence.feet)}});
-    return {{"players", list}};
+    return after_sync(console.world(), VoxelBox{}, [&console] {
+        Json list = Json::array();
+        for (const Friend& one :
+             console.company() != nullptr ? console.company()->friends() : std::vector<Friend>())
+            list.push_back({{"name", one.name}, {"position", position(one.presence.feet)}});
+        return Json{{"players", list}};
+    });
 }
 
-Json say(Console& console, Arguments& args) {
+Outcome say(Console& console, Arguments& args) {
     const std::string text = printable(args.rest(), SIZE_MAX);
     if (text.size() > Chat::max_bytes)
         throw InputError(
@@ -252,26 +298,32 @@ Json say(Console& console, Arguments& args) {
             fmt::format("this is {} bytes long, and the limit for a line of chat is {}",
                         text.size(), Chat::max_bytes),
             "split it");
-    if (console.company() != nullptr) console.company()->tell(Chat{text}, Answer::awaited);
-    return {{"said", text}};
+    return {console.company() != nullptr ? console.company()->tell(Chat{text}, Answer::awaited)
+                                         : ready_reply(),
+            [text](std::int64_t) {
+                return Json{{"said", text}};
+            }};
 }
 
-Json save(Console& console, Arguments& args) {
+Outcome save(Console& console, Arguments& args) {
     const std::optional<std::string> copy =
         args.is_done() ? std::nullopt : std::optional(args.path(0));
     args.finish();
-    if (copy) {
-        save_copy(console.world(), *copy);
-        return {{"saved", true}, {"file", printable(*copy, SIZE_MAX)}};
-    }
-    if (console.world().save()) return {{"saved", true}};
-    console.world().warnings().add(nothing_saved(args.where()));
-    return {{"saved", false}};
+    World& world = console.world();
+    if (copy)
+        return after_sync(world, world_box, [&world, copy] {
+            save_copy(world, *copy);
+            return Json{{"saved", true}, {"file", printable(*copy, SIZE_MAX)}};
+        });
+    return {world.authority().save(), [&world, line = args.where()](std::int64_t is_kept) {
+                if (is_kept == 0) world.warnings().add(nothing_saved(line));
+                return Json{{"saved", is_kept != 0}};
+            }};
 }
 
 struct Command {
     std::string_view usage;
-    Json (*run)(Console&, Arguments&);
+    Outcome (*run)(Console&, Arguments&);
 
     [[nodiscard]] std::string_view name() const { return usage.substr(0, usage.find(' ')); }
 };
@@ -328,27 +380,45 @@ bool Console::may_change_world(std::string_view line) {
 }
 
 std::optional<std::string> Console::run(std::string_view line, const Location& where) {
+    const PendingAnswer pending = start(line, where);
+    return pending ? pending(true) : std::nullopt;
+}
+
+Console::PendingAnswer Console::start(std::string_view line, const Location& where) {
     std::vector<std::string_view> words = words_of(line);
     const Command* command = command_of(words, where);
-    if (command == nullptr) return std::nullopt;
+    if (command == nullptr) return {};
     words.erase(words.begin());
     Arguments args(std::move(words), std::string(command->usage), where);
-    try {
-        const std::uint64_t warnings = world_.warnings().count();
-        Json answer = command->run(*this, args);
-        if (command->run != count && answer.contains("changed") &&
-            world_.warnings().count() != warnings)
-            answer["warning"] = printable(world_.warnings().latest().cause, SIZE_MAX);
-        return answer.dump();
-    } catch (const InputError& error) {
-        if (!error.where().file.empty()) throw;
-        throw InputError(where, error.cause(), error.remedy());
-    }
+    const auto at_line = [where](auto work) {
+        try {
+            return work();
+        } catch (const InputError& error) {
+            if (!error.where().file.empty()) throw;
+            throw InputError(where, error.cause(), error.remedy());
+        }
+    };
+    const std::uint64_t warnings = world_.warnings().count();
+    return [=, this,
+            outcome = at_line([&] { return command->run(*this, args); })](bool may_wait) mutable {
+        return at_line([&]() -> std::optional<std::string> {
+            while (outcome.awaited) {
+                const std::optional<std::int64_t> result =
+                    may_wait ? world_.authority().wait(outcome.awaited) : outcome.awaited();
+                if (!result) return std::nullopt;
+                outcome = outcome.then(*result);
+            }
+            if (command->run != count && outcome.answer.contains("changed") &&
+                world_.warnings().count() != warnings)
+                outcome.answer["warning"] = printable(world_.warnings().latest().cause, SIZE_MAX);
+            return outcome.answer.dump();
+        });
+    };
 }
 
 Player& Console::player() {
     if (const std::optional<SavedPlayer>& start = world_.saved_player(); !player_ && start)
-        catch_up(*this, start->feet, 64);
+        world_.catch_up(bounds_of(Sphere{start->feet, 64}));
     return player_ ? *player_ : player_.emplace(world_);
 }
 

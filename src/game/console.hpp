@@ -19,6 +19,13 @@ public:
     /// throws an InputError at `where`, and changes nothing.
     std::optional<std::string> run(std::string_view line, const Location& where);
 
+    /// The same for a frame, which cannot wait for a disk or a server. The result is empty for a
+    /// blank
+    /// line or a comment. Otherwise poll it, with `may_wait` false, until it gives the answer or
+    /// throws.
+    using PendingAnswer = std::function<std::optional<std::string>(bool may_wait)>;
+    [[nodiscard]] PendingAnswer start(std::string_view line, const Location& where);
+
     /// False for a blank line or a comment. Throws InputError if it starts with no command's name.
     [[nodiscard]] static bool is_command(std::string_view line, const Location& where);
 

@@ -5,21 +5,21 @@
 namespace karst {
 namespace {
 
-constexpr double gravity = 20, top_speed = 40;
+constexpr double particle_gravity = 20, top_speed = 40;
 constexpr double flare_size = 0.16, flare_step = 1.0 / 90, lively_metres = 64;
 constexpr double longest_move = 0.4;  ///< Metres; less than any wall is thick.
 
-bool is_blocked(const World& world, VoxelReader& reader, Vec3 point) {
+bool is_blocked(const ChunkSource& world, VoxelReader& reader, Vec3 point) {
     return !world_box.contains(voxel_at(point)) ||
            world.materials().is_cube(reader.at(voxel_at(point))) ||
            (world.materials().has_smooth() && is_in_smooth_rock(reader, point));
 }
 
 /// Moves along one axis at a time, and bounces back along any that is blocked.
-void fly(const World& world, VoxelReader& reader, Flyer& flyer, double seconds) {
+void fly(const ChunkSource& world, VoxelReader& reader, Flyer& flyer, double seconds) {
     flyer.life -= seconds;
     const bool sinks = world.materials().is_liquid(reader.at(voxel_at(flyer.place)));
-    flyer.velocity.y = std::max(flyer.velocity.y - gravity * seconds, -top_speed);
+    flyer.velocity.y = std::max(flyer.velocity.y - particle_gravity * seconds, -top_speed);
     if (sinks) flyer.velocity *= std::exp(-5 * seconds);
     const int moves = 1 + static_cast<int>(glm::length(flyer.velocity) * seconds / longest_move);
     for (int i = 0; i < 3 * moves; ++i) {
@@ -40,7 +40,7 @@ void fly(const World& world, VoxelReader& reader, Flyer& flyer, double seconds) 
 
 }  // namespace
 
-void Flyers::burst(const World& world, const Sphere& sphere, Vec3 outwards) {
+void Flyers::burst(const ChunkSource& world, const Sphere& sphere, Vec3 outwards) {
     VoxelReader reader(world);
     const int tries = std::min(static_cast<int>(90 * sphere.radius), 600);
     for (int i = 0; i < tries; ++i) {
@@ -56,7 +56,7 @@ void Flyers::burst(const World& world, const Sphere& sphere, Vec3 outwards) {
     while (debris_.size() > max_debris) debris_.pop_front();
 }
 
-FlareThrow Flyers::aim_flare(const World& world, Vec3 from, Vec3 direction, Color color) {
+FlareThrow Flyers::aim_flare(const ChunkSource& world, Vec3 from, Vec3 direction, Color color) {
     const Vec3 velocity = direction * 15.0 + Vec3(0, 2, 0);
     Flyer flare{from, velocity, color, flare_size};
     VoxelReader reader(world);
@@ -72,7 +72,7 @@ void Flyers::add_flare(const FlareThrow& flare, Vec3 eye) {
                        flare.color, flare_size, flare_seconds});
 }
 
-void Flyers::advance(const World& world, double seconds, Vec3 eye) {
+void Flyers::advance(const ChunkSource& world, double seconds, Vec3 eye) {
     VoxelReader reader(world);
     for (Flyer& chip : debris_) fly(world, reader, chip, seconds);
     for (Flyer& flare : flares_) {

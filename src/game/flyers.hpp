@@ -1,9 +1,9 @@
 #pragma once
 #include <deque>
 
+#include "core/chunk_source.hpp"
 #include "core/random.hpp"
 #include "game/company.hpp"
-#include "world/world.hpp"
 
 namespace karst {
 
@@ -23,14 +23,14 @@ public:
     static constexpr double flare_seconds = 1800;
 
     /// Throws out chips of what is in the sphere, so call it before that is dug.
-    void burst(const World& world, const Sphere& sphere, Vec3 outwards);
+    void burst(const ChunkSource& world, const Sphere& sphere, Vec3 outwards);
     /// Works out where it will come to rest.
-    [[nodiscard]] static FlareThrow aim_flare(const World& world, Vec3 from, Vec3 direction,
+    [[nodiscard]] static FlareThrow aim_flare(const ChunkSource& world, Vec3 from, Vec3 direction,
                                               Color color);
     /// Past the limit, the oldest goes out. One that is far from `eye` is at rest at once.
     void add_flare(const FlareThrow& flare, Vec3 eye);
     /// Only flares near `eye` move, so no terrain is made for the others.
-    void advance(const World& world, double seconds, Vec3 eye);
+    void advance(const ChunkSource& world, double seconds, Vec3 eye);
 
     [[nodiscard]] const std::deque<Flyer>& debris() const { return debris_; }
     [[nodiscard]] const std::deque<Flyer>& flares() const { return flares_; }

@@ -27,15 +27,17 @@ double pulse_seconds(double metres) { return 0.1 * std::pow(std::max(metres, 1.0
 void Hunt::search(Vec3 centre) {
     if (is_ready(search_)) {
         near_ = search_.get();
-        std::erase_if(near_, [&](const Treasure& t) { return world_.finds().contains(t.voxel); });
+        std::erase_if(near_, [&](const Treasure& t) {
+            return world_.simulation().finds().contains(t.voxel);
+        });
     }
     if (world_.recipe().hoards.empty() || search_.valid() ||
         (searched_at_ && glm::distance(*searched_at_, centre) < search_step))
         return;
     searched_at_ = centre;
-    search_ = errands_.start([this, centre] {
+    search_ = tasks_.start("find treasure", Priority::normal, [this, centre] {
         return map_.within(centre, detector_range + search_step,
-                           [this] { return errands_.is_cancelled(); });
+                           [this] { return tasks_.is_cancelled(); });
     });
 }
 
@@ -49,12 +51,12 @@ bool Hunt::advance(double seconds, const Body& body, std::span<const Vec3> hands
         if (!may_collect || since_grab_ < grab_seconds ||
             !(touches(body, treasure.voxel) || std::ranges::any_of(hands, by_hand)))
             continue;
-        world_.collect(treasure.voxel, body.feet, Answer::guessed);
+        world_.authority().collect(treasure.voxel, body.feet, Answer::guessed);
         since_grab_ = 0;
     }
     just_found_.clear();
     std::erase_if(near_, [&](const Treasure& treasure) {
-        if (!world_.finds().contains(treasure.voxel)) return false;
+        if (!world_.simulation().finds().contains(treasure.voxel)) return false;
         just_found_.push_back(treasure);
         since_grab_ = grab_seconds;
         return true;

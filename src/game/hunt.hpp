@@ -1,5 +1,5 @@
 #pragma once
-#include "core/errands.hpp"
+#include "core/task_group.hpp"
 #include "game/body.hpp"
 #include "world/treasure_map.hpp"
 
@@ -19,7 +19,7 @@ inline constexpr double detector_range = 96;
 /// owns the world, which must outlive this and keep its recipe meanwhile.
 class Hunt {
 public:
-    explicit Hunt(World& world) : world_(world), map_(world), errands_(world.jobs()) {}
+    explicit Hunt(World& world) : world_(world), map_(world), tasks_(world.jobs()) {}
 
     /// Never waits. Collects what the body or one of `hands` touches. Returns whether the detector
     /// pulses.
@@ -42,7 +42,7 @@ private:
     std::future<std::vector<Treasure>> search_;
     std::optional<double> distance_;
     double since_pulse_ = 1e9, since_grab_ = 1e9;
-    Errands errands_;
+    TaskGroup tasks_;
 };
 
 }  // namespace karst

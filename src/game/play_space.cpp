@@ -77,7 +77,7 @@ double PlaySpace::blackout() const {
     return std::min((clear - nearest) / (clear - black), 1.0);
 }
 
-TeleportArc::TeleportArc(const World& world, const Body& body, const Pose& hand)
+TeleportArc::TeleportArc(const ChunkSource& world, const Body& body, const Pose& hand)
     : points{hand.place} {
     constexpr double speed = 11, gravity = 9.8, step_seconds = 0.06;
     Vec3 velocity = hand.forward() * speed;

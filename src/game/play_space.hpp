@@ -10,7 +10,7 @@ namespace karst {
 class PlaySpace {
 public:
     /// Both must outlive this.
-    PlaySpace(const World& world, Player& player) : world_(world), player_(player) {}
+    PlaySpace(const ChunkSource& world, Player& player) : world_(world), player_(player) {}
 
     /// Puts the head, given in the room's space, over the body, facing the way that the player
     /// does.
@@ -40,7 +40,7 @@ public:
 private:
     [[nodiscard]] glm::dquat rotation() const { return Pose::looking({}, {yaw_, 0}).turn; }
 
-    const World& world_;
+    const ChunkSource& world_;
     Player& player_;
     Pose head_;
     Vec3 anchor_{};  ///< The point of the room's floor that the feet are on.
@@ -51,7 +51,7 @@ private:
 
 /// The way of a thrown marker, and where the body would stand at its end.
 struct TeleportArc {
-    TeleportArc(const World& world, const Body& body, const Pose& hand);
+    TeleportArc(const ChunkSource& world, const Body& body, const Pose& hand);
 
     std::vector<Vec3> points;
     std::optional<Vec3> landing;  ///< Unset unless the body fits there, on ground.

@@ -29,12 +29,16 @@ void Player::teleport(Vec3 feet) {
 }
 
 void Player::advance(const Movement& movement, double seconds) {
-    last_feet_ = stride_.advance(world_, body, movement, seconds).value_or(last_feet_);
+    // Where the terrain in reach is still loading, the body holds still, and so never falls through
+    // it.
+    const int metres = 3 + static_cast<int>(seconds * Body::top_fall_speed);
+    if (!may_load_ && !world_.chunks().prefetch(chunks_of(body.voxels().grown(metres)))) return;
+    last_feet_ = stride_.advance(terrain(), body, movement, seconds).value_or(last_feet_);
 }
 
 Vec3 Player::shift(Vec3 motion) {
     const Vec3 before = body.feet;
-    if (glm::length(motion) > 1e-4) sweep(world_, body, motion);
+    if (glm::length(motion) > 1e-4) sweep(terrain(), body, motion);
     last_feet_ += body.feet - before;
     return body.feet - before;
 }
@@ -42,7 +46,7 @@ Vec3 Player::shift(Vec3 motion) {
 void Player::set_stature(double metres) {
     Body tried = body;
     tried.stature = std::clamp(metres, Body::least_stature, Body::height);
-    if (tried.stature <= body.stature || !is_embedded(world_, tried)) body = tried;
+    if (tried.stature <= body.stature || !is_embedded(terrain(), tried)) body = tried;
 }
 
 Vec3 Player::feet() const {
@@ -51,7 +55,7 @@ Vec3 Player::feet() const {
 }
 
 std::optional<RayHit> Player::target(double metres) const {
-    return cast_ray(world_, tool_place(), tool_way(), metres);
+    return cast_ray(terrain(), tool_place(), tool_way(), metres);
 }
 
 std::optional<Edit> Player::dig() {
@@ -67,7 +71,7 @@ std::optional<Edit> Player::place(Material material) {
     const Vec3 point = point_of(*hit);
     for (const double out : {1e-3, 0.5, 1.0}) {
         const VoxelPos voxel = voxel_at(point + hit->normal * out);
-        if (world_.materials().is_solid(world_.at(voxel))) continue;
+        if (world_.materials().is_solid(terrain().at(voxel))) continue;
         if (!world_.materials().is_plant(material) && body.voxels().contains(voxel)) break;
         return make({VoxelBox{voxel, voxel}, material});
     }
@@ -85,8 +89,8 @@ std::optional<Edit> Player::sculpt(Tool tool, const Brush& brush, Material mater
     if (!hit) return std::nullopt;
     const Vec3 point = point_of(*hit);
     if (!stroke_) {
-        world_.begin_stroke();
-        stroke_ = {point, broad_normal(world_, *hit, brush.radius)};
+        world_.authority().begin_stroke();
+        stroke_ = {point, broad_normal(terrain(), *hit, brush.radius)};
     }
     using Mode = Edit::Mode;
     constexpr std::array<Mode, tool_names.size()> modes = {Mode::put,    Mode::put,     Mode::add,
@@ -105,14 +109,16 @@ std::optional<Edit> Player::sculpt(Tool tool, const Brush& brush, Material mater
 }
 
 std::optional<Edit> Player::make(const Edit& edit) {
+    if (!may_load_ && !world_.chunks().prefetch(chunks_of(world_.editor().extent_of(edit))))
+        return std::nullopt;
     // Smoothing may move the surface and yet change no voxel's material.
-    const std::uint64_t revision = world_.revision();
+    const std::uint64_t revision = world_.chunks().revision();
     world_.apply(edit, Answer::guessed);
-    return world_.revision() != revision ? std::optional(edit) : std::nullopt;
+    return world_.chunks().revision() != revision ? std::optional(edit) : std::nullopt;
 }
 
 void Player::end_stroke() {
-    world_.end_stroke();
+    world_.authority().end_stroke();
     stroke_.reset();
 }
 

@@ -2,6 +2,7 @@
 #include "core/pose.hpp"
 #include "game/brush.hpp"
 #include "game/collision.hpp"
+#include "world/world.hpp"
 
 namespace karst {
 
@@ -12,6 +13,15 @@ public:
 
     /// Starts where the world last saw its player, or else at the spawn.
     explicit Player(World& world);
+
+    /// From now on it suits a frame, and loads no terrain. Rays pass through chunks that are not
+    /// resident,
+    /// and edits to those are refused.
+    void stop_loading() { may_load_ = false; }
+    /// What its rays meet.
+    [[nodiscard]] const ChunkSource& terrain() const {
+        return may_load_ ? static_cast<const ChunkSource&>(world_) : world_.chunks().resident();
+    }
 
     Body body;
     Look look;
@@ -55,7 +65,7 @@ public:
     void end_stroke();
 
     /// Has the world save where the player is.
-    void remember() const { world_.remember({body.feet, look, body.flying}); }
+    void remember() const { world_.authority().remember({body.feet, look, body.flying}); }
 
 private:
     struct Plane {
@@ -65,6 +75,7 @@ private:
     std::optional<Edit> make(const Edit& edit);
 
     World& world_;
+    bool may_load_ = true;
     std::optional<Plane> stroke_;  ///< The surface on which it began, for `flatten`.
     Vec3 last_feet_{};
     Stride stride_;

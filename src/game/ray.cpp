@@ -69,7 +69,7 @@ std::optional<RayHit> hit_smooth(VoxelReader& reader, Vec3 origin, Vec3 directio
 
 }  // namespace
 
-std::optional<RayHit> cast_ray(const World& world, Vec3 origin, Vec3 direction, double reach,
+std::optional<RayHit> cast_ray(const ChunkSource& world, Vec3 origin, Vec3 direction, double reach,
                                Through through) {
     // Scaled first, so that no square overflows or vanishes.
     const Vec3 size = glm::abs(direction);

@@ -1,7 +1,7 @@
 #pragma once
 #include <optional>
 
-#include "world/world.hpp"
+#include "core/chunk_source.hpp"
 
 namespace karst {
 
@@ -17,7 +17,7 @@ enum class Through : std::uint8_t { liquid, plants /* and liquid */ };
 
 /// The first cube, plant or smooth surface within `reach` metres. `direction` is of any length but
 /// 0.
-[[nodiscard]] std::optional<RayHit> cast_ray(const World& world, Vec3 origin, Vec3 direction,
+[[nodiscard]] std::optional<RayHit> cast_ray(const ChunkSource& world, Vec3 origin, Vec3 direction,
                                              double reach, Through through = Through::liquid);
 
 }  // namespace karst

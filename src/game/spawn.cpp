@@ -57,7 +57,7 @@ private:
 std::vector<VoxelPos> level_places(const World& world, int chunk_x, int chunk_z, int level_radius,
                                    bool dry) {
     const ChunkBox all = chunks_of(world_box);
-    const auto highest = world.skip_air({chunk_x, all.max.y, chunk_z}, all.min.y);
+    const auto highest = world.chunks().skip_air({chunk_x, all.max.y, chunk_z}, all.min.y);
     if (!highest || highest->y == all.max.y) return {};
     const std::int32_t sky = voxels_of(*highest).max.y;
     const auto tops = find_tops(world, chunk_x, chunk_z, -world_limit, sky);

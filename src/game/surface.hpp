@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "world/world.hpp"
+#include "core/chunk_source.hpp"
 
 namespace karst {
 

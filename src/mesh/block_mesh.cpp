@@ -7,9 +7,9 @@ namespace karst {
 namespace {
 
 /// The kernel's voxels are bytes, so a palette is meshed this many entries at a time. The rest
-/// stand in as `other`, which hides faces and whose own quads are dropped.
+/// stand in as `occluder`, which hides faces and whose own quads are dropped.
 constexpr std::size_t entries_per_pass = 254;
-constexpr std::uint8_t other = 255;
+constexpr std::uint8_t occluder = 255;
 
 constexpr int padded_index(int x, int y, int z) { return PaddedVoxels::index(chunk_edge, x, y, z); }
 
@@ -83,7 +83,7 @@ void BlockMesher::fill_border(const Neighbourhood& around, Material seen) {
         const Chunk& chunk = around.at(offset);
         values_.clear();
         for (const Material material : chunk.palette())
-            values_.push_back(hides(around.materials, material, seen) ? other : 0);
+            values_.push_back(hides(around.materials, material, seen) ? occluder : 0);
         const bool even = std::ranges::count(values_, values_[0]) == std::ssize(values_);
         const std::uint8_t* values = values_.data();
         std::uint8_t* out = padded_.data();
@@ -109,7 +109,7 @@ void BlockMesher::bury(const Burial& burial) {
             constexpr std::uint64_t whole = (std::uint64_t{1} << (chunk_edge + 2)) - 1;
             const std::uint64_t bits = burial.row(y, z) >> (Burial::margin - 1) & whole;
             std::uint8_t* row = &padded_[padded_index(-1, y, z)];
-            const auto cover = [&](int x) { row[x] = row[x] == 0 ? other : row[x]; };
+            const auto cover = [&](int x) { row[x] = row[x] == 0 ? occluder : row[x]; };
             for (int x = 0; x < chunk_edge + 2 && bits == whole; ++x) cover(x);
             if (bits != whole) for_each_bit(bits, cover);
         }
@@ -125,7 +125,7 @@ void BlockMesher::mesh_entries(const Neighbourhood& around, std::span<const std:
 
     values_.clear();
     for (const Material material : chunk.palette())
-        values_.push_back(hides(around.materials, material, seen) ? other : 0);
+        values_.push_back(hides(around.materials, material, seen) ? occluder : 0);
     for (std::size_t i = 0; i < entries.size(); ++i)
         values_[entries[i]] = static_cast<std::uint8_t>(i + 1);
     std::array<std::uint8_t, chunk_volume> plain;
@@ -136,9 +136,9 @@ void BlockMesher::mesh_entries(const Neighbourhood& around, std::span<const std:
                         &padded_[padded_index(0, y, z)]);
     }
     if (burial != nullptr) bury(*burial);
-    const bool may_flow = around.materials.is_liquid(seen) && !chunk.stains().empty();
+    const bool may_flow = around.materials.is_liquid(seen) && !chunk.attributes().empty();
     for (const Quad& quad : greedy_.mesh({padded_, chunk_edge})) {
-        if (quad.value == other) continue;
+        if (quad.value == occluder) continue;
         const auto add_shaded = [&](const Quad& part) {
             add(mesh, part, chunk.palette()[entries[quad.value - 1]], mesh.shades);
             mesh.shades += ((part.width + 1U) * (part.height + 1U) + 1) & ~1U;
@@ -146,7 +146,8 @@ void BlockMesher::mesh_entries(const Neighbourhood& around, std::span<const std:
         const VoxelPos first{quad.voxel[0], quad.voxel[1], quad.voxel[2]};
         const VoxelBox voxels{first, first.along(width_axis(quad.face), quad.width - 1)
                                          .along(height_axis(quad.face), quad.height - 1)};
-        if (may_flow && voxels.any_of([&](VoxelPos p) { return is_flow(around.stain(p)); })) {
+        if (may_flow &&
+            voxels.any_of([&](VoxelPos p) { return around.attribute(p).flow().has_value(); })) {
             voxels.for_each([&](VoxelPos p) { add_shaded({bytes_of(p), 1, 1, quad.face}); });
         } else {
             add_shaded(quad);

@@ -16,8 +16,9 @@ struct Neighbourhood {
     [[nodiscard]] Material material(VoxelPos p) const {
         return at(chunk_of(p)).at(index_in_chunk(p));
     }
-    [[nodiscard]] Stain stain(VoxelPos p) const {
-        return at(chunk_of(p)).stains().at(index_in_chunk(p));
+    [[nodiscard]] Stain stain(VoxelPos p) const { return attribute(p).stain(); }
+    [[nodiscard]] VoxelAttribute attribute(VoxelPos p) const {
+        return at(chunk_of(p)).attributes().at(index_in_chunk(p));
     }
 };
 

@@ -24,39 +24,56 @@ bool is_change(const Request::Task& task) {
 
 }  // namespace
 
-Client::Client(const Invite& invite, JobPool& jobs, ClientOptions options)
+Client::Client(const Invite& invite, ThreadPool& jobs, ClientOptions options)
     : jobs_(jobs),
       options_(std::move(options)),
-      connection_(invite, options_.name, options_.identity) {
-    wait_until([this] { return seat_key_.has_value(); });
-    if (options_.view == 0) return;
-    const VoxelPos feet = voxel_at(world_->saved_player().value().feet);
-    world_->catch_up(VoxelBox{feet, feet}.grown(playable_metres));
+      connection_(invite, options_.name, options_.identity, jobs, options_.transport) {
+    while (options_.waits_to_join && !has_joined()) connection_.wait(0.05);
 }
 
-void Client::wait_until(const std::function<bool()>& holds) {
-    for (const Stopwatch waited;; connection_.wait(0.05)) {
-        const Connection::Status status = connection_.status();
-        pump(SIZE_MAX);
-        if (holds()) return;
-        if (status.failure) std::rethrow_exception(status.failure);
-        if (options_.is_cancelled && options_.is_cancelled())
-            throw Error({}, "interrupted while waiting for the host", "try again");
-        if (seat_key_ &&
-            (status.is_joined ? std::min(status.seconds_quiet, waited.seconds()) > silence_seconds
-                              : status.seconds_down > options_.patience))
-            throw Error(
-                {},
-                (status.farewell.empty() ? "the host has stopped answering" : status.farewell) +
-                    "; what it has not called saved may be lost",
-                "join again once it is back");
+bool Client::has_joined() {
+    pump(SIZE_MAX, true);
+    if (!seat_key_) {
+        check_patience(0);
+        return false;
+    }
+    if (options_.view == 0) return true;
+    const VoxelPos feet = voxel_at(world_->saved_player().value().feet);
+    if (!surroundings_) surroundings_ = sync(VoxelBox{feet, feet}.grown(playable_metres));
+    return surroundings_().has_value();
+}
+
+void Client::check_patience(double seconds_waited) const {
+    if (status_.failure) std::rethrow_exception(status_.failure);
+    if (options_.is_cancelled && options_.is_cancelled())
+        throw Error({}, "interrupted while waiting for the host", "try again");
+    if (seat_key_ &&
+        (status_.is_joined ? std::min(status_.seconds_quiet, seconds_waited) > silence_seconds
+                           : status_.seconds_down > options_.patience))
+        throw Error(
+            {},
+            (status_.farewell.empty() ? "the host has stopped answering" : status_.farewell) +
+                "; what it has not called saved may be lost",
+            "join again once it is back");
+}
+
+std::int64_t Client::wait(const Reply& reply) {
+    for (;; pump(SIZE_MAX, true)) {
+        if (const std::optional<std::int64_t> result = reply()) return *result;
+        if (!next_) connection_.wait(0.05);
     }
 }
 
-void Client::pump(std::size_t most_changes) {
+void Client::pump(std::size_t most_changes, bool may_load) {
+    status_ = connection_.status();
     for (std::size_t changes = 0; changes < most_changes;) {
-        std::optional<Connection::Arrival> arrival = connection_.take();
-        if (!arrival) break;
+        if (!next_) next_ = connection_.take();
+        if (!next_) break;
+        if (const auto* change = std::get_if<Change>(std::get_if<ToClient>(&*next_));
+            change != nullptr && !may_load &&
+            !world_->chunks().prefetch(chunks_of(world_->editor().extent_of(change->edit))))
+            break;
+        std::optional<Connection::Arrival> arrival = std::exchange(next_, std::nullopt);
         if (auto* recipe = std::get_if<std::unique_ptr<Recipe>>(&*arrival)) {
             world_ = std::make_unique<World>(std::move(**recipe), jobs_, options_.world);
             replica_ = std::make_unique<Replica>(*world_);
@@ -69,6 +86,7 @@ void Client::pump(std::size_t most_changes) {
         }
     }
     if (replica_) replica_->settle();
+    send_queued();
     for (const auto& [seat, sightings] : connection_.take_sightings()) {
         const auto known = friends_.find(seat);
         for (std::size_t i = 0; known != friends_.end() && i < sightings.size(); ++i)
@@ -94,7 +112,7 @@ void Client::take(const ToClient& message) {
     } else if (const auto* told = std::get_if<Told>(&message)) {
         std::visit([&](const auto& signal) { report({told->who, signal}); }, told->signal);
     } else if (const auto* found = std::get_if<Found>(&message)) {
-        Finds& finds = world_->copied_finds();
+        Finds& finds = world_->simulation().finds();
         if (finds.size() < Reader::max_items && finds.insert(found->treasure).second)
             report({found->who, Find{found->treasure}});
     }
@@ -109,14 +127,14 @@ void Client::take(const Welcome& welcome) {
         has_lost_history_ = std::exchange(has_history_, false) || has_lost_history_;
     }
     world_->adopt_materials(welcome.materials);
-    world_->set_hour(std::abs(welcome.hour));
+    world_->simulation().set_hour(std::abs(welcome.hour));
     name_ = welcome.name;
     may_edit_ = welcome.may_edit;
-    world_->copied_finds() = {welcome.finds.begin(), welcome.finds.end()};
+    world_->simulation().finds() = {welcome.finds.begin(), welcome.finds.end()};
     friends_.clear();
 
     replica_->settle();
-    std::vector<ChunkPos> held = world_->edited();
+    std::vector<ChunkPos> held = world_->chunks().edited();
     held.resize(std::min(held.size(), limits::held_chunks));
     for (auto next = held.begin(); next != held.end();) {
         const auto first = std::exchange(
@@ -125,7 +143,7 @@ void Client::take(const Welcome& welcome) {
     }
     if (place_) connection_.send(Place{*place_});
     set_view(options_.view);
-    for (const Request& request : unanswered_) send(request);
+    for (const Pending& pending : unanswered_) send(pending.request);
 }
 
 bool Client::is_in_doubt(const Request& request) const {
@@ -140,8 +158,8 @@ void Client::send(const Request& request) {
 }
 
 void Client::take(Done done) {
-    if (unanswered_.empty() || unanswered_.front().id != done.id) return;
-    const Request& request = unanswered_.front();
+    if (unanswered_.empty() || unanswered_.front().request.id != done.id) return;
+    const auto& [request, ticket] = unanswered_.front();
     if (is_in_doubt(request))
         done = {.id = done.id,
                 .cause = "the host started again, and may or may not have made this edit",
@@ -160,8 +178,15 @@ void Client::take(Done done) {
         has_unsaved_ = is_change(request.task) ||
                        (has_unsaved_ && !std::holds_alternative<Save>(request.task));
     if (request.guessed && !done.cause.empty()) report({"", Notice{done.cause}});
+    if (ticket) {
+        --ticket->unanswered;
+        ticket->changed = done.changed;
+        if (!done.cause.empty() && !ticket->failure)
+            ticket->failure = done.is_refusal
+                                  ? std::make_exception_ptr(InputError({}, done.cause, done.remedy))
+                                  : std::make_exception_ptr(Error({}, done.cause, done.remedy));
+    }
     unanswered_.pop_front();
-    last_done_ = done;
 }
 
 void Client::report(News news) {
@@ -169,22 +194,39 @@ void Client::report(News news) {
     news_.push_back(std::move(news));
 }
 
-std::uint64_t Client::ask(Request::Task task, Answer answer) {
-    send(unanswered_.emplace_back(
-        Request{++last_request_, answer == Answer::guessed, std::move(task)}));
+std::uint64_t Client::post(Request::Task task) {
+    send(unanswered_.emplace_back(Pending{{++last_request_, true, std::move(task)}}).request);
     return last_request_;
 }
 
-std::int64_t Client::await(Request::Task task) {
-    // So nothing is asked for that would be carried out long after it was given up on.
-    wait_until([this] {
-        return unanswered_.size() < limits::unanswered_requests && connection_.status().is_joined;
-    });
-    ask(std::move(task), Answer::awaited);
-    wait_until([this] { return unanswered_.empty(); });
-    if (last_done_.is_refusal) throw InputError({}, last_done_.cause, last_done_.remedy);
-    if (!last_done_.cause.empty()) throw Error({}, last_done_.cause, last_done_.remedy);
-    return last_done_.changed;
+Reply Client::ask(std::vector<Request::Task> tasks) {
+    const auto ticket = std::make_shared<Ticket>(Ticket{tasks.size()});
+    for (Request::Task& task : tasks) unsent_.push_back({{0, false, std::move(task)}, ticket});
+    status_ = connection_.status();
+    send_queued();
+    return [this, ticket, waited = Stopwatch()]() -> std::optional<std::int64_t> {
+        if (ticket->failure) std::rethrow_exception(ticket->failure);
+        if (ticket->unanswered == 0) return ticket->changed;
+        try {
+            check_patience(waited.seconds());
+        } catch (...) {
+            ticket->failure = std::current_exception();
+            throw;
+        }
+        return std::nullopt;
+    };
+}
+
+/// Only while connected, so that nothing is carried out long after it was given up on. Half of the
+/// window is left for predictions.
+void Client::send_queued() {
+    for (; !unsent_.empty() && status_.is_joined &&
+           unanswered_.size() < limits::unanswered_requests / 2;
+         unsent_.pop_front()) {
+        if (unsent_.front().ticket->failure) continue;
+        unsent_.front().request.id = ++last_request_;
+        send(unanswered_.emplace_back(std::move(unsent_.front())).request);
+    }
 }
 
 bool Client::may_guess(bool edits) {
@@ -197,19 +239,20 @@ bool Client::may_guess(bool edits) {
     return reason == nullptr;
 }
 
-std::int64_t Client::apply(const Edit& edit, std::uint32_t stroke, Answer answer) {
+Reply Client::apply(const Edit& edit, Answer answer) {
     check_edit(edit, world_->materials());
-    if (bounds_of(edit.region).empty()) return 0;
+    if (bounds_of(edit.region).empty()) return ready_reply();
     if (edit.stamp) return stamp_in_pieces(edit);
-    DoEdit task{answer == Answer::guessed ? coarsened(edit) : edit, stroke};
+    DoEdit task{answer == Answer::guessed ? coarsened(edit) : edit, stroke_};
     if (auto* box = std::get_if<VoxelBox>(&task.edit.region)) *box = box->clipped(world_box);
-    if (answer == Answer::awaited) return await(task);
-    return may_guess(true) ? replica_->guess(ask(task, answer), task) : 0;
+    if (answer == Answer::awaited) return ask({task});
+    return ready_reply(may_guess(true) ? replica_->guess(post(task), task) : 0);
 }
 
-std::int64_t Client::stamp_in_pieces(const Edit& edit) {
+Reply Client::stamp_in_pieces(const Edit& edit) {
     const VoxelBox box = bounds_of(edit.region);
     std::uint32_t pieces = 0;
+    std::vector<Request::Task> tasks;
     chunks_of(box).for_each([&](ChunkPos pos) {
         for (int y = 0; y < chunk_edge; y += stamp_piece_layers) {
             const VoxelBox slab = VoxelBox{origin_of(pos), voxels_of(pos).max.along(
@@ -218,58 +261,70 @@ std::int64_t Client::stamp_in_pieces(const Edit& edit) {
             PastePiece piece{pieces, box, edit};
             piece.edit.region = slab.clipped(box);
             if (!slab.meets(box) || !edit.stamp->may_reach(slab.clipped(box))) continue;
-            await(std::move(piece));
+            tasks.emplace_back(std::move(piece));
             ++pieces;
         }
     });
-    return pieces > 0 ? await(Paste{pieces}) : 0;
+    if (pieces > 0) tasks.emplace_back(Paste{pieces});
+    return ask(std::move(tasks));
 }
 
-void Client::add_materials(std::span<const MaterialText> texts) {
+Reply Client::add_materials(std::span<const MaterialText> texts) {
     (void)read_additions(texts, world_->materials());
+    std::vector<Request::Task> tasks;
     while (!texts.empty()) {
         const auto some = texts.first(std::min(texts.size(), NewMaterials::most_asked));
-        await(NewMaterials{{some.begin(), some.end()}});
+        tasks.emplace_back(NewMaterials{{some.begin(), some.end()}});
         texts = texts.subspan(some.size());
     }
+    return ask(std::move(tasks));
 }
 
-std::int64_t Client::retrace(History::Direction direction, Answer answer) {
+Reply Client::retrace(History::Direction direction, Answer answer) {
     const Retrace task{direction == History::Direction::redo};
-    if (answer == Answer::awaited) return await(task);
-    return may_guess(true) ? replica_->guess(ask(task, answer), task) : 0;
+    if (answer == Answer::awaited) return ask({task});
+    return ready_reply(may_guess(true) ? replica_->guess(post(task), task) : 0);
 }
 
-void Client::collect(VoxelPos treasure, Vec3 feet, Answer answer) {
-    if (answer == Answer::awaited) {
-        await(Grab{treasure, feet});
-    } else if (connection_.status().is_joined && may_guess(true)) {
-        ask(Grab{treasure, feet}, answer);
-    }
+Reply Client::collect(VoxelPos treasure, Vec3 feet, Answer answer) {
+    if (answer == Answer::awaited) return ask({Grab{treasure, feet}});
+    if (connection_.status().is_joined && may_guess(true)) post(Grab{treasure, feet});
+    return ready_reply();
 }
 
-void Client::flow(double seconds) { await(Hasten{seconds}); }
+Reply Client::flow(double seconds, Answer answer) {
+    return answer == Answer::awaited && world_->materials().has_liquid() ? ask({Hasten{seconds}})
+                                                                         : ready_reply();
+}
 
 void Client::remember(const SavedPlayer& player) {
     connection_.send(Place{place_.emplace(player)});
     if (!is_shown_) connection_.show(presence_of(player));
 }
 
-bool Client::save() {
-    const bool owes_nothing =
-        !has_unsaved_ && std::ranges::none_of(unanswered_, is_change, &Request::task);
-    if (owes_nothing && options_.view > 0 && !connection_.status().is_joined) return true;
-    const bool is_kept = await(Save{}) != 0;
-    if (std::exchange(has_lost_edits_, false))
-        throw Error({}, "the host started again, and may have lost edits that it had not yet saved",
-                    "check the latest edits, and make any that are missing again");
-    return is_kept;
+Reply Client::save() {
+    const bool owes_nothing = !has_unsaved_ && unsent_.empty() &&
+                              std::ranges::none_of(unanswered_, [](const Pending& pending) {
+                                  return is_change(pending.request.task);
+                              });
+    if (owes_nothing && options_.view > 0 && !connection_.status().is_joined) return ready_reply(1);
+    return [this, saved = ask({Save{}})] {
+        const std::optional<std::int64_t> is_kept = saved();
+        if (is_kept && std::exchange(has_lost_edits_, false))
+            throw Error({},
+                        "the host started again, and may have lost edits that it had not yet saved",
+                        "check the latest edits, and make any that are missing again");
+        return is_kept;
+    };
 }
 
-void Client::catch_up(const VoxelBox& box) { await(Sync{box.empty() ? VoxelBox{} : box}); }
+Reply Client::sync(const VoxelBox& box) {
+    const VoxelBox within = box.clipped(world_box);
+    return ask({Sync{within.empty() ? VoxelBox{} : within}});
+}
 
 std::vector<News> Client::update(double seconds) {
-    pump(static_cast<std::size_t>(std::max(seconds, 0.005) * changes_a_second));
+    pump(static_cast<std::size_t>(std::max(seconds, 0.005) * changes_a_second), false);
     for (auto& [seat, known] : friends_) known.trail.advance(seconds);
     return std::exchange(news_, {});
 }
@@ -297,15 +352,12 @@ void Client::show(const Presence& presence) {
     connection_.show(presence);
 }
 
-void Client::tell(const Signal& signal, Answer answer) {
-    if (answer == Answer::awaited) {
-        await(signal);
-    } else if (may_guess(false)) {
-        ask(signal, answer);
-    } else {
-        return;
-    }
+Reply Client::tell(const Signal& signal, Answer answer) {
+    if (answer == Answer::guessed && !may_guess(false)) return ready_reply();
     std::visit([&](const auto& own) { report({name_, own}); }, signal);
+    if (answer == Answer::awaited) return ask({signal});
+    post(signal);
+    return ready_reply();
 }
 
 void Client::set_view(double metres) {

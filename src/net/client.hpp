@@ -12,16 +12,22 @@ struct ClientOptions {
     double view = 0;
     double patience = 30;  ///< Seconds that an awaited answer waits for a lost connection.
     WorldOptions world;
+    TransportFactory transport = EnetTransport::make;
+    bool waits_to_join =
+        true;  ///< Else the constructor returns at once, and `has_joined` is to be polled.
     std::function<bool()> is_cancelled;  ///< Any wait looks at it, and then throws an Error.
 };
 
 /// A player's copy of a served world, and the company in it. It belongs to one thread at a time,
 /// which owns the world.
-class Client final : public Company, Upstream {
+class Client final : public Company, Authority {
 public:
     /// Returns once the world round the player is as the server has it. Throws an Error that says
     /// why it could not join. `jobs` must outlive this.
-    Client(const Invite& invite, JobPool& jobs, ClientOptions options);
+    Client(const Invite& invite, ThreadPool& jobs, ClientOptions options);
+
+    /// Whether that has happened. It throws likewise, and never waits.
+    [[nodiscard]] bool has_joined();
 
     [[nodiscard]] World& world() const { return *world_; }
     /// Requests that the server has yet to answer.
@@ -34,7 +40,7 @@ public:
     [[nodiscard]] bool may_edit() const override { return may_edit_; }
     [[nodiscard]] std::string problem() const override;
     void show(const Presence& presence) override;
-    void tell(const Signal& signal, Answer answer) override;
+    Reply tell(const Signal& signal, Answer answer) override;
     void set_view(double metres) override;
 
 private:
@@ -43,32 +49,50 @@ private:
         Trail trail;
     };
 
-    std::int64_t apply(const Edit& edit, std::uint32_t stroke, Answer answer) override;
-    std::int64_t retrace(History::Direction direction, Answer answer) override;
-    void collect(VoxelPos treasure, Vec3 feet, Answer answer) override;
-    void add_materials(std::span<const MaterialText> texts) override;
-    void flow(double seconds) override;
-    void remember(const SavedPlayer& player) override;
-    bool save() override;
-    void catch_up(const VoxelBox& box) override;
+    /// The outcome of some requests that share a reply. After one fails, no more of them are sent.
+    struct Ticket {
+        std::size_t unanswered = 0;
+        std::int64_t changed = 0;
+        std::exception_ptr failure;
+    };
+    struct Pending {
+        Request request;
+        std::shared_ptr<Ticket> ticket;  ///< Null for a predicted request.
+    };
 
-    /// Whether there is room for another guess. If not, the player is told why.
+    Reply apply(const Edit& edit, Answer answer) override;
+    Reply retrace(History::Direction direction, Answer answer) override;
+    [[nodiscard]] const History& history() const override { return replica_->history(); }
+    Reply collect(VoxelPos treasure, Vec3 feet, Answer answer) override;
+    Reply add_materials(std::span<const MaterialText> texts) override;
+    Reply flow(double seconds, Answer answer) override;
+    Reply sync(const VoxelBox& box) override;
+    Reply save() override;
+    void remember(const SavedPlayer& player) override;
+    std::int64_t wait(const Reply& reply) override;
+
+    /// Whether there is room for another prediction. If not, the player is told why.
     bool may_guess(bool edits);
+    /// Sends a predicted request, and returns its number.
+    std::uint64_t post(Request::Task task);
+    /// Queues requests that the server is to confirm. The reply is that of the last.
+    Reply ask(std::vector<Request::Task> tasks);
+    Reply stamp_in_pieces(const Edit& edit);
+    void send_queued();
     void send(const Request& request);
     [[nodiscard]] bool is_in_doubt(const Request& request) const;
-    std::uint64_t ask(Request::Task task, Answer answer);
-    /// Returns how many voxels changed.
-    std::int64_t stamp_in_pieces(const Edit& edit);
-    std::int64_t await(Request::Task task);
-    void wait_until(const std::function<bool()>& holds);
-    /// Takes arrivals until that many have changed the world.
-    void pump(std::size_t most_changes);
+    /// Throws if there is no use in waiting any longer.
+    void check_patience(double seconds_waited) const;
+
+    /// Takes arrivals until that many have changed the world. Without `may_load` it also stops at
+    /// an edit whose chunks are not resident, and has them prefetched.
+    void pump(std::size_t most_changes, bool may_load);
     void take(const Welcome& welcome);
     void take(Done done);
     void take(const ToClient& message);
     void report(News news);
 
-    JobPool& jobs_;
+    ThreadPool& jobs_;
     ClientOptions options_;
     std::unique_ptr<World> world_;
     std::unique_ptr<Replica> replica_;
@@ -85,8 +109,10 @@ private:
     /// Edits up to this request went to a seat that is gone, and nobody knows whether they were
     /// made.
     std::uint64_t last_in_doubt_ = 0;
-    std::deque<Request> unanswered_;
-    Done last_done_;
+    std::deque<Pending> unsent_, unanswered_;
+    std::optional<Connection::Arrival> next_;
+    Connection::Status status_;  ///< As it was before the last arrivals were taken.
+    Reply surroundings_;         ///< Joining is over when this is ready.
     std::map<SeatId, Known> friends_;
     std::vector<News> news_;
     Connection connection_;

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "net/patch.hpp"
 
+#include "core/profiler.hpp"
 #include "terrain/recipe_looks.hpp"
 
 namespace karst {
@@ -20,23 +21,25 @@ constexpr double reading_seconds = 0.01;
 /// present.
 constexpr std::size_t max_arrival_bytes = std::size_t{1} << 30;
 constexpr std::size_t bytes_a_message = 64;  ///< On top of its own, while it waits.
-constexpr std::size_t sightings_kept = 8, max_seats = 1024;
+constexpr std::size_t sightings_kept = 8, max_known_seats = 1024;
 
 }  // namespace
 
-Connection::Connection(Invite invite, std::string name, const Key& identity)
-    : invite_(std::move(invite)),
+Connection::Connection(Invite invite, std::string name, const Key& identity, ThreadPool& jobs,
+                       const TransportFactory& transport)
+    : jobs_(jobs),
+      invite_(std::move(invite)),
       name_(std::move(name)),
       identity_(identity),
-      thread_([this] { run(); }) {}
+      transport_(transport({}, 1)) {}
 
 Connection::~Connection() {
     stopping_ = true;
-    endpoint_.wake();
-    thread_.join();
+    transport_->wake();
 }
 
-void Connection::run() {
+bool Connection::step(bool may_block) {
+    if (closing_) return transport_->linger(may_block) && closing_->seconds() < 1.5;
     const auto give_up = [this](std::exception_ptr why) {
         const std::lock_guard lock(mutex_);
         failure_ = std::move(why);
@@ -44,12 +47,11 @@ void Connection::run() {
         arrived_.notify_all();
     };
     try {
-        for (bool last = false; !last;) {
-            last = stopping_;
-            step();
-            if (!stopping_ && unread_.empty())
-                endpoint_.wait(std::clamp(next_show_ - clock_.seconds(), 0.001, show_seconds));
-        }
+        const bool is_last = stopping_;
+        exchange();
+        if (may_block && !stopping_ && unread_.empty())
+            transport_->wait(std::clamp(next_show_ - clock_.seconds(), 0.001, show_seconds));
+        if (!is_last) return true;
         if (status().is_joined) link_->send(to_bytes(Leave{}));
     } catch (const ProtocolError& error) {
         give_up(std::make_exception_ptr(Error(
@@ -59,9 +61,10 @@ void Connection::run() {
     } catch (...) {
         give_up(std::current_exception());
     }
-    if (!link_ || !link_->cipher()) return;
+    if (!link_ || !link_->cipher()) return false;
     link_->close();
-    endpoint_.linger(1.5);
+    closing_.emplace();
+    return true;
 }
 
 void Connection::drop(const Error& why) {
@@ -75,7 +78,8 @@ void Connection::drop(const Error& why) {
     outgoing_.clear();
 }
 
-void Connection::step() {
+void Connection::exchange() {
+    const ProfileZone zone("exchange");
     std::unique_lock lock(mutex_);
     const bool is_swamped = arrival_bytes_ + unread_bytes_ > max_arrival_bytes,
                is_stuck = !is_joined_ &&
@@ -88,7 +92,7 @@ void Connection::step() {
     if (!link_ && !is_swamped && !stopping_ && clock_.seconds() >= next_try_) {
         next_try_ = clock_.seconds();
         try {
-            link_ = endpoint_.connect(invite_.address);
+            link_ = transport_->connect(invite_.address);
         } catch (const Error& error) {
             drop(error);
         }
@@ -97,9 +101,9 @@ void Connection::step() {
         link_->flush();
         send_presence();
     }
-    endpoint_.service([this](const Endpoint::Event& event) { handle(event); });
+    transport_->service([this](const Transport::Event& event) { handle(event); });
     read_some(reading_seconds);
-    bytes_received_ = endpoint_.bytes_received();
+    bytes_received_ = transport_->bytes_received();
 }
 
 void Connection::read_some(double seconds) {
@@ -128,8 +132,8 @@ void Connection::send_presence() {
     shown_at_ = now;
 }
 
-void Connection::handle(const Endpoint::Event& event) {
-    using Kind = Endpoint::Event::Kind;
+void Connection::handle(const Transport::Event& event) {
+    using Kind = Transport::Event::Kind;
     if (event.kind == Kind::lost) {
         // Among them may be why.
         read_some(HUGE_VAL);
@@ -186,7 +190,7 @@ void Connection::receive(const std::string& bytes) {
         return deliver(PlacedChunk{patch->pos, chunk}, chunk->bytes());
     }
     if (const auto* arrived = std::get_if<Arrived>(&message);
-        arrived != nullptr && arrived->seat >= max_seats)
+        arrived != nullptr && arrived->seat >= max_known_seats)
         throw ProtocolError("it has too many players");
     if (const auto* change = std::get_if<Change>(&message)) {
         check_edit(change->edit, recipe_->materials);
@@ -263,8 +267,8 @@ std::optional<Connection::Arrival> Connection::take() {
 
 void Connection::wait(double seconds) {
     std::unique_lock lock(mutex_);
-    arrived_.wait_for(lock, std::chrono::duration<double>(seconds),
-                      [this] { return !arrivals_.empty() || failure_; });
+    jobs_.wait(
+        lock, arrived_, [this] { return !arrivals_.empty() || failure_; }, seconds);
 }
 
 std::map<SeatId, std::vector<Sighting>> Connection::take_sightings() {
@@ -283,7 +287,7 @@ bool Connection::send(const ToServer& message) {
     const std::lock_guard lock(mutex_);
     if (!is_joined_ || welcomes_taken_ != welcomes_) return false;
     outgoing_.push_back(std::move(bytes));
-    endpoint_.wake();
+    transport_->wake();
     return true;
 }
 

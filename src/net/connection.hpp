@@ -1,17 +1,17 @@
 #pragma once
 #include <condition_variable>
 #include <map>
-#include <thread>
 
 #include "core/stopwatch.hpp"
-#include "net/endpoint.hpp"
+#include "core/thread_pool.hpp"
+#include "net/enet_transport.hpp"
 #include "net/handshake.hpp"
 #include "net/messages.hpp"
 #include "terrain/generator.hpp"
 
 namespace karst {
 
-/// A client's line to its server. A thread of its own keeps it alive, makes it again when it drops,
+/// A client's line to its server. A Service keeps it alive, makes it again when it drops,
 /// and turns patches into chunks. Any one other thread may call it.
 class Connection {
 public:
@@ -29,7 +29,9 @@ public:
         std::string farewell;  ///< Why the server has sent it away for now, if it has.
     };
 
-    Connection(Invite invite, std::string name, const Key& identity);
+    /// `jobs` must outlive this.
+    Connection(Invite invite, std::string name, const Key& identity, ThreadPool& jobs,
+               const TransportFactory& transport = EnetTransport::make);
     /// Delivers what has been sent, if that takes no more than a moment, and leaves.
     ~Connection();
     Connection(const Connection&) = delete;
@@ -50,9 +52,9 @@ public:
     void show(const Presence& presence);
 
 private:
-    void run();
-    void step();
-    void handle(const Endpoint::Event& event);
+    bool step(bool may_block);
+    void exchange();
+    void handle(const Transport::Event& event);
     void receive(const std::string& bytes);
     void adopt(Source source, const Digest& digest);
     void add_materials(std::span<const MaterialText> texts);
@@ -62,11 +64,13 @@ private:
     void send_presence();
     void read_some(double seconds);
 
-    // The thread's own.
+    ThreadPool& jobs_;
+    // The service's own.
     Invite invite_;
     std::string name_;
     Identity identity_;
-    Endpoint endpoint_;
+    std::unique_ptr<Transport> transport_;
+    std::optional<Stopwatch> closing_;
     LinkRef link_;
     std::optional<Knock> knock_;
     std::optional<Key> seat_key_;
@@ -94,7 +98,7 @@ private:
     std::exception_ptr failure_;
     std::atomic<bool> stopping_ = false;
     std::atomic<std::uint64_t> bytes_received_ = 0;
-    std::thread thread_;
+    Service service_{jobs_, "connection", [this](bool may_block) { return step(may_block); }};
 };
 
 }  // namespace karst

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "net/enet.hpp"
 #include "net/wire.hpp"
 
 namespace karst {
@@ -19,31 +18,12 @@ using Count = std::array<unsigned char, 4>;
 void Link::close() {
     if (!is_open()) return;
     flush();
-    enet_peer_disconnect_later(std::exchange(peer_, nullptr), 0);
+    peer_->close();
 }
 
 void Link::secure(const Cipher& cipher, std::size_t max_message_bytes) {
     cipher_ = cipher;
     max_message_bytes_ = max_message_bytes;
-}
-
-void Link::post(std::string_view packet, Channel channel) {
-    if (!is_open()) return;
-    ENetPacket* made = enet_packet_create(
-        packet.data(), packet.size(),
-        channel == stream ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
-    if (made == nullptr) throw std::bad_alloc();
-    if (channel == stream) {
-        // ENet frees a packet once it is confirmed, which may be after this link has gone.
-        *in_flight_ += packet.size();
-        made->userData = new std::shared_ptr<std::size_t>(in_flight_);
-        made->freeCallback = [](ENetPacket* freed) {
-            const auto* counter = static_cast<std::shared_ptr<std::size_t>*>(freed->userData);
-            **counter -= freed->dataLength;
-            delete counter;
-        };
-    }
-    if (enet_peer_send(peer_, channel, made) != 0) enet_packet_destroy(made);
 }
 
 void Link::send(std::string_view message) {
@@ -61,7 +41,7 @@ void Link::send(const SharedBytes& message) {
 
 void Link::flush() {
     constexpr std::size_t most = max_packet_bytes - Cipher::overhead;
-    while (waiting_bytes_ > 0 && *in_flight_ < max_in_flight && cipher_ && is_open()) {
+    while (waiting_bytes_ > 0 && cipher_ && is_open() && peer_->in_flight() < max_in_flight) {
         std::string plain;
         while (plain.size() < std::min(most, waiting_bytes_)) {
             if (waiting_.empty())

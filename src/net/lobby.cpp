@@ -46,10 +46,10 @@ Lobby::Lobby(World& world, Seats& seats, const Referee& referee, int max_players
       source_(source_message(world.recipe().source)),
       source_digest_(digest_of(*source_)),
       spawn_(find_spawn(world)),
-      places_(world.saved_players()) {}
+      places_(world.saver().players()) {}
 
-void Lobby::handle(const Endpoint::Event& event, double now) {
-    using Kind = Endpoint::Event::Kind;
+void Lobby::handle(const Transport::Event& event, double now) {
+    using Kind = Transport::Event::Kind;
     now_ = now;
     if (event.kind == Kind::connected) {
         std::erase_if(strangers_, [](const Stranger& s) { return !s.link->is_open(); });
@@ -120,17 +120,18 @@ void Lobby::admit(const Stranger& stranger, const Join& join) {
 
     Seat& seat = returns ? *kept : new_seat(join, stranger.key == keys.build);
     if (!same_digest(join.source, source_digest_)) link.send(source_);
-    link.send(to_bytes(Welcome{seat.name,
-                               seat.may_edit,
-                               seat.key,
-                               seat.place,
-                               {world_.finds().begin(), world_.finds().end()},
-                               world_.hour(),
-                               world_.added_materials()}));
+    link.send(
+        to_bytes(Welcome{seat.name,
+                         seat.may_edit,
+                         seat.key,
+                         seat.place,
+                         {world_.simulation().finds().begin(), world_.simulation().finds().end()},
+                         world_.simulation().hour(),
+                         world_.added_materials()}));
     Attendance& here =
         seat.present.emplace(Attendance{stranger.link, link.backlog() + max_lag_bytes});
     here.is_urgent = has_new_names_ = true;
-    for (const ChunkPos pos : world_.edited()) here.feed.owe(pos);
+    for (const ChunkPos pos : world_.chunks().edited()) here.feed.owe(pos);
     for (const Seat& other : seats_) {
         if (other.present && &other != &seat)
             seat.send(Arrived{other.id, other.name, false, crowd_.sighting_of(other.id)});
@@ -196,7 +197,7 @@ void Lobby::take(Seat& seat, Attendance& here, const ToServer& message) {
         here.feed.move_to(chunk_of(voxel_at(seat.place.feet)));
         if (places_.size() < max_places || places_.contains(seat.place_key) ||
             seat.place_key.empty())
-            world_.remember(places_[seat.place_key] = seat.place, seat.place_key);
+            world_.simulation().remember(places_[seat.place_key] = seat.place, seat.place_key);
     } else if (const auto* watch = std::get_if<Watch>(&message)) {
         here.feed.set_view(std::min<double>(watch->metres, max_view_metres));
     } else if (const auto* holding = std::get_if<Holding>(&message)) {

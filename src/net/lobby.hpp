@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "net/crowd.hpp"
-#include "net/endpoint.hpp"
+#include "net/enet_transport.hpp"
 #include "net/referee.hpp"
 
 namespace karst {
@@ -32,7 +32,7 @@ public:
     InviteKeys keys;
     std::vector<PublicKey> banned;
 
-    void handle(const Endpoint::Event& event, double now);
+    void handle(const Transport::Event& event, double now);
     /// Sends the movements, and drops those who are overdue.
     void tick(double now);
 

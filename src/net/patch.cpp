@@ -49,8 +49,8 @@ std::string make_patch(const Chunk& untouched, const Chunk& edited,
         writer.put(static_cast<std::uint16_t>(voxel.material));
         writer.bytes += static_cast<char>(voxel.density);
     });
-    put_runs(writer, diff.stain_runs,
-             [&](Stain stain) { writer.put(static_cast<std::uint32_t>(stain)); });
+    put_runs(writer, diff.attribute_runs,
+             [&](VoxelAttribute attribute) { writer.put(attribute.bits()); });
     return compress(writer.bytes);
 }
 
@@ -67,16 +67,12 @@ Chunk apply_patch(std::string_view patch, const Chunk& untouched, const Material
             throw ProtocolError("a density does not suit its material");
         return Voxel{material, density};
     });
-    get_runs(reader, diff.stain_runs, [&] {
-        const auto stain = static_cast<Stain>(reader.take<std::uint32_t>());
-        return stain == Stain::none ? stain
-               : is_flow(stain)     ? mark_of(current_of(stain))
-                                    : stain_of(color_of(stain));
-    });
+    get_runs(reader, diff.attribute_runs,
+             [&] { return VoxelAttribute::from_bits(reader.take<std::uint32_t>()); });
     Chunk chunk = diff.applied_to(untouched, materials);
-    for (const Stains::Run& run : chunk.stains().runs()) {
+    for (const AttributeRuns::Run& run : chunk.attributes().runs()) {
         for (int i = run.first; i < run.first + run.count; ++i) {
-            if (!suits(run.stain, chunk.at(i), materials))
+            if (!run.attribute.suits(chunk.at(i), materials))
                 throw ProtocolError("a stain does not suit its voxel");
         }
     }

@@ -16,10 +16,9 @@ SharedBytes message_of(ChunkPos pos, std::string patch) {
 
 }  // namespace
 
-PatchShop::Made PatchShop::make(ChunkPos pos, ChunkRef untouched) const {
-    if (!untouched) untouched = world_.untouched(pos);
-    return {untouched,
-            message_of(pos, make_patch(*untouched, *world_.chunk(pos), world_.materials()))};
+SharedBytes PatchShop::make(ChunkPos pos) const {
+    return message_of(
+        pos, make_patch(*world_.chunks().untouched(pos), *world_.chunk(pos), world_.materials()));
 }
 
 void PatchShop::keep(ChunkPos pos, const SharedBytes& message) {
@@ -33,10 +32,10 @@ void PatchShop::keep(ChunkPos pos, const SharedBytes& message) {
 
 SharedBytes PatchShop::find(ChunkPos pos) {
     if (const auto found = messages_.find(pos); found != messages_.end()) return found->second;
-    if (!world_.is_edited(pos)) return message_of(pos, {});
+    if (!world_.chunks().is_edited(pos)) return message_of(pos, {});
     // Here and now, or a chunk that keeps changing would never be ready.
-    if (ChunkRef untouched = untouched_.find(pos); untouched && world_.is_at_hand(pos)) {
-        SharedBytes message = make(pos, std::move(untouched)).message;
+    if (world_.chunks().find_untouched(pos) && world_.chunks().find(pos)) {
+        SharedBytes message = make(pos);
         keep(pos, message);
         return message;
     }
@@ -46,10 +45,9 @@ SharedBytes PatchShop::find(ChunkPos pos) {
 
 void PatchShop::order(ChunkPos pos) {
     if (orders_.size() >= max_orders || orders_.contains(pos) || messages_.contains(pos) ||
-        !world_.is_edited(pos))
+        !world_.chunks().is_edited(pos))
         return;
-    orders_[pos].made = errands_.start(
-        [this, pos, untouched = untouched_.find(pos)] { return make(pos, untouched); });
+    orders_[pos].made = tasks_.start("patch", Priority::normal, [this, pos] { return make(pos); });
 }
 
 void PatchShop::forget(ChunkPos pos) {
@@ -64,9 +62,8 @@ void PatchShop::collect() {
             ++order;
             continue;
         }
-        const Made made = order->second.made.get();
-        untouched_.put(order->first, made.untouched);
-        if (!order->second.is_overtaken) keep(order->first, made.message);
+        const SharedBytes message = order->second.made.get();
+        if (!order->second.is_overtaken) keep(order->first, message);
         order = orders_.erase(order);
     }
 }

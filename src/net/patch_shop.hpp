@@ -1,5 +1,5 @@
 #pragma once
-#include "core/errands.hpp"
+#include "core/task_group.hpp"
 #include "net/link.hpp"
 #include "world/world.hpp"
 
@@ -10,7 +10,7 @@ namespace karst {
 class PatchShop {
 public:
     /// Both must outlive this.
-    PatchShop(const World& world, Errands& errands) : world_(world), errands_(errands) {}
+    PatchShop(const World& world, TaskGroup& tasks) : world_(world), tasks_(tasks) {}
 
     /// Of the chunk as it is now, or null until the workers are done.
     [[nodiscard]] SharedBytes find(ChunkPos pos);
@@ -22,21 +22,16 @@ public:
     void collect();
 
 private:
-    struct Made {
-        ChunkRef untouched;
-        SharedBytes message;
-    };
     struct Order {
-        std::future<Made> made;
+        std::future<SharedBytes> made;
         bool is_overtaken = false;
     };
 
-    [[nodiscard]] Made make(ChunkPos pos, ChunkRef untouched) const;
+    [[nodiscard]] SharedBytes make(ChunkPos pos) const;
     void keep(ChunkPos pos, const SharedBytes& message);
 
     const World& world_;
-    Errands& errands_;
-    ChunkCache untouched_{std::size_t{32} << 20};
+    TaskGroup& tasks_;
     std::unordered_map<ChunkPos, SharedBytes, ChunkPosHash> messages_;
     std::size_t message_bytes_ = 0;  ///< Kept since they were last cleared.
     std::unordered_map<ChunkPos, Order, ChunkPosHash> orders_;

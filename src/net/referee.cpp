@@ -37,7 +37,7 @@ bool Referee::serve(Seat& seat, Attendance& here) {
     if (!answer || (!answer->as_guessed && !here.feed.has_caught_up())) return false;
     // Only now has every chunk that was asked for been read.
     if (const auto* sync = std::get_if<Sync>(&here.requests.front().task)) {
-        for (const ChunkPos pos : world_.damaged()) {
+        for (const ChunkPos pos : world_.chunks().damaged()) {
             if (sync->box.meets(voxels_of(pos))) answer->warning = damage_warning(pos);
         }
     }
@@ -103,38 +103,41 @@ std::optional<Plan> Referee::work_out(Seat& seat, Handling& handling,
     } else {
         seat.voxels.spend(voxels + static_cast<double>(reads.size()) * voxels_a_chunk);
         if (voxels <= inline_voxels && reads.size() <= inline_chunks &&
-            std::ranges::all_of(reads, [&](ChunkPos pos) { return world_.is_at_hand(pos); }))
+            std::ranges::all_of(reads,
+                                [&](ChunkPos pos) { return world_.chunks().find(pos) != nullptr; }))
             return Plan{planner(nullptr)()};
     }
     ++handling.plans_begun;
-    handling.planned_at = world_.revision();
-    handling.plan = errands_.start([this, reads, work = planner(nullptr)] {
-        // Or the next small edit here would come this way too.
-        for (std::size_t i = 0; i < reads.size() && reads.size() <= inline_chunks; ++i)
-            (void)world_.chunk(reads[i]);
-        Plan plan{work()};
-        for (const ChunkDiff& diff : plan.step)
-            plan.made[diff.pos] = std::make_shared<const Chunk>(
-                diff.applied_to(*world_.chunk(diff.pos), world_.materials()));
-        return plan;
-    });
+    handling.planned_at = world_.chunks().revision();
+    handling.plan =
+        tasks_.start("plan request", Priority::urgent, [this, reads, work = planner(nullptr)] {
+            // Or the next small edit here would come this way too.
+            for (std::size_t i = 0; i < reads.size() && reads.size() <= inline_chunks; ++i)
+                (void)world_.chunk(reads[i]);
+            Plan plan{work()};
+            for (const ChunkDiff& diff : plan.step)
+                plan.made[diff.pos] = std::make_shared<const Chunk>(
+                    diff.applied_to(*world_.chunk(diff.pos), world_.materials()));
+            return plan;
+        });
     return std::nullopt;
 }
 
 std::optional<Done> Referee::carry_out(Seat& seat, Attendance& here, const DoEdit& task) {
     check_edit(task.edit, world_.materials());
     if (here.handling.plans_begun == 0 && !seat.voxels.has_some(now_)) return std::nullopt;
-    const VoxelBox extent = world_.extent_of(task.edit);
-    std::optional<Plan> plan =
-        work_out(seat, here.handling, list_chunks(extent, 27 * limits::edit_chunks, "an edit"),
-                 extent.volume(), [&](const ChunkSet* only) {
-                     return [this, edit = task.edit, only] { return world_.plan(edit, {}, only); };
-                 });
+    const VoxelBox extent = world_.editor().extent_of(task.edit);
+    std::optional<Plan> plan = work_out(
+        seat, here.handling, list_chunks(extent, 27 * limits::edit_chunks, "an edit"),
+        extent.volume(), [&](const ChunkSet* only) {
+            return [this, edit = task.edit, only] { return world_.editor().plan(edit, {}, only); };
+        });
     if (!plan) return std::nullopt;
     Done done{.changed = voxels_changed(plan->step), .as_guessed = commit(seat, *plan, &task.edit)};
     if (!plan->step.empty())
-        done.warning = seat.history.record(std::move(plan->step), task.stroke, world_.revision())
-                           .value_or(Warning{});
+        done.warning =
+            seat.history.record(std::move(plan->step), task.stroke, world_.chunks().revision())
+                .value_or(Warning{});
     return done;
 }
 
@@ -187,20 +190,20 @@ std::optional<Done> Referee::carry_out(Seat& seat, Attendance& here, const Retra
     if (!plan) return std::nullopt;
     commit(seat, *plan, nullptr);
     Done done{.changed = voxels_changed(plan->step)};
-    seat.history.advance(direction, std::move(plan->step), world_.revision());
+    seat.history.advance(direction, std::move(plan->step), world_.chunks().revision());
     return done;
 }
 
 bool Referee::commit(Seat& author, const Plan& plan, const Edit* edit) {
     const History::Step& step = plan.step;
     if (step.empty()) return false;
-    world_.commit(step, plan.made);
+    world_.editor().commit(step, plan.made);
     for (const ChunkDiff& diff : step) {
-        changed_at_[diff.pos] = world_.revision();
+        changed_at_[diff.pos] = world_.chunks().revision();
         shop_.forget(diff.pos);
     }
     const bool is_relayed = edit != nullptr && is_small(*edit);
-    const ChunkBox read = is_relayed ? chunks_of(world_.extent_of(*edit)) : ChunkBox{};
+    const ChunkBox read = is_relayed ? chunks_of(world_.editor().extent_of(*edit)) : ChunkBox{};
     const std::string change = is_relayed ? to_bytes(Change{*edit}) : "";
     bool as_guessed = false;
     for (Seat& seat : seats_) {
@@ -227,30 +230,32 @@ bool Referee::commit(Seat& author, const Plan& plan, const Edit* edit) {
 }
 
 std::optional<Done> Referee::carry_out(Seat& seat, Attendance& here, const Grab& task) {
-    if (world_.finds().contains(task.treasure)) return Done{};
+    if (world_.simulation().finds().contains(task.treasure)) return Done{};
     const Vec3 centre = corner_of(task.treasure) + 0.5;
     auto& search = here.handling.treasure;
     if (!search.valid() && seat.voxels.has_some(now_)) {
         seat.voxels.spend(8 * chunk_volume);
-        search = errands_.start([this, centre] { return treasure_.within(centre, 0.1); });
+        search = tasks_.start("find treasure", Priority::normal,
+                              [this, centre] { return treasure_.within(centre, 0.1); });
     }
     if (!is_ready(search)) return std::nullopt;
     if (search.get().empty() ||
         glm::distance(centre, task.feet + Vec3(0, Body::height / 2, 0)) >
             Body::height / 2 + arm_length ||
-        world_.finds().size() >= Reader::max_items)
+        world_.simulation().finds().size() >= Reader::max_items)
         return Done{};
-    world_.collect(task.treasure, task.feet);
+    world_.simulation().collect(task.treasure);
     broadcast(seats_, Found{seat.name, task.treasure});
-    log_(seat.name + " found treasure; the score is " + std::to_string(world_.finds().size()));
+    log_(seat.name + " found treasure; the score is " +
+         std::to_string(world_.simulation().finds().size()));
     return Done{.changed = 1};
 }
 
 std::optional<Done> Referee::carry_out(Seat& seat, Attendance& here, const Save& /*task*/) {
-    std::optional<std::uint64_t>& ticket = here.handling.save_ticket;
-    if (!ticket) ticket = world_.begin_save();
+    Reply& saved = here.handling.saved;
+    if (!saved) saved = world_.authority().save();
     try {
-        if (!world_.has_saved(*ticket)) return std::nullopt;
+        if (!saved()) return std::nullopt;
     } catch (const Error& error) {
         throw Error({}, "the host cannot save: " + error.cause(),
                     "tell the host, whose server keeps the edits and goes on trying");
@@ -283,14 +288,14 @@ std::optional<Done> Referee::carry_out(Seat& /*seat*/, Attendance& /*here*/,
         throw InputError({}, "too many materials are asked for at once", "update your Karst");
     const std::vector<MaterialText>& all = world_.added_materials();
     const std::ptrdiff_t known = std::ssize(all);
-    world_.add_materials(task.texts);
+    world_.adopt_materials(task.texts);
     if (known < std::ssize(all)) broadcast(seats_, NewMaterials{{all.begin() + known, all.end()}});
     return Done{};
 }
 
 void Referee::flow(double seconds) {
-    world_.flow(seconds, Answer::awaited, [&](ChunkPos pos) {
-        changed_at_[pos] = world_.revision();
+    world_.simulation().flow(seconds, true, [&](ChunkPos pos) {
+        changed_at_[pos] = world_.chunks().revision();
         shop_.forget(pos);
         for (Seat& seat : seats_) {
             if (seat.present) seat.present->feed.owe(pos);
@@ -302,7 +307,7 @@ void Referee::pass_time(double seconds) {
     if (std::ranges::none_of(
             seats_, [](const Seat& seat) { return seat.present && seat.present->feed.has_view(); }))
         return;
-    world_.turn_sky(seconds);
+    world_.simulation().turn_sky(seconds);
     flow(seconds);
 }
 
@@ -312,7 +317,7 @@ std::optional<Done> Referee::carry_out(Seat& /*seat*/, Attendance& here, const H
                            std::llround(std::clamp(task.seconds, 0.0, Hasten::max_seconds) * 1e6),
                        left = wanted - here.handling.hastened;
     const std::int64_t part =
-        world_.is_at_rest() ? left : std::min(left, 4 * Liquids::tick_microseconds);
+        world_.simulation().is_at_rest() ? left : std::min(left, 4 * Liquids::tick_microseconds);
     flow(static_cast<double>(part) / 1e6);
     here.handling.hastened += part;
     return part == left ? std::optional(Done{}) : std::nullopt;

@@ -15,7 +15,7 @@ public:
         : world_(world),
           seats_(seats),
           log_(std::move(log)),
-          errands_(world.jobs(), std::move(wake)) {}
+          tasks_(world.jobs(), std::move(wake)) {}
 
     /// Gives each client a turn: one request and a few patches. Returns whether any had a use for
     /// it.
@@ -66,8 +66,8 @@ private:
     std::unordered_map<ChunkPos, std::uint64_t, ChunkPosHash>
         changed_at_;  ///< The world's revision.
     std::deque<Burning> flares_;
-    PatchShop shop_{world_, errands_};
-    Errands errands_;
+    PatchShop shop_{world_, tasks_};
+    TaskGroup tasks_;
 };
 
 }  // namespace karst

@@ -5,7 +5,8 @@
 namespace karst {
 
 History::Step Replica::plan(const Guess& guess) const {
-    if (const auto* edit = std::get_if<Edit>(&guess.what)) return world_.plan(*edit, draft_);
+    if (const auto* edit = std::get_if<Edit>(&guess.what))
+        return world_.editor().plan(*edit, draft_);
     History::Step step;
     for (const ChunkDiff& diff : std::get<History::Step>(guess.what))
         step.push_back(
@@ -26,13 +27,14 @@ ChunkMap Replica::lay(const History::Step& step) {
 History::Step Replica::make(Guess guess) {
     History::Step step = plan(guess);
     for (const ChunkDiff& diff : step) guess.before[diff.pos] = world_.chunk(diff.pos);
-    world_.commit(step);
+    world_.editor().commit(step);
     guesses_.push_back(std::move(guess));
     return step;
 }
 
 std::int64_t Replica::guess(std::uint64_t request, const DoEdit& task) {
-    History::Step step = make({request, task.edit, chunks_of(world_.extent_of(task.edit))});
+    History::Step step =
+        make({request, task.edit, chunks_of(world_.editor().extent_of(task.edit))});
     const std::int64_t changed = voxels_changed(step);
     if (!step.empty()) history_.record(std::move(step), task.stroke);
     return changed;
@@ -64,8 +66,8 @@ void Replica::lift_guesses_near(const ChunkBox& chunks) {
 }
 
 void Replica::take(const Edit& edit) {
-    lift_guesses_near(chunks_of(world_.extent_of(edit)));
-    lay(world_.plan(edit, draft_));
+    lift_guesses_near(chunks_of(world_.editor().extent_of(edit)));
+    lay(world_.editor().plan(edit, draft_));
 }
 
 void Replica::take(const PlacedChunk& chunk) {
@@ -88,7 +90,7 @@ void Replica::settle() {
     if (std::exchange(are_lifted_, false)) {
         for (Guess& guess : guesses_) guess.before = lay(plan(guess));
     }
-    world_.adopt(std::exchange(draft_, {}));
+    world_.editor().adopt(std::exchange(draft_, {}));
 }
 
 }  // namespace karst

@@ -21,6 +21,8 @@ public:
     void take(const Done& done);
     void settle();
 
+    [[nodiscard]] const History& history() const { return history_; }
+
 private:
     struct Guess {
         std::uint64_t request;

@@ -22,7 +22,7 @@ struct Handling {
     int plans_begun = 0;
     std::uint64_t planned_at = 0;  ///< The world's revision.
     std::future<std::vector<Treasure>> treasure;
-    std::optional<std::uint64_t> save_ticket;
+    Reply saved;
     std::int64_t hastened = 0;   ///< Microseconds.
     std::optional<Done> answer;  ///< It waits for the chunks that have been hurried.
 };

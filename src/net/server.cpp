@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/profiler.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "net/key_file.hpp"
@@ -18,17 +19,17 @@ constexpr std::size_t leaving_links = 32, crowd_size = 16;
 constexpr double gather_seconds = 0.004;
 
 World& surviving_damage(World& world) {
-    world.survive_damage();
+    world.chunks().survive_damage();
     return world;
 }
 
-std::unique_ptr<Endpoint> listen_on(const ServerOptions& options) {
+std::unique_ptr<Transport> listen_on(const ServerOptions& options) {
     const std::size_t links = options.max_players + Lobby::max_strangers + leaving_links;
     try {
-        return std::make_unique<Endpoint>(options.listen, links);
+        return options.transport(options.listen, links);
     } catch (const Error&) {
         if (!options.may_take_another_port) throw;
-        return std::make_unique<Endpoint>(Address{options.listen.host, 0}, links);
+        return options.transport(Address{options.listen.host, 0}, links);
     }
 }
 
@@ -37,31 +38,34 @@ std::unique_ptr<Endpoint> listen_on(const ServerOptions& options) {
 Server::Server(World& world, ServerOptions options)
     : world_(surviving_damage(world)),
       options_(std::move(options)),
-      endpoint_(listen_on(options_)),
+      transport_(listen_on(options_)),
       address_(options_.address.value_or(
           Address{options_.listen.host == everywhere ? os::lan_address() : options_.listen.host})),
       referee_(
-          world, seats_, [this] { endpoint_->wake(); }, options_.log),
+          world, seats_, [this] { transport_->wake(); }, options_.log),
       lobby_(world, seats_, referee_, options_.max_players, options_.owner, options_.log) {
-    if (address_.port == 0) address_.port = endpoint_->port();
+    if (address_.port == 0) address_.port = transport_->port();
     if (options_.keys) {
         kept_ = load_keys(*options_.keys, 2);
         lobby_.keys = {kept_.keys[0], kept_.keys[1]};
         lobby_.banned = kept_.kicked;
     }
     publish();
-    thread_ = std::thread([this] { serve(); });
+    service_.emplace(world.jobs(), "server", [this](bool may_block) { return step(may_block); });
 }
 
 Server::~Server() {
     stopping_ = true;
-    endpoint_->wake();
-    thread_.join();
+    transport_->wake();
 }
 
-void Server::serve() {
+bool Server::step(bool may_block) {
+    if (closing_) return transport_->linger(may_block) && closing_->seconds() < 1;
     try {
-        run_until_stopped();
+        if (!stopping_) {
+            serve_once(may_block);
+            return true;
+        }
     } catch (...) {
         const std::lock_guard lock(mutex_);
         failure_ = std::current_exception();
@@ -71,64 +75,62 @@ void Server::serve() {
     // With its keys kept, the same invite will lead to the next server.
     lobby_.dismiss_all({"the host has closed the world", "ask the host for a new invite",
                         options_.keys.has_value()});
-    endpoint_->linger(1);
+    closing_.emplace();
+    return true;
 }
 
-void Server::run_until_stopped() {
-    const Stopwatch clock;
-    double next_tick = 0, last_tick = 0, worked = 0;
+void Server::serve_once(bool may_block) {
+    std::optional<ProfileZone> zone("serve");
+    const double now = clock_.seconds();
+    transport_->service([&](const Transport::Event& event) { lobby_.handle(event, now); });
+    std::unique_lock lock(mutex_);
+    std::vector<std::packaged_task<void()>> calls = std::exchange(calls_, {});
+    lock.unlock();
+    for (auto& task : calls) task();
+    const bool busy = referee_.take_turns(now);
 
-    while (!stopping_) {
-        const double now = clock.seconds();
-        endpoint_->service([&](const Endpoint::Event& event) { lobby_.handle(event, now); });
-        std::unique_lock lock(mutex_);
-        std::vector<std::packaged_task<void()>> calls = std::exchange(calls_, {});
-        lock.unlock();
-        for (auto& task : calls) task();
-        const bool busy = referee_.take_turns(now);
-
-        const bool ticks = now >= next_tick;
-        if (ticks) {
-            next_tick = std::max(next_tick + tick_seconds, now + tick_seconds / 2);
-            lobby_.tick(now);
-            referee_.pass_time(std::min(now - std::exchange(last_tick, now), 8 * tick_seconds));
-            report_trouble();
-        }
-        if (lobby_.take_new_names()) publish();
-        std::size_t present = 0;
-        bool has_waiters = false, has_sent = false;
-        for (Seat& seat : seats_) {
-            if (!seat.present) continue;
-            Attendance& here = *seat.present;
-            ++present;
-            has_waiters = has_waiters || !here.requests.empty();
-            // Small things wait for the tick, and share its datagram.
-            if (!std::exchange(here.is_urgent, false) &&
-                here.link->backlog() < Link::max_packet_bytes)
-                continue;
-            here.link->flush();
-            has_sent = true;
-        }
-        if (has_sent) endpoint_->transmit();
-
-        worked += clock.seconds() - now;
-        if (ticks && options_.on_tick) options_.on_tick(std::exchange(worked, 0));
-        // In a crowd, waking for each datagram would cost more than handling it.
-        if (!busy && present > crowd_size)
-            std::this_thread::sleep_for(std::chrono::duration<double>(
-                std::min(gather_seconds, next_tick - clock.seconds())));
-        if (!busy) endpoint_->wait(has_waiters ? poll_seconds : next_tick - clock.seconds());
+    const bool ticks = now >= next_tick_;
+    if (ticks) {
+        next_tick_ = std::max(next_tick_ + tick_seconds, now + tick_seconds / 2);
+        lobby_.tick(now);
+        referee_.pass_time(std::min(now - std::exchange(last_tick_, now), 8 * tick_seconds));
+        report_trouble();
     }
+    if (lobby_.take_new_names()) publish();
+    std::size_t present = 0;
+    bool has_waiters = false, has_sent = false;
+    for (Seat& seat : seats_) {
+        if (!seat.present) continue;
+        Attendance& here = *seat.present;
+        ++present;
+        has_waiters = has_waiters || !here.requests.empty();
+        // Small things wait for the tick, and share its datagram.
+        if (!std::exchange(here.is_urgent, false) && here.link->backlog() < Link::max_packet_bytes)
+            continue;
+        here.link->flush();
+        has_sent = true;
+    }
+    if (has_sent) transport_->transmit();
+
+    worked_ += clock_.seconds() - now;
+    if (ticks && options_.on_tick) options_.on_tick(std::exchange(worked_, 0));
+    zone.reset();
+    if (busy || !may_block) return;
+    // In a crowd, waking for each datagram would cost more than handling it.
+    if (present > crowd_size)
+        std::this_thread::sleep_for(
+            std::chrono::duration<double>(std::min(gather_seconds, next_tick_ - clock_.seconds())));
+    transport_->wait(has_waiters ? poll_seconds : next_tick_ - clock_.seconds());
 }
 
 void Server::report_trouble() {
     for (const Warning& warning : world_.warnings().take()) options_.log(warning.text());
-    for (const ChunkPos pos : world_.damaged()) {
+    for (const ChunkPos pos : world_.chunks().damaged()) {
         if (damage_told_.insert(pos).second)
             broadcast(seats_, Told{"", Chat{"The world is damaged: " + damage_warning(pos).cause}});
     }
     try {
-        world_.check_saving();
+        world_.saver().check();
         was_saving_ = true;
     } catch (const Error& error) {
         if (!std::exchange(was_saving_, false)) return;
@@ -154,8 +156,8 @@ void Server::call(const std::function<void()>& work) {
                                  })
                                  .get_future();
     lock.unlock();
-    endpoint_->wake();
-    done.wait();
+    transport_->wake();
+    world_.jobs().wait(done);
     if (const std::exception_ptr why = failure()) std::rethrow_exception(why);
     done.get();
 }
@@ -172,7 +174,7 @@ Invite Server::invite(Right right) const {
 
 Invite Server::local_invite() const {
     return {{options_.listen.host == everywhere ? "127.0.0.1" : options_.listen.host,
-             endpoint_->port()},
+             transport_->port()},
             invite().key};
 }
 
@@ -204,10 +206,9 @@ void Server::save_as(const Path& path) {
 }
 
 bool Server::save() {
-    std::uint64_t ticket = 0;
-    call([&] { ticket = world_.begin_save(); });
-    while (!world_.has_saved(ticket)) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    return world_.path().has_value();
+    Reply saved;
+    call([&] { saved = world_.authority().save(); });
+    return world_.authority().wait(saved) != 0;
 }
 
 void Server::say(std::string_view text) {

@@ -1,5 +1,4 @@
 #pragma once
-#include <thread>
 
 #include "net/key_file.hpp"
 #include "net/lobby.hpp"
@@ -15,6 +14,7 @@ struct ServerOptions {
     std::optional<Path>
         keys;  ///< A file that keeps the invites, and who is kicked, from one run to the next.
     std::optional<Owner> owner;
+    TransportFactory transport = EnetTransport::make;
     /// These run on the server's thread. The second has the seconds that it worked for in each
     /// tick.
     Log log = [](const std::string&) {};
@@ -22,7 +22,8 @@ struct ServerOptions {
     std::function<void()> on_failure;
 };
 
-/// Serves a world on a thread of its own, which owns the world meanwhile. Any thread may call it.
+/// Serves a world as a Service of its thread pool, which owns the world meanwhile. Any thread may
+/// call it.
 class Server {
 public:
     static constexpr double tick_seconds = 1.0 / 30;
@@ -53,8 +54,8 @@ public:
     [[nodiscard]] std::exception_ptr failure() const;
 
 private:
-    void serve();
-    void run_until_stopped();
+    bool step(bool may_block);
+    void serve_once(bool may_block);
     /// Runs `work` on the server's thread, and waits for it.
     void call(const std::function<void()>& work);
     void publish();
@@ -63,7 +64,7 @@ private:
 
     World& world_;
     ServerOptions options_;
-    std::unique_ptr<Endpoint> endpoint_;
+    std::unique_ptr<Transport> transport_;
     Address address_;
     Seats seats_;
     Referee referee_;
@@ -71,6 +72,9 @@ private:
     KeyFile kept_;  ///< For the server's thread, as are the next.
     bool was_saving_ = true;
     ChunkSet damage_told_;
+    Stopwatch clock_;
+    double next_tick_ = 0, last_tick_ = 0, worked_ = 0;  ///< Seconds; the last is of this tick.
+    std::optional<Stopwatch> closing_;
 
     mutable std::mutex mutex_;  ///< Guards the four below, and is never held for long.
     InviteKeys keys_;
@@ -78,7 +82,7 @@ private:
     std::vector<std::packaged_task<void()>> calls_;
     std::exception_ptr failure_;
     std::atomic<bool> stopping_ = false;
-    std::thread thread_;
+    std::optional<Service> service_;
 };
 
 }  // namespace karst

@@ -159,7 +159,7 @@ void Writer::put_stamp(const Stamp& stamp, const VoxelBox& box) {
         put(cell.value);
         if (!stamp.is_exact) continue;
         put(cell.density);
-        put(static_cast<std::uint32_t>(cell.stain));
+        put(cell.attribute.bits());
     }
 }
 
@@ -174,8 +174,9 @@ Stamp Reader::stamp(const VoxelBox& box) {
         Volume::Cell cell{static_cast<Volume::Value>(number(MaterialTable::limit + 1))};
         if (stamp.is_exact) {
             get(cell.density);
-            cell.stain = static_cast<Stain>(take<std::uint32_t>());
-            require(is_well_formed(cell.stain), "a stain is no colour");
+            const auto bits = take<std::uint32_t>();
+            cell.attribute = VoxelAttribute::from_bits(bits);
+            require(cell.attribute.bits() == bits, "a stain is no colour");
         }
         cells.insert(cells.end(), count, cell);
         while (stamp.materials.size() <= cell.value)

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "render/camera.hpp"
-#include "scene/scene.hpp"
+#include "scene/mesh_change.hpp"
 
 namespace karst {
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/atmosphere.hpp"
+#include "core/region.hpp"
 #include "render/exposure.hpp"
 #include "render/mesh_table.hpp"
 #include "render/moving_light.hpp"
@@ -69,11 +70,5 @@ struct Frame {
         return !atmosphere.sky ? 0 : std::min<std::size_t>(cascades, detail > 0 ? 3 : 2);
     }
 };
-
-/// Whether a camera there is clear of all that blocks the view.
-[[nodiscard]] bool is_in_the_open(const World& world, Vec3 eye);
-
-/// A frame with the world's atmosphere and hour, and with the liquid that the camera is in.
-[[nodiscard]] Frame frame_in(const World& world, const Camera& camera);
 
 }  // namespace karst

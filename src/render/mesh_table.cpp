@@ -20,7 +20,7 @@ constexpr unsigned shadows_only = 1U << face_count;
 constexpr double fog_start = 0.72;  ///< Of the reach, as in shaders/air.glsl.
 
 double fade_of_chunk(ChunkPos pos, Vec3 eye, double detail) {
-    return detail > 0 ? Horizon::fade_to_parcel(Parcel::holding(pos, 1), eye, detail) : 0;
+    return detail > 0 ? Parcel::holding(pos, 1).fade(eye, detail) : 0;
 }
 
 template <class T>
@@ -50,15 +50,16 @@ struct MeshTable::Lister {
             draw(part, std::min(end - first, max_quads_a_draw) * 6, 0, first);
     }
     /// For the draws since the last call.
-    void end_part(std::uint32_t shades, std::uint32_t stains, std::uint32_t vertices) const {
-        if (list != nullptr)
-            list->instances.push_back({placing.origin, shades, stains, vertices, placing.dissolve});
+    void end_part(ChunkInstance instance) const {
+        instance.origin = placing.origin;
+        instance.dissolve = placing.dissolve;
+        if (list != nullptr) list->instances.push_back(instance);
     }
 };
 
 void MeshTable::Upload::write(std::byte* to) const {
     if (far) return void(put(far->boxes, put(far->indices, put(far->vertices, to))));
-    if (!mesh) return void(put(colors->stains, put(colors->shades, to)));
+    if (!mesh) return void(put(colors->stains, put(colors->liquid, put(colors->shades, to))));
     for (const BlockMesh& part : mesh->blocks) to = put(part.quads, to);
     put(mesh->smooth.indices, put(mesh->smooth.vertices, to));
 }
@@ -90,6 +91,7 @@ void MeshTable::place(Entry& entry, const ChunkView& view) {
         if (!mesh.blocks[part].quads.empty()) entry.parts |= static_cast<std::uint8_t>(1U << part);
     }
     entry.shades = static_cast<std::uint32_t>(mesh.shades());
+    entry.liquid_corners = mesh.blocks[static_cast<std::size_t>(Finish::liquid)].shades;
     entry.first_smooth_shade = mesh.first_shade(quad_parts);
     entry.vertices = first * (quad_bytes / word_bytes);
     entry.first_index =
@@ -330,9 +332,10 @@ std::size_t MeshTable::list_parcel(const FarEntry& entry, unsigned caps, const P
         if (first < entry.ends[part] && (part == 0 || (caps >> (part - 1) & 1) != 0))
             lister.draw(far_part, entry.ends[part] - first, indices + first, 0);
     }
-    lister.end_part(level, 0, vertices);
+    lister.end_part({.vertices = vertices, .lod_level = level});
     lister.draw_quads(box_part, 0, entry.boxes * FarBox::quads);
-    if (entry.boxes > 0) lister.end_part(level, 0, indices + entry.ends.back());
+    if (entry.boxes > 0)
+        lister.end_part({.vertices = indices + entry.ends.back(), .lod_level = level});
     return lister.triangles;
 }
 
@@ -341,9 +344,12 @@ std::size_t MeshTable::list_parts(const Entry& entry, unsigned faces, const Plac
     Lister lister{list, entry.geometry.page, placing};
     const auto end_part = [&](std::uint32_t first_shade) {
         const std::uint32_t shades = entry.colors.start / word_bytes,
-                            stains = shades + 2 * entry.shades;
-        lister.end_part(shades + 2 * first_shade, entry.is_stained ? stains + first_shade : 0,
-                        entry.vertices);
+                            liquid = shades + 2 * entry.shades,
+                            stains = liquid + entry.liquid_corners;
+        lister.end_part({.shades = shades + 2 * first_shade,
+                         .stains = entry.is_stained ? stains + first_shade : 0,
+                         .liquid = liquid,
+                         .vertices = entry.vertices});
     };
     for (std::size_t part = 0; part < quad_parts; ++part) {
         const Quads& quads = entry.quads[part];

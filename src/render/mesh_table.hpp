@@ -7,7 +7,7 @@
 #include "render/cascades.hpp"
 #include "render/occlusion.hpp"
 #include "render/range_allocator.hpp"
-#include "scene/scene.hpp"
+#include "scene/mesh_change.hpp"
 
 namespace karst {
 
@@ -22,11 +22,12 @@ struct PageRange {
 inline constexpr std::size_t far_part = quad_parts + 1, box_part = far_part + 1,
                              drawn_parts = box_part + 1;
 
-/// What the vertex shader knows of a part of a chunk. A parcel has its level in place of `shades`.
+/// What the vertex shader knows of a part of a chunk. shaders/instance.glsl reads it.
 struct ChunkInstance {
     glm::vec3 origin;  ///< Metres from the frame's base.
     /// Words into the page. With no stains, that one is 0, where no stains can lie.
-    std::uint32_t shades, stains, vertices;
+    std::uint32_t shades = 0, stains = 0, liquid = 0, vertices = 0;
+    std::uint32_t lod_level = 0;
     /// Added to each sample's threshold, from 0 to 1; the sample is drawn if it stays in that
     /// range. So -0.3 keeps just those that 0.7 does not.
     float dissolve = 0;
@@ -92,7 +93,7 @@ private:
     /// A frame reads this alone, and never the mesh, which would not be in the cache.
     struct Entry {
         PageRange geometry, colors;  ///< In one page.
-        std::uint32_t shades, first_smooth_shade;
+        std::uint32_t shades, liquid_corners, first_smooth_shade;
         std::uint32_t vertices, first_index,
             indices;         ///< Words into the page, but for the last, which is a count.
         std::uint8_t parts;  ///< A bit for each that has quads.

@@ -2,7 +2,7 @@
 
 namespace karst {
 
-MovingLight::MovingLight(const World& world, Vec3 at, glm::vec3 linear_color)
+MovingLight::MovingLight(const ChunkSource& world, Vec3 at, glm::vec3 linear_color)
     : place(at), color(linear_color), corner(voxel_at(at - chunk_edge / 2.0 + 0.5)), opaque{} {
     const VoxelBox box{corner, corner.moved(chunk_edge - 1, chunk_edge - 1, chunk_edge - 1)};
     chunks_of(box).for_each([&](ChunkPos pos) {

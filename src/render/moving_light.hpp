@@ -1,7 +1,7 @@
 #pragma once
 #include <glm/vec4.hpp>
 
-#include "world/world.hpp"
+#include "core/chunk_source.hpp"
 
 namespace karst {
 
@@ -10,7 +10,7 @@ namespace karst {
 struct MovingLight {
     static constexpr std::size_t limit = 8;  ///< In a frame.
 
-    MovingLight(const World& world, Vec3 at, glm::vec3 linear_color);
+    MovingLight(const ChunkSource& world, Vec3 at, glm::vec3 linear_color);
 
     Vec3 place;
     glm::vec3 color;

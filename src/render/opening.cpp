@@ -5,7 +5,7 @@
 namespace karst {
 namespace {
 
-constexpr float near = 1e-4F;
+constexpr float near_plane = 1e-4F;
 
 /// For any box, even one that reaches behind the eye.
 Opening of_whole_box(const glm::mat3& to_view, glm::vec3 low, glm::vec3 high) {
@@ -18,13 +18,13 @@ Opening of_whole_box(const glm::mat3& to_view, glm::vec3 low, glm::vec3 high) {
     const auto add = [&](glm::vec2 point) { opening = opening.joined({point, point}); };
     for (int i = 0; i < 8; ++i) {
         const glm::vec3 a = corners[i];
-        if (-a.z >= near) {
+        if (-a.z >= near_plane) {
             add(glm::vec2(a) / -a.z);
             continue;
         }
         for (const int bit : {1, 2, 4}) {
-            if (const glm::vec3 b = corners[i ^ bit]; - b.z >= near)
-                add(glm::vec2(glm::mix(a, b, (near + a.z) / (a.z - b.z))) / near);
+            if (const glm::vec3 b = corners[i ^ bit]; - b.z >= near_plane)
+                add(glm::vec2(glm::mix(a, b, (near_plane + a.z) / (a.z - b.z))) / near_plane);
         }
     }
     return opening;

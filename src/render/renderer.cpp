@@ -1,4 +1,5 @@
 #include "render/renderer.hpp"
+#include "core/profiler.hpp"
 
 #include <fmt/core.h>
 
@@ -8,29 +9,12 @@
 namespace karst {
 namespace {
 
-/// As the inputs of shaders/debris.vert.
-struct ChipInstance {
-    glm::vec3 centre, color;
-    glm::mat3 half_sides;
-};
-
 std::vector<VkVertexInputAttributeDescription> chip_attributes() {
     std::vector<VkVertexInputAttributeDescription> attributes;
-    for (std::uint32_t offset = 0; offset < sizeof(ChipInstance); offset += sizeof(glm::vec3))
+    for (std::uint32_t offset = 0; offset < sizeof(BoxInstance); offset += sizeof(glm::vec3))
         attributes.push_back(
             {static_cast<std::uint32_t>(attributes.size()), 0, VK_FORMAT_R32G32B32_SFLOAT, offset});
     return attributes;
-}
-
-void write_lights(const Frame& frame, Vec3 base, std::byte* to) {
-    for (std::size_t i = 0; i < std::min(frame.lights.size(), MovingLight::limit); ++i) {
-        const MovingLight& light = frame.lights[i];
-        const MovingLightData data{{light.place - base, 0},
-                                   {light.color, 0},
-                                   {corner_of(light.corner) - base, 0},
-                                   light.opaque};
-        std::memcpy(to + i * sizeof data, &data, sizeof data);
-    }
 }
 
 }  // namespace
@@ -40,7 +24,7 @@ Renderer::Renderer(const Gpu& gpu, const MaterialTable& materials, const PassOpt
       pass_(gpu, options),
       lens_(gpu, options),
       shadows_(gpu, options.shadow_side),
-      cascades_(static_cast<int>(options.shadow_side)),
+      planner_(options.shadow_side),
       frame_layout_(gpu,
                     {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                      VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
@@ -58,7 +42,7 @@ Renderer::Renderer(const Gpu& gpu, const MaterialTable& materials, const PassOpt
       chips_(pass_.make_pipeline({"debris",
                                   PipelineOptions::Style::two_sided,
                                   air_layout_,
-                                  {0, sizeof(ChipInstance), VK_VERTEX_INPUT_RATE_INSTANCE},
+                                  {0, sizeof(BoxInstance), VK_VERTEX_INPUT_RATE_INSTANCE},
                                   chip_attributes()})),
       terrain_(gpu, pass_, shadows_.pass(), frame_layout_.handle()) {
     while (slots_.size() < frames_in_flight) {
@@ -101,28 +85,67 @@ void Renderer::set_materials(const MaterialTable& materials) {
     }
 }
 
-void Renderer::apply(std::vector<MeshChange> changes) {
-    cascades_.note(changes);
-    meshes_.apply(std::move(changes));
+std::vector<FramePass> Renderer::standard_passes() {
+    using enum FramePass::Stage;
+    using Context = const PassContext&;
+    const auto terrain = [this](TerrainDrawer::Stage stage) {
+        return [this, stage](Context c) {
+            return terrain_.draw(c.commands, c.memory, c.frame_set, c.plan.terrain, stage);
+        };
+    };
+    return {
+        {"uploads", prepare,
+         [this](Context c) {
+             terrain_.upload(c.commands, c.memory, c.plan);
+             return 0;
+         }},
+        {"shadows", prepare, [this](Context c) { return draw_shadows(c); }},
+        {"opaque terrain", scene, terrain(TerrainDrawer::Stage::solid)},
+        {"boxes", scene, [this](Context c) { return draw_boxes(c, c.plan.boxes); }},
+        {"sky", scene, [this](Context c) { return draw_squares(c, sky_, 1); }},
+        {"translucent terrain", scene, terrain(TerrainDrawer::Stage::blended)},
+        {"underwater particles", scene,
+         [this](Context c) { return c.frame.liquid ? draw_squares(c, specks_, 3000) : 0; }},
+        {"vignette", scene,
+         [this](Context c) {
+             return c.frame.blackout > 0 || c.frame.vignette > 0 ? draw_squares(c, veil_, 1) : 0;
+         }},
+        {"ui", overlay,
+         [this](Context c) {
+             const std::optional<PanelDrawer>& drawer =
+                 c.frame.focus ? panels_after_lens_ : panels_;
+             return c.frame.panels != nullptr && drawer
+                        ? drawer->draw(c.commands, c.memory, c.frame)
+                        : 0;
+         }},
+        {"props", overlay,
+         [this](Context c) { return c.frame.focus ? 0 : draw_boxes(c, c.plan.props); }},
+    };
 }
 
-void Renderer::draw_shadows(Slot& slot, const Frame& frame, Uniforms& uniforms, FrameStats& stats) {
-    const std::size_t count = frame.shadow_cascades();
-    const VoxelPos base{uniforms.base.x, uniforms.base.y, uniforms.base.z};
-    for (const std::size_t i :
-         cascades_.advance(frame.cameras[0].eye, daylight_at(frame.hour).towards_light, count,
-                           std::exchange(is_snapshot_, false))) {
-        const Uniforms from_sun = uniforms.casting(cascades_.view(i));
-        std::memcpy(slot.sun_uniforms[i].mapped, &from_sun, sizeof from_sun);
-        meshes_.cast(cascades_.view(i), frame.cameras[0].eye, frame.detail, base, casters_);
-        shadows_.begin(slot.commands, i);
-        stats.draws += terrain_.draw(slot.commands, slot.memory, slot.sun_sets[i].handle, casters_,
-                                     TerrainDrawer::Stage::shadows);
-        vkCmdEndRenderPass(slot.commands);
-        stats.shadow_triangles += casters_.triangles;
+int Renderer::run(FramePass::Stage stage, const PassContext& context) const {
+    int calls = 0;
+    for (const FramePass& pass : passes_) {
+        if (pass.stage != stage) continue;
+        const ProfileZone zone(pass.name);
+        calls += pass.record(context);
     }
-    for (std::size_t i = 0; i < count; ++i)
-        uniforms.add_cascade(cascades_.view(i), pass_.options().shadow_side);
+    return calls;
+}
+
+int Renderer::draw_shadows(const PassContext& context) {
+    const Slot& slot = slots_[next_slot_];
+    int calls = 0;
+    for (std::size_t i = 0; i < context.plan.cascades.size(); ++i) {
+        const FramePlan::ShadowCascade& cascade = context.plan.cascades[i];
+        if (!cascade.is_redrawn) continue;
+        std::memcpy(slot.sun_uniforms[i].mapped, &cascade.uniforms, sizeof(Uniforms));
+        shadows_.begin(context.commands, i);
+        calls += terrain_.draw(context.commands, context.memory, slot.sun_sets[i].handle,
+                               cascade.casters, TerrainDrawer::Stage::shadows);
+        vkCmdEndRenderPass(context.commands);
+    }
+    return calls;
 }
 
 void Renderer::set_panel_atlas(const Image& atlas) {
@@ -131,34 +154,20 @@ void Renderer::set_panel_atlas(const Image& atlas) {
     panels_after_lens_.emplace(gpu_, lens_.pass(), atlas);
 }
 
-int Renderer::draw_squares(const Slot& slot, VkPipeline pipeline, std::uint32_t count,
+int Renderer::draw_squares(const PassContext& context, VkPipeline pipeline, std::uint32_t count,
                            std::size_t instances) const {
-    vkCmdBindPipeline(slot.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-    vkCmdBindDescriptorSets(slot.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, air_layout_, 0, 1,
-                            &slot.set.handle, 0, nullptr);
-    vkCmdDraw(slot.commands, 6 * count, static_cast<std::uint32_t>(instances), 0, 0);
+    vkCmdBindPipeline(context.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+    vkCmdBindDescriptorSets(context.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, air_layout_, 0, 1,
+                            &context.frame_set, 0, nullptr);
+    vkCmdDraw(context.commands, 6 * count, static_cast<std::uint32_t>(instances), 0, 0);
     return 1;
 }
 
-int Renderer::draw_chips(Slot& slot, std::span<const Chip> chips, Vec3 base) const {
-    if (chips.empty()) return 0;
-    std::vector<ChipInstance> instances;
-    for (const Chip& chip : chips)
-        instances.push_back({chip.centre - base, chip.color, chip.half_sides});
-    const FrameMemory::Piece piece = slot.memory.copy(std::span(instances));
-    vkCmdBindVertexBuffers(slot.commands, 0, 1, &piece.buffer, &piece.offset);
-    return draw_squares(slot, chips_, face_count, chips.size());
-}
-
-int Renderer::draw_scene(Slot& slot, const Frame& frame, Vec3 base) const {
-    int calls = terrain_.draw(slot.commands, slot.memory, slot.set.handle, list_,
-                              TerrainDrawer::Stage::solid);
-    calls += draw_chips(slot, frame.chips, base);
-    calls += draw_squares(slot, sky_, 1);
-    calls += terrain_.draw(slot.commands, slot.memory, slot.set.handle, list_,
-                           TerrainDrawer::Stage::blended);
-    if (frame.liquid) calls += draw_squares(slot, specks_, 3000);
-    return calls + (frame.blackout > 0 || frame.vignette > 0 ? draw_squares(slot, veil_, 1) : 0);
+int Renderer::draw_boxes(const PassContext& context, std::span<const BoxInstance> boxes) const {
+    if (boxes.empty()) return 0;
+    const FrameMemory::Piece piece = context.memory.copy(boxes);
+    vkCmdBindVertexBuffers(context.commands, 0, 1, &piece.buffer, &piece.offset);
+    return draw_squares(context, chips_, face_count, boxes.size());
 }
 
 void Renderer::wait_for_turn() const {
@@ -166,51 +175,37 @@ void Renderer::wait_for_turn() const {
           "vkWaitForFences");
 }
 
-FrameStats Renderer::submit(const Frame& frame, const Target& target,
+FrameStats Renderer::submit(const Frame& frame, const Target& target, bool is_photo,
                             const std::function<void(VkCommandBuffer)>& afterwards,
                             VkSemaphore signal) {
     KARST_ASSERT(frame.cameras.size() == pass_.options().views);
     wait_for_turn();
     Slot& slot = slots_[next_slot_];
-    next_slot_ = (next_slot_ + 1) % slots_.size();
     slot.memory.reset();
+    const FramePlan& plan = planner_.plan(frame, target.drawn().height, is_photo);
+    std::memcpy(slot.uniforms.mapped, &plan.uniforms, sizeof plan.uniforms);
+    std::ranges::copy(std::as_bytes(std::span(plan.lights)), slot.lights.mapped);
+    FrameStats stats = plan.stats;
+    stats.gpu_seconds = slot.clock.seconds();
 
-    const VoxelPos base = origin_of(chunk_of(voxel_at(frame.cameras[0].eye)));
-    FrameStats stats{.triangles = 12 * (frame.chips.size() + frame.props.size()),
-                     .gpu_seconds = slot.clock.seconds()};
     VkCommandBuffer commands = slot.commands;
     begin_commands(commands);
     slot.clock.start(commands);
-    terrain_.upload(commands, slot.memory, meshes_);
-    Uniforms uniforms(frame, base, target.drawn().height);
-    draw_shadows(slot, frame, uniforms, stats);
-
-    // The views share the cost of the shadows. It is set aside in every frame, or the fog would
-    // pulse.
-    const std::size_t spent =
-        stats.triangles + (frame.shadow_cascades() > 0 ? casters_.triangles / 2 : 0);
-    meshes_.cull(frame.culling.empty() ? frame.cameras : frame.culling, frame.limits(spent), base,
-                 list_);
-    uniforms.reach = static_cast<float>(list_.reach);
-    std::memcpy(slot.uniforms.mapped, &uniforms, sizeof uniforms);
-    write_lights(frame, corner_of(base), slot.lights.mapped);
-    stats.chunks = list_.chunks;
-    stats.triangles += list_.triangles;
-    stats.hidden_triangles = list_.hidden_triangles;
+    const PassContext context{commands, slot.memory, slot.set.handle, frame, plan};
+    stats.draws += run(FramePass::Stage::prepare, context);
     const Target scene_target = frame.focus ? lens_.scene_target(target.extent) : target;
     slot.framebuffers[0] = pass_.begin(commands, scene_target);
-    stats.draws += draw_scene(slot, frame, corner_of(base));
+    stats.draws += run(FramePass::Stage::scene, context);
     if (frame.focus) {
+        const ProfileZone zone("depth of field");
         Pass::end(commands, scene_target);
         slot.framebuffers[1] = lens_.pass().begin(commands, target);
         lens_.draw(commands);
         ++stats.draws;
     }
-    const std::optional<PanelDrawer>& panels = frame.focus ? panels_after_lens_ : panels_;
-    if (frame.panels != nullptr && panels)
-        stats.draws += panels->draw(commands, slot.memory, frame);
-    if (!frame.focus) stats.draws += draw_chips(slot, frame.props, corner_of(base));
+    stats.draws += run(FramePass::Stage::overlay, context);
     Pass::end(commands, target);
+    next_slot_ = (next_slot_ + 1) % slots_.size();
     slot.clock.stop(commands);
     afterwards(commands);
     check(vkEndCommandBuffer(commands), "vkEndCommandBuffer");
@@ -232,9 +227,9 @@ FrameStats Renderer::submit(const Frame& frame, const Target& target,
 std::unique_ptr<Readback> Renderer::photograph(const Frame& frame, VkExtent2D extent,
                                                FrameStats* stats) {
     auto readback = std::make_unique<Readback>(gpu_, pass_.options(), extent);
-    is_snapshot_ = true;
-    const FrameStats drawn = submit(
-        frame, readback->target(), [&](VkCommandBuffer commands) { readback->copy(commands); }, {});
+    const FrameStats drawn =
+        submit(frame, readback->target(), true,
+               [&](VkCommandBuffer commands) { readback->copy(commands); }, {});
     readback->note_submitted();
     if (stats != nullptr) *stats = drawn;
     return readback;

@@ -1,7 +1,6 @@
 #pragma once
 #include <optional>
 
-#include "render/frame.hpp"
 #include "render/gpu_clock.hpp"
 #include "render/lens.hpp"
 #include "render/material_atlas.hpp"
@@ -10,20 +9,33 @@
 #include "render/readback.hpp"
 #include "render/shadow_map.hpp"
 #include "render/terrain_drawer.hpp"
-#include "render/uniforms.hpp"
 
 namespace karst {
 
-struct FrameStats {
-    std::size_t chunks = 0, triangles = 0;
-    std::size_t hidden_triangles = 0;  ///< Not drawn, because rock hides them.
-    std::size_t shadow_triangles = 0;  ///< Drawn into shadow maps, which most frames keep.
-    int draws = 0;
-    /// For a snapshot, its own. Else that of the frame `frames_in_flight` before, or 0 if unknown.
-    double gpu_seconds = 0;
+/// What a pass records its commands with.
+struct PassContext {
+    VkCommandBuffer commands;
+    FrameMemory& memory;
+    VkDescriptorSet frame_set;  ///< Set 0 of the scene's shaders.
+    const Frame& frame;
+    const FramePlan& plan;
 };
 
-/// Draws a scene's meshes into any target, for one view or two. One thread uses it.
+/// One step of a frame, with a profiler zone of its name.
+struct FramePass {
+    enum class Stage : std::uint8_t {
+        prepare,  ///< Outside any render pass.
+        scene,    ///< In the forward pass.
+        overlay,  ///< In the render pass that writes the target, after any depth of field.
+    };
+
+    const char* name;
+    Stage stage;
+    std::function<int(const PassContext&)> record;  ///< Returns how many draw calls it made.
+};
+
+/// The Vulkan back end: a forward renderer that runs a list of passes over a FramePlan, into any
+/// target, for one view or two. One thread uses it.
 class Renderer {
 public:
     /// `gpu` must outlive this.
@@ -37,7 +49,10 @@ public:
     void set_panel_atlas(const Image& atlas);
 
     /// They show from the next frame.
-    void apply(std::vector<MeshChange> changes);
+    void apply(std::vector<MeshChange> changes) { planner_.apply(std::move(changes)); }
+
+    /// Stage by stage, they run in this order. Insert one to add it.
+    [[nodiscard]] std::vector<FramePass>& passes() { return passes_; }
 
     /// Waits until the GPU is less than `frames_in_flight` behind. `draw` does so itself; calling
     /// this before reading input keeps the wait out of the input's delay.
@@ -47,7 +62,7 @@ public:
     FrameStats draw(const Frame& frame, const Target& target,
                     const std::optional<Target>& copy = {}) {
         return submit(
-            frame, target,
+            frame, target, false,
             [&](VkCommandBuffer commands) {
                 if (copy) mirror(commands, target, *copy);
             },
@@ -80,23 +95,21 @@ private:
     };
 
     /// `afterwards` records what follows the drawing. `signal` is optional.
-    FrameStats submit(const Frame& frame, const Target& target,
+    FrameStats submit(const Frame& frame, const Target& target, bool is_photo,
                       const std::function<void(VkCommandBuffer)>& afterwards, VkSemaphore signal);
+    [[nodiscard]] std::vector<FramePass> standard_passes();
     /// Each returns how many draw calls it made.
-    int draw_squares(const Slot& slot, VkPipeline pipeline, std::uint32_t count,
+    int run(FramePass::Stage stage, const PassContext& context) const;
+    int draw_shadows(const PassContext& context);
+    int draw_squares(const PassContext& context, VkPipeline pipeline, std::uint32_t count,
                      std::size_t instances = 1) const;
-    int draw_chips(Slot& slot, std::span<const Chip> chips, Vec3 base) const;
-    int draw_scene(Slot& slot, const Frame& frame, Vec3 base) const;
-
-    /// Draws the cascades that are due, and tells `uniforms` where all of them lie.
-    void draw_shadows(Slot& slot, const Frame& frame, Uniforms& uniforms, FrameStats& stats);
+    int draw_boxes(const PassContext& context, std::span<const BoxInstance> boxes) const;
 
     const Gpu& gpu_;
     Pass pass_;
     Lens lens_;
     ShadowMap shadows_;
-    Cascades cascades_;
-    bool is_snapshot_ = false;
+    FramePlanner planner_;
     std::optional<SampledTexture> textures_;
     Buffer looks_;
     DescriptorLayout frame_layout_;
@@ -104,8 +117,7 @@ private:
     Owned<VkPipeline> sky_, specks_, veil_, chips_;
     TerrainDrawer terrain_;
     std::optional<PanelDrawer> panels_, panels_after_lens_;
-    MeshTable meshes_;
-    DrawList list_, casters_;
+    std::vector<FramePass> passes_ = standard_passes();
     std::vector<Slot> slots_;
     std::size_t next_slot_ = 0;
 };

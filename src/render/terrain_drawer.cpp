@@ -25,13 +25,17 @@ TerrainDrawer::TerrainDrawer(const Gpu& gpu, const Pass& pass, VkRenderPass shad
     using enum PipelineOptions::Style;
     const auto add = [&](Stage stage, auto part, std::string_view vertex, std::string_view fragment,
                          PipelineOptions::Style style) {
+        using Attribute = VkVertexInputAttributeDescription;
+        const Attribute words =
+            static_cast<std::size_t>(part) >= far_part
+                ? Attribute{1, 0, VK_FORMAT_R32G32_UINT, offsetof(ChunkInstance, vertices)}
+                : Attribute{1, 0, VK_FORMAT_R32G32B32A32_UINT, offsetof(ChunkInstance, shades)};
         PipelineOptions options{
             vertex,
             style,
             layout_,
             {0, sizeof(ChunkInstance), VK_VERTEX_INPUT_RATE_INSTANCE},
-            {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(ChunkInstance, origin)},
-             {1, 0, VK_FORMAT_R32G32B32_UINT, offsetof(ChunkInstance, shades)}},
+            {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(ChunkInstance, origin)}, words},
             fragment,
             stage == Stage::shadows ? shadow_pass : VK_NULL_HANDLE};
         coats_.push_back({stage, static_cast<std::size_t>(part), pass.make_pipeline(options)});
@@ -59,8 +63,8 @@ TerrainDrawer::TerrainDrawer(const Gpu& gpu, const Pass& pass, VkRenderPass shad
     add(Stage::blended, Finish::glass, "blocks", "glass", glowing);
 }
 
-void TerrainDrawer::upload(VkCommandBuffer commands, FrameMemory& memory, MeshTable& table) {
-    while (pages_.size() < table.pages()) {
+void TerrainDrawer::upload(VkCommandBuffer commands, FrameMemory& memory, const FramePlan& plan) {
+    while (pages_.size() < plan.pages) {
         Buffer buffer(gpu_, MeshTable::page_bytes,
                       VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
                           VK_BUFFER_USAGE_TRANSFER_DST_BIT,
@@ -68,15 +72,14 @@ void TerrainDrawer::upload(VkCommandBuffer commands, FrameMemory& memory, MeshTa
         DescriptorSet set = page_layout_.make_set({buffer.handle});
         pages_.push_back({std::move(buffer), std::move(set)});
     }
-    const std::vector<MeshTable::Upload> uploads = table.begin_frame();
-    for (const MeshTable::Upload& upload : uploads) {
+    for (const MeshTable::Upload& upload : plan.uploads) {
         const FrameMemory::Piece piece = memory.take(upload.range.size);
         upload.write(piece.data);
         const VkBufferCopy region{piece.offset, upload.range.start, upload.range.size};
         vkCmdCopyBuffer(commands, piece.buffer, pages_[upload.range.page].buffer.handle, 1,
                         &region);
     }
-    if (!uploads.empty())
+    if (!plan.uploads.empty())
         after_transfer(commands,
                        VK_PIPELINE_STAGE_VERTEX_INPUT_BIT | VK_PIPELINE_STAGE_VERTEX_SHADER_BIT |
                            VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,

@@ -1,6 +1,6 @@
 #pragma once
 #include "render/descriptors.hpp"
-#include "render/mesh_table.hpp"
+#include "render/frame_planner.hpp"
 #include "render/pass.hpp"
 
 namespace karst {
@@ -15,7 +15,7 @@ public:
                   VkDescriptorSetLayout frame_layout);
 
     /// Before the pass.
-    void upload(VkCommandBuffer commands, FrameMemory& memory, MeshTable& table);
+    void upload(VkCommandBuffer commands, FrameMemory& memory, const FramePlan& plan);
     /// Returns how many calls it took.
     int draw(VkCommandBuffer commands, FrameMemory& memory, VkDescriptorSet frame_set,
              const DrawList& list, Stage stage) const;

@@ -9,6 +9,7 @@ struct Uniforms {
     /// Seconds after which the shaders' time starts again, as a float would grow too coarse.
     static constexpr double time_loop = 1024;
 
+    Uniforms() = default;
     Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_pixels);
 
     /// Says where the shadows of the next cascade lie, in a map so many texels a side.

@@ -17,16 +17,26 @@ struct Shade {
     friend bool operator==(Shade, Shade) = default;
 };
 
-/// All that colours a mesh.
+/// The shape of a liquid's surface at one corner.
+struct LiquidCorner {
+    std::uint8_t depth = 0;  ///< Of the liquid under it, in 16ths of a metre.
+    std::uint8_t drop = 0;   ///< 256ths of a metre by which it is lowered.
+    std::uint16_t unused = 0;
+    friend bool operator==(LiquidCorner, LiquidCorner) = default;
+};
+
+/// All of a mesh that can change while its quads and triangles stay.
 struct ChunkColors {
     std::vector<Shade> shades;
     /// Empty, or as many. A voxel's face has its Stain at its lowest corner, and above that a bit
     /// for each neighbour that is clean: left, right, below and above.
     std::vector<std::uint32_t> stains;
-    bool sees_sky = false;  ///< Else it casts no shadow that matters.
+    std::vector<LiquidCorner> liquid;  ///< One for each shade of the liquid's quads.
+    bool sees_sky = false;             ///< Else it casts no shadow that matters.
 
     [[nodiscard]] std::size_t bytes() const {
-        return std::span(shades).size_bytes() + std::span(stains).size_bytes();
+        return std::span(shades).size_bytes() + std::span(stains).size_bytes() +
+               std::span(liquid).size_bytes();
     }
     friend bool operator==(const ChunkColors&, const ChunkColors&) = default;
 };

@@ -80,7 +80,7 @@ void FarPrefabs::add_boxes(Parcel parcel, Survey& survey, const WorkMap& works,
         const std::vector<double> chances = survey.columns().at(scatter.chance, 0);
         std::size_t kept = 0;
         for (std::size_t i = 0; i < candidates.size(); ++i) {
-            if (candidates[i].roll < chances[i]) places[kept++] = places[i];
+            if (candidates[i].is_chosen(chances[i])) places[kept++] = places[i];
         }
         places.resize(kept);
         survey.set(places);
@@ -91,10 +91,10 @@ void FarPrefabs::add_boxes(Parcel parcel, Survey& survey, const WorkMap& works,
         const std::vector<double> allowed =
             survey.columns().at(scatter.where.value_or(scatter.chance), roots);
         for (double& y : roots) --y;
-        const std::vector<double> carved = survey.columns().at(recipe_.carved, roots);
+        const std::vector<double> ground = survey.columns().at(recipe_.ground, roots);
         const std::vector<glm::vec3> tints = survey.tints();
         for (std::size_t i = 0; i < kept; ++i) {
-            if (allowed[i] <= 0 || carved[i] > 0 || roots[i] + 1 < near.min.y) continue;
+            if (allowed[i] <= 0 || ground[i] <= 0 || roots[i] + 1 < near.min.y) continue;
             const Placed placed =
                 prefab_at(scatter, voxel_at({places[i].x, roots[i] + 1, places[i].z}));
             const auto tiers = tiers_.find(placed.prefab);

@@ -220,7 +220,7 @@ double Horizon::visit_children(Parcel parcel, Node& node) {
         }
         if (!child.is_stale) continue;
         // One that finer ones hide is left until it may soon be seen.
-        const double soon = part.level == 1 ? 0.9 * fade_start * detail_
+        const double soon = part.level == 1 ? 0.9 * Parcel::fade_start * detail_
                                             : 0.8 * split_distance(detail_, part.level);
         const double rest = child.is_split ? soon - part.distance_to(eye_) : -1;
         due = std::min(due, travelled_ + rest);

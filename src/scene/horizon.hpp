@@ -27,15 +27,6 @@ public:
         return detail * 0.625 * (1 << level);
     }
 
-    /// Parts of `detail` between which a parcel of level 1 takes over from its chunks. They come
-    /// and go only beyond that, unseen.
-    static constexpr double fade_start = 0.78, fade_end = 0.97;
-    /// From 0, where only its chunks are drawn, to 1.
-    [[nodiscard]] static double fade_to_parcel(Parcel parcel, Vec3 eye, double detail) {
-        return std::clamp((parcel.distance_to(eye) / detail - fade_start) / (fade_end - fade_start),
-                          0.0, 1.0);
-    }
-
     /// `queue` must outlive this.
     Horizon(MeshQueue& queue, Host host) : queue_(queue), host_(std::move(host)) {}
 

@@ -14,7 +14,7 @@ double drop_at(VoxelPos corner, const Neighbourhood& voxels) {
     double sum = 0, count = 0, highest = 0;
     above.moved({0, -1, 0}).for_each([&](VoxelPos p) {
         if (voxels.materials.is_solid(voxels.material(p))) return;
-        const double height = is_liquid(p) ? height_of(voxels.stain(p)) : 0;
+        const double height = is_liquid(p) ? height_of(voxels.attribute(p).flow()) : 0;
         highest = std::max(highest, height);
         sum += height;
         ++count;
@@ -25,7 +25,7 @@ double drop_at(VoxelPos corner, const Neighbourhood& voxels) {
 
 }  // namespace
 
-void shape_liquid(PackedQuad quad, const Neighbourhood& voxels, Shade* shades) {
+void shape_liquid(PackedQuad quad, const Neighbourhood& voxels, LiquidCorner* corners) {
     const Face face = quad.face();
     const int width = quad.width(), height = quad.height();
     constexpr int side = chunk_edge + 2, usual_depth = 6;
@@ -41,7 +41,7 @@ void shape_liquid(PackedQuad quad, const Neighbourhood& voxels, Shade* shades) {
     }
     const VoxelPos origin = quad.voxel().along(normal_axis(face), std::max(normal_sign(face), 0));
     for (int row = 0; row <= height; ++row) {
-        for (int column = 0; column <= width; ++column, ++shades) {
+        for (int column = 0; column <= width; ++column, ++corners) {
             const int* near = &depths[row * side + column];
             const int depth =
                 face == Face::pos_y ? near[0] + near[1] + near[side] + near[side + 1] : usual_depth;
@@ -51,9 +51,8 @@ void shape_liquid(PackedQuad quad, const Neighbourhood& voxels, Shade* shades) {
                     ? drop_at(origin.along(width_axis(face), column).along(height_axis(face), row),
                               voxels)
                     : 0;
-            shades->bounce = static_cast<std::uint32_t>(std::min(4 * depth, 255) |
-                                                        static_cast<int>(drop * 256) << 8) |
-                             255U << 24;
+            *corners = {static_cast<std::uint8_t>(std::min(4 * depth, 255)),
+                        static_cast<std::uint8_t>(drop * 256)};
         }
     }
 }

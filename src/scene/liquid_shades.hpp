@@ -4,12 +4,10 @@
 
 namespace karst {
 
-/// Voxels down to which a liquid's depth is measured.
+/// Voxels under a liquid's surface that count towards its depth.
 inline constexpr int liquid_depth_reach = 16;
 
-/// No light bounces off a liquid, so its shades hold other things in that place: in the lowest byte
-/// the depth under each corner, in sixteenths of a voxel, and in the next how far the corner is
-/// lowered, in 256ths.
-void shape_liquid(PackedQuad quad, const Neighbourhood& voxels, Shade* shades);
+/// Fills in a liquid quad's corners, row by row: one more each way than it has voxels.
+void shape_liquid(PackedQuad quad, const Neighbourhood& voxels, LiquidCorner* corners);
 
 }  // namespace karst

@@ -5,6 +5,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "core/profiler.hpp"
 #include "core/stopwatch.hpp"
 
 namespace karst {
@@ -14,7 +15,7 @@ void MeshQueue::drain() {
     urgent_.requests.clear();
     ordinary_.requests.clear();
     far_requests_.clear();
-    idle_.wait(lock, [this] { return workers_ == 0; });
+    world_.jobs().wait(lock, idle_, [this] { return workers_ == 0; });
     urgent_ = ordinary_ = {};
     outstanding_ = 0;
     far_results_.clear();
@@ -23,13 +24,17 @@ void MeshQueue::drain() {
     works_.clear();
 }
 
-MeshResult MeshQueue::mesh_now(MeshRequest request) {
+std::optional<MeshResult> MeshQueue::mesh_now(const MeshRequest& request, bool may_wait) {
+    const ProfileZone zone("mesh chunk");
     const ChunkPos pos = request.pos;
-    const auto revision = std::move(request.revision);
+    const auto& revision = request.revision;
+    if (!may_wait && ChunkBox{pos, pos}.grown(1).any_of(
+                         [&](ChunkPos near) { return !world_.chunks().find(near); }))
+        return std::nullopt;
     MeshResult result{{pos, request.ticket}};
     // Smooth rock in the next chunk can reach into the cells of one that is all air.
     if (world_.chunk(pos)->is_air() && !world_.materials().has_smooth()) return result;
-    const Neighbourhood around{world_.chunks_around(pos), world_.materials()};
+    const Neighbourhood around{world_.chunks().chunks_around(pos), world_.materials()};
     ChunkView& view = result.view;
     if (revision) view = revision->old;
     if (!revision || revision->stale.geometry) {
@@ -45,7 +50,10 @@ MeshResult MeshQueue::mesh_now(MeshRequest request) {
     if (!view.mesh) return result;
 
     const auto lease = std::make_shared<LightLease>();
-    const LightAround light = world_.lighting().around(pos, *lease);
+    const std::optional<LightAround> lit = may_wait ? world_.lighting().around(pos, *lease)
+                                                    : world_.lighting().try_around(pos, *lease);
+    if (!lit) return std::nullopt;
+    const LightAround& light = *lit;
     result.lease = lease;
     result.light_bytes = light[index_around({})].bytes();
     std::optional<TintGrid> grid;
@@ -79,6 +87,7 @@ void MeshQueue::add(std::span<const MeshRequest> requests, bool urgent) {
 }
 
 FarResult MeshQueue::mesh_far(const FarRequest& request) {
+    const ProfileZone zone("mesh LOD nodes");
     FarResult result{request};
     for (int octant = 0; octant < 8; ++octant) {
         if ((request.octants >> octant & 1) == 0) continue;
@@ -131,7 +140,8 @@ std::vector<MeshResult> MeshQueue::take(std::size_t max_bytes) {
 
 void MeshQueue::wait(double seconds) {
     std::unique_lock lock(mutex_);
-    idle_.wait_for(lock, std::chrono::duration<double>(seconds), [this] { return workers_ == 0; });
+    world_.jobs().wait(
+        lock, idle_, [this] { return workers_ == 0; }, seconds);
 }
 
 std::size_t MeshQueue::waiting() const {
@@ -141,8 +151,13 @@ std::size_t MeshQueue::waiting() const {
 
 void MeshQueue::start_workers() {
     for (; workers_ < std::min<std::size_t>(tasks(), world_.jobs().threads()); ++workers_) {
-        world_.jobs().submit([this] { work(); });
+        submit_work();
     }
+}
+
+void MeshQueue::submit_work() {
+    world_.jobs().submit("stream", urgent_.requests.empty() ? Priority::normal : Priority::urgent,
+                         [this] { work(); });
 }
 
 /// Does one task and then queues itself again, so that the pool's other jobs get their turn.
@@ -156,7 +171,8 @@ void MeshQueue::work() {
             auto rubbish = std::exchange(rubbish_, {});
             lock.unlock();
             rubbish.clear();
-            world_.release_beyond(release->first, release->second);
+            world_.lighting().trim();
+            world_.chunks().release_beyond(release->first, release->second);
             lock.lock();
         } else if (urgent_.requests.empty() && !far_requests_.empty() &&
                    (far_lead_ <= 0 || lane.requests.empty())) {
@@ -170,7 +186,8 @@ void MeshQueue::work() {
             MeshRequest request = std::move(lane.requests.front());
             lane.requests.pop_front();
             lock.unlock();
-            MeshResult result = mesh_now(std::move(request));
+            MeshResult result = mesh_now(request, true).value();
+            request = {};
             lock.lock();
             lane.results.push_back(std::move(result));
             far_lead_ = std::max(far_lead_ - busy.seconds(), -longest_turn);
@@ -180,7 +197,7 @@ void MeshQueue::work() {
         failure_ = std::current_exception();
     }
     if (tasks() > 0) {
-        world_.jobs().submit([this] { work(); });
+        submit_work();
     } else if (--workers_ == 0) {
         idle_.notify_all();
     }

@@ -57,8 +57,10 @@ public:
     MeshQueue(const MeshQueue&) = delete;
     MeshQueue& operator=(const MeshQueue&) = delete;
 
-    /// Does the work on the calling thread.
-    [[nodiscard]] MeshResult mesh_now(MeshRequest request);
+    /// Does the work on the calling thread. Without `may_wait` it gives up where it would have to
+    /// load a
+    /// chunk, or wait for light.
+    [[nodiscard]] std::optional<MeshResult> mesh_now(const MeshRequest& request, bool may_wait);
 
     /// Urgent requests go before all others, and give way only to a later one for the same chunk.
     void add(std::span<const MeshRequest> requests, bool urgent);
@@ -94,6 +96,7 @@ private:
                release_.has_value();
     }
     void start_workers();
+    void submit_work();
     void work();
     [[nodiscard]] FarResult mesh_far(const FarRequest& request);
 
@@ -105,8 +108,8 @@ private:
     Pooled<FarMesher> far_meshers_{[this] { return std::make_unique<FarMesher>(world_.recipe()); }};
     Works works_{world_};
     std::size_t outstanding_ = 0;
-    mutable Mutex mutex_;  ///< Guards all below.
-    Condition idle_;
+    mutable std::mutex mutex_;  ///< Guards all below.
+    std::condition_variable idle_;
     Lane urgent_, ordinary_;
     std::multimap<double, FarRequest> far_requests_;
     std::vector<FarResult> far_results_;

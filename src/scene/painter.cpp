@@ -37,11 +37,11 @@ VoxelBox cells_of(PackedQuad quad) {
 
 void stain_quad(PackedQuad quad, const Neighbourhood& voxels, std::uint32_t* out) {
     const int right = width_axis(quad.face()), up = height_axis(quad.face());
-    const Stains& own = voxels.at({}).stains();
+    const AttributeRuns& own = voxels.at({}).attributes();
     for (int row = 0; row < quad.height(); ++row, ++out) {
         for (int column = 0; column < quad.width(); ++column, ++out) {
             const VoxelPos p = quad.voxel().along(right, column).along(up, row);
-            *out = static_cast<std::uint32_t>(own.at(index_in_chunk(p)));
+            *out = static_cast<std::uint32_t>(own.at(index_in_chunk(p)).stain());
             for (int side = 0; side < 4 && *out != 0; ++side) {
                 const VoxelPos next = p.along(side < 2 ? right : up, side % 2 * 2 - 1);
                 if (voxels.stain(next) == Stain::none &&
@@ -230,9 +230,12 @@ void Painter::plan(const ChunkMesh& mesh, const ChunkView& old, const Changes& r
             const bool wholly =
                 before == nullptr ||
                 VoxelBox{cells.min.along(1, -depth), cells.max}.meets(reached.surfaces);
+            const std::size_t corners = (quad.width() + std::size_t{1}) * (quad.height() + 1);
             if (!wholly)
-                keep(old_first + before->first_shade(), first + quad.first_shade(),
-                     (quad.width() + std::size_t{1}) * (quad.height() + 1));
+                keep(old_first + before->first_shade(), first + quad.first_shade(), corners);
+            if (!wholly && !same && depth > 0)
+                std::copy_n(&old.colors->liquid[before->first_shade()], corners,
+                            &colors.liquid[quad.first_shade()]);
             if (wholly || cells.meets(reached.light))
                 add_task(quads_, {quad, first + quad.first_shade(), wholly}, cells);
         }
@@ -259,8 +262,9 @@ ChunkColors Painter::repaint(const ChunkMesh& mesh, const Neighbourhood& voxels,
     // A vertex may lie on a voxel of the next chunk.
     const bool stained =
         ChunkBox{{}, mesh.smooth.vertices.empty() ? ChunkPos{} : ChunkPos{1, 1, 1}}.any_of(
-            [&](ChunkPos offset) { return !voxels.at(offset).stains().empty(); });
+            [&](ChunkPos offset) { return !voxels.at(offset).attributes().empty(); });
     colors.stains.resize(stained ? mesh.shades() : 0);
+    colors.liquid.resize(mesh.blocks[static_cast<std::size_t>(Finish::liquid)].shades);
     quads_.clear();
     vertices_.clear();
     needed_ = {};
@@ -278,10 +282,14 @@ ChunkColors Painter::repaint(const ChunkMesh& mesh, const Neighbourhood& voxels,
         if (!wholly) continue;
         const MaterialInfo& material = voxels.materials[quad.material()];
         if (material.shape == Shape::liquid) {
-            shape_liquid(quad, voxels, &colors.shades[shade]);
-        } else if (stained) {
-            stain_quad(quad, voxels, &colors.stains[shade]);
+            shape_liquid(quad, voxels, &colors.liquid[quad.first_shade()]);
+            for (Shade& corner :
+                 std::span(colors.shades)
+                     .subspan(shade, (quad.width() + std::size_t{1}) * (quad.height() + 1)))
+                corner.bounce = no_bounce;
+            continue;
         }
+        if (stained) stain_quad(quad, voxels, &colors.stains[shade]);
         if (tints != nullptr && material.tinted) tint_quad(quad, *tints, &colors.shades[shade]);
     }
     for (const PackedQuad quad : mesh.blocks[plants].quads) {

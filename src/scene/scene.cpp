@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/profiler.hpp"
 #include "scene/liquid_shades.hpp"
 
 namespace karst {
@@ -21,10 +22,10 @@ constexpr float out_of_view = 2.5F;  ///< Such chunks count as this much further
 Scene::Scene(World& world, const SceneOptions& options)
     : world_(world), options_(options), queue_(world) {
     set_view(options.view);
-    world_.watch(this, [this](const WorldChange& change) { note(change); });
+    world_.editor().watch(this, [this](const WorldChange& change) { note(change); });
 }
 
-Scene::~Scene() { world_.stop_watching(this); }
+Scene::~Scene() { world_.editor().stop_watching(this); }
 
 void Scene::set_view(double metres) {
     KARST_ASSERT(metres >= SceneOptions::min_view && metres <= SceneOptions::max_view);
@@ -210,6 +211,9 @@ void Scene::drop_far(double metres) {
 }
 
 void Scene::remesh_edits() {
+    // The light of an edit shows together with its shape.
+    awaits_light_ = !world_.editor().publish_light();
+    if (awaits_light_) return;
     std::vector<MeshRequest> requests, unshown;
     std::size_t meshes = 0;
     updates_awaited_ = awaited_.empty() ? 0 : std::min(updates_awaited_ + 1, overtaking_updates);
@@ -239,13 +243,22 @@ void Scene::remesh_edits() {
     }
     if (!unshown.empty()) queue_.add(unshown, true);
     if (waits) return;
-    if (std::exchange(edited_voxels_, 0) <= instant_voxels && meshes <= instant_meshes &&
-        requests.size() <= instant_chunks && options_.instant_edits && awaited_.empty()) {
-        for (const MeshRequest& request : requests) held_.push_back(queue_.mesh_now(request));
-    } else {
-        for (const MeshRequest& request : requests) awaited_.insert(request.pos);
-        queue_.add(requests, true);
+    bool is_instant = std::exchange(edited_voxels_, 0) <= instant_voxels &&
+                      meshes <= instant_meshes && requests.size() <= instant_chunks &&
+                      options_.instant_edits && awaited_.empty();
+    std::vector<MeshRequest> deferred;
+    for (const MeshRequest& request : requests) {
+        std::optional<MeshResult> result =
+            is_instant ? queue_.mesh_now(request, false) : std::nullopt;
+        is_instant = result.has_value();
+        if (result) {
+            held_.push_back(*std::move(result));
+        } else {
+            awaited_.insert(request.pos);
+            deferred.push_back(request);
+        }
     }
+    queue_.add(deferred, true);
 }
 
 void Scene::collect() {
@@ -322,6 +335,7 @@ void Scene::plan(const Vec3& forward) {
 }
 
 std::vector<MeshChange> Scene::update(const Viewer& viewer) {
+    const ProfileZone zone("scene update");
     const ChunkPos centre = chunk_of(voxel_at(viewer.eye));
     const ChunkPos before = std::exchange(centre_, centre);
     const bool moved = before != centre;
@@ -351,9 +365,14 @@ void Scene::load(const Viewer& viewer, const std::function<void(std::vector<Mesh
         const auto ready =
             static_cast<double>(std::ranges::count(slots_, State::ready, &Slot::state));
         progress("loading", std::min(ready / static_cast<double>(offsets_.size()), 0.99));
-        queue_.wait(0.02);
+        wait(0.02);
     }
     progress("loading", 1);
+}
+
+void Scene::wait(double seconds) {
+    if (awaits_light_) world_.lighting().finish_edits();
+    queue_.wait(seconds);
 }
 
 SceneStats Scene::stats() const {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "scene/horizon.hpp"
+#include "scene/mesh_change.hpp"
 
 namespace karst {
 
@@ -27,18 +28,6 @@ struct SceneOptions {
         true;  ///< Else even a small edit goes to the workers, and shows an update later.
     bool may_have_horizon = true;  ///< Else the whole view is of chunks.
     bool frees_far_chunks = true;  ///< Else they stay in the world's cache, for other viewers.
-};
-
-/// A chunk has a new view, which is empty if the chunk is dropped. The parts that have not changed
-/// are the same objects as before.
-struct MeshChange {
-    ChunkPos pos;
-    ChunkView view;
-    /// Above 0, it is a parcel of this level that changes, and `pos` is its first chunk.
-    int level = 0;
-    std::shared_ptr<const FarMesh> far;
-    /// Its chunks are shown too. It is there only to fade into them, by Horizon::fade_to_parcel.
-    bool is_under_chunks = false;
 };
 
 struct SceneStats {
@@ -72,7 +61,7 @@ public:
     void change_recipe(Recipe recipe);
 
     /// Call once a frame; it never waits for a worker. All the chunks that an edit touches come
-    /// in one update: the next, unless the edit is large.
+    /// in one update: the next, unless the edit is large or a worker is busy with the light.
     [[nodiscard]] std::vector<MeshChange> update(const Viewer& viewer);
 
     /// Updates until everything in reach is handed to `use`.
@@ -81,15 +70,15 @@ public:
 
     /// Whether nothing is left to come.
     [[nodiscard]] bool is_complete() const {
-        return all_requested_ && dirty_.empty() && queue_.outstanding() == 0 &&
+        return all_requested_ && !awaits_light_ && dirty_.empty() && queue_.outstanding() == 0 &&
                horizon_.is_complete();
     }
     /// Whether the meshes of an edit are still with the workers.
-    [[nodiscard]] bool awaits_edit() const { return !awaited_.empty(); }
+    [[nodiscard]] bool awaits_edit() const { return awaits_light_ || !awaited_.empty(); }
     /// Whether the chunk's view has been handed out.
     [[nodiscard]] bool has_loaded(ChunkPos pos) const;
     /// Waits until the workers are idle, or for `seconds` at most.
-    void wait(double seconds) { queue_.wait(seconds); }
+    void wait(double seconds);
     [[nodiscard]] SceneStats stats() const;
 
 private:
@@ -132,7 +121,7 @@ private:
     double chunk_view_ = 0, reach_ = 0;  ///< Metres of chunks: as wished, and under the budget.
     ChunkPos centre_;
     Vec3 planned_forward_{};
-    bool all_requested_ = false, owes_plan_ = false;
+    bool all_requested_ = false, owes_plan_ = false, awaits_light_ = false;
 
     int side_ = 0;
     std::vector<Slot> slots_;      ///< A cube of chunks that wraps round as the viewer moves.

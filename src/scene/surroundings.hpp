@@ -86,7 +86,7 @@ private:
     [[nodiscard]] std::int64_t tint_of(VoxelPos p, int facing) const {
         const int which = index_around(chunk_of(p)), index = index_in_chunk(p);
         const Chunk& chunk = *voxels_->chunks[which];
-        const Stain stain = chunk.stains().at(index);
+        const Stain stain = chunk.attributes().at(index).stain();
         const MaterialInfo& material = voxels_->materials[chunk.at(index)];
         const Color color = stain != Stain::none ? color_of(stain) : material.surface(facing).color;
         const Stain key = stain_of(color);

@@ -8,7 +8,7 @@
 namespace karst {
 namespace {
 
-constexpr std::size_t most_boxes = 1024, fewest_boxes = 4, most_known = 16384;
+constexpr std::size_t max_proxy_boxes = 1024, fewest_boxes = 4, most_known = 16384;
 
 /// Half as many cells a side. One that holds anything keeps the colour of its highest part.
 std::vector<std::uint32_t> halved(const std::vector<std::uint32_t>& cells, int side) {
@@ -37,8 +37,8 @@ Work::Work(const Chunk& untouched, const Chunk& edited, const MaterialTable& mat
     std::vector<std::uint32_t> cells(chunk_volume);  // A colour with its kind plus 1, or 0.
     bool any_built = false;
     for (int i = 0; i < chunk_volume; ++i) {
-        const Stain stain = materials.is_solid(after[i]) ? edited.stains().at(i) : Stain::none;
-        if (before[i] == after[i] && (stain == Stain::none || stain == untouched.stains().at(i)))
+        const Stain stain = edited.stain(i);
+        if (before[i] == after[i] && (stain == Stain::none || stain == untouched.stain(i)))
             continue;
         if (is_filled(before[i]) && !materials.is_solid(after[i]))
             dug[i / chunk_edge] |= 1U << (i % chunk_edge);
@@ -52,7 +52,7 @@ Work::Work(const Chunk& untouched, const Chunk& edited, const MaterialTable& mat
     for (int size = 1; any_built; size *= 2) {
         std::vector<Block> blocks = merge(cells, size);
         const std::size_t count = blocks.size();
-        if (count <= most_boxes) versions_.push_back(std::move(blocks));
+        if (count <= max_proxy_boxes) versions_.push_back(std::move(blocks));
         if (count <= fewest_boxes) break;
         cells = halved(cells, chunk_edge / size);
     }
@@ -86,7 +86,7 @@ std::vector<Work::Block> Work::merge(std::vector<std::uint32_t> cells, int size)
 }
 
 void Work::add_boxes(ChunkPos pos, Parcel parcel, std::vector<FarBox>& boxes) const {
-    const std::size_t budget = std::max(most_boxes >> (2 * (parcel.level - 1)), fewest_boxes);
+    const std::size_t budget = std::max(max_proxy_boxes >> (2 * (parcel.level - 1)), fewest_boxes);
     const auto version = std::ranges::find_if(
         versions_, [&](const auto& blocks) { return blocks.size() <= budget; });
     if (version == versions_.end()) return;
@@ -102,7 +102,7 @@ void Work::add_boxes(ChunkPos pos, Parcel parcel, std::vector<FarBox>& boxes) co
 
 WorkMap Works::within(const ChunkBox& chunks) {
     WorkMap found;
-    for (const ChunkPos pos : world_.edited(chunks)) {
+    for (const ChunkPos pos : world_.chunks().edited(chunks)) {
         std::unique_lock lock(mutex_);
         if (known_.size() == most_known) known_.erase(known_.begin());
         auto& entry = known_[pos];
@@ -110,8 +110,8 @@ WorkMap Works::within(const ChunkBox& chunks) {
         const auto place = entry;
         if (!*place) {
             lock.unlock();
-            auto work = std::make_shared<const Work>(*world_.untouched(pos), *world_.chunk(pos),
-                                                     world_.materials());
+            auto work = std::make_shared<const Work>(*world_.chunks().untouched(pos),
+                                                     *world_.chunk(pos), world_.materials());
             lock.lock();
             *place = std::move(work);
         }

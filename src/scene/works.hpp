@@ -49,7 +49,7 @@ public:
 
 private:
     const World& world_;
-    Mutex mutex_;
+    std::mutex mutex_;
     /// A null Work is being made. Forgetting removes its entry, so that it is not kept.
     std::unordered_map<ChunkPos, std::shared_ptr<std::shared_ptr<const Work>>, ChunkPosHash> known_;
 };

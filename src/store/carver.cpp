@@ -8,12 +8,12 @@
 namespace karst {
 namespace {
 
-constexpr std::size_t usual_page_bytes = 4096, header_bytes = 100, most_columns = 16;
+constexpr std::size_t usual_page_bytes = 4096, file_header_bytes = 100, most_columns = 16;
 constexpr std::uint64_t table_leaf = 13;
 
-using Cursor = ByteCursor<std::endian::big>;
+using PageCursor = ByteCursor<std::endian::big>;
 
-std::uint64_t varint(Cursor& in) {
+std::uint64_t varint(PageCursor& in) {
     std::uint64_t value = 0;
     for (int i = 0; i < 8; ++i) {
         const std::uint64_t byte = in.number(1);
@@ -23,7 +23,7 @@ std::uint64_t varint(Cursor& in) {
     return value << 8U | in.number(1);
 }
 
-Column column_of(std::uint64_t type, Cursor& body) {
+Column column_of(std::uint64_t type, PageCursor& body) {
     if (type >= 12) return std::string(body.take((type - 12) / 2));
     if (type == 8 || type == 9) return static_cast<std::int64_t>(type - 8);
     if (type == 7) return std::bit_cast<double>(body.number(8));
@@ -34,7 +34,7 @@ Column column_of(std::uint64_t type, Cursor& body) {
 
 /// A record that is cut short gives the columns that it has room for, and then empty ones.
 std::vector<Column> columns_of(std::string_view record) {
-    Cursor types{record}, body{record};
+    PageCursor types{record}, body{record};
     body.take(varint(types));
     std::vector<Column> columns;
     for (const std::size_t end = body.rest.size();
@@ -50,7 +50,7 @@ public:
         // does.
         std::string start(18, '\0'), second(1, '\0');
         const std::uint64_t given = read(0, start)
-                                        ? Cursor{std::string_view(start).substr(16)}.number(2)
+                                        ? PageCursor{std::string_view(start).substr(16)}.number(2)
                                         : 0,
                             size = given == 1 ? 65536 : given;
         if (size >= 512 && std::has_single_bit(size) && read(size, second) &&
@@ -63,13 +63,13 @@ public:
         std::string page(page_bytes_, '\0');
         for (std::size_t number = 1; number < is_taken_.size(); ++number) {
             if (!read_((number - 1) * page_bytes_, page)) continue;
-            Cursor head{std::string_view(page).substr(number == 1 ? header_bytes : 0)};
+            PageCursor head{std::string_view(page).substr(number == 1 ? file_header_bytes : 0)};
             if (head.number(1) != table_leaf) continue;
             head.take(2);
             const std::uint64_t cells = head.number(2);
             head.take(3);
             for (std::uint64_t i = 0; i < cells && head.good; ++i) {
-                Cursor cell{page};
+                PageCursor cell{page};
                 cell.take(head.number(2));
                 const std::uint64_t bytes = varint(cell), rowid = varint(cell);
                 if (cell.good)
@@ -80,7 +80,7 @@ public:
 
 private:
     /// Its start is in the cell, and the rest in a chain of pages.
-    std::string record(Cursor& cell, std::uint64_t bytes) {
+    std::string record(PageCursor& cell, std::uint64_t bytes) {
         const std::uint64_t most = page_bytes_ - 35, least = (page_bytes_ - 12) * 32 / 255 - 23,
                             fitted = least + (bytes - least) % (page_bytes_ - 4);
         std::string whole(cell.take(bytes <= most ? bytes : fitted <= most ? fitted : least)), page;
@@ -90,7 +90,7 @@ private:
             is_taken_[next] = true;
             page.resize(page_bytes_);
             if (!read_((next - 1) * page_bytes_, page)) break;
-            next = Cursor{page}.number(4);
+            next = PageCursor{page}.number(4);
             whole.append(page, 4, bytes - whole.size());
         }
         return whole;

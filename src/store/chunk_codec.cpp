@@ -19,22 +19,21 @@ void put(std::string& out, std::size_t value, std::size_t bytes) {
 
 using Cursor = ByteCursor<std::endian::little>;
 
-std::optional<Stains> read_stains(Cursor& in, const ChunkVoxels& voxels,
-                                  const MaterialTable& materials) {
+std::optional<AttributeRuns> read_stains(Cursor& in, const ChunkVoxels& voxels,
+                                         const MaterialTable& materials) {
     const std::size_t runs = in.number(2);
-    if (runs == 0) return Stains();
-    ChunkStains stains{};
+    if (runs == 0) return AttributeRuns();
+    ChunkAttributes stains{};
     for (std::size_t run = 0, end = 0; run < runs; ++run) {
         const std::size_t first = in.number(2), count = in.number(2), color = in.number(3);
         if (first < end || first + count > chunk_volume) return std::nullopt;
         for (end = first; end < first + count; ++end) {
-            const auto bits = static_cast<Stain>(color);
-            stains[end] = materials.is_liquid(voxels[end]) ? mark_of(current_of(bits))
-                                                           : stain_of(color_of(bits));
-            if (!suits(stains[end], voxels[end], materials)) return std::nullopt;
+            stains[end] = VoxelAttribute::from_bits(static_cast<std::uint32_t>(color), voxels[end],
+                                                    materials);
+            if (!stains[end].suits(voxels[end], materials)) return std::nullopt;
         }
     }
-    return Stains(stains);
+    return AttributeRuns(stains);
 }
 
 }  // namespace
@@ -56,11 +55,11 @@ std::string encode_chunk(const Chunk& chunk, const MaterialTable& materials) {
         plain.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     }
     for (int i = 0; i < chunk_volume && width > 1; ++i) put(plain, chunk.entry(i), width);
-    put(plain, chunk.stains().runs().size(), 2);
-    for (const Stains::Run& run : chunk.stains().runs()) {
+    put(plain, chunk.attributes().runs().size(), 2);
+    for (const AttributeRuns::Run& run : chunk.attributes().runs()) {
         put(plain, run.first, 2);
         put(plain, run.count, 2);
-        put(plain, static_cast<std::size_t>(run.stain), 3);
+        put(plain, run.attribute.bits(), 3);
     }
     if (const ChunkDensities* densities = chunk.densities())
         plain.append(reinterpret_cast<const char*>(densities->data()), densities->size());
@@ -83,9 +82,9 @@ std::optional<Chunk> decode_chunk(std::string_view bytes, const MaterialTable& m
         if (entry >= palette.size()) return std::nullopt;
         voxel = palette[entry];
     }
-    std::optional<Stains> stains = read_stains(in, voxels, materials);
+    std::optional<AttributeRuns> stains = read_stains(in, voxels, materials);
     if (!stains || !in.good) return std::nullopt;
-    if (in.rest.empty()) return Chunk(voxels).with_stains(*std::move(stains));
+    if (in.rest.empty()) return Chunk(voxels).with_attributes(*std::move(stains));
     if (in.rest.size() != chunk_volume) return std::nullopt;
     ChunkDensities densities;
     for (std::size_t i = 0; i < chunk_volume; ++i) {
@@ -93,7 +92,7 @@ std::optional<Chunk> decode_chunk(std::string_view bytes, const MaterialTable& m
         if (!materials.is_cube(voxels[i]) && (densities[i] > 0) != materials.is_smooth(voxels[i]))
             return std::nullopt;
     }
-    return Chunk(Chunk(voxels), densities, materials).with_stains(*std::move(stains));
+    return Chunk(Chunk(voxels), densities, materials).with_attributes(*std::move(stains));
 }
 
 std::string encode_clock(const WorldClock& clock) {

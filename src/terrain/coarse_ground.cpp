@@ -1,6 +1,5 @@
 #include "terrain/coarse_ground.hpp"
-
-#include "terrain/masks.hpp"
+#include "terrain/material_masks.hpp"
 
 namespace karst {
 
@@ -66,9 +65,8 @@ void CoarseGround::carve(VoxelPos lowest, ChunkDensities& densities) {
         const std::uint32_t carved = mark_inside(taken), solid = mark_inside(here);
         std::uint32_t& shaft = open[row % chunk_edge];
         shaft = ~solid | (shaft & carved);
-        for_each_bit(solid & (shaft | ~carved), [&](int x) {
-            here[x] = std::min(here[x], static_cast<Density>(1 - taken[x]));
-        });
+        for_each_bit(solid & (shaft | ~carved),
+                     [&](int x) { here[x] = carved_density(here[x], taken[x]); });
     }
 }
 
@@ -82,26 +80,19 @@ Coverage CoarseGround::sample(Parcel parcel, ChunkDensities& out) {
         return proved;
     }
     distances_.sample(evaluator_, recipe_.density, lowest, DistanceSampler::Trust::tile, out);
-    const auto for_each_layer = [&](double surface, auto join) {
-        for (int layer = 0; layer < chunk_edge; ++layer) {
-            const Density level = density_at_depth(surface / step_ - lowest.y - layer);
-            for (int column = 0; column < chunk_area; ++column)
-                join(out[layer * chunk_area + column], level, column);
-        }
-    };
-    if (recipe_.top)
-        for_each_layer(*recipe_.top + 1.0,
-                       [](Density& d, Density level, int) { d = std::min(d, level); });
+    cut_at_top(recipe_, out, lowest.y, step_);
     carve(lowest, out);
-    if (recipe_.floor)
-        for_each_layer(recipe_.floor->y + 1.0,
-                       [](Density& d, Density level, int) { d = std::max(d, level); });
+    fill_to_floor(recipe_, out, lowest.y, step_);
     if (recipe_.flood && recipe_.flood->y >= (lowest.y - density_reach) * step_) {
         const Operand sea = evaluator_.flat_values(sea_);
-        for_each_layer(recipe_.flood->y + liquid_height,
-                       [&](Density& d, Density level, int column) {
-                           if (sea[column] > 0) d = std::max(d, level);
-                       });
+        for (int layer = 0; layer < chunk_edge; ++layer) {
+            const Density level =
+                density_at_depth((recipe_.flood->y + liquid_height) / step_ - lowest.y - layer);
+            for (int column = 0; column < chunk_area; ++column) {
+                if (Density& density = out[layer * chunk_area + column]; sea[column] > 0)
+                    density = std::max(density, level);
+            }
+        }
     }
     return Coverage::some;
 }

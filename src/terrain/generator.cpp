@@ -34,19 +34,6 @@ RowMask mark_inside(const ChunkDensities& densities) {
     return rows;
 }
 
-/// Joins each layer's densities with that of a level surface at height `surface`, rock below it.
-template <class Join>
-void join_level(ChunkDensities& densities, std::int32_t y, double surface, Join join) {
-    for (int layer = 0; layer < chunk_edge; ++layer) {
-        const Density level = density_at_depth(surface - y - layer - 0.5);
-        for (Density& density : std::span(densities).subspan(layer * chunk_area, chunk_area))
-            density = join(density, level);
-    }
-}
-
-constexpr auto lesser = [](Density a, Density b) { return std::min(a, b); };
-constexpr auto greater = [](Density a, Density b) { return std::max(a, b); };
-
 void set_marked(ChunkDensities& densities, const RowMask& mask, Density value) {
     const std::uint64_t values = spread_bits[255] * static_cast<std::uint8_t>(value);
     for (std::size_t row = 0; row < chunk_area; ++row) {
@@ -137,16 +124,6 @@ std::int32_t Generator::ceiling(ChunkPos pos) {
     return ceilings_[pos] = top;
 }
 
-Generator::Mask& Generator::mask_of(Material material) {
-    const auto index =
-        static_cast<std::size_t>(std::ranges::find(materials_, material) - materials_.begin());
-    if (index == materials_.size()) {
-        materials_.push_back(material);
-        masks_.emplace_back();
-    }
-    return masks_[index];
-}
-
 Chunk Generator::generate(ChunkPos pos) {
     const VoxelPos origin = origin_of(pos);
     const int near = has_smooth_ground_ ? density_reach : 0;
@@ -164,21 +141,16 @@ Chunk Generator::generate(ChunkPos pos) {
     std::fill_n(bare.begin(), floor_rows, 0);
     std::fill_n(ground.begin(), floor_rows, ~0U);
 
-    materials_.clear();
-    masks_.clear();
-    mask_of(Material::air);
-    lay_layers(origin.y, bare);
-    add(mask_of(recipe_.material), bare);
-    lay_lodes(origin.y);
-    if (recipe_.floor) std::fill_n(mask_of(recipe_.floor->material).begin(), floor_rows, ~0U);
+    assign_materials(origin.y, bare);
+    if (recipe_.floor) std::fill_n(slots_.of(recipe_.floor->material).begin(), floor_rows, ~0U);
     if (!has_smooth_ground_) find_densities_if_needed(pos);
     if (has_densities_ && grows_shapes_) grow_scatters(pos);
     flood(origin.y);
     has_densities_ = has_densities_ && recipe_.materials.has_smooth();
     if (has_densities_) settle_densities();
     Chunk chunk = paint(pos, ground);
-    Stains stains = find_stains(chunk, origin.y);
-    return std::move(chunk).with_stains(std::move(stains));
+    AttributeRuns stains = find_stains(chunk, origin.y);
+    return std::move(chunk).with_attributes(std::move(stains));
 }
 
 Generator::Mask Generator::find_ground(ChunkPos pos) {
@@ -208,28 +180,28 @@ Generator::Mask Generator::find_ground_and_densities(ChunkPos pos) {
     };
     has_densities_ = true;
     has_hollow_ = sample(recipe_.density, densities_) && sample(recipe_.carved, hollow_);
-    if (recipe_.top) join_level(densities_, origin.y, *recipe_.top + 1.0, lesser);
+    cut_at_top(recipe_, densities_, origin.y + 0.5, 1);
     Mask ground = mark_inside(densities_);
     std::ranges::copy(ground, solid_.begin());
     carve_densities();
     if (has_hollow_) ground = mark_inside(densities_);
-    if (recipe_.floor) join_level(densities_, origin.y, recipe_.floor->y + 1.0, greater);
+    fill_to_floor(recipe_, densities_, origin.y + 0.5, 1);
     return ground;
 }
 
 void Generator::carve_densities() {
     if (!has_hollow_) return;
     for (std::size_t i = 0; i < chunk_volume; ++i)
-        densities_[i] = std::min(densities_[i], static_cast<Density>(1 - hollow_[i]));
+        densities_[i] = carved_density(densities_[i], hollow_[i]);
 }
 
 void Generator::find_densities_if_needed(ChunkPos pos) {
     if (!grows_shapes_ && !recipe_.materials.has_smooth()) return;
     const VoxelPos origin = origin_of(pos);
     Mask smooth{}, filled{};
-    for (std::size_t slot = 1; slot < masks_.size(); ++slot) {
-        if (recipe_.materials.is_smooth(materials_[slot])) add(smooth, masks_[slot]);
-        add(filled, masks_[slot]);
+    for (std::size_t slot = 1; slot < slots_.masks.size(); ++slot) {
+        if (recipe_.materials.is_smooth(slots_.materials[slot])) add(smooth, slots_.masks[slot]);
+        add(filled, slots_.masks[slot]);
     }
     const bool crops_out = any(smooth) && is_exposed(smooth, solid_);
     has_densities_ = crops_out || has_hollow_ || (grows_shapes_ && sower_.may_grow(pos));
@@ -237,15 +209,15 @@ void Generator::find_densities_if_needed(ChunkPos pos) {
     if (crops_out) {
         distances_.sample(evaluator_, recipe_.density, origin, DistanceSampler::Trust::box,
                           densities_);
-        if (recipe_.top) join_level(densities_, origin.y, *recipe_.top + 1.0, lesser);
+        cut_at_top(recipe_, densities_, origin.y + 0.5, 1);
     } else {
-        add(filled, masks_[0]);
+        add(filled, slots_.masks[0]);
         densities_.fill(far_outside);
         if (has_hollow_) std::copy_n(solid_.begin(), chunk_area, filled.begin());
         set_marked(densities_, filled, deep_inside);
     }
     carve_densities();
-    if (recipe_.floor) join_level(densities_, origin.y, recipe_.floor->y + 1.0, greater);
+    fill_to_floor(recipe_, densities_, origin.y + 0.5, 1);
 }
 
 void Generator::grow_scatters(ChunkPos pos) {
@@ -254,19 +226,20 @@ void Generator::grow_scatters(ChunkPos pos) {
     for (std::size_t i = 0; i < recipe_.scatters.size(); ++i) {
         if (!recipe_.scatters[i].prefabs.empty()) continue;
         sower_.grow(i, pos, densities_);
-        if (recipe_.top) join_level(densities_, origin_of(pos).y, *recipe_.top + 1.0, lesser);
+        cut_at_top(recipe_, densities_, origin_of(pos).y + 0.5, 1);
         Mask grown = mark_inside(densities_);
         remove(grown, before);
         add(before, grown);
-        add(mask_of(recipe_.scatters[i].material), grown);
+        add(slots_.of(recipe_.scatters[i].material), grown);
     }
 }
 
 void Generator::settle_densities() {
     Mask cubes{}, open{};
-    for (std::size_t slot = 0; slot < masks_.size(); ++slot) {
-        if (!recipe_.materials.is_smooth(materials_[slot]))
-            add(recipe_.materials.is_cube(materials_[slot]) ? cubes : open, masks_[slot]);
+    for (std::size_t slot = 0; slot < slots_.masks.size(); ++slot) {
+        if (!recipe_.materials.is_smooth(slots_.materials[slot]))
+            add(recipe_.materials.is_cube(slots_.materials[slot]) ? cubes : open,
+                slots_.masks[slot]);
     }
     const Mask inside = mark_inside(densities_);
     for (std::size_t row = 0; row < chunk_area; ++row) {
@@ -282,40 +255,29 @@ void Generator::flood(std::int32_t y) {
     if (rows == 0 || !recipe_.flood) return;
     Mask open{};
     std::fill_n(open.begin(), rows, ~0U);
-    for (std::size_t slot = 1; slot < masks_.size(); ++slot) remove(open, masks_[slot]);
+    for (std::size_t slot = 1; slot < slots_.masks.size(); ++slot) remove(open, slots_.masks[slot]);
     if (keep_where(evaluator_, recipe_.flooded, y, open))
-        add(mask_of(recipe_.flood->material), open);
+        add(slots_.of(recipe_.flood->material), open);
 }
 
-/// Moves the voxels that the layers claim out of `bare`.
-void Generator::lay_layers(std::int32_t y, Mask& bare) {
-    if (deepest_layer_ == 0 || !any(bare)) return;
-    evaluator_.test(recipe_.solid, y + chunk_edge, std::span(solid_).subspan(chunk_area));
-    if (all_equal<std::uint32_t>(solid_, ~0U)) return;
-    for (const Layer& layer : recipe_.layers) {
-        Mask covered = bare;
+void Generator::assign_materials(std::int32_t y, const Mask& ground) {
+    const bool may_have_layers = deepest_layer_ > 0 && any(ground);
+    if (may_have_layers)
+        evaluator_.test(recipe_.solid, y + chunk_edge, std::span(solid_).subspan(chunk_area));
+    const bool is_buried = !may_have_layers || all_equal<std::uint32_t>(solid_, ~0U);
+    const auto keep_layer = [&](const Layer& layer, Mask& mask) {
+        if (is_buried) return false;
+        Mask covered = mask;
         for (std::size_t up = 1; up <= static_cast<std::size_t>(layer.depth); ++up) {
             for (std::size_t i = 0; i < covered.size(); ++i)
                 covered[i] &= solid_[i + up * chunk_edge];
         }
-        Mask claimed = bare;
-        remove(claimed, covered);
-        if (!keep_where(evaluator_, layer.where, y, claimed)) continue;
-        remove(bare, claimed);
-        add(mask_of(layer.material), claimed);
-    }
-}
-
-void Generator::lay_lodes(std::int32_t y) {
-    for (const Lode& lode : recipe_.lodes) {
-        Mask pockets{};
-        for (std::size_t i = 0; i < materials_.size(); ++i) {
-            if (std::ranges::count(lode.hosts, materials_[i]) > 0) add(pockets, masks_[i]);
-        }
-        if (!keep_where(evaluator_, lode.where, y, pockets)) continue;
-        for (Mask& mask : masks_) remove(mask, pockets);
-        add(mask_of(lode.material), pockets);
-    }
+        remove(mask, covered);
+        return keep_where(evaluator_, layer.where, y, mask);
+    };
+    slots_.assign(recipe_, ground, keep_layer, [&](const Lode& lode, Mask& mask) {
+        return keep_where(evaluator_, lode.where, y, mask);
+    });
 }
 
 void Generator::place_scatters(ChunkPos pos, const Mask& ground, Canvas& canvas) {
@@ -345,9 +307,9 @@ void Generator::place_scatters(ChunkPos pos, const Mask& ground, Canvas& canvas)
 
 Chunk Generator::paint(ChunkPos pos, const Mask& ground) {
     std::array<std::uint64_t, chunk_volume / 8> slots{};
-    for (std::size_t slot = 1; slot < masks_.size(); ++slot) {
+    for (std::size_t slot = 1; slot < slots_.masks.size(); ++slot) {
         for (std::size_t i = 0; i < chunk_area; ++i) {
-            const std::uint32_t row = masks_[slot][i];
+            const std::uint32_t row = slots_.masks[slot][i];
             if (row == 0) continue;
             for (std::size_t part = 0; part < 4; ++part)
                 slots[4 * i + part] |= spread_bits[row >> (8 * part) & 255] * slot;
@@ -360,7 +322,7 @@ Chunk Generator::paint(ChunkPos pos, const Mask& ground) {
     VoxelBox allowed = voxels_of(pos);
     if (recipe_.floor) allowed.min.y = std::max(allowed.min.y, recipe_.floor->y + 1);
     if (recipe_.top) allowed.max.y = std::min(allowed.max.y, *recipe_.top);
-    Canvas canvas(allowed, bytes, materials_, has_densities_ ? &densities_ : nullptr,
+    Canvas canvas(allowed, bytes, slots_.materials, has_densities_ ? &densities_ : nullptr,
                   recipe_.materials);
     if (!allowed.empty()) {
         place_scatters(pos, ground, canvas);
@@ -373,30 +335,28 @@ Chunk Generator::paint(ChunkPos pos, const Mask& ground) {
             canvas.confine(nullptr);
         }
     }
-    Chunk chunk(bytes, materials_);
+    Chunk chunk(bytes, slots_.materials);
     if (!has_densities_) return chunk;
     return {std::move(chunk), densities_, recipe_.materials};
 }
 
-Stains Generator::find_stains(const Chunk& chunk, std::int32_t y) {
-    std::unique_ptr<ChunkStains> stains;
+AttributeRuns Generator::find_stains(const Chunk& chunk, std::int32_t y) {
+    std::unique_ptr<ChunkAttributes> stains;
     for (const Staining& staining : recipe_.stains) {
-        Mask stained =
-            chunk.mark([&](Material m) { return std::ranges::binary_search(staining.hosts, m); });
+        Mask stained = chunk.mark([&](Material m) { return staining.takes(m); });
         keep_where(evaluator_, staining.where, y, stained);
-        if (!stains && any(stained)) stains = std::make_unique<ChunkStains>();
+        if (!stains && any(stained)) stains = std::make_unique<ChunkAttributes>();
         for (int row = 0; row < chunk_area; ++row) {
             for_each_bit(stained[row], [&](int x) {
                 const int index = row * chunk_edge + x;
-                Stain& stain = (*stains)[index];
-                const Color before = stain != Stain::none
-                                         ? color_of(stain)
-                                         : recipe_.materials[chunk.at(index)].side.color;
-                stain = stain_of(blend(before, staining.color, staining.strength));
+                const Stain before = (*stains)[index].stain();
+                (*stains)[index] = stain_of(staining.over(
+                    before != Stain::none ? color_of(before)
+                                          : recipe_.materials[chunk.at(index)].side.color));
             });
         }
     }
-    return stains ? Stains(*stains) : Stains();
+    return stains ? AttributeRuns(*stains) : AttributeRuns();
 }
 
 }  // namespace karst

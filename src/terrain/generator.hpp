@@ -3,6 +3,7 @@
 
 #include "core/chunk.hpp"
 #include "terrain/distance.hpp"
+#include "terrain/material_masks.hpp"
 #include "terrain/scatter.hpp"
 
 namespace karst {
@@ -23,7 +24,6 @@ public:
 private:
     using Mask = RowMask;
 
-    Mask& mask_of(Material material);
     /// Each fills `solid_` for the chunk, and returns where it is left solid after carving.
     Mask find_ground(ChunkPos pos);
     Mask find_ground_and_densities(ChunkPos pos);
@@ -33,13 +33,12 @@ private:
     void grow_scatters(ChunkPos pos);
     /// Makes the densities agree with the materials.
     void settle_densities();
-    void lay_layers(std::int32_t y, Mask& bare);
-    void lay_lodes(std::int32_t y);
+    void assign_materials(std::int32_t y, const Mask& ground);
     void flood(std::int32_t y);
     void place_scatters(ChunkPos pos, const Mask& ground, Canvas& canvas);
     /// Turns the masks into voxels, and draws the structures on those.
     [[nodiscard]] Chunk paint(ChunkPos pos, const Mask& ground);
-    [[nodiscard]] Stains find_stains(const Chunk& chunk, std::int32_t y);
+    [[nodiscard]] AttributeRuns find_stains(const Chunk& chunk, std::int32_t y);
 
     const Recipe& recipe_;
     Evaluator evaluator_;
@@ -52,8 +51,7 @@ private:
     std::int32_t last_ceiling_ = 0;
     std::unordered_map<ChunkPos, std::int32_t, ChunkPosHash> ceilings_;  ///< Of recent columns.
     std::vector<std::uint32_t> solid_;  ///< The chunk, and as much above as the layers look at.
-    std::vector<Material> materials_;   ///< Those of the chunk in hand; air is first.
-    std::vector<Mask> masks_;           ///< Where each of them is. They never overlap.
+    MaterialMasks slots_;               ///< Of the chunk in hand.
 };
 
 }  // namespace karst

@@ -14,15 +14,15 @@ namespace karst {
 namespace {
 
 /// A knob, and what to write round its value in place of which bytes of the clean text.
-struct Placed {
+struct KnobSpan {
     Knob knob;
     std::size_t start, length;
     std::string before, after;
 };
 
-std::vector<Placed> place_knobs(const std::string& text, const std::string& name) {
+std::vector<KnobSpan> place_knobs(const std::string& text, const std::string& name) {
     const TomlFile file(text, name);
-    std::vector<Placed> found;
+    std::vector<KnobSpan> found;
     const auto add = [&](const TomlValue& value, const std::string& label) {
         if (!value.is_number()) return;
         const std::size_t start = value.offset_in(text),
@@ -63,7 +63,8 @@ std::string literal(const Knob& knob) {
 
 std::vector<Knob> find_knobs(const std::string& recipe, const std::string& name) {
     std::vector<Knob> knobs;
-    for (const Placed& placed : place_knobs(clean_text(recipe), name)) knobs.push_back(placed.knob);
+    for (const KnobSpan& placed : place_knobs(clean_text(recipe), name))
+        knobs.push_back(placed.knob);
     return knobs;
 }
 
@@ -71,9 +72,9 @@ std::string with_knobs(const std::string& recipe, const std::string& name,
                        const std::vector<Knob>& knobs) {
     const std::string clean = clean_text(recipe);
     std::string text = clean;
-    std::vector<Placed> places = place_knobs(clean, name);
-    std::ranges::sort(places, std::greater{}, &Placed::start);
-    for (const Placed& place : places) {
+    std::vector<KnobSpan> places = place_knobs(clean, name);
+    std::ranges::sort(places, std::greater{}, &KnobSpan::start);
+    for (const KnobSpan& place : places) {
         const auto knob = std::ranges::find(knobs, place.knob.name, &Knob::name);
         if (knob != knobs.end() && knob->value != place.knob.value)
             text.replace(place.start, place.length, place.before + literal(*knob) + place.after);

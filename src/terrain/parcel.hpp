@@ -38,6 +38,16 @@ struct Parcel {
             glm::max(glm::max(corner() - point, point - corner() - 1.0 * side()), 0.0));
     }
 
+    /// Parts of the full-detail distance between which a parcel of level 1 takes over from its
+    /// chunks. They
+    /// are loaded and dropped only beyond that, unseen.
+    static constexpr double fade_start = 0.78, fade_end = 0.97;
+    /// That cross-fade: from 0, where only its chunks are drawn, to 1.
+    [[nodiscard]] double fade(Vec3 eye, double detail) const {
+        return std::clamp((distance_to(eye) / detail - fade_start) / (fade_end - fade_start), 0.0,
+                          1.0);
+    }
+
     friend constexpr bool operator==(Parcel, Parcel) = default;
 };
 

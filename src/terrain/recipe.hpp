@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/atmosphere.hpp"
+#include "core/color.hpp"
 #include "core/files.hpp"
 #include "core/material.hpp"
 #include "core/space.hpp"
@@ -44,6 +45,11 @@ struct Staining {
     int strength;                 ///< In 256ths, from the colour that the voxel had.
     std::vector<Material> hosts;  ///< Sorted.
     NodeId where;
+
+    [[nodiscard]] bool takes(Material material) const {
+        return std::ranges::binary_search(hosts, material);
+    }
+    [[nodiscard]] Color over(Color before) const { return blend(before, color, strength); }
 };
 
 /// A material that reaches from far below up to and including `y`.

@@ -106,7 +106,7 @@ void Sower::move_to(ChunkPos pos) {
                                                 ? std::vector<double>()
                                                 : columns_.at(recipe_.scatters[i].chance, 0);
         for (const Candidate& candidate : candidates[i]) {
-            if (candidate.roll < chances[column]) {
+            if (candidate.is_chosen(chances[column])) {
                 places_.push_back(candidate.column);
                 chosen.push_back(column);
             }
@@ -209,9 +209,10 @@ void Sower::cover(std::size_t index, ChunkPos pos, const RowMask& roots, Evaluat
         scatter.where && evaluator.tile_bounds(*scatter.where, box.min.y, box.max.y).high <= 0)
         return;
     RowSet columns{};
-    for (const auto& [column, roll] : candidates_in(scatter, voxels_of(pos))) {
-        const int place = index_in_chunk(column);
-        columns[place / chunk_edge] |= (roll < chances[place] ? 1U : 0U) << (place % chunk_edge);
+    for (const Candidate& candidate : candidates_in(scatter, voxels_of(pos))) {
+        const int place = index_in_chunk(candidate.column);
+        columns[place / chunk_edge] |= (candidate.is_chosen(chances[place]) ? 1U : 0U)
+                                       << (place % chunk_edge);
     }
     RowMask chosen;
     for (std::size_t row = 0; row < chunk_area; ++row)

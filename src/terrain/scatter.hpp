@@ -9,7 +9,10 @@ namespace karst {
 /// A cell of a scatter's grid.
 struct Candidate {
     VoxelPos column;
-    double roll;  ///< The column bears shapes if the scatter's chance there exceeds this.
+    double roll;  ///< From 0 to 1.
+
+    /// Whether the column bears shapes, where the scatter has that chance.
+    [[nodiscard]] bool is_chosen(double chance) const { return roll < chance; }
 };
 
 /// Those whose columns lie in the box, in an order that does not depend on it.

@@ -5,6 +5,7 @@
 #include <glm/vec4.hpp>
 
 #include "core/color.hpp"
+#include "terrain/material_masks.hpp"
 
 namespace karst {
 namespace {
@@ -128,20 +129,33 @@ std::vector<Material> Survey::materials(std::span<const double> y, std::span<con
     for (std::size_t i = 0; i < at.size(); ++i)
         at[i] = y[i] - std::min(depths[i], 2.0 * Layer::max_depth) + 0.5;
     std::vector<Material> found(y.size(), recipe_.material);
-    for (auto layer = recipe_.layers.rbegin(); layer != recipe_.layers.rend(); ++layer) {
-        const std::vector<double> holds = columns_.at(layer->where, at);
-        for (std::size_t i = 0; i < found.size(); ++i) {
-            if (holds[i] > 0 && depths[i] <= layer->depth) found[i] = layer->material;
-        }
-    }
-    for (const Lode& lode : recipe_.lodes) {
-        const auto is_host = [&](Material m) { return std::ranges::count(lode.hosts, m) > 0; };
-        if (lode.scale < 4 * step_ || lode.material == Material::air ||
-            std::ranges::none_of(found, is_host))
-            continue;
-        const std::vector<double> holds = columns_.at(lode.where, at);
-        for (std::size_t i = 0; i < found.size(); ++i) {
-            if (holds[i] > 0 && is_host(found[i])) found[i] = lode.material;
+    for (std::size_t first = 0; first < found.size(); first += chunk_volume) {
+        const std::size_t count = std::min<std::size_t>(found.size() - first, chunk_volume);
+        const auto keep = [&](RowMask& mask, NodeId where, double deepest) {
+            if (!any(mask)) return false;
+            const std::vector<double> holds = columns_.at(where, at);
+            for (std::size_t i = 0; i < count; ++i) {
+                if (holds[first + i] <= 0 || depths[first + i] > deepest)
+                    mask[i / chunk_edge] &= ~(1U << i % chunk_edge);
+            }
+            return any(mask);
+        };
+        RowMask all{};
+        for (std::size_t i = 0; i < count; ++i) all[i / chunk_edge] |= 1U << i % chunk_edge;
+        MaterialMasks slots;
+        slots.assign(
+            recipe_, all,
+            [&](const Layer& layer, RowMask& mask) { return keep(mask, layer.where, layer.depth); },
+            [&](const Lode& lode, RowMask& mask) {
+                // Pockets of a few samples would only be noise, and those of air are no colour.
+                return lode.scale >= 4 * step_ && lode.material != Material::air &&
+                       keep(mask, lode.where, HUGE_VAL);
+            });
+        for (std::size_t slot = 0; slot < slots.masks.size(); ++slot) {
+            for (std::size_t row = 0; row * chunk_edge < count; ++row)
+                for_each_bit(slots.masks[slot][row], [&](int x) {
+                    found[first + row * chunk_edge + x] = slots.materials[slot];
+                });
         }
     }
     for (std::size_t i = 0; i < found.size() && recipe_.floor; ++i) {
@@ -214,8 +228,8 @@ std::vector<Glimpsed> Survey::looks(std::span<const double> rises) {
         for (std::size_t i = 0; i < count; ++i) {
             for (const auto& [color, material] :
                  {std::pair{&looks[i].top, top[i]}, {&looks[i].side, side[i]}}) {
-                if (holds[i] > 0 && std::ranges::binary_search(staining.hosts, material))
-                    *color = to_linear(blend(to_color(*color), staining.color, staining.strength));
+                if (holds[i] > 0 && staining.takes(material))
+                    *color = to_linear(staining.over(to_color(*color)));
             }
         }
     }

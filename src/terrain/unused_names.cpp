@@ -11,7 +11,7 @@ namespace {
 /// Warnings that get a search for the nearest name, which takes a pass over all the names.
 constexpr std::size_t most_searches = 64;
 
-std::vector<TomlValue> entries_in(const TomlValue& root, std::string_view key) {
+std::vector<TomlValue> entries_under(const TomlValue& root, std::string_view key) {
     const auto table = root.find(key);
     return table ? table->entries() : std::vector<TomlValue>();
 }
@@ -20,7 +20,7 @@ std::vector<TomlValue> entries_in(const TomlValue& root, std::string_view key) {
 
 void warn_of_unused(const TomlValue& root, std::string_view key, std::string_view kind,
                     const std::vector<std::string_view>& used, Recipe& recipe) {
-    for (const TomlValue& entry : entries_in(root, key)) {
+    for (const TomlValue& entry : entries_under(root, key)) {
         if (is_in_preset(entry.where()) ||
             std::ranges::binary_search(used, std::string_view(entry.key())))
             continue;
@@ -37,7 +37,7 @@ void warn_of_unused(const TomlValue& root, std::string_view key, std::string_vie
 
 void warn_of_misspelt_materials(const TomlValue& root, const std::set<Material>& used,
                                 Recipe& recipe) {
-    const std::vector<TomlValue> entries = entries_in(root, "materials");
+    const std::vector<TomlValue> entries = entries_under(root, "materials");
     std::vector<std::string> files;
     for (const TomlValue& entry : entries) files.push_back(entry.where().file);
     // The bases' come first, and only so many are compared.

@@ -17,25 +17,25 @@ using glm::vec3;
 
 vec2 centre_of(int x, int y) { return (vec2(x, y) + 0.5F) / float{pattern_side}; }
 float random_at(int x, int y, int salt) { return karst::random_at(x, y, salt, pattern_side); }
-float patches(int x, int y, int cells, int salt) {
+float blotches(int x, int y, int cells, int salt) {
     return karst::patches(centre_of(x, y), cells, salt);
 }
 
 /// Measured in texels.
-Pebble pebble_at(int x, int y, int cells, int salt) {
+Pebble cobble_at(int x, int y, int cells, int salt) {
     const Pebble pebble = karst::pebble_at(centre_of(x, y), cells, salt);
     return {pebble.from_centre * float{pattern_side}, pebble.to_border * pattern_side, pebble.tone};
 }
 
 vec3 grass(int x, int y) {
     const float blades = 0.17F * random_at(x, y, 1) + 0.12F * random_at(x, (y + x % 2) / 2, 2) +
-                         0.1F * patches(x, y, 4, 3);
+                         0.1F * blotches(x, y, 4, 3);
     return 1.F + blades * vec3(1.35, 1, 0.7);
 }
 
 float soil(int x, int y) {
     const float speck = random_at(x, y, 4);
-    return 1 + 0.13F * random_at(x, y, 5) + 0.2F * patches(x, y, 8, 6) +
+    return 1 + 0.13F * random_at(x, y, 5) + 0.2F * blotches(x, y, 8, 6) +
            (speck > 0.93F   ? 0.45F
             : speck < -0.9F ? -0.28F
                             : 0);
@@ -43,7 +43,7 @@ float soil(int x, int y) {
 
 float stone(int x, int y) {
     return 1 + 0.07F * random_at(x, y, 7) +
-           0.13F * random_at((x + 5 * y) % pattern_side / 4, y, 8) + 0.14F * patches(x, y, 4, 9);
+           0.13F * random_at((x + 5 * y) % pattern_side / 4, y, 8) + 0.14F * blotches(x, y, 4, 9);
 }
 
 /// The tone of a cut stone of `width` by `height` texels, at (`across`, `down`) within it. Its last
@@ -53,14 +53,14 @@ float dressed(int across, int down, int width, int height, int x, int y) {
     if (across == width - 1 || down == height - 1) return 0.42F + 0.08F * grain;
     const bool lit = across == 0 || down == 0, shaded = across == width - 2 || down == height - 2;
     const float edge = lit && grain > -0.6F ? 0.2F : shaded && grain < 0.6F ? -0.18F : 0;
-    return 1.1F + edge + 0.07F * grain + 0.16F * patches(x, y, 4, 27);
+    return 1.1F + edge + 0.07F * grain + 0.16F * blotches(x, y, 4, 27);
 }
 
 vec3 texel(Pattern pattern, int x, int y, vec3 color, vec3 accent) {
     const float grain = random_at(x, y, 10);
     switch (pattern) {
         case Pattern::plain: return color;
-        case Pattern::grain: return color * (1 + 0.07F * grain + 0.04F * patches(x, y, 4, 11));
+        case Pattern::grain: return color * (1 + 0.07F * grain + 0.04F * blotches(x, y, 4, 11));
         case Pattern::rock:
         case Pattern::cracks:
         case Pattern::scallops:
@@ -74,19 +74,19 @@ vec3 texel(Pattern pattern, int x, int y, vec3 color, vec3 accent) {
         case Pattern::stone: return color * stone(x, y);
         case Pattern::fringe: {
             const float below = static_cast<float>(y) -
-                                (6.4F + 1.3F * random_at(x, 0, 12) + 1.2F * patches(x, 0, 4, 13));
+                                (6.4F + 1.3F * random_at(x, 0, 12) + 1.2F * blotches(x, 0, 4, 13));
             return below < 0 ? accent * grass(x, y) * (below > -1 ? 0.8F : 1)
                              : color * soil(x, y) * (below < 1 ? 0.62F : 1);
         }
         case Pattern::ore: {
-            const Pebble nugget = pebble_at(x, y, 3, 14);
+            const Pebble nugget = cobble_at(x, y, 3, 14);
             const float outside =
                 glm::length(nugget.from_centre * vec2(0.8, 1.2)) - (1.35F + 0.6F * nugget.tone);
             return outside < 0 ? accent * (1 + 0.15F * grain - 0.25F * nugget.from_centre.y)
                                : color * stone(x, y) * (outside < 0.7F ? 0.72F : 1);
         }
         case Pattern::cobble: {
-            const Pebble cobble = pebble_at(x, y, 3, 17);
+            const Pebble cobble = cobble_at(x, y, 3, 17);
             const float relief = -0.05F * (cobble.from_centre.x + cobble.from_centre.y);
             return color * (cobble.to_border < 0.8F
                                 ? 0.5F + 0.08F * grain
@@ -119,7 +119,7 @@ vec3 texel(Pattern pattern, int x, int y, vec3 color, vec3 accent) {
         case Pattern::lava: {
             // Bright seams wind between cooler drifts.
             const float seam =
-                std::abs(patches(x, y, 3, 25) + 0.35F * patches(x, y, 6, 28)) + 0.04F * grain;
+                std::abs(blotches(x, y, 3, 25) + 0.35F * blotches(x, y, 6, 28)) + 0.04F * grain;
             return seam < 0.2F ? color * vec3(1, 3.2F - 10 * std::max(seam, 0.F), 1)
                                : glm::mix(color, accent, glm::smoothstep(0.2F, 0.65F, seam));
         }

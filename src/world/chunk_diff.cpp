@@ -46,25 +46,28 @@ void reverse(std::vector<ChangedRun<Value>>& runs) {
 
 /// A chunk's voxels as arrays.
 struct Unpacked {
-    Unpacked(const Chunk& chunk, const MaterialTable& materials, bool with_stains) {
+    Unpacked(const Chunk& chunk, const MaterialTable& materials, bool with_attributes) {
         chunk.unpack(voxels);
         chunk.unpack(densities, materials);
-        if (with_stains) chunk.stains().unpack(*(stains = std::make_unique<ChunkStains>()));
+        if (with_attributes)
+            chunk.attributes().unpack(*(attributes = std::make_unique<ChunkAttributes>()));
     }
 
     [[nodiscard]] Voxel voxel(int i) const { return {voxels[i], densities[i]}; }
-    [[nodiscard]] Stain stain(int i) const { return stains ? (*stains)[i] : Stain::none; }
+    [[nodiscard]] VoxelAttribute attribute(int i) const {
+        return attributes ? (*attributes)[i] : Stain::none;
+    }
     [[nodiscard]] bool has_row_of(const Unpacked& other, int first) const {
         const auto same = [&](const auto& a, const auto& b) {
             return std::memcmp(&a[first], &b[first], chunk_edge * sizeof a[0]) == 0;
         };
         return same(voxels, other.voxels) && same(densities, other.densities) &&
-               (!stains || same(*stains, *other.stains));
+               (!attributes || same(*attributes, *other.attributes));
     }
 
     ChunkVoxels voxels;
     ChunkDensities densities;
-    std::unique_ptr<ChunkStains> stains;
+    std::unique_ptr<ChunkAttributes> attributes;
 };
 
 /// For each voxel, what the first of its runs expects and what the last leaves.
@@ -83,72 +86,75 @@ std::vector<std::optional<std::pair<Value, Value>>> net_changes(
 
 ChunkDiff ChunkDiff::between(ChunkPos pos, const Chunk& from, const Chunk& to,
                              const MaterialTable& materials) {
-    const bool with_stains = !from.stains().empty() || !to.stains().empty();
-    const Unpacked before(from, materials, with_stains), after(to, materials, with_stains);
+    const bool with_attributes = !from.attributes().empty() || !to.attributes().empty();
+    const Unpacked before(from, materials, with_attributes), after(to, materials, with_attributes);
     ChunkDiff diff{pos};
     for (int first = 0; first < chunk_volume; first += chunk_edge) {
         if (before.has_row_of(after, first)) continue;
         for (int i = first; i < first + chunk_edge; ++i)
-            diff.note(i, before.voxel(i), after.voxel(i), before.stain(i), after.stain(i));
+            diff.note(i, before.voxel(i), after.voxel(i), before.attribute(i), after.attribute(i));
     }
     return diff;
 }
 
 ChunkDiff ChunkDiff::still_holding(const Chunk& chunk, std::span<const ChunkDiff> later,
                                    const MaterialTable& materials) const {
-    std::bitset<chunk_volume> replaced, restained;
+    std::bitset<chunk_volume> replaced, overwritten;
     for (const ChunkDiff& other : later) {
         for (const ChangedRun<Voxel>& run : other.runs) {
             for (int i = 0; i < run.count && run.before.material != run.after.material; ++i)
                 replaced.set(run.first + i);
         }
-        for (const ChangedRun<Stain>& run : other.stain_runs) {
-            for (int i = 0; i < run.count; ++i) restained.set(run.first + i);
+        for (const ChangedRun<VoxelAttribute>& run : other.attribute_runs) {
+            for (int i = 0; i < run.count; ++i) overwritten.set(run.first + i);
         }
     }
     const auto voxels = net_changes(runs);
-    const auto stains = net_changes(stain_runs);
+    const auto attributes = net_changes(attribute_runs);
     ChunkDiff diff{pos};
     for (int i = 0; i < chunk_volume; ++i) {
         const auto& voxel = voxels[i];
-        const auto& stain = stains[i];
-        if ((!voxel && !stain) || replaced[i]) continue;
+        const auto& attribute = attributes[i];
+        if ((!voxel && !attribute) || replaced[i]) continue;
         const Voxel now = chunk.voxel(i, materials);
-        const Stain tint = chunk.stains().at(i);
+        const VoxelAttribute held = chunk.attributes().at(i);
         const bool swaps = voxel && voxel->first.material != voxel->second.material;
         // Liquid that flows comes and goes by itself, so it counts as air.
-        const bool was_vacant =
-            voxel && (voxel->first.material == Material::air || (stain && is_flow(stain->first)) ||
-                      (!swaps && !materials.is_solid(voxel->first.material)));
+        const bool was_vacant = voxel && (voxel->first.material == Material::air ||
+                                          (attribute && attribute->first.flow()) ||
+                                          (!swaps && !materials.is_solid(voxel->first.material)));
         if (voxel && voxel->first.material != now.material &&
-            !(was_vacant && (now.material == Material::air || is_flow(tint))))
+            !(was_vacant && (now.material == Material::air || held.flow())))
             continue;
         const Voxel next = swaps ? voxel->second
                            : voxel && voxel->first.density == now.density
                                ? Voxel{now.material, voxel->second.density}
                                : now;
-        const bool restores = stain && (swaps || (stain->first == tint && !restained[i])) &&
-                              suits(stain->second, next.material, materials);
-        diff.note(i, now, next, tint, restores ? stain->second : swaps ? Stain::none : tint);
+        const bool restores = attribute &&
+                              (swaps || (attribute->first == held && !overwritten[i])) &&
+                              attribute->second.suits(next.material, materials);
+        diff.note(i, now, next, held, restores ? attribute->second : swaps ? Stain::none : held);
     }
     return diff;
 }
 
-void ChunkDiff::note(int index, Voxel before, Voxel after, Stain stain_before, Stain stain_after) {
+void ChunkDiff::note(int index, Voxel before, Voxel after, VoxelAttribute attribute_before,
+                     VoxelAttribute attribute_after) {
     extend(runs, index, before, after);
-    extend(stain_runs, index, stain_before, stain_after);
-    voxel_count += before.material != after.material || stain_before != stain_after ? 1 : 0;
+    extend(attribute_runs, index, attribute_before, attribute_after);
+    voxel_count += before.material != after.material || attribute_before != attribute_after ? 1 : 0;
 }
 
 void ChunkDiff::append(const ChunkDiff& later) {
     runs.insert(runs.end(), later.runs.begin(), later.runs.end());
-    stain_runs.insert(stain_runs.end(), later.stain_runs.begin(), later.stain_runs.end());
+    attribute_runs.insert(attribute_runs.end(), later.attribute_runs.begin(),
+                          later.attribute_runs.end());
     voxel_count += later.voxel_count;
 }
 
 void ChunkDiff::invert() {
     reverse(runs);
-    reverse(stain_runs);
+    reverse(attribute_runs);
 }
 
 bool ChunkDiff::moves_rock(const MaterialTable& materials) const {
@@ -162,21 +168,22 @@ bool ChunkDiff::moves_rock(const MaterialTable& materials) const {
 }
 
 bool ChunkDiff::changes_flow() const {
-    return std::ranges::any_of(stain_runs, [](const ChangedRun<Stain>& run) {
-        return is_flow(run.before) || is_flow(run.after);
+    return std::ranges::any_of(attribute_runs, [](const ChangedRun<VoxelAttribute>& run) {
+        return run.before.flow() || run.after.flow();
     });
 }
 
 VoxelBox ChunkDiff::bounds() const { return bounds_of(runs, pos); }
-VoxelBox ChunkDiff::stain_bounds() const { return bounds_of(stain_runs, pos); }
+VoxelBox ChunkDiff::attribute_bounds() const { return bounds_of(attribute_runs, pos); }
 
 Chunk ChunkDiff::applied_to(const Chunk& chunk, const MaterialTable& materials) const {
     Chunk edited = chunk.with_runs(runs, materials);
-    if (stain_runs.empty()) return std::move(edited).with_stains(chunk.stains());
-    ChunkStains stains;
-    chunk.stains().unpack(stains);
-    for (const auto& run : stain_runs) std::fill_n(&stains[run.first], run.count, run.after);
-    return std::move(edited).with_stains(Stains(stains));
+    if (attribute_runs.empty()) return std::move(edited).with_attributes(chunk.attributes());
+    ChunkAttributes attributes;
+    chunk.attributes().unpack(attributes);
+    for (const auto& run : attribute_runs)
+        std::fill_n(&attributes[run.first], run.count, run.after);
+    return std::move(edited).with_attributes(AttributeRuns(attributes));
 }
 
 }  // namespace karst

@@ -54,31 +54,34 @@ public:
     }
 
     /// Set where an exact stamp puts that material.
-    [[nodiscard]] std::optional<Stain> stamped_stain(VoxelPos p, Material material) const {
+    [[nodiscard]] std::optional<VoxelAttribute> stamped_attribute(VoxelPos p,
+                                                                  Material material) const {
         if (!edit_.stamp || !edit_.stamp->is_exact ||
             stamp_at(p).value_or(Material::air) == Material::air)
             return std::nullopt;
-        const Stain stain = edit_.stamp->cell(p).stain;
-        return suits(stain, material, materials_) ? stain : Stain::none;
+        const VoxelAttribute attribute = edit_.stamp->cell(p).attribute;
+        return attribute.suits(material, materials_) ? attribute : VoxelAttribute();
     }
 
     /// For a voxel whose material stays.
-    [[nodiscard]] Stain stained(VoxelPos p, Material material, Stain stain, Placing at) const {
+    [[nodiscard]] VoxelAttribute attribute_after(VoxelPos p, Material material, VoxelAttribute old,
+                                                 Placing at) const {
         // A model is laid down clean, and putting a liquid where it flows makes a source.
         if (edit_.mode == Edit::Mode::stamp)
-            return stamp_at(p) && !edit_.stamp->is_exact ? Stain::none : stain;
+            return stamp_at(p) && !edit_.stamp->is_exact ? Stain::none : old;
         if (!materials_.is_solid(material))
             return at.inside && material == edit_.material && edit_.mode != Edit::Mode::stain
                        ? Stain::none
-                       : stain;
-        if (edit_.mode == Edit::Mode::stain) return at.inside ? edit_.stain : stain;
+                       : old;
+        if (edit_.mode == Edit::Mode::stain) return at.inside ? edit_.stain : old;
         if (edit_.mode != Edit::Mode::blast ||
             at.distance >= std::min<double>(soot_reach, std::get<Sphere>(edit_.region).radius))
-            return stain;
+            return old;
         // In a few steps, so that neighbours share a run.
         const int part = at.distance < 1 ? 176 : at.distance < 2 ? 128 : 72;
         return stain_of(blend(
-            stain != Stain::none ? color_of(stain) : materials_[material].side.color, soot, part));
+            old.stain() != Stain::none ? color_of(old.stain()) : materials_[material].side.color,
+            soot, part));
     }
 
     [[nodiscard]] Voxel edited(VoxelPos p, Voxel voxel, Placing at) const {
@@ -117,7 +120,8 @@ private:
         return std::get<VoxelBox>(edit_.region).contains(p) ? edit_.stamp->at(p) : std::nullopt;
     }
 
-    /// The union of the model's rock with the world's. In the open, that is the model as it was.
+    /// The union of the model's rock with the world's. In the open, that is the model as it
+    /// was.
     [[nodiscard]] Voxel restored(VoxelPos p, Voxel voxel) const {
         const std::optional<Material> own = stamp_at(p);
         if (!own || (*own == Material::air && materials_.is_solid(voxel.material))) return voxel;
@@ -176,9 +180,9 @@ private:
                                   : far_outside};
     }
 
-    /// The density nearest to what a new cube's voxel had that puts the smooth surface just inside
-    /// each of its outer faces: no gap to the rock, no rock over it, and no shared plane to
-    /// flicker.
+    /// The density nearest to what a new cube's voxel had that puts the smooth surface just
+    /// inside each of its outer faces: no gap to the rock, no rock over it, and no shared plane
+    /// to flicker.
     [[nodiscard]] Density under_cube(VoxelPos p, Density before) const {
         double depth = std::abs(depth_of(before));
         bool near_surface = std::abs(depth_of(before)) < 1;
@@ -225,15 +229,6 @@ int Edit::reach(const MaterialTable& materials) const {
     return materials.has_smooth() && mode != Mode::stain ? density_reach : 0;
 }
 
-VoxelBox bounds_of(const Region& region) {
-    if (const auto* box = std::get_if<VoxelBox>(&region)) return box->clipped(world_box);
-    const auto& sphere = std::get<Sphere>(region);
-    const auto corner = [&](double reach) {
-        return voxel_at(glm::clamp(sphere.centre + reach, -1.0 * world_limit, 1.0 * world_limit));
-    };
-    return {corner(-sphere.radius), corner(sphere.radius)};
-}
-
 bool overlaps(const Region& region, const VoxelBox& box) {
     return box.any_of([&](VoxelPos p) { return place_in(region, p).inside; });
 }
@@ -252,7 +247,7 @@ ChunkDiff diff_of(const Edit& edit, const VoxelBox& within, ChunkPos pos, const 
         if (const Voxel before = read(box->min); !materials.is_solid(before.material)) {
             if (chunk_of(box->min) == pos)
                 diff.note(index_in_chunk(box->min), before, {edit.material, before.density},
-                          chunk.stains().at(index_in_chunk(box->min)), {});
+                          chunk.attributes().at(index_in_chunk(box->min)), {});
             return diff;
         }
     }
@@ -260,15 +255,15 @@ ChunkDiff diff_of(const Edit& edit, const VoxelBox& within, ChunkPos pos, const 
         const int index = index_in_chunk(p);
         const Placing at = editor.place(p);
         const Voxel before = chunk.voxel(index, materials), after = editor.edited(p, before, at);
-        const Stain stain = chunk.stains().at(index);
-        diff.note(index, before, after, stain,
-                  editor.stamped_stain(p, after.material)
+        const VoxelAttribute attribute = chunk.attributes().at(index);
+        diff.note(index, before, after, attribute,
+                  editor.stamped_attribute(p, after.material)
                       .value_or(after.material == before.material
-                                    ? editor.stained(p, after.material, stain, at)
+                                    ? editor.attribute_after(p, after.material, attribute, at)
                                     : Stain::none));
     });
     diff.runs.shrink_to_fit();
-    diff.stain_runs.shrink_to_fit();
+    diff.attribute_runs.shrink_to_fit();
     return diff;
 }
 

@@ -2,24 +2,12 @@
 #pragma once
 #include <cstdint>
 #include <functional>
-#include <variant>
 
-#include "core/space.hpp"
+#include "core/region.hpp"
 #include "core/volume.hpp"
 #include "world/chunk_diff.hpp"
 
 namespace karst {
-
-/// The voxels whose centres are within `radius` of `centre`.
-struct Sphere {
-    Vec3 centre;
-    double radius;
-};
-
-using Region = std::variant<VoxelBox, Sphere>;
-
-/// Holds every voxel of the region that is within the world.
-[[nodiscard]] VoxelBox bounds_of(const Region& region);
 
 /// Whether the region holds any voxel of a small box.
 [[nodiscard]] bool overlaps(const Region& region, const VoxelBox& box);

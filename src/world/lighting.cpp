@@ -1,12 +1,20 @@
 #include "world/lighting.hpp"
-
-#include "world/world.hpp"
+#include <utility>
+#include "core/profiler.hpp"
 
 namespace karst {
 namespace {
 
 /// Asking for single voxels leases nothing, and frees what is not leased once it has this much.
 constexpr std::size_t unleased_bytes = std::size_t{96} << 20;
+
+ChunkBox chunks_lighting(VoxelPos p) { return chunks_of(VoxelBox{p, p}.grown(max_light - 1)); }
+
+/// Whether no such task is under way. Throws what the last one threw.
+bool is_idle(std::future<void>& task) {
+    if (is_ready(task)) task.get();
+    return !task.valid();
+}
 
 }  // namespace
 
@@ -15,7 +23,7 @@ void Lighting::settle(const std::function<void(const VoxelBox&)>& changed) {
     bytes_ = field_.bytes() + columns_.size() * sizeof(Column);
 }
 
-void Lighting::add_column(std::unique_lock<Mutex>& lock, ChunkPos column,
+void Lighting::add_column(std::unique_lock<std::mutex>& lock, ChunkPos column,
                           const std::vector<std::int32_t>& ys) {
     const auto known = columns_.find(column);
     SkyScan scan = known != columns_.end() ? known->second.scan : SkyScan(column.x, column.z);
@@ -23,13 +31,13 @@ void Lighting::add_column(std::unique_lock<Mutex>& lock, ChunkPos column,
     std::erase_if(in_progress_, [](const auto& entry) { return entry.second.expired(); });
     in_progress_.emplace_back(column, is_current);
     lock.unlock();
-    scan.descend(world_, ys.front());
+    scan.descend(chunks_, ys.front());
     std::vector<ChunkLight> made;
     for (const std::int32_t y : ys)
-        made.push_back(
-            {std::make_shared<const Optics>(*world_.chunk(column.along(1, y)), world_.materials()),
-             scan.sunlit(y)});
-    lock.lock();
+        made.push_back({std::make_shared<const Optics>(*chunks_.chunk(column.along(1, y)),
+                                                       chunks_.materials()),
+                        scan.sunlit(y)});
+    lock = acquire();
     if (!*is_current) return;
 
     Column& kept = columns_.try_emplace(column, Column{scan}).first->second;
@@ -41,8 +49,14 @@ void Lighting::add_column(std::unique_lock<Mutex>& lock, ChunkPos column,
     settle();
 }
 
-std::unique_lock<Mutex> Lighting::locked_with(const ChunkBox& chunks) {
-    std::unique_lock lock(mutex_);
+std::unique_lock<std::mutex> Lighting::acquire() {
+    std::unique_lock lock(field_mutex_);
+    apply_edits(true);
+    return lock;
+}
+
+std::unique_lock<std::mutex> Lighting::acquire(const ChunkBox& chunks) {
+    std::unique_lock lock = acquire();
     // Only a round that never let go of the lock knows that nothing was trimmed behind it.
     for (bool complete = false; !complete;) {
         complete = true;
@@ -60,61 +74,106 @@ std::unique_lock<Mutex> Lighting::locked_with(const ChunkBox& chunks) {
 }
 
 Light Lighting::at(VoxelPos p) {
-    if (!world_.is_watched() && bytes_ > unleased_bytes) trim();
-    const auto lock = locked_with(chunks_of(VoxelBox{p, p}.grown(max_light - 1)));
+    if (!is_streamed_ && bytes_ > unleased_bytes) trim();
+    const auto lock = acquire(chunks_lighting(p));
     return field_.find(chunk_of(p))->at(index_in_chunk(p));
 }
 
-std::optional<Light> Lighting::peek(VoxelPos p, bool may_work) {
-    std::unique_lock lock(mutex_, std::try_to_lock);
-    if (!lock) return std::nullopt;
-    if (!chunks_of(VoxelBox{p, p}.grown(max_light - 1)).any_of([&](ChunkPos pos) {
-            return !field_.has(pos);
-        }))
-        return field_.find(chunk_of(p))->at(index_in_chunk(p));
-    lock.unlock();
-    return may_work ? std::optional(at(p)) : std::nullopt;
-}
-
 LightAround Lighting::around(ChunkPos pos, LightLease& lease) {
-    const auto lock = locked_with(ChunkBox{pos, pos}.grown(1));
+    const auto lock = acquire(ChunkBox{pos, pos}.grown(1));
     return field_.around(pos, lease);
 }
 
-std::vector<VoxelBox> Lighting::update(std::span<const VoxelBox> changed,
-                                       const std::function<void()>& swap) {
-    const std::lock_guard lock(mutex_);
-    swap();
+ChunkLight Lighting::load(const ChunkBox& chunks) {
+    const auto lock = acquire(chunks);
+    return *field_.find(chunks.min);
+}
+
+std::optional<Light> Lighting::peek(VoxelPos p, bool prefetches) {
+    const std::unique_lock lock(field_mutex_, std::try_to_lock);
+    if (!lock) return std::nullopt;
+    if (has(chunks_lighting(p))) return field_.find(chunk_of(p))->at(index_in_chunk(p));
+    if (prefetches && is_idle(prefetch_))
+        prefetch_ = tasks_.start("light", Priority::urgent, [this, p] { (void)at(p); });
+    return std::nullopt;
+}
+
+std::optional<LightAround> Lighting::try_around(ChunkPos pos, LightLease& lease) {
+    const std::unique_lock lock(field_mutex_, std::try_to_lock);
+    if (!lock || !has(ChunkBox{pos, pos}.grown(1)) || !apply_edits(false)) return std::nullopt;
+    return field_.around(pos, lease);
+}
+
+void Lighting::invalidate(std::span<const VoxelBox> changed) {
+    const std::lock_guard lock(queue_mutex_);
+    edited_.insert(edited_.end(), changed.begin(), changed.end());
+}
+
+std::optional<std::vector<VoxelBox>> Lighting::try_update() {
+    if (const std::unique_lock lock(field_mutex_, std::try_to_lock); lock) apply_edits(false);
+    const std::lock_guard lock(queue_mutex_);
+    if (edited_.empty()) return std::exchange(relit_, {});
+    if (is_idle(update_))
+        update_ = tasks_.start("light", Priority::urgent, [this] { finish_edits(); });
+    return std::nullopt;
+}
+
+bool Lighting::apply_edits(bool may_load) {
+    std::unique_lock queue(queue_mutex_);
+    if (edited_.empty()) return true;
+    const std::vector<VoxelBox> changed = edited_;
+    queue.unlock();
+    const ProfileZone zone("relight");
+
+    // First all that may fail.
+    std::vector<ChunkRef> voxels;
     std::unordered_map<ChunkPos, std::int32_t, ChunkPosHash> highest_changes;
     for (const VoxelBox& box : changed) {
         const ChunkPos pos = chunk_of(box.min);
-        for (const auto& [place, flag] : in_progress_) {
-            if (const auto is_current = flag.lock(); is_current && place == column_of(pos))
-                *is_current = false;
-        }
-        if (field_.has(pos))
-            field_.change_voxels(
-                pos, std::make_shared<const Optics>(*world_.chunk(pos), world_.materials()), box);
+        voxels.push_back(!field_.has(pos) ? nullptr
+                         : may_load       ? chunks_.chunk(pos)
+                                          : chunks_.find(pos));
+        if (field_.has(pos) && !voxels.back()) return false;
         const auto column = columns_.find(column_of(pos));
         if (column == columns_.end() || !column->second.scan.depends_on(box)) continue;
         std::int32_t& highest = highest_changes.try_emplace(column->first, pos.y).first->second;
         highest = std::max(highest, pos.y);
     }
-    for (const auto& [place, highest] : highest_changes) {
-        Column& column = columns_.at(place);
-        column.scan.restart(highest);
-        column.scan.descend(world_, *column.chunk_ys.begin());
+    std::vector<SkyScan> scans;
+    for (const auto& [pos, highest] : highest_changes) {
+        const Column& column = columns_.at(pos);
+        scans.emplace_back(column.scan).restart(highest);
+        if (!scans.back().descend(chunks_, *column.chunk_ys.begin(), may_load)) return false;
+    }
+
+    for (std::size_t i = 0; i < changed.size(); ++i) {
+        const ChunkPos pos = chunk_of(changed[i].min);
+        for (const auto& [column, flag] : in_progress_) {
+            if (const auto is_current = flag.lock(); is_current && column == column_of(pos))
+                *is_current = false;
+        }
+        if (voxels[i])
+            field_.change_voxels(
+                pos, std::make_shared<const Optics>(*voxels[i], chunks_.materials()), changed[i]);
+    }
+    auto scan = scans.begin();
+    for (const auto& [pos, highest] : highest_changes) {
+        Column& column = columns_.at(pos);
+        column.scan = *scan++;
         for (const std::int32_t y : column.chunk_ys) {
-            if (y <= highest) field_.change_sun(place.along(1, y), column.scan.sunlit(y));
+            if (y <= highest) field_.change_sun(pos.along(1, y), column.scan.sunlit(y));
         }
     }
     std::vector<VoxelBox> moved;
     settle([&](const VoxelBox& box) { moved.push_back(box); });
-    return moved;
+    queue.lock();
+    edited_.erase(edited_.begin(), edited_.begin() + std::ssize(changed));
+    if (is_streamed_) relit_.insert(relit_.end(), moved.begin(), moved.end());
+    return true;
 }
 
 void Lighting::trim() {
-    std::unique_lock lock(mutex_);
+    std::unique_lock lock = acquire();
     for (const ChunkPos pos : field_.unleased()) {
         if (field_.remove(pos)) {
             const auto column = columns_.find(column_of(pos));
@@ -123,13 +182,18 @@ void Lighting::trim() {
         }
         // An edit need not wait for all of them.
         lock.unlock();
-        lock.lock();
+        lock = acquire();
     }
     settle();
 }
 
 void Lighting::clear() {
-    const std::lock_guard lock(mutex_);
+    tasks_.cancel();
+    update_ = {};
+    prefetch_ = {};
+    const std::scoped_lock lock(field_mutex_, queue_mutex_);
+    edited_.clear();
+    relit_.clear();
     field_ = {};
     columns_.clear();
     settle();

@@ -3,14 +3,17 @@
 #include <cmath>
 #include <tuple>
 
-#include "world/world.hpp"
-
 namespace karst {
 namespace {
 
 constexpr std::array<VoxelPos, 4> sideways = {{{-1, 0, 0}, {1, 0, 0}, {0, 0, -1}, {0, 0, 1}}};
 constexpr int sea_cost = 8;
-constexpr std::size_t most_untouched = 256;
+
+/// One move of all the liquid in a chunk.
+struct LiquidMove {
+    ChunkDiff diff;
+    bool waits = false;  ///< A slow liquid has a move to make in a later round.
+};
 
 class Rule {
 public:
@@ -19,12 +22,11 @@ public:
         Current current;
     };
 
-    Rule(const World& world, ChunkMap& untouched)
-        : world_(world),
-          untouched_(untouched),
-          materials_(world.materials()),
-          flood_(world.recipe().flood),
-          reader_(world) {}
+    explicit Rule(const ChunkStore& chunks)
+        : chunks_(chunks),
+          materials_(chunks.materials()),
+          flood_(chunks.recipe().flood),
+          reader_(chunks) {}
 
     /// Whether liquid may take its place. A plant that shines holds its ground.
     [[nodiscard]] bool gives_way(Material m) const {
@@ -67,13 +69,13 @@ public:
 
     Material generated(VoxelPos p) {
         ChunkRef& chunk = untouched_[chunk_of(p)];
-        if (!chunk) chunk = world_.untouched(chunk_of(p));
+        if (!chunk) chunk = chunks_.untouched(chunk_of(p));
         return chunk->at(index_in_chunk(p));
     }
 
 private:
     bool is_source(VoxelPos p) {
-        return materials_.is_liquid(reader_.at(p)) && reader_.stain(p) == Stain::none;
+        return materials_.is_liquid(reader_.at(p)) && !reader_.attribute(p).flow();
     }
     /// What a recipe makes is at rest, or one edit could set an endless shore running.
     bool is_as_generated(VoxelPos source, VoxelPos open) {
@@ -86,7 +88,7 @@ private:
         return materials_.is_liquid(material) ? is_source(p) : !gives_way(material);
     }
     Current current_at(VoxelPos p, Material liquid) {
-        if (const Stain mark = reader_.stain(p); mark != Stain::none) return current_of(mark);
+        if (const std::optional<Current> flow = reader_.attribute(p).flow()) return *flow;
         int company = 0;
         for (int side = 0; side < 6 && flood_ && liquid == flood_->material && p.y <= flood_->y;
              ++side)
@@ -94,17 +96,18 @@ private:
         return {Current::full, company >= 2};
     }
 
-    const World& world_;
-    ChunkMap& untouched_;
+    const ChunkStore& chunks_;
+    ChunkMap untouched_;
     const MaterialTable& materials_;
     const std::optional<Level>& flood_;
     VoxelReader reader_;
 };
 
 /// The voxels that flow, and the open ones that have liquid above or beside them.
-RowMask candidates_in(const World& world, ChunkPos pos, const Chunk& chunk, const Rule& rule) {
+RowMask candidates_in(const ChunkStore& chunks, ChunkPos pos, const Chunk& chunk,
+                      const Rule& rule) {
     const auto liquid_in = [&](int x, int y, int z) {
-        return world.chunk(pos.moved(x, y, z))->mark([&](Material m) { return rule.flows(m); });
+        return chunks.chunk(pos.moved(x, y, z))->mark([&](Material m) { return rule.flows(m); });
     };
     const RowMask own = liquid_in(0, 0, 0), above = liquid_in(0, 1, 0), west = liquid_in(-1, 0, 0),
                   east = liquid_in(1, 0, 0), north = liquid_in(0, 0, -1),
@@ -118,22 +121,21 @@ RowMask candidates_in(const World& world, ChunkPos pos, const Chunk& chunk, cons
                       (z < last ? own[row + 1] : south[row - last]) |
                       (row + chunk_edge < chunk_area ? own[row + chunk_edge] : above[z]);
     }
-    for (const Stains::Run& run : chunk.stains().runs()) {
-        for (int i = run.first; is_flow(run.stain) && i < run.first + run.count; ++i)
+    for (const AttributeRuns::Run& run : chunk.attributes().runs()) {
+        for (int i = run.first; run.attribute.flow() && i < run.first + run.count; ++i)
             found[i / chunk_edge] |= 1U << (i % chunk_edge);
     }
     return found;
 }
 
-}  // namespace
-
-Flow flow_in(const World& world, ChunkPos pos, std::uint32_t round, ChunkMap& untouched) {
-    const MaterialTable& materials = world.materials();
-    const ChunkRef chunk = world.chunk(pos);
-    Flow flow{{pos}};
-    Rule rule(world, untouched);
-    const RowMask candidates = candidates_in(world, pos, *chunk, rule);
-    const std::int32_t lowest = world.recipe().floor ? world.recipe().floor->y + 1 : -world_limit;
+/// `round` counts the moves that the chunk has had since it was last at rest.
+LiquidMove flow_in(const ChunkStore& chunks, ChunkPos pos, std::uint32_t round) {
+    const MaterialTable& materials = chunks.materials();
+    const ChunkRef chunk = chunks.chunk(pos);
+    LiquidMove flow{{pos}};
+    Rule rule(chunks);
+    const RowMask candidates = candidates_in(chunks, pos, *chunk, rule);
+    const std::int32_t lowest = chunks.recipe().floor ? chunks.recipe().floor->y + 1 : -world_limit;
     for (int row = 0; row < chunk_area; ++row) {
         for_each_bit(candidates[row], [&](int x) {
             const int index = row * chunk_edge + x;
@@ -142,9 +144,10 @@ Flow flow_in(const World& world, ChunkPos pos, std::uint32_t round, ChunkMap& un
             const Voxel now = chunk->voxel(index, materials);
             const auto [material, current] = rule.filling_of(p, now.material);
             const bool is_home = current.is_sea && rule.generated(p) == material;
-            const Stain before = chunk->stains().at(index),
-                        after =
-                            material == Material::air || is_home ? Stain::none : mark_of(current);
+            const VoxelAttribute before = chunk->attributes().at(index),
+                                 after = material == Material::air || is_home
+                                             ? VoxelAttribute()
+                                             : VoxelAttribute(current);
             if (before == after && !is_home) return;
             const double delay =
                 materials[material == Material::air ? now.material : material].delay;
@@ -159,6 +162,8 @@ Flow flow_in(const World& world, ChunkPos pos, std::uint32_t round, ChunkMap& un
     }
     return flow;
 }
+
+}  // namespace
 
 Liquids::Liquids(const WorldClock& saved)
     : microseconds_(saved.microseconds), queue_(saved.stirred.begin(), saved.stirred.end()) {
@@ -179,18 +184,25 @@ void Liquids::stir(const VoxelBox& box) {
     chunks_of(box.grown(2).clipped(world_box)).for_each([&](ChunkPos pos) { enqueue(pos, 0); });
 }
 
-void Liquids::advance(const World& world, double seconds,
+void Liquids::advance(ChunkStore& chunks, double seconds, bool may_load,
                       const std::function<void(ChunkDiff)>& commit) {
     const std::int64_t end = microseconds_ + std::llround(seconds * 1e6);
     for (std::int64_t tick = microseconds_ / tick_microseconds + 1;
          tick * tick_microseconds <= end && !queue_.empty(); ++tick) {
+        bool is_resident = true;
+        for (std::size_t i = 0;
+             !may_load && i < std::min<std::size_t>(queue_.size(), looks_a_tick) &&
+             queue_[i].due <= tick;
+             ++i)
+            is_resident = chunks.prefetch(ChunkBox{queue_[i].pos, queue_[i].pos}.grown(1), true) &&
+                          is_resident;
+        if (!is_resident) return;
         microseconds_ = tick * tick_microseconds;
         for (int looks = 0, moves = 0; looks < looks_a_tick && moves < moves_a_tick &&
                                        !queue_.empty() && queue_.front().due <= tick;
              ++looks) {
             const Stirred next = queue_.front();
-            if (untouched_.size() > most_untouched) untouched_.clear();
-            Flow flow = flow_in(world, next.pos, next.round, untouched_);
+            LiquidMove flow = flow_in(chunks, next.pos, next.round);
             queue_.pop_front();
             queued_.erase(next.pos);
             if (flow.waits || !flow.diff.empty()) enqueue(next.pos, next.round + 1);

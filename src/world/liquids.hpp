@@ -4,26 +4,14 @@
 #include <unordered_set>
 
 #include "world/chunk_diff.hpp"
-#include "world/saver.hpp"
+#include "world/chunk_store.hpp"
 
 namespace karst {
 
-class World;
-
-/// One move of all the liquid in a chunk, by the rule in docs/liquids.md.
-struct Flow {
-    ChunkDiff diff;
-    bool waits = false;  ///< A slow liquid has a move to make in a later round.
-};
-
-/// `round` counts the moves that the chunk has had since it was last at rest. `untouched` keeps
-/// chunks as the recipe makes them, from one call to the next.
-[[nodiscard]] Flow flow_in(const World& world, ChunkPos pos, std::uint32_t round,
-                           ChunkMap& untouched);
-
-/// Decides when each chunk's liquid moves. Time passes in whole ticks and chunks take their turns
-/// in one queue, so nothing depends on how time is batched. Only chunks that something has stirred
-/// are in it. For the world's owner.
+/// A cellular automaton for liquids, by the rule in docs/liquids.md.
+/// It decides when each chunk's liquid moves. Time passes in whole ticks and chunks take their
+/// turns in one queue, so nothing depends on how time is batched. Only chunks that something has
+/// stirred are in it. For the world's owner.
 class Liquids {
 public:
     static constexpr std::int64_t tick_microseconds = 25'000, ticks_a_round = 8;
@@ -34,10 +22,11 @@ public:
 
     /// After a change to those voxels.
     void stir(const VoxelBox& box);
-    /// After the recipe has changed.
-    void forget_terrain() { untouched_.clear(); }
-    /// `commit` makes each move in `world`, and stirs what that touches.
-    void advance(const World& world, double seconds, const std::function<void(ChunkDiff)>& commit);
+    /// `commit` makes each move, and stirs what that touches. Without `may_load`, time stops before
+    /// a
+    /// tick that needs chunks which are not resident, and the workers load those.
+    void advance(ChunkStore& chunks, double seconds, bool may_load,
+                 const std::function<void(ChunkDiff)>& commit);
     [[nodiscard]] bool is_at_rest() const { return queue_.empty(); }
     /// Fills all but the hour.
     [[nodiscard]] WorldClock state() const;
@@ -46,7 +35,6 @@ private:
     void enqueue(ChunkPos pos, std::uint32_t round);
 
     std::int64_t microseconds_;
-    ChunkMap untouched_;
     std::deque<Stirred> queue_;
     std::unordered_set<ChunkPos, ChunkPosHash> queued_;
 };

@@ -46,7 +46,7 @@ public:
         const Chunk* before = top.material != Material::air ? untouched(p) : nullptr;
         return before != nullptr &&
                (before->at(index_in_chunk(p)) != top.material ||
-                (top.stain != Stain::none && before->stains().at(index_in_chunk(p)) != top.stain));
+                (top.stain != Stain::none && before->stain(index_in_chunk(p)) != top.stain));
     }
     [[nodiscard]] bool is_dug(VoxelPos column, const ColumnTop& top) {
         const VoxelPos above{column.x, top.y + 1, column.z};
@@ -59,8 +59,8 @@ private:
     /// Null if the chunk is not edited.
     const Chunk* untouched(VoxelPos p) {
         const auto [entry, is_new] = known_.try_emplace(chunk_of(p));
-        if (is_new && world_.is_edited(entry->first))
-            entry->second = world_.untouched(entry->first);
+        if (is_new && world_.chunks().is_edited(entry->first))
+            entry->second = world_.chunks().untouched(entry->first);
         return entry->second.get();
     }
 
@@ -72,7 +72,8 @@ private:
 void draw_edits(const World& world, const VoxelBox& box, int scale, Image& image,
                 std::vector<double>& heights) {
     std::set<std::pair<std::int32_t, std::int32_t>> footprints;
-    for (const ChunkPos pos : world.edited(chunks_of(box))) footprints.emplace(pos.x, pos.z);
+    for (const ChunkPos pos : world.chunks().edited(chunks_of(box)))
+        footprints.emplace(pos.x, pos.z);
     const std::vector tiles(footprints.begin(), footprints.end());
     struct Sum {
         glm::i64vec4 color_and_height{0};
@@ -80,7 +81,7 @@ void draw_edits(const World& world, const VoxelBox& box, int scale, Image& image
     };
     std::unordered_map<std::size_t, Sum> sums;
     std::mutex mutex;
-    world.in_parallel("mapping edits", tiles.size(), [&](std::size_t tile) {
+    world.editor().in_parallel("mapping edits", tiles.size(), [&](std::size_t tile) {
         const auto [x, z] = tiles[tile];
         const auto tops = find_tops(world, x, z, box.min.y, box.max.y);
         EditFinder finder(world);
@@ -145,7 +146,7 @@ Image draw_map(const World& world, const VoxelBox& box) {
     const std::vector<ChunkPos> tiles = list_chunks(footprint, max_query_chunks, "a map");
     const Recipe& recipe = world.recipe();
     Pooled<Survey> surveys([&] { return std::make_unique<Survey>(recipe, recipe.tape, 1); });
-    world.in_parallel("mapping", tiles.size(), [&](std::size_t tile) {
+    world.editor().in_parallel("mapping", tiles.size(), [&](std::size_t tile) {
         const auto tops = find_tops(world, tiles[tile].x, tiles[tile].z, box.min.y, box.max.y);
         std::vector<std::size_t> pixels;
         std::vector<Vec3> places;
@@ -180,7 +181,7 @@ Image draw_overview(const World& world, const VoxelBox& box, int scale) {
     const Recipe& recipe = world.recipe();
     const Tape tape = recipe.tape.coarsened(scale);
     Pooled<Survey> surveys([&] { return std::make_unique<Survey>(recipe, tape, scale); });
-    world.in_parallel("mapping", image.height, [&](std::size_t row) {
+    world.editor().in_parallel("mapping", image.height, [&](std::size_t row) {
         surveys.use([&](Survey& survey) {
             std::vector<Vec3> places;
             for (int x = 0; x < image.width; ++x)

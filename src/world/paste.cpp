@@ -15,35 +15,45 @@ BlockTable blocks_for(const Path& path, const Recipe& recipe) {
     return blocks;
 }
 
-Pasted paste(World& world, Model model, const BlockTable& blocks, VoxelPos corner, bool may_split) {
+PendingPaste::PendingPaste(const World& world, Model from, const BlockTable& blocks, VoxelPos at,
+                           bool may_split)
+    : model(std::move(from)), corner(at) {
     const VoxelBox box = model.voxels.box().moved(corner);
     if (!world_box.contains(box.max))
         throw InputError(
             {}, fmt::format("the model would reach past the world's edge at {}", world_limit),
             "place it further in");
-    if (!may_split) (void)list_chunks(box, World::max_edit_chunks, "an edit");
-    Translation translation = blocks.translate(model, world.materials());
-    world.add_materials(translation.lacking);
-    Edit edit{.region = box,
-              .mode = Edit::Mode::stamp,
-              .stamp = std::make_shared<const Stamp>(
-                  Stamp{std::move(model.voxels), translation.materials_in(world.materials()),
-                        corner, model.is_exact})};
-    Pasted pasted{0, std::move(translation.unknown)};
-    if (chunks_of(box).volume() <= World::max_edit_chunks) {
+    if (!may_split) (void)list_chunks(box, WorldEditor::max_edit_chunks, "an edit");
+    translation = blocks.translate(model, world.materials());
+}
+
+PendingPaste PendingPaste::read(const World& world, const Path& path, VoxelPos corner) {
+    return {world, read_model(read_file(path, max_import_bytes), path.string()),
+            blocks_for(path, world.recipe()), corner};
+}
+
+Edit PendingPaste::edit(const MaterialTable& materials) {
+    return {
+        .region = model.voxels.box().moved(corner),
+        .mode = Edit::Mode::stamp,
+        .stamp = std::make_shared<const Stamp>(Stamp{
+            std::move(model.voxels), translation.materials_in(materials), corner, model.is_exact})};
+}
+
+Pasted paste(World& world, PendingPaste pending) {
+    world.authority().wait(world.authority().add_materials(pending.translation.lacking));
+    Edit edit = pending.edit(world.materials());
+    const VoxelBox box = std::get<VoxelBox>(edit.region);
+    Pasted pasted{0, std::move(pending.translation.unknown)};
+    if (chunks_of(box).volume() <= WorldEditor::max_edit_chunks) {
         pasted.changed = world.apply(edit);
         return pasted;
     }
     for (const ChunkPos pos : edit.stamp->voxels.filled()) {
-        edit.region = voxels_of(pos).moved(corner).clipped(box);
+        edit.region = voxels_of(pos).moved(pending.corner).clipped(box);
         pasted.changed += world.apply(edit);
     }
     return pasted;
-}
-
-Pasted paste(World& world, const Path& path, VoxelPos corner) {
-    Model model = read_model(read_file(path, max_import_bytes), path.string());
-    return paste(world, std::move(model), blocks_for(path, world.recipe()), corner);
 }
 
 }  // namespace karst

@@ -4,6 +4,23 @@
 
 namespace karst {
 
+/// A model on its way into a world, in two steps: the world gains `translation.lacking`, and then
+/// takes `edit`.
+struct PendingPaste {
+    /// With its lowest corner there. Throws InputError if it does not fit, or unless it
+    /// `may_split`, if it is too large for one edit.
+    PendingPaste(const World& world, Model from, const BlockTable& blocks, VoxelPos at,
+                 bool may_split = false);
+    /// The same of a file.
+    static PendingPaste read(const World& world, const Path& path, VoxelPos corner);
+    /// Once only.
+    [[nodiscard]] Edit edit(const MaterialTable& materials);
+
+    Model model;
+    VoxelPos corner;
+    Translation translation;
+};
+
 struct Pasted {
     std::int64_t changed = 0;
     std::map<std::string, std::int64_t> unknown;  ///< As in Translation.
@@ -13,11 +30,10 @@ struct Pasted {
 /// blocks.toml beside it.
 [[nodiscard]] BlockTable blocks_for(const Path& path, const Recipe& recipe);
 
-/// Places it with its lowest corner there, and adds the materials that it needs. It is one step to
-/// undo, unless it `may_split` and is too large for that.
-Pasted paste(World& world, Model model, const BlockTable& blocks, VoxelPos corner,
-             bool may_split = false);
-/// The same of a file.
-Pasted paste(World& world, const Path& path, VoxelPos corner);
+/// Takes both steps, and waits for them. It is one step to undo, unless it is too large for that.
+Pasted paste(World& world, PendingPaste pending);
+inline Pasted paste(World& world, const Path& path, VoxelPos corner) {
+    return paste(world, PendingPaste::read(world, path, corner));
+}
 
 }  // namespace karst

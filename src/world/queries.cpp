@@ -12,7 +12,7 @@ std::vector<std::int64_t> count_voxels(const World& world, const VoxelBox& box) 
     const std::vector<ChunkPos> positions = list_chunks(box, max_query_chunks, "a count");
     std::vector<std::int64_t> totals(world.materials().size());
     std::mutex mutex;
-    world.in_parallel("counting", positions.size(), [&](std::size_t i) {
+    world.editor().in_parallel("counting", positions.size(), [&](std::size_t i) {
         const ChunkRef chunk = world.chunk(positions[i]);
         const VoxelBox part = box.clipped(voxels_of(positions[i]));
         std::vector<std::int64_t> counts(chunk->palette().size());
@@ -34,7 +34,7 @@ std::vector<std::int64_t> count_voxels(const World& world, const VoxelBox& box) 
 std::uint64_t hash_voxels(const World& world, const VoxelBox& box) {
     const std::vector<ChunkPos> positions = list_chunks(box, max_query_chunks, "a hash");
     std::atomic<std::uint64_t> total = 0;
-    world.in_parallel("hashing", positions.size(), [&](std::size_t i) {
+    world.editor().in_parallel("hashing", positions.size(), [&](std::size_t i) {
         const ChunkRef chunk = world.chunk(positions[i]);
         const VoxelBox part = box.clipped(voxels_of(positions[i]));
         std::array<std::array<std::uint64_t, chunk_edge>, 3> weights{};
@@ -64,7 +64,7 @@ std::uint64_t hash_voxels(const World& world, const VoxelBox& box) {
                                     ? 0
                                     : (*chunk->densities())[index_in_chunk(p)] -
                                           world.materials().plain_density(chunk->palette()[entry]);
-            const auto stain = static_cast<std::uint64_t>(chunk->stains().at(index_in_chunk(p)));
+            const auto stain = std::uint64_t{chunk->attributes().at(index_in_chunk(p)).bits()};
             sum += (names[entry] + 0x9e3779b97f4a7c15U * unusual + 0xc2b2ae3d27d4eb4fU * stain) *
                    weight(0) * (weight(1) * weight(2));
         });
@@ -82,7 +82,7 @@ std::array<ColumnTop, chunk_area> find_tops(const World& world, std::int32_t chu
     int open_columns = chunk_area;
     ChunkPos next{chunk_x, high >> chunk_shift, chunk_z};
     for (int tries = 0; tries < 256 && open_columns > 0; ++tries) {
-        const auto pos = world.skip_air(next, low >> chunk_shift);
+        const auto pos = world.chunks().skip_air(next, low >> chunk_shift);
         if (!pos) break;
         next = pos->moved(0, -1, 0);
         const ChunkRef chunk = world.chunk(*pos);
@@ -96,8 +96,7 @@ std::array<ColumnTop, chunk_area> find_tops(const World& world, std::int32_t chu
                 if (chunk->at(index) == Material::air ||
                     world.materials().is_plant(chunk->at(index)))
                     continue;
-                const Stain stain = chunk->stains().at(index);
-                top = {y, chunk->at(index), is_flow(stain) ? Stain::none : stain};
+                top = {y, chunk->at(index), chunk->stain(index)};
                 --open_columns;
             }
         }

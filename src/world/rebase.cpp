@@ -11,10 +11,11 @@ PlayerChanges::PlayerChanges(const Recipe& recipe, std::span<const PlacedChunk> 
     for (const auto& [pos, chunk] : edited) {
         // What flows is nobody's work, and finds its own way on the new terrain.
         ChunkDiff drying{pos};
-        for (const Stains::Run& run : chunk->stains().runs()) {
-            for (int i = run.first; is_flow(run.stain) && i < run.first + run.count; ++i)
+        for (const AttributeRuns::Run& run : chunk->attributes().runs()) {
+            for (int i = run.first; run.attribute.flow() && i < run.first + run.count; ++i)
                 drying.note(i, chunk->voxel(i, materials_),
-                            {Material::air, chunk->density(i, materials_)}, run.stain, Stain::none);
+                            {Material::air, chunk->density(i, materials_)}, run.attribute,
+                            Stain::none);
         }
         diffs_.push_back(ChunkDiff::between(pos, generator.generate(pos),
                                             drying.applied_to(*chunk, materials_), materials_));
@@ -51,16 +52,16 @@ std::vector<PlacedChunk> PlayerChanges::laid_over(const Recipe& recipe) const {
                     diff.note(
                         i, before,
                         {after, same_shape ? run.after.density : materials.plain_density(after)},
-                        untouched.stains().at(i),
-                        replaced ? Stain::none : untouched.stains().at(i));
+                        untouched.attributes().at(i),
+                        replaced ? Stain::none : untouched.attributes().at(i));
             }
         }
         const Chunk built = diff.applied_to(untouched, materials);
         diff = {old.pos};
-        for (const ChangedRun<Stain>& run : old.stain_runs) {
+        for (const ChangedRun<VoxelAttribute>& run : old.attribute_runs) {
             for (int i = run.first; i < run.first + run.count; ++i) {
-                if (suits(run.after, built.at(i), materials))
-                    diff.note(i, {}, {}, built.stains().at(i), run.after);
+                if (run.after.suits(built.at(i), materials))
+                    diff.note(i, {}, {}, built.attributes().at(i), run.after);
             }
         }
         chunks.push_back(

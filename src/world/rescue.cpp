@@ -23,7 +23,7 @@ bool save_or_rescue(World& world) {
     try {
         return world.save();
     } catch (const Error& failure) {
-        if (!world.path() || world.revision() == 0) throw;
+        if (!world.path() || world.chunks().revision() == 0) throw;
         const std::array<std::function<Path()>, 3> folders = {
             [&] { return world.path()->parent_path(); }, [] { return data_folder("worlds"); },
             [] { return std::filesystem::temp_directory_path(); }};

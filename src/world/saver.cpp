@@ -1,4 +1,6 @@
 #include "world/saver.hpp"
+#include "core/profiler.hpp"
+#include "os/os.hpp"
 
 #include <chrono>
 #include <utility>
@@ -7,23 +9,20 @@ namespace karst {
 namespace {
 
 /// Edits wait this long for company, which leaves most of a second for the disk.
-constexpr std::chrono::milliseconds gathering_time{250};
+constexpr std::chrono::duration<double> gathering_time{0.25};
 
 }  // namespace
 
-Saver::Saver(WorldFile& file, const MaterialTable& materials)
-    : file_(file), materials_(materials), all_players_(file.players()) {
+Saver::Saver(WorldFile& file, const MaterialTable& materials, ThreadPool& jobs)
+    : file_(file), materials_(materials), jobs_(jobs), all_players_(file.players()) {
     for (const ChunkPos pos : file.chunk_positions()) edited_.insert({pos.x, pos.z, pos.y});
-    thread_ = std::thread([this] { serve(); });
+    service_.emplace(jobs, "saver", [this](bool may_block) { return step(may_block); });
 }
 
 Saver::~Saver() {
-    {
-        const std::lock_guard lock(mutex_);
-        stopping_ = true;
-    }
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
     changed_.notify_all();
-    thread_.join();
 }
 
 void Saver::put(std::span<const PlacedChunk> one_edit, WorldClock clock) {
@@ -54,11 +53,10 @@ void Saver::put_material(const MaterialText& material) {
     added_.push_back(material);
 }
 
-void Saver::flush() {
-    const std::uint64_t ticket = begin_flush();
+void Saver::wait_for_flushes() {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return flushes_tried_ >= ticket; });
-    if (failure_) std::rethrow_exception(failure_);
+    jobs_.wait(lock, changed_,
+               [this, ticket = flushes_asked_] { return flushes_tried_ >= ticket; });
 }
 
 std::uint64_t Saver::begin_flush() {
@@ -73,9 +71,9 @@ bool Saver::has_flushed(std::uint64_t ticket) const {
     return flushes_tried_ >= ticket;
 }
 
-std::exception_ptr Saver::failure() const {
+void Saver::check() const {
     const std::lock_guard lock(mutex_);
-    return failure_;
+    if (failure_) std::rethrow_exception(failure_);
 }
 
 SavedPlayers Saver::players() const {
@@ -112,23 +110,32 @@ std::vector<ChunkPos> Saver::edited(const ChunkBox& within) const {
     return positions;
 }
 
-void Saver::serve() {
-    work_in_background();
+bool Saver::step(bool may_block) {
     std::unique_lock lock(mutex_);
-    const auto urgent = [this] { return stopping_ || flushes_asked_ > flushes_tried_; };
-    for (bool last = false; !last;) {
-        changed_.wait(lock,
-                      [&] { return urgent() || has_unwritten() || file_.has_saves_in_log(); });
-        changed_.wait_for(lock, gathering_time, urgent);
-        last = stopping_;
-        const std::uint64_t asked = flushes_asked_;
-        write(lock);  // With nothing to write, it still empties the log, and notices a lost file.
-        flushes_tried_ = asked;
-        changed_.notify_all();
+    const auto is_urgent = [this] { return stopping_ || flushes_asked_ > flushes_tried_; };
+    const auto has_work = [&] {
+        return is_urgent() || has_unwritten() || file_.has_saves_in_log();
+    };
+    if (may_block) {
+        if (thread_local bool is_first = true; std::exchange(is_first, false))
+            os::yield_to_main_thread();
+        changed_.wait(lock, has_work);
+        changed_.wait_for(lock, gathering_time, is_urgent);
+    } else {
+        if (!has_work()) gathering_ = {};
+        if (!is_urgent() && gathering_.seconds() < gathering_time.count()) return true;
     }
+    const ProfileZone zone("save");
+    const bool is_last = stopping_;
+    const std::uint64_t asked = flushes_asked_;
+    write(lock);  // With nothing to write, it still empties the log, and notices a lost file.
+    flushes_tried_ = asked;
+    gathering_ = {};
+    changed_.notify_all();
+    return !is_last;
 }
 
-void Saver::write(std::unique_lock<Mutex>& lock) {
+void Saver::write(std::unique_lock<std::mutex>& lock) {
     Changes changes{{},
                     std::exchange(players_, {}),
                     std::exchange(finds_, {}),

@@ -1,23 +1,22 @@
 #pragma once
 #include <exception>
 #include <set>
-#include <thread>
 #include <unordered_map>
 
-#include "core/lock.hpp"
+#include <mutex>
+#include "core/chunk_source.hpp"
+#include "core/thread_pool.hpp"
 #include "store/world_file.hpp"
 
 namespace karst {
 
-using ChunkMap = std::unordered_map<ChunkPos, ChunkRef, ChunkPosHash>;
-
-/// Keeps a world's edited chunks, and writes them on a thread of its own. A write takes all that
+/// A write-behind cache of a world's edited chunks, which a Service saves. A write takes all that
 /// has been given so far in one transaction, so the file always holds a whole number of edits.
 /// Any thread may call it.
 class Saver {
 public:
-    /// Both must outlive this.
-    Saver(WorldFile& file, const MaterialTable& materials);
+    /// All must outlive this.
+    Saver(WorldFile& file, const MaterialTable& materials, ThreadPool& jobs);
     /// Makes a last try at whatever is unwritten.
     ~Saver();
     Saver(const Saver&) = delete;
@@ -29,13 +28,15 @@ public:
     void put_find(VoxelPos treasure);
     void put_material(const MaterialText& material);
 
-    /// Waits until everything given is durable, or throws why it is not.
-    void flush();
-    /// The same without the wait: ask with the ticket until the answer is true, or is thrown.
+    /// Asks for everything given to be made durable. Poll with the ticket until the answer is true,
+    /// or
+    /// the reason why not is thrown.
     [[nodiscard]] std::uint64_t begin_flush();
     [[nodiscard]] bool has_flushed(std::uint64_t ticket) const;
-    /// Why the latest write failed, if it did. Failed writes are retried.
-    [[nodiscard]] std::exception_ptr failure() const;
+    /// Until every ticket so far has its answer.
+    void wait_for_flushes();
+    /// Throws why the latest write failed, if it did. Its changes stay in memory, and are retried.
+    void check() const;
 
     /// Every player's latest place, written or not.
     [[nodiscard]] SavedPlayers players() const;
@@ -48,8 +49,8 @@ public:
     [[nodiscard]] std::optional<std::int32_t> highest_edited(ChunkPos pos) const;
 
 private:
-    void serve();
-    void write(std::unique_lock<Mutex>& lock);
+    bool step(bool may_block);
+    void write(std::unique_lock<std::mutex>& lock);
     [[nodiscard]] bool has_unwritten() const {
         return !unwritten_.empty() || !players_.empty() || !finds_.empty() || clock_ ||
                !added_.empty();
@@ -57,8 +58,9 @@ private:
 
     WorldFile& file_;
     const MaterialTable& materials_;
-    mutable Mutex mutex_;
-    Condition changed_;
+    ThreadPool& jobs_;
+    mutable std::mutex mutex_;
+    std::condition_variable changed_;
     std::set<std::array<std::int32_t, 3>> edited_;  ///< As x, z, y, so that columns stay together.
     ChunkMap unwritten_;
     SavedPlayers players_, all_players_;
@@ -68,7 +70,8 @@ private:
     std::uint64_t flushes_asked_ = 0, flushes_tried_ = 0;
     std::exception_ptr failure_;
     bool stopping_ = false;
-    std::thread thread_;
+    Stopwatch gathering_;  ///< Since there was last nothing to write.
+    std::optional<Service> service_;
 };
 
 }  // namespace karst

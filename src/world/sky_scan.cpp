@@ -1,7 +1,7 @@
 #include "world/sky_scan.hpp"
 
 #include "terrain/shafts.hpp"
-#include "world/world.hpp"
+#include "world/chunk_store.hpp"
 
 namespace karst {
 namespace {
@@ -27,31 +27,34 @@ void SkyScan::close_columns(const RowMask& shading) {
     }
 }
 
-void SkyScan::descend(const World& world, std::int32_t chunk_y) {
+bool SkyScan::descend(const ChunkStore& chunks, std::int32_t chunk_y, bool may_load) {
     const auto skip_to = [&](std::int32_t y) {
         next_.y = std::max(std::min(y, next_.y),
-                           world.highest_edited(next_).value_or(all_chunks.min.y - 1));
+                           chunks.highest_edited(next_).value_or(all_chunks.min.y - 1));
     };
     while (!reaches(chunk_y)) {
         // Bounds for single columns cost more, but see down shafts and along endless walls.
         if (looks_ % 8 == 7)
-            skip_to(highest_in_shafts(world.recipe(), next_, open_) >> chunk_shift);
+            skip_to(highest_in_shafts(chunks.recipe(), next_, open_) >> chunk_shift);
         if (looks_ >= patience && next_.y >= trusted_height / chunk_edge)
             skip_to(
-                highest_denser(world.recipe(), next_, ceiling_, trusted_height / chunk_edge - 1));
-        const std::optional<ChunkPos> found = world.skip_air(next_, all_chunks.min.y);
+                highest_denser(chunks.recipe(), next_, ceiling_, trusted_height / chunk_edge - 1));
+        const std::optional<ChunkPos> found = chunks.skip_air(next_, all_chunks.min.y);
         next_.y = found ? found->y : all_chunks.min.y - 1;
-        if (reaches(chunk_y)) return;
+        if (reaches(chunk_y)) break;
+        const ChunkRef chunk = may_load ? chunks.chunk(next_) : chunks.find(next_);
+        if (!chunk) return false;
 
         // Edits and rooms come to an end, so they need no limit.
-        const bool has_end =
-            world.highest_edited(next_) == next_.y || world.recipe().meets_rooms(voxels_of(next_));
-        if (!has_end && ++looks_ == patience) ceiling_ = densest_in(world.recipe(), next_);
-        close_columns(world.chunk(next_)->mark([&](Material m) {
-            return looks_ > 2 * patience || world.materials()[m].shades_sky();
+        const bool has_end = chunks.highest_edited(next_) == next_.y ||
+                             chunks.recipe().meets_rooms(voxels_of(next_));
+        if (!has_end && ++looks_ == patience) ceiling_ = densest_in(chunks.recipe(), next_);
+        close_columns(chunk->mark([&](Material m) {
+            return looks_ > 2 * patience || chunks.materials()[m].shades_sky();
         }));
         next_.y = open_ == RowSet{} ? all_chunks.min.y - 1 : next_.y - 1;
     }
+    return true;
 }
 
 bool SkyScan::depends_on(const VoxelBox& box) const {

@@ -5,7 +5,7 @@
 
 namespace karst {
 
-class World;
+class ChunkStore;
 
 /// Finds the highest voxel that shades the sky in each column of a chunk's footprint. It starts at
 /// the top of the world, skips what bounds prove empty, and goes only as far down as it is asked.
@@ -21,7 +21,8 @@ public:
 
     /// Whether the tops are settled for chunks at this height and above.
     [[nodiscard]] bool reaches(std::int32_t chunk_y) const { return next_.y < chunk_y; }
-    void descend(const World& world, std::int32_t chunk_y);
+    /// Without `may_load` it stops, and returns false, at a chunk that is not resident.
+    bool descend(const ChunkStore& chunks, std::int32_t chunk_y, bool may_load = true);
 
     /// Whether a change to these voxels could move a top.
     [[nodiscard]] bool depends_on(const VoxelBox& box) const;

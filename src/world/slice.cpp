@@ -12,7 +12,7 @@ Image draw_slice(const World& world, VoxelBox box, int axis) {
     Image image = blank_map(box.size(across), box.size(down));
     std::vector<double> densities(image.pixels.size());
     const std::vector<ChunkPos> positions = list_chunks(box, max_query_chunks, "a slice");
-    world.in_parallel("slicing", positions.size(), [&](std::size_t i) {
+    world.editor().in_parallel("slicing", positions.size(), [&](std::size_t i) {
         const VoxelBox whole = voxels_of(positions[i]), part = box.clipped(whole);
         Evaluator evaluator(world.recipe().tape);
         evaluator.set_tile(whole.min.x, whole.min.z);
@@ -23,12 +23,11 @@ Image draw_slice(const World& world, VoxelBox box, int axis) {
             const int x = p[across] - box.min[across],
                       y = axis == 1 ? p.z - box.min.z : box.max.y - p.y;
             const Material material = chunk->at(index_in_chunk(p));
-            const Stain stain = chunk->stains().at(index_in_chunk(p));
+            const Stain stain = chunk->stain(index_in_chunk(p));
             image.at(x, y) = material == Material::air || world.materials().is_plant(material)
                                  ? Color{26, 32, 52}
-                             : stain != Stain::none && !is_flow(stain)
-                                 ? color_of(stain)
-                                 : world.materials()[material].side.color;
+                             : stain != Stain::none ? color_of(stain)
+                                                    : world.materials()[material].side.color;
             densities[static_cast<std::size_t>(y) * image.width + x] =
                 std::abs(values[index_in_chunk({p.x, p.y - part.min.y, p.z})]);
         });

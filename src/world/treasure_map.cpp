@@ -38,7 +38,7 @@ public:
 private:
     bool is_solid(VoxelPos p) {
         ChunkRef& chunk = chunks_[chunk_of(p)];
-        if (!chunk) chunk = world_.untouched(chunk_of(p));
+        if (!chunk) chunk = world_.chunks().untouched(chunk_of(p));
         return world_.materials().is_solid(chunk->at(index_in_chunk(p)));
     }
 
@@ -79,7 +79,7 @@ std::vector<Treasure> TreasureMap::within(Vec3 centre, double metres,
             });
     }
     std::vector<Treasure> near;
-    world_.in_parallel("searching", cells.size(), [&](std::size_t i) {
+    world_.editor().in_parallel("searching", cells.size(), [&](std::size_t i) {
         const auto [kind, x, z, y] = cells[i];
         std::unique_lock lock(mutex_);
         auto known = searched_.find(cells[i]);

@@ -25,9 +25,8 @@ public:
     Session& operator=(const Session&) = delete;
 
     /// For a renderer that draws into `acquire`'s targets.
-    [[nodiscard]] PassOptions pass_options(std::uint32_t samples) const {
-        return {
-            .format = format_, .views = 2, .samples = samples, .keeps_depth = depth_.has_value()};
+    [[nodiscard]] PassOptions pass_options() const {
+        return {.format = format_, .views = 2, .keeps_depth = depth_.has_value()};
     }
 
     /// Whether the targets can be copied from.

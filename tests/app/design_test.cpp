@@ -56,7 +56,7 @@ protected:
 
     TempFolder folder;
     std::string recipe = folder / "r.toml";
-    JobPool jobs{1};
+    ThreadPool jobs{1};
     std::optional<World> world;
     std::optional<Game> game;
 };

@@ -14,13 +14,13 @@ void move(Outing& outing) {
 TEST(Outing, AHostAndAFriendPlayTogetherAndEachGoesHomeWithTheirOwn) {
     const TempFolder folder;
     os::set_variable("XDG_CONFIG_HOME", (folder / "").c_str());
-    JobPool jobs(1);
+    ThreadPool jobs(1);
     const Settings settings{.view = 32};
     for (const char* name : {"ann.karst", "bo.karst"})
         WorldFile::create(folder / name, recipe_from(stone_where("-y") + "[[treasure]]").source);
     Outing ann(Home{folder / "ann.karst"}, jobs, settings, "Ann"),
         bo(Home{folder / "bo.karst"}, jobs, settings, "Bo");
-    ann.world().remember({{7.5, 0, 7.5}, {0, -90}});
+    ann.world().authority().remember({{7.5, 0, 7.5}, {0, -90}});
     ann.host(false);
     move(ann);
     ASSERT_NE(ann.server(), nullptr);
@@ -58,18 +58,19 @@ TEST(Outing, AHostAndAFriendPlayTogetherAndEachGoesHomeWithTheirOwn) {
                                 Vec3(0.5, 0, 0.5));
         play_until(
             [&] { return host.hunt().score() == "1 of 10" && guest.hunt().score() == "1 of 10"; });
-        EXPECT_EQ(host.chatter().lines().back().text, "Bo found treasure");
+        EXPECT_EQ(host.messages().chatter().lines().back().text, "Bo found treasure");
     }
     ann.go_home();
     move(ann);
     EXPECT_TRUE(ann.company() == nullptr && ann.world().at({7, -1, 7}) == Material::air &&
-                ann.world().finds().size() == 1);
+                ann.world().simulation().finds().size() == 1);
     EXPECT_EQ(ann.world().saved_player().value().feet, Vec3(7.5, 0, 7.5));
     EXPECT_TRUE(eventually(
         [&] { return bo.company()->problem().starts_with("the host has closed the world"); }));
     bo.go_home();
     move(bo);
-    EXPECT_TRUE(bo.world().at({7, -1, 7}) != Material::air && bo.world().finds().empty());
+    EXPECT_TRUE(bo.world().at({7, -1, 7}) != Material::air &&
+                bo.world().simulation().finds().empty());
 }
 
 }  // namespace

@@ -160,7 +160,7 @@ TEST(Pilot, NothingHappensByAccident) {
     rig.run(0.1);
     EXPECT_EQ(rig.feet(), start);
     EXPECT_LT(glm::distance(rig.view().place, start + Vec3(0, 1.6, 0)), 1e-6);
-    EXPECT_EQ(rig.test.world.revision(), 0);
+    EXPECT_EQ(rig.test.world.chunks().revision(), 0);
 }
 
 TEST(Pilot, JumpsFliesAndSwims) {
@@ -296,11 +296,11 @@ TEST(VrPanels, ThePointerWorksThePaletteAndTheMenu) {
     };
     rig.left.aim = Pose{{0, 1.45, -0.4}};
     (void)press(0.26, 0.08);
-    EXPECT_EQ(rig.test.world.materials()[rig.game.selected()].name, "brick");
+    EXPECT_EQ(rig.test.world.materials()[rig.game.tools().selected()].name, "brick");
     std::optional<Action> last;
     for (int row = 0; row < 30; ++row)
         last = press(0.85, 0.4 + row * 0.02).action.value_or(last.value_or(Action::forward));
-    EXPECT_EQ(rig.game.tool(), Tool::blast);
+    EXPECT_EQ(rig.game.tools().tool(), Tool::blast);
     EXPECT_EQ(last, Action::menu);
 
     panels.toggle(VrPanels::Page::menu);

@@ -94,7 +94,7 @@ protected:
     std::string world = folder / "karst/worlds/flat_0.karst", window;
     std::vector<std::string> environment;
     std::optional<Process> server, manager, game;
-    JobPool jobs{1};
+    ThreadPool jobs{1};
 };
 
 TEST_F(InAWindow, AGpuThatFailsEndsTheGameWithTheWorldSaved) {

@@ -233,7 +233,7 @@ TEST_F(ServedPicture, ShowsTheHostsPicturesTheEditsAndAFriend) {
         folder.write("r.toml", stone_where("-y") + "[materials.painted]\ntexture = 't.png'")));
     std::filesystem::remove(folder / "t.png");
     const Server server(test.world, {.listen = Address::loopback()});
-    JobPool jobs(1);
+    ThreadPool jobs(1);
     Client ann(server.invite(), jobs, {.name = "ann"});
     fill(ann, {-30, 0, -6}, {30, 20, -6}, "painted");
     const auto middle_is_wall = [&] {
@@ -246,7 +246,7 @@ TEST_F(ServedPicture, ShowsTheHostsPicturesTheEditsAndAFriend) {
         return c.r > 2 * c.g && c.b > 2 * c.g;
     };
     EXPECT_TRUE(middle_is_wall());
-    ann.world().remember({{0, 0, -3}});
+    ann.world().authority().remember({{0, 0, -3}});
     Client witness(server.invite(), jobs, {.view = 1});
     ASSERT_TRUE(eventually(
         [&] { return (void)witness.update(0), witness.friends().at(0).presence.feet.z == -3; }));

@@ -34,7 +34,7 @@ protected:
 
     TempFolder folder;
     std::string path = folder / "w.karst";
-    JobPool jobs{1};
+    ThreadPool jobs{1};
 };
 
 TEST_F(Durability, AKillKeepsAllThatWasSavedAndEachEditWhole) {

@@ -116,7 +116,7 @@ TEST_F(Outputs, ASavedWorldNamesNoFolderOfItsOwnersAndOpensAnywhere) {
         "private/recipes/mine.toml",
         "extends = '../base.toml'\n[materials.tile]\ntexture = '" + picture + "' # mine\n");
     ASSERT_EQ(karst_program({"new", folder / "w.karst", "--recipe", recipe}).status, 0);
-    JobPool jobs(1);
+    ThreadPool jobs(1);
     const Color color = World(load_recipe(recipe), jobs).materials()[Material{1}].side.color;
     std::filesystem::remove_all(folder / "private");
     std::filesystem::remove(picture);

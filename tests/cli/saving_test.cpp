@@ -103,7 +103,7 @@ TEST_F(Saving, AFailedReadIsNotBlamedOnDiskSpace) {
 }
 
 TEST_F(Saving, WhatAReaderKeptInTheLogReachesTheFileOnceItIsDone) {
-    JobPool jobs(1);
+    ThreadPool jobs(1);
     const auto alone = [&] {
         // Another process copies it, as closing the file here would drop this one's locks.
         std::filesystem::remove(folder / "copy.karst");
@@ -127,7 +127,7 @@ TEST_F(Saving, WhatAReaderKeptInTheLogReachesTheFileOnceItIsDone) {
 
 TEST_F(Saving, EveryBackupOfABusyWorldIsSoundAndOfOneMoment) {
     Process run({{KARST_PROGRAM, "run", path}});
-    JobPool jobs(1);
+    ThreadPool jobs(1);
     const VoxelBox rod{{-200, 9, 0}, {199, 9, 0}};
     for (int round = 0; round < 20; ++round) {
         ask(run, fmt::format("set 0 {} 5 brick\nsave", round + 9));

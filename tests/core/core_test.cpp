@@ -1,7 +1,10 @@
 #include <atomic>
+#include <nlohmann/json.hpp>
 
 #include "core/line_reader.hpp"
+#include "core/profiler.hpp"
 #include "core/simd.hpp"
+#include "core/task_group.hpp"
 #include "core/text.hpp"
 #include "support/support.hpp"
 
@@ -128,8 +131,8 @@ TEST(Files, EndlessInputIsRefusedAtItsLimit) {
                 StartsWith("z:1: the line is longer"));
 }
 
-TEST(JobPool, RunsEachItemOnceAndPassesOnErrors) {
-    JobPool jobs(4);
+TEST(ThreadPool, RunsEachItemOnceAndPassesOnErrors) {
+    ThreadPool jobs(4);
     std::vector<std::atomic<int>> runs(1000);
     jobs.for_each(runs.size(), [&](std::size_t i) { ++runs[i]; });
     for (const auto& count : runs) ASSERT_EQ(count, 1);
@@ -139,18 +142,68 @@ TEST(JobPool, RunsEachItemOnceAndPassesOnErrors) {
     EXPECT_THAT(refusal([&] { jobs.for_each(100, fail_once); }), StartsWith("seventeen"));
 }
 
-TEST(JobPool, WorkersAndTheirOwnerExcludeEachOther) {
-    JobPool jobs(4);
-    Mutex mutex;
-    std::size_t count = 0;
-    jobs.for_each(400, [&](std::size_t item) {
-        const std::lock_guard lock(mutex);
-        const std::size_t before = count;
-        // Long enough that the others give up trying, and sleep.
-        if (item % 4 == 0) std::this_thread::sleep_for(std::chrono::microseconds(200));
-        count = before + 1;
+TEST(ThreadPool, StartsTheMostUrgentJobFirstAndOtherwiseTheOldest) {
+    std::string order;
+    {
+        std::promise<void> gate, has_begun;
+        ThreadPool jobs(1);
+        jobs.submit("gate", Priority::idle, [&] {
+            has_begun.set_value();
+            gate.get_future().wait();
+        });
+        has_begun.get_future().wait();
+        for (const auto& [name, priority] : {std::pair{'e', Priority::idle},
+                                             {'c', Priority::normal},
+                                             {'a', Priority::urgent},
+                                             {'d', Priority::normal},
+                                             {'b', Priority::urgent}})
+            jobs.submit("job", priority, [&order, letter = name] { order += letter; });
+        gate.set_value();
+    }
+    EXPECT_EQ(order, "abcde");
+}
+
+TEST(ThreadPool, ACooperativeOneWorksOnlyInSlicesOnItsOwnersThread) {
+    ThreadPool jobs{ThreadPool::Cooperative{}};
+    std::vector<std::thread::id> threads;
+    int steps = 0;
+    const Service service(jobs, "service", [&](bool may_block) {
+        EXPECT_FALSE(may_block);
+        return ++steps < 5;
     });
-    EXPECT_EQ(count, 400);
+    for (int i = 0; i < 3; ++i)
+        jobs.submit("job", Priority::normal,
+                    [&] { threads.push_back(std::this_thread::get_id()); });
+    EXPECT_TRUE(threads.empty() && steps == 0);
+    jobs.run_slice(0);
+    EXPECT_TRUE(threads.size() == 1 && steps == 1);
+    jobs.run_slice(60);
+    EXPECT_EQ(threads, std::vector(3, std::this_thread::get_id()));
+
+    TaskGroup tasks(jobs);
+    tasks.start("cancelled", Priority::urgent, [] { ADD_FAILURE(); });
+    tasks.cancel();
+    std::future<int> result = tasks.start("kept", Priority::idle, [] { return 7; });
+    jobs.wait(result);
+    EXPECT_EQ(result.get(), 7);
+}
+
+TEST(Profiler, RecordsZonesOnlyWhileATraceIsOpen) {
+    const TempFolder folder;
+    (void)ProfileZone("before");
+    {
+        const TraceRecorder trace(folder / "t.json");
+        ThreadPool(1).submit("outer", Priority::normal, [] { const ProfileZone zone("inner"); });
+    }
+    const auto events = nlohmann::json::parse(contents(folder / "t.json"))["traceEvents"];
+    ASSERT_EQ(events.size(), 4);
+    const auto &inner = events[0], &outer = events[1];
+    EXPECT_TRUE(inner["name"] == "inner" && outer["name"] == "outer" &&
+                inner["tid"] == outer["tid"]);
+    EXPECT_TRUE(outer["ts"] <= inner["ts"] && outer["dur"] >= inner["dur"]);
+    EXPECT_EQ(events[3]["args"]["name"], "worker");
+    EXPECT_THAT(refusal([&] { TraceRecorder(folder / "w.karst"); }),
+                HasSubstr("a trace is a .json file"));
 }
 
 TEST(Simd, RefusesAnUnknownCap) {

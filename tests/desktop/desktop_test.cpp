@@ -57,9 +57,17 @@ TEST(Gamepad, SteersAndLetsGoWhenUnplugged) {
         SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX, SDL_CONTROLLER_BUTTON_MAX, 0);
     if (index < 0) GTEST_SKIP() << "SDL has no virtual gamepad: " << SDL_GetError();
     SDL_Joystick* pad = SDL_JoystickOpen(index);
+    const auto poll = [&] {
+        std::vector<InputEvent> events;
+        input.dispatch([&](const InputEvent& event) {
+            events.push_back(event);
+            return true;
+        });
+        return events;
+    };
     const auto tilt = [&](int axis, Sint16 value) {
         SDL_JoystickSetVirtualAxis(pad, axis, value);
-        return input.poll();
+        return poll();
     };
     TestWorld test("-y");
     Player player(test.world);
@@ -81,7 +89,7 @@ TEST(Gamepad, SteersAndLetsGoWhenUnplugged) {
     EXPECT_THAT(actions_of(settings.bindings, pull[0].control), testing::ElementsAre(Action::dig));
 
     SDL_JoystickDetachVirtual(index);
-    for (int frame = 0; frame < 2; ++frame) (void)input.poll();
+    for (int frame = 0; frame < 2; ++frame) poll();
     EXPECT_EQ(steer(player, input, settings, 0).along, glm::dvec2(0));
     EXPECT_FALSE(is_held(input, settings.bindings, Action::dig));
 }

@@ -40,7 +40,7 @@ const Recipe& sandbox() {
 
 /// Work that is merely long would starve the search, so it is cut short as by Ctrl-C.
 World hasty_world() {
-    static JobPool jobs(1);
+    static ThreadPool jobs(1);
     return {sandbox(), jobs, {.progress = [left = 40](std::string_view, double) mutable {
                 if (--left < 0) throw InputError({}, "it takes too long", "");
             }}};

@@ -179,7 +179,7 @@ TEST(SmoothBody, SwimsSinksAndClimbsOut) {
 
 TEST(SmoothRay, HitsTheDrawnTriangles) {
     const TestWorld test(recipe_from(rock_where("perlin(x / 3, y / 3, z / 3) - 0.15")));
-    const auto mesh = MeshQueue(test.world).mesh_now({}).view.mesh;
+    const auto mesh = MeshQueue(test.world).mesh_now({}, true)->view.mesh;
     const auto at = [&](std::size_t i) {
         const auto& p = mesh->smooth.vertices[mesh->smooth.indices[i]].position;
         return Vec3(p[0], p[1], p[2]) / 1024.0;
@@ -273,7 +273,7 @@ TEST_F(Sculpting, ABoxDigsALevelFloorAndNothingBuriesThePlayer) {
 
 TEST(SmoothConsole, SetAndFillShapeTheRockAndAreSaved) {
     const TempFolder folder;
-    JobPool jobs(1);
+    ThreadPool jobs(1);
     WorldFile::create(folder / "w.karst", recipe_from(rock_where("-y")).source);
     const auto run = [&](const std::vector<std::pair<std::string, std::string>>& talk) {
         World world(folder / "w.karst", Access::write, jobs);

@@ -106,7 +106,7 @@ TEST(Treasure, OnlyATickCollectsItInAScriptAndThenForGood) {
     const TempFolder folder;
     WorldFile::create(folder / "w.karst",
                       recipe_from(stone_where("-y") + "[[treasure]]\nburied = 1").source);
-    JobPool jobs(2);
+    ThreadPool jobs(2);
     nlohmann::json at;
     for (const int before : {0, 1}) {
         World world(folder / "w.karst", Access::write, jobs);

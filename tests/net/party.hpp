@@ -52,7 +52,7 @@ struct Party {
     }
 
     TestWorld test;
-    JobPool jobs{1};
+    ThreadPool jobs{1};
     std::optional<Server> server;
 };
 

@@ -8,13 +8,13 @@ namespace karst {
 namespace {
 
 using testing::Not;
-using Kind = Endpoint::Event::Kind;
+using Kind = Transport::Event::Kind;
 
 /// A client that says just what the test tells it to.
 class Puppet {
 public:
     explicit Puppet(const Invite& invite)
-        : link(endpoint_.connect(invite.address)), key_(invite.key) {
+        : link(transport_.connect(invite.address)), key_(invite.key) {
         until([&] { return is_connected_; });
     }
 
@@ -33,7 +33,7 @@ public:
     void until(const std::function<bool()>& done) {
         EXPECT_TRUE(eventually([&] {
             link->flush();
-            endpoint_.service([&](const Endpoint::Event& event) {
+            transport_.service([&](const Transport::Event& event) {
                 is_connected_ = true;
                 if (event.kind == Kind::packet) packets.emplace_back(event.bytes);
             });
@@ -45,7 +45,7 @@ public:
     }
 
 private:
-    Endpoint endpoint_;
+    EnetTransport transport_;
 
 public:
     LinkRef link;
@@ -60,17 +60,17 @@ private:
 /// What a client says of a server that answers its greeting with `reply`.
 std::string verdict_on(
     const std::function<void(Link&, std::string_view greeting, const Key&)>& reply) {
-    Endpoint endpoint(Address::loopback(), 1);
-    const Invite invite{{"127.0.0.1", endpoint.port()}, random_key()};
-    JobPool jobs(1);
+    EnetTransport transport(Address::loopback(), 1);
+    const Invite invite{{"127.0.0.1", transport.port()}, random_key()};
+    ThreadPool jobs(1);
     auto verdict =
         std::async([&] { return failure_of([&] { Client(invite, jobs, {.view = 1}); }); });
     while (!is_ready(verdict)) {
-        endpoint.service([&](const Endpoint::Event& event) {
+        transport.service([&](const Transport::Event& event) {
             if (event.kind == Kind::packet && !event.link->cipher())
                 reply(*event.link, event.bytes, invite.key);
         });
-        endpoint.wait(0.005);
+        transport.wait(0.005);
     }
     return verdict.get();
 }
@@ -135,7 +135,11 @@ TEST(Safety, TheHostKicksRenewsAndLetsLook) {
     EXPECT_THAT(failure_of([&] { (void)party.join("third"); }),
                 HasSubstr("its limit is 2 players"));
     EXPECT_THAT(refusal([&] { fill(looker, {}, {}, "brick"); }), HasSubstr("for looking only"));
-    EXPECT_THAT(refusal([&] { looker.world().collect({}, {}); }), HasSubstr("for looking only"));
+    EXPECT_THAT(refusal([&] {
+                    Authority& server = looker.world().authority();
+                    server.wait(server.collect({}, {}));
+                }),
+                HasSubstr("for looking only"));
     EXPECT_EQ(fill(looker, {}, {}, "brick", Answer::guessed), 0);
     EXPECT_EQ(material_at(looker, {}), "air");
 
@@ -185,7 +189,7 @@ TEST(Safety, AClientThatBreaksARuleIsDroppedAndSilentOnesKeepNobodyOut) {
                              {VoxelBox{{9, 9, 9}, {9, 9, 9}}, brick}})
         puppet.link->send(to_bytes(Request{++id, false, DoEdit{edit}}));
     puppet.until([&] { return material_at(*ann, {9, 9, 9}) == "brick"; });
-    EXPECT_EQ(party.test.world.edited().size(), 1);
+    EXPECT_EQ(party.test.world.chunks().edited().size(), 1);
     EXPECT_THAT(refusal([&] {
                     fill(*ann, {}, {300, 300, 300}, "brick");
                 }),
@@ -258,8 +262,9 @@ TEST(Safety, MangledMessagesAreRefusedOrHarmless) {
         }
     }
     EXPECT_TRUE(refused > 1000 && made > 50) << refused << " " << made;
-    for (const ChunkPos pos : test.world.edited()) {
-        const ChunkRef edited = test.world.chunk(pos), untouched = test.world.untouched(pos);
+    for (const ChunkPos pos : test.world.chunks().edited()) {
+        const ChunkRef edited = test.world.chunk(pos),
+                       untouched = test.world.chunks().untouched(pos);
         const std::string stored = encode_chunk(*edited, materials);
         EXPECT_TRUE(decode_chunk(stored, materials));
         EXPECT_TRUE(ChunkDiff::between(pos, *edited,

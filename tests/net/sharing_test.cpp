@@ -43,7 +43,8 @@ TEST(Sharing, GuessesShowAtOnceAndAllEndWithTheServersWorldThroughABadNetwork) {
         for (int i = 0; i < 240; ++i) {
             World& world = clients[i % 3]->world();
             const double roll = random.real();
-            if (i % 16 < 3) roll < 0.5 ? world.begin_stroke() : world.end_stroke();
+            if (i % 16 < 3)
+                roll < 0.5 ? world.authority().begin_stroke() : world.authority().end_stroke();
             roll < 0.15  ? world.undo(Answer::guessed)
             : roll < 0.2 ? world.redo(Answer::guessed)
                          : world.apply(random_edit(random, world.materials()), Answer::guessed);
@@ -65,7 +66,7 @@ TEST(Sharing, GuessesShowAtOnceAndAllEndWithTheServersWorldThroughABadNetwork) {
                 [&] { return update_all() && hash_voxels(client->world(), yard) == truth; }));
         const auto late = party.join("late", 64);
         EXPECT_EQ(hash_voxels(late->world(), yard), truth);
-        for (const ChunkPos pos : party.test.world.edited()) {
+        for (const ChunkPos pos : party.test.world.chunks().edited()) {
             const MaterialTable& materials = party.test.world.materials();
             EXPECT_TRUE(
                 decode_chunk(encode_chunk(*party.test.world.chunk(pos), materials), materials));
@@ -195,7 +196,7 @@ TEST(Sharing, ADroppedClientComesBackToItsSeatAndLosesNothing) {
     Client ann(relay.invite(), party.jobs, {.name = "ann", .view = 64});
     const auto bo = party.join("bo");
     fill(ann, {0, 0, 0}, {0, 0, 0}, "brick");
-    ann.world().remember({{40, 0, 40}});
+    ann.world().authority().remember({{40, 0, 40}});
     relay.set_cut(true);
     party.server->renew_invites();
     fill(ann, {1, 0, 0}, {1, 0, 0}, "brick", Answer::guessed);
@@ -220,7 +221,7 @@ TEST(Sharing, AfterARestartAClientHasTheServersWorldAndKnowsWhatMayBeLost) {
     const TempFolder folder;
     std::optional<Party> party(std::in_place, stone_where("-y"),
                                ServerOptions{.keys = folder / "keys"});
-    JobPool jobs(1);
+    ThreadPool jobs(1);
     const Invite invite = party->server->invite();
     Relay relay(invite, {});
     Client ann(relay.invite(), jobs, {.view = 64});

@@ -10,7 +10,7 @@ namespace {
 
 std::string answers_of(const Path& script) {
     const TempFolder folder;
-    JobPool jobs(2);
+    ThreadPool jobs(2);
     const Path saved = Path(script).replace_extension(".karst");
     const std::string path = folder / "w.karst";
     if (std::filesystem::exists(saved)) {
@@ -44,7 +44,7 @@ TEST(Release, WhatEachOneStoredGivesTheSameAnswers) {
 
 TEST(Release, AWorldThatNamesItsOwnersFoldersLosesThoseAndNothingElse) {
     const TempFolder folder;
-    JobPool jobs(1);
+    ThreadPool jobs(1);
     const std::string path =
         folder.write("w.karst", contents(KARST_SOURCE "/tests/release/0.1-files/imports.karst"));
     ASSERT_THAT(contents(path), HasSubstr("/tmp/owner"));

@@ -1,3 +1,4 @@
+#include "render/world_frame.hpp"
 #include "support/studio.hpp"
 
 namespace karst {

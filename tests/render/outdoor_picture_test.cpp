@@ -251,8 +251,9 @@ TEST_F(Outdoors, ShadowsFallAwayFromTheSunAndHoldStillAndTheHourRemakesNothing) 
     EXPECT_LT(morning.at(50, 92).r + 15, morning.at(142, 92).r);
     const Image evening = from_above(17, 0);
     EXPECT_GT(evening.at(50, 92).r, evening.at(142, 92).r + 15);
-    EXPECT_EQ(
-        studio.scene.stats().remeshed + studio.scene.stats().recolored + test.world.revision(), 0U);
+    EXPECT_EQ(studio.scene.stats().remeshed + studio.scene.stats().recolored +
+                  test.world.chunks().revision(),
+              0U);
 
     // The maps follow the viewer by whole texels.
     Cascades cascades(2048);

@@ -253,10 +253,10 @@ glass = { absorb = [0, 0, 0, 0] }
         const Vec3 centre(random.real(-5, 5), random.real(-16, 5), random.real(-5, 5));
         test.world.apply(
             {Sphere{centre, random.real(0.8, 2.5)}, static_cast<Material>(random.integer(0, 4))});
-        test.world.flow(0.3);
+        test.world.authority().flow(0.3);
         scene.load({}, [&](const std::vector<MeshChange>& changes) { shown.apply(changes); });
         ChunkBox{{-1, -1, -1}, {}}.for_each([&](ChunkPos pos) {
-            const ChunkView expected = fresh.mesh_now({pos}).view;
+            const ChunkView expected = fresh.mesh_now({pos}, true)->view;
             ASSERT_EQ(shown.all().contains({0, pos}), expected.mesh != nullptr);
             if (!expected.mesh) return;
             ASSERT_TRUE(*shown.all().at({0, pos}).view.mesh == *expected.mesh) << round;

@@ -56,7 +56,7 @@ TEST(Painter, MatchesPlainCornersAndStainsAcrossBorders) {
     int stained = 0;
     on_every_simd([&] {
         const ChunkPos pos{random.integer(-1, 0), random.integer(-1, 0), random.integer(-1, 0)};
-        const MeshResult result = queue.mesh_now({pos});
+        const MeshResult result = *queue.mesh_now({pos}, true);
         const ChunkColors& colors = *result.view.colors;
         for (std::size_t part = 0; part < static_cast<std::size_t>(Finish::plant); ++part) {
             for (const PackedQuad quad : result.view.mesh->blocks[part].quads) {
@@ -98,7 +98,7 @@ TEST(Painter, SmoothRockHasNoSeamAtABorder) {
     std::map<std::array<int, 3>, std::pair<ChunkPos, Shade>> seen;
     int shared = 0;
     ChunkBox{{-1, -1, -1}, {}}.for_each([&](ChunkPos pos) {
-        const ChunkView view = MeshQueue(test.world).mesh_now({pos}).view;
+        const ChunkView view = MeshQueue(test.world).mesh_now({pos}, true)->view;
         std::size_t index = view.mesh->first_shade(quad_parts);
         for (const PackedVertex& vertex : view.mesh->smooth.vertices) {
             std::array<int, 3> place{};

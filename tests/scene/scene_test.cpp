@@ -28,7 +28,7 @@ struct Watcher {
         MeshQueue fresh(world);
         int count = 0;
         box.for_each([&](ChunkPos pos) {
-            const ChunkView expected = fresh.mesh_now({pos}).view,
+            const ChunkView expected = fresh.mesh_now({pos}, true)->view,
                             shown = meshes.contains(pos) ? meshes[pos] : ChunkView{};
             count += expected.mesh && shown.mesh
                          ? *expected.mesh != *shown.mesh || *expected.colors != *shown.colors
@@ -44,7 +44,7 @@ struct Watcher {
 };
 
 TEST(Scene, LoadsWhatIsNearAndInViewFirst) {
-    JobPool one(1);
+    ThreadPool one(1);
     World world(recipe_from(stone_where("8 - y")), one);
     Watcher watcher(world, {.view = 256});
     watcher.load({1, 10, 1});
@@ -63,12 +63,12 @@ TEST(Scene, FarChunksGiveTheirMemoryBack) {
     TestWorld hills(load_recipe("hills"));
     Watcher watcher(hills.world, {.view = 96});
     watcher.load({0, 20, 0});
-    const std::size_t loaded = hills.world.cached_bytes();
+    const std::size_t loaded = hills.world.chunks().cached_bytes();
     EXPECT_GT(watcher.scene.stats().triangles, 10000);
     watcher.load({0, 5000, 0});
     EXPECT_TRUE(watcher.meshes.empty());
     EXPECT_EQ(watcher.scene.stats().mesh_bytes, 0);
-    EXPECT_TRUE(eventually([&] { return hills.world.cached_bytes() < loaded / 10; }));
+    EXPECT_TRUE(eventually([&] { return hills.world.chunks().cached_bytes() < loaded / 10; }));
 }
 
 TEST(Scene, DrawsInToKeepToItsBudgets) {
@@ -77,7 +77,7 @@ TEST(Scene, DrawsInToKeepToItsBudgets) {
     Watcher watcher(hills.world, {.view = 192, .mesh_bytes = budget});
     watcher.load({0, 20, 0});
     EXPECT_LE(watcher.scene.stats().mesh_bytes, budget);
-    EXPECT_LE(hills.world.cached_bytes(), budget);
+    EXPECT_LE(hills.world.chunks().cached_bytes(), budget);
     EXPECT_LT(watcher.scene.stats().reach, 192);
     EXPECT_EQ(watcher.stale(ChunkBox{}.grown(1)), 0);
     for (int i = 0; i < 8; ++i) watcher.load({0, 900 + 32 * i, 0});
@@ -108,7 +108,8 @@ TEST(Scene, EditsThatNeverPauseStillShow) {
         // A busy worker, which no request can get past within an update.
         std::vector<std::promise<void>> gates(test.world.jobs().threads());
         for (auto& gate : gates)
-            test.world.jobs().submit([open = gate.get_future().share()] { open.wait(); });
+            test.world.jobs().submit("gate", Priority::urgent,
+                                     [open = gate.get_future().share()] { open.wait(); });
         watcher.take(watcher.scene.update({}));
         gates.clear();
         watcher.scene.wait(10);
@@ -161,7 +162,7 @@ TEST(Scene, NoChunkComesWithWrongLightFirst) {
         for (const auto& [pos, view, level, far, is_under_chunks] : changes) {
             if (!view.mesh) continue;
             ++chunks;
-            EXPECT_TRUE(*view.colors == *reference.mesh_now({pos}).view.colors);
+            EXPECT_TRUE(*view.colors == *reference.mesh_now({pos}, true)->view.colors);
             EXPECT_TRUE(pos.x > 0 || view.colors->shades[0].light >> 24 == 0);
         }
     });

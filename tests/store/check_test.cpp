@@ -19,7 +19,7 @@ protected:
     Check() {
         WorldFile::create(path, load_recipe("flat", 5).source);
         World world(path, Access::write, jobs);
-        world.add_materials({{MaterialText{"ruby", "{ color = '#c01040' }"}}});
+        world.authority().add_materials({{MaterialText{"ruby", "{ color = '#c01040' }"}}});
         Random random(1);
         // Twice, so that rows are replaced.
         for (int i = 0; i < 2 * chunks; ++i) {
@@ -33,8 +33,8 @@ protected:
             }
             if (i % 20 == 19) world.save();
         }
-        world.remember({{1.5, 2, -3}, {90, 0}, true});
-        world.collect({4, 5, -600}, {});
+        world.authority().remember({{1.5, 2, -3}, {90, 0}, true});
+        world.authority().collect({4, 5, -600}, {});
         world.save();
         for (int x = 0; x < chunks; ++x) hashes.push_back(hash_voxels(world, voxels_of({x, 1, 0})));
     }
@@ -48,10 +48,10 @@ protected:
         EXPECT_TRUE(contents(damaged) == bytes);
         EXPECT_THAT(other.names(), ElementsAre("d.karst", "new.karst"));
         const World world(other / "new.karst", Access::read, jobs);
-        EXPECT_EQ(world.edited().size(), report.sound_chunks);
+        EXPECT_EQ(world.chunks().edited().size(), report.sound_chunks);
         for (int x = 0; x < chunks; ++x) {
             const ChunkPos pos{x, 1, 0};
-            if (world.is_edited(pos)) {
+            if (world.chunks().is_edited(pos)) {
                 EXPECT_EQ(hash_voxels(world, voxels_of(pos)), hashes[x]);
             } else if (std::ranges::count(report.lost_chunks, pos) == 0) {
                 EXPECT_THAT(report.other_losses, testing::Contains(HasSubstr("cannot be named")));
@@ -59,7 +59,7 @@ protected:
         }
         if (report.other_losses.empty()) {
             EXPECT_EQ(world.saved_player().value().feet, Vec3(1.5, 2, -3));
-            EXPECT_THAT(world.finds(), ElementsAre(VoxelPos{4, 5, -600}));
+            EXPECT_THAT(world.simulation().finds(), ElementsAre(VoxelPos{4, 5, -600}));
             EXPECT_TRUE(world.materials().find("ruby"));
         }
         return report;
@@ -67,7 +67,7 @@ protected:
 
     TempFolder folder;
     std::string path = folder / "w.karst";
-    JobPool jobs{1};
+    ThreadPool jobs{1};
     std::vector<std::uint64_t> hashes;
 };
 

@@ -35,7 +35,7 @@ protected:
         WorldFile::create(path, load_recipe("hills").source);
         World world(path, Access::write, jobs);
         world.apply({Sphere{{0, 0, 0}, 40}, world.materials().require("brick", {})});
-        world.remember({{1, -0.0, 3}});
+        world.authority().remember({{1, -0.0, 3}});
         hash = hash_voxels(world, box);
     }
     void tamper(const char* sql) { Database(path, SQLITE_OPEN_READWRITE, path).execute(sql); }
@@ -50,7 +50,7 @@ protected:
 
     TempFolder folder;
     std::string path = folder / (on_windows ? "it's 100% #1 é.karst" : "it's 100% #1? é.karst");
-    JobPool jobs{2};
+    ThreadPool jobs{2};
     VoxelBox box = VoxelBox{}.grown(45);
     std::uint64_t hash;
 };

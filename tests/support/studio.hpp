@@ -1,6 +1,8 @@
 // For tests that look at rendered pictures.
 #pragma once
 #include "render/renderer.hpp"
+#include "render/world_frame.hpp"
+#include "scene/scene.hpp"
 #include "support/gpu_test.hpp"
 
 namespace karst {

@@ -16,7 +16,7 @@ struct TestWorld {
         return world.apply({VoxelBox::between(a, b), world.materials().require(material, {})});
     }
 
-    JobPool jobs{2};
+    ThreadPool jobs{2};
     World world;
 };
 

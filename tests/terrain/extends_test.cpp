@@ -5,7 +5,7 @@
 namespace karst {
 namespace {
 
-constexpr const char* base = R"(seed = 4
+constexpr const char* base_recipe = R"(seed = 4
 [fields]
 height = 5
 [terrain]
@@ -39,7 +39,7 @@ std::string name_at(const World& world, VoxelPos p) { return world.materials()[w
 
 TEST(Extends, OverridesKeysMergesNamedTablesAndDropsParts) {
     const TempFolder folder;
-    folder.write("base.toml", base);
+    folder.write("base.toml", base_recipe);
     TestWorld plain(load_recipe(folder.write("same.toml", "extends = 'base.toml'")));
     TestWorld varied(load_recipe(folder.write("mine.toml", R"(extends = "base.toml"
 drop = ["lodes.first", "terrain.carve"]
@@ -102,9 +102,9 @@ TEST(Extends, MistakesNameTheFileThatHasThem) {
     const auto failure = [&](const std::string& text) {
         return refusal([&] { (void)load_recipe(folder.write("mine.toml", text)); });
     };
-    folder.write("bad.toml", std::string(base) + "clay = { colour = 1 }");
+    folder.write("bad.toml", std::string(base_recipe) + "clay = { colour = 1 }");
     folder.write("ring.toml", "extends = './mine.toml'");
-    folder.write("base.toml", base);
+    folder.write("base.toml", base_recipe);
     EXPECT_THAT(failure("extends = 'bad.toml'"), HasSubstr("bad.toml:29: unknown key"));
     EXPECT_THAT(failure("extends = 'base.toml'\n\nfields.height = 'hight'"),
                 HasSubstr("mine.toml:3: unknown name"));

@@ -160,7 +160,7 @@ TEST(Golden, HashesHoldAcrossInstructionSetsThreadsAndLoadOrders) {
     on_every_simd([&] {
         for (const auto& [recipe, box, expected] : cases) {
             for (const int threads : {1, 4}) {
-                JobPool jobs(threads);
+                ThreadPool jobs(threads);
                 const World world(recipe, jobs);
                 const std::vector<ChunkPos> positions = list_chunks(box, 999, "");
                 for (int i = 0; i < 40; ++i)

@@ -148,8 +148,8 @@ TEST(Dungeon, HasItsLightsAndItsDamp) {
         EXPECT_GT(counts[i], 0) << test.world.materials()[static_cast<Material>(i)].name;
     int green = 0;
     chunks_of(box).for_each([&](ChunkPos pos) {
-        for (const Stains::Run& run : test.world.chunk(pos)->stains().runs())
-            green += color_of(run.stain).g > color_of(run.stain).r + 10;
+        for (const AttributeRuns::Run& run : test.world.chunk(pos)->attributes().runs())
+            green += color_of(run.attribute.stain()).g > color_of(run.attribute.stain()).r + 10;
     });
     EXPECT_GT(green, 1000);
 }

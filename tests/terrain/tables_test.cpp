@@ -50,7 +50,7 @@ struct Imported {
     }
 
     TempFolder folder;
-    JobPool jobs{2};
+    ThreadPool jobs{2};
     std::vector<std::string> notes;
     std::optional<World> world;
 };

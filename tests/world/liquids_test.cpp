@@ -43,19 +43,19 @@ TEST(Liquids, SpreadAsFarAsTheRecipeSaysAndDryWhenCutOff) {
     TestWorld test(recipe_from(dry("-y")));
     test.fill({3, 0, 3}, {3, 0, 3}, "water");
     test.fill({20, 0, 0}, {20, 0, 0}, "lava");
-    test.world.flow(0.2);
+    test.world.authority().flow(0.2);
     EXPECT_EQ(count_of(test.world, "water"), 5);
     EXPECT_EQ(count_of(test.world, "lava"), 1);
-    test.world.flow(10);
+    test.world.authority().flow(10);
     EXPECT_EQ(count_of(test.world, "water"), 2 * 7 * 8 + 1);
     EXPECT_EQ(count_of(test.world, "lava"), 2 * 3 * 4 + 1);
     EXPECT_GT(test.world.lighting().at({23, 1, 0})[0], 18);
-    EXPECT_TRUE(test.world.is_at_rest());
+    EXPECT_TRUE(test.world.simulation().is_at_rest());
     EXPECT_EQ(Console(test.world).run("get 3 0 0", {}), R"({"material":"water","stain":null})");
 
     test.fill({3, 0, 3}, {3, 0, 3}, "stone");
     test.fill({20, 0, 0}, {20, 0, 0}, "air");
-    test.world.flow(20);
+    test.world.authority().flow(20);
     EXPECT_EQ(count_of(test.world, "water") + count_of(test.world, "lava"), 0);
 }
 
@@ -64,12 +64,12 @@ TEST(Liquids, WashAwayPlantsButNotTorchesAndBecomeSourcesWherePut) {
     test.fill({1, 0, 0}, {1, 0, 0}, "fern");
     test.fill({-1, 0, 0}, {-1, 0, 0}, "torch");
     test.fill({0, 0, 0}, {0, 0, 0}, "water");
-    test.world.flow(5);
+    test.world.authority().flow(5);
     EXPECT_EQ(count_of(test.world, "fern"), 0);
     EXPECT_EQ(count_of(test.world, "torch"), 1);
     EXPECT_EQ(test.fill({0, 0, 5}, {0, 0, 5}, "water"), 1);
     test.fill({0, 0, 0}, {0, 0, 0}, "air");
-    test.world.flow(10);
+    test.world.authority().flow(10);
     EXPECT_EQ(count_of(test.world, "water", {{0, 0, 5}, {0, 0, 20}}), 8);
 }
 
@@ -77,15 +77,15 @@ TEST(Liquids, TheSeaFillsWhatIsDugToItsLevelAndLeavesWhenDammed) {
     TestWorld test(recipe_from(coast()));
     const VoxelBox pit{{10, -6, -4}, {18, 2, 4}};
     test.fill(pit.min, pit.max, "air");
-    test.world.flow(10);
+    test.world.authority().flow(10);
     EXPECT_EQ(count_of(test.world, "water", pit), 0);
     test.fill({0, -1, 0}, {9, 2, 0}, "air");
-    test.world.flow(20);
+    test.world.authority().flow(20);
     EXPECT_EQ(count_of(test.world, "water", pit), 9 * 9 * 6);
     test.fill({4, -1, 0}, {4, -1, 0}, "stone");
-    test.world.flow(30);
+    test.world.authority().flow(30);
     EXPECT_EQ(count_of(test.world, "water", pit), 0);
-    EXPECT_TRUE(test.world.is_at_rest());
+    EXPECT_TRUE(test.world.simulation().is_at_rest());
 }
 
 TEST(Liquids, TheSeaClosesOverAHoleOfAnySize) {
@@ -93,7 +93,7 @@ TEST(Liquids, TheSeaClosesOverAHoleOfAnySize) {
     const VoxelBox hole{{-120, -8, -40}, {-40, -1, 40}};
     const std::uint64_t before = hash_voxels(test.world, hole);
     test.fill(hole.min, hole.max, "air");
-    test.world.flow(60);
+    test.world.authority().flow(60);
     EXPECT_EQ(hash_voxels(test.world, hole), before);
 }
 
@@ -102,16 +102,16 @@ TEST(Liquids, ASeaAtRestCostsNothingAndAddsNothingToTheSave) {
     WorldFile::create(folder / "sea.karst", recipe_from(coast()).source);
     const std::size_t size = contents(folder / "sea.karst").size();
     {
-        JobPool jobs(1);
+        ThreadPool jobs(1);
         World world(folder / "sea.karst", Access::write, jobs);
-        world.flow(3600);
+        world.authority().flow(3600);
         world.save();
-        EXPECT_EQ(world.cached_bytes(), 0U);
-        EXPECT_THAT(world.edited(), testing::IsEmpty());
+        EXPECT_EQ(world.chunks().cached_bytes(), 0U);
+        EXPECT_THAT(world.chunks().edited(), testing::IsEmpty());
         world.apply({Sphere{{1, 3, 0}, 1}, Material::air});
-        world.flow(1);
-        EXPECT_TRUE(world.is_at_rest());
-        EXPECT_EQ(world.revision(), 1U);
+        world.authority().flow(1);
+        EXPECT_TRUE(world.simulation().is_at_rest());
+        EXPECT_EQ(world.chunks().revision(), 1U);
     }
     EXPECT_LE(contents(folder / "sea.karst").size(), size);
 }
@@ -124,18 +124,18 @@ TEST(Liquids, EveryStateIsTheSameHoweverTimeIsBatchedAndAcrossReopening) {
         TestWorld whole(recipe_from(recipe));
         Random first(5), second(5), batches(6);
         for (int round = 0; round < 8; ++round) {
-            JobPool jobs(1);
+            ThreadPool jobs(1);
             World pieces(folder / "w.karst", Access::write, jobs);
             for (int i = 0; i < 4; ++i) {
                 dig_at_random(whole.world, first);
                 dig_at_random(pieces, second);
             }
             const int milliseconds = round < 7 ? 730 : 60'000;
-            whole.world.flow(milliseconds / 1000.0);
+            whole.world.authority().flow(milliseconds / 1000.0);
             for (int left = milliseconds, part = 0; left > 0; left -= part)
-                pieces.flow((part = batches.integer(1, std::min(left, 140))) / 1000.0);
+                pieces.authority().flow((part = batches.integer(1, std::min(left, 140))) / 1000.0);
             ASSERT_EQ(hash_voxels(pieces, yard), hash_voxels(whole.world, yard)) << round;
-            EXPECT_EQ(pieces.is_at_rest(), round == 7);
+            EXPECT_EQ(pieces.simulation().is_at_rest(), round == 7);
             pieces.save();
         }
     }
@@ -163,7 +163,7 @@ TEST(Liquids, SettleWhereAPlainSearchFromTheSourcesSays) {
                 pending.emplace_back(next, left - 1);
         }
     }
-    test.world.flow(60);
+    test.world.authority().flow(60);
     EXPECT_GT(steps_left.size(), 60U);
     EXPECT_EQ(count_of(world, "water"), std::ssize(steps_left));
     for (const auto& entry : steps_left) ASSERT_EQ(world.at(entry.first), water);
@@ -172,28 +172,28 @@ TEST(Liquids, SettleWhereAPlainSearchFromTheSourcesSays) {
 TEST(Liquids, ComeToRestOverAVoidAndBesideAGeneratedWallOfWater) {
     TestWorld over_void(recipe_from(dry("-1")));
     over_void.fill({9, 0, 9}, {9, 0, 9}, "water");
-    over_void.world.flow(3600);
-    EXPECT_TRUE(over_void.world.is_at_rest());
+    over_void.world.authority().flow(3600);
+    EXPECT_TRUE(over_void.world.simulation().is_at_rest());
     EXPECT_EQ(count_of(over_void.world, "water", {{9, -999, 9}, {9, -1, 9}}), Current::max_fall);
 
     std::string wall = coast();
     wall.replace(wall.find("'water'"), 7, "'water', where = 'x < -20'");
     TestWorld test(recipe_from(wall));
     test.fill({-19, -8, 0}, {-19, -8, 0}, "stone");
-    test.world.flow(60);
-    EXPECT_TRUE(test.world.is_at_rest());
-    EXPECT_EQ(test.world.revision(), 1U);
+    test.world.authority().flow(60);
+    EXPECT_TRUE(test.world.simulation().is_at_rest());
+    EXPECT_EQ(test.world.chunks().revision(), 1U);
 }
 
 TEST(Liquids, FindTheirWayAgainOnANewRecipe) {
     TestWorld test(recipe_from(coast()));
     const VoxelBox channel{{0, -1, 0}, {9, 2, 0}};
     test.fill(channel.min, channel.max, "air");
-    test.world.flow(9);
+    test.world.authority().flow(9);
     test.world.change_recipe(recipe_from(stone_where("3 - y")));
     EXPECT_EQ(count_of(test.world, "air", channel), 40);
     test.world.change_recipe(recipe_from(coast()));
-    test.world.flow(9);
+    test.world.authority().flow(9);
     EXPECT_EQ(count_of(test.world, "water", channel), 10);
 }
 
@@ -203,8 +203,8 @@ TEST(Liquids, ATickMovesNoMoreChunksThanItsBudget) {
     int total = 0;
     for (int tick = 0; tick < 40; ++tick) {
         int moved = 0;
-        test.world.flow(Liquids::tick_microseconds / 1e6, Answer::awaited,
-                        [&](ChunkPos) { ++moved; });
+        test.world.simulation().flow(Liquids::tick_microseconds / 1e6, true,
+                                     [&](ChunkPos) { ++moved; });
         EXPECT_LE(moved, Liquids::moves_a_tick);
         total += moved;
     }
@@ -216,16 +216,16 @@ TEST(Liquids, UndoingLeavesNoLiquidAndNoNewSourceBehind) {
         TestWorld test(recipe_from(ground("-y") + liquids));
         const std::uint64_t untouched = hash_voxels(test.world, yard);
         test.fill({0, 0, 0}, {0, 0, 0}, "water");
-        test.world.flow(3);
+        test.world.authority().flow(3);
         test.world.apply({Sphere{{3, -1, 0}, 2.2}, Material::air});
-        test.world.flow(3);
+        test.world.authority().flow(3);
         test.fill({-2, 0, 0}, {-2, 0, 1}, "brick");
-        test.world.flow(3);
+        test.world.authority().flow(3);
         for (int i = 0; i < 3; ++i) {
             EXPECT_GT(test.world.undo(), 0);
-            test.world.flow(i);
+            test.world.authority().flow(i);
         }
-        test.world.flow(10);
+        test.world.authority().flow(10);
         EXPECT_EQ(hash_voxels(test.world, yard), untouched);
     }
 }
@@ -236,7 +236,7 @@ TEST(Liquids, FlowOnTheServerWhenAScriptSaysOrWhileAPlayerLooks) {
     fill(*script, {0, 0, 9}, {0, 0, 9}, "water");
     std::this_thread::sleep_for(std::chrono::milliseconds(500));
     EXPECT_EQ(material_at(*script, {1, 0, 9}), "air");
-    script->world().flow(0.5);
+    script->world().authority().wait(script->world().authority().flow(0.5));
     EXPECT_EQ(material_at(*script, {2, 0, 9}), "water");
     EXPECT_EQ(material_at(*script, {3, 0, 9}), "air");
 
@@ -247,7 +247,7 @@ TEST(Liquids, FlowOnTheServerWhenAScriptSaysOrWhileAPlayerLooks) {
     }));
     script->world().catch_up(yard);
     EXPECT_EQ(hash_voxels(script->world(), yard), hash_voxels(player->world(), yard));
-    EXPECT_GT(party.join("late")->world().hour(), default_hour);
+    EXPECT_GT(party.join("late")->world().simulation().hour(), default_hour);
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace {
 const std::string lamp =
     vox_file(vox_model({3, 1, 1}, {{0, 0, 0, 216}, {2, 0, 0, 1}}) +
              vox_chunk("MATL", little({1}) + vox_keys({{"_type", "_emit"}, {"_flux", "2"}})));
-const VoxelBox near = VoxelBox{}.grown(70);
+const VoxelBox site = VoxelBox{}.grown(70);
 
 std::string run(World& world, const std::string& line) {
     return Console(world).run(line, {"script", 3}).value();
@@ -23,13 +23,13 @@ TEST(Paste, BringsItsMaterialsShinesAndIsOneStepToUndo) {
     const TempFolder folder;
     TestWorld test("-y");
     const std::string file = folder.write("a  lamp #1.VOX", lamp);
-    const std::uint64_t before = hash_voxels(test.world, near);
+    const std::uint64_t before = hash_voxels(test.world, site);
     EXPECT_EQ(run(test.world, "paste \"" + file + "\" -1 -1 5 # here"), R"({"changed":2})");
     EXPECT_EQ(name_at(test.world, {-1, -1, 5}), "vox_ee0000");
     EXPECT_EQ(name_at(test.world, {0, -1, 5}), "stone");
     EXPECT_EQ(test.world.lighting().at({1, 0, 5})[0], 27);
     EXPECT_EQ(run(test.world, "undo"), R"({"changed":2})");
-    EXPECT_EQ(hash_voxels(test.world, near), before);
+    EXPECT_EQ(hash_voxels(test.world, site), before);
     const std::size_t materials = test.world.materials().size();
     EXPECT_EQ(run(test.world, "paste " + folder.write("two words.vox", lamp) + " 0 0 0"),
               R"({"changed":2})");
@@ -43,7 +43,7 @@ TEST(Paste, AWorldThatHasManyColoursUsesTheNearest) {
     for (int i = 0; i < 3100; ++i)
         greens.push_back({fmt::format("vox_{:06x}", i), fmt::format("{{ color = '#{:06x}' }}", i)});
     greens.push_back({"vox_e01000", "{ color = '#e01000' }"});
-    test.world.add_materials(greens);
+    test.world.authority().add_materials(greens);
     paste(test.world, folder.write("l.vox", lamp), {});
     EXPECT_EQ(name_at(test.world, {}), "vox_e01000");
     EXPECT_THAT(name_at(test.world, {2, 0, 0}), StartsWith("vox_ffffff_lamp"));
@@ -51,7 +51,7 @@ TEST(Paste, AWorldThatHasManyColoursUsesTheNearest) {
 
 TEST(Paste, ItsMaterialsOutlastSavingAndAnotherRecipe) {
     const TempFolder folder;
-    JobPool jobs(1);
+    ThreadPool jobs(1);
     WorldFile::create(folder / "w.karst", recipe_from(stone_where("-y")).source);
     {
         World world(folder / "w.karst", Access::write, jobs);
@@ -177,7 +177,7 @@ TEST(Paste, WhatIsRefusedChangesNothing) {
                 }),
                 HasSubstr("blocks.toml:3: unknown material"));
     EXPECT_EQ(test.world.materials().size(), materials);
-    EXPECT_THAT(test.world.edited(), testing::IsEmpty());
+    EXPECT_THAT(test.world.chunks().edited(), testing::IsEmpty());
 }
 
 TEST(Paste, InASharedWorldEveryoneGetsTheModelAndItsMaterials) {
@@ -196,12 +196,15 @@ TEST(Paste, InASharedWorldEveryoneGetsTheModelAndItsMaterials) {
     EXPECT_EQ(paste(author->world(), file, {-9, -9, -9}).changed, changed);
     const auto late = party.join("late");
     for (Client* client : {early.get(), author.get(), late.get()}) {
-        client->world().catch_up(near);
-        EXPECT_EQ(hash_voxels(client->world(), near), hash_voxels(alone.world, near));
+        client->world().catch_up(site);
+        EXPECT_EQ(hash_voxels(client->world(), site), hash_voxels(alone.world, site));
     }
     EXPECT_EQ(author->world().undo(), changed);
     const std::vector<MaterialText> bad = {{"a", "{ texture = 'a.png' }"}};
-    EXPECT_THAT(refusal([&] { late->world().add_materials(bad); }),
+    EXPECT_THAT(refusal([&] {
+                    Authority& server = late->world().authority();
+                    server.wait(server.add_materials(bad));
+                }),
                 HasSubstr("only a recipe's material"));
 }
 
@@ -214,8 +217,8 @@ TEST(Paste, AGuestWhoDropsOutMidwayLeavesNoneOfIt) {
     const auto witness = party.join("witness");
     const Relay relay(party.server->invite(), {});
     const auto bricks = [&] {
-        witness->world().catch_up(near);
-        return count_voxels(witness->world(), near)[2];
+        witness->world().catch_up(site);
+        return count_voxels(witness->world(), site)[2];
     };
     {
         // It is asked at each wait for an answer, and so stops the paste between two pieces.

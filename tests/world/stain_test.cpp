@@ -36,7 +36,7 @@ TEST(Stains, TintSolidVoxelsUntilTheyAreReplaced) {
 
 TEST(Stains, AreSavedAndUndoneWithEveryKindOfEdit) {
     const TempFolder folder;
-    JobPool jobs(2);
+    ThreadPool jobs(2);
     WorldFile::create(
         folder / "w.karst",
         recipe_from(rock_where("-y") + lamp_shop +

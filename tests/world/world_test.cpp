@@ -114,7 +114,7 @@ TEST(World, ReadersOnOtherThreadsNeverBringBackOldChunks) {
     TestWorld test("-1");
     std::atomic<bool> done = false;
     std::thread reader([&] {
-        for (; !done; test.world.release_beyond({99, 0, 0}, 1)) (void)test.world.chunk({});
+        for (; !done; test.world.chunks().release_beyond({99, 0, 0}, 1)) (void)test.world.chunk({});
     });
     for (int i = 0; i < 1000; ++i) {
         test.fill({i % 32, i / 32, 0}, {i % 32, i / 32, 0}, "brick");

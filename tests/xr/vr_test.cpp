@@ -20,7 +20,7 @@ protected:
 
     void start(const std::string& recipe, const std::string& settings, bool shows = false) {
         WorldFile::create(path, recipe_from(recipe).source);
-        World(path, Access::write, jobs).remember({{0.5, 0, 0.5}});
+        World(path, Access::write, jobs).authority().remember({{0.5, 0, 0.5}});
         std::filesystem::create_directory(folder / "karst");
         folder.write("karst/settings.toml", "view = 32\n" + settings);
         headset = std::make_unique<Headset>(folder, shows);
@@ -58,7 +58,7 @@ protected:
 
     TempFolder folder;
     std::string path = folder / "w.karst";
-    JobPool jobs{1};
+    ThreadPool jobs{1};
     double pitch = 0;
     bool has_mishaps = false;
     std::unique_ptr<Headset> headset;

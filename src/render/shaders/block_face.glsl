@@ -37,7 +37,7 @@ vec4 albedo(mat3 axes, vec2 within, vec2 spread, mat2 slopes, uint voxel_hash) {
 
 // Towards a clean neighbour a stain breaks up, texel by texel.
 vec4 stain_at(uint word, vec2 within, vec2 spread, uint voxel_hash) {
-    uint stain = words[word];
+    uint stain = page_word(word);
     vec2 texel = (floor(within * 16.0) + 0.5) / 16.0;
     vec4 gaps = mix(vec4(1.0), vec4(texel.x, 1.0 - texel.x, texel.y, 1.0 - texel.y), vec4(uvec4(stain) >> uvec4(25, 26, 27, 28) & 1u));
     float inside = 1.0 - length(max(1.0 - gaps / 0.45, 0.0));
@@ -92,8 +92,9 @@ Spot find_spot() {
     Shade shade = shade_from(below * (1.0 - within.y) + above * within.y);
     spot.daylight = daylight(shade);
 #ifdef LIQUID
-    spot.depth = shade.bounce.r * 8.0;
-    shade.bounce = vec3(1.0);
+    uint near = quad_liquid + corner;
+    spot.depth = mix(mix(liquid_corner(near).x, liquid_corner(near + 1u).x, within.x),
+                     mix(liquid_corner(near + row).x, liquid_corner(near + row + 1u).x, within.x), within.y);
 #endif
 
     // A lamp lies the way that its levels rise. Dark texels count as low, so their edges catch it.

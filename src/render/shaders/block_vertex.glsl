@@ -1,30 +1,25 @@
 // The vertex shader of quads. With LIQUID defined, it lowers their corners.
 #include "frame.glsl"
 #include "page.glsl"
-#define DISSOLVE_VERTEX
-#include "dissolve.glsl"
-#define BETWEEN out
+#include "instance.glsl"
 #include "blocks.glsl"
-
-layout(location = 0) in vec3 chunk_origin;
-layout(location = 1) in uvec3 chunk_words;  // As in ChunkInstance.
 
 void main() {
     dissolve();
-    uint index = uint(gl_VertexIndex);
-    uint shape = words[index >> 2 << 1], look = words[(index >> 2 << 1) + 1u];
+    uint index = page_vertex();
+    uint shape = page_word(index >> 2 << 1), look = page_word((index >> 2 << 1) + 1u);
     mat3 axes = axes_of(shape);
     vec2 corner = vec2(index & 1u, index >> 1 & 1u);
     if (is_mirrored(axes)) corner = corner.yx;
-    lowest_voxel = chunk_origin + vec3(shape & 31u, shape >> 5 & 31u, shape >> 10 & 31u);
+    lowest_voxel = instance_origin + vec3(shape & 31u, shape >> 5 & 31u, shape >> 10 & 31u);
     on_quad = corner * size_of(shape);
 
     // Where a corner meets another quad's edge, rounding could open a crack that sparkles. Growing
     // every quad by a small part of a pixel closes it; a slanting one needs more.
     vec3 from_eye = point_on(axes, on_quad) - frame.eye[gl_ViewIndex].xyz;
 #ifdef LIQUID
-    uint shade = (look >> 13) * 2u + uint(on_quad.y * (size_of(shape).x + 1.0) + on_quad.x);
-    from_eye.y -= float(words[chunk_words.x + shade * 2u + 1u] >> 8 & 255u) / 256.0;
+    quad_liquid = first_liquid_corner + (look >> 13) * 2u;
+    from_eye.y -= liquid_corner(quad_liquid + uint(on_quad.y * (size_of(shape).x + 1.0) + on_quad.x)).y;
 #endif
     float far = length(from_eye);
     vec2 slant = abs(vec2(dot(from_eye, axes[0]), dot(from_eye, axes[1])));
@@ -36,7 +31,7 @@ void main() {
 
     Look surface = looks[(look & 8191u) * 3u + uint(1.0 - axes[2].y)];
     uint first = (look >> 13) * 2u;
-    quad = uvec4(shape, chunk_words.x + first * 2u, chunk_words.y == 0u ? 0u : chunk_words.y + first, surface.layer_and_flags);
+    quad = uvec4(shape, first_light + first * 2u, first_stain == 0u ? 0u : first_stain + first, surface.layer_and_flags);
     emission_and_mean = vec2(surface.emission, surface.mean);
     tint = surface.tint;
 }

@@ -2,6 +2,9 @@
 
 layout(location = 0) BETWEEN vec2 on_quad;  // Voxels along its width and height.
 layout(location = 2) flat BETWEEN uvec4 quad;  // Its shape; its first shade and stain; its layer and flags.
+#ifdef LIQUID
+layout(location = 5) flat BETWEEN uint quad_liquid;  // The word of its first LiquidCorner.
+#endif
 #ifdef CASTING  // A shadow needs no more.
 vec3 lowest_voxel, tint;
 vec2 emission_and_mean;

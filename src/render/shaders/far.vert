@@ -1,13 +1,9 @@
 #version 450
 #include "frame.glsl"
 #include "page.glsl"
-#define DISSOLVE_VERTEX
-#include "dissolve.glsl"
-#define BETWEEN out
+#define LOD_NODE
+#include "instance.glsl"
 #include "far.glsl"
-
-layout(location = 0) in vec3 parcel_origin;
-layout(location = 1) in uvec3 parcel;  // Its level, nothing, and the word of its first vertex.
 
 vec4 color_in(uint word) {
     vec4 color = unpackUnorm4x8(word);
@@ -17,19 +13,19 @@ vec4 color_in(uint word) {
 // Six words make a FarVertex.
 void main() {
     dissolve();
-    uint at = parcel.z + uint(gl_VertexIndex) * 6u, kind = words[at + 3u] >> 24;
-    float unit = float(32u << parcel.x) / far_units;
-    place = parcel_origin + vec3(words[at] & 0xffffu, words[at] >> 16, words[at + 1u] & 0xffffu) * unit;
+    uint at = first_vertex + page_vertex() * 6u, kind = page_word(at + 3u) >> 24;
+    float unit = float(32u << lod_level) / far_units;
+    place = instance_origin + vec3(page_word(at) & 0xffffu, page_word(at) >> 16, page_word(at + 1u) & 0xffffu) * unit;
     // It has sunk onto the coarser level's surface by the time that this takes over.
-    float coarser = smoothstep(0.68, 0.97, distance(place, frame.viewer.xyz) / split_distance(parcel.x + 1u));
-    place.y += float(int(words[at + 1u]) >> 16) * unit * coarser;
+    float coarser = smoothstep(0.68, 0.97, distance(place, frame.viewer.xyz) / split_distance(lod_level + 1u));
+    place.y += float(int(page_word(at + 1u)) >> 16) * unit * coarser;
 
-    normal_and_depth = vec4(unpackSnorm4x8(words[at + 2u]).xyz, float(words[at + 2u] >> 24) / 8.0 - 4.0);
-    top = vec4(color_in(words[at + 3u]).rgb, float(kind == 1u));
+    normal_and_depth = vec4(unpackSnorm4x8(page_word(at + 2u)).xyz, float(page_word(at + 2u) >> 24) / 8.0 - 4.0);
+    top = vec4(color_in(page_word(at + 3u)).rgb, float(kind == 1u));
     pale = vec4(top.rgb, 1.0) * float(top.r > 0.45);
     green = vec4(top.rgb, 1.0) * float(top.r <= 0.45 && top.g > 1.25 * top.r);
-    side = color_in(words[at + 4u]);
-    canopy = color_in(words[at + 5u]);
+    side = color_in(page_word(at + 4u));
+    canopy = color_in(page_word(at + 5u));
     glow_and_speckle = vec2(float(kind == 2u), 1.0);
     gl_Position = frame.to_clip[gl_ViewIndex] * vec4(place - frame.eye[gl_ViewIndex].xyz, 1.0);
 }

@@ -1,22 +1,18 @@
 #version 450
 #include "frame.glsl"
 #include "page.glsl"
-#define DISSOLVE_VERTEX
-#include "dissolve.glsl"
-#define BETWEEN out
+#define LOD_NODE
+#include "instance.glsl"
 #include "far.glsl"
-
-layout(location = 0) in vec3 parcel_origin;
-layout(location = 1) in uvec3 parcel;  // Its level, nothing, and the word of its first box.
 
 // Four words make a FarBox, and three quads show it.
 void main() {
     dissolve();
-    uint index = uint(gl_VertexIndex), at = parcel.z + index / 12u * 4u, kind = words[at + 3u] >> 24;
-    float unit = float(32u << parcel.x) / far_units;
-    vec3 low = vec3(words[at] & 0xffffu, words[at] >> 16, words[at + 1u] & 0xffffu);
-    vec3 high = vec3(words[at + 1u] >> 16, words[at + 2u] & 0xffffu, words[at + 2u] >> 16);
-    vec3 middle = parcel_origin + (low + high) * (0.5 * unit), extent = (high - low) * (0.5 * unit);
+    uint index = page_vertex(), at = first_vertex + index / 12u * 4u, kind = page_word(at + 3u) >> 24;
+    float unit = float(32u << lod_level) / far_units;
+    vec3 low = vec3(page_word(at) & 0xffffu, page_word(at) >> 16, page_word(at + 1u) & 0xffffu);
+    vec3 high = vec3(page_word(at + 1u) >> 16, page_word(at + 2u) & 0xffffu, page_word(at + 2u) >> 16);
+    vec3 middle = instance_origin + (low + high) * (0.5 * unit), extent = (high - low) * (0.5 * unit);
     if (kind == 2u) extent *= 1.0 - canopy_part(middle);
 
     vec3 axis = vec3(equal(uvec3(index / 4u % 3u), uvec3(0, 1, 2)));
@@ -24,7 +20,7 @@ void main() {
     vec2 corner = vec2(index & 1u, index >> 1 & 1u) * 2.0 - 1.0;
     place = middle + extent * (axis * way + axis.zxy * corner.x * way + axis.yzx * corner.y);
 
-    vec3 color = stain_from(words[at + 3u]).rgb;
+    vec3 color = stain_from(page_word(at + 3u)).rgb;
     normal_and_depth = vec4(axis * way, -4.0);
     top = vec4(color, 1.0);
     side = vec4(color * (kind == 2u ? 0.88 + 0.12 * (place.y - middle.y) / max(extent.y, 1e-3) : 1.0), 1.0);

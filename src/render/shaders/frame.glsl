@@ -39,7 +39,7 @@ struct Look {
     uint layer_and_flags;
     float gloss, glow, emission, mean;
 };
-layout(set = 0, binding = 1) readonly buffer Looks { Look looks[]; };
+#include "bindings.glsl"
 const uint mottled = 1u << 16, shuffle_x = 1u << 17, shuffle_y = 1u << 18, molten = 1u << 19;
 
 // The light at a corner or vertex.

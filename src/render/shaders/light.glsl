@@ -3,12 +3,6 @@
 #include "../../light/curves.glsl"
 #include "shadow.glsl"
 
-// As MovingLightData.
-struct Flare {
-    vec4 place, color, corner;
-    uint opaque[1024];
-};
-layout(set = 0, binding = 3) readonly buffer Flares { Flare flares[]; };
 
 // How much of the sky's light, or in a world with no sky of the ambient light, reaches a shade.
 float daylight(Shade shade) { return frame.is_daylit != 0.0 ? skylight(shade.levels.w) : 1.0; }
@@ -30,15 +24,15 @@ vec3 lamp_at(vec3 place) {
 
 // Walks the voxels from the one after `from` to the flare's.
 bool is_shadowed(int flare, vec3 from) {
-    vec3 way = flares[flare].place.xyz - from;
-    from -= flares[flare].corner.xyz;
+    vec3 way = flare_place(flare) - from;
+    from -= flare_corner(flare);
     ivec3 cell = ivec3(floor(from)), stride = ivec3(sign(way));
     vec3 span = 1.0 / max(abs(way), 1e-6), next = mix(fract(from), 1.0 - fract(from), step(0.0, way)) * span;
     for (int i = 0; i < 32 && min(next.x, min(next.y, next.z)) < 1.0; ++i) {
         ivec3 axis = next.x < min(next.y, next.z) ? ivec3(1, 0, 0) : next.y < next.z ? ivec3(0, 1, 0) : ivec3(0, 0, 1);
         next += span * vec3(axis);
         cell += stride * axis;
-        if ((flares[flare].opaque[(cell.y & 31) * 32 + (cell.z & 31)] >> (cell.x & 31) & 1u) != 0u) return true;
+        if ((flare_occluders(flare, (cell.y & 31) * 32 + (cell.z & 31)) >> (cell.x & 31) & 1u) != 0u) return true;
     }
     return false;
 }
@@ -48,11 +42,11 @@ vec3 flares_on(vec3 place, vec3 normal, float clearance) {
     const float reach = 14.0;
     vec3 sum = vec3(0.0);
     for (int i = 0; i < int(frame.flare_count); ++i) {
-        vec3 way = flares[i].place.xyz - place;
+        vec3 way = flare_place(i) - place;
         float far = length(way), facing = dot(normal, way) / far;
         if (far >= reach || facing <= 0.0 || (far > 2.0 * clearance && is_shadowed(i, place + normal * clearance))) continue;
         float fade = 1.0 - far / reach;
-        sum += flares[i].color.rgb * (0.4 * min(facing * 8.0, 1.0) + 0.6 * facing) * fade * fade / (1.0 + far * far / 24.0);
+        sum += flare_color(i) * (0.4 * min(facing * 8.0, 1.0) + 0.6 * facing) * fade * fade / (1.0 + far * far / 24.0);
     }
     return sum;
 }

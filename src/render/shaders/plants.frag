@@ -12,7 +12,7 @@ layout(location = 0) out vec4 pixel;
 
 void main() {
     dissolve();
-    Look look = looks[plant.y];
+    Look look = look_at(plant.y);
     float side = float(textureSize(textures, 0).x);
     vec2 at = (clamp(floor(uv * side), 0.0, side - 1.0) + 0.5) / side;
     vec4 albedo = textureGrad(textures, vec3(at, float(look.layer_and_flags & 0xffffu)), dFdx(uv) * 0.5, dFdy(uv) * 0.5);

@@ -1,19 +1,14 @@
 #version 450
 #include "frame.glsl"
 #include "page.glsl"
-#define DISSOLVE_VERTEX
-#include "dissolve.glsl"
-#define BETWEEN out
+#include "instance.glsl"
 #include "plants.glsl"
-
-layout(location = 0) in vec3 chunk_origin;
-layout(location = 1) in uvec3 chunk_words;  // As in ChunkInstance.
 
 void main() {
     dissolve();
-    uint index = uint(gl_VertexIndex);
-    uint shape = words[index >> 2 << 1], look = words[(index >> 2 << 1) + 1u];
-    vec3 voxel = chunk_origin + vec3(shape & 31u, shape >> 5 & 31u, shape >> 10 & 31u);
+    uint index = page_vertex();
+    uint shape = page_word(index >> 2 << 1), look = page_word((index >> 2 << 1) + 1u);
+    vec3 voxel = instance_origin + vec3(shape & 31u, shape >> 5 & 31u, shape >> 10 & 31u);
     vec2 corner = vec2(index & 1u, index >> 1 & 1u);
     uv = vec2(corner.x, 1.0 - corner.y);
 
@@ -30,5 +25,5 @@ void main() {
     gl_Position = frame.to_clip[gl_ViewIndex] * vec4(place - frame.eye[gl_ViewIndex].xyz, 1.0);
 
     bool marked = frame.highlight.w != 0.0 && voxel == frame.highlight.xyz;
-    plant = uvec3(chunk_words.x + (look >> 13) * 4u, (look & 8191u) * 3u + 1u, uint(marked));
+    plant = uvec3(first_light + (look >> 13) * 4u, (look & 8191u) * 3u + 1u, uint(marked));
 }

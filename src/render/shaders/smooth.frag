@@ -32,7 +32,7 @@ void add_material(inout Rock rock, uint material, float share, vec3 normal, mat2
     for (int axis = 0; axis < 3; ++axis) {
         float weight = weights[axis];
         if (weight < 0.004) continue;
-        Look look = looks[material * 3u + (axis != 1 ? 1u : normal.y > 0.0 ? 0u : 2u)];
+        Look look = look_at(material * 3u + (axis != 1 ? 1u : normal.y > 0.0 ? 0u : 2u));
         mat2x3 plane = axis == 0 ? mat2x3(0, 0, 1, 0, -1, 0) : axis == 1 ? mat2x3(1, 0, 0, 0, 0, 1) : mat2x3(1, 0, 0, 0, -1, 0);
         vec3 at = vec3(place * plane / 4.0, float(look.layer_and_flags & 0xffffu));
         vec2 dx = spread[0] * plane / 4.0, dy = spread[1] * plane / 4.0;

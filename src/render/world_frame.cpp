@@ -1,8 +1,8 @@
-#include "render/frame.hpp"
+#include "render/world_frame.hpp"
 
 namespace karst {
 
-bool is_in_the_open(const World& world, Vec3 eye) {
+bool is_in_the_open(const ChunkSource& world, Vec3 eye) {
     // The near plane's corners reach this far, and would show what is behind a surface within that.
     constexpr double clearance = 0.2;
     VoxelReader reader(world);
@@ -18,16 +18,18 @@ bool is_in_the_open(const World& world, Vec3 eye) {
     return !world.materials().has_smooth() || depth < -2 * clearance;
 }
 
-Frame frame_in(const World& world, const Camera& camera) {
-    Frame frame{.cameras = {camera},
-                .occlusion = is_in_the_open(world, camera.eye),
-                .hour = world.hour(),
+Frame frame_in(const World& world, const ChunkSource& terrain, std::vector<Camera> cameras) {
+    const bool is_open = std::ranges::all_of(
+        cameras, [&](const Camera& camera) { return is_in_the_open(terrain, camera.eye); });
+    Frame frame{.cameras = std::move(cameras),
+                .occlusion = is_open,
+                .hour = world.simulation().hour(),
                 .atmosphere = world.recipe().atmosphere};
     if (const std::optional<Level>& flood = world.recipe().flood) {
         frame.sea = world.materials()[flood->material].top.color;
         frame.sea_glows = world.materials()[flood->material].emits();
     }
-    const Material round_eye = world.at(voxel_at(camera.eye));
+    const Material round_eye = terrain.at(voxel_at(frame.cameras[0].eye));
     if (world.materials().is_liquid(round_eye))
         frame.liquid = world.materials()[round_eye].side.color;
     return frame;

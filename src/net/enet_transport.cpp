@@ -1,11 +1,10 @@
-#include "net/endpoint.hpp"
+#include "net/enet_transport.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <span>
 #include <utility>
 
-#include "core/stopwatch.hpp"
 #include "net/enet.hpp"
 
 namespace karst {
@@ -28,13 +27,50 @@ ENetAddress resolve(const Address& address) {
 
 }  // namespace
 
-Endpoint::Endpoint(const std::optional<Address>& listen, std::size_t max_links)
+class EnetTransport::EnetPeer final : public Peer {
+public:
+    static Slot open(ENetPeer* handle) {
+        auto peer = std::make_unique<EnetPeer>();
+        peer->handle_ = handle;
+        enet_peer_timeout(handle, 0, silence_ms, silence_ms);
+        EnetPeer* borrowed = peer.get();
+        return {std::make_shared<Link>(std::move(peer)), borrowed};
+    }
+    void detach() { handle_ = nullptr; }
+
+    [[nodiscard]] bool is_open() const override { return handle_ != nullptr; }
+    [[nodiscard]] std::size_t in_flight() const override { return *in_flight_; }
+    void close() override { enet_peer_disconnect_later(std::exchange(handle_, nullptr), 0); }
+    void send(std::string_view packet, Channel channel) override {
+        ENetPacket* made = enet_packet_create(
+            packet.data(), packet.size(),
+            channel == stream ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
+        if (made == nullptr) throw std::bad_alloc();
+        if (channel == stream) {
+            // ENet frees a packet once it is acknowledged, which may be after this has gone.
+            *in_flight_ += packet.size();
+            made->userData = new std::shared_ptr<std::size_t>(in_flight_);
+            made->freeCallback = [](ENetPacket* freed) {
+                const auto* counter = static_cast<std::shared_ptr<std::size_t>*>(freed->userData);
+                **counter -= freed->dataLength;
+                delete counter;
+            };
+        }
+        if (enet_peer_send(handle_, channel, made) != 0) enet_packet_destroy(made);
+    }
+
+private:
+    ENetPeer* handle_ = nullptr;
+    std::shared_ptr<std::size_t> in_flight_ = std::make_shared<std::size_t>(0);
+};
+
+EnetTransport::EnetTransport(const std::optional<Address>& listen, std::size_t max_links)
     : host_(nullptr, enet_host_destroy), links_(max_links) {
     static const int started = enet_initialize();
     const ENetAddress address = listen ? resolve(*listen) : ENetAddress{};
     if (started == 0)
         host_.reset(
-            enet_host_create(listen ? &address : nullptr, max_links, Link::channel_count, 0, 0));
+            enet_host_create(listen ? &address : nullptr, max_links, Peer::channel_count, 0, 0));
     if (!host_) {
         const std::string reason = os::socket_failure();
         throw Error({},
@@ -49,26 +85,25 @@ Endpoint::Endpoint(const std::optional<Address>& listen, std::size_t max_links)
     for (ENetPeer& peer : std::span(host_->peers, host_->peerCount)) enet_peer_reset(&peer);
 }
 
-Endpoint::~Endpoint() {
-    for (const LinkRef& link : links_) {
-        if (link) link->peer_ = nullptr;
+EnetTransport::~EnetTransport() {
+    for (const Slot& slot : links_) {
+        if (slot.link) slot.peer->detach();
     }
 }
 
-std::uint16_t Endpoint::port() const { return host_->address.port; }
+std::uint16_t EnetTransport::port() const { return host_->address.port; }
 
-LinkRef Endpoint::connect(const Address& address) {
-    if (links_[0]) links_[0]->peer_ = nullptr;
+LinkRef EnetTransport::connect(const Address& address) {
+    if (links_[0].link) links_[0].peer->detach();
     enet_peer_disconnect_now(host_->peers, 0);
     const ENetAddress found = resolve(address);
-    ENetPeer* peer = enet_host_connect(host_.get(), &found, Link::channel_count, 0);
+    ENetPeer* peer = enet_host_connect(host_.get(), &found, Peer::channel_count, 0);
     if (peer == nullptr) throw std::bad_alloc();
-    enet_peer_timeout(peer, 0, silence_ms, silence_ms);
-    return links_[0] = std::make_shared<Link>(peer);
+    return (links_[0] = EnetPeer::open(peer)).link;
 }
 
 /// Peers that never finish connecting or leaving must not keep others out.
-void Endpoint::make_room() {
+void EnetTransport::make_room() {
     const std::span peers(host_->peers, host_->peerCount);
     auto free = static_cast<std::size_t>(
         std::ranges::count(peers, ENET_PEER_STATE_DISCONNECTED, &ENetPeer::state));
@@ -76,8 +111,7 @@ void Endpoint::make_room() {
          tried < peers.size() && free < spare_peers && peers.size() > spare_peers; ++tried) {
         const std::size_t i = next_to_evict_++ % peers.size();
         if (peers[i].state == ENET_PEER_STATE_DISCONNECTED ||
-            peers[i].state == ENET_PEER_STATE_CONNECTION_SUCCEEDED ||
-            (links_[i] && links_[i]->is_open()))
+            peers[i].state == ENET_PEER_STATE_CONNECTION_SUCCEEDED || links_[i].is_open())
             continue;
         enet_peer_reset(&peers[i]);
         ++free;
@@ -86,7 +120,7 @@ void Endpoint::make_room() {
 
 /// ENet doubles its wait each time that a packet is lost, and looks at none until the first is due.
 /// With one datagram in ten lost, that would halt the stream for seconds at a time.
-void Endpoint::hasten_resending(std::uint32_t now) {
+void EnetTransport::hasten_resending(std::uint32_t now) {
     for (ENetPeer& peer : std::span(host_->peers, host_->peerCount)) {
         const enet_uint32 longest =
             peer.roundTripTime +
@@ -101,7 +135,7 @@ void Endpoint::hasten_resending(std::uint32_t now) {
     }
 }
 
-void Endpoint::service(const std::function<void(const Event&)>& handle) {
+void EnetTransport::service(const std::function<void(const Event&)>& handle) {
     using enum Event::Kind;
     if (const enet_uint32 now = enet_time_get(); now - reviewed_at_ >= review_ms) {
         make_room();
@@ -115,19 +149,18 @@ void Endpoint::service(const std::function<void(const Event&)>& handle) {
         if (!has_more_) break;
         const std::unique_ptr<ENetPacket, void (*)(ENetPacket*)> owned(event.packet,
                                                                        enet_packet_destroy);
-        LinkRef& slot = links_[event.peer->incomingPeerID];
+        Slot& slot = links_[event.peer->incomingPeerID];
         if (event.type == ENET_EVENT_TYPE_CONNECT) {
-            if (!slot || !slot->is_open()) slot = std::make_shared<Link>(event.peer);
-            enet_peer_timeout(event.peer, 0, silence_ms, silence_ms);
+            if (!slot.is_open()) slot = EnetPeer::open(event.peer);
             // ENet would read jitter as congestion and all but stop. Its window of 64 KiB is limit
             // enough.
             event.peer->packetThrottleDeceleration = 0;
         }
-        const LinkRef link = slot;
-        if (!link || !link->is_open()) continue;
-        if (event.type == ENET_EVENT_TYPE_DISCONNECT) link->peer_ = nullptr;
+        if (!slot.is_open()) continue;
+        const LinkRef link = slot.link;
+        if (event.type == ENET_EVENT_TYPE_DISCONNECT) slot.peer->detach();
         if (owned) {
-            handle({event.channelID == Link::stream ? packet : loose_packet,
+            handle({event.channelID == Peer::stream ? packet : loose_packet,
                     link,
                     {reinterpret_cast<const char*>(owned->data), owned->dataLength}});
         } else {
@@ -138,23 +171,19 @@ void Endpoint::service(const std::function<void(const Event&)>& handle) {
                        header_bytes * std::exchange(host_->totalReceivedPackets, 0);
 }
 
-void Endpoint::transmit() { enet_host_flush(host_.get()); }
+void EnetTransport::transmit() { enet_host_flush(host_.get()); }
 
-void Endpoint::wait(double seconds) {
+void EnetTransport::wait(double seconds) {
     if (has_more_) return;
     alarm_.wait(static_cast<std::intptr_t>(host_->socket),
                 static_cast<int>(std::ceil(std::max(seconds, 0.0) * 1000)));
 }
 
-void Endpoint::linger(double seconds) {
-    const auto is_leaving = [](const ENetPeer& peer) {
+bool EnetTransport::is_closing() const {
+    return std::ranges::any_of(std::span(host_->peers, host_->peerCount), [](const ENetPeer& peer) {
         return peer.state == ENET_PEER_STATE_DISCONNECT_LATER ||
                peer.state == ENET_PEER_STATE_DISCONNECTING;
-    };
-    for (const Stopwatch waited; waited.seconds() < seconds; wait(0.01)) {
-        service([](const Event& event) { event.link->close(); });
-        if (std::ranges::none_of(std::span(host_->peers, host_->peerCount), is_leaving)) break;
-    }
+    });
 }
 
 }  // namespace karst

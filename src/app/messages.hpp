@@ -1,0 +1,28 @@
+#pragma once
+#include "app/chatter.hpp"
+#include "world/world.hpp"
+
+namespace karst {
+
+/// The text that the HUD shows the player: announcements, warnings, chat, and a failure to save.
+class Messages {
+public:
+    /// Shows a line for as long as it takes to read.
+    void announce(std::string text);
+    /// Also takes the world's warnings.
+    void advance(World& world, double seconds);
+
+    [[nodiscard]] std::string_view announcement() const {
+        return seconds_left_ > 0 ? announcement_ : std::string_view();
+    }
+    /// Why edits are not reaching the disk; empty while they are.
+    [[nodiscard]] const std::string& save_failure() const { return save_failure_; }
+    [[nodiscard]] Chatter& chatter() { return chatter_; }
+
+private:
+    Chatter chatter_;
+    std::string announcement_, save_failure_;
+    double seconds_left_ = 0;
+};
+
+}  // namespace karst

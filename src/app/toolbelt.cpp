@@ -1,0 +1,133 @@
+#include "app/toolbelt.hpp"
+#include <utility>
+
+namespace karst {
+
+Toolbelt::Toolbelt(World& world, Player& player, Effects& effects, Soundscape& sounds,
+                   Messages& messages, bool may_edit)
+    : world_(world),
+      player_(player),
+      effects_(effects),
+      sounds_(sounds),
+      messages_(messages),
+      may_edit_(may_edit),
+      tool_(world.materials().is_smooth(world.recipe().material) ? Tool::dig : Tool::blocks) {}
+
+void Toolbelt::act(Action action) {
+    switch (action) {
+        case Action::dig:
+        case Action::place: release(); return use(action);
+        case Action::next_tool:
+        case Action::previous_tool: {
+            const std::size_t steps = action == Action::next_tool ? 1 : tool_names.size() - 1;
+            return take(
+                static_cast<Tool>((static_cast<std::size_t>(tool_) + steps) % tool_names.size()));
+        }
+        case Action::brush_shape: brush_.boxy = !brush_.boxy; break;
+        case Action::brush_larger:
+            brush_.radius =
+                std::min(brush_.radius + (brush_.radius < 4 ? 0.5 : 1), Brush::max_radius);
+            break;
+        case Action::brush_smaller:
+            brush_.radius =
+                std::max(brush_.radius - (brush_.radius <= 4 ? 0.5 : 1), Brush::min_radius);
+            break;
+        case Action::next_stain:
+            if (std::exchange(tool_, Tool::stain) == Tool::stain) dye_ = (dye_ + 1) % dyes.size();
+            return release();
+        case Action::pick:
+            if (const auto hit = player_.target())
+                select(static_cast<int>(player_.terrain().at(hit->voxel)));
+            break;
+        case Action::undo:
+        case Action::redo:
+            retraces_.push_back(action == Action::undo ? History::Direction::undo
+                                                       : History::Direction::redo);
+            return retrace();
+        case Action::next_slot: return select(selected_ == last_material() ? 1 : selected_ + 1);
+        case Action::previous_slot: return select(selected_ == 1 ? last_material() : selected_ - 1);
+        default:
+            if (action >= Action::slot_1)
+                select(first_in_hotbar_ + static_cast<int>(action) -
+                       static_cast<int>(Action::slot_1));
+    }
+}
+
+/// The second button does the opposite of the first: it digs with `add`, washes with `stain`, and
+/// adds with the others.
+void Toolbelt::use(Action action) {
+    constexpr double repeat_seconds = 0.25, dab_seconds = 0.12, blast_seconds = 0.6;
+    if (!retraces_.empty()) return;
+    const bool first = action == Action::dig, blasts = tool_ == Tool::blast && first;
+    cooldown_ = tool_ == Tool::blocks ? repeat_seconds : blasts ? blast_seconds : dab_seconds;
+    std::optional<Edit> made;
+    if (tool_ == Tool::blocks) {
+        made = first ? player_.dig() : player_.place(selected());
+    } else if (tool_ == Tool::stain) {
+        const Color color = dye().color.value_or(world_.materials()[selected()].side.color);
+        made = player_.sculpt(tool_, brush_, selected(), first ? stain_of(color) : Stain::none);
+    } else {
+        if (const auto crater = blasts && may_edit_ ? player_.aim(tool_, brush_) : std::nullopt)
+            effects_.blast(std::get<Sphere>(*crater), -player_.tool_way());
+        const Tool opposite = tool_ == Tool::add ? Tool::dig : Tool::add;
+        made = player_.sculpt(first ? tool_ : opposite, brush_, selected());
+    }
+    if (!made) return;
+    ++edits_made_;
+    sounds_.add_edit(*made);
+}
+
+void Toolbelt::retrace() {
+    // A step that is larger than this came from the console, and may not fit in the cache.
+    constexpr std::size_t most_prefetched = 128;
+    for (; !retraces_.empty(); retraces_.pop_front()) {
+        const History::Entry* entry = world_.authority().history().peek(retraces_.front());
+        if (entry != nullptr && entry->step.size() <= most_prefetched &&
+            std::ranges::count_if(entry->step, [&](const ChunkDiff& diff) {
+                return !world_.chunks().prefetch({diff.pos, diff.pos});
+            }) > 0)
+            return;
+        const bool back = retraces_.front() == History::Direction::undo;
+        if ((back ? world_.undo(Answer::guessed) : world_.redo(Answer::guessed)) > 0) {
+            ++edits_made_;
+        } else {
+            messages_.announce(back ? "Nothing to undo" : "Nothing to redo");
+        }
+    }
+}
+
+void Toolbelt::advance(double seconds) {
+    cooldown_ -= seconds;
+    retrace();
+}
+
+void Toolbelt::add_to(Frame& frame) const {
+    if (tool_ != Tool::blocks) {
+        frame.brush = player_.aim(tool_, brush_);
+    } else if (const auto target = player_.target();
+               target && !world_.materials().is_smooth(player_.terrain().at(target->voxel))) {
+        frame.highlight = target->voxel;
+    } else if (target) {
+        frame.brush = Sphere{player_.point_of(*target), 0.5};
+    }
+}
+
+void Toolbelt::select(int material) {
+    if (material < 1 || material > last_material()) return;
+    selected_ = material;
+    first_in_hotbar_ = std::clamp(first_in_hotbar_, material - hotbar_slots + 1, material);
+}
+
+std::vector<Material> Toolbelt::hotbar() const {
+    std::vector<Material> materials;
+    for (int i = first_in_hotbar_; i < first_in_hotbar_ + hotbar_slots && i <= last_material(); ++i)
+        materials.push_back(static_cast<Material>(i));
+    return materials;
+}
+
+void Toolbelt::reset_hotbar() {
+    first_in_hotbar_ = 1;
+    select(selected_ = std::min(std::max(selected_, 1), last_material()));
+}
+
+}  // namespace karst

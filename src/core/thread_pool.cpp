@@ -1,0 +1,153 @@
+#include "core/thread_pool.hpp"
+#include "core/profiler.hpp"
+#include "os/os.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+namespace karst {
+namespace {
+
+/// Shared with helpers that may start only after the loop has ended.
+struct Loop {
+    std::mutex mutex;
+    std::condition_variable idle;
+    std::size_t next = 0, count = 0, running = 0;
+    const std::function<void(std::size_t)>* work = nullptr;
+    std::exception_ptr error;
+
+    void help() {
+        std::unique_lock lock(mutex);
+        while (next < count && !error) {
+            const std::size_t item = next++;
+            ++running;
+            lock.unlock();
+            std::exception_ptr thrown;
+            try {
+                (*work)(item);
+            } catch (...) {
+                thrown = std::current_exception();
+            }
+            lock.lock();
+            if (!error) error = thrown;
+            --running;
+        }
+        idle.notify_all();
+    }
+};
+
+}  // namespace
+
+ThreadPool::ThreadPool(int threads) {
+    if (threads == 0) threads = static_cast<int>(std::thread::hardware_concurrency());
+    try {
+        for (int i = std::clamp(threads, 1, max_threads); i > 0; --i)
+            workers_.emplace_back([this] {
+                ProfileZone::thread_name = "worker";
+                os::yield_to_main_thread();
+                while (run_next_job(true)) continue;
+            });
+    } catch (...) {
+        // Destroying the threads that did start would end the program.
+        stop();
+        throw;
+    }
+}
+
+ThreadPool::~ThreadPool() { stop(); }
+
+void ThreadPool::stop() {
+    {
+        const std::lock_guard lock(mutex_);
+        stopping_ = true;
+    }
+    wake_.notify_all();
+    for (std::thread& worker : workers_) worker.join();
+    while (run_next_job(false)) continue;
+}
+
+void ThreadPool::submit(const char* name, Priority priority, std::function<void()> job) {
+    {
+        const std::lock_guard lock(mutex_);
+        queues_[static_cast<std::size_t>(priority)].push_back({name, std::move(job)});
+    }
+    wake_.notify_one();
+}
+
+void ThreadPool::for_each(std::size_t count, const std::function<void(std::size_t)>& work) {
+    const auto loop = std::make_shared<Loop>();
+    loop->count = count;
+    loop->work = &work;
+    for (std::size_t i = 1; i < std::min(count, workers_.size()); ++i) {
+        submit("parallel for", Priority::urgent, [loop] { loop->help(); });
+    }
+    loop->help();
+    std::unique_lock lock(loop->mutex);
+    loop->idle.wait(lock, [&] { return loop->running == 0; });
+    if (loop->error) std::rethrow_exception(loop->error);
+}
+
+bool ThreadPool::run_next_job(bool may_block) {
+    std::unique_lock lock(mutex_);
+    const auto first = [this] {
+        return std::ranges::find_if_not(queues_, &std::deque<Job>::empty);
+    };
+    if (may_block) wake_.wait(lock, [&] { return stopping_ || first() != queues_.end(); });
+    auto* queue = first();
+    if (queue == queues_.end()) return false;
+    const Job job = std::move(queue->front());
+    queue->pop_front();
+    lock.unlock();
+    const ProfileZone zone(job.name);
+    job.work();
+    return true;
+}
+
+void ThreadPool::run_slice(double seconds) {
+    const Stopwatch slice;
+    // By index, since a step may wait, and so come back here, or start another service.
+    for (std::size_t i = 0; i < services_.size(); ++i) {
+        Service& service = *services_[i];
+        if (service.is_finished_ || std::exchange(service.is_stepping_, true)) continue;
+        service.is_finished_ = !service.step_(false);
+        service.is_stepping_ = false;
+    }
+    while (is_cooperative() && run_next_job(false) && slice.seconds() < seconds) continue;
+}
+
+void ThreadPool::wait(std::unique_lock<std::mutex>& lock, std::condition_variable& condition,
+                      const std::function<bool()>& is_done, std::optional<double> seconds) {
+    if (!is_cooperative()) {
+        if (!seconds) return condition.wait(lock, is_done);
+        return void(condition.wait_for(lock, std::chrono::duration<double>(*seconds), is_done));
+    }
+    for (const Stopwatch waited; !is_done() && (!seconds || waited.seconds() < *seconds);
+         lock.lock()) {
+        lock.unlock();
+        run_slice(0);
+    }
+}
+
+Service::Service(ThreadPool& pool, const char* name, std::function<bool(bool)> step)
+    : pool_(pool), step_(std::move(step)) {
+    if (pool.is_cooperative()) {
+        pool.services_.push_back(this);
+        return;
+    }
+    thread_ = std::thread([this, name] {
+        ProfileZone::thread_name = name;
+        while (step_(true)) continue;
+    });
+}
+
+Service::~Service() {
+    if (thread_.joinable()) {
+        thread_.join();
+        return;
+    }
+    while (!is_finished_) pool_.run_slice(0);
+    std::erase(pool_.services_, this);
+}
+
+}  // namespace karst

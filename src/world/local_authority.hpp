@@ -1,0 +1,37 @@
+#pragma once
+#include "world/authority.hpp"
+
+namespace karst {
+
+class World;
+
+/// The authority of a world of one's own. Only a save takes time.
+class LocalAuthority final : public Authority {
+public:
+    LocalAuthority(World& world, std::size_t history_bytes)
+        : world_(world), history_(history_bytes) {}
+
+    Reply apply(const Edit& edit, Answer answer) override;
+    Reply retrace(History::Direction direction, Answer answer) override;
+    [[nodiscard]] const History& history() const override { return history_; }
+    Reply collect(VoxelPos treasure, Vec3 feet, Answer answer) override;
+    Reply add_materials(std::span<const MaterialText> texts) override;
+    Reply flow(double seconds, Answer answer) override;
+    Reply sync(const VoxelBox& /*box*/) override { return ready_reply(); }
+    /// Any thread may poll this one's reply, or wait for it.
+    Reply save() override;
+    void remember(const SavedPlayer& player) override;
+    std::int64_t wait(const Reply& reply) override;
+
+    /// As for History.
+    void forget_history(std::string why) { history_.forget_all(std::move(why)); }
+
+private:
+    /// False if a damaged chunk prevents it, which in a frame is only a warning.
+    bool try_commit(const History::Step& step, Answer answer);
+
+    World& world_;
+    History history_;
+};
+
+}  // namespace karst
