@@ -1,9 +1,8 @@
 // Karst's C API with owners and exceptions, for C++20. karst.h tells what each function does.
 #pragma once
 #if __cplusplus < 202002L && (!defined(_MSVC_LANG) || _MSVC_LANG < 202002L)
-#error "karst/karst.hpp needs C++20: compile with -std=c++20, or include karst/karst.h"
-// Without the rest of this file, each use of it would be one more error.
-#include <karst/karst.hpp needs C++20>
+// A file that cannot be found stops the compiler, where #error would be the first error of a page.
+#include <karst/karst.hpp needs C++20: compile with -std=c++20, or include karst/karst.h>
 #endif
 
 #include <karst/karst.h>

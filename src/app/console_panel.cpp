@@ -1,5 +1,6 @@
 #include "app/console_panel.hpp"
 
+#include <utf8.h>
 #include <utility>
 #include "core/text.hpp"
 
@@ -63,15 +64,17 @@ void ConsolePanel::advance() {
     }
 }
 
+const char* ConsolePanel::recall(bool earlier) {
+    recalled_ = earlier ? std::max<std::size_t>(recalled_, 1) - 1
+                        : std::min(recalled_ + 1, history_.size());
+    return recalled_ < history_.size() ? history_[recalled_].c_str() : "";
+}
+
 int ConsolePanel::on_edit(ImGuiInputTextCallbackData* field) {
     ConsolePanel& self = *static_cast<ConsolePanel*>(field->UserData);
     if (field->EventFlag == ImGuiInputTextFlags_CallbackHistory) {
-        self.recalled_ = field->EventKey == ImGuiKey_UpArrow
-                             ? std::max<std::size_t>(self.recalled_, 1) - 1
-                             : std::min(self.recalled_ + 1, self.history_.size());
         field->DeleteChars(0, field->BufTextLen);
-        if (self.recalled_ < self.history_.size())
-            field->InsertChars(0, self.history_[self.recalled_].c_str());
+        field->InsertChars(0, self.recall(field->EventKey == ImGuiKey_UpArrow));
     } else if (!self.is_focused_) {
         // Focus selects all, and the next letter would replace that.
         field->SelectionStart = field->SelectionEnd = field->CursorPos = field->BufTextLen;
@@ -112,6 +115,13 @@ void ConsolePanel::draw() {
 void ConsolePanel::draw_keys() {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const float side = ImGui::GetFontSize() * 2.4F;
+    // A press takes the focus from the text field, which leaves its buffer free to be changed.
+    const std::string line = line_.data();
+    const auto set_line = [&](const std::string& text) {
+        if (text.size() > (is_chat_ ? Chat::max_bytes : line_.size() - 1)) return;
+        line_ = {};
+        text.copy(line_.data(), text.size());
+    };
     ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0});
     ImGui::Begin("keys", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
@@ -120,7 +130,7 @@ void ConsolePanel::draw_keys() {
         for (const char sign : row) {
             if (sign != row.front()) ImGui::SameLine();
             if (const std::string text(1, sign); ImGui::Button(text.c_str(), {side, side}))
-                typed_.push_back({text});
+                set_line(line + text);
         }
     }
     const auto wide_key = [&](const char* label) {
@@ -129,10 +139,14 @@ void ConsolePanel::draw_keys() {
         return pressed;
     };
     if (wide_key("close")) is_done_ = true;
-    if (wide_key("earlier")) typed_.push_back({{}, ImGuiKey_UpArrow});
-    if (wide_key("space")) typed_.push_back({" "});
-    if (wide_key("erase")) typed_.push_back({{}, ImGuiKey_Backspace});
-    if (wide_key(is_chat_ ? "say" : "run")) typed_.push_back({{}, ImGuiKey_Enter});
+    if (wide_key("earlier")) set_line(recall(true));
+    if (wide_key("space")) set_line(line + ' ');
+    if (wide_key("erase") && !line.empty()) {
+        auto end = line.end();
+        utf8::unchecked::prior(end);
+        set_line({line.begin(), end});
+    }
+    if (wide_key(is_chat_ ? "say" : "run")) submit();
     ImGui::End();
 }
 

@@ -38,6 +38,8 @@ private:
     };
 
     void submit();
+    /// Steps through the history, and returns the line there.
+    const char* recall(bool earlier);
     static int on_edit(ImGuiInputTextCallbackData* field);
 
     Console& console_;

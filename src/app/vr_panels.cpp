@@ -88,6 +88,7 @@ VrPanels::Outcome VrPanels::update(const Tracking& tracking, double seconds,
     if (page_ == Page::console) {
         console_.draw();
         console_.draw_keys();
+        if (console_.is_done()) outcome.action = Action::console;
     }
     if (page_ == Page::menu) {
         const VrMenuChoice choice =

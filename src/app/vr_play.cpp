@@ -101,7 +101,6 @@ private:
                                                              : Freedom::all;
         std::vector<MeshChange> changes = pilot_.advance(tracking_, seconds, freedom);
         if (outcome.action) act(*outcome.action);
-        if (panels_.page() == Page::console && panels_.console().is_done()) act(Action::console);
         if (pilot_.wants_menu()) act(Action::menu);
         if (outcome.quits) session_.leave();
         if (pilot_.has_edited() || outcome.ticks)

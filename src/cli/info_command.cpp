@@ -49,9 +49,13 @@ Json describe_world(const Options& options) {
 }
 
 Json describe_script(const std::string& path) {
-    if (const auto kind = std::filesystem::is_regular_file(path)
-                              ? binary_kind(File::open(path).read_some(4096))
-                              : std::nullopt)
+    const auto kind = std::filesystem::is_regular_file(path)
+                          ? binary_kind(File::open(path).read_some(4096))
+                          : std::nullopt;
+    if (kind == "a TIFF picture")
+        throw InputError({path}, "this is a TIFF picture under another name",
+                         "rename it to end in .tif");
+    if (kind)
         throw InputError({path}, fmt::format("this is {}, which Karst does not read", *kind),
                          fmt::format("give a world, a recipe, a script, {}", importable_files));
     LineReader lines(File::open(path), path);

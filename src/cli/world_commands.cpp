@@ -91,9 +91,8 @@ void backup_command(const Options& options) {
 
 void run_command(const Options& options) {
     ThreadPool jobs(threads_of(options));
-    LineReader lines = options.script == "-"
-                           ? LineReader(File::standard_input(), "<stdin>")
-                           : LineReader(File::open(options.script), options.script);
+    LineReader lines = options.script == "-" ? LineReader(File::standard_input(), "<stdin>")
+                                             : LineReader::open(options.script);
     const auto stop_if_interrupted = [&] {
         if (is_interrupted())
             throw Error(lines.where(),

@@ -8,6 +8,15 @@
 
 namespace karst {
 
+LineReader LineReader::open(const std::string& path) {
+    if (const auto kind = std::filesystem::is_regular_file(path)
+                              ? binary_kind(File::open(path).read_some(4096))
+                              : std::nullopt)
+        throw InputError({path}, fmt::format("this is {}, and not a script", *kind),
+                         "give a text file with one command on each line");
+    return {File::open(path), path};
+}
+
 bool LineReader::fill(std::size_t count) {
     while (buffer_.size() - read_ < count) {
         const std::string more = file_.read_some(max_line_bytes);

@@ -22,6 +22,9 @@ public:
     [[nodiscard]] const Location& where() const { return where_; }
     [[nodiscard]] bool is_in_refused_line() const { return is_in_refused_line_; }
 
+    /// A script in a file. Throws InputError if that is no text.
+    [[nodiscard]] static LineReader open(const std::string& path);
+
 private:
     /// Whether `count` unread bytes could be had.
     bool fill(std::size_t count);

@@ -9,6 +9,7 @@
 #include "exchange/obj_files.hpp"
 #include "exchange/shell.hpp"
 #include "exchange/vox_writer.hpp"
+#include "formats/exact_model.hpp"
 
 namespace karst {
 namespace {
@@ -69,15 +70,34 @@ std::int64_t write_mesh(const World& world, const ExportOptions& options, const 
     return triangles;
 }
 
+/// By the mark that each writer leaves.
+bool is_own_export(const Path& path) {
+    const std::string format = extension_of(path);
+    const bool is_marked_first = format == ".obj" || format == ".stl";
+    const std::string start = File::open(path).read_some(
+        is_marked_first ? 16 : std::min<std::uintmax_t>(std::filesystem::file_size(path), 1 << 28));
+    if (is_marked_first) return start.starts_with(format == ".obj" ? "# Karst;" : "Karst;");
+    return start.find(format == ".glb" ? R"("generator":"Karst")" : exact_model_id) !=
+           std::string::npos;
+}
+
 /// A tile that had something in it at an earlier export, and is empty now.
-void remove_stale_tile(const Path& path, const OutputGuard& guard) {
+void remove_stale_tile(const Path& path, const OutputGuard& guard, Warnings& warnings) {
     if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return;
+    if (!is_own_export(path))
+        return warnings.add(
+            {{path},
+             "this tile is empty, and the file of its name is kept, as Karst did not write it",
+             "move the file away if it is not meant to be one of the tiles"});
     if (extension_of(path) == ".obj") ObjFiles(path, guard).remove();
     if (std::error_code error; !std::filesystem::remove(path, error) && error)
         throw Error(
             {path},
             "this tile is empty now, and its old file cannot be removed: " + error.message(),
             "remove it yourself");
+    warnings.add({{path},
+                  "this tile is empty now, so its old file is removed",
+                  "give -o another name to keep the tiles of an earlier export"});
 }
 
 }  // namespace
@@ -145,6 +165,7 @@ void export_box(const World& world, const ExportOptions& options,
         guard.check(path_of(box));
         if (extension_of(options.path) == ".obj") (void)ObjFiles(path_of(box), guard);
     }
+    bool is_empty = true;
     for (std::size_t i = 0; i < tiles.size(); ++i) {
         const VoxelBox& box = tiles[i];
         const Path path = path_of(box);
@@ -157,12 +178,17 @@ void export_box(const World& world, const ExportOptions& options,
                 ? write_vox(world, box, origin_for(options), path, report)
                 : write_mesh(world, options, box, path, guard, meshers, report);
         if (count > 0) written({path, box, count});
-        if (count == 0 && options.tile > 0) remove_stale_tile(path, guard);
-        if (count == 0 && options.tile == 0)
-            throw InputError(
-                {"--box"}, "there is nothing in it to export",
-                "choose a box that holds some ground; `karst map --slice` shows where that is");
+        if (count == 0 && options.tile > 0) remove_stale_tile(path, guard, world.warnings());
+        is_empty = is_empty && count == 0;
     }
+    // One shard of many may well have only empty tiles.
+    if (!is_empty || options.shards > 1) return;
+    const Warning nothing{
+        {"--box"},
+        "there is nothing in it to export",
+        "choose a box that holds some ground; `karst map --slice` shows where that is"};
+    if (options.tile == 0) throw InputError(nothing.where, nothing.cause, nothing.remedy);
+    world.warnings().add(nothing);
 }
 
 }  // namespace karst

@@ -5,6 +5,7 @@
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "exchange/swatches.hpp"
+#include "formats/png.hpp"
 
 namespace karst {
 namespace {
@@ -20,8 +21,28 @@ std::string stem_for(const std::string& name) {
 }
 
 [[noreturn]] void fail_taken(const Path& path) {
-    throw InputError({path}, "the export would replace this file, which is not from an earlier one",
+    throw InputError({path},
+                     "the export would replace this file, which is not as an earlier one left it",
                      "give -o another name, or move the file away; nothing has been changed");
+}
+
+/// A paint program drops the signature, so a texture that has been repainted is the user's.
+bool is_own_texture(const Path& path) {
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(path, ignored) &&
+           is_own_png(File::open(path).read_some(64));
+}
+
+/// Whether nothing would be lost if `png` replaced the file.
+bool shows_the_same(const Path& path, std::string_view png) {
+    constexpr int max_side = 1 << 14;
+    try {
+        const Image old = decode_png(read_file(path, max_library_bytes), max_side, "", {path}),
+                    fresh = decode_png(png, max_side, "", {});
+        return old.width == fresh.width && old.pixels == fresh.pixels;
+    } catch (const InputError&) {
+        return false;
+    }
 }
 
 /// The textures that it names, if it has just the lines that the OBJ writer gives each material.
@@ -68,7 +89,8 @@ std::string ObjFiles::texture_path(std::string_view name) const {
 void ObjFiles::remove_textures_but(const std::map<std::string, std::string_view>& kept) const {
     for (const std::string& texture : old_textures_) {
         std::error_code ignored;
-        if (!kept.contains(texture) && !guard_.is_input(folder_ / texture))
+        if (!kept.contains(texture) && !guard_.is_input(folder_ / texture) &&
+            is_own_texture(folder_ / texture))
             std::filesystem::remove(folder_ / texture, ignored);
     }
 }
@@ -78,10 +100,9 @@ void ObjFiles::write(std::string_view library,
     for (const auto& [texture, png] : textures) {
         const Path path = folder_ / texture;
         guard_.check(path);
-        std::error_code absent;
-        const std::uintmax_t size = std::filesystem::file_size(path, absent);
-        if (!absent && !old_textures_.contains(texture) &&
-            (size != png.size() || read_file(path, size) != png))
+        if (std::error_code ignored; std::filesystem::exists(path, ignored) &&
+                                     !(old_textures_.contains(texture) && is_own_texture(path)) &&
+                                     !shows_the_same(path, png))
             fail_taken(path);
     }
     // In this order the library names every texture of ours, at whatever moment this is killed.

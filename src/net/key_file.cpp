@@ -99,8 +99,15 @@ void forget_invite_keys(const Path& world) {
 }
 
 bool is_key_file(const Path& path) {
-    return std::filesystem::is_regular_file(path) &&
-           clean_text(File::open(path).read_some(256)).starts_with(heading);
+    if (!std::filesystem::is_regular_file(path)) return false;
+    // By the first word that is no comment, since people edit or delete the heading.
+    const std::string start = clean_text(File::open(path).read_some(4096));
+    for (const std::string_view line : split(start, "\n")) {
+        const auto words = split(line, " \t");
+        if (!words.empty() && !words[0].starts_with('#'))
+            return start.starts_with(heading) || key_from_hex(words[0]).has_value();
+    }
+    return start.starts_with(heading);
 }
 
 }  // namespace karst

@@ -151,6 +151,13 @@ private:
                                        tape_.constant(1));
                     return tape_.apply(Op::mul, part, tape_.apply(Op::max, left, Tape::zero));
                 });
+            if (!where && &table != &tables.back() && !is_in_preset(table.where()))
+                recipe_.warnings.push_back(
+                    {table.where(),
+                     fmt::format(
+                         "the biome {} has no `where`, so it leaves nothing for those after it",
+                         in_quotes(name.text())),
+                     R"(add where = "FORMULA", or put it last)"});
             earlier.push_back({name.text(), name.where()});
             recipe_.biomes.push_back({name.text(), Tape::zero,
                                       read_color(table.require("color", R"(color = "#d9c27a")")),
@@ -428,7 +435,12 @@ private:
 }  // namespace
 
 void read_terrain(const TomlValue& root, RecipeFiles& files, Recipe& recipe) {
-    TerrainReader(recipe).read(root, files);
+    for (Warning& warning : misspelt_tables(root)) recipe.warnings.push_back(std::move(warning));
+    try {
+        TerrainReader(recipe).read(root, files);
+    } catch (const InputError& error) {
+        throw with_base_name(root, error);
+    }
 }
 
 }  // namespace karst

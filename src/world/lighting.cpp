@@ -24,20 +24,23 @@ void Lighting::settle(const std::function<void(const VoxelBox&)>& changed) {
 }
 
 void Lighting::add_column(std::unique_lock<std::mutex>& lock, ChunkPos column,
-                          const std::vector<std::int32_t>& ys) {
+                          const std::vector<std::int32_t>& ys, bool may_load) {
     const auto known = columns_.find(column);
     SkyScan scan = known != columns_.end() ? known->second.scan : SkyScan(column.x, column.z);
     const auto is_current = std::make_shared<bool>(true);
     std::erase_if(in_progress_, [](const auto& entry) { return entry.second.expired(); });
     in_progress_.emplace_back(column, is_current);
-    lock.unlock();
-    scan.descend(chunks_, ys.front());
+    if (may_load) lock.unlock();
+    if (!scan.descend(chunks_, ys.front(), may_load)) return;
     std::vector<ChunkLight> made;
-    for (const std::int32_t y : ys)
-        made.push_back({std::make_shared<const Optics>(*chunks_.chunk(column.along(1, y)),
-                                                       chunks_.materials()),
-                        scan.sunlit(y)});
-    lock = acquire();
+    for (const std::int32_t y : ys) {
+        const ChunkPos pos = column.along(1, y);
+        const ChunkRef chunk = may_load ? chunks_.chunk(pos) : chunks_.find(pos);
+        if (!chunk) return;
+        made.push_back(
+            {std::make_shared<const Optics>(*chunk, chunks_.materials()), scan.sunlit(y)});
+    }
+    if (may_load) lock = acquire();
     if (!*is_current) return;
 
     Column& kept = columns_.try_emplace(column, Column{scan}).first->second;
@@ -49,6 +52,21 @@ void Lighting::add_column(std::unique_lock<std::mutex>& lock, ChunkPos column,
     settle();
 }
 
+bool Lighting::add_missing(std::unique_lock<std::mutex>& lock, const ChunkBox& chunks,
+                           bool may_load) {
+    bool lacked = false;
+    ChunkBox{column_of(chunks.min), column_of(chunks.max)}.for_each([&](ChunkPos column) {
+        std::vector<std::int32_t> missing;
+        for (std::int32_t y = chunks.min.y; y <= chunks.max.y; ++y) {
+            if (!field_.has(column.along(1, y))) missing.push_back(y);
+        }
+        if (missing.empty()) return;
+        lacked = true;
+        add_column(lock, column, missing, may_load);
+    });
+    return lacked;
+}
+
 std::unique_lock<std::mutex> Lighting::acquire() {
     std::unique_lock lock(field_mutex_);
     apply_edits(true);
@@ -58,17 +76,7 @@ std::unique_lock<std::mutex> Lighting::acquire() {
 std::unique_lock<std::mutex> Lighting::acquire(const ChunkBox& chunks) {
     std::unique_lock lock = acquire();
     // Only a round that never let go of the lock knows that nothing was trimmed behind it.
-    for (bool complete = false; !complete;) {
-        complete = true;
-        ChunkBox{column_of(chunks.min), column_of(chunks.max)}.for_each([&](ChunkPos column) {
-            std::vector<std::int32_t> missing;
-            for (std::int32_t y = chunks.min.y; y <= chunks.max.y; ++y) {
-                if (!field_.has(column.along(1, y))) missing.push_back(y);
-            }
-            if (missing.empty()) return;
-            complete = false;
-            add_column(lock, column, missing);
-        });
+    while (add_missing(lock, chunks, true)) {
     }
     return lock;
 }
@@ -99,8 +107,10 @@ std::optional<Light> Lighting::peek(VoxelPos p, bool prefetches) {
 }
 
 std::optional<LightAround> Lighting::try_around(ChunkPos pos, LightLease& lease) {
-    const std::unique_lock lock(field_mutex_, std::try_to_lock);
-    if (!lock || !has(ChunkBox{pos, pos}.grown(1)) || !apply_edits(false)) return std::nullopt;
+    std::unique_lock lock(field_mutex_, std::try_to_lock);
+    const ChunkBox chunks = ChunkBox{pos, pos}.grown(1);
+    if (!lock || !apply_edits(false) || (add_missing(lock, chunks, false) && !has(chunks)))
+        return std::nullopt;
     return field_.around(pos, lease);
 }
 

@@ -53,9 +53,12 @@ private:
     std::unique_lock<std::mutex> acquire();
     /// The same, with all of `chunks` in the field.
     std::unique_lock<std::mutex> acquire(const ChunkBox& chunks);
-    /// Adds the column's chunks, unless an edit to it comes between. It unlocks meanwhile.
+    /// Adds those of `chunks` that the field lacks, and returns whether there were any. With
+    /// `may_load` it unlocks meanwhile, and leaves out a column if an edit to it comes between.
+    /// Without, it leaves out what is not resident.
+    bool add_missing(std::unique_lock<std::mutex>& lock, const ChunkBox& chunks, bool may_load);
     void add_column(std::unique_lock<std::mutex>& lock, ChunkPos column,
-                    const std::vector<std::int32_t>& ys);
+                    const std::vector<std::int32_t>& ys, bool may_load);
     /// With the field locked. Without `may_load` it changes nothing, and returns false, if it needs
     /// a chunk that is not resident.
     bool apply_edits(bool may_load);

@@ -11,6 +11,30 @@ namespace {
 
 using nlohmann::json;
 
+TEST(Mistakes, AMisspeltTableOfTheBaseIsToldWithTheNameThatWasMeant) {
+    const TempFolder folder;
+    const auto told = [&](const std::string& table) {
+        return karst_program({"info", folder.write("r.toml", "extends = 'overworld'\n" + table)})
+            .err;
+    };
+    for (const std::string name : {"dessert", "Desert"})
+        EXPECT_THAT(told("[[biomes]]\nname = '" + name + "'\ncolor = '#ff0000'"),
+                    AllOf(HasSubstr("r.toml:2: "), HasSubstr("write \"desert\""),
+                          HasSubstr("leaves nothing for those after it")));
+    EXPECT_THAT(told("[[scatter]]\nname = 'cactus'\nchance = 0.5"), HasSubstr("such as \"cacti\""));
+    EXPECT_EQ(told("[[biomes]]\nname = 'desert'\ncolor = '#ff0000'"), "");
+}
+
+TEST(Mistakes, AFileIsKnownByWhatItHolds) {
+    const TempFolder folder;
+    const std::string key(32, 'a'), tiff = folder.write("x.dat", std::string("II*\0\1\1\1\1", 8));
+    const Outcome keys = karst_program({"info", folder.write("k", "# mine\n\n" + key + "\n")});
+    EXPECT_THAT(keys.out + keys.err, AllOf(HasSubstr("keys"), testing::Not(HasSubstr(key))));
+    EXPECT_THAT(karst_program({"info", tiff}).err, HasSubstr("rename it to end in .tif"));
+    EXPECT_THAT(karst_program({"run", "flat", tiff}).err,
+                HasSubstr("a TIFF picture, and not a script"));
+}
+
 TEST(Mistakes, EachNameThatNothingUsesIsToldWithItsLineAndTheNearest) {
     const TempFolder folder;
     folder.write("h.asc", "ncols 1 nrows 1 5");

@@ -64,12 +64,12 @@ TEST_F(Outputs, NoneReplacesAWorldByAnyName) {
 
 TEST_F(Outputs, AnObjReplacesItsOwnMaterialsAndTexturesAndNoOthers) {
     folder.write("chair.mtl", "newmtl oak\nKd 0.5 0.3 0.1\n");
-    expect_refused(export_to("chair.obj"), "not from an earlier one");
+    expect_refused(export_to("chair.obj"), "not as an earlier one left it");
     std::filesystem::create_directory(folder / "table_textures");
     ASSERT_EQ(karst_program(export_to("a.obj")).status, 0);
     const Path texture = *std::filesystem::directory_iterator(folder / "a_textures");
     folder.write("table_textures/" + texture.filename().string(), "mine");
-    expect_refused(export_to("table.obj"), "not from an earlier one");
+    expect_refused(export_to("table.obj"), "not as an earlier one left it");
 
     folder.write("a_textures/notes.txt", "mine");
     ASSERT_EQ(
@@ -91,6 +91,37 @@ TEST_F(Outputs, ATileThatIsNowEmptyLosesItsFiles) {
     }
     EXPECT_THAT(folder.names(), UnorderedElementsAre("h.png", "r.toml", "t_0_0_0.obj",
                                                      "t_0_0_0.mtl", "t_0_0_0_textures"));
+}
+
+TEST_F(Outputs, OnlyKarstsOwnTilesAreRemovedAndEachIsNamed) {
+    for (const std::string format : {".glb", ".obj", ".stl", ".vox"}) {
+        const auto run = [&](const char* density) {
+            auto command = export_to("t" + format, folder.write("r.toml", stone_where(density)));
+            command.insert(command.end(), {"--tile", "4"});
+            return karst_program(command);
+        };
+        ASSERT_EQ(run("1").status, 0);
+        const std::string mine = folder.write("t_4_0_0" + format, "by hand");
+        const Outcome outcome = run("-1");
+        EXPECT_EQ(outcome.status, 0);
+        EXPECT_THAT(
+            outcome.err,
+            AllOf(HasSubstr("t_0_0_0" + format + ": warning: this tile is empty now"),
+                  HasSubstr("Karst did not write it"), HasSubstr("nothing in it to export")));
+        EXPECT_EQ(contents(mine), "by hand");
+        EXPECT_FALSE(std::filesystem::exists(folder / ("t_0_0_0" + format)));
+    }
+}
+
+TEST_F(Outputs, ARepaintedTextureIsNeitherReplacedNorRemoved) {
+    ASSERT_EQ(karst_program(export_to("a.obj")).status, 0);
+    const Path texture = *std::filesystem::directory_iterator(folder / "a_textures");
+    write_file(texture, contents(picture));
+    expect_refused(export_to("a.obj"), "not as an earlier one left it");
+    const std::string other = folder.write(
+        "r.toml", "[terrain]\ndensity = '-y'\nmaterial = 'other'\n[materials.other]\n");
+    ASSERT_EQ(karst_program(export_to("a.obj", other)).status, 0);
+    EXPECT_EQ(contents(texture), contents(picture));
 }
 
 TEST_F(Outputs, AKilledExportLeavesNothingForGood) {

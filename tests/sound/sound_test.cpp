@@ -56,6 +56,7 @@ TEST(Sound, ComesFromWhereItIs) {
 TEST(Sound, CavesDripAndTheOpenDoesNot) {
     for (const bool is_cave : {true, false}) {
         TestWorld test(is_cave ? "max(-y, y - 5)" : "-y");
+        ChunkBox{}.grown(1).for_each([&](ChunkPos pos) { (void)test.world.chunk(pos); });
         Soundscape sounds(test.world);
         for (int i = 0; i < 300; ++i) sounds.advance(0.1, {}, {{0, 1.6, 0}}, is_cave ? 0 : 1);
         const std::vector<Cue> cues = sounds.take_cues();
