@@ -3,8 +3,8 @@
 #include "benchmarks.hpp"
 #include "game/spawn.hpp"
 #include "measure.hpp"
-#include "net/client.hpp"
-#include "net/server.hpp"
+#include "net/client/client.hpp"
+#include "net/server/server.hpp"
 #include "scene/scene.hpp"
 #include "world/queries.hpp"
 
@@ -68,8 +68,8 @@ struct Bot {
                 ++(done->changed > 0 ? changes : idle_edits);
             relayed += std::holds_alternative<Change>(*message) ? 1 : 0;
         }
-        for (const auto& [seat, some] : connection.take_sightings())
-            sightings += static_cast<double>(some.size());
+        for (const auto& [seat, some] : connection.take_snapshots())
+            snapshots += static_cast<double>(some.size());
     }
 
     Connection connection;
@@ -77,7 +77,7 @@ struct Bot {
     Random random;
     bool has_joined = false;
     std::uint64_t requests = 0;
-    double changes = 0, idle_edits = 0, relayed = 0, sightings = 0;
+    double changes = 0, idle_edits = 0, relayed = 0, snapshots = 0;
 };
 
 }  // namespace
@@ -116,7 +116,7 @@ void bench_crowd(const char* preset) {
         is_timing = frame >= warm_up;
         int index = 0;
         for (Bot& bot : bots) {
-            const Look look{frame * 0.6 + 40 * ++index, 0};
+            const YawPitch look{frame * 0.6 + 40 * ++index, 0};
             const Vec3 feet = bot.middle + look.right() * 14.0;
             Presence presence = presence_of({feet, look});
             if (index % 2 == 0)
@@ -126,7 +126,7 @@ void bench_crowd(const char* preset) {
             bot.listen();
             if (frame == warm_up) {
                 bytes.push_back(static_cast<double>(bot.connection.bytes_received()));
-                bot.changes = bot.idle_edits = bot.relayed = bot.sightings = 0;
+                bot.changes = bot.idle_edits = bot.relayed = bot.snapshots = 0;
             }
             if ((frame + index) % frames_an_edit != 0) continue;
             const Vec3 at = feet + Vec3{bot.random.real(-3, 3), bot.random.real(-4, -1),
@@ -140,7 +140,7 @@ void bench_crowd(const char* preset) {
     }
     is_timing = false;
     const double seconds = clock.seconds() - 1.0 * warm_up / frames_a_second;
-    double most_bytes = 0, changes = 0, edits = 0, relayed = 0, sightings = 0;
+    double most_bytes = 0, changes = 0, edits = 0, relayed = 0, snapshots = 0;
     auto bytes_before = bytes.begin();
     for (const Bot& bot : bots) {
         most_bytes = std::max(
@@ -148,7 +148,7 @@ void bench_crowd(const char* preset) {
         changes += bot.changes;
         edits += bot.changes + bot.idle_edits;
         relayed += bot.relayed;
-        sightings += bot.sightings;
+        snapshots += bot.snapshots;
     }
     const std::size_t present = server->players().size();
     bots.clear();
@@ -160,7 +160,7 @@ void bench_crowd(const char* preset) {
          {"edits_a_second", tidy(edits / seconds)},
          {"changes_a_second", tidy(changes / seconds)},
          {"changes_heard_a_second", tidy(relayed / seconds / players)},
-         {"sightings_of_each_a_second", tidy(sightings / seconds / players / (players - 1))}});
+         {"sightings_of_each_a_second", tidy(snapshots / seconds / players / (players - 1))}});
     print(result);
 }
 

@@ -5,7 +5,7 @@
 #include "game/player.hpp"
 #include "measure.hpp"
 #include "render/renderer.hpp"
-#include "render/world_frame.hpp"
+#include "view/world_frame.hpp"
 
 namespace karst {
 namespace {

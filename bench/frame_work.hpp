@@ -1,5 +1,5 @@
 #pragma once
-#include "render/frame_planner.hpp"
+#include "view/frame_planner.hpp"
 
 namespace karst {
 

@@ -2,11 +2,11 @@
 
 #include "app/game.hpp"
 #include "benchmarks.hpp"
-#include "core/random.hpp"
 #include "core/stopwatch.hpp"
 #include "frame_work.hpp"
 #include "measure.hpp"
 #include "support/shown_pieces.hpp"
+#include "voxel/random.hpp"
 
 namespace karst {
 namespace {
@@ -14,21 +14,23 @@ namespace {
 constexpr double period = 1.0 / 90;
 
 /// The ground, or the sea over it.
-std::vector<Vec3> landed(Survey& survey, std::vector<Vec3> places) {
-    survey.set(places);
-    const std::vector<double> heights = survey.surface();
-    for (std::size_t i = 0; i < places.size(); ++i) places[i].y = std::max(heights[i], 0.0) - 0.5;
-    return places;
+std::vector<Vec3> landed(TerrainSampler& sampler, std::vector<Vec3> positions) {
+    sampler.set(positions);
+    const std::vector<double> heights = sampler.surface();
+    for (std::size_t i = 0; i < positions.size(); ++i)
+        positions[i].y = std::max(heights[i], 0.0) - 0.5;
+    return positions;
 }
 
 /// Of some random places on the ground in view, those that no mesh holds.
-int count_holes(const ShownPieces& shown, Survey& survey, Vec3 eye, double view, Random& random) {
-    std::vector<Vec3> places;
-    while (places.size() < 32)
-        places.push_back(eye + Look{random.real(0, 360), 0}.forward() * view *
-                                   std::pow(random.real(), 2.0));
-    return static_cast<int>(std::ranges::count_if(landed(survey, places), [&](Vec3 place) {
-        return glm::distance(place, eye) < view && !shown.level_at(place);
+int count_holes(const ShownPieces& shown, TerrainSampler& sampler, Vec3 eye, double view,
+                Random& random) {
+    std::vector<Vec3> positions;
+    while (positions.size() < 32)
+        positions.push_back(eye + YawPitch{random.real(0, 360), 0}.forward() * view *
+                                      std::pow(random.real(), 2.0));
+    return static_cast<int>(std::ranges::count_if(landed(sampler, positions), [&](Vec3 position) {
+        return glm::distance(position, eye) < view && !shown.level_at(position);
     }));
 }
 
@@ -61,7 +63,7 @@ void bench_horizon(double view) {
            {"playable_seconds", tidy(percentile(playable, 0.5))},
            {"complete_seconds", tidy(percentile(complete, 0.5))},
            {"peak_megabytes", megabytes("VmHWM:")},
-           {"parcels", stats.parcels},
+           {"parcels", stats.lod_nodes},
            {"triangles", stats.triangles}});
 }
 
@@ -90,16 +92,16 @@ void bench_journey(double metres) {
     ThreadPool jobs(2);
     World world(load_recipe("overworld"), jobs);
     Game game(world, {.view = SceneOptions::usual_view});
-    Survey survey(world.recipe(), world.recipe().tape, 1);
+    TerrainSampler sampler(world.recipe(), world.recipe().tape, 1);
     const int frames = static_cast<int>(metres / speed / period);
-    const Vec3 start = game.player().body.feet, way = Look{60, 0}.forward();
+    const Vec3 start = game.player().body.feet, direction = YawPitch{60, 0}.forward();
     std::vector<Vec3> path;
     while (std::ssize(path) <= frames) {
         std::vector<Vec3> part;
         while (part.size() < 1024)
-            part.push_back(start +
-                           way * speed * period * static_cast<double>(path.size() + part.size()));
-        std::ranges::copy(landed(survey, part), std::back_inserter(path));
+            part.push_back(start + direction * speed * period *
+                                       static_cast<double>(path.size() + part.size()));
+        std::ranges::copy(landed(sampler, part), std::back_inserter(path));
     }
     game.player().body.flying = true;
     game.player().look = {60, -10};
@@ -126,7 +128,7 @@ void bench_journey(double metres) {
         milliseconds.push_back(play(frame));
         if (frame % std::max(frames / 10, 1) == 0) memory.push_back(megabytes("VmRSS:"));
         if (frame % 5 != 0) continue;
-        holes += count_holes(shown, survey, game.player().eye(), SceneOptions::usual_view, random);
+        holes += count_holes(shown, sampler, game.player().eye(), SceneOptions::usual_view, random);
         in_full += shown.level_at(path[frame]) == 0 ? 1 : 0;
         ++looks;
     }

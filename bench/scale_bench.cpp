@@ -129,9 +129,9 @@ void bench_hour() {
             game.player().teleport(game.player().body.feet + Vec3(40, 60, -40));
         game.player().look = {heading + 90, -35};
         if (frame % (frames_a_second / 2) == 0) game.act(deeds[random.next() % deeds.size()]);
-        const Vec3 way = Look{heading, 0}.forward();
-        std::vector<MeshChange> changes =
-            game.advance({.along = {way.x, way.z}, .jump = true}, 1.0 / frames_a_second);
+        const Vec3 direction = YawPitch{heading, 0}.forward();
+        std::vector<MeshChange> changes = game.advance(
+            {.along = {direction.x, direction.z}, .jump = true}, 1.0 / frames_a_second);
         work.run(std::move(changes), game.frame(70, 16.0 / 9));
         // The workers get the time that they would have had.
         game.scene().wait(1.0 / frames_a_second);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/random.hpp"
+#include "voxel/random.hpp"
 #include "world/world.hpp"
 
 namespace karst {

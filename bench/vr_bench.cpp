@@ -2,12 +2,12 @@
 
 #include <thread>
 
-#include "app/vr_panels.hpp"
+#include "app/vr/vr_panels.hpp"
 #include "benchmarks.hpp"
 #include "core/stopwatch.hpp"
 #include "frame_work.hpp"
 #include "measure.hpp"
-#include "render/quality.hpp"
+#include "view/quality.hpp"
 
 namespace karst {
 namespace {
@@ -31,15 +31,15 @@ void bench_vr_play(const char* preset) {
     Game game(world,
               {.view = qualities[1].view, .detail = qualities[1].detail, .instant_edits = false});
     Settings settings{.vr_smooth_turn = true, .vr_turn_speed = 60};
-    Pilot pilot(game, settings);
-    VrPanels panels(game, pilot, settings);
+    VrPlayerController vr_player(game, settings);
+    VrPanels panels(game, vr_player, settings);
     Tracking tracking = standing();
     FrameWork work;
     const auto play = [&] {
         (void)panels.update(tracking, frame_seconds, nullptr);
         std::vector<MeshChange> changes =
-            pilot.advance(tracking, frame_seconds, Pilot::Freedom::all);
-        Frame frame = pilot.frame();
+            vr_player.advance(tracking, frame_seconds, VrPlayerController::Freedom::all);
+        Frame frame = vr_player.frame();
         frame.max_triangles = qualities[1].triangles;
         frame.cascades = qualities[1].cascades;
         panels.add_to(frame);
@@ -59,7 +59,7 @@ void bench_vr_play(const char* preset) {
         const Stopwatch main_thread;
         play();
         milliseconds.push_back(main_thread.seconds() * 1000);
-        edits += pilot.has_edited() ? 1 : 0;
+        edits += vr_player.has_edited() ? 1 : 0;
     }
     Json result = spread_of(fmt::format("vr_{}", preset), milliseconds);
     result["edits"] = edits;
@@ -77,17 +77,17 @@ void bench_stereo(const char* preset) {
     World world(load_recipe(preset), jobs);
     Game game(world, {.frame_bytes = SIZE_MAX});
     Settings settings;
-    Pilot pilot(game, settings);
+    VrPlayerController vr_player(game, settings);
     Renderer renderer(*gpu, world.materials(), {.views = 2});
     do {
-        renderer.apply(pilot.advance(standing(), 0.01, Pilot::Freedom::all));
+        renderer.apply(vr_player.advance(standing(), 0.01, VrPlayerController::Freedom::all));
         game.scene().wait(0.05);
     } while (!game.scene().is_complete());
     std::vector<double> milliseconds;
     FrameStats stats;
     // The first frame uploads the meshes, and is not counted.
     for (int round = 0; round < (gpu->is_software() ? 2 : 42); ++round) {
-        stats = renderer.snapshot(pilot.frame(), {2064, 2208}).stats;
+        stats = renderer.snapshot(vr_player.frame(), {2064, 2208}).stats;
         if (round > 0) milliseconds.push_back(stats.gpu_seconds * 1000);
     }
     print({{"name", fmt::format("stereo_{}", preset)},

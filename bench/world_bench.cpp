@@ -2,10 +2,10 @@
 
 #include "app/game.hpp"
 #include "benchmarks.hpp"
-#include "core/random.hpp"
 #include "core/stopwatch.hpp"
 #include "frame_work.hpp"
 #include "measure.hpp"
+#include "voxel/random.hpp"
 
 namespace karst {
 namespace {
@@ -17,8 +17,8 @@ void play_frame(FrameWork& work, Game& game, const Movement& movement, double se
 
 /// Digs or builds on the ground somewhere below the player.
 bool edit_below(Game& game, Random& random) {
-    const auto hit = cast_ray(game.world(), game.player().eye(),
-                              {random.real(-0.3, 0.3), -1, random.real(-0.3, 0.3)}, 256);
+    const auto hit = raycast(game.world(), game.player().eye(),
+                             {random.real(-0.3, 0.3), -1, random.real(-0.3, 0.3)}, 256);
     if (!hit) return false;
     const bool digs = random.integer(0, 1) == 0;
     const VoxelPos voxel = digs ? hit->voxel : voxel_at(corner_of(hit->voxel) + hit->normal);

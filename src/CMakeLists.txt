@@ -15,26 +15,31 @@ karst_module(core karst_os fmt::fmt glm::glm hwy::hwy utf8cpp)
 # Scalar, SSE4, AVX2, AVX-512 and NEON are enough kernels to build. They keep vectors in arrays, which SVE forbids.
 target_compile_definitions(karst_core PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
-karst_module(noise karst_core)
-karst_module(mesh karst_core)
-karst_module(light karst_core)
-karst_module(texture karst_core)
-karst_module(formats karst_core PNG::PNG TIFF::TIFF ZLIB::ZLIB tomlplusplus::tomlplusplus)
+karst_module(voxel karst_core)
+karst_module(noise karst_voxel)
+karst_module(mesh karst_voxel)
+karst_module(light karst_voxel)
+karst_module(texture karst_voxel)
+karst_module(formats karst_voxel PNG::PNG TIFF::TIFF ZLIB::ZLIB tomlplusplus::tomlplusplus)
 
 karst_module(field karst_noise)
 # GCC would store an interval's two ends apart and load them as one vector, which stalls the CPU.
 target_compile_options(karst_field PRIVATE -fno-tree-slp-vectorize)
 
-karst_module(terrain karst_field karst_formats)
+karst_module(structures karst_field)
+karst_module(recipe karst_structures karst_formats)
 file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/recipes/*.toml)
-karst_embed(karst_terrain embedded_presets ${presets})
-karst_embed(karst_terrain embedded_tables ${PROJECT_SOURCE_DIR}/data/blocks.toml)
+karst_embed(karst_recipe embedded_presets ${presets})
+karst_embed(karst_recipe embedded_tables ${PROJECT_SOURCE_DIR}/data/blocks.toml)
+karst_module(terrain karst_recipe)
+karst_module(physics karst_mesh)
 
-karst_module(store karst_core SQLite::SQLite3 PkgConfig::zstd PkgConfig::xxhash)
+karst_module(store karst_voxel SQLite::SQLite3 PkgConfig::zstd PkgConfig::xxhash)
 karst_module(world karst_terrain karst_store karst_light)
 
-karst_module(scene karst_world karst_mesh)
-karst_module(game karst_world karst_mesh nlohmann_json::nlohmann_json)
+karst_module(lod karst_world karst_mesh)
+karst_module(scene karst_lod)
+karst_module(game karst_world karst_physics nlohmann_json::nlohmann_json)
 
 file(GLOB api CONFIGURE_DEPENDS api/*.cpp)
 add_library(karst_library SHARED ${api})
@@ -60,13 +65,14 @@ if(NOT KARST_PROGRAM)
   return()
 endif()
 
-karst_module(sound karst_core)
+karst_module(sound karst_voxel)
 
 karst_module(exchange karst_scene karst_texture meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
 file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/imports/*.txt)
 karst_embed(karst_exchange embedded_templates ${templates})
 karst_module(net karst_game PkgConfig::enet PkgConfig::sodium)
-karst_module(render karst_scene karst_texture Vulkan::Vulkan PkgConfig::imgui)
+karst_module(view karst_scene)
+karst_module(render karst_view karst_texture Vulkan::Vulkan PkgConfig::imgui)
 karst_shaders(karst_render ${CMAKE_CURRENT_SOURCE_DIR}/render/shaders)
 
 karst_module(desktop karst_render karst_formats karst_sound SDL2::SDL2)
@@ -76,5 +82,8 @@ karst_module(app karst_desktop karst_xr karst_net)
 
 karst_module(cli karst_app karst_exchange)
 add_executable(karst cli/main.cpp)
+# Parsing flags and printing results take no time to run, and long to optimise.
+target_compile_options(karst_cli PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(karst PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(karst PRIVATE karst_cli CLI11::CLI11)
 target_compile_definitions(karst PRIVATE KARST_VERSION="${PROJECT_VERSION}")

@@ -2,9 +2,11 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/tests/(mishaps/|fuzz/main|xr/loopback)")
+list(FILTER sources EXCLUDE REGEX "/tests/(faults/|fuzz/main|xr/loopback)")
 if(NOT KARST_PROGRAM)
-  list(FILTER sources INCLUDE REGEX "/tests/(api|core|field|formats|light|mesh|noise|release|scene|support|terrain)/")
+  set(KARST_TEST_FOLDERS "api|core|field|formats|light|mesh|noise|release|scene|terrain"
+      CACHE STRING "Without the program, the folders of tests to build")
+  list(FILTER sources INCLUDE REGEX "/tests/(support|${KARST_TEST_FOLDERS})/")
   list(FILTER sources EXCLUDE REGEX "/tables_test")
 elseif(WIN32)
   # These drive Xvfb and Monado, or limit a process's memory.
@@ -38,20 +40,20 @@ endif()
 target_link_libraries(karst_tests PRIVATE karst_cli)
 add_dependencies(karst_tests karst)
 if(WIN32)
-  target_compile_definitions(karst_tests PRIVATE KARST_MISHAPS="")
+  target_compile_definitions(karst_tests PRIVATE KARST_FAULTS="")
   return()
 endif()
 
-file(GLOB mishaps CONFIGURE_DEPENDS mishaps/*.cpp)
-add_library(karst_mishaps MODULE ${mishaps})
-target_include_directories(karst_mishaps PRIVATE ${openxr_INCLUDE_DIRS} ${Vulkan_INCLUDE_DIRS})
+file(GLOB faults CONFIGURE_DEPENDS faults/*.cpp)
+add_library(karst_faults MODULE ${faults})
+target_include_directories(karst_faults PRIVATE ${openxr_INCLUDE_DIRS} ${Vulkan_INCLUDE_DIRS})
 add_library(karst_loopback MODULE xr/loopback.cpp)
 # Monado is built with no sanitizer.
 target_compile_options(karst_loopback PRIVATE -fno-sanitize=all)
 target_link_options(karst_loopback PRIVATE -fno-sanitize=all)
-target_compile_definitions(karst_tests PRIVATE KARST_MISHAPS="$<TARGET_FILE:karst_mishaps>"
+target_compile_definitions(karst_tests PRIVATE KARST_FAULTS="$<TARGET_FILE:karst_faults>"
                                                KARST_LOOPBACK="$<TARGET_FILE:karst_loopback>")
-add_dependencies(karst_tests karst_mishaps karst_loopback)
+add_dependencies(karst_tests karst_faults karst_loopback)
 
 foreach(name prefix viewer package fetch)
   add_test(NAME Install.${name}

@@ -4,7 +4,7 @@
 #include <cfenv>
 
 #include "core/error.hpp"
-#include "core/space.hpp"
+#include "voxel/space.hpp"
 
 namespace karst {
 

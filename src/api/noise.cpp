@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "api/boundary.hpp"
-#include "core/random.hpp"
 #include "field/ops.hpp"
+#include "voxel/random.hpp"
 
 using namespace karst;
 

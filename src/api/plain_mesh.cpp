@@ -7,8 +7,8 @@
 namespace karst {
 namespace {
 
-static_assert(KARST_SMOOTH + 1 == static_cast<int>(Finish::none) &&
-              KARST_LIQUID == static_cast<int>(Finish::liquid) && KARST_CHUNK == chunk_edge);
+static_assert(KARST_SMOOTH + 1 == static_cast<int>(RenderBucket::none) &&
+              KARST_LIQUID == static_cast<int>(RenderBucket::liquid) && KARST_CHUNK == chunk_edge);
 
 class Unpacker {
 public:
@@ -21,14 +21,14 @@ public:
                   up = merges ? height : 1;
         const VoxelPos origin =
             quad.voxel().along(normal_axis(face), std::max(normal_sign(face), 0));
-        const auto shade_at = [&](int column, int row) {
+        const auto vertex_light_at = [&](int column, int row) {
             return first + row * (width + 1) + column;
         };
         const auto drop_at = [&](int column, int row) {
             const auto along = [&](int line) {
                 return glm::mix<float>(
-                    colors_.liquid[quad.first_shade() + line * (width + 1)].drop,
-                    colors_.liquid[quad.first_shade() + line * (width + 1) + width].drop,
+                    colors_.liquid[quad.first_light() + line * (width + 1)].drop,
+                    colors_.liquid[quad.first_light() + line * (width + 1) + width].drop,
                     static_cast<float>(column) / static_cast<float>(width));
             };
             return glm::mix(along(0), along(height),
@@ -49,31 +49,32 @@ public:
                             (materials_.is_liquid(quad.material()) ? drop_at(u, v) : 0),
                         p.z);
                     // A face's stain is kept at its lowest corner.
-                    add_vertex(
-                        point, place_in_texture(point, face), normal_of(face) * 127.F,
-                        facing_of(face), quad.material(), shade_at(u, v),
-                        shade_at(std::min(u, column + across - 1), std::min(v, row + up - 1)));
+                    add_vertex(point, place_in_texture(point, face), normal_of(face) * 127.F,
+                               facing_of(face), quad.material(), vertex_light_at(u, v),
+                               vertex_light_at(std::min(u, column + across - 1),
+                                               std::min(v, row + up - 1)));
                 }
             }
         }
     }
 
-    void add_plant(PackedQuad quad, std::uint32_t shade) {
+    void add_plant(PackedQuad quad, std::uint32_t vertex_light) {
         add_indices(plant_indices);
         const std::array<glm::vec3, 4> points = plant_corners(quad);
         for (std::size_t i = 0; i < 4; ++i)
             add_vertex(points[i], {plant_texture_places[i][0], plant_texture_places[i][1]},
-                       {0, 127, 0}, KARST_SIDE, quad.material(), shade, shade);
+                       {0, 127, 0}, KARST_SIDE, quad.material(), vertex_light, vertex_light);
     }
 
-    void add_rock(const SmoothMesh& rock, std::uint32_t shade) {
+    void add_rock(const SmoothMesh& rock, std::uint32_t vertex_light) {
         add_indices(rock.indices);
         for (const PackedVertex& vertex : rock.vertices) {
             add_vertex(glm::vec3(vertex.position[0], vertex.position[1], vertex.position[2]) /
                            float{PackedVertex::steps_a_metre},
                        {}, {vertex.normal[0], vertex.normal[1], vertex.normal[2]}, KARST_SIDE,
-                       static_cast<Material>(vertex.materials[vertex.corner]), shade, shade);
-            ++shade;
+                       static_cast<Material>(vertex.materials[vertex.corner]), vertex_light,
+                       vertex_light);
+            ++vertex_light;
         }
     }
 
@@ -86,7 +87,7 @@ private:
     }
 
     void add_vertex(glm::vec3 point, glm::vec2 uv, glm::vec<3, std::int8_t> normal, int facing,
-                    Material material, std::uint32_t shade, std::uint32_t stained) {
+                    Material material, std::uint32_t vertex_light, std::uint32_t stained) {
         mesh.vertices.push_back({{point.x, point.y, point.z},
                                  {uv.x, uv.y},
                                  {normal.x, normal.y, normal.z},
@@ -97,7 +98,7 @@ private:
                                 : static_cast<Stain>(colors_.stains[stained]);
         const Color rgb =
             stain != Stain::none ? color_of(stain) : materials_[material].surface(facing).color;
-        const Shade& own = colors_.shades[shade];
+        const VertexLight& own = colors_.vertex_lights[vertex_light];
         const std::array words = {
             rgb.r | rgb.g << 8U | rgb.b << 16U | (stain != Stain::none ? 255U << 24U : 0U),
             own.light, own.bounce};
@@ -113,17 +114,17 @@ private:
 PlainMesh unpack(const ChunkView& view, const MaterialTable& materials, bool merges) {
     Unpacker unpacker(view, materials);
     const std::size_t most = merges ? 4 * view.mesh->quads() + view.mesh->smooth.vertices.size()
-                                    : 2 * view.mesh->shades();
+                                    : 2 * view.mesh->vertex_lights();
     unpacker.mesh.vertices.reserve(most);
     unpacker.mesh.colors.reserve(most);
     for (std::size_t part = 0; part <= quad_parts; ++part) {
-        const std::uint32_t first = view.mesh->first_shade(part);
+        const std::uint32_t first = view.mesh->first_light(part);
         if (part == quad_parts) {
             unpacker.add_rock(view.mesh->smooth, first);
         } else {
             for (const PackedQuad quad : view.mesh->blocks[part].quads)
-                part == KARST_PLANT ? unpacker.add_plant(quad, first + quad.first_shade())
-                                    : unpacker.add_quad(quad, first + quad.first_shade(), merges);
+                part == KARST_PLANT ? unpacker.add_plant(quad, first + quad.first_light())
+                                    : unpacker.add_quad(quad, first + quad.first_light(), merges);
         }
         unpacker.mesh.part_ends[part] = static_cast<std::uint32_t>(unpacker.mesh.indices.size());
     }

@@ -105,10 +105,10 @@ karst_status karst_ray(karst_world* world, const double origin[3], const double 
                        double reach, karst_hit* hit, karst_error* error) {
     return guarded(error, [&] {
         *given(hit, "hit") = {};
-        const Vec3 way = triple_from(direction, 1e300, "direction");
-        if (way == Vec3(0)) fail_argument("direction", "is 0");
-        const auto met = cast_ray(world_in(world), point_from(origin, "origin"), way,
-                                  within(reach, 0, max_ray_reach, "reach"));
+        const Vec3 along = triple_from(direction, 1e300, "direction");
+        if (along == Vec3(0)) fail_argument("direction", "is 0");
+        const auto met = raycast(world_in(world), point_from(origin, "origin"), along,
+                                 within(reach, 0, max_ray_reach, "reach"));
         if (!met) return;
         *hit = {{met->normal.x, met->normal.y, met->normal.z},
                 met->distance,
@@ -140,7 +140,7 @@ karst_status karst_move_body(karst_world* world, karst_body* body, const double 
         for (int axis = 0; axis < 2; ++axis)
             movement.along[axis] = within(given(along, "along")[axis], -1e100, 1e100, "along");
         movement.along /= std::max(glm::length(movement.along), 1.0);
-        Stride stride{within(body->unspent, -1, 1, "unspent"), body->wants_jump != 0};
+        FixedTimestep stride{within(body->unspent, -1, 1, "unspent"), body->wants_jump != 0};
         movement.jump = (flags & KARST_JUMP) != 0;
         stride.advance(terrain, moving, movement, within(seconds, 0, 60, "seconds"));
         body->unspent = stride.unspent_seconds;

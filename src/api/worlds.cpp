@@ -139,7 +139,7 @@ karst_status karst_describe_material(const karst_world* world, std::uint32_t mat
         *given(description, "description") = {
             materials[which].name.c_str(),
             which == Material::air ? KARST_UNSEEN
-                                   : static_cast<std::int32_t>(materials.finish(which))};
+                                   : static_cast<std::int32_t>(materials.bucket(which))};
         for (int facing = 0; facing < 3; ++facing)
             std::memcpy(description->colors[facing], &materials[which].surface(facing).color, 3);
         std::memcpy(description->emit, materials[which].emit.data(), 3);

@@ -2,8 +2,8 @@
 #include <functional>
 #include <optional>
 
-#include "terrain/knobs.hpp"
-#include "terrain/recipe.hpp"
+#include "recipe/knobs.hpp"
+#include "recipe/recipe.hpp"
 
 namespace karst {
 

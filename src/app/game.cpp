@@ -2,7 +2,7 @@
 
 #include <utility>
 #include "core/profiler.hpp"
-#include "render/world_frame.hpp"
+#include "view/world_frame.hpp"
 
 namespace karst {
 namespace {
@@ -18,9 +18,9 @@ ChunkBox surroundings_of(const Player& player) {
 }  // namespace
 
 Game::Game(World& world, const SceneOptions& options, std::optional<Designer> designer,
-           Company* company)
-    : console_(world, company), scene_(world, options), designer_(std::move(designer)) {
-    if (company != nullptr) company->set_view(options.view);
+           MultiplayerSession* multiplayer)
+    : console_(world, multiplayer), scene_(world, options), designer_(std::move(designer)) {
+    if (multiplayer != nullptr) multiplayer->set_view(options.view);
     surroundings_of(player_).for_each([&](ChunkPos pos) { (void)world.chunk(pos); });
     player_.stop_loading();
     sounds_.advance(0, player_.body, Pose::looking(player_.eye(), player_.look), 1);
@@ -28,7 +28,7 @@ Game::Game(World& world, const SceneOptions& options, std::optional<Designer> de
 
 void Game::set_view(double metres) {
     scene_.set_view(metres);
-    if (company() != nullptr) company()->set_view(metres);
+    if (multiplayer() != nullptr) multiplayer()->set_view(metres);
 }
 
 void Game::act(Action action) {
@@ -43,8 +43,8 @@ void Game::act(Action action) {
         case Action::wireframe: wireframe_ = !wireframe_; break;
         case Action::lamp: lamp_ = !lamp_; break;
         case Action::throw_flare:
-            return social_.tell(
-                effects_.aim_flare(player_.tool_place(), player_.tool_way(), tools_.selected()));
+            return social_.tell(effects_.aim_flare(player_.tool_position(),
+                                                   player_.tool_direction(), tools_.selected()));
         case Action::point:
             if (const auto hit = player_.target(std::min(scene_.stats().reach, 128.0)))
                 social_.tell(Pointing{player_.point_of(*hit)});
@@ -66,7 +66,7 @@ void Game::adopt(Recipe recipe) {
     // The search for treasure must stop while the terrain changes.
     const bool detects = std::exchange(hunt_, nullptr)->detector_is_on;
     const auto restart_hunt = [&] {
-        hunt_ = std::make_unique<HuntShow>(world());
+        hunt_ = std::make_unique<HuntPresenter>(world());
         hunt_->detector_is_on = detects;
     };
     console_.forget_treasure();
@@ -84,7 +84,7 @@ void Game::adopt(Recipe recipe) {
 
 std::vector<MeshChange> Game::advance(const Movement& movement, double seconds, bool paused) {
     const ProfileZone zone("advance game");
-    if (paused && company() == nullptr) seconds = 0;
+    if (paused && multiplayer() == nullptr) seconds = 0;
     clock_ += seconds;
     social_.receive(seconds);
     if (designer_ && clock_ >= next_poll_) {
@@ -95,7 +95,7 @@ std::vector<MeshChange> Game::advance(const Movement& movement, double seconds, 
     tools_.advance(seconds);
     messages_.advance(world(), seconds);
     world().simulation().turn_sky(seconds);
-    world().authority().flow(seconds, Answer::guessed);
+    world().authority().flow(seconds, Answer::predicted);
     if (!paused) player_.advance(movement, seconds);
     if (clock_ >= next_remember_) {
         next_remember_ = clock_ + remember_seconds;
@@ -108,7 +108,7 @@ std::vector<MeshChange> Game::advance(const Movement& movement, double seconds, 
     own.lamp = lamp_;
     std::vector<Vec3> hands;
     for (const std::optional<Pose>& hand : own.hands) {
-        if (hand) hands.push_back(hand->place);
+        if (hand) hands.push_back(hand->position);
     }
     sounds_.advance(seconds, player_.body, own.head, effects_.daylight());
     hunt_->advance(seconds, clock_, player_.body, hands, !paused && console_.may_edit(), sounds_);
@@ -135,7 +135,7 @@ Frame Game::frame(std::vector<Camera> cameras) {
 
     const Camera& head = frame.cameras[0];
     const Vec3 hand =
-        player_.pointer ? player_.tool_place() : head.eye + head.axes * Vec3(0.2, -0.15, 0);
+        player_.pointer ? player_.tool_position() : head.eye + head.axes * Vec3(0.2, -0.15, 0);
     std::vector<Glow> glows;
     effects_.add_to(frame, tools_.selected(), hand, glows);
     hunt_->add_to(frame, glows);

@@ -1,7 +1,7 @@
 #pragma once
 #include <utility>
 #include "app/designer.hpp"
-#include "app/hunt_show.hpp"
+#include "app/effects/hunt_presenter.hpp"
 #include "app/social.hpp"
 #include "app/toolbelt.hpp"
 #include "game/console.hpp"
@@ -14,10 +14,10 @@ namespace karst {
 /// main thread.
 class Game {
 public:
-    /// `world` must outlive this, and so must `company`, which a shared world has. With a designer,
-    /// the world follows its recipe.
+    /// `world` must outlive this, and so must `multiplayer`, which a shared world has. With a
+    /// designer, the world follows its recipe.
     Game(World& world, const SceneOptions& options, std::optional<Designer> designer = {},
-         Company* company = nullptr);
+         MultiplayerSession* multiplayer = nullptr);
     /// Leaves the player's position with the world, to be saved.
     ~Game() { player_.remember(); }
     Game(const Game&) = delete;
@@ -49,7 +49,7 @@ public:
     [[nodiscard]] bool is_culling_frozen() const { return freeze_culling_; }
 
     [[nodiscard]] World& world() const { return console_.world(); }
-    [[nodiscard]] Company* company() const { return console_.company(); }
+    [[nodiscard]] MultiplayerSession* multiplayer() const { return console_.multiplayer(); }
     [[nodiscard]] Console& console() { return console_; }
     [[nodiscard]] Player& player() { return player_; }
     [[nodiscard]] Scene& scene() { return scene_; }
@@ -57,7 +57,7 @@ public:
     [[nodiscard]] const Toolbelt& tools() const { return tools_; }
     [[nodiscard]] Messages& messages() { return messages_; }
     [[nodiscard]] Soundscape& sounds() { return sounds_; }
-    [[nodiscard]] const HuntShow& hunt() const { return *hunt_; }
+    [[nodiscard]] const HuntPresenter& hunt() const { return *hunt_; }
     [[nodiscard]] Designer* designer() { return designer_ ? &*designer_ : nullptr; }
 
 private:
@@ -71,8 +71,8 @@ private:
     Effects effects_{world()};
     Soundscape sounds_{world()};
     Toolbelt tools_{world(), player_, effects_, sounds_, messages_, console_.may_edit()};
-    Social social_{world(), company(), effects_, sounds_, messages_};
-    std::unique_ptr<HuntShow> hunt_ = std::make_unique<HuntShow>(world());
+    Social social_{world(), multiplayer(), effects_, sounds_, messages_};
+    std::unique_ptr<HuntPresenter> hunt_ = std::make_unique<HuntPresenter>(world());
 
     std::optional<Presence> tracked_;
     std::size_t score_ =

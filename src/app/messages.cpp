@@ -12,7 +12,7 @@ void Messages::announce(std::string text) {
 
 void Messages::advance(World& world, double seconds) {
     seconds_left_ -= seconds;
-    chatter_.advance(seconds);
+    chat_log_.advance(seconds);
     try {
         world.saver().check();
         save_failure_.clear();

@@ -1,5 +1,5 @@
 #pragma once
-#include "app/chatter.hpp"
+#include "app/ui/chat_log.hpp"
 #include "world/world.hpp"
 
 namespace karst {
@@ -17,10 +17,10 @@ public:
     }
     /// Why edits are not reaching the disk; empty while they are.
     [[nodiscard]] const std::string& save_failure() const { return save_failure_; }
-    [[nodiscard]] Chatter& chatter() { return chatter_; }
+    [[nodiscard]] ChatLog& chat_log() { return chat_log_; }
 
 private:
-    Chatter chatter_;
+    ChatLog chat_log_;
     std::string announcement_, save_failure_;
     double seconds_left_ = 0;
 };

@@ -13,19 +13,20 @@ PassOptions with_samples(PassOptions options, const Settings& settings) {
 
 }  // namespace
 
-PlayLoop::PlayLoop(PlayContext& context, Outing& outing, const Gpu& gpu, PassOptions options)
+PlayLoop::PlayLoop(PlayContext& context, PlaySession& play_session, const Gpu& gpu,
+                   PassOptions options)
     : context_(context),
-      outing_(outing),
+      play_session_(play_session),
       is_vr_(options.views > 1),
-      renderer_(gpu, outing.world().materials(), with_samples(options, context.settings)),
-      game_(outing.world(),
+      renderer_(gpu, play_session.world().materials(), with_samples(options, context.settings)),
+      game_(play_session.world(),
             {.view = view_,
              .detail = detail_,
              .mesh_bytes = 3 * voxel_budget(context.settings),
              .instant_edits = !is_vr_},
-            outing.designer(), outing.company()) {
-    game_.messages().announce(!outing.news().empty() ? outing.news()
-                              : is_vr_               ? "Look at your wrist for the palette"
+            play_session.designer(), play_session.multiplayer()) {
+    game_.messages().announce(!play_session.news().empty() ? play_session.news()
+                              : is_vr_                     ? "Look at your wrist for the palette"
                                        : "Esc opens the menu, which lists the controls");
 }
 
@@ -89,14 +90,14 @@ bool PlayLoop::run(const std::function<bool()>& turn) {
         store_settings();
     };
     try {
-        while (!outing_.is_ready_to_move() && turn()) continue;
+        while (!play_session_.is_ready_to_move() && turn()) continue;
     } catch (const Error& error) {
         leave();
         if (!game_.world().save()) throw;  // If this fails too, that is the worse news.
         throw Error(error.where(), error.cause() + "; the world is saved", error.remedy());
     }
     leave();
-    if (outing_.is_ready_to_move()) return true;
+    if (play_session_.is_ready_to_move()) return true;
     game_.world().save();
     return false;
 }

@@ -1,9 +1,9 @@
 #pragma once
-#include "app/hud.hpp"
-#include "app/outing.hpp"
+#include "app/play_session.hpp"
 #include "app/screenshots.hpp"
+#include "app/ui/hud.hpp"
 #include "desktop/speakers.hpp"
-#include "render/quality.hpp"
+#include "view/quality.hpp"
 
 namespace karst {
 
@@ -41,7 +41,7 @@ public:
     static constexpr double longest_frame_seconds = 0.25;
 
     /// The references must outlive this. `options` are those of the shell's targets.
-    PlayLoop(PlayContext& context, Outing& outing, const Gpu& gpu, PassOptions options);
+    PlayLoop(PlayContext& context, PlaySession& play_session, const Gpu& gpu, PassOptions options);
 
     /// Call it before reading input, which keeps the wait for the GPU out of the input's delay.
     void wait_for_gpu() const { renderer_.wait_for_turn(); }
@@ -54,9 +54,9 @@ public:
     /// dragged.
     void apply_settings(bool is_in_menu);
 
-    /// Runs `turn` until it returns false, or the outing is to move to another world, and returns
-    /// whether it is. Unless so it saves, even after a failure, since a dead GPU or runtime may
-    /// never let the rest be taken down.
+    /// Runs `turn` until it returns false, or the play session is to move to another world, and
+    /// returns whether it is. Unless so it saves, even after a failure, since a dead GPU or runtime
+    /// may never let the rest be taken down.
     bool run(const std::function<bool()>& turn);
 
     [[nodiscard]] Game& game() { return game_; }
@@ -73,13 +73,13 @@ private:
     void store_settings();
 
     PlayContext& context_;
-    Outing& outing_;
+    PlaySession& play_session_;
     bool is_vr_;
     double view_ = wanted_view(), detail_ = quality().detail;  ///< As last applied.
     Renderer renderer_;
     Game game_;
     Overlay overlay_;
-    Screenshots screenshots_{outing_.world().jobs()};
+    Screenshots screenshots_{play_session_.world().jobs()};
     bool has_ui_ = false, shows_overlay_ = false, wants_screenshot_ = false;
 };
 

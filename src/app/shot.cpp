@@ -1,23 +1,24 @@
 #include "app/shot.hpp"
 
-#include "app/avatars.hpp"
-#include "app/glows.hpp"
-#include "app/treasure_look.hpp"
+#include "app/effects/avatars.hpp"
+#include "app/effects/glows.hpp"
+#include "app/effects/treasure_models.hpp"
 #include "game/player.hpp"
 
 namespace karst {
 namespace {
 
-void add_treasure_and_friends(const World& world, const Company* company, Frame& frame) {
+void add_treasure_and_friends(const World& world, const MultiplayerSession* multiplayer,
+                              Frame& frame) {
     std::vector<Glow> glows;
     for (const Treasure& treasure :
          TreasureMap(world).within(frame.cameras[0].eye, std::min(treasure_sight, frame.reach))) {
         if (!world.simulation().finds().contains(treasure.voxel))
             draw_treasure(treasure, world, frame, glows);
     }
-    if (company != nullptr) {
+    if (multiplayer != nullptr) {
         Avatars avatars(world);
-        avatars.advance(company->friends(), 0);
+        avatars.advance(multiplayer->friends(), 0);
         avatars.add_to(frame, glows, true);
     }
     light_with(std::move(glows), world, frame);
@@ -32,7 +33,7 @@ Shot take_shot(World& world, const Gpu& gpu, const ShotOptions& options, const P
     world.catch_up({seen.min, {seen.max.x, world_limit, seen.max.z}});
     const std::optional<Player> player = options.eye ? std::nullopt : std::optional<Player>(world);
     const Vec3 eye = player ? player->eye() : options.eye.value_or(Vec3(0));
-    const Look look = options.look.value_or(player ? player->look : Look{});
+    const YawPitch look = options.look.value_or(player ? player->look : YawPitch{});
 
     Renderer renderer(gpu, world.materials());
     Scene scene(world, {.view = std::min(options.view, options.quality.view),
@@ -60,12 +61,12 @@ Shot take_shot(World& world, const Gpu& gpu, const ShotOptions& options, const P
                  round_eye.name),
              "choose an open place for --at; `karst map --slice` shows where those are"});
     } else {
-        frame.eye =
-            Adaptation::settled(world.lighting().at(voxel_at(eye)), frame.atmosphere, frame.hour);
+        frame.eye = EyeAdaptation::settled(world.lighting().at(voxel_at(eye)), frame.atmosphere,
+                                           frame.hour);
     }
-    add_treasure_and_friends(world, options.company, frame);
+    add_treasure_and_friends(world, options.multiplayer, frame);
     if (options.depth_of_field) {
-        const auto hit = cast_ray(world, eye, look.forward(), SceneOptions::plain_view);
+        const auto hit = raycast(world, eye, look.forward(), SceneOptions::plain_view);
         frame.focus = std::max(hit ? hit->distance : options.view, 0.3);
     }
     Renderer::Snapshot snapshot = renderer.snapshot(frame, options.size);

@@ -1,29 +1,29 @@
 #pragma once
-#include "game/company.hpp"
-#include "render/quality.hpp"
+#include "game/multiplayer_session.hpp"
 #include "render/renderer.hpp"
 #include "scene/scene.hpp"
+#include "view/quality.hpp"
 
 namespace karst {
 
 struct ShotOptions {
     static constexpr int max_side = 8192;
 
-    std::optional<Vec3> eye;   ///< The player's, if unset.
-    std::optional<Look> look;  ///< If unset, the player's; or with an eye, north and level.
+    std::optional<Vec3> eye;       ///< The player's, if unset.
+    std::optional<YawPitch> look;  ///< If unset, the player's; or with an eye, north and level.
     VkExtent2D size{1280, 720};
     double fov = 70;
     double view = SceneOptions::usual_view;
     double hour = default_hour;
     bool depth_of_field = false;
     Quality quality = qualities[0];
-    Company* company = nullptr;  ///< Of a shared world.
+    MultiplayerSession* multiplayer = nullptr;  ///< Of a shared world.
 };
 
 struct Shot {
     Image picture;
     Vec3 eye;
-    Look look;
+    YawPitch look;
     FrameStats frame;
     SceneStats scene;
 };

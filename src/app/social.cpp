@@ -3,39 +3,39 @@
 namespace karst {
 
 void Social::tell(const Signal& signal) {
-    if (company_ != nullptr) return void(company_->tell(signal, Answer::guessed));
+    if (multiplayer_ != nullptr) return void(multiplayer_->tell(signal, Answer::predicted));
     std::visit([&](const auto& own) { show({"", own}); }, signal);
 }
 
 void Social::receive(double seconds) {
-    if (company_ == nullptr) return;
-    for (const News& news : company_->update(seconds)) show(news);
+    if (multiplayer_ == nullptr) return;
+    for (const News& news : multiplayer_->update(seconds)) show(news);
 }
 
 void Social::advance(double seconds, const Presence& own) {
-    if (company_ != nullptr) company_->show(own);
+    if (multiplayer_ != nullptr) multiplayer_->show(own);
     for (const Vec3 feet : avatars_.advance(
-             company_ != nullptr ? company_->friends() : std::vector<Friend>(), seconds))
+             multiplayer_ != nullptr ? multiplayer_->friends() : std::vector<Friend>(), seconds))
         sounds_.add_footfall(feet);
 }
 
 void Social::show(const News& news) {
-    const Vec3 eye = sounds_.listener().head.place;
+    const Vec3 eye = sounds_.listener().head.position;
     if (const auto* notice = std::get_if<Notice>(&news.what)) {
-        messages_.chatter().add("", notice->text);
+        messages_.chat_log().add("", notice->text);
     } else if (const auto* chat = std::get_if<Chat>(&news.what)) {
-        messages_.chatter().add(news.who, chat->text);
+        messages_.chat_log().add(news.who, chat->text);
         sounds_.add({Sound::ping, {}, 0.4, 1.3});
     } else if (const auto* pointing = std::get_if<Pointing>(&news.what)) {
-        avatars_.point(news.who, pointing->place);
+        avatars_.point(news.who, pointing->position);
         // From that direction, however far off it is.
-        const double metres = glm::distance(eye, pointing->place);
-        sounds_.add({Sound::ping, glm::mix(eye, pointing->place, 3 / std::max(metres, 3.0))});
+        const double metres = glm::distance(eye, pointing->position);
+        sounds_.add({Sound::ping, glm::mix(eye, pointing->position, 3 / std::max(metres, 3.0))});
     } else if (const auto* flare = std::get_if<FlareThrow>(&news.what)) {
         effects_.add_flare(*flare, eye);
         if (flare->velocity != Vec3(0)) sounds_.add({Sound::flare, flare->from});
     } else if (std::holds_alternative<Find>(news.what)) {
-        messages_.chatter().add("", news.who + " found treasure");
+        messages_.chat_log().add("", news.who + " found treasure");
     } else {
         sounds_.add_edit(std::get<Edit>(news.what));
     }

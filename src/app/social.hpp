@@ -1,8 +1,8 @@
 #pragma once
-#include "app/avatars.hpp"
-#include "app/effects.hpp"
+#include "app/effects/avatars.hpp"
+#include "app/effects/effects.hpp"
+#include "app/effects/soundscape.hpp"
 #include "app/messages.hpp"
-#include "app/soundscape.hpp"
 
 namespace karst {
 
@@ -10,10 +10,10 @@ namespace karst {
 /// player's own signals.
 class Social {
 public:
-    /// All must outlive this. `company` is null unless the world is shared.
-    Social(const World& world, Company* company, Effects& effects, Soundscape& sounds,
-           Messages& messages)
-        : company_(company),
+    /// All must outlive this. `multiplayer` is null unless the world is shared.
+    Social(const World& world, MultiplayerSession* multiplayer, Effects& effects,
+           Soundscape& sounds, Messages& messages)
+        : multiplayer_(multiplayer),
           effects_(effects),
           sounds_(sounds),
           messages_(messages),
@@ -29,7 +29,7 @@ public:
 private:
     void show(const News& news);
 
-    Company* company_;
+    MultiplayerSession* multiplayer_;
     Effects& effects_;
     Soundscape& sounds_;
     Messages& messages_;

@@ -43,7 +43,7 @@ void Toolbelt::act(Action action) {
         case Action::redo:
             retraces_.push_back(action == Action::undo ? History::Direction::undo
                                                        : History::Direction::redo);
-            return retrace();
+            return undo_or_redo();
         case Action::next_slot: return select(selected_ == last_material() ? 1 : selected_ + 1);
         case Action::previous_slot: return select(selected_ == 1 ? last_material() : selected_ - 1);
         default:
@@ -68,7 +68,7 @@ void Toolbelt::use(Action action) {
         made = player_.sculpt(tool_, brush_, selected(), first ? stain_of(color) : Stain::none);
     } else {
         if (const auto crater = blasts && may_edit_ ? player_.aim(tool_, brush_) : std::nullopt)
-            effects_.blast(std::get<Sphere>(*crater), -player_.tool_way());
+            effects_.blast(std::get<Sphere>(*crater), -player_.tool_direction());
         const Tool opposite = tool_ == Tool::add ? Tool::dig : Tool::add;
         made = player_.sculpt(first ? tool_ : opposite, brush_, selected());
     }
@@ -77,7 +77,7 @@ void Toolbelt::use(Action action) {
     sounds_.add_edit(*made);
 }
 
-void Toolbelt::retrace() {
+void Toolbelt::undo_or_redo() {
     // A step that is larger than this came from the console, and may not fit in the cache.
     constexpr std::size_t most_prefetched = 128;
     for (; !retraces_.empty(); retraces_.pop_front()) {
@@ -88,7 +88,7 @@ void Toolbelt::retrace() {
             }) > 0)
             return;
         const bool back = retraces_.front() == History::Direction::undo;
-        if ((back ? world_.undo(Answer::guessed) : world_.redo(Answer::guessed)) > 0) {
+        if ((back ? world_.undo(Answer::predicted) : world_.redo(Answer::predicted)) > 0) {
             ++edits_made_;
         } else {
             messages_.announce(back ? "Nothing to undo" : "Nothing to redo");
@@ -98,7 +98,7 @@ void Toolbelt::retrace() {
 
 void Toolbelt::advance(double seconds) {
     cooldown_ -= seconds;
-    retrace();
+    undo_or_redo();
 }
 
 void Toolbelt::add_to(Frame& frame) const {

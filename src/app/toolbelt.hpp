@@ -1,7 +1,7 @@
 #pragma once
-#include "app/effects.hpp"
+#include "app/effects/effects.hpp"
+#include "app/effects/soundscape.hpp"
 #include "app/messages.hpp"
-#include "app/soundscape.hpp"
 #include "desktop/controls.hpp"
 #include "game/player.hpp"
 
@@ -50,7 +50,7 @@ public:
 private:
     void use(Action action);
     /// Carries out those of `retraces_` whose chunks are resident.
-    void retrace();
+    void undo_or_redo();
     [[nodiscard]] int last_material() const {
         return static_cast<int>(world_.materials().size()) - 1;
     }

@@ -10,7 +10,7 @@
 #include "exchange/export.hpp"
 #include "exchange/import.hpp"
 #include "net/key_file.hpp"
-#include "terrain/recipe_tables.hpp"
+#include "recipe/recipe_tables.hpp"
 
 namespace karst {
 namespace {

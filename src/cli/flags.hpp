@@ -4,7 +4,7 @@
 #include "core/text.hpp"
 #include "formats/heightmap.hpp"
 #include "game/arguments.hpp"
-#include "net/client.hpp"
+#include "net/client/client.hpp"
 
 namespace karst {
 

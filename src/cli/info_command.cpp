@@ -26,7 +26,7 @@ Json describe_recipe(const char* type, const Recipe& recipe) {
                  {"recipe", recipe.source.name},
                  {"seed", recipe.source.seed},
                  {"generator_version", recipe.source.generator_version},
-                 {"goal", recipe.hoards.empty() ? Json() : Json(recipe.goal)},
+                 {"goal", recipe.treasure_kinds.empty() ? Json() : Json(recipe.goal)},
                  {"materials", Json::array()},
                  {"assets", Json::array()}};
     for (const MaterialInfo& material : recipe.materials)
@@ -98,10 +98,10 @@ Json describe_heights(Heightmap map) {
 
 Json describe_survey(const std::string& name) {
     const CaveSurvey survey = read_survex(read_file(name, max_import_bytes), name);
-    Vec3 low = survey.stations[0].place, high = low;
+    Vec3 low = survey.stations[0].position, high = low;
     for (const CaveSurvey::Station& station : survey.stations) {
-        low = glm::min(low, station.place);
-        high = glm::max(high, station.place);
+        low = glm::min(low, station.position);
+        high = glm::max(high, station.position);
     }
     return {{"type", "survey"},
             {"title", survey.title},

@@ -2,7 +2,7 @@
 #include <memory>
 
 #include "cli/commands.hpp"
-#include "net/client.hpp"
+#include "net/client/client.hpp"
 
 namespace karst {
 
@@ -15,7 +15,7 @@ public:
 
     World& operator*() const { return client_ ? client_->world() : *own_; }
     World* operator->() const { return &**this; }
-    [[nodiscard]] Company* company() const { return client_.get(); }
+    [[nodiscard]] MultiplayerSession* multiplayer() const { return client_.get(); }
 
 private:
     std::unique_ptr<World> own_;

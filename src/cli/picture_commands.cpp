@@ -1,8 +1,8 @@
 // shot and map.
 #include <nlohmann/json.hpp>
 
-#include "app/legend.hpp"
 #include "app/shot.hpp"
+#include "app/ui/legend.hpp"
 #include "cli/flags.hpp"
 #include "cli/open_world.hpp"
 #include "cli/terminal.hpp"
@@ -31,7 +31,7 @@ ShotOptions shot_options(const Options& options) {
             read_flag("--at", *options.at, "X,Y,Z", [](Arguments& args) { return args.point(); });
     if (options.look) {
         shot.look = read_flag("--look", *options.look, "YAW,PITCH", [](Arguments& args) {
-            return Look{args.number(-1e6, 1e6), args.number(-90, 90)};
+            return YawPitch{args.number(-1e6, 1e6), args.number(-90, 90)};
         });
     }
     if (options.size) {
@@ -76,7 +76,7 @@ void shot_command(const Options& options) {
     ThreadPool jobs(threads_of(options));
     const OpenWorld world(options, Access::read, jobs, {});
     OutputGuard(*world).check(options.output);
-    wanted.company = world.company();
+    wanted.multiplayer = world.multiplayer();
     const Gpu gpu;
     const Shot shot = take_shot(*world, gpu, wanted, terminal_progress());
     write_file(options.output, encode_png(shot.picture));

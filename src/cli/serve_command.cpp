@@ -7,7 +7,7 @@
 #include "cli/terminal.hpp"
 #include "core/interrupt.hpp"
 #include "core/line_reader.hpp"
-#include "net/server.hpp"
+#include "net/server/server.hpp"
 #include "os/os.hpp"
 #include "world/names.hpp"
 #include "world/rescue.hpp"

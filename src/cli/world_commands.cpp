@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
-#include "app/play.hpp"
-#include "app/vr_play.hpp"
+#include "app/desktop_play.hpp"
+#include "app/vr/vr_play.hpp"
 #include "cli/flags.hpp"
 #include "cli/open_world.hpp"
 #include "cli/terminal.hpp"
@@ -44,29 +44,29 @@ void play_command(const Options& options) {
     const Settings settings = load_settings(settings_file);
     const auto runtime = options.vr ? std::make_unique<Runtime>() : nullptr;
     const std::string name = name_of(options, own_name(settings));
-    std::optional<Outing> outing;
+    std::optional<PlaySession> play_session;
     if (Invite::looks_like_one(options.world)) {
         const Invite invite = Invite::parse(options.world);
-        outing.emplace(invite, jobs, settings, name);
+        play_session.emplace(invite, jobs, settings, name);
         fmt::print(stderr, "Playing at {} as {}\n", invite.address.text(),
-                   outing->company()->name());
+                   play_session->multiplayer()->name());
     } else {
         const Home home = names_saved_world(options.world) ? Home{options.world}
                                                            : Home{world_in_data_folder(options),
                                                                   options.world, seed_of(options)};
-        outing.emplace(home, jobs, settings, name);
+        play_session.emplace(home, jobs, settings, name);
         fmt::print(stderr, "Playing {}\n", home.path.string());
     }
-    check_seed(options, outing->world().recipe().source);
+    check_seed(options, play_session->world().recipe().source);
     catch_interrupts();
     try {
-        runtime ? play_in_vr(*runtime, *outing, settings, settings_file)
-                : play(*outing, settings, settings_file);
+        runtime ? play_in_vr(*runtime, *play_session, settings, settings_file)
+                : play(*play_session, settings, settings_file);
     } catch (const Error&) {
-        outing->finish();
+        play_session->finish();
         throw;
     }
-    outing->finish();
+    play_session->finish();
 }
 
 void new_command(const Options& options) {
@@ -111,7 +111,7 @@ void run_command(const Options& options) {
         return since && since->seconds() > 3;
     };
     const OpenWorld world(options, Access::write, jobs, {.progress = progress}, has_waited_enough);
-    Console console(*world, world.company());
+    Console console(*world, world.multiplayer());
     catch_interrupts();
     try {
         while (const auto line = lines.next()) {

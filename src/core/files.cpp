@@ -44,8 +44,9 @@ std::string random_name() {
     return fmt::format("karst-{:08x}{:08x}", random(), random());
 }
 
-/// A draft's writer holds a lock on it. Not every file system has locks, so age counts too.
-void remove_abandoned_drafts(const Path& folder) {
+/// A temporary file's writer holds a lock on it. Not every file system has locks, so age counts
+/// too.
+void remove_abandoned_temporaries(const Path& folder) {
     std::error_code ignored;
     const auto recently = std::filesystem::file_time_type::clock::now() - std::chrono::minutes(1);
     for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
@@ -54,10 +55,10 @@ void remove_abandoned_drafts(const Path& folder) {
             !name.starts_with(".karst-") || !name.ends_with(".tmp") ||
             !entry.is_regular_file(ignored) || entry.last_write_time(ignored) > recently)
             continue;
-        const int draft = os::open_to_write(entry.path());
-        if (draft < 0) continue;
-        if (os::try_lock(draft)) std::filesystem::remove(entry.path(), ignored);
-        os::close(draft);
+        const int atomic_file = os::open_to_write(entry.path());
+        if (atomic_file < 0) continue;
+        if (os::try_lock(atomic_file)) std::filesystem::remove(entry.path(), ignored);
+        os::close(atomic_file);
     }
 }
 
@@ -145,39 +146,40 @@ std::string read_file(const Path& path, std::size_t limit) {
     return bytes;
 }
 
-Draft::Draft(Path path, IfExists mode, Readers readers) : path_(std::move(path)), mode_(mode) {
+AtomicFile::AtomicFile(Path path, IfExists mode, Readers readers)
+    : path_(std::move(path)), mode_(mode) {
     std::error_code ignored;
     is_stream_ = mode == IfExists::replace && std::filesystem::is_other(path_, ignored);
     target_ = std::filesystem::canonical(path_, ignored);
     if (target_.empty()) target_ = path_;
-    draft_ = (is_stream_ ? std::filesystem::temp_directory_path(ignored) : folder_of(target_)) /
-             fmt::format(".{}.tmp", random_name());
+    file_ = (is_stream_ ? std::filesystem::temp_directory_path(ignored) : folder_of(target_)) /
+            fmt::format(".{}.tmp", random_name());
     const bool is_private = readers == Readers::owner || is_stream_;
-    descriptor_ = os::create_unnamed(draft_.parent_path(), is_private);
+    descriptor_ = os::create_unnamed(file_.parent_path(), is_private);
     has_name_ = descriptor_ < 0;
-    if (has_name_) descriptor_ = os::create(draft_, is_private);
+    if (has_name_) descriptor_ = os::create(file_, is_private);
     if (descriptor_ < 0) fail_write(path_, errno);
     (void)os::try_lock(descriptor_);
 }
 
-Draft::~Draft() {
+AtomicFile::~AtomicFile() {
     if (descriptor_ >= 0) os::close(descriptor_);
     std::error_code ignored;
-    std::filesystem::remove(draft_, ignored);
+    std::filesystem::remove(file_, ignored);
 }
 
-void Draft::write_at(std::uint64_t offset, std::string_view bytes) {
+void AtomicFile::write_at(std::uint64_t offset, std::string_view bytes) {
     const int code = os::seek(descriptor_, offset) ? write_all(descriptor_, bytes) : errno;
     if (code != 0) fail_write(path_, code);
     size_ = std::max<std::uint64_t>(size_, offset + bytes.size());
 }
 
-void Draft::read_at(std::uint64_t offset, std::string& bytes) const {
+void AtomicFile::read_at(std::uint64_t offset, std::string& bytes) const {
     if (!os::seek(descriptor_, offset) || os::read(descriptor_, bytes) != std::ssize(bytes))
         fail_write(path_, EIO);
 }
 
-void Draft::prepend(std::string_view bytes) {
+void AtomicFile::prepend(std::string_view bytes) {
     std::string piece;
     for (std::uint64_t end = size_; end > 0;) {
         piece.resize(std::min<std::uint64_t>(end, copy_bytes));
@@ -187,7 +189,7 @@ void Draft::prepend(std::string_view bytes) {
     write_at(0, bytes);
 }
 
-void Draft::pour_into_stream() const {
+void AtomicFile::pour_into_stream() const {
     const int stream = os::open_to_write(path_);
     if (stream < 0) fail_write(path_, errno);
     int code = 0;
@@ -201,13 +203,13 @@ void Draft::pour_into_stream() const {
     if (code != 0) fail_write(path_, code);
 }
 
-const Path& Draft::temporary_name() {
-    if (!has_name_ && !os::name_file(descriptor_, draft_)) fail_write(path_, errno);
+const Path& AtomicFile::temporary_name() {
+    if (!has_name_ && !os::name_file(descriptor_, file_)) fail_write(path_, errno);
     has_name_ = true;
-    return draft_;
+    return file_;
 }
 
-void Draft::finish() {
+void AtomicFile::finish() {
     if (is_stream_) return pour_into_stream();
     if (!os::make_durable(descriptor_)) fail_write(path_, errno);
     const Path& name = temporary_name();
@@ -241,9 +243,9 @@ std::vector<std::string> TempFolder::names() const {
 }
 
 void write_file(const Path& path, std::string_view bytes, IfExists mode, Readers readers) {
-    Draft draft(path, mode, readers);
-    draft.append(bytes);
-    draft.finish();
+    AtomicFile atomic_file(path, mode, readers);
+    atomic_file.append(bytes);
+    atomic_file.finish();
 }
 
 void check_can_write(const Path& path, IfExists mode) {
@@ -253,7 +255,7 @@ void check_can_write(const Path& path, IfExists mode) {
         fail_write(path, EEXIST);
     if (std::filesystem::is_other(path, ignored)) return;
     if (!os::may_write(folder_of(path))) fail_write(path, errno);
-    remove_abandoned_drafts(folder_of(path));
+    remove_abandoned_temporaries(folder_of(path));
 }
 
 std::string remedy_for_failed_write(int code) {

@@ -45,12 +45,13 @@ enum class Readers { anyone, owner };
 
 /// A file that is being written. It appears, whole and durable, at `finish`, and else never.
 /// Till then it has no name where the file system allows, so that a kill leaves nothing behind.
-class Draft {
+class AtomicFile {
 public:
-    explicit Draft(Path path, IfExists mode = IfExists::replace, Readers readers = Readers::anyone);
-    ~Draft();
-    Draft(const Draft&) = delete;
-    Draft& operator=(const Draft&) = delete;
+    explicit AtomicFile(Path path, IfExists mode = IfExists::replace,
+                        Readers readers = Readers::anyone);
+    ~AtomicFile();
+    AtomicFile(const AtomicFile&) = delete;
+    AtomicFile& operator=(const AtomicFile&) = delete;
 
     [[nodiscard]] std::uint64_t size() const { return size_; }
     void append(std::string_view bytes) { write_at(size_, bytes); }
@@ -65,7 +66,7 @@ private:
     void read_at(std::uint64_t offset, std::string& bytes) const;
     void pour_into_stream() const;
 
-    Path path_, target_, draft_;
+    Path path_, target_, file_;
     IfExists mode_;
     bool is_stream_;  ///< The path is a pipe or a device, which renaming would destroy.
     bool has_name_ = false;

@@ -1,7 +1,7 @@
 #pragma once
-#include "core/coords.hpp"
 #include "core/files.hpp"
 #include "desktop/controls.hpp"
+#include "voxel/coords.hpp"
 
 namespace karst {
 

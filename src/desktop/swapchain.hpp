@@ -1,8 +1,8 @@
 #pragma once
 #include <optional>
 
-#include "render/mesh_table.hpp"
-#include "render/pass.hpp"
+#include "render/render_pass.hpp"
+#include "view/mesh_table.hpp"
 
 namespace karst {
 

@@ -22,10 +22,10 @@ constexpr int gl_nearest = 9728, gl_linear = 9729, linear_mipmap_linear = 9987;
 class GlbWriter : public MeshWriter {
 public:
     explicit GlbWriter(const MeshFile& file)
-        : file_(file), draft_(file.path), swatches_(file.recipe) {}
+        : file_(file), output_(file.path), swatches_(file.recipe) {}
 
     void add(const Part& part) override {
-        Primitive& primitive = pending_[swatches_.index_of(part.coat)];
+        Primitive& primitive = pending_[swatches_.index_of(part.key)];
         for (const std::uint32_t index : part.indices)
             primitive.indices.push_back(primitive.count + index);
         for (const Corner& corner : part.corners) {
@@ -43,20 +43,20 @@ public:
         for (const Swatch& swatch : swatches_.all()) append("materials", material_of(swatch));
         root_["asset"] = {{"version", "2.0"}, {"generator", "Karst"}};
         root_["scene"] = append("scenes", {{"nodes", nodes_}});
-        append("buffers", {{"byteLength", draft_.size()}});
+        append("buffers", {{"byteLength", output_.size()}});
         if (file_.has_light) append("extensionsUsed", "KHR_materials_unlit");
         std::string json = root_.dump(-1, ' ', false, Json::error_handler_t::replace);
         json.resize((json.size() + 3) / 4 * 4, ' ');
-        const std::uint64_t whole = 28 + json.size() + draft_.size();
+        const std::uint64_t whole = 28 + json.size() + output_.size();
         check_size(whole);
         std::string head = "glTF";
         append_values(head, std::uint32_t{2}, static_cast<std::uint32_t>(whole),
                       static_cast<std::uint32_t>(json.size()));
         head += "JSON" + json;
-        append_values(head, static_cast<std::uint32_t>(draft_.size()),
+        append_values(head, static_cast<std::uint32_t>(output_.size()),
                       std::array{'B', 'I', 'N', '\0'});
-        draft_.prepend(head);
-        draft_.finish();
+        output_.prepend(head);
+        output_.finish();
     }
 
 private:
@@ -79,10 +79,10 @@ private:
         return root_[list].size() - 1;
     }
     std::size_t add_view(std::string_view bytes, Json view = Json::object()) {
-        view.update({{"buffer", 0}, {"byteOffset", draft_.size()}, {"byteLength", bytes.size()}});
-        check_size(draft_.size() + bytes.size());
-        draft_.append(bytes);
-        draft_.append(std::string(-bytes.size() % 4, '\0'));
+        view.update({{"buffer", 0}, {"byteOffset", output_.size()}, {"byteLength", bytes.size()}});
+        check_size(output_.size() + bytes.size());
+        output_.append(bytes);
+        output_.append(std::string(-bytes.size() % 4, '\0'));
         return append("bufferViews", std::move(view));
     }
 
@@ -144,10 +144,10 @@ private:
             const std::size_t image = append("images", {{"name", swatch.name},
                                                         {"mimeType", "image/png"},
                                                         {"bufferView", add_view(swatch.png)}});
-            const std::size_t sampler =
-                append("samplers",
-                       {{"magFilter", swatch.finish == Finish::smooth ? gl_linear : gl_nearest},
-                        {"minFilter", linear_mipmap_linear}});
+            const std::size_t sampler = append(
+                "samplers",
+                {{"magFilter", swatch.bucket == RenderBucket::smooth ? gl_linear : gl_nearest},
+                 {"minFilter", linear_mipmap_linear}});
             surface["baseColorTexture"] = {
                 {"index", append("textures", {{"source", image}, {"sampler", sampler}})}};
         }
@@ -158,15 +158,15 @@ private:
                                           factor.b * swatch.emission};
             if (!swatch.png.empty()) material["emissiveTexture"] = surface["baseColorTexture"];
         }
-        if (swatch.finish == Finish::cutout || swatch.finish == Finish::plant)
+        if (swatch.bucket == RenderBucket::cutout || swatch.bucket == RenderBucket::plant)
             material["alphaMode"] = "MASK";
-        if (swatch.finish == Finish::glass || factor.a < 1) material["alphaMode"] = "BLEND";
+        if (swatch.bucket == RenderBucket::glass || factor.a < 1) material["alphaMode"] = "BLEND";
         material["pbrMetallicRoughness"] = std::move(surface);
         return material;
     }
 
     MeshFile file_;
-    Draft draft_;
+    AtomicFile output_;
     Swatches swatches_;
     std::map<std::size_t, Primitive> pending_;  ///< By swatch.
     std::size_t pending_bytes_ = 0;

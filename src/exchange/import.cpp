@@ -7,11 +7,11 @@
 #include "core/embedded.hpp"
 #include "core/text.hpp"
 #include "formats/toml_reader.hpp"
-#include "terrain/height_repair.hpp"
-#include "terrain/passage_table.hpp"
-#include "terrain/recipe_looks.hpp"
-#include "terrain/recipe_tables.hpp"
-#include "terrain/survey_gaps.hpp"
+#include "recipe/height_repair.hpp"
+#include "recipe/passage_table.hpp"
+#include "recipe/recipe_looks.hpp"
+#include "recipe/recipe_tables.hpp"
+#include "recipe/survey_gaps.hpp"
 #include "world/names.hpp"
 
 namespace karst {
@@ -28,14 +28,14 @@ std::string_view template_named(std::string_view name) {
 }
 
 /// A recipe's lines for where players start.
-std::string spawn_at(Vec3 feet, Look look, bool flying) {
+std::string spawn_at(Vec3 feet, YawPitch look, bool flying) {
     return fmt::format(
         "\n[spawn]\nat = [{:.2f}, {:.2f}, {:.2f}]\nlook = [{:.0f}, {:.0f}]\nflying = {}\n", feet.x,
         feet.y, feet.z, look.yaw + 0.0, look.pitch + 0.0, flying);
 }
 
 /// A place near the middle, gentle enough to stand on, from which the land falls away the best.
-std::pair<Vec3, Look> find_lookout(const Heightmap& map, Vec3 scale) {
+std::pair<Vec3, YawPitch> find_lookout(const Heightmap& map, Vec3 scale) {
     const auto point_at = [&](int x, int z) {
         return Vec3(x + 0.5,
                     map.values[static_cast<std::size_t>(std::clamp(z, 0, map.depth - 1)) *
@@ -44,7 +44,7 @@ std::pair<Vec3, Look> find_lookout(const Heightmap& map, Vec3 scale) {
                     z + 0.5) *
                scale;
     };
-    std::pair best(point_at(map.width / 2, map.depth / 2), Look{0, -5});
+    std::pair best(point_at(map.width / 2, map.depth / 2), YawPitch{0, -5});
     double most = 0;
     const int stride = 1 + std::max(map.width, map.depth) / 512;
     for (int z = map.depth / 4; z <= map.depth * 3 / 4; z += stride) {
@@ -52,14 +52,14 @@ std::pair<Vec3, Look> find_lookout(const Heightmap& map, Vec3 scale) {
             const Vec3 here = point_at(x, z);
             for (const auto& [east, south] : {std::pair{1, 0}, {0, 1}, {-1, 0}, {0, -1}}) {
                 const auto fall = [&, dx = east, dz = south](int samples) {
-                    const Vec3 way = point_at(x + dx * samples, z + dz * samples) - here;
-                    return -way.y / std::hypot(way.x, way.z);
+                    const Vec3 direction = point_at(x + dx * samples, z + dz * samples) - here;
+                    return -direction.y / std::hypot(direction.x, direction.z);
                 };
                 const double view =
                     std::min({-fall(-1), fall(1), fall(2), fall(4), fall(8), fall(16), fall(32)});
                 if (view > most && std::max(fall(1), -fall(-1)) < 0.6)
                     std::tie(best, most) = std::pair(
-                        std::pair(here, Look{Look::along({east, 0, south}).yaw, -8}), view);
+                        std::pair(here, YawPitch{YawPitch::along({east, 0, south}).yaw, -8}), view);
             }
         }
     }
@@ -138,17 +138,17 @@ std::string survey_recipe(const ImportOptions& options, std::string_view bytes,
         return PassageTable::ring_at(survey.stations[station], sizes);
     };
     const auto [first, second] = *std::ranges::max_element(survey.legs, {}, [&](const auto& leg) {
-        const Vec3 way = ring(leg[1]).middle - ring(leg[0]).middle;
-        return std::min(std::hypot(way.x, way.z), 12.0) - 4 * std::abs(way.y) +
+        const Vec3 direction = ring(leg[1]).middle - ring(leg[0]).middle;
+        return std::min(std::hypot(direction.x, direction.z), 12.0) - 4 * std::abs(direction.y) +
                2 * std::min({ring(leg[0]).half_width, ring(leg[0]).half_height,
                              ring(leg[1]).half_width, 5.0}) +
                (survey.stations[leg[0]].is_entrance ? 10 : 0);
     });
     // A national grid's numbers are too large for other programs' floats.
-    const Vec3 place = survey.stations[first].place;
-    const Vec3 origin = std::max(std::abs(place.x), std::abs(place.z)) < 10000
+    const Vec3 position = survey.stations[first].position;
+    const Vec3 origin = std::max(std::abs(position.x), std::abs(position.z)) < 10000
                             ? Vec3(0)
-                            : glm::round(place * Vec3(1e-3, 0, 1e-3)) * 1000.0 + 0.0;
+                            : glm::round(position * Vec3(1e-3, 0, 1e-3)) * 1000.0 + 0.0;
     (void)PassageTable(survey, sizes, origin, options.file);
     notes.push_back(fmt::format(
         "its {} legs make {:.0f} m of passage; {} surface legs and {} splays are left out",
@@ -163,7 +163,7 @@ std::string survey_recipe(const ImportOptions& options, std::string_view bytes,
     const PassageTable::Ring start = ring(first);
     return fmt::format(fmt::runtime(template_named("survey")), fmt::arg("table", table)) +
            spawn_at(start.middle - origin - Vec3(0, start.half_height - 0.3, 0),
-                    {Look::along(ring(second).middle - start.middle).yaw, 0}, false);
+                    {YawPitch::along(ring(second).middle - start.middle).yaw, 0}, false);
 }
 
 /// A world can be given smooth materials only if its recipe has one. This is a recipe's lines for
@@ -193,7 +193,7 @@ Notes import_model(const ImportOptions& options, ThreadPool& jobs) {
     constexpr double eye_height = 1.6;
     const SavedPlayer start{
         glm::clamp(middle + away - Vec3(0, eye_height, 0), -1.0 * world_limit, 1.0 * world_limit),
-        Look::along(-away), true};
+        YawPitch::along(-away), true};
     const std::string name = printable(Path(options.file).filename().string(), 200);
     World world(options.recipe ? load_recipe(*options.recipe, options.seed)
                                : read_recipe(name,

@@ -92,9 +92,9 @@ CornerLattice::Shift CornerLattice::find_shift(VoxelPos corner) const {
     for (int step = 0; step < 3; ++step) {
         const glm::vec4 blend = blend_at(depths, at);
         gradient = blend;
-        const glm::vec3 way = gradient * free;
-        at = glm::clamp(at - way * (blend.w / (glm::dot(way, way) +
-                                               0.05F * glm::dot(gradient, gradient) + 1e-4F)),
+        const glm::vec3 direction = gradient * free;
+        at = glm::clamp(at - direction * (blend.w / (glm::dot(direction, direction) +
+                                                     0.05F * glm::dot(gradient, gradient) + 1e-4F)),
                         -max_shift, max_shift);
     }
     const float length = glm::length(gradient);

@@ -2,7 +2,7 @@
 #include <memory>
 
 #include "exchange/part.hpp"
-#include "terrain/recipe.hpp"
+#include "recipe/recipe.hpp"
 #include "world/outputs.hpp"
 
 namespace karst {

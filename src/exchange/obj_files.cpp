@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "core/random.hpp"
 #include "core/text.hpp"
 #include "exchange/swatches.hpp"
 #include "formats/png.hpp"
+#include "voxel/random.hpp"
 
 namespace karst {
 namespace {

@@ -32,13 +32,13 @@ void put_number(std::string& text, double value) {
 class ObjWriter : public MeshWriter {
 public:
     explicit ObjWriter(const MeshFile& file)
-        : file_(file), beside_(file.path, file.guard), draft_(file.path), swatches_(file.recipe) {
-        draft_.append(fmt::format("# Karst; a unit is a metre, and y is up\nmtllib {}.mtl\no {}\n",
-                                  beside_.stem(), beside_.stem()));
+        : file_(file), beside_(file.path, file.guard), output_(file.path), swatches_(file.recipe) {
+        output_.append(fmt::format("# Karst; a unit is a metre, and y is up\nmtllib {}.mtl\no {}\n",
+                                   beside_.stem(), beside_.stem()));
     }
 
     void add(const Part& part) override {
-        const std::size_t swatch = swatches_.index_of(part.coat);
+        const std::size_t swatch = swatches_.index_of(part.key);
         text_ = "usemtl " + swatches_.all()[swatch].name + "\n";
         const std::array numbers = {
             list(part, &Corner::position, 0, "v",
@@ -54,7 +54,7 @@ public:
             }
             if (i % 3 == 2) text_ += '\n';
         }
-        draft_.append(text_);
+        output_.append(text_);
     }
 
     void finish() override {
@@ -73,14 +73,14 @@ public:
                 textures[texture] = swatch.png;
                 library += "map_Kd " + texture + "\n";
                 if (swatch.emission > 0) library += "map_Ke " + texture + "\n";
-                if (swatch.finish != Finish::solid && swatch.finish != Finish::smooth &&
+                if (swatch.bucket != RenderBucket::solid && swatch.bucket != RenderBucket::smooth &&
                     swatch.factor.a == 1)
                     library += "map_d " + texture + "\n";
             }
             library += "\n";
         }
         beside_.write(library, textures);
-        draft_.finish();
+        output_.finish();
     }
 
 private:
@@ -90,13 +90,13 @@ private:
                                     const char* word, Convert convert) {
         const std::size_t count = part.corners.size();
         const meshopt_Stream stream{&(part.corners[0].*member), sizeof(Value), sizeof(Corner)};
-        std::vector<std::uint32_t> places(count);
-        meshopt_generateVertexRemapMulti(places.data(), part.indices.data(), part.indices.size(),
+        std::vector<std::uint32_t> positions(count);
+        meshopt_generateVertexRemapMulti(positions.data(), part.indices.data(), part.indices.size(),
                                          count, &stream, 1);
         std::vector<std::uint64_t> numbers;
         const std::uint64_t first = listed_[kind] + 1;
         for (const std::uint32_t i : part.indices) {
-            if (numbers.emplace_back(first + places[i]) <= listed_[kind]) continue;
+            if (numbers.emplace_back(first + positions[i]) <= listed_[kind]) continue;
             ++listed_[kind];
             text_ += word;
             const auto value = convert(part.corners[i].*member);
@@ -108,7 +108,7 @@ private:
 
     MeshFile file_;
     ObjFiles beside_;
-    Draft draft_;
+    AtomicFile output_;
     Swatches swatches_;
     std::array<std::uint64_t, 3> listed_{};
     std::string text_;

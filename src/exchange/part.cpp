@@ -13,13 +13,13 @@ namespace karst {
 
 void Part::weld() {
     if (indices.empty()) return corners.clear();
-    std::vector<std::uint32_t> places(corners.size());
-    std::vector<Corner> kept(meshopt_generateVertexRemap(places.data(), indices.data(),
+    std::vector<std::uint32_t> positions(corners.size());
+    std::vector<Corner> kept(meshopt_generateVertexRemap(positions.data(), indices.data(),
                                                          indices.size(), corners.data(),
                                                          corners.size(), sizeof(Corner)));
     meshopt_remapVertexBuffer(kept.data(), corners.data(), corners.size(), sizeof(Corner),
-                              places.data());
-    for (std::uint32_t& index : indices) index = places[index];
+                              positions.data());
+    for (std::uint32_t& index : indices) index = positions[index];
     corners = std::move(kept);
 }
 

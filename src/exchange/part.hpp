@@ -5,18 +5,18 @@
 #include <glm/vec3.hpp>
 #include <vector>
 
-#include "core/stains.hpp"
+#include "voxel/stains.hpp"
 
 namespace karst {
 
 /// All that decides how a surface is coloured. Each becomes a material of the file.
-struct Coat {
+struct MaterialKey {
     Material material = Material::air;
     int facing = 1;  ///< As for MaterialInfo::surface.
     Stain stain = Stain::none;
     int biome = -1;  ///< Whose tint it takes, if any.
 
-    friend auto operator<=>(const Coat&, const Coat&) = default;
+    friend auto operator<=>(const MaterialKey&, const MaterialKey&) = default;
 };
 
 /// Linear red, green and blue, and then alpha, which is full.
@@ -30,9 +30,9 @@ struct Corner {
 };
 static_assert(sizeof(Corner) == 40);
 
-/// The triangles of one coat in one chunk.
+/// The triangles of one MaterialKey in one chunk.
 struct Part {
-    Coat coat;
+    MaterialKey key;
     std::vector<Corner> corners;
     std::vector<std::uint32_t> indices;  ///< Anticlockwise from outside.
 

@@ -13,7 +13,7 @@ namespace {
 constexpr auto index_of = CornerLattice::index_of;
 /// Of the sides where the box cuts through the ground.
 constexpr float cut_brightness = 0.55F;
-constexpr std::size_t max_stained_coats =
+constexpr std::size_t max_stained_materials =
     32767;  ///< In a chunk, so that all have numbers of 16 bits.
 constexpr int curved_facing = 0;
 
@@ -65,12 +65,13 @@ void zip(std::vector<std::uint32_t>& indices, std::uint32_t first, int count, in
 
 std::uint16_t ShellMesher::shell_of(Material material) const {
     if (options_.is_for_printing) return world_.materials().is_solid(material) ? 1 : 0;
-    switch (world_.materials().finish(material)) {
-        case Finish::solid:
-        case Finish::smooth: return 1;
-        case Finish::cutout: return 2;
-        case Finish::glass:
-        case Finish::liquid: return static_cast<std::uint16_t>(2 + static_cast<int>(material));
+    switch (world_.materials().bucket(material)) {
+        case RenderBucket::solid:
+        case RenderBucket::smooth: return 1;
+        case RenderBucket::cutout: return 2;
+        case RenderBucket::glass:
+        case RenderBucket::liquid:
+            return static_cast<std::uint16_t>(2 + static_cast<int>(material));
         default: return 0;
     }
 }
@@ -86,11 +87,11 @@ bool ShellMesher::is_buried(const Neighbourhood& around) const {
 
 /// Blends of tints would make a material of each, so a column takes that of its foremost biome.
 void ShellMesher::find_biomes(ChunkPos pos) {
-    std::vector<Vec3> places;
+    std::vector<Vec3> positions;
     VoxelBox{{}, {chunk_edge - 1, 0, chunk_edge - 1}}
         .moved(origin_of(pos))
-        .for_each([&](VoxelPos p) { places.push_back(karst::corner_of(p) + 0.5); });
-    survey_.set(places);
+        .for_each([&](VoxelPos p) { positions.push_back(karst::corner_of(p) + 0.5); });
+    survey_.set(positions);
     std::array<double, chunk_area> most{};
     biomes_.fill(-1);
     const std::vector<Biome>& biomes = world_.recipe().biomes;
@@ -106,7 +107,7 @@ void ShellMesher::find_biomes(ChunkPos pos) {
 }
 
 std::uint16_t ShellMesher::part_for(const Neighbourhood& around, VoxelPos voxel, Face face) {
-    Coat coat;
+    MaterialKey key;
     if (options_.is_for_printing) {
         // Only what is curved is to be simplified, so that is kept apart.
         const bool is_curved =
@@ -114,23 +115,23 @@ std::uint16_t ShellMesher::part_for(const Neighbourhood& around, VoxelPos voxel,
             std::ranges::any_of(sides_of(voxel, face, 1, 1), [&](const Side& side) {
                 return lattice_.shift(side.start).by != glm::vec3(0);
             });
-        coat.facing = is_curved ? curved_facing : 1;
+        key.facing = is_curved ? curved_facing : 1;
     } else {
         const Material material = lattice_.material(index_of(voxel));
         const MaterialInfo& info = around.materials[material];
         const Stain stain = around.stain(voxel);
-        coat = {material,
-                info.surface(facing_of(face)) == info.side || info.shape == Shape::smooth
-                    ? 1
-                    : facing_of(face),
-                stain,
-                info.tinted && stain == Stain::none ? biomes_[voxel.z * chunk_edge + voxel.x] : -1};
-        if (parts_.size() >= max_stained_coats) coat.stain = Stain::none;
+        key = {material,
+               info.surface(facing_of(face)) == info.side || info.shape == Shape::smooth
+                   ? 1
+                   : facing_of(face),
+               stain,
+               info.tinted && stain == Stain::none ? biomes_[voxel.z * chunk_edge + voxel.x] : -1};
+        if (parts_.size() >= max_stained_materials) key.stain = Stain::none;
     }
-    const auto [place, is_new] =
-        places_.try_emplace(coat, static_cast<std::uint16_t>(parts_.size()));
-    if (is_new) parts_.push_back({coat});
-    return place->second;
+    const auto [position, is_new] =
+        positions_.try_emplace(key, static_cast<std::uint16_t>(parts_.size()));
+    if (is_new) parts_.push_back({key});
+    return position->second;
 }
 
 bool ShellMesher::is_pinched(VoxelPos voxel, Face face, int axis, int sign) const {
@@ -139,69 +140,73 @@ bool ShellMesher::is_pinched(VoxelPos voxel, Face face, int axis, int sign) cons
            shells_[index_of(beside.along(normal_axis(face), normal_sign(face)))] != 0;
 }
 
-Corner ShellMesher::corner_of(const Patch& patch, VoxelPos point) {
+Corner ShellMesher::corner_of(const FaceRectangle& rectangle, VoxelPos point) {
     const CornerLattice::Shift& shift = lattice_.shift(point);
     Corner corner{point_of(point) + shift.by};
     if (options_.is_for_printing) return corner;
-    const MaterialInfo& material = world_.materials()[parts_[patch.part].coat.material];
-    const VoxelPos ahead = patch.voxel.along(normal_axis(patch.face), normal_sign(patch.face));
+    const MaterialInfo& material = world_.materials()[parts_[rectangle.part].key.material];
+    const VoxelPos ahead =
+        rectangle.voxel.along(normal_axis(rectangle.face), normal_sign(rectangle.face));
     const bool is_cut = !box_.contains(ahead), is_rock = material.shape == Shape::smooth;
     const bool is_round =
         !is_cut && shift.normal != glm::vec3(0) &&
         (is_rock || world_.materials().is_smooth(lattice_.material(index_of(ahead))));
-    corner.normal = !is_round ? normal_of(patch.face) : is_rock ? shift.normal : 0.F - shift.normal;
+    corner.normal = !is_round ? normal_of(rectangle.face)
+                    : is_rock ? shift.normal
+                              : 0.F - shift.normal;
     if (options_.bakes_light)
-        corner.light = material.emits() ? Baker::from(glm::vec3(1))
-                       : is_cut   ? Baker::from(glm::vec3(cut_brightness + 0.35F * corner.normal.y +
-                                                          0.1F * corner.normal.z))
+        corner.light = material.emits() ? VertexColorBaker::from(glm::vec3(1))
+                       : is_cut
+                           ? VertexColorBaker::from(glm::vec3(
+                                 cut_brightness + 0.35F * corner.normal.y + 0.1F * corner.normal.z))
                        : is_round ? baker_.near(point, corner.normal)
-                                  : baker_.on_face(point, patch.face);
+                                  : baker_.on_face(point, rectangle.face);
     return corner;
 }
 
 void ShellMesher::find_patches(const Neighbourhood& around, Face face) {
     const int ahead = normal_sign(face) * CornerLattice::steps[normal_axis(face)];
-    std::vector<Patch> flat;
+    std::vector<FaceRectangle> flat;
     voxels_of({}).clipped(box_).for_each([&](VoxelPos voxel) {
         const int index = index_of(voxel);
         if (shells_[index] == 0 || shells_[index] == shells_[index + ahead]) return;
-        const Patch patch{voxel, face, part_for(around, voxel, face)};
+        const FaceRectangle rectangle{voxel, face, part_for(around, voxel, face)};
         const std::array<Side, 4> sides = sides_of(voxel, face, 1, 1);
         const BakedLight light =
-            options_.bakes_light ? corner_of(patch, sides[0].start).light : BakedLight{};
+            options_.bakes_light ? corner_of(rectangle, sides[0].start).light : BakedLight{};
         const bool may_merge = std::ranges::all_of(sides, [&](const Side& side) {
             return lattice_.shift(side.start).by == glm::vec3(0) &&
                    !is_pinched(voxel, face, side.outward_axis, side.outward_sign) &&
-                   (!options_.bakes_light || corner_of(patch, side.start).light == light);
+                   (!options_.bakes_light || corner_of(rectangle, side.start).light == light);
         });
-        (may_merge ? flat : patches_).push_back(patch);
+        (may_merge ? flat : rectangles_).push_back(rectangle);
         if (may_merge)
             kinds_[index] = std::bit_cast<std::uint64_t>(BakedLight{
-                light[0], light[1], light[2], static_cast<std::uint16_t>(patch.part + 1)});
+                light[0], light[1], light[2], static_cast<std::uint16_t>(rectangle.part + 1)});
     });
     const int right = CornerLattice::steps[width_axis(face)],
               up = CornerLattice::steps[height_axis(face)];
-    for (Patch patch : flat) {
-        std::uint64_t* first = &kinds_[index_of(patch.voxel)];
+    for (FaceRectangle rectangle : flat) {
+        std::uint64_t* first = &kinds_[index_of(rectangle.voxel)];
         const std::uint64_t kind = *first;
         if (kind == 0) continue;
         const auto row_fits = [&](int row) {
-            for (int column = 0; column < patch.width; ++column) {
+            for (int column = 0; column < rectangle.width; ++column) {
                 if (first[row * up + column * right] != kind) return false;
             }
             return true;
         };
-        while (first[patch.width * right] == kind) ++patch.width;
-        while (row_fits(patch.height)) ++patch.height;
-        for (int row = 0; row < patch.height; ++row) {
-            for (int column = 0; column < patch.width; ++column)
+        while (first[rectangle.width * right] == kind) ++rectangle.width;
+        while (row_fits(rectangle.height)) ++rectangle.height;
+        for (int row = 0; row < rectangle.height; ++row) {
+            for (int column = 0; column < rectangle.width; ++column)
                 first[row * up + column * right] = 0;
         }
-        patches_.push_back(patch);
+        rectangles_.push_back(rectangle);
     }
 }
 
-void ShellMesher::add_triangles(const Patch& patch) {
+void ShellMesher::add_triangles(const FaceRectangle& rectangle) {
     // The next chunk's patches are not known, so any point that it shares may be a corner of one.
     const auto is_shared = [&](VoxelPos p) {
         return (p.x % chunk_edge == 0 || p.y % chunk_edge == 0 || p.z % chunk_edge == 0) &&
@@ -209,26 +214,28 @@ void ShellMesher::add_triangles(const Patch& patch) {
                    return chunk_of(voxel) != ChunkPos{} && shells_[index_of(voxel)] != 0;
                });
     };
-    std::vector<Corner>& corners = parts_[patch.part].corners;
+    std::vector<Corner>& corners = parts_[rectangle.part].corners;
     const auto first = static_cast<std::uint32_t>(corners.size());
     std::array<int, 4> turns{};
-    const std::array<Side, 4> sides = sides_of(patch.voxel, patch.face, patch.width, patch.height);
+    const std::array<Side, 4> sides =
+        sides_of(rectangle.voxel, rectangle.face, rectangle.width, rectangle.height);
     for (std::size_t i = 0; i < 4; ++i) {
         const Side& side = sides[i];
         turns[i] = static_cast<int>(corners.size() - first);
         for (int step = 0; step < side.length; ++step) {
             const VoxelPos p = side.start.along(side.axis, step * side.sign);
-            if (is_corner_[index_of(p)] || is_shared(p)) corners.push_back(corner_of(patch, p));
+            if (is_corner_[index_of(p)] || is_shared(p)) corners.push_back(corner_of(rectangle, p));
         }
-        if (patch.width * patch.height > 1 ||
-            !is_pinched(patch.voxel, patch.face, side.outward_axis, side.outward_sign))
+        if (rectangle.width * rectangle.height > 1 ||
+            !is_pinched(rectangle.voxel, rectangle.face, side.outward_axis, side.outward_sign))
             continue;
         // Four faces would meet at this edge. Each voxel draws the middle of it a hair towards
         // itself.
-        const glm::vec3 outwards =
-            normal_of(patch.face) + normal_of(face_towards(side.outward_axis, side.outward_sign));
+        const glm::vec3 outwards = normal_of(rectangle.face) +
+                                   normal_of(face_towards(side.outward_axis, side.outward_sign));
         const glm::vec3 middle =
-            (corners.back().position + corner_of(patch, sides[(i + 1) % 4].start).position) / 2.F;
+            (corners.back().position + corner_of(rectangle, sides[(i + 1) % 4].start).position) /
+            2.F;
         corners.push_back({glm::round(middle / options_.quantum) * options_.quantum -
                            outwards * std::max(options_.quantum, 1 / 256.F)});
     }
@@ -236,12 +243,12 @@ void ShellMesher::add_triangles(const Patch& patch) {
     const auto area_at = [&](std::size_t turn) {
         const auto at = [&](std::size_t i) { return corners[first + turns[i % 4]].position; };
         return glm::dot(glm::cross(at(turn + 1) - at(turn), at(turn + 3) - at(turn)),
-                        normal_of(patch.face));
+                        normal_of(rectangle.face));
     };
     const std::size_t start =
         std::min(area_at(0), area_at(2)) >= std::min(area_at(1), area_at(3)) ? 0 : 1;
-    zip(parts_[patch.part].indices, first, static_cast<int>(corners.size() - first), turns[start],
-        turns[start + 2]);
+    zip(parts_[rectangle.part].indices, first, static_cast<int>(corners.size() - first),
+        turns[start], turns[start + 2]);
 }
 
 void ShellMesher::add_plants(const Neighbourhood& around) {
@@ -272,8 +279,8 @@ void ShellMesher::simplify_curved_parts() {
         }
     }
     for (Part& part : parts_) {
-        const Shape shape = world_.materials().shape(part.coat.material);
-        if (options_.is_for_printing ? part.coat.facing != curved_facing
+        const Shape shape = world_.materials().shape(part.key.material);
+        if (options_.is_for_printing ? part.key.facing != curved_facing
                                      : shape != Shape::smooth && shape != Shape::liquid)
             continue;
         part.weld();
@@ -285,7 +292,7 @@ void ShellMesher::simplify_curved_parts() {
 }
 
 void ShellMesher::finish(Part& part, ChunkPos pos) const {
-    const Shape shape = world_.materials().shape(part.coat.material);
+    const Shape shape = world_.materials().shape(part.key.material);
     if (!options_.is_for_printing) part.align_normals();
     if (shape == Shape::plant) part.weld();
     if (!options_.is_for_printing && shape != Shape::plant)
@@ -315,15 +322,16 @@ std::vector<Part> ShellMesher::mesh(ChunkPos pos, const ShellOptions& options) {
         }))
         find_biomes(pos);
 
-    patches_.clear();
-    places_.clear();
+    rectangles_.clear();
+    positions_.clear();
     for (int face = 0; face < face_count; ++face) find_patches(around, static_cast<Face>(face));
     is_corner_.assign(CornerLattice::cells, false);
-    for (const Patch& patch : patches_) {
-        for (const Side& side : sides_of(patch.voxel, patch.face, patch.width, patch.height))
+    for (const FaceRectangle& rectangle : rectangles_) {
+        for (const Side& side :
+             sides_of(rectangle.voxel, rectangle.face, rectangle.width, rectangle.height))
             is_corner_[index_of(side.start)] = true;
     }
-    for (const Patch& patch : patches_) add_triangles(patch);
+    for (const FaceRectangle& rectangle : rectangles_) add_triangles(rectangle);
     if (options.tolerance > 0) simplify_curved_parts();
     if (!options.is_for_printing) add_plants(around);
     for (Part& part : parts_) finish(part, pos);

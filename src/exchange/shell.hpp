@@ -1,9 +1,9 @@
 #pragma once
 #include <map>
 
-#include "exchange/baker.hpp"
 #include "exchange/lattice.hpp"
-#include "terrain/survey.hpp"
+#include "exchange/vertex_color_baker.hpp"
+#include "terrain/terrain_sampler.hpp"
 
 namespace karst {
 
@@ -30,7 +30,7 @@ public:
 
 private:
     /// Faces of voxels, side by side.
-    struct Patch {
+    struct FaceRectangle {
         VoxelPos voxel;
         Face face;
         std::uint16_t part;
@@ -45,26 +45,26 @@ private:
     void find_patches(const Neighbourhood& around, Face face);
     /// Whether the voxel shares that edge of its face with another, and nothing more.
     [[nodiscard]] bool is_pinched(VoxelPos voxel, Face face, int axis, int sign) const;
-    [[nodiscard]] Corner corner_of(const Patch& patch, VoxelPos point);
-    void add_triangles(const Patch& patch);
+    [[nodiscard]] Corner corner_of(const FaceRectangle& rectangle, VoxelPos point);
+    void add_triangles(const FaceRectangle& rectangle);
     void add_plants(const Neighbourhood& around);
 
     void simplify_curved_parts();
     void finish(Part& part, ChunkPos pos) const;
 
     const World& world_;
-    Survey survey_;
+    TerrainSampler survey_;
     ShellOptions options_;
     VoxelBox box_;  ///< That of the options, from the chunk's lowest voxel.
     CornerLattice lattice_;
-    Baker baker_;
+    VertexColorBaker baker_;
     std::vector<std::uint16_t> shells_ = std::vector<std::uint16_t>(CornerLattice::cells);
     std::vector<std::uint64_t> kinds_ =
         std::vector<std::uint64_t>(CornerLattice::cells);  ///< Of faces that may merge.
     std::vector<bool> is_corner_;                          ///< Of some patch.
     std::array<std::int8_t, chunk_area> biomes_{};
-    std::vector<Patch> patches_;
-    std::map<Coat, std::uint16_t> places_;
+    std::vector<FaceRectangle> rectangles_;
+    std::map<MaterialKey, std::uint16_t> positions_;
     std::vector<Part> parts_;
 };
 

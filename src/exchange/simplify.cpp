@@ -1,5 +1,5 @@
 #include "exchange/simplify.hpp"
-#include "core/space.hpp"
+#include "voxel/space.hpp"
 
 #include <queue>
 #include <utility>

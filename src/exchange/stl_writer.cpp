@@ -8,10 +8,10 @@ constexpr std::size_t title_bytes = 80;
 
 class StlWriter : public MeshWriter {
 public:
-    explicit StlWriter(const Path& path) : path_(path), draft_(path) {
+    explicit StlWriter(const Path& path) : path_(path), file_(path) {
         std::string header = "Karst; a unit is a metre of the world, and z is up";
         header.resize(title_bytes + sizeof(std::uint32_t));
-        draft_.append(header);
+        file_.append(header);
     }
 
     void add(const Part& part) override {
@@ -29,19 +29,19 @@ public:
             append_values(bytes_, glm::vec3(normal == Vec3(0) ? normal : glm::normalize(normal)), a,
                           b, c, std::uint16_t{0});
         }
-        draft_.append(bytes_);
+        file_.append(bytes_);
     }
 
     void finish() override {
         bytes_.clear();
         append_values(bytes_, static_cast<std::uint32_t>(facets_));
-        draft_.write_at(title_bytes, bytes_);
-        draft_.finish();
+        file_.write_at(title_bytes, bytes_);
+        file_.finish();
     }
 
 private:
     Path path_;
-    Draft draft_;
+    AtomicFile file_;
     std::uint64_t facets_ = 0;
     std::string bytes_;
 };

@@ -30,40 +30,41 @@ std::string safe_name(std::string_view text) {
     return name;
 }
 
-std::size_t Swatches::index_of(Coat coat) {
-    if (all_.size() >= most_exact && coat.stain != Stain::none && !indices_.contains(coat))
-        coat.stain =
-            static_cast<Stain>((static_cast<std::uint32_t>(coat.stain) & 0x1e0e0e0U) | 0x101010U);
-    const auto [entry, is_new] = indices_.try_emplace(coat, all_.size());
-    if (is_new) all_.push_back(make(coat));
+std::size_t Swatches::index_of(MaterialKey key) {
+    if (all_.size() >= most_exact && key.stain != Stain::none && !indices_.contains(key))
+        key.stain =
+            static_cast<Stain>((static_cast<std::uint32_t>(key.stain) & 0x1e0e0e0U) | 0x101010U);
+    const auto [entry, is_new] = indices_.try_emplace(key, all_.size());
+    if (is_new) all_.push_back(make(key));
     return entry->second;
 }
 
-Swatch Swatches::make(const Coat& coat) {
-    const MaterialInfo& material = recipe_.materials[coat.material];
-    const Surface& surface = material.surface(coat.facing);
-    const bool is_stained = coat.stain != Stain::none;
+Swatch Swatches::make(const MaterialKey& key) {
+    const MaterialInfo& material = recipe_.materials[key.material];
+    const Surface& surface = material.surface(key.facing);
+    const bool is_stained = key.stain != Stain::none;
     Swatch swatch{
-        .name = fmt::format("{}{}", material.name, std::array{"_top", "", "_bottom"}[coat.facing]),
-        .finish = recipe_.materials.finish(coat.material),
+        .name = fmt::format("{}{}", material.name, std::array{"_top", "", "_bottom"}[key.facing]),
+        .bucket = recipe_.materials.bucket(key.material),
         .emission = material.emission(),
         .roughness =
             material.absorb || material.shape == Shape::liquid ? 0.15F : 1 - 0.7F * material.gloss};
-    if (swatch.finish == Finish::cutout || swatch.finish == Finish::plant) swatch.roughness = 1;
+    if (swatch.bucket == RenderBucket::cutout || swatch.bucket == RenderBucket::plant)
+        swatch.roughness = 1;
     glm::vec3 tint(1);
-    if (coat.biome >= 0) {
-        const Biome& biome = recipe_.biomes[coat.biome];
+    if (key.biome >= 0) {
+        const Biome& biome = recipe_.biomes[key.biome];
         tint = glm::vec3(biome.tint->r, biome.tint->g, biome.tint->b) / 128.F;
         swatch.name += fmt::format("_{}", biome.name);
     }
-    if (is_stained) swatch.name += color_text(color_of(coat.stain));
+    if (is_stained) swatch.name += color_text(color_of(key.stain));
     swatch.name = safe_name(swatch.name);
     while (!names_.insert(lower_case(swatch.name)).second)
         swatch.name += fmt::format("_{}", all_.size());
 
     const glm::vec3 own = to_linear(surface.color);
     const auto dyed = [&](glm::vec3 linear) {
-        return glm::min(is_stained ? to_linear(color_of(coat.stain)) *
+        return glm::min(is_stained ? to_linear(color_of(key.stain)) *
                                          ((brightness(linear) + 0.01F) / (brightness(own) + 0.01F))
                                    : linear * tint,
                         1.F);
@@ -73,20 +74,23 @@ Swatch Swatches::make(const Coat& coat) {
         (is_stained && all_.size() >= most_exact)) {
         swatch.factor = {dyed(own), 1};
     } else {
-        Image picture = picture_of(material, coat.facing);
+        Image picture = picture_of(material, key.facing);
         if (is_stained && std::max(picture.width, picture.height) > stained_side)
             picture = resized(picture, stained_side);
         for (Color& pixel : picture.pixels) {
             const std::uint8_t alpha =
-                swatch.finish == Finish::solid || swatch.finish == Finish::smooth ? 255 : pixel.a;
-            if (is_stained || coat.biome >= 0) pixel = to_color(dyed(to_linear(pixel)));
+                swatch.bucket == RenderBucket::solid || swatch.bucket == RenderBucket::smooth
+                    ? 255
+                    : pixel.a;
+            if (is_stained || key.biome >= 0) pixel = to_color(dyed(to_linear(pixel)));
             pixel.a = alpha;
             has_alpha = has_alpha || alpha < 255;
         }
         swatch.png = encode_png(picture);
     }
-    if (!has_alpha && swatch.finish == Finish::glass) swatch.factor.a = 0.5F;
-    if (!has_alpha && swatch.finish == Finish::liquid && !material.emits()) swatch.factor.a = 0.7F;
+    if (!has_alpha && swatch.bucket == RenderBucket::glass) swatch.factor.a = 0.5F;
+    if (!has_alpha && swatch.bucket == RenderBucket::liquid && !material.emits())
+        swatch.factor.a = 0.7F;
     return swatch;
 }
 

@@ -8,7 +8,7 @@
 #include "formats/bytes.hpp"
 #include "formats/exact_model.hpp"
 #include "formats/vox.hpp"
-#include "terrain/recipe_looks.hpp"
+#include "recipe/recipe_looks.hpp"
 
 namespace karst {
 namespace {
@@ -37,12 +37,12 @@ void for_each_written(const World& world, ChunkPos pos, const VoxelBox& box, Vis
 
 VoxColor color_of(const Kind& kind, const MaterialTable& materials) {
     const MaterialInfo& info = materials[kind.first];
-    const Finish finish = materials.finish(kind.first);
+    const RenderBucket bucket = materials.bucket(kind.first);
     return {kind.second != Stain::none ? karst::color_of(kind.second) : info.top.color,
             info.emits() ? std::exp2((std::ranges::max(info.emit) - VoxColor::unit_level) /
                                      double{VoxColor::levels_a_doubling})
                          : 0,
-            finish == Finish::glass || finish == Finish::liquid};
+            bucket == RenderBucket::glass || bucket == RenderBucket::liquid};
 }
 
 double difference(const VoxColor& a, const VoxColor& b) {
@@ -100,13 +100,14 @@ std::string chunk(const char* id, const std::string& content) {
     return id + words(content.size(), 0) + content;
 }
 
-std::string scene_of(const std::vector<std::string>& places) {
-    std::string group = words(1, 0, places.size()), nodes;
-    for (std::size_t model = 0; model < places.size(); ++model) {
+std::string scene_of(const std::vector<std::string>& positions) {
+    std::string group = words(1, 0, positions.size()), nodes;
+    for (std::size_t model = 0; model < positions.size(); ++model) {
         const std::size_t id = 2 + 2 * model;
         group += words(id);
-        nodes += chunk("nTRN", words(id, 0, id + 1, -1, 0, 1) + bytes_of({{"_t", places[model]}})) +
-                 chunk("nSHP", words(id + 1, 0, 1, model, 0));
+        nodes +=
+            chunk("nTRN", words(id, 0, id + 1, -1, 0, 1) + bytes_of({{"_t", positions[model]}})) +
+            chunk("nSHP", words(id + 1, 0, 1, model, 0));
     }
     return chunk("nTRN", words(0, 0, 1, -1, -1, 1, 0)) + chunk("nGRP", group) + nodes +
            chunk("LAYR", words(0, 0, -1));
@@ -136,16 +137,16 @@ std::string palette_chunks(const Palette& palette) {
 }
 
 /// Appends the chunk that only Karst reads. `crc` is of all the chunks before it.
-void append_exact_model(const World& world, const VoxelBox& box, std::uint32_t crc, Draft& draft,
-                        const std::function<void(double)>& report) {
+void append_exact_model(const World& world, const VoxelBox& box, std::uint32_t crc,
+                        AtomicFile& atomic_file, const std::function<void(double)>& report) {
     const VoxelBox own = box.moved(-box.min);
     const MaterialTable& materials = world.materials();
-    const std::uint64_t start = draft.size();
+    const std::uint64_t start = atomic_file.size();
     const auto header = [&](std::uint64_t end, std::size_t records) {
         return std::string(exact_model_id) + words(end - start - 12, 0, exact_model_version, crc,
                                                    own.size(0), own.size(1), own.size(2), records);
     };
-    draft.append(header(start, 0));
+    atomic_file.append(header(start, 0));
     std::map<Volume::Value, MaterialText> used;
     std::size_t records = 0;
     using Record = std::pair<std::string, std::set<Material>>;
@@ -174,15 +175,15 @@ void append_exact_model(const World& world, const VoxelBox& box, std::uint32_t c
         },
         [&](const Record& record) {
             records += record.first.empty() ? 0 : 1;
-            draft.append(record.first);
+            atomic_file.append(record.first);
             for (const Material material : record.second) {
                 const auto [entry, is_new] =
                     used.try_emplace(static_cast<Volume::Value>(static_cast<int>(material) + 1));
                 if (is_new) entry->second = text_of(materials[material]);
             }
         });
-    draft.append(encode_exact_materials(used));
-    draft.write_at(start, header(draft.size(), records));
+    atomic_file.append(encode_exact_materials(used));
+    atomic_file.write_at(start, header(atomic_file.size(), records));
 }
 
 }  // namespace
@@ -213,15 +214,15 @@ std::int64_t write_vox(const World& world, const VoxelBox& box, VoxelPos origin,
     if (total == 0) return 0;
     const Palette palette(counts, world.materials());
 
-    Draft draft(path);
-    draft.append("VOX " + words(150) + chunk("MAIN", ""));
-    const std::uint64_t head = draft.size();
+    AtomicFile atomic_file(path);
+    atomic_file.append("VOX " + words(150) + chunk("MAIN", ""));
+    const std::uint64_t head = atomic_file.size();
     std::uint32_t crc = 0;
     const auto append = [&](std::string_view bytes) {
         crc = crc_of(bytes, crc);
-        draft.append(bytes);
+        atomic_file.append(bytes);
     };
-    std::vector<std::string> places;
+    std::vector<std::string> positions;
     double done = 0;
     for (const VoxelBox& model : tiles_of(box, vox_max_side)) {
         std::string voxels;
@@ -245,18 +246,19 @@ std::int64_t write_vox(const World& world, const VoxelBox& box, VoxelPos origin,
                words(voxels.size() + 4, 0, voxels.size() / 4));
         append(voxels);
         // A model is placed by its middle.
-        places.push_back(fmt::format("{} {} {}", model.size(0) / 2 + model.min.x - origin.x,
-                                     model.size(2) / 2 - 1 - model.max.z + origin.z,
-                                     model.size(1) / 2 + model.min.y - origin.y));
+        positions.push_back(fmt::format("{} {} {}", model.size(0) / 2 + model.min.x - origin.x,
+                                        model.size(2) / 2 - 1 - model.max.z + origin.z,
+                                        model.size(1) / 2 + model.min.y - origin.y));
     }
-    append(scene_of(places) + palette_chunks(palette));
+    append(scene_of(positions) + palette_chunks(palette));
     // A larger box is no model that Karst could read.
     if (std::max({box.size(0), box.size(1), box.size(2)}) <= Model::max_side)
-        append_exact_model(world, box, crc, draft, [&](double part) { report((2 + part) / 3); });
-    if (draft.size() > INT32_MAX) fail_too_large(path, "2 GiB");
+        append_exact_model(world, box, crc, atomic_file,
+                           [&](double part) { report((2 + part) / 3); });
+    if (atomic_file.size() > INT32_MAX) fail_too_large(path, "2 GiB");
     report(1);
-    draft.write_at(head - 4, words(draft.size() - head));
-    draft.finish();
+    atomic_file.write_at(head - 4, words(atomic_file.size() - head));
+    atomic_file.finish();
     return total;
 }
 

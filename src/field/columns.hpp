@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "core/coords.hpp"
 #include "field/plane.hpp"
+#include "voxel/coords.hpp"
 
 namespace karst {
 

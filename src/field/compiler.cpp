@@ -6,10 +6,10 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/random.hpp"
 #include "core/text.hpp"
 #include "field/functions.hpp"
 #include "field/lexer.hpp"
+#include "voxel/random.hpp"
 
 namespace karst {
 

@@ -6,8 +6,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/coords.hpp"
 #include "field/plane.hpp"
+#include "voxel/coords.hpp"
 
 namespace karst {
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/random.hpp"
+#include "voxel/random.hpp"
 
 namespace karst {
 namespace {
@@ -101,8 +101,8 @@ NodeId strata(Tape& t, Noise noise, Args a) {
     const NodeId bed = t.apply(Op::floor, a[0]);
     const NodeId ramp =
         smoothstep(t, std::array{t.constant(0.6), t.constant(1), t.apply(Op::sub, a[0], bed)});
-    const NodeId place = t.apply(Op::mul, t.apply(Op::add, bed, ramp), t.constant(0.618));
-    return sample(t, noise, std::array{Tape::zero, place, Tape::zero});
+    const NodeId position = t.apply(Op::mul, t.apply(Op::add, bed, ramp), t.constant(0.618));
+    return sample(t, noise, std::array{Tape::zero, position, Tape::zero});
 }
 
 constexpr std::string_view noise_usage = "x, z) or (x, y, z";

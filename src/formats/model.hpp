@@ -1,7 +1,7 @@
 // Voxel models that other programs made, turned so that +Y is up and nothing is mirrored.
 #pragma once
-#include "core/volume.hpp"
 #include "formats/bytes.hpp"
+#include "voxel/volume.hpp"
 
 namespace karst {
 

@@ -192,7 +192,7 @@ private:
             const auto label = labels_.find(sections_[i].label);
             if (label == labels_.end() || !ids_.contains(label->second)) continue;
             CaveSurvey::Section section = sections_[i].section;
-            section.way = level(way_between(i) + (i > 0 ? way_between(i - 1) : Vec3(0)));
+            section.direction = level(way_between(i) + (i > 0 ? way_between(i - 1) : Vec3(0)));
             // Where passages meet, the widest holds.
             const auto width = [](const CaveSurvey::Section& s) {
                 return s.left.value_or(0) + s.right.value_or(0);
@@ -201,9 +201,9 @@ private:
             if (!own || width(section) > width(*own)) own = section;
         }
     }
-    static Vec3 level(Vec3 way) {
-        way.y = 0;
-        return glm::length(way) < 0.005 ? Vec3(0) : way / glm::length(way);
+    static Vec3 level(Vec3 direction) {
+        direction.y = 0;
+        return glm::length(direction) < 0.005 ? Vec3(0) : direction / glm::length(direction);
     }
 
     ByteReader in_;

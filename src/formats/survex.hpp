@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "core/space.hpp"
 #include "formats/bytes.hpp"
+#include "voxel/space.hpp"
 
 namespace karst {
 
@@ -14,10 +14,10 @@ struct CaveSurvey {
     /// A passage's dimensions at a station, in metres.
     struct Section {
         std::optional<double> left, right, up, down;
-        Vec3 way{};  ///< In which left and right are meant. Level, and of length 1 or else 0.
+        Vec3 direction{};  ///< In which left and right are meant. Level, and of length 1 or else 0.
     };
     struct Station {
-        Vec3 place;
+        Vec3 position;
         std::optional<Section> section;
         bool is_entrance = false;
     };
@@ -31,7 +31,7 @@ struct CaveSurvey {
     [[nodiscard]] double length() const {
         double sum = 0;
         for (const auto [from, to] : legs)
-            sum += glm::distance(stations[from].place, stations[to].place);
+            sum += glm::distance(stations[from].position, stations[to].position);
         return sum;
     }
 };

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/error.hpp"
-#include "core/space.hpp"
+#include "voxel/space.hpp"
 
 namespace karst {
 
@@ -79,8 +79,7 @@ public:
     /// front if that is one of `first_wins`. Any other value replaces the one that was there.
     void overlay(TomlFile& other, const std::vector<std::string_view>& first_wins);
     /// Removes a key, or a list's table of that name, by a path with dots. If there is none,
-    /// returns
-    /// the paths that there are where this one goes astray.
+    /// returns the paths that there are where this one goes astray.
     std::optional<std::vector<std::string>> erase(std::string_view path);
 
 private:

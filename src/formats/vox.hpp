@@ -1,6 +1,6 @@
 // What the reading and the writing of MagicaVoxel's files share.
 #pragma once
-#include "core/material.hpp"
+#include "voxel/material.hpp"
 
 namespace karst {
 

@@ -76,7 +76,7 @@ struct Transform {
         return both;
     }
     /// A voxel of a model, which turns about the corner at half its size, to ours.
-    [[nodiscard]] VoxelPos place(VoxelPos voxel, VoxelPos size) const {
+    [[nodiscard]] VoxelPos position(VoxelPos voxel, VoxelPos size) const {
         VoxelPos p;
         for (int axis = 0; axis < 3; ++axis) {
             const int from_pivot = voxel[source[axis]] - size[source[axis]] / 2;
@@ -305,8 +305,8 @@ private:
         double count = 0;
         for (const auto& [shape, transform] : instances_) {
             box = box.joined(
-                VoxelBox::between(transform.place({}, shape->size),
-                                  transform.place(shape->size.moved(-1, -1, -1), shape->size)));
+                VoxelBox::between(transform.position({}, shape->size),
+                                  transform.position(shape->size.moved(-1, -1, -1), shape->size)));
             count += static_cast<double>(shape->voxels.size()) / 4;
         }
         const auto too_large = [&] {
@@ -329,7 +329,7 @@ private:
                 if (bytes[0] >= shape->size.x || bytes[1] >= shape->size.y ||
                     bytes[2] >= shape->size.z)
                     in_.fail("it is damaged: a voxel lies outside its model");
-                const VoxelPos p = transform.place({bytes[0], bytes[1], bytes[2]}, shape->size)
+                const VoxelPos p = transform.position({bytes[0], bytes[1], bytes[2]}, shape->size)
                                        .moved(-box.min.x, -box.min.y, -box.min.z);
                 if (last == nullptr || last->first != chunk_of(p))
                     last = &*chunks.try_emplace(chunk_of(p)).first;

@@ -1,6 +1,6 @@
 #pragma once
 #include "field/evaluator.hpp"
-#include "terrain/recipe.hpp"
+#include "recipe/recipe.hpp"
 
 namespace karst {
 

@@ -3,9 +3,9 @@
 #include <string_view>
 #include <vector>
 
-#include "core/material.hpp"
-#include "core/space.hpp"
-#include "core/stains.hpp"
+#include "voxel/material.hpp"
+#include "voxel/space.hpp"
+#include "voxel/stains.hpp"
 
 namespace karst {
 

@@ -2,9 +2,9 @@
 #include <array>
 #include <string_view>
 
-#include "core/region.hpp"
-#include "game/ray.hpp"
-#include "terrain/recipe.hpp"
+#include "physics/raycast.hpp"
+#include "recipe/recipe.hpp"
+#include "voxel/region.hpp"
 
 namespace karst {
 

@@ -34,10 +34,10 @@ Json component(double value) {
 struct Outcome {
     Outcome(Json done) : answer(std::move(done)) {}
     Outcome(Reply reply, std::function<Outcome(std::int64_t)> next)
-        : awaited(std::move(reply)), then(std::move(next)) {}
+        : confirmed(std::move(reply)), then(std::move(next)) {}
 
     Json answer;
-    Reply awaited;
+    Reply confirmed;
     std::function<Outcome(std::int64_t)> then;
 };
 
@@ -107,7 +107,7 @@ Outcome ray(Console& console, Arguments& args) {
     args.finish();
     if (direction == Vec3(0)) args.fail("the direction is 0 0 0");
     return after_sync(console.world(), Sphere{origin, reach + 4}, [=, &console] {
-        const auto hit = cast_ray(console.world(), origin, direction, reach);
+        const auto hit = raycast(console.world(), origin, direction, reach);
         if (!hit) return Json{{"hit", nullptr}};
         return Json{
             {"hit", {hit->voxel.x, hit->voxel.y, hit->voxel.z}},
@@ -182,12 +182,12 @@ Outcome paste_file(Console& console, Arguments& args) {
 
 Outcome undo(Console& console, Arguments& args) {
     args.finish();
-    return changed(console.world().authority().retrace(History::Direction::undo));
+    return changed(console.world().authority().undo_or_redo(History::Direction::undo));
 }
 
 Outcome redo(Console& console, Arguments& args) {
     args.finish();
-    return changed(console.world().authority().retrace(History::Direction::redo));
+    return changed(console.world().authority().undo_or_redo(History::Direction::redo));
 }
 
 Outcome whereabouts(Console& console) {
@@ -283,8 +283,8 @@ Outcome players(Console& console, Arguments& args) {
     args.finish();
     return after_sync(console.world(), VoxelBox{}, [&console] {
         Json list = Json::array();
-        for (const Friend& one :
-             console.company() != nullptr ? console.company()->friends() : std::vector<Friend>())
+        for (const Friend& one : console.multiplayer() != nullptr ? console.multiplayer()->friends()
+                                                                  : std::vector<Friend>())
             list.push_back({{"name", one.name}, {"position", position(one.presence.feet)}});
         return Json{{"players", list}};
     });
@@ -298,8 +298,9 @@ Outcome say(Console& console, Arguments& args) {
             fmt::format("this is {} bytes long, and the limit for a line of chat is {}",
                         text.size(), Chat::max_bytes),
             "split it");
-    return {console.company() != nullptr ? console.company()->tell(Chat{text}, Answer::awaited)
-                                         : ready_reply(),
+    return {console.multiplayer() != nullptr
+                ? console.multiplayer()->tell(Chat{text}, Answer::confirmed)
+                : ready_reply(),
             [text](std::int64_t) {
                 return Json{{"said", text}};
             }};
@@ -402,9 +403,9 @@ Console::PendingAnswer Console::start(std::string_view line, const Location& whe
     return [=, this,
             outcome = at_line([&] { return command->run(*this, args); })](bool may_wait) mutable {
         return at_line([&]() -> std::optional<std::string> {
-            while (outcome.awaited) {
+            while (outcome.confirmed) {
                 const std::optional<std::int64_t> result =
-                    may_wait ? world_.authority().wait(outcome.awaited) : outcome.awaited();
+                    may_wait ? world_.authority().wait(outcome.confirmed) : outcome.confirmed();
                 if (!result) return std::nullopt;
                 outcome = outcome.then(*result);
             }

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "game/company.hpp"
+#include "game/multiplayer_session.hpp"
 #include "game/player.hpp"
 #include "world/treasure_map.hpp"
 
@@ -12,17 +12,17 @@ namespace karst {
 /// The command language of scripts and of the game's console. The world must outlive it.
 class Console {
 public:
-    /// `company` is null unless the world is shared, and then must outlive this too.
-    explicit Console(World& world, Company* company = nullptr) : world_(world), company_(company) {}
+    /// `multiplayer` is null unless the world is shared, and then must outlive this too.
+    explicit Console(World& world, MultiplayerSession* multiplayer = nullptr)
+        : world_(world), multiplayer_(multiplayer) {}
 
     /// The answer as one line of JSON, or nothing for a blank line or a comment. A bad command
     /// throws an InputError at `where`, and changes nothing.
     std::optional<std::string> run(std::string_view line, const Location& where);
 
     /// The same for a frame, which cannot wait for a disk or a server. The result is empty for a
-    /// blank
-    /// line or a comment. Otherwise poll it, with `may_wait` false, until it gives the answer or
-    /// throws.
+    /// blank line or a comment. Otherwise poll it, with `may_wait` false, until it gives the answer
+    /// or throws.
     using PendingAnswer = std::function<std::optional<std::string>(bool may_wait)>;
     [[nodiscard]] PendingAnswer start(std::string_view line, const Location& where);
 
@@ -33,8 +33,10 @@ public:
     [[nodiscard]] static bool may_change_world(std::string_view line);
 
     [[nodiscard]] World& world() const { return world_; }
-    [[nodiscard]] Company* company() const { return company_; }
-    [[nodiscard]] bool may_edit() const { return company_ == nullptr || company_->may_edit(); }
+    [[nodiscard]] MultiplayerSession* multiplayer() const { return multiplayer_; }
+    [[nodiscard]] bool may_edit() const {
+        return multiplayer_ == nullptr || multiplayer_->may_edit();
+    }
     [[nodiscard]] TreasureMap& treasure() {
         return treasure_ ? *treasure_ : treasure_.emplace(world_);
     }
@@ -48,7 +50,7 @@ public:
 
 private:
     World& world_;
-    Company* company_;
+    MultiplayerSession* multiplayer_;
     std::optional<Player> player_;
     std::optional<TreasureMap> treasure_;
 };

@@ -31,7 +31,7 @@ void Hunt::search(Vec3 centre) {
             return world_.simulation().finds().contains(t.voxel);
         });
     }
-    if (world_.recipe().hoards.empty() || search_.valid() ||
+    if (world_.recipe().treasure_kinds.empty() || search_.valid() ||
         (searched_at_ && glm::distance(*searched_at_, centre) < search_step))
         return;
     searched_at_ = centre;
@@ -51,7 +51,7 @@ bool Hunt::advance(double seconds, const Body& body, std::span<const Vec3> hands
         if (!may_collect || since_grab_ < grab_seconds ||
             !(touches(body, treasure.voxel) || std::ranges::any_of(hands, by_hand)))
             continue;
-        world_.authority().collect(treasure.voxel, body.feet, Answer::guessed);
+        world_.authority().collect(treasure.voxel, body.feet, Answer::predicted);
         since_grab_ = 0;
     }
     just_found_.clear();

@@ -1,6 +1,6 @@
 #pragma once
 #include "core/task_group.hpp"
-#include "game/body.hpp"
+#include "physics/body.hpp"
 #include "world/treasure_map.hpp"
 
 namespace karst {

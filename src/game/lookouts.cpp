@@ -2,12 +2,12 @@
 
 #include <cmath>
 
-#include "terrain/survey.hpp"
+#include "terrain/terrain_sampler.hpp"
 
 namespace karst {
 namespace {
 
-constexpr std::size_t most_places = 64;
+constexpr std::size_t most_positions = 64;
 constexpr auto ranges = std::to_array<double>(
     {20, 40, 80, 130, 200, 300, 420, 560, 750, 1000, 1250, 1500, 1800, 2200, 2700});
 /// Clockwise from north, and not from a sine, which is not the same on every machine.
@@ -15,23 +15,23 @@ constexpr std::array<double, 16> easts = {0, 0.383,  0.707,  0.924,  1,  0.924, 
                                           0, -0.383, -0.707, -0.924, -1, -0.924, -0.707, -0.383};
 
 /// The middles of chunks, spread over the smallest of some squares that has enough.
-std::vector<Vec3> allowed_places(Survey& survey, NodeId where) {
+std::vector<Vec3> allowed_positions(TerrainSampler& sampler, NodeId where) {
     std::vector<Vec3> allowed;
-    for (int gap = 2; gap <= 32 && allowed.size() < most_places; gap *= 4) {
-        std::vector<Vec3> places;
+    for (int gap = 2; gap <= 32 && allowed.size() < most_positions; gap *= 4) {
+        std::vector<Vec3> positions;
         ChunkBox{{-14, 0, -14}, {14, 0, 14}}.for_each([&](ChunkPos p) {
-            places.push_back(corner_of(origin_of({p.x * gap, 0, p.z * gap})) + chunk_edge / 2.0);
+            positions.push_back(corner_of(origin_of({p.x * gap, 0, p.z * gap})) + chunk_edge / 2.0);
         });
-        survey.set(places);
-        const std::vector<double> holds = survey.columns().at(where, 0);
-        for (std::size_t i = 0; i < places.size(); ++i) {
-            if (holds[i] > 0) allowed.push_back(places[i]);
+        sampler.set(positions);
+        const std::vector<double> holds = sampler.columns().at(where, 0);
+        for (std::size_t i = 0; i < positions.size(); ++i) {
+            if (holds[i] > 0) allowed.push_back(positions[i]);
         }
-        if (allowed.size() >= most_places / 8) break;
+        if (allowed.size() >= most_positions / 8) break;
     }
     std::vector<Vec3> some;
     for (std::size_t i = 0; i < allowed.size();
-         i += (allowed.size() + most_places - 1) / most_places)
+         i += (allowed.size() + most_positions - 1) / most_positions)
         some.push_back(allowed[i]);
     return some;
 }
@@ -51,31 +51,34 @@ double worth_of_view(double eye, std::span<const double> heights, double sea) {
 }  // namespace
 
 std::vector<Lookout> find_lookouts(const Recipe& recipe, NodeId where) {
-    Survey survey(recipe, recipe.tape, 1);
+    TerrainSampler sampler(recipe, recipe.tape, 1);
     std::vector<std::pair<double, Lookout>> scored;
-    for (const Vec3& place : allowed_places(survey, where)) {
-        std::vector<Vec3> places = {place};
-        for (std::size_t way = 0; way < easts.size(); ++way) {
+    for (const Vec3& position : allowed_positions(sampler, where)) {
+        std::vector<Vec3> positions = {position};
+        for (std::size_t direction = 0; direction < easts.size(); ++direction) {
             for (const double range : ranges)
-                places.push_back(place +
-                                 Vec3(easts[way], 0, easts[(way + 12) % easts.size()]) * range);
+                positions.push_back(
+                    position +
+                    Vec3(easts[direction], 0, easts[(direction + 12) % easts.size()]) * range);
         }
-        survey.set(places);
-        const std::vector<double> heights = survey.surface();
-        const auto worth = [&](std::size_t way) {
-            return worth_of_view(
-                heights[0] + 2,
-                std::span(heights).subspan(1 + way % easts.size() * ranges.size(), ranges.size()),
-                recipe.flood ? recipe.flood->y + 1 : -HUGE_VAL);
+        sampler.set(positions);
+        const std::vector<double> heights = sampler.surface();
+        const auto worth = [&](std::size_t direction) {
+            return worth_of_view(heights[0] + 2,
+                                 std::span(heights).subspan(
+                                     1 + direction % easts.size() * ranges.size(), ranges.size()),
+                                 recipe.flood ? recipe.flood->y + 1 : -HUGE_VAL);
         };
-        for (std::size_t way = 0; way < easts.size() && std::isfinite(heights[0]); ++way)
-            scored.push_back(
-                {worth(way + easts.size() - 1) + 1.3 * worth(way) + worth(way + 1),
-                 {chunk_of(voxel_at(place)), 360.0 / easts.size() * static_cast<double>(way)}});
+        for (std::size_t direction = 0; direction < easts.size() && std::isfinite(heights[0]);
+             ++direction)
+            scored.push_back({worth(direction + easts.size() - 1) + 1.3 * worth(direction) +
+                                  worth(direction + 1),
+                              {chunk_of(voxel_at(position)),
+                               360.0 / easts.size() * static_cast<double>(direction)}});
     }
     std::ranges::stable_sort(scored, std::greater(), [](const auto& entry) { return entry.first; });
     std::vector<Lookout> best;
-    for (std::size_t i = 0; i < std::min(scored.size(), most_places); ++i)
+    for (std::size_t i = 0; i < std::min(scored.size(), most_positions); ++i)
         best.push_back(scored[i].second);
     return best;
 }

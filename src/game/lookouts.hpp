@@ -1,8 +1,8 @@
 #pragma once
 #include <vector>
 
-#include "core/space.hpp"
-#include "terrain/recipe.hpp"
+#include "recipe/recipe.hpp"
+#include "voxel/space.hpp"
 
 namespace karst {
 

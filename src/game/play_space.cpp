@@ -11,7 +11,7 @@ Vec3 on_floor(Vec3 point) { return {point.x, 0, point.z}; }
 
 void PlaySpace::rejoin(const Pose& head) {
     head_ = head;
-    anchor_ = on_floor(head.place);
+    anchor_ = on_floor(head.position);
 }
 
 void PlaySpace::recentre(const Pose& head) {
@@ -21,23 +21,23 @@ void PlaySpace::recentre(const Pose& head) {
 }
 
 void PlaySpace::turn(double degrees) {
-    const Vec3 lean = rotation() * (on_floor(head_.place) - anchor_);
+    const Vec3 lean = rotation() * (on_floor(head_.position) - anchor_);
     yaw_ += degrees;
-    anchor_ = on_floor(head_.place) - glm::inverse(rotation()) * lean;
+    anchor_ = on_floor(head_.position) - glm::inverse(rotation()) * lean;
 }
 
 void PlaySpace::teleport(Vec3 feet) {
     player_.teleport(feet);
-    anchor_ = on_floor(head_.place);
+    anchor_ = on_floor(head_.position);
     lag_ = 0;
     last_height_ = feet.y;
 }
 
 void PlaySpace::follow(const Pose& head) {
     head_ = head;
-    player_.set_stature(head.place.y + lift_ + (Body::height - Body::eye_height));
+    player_.set_stature(head.position.y + lift_ + (Body::height - Body::eye_height));
     anchor_ += glm::inverse(rotation()) *
-               on_floor(player_.shift(rotation() * (on_floor(head.place) - anchor_)));
+               on_floor(player_.shift(rotation() * (on_floor(head.position) - anchor_)));
     player_.look = to_world(head).look();
     player_.turn(0, 0);
 }
@@ -51,40 +51,41 @@ void PlaySpace::ease(double seconds) {
 }
 
 Pose PlaySpace::to_world(const Pose& in_room) const {
-    return {player_.feet() + rotation() * (in_room.place - anchor_) + Vec3(0, lift_ + lag_, 0),
-            rotation() * in_room.turn};
+    return {player_.feet() + rotation() * (in_room.position - anchor_) + Vec3(0, lift_ + lag_, 0),
+            rotation() * in_room.rotation};
 }
 
 bool PlaySpace::can_reach(Vec3 point) const {
     const Vec3 chest = player_.feet() + Vec3(0, player_.body.stature - Body::width / 2, 0);
     return point == chest ||
-           !cast_ray(world_, chest, point - chest, glm::distance(chest, point), Through::plants);
+           !raycast(world_, chest, point - chest, glm::distance(chest, point), Through::plants);
 }
 
 double PlaySpace::blackout() const {
     // An eye lies up to 4 cm from the head's middle, and the corners of its near plane 9 cm from
     // that.
     constexpr double black = 0.15, clear = 0.24;
-    const Vec3 head = to_world(head_).place;
+    const Vec3 head = to_world(head_).position;
     if (!can_reach(head)) return 1;
     double nearest = clear;
-    VoxelBox{}.grown(1).for_each([&](VoxelPos way) {
+    VoxelBox{}.grown(1).for_each([&](VoxelPos direction) {
         // The six axes and the eight diagonals.
-        if ((std::abs(way.x) + std::abs(way.y) + std::abs(way.z)) % 2 == 0) return;
-        if (const auto hit = cast_ray(world_, head, corner_of(way), nearest, Through::plants))
+        if ((std::abs(direction.x) + std::abs(direction.y) + std::abs(direction.z)) % 2 == 0)
+            return;
+        if (const auto hit = raycast(world_, head, corner_of(direction), nearest, Through::plants))
             nearest = hit->distance;
     });
     return std::min((clear - nearest) / (clear - black), 1.0);
 }
 
 TeleportArc::TeleportArc(const ChunkSource& world, const Body& body, const Pose& hand)
-    : points{hand.place} {
+    : points{hand.position} {
     constexpr double speed = 11, gravity = 9.8, step_seconds = 0.06;
     Vec3 velocity = hand.forward() * speed;
     for (int i = 0; i < 40; ++i, velocity.y -= gravity * step_seconds) {
         const double length = glm::length(velocity) * step_seconds;
         const auto hit = length > 0
-                             ? cast_ray(world, points.back(), velocity, length, Through::plants)
+                             ? raycast(world, points.back(), velocity, length, Through::plants)
                              : std::nullopt;
         points.push_back(points.back() +
                          velocity * (hit ? step_seconds * hit->distance / length : step_seconds));

@@ -1,6 +1,6 @@
 #pragma once
-#include "core/pose.hpp"
 #include "game/player.hpp"
+#include "voxel/pose.hpp"
 
 namespace karst {
 
@@ -38,7 +38,7 @@ public:
     [[nodiscard]] double blackout() const;
 
 private:
-    [[nodiscard]] glm::dquat rotation() const { return Pose::looking({}, {yaw_, 0}).turn; }
+    [[nodiscard]] glm::dquat rotation() const { return Pose::looking({}, {yaw_, 0}).rotation; }
 
     const ChunkSource& world_;
     Player& player_;

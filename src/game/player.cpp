@@ -55,7 +55,7 @@ Vec3 Player::feet() const {
 }
 
 std::optional<RayHit> Player::target(double metres) const {
-    return cast_ray(terrain(), tool_place(), tool_way(), metres);
+    return raycast(terrain(), tool_position(), tool_direction(), metres);
 }
 
 std::optional<Edit> Player::dig() {
@@ -81,7 +81,7 @@ std::optional<Edit> Player::place(Material material) {
 std::optional<Region> Player::aim(Tool tool, const Brush& brush) const {
     const auto hit = target(Brush::reach);
     if (!hit) return std::nullopt;
-    return brush.region(tool, point_of(*hit), tool_way());
+    return brush.region(tool, point_of(*hit), tool_direction());
 }
 
 std::optional<Edit> Player::sculpt(Tool tool, const Brush& brush, Material material, Stain stain) {
@@ -96,7 +96,7 @@ std::optional<Edit> Player::sculpt(Tool tool, const Brush& brush, Material mater
     constexpr std::array<Mode, tool_names.size()> modes = {Mode::put,    Mode::put,     Mode::add,
                                                            Mode::smooth, Mode::flatten, Mode::paint,
                                                            Mode::stain,  Mode::blast};
-    const Edit edit{brush.region(tool, point, tool_way()),
+    const Edit edit{brush.region(tool, point, tool_direction()),
                     tool == Tool::add || tool == Tool::paint
                         ? material
                         : empty_material(world_.recipe(), point.y),
@@ -113,7 +113,7 @@ std::optional<Edit> Player::make(const Edit& edit) {
         return std::nullopt;
     // Smoothing may move the surface and yet change no voxel's material.
     const std::uint64_t revision = world_.chunks().revision();
-    world_.apply(edit, Answer::guessed);
+    world_.apply(edit, Answer::predicted);
     return world_.chunks().revision() != revision ? std::optional(edit) : std::nullopt;
 }
 

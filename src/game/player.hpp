@@ -1,7 +1,7 @@
 #pragma once
-#include "core/pose.hpp"
 #include "game/brush.hpp"
-#include "game/collision.hpp"
+#include "physics/collision.hpp"
+#include "voxel/pose.hpp"
 #include "world/world.hpp"
 
 namespace karst {
@@ -15,8 +15,7 @@ public:
     explicit Player(World& world);
 
     /// From now on it suits a frame, and loads no terrain. Rays pass through chunks that are not
-    /// resident,
-    /// and edits to those are refused.
+    /// resident, and edits to those are refused.
     void stop_loading() { may_load_ = false; }
     /// What its rays meet.
     [[nodiscard]] const ChunkSource& terrain() const {
@@ -24,7 +23,7 @@ public:
     }
 
     Body body;
-    Look look;
+    YawPitch look;
     /// A tracked hand. Without one, tools work along the line of sight.
     std::optional<Pose> pointer;
 
@@ -45,13 +44,15 @@ public:
     void set_stature(double metres);
 
     /// Where tools work from, and which way.
-    [[nodiscard]] Vec3 tool_place() const { return pointer ? pointer->place : eye(); }
-    [[nodiscard]] Vec3 tool_way() const { return pointer ? pointer->forward() : look.forward(); }
+    [[nodiscard]] Vec3 tool_position() const { return pointer ? pointer->position : eye(); }
+    [[nodiscard]] Vec3 tool_direction() const {
+        return pointer ? pointer->forward() : look.forward();
+    }
 
     [[nodiscard]] std::optional<RayHit> target(double metres = reach) const;
     /// Where the tool's line meets a target.
     [[nodiscard]] Vec3 point_of(const RayHit& hit) const {
-        return tool_place() + tool_way() * hit.distance;
+        return tool_position() + tool_direction() * hit.distance;
     }
     /// Each returns the edit, if that changed the world. None waits for a server.
     std::optional<Edit> dig();
@@ -78,7 +79,7 @@ private:
     bool may_load_ = true;
     std::optional<Plane> stroke_;  ///< The surface on which it began, for `flatten`.
     Vec3 last_feet_{};
-    Stride stride_;
+    FixedTimestep stride_;
 };
 
 }  // namespace karst

@@ -1,9 +1,9 @@
 #include "game/spawn.hpp"
 
 #include "game/allowed_columns.hpp"
-#include "game/collision.hpp"
 #include "game/lookouts.hpp"
-#include "game/ray.hpp"
+#include "physics/collision.hpp"
+#include "physics/raycast.hpp"
 #include "world/queries.hpp"
 
 namespace karst {
@@ -33,9 +33,9 @@ public:
     explicit Footing(const World& world, std::optional<NodeId> where = {})
         : allowed(world.recipe().tape, where), world_(world) {}
 
-    std::optional<Vec3> near(VoxelPos place) {
-        if (!allowed.holds(place)) return std::nullopt;
-        const Vec3 start = corner_of(place) + Vec3(0.5, 0, 0.5);
+    std::optional<Vec3> near(VoxelPos position) {
+        if (!allowed.holds(position)) return std::nullopt;
+        const Vec3 start = corner_of(position) + Vec3(0.5, 0, 0.5);
         Body body{.feet = start};
         lift_clear(world_, body);
         for (int i = 0; i < 30 && !is_grounded(world_, body); ++i)
@@ -64,9 +64,9 @@ std::vector<VoxelPos> level_places(const World& world, int chunk_x, int chunk_z,
 
     const auto height = [&](VoxelPos column) -> std::optional<std::int64_t> {
         const ColumnTop top = tops[index_in_chunk(column)];
-        const Finish finish = world.materials().finish(top.material);
-        return finish != Finish::none &&
-                       !(dry && (finish == Finish::liquid || finish == Finish::cutout))
+        const RenderBucket bucket = world.materials().bucket(top.material);
+        return bucket != RenderBucket::none &&
+                       !(dry && (bucket == RenderBucket::liquid || bucket == RenderBucket::cutout))
                    ? std::optional(top.y)
                    : std::nullopt;
     };
@@ -108,7 +108,7 @@ std::optional<std::int32_t> nearest_surface(Evaluator& evaluator, NodeId ground,
 std::optional<Vec3> cave_floor(const World& world, Footing& footing, VoxelPos centre, int room,
                                int radius) {
     VoxelReader reader(world);
-    std::vector<VoxelPos> places;
+    std::vector<VoxelPos> positions;
     const auto away = [&](VoxelPos p) { return glm::distance(corner_of(p), corner_of(centre)); };
     VoxelBox{centre, centre}.grown(radius).clipped(world_box).for_each([&](VoxelPos p) {
         if (reader.is_solid(p) || !reader.is_solid(p.moved(0, -1, 0))) return;
@@ -116,11 +116,11 @@ std::optional<Vec3> cave_floor(const World& world, Footing& footing, VoxelPos ce
         const VoxelBox under{p.moved(-room, -2, -room), p.moved(room, -2, room)};
         if (headroom.any_of([&](VoxelPos q) { return reader.is_solid(q); })) return;
         if (room == 0 || !under.any_of([&](VoxelPos q) { return !reader.is_solid(q); }))
-            places.push_back(p);
+            positions.push_back(p);
     });
-    std::ranges::stable_sort(places, {}, away);
-    for (const VoxelPos place : places) {
-        if (const auto feet = footing.near(place)) return feet;
+    std::ranges::stable_sort(positions, {}, away);
+    for (const VoxelPos position : positions) {
+        if (const auto feet = footing.near(position)) return feet;
     }
     return std::nullopt;
 }
@@ -128,7 +128,7 @@ std::optional<Vec3> cave_floor(const World& world, Footing& footing, VoxelPos ce
 double length_of_view(const World& world, Vec3 eye, double yaw, double pitch = 0) {
     double length = 0;
     for (const double aside : {-12, -4, 4, 12}) {
-        const auto hit = cast_ray(world, eye, Look{yaw + aside, pitch}.forward(), view_metres);
+        const auto hit = raycast(world, eye, YawPitch{yaw + aside, pitch}.forward(), view_metres);
         length += hit ? hit->distance : view_metres;
     }
     return length;
@@ -143,16 +143,16 @@ std::optional<SavedPlayer> best_lookout(const World& world, Footing& footing, No
     for (const auto& [column, yaw] : find_lookouts(world.recipe(), where)) {
         if (tried.size() >= enough && longest >= 4 * view_metres) break;
         if (std::ranges::count(tried, column) > 0) continue;
-        const std::vector<VoxelPos> places = level_places(world, column.x, column.z, 1, true);
-        for (std::size_t i = 0; i < places.size(); i += stride) {
-            const Vec3 eye = Body{.feet = corner_of(places[i]) + Vec3(0.5, 0, 0.5)}.eye();
+        const std::vector<VoxelPos> positions = level_places(world, column.x, column.z, 1, true);
+        for (std::size_t i = 0; i < positions.size(); i += stride) {
+            const Vec3 eye = Body{.feet = corner_of(positions[i]) + Vec3(0.5, 0, 0.5)}.eye();
             const double level = length_of_view(world, eye, yaw);
             const double length = level < 4 * view_metres
                                       ? level
                                       : level + (length_of_view(world, eye, yaw, -7) +
                                                  length_of_view(world, eye, yaw, -14)) /
                                                     (1 + 0.3 * static_cast<double>(tried.size()));
-            if (const auto feet = length > longest ? footing.near(places[i]) : std::nullopt)
+            if (const auto feet = length > longest ? footing.near(positions[i]) : std::nullopt)
                 std::tie(best, longest) = std::pair(SavedPlayer{*feet, {yaw, 0}}, length);
         }
         tried.push_back(column);
@@ -179,15 +179,15 @@ std::optional<SavedPlayer> start_where(const World& world, NodeId where) {
     };
     for (const auto& [level_radius, dry] : {std::pair{1, true}, {0, true}, {0, false}}) {
         for (const VoxelPos column : columns) {
-            std::vector<VoxelPos> places =
+            std::vector<VoxelPos> positions =
                 level_places(world, chunk_of(column).x, chunk_of(column).z, level_radius, dry);
             // Those well inside go first.
-            std::ranges::stable_partition(places, [&](VoxelPos p) {
+            std::ranges::stable_partition(positions, [&](VoxelPos p) {
                 return !VoxelBox{p.moved(-1, 0, -1), p.moved(1, 0, 1)}.any_of(
                     [&](VoxelPos near) { return !footing.allowed.holds(near); });
             });
-            for (const VoxelPos place : places) {
-                if (const auto feet = footing.near(place)) return facing_the_view(*feet);
+            for (const VoxelPos position : positions) {
+                if (const auto feet = footing.near(position)) return facing_the_view(*feet);
             }
         }
     }
@@ -221,13 +221,13 @@ SavedPlayer find_spawn(const World& world) {
     }
     for (const std::pair<int, bool>& demand :
          {std::pair{4, true}, {1, true}, {0, true}, {0, false}}) {
-        const auto place = search_outwards([&](int x, int z) -> std::optional<Vec3> {
+        const auto position = search_outwards([&](int x, int z) -> std::optional<Vec3> {
             for (const VoxelPos voxel : level_places(world, x, z, demand.first, demand.second)) {
                 if (const auto feet = footing.near(voxel)) return feet;
             }
             return std::nullopt;
         });
-        if (place) return {*place};
+        if (position) return {*position};
     }
     for (const Rooms& rooms : world.recipe().rooms) {
         // In the aisle, which is always free, at the middle of whichever wall has the clearest
@@ -236,7 +236,7 @@ SavedPlayer find_spawn(const World& world) {
         std::optional<SavedPlayer> best;
         double longest = 0;
         for (int side = 0; side < 4; ++side) {
-            const Look look{side * 90.0, 0};
+            const YawPitch look{side * 90.0, 0};
             const Vec3 half = (corner_of(room.max) - corner_of(room.min)) * Vec3(0.5, 0, 0.5);
             const Body body{.feet = corner_of(room.min) + Vec3(0.5, 0, 0.5) + half -
                                     look.forward() * (half - 1.0)};
@@ -255,9 +255,9 @@ SavedPlayer find_spawn(const World& world) {
     }
     for (const std::int32_t y : heights) {
         for (const auto& [room, radius] : {std::pair{2, 12}, {1, 40}, {0, 40}, {0, 128}}) {
-            const auto place = cave_floor(world, footing, {0, y, 0}, room, radius);
-            if (!place) continue;
-            const Body body{.feet = *place};
+            const auto position = cave_floor(world, footing, {0, y, 0}, room, radius);
+            if (!position) continue;
+            const Body body{.feet = *position};
             return {body.feet, {yaw_of_longest_view(world, body.eye()), 0}};
         }
     }

@@ -18,7 +18,8 @@ constexpr RowMask all_voxels = [] {
 
 }  // namespace
 
-Patches::Patches(const Chunk& chunk, const RowMask& marked, std::span<const Levels> levels)
+SparseLevels::SparseLevels(const Chunk& chunk, const RowMask& marked,
+                           std::span<const Levels> levels)
     : rows_(rows_with(marked, ~0U)), starts_{0} {
     // A lake or a sea is all of one kind, and needs no look at its voxels.
     const auto kind = std::ranges::find_if(levels, is_any);
@@ -27,14 +28,14 @@ Patches::Patches(const Chunk& chunk, const RowMask& marked, std::span<const Leve
         rows_below_[y] = static_cast<std::uint16_t>(starts_.size() - 1);
         for_each_bit(rows_[y], [&](int z) {
             const int row = y * chunk_edge + z;
-            if (one_kind) patches_.push_back({marked[row], *kind});
+            if (one_kind) groups_.push_back({marked[row], *kind});
             for_each_bit(one_kind ? 0 : marked[row], [&](int x) {
                 const Levels& here = levels[chunk.entry(row * chunk_edge + x)];
-                if (patches_.size() == starts_.back() || patches_.back().levels != here)
-                    patches_.push_back({0, here});
-                patches_.back().voxels |= 1U << x;
+                if (groups_.size() == starts_.back() || groups_.back().levels != here)
+                    groups_.push_back({0, here});
+                groups_.back().voxels |= 1U << x;
             });
-            starts_.push_back(static_cast<std::uint16_t>(patches_.size()));
+            starts_.push_back(static_cast<std::uint16_t>(groups_.size()));
         });
     }
 }
@@ -60,8 +61,8 @@ Optics::Optics(const Chunk& chunk, const MaterialTable& materials) : open_(&no_v
         if ((all & flag) == 0) mark_flagged(bytes, flag, marked);
         return marked;
     };
-    if ((any & absorbs) != 0) absorbing = Patches(chunk, mark(absorbs), absorbed);
-    if ((any & emits) != 0) emitting = Patches(chunk, mark(emits), emitted);
+    if ((any & absorbs) != 0) absorbing = SparseLevels(chunk, mark(absorbs), absorbed);
+    if ((any & emits) != 0) emitting = SparseLevels(chunk, mark(emits), emitted);
     if ((all & is_open) != 0) {
         open_ = &all_voxels;
         open_rows.fill(~0U);

@@ -1,39 +1,39 @@
 #pragma once
 #include <memory>
 
-#include "core/chunk.hpp"
+#include "voxel/chunk.hpp"
 
 namespace karst {
 
 /// Levels that a few of a chunk's voxels have, by row.
-class Patches {
+class SparseLevels {
 public:
-    struct Patch {
+    struct Group {
         std::uint32_t voxels;
         std::array<std::uint8_t, 4> levels;
     };
 
-    Patches() = default;
+    SparseLevels() = default;
     /// Of the `marked` voxels. `levels` has those of each entry of the chunk's palette.
-    Patches(const Chunk& chunk, const RowMask& marked,
-            std::span<const std::array<std::uint8_t, 4>> levels);
+    SparseLevels(const Chunk& chunk, const RowMask& marked,
+                 std::span<const std::array<std::uint8_t, 4>> levels);
 
     [[nodiscard]] const RowSet& rows() const { return rows_; }
-    [[nodiscard]] std::span<const Patch> in_row(int row) const {
+    [[nodiscard]] std::span<const Group> in_row(int row) const {
         const std::uint32_t layer = rows_[row / chunk_edge], bit = 1U << (row % chunk_edge);
         if ((layer & bit) == 0) return {};
         const int rank = rows_below_[row / chunk_edge] + std::popcount(layer & (bit - 1));
-        return {patches_.data() + starts_[rank], patches_.data() + starts_[rank + 1]};
+        return {groups_.data() + starts_[rank], groups_.data() + starts_[rank + 1]};
     }
     [[nodiscard]] std::size_t bytes() const {
-        return patches_.size() * sizeof(Patch) + starts_.size() * sizeof(std::uint16_t);
+        return groups_.size() * sizeof(Group) + starts_.size() * sizeof(std::uint16_t);
     }
 
 private:
     RowSet rows_{};
     std::array<std::uint16_t, chunk_edge> rows_below_{};  ///< How many of those, for each layer.
     std::vector<std::uint16_t> starts_;                   ///< For each of those rows, and one more.
-    std::vector<Patch> patches_;
+    std::vector<Group> groups_;
 };
 
 /// What a chunk's voxels do to light. Immutable.
@@ -47,7 +47,7 @@ public:
         return sizeof(Optics) + (own_ ? sizeof(RowMask) : 0) + absorbing.bytes() + emitting.bytes();
     }
 
-    Patches absorbing, emitting;
+    SparseLevels absorbing, emitting;
     RowSet open_rows{};
     std::array<RowSet, 2> open_ends{};  ///< The rows that are open at x = 0, and at x = 31.
 

@@ -156,19 +156,20 @@ private:
         look_at_layer(y);
         written_ = nullptr;
         const std::uint32_t live = cell_.live_rows(TheBand, y);
-        const std::uint32_t patched =
+        const std::uint32_t has_optics =
             optics_.absorbing.rows()[y] | (TheBand == Band::lamps ? optics_.emitting.rows()[y] : 0);
         std::uint32_t waiting = waiting_[y], moved = 0, columns = 0;
         std::array<std::uint32_t, 6> sides{};  // The rows that bear on their neighbours each way.
         // Mostly the very next row waits, and a branch for that lets the CPU start on it early.
-        for (int z = std::countr_zero(waiting), way = 1; waiting != 0; z = (z + way) & last) {
+        for (int z = std::countr_zero(waiting), direction = 1; waiting != 0;
+             z = (z + direction) & last) {
             if ((waiting >> z & 1) == 0) {
                 const std::uint32_t higher = waiting >> z << z, lower = waiting ^ higher;
-                way = (way > 0 ? higher != 0 : lower == 0) ? 1 : -1;
-                z = way > 0 ? std::countr_zero(higher) : last - std::countl_zero(lower);
+                direction = (direction > 0 ? higher != 0 : lower == 0) ? 1 : -1;
+                z = direction > 0 ? std::countr_zero(higher) : last - std::countl_zero(lower);
             }
             const auto [voxels, bears_on] =
-                (patched >> z & 1) != 0 ? settle_row<true>(y, z) : settle_row<false>(y, z);
+                (has_optics >> z & 1) != 0 ? settle_row<true>(y, z) : settle_row<false>(y, z);
             waiting =
                 (waiting ^ 1U << z) | ((bears_on[2] << z >> 1 | bears_on[3] << z << 1) & live);
             moved |= (voxels != 0 ? 1U : 0U) << z;
@@ -213,13 +214,13 @@ private:
         return ~static_cast<std::uint32_t>(zeros);
     }
 
-    HWY_INLINE void lay(const Patches& patches, int row, int extra, Row& values) const {
-        for (const Patches::Patch& patch : patches.in_row(row)) {
+    HWY_INLINE void lay(const SparseLevels& sparse, int row, int extra, Row& values) const {
+        for (const SparseLevels::Group& group : sparse.in_row(row)) {
             for (int c = 0; c < channels; ++c) {
                 const Bytes level =
-                    hn::Set(d, static_cast<std::uint8_t>(patch.levels[first_channel + c] + extra));
+                    hn::Set(d, static_cast<std::uint8_t>(group.levels[first_channel + c] + extra));
                 for (int p = 0; p < parts; ++p)
-                    values[c][p] = choose(patch.voxels, p, level, values[c][p]);
+                    values[c][p] = choose(group.voxels, p, level, values[c][p]);
             }
         }
     }
@@ -257,8 +258,8 @@ private:
         return !hn::AllTrue(d, hn::Eq(moved, hn::Zero(d)));
     }
 
-    /// A row is patched if something in it absorbs or emits.
-    template <bool Patched>
+    /// A row has optics if something in it absorbs or emits.
+    template <bool HasOptics>
     HWY_INLINE Outcome settle_row(int y, int z) {
         const int row = y * chunk_edge + z;
         const std::uint32_t open = self_.open[z];
@@ -270,8 +271,8 @@ private:
                 source[c][p] = TheBand == Band::sky ? sun_in(*self_.sunlit, y, z, p) : hn::Zero(d);
             }
         }
-        if constexpr (Patched) lay(optics_.absorbing, row, 1, cost);
-        if constexpr (Patched && TheBand == Band::lamps) lay(optics_.emitting, row, 0, source);
+        if constexpr (HasOptics) lay(optics_.absorbing, row, 1, cost);
+        if constexpr (HasOptics && TheBand == Band::lamps) lay(optics_.emitting, row, 0, source);
 
         const View &below = next_[2], &above = next_[3];
         const View &north = z > 0 ? self_ : next_[4], &south = z < last ? self_ : next_[5];

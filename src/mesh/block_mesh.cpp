@@ -14,12 +14,14 @@ constexpr std::uint8_t occluder = 255;
 constexpr int padded_index(int x, int y, int z) { return PaddedVoxels::index(chunk_edge, x, y, z); }
 
 bool hides(const MaterialTable& materials, Material front, Material seen) {
-    const Finish finish = materials.finish(front);
-    switch (materials.finish(seen)) {
-        case Finish::cutout: return finish == Finish::solid || finish == Finish::cutout;
-        case Finish::liquid:
-            return finish == Finish::solid || finish == Finish::liquid || finish == Finish::smooth;
-        default: return finish == Finish::solid || front == seen;
+    const RenderBucket bucket = materials.bucket(front);
+    switch (materials.bucket(seen)) {
+        case RenderBucket::cutout:
+            return bucket == RenderBucket::solid || bucket == RenderBucket::cutout;
+        case RenderBucket::liquid:
+            return bucket == RenderBucket::solid || bucket == RenderBucket::liquid ||
+                   bucket == RenderBucket::smooth;
+        default: return bucket == RenderBucket::solid || front == seen;
     }
 }
 
@@ -31,11 +33,11 @@ bool may_have_faces(const Neighbourhood& around, Material seen) {
     });
 }
 
-void add(BlockMesh& mesh, const Quad& quad, Material material, std::uint32_t first_shade) {
+void add(BlockMesh& mesh, const Quad& quad, Material material, std::uint32_t first_light) {
     const auto face = static_cast<std::uint32_t>(quad.face);
     mesh.quads.push_back({quad.voxel[0] | quad.voxel[1] << 5U | quad.voxel[2] << 10U |
                               (quad.width - 1U) << 15U | (quad.height - 1U) << 20U | face << 25U,
-                          static_cast<std::uint32_t>(material) | first_shade / 2 << 13U});
+                          static_cast<std::uint32_t>(material) | first_light / 2 << 13U});
     ++mesh.face_starts[face + 1];
 }
 
@@ -68,9 +70,9 @@ BlockMesh mesh_plants(const Neighbourhood& around) {
             const auto anchor =
                 static_cast<std::uint8_t>(static_cast<int>(anchor_of(around, p)) + 1);
             for (const Face which : {Face::neg_z, Face::pos_z}) {
-                add(mesh, {bytes_of(p), anchor, 1, which}, around.material(p), mesh.shades);
+                add(mesh, {bytes_of(p), anchor, 1, which}, around.material(p), mesh.vertex_lights);
             }
-            mesh.shades += 2;
+            mesh.vertex_lights += 2;
         });
     }
     return mesh;
@@ -103,11 +105,11 @@ void BlockMesher::fill_border(const Neighbourhood& around, Material seen) {
     });
 }
 
-void BlockMesher::bury(const Burial& burial) {
+void BlockMesher::bury(const HiddenVoxels& hidden) {
     for (int y = -1; y <= chunk_edge; ++y) {
         for (int z = -1; z <= chunk_edge; ++z) {
             constexpr std::uint64_t whole = (std::uint64_t{1} << (chunk_edge + 2)) - 1;
-            const std::uint64_t bits = burial.row(y, z) >> (Burial::margin - 1) & whole;
+            const std::uint64_t bits = hidden.row(y, z) >> (HiddenVoxels::margin - 1) & whole;
             std::uint8_t* row = &padded_[padded_index(-1, y, z)];
             const auto cover = [&](int x) { row[x] = row[x] == 0 ? occluder : row[x]; };
             for (int x = 0; x < chunk_edge + 2 && bits == whole; ++x) cover(x);
@@ -117,7 +119,7 @@ void BlockMesher::bury(const Burial& burial) {
 }
 
 void BlockMesher::mesh_entries(const Neighbourhood& around, std::span<const std::uint16_t> entries,
-                               const Burial* burial, BlockMesh& mesh) {
+                               const HiddenVoxels* hidden, BlockMesh& mesh) {
     const Chunk& chunk = around.at({});
     const Material seen = chunk.palette()[entries[0]];
     if (!may_have_faces(around, seen)) return;
@@ -135,13 +137,13 @@ void BlockMesher::mesh_entries(const Neighbourhood& around, std::span<const std:
             std::copy_n(&plain[index_in_chunk({0, y, z})], chunk_edge,
                         &padded_[padded_index(0, y, z)]);
     }
-    if (burial != nullptr) bury(*burial);
+    if (hidden != nullptr) bury(*hidden);
     const bool may_flow = around.materials.is_liquid(seen) && !chunk.attributes().empty();
     for (const Quad& quad : greedy_.mesh({padded_, chunk_edge})) {
         if (quad.value == occluder) continue;
         const auto add_shaded = [&](const Quad& part) {
-            add(mesh, part, chunk.palette()[entries[quad.value - 1]], mesh.shades);
-            mesh.shades += ((part.width + 1U) * (part.height + 1U) + 1) & ~1U;
+            add(mesh, part, chunk.palette()[entries[quad.value - 1]], mesh.vertex_lights);
+            mesh.vertex_lights += ((part.width + 1U) * (part.height + 1U) + 1) & ~1U;
         };
         const VoxelPos first{quad.voxel[0], quad.voxel[1], quad.voxel[2]};
         const VoxelBox voxels{first, first.along(width_axis(quad.face), quad.width - 1)
@@ -155,24 +157,25 @@ void BlockMesher::mesh_entries(const Neighbourhood& around, std::span<const std:
     }
 }
 
-BlockMesh BlockMesher::mesh(const Neighbourhood& around, Finish finish, const Burial* burial) {
+BlockMesh BlockMesher::mesh(const Neighbourhood& around, RenderBucket bucket,
+                            const HiddenVoxels* hidden) {
     const std::span<const Material> palette = around.at({}).palette();
     std::vector<std::uint16_t> entries;
     for (std::size_t i = 0; i < palette.size(); ++i) {
-        if (around.materials.finish(palette[i]) == finish)
+        if (around.materials.bucket(palette[i]) == bucket)
             entries.push_back(static_cast<std::uint16_t>(i));
     }
     BlockMesh mesh;
     if (entries.empty()) return mesh;
-    if (finish == Finish::plant) {
+    if (bucket == RenderBucket::plant) {
         mesh = mesh_plants(around);
     } else {
-        const std::size_t at_once = finish == Finish::glass ? 1 : entries_per_pass;
+        const std::size_t at_once = bucket == RenderBucket::glass ? 1 : entries_per_pass;
         for (std::size_t first = 0; first < entries.size(); first += at_once)
             mesh_entries(
                 around,
                 std::span(entries).subspan(first, std::min(at_once, entries.size() - first)),
-                finish == Finish::solid ? burial : nullptr, mesh);
+                bucket == RenderBucket::solid ? hidden : nullptr, mesh);
     }
     if (!std::ranges::is_sorted(mesh.quads, {}, &PackedQuad::face))
         std::ranges::stable_sort(mesh.quads, {}, &PackedQuad::face);

@@ -3,27 +3,28 @@
 #include <cstdint>
 #include <vector>
 
-#include "mesh/burial.hpp"
 #include "mesh/greedy.hpp"
+#include "mesh/hidden_voxels.hpp"
 #include "mesh/neighbourhood.hpp"
 
 namespace karst {
 
-/// A quad as the vertex shader reads it. It has a shade for each voxel corner on it, row by row,
-/// which lies apart from the mesh: so faces merge whatever their light.
+/// A quad as the vertex shader reads it. It has a vertex light for each voxel corner on it, row by
+/// row, which lies apart from the mesh: so faces merge whatever their light.
 ///
-/// A plant is two crossed quads with one shade. Its face says which of the two this is, and its
-/// width less 1 is the Face of its voxel that it grows from.
+/// A plant is two crossed quads with one vertex light. Its face says which of the two this is, and
+/// its width less 1 is the Face of its voxel that it grows from.
 struct PackedQuad {
     std::uint32_t shape;  ///< From bit 0: x, y, z, width - 1 and height - 1 in 5 bits each; face.
-    std::uint32_t look;   ///< The material in 13 bits, then half the index of its first shade.
+    std::uint32_t
+        look;  ///< The material in 13 bits, then half the index of its first vertex light.
 
     [[nodiscard]] VoxelPos voxel() const { return {field(0), field(5), field(10)}; }
     [[nodiscard]] int width() const { return field(15) + 1; }
     [[nodiscard]] int height() const { return field(20) + 1; }
     [[nodiscard]] Face face() const { return static_cast<Face>(field(25)); }
     [[nodiscard]] Material material() const { return static_cast<Material>(look & 8191); }
-    [[nodiscard]] std::uint32_t first_shade() const { return look >> 13U << 1U; }
+    [[nodiscard]] std::uint32_t first_light() const { return look >> 13U << 1U; }
     [[nodiscard]] int field(unsigned bit) const { return static_cast<int>(shape >> bit & 31); }
     friend bool operator==(PackedQuad, PackedQuad) = default;
 };
@@ -31,7 +32,7 @@ struct PackedQuad {
 struct BlockMesh {
     std::vector<PackedQuad> quads;
     std::array<std::uint32_t, face_count + 1> face_starts{};  ///< Where each Face's quads begin.
-    std::uint32_t shades = 0;
+    std::uint32_t vertex_lights = 0;
 
     friend bool operator==(const BlockMesh&, const BlockMesh&) = default;
 };
@@ -42,17 +43,18 @@ struct BlockMesh {
 /// Meshes chunks of the world. Owns working memory, so each thread needs its own.
 class BlockMesher {
 public:
-    /// The faces of the materials with this finish that can be seen. A solid cube hides any face;
-    /// cut-outs hide each other's, glass those of the same glass, and liquid and rock a liquid's.
-    /// So does buried rock. Liquid that flows is not merged, as its corners differ in height.
-    [[nodiscard]] BlockMesh mesh(const Neighbourhood& around, Finish finish,
-                                 const Burial* burial = nullptr);
+    /// The faces of the materials with this render bucket that can be seen. A solid cube hides any
+    /// face; cut-outs hide each other's, glass those of the same glass, and liquid and rock a
+    /// liquid's. So does buried rock. Liquid that flows is not merged, as its corners differ in
+    /// height.
+    [[nodiscard]] BlockMesh mesh(const Neighbourhood& around, RenderBucket bucket,
+                                 const HiddenVoxels* hidden = nullptr);
 
 private:
     /// Meshes these entries of the chunk's palette, 254 at most, which all hide the same materials.
     void mesh_entries(const Neighbourhood& around, std::span<const std::uint16_t> entries,
-                      const Burial* burial, BlockMesh& mesh);
-    void bury(const Burial& burial);
+                      const HiddenVoxels* hidden, BlockMesh& mesh);
+    void bury(const HiddenVoxels& hidden);
     void fill_border(const Neighbourhood& around, Material seen);
 
     GreedyMesher greedy_;

@@ -1,5 +1,5 @@
 #include "mesh/caps.hpp"
-#include "core/chunk.hpp"
+#include "voxel/chunk.hpp"
 
 #include <bit>
 #include <cmath>
@@ -70,14 +70,14 @@ private:
             }
         }
     }
-    [[nodiscard]] glm::ivec3 place(int u, int v) const {
+    [[nodiscard]] glm::ivec3 point_at(int u, int v) const {
         glm::ivec3 p(plane_);
         p[u_axis_] = u;
         p[v_axis_] = v;
         return p;
     }
     [[nodiscard]] int sample(int u, int v) const {
-        const glm::ivec3 p = place(u, v) + grid_.margin;
+        const glm::ivec3 p = point_at(u, v) + grid_.margin;
         return grid_.samples[(p.y * grid_.size.x + p.z) * grid_.size.x + p.x];
     }
     [[nodiscard]] bool is_inside(int u, int v) const { return sample(u, v) > 0; }
@@ -87,7 +87,7 @@ private:
     std::uint32_t corner(int u, int v) {
         std::uint32_t& id = ids_[v * points_ + u][2];
         if (id != none) return id;
-        const glm::vec3 position = place(u, v);
+        const glm::vec3 position = point_at(u, v);
         std::optional<std::uint32_t> nearest;
         float least = HUGE_VALF;
         for (const std::uint32_t other : rim_) {

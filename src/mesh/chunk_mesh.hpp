@@ -4,23 +4,23 @@
 
 namespace karst {
 
-/// The finishes that are made of quads come first, and then smooth rock.
-inline constexpr auto quad_parts = static_cast<std::size_t>(Finish::smooth);
+/// The render buckets that are made of quads come first, and then smooth rock.
+inline constexpr auto quad_parts = static_cast<std::size_t>(RenderBucket::smooth);
 
 /// A chunk's geometry. Blocks and smooth rock are two surfaces that may overlap, and are closed
 /// but for what each buries of the other.
 struct ChunkMesh {
-    std::array<BlockMesh, quad_parts> blocks;  ///< By Finish.
+    std::array<BlockMesh, quad_parts> blocks;  ///< By RenderBucket.
     SmoothMesh smooth;
 
-    /// Where a part's shades begin among the chunk's. Smooth rock has one for each vertex.
-    [[nodiscard]] std::uint32_t first_shade(std::size_t part) const {
+    /// Where a part's vertex lights begin among the chunk's. Smooth rock has one for each vertex.
+    [[nodiscard]] std::uint32_t first_light(std::size_t part) const {
         std::uint32_t first = 0;
-        for (const BlockMesh& before : std::span(blocks).first(part)) first += before.shades;
+        for (const BlockMesh& before : std::span(blocks).first(part)) first += before.vertex_lights;
         return first;
     }
-    [[nodiscard]] std::size_t shades() const {
-        return first_shade(quad_parts) + smooth.vertices.size();
+    [[nodiscard]] std::size_t vertex_lights() const {
+        return first_light(quad_parts) + smooth.vertices.size();
     }
     [[nodiscard]] std::size_t quads() const {
         std::size_t count = 0;
@@ -40,15 +40,15 @@ public:
     /// `same_rock`, if given, is the smooth part, which is known not to have changed.
     [[nodiscard]] ChunkMesh mesh(const Neighbourhood& around,
                                  const SmoothMesh* same_rock = nullptr) {
-        const Burial* burial = burial_.find(around) ? &burial_ : nullptr;
-        ChunkMesh mesh{.smooth = same_rock != nullptr ? *same_rock : smooth_.mesh(around, burial)};
+        const HiddenVoxels* hidden = hidden_.find(around) ? &hidden_ : nullptr;
+        ChunkMesh mesh{.smooth = same_rock != nullptr ? *same_rock : smooth_.mesh(around, hidden)};
         for (std::size_t part = 0; part < quad_parts; ++part)
-            mesh.blocks[part] = blocks_.mesh(around, static_cast<Finish>(part), burial);
+            mesh.blocks[part] = blocks_.mesh(around, static_cast<RenderBucket>(part), hidden);
         return mesh;
     }
 
 private:
-    Burial burial_;
+    HiddenVoxels hidden_;
     BlockMesher blocks_;
     SmoothMesher smooth_;
 };

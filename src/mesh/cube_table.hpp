@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "core/density.hpp"
+#include "voxel/density.hpp"
 
 namespace karst {
 

@@ -8,7 +8,7 @@
 
 namespace karst {
 
-/// The way a face looks.
+/// The direction in which a face points.
 enum class Face : std::uint8_t { neg_z, pos_z, neg_y, pos_y, neg_x, pos_x };
 inline constexpr int face_count = 6;
 

@@ -145,21 +145,22 @@ void MarchingCubes::add_vertices(const DensityGrid& whole_grid, int y) {
     auto id = static_cast<std::uint32_t>(vertex_count_);
     std::uint32_t* ids = &ids_[(y & 1) * points * points_.z * 3 + Axis];
     for (const Cell edge : std::span(edges_[Axis]).first(edge_counts_[Axis])) {
-        const std::array<int, 3> place = {edge.x(), y, edge.z()};
-        const std::ptrdiff_t index = place[0] + grid.margin + (y + grid.margin) * steps[1] +
-                                     (place[2] + grid.margin) * steps[2];
+        const std::array<int, 3> position = {edge.x(), y, edge.z()};
+        const std::ptrdiff_t index = position[0] + grid.margin + (y + grid.margin) * steps[1] +
+                                     (position[2] + grid.margin) * steps[2];
         const Density *lower = grid.samples.data() + index, *upper = lower + steps[Axis];
         const float t = crossing(*lower, *upper);
         // The edge's own ends say more than their neighbours do of a feature one sample thin, and
         // they never cancel.
         const auto fall = [&](int axis) {
-            return axis == Axis ? static_cast<float>(2 * (*lower - *upper))
-                                : Descent(place[axis] + grid.margin, grid.size[axis], steps[axis])
-                                      .between(lower, upper, t);
+            return axis == Axis
+                       ? static_cast<float>(2 * (*lower - *upper))
+                       : Descent(position[axis] + grid.margin, grid.size[axis], steps[axis])
+                             .between(lower, upper, t);
         };
         const auto metres = [&](int axis) {
-            return axis == Axis ? static_cast<float>(place[axis]) + t
-                                : static_cast<float>(place[axis]);
+            return axis == Axis ? static_cast<float>(position[axis]) + t
+                                : static_cast<float>(position[axis]);
         };
         const float nx = fall(0), ny = fall(1), nz = fall(2),
                     scale = 1 / std::sqrt(nx * nx + ny * ny + nz * nz);

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/density.hpp"
+#include "voxel/density.hpp"
 
 namespace karst {
 

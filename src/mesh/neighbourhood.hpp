@@ -1,7 +1,7 @@
 #pragma once
 #include <array>
 
-#include "core/chunk.hpp"
+#include "voxel/chunk.hpp"
 
 namespace karst {
 

@@ -216,7 +216,7 @@ std::shared_ptr<const Portals> Portals::of(const Neighbourhood& around) {
     static const auto& shut = *new auto(std::make_shared<const Portals>(RowMask{}, false));
     const MaterialTable& materials = around.materials;
     RowMask clear =
-        around.at({}).mark([&](Material m) { return materials.finish(m) != Finish::solid; });
+        around.at({}).mark([&](Material m) { return materials.bucket(m) != RenderBucket::solid; });
     const bool has_rock = std::ranges::any_of(around.at({}).palette(),
                                               [&](Material m) { return materials.is_smooth(m); });
     if (has_rock) {

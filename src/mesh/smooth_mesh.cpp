@@ -18,13 +18,13 @@ VoxelPos voxel_of(int index) {
     return {index % side - margin, index / steps[1] - margin, index / side % side - margin};
 }
 
-bool has_exposed_rock(const std::vector<Density>& padded, const Burial& burial) {
+bool has_exposed_rock(const std::vector<Density>& padded, const HiddenVoxels& hidden) {
     return VoxelBox{{}, {0, chunk_edge, chunk_edge}}.any_of([&](VoxelPos p) {
         const Density* row =
             &padded[margin + (p.y + margin) * steps[1] + (p.z + margin) * steps[2]];
         const std::uint64_t inside = mark_inside(row) | std::uint64_t{row[chunk_edge] > 0}
                                                             << chunk_edge;
-        return (inside & ~(burial.row(p.y, p.z) >> Burial::margin)) != 0;
+        return (inside & ~(hidden.row(p.y, p.z) >> HiddenVoxels::margin)) != 0;
     });
 }
 
@@ -128,23 +128,23 @@ PackedVertex SmoothMesher::pack(const SurfaceVertex& vertex, const Neighbourhood
             static_cast<std::uint8_t>(2 * axis + (inside == lower ? 1 : 0))};
 }
 
-SmoothMesh SmoothMesher::mesh(const Neighbourhood& around, const Burial* burial) {
+SmoothMesh SmoothMesher::mesh(const Neighbourhood& around, const HiddenVoxels* hidden) {
     if (!may_have_surface(around)) return {};
     fill(around);
-    if (burial != nullptr && !has_exposed_rock(padded_, *burial)) return {};
+    if (hidden != nullptr && !has_exposed_rock(padded_, *hidden)) return {};
     const MarchingCubes::Result surface = cubes_.mesh({padded_, side, margin});
     const auto is_buried = [&](std::uint32_t id) {
         const int lower = static_cast<int>(surface.vertices[id].edge / 4);
-        return burial->holds(
+        return hidden->holds(
             voxel_of(padded_[lower] > 0 ? lower : lower + steps[surface.vertices[id].edge % 4]));
     };
     SmoothMesh mesh;
-    mesh.indices.reserve(burial != nullptr ? 0 : surface.indices.size());
+    mesh.indices.reserve(hidden != nullptr ? 0 : surface.indices.size());
     std::vector<std::uint32_t> ids(
         surface.vertices.size());  // Each is 1 if kept, and then its new place.
     for (std::size_t first = 0; first < surface.indices.size(); first += 3) {
         const auto corners = surface.indices.subspan(first, 3);
-        if (burial != nullptr && std::ranges::all_of(corners, is_buried)) continue;
+        if (hidden != nullptr && std::ranges::all_of(corners, is_buried)) continue;
         for (const std::uint32_t id : corners) {
             mesh.indices.push_back(id);
             ids[id] = 1;

@@ -1,5 +1,5 @@
 #pragma once
-#include "mesh/burial.hpp"
+#include "mesh/hidden_voxels.hpp"
 #include "mesh/marching_cubes.hpp"
 #include "mesh/neighbourhood.hpp"
 
@@ -12,17 +12,18 @@ struct PackedVertex {
     std::array<std::uint16_t, 3> position;   ///< From the chunk's lowest corner.
     std::uint16_t corner;                    ///< Which of `materials` is its own.
     std::array<std::uint16_t, 3> materials;  ///< Of its triangle's corners, to blend between.
-    std::uint16_t openness;                  ///< 0 in a crevice, 32768 on a plane, more on a point.
+    std::uint16_t ambient_occlusion;         ///< 0 in a crevice, 32768 on a plane, more on a point.
     std::array<std::int8_t, 3> normal;
-    std::uint8_t way_out;  ///< Along its edge, out of the rock: down x, up x, down y and so on.
+    std::uint8_t
+        direction_out;  ///< Along its edge, out of the rock: down x, up x, down y and so on.
 
     /// The voxel at the end of its edge that is in the rock, or at the other.
     [[nodiscard]] VoxelPos voxel(bool inside) const {
         const auto lower = [&](int axis) {
             return (position[axis] - steps_a_metre / 2) / steps_a_metre;
         };
-        return VoxelPos{lower(0), lower(1), lower(2)}.along(way_out / 2,
-                                                            (way_out % 2 == 1) != inside ? 1 : 0);
+        return VoxelPos{lower(0), lower(1), lower(2)}.along(
+            direction_out / 2, (direction_out % 2 == 1) != inside ? 1 : 0);
     }
     friend bool operator==(const PackedVertex&, const PackedVertex&) = default;
 };
@@ -46,8 +47,9 @@ public:
     /// A voxel changes the meshes of the chunks within this many voxels of it.
     static constexpr int reach = margin + 1;
 
-    /// With `burial`, it leaves out what is buried, and the surface is no longer closed.
-    [[nodiscard]] SmoothMesh mesh(const Neighbourhood& around, const Burial* burial = nullptr);
+    /// With `hidden`, it leaves out what is buried, and the surface is no longer closed.
+    [[nodiscard]] SmoothMesh mesh(const Neighbourhood& around,
+                                  const HiddenVoxels* hidden = nullptr);
 
 private:
     void fill(const Neighbourhood& around);

@@ -25,13 +25,13 @@ Digest proof_of(const Key& key, const PublicKey& client) {
 
 }  // namespace
 
-std::string Knock::greeting() const {
+std::string ClientHandshake::greeting() const {
     const PublicKey& own = exchange_.public_key();
     return header() + encode(own) + encode(proof_of(keys_[0], own)) +
            encode(proof_of(keys_[1], own));
 }
 
-Cipher Knock::finish(std::string_view reply) const {
+Cipher ClientHandshake::finish(std::string_view reply) const {
     Reader reader(reply);
     if (const std::uint16_t version = version_in(reader); version != protocol_version)
         throw Error(
@@ -50,7 +50,7 @@ Cipher Knock::finish(std::string_view reply) const {
     return *cipher;
 }
 
-Admission answer_knock(std::string_view greeting, std::span<const Key> keys) {
+Admission answer_handshake(std::string_view greeting, std::span<const Key> keys) {
     Reader reader(greeting);
     if (version_in(reader) != protocol_version) return {header()};
     const auto client = reader.take<PublicKey>();

@@ -2,14 +2,14 @@
 #pragma once
 #include <span>
 
-#include "net/link.hpp"
+#include "net/transport/link.hpp"
 
 namespace karst {
 
 /// A client's side. It offers the key of its seat, if it has had one, and that of its invite.
-class Knock {
+class ClientHandshake {
 public:
-    Knock(const Key& invite, const std::optional<Key>& seat)
+    ClientHandshake(const Key& invite, const std::optional<Key>& seat)
         : keys_{seat.value_or(invite), invite} {}
 
     [[nodiscard]] std::string greeting() const;
@@ -28,6 +28,6 @@ struct Admission {
 };
 
 /// The server's side. Throws ProtocolError if the greeting is not Karst's.
-[[nodiscard]] Admission answer_knock(std::string_view greeting, std::span<const Key> keys);
+[[nodiscard]] Admission answer_handshake(std::string_view greeting, std::span<const Key> keys);
 
 }  // namespace karst

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
-#include "game/body.hpp"
+#include "physics/body.hpp"
 
 namespace karst {
 namespace {
@@ -13,9 +13,9 @@ constexpr std::size_t max_sentence_bytes = 400;
 void tidy(Signal& signal) {
     if (auto* chat = std::get_if<Chat>(&signal))
         chat->text = printable(chat->text, Chat::max_bytes);
-    constexpr double fastest = 40, farthest = 1024;
+    constexpr double top_speed = 40, farthest = 1024;
     if (const auto* flare = std::get_if<FlareThrow>(&signal);
-        flare != nullptr && (glm::length(flare->velocity) > fastest ||
+        flare != nullptr && (glm::length(flare->velocity) > top_speed ||
                              glm::distance(flare->from, flare->rest) > farthest))
         throw ProtocolError("a flare flies too far");
 }

@@ -31,7 +31,7 @@ using SeatId = std::uint16_t;
     static auto tie([[maybe_unused]] auto& m) { return std::tie(__VA_ARGS__); }
 
 /// A presence, and when it was so: milliseconds on its owner's clock, wrapping round.
-struct Sighting {
+struct PoseSnapshot {
     std::array<unsigned char, 2> time{};
     Presence presence;
     KARST_FIELDS(m.time, m.presence)
@@ -53,7 +53,7 @@ struct DoEdit {
     KARST_FIELDS(m.edit, m.stroke)
 };
 
-struct Retrace {
+struct UndoRedo {
     bool redo = false;
     KARST_FIELDS(m.redo)
 };
@@ -74,7 +74,7 @@ struct Sync {
 };
 
 /// Hurries the liquids on.
-struct Hasten {
+struct FastForward {
     static constexpr double max_seconds = 3600;
 
     double seconds = 0;
@@ -103,16 +103,16 @@ struct Paste {
 };
 /// Each is answered with a Done, in order.
 struct Request {
-    using Task = std::variant<DoEdit, Retrace, Grab, Save, Sync, Signal, Hasten, NewMaterials,
+    using Task = std::variant<DoEdit, UndoRedo, Grab, Save, Sync, Signal, FastForward, NewMaterials,
                               PastePiece, Paste>;
 
-    std::uint64_t id = 0;  ///< From 1 up, through reconnections.
-    bool guessed = false;  ///< The client has gone ahead.
+    std::uint64_t id = 0;    ///< From 1 up, through reconnections.
+    bool predicted = false;  ///< The client has gone ahead.
     Task task;
-    KARST_FIELDS(m.id, m.guessed, m.task)
+    KARST_FIELDS(m.id, m.predicted, m.task)
 };
 
-struct Place {
+struct PlayerPosition {
     SavedPlayer player;
     KARST_FIELDS(m.player)
 };
@@ -132,7 +132,7 @@ struct Leave {
     KARST_FIELDS()
 };
 
-using ToServer = std::variant<Join, Request, Place, Watch, Holding, Leave>;
+using ToServer = std::variant<Join, Request, PlayerPosition, Watch, Holding, Leave>;
 
 // From the server.
 
@@ -166,7 +166,7 @@ struct Change {
     KARST_FIELDS(m.edit)
 };
 
-struct Patch {
+struct ChunkPatch {
     ChunkPos pos;
     std::string bytes;
     KARST_FIELDS(m.pos, m.bytes)
@@ -175,11 +175,11 @@ struct Patch {
 struct Done {
     std::uint64_t id = 0;
     std::int64_t changed = 0;   ///< For a Save, 1 unless the world is a throw-away one.
-    bool as_guessed = false;    ///< The client is to make its edit at this point.
+    bool as_predicted = false;  ///< The client is to make its edit at this point.
     std::string cause, remedy;  ///< Empty unless it failed.
     bool is_refusal = false;    ///< The request is at fault, and not the server.
     Warning warning;            ///< Its cause is empty if there is none.
-    KARST_FIELDS(m.id, m.changed, m.as_guessed, m.cause, m.remedy, m.is_refusal, m.warning.cause,
+    KARST_FIELDS(m.id, m.changed, m.as_predicted, m.cause, m.remedy, m.is_refusal, m.warning.cause,
                  m.warning.remedy)
 };
 
@@ -187,8 +187,8 @@ struct Arrived {
     SeatId seat = 0;
     std::string name;
     bool is_new = false;  ///< Else they were here before this client.
-    Sighting sighting;
-    KARST_FIELDS(m.seat, m.name, m.is_new, m.sighting)
+    PoseSnapshot snapshot;
+    KARST_FIELDS(m.seat, m.name, m.is_new, m.snapshot)
 };
 
 struct Left {
@@ -214,14 +214,14 @@ struct Farewell {
     KARST_FIELDS(m.cause, m.remedy, m.may_return)
 };
 
-using ToClient = std::variant<Source, Welcome, Change, Patch, Done, Arrived, Left, Told, Found,
+using ToClient = std::variant<Source, Welcome, Change, ChunkPatch, Done, Arrived, Left, Told, Found,
                               Farewell, NewMaterials>;
 
-/// A loose packet from the server is a row of these.
-struct Glimpse {
+/// An unreliable packet from the server is a row of these.
+struct PlayerSnapshot {
     SeatId seat = 0;
-    Sighting sighting;
-    KARST_FIELDS(m.seat, m.sighting)
+    PoseSnapshot snapshot;
+    KARST_FIELDS(m.seat, m.snapshot)
 };
 
 #undef KARST_FIELDS

@@ -190,8 +190,8 @@ Stamp Reader::stamp(const VoxelBox& box) {
 }
 
 /// The largest part is left out, and the other three take ten bits each.
-void Writer::put_turn(const glm::dquat& turn) {
-    const glm::dvec4 parts(turn.x, turn.y, turn.z, turn.w);
+void Writer::put_rotation(const glm::dquat& rotation) {
+    const glm::dvec4 parts(rotation.x, rotation.y, rotation.z, rotation.w);
     int largest = 0;
     for (int i = 1; i < 4; ++i)
         largest = std::abs(parts[i]) > std::abs(parts[largest]) ? i : largest;
@@ -204,7 +204,7 @@ void Writer::put_turn(const glm::dquat& turn) {
     put(std::bit_cast<std::array<unsigned char, 4>>(packed));
 }
 
-glm::dquat Reader::turn() {
+glm::dquat Reader::rotation() {
     auto packed = std::bit_cast<std::uint32_t>(take<std::array<unsigned char, 4>>());
     const auto largest = static_cast<int>(packed >> 30U);
     glm::dvec4 parts(0);
@@ -222,18 +222,18 @@ void Writer::put(const Presence& presence) {
         for (int axis = 0; axis < 3; ++axis) put(steps[axis]);
     };
     const auto from_feet = [&](const Pose& pose) {
-        return to_steps(pose.place - presence.feet, longest_limb);
+        return to_steps(pose.position - presence.feet, longest_limb);
     };
     const bool upright = from_feet(presence.head) == to_steps(standing_head, longest_limb);
     put((presence.lamp ? lamp_flag : 0) | (upright ? upright_flag : 0) |
         (presence.hands[0] ? first_hand_flag : 0) | (presence.hands[1] ? first_hand_flag * 2 : 0));
     put_steps(to_steps(presence.feet, world_limit));
     if (!upright) put_steps(from_feet(presence.head));
-    put_turn(presence.head.turn);
+    put_rotation(presence.head.rotation);
     for (const std::optional<Pose>& hand : presence.hands) {
         if (!hand) continue;
         put_steps(from_feet(*hand));
-        put_turn(hand->turn);
+        put_rotation(hand->rotation);
     }
 }
 
@@ -251,10 +251,10 @@ void Reader::get(Presence& presence) {
     presence.feet = metres(world_limit);
     presence.head = {
         presence.feet + ((flags & upright_flag) != 0 ? standing_head : metres(longest_limb)),
-        turn()};
+        rotation()};
     for (unsigned side = 0; side < 2; ++side) {
         if ((flags & first_hand_flag << side) != 0)
-            presence.hands[side] = {presence.feet + metres(longest_limb), turn()};
+            presence.hands[side] = {presence.feet + metres(longest_limb), rotation()};
     }
 }
 

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <variant>
 
-#include "game/company.hpp"
+#include "game/multiplayer_session.hpp"
 
 namespace karst {
 
@@ -19,14 +19,14 @@ public:
 template <class T, class Record>
 concept Is = std::is_same_v<std::remove_const_t<T>, Record>;
 
-auto fields(Is<Look> auto& v) { return std::tie(v.yaw, v.pitch); }
+auto fields(Is<YawPitch> auto& v) { return std::tie(v.yaw, v.pitch); }
 auto fields(Is<Color> auto& v) { return std::tie(v.r, v.g, v.b); }
 auto fields(Is<VoxelBox> auto& v) { return std::tie(v.min, v.max); }
 auto fields(Is<Sphere> auto& v) { return std::tie(v.centre, v.radius); }
 auto fields(Is<SavedPlayer> auto& v) { return std::tie(v.feet, v.look, v.flying); }
 auto fields(Is<MaterialText> auto& v) { return std::tie(v.name, v.definition); }
 auto fields(Is<Chat> auto& v) { return std::tie(v.text); }
-auto fields(Is<Pointing> auto& v) { return std::tie(v.place); }
+auto fields(Is<Pointing> auto& v) { return std::tie(v.position); }
 auto fields(Is<FlareThrow> auto& v) { return std::tie(v.from, v.velocity, v.rest, v.color); }
 template <class T>
 auto fields(T& v) -> decltype(T::tie(v)) {
@@ -85,7 +85,7 @@ public:
 private:
     void put_number(std::uint64_t value);
     void put_stamp(const Stamp& stamp, const VoxelBox& box);
-    void put_turn(const glm::dquat& turn);
+    void put_rotation(const glm::dquat& rotation);
 };
 
 /// Throws ProtocolError for a value that is cut short or out of range. Numbers are finite, and
@@ -148,7 +148,7 @@ public:
 
 private:
     std::string_view raw(std::size_t count);
-    glm::dquat turn();
+    glm::dquat rotation();
     Stamp stamp(const VoxelBox& box);
 
     std::string_view rest_;

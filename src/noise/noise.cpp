@@ -6,8 +6,8 @@
 #include <numeric>
 
 #include "core/error.hpp"
-#include "core/random.hpp"
 #include "noise/octave.hpp"
+#include "voxel/random.hpp"
 
 namespace karst {
 namespace {

@@ -136,10 +136,10 @@ bool make_durable(int file) { return FlushFileBuffers(handle_of(file)) != 0 || f
 
 bool try_lock(int file) {
     // A lock here bars others from its bytes, so it is on one that no file reaches.
-    OVERLAPPED place{};
-    place.OffsetHigh = 1U << 30U;
+    OVERLAPPED position{};
+    position.OffsetHigh = 1U << 30U;
     return LockFileEx(handle_of(file), LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0,
-                      &place) != 0 ||
+                      &position) != 0 ||
            GetLastError() != ERROR_LOCK_VIOLATION;
 }
 

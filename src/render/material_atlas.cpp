@@ -20,15 +20,16 @@ std::uint32_t flags_of(const Surface& surface) {
         case Pattern::grass:
         case Pattern::soil:
         case Pattern::stone:
-            return SurfaceLook::mottled | SurfaceLook::shuffle_x | SurfaceLook::shuffle_y;
-        case Pattern::fringe: return SurfaceLook::mottled | SurfaceLook::shuffle_x;
-        case Pattern::lava: return SurfaceLook::molten;
+            return SurfaceParameters::mottled | SurfaceParameters::shuffle_x |
+                   SurfaceParameters::shuffle_y;
+        case Pattern::fringe: return SurfaceParameters::mottled | SurfaceParameters::shuffle_x;
+        case Pattern::lava: return SurfaceParameters::molten;
         case Pattern::masonry:
         case Pattern::tiles:
         case Pattern::leaves:
         case Pattern::ore:
         case Pattern::rock:
-        case Pattern::ripples: return SurfaceLook::mottled;
+        case Pattern::ripples: return SurfaceParameters::mottled;
         default: return 0;
     }
 }
@@ -38,14 +39,14 @@ int number_of(Color c) { return c.r << 16 | c.g << 8 | c.b; }
 /// Collects the different textures.
 class Layers {
 public:
-    SurfaceLook look_of(Surface surface, const MaterialInfo& material) {
+    SurfaceParameters look_of(Surface surface, const MaterialInfo& material) {
         const bool smooth = material.shape == Shape::smooth;
         const glm::vec3 color = to_linear(surface.color);
-        SurfaceLook look{.tint = glm::vec3(1),
-                         .gloss = material.gloss,
-                         .glow = material.glow,
-                         .emission = material.emission(),
-                         .mean = (color.r + color.g + color.b) / 3};
+        SurfaceParameters look{.tint = glm::vec3(1),
+                               .gloss = material.gloss,
+                               .glow = material.glow,
+                               .emission = material.emission(),
+                               .mean = (color.r + color.g + color.b) / 3};
         // Surfaces of one colour share a grey texture, so that colours cost no layers.
         if (surface.picture || smooth || !uses_accent(surface.pattern)) {
             if (!surface.picture) look.tint = color / to_linear(Relief::grey);

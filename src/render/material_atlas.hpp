@@ -2,12 +2,12 @@
 #include <glm/vec3.hpp>
 #include <vector>
 
-#include "core/material.hpp"
+#include "voxel/material.hpp"
 
 namespace karst {
 
 /// How the shaders draw one side of a material.
-struct SurfaceLook {
+struct SurfaceParameters {
     enum Flags : std::uint32_t {
         mottled = 1U << 16,    ///< Its tone drifts across the landscape.
         shuffle_x = 1U << 17,  ///< Each block starts the texture at a random column,
@@ -30,7 +30,7 @@ struct MaterialAtlas {
 
     /// Top, side and bottom for every material that there could be, since a mesh may outlive its
     /// recipe by some frames.
-    std::vector<SurfaceLook> looks;
+    std::vector<SurfaceParameters> looks;
     std::vector<std::vector<Image>> levels;  ///< By mip level, then layer.
 };
 

@@ -1,5 +1,5 @@
 #pragma once
-#include "render/pass.hpp"
+#include "render/render_pass.hpp"
 
 namespace karst {
 

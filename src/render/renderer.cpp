@@ -9,9 +9,9 @@
 namespace karst {
 namespace {
 
-std::vector<VkVertexInputAttributeDescription> chip_attributes() {
+std::vector<VkVertexInputAttributeDescription> box_attributes() {
     std::vector<VkVertexInputAttributeDescription> attributes;
-    for (std::uint32_t offset = 0; offset < sizeof(BoxInstance); offset += sizeof(glm::vec3))
+    for (std::uint32_t offset = 0; offset < sizeof(GpuBox); offset += sizeof(glm::vec3))
         attributes.push_back(
             {static_cast<std::uint32_t>(attributes.size()), 0, VK_FORMAT_R32G32B32_SFLOAT, offset});
     return attributes;
@@ -22,7 +22,7 @@ std::vector<VkVertexInputAttributeDescription> chip_attributes() {
 Renderer::Renderer(const Gpu& gpu, const MaterialTable& materials, const PassOptions& options)
     : gpu_(gpu),
       pass_(gpu, options),
-      lens_(gpu, options),
+      depth_of_field_(gpu, options),
       shadows_(gpu, options.shadow_side),
       planner_(options.shadow_side),
       frame_layout_(gpu,
@@ -39,11 +39,11 @@ Renderer::Renderer(const Gpu& gpu, const MaterialTable& materials, const PassOpt
                                  .style = PipelineOptions::Style::overlay,
                                  .layout = air_layout_,
                                  .fragment_shader = "veil"})),
-      chips_(pass_.make_pipeline({"debris",
-                                  PipelineOptions::Style::two_sided,
-                                  air_layout_,
-                                  {0, sizeof(BoxInstance), VK_VERTEX_INPUT_RATE_INSTANCE},
-                                  chip_attributes()})),
+      box_pipeline_(pass_.make_pipeline({"boxes",
+                                         PipelineOptions::Style::two_sided,
+                                         air_layout_,
+                                         {0, sizeof(GpuBox), VK_VERTEX_INPUT_RATE_INSTANCE},
+                                         box_attributes()})),
       terrain_(gpu, pass_, shadows_.pass(), frame_layout_.handle()) {
     while (slots_.size() < frames_in_flight) {
         slots_.push_back(
@@ -51,7 +51,7 @@ Renderer::Renderer(const Gpu& gpu, const MaterialTable& materials, const PassOpt
              KARST_MAKE(gpu, Fence,
                         {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO,
                          .flags = VK_FENCE_CREATE_SIGNALED_BIT}),
-             FrameMemory(gpu), GpuClock(gpu),
+             FrameMemory(gpu), GpuTimer(gpu),
              Buffer(gpu, sizeof(Uniforms), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, Memory::host),
              Buffer(gpu, sizeof(MovingLightData) * MovingLight::limit,
                     VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::host)});
@@ -88,7 +88,7 @@ void Renderer::set_materials(const MaterialTable& materials) {
 std::vector<FramePass> Renderer::standard_passes() {
     using enum FramePass::Stage;
     using Context = const PassContext&;
-    const auto terrain = [this](TerrainDrawer::Stage stage) {
+    const auto terrain = [this](TerrainRenderer::Stage stage) {
         return [this, stage](Context c) {
             return terrain_.draw(c.commands, c.memory, c.frame_set, c.plan.terrain, stage);
         };
@@ -100,10 +100,10 @@ std::vector<FramePass> Renderer::standard_passes() {
              return 0;
          }},
         {"shadows", prepare, [this](Context c) { return draw_shadows(c); }},
-        {"opaque terrain", scene, terrain(TerrainDrawer::Stage::solid)},
+        {"opaque terrain", scene, terrain(TerrainRenderer::Stage::solid)},
         {"boxes", scene, [this](Context c) { return draw_boxes(c, c.plan.boxes); }},
         {"sky", scene, [this](Context c) { return draw_squares(c, sky_, 1); }},
-        {"translucent terrain", scene, terrain(TerrainDrawer::Stage::blended)},
+        {"translucent terrain", scene, terrain(TerrainRenderer::Stage::blended)},
         {"underwater particles", scene,
          [this](Context c) { return c.frame.liquid ? draw_squares(c, specks_, 3000) : 0; }},
         {"vignette", scene,
@@ -112,8 +112,7 @@ std::vector<FramePass> Renderer::standard_passes() {
          }},
         {"ui", overlay,
          [this](Context c) {
-             const std::optional<PanelDrawer>& drawer =
-                 c.frame.focus ? panels_after_lens_ : panels_;
+             const std::optional<UiRenderer>& drawer = c.frame.focus ? ui_after_blur_ : panels_;
              return c.frame.panels != nullptr && drawer
                         ? drawer->draw(c.commands, c.memory, c.frame)
                         : 0;
@@ -142,7 +141,7 @@ int Renderer::draw_shadows(const PassContext& context) {
         std::memcpy(slot.sun_uniforms[i].mapped, &cascade.uniforms, sizeof(Uniforms));
         shadows_.begin(context.commands, i);
         calls += terrain_.draw(context.commands, context.memory, slot.sun_sets[i].handle,
-                               cascade.casters, TerrainDrawer::Stage::shadows);
+                               cascade.casters, TerrainRenderer::Stage::shadows);
         vkCmdEndRenderPass(context.commands);
     }
     return calls;
@@ -151,7 +150,7 @@ int Renderer::draw_shadows(const PassContext& context) {
 void Renderer::set_panel_atlas(const Image& atlas) {
     gpu_.wait_idle();
     panels_.emplace(gpu_, pass_, atlas);
-    panels_after_lens_.emplace(gpu_, lens_.pass(), atlas);
+    ui_after_blur_.emplace(gpu_, depth_of_field_.pass(), atlas);
 }
 
 int Renderer::draw_squares(const PassContext& context, VkPipeline pipeline, std::uint32_t count,
@@ -163,11 +162,11 @@ int Renderer::draw_squares(const PassContext& context, VkPipeline pipeline, std:
     return 1;
 }
 
-int Renderer::draw_boxes(const PassContext& context, std::span<const BoxInstance> boxes) const {
+int Renderer::draw_boxes(const PassContext& context, std::span<const GpuBox> boxes) const {
     if (boxes.empty()) return 0;
     const FrameMemory::Piece piece = context.memory.copy(boxes);
     vkCmdBindVertexBuffers(context.commands, 0, 1, &piece.buffer, &piece.offset);
-    return draw_squares(context, chips_, face_count, boxes.size());
+    return draw_squares(context, box_pipeline_, face_count, boxes.size());
 }
 
 void Renderer::wait_for_turn() const {
@@ -193,18 +192,18 @@ FrameStats Renderer::submit(const Frame& frame, const Target& target, bool is_ph
     slot.clock.start(commands);
     const PassContext context{commands, slot.memory, slot.set.handle, frame, plan};
     stats.draws += run(FramePass::Stage::prepare, context);
-    const Target scene_target = frame.focus ? lens_.scene_target(target.extent) : target;
+    const Target scene_target = frame.focus ? depth_of_field_.scene_target(target.extent) : target;
     slot.framebuffers[0] = pass_.begin(commands, scene_target);
     stats.draws += run(FramePass::Stage::scene, context);
     if (frame.focus) {
         const ProfileZone zone("depth of field");
-        Pass::end(commands, scene_target);
-        slot.framebuffers[1] = lens_.pass().begin(commands, target);
-        lens_.draw(commands);
+        RenderPass::end(commands, scene_target);
+        slot.framebuffers[1] = depth_of_field_.pass().begin(commands, target);
+        depth_of_field_.draw(commands);
         ++stats.draws;
     }
     stats.draws += run(FramePass::Stage::overlay, context);
-    Pass::end(commands, target);
+    RenderPass::end(commands, target);
     next_slot_ = (next_slot_ + 1) % slots_.size();
     slot.clock.stop(commands);
     afterwards(commands);

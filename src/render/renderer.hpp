@@ -1,14 +1,14 @@
 #pragma once
 #include <optional>
 
-#include "render/gpu_clock.hpp"
-#include "render/lens.hpp"
+#include "render/depth_of_field.hpp"
+#include "render/gpu_timer.hpp"
 #include "render/material_atlas.hpp"
 #include "render/mirror.hpp"
-#include "render/panel_drawer.hpp"
 #include "render/readback.hpp"
 #include "render/shadow_map.hpp"
-#include "render/terrain_drawer.hpp"
+#include "render/terrain_renderer.hpp"
+#include "render/ui_renderer.hpp"
 
 namespace karst {
 
@@ -85,7 +85,7 @@ private:
         Owned<VkCommandBuffer> commands;
         Owned<VkFence> done;
         FrameMemory memory;
-        GpuClock clock;
+        GpuTimer clock;
         Buffer uniforms, lights;
         DescriptorSet set;
         std::array<Owned<VkFramebuffer>, 2> framebuffers;
@@ -103,20 +103,20 @@ private:
     int draw_shadows(const PassContext& context);
     int draw_squares(const PassContext& context, VkPipeline pipeline, std::uint32_t count,
                      std::size_t instances = 1) const;
-    int draw_boxes(const PassContext& context, std::span<const BoxInstance> boxes) const;
+    int draw_boxes(const PassContext& context, std::span<const GpuBox> boxes) const;
 
     const Gpu& gpu_;
-    Pass pass_;
-    Lens lens_;
+    RenderPass pass_;
+    DepthOfField depth_of_field_;
     ShadowMap shadows_;
     FramePlanner planner_;
     std::optional<SampledTexture> textures_;
     Buffer looks_;
     DescriptorLayout frame_layout_;
     Owned<VkPipelineLayout> air_layout_;
-    Owned<VkPipeline> sky_, specks_, veil_, chips_;
-    TerrainDrawer terrain_;
-    std::optional<PanelDrawer> panels_, panels_after_lens_;
+    Owned<VkPipeline> sky_, specks_, veil_, box_pipeline_;
+    TerrainRenderer terrain_;
+    std::optional<UiRenderer> panels_, ui_after_blur_;
     std::vector<FramePass> passes_ = standard_passes();
     std::vector<Slot> slots_;
     std::size_t next_slot_ = 0;

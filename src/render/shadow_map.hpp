@@ -1,8 +1,8 @@
 #pragma once
 #include <array>
 
-#include "render/cascades.hpp"
 #include "render/resources.hpp"
+#include "view/cascades.hpp"
 
 namespace karst {
 

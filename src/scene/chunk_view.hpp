@@ -5,8 +5,9 @@
 
 namespace karst {
 
-/// The light at one corner or vertex, as the shaders read it.
-struct Shade {
+/// The baked light and ambient occlusion at one voxel corner or smooth vertex, as the shaders read
+/// it.
+struct VertexLight {
     static constexpr std::uint32_t steps_a_level = 8, neutral = 128;
 
     std::uint32_t light;  ///< Red, green, blue and sky from the lowest byte, in steps.
@@ -14,7 +15,7 @@ struct Shade {
     /// The top byte runs from 0 in a corner to 255 in the open.
     std::uint32_t bounce;
 
-    friend bool operator==(Shade, Shade) = default;
+    friend bool operator==(VertexLight, VertexLight) = default;
 };
 
 /// The shape of a liquid's surface at one corner.
@@ -27,15 +28,15 @@ struct LiquidCorner {
 
 /// All of a mesh that can change while its quads and triangles stay.
 struct ChunkColors {
-    std::vector<Shade> shades;
+    std::vector<VertexLight> vertex_lights;
     /// Empty, or as many. A voxel's face has its Stain at its lowest corner, and above that a bit
     /// for each neighbour that is clean: left, right, below and above.
     std::vector<std::uint32_t> stains;
-    std::vector<LiquidCorner> liquid;  ///< One for each shade of the liquid's quads.
+    std::vector<LiquidCorner> liquid;  ///< One for each vertex light of the liquid's quads.
     bool sees_sky = false;             ///< Else it casts no shadow that matters.
 
     [[nodiscard]] std::size_t bytes() const {
-        return std::span(shades).size_bytes() + std::span(stains).size_bytes() +
+        return std::span(vertex_lights).size_bytes() + std::span(stains).size_bytes() +
                std::span(liquid).size_bytes();
     }
     friend bool operator==(const ChunkColors&, const ChunkColors&) = default;

@@ -1,6 +1,6 @@
 #pragma once
+#include "lod/lod_mesh.hpp"
 #include "scene/chunk_view.hpp"
-#include "scene/far_mesh.hpp"
 
 namespace karst {
 
@@ -9,10 +9,10 @@ namespace karst {
 struct MeshChange {
     ChunkPos pos;
     ChunkView view;
-    /// Above 0, it is a parcel of this level that changes, and `pos` is its first chunk.
+    /// Above 0, it is a LOD node of this level that changes, and `pos` is its first chunk.
     int level = 0;
-    std::shared_ptr<const FarMesh> far;
-    /// Its chunks are shown too. It is there only to fade into them, by Parcel::fade.
+    std::shared_ptr<const LodMesh> far;
+    /// Its chunks are shown too. It is there only to fade into them, by LodNode::fade.
     bool is_under_chunks = false;
 };
 

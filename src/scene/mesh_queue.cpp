@@ -14,14 +14,14 @@ void MeshQueue::drain() {
     std::unique_lock lock(mutex_);
     urgent_.requests.clear();
     ordinary_.requests.clear();
-    far_requests_.clear();
+    lod_requests_.clear();
     world_.jobs().wait(lock, idle_, [this] { return workers_ == 0; });
     urgent_ = ordinary_ = {};
     outstanding_ = 0;
-    far_results_.clear();
-    surveys_.clear();
-    far_meshers_.clear();
-    works_.clear();
+    lod_results_.clear();
+    samplers_.clear();
+    lod_meshers_.clear();
+    edit_summaries_.clear();
 }
 
 std::optional<MeshResult> MeshQueue::mesh_now(const MeshRequest& request, bool may_wait) {
@@ -59,13 +59,13 @@ std::optional<MeshResult> MeshQueue::mesh_now(const MeshRequest& request, bool m
     std::optional<TintGrid> grid;
     if (std::ranges::any_of(around.at({}).palette(),
                             [&](Material m) { return world_.materials()[m].tinted; }))
-        grid = surveys_.use([&](Survey& survey) { return TintGrid(survey, pos); });
+        grid = samplers_.use([&](TerrainSampler& sampler) { return TintGrid(sampler, pos); });
     const TintGrid* tints = grid ? &*grid : nullptr;
-    ChunkColors colors = painters_.use([&](Painter& painter) {
+    ChunkColors colors = bakers_.use([&](LightBaker& baker) {
         return revision && revision->old.mesh
-                   ? painter.repaint(*view.mesh, around, light, revision->old,
-                                     revision->stale.colors, tints)
-                   : painter.paint(*view.mesh, around, light, tints);
+                   ? baker.rebake(*view.mesh, around, light, revision->old, revision->stale.colors,
+                                  tints)
+                   : baker.bake(*view.mesh, around, light, tints);
     });
     if (!view.colors || colors != *view.colors)
         view.colors = std::make_shared<const ChunkColors>(std::move(colors));
@@ -86,29 +86,29 @@ void MeshQueue::add(std::span<const MeshRequest> requests, bool urgent) {
     start_workers();
 }
 
-FarResult MeshQueue::mesh_far(const FarRequest& request) {
+LodResult MeshQueue::mesh_lod(const LodRequest& request) {
     const ProfileZone zone("mesh LOD nodes");
-    FarResult result{request};
+    LodResult result{request};
     for (int octant = 0; octant < 8; ++octant) {
         if ((request.octants >> octant & 1) == 0) continue;
-        const Parcel parcel = request.parcel.child(octant);
-        const WorkMap works =
-            works_.within(parcel.chunks().grown(1 + static_cast<int>(parcel.step()) / chunk_edge));
-        result.views[octant] =
-            far_meshers_.use([&](FarMesher& mesher) { return mesher.mesh(parcel, works); });
+        const LodNode lod_node = request.lod_node.child(octant);
+        const EditSummaryMap edit_summaries = edit_summaries_.within(
+            lod_node.chunks().grown(1 + static_cast<int>(lod_node.step()) / chunk_edge));
+        result.views[octant] = lod_meshers_.use(
+            [&](LodMesher& mesher) { return mesher.mesh(lod_node, edit_summaries); });
     }
     return result;
 }
 
-void MeshQueue::add_far(const FarRequest& request, double urgency) {
+void MeshQueue::add_lod(const LodRequest& request, double urgency) {
     const std::lock_guard lock(mutex_);
-    far_requests_.emplace(urgency, request);
+    lod_requests_.emplace(urgency, request);
     start_workers();
 }
 
-std::vector<FarResult> MeshQueue::take_far() {
+std::vector<LodResult> MeshQueue::take_lod() {
     const std::lock_guard lock(mutex_);
-    return std::exchange(far_results_, {});
+    return std::exchange(lod_results_, {});
 }
 
 std::deque<MeshRequest> MeshQueue::cancel() {
@@ -174,14 +174,14 @@ void MeshQueue::work() {
             world_.lighting().trim();
             world_.chunks().release_beyond(release->first, release->second);
             lock.lock();
-        } else if (urgent_.requests.empty() && !far_requests_.empty() &&
-                   (far_lead_ <= 0 || lane.requests.empty())) {
-            const FarRequest request = far_requests_.extract(far_requests_.begin()).mapped();
+        } else if (urgent_.requests.empty() && !lod_requests_.empty() &&
+                   (lod_lead_ <= 0 || lane.requests.empty())) {
+            const LodRequest request = lod_requests_.extract(lod_requests_.begin()).mapped();
             lock.unlock();
-            FarResult result = mesh_far(request);
+            LodResult result = mesh_lod(request);
             lock.lock();
-            far_results_.push_back(std::move(result));
-            far_lead_ = std::min(far_lead_ + busy.seconds(), longest_turn);
+            lod_results_.push_back(std::move(result));
+            lod_lead_ = std::min(lod_lead_ + busy.seconds(), longest_turn);
         } else if (!lane.requests.empty()) {
             MeshRequest request = std::move(lane.requests.front());
             lane.requests.pop_front();
@@ -190,7 +190,7 @@ void MeshQueue::work() {
             request = {};
             lock.lock();
             lane.results.push_back(std::move(result));
-            far_lead_ = std::max(far_lead_ - busy.seconds(), -longest_turn);
+            lod_lead_ = std::max(lod_lead_ - busy.seconds(), -longest_turn);
         }
     } catch (...) {
         if (!lock.owns_lock()) lock.lock();

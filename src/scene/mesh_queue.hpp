@@ -3,8 +3,8 @@
 #include <map>
 #include <optional>
 
-#include "scene/far_mesher.hpp"
-#include "scene/painter.hpp"
+#include "lod/lod_mesher.hpp"
+#include "scene/light_baker.hpp"
 #include "world/world.hpp"
 
 namespace karst {
@@ -13,7 +13,7 @@ namespace karst {
 struct Staleness {
     bool geometry = false;
     bool rock = false;  ///< The smooth part of that too.
-    Painter::Changes colors;
+    LightBaker::Changes colors;
 };
 
 /// A chunk to mesh and colour. The ticket tells its result from that of an older request.
@@ -36,19 +36,19 @@ struct MeshResult {
     std::size_t light_bytes = 0;              ///< Of the chunk's own levels.
 };
 
-/// Some of a parcel's children to mesh.
-struct FarRequest {
-    Parcel parcel;
+/// Some of a LOD node's children to mesh.
+struct LodRequest {
+    LodNode lod_node;
     unsigned octants;  ///< A bit for each.
     std::uint32_t ticket;
 };
 
-struct FarResult {
-    FarRequest request;
-    std::array<FarView, 8> views;
+struct LodResult {
+    LodRequest request;
+    std::array<LodView, 8> views;
 };
 
-/// Generates, lights and meshes chunks, and meshes parcels, on the world's workers. One thread
+/// Generates, lights and meshes chunks, and meshes LOD nodes, on the world's workers. One thread
 /// calls it.
 class MeshQueue {
 public:
@@ -58,16 +58,15 @@ public:
     MeshQueue& operator=(const MeshQueue&) = delete;
 
     /// Does the work on the calling thread. Without `may_wait` it gives up where it would have to
-    /// load a
-    /// chunk, or wait for light.
+    /// load a chunk, or wait for light.
     [[nodiscard]] std::optional<MeshResult> mesh_now(const MeshRequest& request, bool may_wait);
 
     /// Urgent requests go before all others, and give way only to a later one for the same chunk.
     void add(std::span<const MeshRequest> requests, bool urgent);
-    /// The lowest urgency goes first. Parcels and ordinary requests share the workers' time.
-    void add_far(const FarRequest& request, double urgency);
-    [[nodiscard]] std::vector<FarResult> take_far();
-    [[nodiscard]] Works& works() { return works_; }
+    /// The lowest urgency goes first. LOD nodes and ordinary requests share the workers' time.
+    void add_lod(const LodRequest& request, double urgency);
+    [[nodiscard]] std::vector<LodResult> take_lod();
+    [[nodiscard]] EditSummaries& edit_summaries() { return edit_summaries_; }
     /// Takes back the ordinary requests that no worker has started.
     [[nodiscard]] std::deque<MeshRequest> cancel();
     /// Cancels what has not started, waits for the rest, and drops every result and all that
@@ -92,28 +91,29 @@ private:
     };
 
     [[nodiscard]] std::size_t tasks() const {
-        return urgent_.requests.size() + ordinary_.requests.size() + far_requests_.size() +
+        return urgent_.requests.size() + ordinary_.requests.size() + lod_requests_.size() +
                release_.has_value();
     }
     void start_workers();
     void submit_work();
     void work();
-    [[nodiscard]] FarResult mesh_far(const FarRequest& request);
+    [[nodiscard]] LodResult mesh_lod(const LodRequest& request);
 
     const World& world_;
     Pooled<ChunkMesher> meshers_{[] { return std::make_unique<ChunkMesher>(); }};
-    Pooled<Painter> painters_{[] { return std::make_unique<Painter>(); }};
-    Pooled<Survey> surveys_{
-        [this] { return std::make_unique<Survey>(world_.recipe(), world_.recipe().tape, 1); }};
-    Pooled<FarMesher> far_meshers_{[this] { return std::make_unique<FarMesher>(world_.recipe()); }};
-    Works works_{world_};
+    Pooled<LightBaker> bakers_{[] { return std::make_unique<LightBaker>(); }};
+    Pooled<TerrainSampler> samplers_{[this] {
+        return std::make_unique<TerrainSampler>(world_.recipe(), world_.recipe().tape, 1);
+    }};
+    Pooled<LodMesher> lod_meshers_{[this] { return std::make_unique<LodMesher>(world_.recipe()); }};
+    EditSummaries edit_summaries_{world_};
     std::size_t outstanding_ = 0;
     mutable std::mutex mutex_;  ///< Guards all below.
     std::condition_variable idle_;
     Lane urgent_, ordinary_;
-    std::multimap<double, FarRequest> far_requests_;
-    std::vector<FarResult> far_results_;
-    double far_lead_ = 0;  ///< Seconds that parcels have lately had, past their share.
+    std::multimap<double, LodRequest> lod_requests_;
+    std::vector<LodResult> lod_results_;
+    double lod_lead_ = 0;  ///< Seconds that LOD nodes have lately had, past their share.
     std::optional<std::pair<ChunkPos, int>> release_;
     std::vector<std::shared_ptr<const void>> rubbish_;
     std::size_t workers_ = 0;

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/profiler.hpp"
-#include "scene/liquid_shades.hpp"
+#include "scene/liquid_surface.hpp"
 
 namespace karst {
 namespace {
@@ -39,8 +39,8 @@ void Scene::set_view(double metres) {
         : !options_.may_have_horizon
             ? metres
             : std::min(metres, std::clamp(2 * air.fog_distance, SceneOptions::plain_view, 1024.0));
-    if (has_horizon != horizon_.is_on()) drop_far(0);
-    horizon_.set_reach(has_horizon ? options_.view : 0, options_.detail);
+    if (has_horizon != lod_.is_on()) drop_far(0);
+    lod_.set_reach(has_horizon ? options_.view : 0, options_.detail);
     drop_far(reach_ = chunk_view_ = metres);
     const int radius = static_cast<int>(std::ceil(metres / chunk_edge)) + (has_horizon ? 1 : 0);
     side_ = 2 * radius + 3;
@@ -66,23 +66,23 @@ void Scene::change_recipe(Recipe recipe) {
     stale_.clear();
     held_.clear();
     all_requested_ = false;
-    horizon_.restart();
+    lod_.restart();
     world_.change_recipe(std::move(recipe));
     set_view(options_.view);
 }
 
-Horizon::Host Scene::host() {
-    const auto show_parcel = [this](Parcel parcel, const std::shared_ptr<const FarMesh>& mesh,
-                                    bool is_under_chunks) {
-        const auto old = parcel_triangles_.extract(parcel);
+LodSelector::Host Scene::host() {
+    const auto show_lod_node = [this](LodNode lod_node, const std::shared_ptr<const LodMesh>& mesh,
+                                      bool is_under_chunks) {
+        const auto old = lod_triangles_.extract(lod_node);
         total_.triangles +=
-            (mesh ? parcel_triangles_[parcel] = mesh->triangles() : 0) - (old ? old.mapped() : 0);
-        changes_.push_back({parcel.first, {}, parcel.level, mesh, is_under_chunks});
+            (mesh ? lod_triangles_[lod_node] = mesh->triangles() : 0) - (old ? old.mapped() : 0);
+        changes_.push_back({lod_node.first, {}, lod_node.level, mesh, is_under_chunks});
     };
-    const auto chunk_bytes = [this](Parcel parcel) -> std::optional<std::size_t> {
+    const auto chunk_bytes = [this](LodNode lod_node) -> std::optional<std::size_t> {
         std::size_t bytes = 0;
         const bool lacks =
-            !is_within(parcel.first, reach_) || parcel.chunks().any_of([&](ChunkPos pos) {
+            !is_within(lod_node.first, reach_) || lod_node.chunks().any_of([&](ChunkPos pos) {
                 const Slot& slot = slot_for(pos);
                 if (const auto shown = shown_.find(pos); shown != shown_.end())
                     bytes += shown->second.view.bytes();
@@ -90,13 +90,13 @@ Horizon::Host Scene::host() {
             });
         return lacks ? std::nullopt : std::optional(bytes);
     };
-    const auto show_chunks = [this](Parcel parcel, bool is_shown) {
-        parcel.chunks().for_each([&](ChunkPos pos) {
+    const auto show_chunks = [this](LodNode lod_node, bool is_shown) {
+        lod_node.chunks().for_each([&](ChunkPos pos) {
             if (const auto shown = shown_.find(pos); shown != shown_.end())
                 changes_.push_back({pos, is_shown ? shown->second.view : ChunkView{}});
         });
     };
-    return {show_parcel, chunk_bytes, show_chunks};
+    return {show_lod_node, chunk_bytes, show_chunks};
 }
 
 std::size_t Scene::slot_index(ChunkPos pos) const {
@@ -108,7 +108,7 @@ std::size_t Scene::slot_index(ChunkPos pos) const {
 
 bool Scene::has_loaded(ChunkPos pos) const {
     const Slot& slot = slots_[slot_index(pos)];
-    return slot.pos == pos && slot.state == State::ready && horizon_.shows_chunk(pos);
+    return slot.pos == pos && slot.state == State::ready && lod_.shows_chunk(pos);
 }
 
 Scene::Slot* Scene::slot_awaiting(const MeshRequest& request) {
@@ -117,9 +117,9 @@ Scene::Slot* Scene::slot_awaiting(const MeshRequest& request) {
 }
 
 /// Whether any of the chunk can be that near to an eye in the centre chunk. Under a horizon
-/// the eight chunks of a parcel come and go together, so it is of the parcel.
+/// the eight chunks of a LOD node come and go together, so it is of the LOD node.
 bool Scene::is_within(ChunkPos pos, double metres) const {
-    const ChunkBox box = Parcel::holding(pos, horizon_.is_on() ? 1 : 0).chunks();
+    const ChunkBox box = LodNode::holding(pos, lod_.is_on() ? 1 : 0).chunks();
     ChunkPos gap;
     for (int axis = 0; axis < 3; ++axis)
         gap[axis] = std::max({box.min[axis] - centre_[axis], centre_[axis] - box.max[axis], 1}) - 1;
@@ -139,8 +139,8 @@ Scene::Shown Scene::show(ChunkPos pos, Shown next) {
     if ((dirty_.contains(pos) ? stale_.count(pos) : stale_.erase(pos)) > 0 &&
         next.view.colors != before.colors)
         ++(next.view.mesh != before.mesh ? total_.remeshed : total_.recolored);
-    horizon_.stir();
-    if (next.view != before && horizon_.shows_chunk(pos)) changes_.push_back({pos, next.view});
+    lod_.stir();
+    if (next.view != before && lod_.shows_chunk(pos)) changes_.push_back({pos, next.view});
     if (next.view != ChunkView{}) shown_[pos] = std::move(next);
     return gone;
 }
@@ -149,12 +149,12 @@ void Scene::note(const WorldChange& change) {
     using Kind = WorldChange::Kind;
     if (change.kind != Kind::light) {
         edited_voxels_ += change.box.volume();
-        queue_.works().forget(chunk_of(change.box.min));
-        horizon_.note(change.box);
+        queue_.edit_summaries().forget(chunk_of(change.box.min));
+        lod_.note(change.box);
     }
     // The colour of a liquid's surface tells of what lies a long way under it.
-    const VoxelBox near = change.box.grown(change.kind == Kind::light ? Painter::light_reach
-                                                                      : Painter::surface_reach);
+    const VoxelBox near = change.box.grown(change.kind == Kind::light ? LightBaker::light_reach
+                                                                      : LightBaker::surface_reach);
     const int depth =
         change.kind != Kind::light && world_.materials().has_liquid() ? liquid_depth_reach : 0;
     const auto reshapes = [&](ChunkPos pos) {
@@ -171,7 +171,7 @@ void Scene::note(const WorldChange& change) {
             const auto shown = shown_.find(pos);
             if (!reshapes(pos) && (shown == shown_.end() || !shown->second.view.mesh)) return;
             if (!near.meets(voxels_of(pos)) &&
-                shown->second.view.mesh->blocks[static_cast<std::size_t>(Finish::liquid)]
+                shown->second.view.mesh->blocks[static_cast<std::size_t>(RenderBucket::liquid)]
                     .quads.empty())
                 return;
             stale_.try_emplace(pos);
@@ -188,7 +188,7 @@ void Scene::note(const WorldChange& change) {
 }
 
 void Scene::drop_far(double metres) {
-    horizon_.close_if([&](ChunkPos pos) { return !is_within(pos, metres); });
+    lod_.close_if([&](ChunkPos pos) { return !is_within(pos, metres); });
     std::erase_if(stale_, [&](const auto& entry) {
         const ChunkPos pos = entry.first;
         if (is_within(pos, metres)) return false;
@@ -288,7 +288,7 @@ void Scene::collect() {
 }
 
 void Scene::keep_to_budget(bool moved) {
-    horizon_.keep_to(options_.mesh_bytes, moved);
+    lod_.keep_to(options_.mesh_bytes, moved);
     const auto bytes = [&] { return total_.mesh_bytes + total_.light_bytes; };
     while (bytes() > options_.mesh_bytes && reach_ > chunk_edge) {
         reach_ = std::max<double>(reach_ - chunk_edge, chunk_edge);
@@ -342,7 +342,7 @@ std::vector<MeshChange> Scene::update(const Viewer& viewer) {
     // First, as dropping sets a worker going that would fight this thread for locks.
     remesh_edits();
     // A chunk's margin keeps meshes from being remade as the viewer paces over a border.
-    if (moved) drop_far(reach_ + (horizon_.is_on() ? chunk_edge / 2 : chunk_edge));
+    if (moved) drop_far(reach_ + (lod_.is_on() ? chunk_edge / 2 : chunk_edge));
     collect();
     keep_to_budget(moved);
     const bool turned = glm::dot(viewer.forward, planned_forward_) < 0.95 && queue_.waiting() > 0;
@@ -355,7 +355,7 @@ std::vector<MeshChange> Scene::update(const Viewer& viewer) {
                (!all_requested_ && queue_.outstanding() < batch / 2)) {
         plan(viewer.forward);
     }
-    horizon_.update(viewer.eye, options_.frame_bytes);
+    lod_.update(viewer.eye, options_.frame_bytes);
     return std::exchange(changes_, {});
 }
 
@@ -378,11 +378,11 @@ void Scene::wait(double seconds) {
 SceneStats Scene::stats() const {
     SceneStats stats = total_;
     stats.queued = queue_.outstanding();
-    stats.reach = horizon_.is_on() ? horizon_.view() : reach_;
-    stats.detail = horizon_.is_on() ? options_.detail : 0;
-    stats.is_covered = horizon_.is_covered();
-    stats.parcels = parcel_triangles_.size();
-    stats.mesh_bytes += horizon_.bytes();
+    stats.reach = lod_.is_on() ? lod_.view() : reach_;
+    stats.detail = lod_.is_on() ? options_.detail : 0;
+    stats.is_covered = lod_.is_covered();
+    stats.lod_nodes = lod_triangles_.size();
+    stats.mesh_bytes += lod_.bytes();
     return stats;
 }
 

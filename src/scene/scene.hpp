@@ -3,7 +3,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "scene/horizon.hpp"
+#include "scene/lod_selector.hpp"
 #include "scene/mesh_change.hpp"
 
 namespace karst {
@@ -34,7 +34,7 @@ struct SceneStats {
     std::size_t meshes = 0, triangles = 0, mesh_bytes = 0, light_bytes = 0;
     /// How often edits have given a chunk new geometry, and how often new colours alone.
     std::size_t remeshed = 0, recolored = 0;
-    std::size_t parcels =
+    std::size_t lod_nodes =
         0;  ///< Those shown. `triangles` counts theirs, and `mesh_bytes` all that are kept.
     std::size_t queued = 0;  ///< Chunks that wait for a worker or for an update.
     double reach = 0;        ///< Metres: the view distance, or less under the memory budget.
@@ -71,7 +71,7 @@ public:
     /// Whether nothing is left to come.
     [[nodiscard]] bool is_complete() const {
         return all_requested_ && !awaits_light_ && dirty_.empty() && queue_.outstanding() == 0 &&
-               horizon_.is_complete();
+               lod_.is_complete();
     }
     /// Whether the meshes of an edit are still with the workers.
     [[nodiscard]] bool awaits_edit() const { return awaits_light_ || !awaited_.empty(); }
@@ -105,7 +105,7 @@ private:
     [[nodiscard]] bool is_within(ChunkPos pos, double metres) const;
     /// Returns what it replaces.
     Shown show(ChunkPos pos, Shown next);
-    [[nodiscard]] Horizon::Host host();
+    [[nodiscard]] LodSelector::Host host();
     void note(const WorldChange& change);
     void drop_far(double metres);
     void remesh_edits();
@@ -116,8 +116,8 @@ private:
     World& world_;
     SceneOptions options_;
     MeshQueue queue_;
-    Horizon horizon_{queue_, host()};
-    std::unordered_map<Parcel, std::size_t, ParcelHash> parcel_triangles_;  ///< Of those shown.
+    LodSelector lod_{queue_, host()};
+    std::unordered_map<LodNode, std::size_t, LodNodeHash> lod_triangles_;  ///< Of those shown.
     double chunk_view_ = 0, reach_ = 0;  ///< Metres of chunks: as wished, and under the budget.
     ChunkPos centre_;
     Vec3 planned_forward_{};

@@ -1,20 +1,20 @@
 #pragma once
 #include <glm/vec2.hpp>
 
-#include "terrain/survey.hpp"
+#include "terrain/terrain_sampler.hpp"
 
 namespace karst {
 
 /// The biomes' tint over a chunk's footprint.
 class TintGrid {
 public:
-    TintGrid(Survey& survey, ChunkPos pos) {
-        std::vector<Vec3> places;
+    TintGrid(TerrainSampler& sampler, ChunkPos pos) {
+        std::vector<Vec3> positions;
         VoxelBox{{}, {side - 1, 0, side - 1}}.for_each([&](VoxelPos p) {
-            places.push_back(corner_of(origin_of(pos)) + corner_of(p) * (1.0 * step));
+            positions.push_back(corner_of(origin_of(pos)) + corner_of(p) * (1.0 * step));
         });
-        survey.set(places);
-        tints_ = survey.tints();
+        sampler.set(positions);
+        tints_ = sampler.tints();
     }
 
     /// Multiplies the three low bytes of `bounce` by the tint at a corner of the chunk's voxels.

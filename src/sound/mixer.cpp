@@ -31,16 +31,18 @@ Mixer::Mixer() {
 }
 
 Mixer::Ear Mixer::ear_for(const Cue& cue, std::size_t side) const {
-    if (!cue.place) return {cue.gain * 0.7};
-    const Vec3 local = glm::inverse(listener_.head.turn) * (*cue.place - listener_.head.place);
+    if (!cue.position) return {cue.gain * 0.7};
+    const Vec3 local =
+        glm::inverse(listener_.head.rotation) * (*cue.position - listener_.head.position);
     const double metres = glm::length(local);
-    const Vec3 way = local / std::max(metres, 0.2);
-    const double towards = side == 0 ? -way.x : way.x, shade = std::max(-towards, 0.0);
+    const Vec3 direction = local / std::max(metres, 0.2);
+    const double towards = side == 0 ? -direction.x : direction.x,
+                 vertex_light = std::max(-towards, 0.0);
     const double carried =
         full_metres / std::max(metres, full_metres) * std::max(1 - metres / hearing_metres, 0.0);
-    return {cue.gain * carried * std::sqrt(0.5 + 0.42 * towards), shade * head_lag,
-            (listener_.is_submerged ? 0.08 : 1) * (1 - 0.65 * shade) *
-                (1 - 0.55 * std::max(way.z, 0.0)) / (1 + metres / 30)};
+    return {cue.gain * carried * std::sqrt(0.5 + 0.42 * towards), vertex_light * head_lag,
+            (listener_.is_submerged ? 0.08 : 1) * (1 - 0.65 * vertex_light) *
+                (1 - 0.55 * std::max(direction.z, 0.0)) / (1 + metres / 30)};
 }
 
 void Mixer::play(const Cue& cue) {
@@ -57,8 +59,8 @@ void Mixer::mix(Voice& voice, std::span<float> stereo, std::span<float> to_echo)
         // It glides through the block, since a step would click.
         const Ear from = voice.ears[side], to = voice.ears[side] = ear_for(voice.cue, side);
         // An echo fades with distance more slowly than its source does.
-        const double sent =
-            std::sqrt(to.gain * voice.cue.gain) * (voice.cue.place ? 0.22 : 0.05) * listener_.echo;
+        const double sent = std::sqrt(to.gain * voice.cue.gain) *
+                            (voice.cue.position ? 0.22 : 0.05) * listener_.echo;
         for (std::size_t i = 0; i < to_echo.size(); ++i) {
             const auto along = static_cast<double>(i);
             const double part = along / count, position = voice.cursor + along * voice.cue.pitch -

@@ -3,15 +3,15 @@
 #include <optional>
 #include <span>
 
-#include "core/pose.hpp"
 #include "sound/synth.hpp"
+#include "voxel/pose.hpp"
 
 namespace karst {
 
 /// A sound that is to start.
 struct Cue {
     Sound sound;
-    std::optional<Vec3> place;  ///< Without one it is in the listener's head.
+    std::optional<Vec3> position;  ///< Without one it is in the listener's head.
     double gain = 1, pitch = 1;
 };
 

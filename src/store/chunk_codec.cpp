@@ -111,7 +111,7 @@ std::optional<WorldClock> decode_clock(std::string_view bytes) {
     Cursor in{bytes};
     WorldClock clock{std::bit_cast<double>(in.number(8)), static_cast<std::int64_t>(in.number(8))};
     while (!in.rest.empty()) {
-        Stirred& entry = clock.stirred.emplace_back();
+        ActiveLiquid& entry = clock.stirred.emplace_back();
         for (int axis = 0; axis < 3; ++axis)
             entry.pos[axis] = static_cast<std::int32_t>(in.number(4));
         entry.round = static_cast<std::uint32_t>(in.number(4));

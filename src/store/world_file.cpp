@@ -91,15 +91,15 @@ void WorldFile::create(const Path& path, const WorldSource& source) {
 
 void WorldFile::copy_to(const Path& path, Readers readers) {
     const std::lock_guard lock(main_mutex_);
-    Draft draft(path, IfExists::refuse, readers);
+    AtomicFile atomic_file(path, IfExists::refuse, readers);
     {
-        Database copy(uri_of(draft.temporary_name()), SQLITE_OPEN_READWRITE, path.string());
+        Database copy(uri_of(atomic_file.temporary_name()), SQLITE_OPEN_READWRITE, path.string());
         copy.execute("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
         main_->copy_into(copy);
     }
-    draft.write_at(18, "\2\2");  // The header's mark for write-ahead logging.
+    atomic_file.write_at(18, "\2\2");  // The header's mark for write-ahead logging.
     remove_orphaned_log(path);
-    draft.finish();
+    atomic_file.finish();
 }
 
 bool WorldFile::has_signature(const Path& path) {

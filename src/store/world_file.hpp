@@ -7,12 +7,12 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/atmosphere.hpp"
-#include "core/chunk.hpp"
 #include "core/files.hpp"
-#include "core/space.hpp"
-#include "core/world_source.hpp"
 #include "store/sqlite.hpp"
+#include "voxel/atmosphere.hpp"
+#include "voxel/chunk.hpp"
+#include "voxel/space.hpp"
+#include "voxel/world_source.hpp"
 
 namespace karst {
 
@@ -20,7 +20,7 @@ inline constexpr int world_format_version = 1;
 
 struct SavedPlayer {
     Vec3 feet{};
-    Look look;
+    YawPitch look;
     bool flying = false;
 
     [[nodiscard]] bool is_in_range() const {
@@ -39,18 +39,18 @@ struct PlacedChunk {
 using SavedPlayers = std::map<std::string, SavedPlayer>;
 
 /// A chunk whose liquid may not be at rest.
-struct Stirred {
+struct ActiveLiquid {
     ChunkPos pos;
     std::uint32_t round;  ///< The moves that it has had.
     std::int64_t due;     ///< The tick of its next.
 
-    friend bool operator==(const Stirred&, const Stirred&) = default;
+    friend bool operator==(const ActiveLiquid&, const ActiveLiquid&) = default;
 };
 
 struct WorldClock {
     double hour = default_hour;
-    std::int64_t microseconds = 0;  ///< For which liquids have run.
-    std::vector<Stirred> stirred;   ///< In the order of their turns.
+    std::int64_t microseconds = 0;      ///< For which liquids have run.
+    std::vector<ActiveLiquid> stirred;  ///< In the order of their turns.
 
     friend bool operator==(const WorldClock&, const WorldClock&) = default;
 };

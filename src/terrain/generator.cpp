@@ -21,7 +21,7 @@ constexpr auto spread_bits = [] {
 static_assert(std::endian::native == std::endian::little);
 
 /// How many of the layers from `y` up lie in the level.
-int layers_in(const std::optional<Level>& level, std::int32_t y) {
+int layers_in(const std::optional<FillLevel>& level, std::int32_t y) {
     return level ? static_cast<int>(
                        std::clamp<std::int64_t>(std::int64_t{level->y} - y + 1, 0, chunk_edge))
                  : 0;
@@ -76,7 +76,7 @@ bool is_exposed(const RowMask& these, std::span<const std::uint32_t> solid) {
 Generator::Generator(const Recipe& recipe)
     : recipe_(recipe),
       evaluator_(recipe.tape),
-      sower_(recipe),
+      scatterer_(recipe),
       grows_shapes_(
           std::ranges::any_of(recipe.scatters, [](const Scatter& s) { return s.prefabs.empty(); })),
       has_smooth_ground_(recipe.materials.is_smooth(recipe.material) ||
@@ -117,7 +117,7 @@ std::int32_t Generator::ceiling(ChunkPos pos) {
         1 + highest([&](std::int32_t y) { return evaluator_.tile_bounds(recipe_.ground, y, far); });
     if (!recipe_.scatters.empty())
         top = std::max(top, recipe_.roots_near({}).max.y + highest([&](std::int32_t y) {
-                                return sower_.bounds_of_ground(pos, y, far);
+                                return scatterer_.bounds_of_ground(pos, y, far);
                             }));
     if (recipe_.flood) top = std::max(top, recipe_.flood->y);
     for (const Rooms& rooms : recipe_.rooms) top = std::max(top, rooms.highest());
@@ -164,7 +164,7 @@ Generator::Mask Generator::find_ground(ChunkPos pos) {
     } else {
         has_hollow_ = any(ground) &&
                       distances_.sample(evaluator_, recipe_.carved, origin_of(pos),
-                                        DistanceSampler::Trust::tile, hollow_) != Coverage::none &&
+                                        SdfSampler::Trust::tile, hollow_) != Coverage::none &&
                       !all_equal<Density>(hollow_, far_outside);
         hollow = has_hollow_ ? mark_inside(hollow_) : Mask{};
     }
@@ -175,7 +175,7 @@ Generator::Mask Generator::find_ground(ChunkPos pos) {
 Generator::Mask Generator::find_ground_and_densities(ChunkPos pos) {
     const VoxelPos origin = origin_of(pos);
     const auto sample = [&](NodeId root, ChunkDensities& out) {
-        return distances_.sample(evaluator_, root, origin, DistanceSampler::Trust::box, out) !=
+        return distances_.sample(evaluator_, root, origin, SdfSampler::Trust::box, out) !=
                Coverage::none;
     };
     has_densities_ = true;
@@ -204,11 +204,10 @@ void Generator::find_densities_if_needed(ChunkPos pos) {
         add(filled, slots_.masks[slot]);
     }
     const bool crops_out = any(smooth) && is_exposed(smooth, solid_);
-    has_densities_ = crops_out || has_hollow_ || (grows_shapes_ && sower_.may_grow(pos));
+    has_densities_ = crops_out || has_hollow_ || (grows_shapes_ && scatterer_.may_grow(pos));
     if (!has_densities_) return;
     if (crops_out) {
-        distances_.sample(evaluator_, recipe_.density, origin, DistanceSampler::Trust::box,
-                          densities_);
+        distances_.sample(evaluator_, recipe_.density, origin, SdfSampler::Trust::box, densities_);
         cut_at_top(recipe_, densities_, origin.y + 0.5, 1);
     } else {
         add(filled, slots_.masks[0]);
@@ -225,7 +224,7 @@ void Generator::grow_scatters(ChunkPos pos) {
     Mask before = mark_inside(densities_);
     for (std::size_t i = 0; i < recipe_.scatters.size(); ++i) {
         if (!recipe_.scatters[i].prefabs.empty()) continue;
-        sower_.grow(i, pos, densities_);
+        scatterer_.grow(i, pos, densities_);
         cut_at_top(recipe_, densities_, origin_of(pos).y + 0.5, 1);
         Mask grown = mark_inside(densities_);
         remove(grown, before);
@@ -285,7 +284,7 @@ void Generator::place_scatters(ChunkPos pos, const Mask& ground, Canvas& canvas)
     for (std::size_t i = 0; i < recipe_.scatters.size(); ++i) {
         const Scatter& scatter = recipe_.scatters[i];
         if (!scatter.is_cover()) {
-            if (!scatter.prefabs.empty()) sower_.place(i, pos, canvas);
+            if (!scatter.prefabs.empty()) scatterer_.place(i, pos, canvas);
             continue;
         }
         const bool hangs = scatter.shape == Scatter::Shape::hanging;
@@ -301,7 +300,7 @@ void Generator::place_scatters(ChunkPos pos, const Mask& ground, Canvas& canvas)
             keep_where(evaluator_, recipe_.ground, origin_of(pos).y + (hangs ? chunk_edge : -1),
                        edge);
         }
-        if (any(*open)) sower_.cover(i, pos, *open, evaluator_, canvas);
+        if (any(*open)) scatterer_.cover(i, pos, *open, evaluator_, canvas);
     }
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 #include <unordered_map>
 
-#include "core/chunk.hpp"
-#include "terrain/distance.hpp"
 #include "terrain/material_masks.hpp"
 #include "terrain/scatter.hpp"
+#include "terrain/sdf_sampler.hpp"
+#include "voxel/chunk.hpp"
 
 namespace karst {
 
@@ -42,8 +42,8 @@ private:
 
     const Recipe& recipe_;
     Evaluator evaluator_;
-    Sower sower_;
-    DistanceSampler distances_;
+    Scatterer scatterer_;
+    SdfSampler distances_;
     ChunkDensities densities_{}, hollow_{};
     bool has_densities_ = false, has_hollow_ = false;  ///< Of the chunk in hand.
     bool grows_shapes_, has_smooth_ground_;

@@ -2,8 +2,8 @@
 #pragma once
 #include <span>
 
-#include "core/rows.hpp"
 #include "field/evaluator.hpp"
+#include "voxel/rows.hpp"
 
 namespace karst {
 

@@ -2,8 +2,8 @@
 // what is there.
 #pragma once
 #include "core/color.hpp"
+#include "recipe/recipe.hpp"
 #include "terrain/masks.hpp"
-#include "terrain/recipe.hpp"
 
 namespace karst {
 

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <utility>
 
-#include "core/random.hpp"
 #include "terrain/masks.hpp"
+#include "voxel/random.hpp"
 
 namespace karst {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 /// A shape round an upright axis through the centres of voxels, which lets it be thinner than one.
 struct Spike {
     VoxelPos root;  ///< The first open voxel from the rock that bears it.
-    int way;        ///< 1 if it grows up, -1 if down.
+    int direction;  ///< 1 if it grows up, -1 if down.
     double length, radius;
     bool waisted;  ///< It widens again, to meet the rock at its far end.
 
@@ -22,8 +22,8 @@ struct Spike {
         const double wide = waisted ? std::abs(1 - 2 * part) : 1 - part;
         if (waisted) return radius * (0.45 + 0.55 * wide * wide);
         // What drips tapers to a point; what is dripped on stays blunt.
-        return radius * (way < 0 ? wide * (0.55 + 0.45 * wide * wide)
-                                 : std::sqrt(wide) * (0.75 + 0.25 * wide));
+        return radius * (direction < 0 ? wide * (0.55 + 0.45 * wide * wide)
+                                       : std::sqrt(wide) * (0.75 + 0.25 * wide));
     }
 };
 
@@ -32,7 +32,7 @@ void draw(const Spike& spike, std::uint64_t seed, const VoxelBox& chunk,
     const int wide = Scatter::reach_of(spike.radius);
     const int far = static_cast<int>(spike.length) + density_reach;
     for (int step = -1; step <= far; ++step) {
-        const VoxelPos centre = spike.root.moved(0, spike.way * step, 0);
+        const VoxelPos centre = spike.root.moved(0, spike.direction * step, 0);
         const double along = step + 0.5, past_end = along - spike.length - (spike.waisted ? 1 : 0);
         const double radius =
             spike.radius_at(along) *
@@ -86,19 +86,19 @@ Placed prefab_at(const Scatter& scatter, VoxelPos root) {
             root.along(1, scatter.shape == Scatter::Shape::hanging ? 1 - height + sink : -sink));
 }
 
-void Sower::move_to(ChunkPos pos) {
+void Scatterer::move_to(ChunkPos pos) {
     pos.y = 0;
     if (std::exchange(tile_, pos) == pos) return;
     std::vector<std::vector<Candidate>> candidates;
-    places_.clear();
+    positions_.clear();
     for (const Scatter& scatter : recipe_.scatters) {
         candidates.push_back(scatter.is_cover()
                                  ? std::vector<Candidate>()
                                  : candidates_in(scatter, scatter.roots_near(voxels_of(pos))));
-        for (const Candidate& candidate : candidates.back()) places_.push_back(candidate.column);
+        for (const Candidate& candidate : candidates.back()) positions_.push_back(candidate.column);
     }
-    columns_.set(places_);
-    places_.clear();
+    columns_.set(positions_);
+    positions_.clear();
     starts_ = {0};
     std::vector<std::size_t> chosen;
     for (std::size_t i = 0, column = 0; i < candidates.size(); ++i) {
@@ -107,27 +107,27 @@ void Sower::move_to(ChunkPos pos) {
                                                 : columns_.at(recipe_.scatters[i].chance, 0);
         for (const Candidate& candidate : candidates[i]) {
             if (candidate.is_chosen(chances[column])) {
-                places_.push_back(candidate.column);
+                positions_.push_back(candidate.column);
                 chosen.push_back(column);
             }
             ++column;
         }
-        starts_.push_back(places_.size());
+        starts_.push_back(positions_.size());
     }
     columns_.keep(chosen);
 }
 
-Interval Sower::bounds_of_ground(ChunkPos pos, std::int32_t low, std::int32_t high) {
+Interval Scatterer::bounds_of_ground(ChunkPos pos, std::int32_t low, std::int32_t high) {
     move_to(pos);
-    return places_.empty() ? Interval{0, 0}
-                           : columns_.over(recipe_.ground, std::nullopt, low, high);
+    return positions_.empty() ? Interval{0, 0}
+                              : columns_.over(recipe_.ground, std::nullopt, low, high);
 }
 
-/// Calls `visit(root, way, gap)` for the first open voxel from each ceiling or floor that bears a
-/// shape near the chunk. For a column, `gap` counts the open voxels from there up, or is 0 if they
-/// go on far.
+/// Calls `visit(root, direction, gap)` for the first open voxel from each ceiling or floor that
+/// bears a shape near the chunk. For a column, `gap` counts the open voxels from there up, or is 0
+/// if they go on far.
 template <class Visit>
-void Sower::for_each_root(std::size_t index, ChunkPos pos, Visit visit) {
+void Scatterer::for_each_root(std::size_t index, ChunkPos pos, Visit visit) {
     move_to(pos);
     const Scatter& scatter = recipe_.scatters[index];
     const VoxelBox near = scatter.roots_near(voxels_of(pos));
@@ -140,7 +140,7 @@ void Sower::for_each_root(std::size_t index, ChunkPos pos, Visit visit) {
     };
     if (starts_[index] == starts_[index + 1] || !may_bear(std::nullopt)) return;
 
-    const int way = scatter.shape == Scatter::Shape::hanging ? -1 : 1,
+    const int direction = scatter.shape == Scatter::Shape::hanging ? -1 : 1,
               height = static_cast<int>(near.size(1));
     std::vector<int> allowed;
     for (std::size_t column = starts_[index]; column < starts_[index + 1]; ++column) {
@@ -158,16 +158,16 @@ void Sower::for_each_root(std::size_t index, ChunkPos pos, Visit visit) {
         const Operand ground = columns_.up(recipe_.ground, column, near.min.y + first, end - first);
         const auto is_rock = [&](int i) { return ground[i - first] > 0; };
         for (const int i : allowed) {
-            if (is_rock(i) || !is_rock(i - way)) continue;
+            if (is_rock(i) || !is_rock(i - direction)) continue;
             int gap = 1;
             while (i + gap < end && !is_rock(i + gap)) ++gap;
-            visit(VoxelPos{places_[column].x, near.min.y + i, places_[column].z}, way,
+            visit(VoxelPos{positions_[column].x, near.min.y + i, positions_[column].z}, direction,
                   i + gap == end ? 0 : gap);
         }
     }
 }
 
-bool Sower::may_grow(ChunkPos pos) {
+bool Scatterer::may_grow(ChunkPos pos) {
     bool found = false;
     for (std::size_t i = 0; i < recipe_.scatters.size() && !found; ++i) {
         if (recipe_.scatters[i].prefabs.empty())
@@ -176,15 +176,15 @@ bool Sower::may_grow(ChunkPos pos) {
     return found;
 }
 
-void Sower::grow(std::size_t index, ChunkPos pos, ChunkDensities& densities) {
+void Scatterer::grow(std::size_t index, ChunkPos pos, ChunkDensities& densities) {
     const Scatter& scatter = recipe_.scatters[index];
-    for_each_root(index, pos, [&](VoxelPos root, int way, int gap) {
+    for_each_root(index, pos, [&](VoxelPos root, int direction, int gap) {
         // Longer shapes are thicker, and small ones the commonest.
         const double roll = random_at(~scatter.seed, root).real(), size = roll * (0.4 + 0.6 * roll);
         const auto between = [&](Interval range) {
             return range.low + size * (range.high - range.low);
         };
-        Spike spike{root, way, between(scatter.length), between(scatter.radius),
+        Spike spike{root, direction, between(scatter.length), between(scatter.radius),
                     scatter.shape == Scatter::Shape::column};
         if (spike.waisted) {
             if (gap < scatter.length.low || gap > scatter.length.high) return;
@@ -194,14 +194,14 @@ void Sower::grow(std::size_t index, ChunkPos pos, ChunkDensities& densities) {
     });
 }
 
-void Sower::place(std::size_t index, ChunkPos pos, Canvas& canvas) {
+void Scatterer::place(std::size_t index, ChunkPos pos, Canvas& canvas) {
     for_each_root(index, pos, [&](VoxelPos root, int, int) {
         prefab_at(recipe_.scatters[index], root).draw(canvas, true);
     });
 }
 
-void Sower::cover(std::size_t index, ChunkPos pos, const RowMask& roots, Evaluator& evaluator,
-                  Canvas& canvas) {
+void Scatterer::cover(std::size_t index, ChunkPos pos, const RowMask& roots, Evaluator& evaluator,
+                      Canvas& canvas) {
     const Scatter& scatter = recipe_.scatters[index];
     const Operand chances = evaluator.flat_values(scatter.chance);
     if (chances.values == nullptr && chances.constant <= 0) return;
@@ -210,9 +210,9 @@ void Sower::cover(std::size_t index, ChunkPos pos, const RowMask& roots, Evaluat
         return;
     RowSet columns{};
     for (const Candidate& candidate : candidates_in(scatter, voxels_of(pos))) {
-        const int place = index_in_chunk(candidate.column);
-        columns[place / chunk_edge] |= (candidate.is_chosen(chances[place]) ? 1U : 0U)
-                                       << (place % chunk_edge);
+        const int position = index_in_chunk(candidate.column);
+        columns[position / chunk_edge] |= (candidate.is_chosen(chances[position]) ? 1U : 0U)
+                                          << (position % chunk_edge);
     }
     RowMask chosen;
     for (std::size_t row = 0; row < chunk_area; ++row)

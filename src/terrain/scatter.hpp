@@ -1,8 +1,8 @@
 #pragma once
-#include "core/density.hpp"
 #include "field/columns.hpp"
 #include "field/evaluator.hpp"
-#include "terrain/recipe.hpp"
+#include "recipe/recipe.hpp"
+#include "voxel/density.hpp"
 
 namespace karst {
 
@@ -24,10 +24,10 @@ struct Candidate {
 /// Draws a recipe's scatters into chunks. Each shape is a pure function of the seed and the ground
 /// in its own column, so it is whole across chunks. What a column of chunks shares is kept until
 /// another is asked for. Owns working memory, so each thread needs its own.
-class Sower {
+class Scatterer {
 public:
     /// `recipe` must outlive this.
-    explicit Sower(const Recipe& recipe) : recipe_(recipe), columns_(recipe.tape) {}
+    explicit Scatterer(const Recipe& recipe) : recipe_(recipe), columns_(recipe.tape) {}
 
     /// Where the ground that bears shapes near that column of chunks may be. Cover is left out.
     [[nodiscard]] Interval bounds_of_ground(ChunkPos pos, std::int32_t low, std::int32_t high);
@@ -53,7 +53,7 @@ private:
     const Recipe& recipe_;
     std::optional<ChunkPos> tile_;
     Columns columns_;
-    std::vector<VoxelPos> places_;     ///< Of those columns, scatter by scatter.
+    std::vector<VoxelPos> positions_;  ///< Of those columns, scatter by scatter.
     std::vector<std::size_t> starts_;  ///< Where each scatter's begin, and one more.
 };
 

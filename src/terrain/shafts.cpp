@@ -14,13 +14,13 @@ std::int32_t highest_in_shafts(const Recipe& recipe, ChunkPos from,
     };
     // Scattered shapes grow where another column turns from rock to air, and may reach into a
     // shaft.
-    std::vector<VoxelPos> places;
+    std::vector<VoxelPos> positions;
     VoxelBox{{near.min.x, chunk.min.y, near.min.z}, {near.max.x, chunk.min.y, near.max.z}}.for_each(
         [&](VoxelPos p) {
-            if (is_shaft(p) || !recipe.scatters.empty()) places.push_back(p);
+            if (is_shaft(p) || !recipe.scatters.empty()) positions.push_back(p);
         });
     Columns bounds(recipe.tape);
-    bounds.set(places);
+    bounds.set(positions);
 
     std::int32_t highest = -world_limit - 4 * chunk_edge;
     if (recipe.flood && recipe.materials[recipe.flood->material].shades_sky())
@@ -28,10 +28,10 @@ std::int32_t highest_in_shafts(const Recipe& recipe, ChunkPos from,
     for (const Rooms& rooms : recipe.rooms) {
         if (rooms.lowest() <= chunk.max.y) highest = std::max(highest, rooms.highest());
     }
-    for (std::size_t i = 0; i < places.size() && highest < chunk.max.y; ++i) {
+    for (std::size_t i = 0; i < positions.size() && highest < chunk.max.y; ++i) {
         const auto is_quiet_above = [&](std::int32_t y) {
             const Interval range = bounds.over(recipe.ground, i, y + 1 - tall, near.max.y);
-            return range.high <= 0 || (range.low > 0 && !is_shaft(places[i]));
+            return range.high <= 0 || (range.low > 0 && !is_shaft(positions[i]));
         };
         if (is_quiet_above(highest)) continue;
         std::int32_t quiet = chunk.max.y;

@@ -1,6 +1,6 @@
 // What bounds can say of the terrain high above a place.
 #pragma once
-#include "terrain/recipe.hpp"
+#include "recipe/recipe.hpp"
 
 namespace karst {
 

@@ -1,7 +1,7 @@
 // Textures made by code.
 #pragma once
 #include "core/color.hpp"
-#include "core/material.hpp"
+#include "voxel/material.hpp"
 
 namespace karst {
 

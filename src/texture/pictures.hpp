@@ -1,5 +1,5 @@
 #pragma once
-#include "core/material.hpp"
+#include "voxel/material.hpp"
 
 namespace karst {
 

@@ -1,6 +1,6 @@
 // Textures made by code for smooth rock.
 #pragma once
-#include "core/material.hpp"
+#include "voxel/material.hpp"
 
 namespace karst {
 

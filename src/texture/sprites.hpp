@@ -3,7 +3,7 @@
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
 
-#include "core/material.hpp"
+#include "voxel/material.hpp"
 
 namespace karst {
 

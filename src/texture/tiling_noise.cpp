@@ -4,7 +4,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
-#include "core/random.hpp"
+#include "voxel/random.hpp"
 
 namespace karst {
 

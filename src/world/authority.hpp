@@ -7,10 +7,10 @@ namespace karst {
 
 enum class Answer : std::uint8_t {
     /// The reply comes when the authority has decided.
-    awaited,
+    confirmed,
     /// For a frame: client-side prediction. The reply is ready at once, and if the server's result
     /// differs, the world is put right later. A failure is shown to the player, and not thrown.
-    guessed,
+    predicted,
 };
 
 /// Poll it for the result of a request, such as the voxels changed. It is unset until that is
@@ -27,8 +27,8 @@ using Reply = std::function<std::optional<std::int64_t>()>;
 class Authority {
 public:
     /// Each happens whole or not at all. An edit that changes nothing is no step to undo.
-    virtual Reply apply(const Edit& edit, Answer answer = Answer::awaited) = 0;
-    virtual Reply retrace(History::Direction direction, Answer answer = Answer::awaited) = 0;
+    virtual Reply apply(const Edit& edit, Answer answer = Answer::confirmed) = 0;
+    virtual Reply undo_or_redo(History::Direction direction, Answer answer = Answer::confirmed) = 0;
     /// This player's undo history, as far as this copy knows it.
     [[nodiscard]] virtual const History& history() const = 0;
     /// Until the stroke ends, all edits make one step to undo.
@@ -36,11 +36,11 @@ public:
     void end_stroke() { stroke_ = 0; }
 
     /// For good, by a player who stands at `feet`.
-    virtual Reply collect(VoxelPos treasure, Vec3 feet, Answer answer = Answer::awaited) = 0;
+    virtual Reply collect(VoxelPos treasure, Vec3 feet, Answer answer = Answer::confirmed) = 0;
     /// Gives the world those that it lacks: all or none. The others keep their numbers.
     virtual Reply add_materials(std::span<const MaterialText> texts) = 0;
     /// Lets liquids flow. A server's flow by themselves, and only a confirmed request hurries them.
-    virtual Reply flow(double seconds, Answer answer = Answer::awaited) = 0;
+    virtual Reply flow(double seconds, Answer answer = Answer::confirmed) = 0;
     /// Ready once this copy has all that the authority had in the box.
     virtual Reply sync(const VoxelBox& box) = 0;
     /// Ready once every earlier edit is durable: 1, or 0 for a throw-away world. Without it, edits

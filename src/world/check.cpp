@@ -60,8 +60,8 @@ CheckReport check_world(const Path& path, const CheckOptions& options) {
     if (options.output)
         fresh.emplace(recipe.value().source).write(remains.others, recipe->materials);
     report.sound_chunks = 0;
-    for (const auto& [place, bytes] : remains.chunks) {
-        const ChunkPos pos{place[0], place[1], place[2]};
+    for (const auto& [position, bytes] : remains.chunks) {
+        const ChunkPos pos{position[0], position[1], position[2]};
         std::optional<Chunk> chunk =
             bytes && recipe ? decode_chunk(*bytes, recipe->materials) : std::nullopt;
         if (recipe ? !chunk : !bytes) {

@@ -160,8 +160,8 @@ void ChunkDiff::invert() {
 bool ChunkDiff::moves_rock(const MaterialTable& materials) const {
     return materials.has_smooth() && std::ranges::any_of(runs, [&](const ChangedRun<Voxel>& run) {
                return run.before.density != run.after.density ||
-                      (materials.finish(run.before.material) == Finish::solid) !=
-                          (materials.finish(run.after.material) == Finish::solid) ||
+                      (materials.bucket(run.before.material) == RenderBucket::solid) !=
+                          (materials.bucket(run.after.material) == RenderBucket::solid) ||
                       materials.is_smooth(run.before.material) ||
                       materials.is_smooth(run.after.material);
            });

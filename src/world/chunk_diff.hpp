@@ -2,7 +2,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/chunk.hpp"
+#include "voxel/chunk.hpp"
 
 namespace karst {
 

@@ -3,7 +3,7 @@
 #include <glm/common.hpp>
 
 #include "core/color.hpp"
-#include "core/random.hpp"
+#include "voxel/random.hpp"
 
 namespace karst {
 namespace {

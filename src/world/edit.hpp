@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <functional>
 
-#include "core/region.hpp"
-#include "core/volume.hpp"
+#include "voxel/region.hpp"
+#include "voxel/volume.hpp"
 #include "world/chunk_diff.hpp"
 
 namespace karst {

@@ -89,17 +89,17 @@ private:
     }
     Current current_at(VoxelPos p, Material liquid) {
         if (const std::optional<Current> flow = reader_.attribute(p).flow()) return *flow;
-        int company = 0;
+        int multiplayer = 0;
         for (int side = 0; side < 6 && flood_ && liquid == flood_->material && p.y <= flood_->y;
              ++side)
-            company += is_source(p.beside(side)) ? 1 : 0;
-        return {Current::full, company >= 2};
+            multiplayer += is_source(p.beside(side)) ? 1 : 0;
+        return {Current::full, multiplayer >= 2};
     }
 
     const ChunkStore& chunks_;
     ChunkMap untouched_;
     const MaterialTable& materials_;
-    const std::optional<Level>& flood_;
+    const std::optional<FillLevel>& flood_;
     VoxelReader reader_;
 };
 
@@ -167,7 +167,7 @@ LiquidMove flow_in(const ChunkStore& chunks, ChunkPos pos, std::uint32_t round) 
 
 Liquids::Liquids(const WorldClock& saved)
     : microseconds_(saved.microseconds), queue_(saved.stirred.begin(), saved.stirred.end()) {
-    for (const Stirred& entry : queue_) queued_.insert(entry.pos);
+    for (const ActiveLiquid& entry : queue_) queued_.insert(entry.pos);
 }
 
 WorldClock Liquids::state() const {
@@ -201,7 +201,7 @@ void Liquids::advance(ChunkStore& chunks, double seconds, bool may_load,
         for (int looks = 0, moves = 0; looks < looks_a_tick && moves < moves_a_tick &&
                                        !queue_.empty() && queue_.front().due <= tick;
              ++looks) {
-            const Stirred next = queue_.front();
+            const ActiveLiquid next = queue_.front();
             LiquidMove flow = flow_in(chunks, next.pos, next.round);
             queue_.pop_front();
             queued_.erase(next.pos);

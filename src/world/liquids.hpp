@@ -23,8 +23,7 @@ public:
     /// After a change to those voxels.
     void stir(const VoxelBox& box);
     /// `commit` makes each move, and stirs what that touches. Without `may_load`, time stops before
-    /// a
-    /// tick that needs chunks which are not resident, and the workers load those.
+    /// a tick that needs chunks which are not resident, and the workers load those.
     void advance(ChunkStore& chunks, double seconds, bool may_load,
                  const std::function<void(ChunkDiff)>& commit);
     [[nodiscard]] bool is_at_rest() const { return queue_.empty(); }
@@ -35,7 +34,7 @@ private:
     void enqueue(ChunkPos pos, std::uint32_t round);
 
     std::int64_t microseconds_;
-    std::deque<Stirred> queue_;
+    std::deque<ActiveLiquid> queue_;
     std::unordered_set<ChunkPos, ChunkPosHash> queued_;
 };
 

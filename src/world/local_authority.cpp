@@ -9,7 +9,7 @@ bool LocalAuthority::try_commit(const History::Step& step, Answer answer) {
         world_.editor().commit(step);
         return true;
     } catch (const Damage& damage) {
-        if (answer == Answer::awaited) throw;
+        if (answer == Answer::confirmed) throw;
         world_.warnings().add({{}, damage.cause(), damage.remedy()});
         return false;
     }
@@ -24,7 +24,7 @@ Reply LocalAuthority::apply(const Edit& edit, Answer answer) {
     return ready_reply(changed);
 }
 
-Reply LocalAuthority::retrace(History::Direction direction, Answer answer) {
+Reply LocalAuthority::undo_or_redo(History::Direction direction, Answer answer) {
     if (auto warning = history_.limit(direction)) world_.warnings().add(*std::move(warning));
     const History::Entry* entry = history_.peek(direction);
     if (entry == nullptr) return ready_reply();
@@ -53,7 +53,7 @@ Reply LocalAuthority::add_materials(std::span<const MaterialText> texts) {
 }
 
 Reply LocalAuthority::flow(double seconds, Answer answer) {
-    world_.simulation().flow(seconds, answer == Answer::awaited);
+    world_.simulation().flow(seconds, answer == Answer::confirmed);
     return ready_reply();
 }
 

@@ -12,7 +12,7 @@ public:
         : world_(world), history_(history_bytes) {}
 
     Reply apply(const Edit& edit, Answer answer) override;
-    Reply retrace(History::Direction direction, Answer answer) override;
+    Reply undo_or_redo(History::Direction direction, Answer answer) override;
     [[nodiscard]] const History& history() const override { return history_; }
     Reply collect(VoxelPos treasure, Vec3 feet, Answer answer) override;
     Reply add_materials(std::span<const MaterialText> texts) override;

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/color.hpp"
-#include "terrain/survey.hpp"
+#include "terrain/terrain_sampler.hpp"
 #include "world/queries.hpp"
 
 namespace karst {
@@ -105,13 +105,13 @@ void draw_edits(const World& world, const VoxelBox& box, int scale, Image& image
     }
 }
 
-/// Blends the biomes' colours into those of the survey's places, each by its weight.
-void add_biomes(const Recipe& recipe, Survey& survey, std::span<Color> colors,
+/// Blends the biomes' colours into those of the sampler's places, each by its weight.
+void add_biomes(const Recipe& recipe, TerrainSampler& sampler, std::span<Color> colors,
                 const std::vector<float>& weights) {
     std::vector<glm::vec3> changes(colors.size());
     const auto vector = [](Color c) { return glm::vec3(c.r, c.g, c.b); };
     for (const Biome& biome : recipe.biomes) {
-        const std::vector<double> shares = survey.columns().at(biome.share, 0);
+        const std::vector<double> shares = sampler.columns().at(biome.share, 0);
         for (std::size_t i = 0; i < colors.size(); ++i)
             changes[i] += (vector(biome.color) - vector(colors[i])) * static_cast<float>(shares[i]);
     }
@@ -145,11 +145,12 @@ Image draw_map(const World& world, const VoxelBox& box) {
     const VoxelBox footprint{{box.min.x, 0, box.min.z}, {box.max.x, 0, box.max.z}};
     const std::vector<ChunkPos> tiles = list_chunks(footprint, max_query_chunks, "a map");
     const Recipe& recipe = world.recipe();
-    Pooled<Survey> surveys([&] { return std::make_unique<Survey>(recipe, recipe.tape, 1); });
+    Pooled<TerrainSampler> surveys(
+        [&] { return std::make_unique<TerrainSampler>(recipe, recipe.tape, 1); });
     world.editor().in_parallel("mapping", tiles.size(), [&](std::size_t tile) {
         const auto tops = find_tops(world, tiles[tile].x, tiles[tile].z, box.min.y, box.max.y);
         std::vector<std::size_t> pixels;
-        std::vector<Vec3> places;
+        std::vector<Vec3> positions;
         std::vector<Color> colors;
         std::vector<float> weights;
         EditFinder finder(world);
@@ -158,15 +159,15 @@ Image draw_map(const World& world, const VoxelBox& box) {
             pixels.push_back(static_cast<std::size_t>(p.z - box.min.z) * image.width +
                              (p.x - box.min.x));
             heights[pixels.back()] = top.y;
-            places.push_back(corner_of(p) + 0.5);
+            positions.push_back(corner_of(p) + 0.5);
             weights.push_back(finder.is_built(p, top)                    ? 0
                               : recipe.materials.is_liquid(top.material) ? biome_on_liquid
                                                                          : biome_on_ground);
             colors.push_back(color_of(top, recipe.materials));
         });
-        surveys.use([&](Survey& survey) {
-            survey.set(places);
-            add_biomes(recipe, survey, colors, weights);
+        surveys.use([&](TerrainSampler& sampler) {
+            sampler.set(positions);
+            add_biomes(recipe, sampler, colors, weights);
             return true;
         });
         for (std::size_t i = 0; i < pixels.size(); ++i) image.pixels[pixels[i]] = colors[i];
@@ -180,37 +181,39 @@ Image draw_overview(const World& world, const VoxelBox& box, int scale) {
     std::vector<double> heights(image.pixels.size());
     const Recipe& recipe = world.recipe();
     const Tape tape = recipe.tape.coarsened(scale);
-    Pooled<Survey> surveys([&] { return std::make_unique<Survey>(recipe, tape, scale); });
+    Pooled<TerrainSampler> surveys(
+        [&] { return std::make_unique<TerrainSampler>(recipe, tape, scale); });
     world.editor().in_parallel("mapping", image.height, [&](std::size_t row) {
-        surveys.use([&](Survey& survey) {
-            std::vector<Vec3> places;
+        surveys.use([&](TerrainSampler& sampler) {
+            std::vector<Vec3> positions;
             for (int x = 0; x < image.width; ++x)
-                places.push_back(corner_of(box.min) + (Vec3(x, 0, row) + 0.5) * (1.0 * scale));
-            survey.set(places);
-            std::vector<double> ground = survey.surface(box.min.y, box.max.y);
-            const std::vector<double> at_top = survey.columns().at(recipe.solid, box.max.y + 1.0);
-            for (std::size_t x = 0; x < places.size(); ++x) {
+                positions.push_back(corner_of(box.min) + (Vec3(x, 0, row) + 0.5) * (1.0 * scale));
+            sampler.set(positions);
+            std::vector<double> ground = sampler.surface(box.min.y, box.max.y);
+            const std::vector<double> at_top = sampler.columns().at(recipe.solid, box.max.y + 1.0);
+            for (std::size_t x = 0; x < positions.size(); ++x) {
                 if (at_top[x] > 0) ground[x] = box.max.y + 1.0;
-                places[x].y = std::max<double>(ground[x], box.min.y);
+                positions[x].y = std::max<double>(ground[x], box.min.y);
             }
-            survey.set(places);
-            const std::vector<Glimpsed> looks = survey.looks(std::vector<double>(places.size()));
+            sampler.set(positions);
+            const std::vector<GroundSample> looks =
+                sampler.ground(std::vector<double>(positions.size()));
             const std::span colors =
                 std::span(image.pixels).subspan(row * image.width, image.width);
             std::vector<float> weights;
-            for (std::size_t x = 0; x < places.size(); ++x) {
-                const Glimpsed& look = looks[x];
+            for (std::size_t x = 0; x < positions.size(); ++x) {
+                const GroundSample& look = looks[x];
                 const bool is_sea = recipe.flood && look.sea_depth > 0;
                 weights.push_back(is_sea ? biome_on_liquid : biome_on_ground);
                 heights[row * image.width + x] =
-                    (places[x].y + std::max(look.sea_depth, 0.0)) / scale * 2;
+                    (positions[x].y + std::max(look.sea_depth, 0.0)) / scale * 2;
                 colors[x] = is_sea ? lit(recipe.materials[recipe.flood->material].top.color,
                                          0.6 + 0.5 * std::exp(-look.sea_depth / 16))
                             : std::isfinite(ground[x])
                                 ? to_color(glm::mix(look.top, look.canopy, look.cover))
                                 : Color{0, 0, 0, 0};
             }
-            add_biomes(recipe, survey, colors, weights);
+            add_biomes(recipe, sampler, colors, weights);
             return true;
         });
     });

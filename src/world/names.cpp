@@ -1,7 +1,7 @@
 #include "world/names.hpp"
 
+#include "recipe/recipe.hpp"
 #include "store/world_file.hpp"
-#include "terrain/recipe.hpp"
 
 namespace karst {
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "core/files.hpp"
-#include "terrain/recipe.hpp"
+#include "recipe/recipe.hpp"
 
 namespace karst {
 

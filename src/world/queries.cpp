@@ -4,7 +4,7 @@
 
 #include <atomic>
 
-#include "core/random.hpp"
+#include "voxel/random.hpp"
 
 namespace karst {
 

@@ -1,8 +1,8 @@
 #pragma once
 #include <span>
 
+#include "recipe/recipe.hpp"
 #include "store/world_file.hpp"
-#include "terrain/recipe.hpp"
 #include "world/chunk_diff.hpp"
 
 namespace karst {

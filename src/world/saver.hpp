@@ -4,9 +4,9 @@
 #include <unordered_map>
 
 #include <mutex>
-#include "core/chunk_source.hpp"
 #include "core/thread_pool.hpp"
 #include "store/world_file.hpp"
+#include "voxel/chunk_source.hpp"
 
 namespace karst {
 
@@ -29,8 +29,7 @@ public:
     void put_material(const MaterialText& material);
 
     /// Asks for everything given to be made durable. Poll with the ticket until the answer is true,
-    /// or
-    /// the reason why not is thrown.
+    /// or the reason why not is thrown.
     [[nodiscard]] std::uint64_t begin_flush();
     [[nodiscard]] bool has_flushed(std::uint64_t ticket) const;
     /// Until every ticket so far has its answer.

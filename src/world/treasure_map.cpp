@@ -13,12 +13,13 @@ constexpr std::size_t max_cells_kept = 1 << 16;
 
 class CellSearch {
 public:
-    CellSearch(const World& world, const Hoard& hoard) : world_(world), hoard_(hoard) {}
+    CellSearch(const World& world, const TreasureKind& treasure_kind)
+        : world_(world), kind_(treasure_kind) {}
 
     std::optional<VoxelPos> run(VoxelPos cell) {
-        Random random = random_at(hoard_.seed, cell);
-        if (random.real() >= hoard_.chance) return std::nullopt;
-        const int side = hoard_.spacing;
+        Random random = random_at(kind_.seed, cell);
+        if (random.real() >= kind_.chance) return std::nullopt;
+        const int side = kind_.spacing;
         const VoxelPos low{cell.x * side, cell.y * side, cell.z * side};
         std::vector<VoxelPos> floors;
         for (int i = 0; i < columns_tried; ++i) {
@@ -30,7 +31,7 @@ public:
                 if (std::exchange(below, here) && !here && suits(p)) floors.push_back(p);
             }
             if (!floors.empty())
-                return floors[random.next() % floors.size()].along(1, -hoard_.buried);
+                return floors[random.next() % floors.size()].along(1, -kind_.buried);
         }
         return std::nullopt;
     }
@@ -47,17 +48,17 @@ private:
         const auto solid = [&](VoxelPos q) { return is_solid(q); };
         const auto open = [&](VoxelPos q) { return !is_solid(q); };
         const Recipe& recipe = world_.recipe();
-        const VoxelPos place = p.along(1, -hoard_.buried);
-        return world_box.contains(p) && world_box.contains(place) &&
-               !(recipe.floor && place.y <= recipe.floor->y) &&
+        const VoxelPos position = p.along(1, -kind_.buried);
+        return world_box.contains(p) && world_box.contains(position) &&
+               !(recipe.floor && position.y <= recipe.floor->y) &&
                !VoxelBox{p.moved(-1, 0, -1), p.moved(1, 1, 1)}.any_of(solid) &&
                !VoxelBox{p.moved(-1, -1, -1), p.moved(1, -1, 1)}.any_of(open) &&
-               !VoxelBox{place.along(1, -1), p.along(1, -1)}.any_of(open) &&
-               holds_at(recipe.tape, hoard_.where, p);
+               !VoxelBox{position.along(1, -1), p.along(1, -1)}.any_of(open) &&
+               holds_at(recipe.tape, kind_.where, p);
     }
 
     const World& world_;
-    const Hoard& hoard_;
+    const TreasureKind& kind_;
     ChunkMap chunks_;
 };
 
@@ -65,12 +66,12 @@ private:
 
 std::vector<Treasure> TreasureMap::within(Vec3 centre, double metres,
                                           const std::function<bool()>& cancelled) {
-    const std::vector<Hoard>& hoards = world_.recipe().hoards;
+    const std::vector<TreasureKind>& treasure_kinds = world_.recipe().treasure_kinds;
     std::vector<Cell> cells;
-    for (std::size_t kind = 0; kind < hoards.size(); ++kind) {
+    for (std::size_t kind = 0; kind < treasure_kinds.size(); ++kind) {
         // Cells are those of the floor, which lies above what is buried.
-        const Vec3 middle = centre + Vec3(0, hoards[kind].buried, 0);
-        const double side = hoards[kind].spacing;
+        const Vec3 middle = centre + Vec3(0, treasure_kinds[kind].buried, 0);
+        const double side = treasure_kinds[kind].spacing;
         VoxelBox{voxel_at((middle - metres) / side), voxel_at((middle + metres) / side)}.for_each(
             [&](VoxelPos cell) {
                 const Vec3 low = corner_of(cell) * side;
@@ -86,13 +87,14 @@ std::vector<Treasure> TreasureMap::within(Vec3 centre, double metres,
         if (known == searched_.end()) {
             if (cancelled && cancelled()) return;
             lock.unlock();
-            const std::optional<VoxelPos> place = CellSearch(world_, hoards[kind]).run({x, y, z});
+            const std::optional<VoxelPos> position =
+                CellSearch(world_, treasure_kinds[kind]).run({x, y, z});
             lock.lock();
             if (searched_.size() == max_cells_kept) searched_.clear();
-            known = searched_.emplace(cells[i], place).first;
+            known = searched_.emplace(cells[i], position).first;
         }
-        if (const std::optional<VoxelPos>& place = known->second)
-            near.push_back({*place, hoards[kind].color});
+        if (const std::optional<VoxelPos>& position = known->second)
+            near.push_back({*position, treasure_kinds[kind].color});
     });
     if (cancelled && cancelled()) return {};
     const auto order = [&](const Treasure& t) {

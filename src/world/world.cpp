@@ -1,6 +1,6 @@
 #include "world/world.hpp"
 
-#include "terrain/recipe_looks.hpp"
+#include "recipe/recipe_looks.hpp"
 #include "world/names.hpp"
 
 namespace karst {

@@ -43,14 +43,14 @@ public:
     [[nodiscard]] Authority& authority() { return *authority_; }
 
     // The Authority's commonest requests, each waiting for its reply.
-    std::int64_t apply(const Edit& edit, Answer answer = Answer::awaited) {
+    std::int64_t apply(const Edit& edit, Answer answer = Answer::confirmed) {
         return authority_->wait(authority_->apply(edit, answer));
     }
-    std::int64_t undo(Answer answer = Answer::awaited) {
-        return authority_->wait(authority_->retrace(History::Direction::undo, answer));
+    std::int64_t undo(Answer answer = Answer::confirmed) {
+        return authority_->wait(authority_->undo_or_redo(History::Direction::undo, answer));
     }
-    std::int64_t redo(Answer answer = Answer::awaited) {
-        return authority_->wait(authority_->retrace(History::Direction::redo, answer));
+    std::int64_t redo(Answer answer = Answer::confirmed) {
+        return authority_->wait(authority_->undo_or_redo(History::Direction::redo, answer));
     }
     void catch_up(const VoxelBox& box) { authority_->wait(authority_->sync(box)); }
     bool save() { return authority_->wait(authority_->save()) != 0; }

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "core/error.hpp"
-#include "render/camera.hpp"
+#include "view/camera.hpp"
 #include "xr/spaces.hpp"
 
 namespace karst {
@@ -143,7 +143,7 @@ void Session::leave() {
         check(xrRequestExitSession(handle_), "xrRequestExitSession");
 }
 
-Session::Turn Session::begin_frame() {
+Session::FrameTiming Session::begin_frame() {
     const XrFrameWaitInfo wait{XR_TYPE_FRAME_WAIT_INFO};
     XrFrameState frame{XR_TYPE_FRAME_STATE};
     check(xrWaitFrame(handle_, &wait, &frame), "xrWaitFrame");

@@ -1,6 +1,6 @@
 #pragma once
-#include "render/pass.hpp"
-#include "render/quality.hpp"
+#include "render/render_pass.hpp"
+#include "view/quality.hpp"
 #include "xr/controllers.hpp"
 #include "xr/eye_images.hpp"
 
@@ -10,7 +10,7 @@ namespace karst {
 class Session {
 public:
     /// One frame, from `begin_frame` to `end_frame`.
-    struct Turn {
+    struct FrameTiming {
         Tracking tracking;
         double seconds;  ///< Since the frame before.
         double period;   ///< Seconds between the display's frames, however slowly the runtime paces
@@ -42,7 +42,7 @@ public:
     [[nodiscard]] bool is_focused() const { return state_ == XR_SESSION_STATE_FOCUSED; }
 
     /// Waits for the runtime's pace.
-    [[nodiscard]] Turn begin_frame();
+    [[nodiscard]] FrameTiming begin_frame();
     /// At most once a frame. Only `scale` of each side of the images, 0 to 1, is drawn and shown.
     [[nodiscard]] Target acquire(double scale);
     /// Shows what was acquired, or else nothing.

@@ -1,7 +1,7 @@
 #pragma once
 #include <optional>
 
-#include "core/pose.hpp"
+#include "voxel/pose.hpp"
 #include "xr/runtime.hpp"
 
 namespace karst {

@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "core/pose.hpp"
+#include "voxel/pose.hpp"
 
 namespace karst {
 

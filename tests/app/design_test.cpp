@@ -49,9 +49,7 @@ protected:
         }));
         return order;
     }
-    double ground() {
-        return 99 - cast_ray(*world, {40, 99, 40}, {0, -1, 0}, 999).value().distance;
-    }
+    double ground() { return 99 - raycast(*world, {40, 99, 40}, {0, -1, 0}, 999).value().distance; }
     std::string name_at(VoxelPos p) { return world->materials()[world->at(p)].name; }
 
     TempFolder folder;

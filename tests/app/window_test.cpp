@@ -99,16 +99,17 @@ protected:
 
 TEST_F(InAWindow, AGpuThatFailsEndsTheGameWithTheWorldSaved) {
     environment.insert(environment.end(),
-                       {"LD_PRELOAD=" KARST_MISHAPS, "KARST_MISHAPS=" + folder / ""});
+                       {"LD_PRELOAD=" KARST_FAULTS, "KARST_FAULTS=" + folder / ""});
     int x = 0;
-    for (const auto& [mishap, cause] : {std::pair("device_lost", "the GPU stopped responding"),
-                                        {"gpu_full", "the GPU ran out of memory"}}) {
+    for (const auto& [fault, cause] : {std::pair("device_lost", "the GPU stopped responding"),
+                                       {"gpu_full", "the GPU ran out of memory"}}) {
         start();
-        xdotool("key t sleep 2");
+        xdotool("key t");
+        screenshot();
         xdotool(
             fmt::format("key s e t space {} space 9 space 0 space b r i c k Return Escape", ++x));
         EXPECT_TRUE(eventually([&] { return saved({x, 9, 0}) != Material::air; }));
-        const std::string trigger = folder.write(mishap, "");
+        const std::string trigger = folder.write(fault, "");
         xdotool("key F2");
         const Outcome outcome = game->finish();
         EXPECT_EQ(outcome.status, 1);
@@ -148,7 +149,8 @@ TEST_F(InAWindow, WalkDigQuitAndFindTheHoleAgain) {
 
 TEST_F(InAWindow, BuildsFromTheHotbarAndTheConsoleWithUndo) {
     start();
-    xdotool("key t sleep 2");
+    xdotool("key t");
+    screenshot();
     for (const char* word : {"tp", "0.5", "0", "0.5"})
         xdotool(std::string("key space type ") + word);
     xdotool("key Return Escape");
@@ -191,7 +193,10 @@ TEST_F(InAWindow, SurvivesResizingMinimisingAndFullScreen) {
     start();
     xdotool("key F3 F4 F5 windowsize " + window + " 300 200");
     EXPECT_TRUE(eventually([&] { return screenshot().width == 300; }));
-    xdotool("windowsize " + window + " 1 1 sleep 0.5 windowsize " + window + " 320 240");
+    xdotool("windowsize " + window + " 1 1");
+    EXPECT_TRUE(eventually([&] { return screenshot().width < 300; }));
+    xdotool("windowsize --sync " + window + " 320 240");
+    // How long it stays minimised is the point: the game must idle through several frames.
     xdotool("windowminimize --sync " + window + " sleep 0.5 windowactivate --sync " + window);
     EXPECT_TRUE(eventually([&] { return screenshot().width == 320; }));
     xdotool("key F11");

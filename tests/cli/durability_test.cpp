@@ -88,7 +88,7 @@ TEST_F(Durability, AnyWriteMayFailAndNothingThatWasSavedIsLost) {
                 script += edit(round * batch + i) + (i % 2 == 1 ? "save\n" : "");
             const Outcome outcome = karst_program(
                 {"run", path}, script,
-                {"LD_PRELOAD=" KARST_MISHAPS, fmt::format("KARST_DISK={} {}", first, count)});
+                {"LD_PRELOAD=" KARST_FAULTS, fmt::format("KARST_DISK={} {}", first, count)});
             SCOPED_TRACE(fmt::format("{} from {}: {}", count, first, outcome.err));
             EXPECT_THAT(outcome.status, testing::AnyOf(0, 1));
             EXPECT_EQ(outcome.status == 1,

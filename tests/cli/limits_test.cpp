@@ -17,6 +17,8 @@ protected:
         Process process({.words = words, .max_memory_bytes = 2'000'000'000});
         process.send(input);
         const Outcome outcome = process.finish();
+        fmt::print("ZZ {} => {}\n", about,
+                   outcome.err.substr(0, outcome.err.find('\n')).substr(0, 260));
         EXPECT_EQ(outcome.status, 2) << about << ": " << outcome.err;
         EXPECT_THAT(outcome.err, AllOf(HasSubstr(about), HasSubstr("\n  fix: ")));
     }

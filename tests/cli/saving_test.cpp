@@ -53,11 +53,11 @@ TEST_F(Saving, SoDoesItsServerToTheHostAndToAGuest) {
 TEST_F(Saving, AFileThatWasDeletedOrReplacedFailsItAndTheWorldIsRescued) {
     KARST_NEEDS_POSIX("deleting of open files");
     const std::string fresh = contents(path), rescued = folder / "w-rescued.karst";
-    const std::vector<std::pair<std::string, std::function<void()>>> mishaps = {
+    const std::vector<std::pair<std::string, std::function<void()>>> faults = {
         {"deleted", [&] { std::filesystem::remove(path); }},
         {"replaced", [&] { write_file(path, fresh); }},
         {"overwritten", [&] { std::ofstream(path, std::ios::binary) << fresh; }}};
-    for (const auto& [how, happen] : mishaps) {
+    for (const auto& [how, happen] : faults) {
         write_file(path, fresh);
         Process run({{KARST_PROGRAM, "run", path}});
         ask(run, "set 0 9 0 brick");
@@ -77,7 +77,7 @@ TEST_F(Saving, AFileThatWasDeletedOrReplacedFailsItAndTheWorldIsRescued) {
 TEST_F(Saving, AServerThatStopsOnAFullDiskWaitsToBeToldWhere) {
     KARST_NEEDS_POSIX("preloading");
     Process server({{KARST_PROGRAM, "serve", path, "--listen", "127.0.0.1:0"},
-                    {"LD_PRELOAD=" KARST_MISHAPS, "KARST_MISHAPS=" + folder / ""}});
+                    {"LD_PRELOAD=" KARST_FAULTS, "KARST_FAULTS=" + folder / ""}});
     const std::string invite = server.read_line().value();
     folder.write("disk_full", "");
     const Outcome guest = karst_program({"run", invite}, "fill 0 9 0 1 9 0 brick\nsave\n");
@@ -96,7 +96,7 @@ TEST_F(Saving, AFailedReadIsNotBlamedOnDiskSpace) {
     KARST_NEEDS_POSIX("preloading");
     folder.write("disk_unreadable", "");
     const Outcome outcome = karst_program(
-        {"run", path}, "", {"LD_PRELOAD=" KARST_MISHAPS, "KARST_MISHAPS=" + folder / ""});
+        {"run", path}, "", {"LD_PRELOAD=" KARST_FAULTS, "KARST_FAULTS=" + folder / ""});
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err,
                 AllOf(HasSubstr("cannot read the world"), testing::Not(HasSubstr("space"))));

@@ -361,7 +361,7 @@ TEST_F(Export, AFullDiskOrAnInterruptLeavesNoFile) {
     EXPECT_EQ(full.finish().status, 1);
     Process stopped({{KARST_PROGRAM, "export", "hills", "--box", "0,-64,0,9999,99,9999", "-o",
                       folder / "a.stl"}});
-    // Its draft has no name, but is among its open files.
+    // Its temporary file has no name, but is among its open files.
     ASSERT_TRUE(eventually([&] {
         return std::ranges::any_of(
             std::filesystem::directory_iterator(fmt::format("/proc/{}/fd", stopped.id())),

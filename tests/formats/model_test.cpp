@@ -1,7 +1,7 @@
 #include "formats/model.hpp"
 
-#include "core/space.hpp"
 #include "support/made_files.hpp"
+#include "voxel/space.hpp"
 
 namespace karst {
 namespace {
@@ -52,9 +52,9 @@ TEST(Vox, EachOfTheFortyEightTurnsMovesVoxelsAsItsMatrixDoes) {
             EXPECT_THAT(refusal([&] { (void)read_vox(file, "f"); }), HasSubstr("is no rotation"));
             continue;
         }
-        std::map<std::string, Vec3> places;
+        std::map<std::string, Vec3> positions;
         for (const auto& [p, name] : voxels_of(read_vox(file, "f")))
-            places[name] = {p[0], -p[2], p[1]};
+            positions[name] = {p[0], -p[2], p[1]};
         for (const auto& [name, voxel] : {std::pair{"vox_ffffff", Vec3(0)},
                                           {"vox_ee0000", {1, 0, 0}},
                                           {"vox_00ee00", {0, 2, 0}},
@@ -63,7 +63,7 @@ TEST(Vox, EachOfTheFortyEightTurnsMovesVoxelsAsItsMatrixDoes) {
             Vec3 inner(1, 2, 3);
             for (int row = 0; row < 3; ++row)
                 inner[row] += centre[columns[row]] * ((bits >> (4 + row) & 1) != 0 ? -1 : 1);
-            EXPECT_EQ(places.at(name) - places.at("vox_111111"),
+            EXPECT_EQ(positions.at(name) - positions.at("vox_111111"),
                       glm::floor(Vec3(20 - inner.y, inner.x - 30, inner.z + 10)))
                 << bits;
         }

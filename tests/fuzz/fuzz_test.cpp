@@ -31,11 +31,11 @@ Seeds packets() {
         .region = one,
         .mode = Edit::Mode::stamp,
         .stamp = std::make_shared<Stamp>(Stamp{Volume({1, 1, 1}), {Material{1}}, {}, true})};
-    Seeds seeds = {big(2, 1) + encode(Glimpse{}), big(3, 1) + encode(std::string("ab")),
-                   big(4, 1) + Knock(Key{}, {}).greeting(),
+    Seeds seeds = {big(2, 1) + encode(PlayerSnapshot{}), big(3, 1) + encode(std::string("ab")),
+                   big(4, 1) + ClientHandshake(Key{}, {}).greeting(),
                    big(5, 1) + "karst://localhost:9/" + to_hex(Key{})};
     for (const ToServer& message : std::vector<ToServer>{
-             Join{"a"}, Place{}, Holding{{{1, 2, 3}}}, Request{1, true, DoEdit{dig}},
+             Join{"a"}, PlayerPosition{}, Holding{{{1, 2, 3}}}, Request{1, true, DoEdit{dig}},
              Request{1, false, DoEdit{wall}}, Request{1, false, PastePiece{0, one, stamp}},
              Request{1, false, Signal{Chat{"hi"}}},
              Request{1, false, NewMaterials{{{"a", "{ color = '#102030' }"}}}}})

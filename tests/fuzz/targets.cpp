@@ -10,18 +10,18 @@
 #include "formats/model.hpp"
 #include "formats/png.hpp"
 #include "game/console.hpp"
+#include "net/chunk_patch.hpp"
 #include "net/handshake.hpp"
 #include "net/invite.hpp"
 #include "net/messages.hpp"
-#include "net/paste_buffer.hpp"
-#include "net/patch.hpp"
+#include "net/server/paste_buffer.hpp"
+#include "recipe/height_repair.hpp"
+#include "recipe/knobs.hpp"
+#include "recipe/passage_table.hpp"
 #include "store/carver.hpp"
 #include "store/chunk_codec.hpp"
 #include "store/compression.hpp"
 #include "support/plain_field.hpp"
-#include "terrain/height_repair.hpp"
-#include "terrain/knobs.hpp"
-#include "terrain/passage_table.hpp"
 
 namespace karst {
 namespace {
@@ -154,13 +154,13 @@ void try_out(const std::vector<MaterialText>& texts) { (void)with_materials(sand
 std::vector<std::string> messages_in(std::string_view stream) {
     static const std::pair<Cipher, Cipher> ends = [] {
         const Key key{};
-        const Knock knock(key, {});
-        const Admission admission = answer_knock(knock.greeting(), std::span(&key, 1));
-        return std::pair(knock.finish(admission.reply), admission.cipher.value());
+        const ClientHandshake handshake(key, {});
+        const Admission admission = answer_handshake(handshake.greeting(), std::span(&key, 1));
+        return std::pair(handshake.finish(admission.reply), admission.cipher.value());
     }();
     Link link(nullptr);
     link.secure(ends.second, limits::request_bytes);
-    (void)link.receive_loose(stream);
+    (void)link.receive_unreliable(stream);
     return link.receive(ends.first.seal(stream, Link::stream, 0));
 }
 
@@ -186,12 +186,12 @@ void packet(std::string_view bytes) {
                 try_out(change->edit);
             return;
         case 2:
-            for (Reader row(bytes); !row.at_end();) (void)row.take<Glimpse>();
+            for (Reader row(bytes); !row.at_end();) (void)row.take<PlayerSnapshot>();
             return;
         case 3: return void(messages_in(bytes));
-        case 4: return void(answer_knock(bytes, std::span(&key, 1)));
+        case 4: return void(answer_handshake(bytes, std::span(&key, 1)));
         case 5: return void(Invite::parse(bytes));
-        default: try { (void)Knock(key, {}).finish(bytes);
+        default: try { (void)ClientHandshake(key, {}).finish(bytes);
             } catch (const Error& refusal) {
                 throw ProtocolError(refusal.what());
             }
@@ -237,11 +237,11 @@ void exact_model(std::string_view bytes) {
 void survex(std::string_view bytes) {
     const CaveSurvey survey = read_survex(bytes, "f.3d");
     if (survey.length() > 1e5 && survey.length() <= PassageTable::max_length) return;
-    const Vec3 place = survey.stations.at(survey.legs.at(0)[0]).place;
+    const Vec3 position = survey.stations.at(survey.legs.at(0)[0]).position;
     std::array<double, op_batch> depths{};
     PassageTable(survey, {}, {}, "")
-        .sample({{{nullptr, place.x}, {nullptr, place.y}, {nullptr, place.z}}}, depths.data(),
-                op_batch);
+        .sample({{{nullptr, position.x}, {nullptr, position.y}, {nullptr, position.z}}},
+                depths.data(), op_batch);
     KARST_ASSERT(std::abs(depths[0]) <= PassageTable::reach);
 }
 

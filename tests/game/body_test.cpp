@@ -151,7 +151,7 @@ TEST(Ray, MatchesTryingEveryVoxel) {
         const Vec3 direction =
             glm::normalize(Vec3{random.real(-1, 1), random.real(-1, 1), random.real(-1, 1)});
         const auto expected = plain_ray(test.world, origin, direction, 8),
-                   hit = cast_ray(test.world, origin, direction * 1e-200, 8);
+                   hit = raycast(test.world, origin, direction * 1e-200, 8);
         ASSERT_EQ(hit.has_value(), expected.has_value());
         if (!hit) continue;
         ++hits;

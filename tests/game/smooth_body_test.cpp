@@ -4,7 +4,7 @@
 #include <glm/matrix.hpp>
 
 #include "game/console.hpp"
-#include "game/surface.hpp"
+#include "physics/surface.hpp"
 #include "scene/mesh_queue.hpp"
 #include "support/support.hpp"
 #include "world/queries.hpp"
@@ -16,8 +16,8 @@ struct OnRock : TestWorld {
     explicit OnRock(const std::string& density, const std::string& more = "")
         : TestWorld(recipe_from(rock_where(density) + more)) {}
 
-    void drop_at(Vec3 place) {
-        player.teleport(place);
+    void drop_at(Vec3 position) {
+        player.teleport(position);
         player.advance({}, 2);
     }
 
@@ -33,9 +33,9 @@ TEST(SmoothBody, WalksUpSlopesToFiftyDegreesAndRestsWithoutJitter) {
     for (const double degrees : {0, 10, 35, 48}) {
         OnRock slope(ramp(degrees));
         slope.drop_at({-2, 1, 0.3});
-        for (const double way : {1.0, -0.5}) {
+        for (const double direction : {1.0, -0.5}) {
             for (int i = 0; i < 360; ++i) {
-                slope.player.advance({{way, 0}}, Body::step_seconds);
+                slope.player.advance({{direction, 0}}, Body::step_seconds);
                 ASSERT_TRUE(is_grounded(slope.world, slope.player.body))
                     << degrees << " at " << slope.feet.x;
             }
@@ -117,13 +117,12 @@ TEST(SmoothRay, FindsTheGroundBesideBlocksAsItWas) {
         test.fill({10, -5, 10}, {15, 5, 15}, "brick");
         test.fill({-3, level > 0 ? 0 : -1, -3}, {3, level > 0 ? 0 : -1, 3}, "brick");
         for (const Vec3 above : {Vec3(4.01, 5, 0.5), Vec3(9.99, 5, 12)}) {
-            EXPECT_NEAR(cast_ray(test.world, above, {0, -1, 0}, 9).value().distance, 5 - level,
-                        0.04)
+            EXPECT_NEAR(raycast(test.world, above, {0, -1, 0}, 9).value().distance, 5 - level, 0.04)
                 << level;
         }
         // Digging beside the sunk wall bares it.
         test.fill({6, -4, 10}, {9, -2, 15}, "air");
-        EXPECT_EQ(cast_ray(test.world, {8, -2.5, 12.5}, {1, 0, 0}, 9).value().distance, 2);
+        EXPECT_EQ(raycast(test.world, {8, -2.5, 12.5}, {1, 0, 0}, 9).value().distance, 2);
     }
 }
 
@@ -172,7 +171,7 @@ TEST(SmoothBody, SwimsSinksAndClimbsOut) {
     pool.player.advance({.along = {1, 0}, .pitch = -45}, 1);
     EXPECT_NEAR(pool.feet.x, Body::swim_speed * std::sqrt(0.5), 0.01);
     EXPECT_LT(pool.feet.y, -5.5);
-    EXPECT_NEAR(cast_ray(pool.world, {0, 5, 0}, {0, -1, 0}, 99).value().distance, 14, 0.01);
+    EXPECT_NEAR(raycast(pool.world, {0, 5, 0}, {0, -1, 0}, 99).value().distance, 14, 0.01);
     pool.player.advance({.along = {1, 0}, .jump = true}, 9);
     EXPECT_GT(pool.feet.x, 12);
 }
@@ -201,7 +200,7 @@ TEST(SmoothRay, HitsTheDrawnTriangles) {
             nearest = solved.z;
             normal = glm::normalize(glm::cross(system[0], system[1]));
         }
-        const auto hit = cast_ray(test.world, origin, direction, 10);
+        const auto hit = raycast(test.world, origin, direction, 10);
         ASSERT_EQ(hit.has_value(), nearest < 10);
         if (!hit) continue;
         EXPECT_EQ(test.world.at(hit->voxel), Material{1});
@@ -223,7 +222,7 @@ struct Sculpting : testing::Test, OnRock {
         player.end_stroke();
     }
     double height(double x, double z) {
-        return 7 - cast_ray(world, {x, 7, z}, {0, -1, 0}, 99).value().distance;
+        return 7 - raycast(world, {x, 7, z}, {0, -1, 0}, 99).value().distance;
     }
     double roughness() { return std::abs(height(1, 1) - height(1, -1)); }
     std::uint64_t hash() { return hash_voxels(world, VoxelBox{}.grown(20)); }
@@ -288,7 +287,7 @@ TEST(SmoothConsole, SetAndFillShapeTheRockAndAreSaved) {
          {"ray 9 1.5 2.5 -1 0 0 99", R"({"hit":[5,1,2],"normal":[1,0,0],"distance":3.0})"},
          {"get 9 -1 9", R"({"material":"air","stain":null})"}});
     const World world(folder / "w.karst", Access::read, jobs);
-    EXPECT_NEAR(cast_ray(world, {-9.5, 0, -9.5}, {0, -1, 0}, 9).value().distance, 3.25, 0.02);
+    EXPECT_NEAR(raycast(world, {-9.5, 0, -9.5}, {0, -1, 0}, 9).value().distance, 3.25, 0.02);
 }
 
 }  // namespace

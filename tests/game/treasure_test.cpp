@@ -60,14 +60,14 @@ std::vector<double> seconds_to_reach(World& world, const std::vector<Treasure>& 
              !open.empty() && bodies.size() < 6000 && seconds.back() == 1e9;) {
             const auto [guess, spent, index] = open.top();
             open.pop();
-            for (int way = 0; way < 12 && spent < 60; ++way) {
+            for (int direction = 0; direction < 12 && spent < 60; ++direction) {
                 Body body = bodies[index];
-                const Vec3 along = Look{90.0 * way}.forward();
+                const Vec3 along = YawPitch{90.0 * direction}.forward();
                 for (int i = 0; i < steps_a_move; ++i) {
                     step(world, body,
                          {.along = {along.x, along.z},
-                          .jump = way / 4 == 1,
-                          .descend = way / 4 == 2});
+                          .jump = direction / 4 == 1,
+                          .descend = direction / 4 == 2});
                     if (touches(body, goal)) seconds.back() = spent;
                 }
                 if (!seen.insert(voxel_at(body.feet)).second) continue;
@@ -87,10 +87,10 @@ TEST_P(PresetTreasure, TheNearestOfEachKindIsWithinAMinutesWalk) {
     const Vec3 spawn = find_spawn(test.world).feet;
     const std::vector<Treasure> near = TreasureMap(test.world).within(spawn, detector_range);
     std::vector<Treasure> firsts;
-    for (const Hoard& hoard : test.world.recipe().hoards) {
+    for (const TreasureKind& treasure_kind : test.world.recipe().treasure_kinds) {
         // On the spawn's own level, if there are several.
         const auto first = std::ranges::find_if(near, [&](const Treasure& t) {
-            return t.color == hoard.color && std::abs(t.voxel.y - spawn.y) < 8;
+            return t.color == treasure_kind.color && std::abs(t.voxel.y - spawn.y) < 8;
         });
         ASSERT_NE(first, near.end());
         firsts.push_back(*first);
@@ -158,7 +158,7 @@ TEST(Treasure, TheDetectorQuickensAndTheGoalIsCelebrated) {
 
     play(chest + Vec3(10, 0, 0), {.along = {-1, 0}});
     EXPECT_TRUE(heard[Sound::chime] == 1 && heard[Sound::fanfare] == 1 && heard[Sound::step] > 10);
-    EXPECT_TRUE(game.hunt().is_celebrating() && game.frame(70, 1).chips.size() > 100);
+    EXPECT_TRUE(game.hunt().is_celebrating() && game.frame(70, 1).box_instances.size() > 100);
     EXPECT_EQ(game.hunt().score(), "1 of 1");
 }
 

@@ -28,8 +28,8 @@ int wrong_voxels(const World& world) {
         LightLease lease;
         const LightAround around = world.lighting().around(pos, lease);
         voxels_of({}).grown(light_margin).for_each([&](VoxelPos p) {
-            const VoxelPos place = origin_of(pos).moved(p.x, p.y, p.z);
-            wrong += around[index_around(chunk_of(p))].at(index_in_chunk(p)) != plain.at(place);
+            const VoxelPos position = origin_of(pos).moved(p.x, p.y, p.z);
+            wrong += around[index_around(chunk_of(p))].at(index_in_chunk(p)) != plain.at(position);
         });
     });
     return wrong;
@@ -98,7 +98,7 @@ TEST(Light, IsRightWhileOtherThreadsLoadAndFreeIt) {
     Random random(3);
     for (int i = 0; i < 300; ++i) {
         edit_at_random(test.world, random, 45);
-        std::this_thread::sleep_for(std::chrono::microseconds(500));
+        std::this_thread::yield();
     }
     done = true;
     first.join();

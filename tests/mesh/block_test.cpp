@@ -96,7 +96,7 @@ BlockMesh mesh_of(const Lookup& at) {
             [&](VoxelPos p) { voxels[index_in_chunk(p)] = static_cast<Material>(at(p)); });
         around.chunks[next++] = std::make_shared<const Chunk>(voxels);
     });
-    return BlockMesher().mesh(around, Finish::solid);
+    return BlockMesher().mesh(around, RenderBucket::solid);
 }
 
 TEST(BlockMesher, MatchesPlainFacesAcrossBorders) {
@@ -124,7 +124,7 @@ TEST(BlockMesher, MergesWholeSidesAndHoldsTheWorstCase) {
     EXPECT_EQ(mesh_of([](VoxelPos) { return 1; }).quads.size(), 0);
     const BlockMesh checker = mesh_of([](VoxelPos p) { return (p.x + p.y + p.z) & 1; });
     EXPECT_EQ(checker.quads.size(), 3 * chunk_volume);
-    EXPECT_EQ(checker.quads.back().first_shade(), checker.shades - 4);
+    EXPECT_EQ(checker.quads.back().first_light(), checker.vertex_lights - 4);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "net/party.hpp"
 
-#include "net/enet.hpp"
+#include "net/transport/enet.hpp"
 
 namespace karst {
 namespace {

@@ -1,7 +1,7 @@
 // A server and its clients in one process, and a bad network to put between them.
 #pragma once
-#include "net/client.hpp"
-#include "net/server.hpp"
+#include "net/client/client.hpp"
+#include "net/server/server.hpp"
 #include "support/support.hpp"
 
 namespace karst {
@@ -58,7 +58,7 @@ struct Party {
 
 /// Puts a material, by its name, in a box.
 std::int64_t fill(Client& client, VoxelPos a, VoxelPos b, const char* material,
-                  Answer answer = Answer::awaited);
+                  Answer answer = Answer::confirmed);
 /// As the server has it.
 [[nodiscard]] std::string material_at(Client& client, VoxelPos p);
 

@@ -1,7 +1,7 @@
 // What a server and a client make of a peer that lacks the key, or breaks the rules.
 #include "core/text.hpp"
+#include "net/chunk_patch.hpp"
 #include "net/party.hpp"
-#include "net/patch.hpp"
 #include "store/chunk_codec.hpp"
 
 namespace karst {
@@ -19,10 +19,10 @@ public:
     }
 
     void join() {
-        const Knock knock(key_, {});
-        link->send_greeting(greeting = knock.greeting());
+        const ClientHandshake handshake(key_, {});
+        link->send_greeting(greeting = handshake.greeting());
         until([&] { return !packets.empty(); });
-        const Cipher cipher = knock.finish(packets.at(0));
+        const Cipher cipher = handshake.finish(packets.at(0));
         link->secure(cipher, limits::source_bytes);
         const Identity identity(random_key());
         join_message =
@@ -77,7 +77,7 @@ std::string verdict_on(
 
 std::string verdict_on_messages(const std::vector<ToClient>& messages) {
     return verdict_on([&](Link& link, std::string_view greeting, const Key& key) {
-        const Admission admission = answer_knock(greeting, std::span(&key, 1));
+        const Admission admission = answer_handshake(greeting, std::span(&key, 1));
         link.send_greeting(admission.reply);
         link.secure(admission.cipher.value(), limits::request_bytes);
         for (const ToClient& message : messages) link.send(to_bytes(message));
@@ -89,7 +89,7 @@ TEST(Safety, NothingCanBeOverheardAndNothingReplayed) {
     Party party("# the-secret-recipe\n" + stone_where("-y"));
     const Relay relay(party.server->invite(), {});
     Client(relay.invite(), party.jobs, {.name = "the-secret-name"})
-        .tell(Chat{"the-secret-word"}, Answer::awaited);
+        .tell(Chat{"the-secret-word"}, Answer::confirmed);
     EXPECT_GT(relay.overheard().size(), 500);
     EXPECT_THAT(relay.overheard(),
                 AllOf(Not(HasSubstr("the-secret")),
@@ -116,14 +116,14 @@ TEST(Safety, ALoosePacketCountsOnceAndOnlyFromTheOtherEnd) {
     Link link(nullptr);
     link.secure(near, 1);
     const auto packet = [](const Cipher& by, char count) {
-        return std::string{count, 0, 0, 0} + by.seal("hi", Link::loose, count);
+        return std::string{count, 0, 0, 0} + by.seal("hi", Link::unreliable, count);
     };
-    EXPECT_EQ(link.receive_loose(packet(far, 2)), "hi");
+    EXPECT_EQ(link.receive_unreliable(packet(far, 2)), "hi");
     for (const std::string& bad :
          {packet(far, 2), packet(far, 1), packet(near, 3),
           packet(client.agree(server.public_key(), random_key(), false).value(), 3), std::string()})
-        EXPECT_FALSE(link.receive_loose(bad));
-    EXPECT_EQ(link.receive_loose(packet(far, 3)), "hi");
+        EXPECT_FALSE(link.receive_unreliable(bad));
+    EXPECT_EQ(link.receive_unreliable(packet(far, 3)), "hi");
 }
 
 TEST(Safety, TheHostKicksRenewsAndLetsLook) {
@@ -140,7 +140,7 @@ TEST(Safety, TheHostKicksRenewsAndLetsLook) {
                     server.wait(server.collect({}, {}));
                 }),
                 HasSubstr("for looking only"));
-    EXPECT_EQ(fill(looker, {}, {}, "brick", Answer::guessed), 0);
+    EXPECT_EQ(fill(looker, {}, {}, "brick", Answer::predicted), 0);
     EXPECT_EQ(material_at(looker, {}), "air");
 
     EXPECT_THAT(refusal([&] { party.server->kick("rascl"); }), HasSubstr("rascal"));
@@ -157,7 +157,7 @@ TEST(Safety, TheHostKicksRenewsAndLetsLook) {
 TEST(Safety, AClientThatBreaksARuleIsDroppedAndSilentOnesKeepNobodyOut) {
     Party party(rock_where("-y"));
     std::list<Puppet> silent;
-    for (std::size_t i = 0; i < Lobby::max_strangers + 4; ++i)
+    for (std::size_t i = 0; i < ConnectionManager::max_strangers + 4; ++i)
         silent.emplace_back(party.server->invite());
     const auto ann = party.join("ann");
     const std::string chat = to_bytes(Request{1, false, Signal(Chat{"spam"})});
@@ -205,7 +205,7 @@ TEST(Safety, AVersionMismatchSaysWhichSideIsToUpdate) {
         EXPECT_THAT(verdict,
                     HasSubstr(step > 0 ? "fix: update your Karst" : "fix: ask the host to update"));
     }
-    EXPECT_EQ(answer_knock("KRST\x7f and whatever that version says", {}).reply,
+    EXPECT_EQ(answer_handshake("KRST\x7f and whatever that version says", {}).reply,
               std::string("KRST") + char{protocol_version});
     EXPECT_THAT(verdict_on_messages({Source{"", 0, generator_version + 1}}),
                 HasSubstr("fix: update your Karst"));
@@ -221,7 +221,7 @@ TEST(Safety, AClientDistrustsItsServer) {
     EXPECT_THAT(verdict_on_messages({Source{recipe + "\"\\u001b[2J\" = 1", 0, 1}}),
                 AllOf(HasSubstr("the host's recipe:"), Not(HasSubstr("\x1b"))));
     const Source good{recipe, 0, 1, {{folder / "planted", "bytes"}}};
-    for (const ToClient& bad : {ToClient(Patch{{}, "junk"}),
+    for (const ToClient& bad : {ToClient(ChunkPatch{{}, "junk"}),
                                 ToClient(Change{{VoxelBox{}.grown(100)}}), ToClient(Welcome{})})
         EXPECT_THAT(verdict_on_messages({good, Welcome{}, bad}), HasSubstr("makes no sense"));
     EXPECT_THAT(verdict_on_messages({Welcome{}}), HasSubstr("makes no sense"));

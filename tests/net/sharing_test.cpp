@@ -36,7 +36,7 @@ TEST(Sharing, GuessesShowAtOnceAndAllEndWithTheServersWorldThroughABadNetwork) {
             });
         std::vector<std::unique_ptr<Client>> clients;
         for (auto& one : joining) clients.push_back(one.get());
-        EXPECT_EQ(fill(*clients[0], {0, 9, 0}, {1, 9, 0}, "brick", Answer::guessed), 2);
+        EXPECT_EQ(fill(*clients[0], {0, 9, 0}, {1, 9, 0}, "brick", Answer::predicted), 2);
         EXPECT_NE(clients[0]->world().at({0, 9, 0}), Material::air);
 
         Random random(3);
@@ -45,10 +45,11 @@ TEST(Sharing, GuessesShowAtOnceAndAllEndWithTheServersWorldThroughABadNetwork) {
             const double roll = random.real();
             if (i % 16 < 3)
                 roll < 0.5 ? world.authority().begin_stroke() : world.authority().end_stroke();
-            roll < 0.15  ? world.undo(Answer::guessed)
-            : roll < 0.2 ? world.redo(Answer::guessed)
-                         : world.apply(random_edit(random, world.materials()), Answer::guessed);
+            roll < 0.15  ? world.undo(Answer::predicted)
+            : roll < 0.2 ? world.redo(Answer::predicted)
+                         : world.apply(random_edit(random, world.materials()), Answer::predicted);
             (void)clients[i % 3]->update(0.03);
+            // Spreads the edits over many of the network's round trips.
             std::this_thread::sleep_for(std::chrono::milliseconds(10));
         }
         const auto update_all = [&] {
@@ -169,9 +170,9 @@ TEST(Sharing, FriendsAreSeenAndHeard) {
                          {std::nullopt, Pose::looking({1e9 + 0.4, 3, 3}, {5, 80})},
                          true};
     ann->show(shown);
-    ann->tell(Chat{"héllo\n%s"}, Answer::guessed);
-    ann->tell(Pointing{{1, 2, 3}}, Answer::guessed);
-    ann->tell(FlareThrow{{0, 1, 0}, {9, 0, 0}, {7, 0, 0}, {1, 2, 3}}, Answer::awaited);
+    ann->tell(Chat{"héllo\n%s"}, Answer::predicted);
+    ann->tell(Pointing{{1, 2, 3}}, Answer::predicted);
+    ann->tell(FlareThrow{{0, 1, 0}, {9, 0, 0}, {7, 0, 0}, {1, 2, 3}}, Answer::confirmed);
     std::vector<News> news;
     ASSERT_TRUE(eventually([&] {
         std::ranges::copy_if(twin->update(0.01), std::back_inserter(news),
@@ -179,7 +180,7 @@ TEST(Sharing, FriendsAreSeenAndHeard) {
         return news.size() == 3 && twin->friends()[0].presence.lamp;
     }));
     EXPECT_EQ(std::get<Chat>(news[0].what).text, "héllo %s");
-    EXPECT_EQ(std::get<Pointing>(news[1].what).place, Vec3(1, 2, 3));
+    EXPECT_EQ(std::get<Pointing>(news[1].what).position, Vec3(1, 2, 3));
     const Presence seen = twin->friends()[0].presence;
     EXPECT_LT(glm::distance(seen.head.at({0.3, 0.3, -1}), shown.head.at({0.3, 0.3, -1})), 0.02);
     EXPECT_LT(
@@ -199,7 +200,7 @@ TEST(Sharing, ADroppedClientComesBackToItsSeatAndLosesNothing) {
     ann.world().authority().remember({{40, 0, 40}});
     relay.set_cut(true);
     party.server->renew_invites();
-    fill(ann, {1, 0, 0}, {1, 0, 0}, "brick", Answer::guessed);
+    fill(ann, {1, 0, 0}, {1, 0, 0}, "brick", Answer::predicted);
     fill(*bo, {2, 0, 0}, {2, 0, 0}, "brick");
     // The others are not held up meanwhile.
     ASSERT_TRUE(eventually([&] {
@@ -227,7 +228,7 @@ TEST(Sharing, AfterARestartAClientHasTheServersWorldAndKnowsWhatMayBeLost) {
     Client ann(relay.invite(), jobs, {.view = 64});
     fill(ann, {0, 0, 0}, {0, 0, 0}, "brick");
     relay.set_cut(true);
-    fill(ann, {1, 0, 0}, {1, 0, 0}, "brick", Answer::guessed);
+    fill(ann, {1, 0, 0}, {1, 0, 0}, "brick", Answer::predicted);
     party.reset();
     relay.set_cut(false);
     TestWorld afresh("-y");
@@ -246,38 +247,38 @@ TEST(Sharing, KeysAreTheirOwnersAlone) {
         std::filesystem::perms::none);
 }
 
-TEST(Trail, MovesEvenlyThroughJitterAndLoss) {
+TEST(InterpolationBuffer, MovesEvenlyThroughJitterAndLoss) {
     Random random(1);
-    std::multimap<double, Sighting> due;
+    std::multimap<double, PoseSnapshot> due;
     for (int i = 0; i < 300; ++i) {
         // The friend's clock wraps round on the way.
         const auto stamp = static_cast<std::uint16_t>(62'000 + i * 33);
         if (i % 10 != 7)
             due.emplace(i * 0.033 + random.real(0, 0.03),
-                        Sighting{std::bit_cast<decltype(Sighting::time)>(stamp),
-                                 {.feet = {4 * i * 0.033, 0, 0}}});
+                        PoseSnapshot{std::bit_cast<decltype(PoseSnapshot::time)>(stamp),
+                                     {.feet = {4 * i * 0.033, 0, 0}}});
     }
-    Trail trail({});
+    InterpolationBuffer poses({});
     double last = 0;
     for (int frame = 0; frame < 850; ++frame) {
         const double now = frame / 90.0;
-        for (; due.begin()->first <= now; due.erase(due.begin())) trail.add(due.begin()->second);
-        trail.advance(1 / 90.0);
-        const double x = trail.now().feet.x, speed = (x - std::exchange(last, x)) * 90;
+        for (; due.begin()->first <= now; due.erase(due.begin())) poses.add(due.begin()->second);
+        poses.advance(1 / 90.0);
+        const double x = poses.now().feet.x, speed = (x - std::exchange(last, x)) * 90;
         ASSERT_TRUE(now < 1 || (std::abs(speed - 4) < 0.4 && 4 * now - x < 4 * 0.2))
             << now << " " << speed;
     }
 }
 
-TEST(Crowd, KeepsToItsBudgetFavoursTheNearAndForgetsNobody) {
-    Crowd crowd;
+TEST(InterestManager, KeepsToItsBudgetFavoursTheNearAndForgetsNobody) {
+    InterestManager crowd;
     std::array<int, 100> heard{};
     for (int tick = 0; tick < 90; ++tick) {
         for (SeatId seat = 0; seat < 100; ++seat)
             crowd.see(seat, {{}, {.feet = {seat * 3.0, 0, tick}}});
         const std::string packet = crowd.packet_for(0);
-        EXPECT_LE(packet.size(), Crowd::packet_bytes);
-        for (Reader reader(packet); !reader.at_end();) ++heard[reader.take<Glimpse>().seat];
+        EXPECT_LE(packet.size(), InterestManager::packet_bytes);
+        for (Reader reader(packet); !reader.at_end();) ++heard[reader.take<PlayerSnapshot>().seat];
     }
     EXPECT_TRUE(heard[0] == 0 && heard[1] == 90 && heard[99] > 5 && heard[99] < 30)
         << heard[1] << " " << heard[99];

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <set>
 
-#include "core/space.hpp"
 #include "noise/octave.hpp"
 #include "support/support.hpp"
+#include "voxel/space.hpp"
 
 namespace karst {
 namespace {
@@ -160,10 +160,10 @@ TEST(Noise, FillsItsRangeAndStaysInIt) {
 
 TEST(Noise, IsAsRoughInEveryDirectionAndAtTheEdgeOfTheWorld) {
     for_each_noise([](const Noise& noise) {
-        const auto roughness = [&](Vec3 place, Vec3 direction) {
+        const auto roughness = [&](Vec3 position, Vec3 direction) {
             return mean_square_difference(
-                sample(noise, scatter(place)),
-                sample(noise, scatter(place + glm::normalize(direction) / 64.0)));
+                sample(noise, scatter(position)),
+                sample(noise, scatter(position + glm::normalize(direction) / 64.0)));
         };
         const double along_x = roughness({}, {1, 0, 0});
         for (const Vec3 direction : {Vec3(0, 0, 1), Vec3(1, 0, 1), Vec3(1, 0, -1),
@@ -181,9 +181,10 @@ TEST(Noise, NeverRepeatsAtPowersOfTwoOrInAMirror) {
         const double unrelated =
             mean_square_difference(here, sample(noise, scatter(Vec3(12345.678), 2000)));
         for (int power = 4; power <= 30; ++power) {
-            for (const Vec3 way : {Vec3(1, 0, 0), Vec3(0, 0, 1), Vec3(1, 1, 1), Vec3(1, 0, -1)}) {
+            for (const Vec3 direction :
+                 {Vec3(1, 0, 0), Vec3(0, 0, 1), Vec3(1, 1, 1), Vec3(1, 0, -1)}) {
                 EXPECT_GT(mean_square_difference(
-                              here, sample(noise, scatter(way * std::ldexp(1, power), 2000))),
+                              here, sample(noise, scatter(direction * std::ldexp(1, power), 2000))),
                           0.8 * unrelated)
                     << power;
             }

@@ -1,5 +1,5 @@
-#include "render/world_frame.hpp"
 #include "support/studio.hpp"
+#include "view/world_frame.hpp"
 
 namespace karst {
 namespace {
@@ -11,7 +11,7 @@ std::string red_rock(const std::string& density) {
 }
 const std::string dark = "[atmosphere]\nsky = false\nambient = '#404040'\n";
 
-Frame frame_from(const World& world, Vec3 eye, Look look) {
+Frame frame_from(const World& world, Vec3 eye, YawPitch look) {
     return frame_in(world, Camera::looking(eye, look, 90, 1));
 }
 

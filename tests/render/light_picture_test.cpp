@@ -18,7 +18,7 @@ Recipe white_rock(const std::string& shape = "cube") {
         shape + "'\n[materials.sun]\nemit = [27, 27, 27]\n" + lamp_shop);
 }
 
-Frame frame_of(const World& world, Vec3 eye, Look look) {
+Frame frame_of(const World& world, Vec3 eye, YawPitch look) {
     Frame frame = frame_in(world, Camera::looking(eye, look, 90, 1));
     frame.reach = 1000;
     return frame;
@@ -100,7 +100,7 @@ TEST_F(LightPicture, GlassTintsWhatIsSeenAndLitThroughIt) {
     test.fill({-3, -3, -9}, {3, 3, 9}, "air");
     test.fill({0, 3, -7}, {0, 3, -7}, "sun");
     Studio studio(*gpu, test.world);
-    const auto seen = [&](Look look) {
+    const auto seen = [&](YawPitch look) {
         return studio.snap(frame_of(test.world, {0.5, 0.5, -1.5}, look));
     };
     EXPECT_EQ(hue(seen({}).views[0].at(middle, middle)), '-');

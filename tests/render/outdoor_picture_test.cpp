@@ -1,6 +1,6 @@
 #include "support/studio.hpp"
 
-#include "render/uniforms.hpp"
+#include "view/uniforms.hpp"
 
 namespace karst {
 namespace {
@@ -21,14 +21,14 @@ struct Vista {
         scene.load({eye},
                    [&](std::vector<MeshChange> changes) { renderer.apply(std::move(changes)); });
     }
-    [[nodiscard]] Frame frame(Vec3 eye, Look look, double fov) const {
+    [[nodiscard]] Frame frame(Vec3 eye, YawPitch look, double fov) const {
         Frame frame = frame_in(world, Camera::looking(eye, look, fov, 1));
         frame.reach = 1e5;
         frame.detail = scene.stats().detail;
         return frame;
     }
     /// Evenly lit, against a colour that nothing else has.
-    Image loudly(Vec3 eye, Look look, double fov) {
+    Image loudly(Vec3 eye, YawPitch look, double fov) {
         Frame plain = frame(eye, look, fov);
         plain.atmosphere = {
             .sky = false, .ambient = {255, 255, 255}, .fog = loud, .fog_distance = 1e6};
@@ -64,8 +64,8 @@ TEST_F(Outdoors, NothingLeaksBetweenLevelsOfBlocksOrOfSmoothRock) {
                     << eye.y << ", " << yaw;
         }
         // It would be seen if there were a hole.
-        vista.renderer.apply({{Parcel::holding(chunk_of({-170, -20, 300}), 3).first, {}, 3},
-                              {Parcel::holding(chunk_of({-170, -20, 300}), 2).first, {}, 2}});
+        vista.renderer.apply({{LodNode::holding(chunk_of({-170, -20, 300}), 3).first, {}, 3},
+                              {LodNode::holding(chunk_of({-170, -20, 300}), 2).first, {}, 2}});
         EXPECT_GT(count_leaks(vista.loudly({-170, 260, 300}, {0, -90}, 100)), 100);
     }
 }
@@ -78,14 +78,14 @@ materials = { stone = {}, rock.shape = "smooth", glass.absorb = [0, 0, 0, 0] }
 )toml"));
     Random random(4);
     for (int i = 0; i < 40; ++i) {
-        const Vec3 place = Look{random.real(0, 360), random.real(-90, 90)}.forward() * 14.0;
+        const Vec3 position = YawPitch{random.real(0, 360), random.real(-90, 90)}.forward() * 14.0;
         test.world.apply(
-            {Sphere{place, random.real(0.7, 3)}, static_cast<Material>(random.integer(0, 3))});
+            {Sphere{position, random.real(0.7, 3)}, static_cast<Material>(random.integer(0, 3))});
     }
     Vista vista(*gpu, test.world);
     vista.scene.set_view(64);
     vista.load({});
-    for (const Look look : {Look{0, 0}, {90, 0}, {180, 0}, {270, 0}, {0, 90}, {0, -90}})
+    for (const YawPitch look : {YawPitch{0, 0}, {90, 0}, {180, 0}, {270, 0}, {0, 90}, {0, -90}})
         EXPECT_LE(count_leaks(vista.loudly({}, look, 90)), 2);
 }
 
@@ -93,11 +93,11 @@ TEST_F(Outdoors, ParcelsChangeLevelUnseenAndAlikeInBothEyes) {
     TestWorld test("300 * perlin(x / 700, z / 700, octaves = 7) - 150 - y");
     const Vec3 eye(0, 200, 0);
     Vista vista(*gpu, test.world);
-    const auto after_loading_at = [&](Vec3 place) {
-        vista.load(place);
+    const auto after_loading_at = [&](Vec3 position) {
+        vista.load(position);
         return std::pair(vista.loudly(eye, {90, -25}, 70), vista.scene.stats().triangles);
     };
-    // The same view just before some parcels split, and just after.
+    // The same view just before some LOD nodes split, and just after.
     const auto [coarser, fewer] = after_loading_at(eye - Vec3(12, 0, 0));
     const auto [finer, more] = after_loading_at(eye + Vec3(12, 0, 0));
     EXPECT_NE(fewer, more);
@@ -113,7 +113,7 @@ TEST_F(Outdoors, ParcelsChangeLevelUnseenAndAlikeInBothEyes) {
     EXPECT_NEAR(uniforms.viewer.x, 0.032, 1e-6);
 }
 
-TEST_F(Outdoors, ChunksTakeOverFromParcelsUnseen) {
+TEST_F(Outdoors, ChunksTakeOverFromLodNodesUnseen) {
     TestWorld test("40 * perlin(x / 60, z / 60, octaves = 4) - y");
     Vista vista(*gpu, test.world);
 
@@ -124,8 +124,8 @@ TEST_F(Outdoors, ChunksTakeOverFromParcelsUnseen) {
         return changed;
     };
     const Vec3 eye(0, 40, 0);
-    const auto after_loading_at = [&](Vec3 place) {
-        vista.load(place);
+    const auto after_loading_at = [&](Vec3 position) {
+        vista.load(position);
         return std::pair(vista.loudly(eye, {90, -25}, 70), vista.scene.stats().triangles);
     };
     const auto [coarser, fewer] = after_loading_at(eye - Vec3(1, 0, 0));

@@ -25,7 +25,7 @@ TEST_F(Picture, EachSideHasItsOwnTextureAndTheSunsShade) {
     TestWorld test(recipe_from(plain_world("2 - max(abs(x), abs(y), abs(z))") +
                                "top = { color = '#00c000' }\nbottom = { color = '#0000c0' }"));
     Studio studio(*gpu, test.world);
-    const auto facing = [&](Look look) {
+    const auto facing = [&](YawPitch look) {
         return studio.view(look.forward() * -6.0, look).at(96, 96);
     };
     EXPECT_EQ(hue(facing({0, -90})), 'g');
@@ -47,7 +47,7 @@ TEST_F(Picture, UsersTexturesTileUprightAndBlendAtADistance) {
     Studio studio(*gpu, test.world);
     for (const double yaw : {0, 90, 180, 270}) {
         // From 2 m, a block is 48 pixels.
-        const Image near = studio.view(Look{yaw, 0}.forward() * 88.0, {yaw, 0});
+        const Image near = studio.view(YawPitch{yaw, 0}.forward() * 88.0, {yaw, 0});
         for (int block = 0; block < 16; ++block) {
             const int x = block % 4 * 48, y = block / 4 * 48;
             EXPECT_EQ((std::string{hue(near.at(x + 1, y + 1)), hue(near.at(x + 46, y + 1)),

@@ -1,4 +1,4 @@
-#include "render/quality.hpp"
+#include "view/quality.hpp"
 
 #include "support/basics.hpp"
 
@@ -10,7 +10,7 @@ namespace {
 struct Pacing {
     double period = 1.0 / 90;
     bool tells_rate = false;
-    Governor governor;
+    DynamicResolution resolution;
     DisplayPeriod display;
     std::array<double, 2> timings{};
 
@@ -20,9 +20,10 @@ struct Pacing {
         double periods = 1;
         for (int i = 0; i < frames; ++i) {
             periods = std::max(1.0, std::ceil(timings[1] / period));
-            governor.note(timings[0], display.note(periods * period, tells_rate ? 1 / period : 0));
-            timings = {timings[1], cost * period * governor.scale() * governor.scale() *
-                                       (0.5 + 0.5 * governor.reach())};
+            resolution.note(timings[0],
+                            display.note(periods * period, tells_rate ? 1 / period : 0));
+            timings = {timings[1], cost * period * resolution.scale() * resolution.scale() *
+                                       (0.5 + 0.5 * resolution.reach())};
         }
         return periods;
     }
@@ -37,7 +38,7 @@ TEST(DisplayPeriod, ALateProgramReturnsToFullRateWhateverPeriodTheRuntimePredict
             for (int frame = 0; frame < 900; ++frame) ASSERT_EQ(pacing.run(cost, 1), 1) << cost;
             EXPECT_GT(pacing.timings[1], 0.6 * pacing.period);
             pacing.run(0.5);
-            EXPECT_EQ(pacing.governor.scale(), 1);
+            EXPECT_EQ(pacing.resolution.scale(), 1);
         }
     }
 }

@@ -19,6 +19,21 @@ TEST(Shaders, NoneButTheGuardedOnesCallsWhatVulkanLeavesUndefinedOutOfRange) {
     EXPECT_GT(read, 10);
 }
 
+// WebGL 2 has neither storage buffers nor a base vertex, so it can replace just these two files.
+TEST(Shaders, ReadMeshesAndInstancesOnlyThroughAccessors) {
+    const std::regex storage(R"(\bbuffer \w+ ?\{)"), base(R"(gl_(InstanceIndex|Base))");
+    std::set<std::string> readers;
+    for (const auto& entry :
+         std::filesystem::directory_iterator(KARST_SOURCE "/src/render/shaders")) {
+        const std::string text = contents(entry);
+        if (std::regex_search(text, storage) || std::regex_search(text, base) ||
+            (text.find("gl_VertexIndex") != std::string::npos &&
+             text.find("instance.glsl") != std::string::npos))
+            readers.insert(entry.path().filename().string());
+    }
+    EXPECT_THAT(readers, testing::ElementsAre("bindings.glsl", "instance.glsl"));
+}
+
 TEST(Curves, AreAsTheManualSays) {
     const auto lamp = [](float level) { return curves::lamplight(glm::vec3(level)).r; };
     EXPECT_NEAR(lamp(28) / lamp(25), 2, 0.02);

@@ -163,7 +163,7 @@ TEST(Scene, NoChunkComesWithWrongLightFirst) {
             if (!view.mesh) continue;
             ++chunks;
             EXPECT_TRUE(*view.colors == *reference.mesh_now({pos}, true)->view.colors);
-            EXPECT_TRUE(pos.x > 0 || view.colors->shades[0].light >> 24 == 0);
+            EXPECT_TRUE(pos.x > 0 || view.colors->vertex_lights[0].light >> 24 == 0);
         }
     });
     EXPECT_GT(chunks, 30);

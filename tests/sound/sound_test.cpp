@@ -1,6 +1,6 @@
 #include <cstring>
 
-#include "app/soundscape.hpp"
+#include "app/effects/soundscape.hpp"
 #include "desktop/speakers.hpp"
 #include "support/support.hpp"
 
@@ -13,10 +13,10 @@ struct Heard {
     double tail = 0;    ///< The energy after the first half second.
 };
 
-Heard hear(const Listener& listener, Vec3 place) {
+Heard hear(const Listener& listener, Vec3 position) {
     Mixer mixer;
     mixer.listen(listener);
-    mixer.play({Sound::dig, place});
+    mixer.play({Sound::dig, position});
     std::vector<float> stereo(2 * sample_rate);
     mixer.render(stereo);
     Heard heard;
@@ -41,7 +41,7 @@ TEST(Sound, EachIsAudibleAndStartsAndEndsWithoutAClick) {
 
 TEST(Sound, ComesFromWhereItIs) {
     const Listener east{Pose::looking({1e9, 0, 0}, {90, 0})};
-    const auto from = [&](Vec3 offset) { return hear(east, east.head.place + offset); };
+    const auto from = [&](Vec3 offset) { return hear(east, east.head.position + offset); };
     const Heard right = from({0, 0, 4}), ahead = from({4, 0, 0}), behind = from({-4, 0, 0});
     EXPECT_GT(right.energy[1], 8 * right.energy[0]);
     EXPECT_NEAR(right.onset[0] - right.onset[1], 0.00065 * sample_rate, 2);
@@ -63,7 +63,7 @@ TEST(Sound, CavesDripAndTheOpenDoesNot) {
         EXPECT_EQ(cues.size() > 8, is_cave);
         for (const Cue& cue : cues)
             EXPECT_TRUE(is_cave && cue.sound == Sound::drip &&
-                        std::abs(cue.place.value().y) < 0.01);
+                        std::abs(cue.position.value().y) < 0.01);
     }
 }
 

@@ -83,7 +83,8 @@ TEST_F(SavedWorld, HasOneWriterAndAnyReaders) {
 TEST_F(SavedWorld, OpenedTwiceKeepsItsLogWhenAnotherProgramCloses) {
     World writer(path, Access::write, jobs);
     for (int i = 0; i < 3; ++i) {
-        EXPECT_THROW(World(path, Access::write, jobs), Error);
+        EXPECT_THAT([&] { World(path, Access::write, jobs); },
+                    testing::ThrowsMessage<Error>(HasSubstr("in use")));
         EXPECT_TRUE(WorldFile::has_signature(path));
     }
     // If this process has lost its locks, that one takes itself for the last, and removes the log.

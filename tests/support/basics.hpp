@@ -6,8 +6,8 @@
 #include <string>
 
 #include "core/files.hpp"
-#include "core/random.hpp"
 #include "os/os.hpp"
+#include "voxel/random.hpp"
 
 namespace karst {
 

@@ -13,7 +13,12 @@ protected:
         try {
             gpu.emplace(GpuOptions{.validate = !on_windows});  // Wine has no layers.
         } catch (const Error& error) {
-            GTEST_SKIP() << error.what();
+            // Any other error is a fault.
+            for (const char* absent :
+                 {"no Vulkan driver", "no Vulkan 1.1 device", "validation layers are missing"}) {
+                if (error.cause().find(absent) != std::string::npos) GTEST_SKIP() << error.what();
+            }
+            throw;
         }
     }
     void TearDown() override {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <vector>
 
-#include "core/coords.hpp"
 #include "field/tape.hpp"
+#include "voxel/coords.hpp"
 
 namespace karst {
 

@@ -5,12 +5,13 @@
 
 namespace karst {
 
-/// What a renderer would hold after a scene's changes: chunks, as parcels of level 0, and parcels.
+/// What a renderer would hold after a scene's changes: chunks, as LOD nodes of level 0, and LOD
+/// nodes.
 class ShownPieces {
 public:
     void apply(const std::vector<MeshChange>& changes) {
         for (const MeshChange& change : changes) {
-            const Parcel piece{change.level, change.pos};
+            const LodNode piece{change.level, change.pos};
             change.view.mesh || (change.far && !change.is_under_chunks)
                 ? void(pieces_[piece] = change)
                 : void(pieces_.erase(piece));
@@ -20,10 +21,10 @@ public:
     /// Of the finest piece that holds the place. Coarse ground may lie a few cells from the true
     /// one.
     [[nodiscard]] std::optional<int> level_at(Vec3 ground) const {
-        for (int level = 0; level <= Parcel::max_level; ++level) {
+        for (int level = 0; level <= LodNode::max_level; ++level) {
             for (const double cells : {0, -3, 3}) {
-                const Vec3 place = ground + Vec3(0, cells * Parcel{level}.step(), 0);
-                if (pieces_.contains(Parcel::holding(chunk_of(voxel_at(place)), level)))
+                const Vec3 position = ground + Vec3(0, cells * LodNode{level}.step(), 0);
+                if (pieces_.contains(LodNode::holding(chunk_of(voxel_at(position)), level)))
                     return level;
             }
         }
@@ -34,8 +35,8 @@ public:
     [[nodiscard]] int doubles() const {
         int count = 0;
         for (const auto& entry : pieces_) {
-            for (int level = entry.first.level + 1; level <= Parcel::max_level; ++level)
-                count += pieces_.contains(Parcel::holding(entry.first.first, level)) ? 1 : 0;
+            for (int level = entry.first.level + 1; level <= LodNode::max_level; ++level)
+                count += pieces_.contains(LodNode::holding(entry.first.first, level)) ? 1 : 0;
         }
         return count;
     }
@@ -43,7 +44,7 @@ public:
     [[nodiscard]] const auto& all() const { return pieces_; }
 
 private:
-    std::unordered_map<Parcel, MeshChange, ParcelHash> pieces_;
+    std::unordered_map<LodNode, MeshChange, LodNodeHash> pieces_;
 };
 
 }  // namespace karst

@@ -1,9 +1,9 @@
 // For tests that look at rendered pictures.
 #pragma once
 #include "render/renderer.hpp"
-#include "render/world_frame.hpp"
 #include "scene/scene.hpp"
 #include "support/gpu_test.hpp"
+#include "view/world_frame.hpp"
 
 namespace karst {
 
@@ -19,9 +19,9 @@ struct Studio {
                    [&](std::vector<MeshChange> changes) { renderer.apply(std::move(changes)); });
         return renderer.snapshot(frame, extent);
     }
-    Image view(Vec3 eye, Look look) { return snap(frame_from(eye, look)).views[0]; }
+    Image view(Vec3 eye, YawPitch look) { return snap(frame_from(eye, look)).views[0]; }
     /// The fog is far away, so that it hides nothing.
-    static Frame frame_from(Vec3 eye, Look look) {
+    static Frame frame_from(Vec3 eye, YawPitch look) {
         return {.cameras = {Camera::looking(eye, look, 90, 1)}, .reach = 1000, .hour = 12};
     }
 

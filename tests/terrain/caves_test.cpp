@@ -61,9 +61,9 @@ TEST(Caves, ScatterGrowsFromTheRealCeilingAndFloor) {
             }
             ++voxels;
             ASSERT_LT(p.z, 0);
-            const auto reaches_rock = [&](int way) {
+            const auto reaches_rock = [&](int direction) {
                 VoxelPos q = p;
-                while (after.at(q) == Material{3}) q.y += way;
+                while (after.at(q) == Material{3}) q.y += direction;
                 return before.is_solid(q);
             };
             ASSERT_EQ(reaches_rock(1), shape != "standing");

@@ -70,7 +70,7 @@ depth = 1
 TEST(Extends, NamesAndSeedsKeepThingsInPlace) {
     const Recipe whole = load_recipe("dungeon"),
                  less = recipe_from("extends = 'dungeon'\ndrop = 'treasure.gold'");
-    EXPECT_EQ(less.hoards.at(0).seed, whole.hoards.at(1).seed);
+    EXPECT_EQ(less.treasure_kinds.at(0).seed, whole.treasure_kinds.at(1).seed);
     const auto halls = [](const std::string& more) {
         return recipe_from("extends = 'dungeon'\n[[rooms]]\nname = 'halls'\n" + more)
             .rooms.at(0)

@@ -5,17 +5,17 @@
 #include "game/player.hpp"
 #include "support/plain_field.hpp"
 #include "support/support.hpp"
-#include "terrain/survey.hpp"
+#include "terrain/terrain_sampler.hpp"
 #include "world/queries.hpp"
 
 namespace karst {
 namespace {
 
 std::vector<Vec3> grid_of(int count, double gap) {
-    std::vector<Vec3> places;
+    std::vector<Vec3> positions;
     VoxelBox{{-count, 0, -count}, {count, 0, count}}.for_each(
-        [&](VoxelPos p) { places.push_back(corner_of(p) * gap); });
-    return places;
+        [&](VoxelPos p) { positions.push_back(corner_of(p) * gap); });
+    return positions;
 }
 
 TEST(Overworld, ForTwentySeedsTheSpawnIsOnDryLandWithAView) {
@@ -26,12 +26,13 @@ TEST(Overworld, ForTwentySeedsTheSpawnIsOnDryLandWithAView) {
         const VoxelPos feet = voxel_at(player.body.feet);
         EXPECT_TRUE(is_grounded(test.world, player.body));
         EXPECT_FALSE(test.world.materials().is_liquid(test.world.at(feet)));
-        EXPECT_EQ(test.world.materials().finish(test.world.at(feet.along(1, -1))), Finish::solid);
+        EXPECT_EQ(test.world.materials().bucket(test.world.at(feet.along(1, -1))),
+                  RenderBucket::solid);
         EXPECT_EQ(test.world.lighting().at(feet)[3], max_light);
         int open = 0;
         for (const double aside : {-20, -10, 0, 10, 20})
-            open += cast_ray(test.world, player.eye(), Look{player.look.yaw + aside, 2}.forward(),
-                             200, Through::plants)
+            open += raycast(test.world, player.eye(),
+                            YawPitch{player.look.yaw + aside, 2}.forward(), 200, Through::plants)
                         ? 0
                         : 1;
         EXPECT_GE(open, 3);
@@ -40,22 +41,22 @@ TEST(Overworld, ForTwentySeedsTheSpawnIsOnDryLandWithAView) {
 
 TEST(Overworld, HasEveryBiomeHighPeaksAndDeepSeasWithNoWallsBetweenBiomes) {
     const Recipe recipe = load_recipe("overworld");
-    Survey survey(recipe, recipe.tape, 1);
-    std::vector<Vec3> places = grid_of(60, 100);
-    survey.set(places);
-    const std::vector<double> heights = survey.surface();
+    TerrainSampler sampler(recipe, recipe.tape, 1);
+    std::vector<Vec3> positions = grid_of(60, 100);
+    sampler.set(positions);
+    const std::vector<double> heights = sampler.surface();
     EXPECT_GT(std::ranges::max(heights), 350);
     EXPECT_LT(std::ranges::min(heights), -30);
     std::vector<std::vector<double>> shares;
-    for (const Biome& biome : recipe.biomes) shares.push_back(survey.columns().at(biome.share, 0));
-    const std::vector<glm::vec3> tints = survey.tints();
+    for (const Biome& biome : recipe.biomes) shares.push_back(sampler.columns().at(biome.share, 0));
+    const std::vector<glm::vec3> tints = sampler.tints();
 
-    for (Vec3& place : places) place.x += 1;
-    survey.set(places);
-    const std::vector<glm::vec3> next_tints = survey.tints();
+    for (Vec3& position : positions) position.x += 1;
+    sampler.set(positions);
+    const std::vector<glm::vec3> next_tints = sampler.tints();
     ASSERT_EQ(shares.size(), 7U);
     for (const std::vector<double>& share : shares) EXPECT_GT(std::ranges::count(share, 1.0), 50);
-    for (std::size_t i = 0; i < places.size(); ++i) {
+    for (std::size_t i = 0; i < positions.size(); ++i) {
         double sum = 0;
         for (const std::vector<double>& share : shares) sum += share[i];
         ASSERT_NEAR(sum, 1, 1e-9);
@@ -65,16 +66,16 @@ TEST(Overworld, HasEveryBiomeHighPeaksAndDeepSeasWithNoWallsBetweenBiomes) {
 
 TEST(Overworld, ARiverCanBeFollowedToTheOpenSea) {
     const Recipe recipe = load_recipe("overworld");
-    Survey survey(recipe, recipe.tape, 1);
-    const auto lowest_near = [&](Vec3 place, int reach) {
+    TerrainSampler sampler(recipe, recipe.tape, 1);
+    const auto lowest_near = [&](Vec3 position, int reach) {
         std::vector<Vec3> across;
-        for (int x = -reach; x <= reach; x += 2) across.push_back(place + Vec3(x, 0, 0));
-        survey.set(across);
-        const std::vector<double> heights = survey.surface(),
-                                  ocean = survey.columns().at(recipe.biomes[0].share, 0);
+        for (int x = -reach; x <= reach; x += 2) across.push_back(position + Vec3(x, 0, 0));
+        sampler.set(across);
+        const std::vector<double> heights = sampler.surface(),
+                                  ocean = sampler.columns().at(recipe.biomes[0].share, 0);
         const auto lowest =
             static_cast<std::size_t>(std::ranges::min_element(heights) - heights.begin());
-        return std::pair(Vec3(across[lowest].x, heights[lowest], place.z), ocean[lowest] == 1);
+        return std::pair(Vec3(across[lowest].x, heights[lowest], position.z), ocean[lowest] == 1);
     };
     auto at = lowest_near({}, 900);
     int steps = 0;
@@ -103,15 +104,15 @@ TEST(Overworld, CavesLeadFromTheOpenAirToIceWaterAndRooms) {
         return std::exchange(row, row & ~(1U << (p.x & 31))) != row;
     };
 
-    Survey survey(recipe, recipe.tape, 1);
-    std::vector<Vec3> places = grid_of(50, 12);
-    survey.set(places);
-    std::vector<double> heights = survey.surface();
+    TerrainSampler sampler(recipe, recipe.tape, 1);
+    std::vector<Vec3> positions = grid_of(50, 12);
+    sampler.set(positions);
+    std::vector<double> heights = sampler.surface();
     for (double& y : heights) y -= 2;
-    const std::vector<double> carved = survey.columns().at(recipe.carved, heights);
+    const std::vector<double> carved = sampler.columns().at(recipe.carved, heights);
     std::deque<VoxelPos> pending;
-    for (std::size_t i = 0; i < places.size(); ++i) {
-        const VoxelPos mouth = voxel_at({places[i].x, heights[i], places[i].z});
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+        const VoxelPos mouth = voxel_at({positions[i].x, heights[i], positions[i].z});
         if (carved[i] > 0.5 && test.world.lighting().at(mouth)[3] == max_light)
             pending.push_back(mouth);
     }
@@ -185,8 +186,8 @@ spacing = 2
 chance = "0.5 + perlin(x / 9, z / 9)"
 where = "y % 7 > 1"
 shape = )toml";
-    for (const int way : {1, -1}) {
-        TestWorld test(recipe_from(land + (way > 0 ? "'standing'" : "'hanging'")));
+    for (const int direction : {1, -1}) {
+        TestWorld test(recipe_from(land + (direction > 0 ? "'standing'" : "'hanging'")));
         const Recipe& recipe = test.world.recipe();
         const Scatter& scatter = recipe.scatters[0];
         const VoxelBox box{{-20, -40, -20}, {20, 60, 20}};
@@ -194,10 +195,10 @@ shape = )toml";
         for (const auto& [column, roll] : candidates_in(scatter, box)) {
             for (VoxelPos p = column; p.y <= box.max.y; ++p.y) {
                 const std::vector<double> here = plain_values(recipe.tape, p);
-                const bool grows = roll < here[scatter.chance] &&
-                                   here[scatter.where.value_or(0)] > 0 &&
-                                   here[recipe.ground] <= 0 &&
-                                   plain_values(recipe.tape, p.along(1, -way))[recipe.ground] > 0;
+                const bool grows =
+                    roll < here[scatter.chance] && here[scatter.where.value_or(0)] > 0 &&
+                    here[recipe.ground] <= 0 &&
+                    plain_values(recipe.tape, p.along(1, -direction))[recipe.ground] > 0;
                 ASSERT_EQ(recipe.materials.is_plant(test.world.at(p)), grows);
                 ASSERT_EQ(recipe.materials.is_solid(test.world.at(p)), here[recipe.ground] > 0);
                 expected += grows ? 1 : 0;
@@ -244,9 +245,9 @@ TEST(CoarseTape, SkipsJustTheOctavesThatAreFinerThanTheStep) {
     EXPECT_EQ(skipped(5), 2);
     EXPECT_EQ(skipped(1000), 5);
     const auto mean = [&](const Tape& tape) {
-        Survey survey(recipe, tape, 1);
-        survey.set(grid_of(40, 37));
-        const std::vector<double> values = survey.columns().at(recipe.density, 0);
+        TerrainSampler sampler(recipe, tape, 1);
+        sampler.set(grid_of(40, 37));
+        const std::vector<double> values = sampler.columns().at(recipe.density, 0);
         return std::accumulate(values.begin(), values.end(), 0.0) /
                static_cast<double>(values.size());
     };

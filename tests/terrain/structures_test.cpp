@@ -66,13 +66,13 @@ void expect_connected(const World& world, VoxelPos corner_cell, VoxelPos start) 
     cells.for_each([&](VoxelPos cell) {
         VoxelBox floor = room_in(rooms, cell);
         floor.max.y = floor.min.y;
-        int places = 0, cut_off = 0;
+        int positions = 0, cut_off = 0;
         floor.for_each([&](VoxelPos p) {
-            places += floors.can_stand(p);
+            positions += floors.can_stand(p);
             cut_off += floors.can_stand(p) && !floors.is_reached(p);
         });
-        EXPECT_TRUE(places >= 9 && cut_off == 0)
-            << cut_off << " of " << places << " in " << cell.x << " " << cell.y << " " << cell.z;
+        EXPECT_TRUE(positions >= 9 && cut_off == 0)
+            << cut_off << " of " << positions << " in " << cell.x << " " << cell.y << " " << cell.z;
     });
 }
 

@@ -1,13 +1,13 @@
 // Heightmaps and surveys as functions of a recipe.
 #include "exchange/import.hpp"
 #include "game/player.hpp"
+#include "recipe/height_repair.hpp"
+#include "recipe/height_table.hpp"
+#include "recipe/passage_table.hpp"
 #include "support/made_files.hpp"
 #include "support/pattern.hpp"
 #include "support/plain_field.hpp"
 #include "support/process.hpp"
-#include "terrain/height_repair.hpp"
-#include "terrain/height_table.hpp"
-#include "terrain/passage_table.hpp"
 
 namespace karst {
 namespace {
@@ -42,8 +42,8 @@ struct Imported {
         std::filesystem::remove(options.file);
         world.emplace(options.output, Access::write, jobs);
     }
-    [[nodiscard]] double distance(Vec3 from, Vec3 way) const {
-        return cast_ray(*world, from, way, 5000).value().distance;
+    [[nodiscard]] double distance(Vec3 from, Vec3 direction) const {
+        return raycast(*world, from, direction, 5000).value().distance;
     }
     [[nodiscard]] double height(double x, double z) const {
         return 2000 - distance({x, 2000, z}, {0, -1, 0});
@@ -168,8 +168,9 @@ TEST_F(WithSurvex, EveryVersionHasTheLegsThatDump3dListsAndEveryTruncationIsRefu
             << version;
         EXPECT_NEAR(cave.length(), 105, 0.05);
         for (const CaveSurvey::Station& station : cave.stations)
-            EXPECT_THAT(dump, HasSubstr(fmt::format("NODE {:.2f} {:.2f} {:.2f} [", station.place.x,
-                                                    0 - station.place.z, station.place.y)));
+            EXPECT_THAT(dump,
+                        HasSubstr(fmt::format("NODE {:.2f} {:.2f} {:.2f} [", station.position.x,
+                                              0 - station.position.z, station.position.y)));
         EXPECT_EQ(std::ranges::count_if(cave.stations,
                                         [](const auto& s) { return s.section.has_value(); }),
                   version >= 5 ? 4 : 0)
@@ -216,7 +217,7 @@ TEST(PassageTable, LegsThatCrowdAnywhereAlongThemAreRefused) {
     }
     EXPECT_THAT(refusal([&] { PassageTable(star, {}, {}, "s.3d"); }),
                 HasSubstr("limit of 4096 legs"));
-    star.stations[1].place.x = 2.1e7;
+    star.stations[1].position.x = 2.1e7;
     EXPECT_THAT(refusal([&] { PassageTable(star, {}, {}, "s.3d"); }),
                 HasSubstr("limit of 20000 km"));
 }
@@ -233,8 +234,8 @@ TEST_F(WithSurvex, ACaveIsTrueToScaleAndCanBeWalkedThroughItsCrawls) {
     Imported cave("CAVE.3D", survex_file(survey));
     // Going north, left is west. The walls may stand back a little, and never close in.
     const Vec3 middle(2, 101, -15);
-    for (const Vec3 way : {Vec3(1, 0, 0), {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}})
-        EXPECT_NEAR(cave.distance(middle, way), 3.2, 0.3);
+    for (const Vec3 direction : {Vec3(1, 0, 0), {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}})
+        EXPECT_NEAR(cave.distance(middle, direction), 3.2, 0.3);
     EXPECT_NE(cave.world->at({-15, 100, -30}), Material::air) << "a splay";
     EXPECT_NE(cave.world->at({0, 100, 15}), Material::air) << "a surface leg";
 
@@ -242,12 +243,12 @@ TEST_F(WithSurvex, ACaveIsTrueToScaleAndCanBeWalkedThroughItsCrawls) {
     EXPECT_TRUE(is_grounded(*cave.world, player.body));
     EXPECT_FALSE(player.body.flying);
     for (const Vec3 goal : {Vec3(2, 0, -30), {29, 0, -30}, {45.3, 0, -10.9}}) {
-        const auto way = [&] {
+        const auto direction = [&] {
             return glm::dvec2(goal.x - player.body.feet.x, goal.z - player.body.feet.z);
         };
-        for (int i = 0; i < 200 && glm::length(way()) > 0.8; ++i)
-            player.advance({glm::normalize(way())}, 0.1);
-        ASSERT_LE(glm::length(way()), 0.8) << goal.x;
+        for (int i = 0; i < 200 && glm::length(direction()) > 0.8; ++i)
+            player.advance({glm::normalize(direction())}, 0.1);
+        ASSERT_LE(glm::length(direction()), 0.8) << goal.x;
     }
     player.advance({}, 3);
     EXPECT_NEAR(player.body.feet.y, 73, 1) << "the foot of the shaft";

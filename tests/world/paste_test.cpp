@@ -149,9 +149,9 @@ TEST(Paste, ARoomInSmoothRockShowsItsOwnWalls) {
     });
     paste(test.world, folder.write("s.schem", schem_file(3, {5, 5, 5}, blocks)), {30, 30, 30});
     const Vec3 middle(32.5);
-    for (const Vec3 way : {Vec3(1, 0, 0), {0, -1, 0}, {0, 0, 1}})
-        EXPECT_DOUBLE_EQ(cast_ray(test.world, middle, way, 9).value().distance, 1.5);
-    EXPECT_NEAR(cast_ray(test.world, middle, {0, 0, -1}, 9).value().distance, 2.5, 0.02);
+    for (const Vec3 direction : {Vec3(1, 0, 0), {0, -1, 0}, {0, 0, 1}})
+        EXPECT_DOUBLE_EQ(raycast(test.world, middle, direction, 9).value().distance, 1.5);
+    EXPECT_NEAR(raycast(test.world, middle, {0, 0, -1}, 9).value().distance, 2.5, 0.02);
 }
 
 TEST(Paste, WhatIsRefusedChangesNothing) {

@@ -1,5 +1,5 @@
 #include "game/console.hpp"
-#include "game/flyers.hpp"
+#include "game/particles.hpp"
 #include "support/lamp_shop.hpp"
 #include "world/queries.hpp"
 
@@ -105,29 +105,30 @@ TEST(Blast, DigsACraterAndLeavesSootRoundIt) {
     }
 }
 
-TEST(Flyers, FlySmoothlyComeToRestAndPassNoWall) {
+TEST(ParticleSystem, FlySmoothlyComeToRestAndPassNoWall) {
     TestWorld test("max(abs(x), abs(y - 5), abs(z)) - 5");
-    Flyers flyers;
+    ParticleSystem particles;
     const Sphere crater{{0, 0, 0}, 4};
-    flyers.burst(test.world, crater, {0, 1, 0});
+    particles.burst(test.world, crater, {0, 1, 0});
     test.world.apply({crater, Material::air});
-    EXPECT_GT(flyers.debris().size(), 40);
-    const FlareThrow thrown = Flyers::aim_flare(test.world, {0, 5, 0}, {1, 0, 0}, {});
-    flyers.add_flare(thrown, {});
+    EXPECT_GT(particles.debris().size(), 40);
+    const FlareThrow thrown = ParticleSystem::aim_flare(test.world, {0, 5, 0}, {1, 0, 0}, {});
+    particles.add_flare(thrown, {});
     for (int frame = 0; frame < 590; ++frame) {
-        const Vec3 before = flyers.flares()[0].place;
-        flyers.advance(test.world, frame % 50 == 49 ? 0.25 : 1 / 90.0, {});
-        ASSERT_TRUE(frame % 50 == 49 || glm::distance(before, flyers.flares()[0].place) < 0.25);
-        for (const auto* all : {&flyers.flares(), &flyers.debris()}) {
-            for (const Flyer& flyer : *all)
-                ASSERT_EQ(test.world.at(voxel_at(flyer.place)), Material::air);
+        const Vec3 before = particles.flares()[0].position;
+        particles.advance(test.world, frame % 50 == 49 ? 0.25 : 1 / 90.0, {});
+        ASSERT_TRUE(frame % 50 == 49 ||
+                    glm::distance(before, particles.flares()[0].position) < 0.25);
+        for (const auto* all : {&particles.flares(), &particles.debris()}) {
+            for (const Particle& particle : *all)
+                ASSERT_EQ(test.world.at(voxel_at(particle.position)), Material::air);
         }
     }
-    EXPECT_TRUE(flyers.debris().empty());
-    EXPECT_LT(glm::distance(flyers.flares()[0].place, thrown.rest), 2);
-    const Vec3 rest = flyers.flares()[0].place;
-    flyers.advance(test.world, 0.01, {});
-    EXPECT_LT(glm::distance(flyers.flares()[0].place, rest), 0.005);
+    EXPECT_TRUE(particles.debris().empty());
+    EXPECT_LT(glm::distance(particles.flares()[0].position, thrown.rest), 2);
+    const Vec3 rest = particles.flares()[0].position;
+    particles.advance(test.world, 0.01, {});
+    EXPECT_LT(glm::distance(particles.flares()[0].position, rest), 0.005);
 }
 
 }  // namespace

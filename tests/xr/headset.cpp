@@ -28,9 +28,9 @@ std::uint16_t free_port() {
 
 }  // namespace
 
-void Headset::State::Place::set(const Pose& pose) {
-    const glm::quat q(pose.turn);
-    const glm::vec3 p(pose.place);
+void Headset::State::DevicePose::set(const Pose& pose) {
+    const glm::quat q(pose.rotation);
+    const glm::vec3 p(pose.position);
     *this = {{q.x, q.y, q.z, q.w}, {p.x, p.y, p.z}};
 }
 

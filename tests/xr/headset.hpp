@@ -2,8 +2,8 @@
 // own.
 #pragma once
 #include "core/image.hpp"
-#include "core/pose.hpp"
 #include "support/process.hpp"
+#include "voxel/pose.hpp"
 
 namespace karst {
 
@@ -11,7 +11,7 @@ class Headset {
 public:
     /// The packet that Monado's remote driver reads, version "mndrmt3".
     struct State {
-        struct Place {
+        struct DevicePose {
             std::array<float, 4> turn{0, 0, 0, 1};
             std::array<float, 3> at{};
 
@@ -19,11 +19,11 @@ public:
         };
         struct View {
             std::array<float, 4> angles{};  ///< Radians to the left, right, top and bottom.
-            Place place;                    ///< From the head.
+            DevicePose position;            ///< From the head.
             std::uint32_t unused = 0;
         };
         struct Controller {
-            Place place;
+            DevicePose position;
             std::array<float, 11> motion_and_fingers{};
             float trigger = 0, squeeze = 0, squeeze_force = 0;
             std::array<float, 2> stick{};
@@ -36,7 +36,7 @@ public:
 
         std::array<char, 8> version{"mndrmt3"};
         std::array<View, 2> views;
-        Place head{.at = {0, 1.6F, 0}};
+        DevicePose head{.at = {0, 1.6F, 0}};
         bool has_views = false;
         Controller left{{.at = {-0.3F, 0.9F, 0}}}, right{{.at = {0.2F, 1.3F, -0.3F}}};
     };

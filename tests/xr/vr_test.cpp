@@ -25,9 +25,9 @@ protected:
         folder.write("karst/settings.toml", "view = 32\n" + settings);
         headset = std::make_unique<Headset>(folder, shows);
         Launch launch = headset->launch({KARST_PROGRAM, "play", path, "--vr"});
-        if (has_mishaps)
-            launch.environment.insert(launch.environment.end(), {"LD_PRELOAD=" KARST_MISHAPS,
-                                                                 "KARST_MISHAPS=" + folder / ""});
+        if (has_faults)
+            launch.environment.insert(launch.environment.end(),
+                                      {"LD_PRELOAD=" KARST_FAULTS, "KARST_FAULTS=" + folder / ""});
         game = std::make_unique<Process>(launch);
     }
     /// Sends the state, and waits for what it should bring about.
@@ -60,7 +60,7 @@ protected:
     std::string path = folder / "w.karst";
     ThreadPool jobs{1};
     double pitch = 0;
-    bool has_mishaps = false;
+    bool has_faults = false;
     std::unique_ptr<Headset> headset;
     std::unique_ptr<Process> game;
 };
@@ -85,11 +85,11 @@ TEST_F(InAHeadset, WalksTurnsTeleportsDigsAndPlaces) {
     EXPECT_NEAR(player().feet.y, 0, 1e-3);
 
     const VoxelPos under = voxel_at(player().feet + Vec3(2, -0.5, 1));
-    state().right.place.set(Pose::looking({1, 1, -2}, {0, -90}));
+    state().right.position.set(Pose::looking({1, 1, -2}, {0, -90}));
     state().right.trigger = 1;
     until([&] { return saved(under) == Material::air; });
     state().right.trigger = 0;
-    state().right.place.set(Pose::looking({2, 1.5, -2}, {0, -90}));
+    state().right.position.set(Pose::looking({2, 1.5, -2}, {0, -90}));
     state().right.squeeze_force = 1;
     until([&] { return saved(under.moved(0, 1, 1)) != Material::air; });
     game->signal(SIGINT);
@@ -113,7 +113,7 @@ TEST_F(InAHeadset, RestsWhileItsControllerSleepsAndLosesNothingWhenTheRuntimeDie
     sync();
     EXPECT_NEAR(player().feet.x, 2.5, 0.01);
 
-    state().right.place.set(Pose::looking({4, 1, 0}, {0, -90}));
+    state().right.position.set(Pose::looking({4, 1, 0}, {0, -90}));
     state().right.trigger = 1;
     until([&] { return saved({4, -1, 0}) == Material::air; });
     headset->kill_runtime();
@@ -204,13 +204,13 @@ TEST_F(InAHeadset, JoinsFriendsWhoSeeItsHeadHandsAndEdits) {
     };
     until([&] { return look(), vera.hands[1].has_value(); });
     state().head.at[1] = 1.2F;
-    state().right.place.set(Pose::looking({2, 1, 0}, {0, -90}));
-    state().left.place.set(Pose::looking({0, 1, -1}, {0, -45}));
+    state().right.position.set(Pose::looking({2, 1, 0}, {0, -90}));
+    state().left.position.set(Pose::looking({0, 1, -1}, {0, -45}));
     until([&] {
         return look(), vera.hands[1] &&
-                           glm::distance(vera.hands[1]->place - vera.feet, Vec3(2, 1, 0)) < 0.02;
+                           glm::distance(vera.hands[1]->position - vera.feet, Vec3(2, 1, 0)) < 0.02;
     });
-    EXPECT_NEAR(vera.head.place.y, 1.2, 0.02);
+    EXPECT_NEAR(vera.head.position.y, 1.2, 0.02);
     state().right.trigger = state().left.trigger = state().left.squeeze_force = 1;
     until([&] {
         look();
@@ -222,16 +222,16 @@ TEST_F(InAHeadset, JoinsFriendsWhoSeeItsHeadHandsAndEdits) {
     expect_clean_exit();
 }
 
-class WithMishaps : public InAHeadset {
+class WithFaults : public InAHeadset {
 protected:
-    WithMishaps() { has_mishaps = true; }
+    WithFaults() { has_faults = true; }
 
-    void start_with(const std::string& mishap, const std::string& density = "-y") {
-        begin(mishap);
+    void start_with(const std::string& fault, const std::string& density = "-y") {
+        begin(fault);
         start(stone_where(density), "vr_mirror = false\nmsaa = 1");
     }
-    void begin(const std::string& mishap) { folder.write(mishap, ""); }
-    void end(const std::string& mishap) { std::filesystem::remove(folder / mishap); }
+    void begin(const std::string& fault) { folder.write(fault, ""); }
+    void end(const std::string& fault) { std::filesystem::remove(folder / fault); }
     void await(const std::string& report) {
         until([&] { return std::filesystem::remove(folder / report); });
     }
@@ -241,25 +241,26 @@ protected:
     }
 };
 
-TEST_F(WithMishaps, NoHeadsetSaysWhatToDo) {
+TEST_F(WithFaults, NoHeadsetSaysWhatToDo) {
     start_with("unplugged");
     const Outcome outcome = game->finish();
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, HasSubstr("has no headset\n  fix: plug it in"));
 }
 
-TEST_F(WithMishaps, PlayGoesOnAfterTheHeadsetWasOffLostOrHidden) {
+TEST_F(WithFaults, PlayGoesOnAfterTheHeadsetWasOffLostOrHidden) {
     start_with("none");
     sync();
-    for (const auto& [mishap, report] : {std::pair{"off", "stopped"}, {"lost", "blank"}}) {
-        begin(mishap);
+    for (const auto& [fault, report] : {std::pair{"off", "stopped"}, {"lost", "blank"}}) {
+        begin(fault);
         await(report);
         state().head.at[0] += 2;
         headset->send();
+        // The headset stays away for many frames, in which the player must not follow it.
         std::this_thread::sleep_for(std::chrono::milliseconds(300));
-        end(mishap);
+        end(fault);
         sync();
-        EXPECT_NEAR(player().feet.x, 0.5, 0.01) << mishap;
+        EXPECT_NEAR(player().feet.x, 0.5, 0.01) << fault;
     }
     std::filesystem::remove(folder / "blank");
     begin("hidden");
@@ -272,10 +273,10 @@ TEST_F(WithMishaps, PlayGoesOnAfterTheHeadsetWasOffLostOrHidden) {
     quit();
 }
 
-TEST_F(WithMishaps, TheRuntimeEndsPlayAndAllIsSaved) {
+TEST_F(WithFaults, TheRuntimeEndsPlayAndAllIsSaved) {
     start_with("touch_controller");
     sync();
-    state().right.place.set(Pose::looking({2, 1, 0}, {0, -90}));
+    state().right.position.set(Pose::looking({2, 1, 0}, {0, -90}));
     state().right.trigger = 1;
     until([&] { return saved({2, -1, 0}) == Material::air; });
     state().right.trigger = 0;
@@ -288,7 +289,7 @@ TEST_F(WithMishaps, TheRuntimeEndsPlayAndAllIsSaved) {
 
 /// The head's first height counts as standing, so it fits under a low roof only by ducking from
 /// there.
-class WithNoFloor : public WithMishaps, public testing::WithParamInterface<const char*> {};
+class WithNoFloor : public WithFaults, public testing::WithParamInterface<const char*> {};
 
 TEST_P(WithNoFloor, ThePlayerStandsAllTheSame) {
     start_with(GetParam(), "max(-y, min(-2 - z, y - 1))");
@@ -305,15 +306,15 @@ TEST_P(WithNoFloor, ThePlayerStandsAllTheSame) {
 INSTANTIATE_TEST_SUITE_P(Stage, WithNoFloor, testing::Values("no-stage", "empty-stage"));
 
 /// The mirror and the depth that is submitted are extras.
-class WithoutAnExtra : public WithMishaps, public testing::WithParamInterface<std::string> {};
+class WithoutAnExtra : public WithFaults, public testing::WithParamInterface<std::string> {};
 
 TEST_P(WithoutAnExtra, PlayGoesOn) {
-    const std::string& mishap = GetParam();
-    const bool comes_later = mishap.ends_with("-lost") || mishap.ends_with("-busy");
-    if (!comes_later) begin(mishap);
+    const std::string& fault = GetParam();
+    const bool comes_later = fault.ends_with("-lost") || fault.ends_with("-busy");
+    if (!comes_later) begin(fault);
     start(stone_where("-y"), "msaa = 1");
     sync();
-    begin(mishap);
+    begin(fault);
     state().left.stick = {0, 1};
     until([&] { return player().feet.z < -3; });
     sync();
@@ -321,25 +322,25 @@ TEST_P(WithoutAnExtra, PlayGoesOn) {
     const Outcome outcome = game->finish();
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_THAT(outcome.err, testing::Not(testing::ContainsRegex("VUID|VALID_|Vulkan validation")));
-    if (mishap == "no-window" || mishap == "window-lost") {
+    if (fault == "no-window" || fault == "window-lost") {
         EXPECT_THAT(outcome.err, HasSubstr("Going on with no mirror"));
-    } else if (mishap != "window-busy" && !std::filesystem::exists(folder / "refused")) {
+    } else if (fault != "window-busy" && !std::filesystem::exists(folder / "refused")) {
         GTEST_SKIP() << "this runtime was never asked for it";
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Mishap, WithoutAnExtra,
+INSTANTIATE_TEST_SUITE_P(Fault, WithoutAnExtra,
                          testing::Values("no-window", "window-lost", "window-busy", "no-copying",
                                          "no-depth", "depth-lost"));
 
-TEST_F(WithMishaps, TheSimpleControllerDigsPlacesAndTeleports) {
+TEST_F(WithFaults, TheSimpleControllerDigsPlacesAndTeleports) {
     start_with("simple_controller");
     sync();
-    state().right.place.set(Pose::looking({2, 1, 0}, {0, -90}));
+    state().right.position.set(Pose::looking({2, 1, 0}, {0, -90}));
     state().right.trigger = 1;
     until([&] { return saved({2, -1, 0}) == Material::air; });
     state().right.trigger = 0;
-    state().right.place.set(Pose::looking({-2, 1.5, 0}, {0, -90}));
+    state().right.position.set(Pose::looking({-2, 1.5, 0}, {0, -90}));
     state().right.b[0] = true;
     until([&] { return saved({-2, 0, 0}) != Material::air; });
     state().right.b[0] = false;
@@ -350,7 +351,7 @@ TEST_F(WithMishaps, TheSimpleControllerDigsPlacesAndTeleports) {
     quit();
 }
 
-TEST_F(WithMishaps, ATrackpadMovesOnlyWhileItsRimIsClicked) {
+TEST_F(WithFaults, ATrackpadMovesOnlyWhileItsRimIsClicked) {
     start_with("trackpad", "max(-y, min(-2 - z, 1 - y))");
     sync();
     state().left.stick = {0, 0.8F};

@@ -31,8 +31,8 @@ vec4 albedo(mat3 axes, vec2 within, vec2 spread, mat2 slopes, uint voxel_hash) {
     uv = vec2(is_mirrored(axes) && !level ? 1.0 - uv.x : uv.x, axes[2].y > 0.0 ? uv.y : 1.0 - uv.y);
     vec2 shuffles = vec2(notEqual(quad.ww & uvec2(shuffle_x, shuffle_y), uvec2(0)));
     uv += shuffles * vec2(voxel_hash & 15u, voxel_hash >> 4 & 15u) / 16.0;
-    vec3 place = vec3(uv, float(quad.w & 0xffffu));
-    return vec4(tint, 1.0) * textureGrad(textures, place, slopes[0], slopes[1]);
+    vec3 position = vec3(uv, float(quad.w & 0xffffu));
+    return vec4(tint, 1.0) * textureGrad(textures, position, slopes[0], slopes[1]);
 }
 
 // Towards a clean neighbour a stain breaks up, texel by texel.
@@ -57,14 +57,14 @@ Spot find_spot() {
     mat3 axes = axes_of(quad.x);
     vec2 size = size_of(quad.x), spread = fwidth(on_quad);
     // Multisampling shades at pixel centres, which may lie off the quad.
-    vec2 place = clamp(on_quad, vec2(0.0), size - 1e-4);
-    vec2 cell = floor(place), within = place - cell;
+    vec2 position = clamp(on_quad, vec2(0.0), size - 1e-4);
+    vec2 cell = floor(position), within = position - cell;
     vec3 voxel = lowest_voxel + axes[0] * cell.x + axes[1] * cell.y;
     uint voxel_hash = hash(ivec3(voxel) + frame.base.xyz);
     uint row = uint(size.x) + 1u, corner = uint(cell.y) * row + uint(cell.x);
 
     Spot spot;
-    spot.point = point_on(axes, place);
+    spot.point = point_on(axes, position);
     spot.normal = axes[2];
     spot.from_eye = spot.point - frame.eye[gl_ViewIndex].xyz;
     mat2 slopes = mat2(dFdx(on_quad), dFdy(on_quad)) * 0.6;
@@ -87,10 +87,10 @@ Spot find_spot() {
     }
 
     uint low = quad.y + corner * 2u, high = low + row * 2u;
-    mat2x4 below = shade_words(low) * (1.0 - within.x) + shade_words(low + 2u) * within.x;
-    mat2x4 above = shade_words(high) * (1.0 - within.x) + shade_words(high + 2u) * within.x;
-    Shade shade = shade_from(below * (1.0 - within.y) + above * within.y);
-    spot.daylight = daylight(shade);
+    mat2x4 below = vertex_light_words(low) * (1.0 - within.x) + vertex_light_words(low + 2u) * within.x;
+    mat2x4 above = vertex_light_words(high) * (1.0 - within.x) + vertex_light_words(high + 2u) * within.x;
+    VertexLight baked = vertex_light_from(below * (1.0 - within.y) + above * within.y);
+    spot.daylight = daylight(baked);
 #ifdef LIQUID
     uint near = quad_liquid + corner;
     spot.depth = mix(mix(liquid_corner(near).x, liquid_corner(near + 1u).x, within.x),
@@ -98,14 +98,14 @@ Spot find_spot() {
 #endif
 
     // A lamp lies the way that its levels rise. Dark texels count as low, so their edges catch it.
-    vec3 along = (mix(shade_words(low + 2u)[0], shade_words(high + 2u)[0], within.y) - mix(shade_words(low)[0], shade_words(high)[0], within.y)).rgb;
-    vec3 upwards = (above[0] - below[0]).rgb, shares = lamps_on(shade, 0.0);
+    vec3 along = (mix(vertex_light_words(low + 2u)[0], vertex_light_words(high + 2u)[0], within.y) - mix(vertex_light_words(low)[0], vertex_light_words(high)[0], within.y)).rgb;
+    vec3 upwards = (above[0] - below[0]).rgb, shares = lamps_on(baked, 0.0);
     vec2 towards = vec2(dot(along, shares), dot(upwards, shares)) / (shares.r + shares.g + shares.b + 0.02 + spot.daylight * frame.ambient.g);
     if (dot(towards, towards) > 0.01) {
         float beside = albedo(axes, fract(within + clamp(towards, -1.0, 1.0) / 16.0), spread, slopes, voxel_hash).g;
-        shade.bounce *= 1.0 + 0.9 * (height - beside) / (height + beside + 1e-3);
+        baked.bounce *= 1.0 + 0.9 * (height - beside) / (height + beside + 1e-3);
     }
-    spot.light = light_on(spot.point, spot.normal, shade, 0.01);
+    spot.light = light_on(spot.point, spot.normal, baked, 0.01);
     spot.color = lit(spot.albedo.rgb, spot.light, emission_and_mean.x);
 
     if (frame.highlight.w != 0.0 && voxel == frame.highlight.xyz) {
@@ -114,7 +114,7 @@ Spot find_spot() {
         spot.albedo.a = max(spot.albedo.a, rim);
     }
     if (frame.wireframe != 0.0) {
-        spot.color = mix(spot.color * 0.3, vec3(0.2, 1.0, 0.8), line(min(place, size - place), spread, 0.9));
+        spot.color = mix(spot.color * 0.3, vec3(0.2, 1.0, 0.8), line(min(position, size - position), spread, 0.9));
     }
     spot.color = with_brush(spot.color, spot.point);
     return spot;

@@ -29,7 +29,7 @@ void main() {
     from_eye += axes[0] * growth.x + axes[1] * growth.y;
     gl_Position = frame.to_clip[gl_ViewIndex] * vec4(from_eye, 1.0);
 
-    Look surface = looks[(look & 8191u) * 3u + uint(1.0 - axes[2].y)];
+    YawPitch surface = looks[(look & 8191u) * 3u + uint(1.0 - axes[2].y)];
     uint first = (look >> 13) * 2u;
     quad = uvec4(shape, first_light + first * 2u, first_stain == 0u ? 0u : first_stain + first, surface.layer_and_flags);
     emission_and_mean = vec2(surface.emission, surface.mean);

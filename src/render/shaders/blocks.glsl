@@ -1,7 +1,7 @@
 // What the two stages that draw blocks share. BETWEEN is `out` in one and `in` in the other.
 
 layout(location = 0) BETWEEN vec2 on_quad;  // Voxels along its width and height.
-layout(location = 2) flat BETWEEN uvec4 quad;  // Its shape; its first shade and stain; its layer and flags.
+layout(location = 2) flat BETWEEN uvec4 quad;  // Its shape; its first vertex light and stain; its layer and flags.
 #ifdef LIQUID
 layout(location = 5) flat BETWEEN uint quad_liquid;  // The word of its first LiquidCorner.
 #endif
@@ -27,6 +27,6 @@ mat3 axes_of(uint shape) {
 // Whether width, height and normal are left-handed, so that the quad is seen mirrored.
 bool is_mirrored(mat3 axes) { return dot(cross(axes[0], axes[1]), axes[2]) < 0.0; }
 
-vec3 point_on(mat3 axes, vec2 place) {
-    return lowest_voxel + axes[0] * place.x + axes[1] * place.y + max(axes[2], 0.0);
+vec3 point_on(mat3 axes, vec2 position) {
+    return lowest_voxel + axes[0] * position.x + axes[1] * position.y + max(axes[2], 0.0);
 }

@@ -1,4 +1,4 @@
-// The cross-fade between chunks and the parcel that stands for them. Each sample has a threshold,
+// The dithered cross-fade between chunks and the LOD node that stands for them. Each sample has a threshold,
 // and shows the one or the other by it. All instances share those, so what a sample sees is always
 // a whole world with no gaps. DISSOLVE_VERTEX is defined in a vertex shader.
 

@@ -10,7 +10,7 @@ layout(set = 0, binding = 0) uniform Frame {
     ivec4 base;
     vec4 towards_light, direct, ambient, zenith, horizon;
     vec4 extinction;                // What a metre of air or liquid takes of each colour.
-    vec4 lamp_place, lamp_aim;      // The first's w is whether it is lit.
+    vec4 lamp_position, lamp_aim;      // The first's w is whether it is lit.
     vec4 highlight;                 // A voxel, and whether to mark it.
     vec4 brush_centre, brush_size;  // Whether to show it; half its sides, then its rounding.
     vec4 sun;     // Towards it, and how dark the night is.
@@ -33,8 +33,8 @@ const float time_loop = 1024.0;
 // The angle of something that turns at about that many radians a second, and never jumps.
 float turning(float rate) { return tau * fract(round(rate * time_loop / tau) * (frame.seconds / time_loop)); }
 
-// As SurfaceLook: top, side and bottom for each material.
-struct Look {
+// As SurfaceParameters: top, side and bottom for each material.
+struct YawPitch {
     vec3 tint;
     uint layer_and_flags;
     float gloss, glow, emission, mean;
@@ -43,10 +43,10 @@ struct Look {
 const uint mottled = 1u << 16, shuffle_x = 1u << 17, shuffle_y = 1u << 18, molten = 1u << 19;
 
 // The light at a corner or vertex.
-struct Shade {
+struct VertexLight {
     vec4 levels;  // Red, green, blue and sky, 0 to 31.
     vec3 bounce;  // Multiplies the light.
-    float open;   // 1 in the open and 0 in a corner.
+    float ambient_occlusion;  // 1 in the open and 0 in a corner.
 };
 
 uint hash(ivec3 cell) {

@@ -1,22 +1,22 @@
 // The sky with its sun, moon, stars and clouds. It follows sky_color, in air.glsl.
 
 float cloud_depth(vec2 p, int octaves) {
-    const mat2 turn = mat2(1.7, 1.2, -1.2, 1.7);
+    const mat2 rotation = mat2(1.7, 1.2, -1.2, 1.7);
     float sum = 0.0, weight = 0.52;
     // Each shader of the terrain has this, and would take several times as long to compile.
-    [[dont_unroll]] for (int octave = 0; octave < octaves; ++octave, p = turn * p, weight *= 0.48) sum += weight * value_noise(p, ivec2(17 * octave));
+    [[dont_unroll]] for (int octave = 0; octave < octaves; ++octave, p = rotation * p, weight *= 0.48) sum += weight * value_noise(p, ivec2(17 * octave));
     return sum + weight;
 }
 
 // One at most in each cell of a cube round the eye, which turns with the sun.
 vec3 stars(vec3 direction) {
     const vec3 pole = vec3(0.0, 0.6, -0.8);
-    vec3 way = direction * mat3(frame.sun.xyz, cross(pole, frame.sun.xyz), pole), size = abs(way);
-    vec3 on_cube = way / max(size.x, max(size.y, size.z)) * 60.5;
+    vec3 turned = direction * mat3(frame.sun.xyz, cross(pole, frame.sun.xyz), pole), size = abs(turned);
+    vec3 on_cube = turned / max(size.x, max(size.y, size.z)) * 60.5;
     ivec3 cell = ivec3(floor(on_cube));
     uint h = hash(cell);
     vec3 star = normalize(vec3(cell) + 0.5 + 0.5 * (vec3(uvec3(h) >> uvec3(0, 8, 16) & 255u) / 255.0 - 0.5));
-    float radius = max(frame.pixel_angle * 0.65, 0.0005), near = distance(star, way) / radius;
+    float radius = max(frame.pixel_angle * 0.65, 0.0005), near = distance(star, turned) / radius;
     float brightness = power(random(cell + 99), 260.0) * 0.7 + power(random(cell + 7), 14.0) * 0.035;
     return mix(vec3(0.7, 0.8, 1.0), vec3(1.0, 0.85, 0.7), float(h >> 24) / 255.0) * brightness * exp(-near * near);
 }

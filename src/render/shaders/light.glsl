@@ -4,30 +4,30 @@
 #include "shadow.glsl"
 
 
-// How much of the sky's light, or in a world with no sky of the ambient light, reaches a shade.
-float daylight(Shade shade) { return frame.is_daylit != 0.0 ? skylight(shade.levels.w) : 1.0; }
+// How much of the sky's light, or in a world with no sky of the ambient light, reaches a point.
+float daylight(VertexLight baked) { return frame.is_daylit != 0.0 ? skylight(baked.levels.w) : 1.0; }
 
-// How much of any lamp's light shows on a shade, on which `sunlit` of the sun's falls.
-float lamps_showing(Shade shade, float sunlit) {
-    return frame.is_daylit != 0.0 ? lamp_share(daylight(shade), frame.ambient.rgb, frame.direct.rgb, sunlit) : 1.0;
+// How much of any lamp's light shows on a point, on which `sunlit` of the sun's falls.
+float lamps_showing(VertexLight baked, float sunlit) {
+    return frame.is_daylit != 0.0 ? lamp_share(daylight(baked), frame.ambient.rgb, frame.direct.rgb, sunlit) : 1.0;
 }
 
-vec3 lamps_on(Shade shade, float sunlit) { return lamplight(shade.levels.rgb) * lamps_showing(shade, sunlit); }
+vec3 lamps_on(VertexLight baked, float sunlit) { return lamplight(baked.levels.rgb) * lamps_showing(baked, sunlit); }
 
-vec3 lamp_at(vec3 place) {
-    vec3 from_lamp = place - frame.lamp_place.xyz;
+vec3 lamp_at(vec3 position) {
+    vec3 from_lamp = position - frame.lamp_position.xyz;
     float far = length(from_lamp), aim = dot(from_lamp, frame.lamp_aim.xyz) / far;
     float beam = 0.45 * smoothstep(0.1, 0.85, aim) + 0.55 * smoothstep(0.8, 0.98, aim);
     vec3 kept = exp(-frame.extinction.rgb * far * 0.5);
-    return vec3(0.92, 0.96, 1.0) * kept * (frame.lamp_place.w * beam * 1.2 / (1.0 + far * far / 260.0));
+    return vec3(0.92, 0.96, 1.0) * kept * (frame.lamp_position.w * beam * 1.2 / (1.0 + far * far / 260.0));
 }
 
 // Walks the voxels from the one after `from` to the flare's.
 bool is_shadowed(int flare, vec3 from) {
-    vec3 way = flare_place(flare) - from;
+    vec3 direction = flare_position(flare) - from;
     from -= flare_corner(flare);
-    ivec3 cell = ivec3(floor(from)), stride = ivec3(sign(way));
-    vec3 span = 1.0 / max(abs(way), 1e-6), next = mix(fract(from), 1.0 - fract(from), step(0.0, way)) * span;
+    ivec3 cell = ivec3(floor(from)), stride = ivec3(sign(direction));
+    vec3 span = 1.0 / max(abs(direction), 1e-6), next = mix(fract(from), 1.0 - fract(from), step(0.0, direction)) * span;
     for (int i = 0; i < 32 && min(next.x, min(next.y, next.z)) < 1.0; ++i) {
         ivec3 axis = next.x < min(next.y, next.z) ? ivec3(1, 0, 0) : next.y < next.z ? ivec3(0, 1, 0) : ivec3(0, 0, 1);
         next += span * vec3(axis);
@@ -38,13 +38,13 @@ bool is_shadowed(int flare, vec3 from) {
 }
 
 // `clearance` is the metres along the normal after which the surface's own voxels are behind.
-vec3 flares_on(vec3 place, vec3 normal, float clearance) {
+vec3 flares_on(vec3 position, vec3 normal, float clearance) {
     const float reach = 14.0;
     vec3 sum = vec3(0.0);
     for (int i = 0; i < int(frame.flare_count); ++i) {
-        vec3 way = flare_place(i) - place;
-        float far = length(way), facing = dot(normal, way) / far;
-        if (far >= reach || facing <= 0.0 || (far > 2.0 * clearance && is_shadowed(i, place + normal * clearance))) continue;
+        vec3 direction = flare_position(i) - position;
+        float far = length(direction), facing = dot(normal, direction) / far;
+        if (far >= reach || facing <= 0.0 || (far > 2.0 * clearance && is_shadowed(i, position + normal * clearance))) continue;
         float fade = 1.0 - far / reach;
         sum += flare_color(i) * (0.4 * min(facing * 8.0, 1.0) + 0.6 * facing) * fade * fade / (1.0 + far * far / 24.0);
     }
@@ -52,8 +52,8 @@ vec3 flares_on(vec3 place, vec3 normal, float clearance) {
 }
 
 // The bright, shifting net that waves focus on what lies under them.
-float caustics(vec3 place) {
-    vec2 p = place.xz + 0.2 * sine(place.zx * 2.356 + turning(0.9));
+float caustics(vec3 position) {
+    vec2 p = position.xz + 0.2 * sine(position.zx * 2.356 + turning(0.9));
     float nearest = 9.0, second = 9.0;
     for (int i = 0; i < 9; ++i) {
         vec2 cell = floor(p) + vec2(i % 3 - 1, i / 3 - 1);
@@ -63,7 +63,7 @@ float caustics(vec3 place) {
         second = min(second, max(far, nearest));
         nearest = min(nearest, far);
     }
-    float strength = smoothstep(0.2, 0.8, value_noise(place.xz / 8.0, frame.base.xz >> 3));
+    float strength = smoothstep(0.2, 0.8, value_noise(position.xz / 8.0, frame.base.xz >> 3));
     return exp(-11.0 * (second - nearest)) * (0.25 + 1.3 * nearest * nearest) * (0.3 + 1.7 * strength);
 }
 
@@ -77,23 +77,23 @@ vec3 daylight_on(vec3 normal, float sun) {
     return skylight_on(normal) + frame.direct.rgb * (sun * max(dot(normal, frame.towards_light.xyz), 0.0));
 }
 
-vec3 light_on(vec3 place, vec3 normal, Shade shade, float clearance) {
+vec3 light_on(vec3 position, vec3 normal, VertexLight baked, float clearance) {
     vec3 ambient = skylight_on(normal);
-    float day = daylight(shade), facing = max(dot(normal, frame.towards_light.xyz), 0.0);
+    float day = daylight(baked), facing = max(dot(normal, frame.towards_light.xyz), 0.0);
     // With no shadow map to tell, the sun fades within a few voxels of open sky.
-    vec2 sun = facing > 0.0 && day > 0.0 ? sunshine(place, normal) : vec2(0.0);
-    float sunlit = facing * sun.x * mix(day * day * day, min(day * 12.0, 1.0), sun.y), lamps = lamps_showing(shade, sunlit);
+    vec2 sun = facing > 0.0 && day > 0.0 ? sunshine(position, normal) : vec2(0.0);
+    float sunlit = facing * sun.x * mix(day * day * day, min(day * 12.0, 1.0), sun.y), lamps = lamps_showing(baked, sunlit);
     vec3 direct = frame.direct.rgb * sunlit;
     if (frame.submerged != 0.0) {
-        direct += (frame.ambient.rgb * 1.5 + frame.ambient.g + frame.direct.rgb * 0.6) * caustics(place) * smoothstep(-0.05, 0.9, normal.y) * day * day * day;
+        direct += (frame.ambient.rgb * 1.5 + frame.ambient.g + frame.direct.rgb * 0.6) * caustics(position) * smoothstep(-0.05, 0.9, normal.y) * day * day * day;
     }
     // The last term is all that a sealed cave has.
     ambient = ambient * day + vec3(0.001, 0.0012, 0.0018);
     // Lamps' light has no direction, so the faces of a block are told apart by a fixed shading.
-    ambient += lamplight(shade.levels.rgb) * lamps * (0.8 + 0.12 * normal.y + 0.08 * abs(normal.y) - 0.12 * abs(normal.x));
-    direct += lamp_at(place) * lamps * max(dot(normal, normalize(frame.lamp_place.xyz - place)) * 0.9 + 0.1, 0.0);
-    direct += flares_on(place, normal, clearance) * lamps;
-    return (ambient * mix(0.26, 1.0, shade.open) + direct * mix(0.42, 1.0, shade.open)) * shade.bounce;
+    ambient += lamplight(baked.levels.rgb) * lamps * (0.8 + 0.12 * normal.y + 0.08 * abs(normal.y) - 0.12 * abs(normal.x));
+    direct += lamp_at(position) * lamps * max(dot(normal, normalize(frame.lamp_position.xyz - position)) * 0.9 + 0.1, 0.0);
+    direct += flares_on(position, normal, clearance) * lamps;
+    return (ambient * mix(0.26, 1.0, baked.ambient_occlusion) + direct * mix(0.42, 1.0, baked.ambient_occlusion)) * baked.bounce;
 }
 
 // What a surface of this colour gives back. An emitter's bright texels shine by themselves, and
@@ -105,11 +105,11 @@ vec3 lit(vec3 color, vec3 light, float emission) {
 }
 
 // Tints what lies within the brush, and draws its rim.
-vec3 with_brush(vec3 color, vec3 place) {
+vec3 with_brush(vec3 color, vec3 position) {
     if (frame.brush_centre.w == 0.0) return color;
-    vec3 past = abs(place - frame.brush_centre.xyz) - frame.brush_size.xyz;
+    vec3 past = abs(position - frame.brush_centre.xyz) - frame.brush_size.xyz;
     float outside = length(max(past, 0.0)) + min(max(past.x, max(past.y, past.z)), 0.0) - frame.brush_size.w;
-    float rim = 1.0 - smoothstep(1.0, 2.0, abs(outside) / (distance(place, frame.eye[0].xyz) * frame.pixel_angle));
+    float rim = 1.0 - smoothstep(1.0, 2.0, abs(outside) / (distance(position, frame.eye[0].xyz) * frame.pixel_angle));
     if (outside < 0.0) color = color * vec3(1.25, 1.15, 0.9) + vec3(0.004, 0.003, 0.001) / frame.exposure;
     return mix(color, vec3(1.0, 0.8, 0.35) / frame.exposure, rim * 0.8);
 }

@@ -12,16 +12,16 @@ layout(location = 0) out vec4 pixel;
 
 void main() {
     dissolve();
-    Look look = look_at(plant.y);
+    YawPitch look = look_at(plant.y);
     float side = float(textureSize(textures, 0).x);
     vec2 at = (clamp(floor(uv * side), 0.0, side - 1.0) + 0.5) / side;
     vec4 albedo = textureGrad(textures, vec3(at, float(look.layer_and_flags & 0xffffu)), dFdx(uv) * 0.5, dFdy(uv) * 0.5);
     // Smaller mip levels thin a stem out, so less of one is enough there.
     if (albedo.a < mix(0.5, 0.15, smoothstep(0.1, 0.4, fwidth(uv.y)))) discard;
 
-    Shade shade = shade_from(shade_words(plant.x));
-    vec3 color = lit(albedo.rgb * look.tint, light_on(place, vec3(0.0, 1.0, 0.0), shade, 0.01), look.emission);
+    VertexLight baked = vertex_light_from(vertex_light_words(plant.x));
+    vec3 color = lit(albedo.rgb * look.tint, light_on(position, vec3(0.0, 1.0, 0.0), baked, 0.01), look.emission);
     if (plant.z != 0u) color = color * 1.3 + 0.1 / frame.exposure;
-    vec3 from_eye = place - frame.eye[gl_ViewIndex].xyz;
-    pixel = to_pixel(through_air(color, from_eye, daylight(shade)), from_eye);
+    vec3 from_eye = position - frame.eye[gl_ViewIndex].xyz;
+    pixel = to_pixel(through_air(color, from_eye, daylight(baked)), from_eye);
 }

@@ -19,10 +19,10 @@ void main() {
     vec3 root = voxel + 0.5 - outwards * 0.5 - vec3(0.0, 0.42 * (1.0 - abs(outwards.y)), 0.0);
     vec3 across = vec3(1.0, 0.0, (shape >> 25) == 0u ? 1.0 : -1.0);
     across = normalize(across - up * dot(across, up));
-    // Parcels have no plants, so they shrink away before the chunks end.
+    // LOD nodes have no plants, so they shrink away before the chunks end.
     float size = frame.detail > 0.0 ? 1.0 - smoothstep(0.7, 1.0, distance(root, frame.viewer.xyz) / frame.detail) : 1.0;
-    place = root + (across * (corner.x - 0.5) + up * corner.y) * size;
-    gl_Position = frame.to_clip[gl_ViewIndex] * vec4(place - frame.eye[gl_ViewIndex].xyz, 1.0);
+    position = root + (across * (corner.x - 0.5) + up * corner.y) * size;
+    gl_Position = frame.to_clip[gl_ViewIndex] * vec4(position - frame.eye[gl_ViewIndex].xyz, 1.0);
 
     bool marked = frame.highlight.w != 0.0 && voxel == frame.highlight.xyz;
     plant = uvec3(first_light + (look >> 13) * 4u, (look & 8191u) * 3u + 1u, uint(marked));

@@ -11,11 +11,11 @@ float sunshine_in(int cascade, vec3 at) {
 
 // How much of the sun reaches a place, and then how far the maps can tell. Each cascade fades into
 // the next at its rim.
-vec2 sunshine(vec3 place, vec3 normal) {
+vec2 sunshine(vec3 position, vec3 normal) {
     float sum = 0.0, left = 1.0;
     for (int i = 0; i < int(frame.cascades) && left > 0.0; ++i) {
         // Clear of the surface's own texels.
-        vec3 at = (frame.to_shadow[i] * vec4(place + normal * (2.0 * frame.shadow_texels[i]), 1.0)).xyz;
+        vec3 at = (frame.to_shadow[i] * vec4(position + normal * (2.0 * frame.shadow_texels[i]), 1.0)).xyz;
         float share = left * (1.0 - smoothstep(0.8, 0.98, max(abs(at.x), abs(at.y)))) * float(at.z > 0.0);
         if (share > 0.0) sum += share * sunshine_in(i, at);
         left -= share;

@@ -8,15 +8,15 @@
 void main() {
     dissolve();
     uint index = page_vertex(), at = first_vertex + index * 5u;
-    Shade shade = shade_from(shade_words(first_light + index * 2u));
-    levels = shade.levels;
-    bounce = shade.bounce;
+    VertexLight baked = vertex_light_from(vertex_light_words(first_light + index * 2u));
+    levels = baked.levels;
+    bounce = baked.bounce;
     stain = stain_from(first_stain == 0u ? 0u : page_word(first_stain + index));
     uvec4 low = uvec4(page_word(at), page_word(at + 1u), page_word(at + 2u), page_word(at + 3u)), high = low >> 16;
     low &= 0xffffu;
-    place = instance_origin + vec3(low.x, high.x, low.y) / 1024.0;
+    position = instance_origin + vec3(low.x, high.x, low.y) / 1024.0;
     shares = vec3(equal(uvec3(high.y), uvec3(0, 1, 2)));
     materials = uvec3(low.z, high.z, low.w);
-    normal_and_openness = vec4(unpackSnorm4x8(page_word(at + 4u)).xyz, float(high.w) / 32768.0);
-    gl_Position = frame.to_clip[gl_ViewIndex] * vec4(place - frame.eye[gl_ViewIndex].xyz, 1.0);
+    normal_and_occlusion = vec4(unpackSnorm4x8(page_word(at + 4u)).xyz, float(high.w) / 32768.0);
+    gl_Position = frame.to_clip[gl_ViewIndex] * vec4(position - frame.eye[gl_ViewIndex].xyz, 1.0);
 }

@@ -2,11 +2,11 @@
 
 // The slopes of a few trains of waves. Each gives way to a rough sheen as it shrinks to a pixel.
 // `fall` is the metres by which they have run down a wall.
-vec2 wave_slope(vec3 place, float fall, float spread) {
+vec2 wave_slope(vec3 position, float fall, float spread) {
     // Whole numbers of waves fit in 1,024 m, so nothing jumps when the base moves.
     const vec2 trains[7] = vec2[](vec2(37, 14), vec2(-41, 83), vec2(149, -61), vec2(101, 233), vec2(-367, 151), vec2(523, 389), vec2(-277, -947));
-    vec2 p = place.xz + vec2(frame.base.xz & 1023) + vec2(0.0, fall), slope = vec2(0.0);
-    float drift = 9.0 * value_noise(place.xz / 16.0, frame.base.xz >> 4);
+    vec2 p = position.xz + vec2(frame.base.xz & 1023) + vec2(0.0, fall), slope = vec2(0.0);
+    float drift = 9.0 * value_noise(position.xz / 16.0, frame.base.xz >> 4);
     for (int i = 0; i < 7; ++i) {
         vec2 k = trains[i] * (tau / 1024.0);
         float size = length(k), phase = dot(k, p) + turning(sqrt(9.8 * size) * 0.5) + drift * (0.4 + 0.15 * float(i)) + 9.0 * (slope.x - slope.y);
@@ -22,11 +22,11 @@ vec3 passed_by_water(vec3 color, float depth) {
 
 // Its colour, and how much of what lies behind it that hides. `light` falls on it, `sun` is the part
 // of the sun that does, and `day` the part of the sky.
-vec4 water(vec3 color, float depth, vec3 place, vec3 normal, vec3 from_eye, vec3 light, float sun, float day) {
+vec4 water(vec3 color, float depth, vec3 position, vec3 normal, vec3 from_eye, vec3 light, float sun, float day) {
     vec3 view = normalize(from_eye);
     float spread = length(from_eye) * frame.pixel_angle / sqrt(max(abs(view.y), 0.004));
     bool is_level = normal.y != 0.0;
-    vec2 slope = wave_slope(is_level ? place : vec3(place.x + place.z, 0.0, place.y), is_level ? 0.0 : mod(frame.seconds * 2.0, 1024.0), spread);
+    vec2 slope = wave_slope(is_level ? position : vec3(position.x + position.z, 0.0, position.y), is_level ? 0.0 : mod(frame.seconds * 2.0, 1024.0), spread);
     vec3 facing = normalize(normal - vec3(slope.x, 0.0, slope.y));
     float facing_eye = dot(-view, facing);
     if (dot(view, normal) > 0.0) {

@@ -1,0 +1,168 @@
+#include "app/effects/avatars.hpp"
+
+#include <numbers>
+#include <utility>
+
+#include "core/color.hpp"
+
+namespace karst {
+namespace {
+
+constexpr double half_turn = std::numbers::pi, step_metres = 1.5, mark_seconds = 12;
+constexpr double sight_metres = 160, name_metres = 64, lit_metres = 48;
+constexpr std::size_t max_names = 8;
+
+/// `top` is the middle of its lower edge. It faces the eye, and grows so as to stay legible.
+void draw_name(const TextMesher::Line& name, Vec3 top, glm::vec3 color, Frame& frame) {
+    const Vec3 direction = top - frame.cameras[0].eye;
+    const double height = std::max(0.17, glm::length(direction) * 0.03);
+    const Pose board = Pose::looking(top, {YawPitch::along(direction).yaw, 0});
+    const auto dimmed = static_cast<float>(1 / frame.eye.exposure);
+    frame.box_instances.push_back(box_at(board, Vec3(0, 0.55, -0.06) * height,
+                                         Vec3(name.width + 0.5, 1.1, 0.01) * height,
+                                         color * 0.06F * dimmed));
+    for (const glm::vec4& r : name.rectangles)
+        frame.box_instances.push_back(
+            box_at(board, Vec3((r.x + r.z - name.width) / 2, 1.05 - (r.y + r.w) / 2, 0) * height,
+                   Vec3(r.z - r.x, r.w - r.y, 0.002) * height, glm::vec3(2.2F * dimmed)));
+}
+
+void draw_head(const Presence& who, glm::vec3 coat, glm::vec3 light, Frame& frame) {
+    const auto box = [&](Vec3 centre, Vec3 size, glm::vec3 color) {
+        frame.box_instances.push_back(box_at(who.head, centre, size, color * light));
+    };
+    box({0, -0.02, 0.06}, {0.24, 0.26, 0.24}, {0.56, 0.36, 0.24});
+    box({0, 0.01, 0.12}, {0.25, 0.16, 0.13}, {0.08, 0.045, 0.025});
+    box({0, 0.12, 0.06}, {0.29, 0.12, 0.3}, coat * 1.3F);
+    box({0, 0.07, 0.04}, {0.31, 0.02, 0.36}, coat);
+    box({0, 0.125, -0.105}, {0.09, 0.075, 0.04}, glm::vec3(0.03F));
+    if (who.hands[0] || who.hands[1]) {
+        box({0, 0, -0.08}, {0.22, 0.1, 0.08}, {0.04, 0.045, 0.06});
+    } else {
+        for (const double x : {-0.055, 0.055})
+            box({x, 0, -0.06}, {0.04, 0.045, 0.01}, glm::vec3(0.015F));
+    }
+    frame.box_instances.push_back(box_at(
+        who.head, {0, 0.125, -0.126}, {0.065, 0.05, 0.006},
+        who.lamp ? glm::vec3(9, 8.5, 7) / static_cast<float>(frame.eye.exposure) : light * 0.4F));
+}
+
+/// The body hangs under the head, and shrinks to fit a crouch.
+void draw_body(const Presence& who, double swing, glm::vec3 coat, glm::vec3 light,
+               std::vector<BoxInstance>& box_instances) {
+    const Vec3 neck = who.head.at({0, -0.15, 0.06});
+    const Pose stance = Pose::looking({neck.x, who.feet.y, neck.z}, {who.head.look().yaw, 0});
+    const double shoulders = std::clamp(neck.y - who.feet.y, 0.3, 2.2), hips = shoulders * 0.55;
+    const glm::vec3 dark = glm::vec3(0.05, 0.055, 0.075) * light;
+    box_instances.push_back(box_at(stance, {0, (shoulders + hips) / 2, 0},
+                                   {0.42, shoulders - hips, 0.24}, coat * light));
+    box_instances.push_back(box_at(stance, {0, hips + 0.03, 0}, {0.44, 0.07, 0.26}, dark));
+    box_instances.push_back(
+        box_at(stance, {0, shoulders * 0.83, 0}, {0.425, 0.04, 0.245}, light * 0.8F));
+    box_instances.push_back(box_at(stance, {0, shoulders * 0.8, 0.19},
+                                   {0.3, shoulders * 0.27, 0.15},
+                                   glm::vec3(0.16, 0.1, 0.05) * light));
+    for (std::size_t side = 0; side < 2; ++side) {
+        const double direction = side == 0 ? -1 : 1;
+        const Pose leg{stance.at({0.11 * direction, hips, 0}),
+                       stance.rotation * glm::angleAxis(swing * direction, Vec3(1, 0, 0))};
+        box_instances.push_back(
+            box_at(leg, {0, -hips / 2, 0}, {0.17, hips, 0.19}, coat * light * 0.3F + dark));
+        box_instances.push_back(box_at(leg, {0, 0.07 - hips, -0.03}, {0.18, 0.14, 0.27}, dark));
+        const Pose arm{stance.at({0.27 * direction, shoulders - 0.06, 0}),
+                       stance.rotation * glm::angleAxis(-swing * direction, Vec3(1, 0, 0))};
+        const Pose hand = who.hands[side].value_or(
+            Pose{arm.at({0.02 * direction, -shoulders * 0.4, -0.05}), arm.rotation});
+        box_instances.push_back(
+            rod_between(arm.position, hand.at({0, 0, 0.06}), 0.11, coat * light * 0.8F));
+        box_instances.push_back(
+            box_at(hand, {0, 0, 0.04}, {0.1, 0.1, 0.13}, glm::vec3(0.6, 0.5, 0.32) * light));
+    }
+}
+
+}  // namespace
+
+Color color_of_player(std::string_view name) {
+    constexpr auto colors = std::to_array<Color>({{240, 90, 50},
+                                                  {250, 190, 40},
+                                                  {90, 200, 80},
+                                                  {40, 200, 200},
+                                                  {70, 130, 250},
+                                                  {170, 100, 250},
+                                                  {245, 100, 170},
+                                                  {250, 140, 30},
+                                                  {190, 220, 50}});
+    std::uint64_t hash = 0;
+    for (const char c : name) hash = derive_seed(hash, static_cast<unsigned char>(c));
+    return colors[hash % colors.size()];
+}
+
+std::vector<Vec3> Avatars::advance(const std::vector<Friend>& friends, double seconds) {
+    std::vector<Vec3> footfalls;
+    std::map<std::string, Figure> before = std::exchange(figures_, {});
+    for (const Friend& one : friends) {
+        auto known = before.extract(one.name);
+        Figure& figure = known ? figures_.insert(std::move(known)).position->second
+                               : figures_[one.name] = {one.presence, text_mesher_.set(one.name)};
+        const Vec3 moved = one.presence.feet - std::exchange(figure.presence, one.presence).feet;
+        const double metres = std::hypot(moved.x, moved.z),
+                     speed = metres / std::max(seconds, 1e-4);
+        const bool walks = speed < 9 && std::abs(moved.y) <= metres;
+        figure.pace +=
+            ((walks ? std::min(speed / 4, 1.0) : 0) - figure.pace) * std::min(seconds * 10, 1.0);
+        const double next = figure.stride + (walks ? metres / step_metres * half_turn : 0);
+        if (std::floor(next / half_turn) !=
+            std::floor(std::exchange(figure.stride, next) / half_turn))
+            footfalls.push_back(one.presence.feet);
+    }
+    for (auto& [who, mark] : marks_) mark.age += seconds;
+    std::erase_if(marks_, [](const auto& entry) { return entry.second.age > mark_seconds; });
+    return footfalls;
+}
+
+void Avatars::add_to(Frame& frame, std::vector<Glow>& glows, bool may_work) {
+    const Vec3 eye = frame.cameras[0].eye;
+    std::vector<std::pair<double, const std::string*>> by_distance;
+    for (const auto& [name, figure] : figures_)
+        by_distance.emplace_back(glm::distance(figure.presence.head.position, eye), &name);
+    std::ranges::sort(by_distance);
+    std::size_t names = 0;
+    for (const auto& [away, name] : by_distance) {
+        // All start on one spot, and nobody wants to look out of another's head.
+        if (away < 0.45 || away > std::min(frame.reach, sight_metres)) continue;
+        Figure& figure = figures_.at(*name);
+        const Presence& who = figure.presence;
+        if (away < lit_metres)
+            figure.light = world_.lighting()
+                               .peek(voxel_at(who.head.position), may_work)
+                               .value_or(figure.light);
+        const float lamps =
+            (frame.atmosphere.lamp ? static_cast<float>(1 / (1 + away * away / 260)) : 0) +
+            (who.lamp ? 0.2F : 0.04F);
+        const glm::vec3 light = light_among(figure.light, frame.atmosphere, frame.hour) + lamps,
+                        coat = to_linear(color_of_player(*name));
+        draw_head(who, coat, light, frame);
+        draw_body(who, 0.6 * figure.pace * std::cos(figure.stride), coat, light,
+                  frame.box_instances);
+        if (away < name_metres && names++ < max_names)
+            draw_name(figure.name, who.head.position + Vec3(0, 0.3, 0), coat, frame);
+        if (who.lamp) glows.push_back({who.head.at({0, 0.12, -0.28}), {1.3, 1.25, 1.1}});
+    }
+    for (const auto& [who, mark] : marks_) {
+        const glm::vec3 color = to_linear(color_of_player(who));
+        const glm::vec3 bright = (color * 3.F + 0.1F) / static_cast<float>(frame.eye.exposure);
+        const double size = std::max(0.5, glm::distance(mark.position, eye) * 0.04) *
+                            std::min({mark.age * 6 + 0.2, mark_seconds - mark.age, 1.0});
+        // An arrow that bobs over the place.
+        const Vec3 tip = mark.position + Vec3(0, size * (0.2 + 0.12 * std::sin(mark.age * 5)), 0);
+        frame.box_instances.push_back(
+            rod_between(tip, tip + Vec3(0, 1.8 * size, 0), 0.1 * size, bright));
+        for (int i = 0; i < 4; ++i)
+            frame.box_instances.push_back(rod_between(
+                tip, tip + YawPitch{90.0 * i + mark.age * 90, 55}.forward() * (0.7 * size),
+                0.1 * size, bright));
+        glows.push_back({mark.position + Vec3(0, 0.4, 0), color * 1.5F});
+    }
+}
+
+}  // namespace karst

@@ -1,0 +1,14 @@
+// For what is built of small boxes.
+#pragma once
+#include "view/world_frame.hpp"
+#include "voxel/pose.hpp"
+
+namespace karst {
+
+/// `centre` and `size` are in the pose's own space.
+[[nodiscard]] BoxInstance box_at(const Pose& pose, Vec3 centre, Vec3 size, glm::vec3 color);
+[[nodiscard]] BoxInstance rod_between(Vec3 from, Vec3 to, double width, glm::vec3 color);
+/// A cube that has rolled through `rotation` radians.
+[[nodiscard]] BoxInstance tumbled(Vec3 centre, double size, double rotation, glm::vec3 color);
+
+}  // namespace karst

@@ -1,0 +1,37 @@
+#pragma once
+#include <utility>
+
+#include "physics/body.hpp"
+#include "sound/mixer.hpp"
+#include "voxel/random.hpp"
+#include "world/world.hpp"
+
+namespace karst {
+
+/// Decides what is to be heard in a world, which must outlive it.
+class Soundscape {
+public:
+    explicit Soundscape(const World& world) : world_(world) {}
+
+    void add(const Cue& cue);
+    void add_edit(const Edit& edit);
+    void add_footfall(Vec3 feet);
+    /// The body's own steps, and drips from the roof. `daylight` is that at the head, 0 to 1.
+    void advance(double seconds, const Body& body, const Pose& head, double daylight);
+
+    [[nodiscard]] const Listener& listener() const { return listener_; }
+    [[nodiscard]] std::vector<Cue> take_cues() { return std::exchange(cues_, {}); }
+
+private:
+    void drip();
+
+    const World& world_;
+    Listener listener_;
+    std::vector<Cue> cues_;
+    Random random_{2};
+    std::optional<Body> last_;
+    double stride_ = 0;      ///< Metres since the last step.
+    double until_drip_ = 1;  ///< Seconds.
+};
+
+}  // namespace karst

@@ -1,0 +1,29 @@
+// What is drawn over the view during play. Call these between Panels::begin and Panels::end.
+#pragma once
+#include "app/game.hpp"
+#include "app/ui/panels.hpp"
+#include "render/renderer.hpp"
+
+namespace karst {
+
+/// The crosshair, the hotbar, the hunt and messages. Older chat shows while the player types.
+void draw_hud(Game& game, const Panels& panels, bool is_typing);
+
+/// The messages alone.
+void draw_messages(Game& game, bool with_chatter);
+[[nodiscard]] bool has_messages(Game& game, bool with_chatter);
+
+/// The frame-time graph and the engine's counters.
+class Overlay {
+public:
+    void record(double frame_seconds, double engine_seconds, const FrameStats& stats);
+    void draw(Game& game) const;
+
+private:
+    std::array<float, 180> frame_ms_{};  ///< A ring.
+    std::size_t next_ = 0;
+    double engine_ms_ = 0;  ///< Smoothed.
+    FrameStats stats_;
+};
+
+}  // namespace karst

@@ -1,0 +1,89 @@
+#include "app/ui/menu.hpp"
+
+#include <SDL_scancode.h>
+
+#include <algorithm>
+
+#include "app/ui/friends_menu.hpp"
+#include "app/ui/panels.hpp"
+
+namespace karst {
+
+void show_slider(const char* label, double& value, Settings::Range range, const char* format,
+                 int flags) {
+    ImGui::SliderScalar(label, ImGuiDataType_Double, &value, &range.low, &range.high, format,
+                        flags | ImGuiSliderFlags_NoInput);
+}
+
+Menu::Choice begin_menu() {
+    using Choice = Menu::Choice;
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    const float unit = ImGui::GetFontSize();
+    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+    ImGui::SetNextWindowSizeConstraints({unit * 30, 0}, {unit * 30, screen.y * 0.9F});
+    ImGui::Begin(
+        "Karst", nullptr,
+        ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
+
+    Choice choice = Choice::none;
+    if (ImGui::Button("Resume", {-1, unit * 2})) choice = Choice::resume;
+    ImGui::SetItemDefaultFocus();
+    if (ImGui::Button("Save and quit", {-1, unit * 2})) choice = Choice::quit;
+    ImGui::Separator();
+    return choice;
+}
+
+Menu::Choice Menu::draw(Settings& settings, PlaySession& play_session) {
+    ImGui::GetBackgroundDrawList()->AddRectFilled({0, 0}, ImGui::GetIO().DisplaySize,
+                                                  ImColor(0, 0, 0, 150));
+    const Choice choice = begin_menu();
+    draw_friends_menu(play_session);
+    show_slider("Volume", settings.volume, Settings::volume_range, "%.2f");
+    show_slider("View distance", settings.view, Settings::view_range, "%.0f m",
+                ImGuiSliderFlags_Logarithmic);
+    show_slider("Field of view", settings.fov, Settings::fov_range, "%.0f degrees");
+    show_slider("Sensitivity", settings.sensitivity, Settings::sensitivity_range, "%.3f",
+                ImGuiSliderFlags_Logarithmic);
+    ImGui::Checkbox("Invert up and down", &settings.invert_y);
+    ImGui::SameLine();
+    ImGui::Checkbox("Full screen", &settings.full_screen);
+    ImGui::SameLine();
+    ImGui::Checkbox("Vsync", &settings.vsync);
+    ImGui::Checkbox("Depth of field", &settings.depth_of_field);
+    if (ImGui::CollapsingHeader("Controls")) draw_bindings(settings.bindings);
+    ImGui::End();
+    return choice;
+}
+
+void Menu::draw_bindings(Bindings& bindings) {
+    ImGui::TextDisabled("Choose a control to remove it, or + to add one.");
+    for (std::size_t i = 0; i < action_count; ++i) {
+        const auto action = static_cast<Action>(i);
+        std::string label(name_of(action));
+        std::ranges::replace(label, '_', ' ');
+        ImGui::PushID(static_cast<int>(i));
+        ImGui::AlignTextToFramePadding();
+        show_text(label);
+        ImGui::SameLine(ImGui::GetFontSize() * 8);
+        if (ImGui::Button(listening_ == action ? "press a key or button###add" : "+###add"))
+            listening_ = action;
+        std::erase_if(bindings[i], [&](Control control) {
+            ImGui::SameLine();
+            // With no control left for the menu, there would be no way back to it.
+            return ImGui::Button(name_of(control).c_str()) &&
+                   control != Control{Control::Device::key, SDL_SCANCODE_ESCAPE};
+        });
+        ImGui::PopID();
+    }
+    if (ImGui::Button("Restore the defaults")) bindings = default_bindings();
+}
+
+void Menu::bind(Settings& settings, Control control) {
+    if (listening_ && control != Control{Control::Device::key, SDL_SCANCODE_ESCAPE}) {
+        for (std::vector<Control>& controls : settings.bindings) std::erase(controls, control);
+        settings.bindings[static_cast<std::size_t>(*listening_)].push_back(control);
+    }
+    listening_.reset();
+}
+
+}  // namespace karst

@@ -1,0 +1,194 @@
+#include "app/ui/panels.hpp"
+
+#include <SDL.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/text.hpp"
+#include "desktop/window.hpp"
+#include "os/os.hpp"
+#include "texture/patterns.hpp"
+#include "texture/pictures.hpp"
+
+namespace karst {
+namespace {
+
+constexpr int icon_side = pattern_side;
+
+void set_style(float scale) {
+    ImGuiStyle& style = ImGui::GetStyle();
+    style.WindowRounding = 8;
+    style.FrameRounding = style.GrabRounding = 4;
+    style.WindowBorderSize = 0;
+    style.WindowPadding = {12, 10};
+    style.FramePadding = {8, 4};
+    style.Colors[ImGuiCol_WindowBg] = {0.07F, 0.08F, 0.1F, 0.93F};
+    for (const ImGuiCol resting : {ImGuiCol_Button, ImGuiCol_FrameBg, ImGuiCol_Header})
+        style.Colors[resting] = {0.2F, 0.25F, 0.3F, 1};
+    style.ScaleAllSizes(scale);
+}
+
+struct NavigationKey {
+    ImGuiKey key;
+    SDL_Scancode scancode;
+    SDL_GameControllerButton button;
+};
+
+constexpr auto navigation_keys = std::to_array<NavigationKey>({
+    {ImGuiKey_LeftArrow, SDL_SCANCODE_LEFT, SDL_CONTROLLER_BUTTON_DPAD_LEFT},
+    {ImGuiKey_RightArrow, SDL_SCANCODE_RIGHT, SDL_CONTROLLER_BUTTON_DPAD_RIGHT},
+    {ImGuiKey_UpArrow, SDL_SCANCODE_UP, SDL_CONTROLLER_BUTTON_DPAD_UP},
+    {ImGuiKey_DownArrow, SDL_SCANCODE_DOWN, SDL_CONTROLLER_BUTTON_DPAD_DOWN},
+    {ImGuiKey_Space, SDL_SCANCODE_RETURN, SDL_CONTROLLER_BUTTON_A},
+});
+
+void set_key(ImGuiKey key, bool is_down) {
+#if IMGUI_VERSION_NUM >= 18700
+    ImGui::GetIO().AddKeyEvent(key, is_down);
+#else
+    ImGui::GetIO().KeyMap[key] = key;
+    ImGui::GetIO().KeysDown[key] = is_down;
+#endif
+}
+
+void feed(const Input* input, const Keystrokes& typed) {
+    using enum Control::Device;
+    ImGuiIO& io = ImGui::GetIO();
+    const auto down = [&](Control control) { return input != nullptr && input->is_down(control); };
+    io.MousePos = input != nullptr ? ImVec2(input->pointer().x, input->pointer().y)
+                                   : ImVec2(-FLT_MAX, -FLT_MAX);
+    io.MouseDown[0] = down({mouse, SDL_BUTTON_LEFT});
+    io.MouseWheel = static_cast<float>(int{down({wheel, 1})} - int{down({wheel, -1})});
+    for (const auto& [target, scancode] : editing_keys) set_key(target, target == typed.key);
+    for (const auto& [target, scancode, button] : navigation_keys)
+        set_key(target, target == typed.key || down({key, scancode}) || down({pad_button, button}));
+    io.KeyCtrl = typed.ctrl;
+    io.KeyShift = typed.shift;
+    io.AddInputCharactersUTF8(typed.text.c_str());
+}
+
+void start_frame(glm::vec2 size, double seconds) {
+    ImGui::GetIO().DisplaySize = {size.x, size.y};
+    // A slow frame must not count as a key held long enough to repeat.
+    ImGui::GetIO().DeltaTime = std::clamp(static_cast<float>(seconds), 1e-4F, 0.05F);
+    ImGui::NewFrame();
+}
+
+}  // namespace
+
+void add_font(ImFontAtlas& atlas, float size, ImFontConfig config) {
+    for (const os::Path& path : os::font_files()) {
+        if (std::error_code ignored; std::filesystem::exists(path, ignored)) {
+            // Latin, Greek and Cyrillic.
+            static constexpr std::array<ImWchar, 3> ranges = {0x20, 0x52f, 0};
+            atlas.AddFontFromFileTTF(path.string().c_str(), size, &config, ranges.data());
+            return;
+        }
+    }
+    config.SizePixels = size;
+    atlas.AddFontDefault(&config);
+}
+
+Panels::Panels(const MaterialTable& materials, float scale) {
+    ImGui::CreateContext();
+    ImGuiIO& io = ImGui::GetIO();
+    io.IniFilename = nullptr;
+    io.SetClipboardTextFn = [](void*, const char* text) { SDL_SetClipboardText(text); };
+    io.GetClipboardTextFn = [](void*) {
+        static std::string line;
+        line = clean_text(Window::clipboard());
+        return line.erase(std::min(line.find('\n'), line.size())).c_str();
+    };
+    io.ConfigFlags |= ImGuiConfigFlags_NavEnableKeyboard;
+    io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
+    set_style(scale);
+    add_font(*io.Fonts, std::round(17 * scale));
+
+    ImFontAtlas& fonts = *io.Fonts;
+    for (std::size_t i = 0; i < 2 * materials.size(); ++i)
+        icons_.push_back(fonts.AddCustomRectRegular(icon_side, icon_side));
+    if (materials.size() > 256) fonts.TexDesiredWidth = 2048;
+    unsigned char* pixels = nullptr;
+    int width = 0, height = 0;
+    fonts.GetTexDataAsRGBA32(&pixels, &width, &height);
+    atlas_ = Image(width, height);
+    std::copy_n(reinterpret_cast<const Color*>(pixels), atlas_.pixels.size(),
+                atlas_.pixels.begin());
+
+    std::size_t next = 0;
+    for (const MaterialInfo& material : materials) {
+        is_flat_.push_back(material.shape == Shape::plant);
+        for (const Surface* surface : {&material.top, &material.side}) {
+            const Image icon =
+                resized(surface->picture ? *surface->picture : draw_pattern(*surface), icon_side);
+            const ImFontAtlasCustomRect& position = *fonts.GetCustomRectByIndex(icons_[next++]);
+            for (int y = 0; y < icon_side; ++y) {
+                for (int x = 0; x < icon_side; ++x) {
+                    Color& texel = atlas_.at(position.X + x, position.Y + y) = icon.at(x, y);
+                    texel.a = !material.absorb && !is_flat_.back() ? 255
+                              : texel.a == 0                       ? 0
+                                             : std::max<std::uint8_t>(texel.a, 110);
+                }
+            }
+        }
+    }
+}
+
+void Panels::begin(glm::vec2 size, double seconds, const Input* input, const Keystrokes& typed) {
+    feed(input, typed);
+    start_frame(size, seconds);
+}
+
+void Panels::begin(glm::vec2 size, double seconds, std::optional<glm::vec2> pointer, bool pressed,
+                   float wheel, const Keystrokes& typed) {
+    feed(nullptr, typed);
+    ImGuiIO& io = ImGui::GetIO();
+    if (pointer) io.MousePos = {pointer->x, pointer->y};
+    io.MouseDown[0] = pressed;
+    io.MouseWheel = wheel;
+    start_frame(size, seconds);
+}
+
+const ImDrawData* Panels::end() {
+    ImGui::Render();
+    return ImGui::GetDrawData();
+}
+
+void Panels::draw_block(ImDrawList& list, Material material, ImVec2 centre, float radius) const {
+    // One that a model has just brought has its icon from the next frame on.
+    if (static_cast<std::size_t>(material) >= is_flat_.size()) return;
+    const auto at = [&](float x, float y) {
+        return ImVec2(centre.x + x * radius * 0.87F, centre.y + y * radius);
+    };
+    const auto face = [&](std::size_t side, const std::array<ImVec2, 4>& corners, int brightness) {
+        const ImFontAtlasCustomRect& position = *ImGui::GetIO().Fonts->GetCustomRectByIndex(
+            icons_[2 * static_cast<std::size_t>(material) + side]);
+        const glm::vec2 size(atlas_.width, atlas_.height),
+            first = glm::vec2(position.X, position.Y) + 0.5F;
+        const glm::vec2 low = first / size, high = (first + (icon_side - 1.F)) / size;
+        list.AddImageQuad(ImGui::GetIO().Fonts->TexID, corners[0], corners[1], corners[2],
+                          corners[3], {low.x, low.y}, {high.x, low.y}, {high.x, high.y},
+                          {low.x, high.y}, ImColor(brightness, brightness, brightness));
+    };
+    if (is_flat_[static_cast<std::size_t>(material)])
+        return face(1, {at(-1.15F, -1), at(1.15F, -1), at(1.15F, 1), at(-1.15F, 1)}, 255);
+    face(0, {at(0, -1), at(1, -0.5F), at(0, 0), at(-1, -0.5F)}, 255);
+    face(1, {at(-1, -0.5F), at(0, 0), at(0, 1), at(-1, 0.5F)}, 215);
+    face(1, {at(0, 0), at(1, -0.5F), at(1, 0.5F), at(0, 1)}, 165);
+}
+
+void begin_readout(const char* name, ImVec2 position, ImVec2 pivot) {
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({screen.x * position.x, screen.y * position.y}, ImGuiCond_Always,
+                            pivot);
+    ImGui::Begin(name, nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
+                     ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoFocusOnAppearing);
+}
+
+void show_text(std::string_view text) {
+    ImGui::TextUnformatted(text.data(), text.data() + text.size());
+}
+
+}  // namespace karst

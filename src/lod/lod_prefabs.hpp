@@ -1,0 +1,34 @@
+#pragma once
+#include <map>
+
+#include "lod/edit_summary.hpp"
+#include "terrain/terrain_sampler.hpp"
+
+namespace karst {
+
+/// Stands a few boxes where each scattered prefab will be. Each thread needs its own.
+class LodPrefabs {
+public:
+    /// For LOD nodes of one level. `recipe` must outlive this.
+    LodPrefabs(const Recipe& recipe, int level);
+
+    /// `sampler` is for that level.
+    void add_boxes(LodNode lod_node, TerrainSampler& sampler, const EditSummaryMap& edit_summaries,
+                   std::vector<LodBox>& boxes) const;
+
+private:
+    /// Some layers of a prefab, as one upright box round their middle.
+    struct Tier {
+        int first, layers;
+        double area;              ///< The mean of theirs.
+        glm::vec3 plain, tinted;  ///< Together they make its mean colour.
+    };
+
+    static std::vector<Tier> tiers_of(const Prefab& prefab, const MaterialTable& materials,
+                                      int level);
+
+    const Recipe& recipe_;
+    std::map<const Prefab*, std::vector<Tier>> tiers_;
+};
+
+}  // namespace karst

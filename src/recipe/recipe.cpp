@@ -1,0 +1,122 @@
+#include "recipe/recipe.hpp"
+
+#include <fmt/core.h>
+#include <algorithm>
+
+#include <limits>
+
+#include "core/embedded.hpp"
+#include "core/text.hpp"
+#include "recipe/portable_source.hpp"
+#include "recipe/recipe_files.hpp"
+#include "recipe/recipe_looks.hpp"
+#include "recipe/recipe_terrain.hpp"
+
+namespace karst {
+
+std::span<const EmbeddedFile> embedded_presets();
+
+namespace {
+
+constexpr std::size_t max_asset_bytes = std::size_t{32} << 20;
+
+std::int64_t read_seed(const TomlValue& value) {
+    using Limits = std::numeric_limits<std::int64_t>;
+    if (!value.is_text()) return value.long_integer(Limits::min(), Limits::max());
+    const std::optional<std::int64_t> seed = parse_seed(value.text());
+    if (!seed)
+        value.fail(in_quotes(value.text()) + " is not a whole number of 64 bits",
+                   "write one from -2^63 to 2^64 - 1, like seed = 42");
+    return *seed;
+}
+
+Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
+               const std::optional<Path>& folder) {
+    Recipe recipe{.source = std::move(source)};
+    RecipeFiles assets(recipe.source, folder);
+    const auto file =
+        assets.extended(std::make_unique<TomlFile>(recipe.source.recipe, recipe.source.name));
+    const TomlValue root = file->root();
+    root.allow_only({"extends",    "drop",    "seed",     "materials", "fields",  "biomes",
+                     "terrain",    "layers",  "regions",  "lodes",     "scatter", "prefabs",
+                     "rooms",      "stains",  "treasure", "hunt",      "spawn",   "atmosphere",
+                     "heightmaps", "surveys", "blocks"});
+
+    const auto own_seed = root.find("seed");
+    recipe.source.seed = seed.value_or(own_seed ? read_seed(*own_seed) : 0);
+
+    const auto read_asset = [&](const TomlValue& value) {
+        return assets.read(value, assets.path_of(value), max_asset_bytes);
+    };
+    try {
+        if (const auto materials = root.find("materials"))
+            recipe.materials = read_materials(*materials, read_asset);
+        if (const auto atmosphere = root.find("atmosphere"))
+            recipe.atmosphere = read_atmosphere(*atmosphere);
+        if (const auto blocks = root.find("blocks")) recipe.blocks.add_rules(*blocks);
+        read_terrain(root, assets, recipe);
+    } catch (const InputError& error) {
+        const std::optional<Location>& drop = assets.dropped_at();
+        if (!drop || error.where().file == drop->file) throw;
+        throw InputError(error.where(), error.cause(),
+                         fmt::format("{}. It may need what {}:{} drops", error.remedy(), drop->file,
+                                     drop->line));
+    }
+    if (!folder) recipe.warnings.clear();
+    recipe.files = assets.opened();
+    recipe.source = without_local_paths(std::move(recipe.source));
+    return recipe;
+}
+
+}  // namespace
+
+Recipe compile_recipe(WorldSource source) {
+    const std::int64_t seed = source.seed;
+    return compile(std::move(source), seed, std::nullopt);
+}
+
+Recipe read_recipe(std::string name, std::string text, const Path& folder,
+                   std::optional<std::int64_t> seed) {
+    return read_recipe(WorldSource{std::move(name), std::move(text)}, folder, seed);
+}
+
+Recipe read_recipe(WorldSource source, const Path& folder, std::optional<std::int64_t> seed) {
+    if (source.generator_version == 0) source.generator_version = generator_version;
+    return compile(std::move(source), seed, folder);
+}
+
+std::string recipe_text(const std::string& name) {
+    for (const EmbeddedFile& preset : embedded_presets()) {
+        if (preset.name == name) return std::string(preset.bytes);
+    }
+    const Path path = name;
+    std::error_code ignored;
+    if (!path.has_extension() && !path.has_parent_path() &&
+        !std::filesystem::exists(path, ignored)) {
+        throw InputError({}, "unknown preset " + in_quotes(name),
+                         suggest(name, preset_names()) + ", or give a file's path");
+    }
+    if (const auto kind = std::filesystem::is_regular_file(path, ignored)
+                              ? binary_kind(File::open(path).read_some(64))
+                              : std::nullopt)
+        throw InputError({path},
+                         fmt::format("this is {}, and not a recipe or a saved world", *kind),
+                         "make a world of a model, a heightmap or a survey with `karst import`");
+    return read_file(path, Recipe::max_bytes);
+}
+
+Recipe load_recipe(const std::string& name, std::optional<std::int64_t> seed) {
+    Recipe recipe = read_recipe(name, recipe_text(name), Path(name).parent_path(), seed);
+    if (!is_preset(name)) recipe.files.emplace_back(name);
+    return recipe;
+}
+
+std::vector<std::string_view> preset_names() {
+    std::vector<std::string_view> names;
+    for (const EmbeddedFile& preset : embedded_presets()) names.push_back(preset.name);
+    return names;
+}
+
+bool is_preset(std::string_view name) { return std::ranges::count(preset_names(), name) > 0; }
+
+}  // namespace karst

@@ -1,0 +1,267 @@
+#include "recipe/recipe_looks.hpp"
+
+#include <fmt/core.h>
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <set>
+
+#include "core/color.hpp"
+#include "core/text.hpp"
+#include "formats/png.hpp"
+
+namespace karst {
+namespace {
+
+constexpr int max_texture_side = 2048;
+constexpr std::size_t max_texture_pixels = std::size_t{64} << 20;  ///< Of all textures together.
+
+constexpr std::array<std::string_view, 4> shape_names = {"cube", "smooth", "liquid", "plant"};
+
+class SurfaceReader {
+public:
+    explicit SurfaceReader(const AssetReader& read_asset) : read_asset_(read_asset) {}
+
+    /// What `table` leaves out stays as it is in `surface`.
+    Surface read(const TomlValue& table, Surface surface) {
+        if (const auto color = table.find("color")) surface.color = read_color(*color);
+        if (const auto accent = table.find("accent")) surface.accent = read_color(*accent);
+        if (const auto pattern = table.find("pattern")) {
+            surface.pattern =
+                static_cast<Pattern>(pattern->choice({pattern_names.begin(), pattern_names.end()}));
+            surface.picture = nullptr;
+        }
+        if (const auto texture = table.find("texture")) {
+            surface.picture = picture(*texture);
+            if (!table.find("color")) surface.color = average(*surface.picture);
+        }
+        return surface;
+    }
+
+    Surface read_side(const TomlValue& material, std::string_view side, const Surface& base) {
+        const auto table = material.find(side);
+        if (!table) return base;
+        table->allow_only({"color", "accent", "pattern", "texture"});
+        return read(*table, base);
+    }
+
+private:
+    std::shared_ptr<const Image> picture(const TomlValue& path) {
+        std::shared_ptr<const Image>& image = pictures_[{path.where().file, path.text()}];
+        if (image) return image;
+        image = std::make_shared<Image>(
+            decode_png(read_asset_(path), max_texture_side, path.text(), path.where()));
+        pixels_ += image->pixels.size();
+        if (pixels_ > max_texture_pixels) {
+            path.fail(fmt::format("the textures pass the limit of {} million pixels in all",
+                                  max_texture_pixels >> 20),
+                      "scale some of them down");
+        }
+        return image;
+    }
+
+    static Color average(const Image& image) {
+        std::size_t r = 0, g = 0, b = 0, count = 0;
+        for (const Color pixel : image.pixels) {
+            if (pixel.a == 0) continue;
+            r += pixel.r;
+            g += pixel.g;
+            b += pixel.b;
+            ++count;
+        }
+        const auto mean = [&](std::size_t sum) {
+            return static_cast<std::uint8_t>(sum / std::max<std::size_t>(count, 1));
+        };
+        return {mean(r), mean(g), mean(b)};
+    }
+
+    const AssetReader& read_asset_;
+    std::map<std::pair<std::string, std::string>, std::shared_ptr<const Image>>
+        pictures_;  ///< By recipe and path.
+    std::size_t pixels_ = 0;
+};
+
+void check_name(const TomlValue& material, const MaterialTable& so_far) {
+    const std::string& name = material.key();
+    const bool has_blank =
+        std::ranges::any_of(name, [](unsigned char c) { return c <= ' ' || c == 0x7f; });
+    if (name.empty() || name.size() > max_material_name_bytes || name[0] == '#' || has_blank) {
+        material.fail(in_quotes(name) + " cannot name a material",
+                      "use 1 to 64 characters, with no spaces and no # first");
+    }
+    if (so_far.find(name)) {
+        material.fail("there is already a material " + in_quotes(name),
+                      "choose another name; case is ignored, and air is built in");
+    }
+    if (so_far.size() > MaterialTable::limit) {
+        material.fail(
+            fmt::format("there are more than the limit of {} materials", MaterialTable::limit),
+            "merge some of them");
+    }
+}
+
+template <std::size_t Count>
+std::array<std::uint8_t, Count> read_levels(const TomlValue& value, std::string_view usage) {
+    const std::vector<TomlValue> items = value.items();
+    if (items.size() != Count) {
+        value.fail(fmt::format("{} needs {} levels", in_quotes(value.key()), Count),
+                   fmt::format("write {}, each from 0 to 31", usage));
+    }
+    std::array<std::uint8_t, Count> levels{};
+    for (std::size_t i = 0; i < Count; ++i)
+        levels[i] = static_cast<std::uint8_t>(items[i].integer(0, 31));
+    return levels;
+}
+
+/// What glows is taken for lava, and is slow unless the recipe says otherwise.
+void read_flow(const TomlValue& table, MaterialInfo& info) {
+    const auto spread = table.find("spread"), delay = table.find("delay");
+    if (const auto& given = spread ? spread : delay; given && info.shape != Shape::liquid)
+        given->fail("only a liquid flows", R"(add shape = "liquid", or leave this out)");
+    info.spread = spread ? spread->integer(0, MaterialInfo::max_spread) : info.emits() ? 3 : 7;
+    info.delay = delay ? delay->number(0.2, 10) : info.emits() ? 1 : 0.2;
+}
+
+}  // namespace
+
+Color read_color(const TomlValue& value) {
+    const std::string text = value.text();
+    const auto color = parse_color(text);
+    if (!color)
+        value.fail(in_quotes(text) + " is not a colour",
+                   "write # and six hex digits, like \"#8a8078\"");
+    return *color;
+}
+
+MaterialTable read_materials(const TomlValue& table, const AssetReader& read_asset) {
+    MaterialTable materials;
+    SurfaceReader surfaces(read_asset);
+    for (const TomlValue& entry : table.entries()) {
+        check_name(entry, materials);
+        entry.allow_only({"shape", "color", "accent", "pattern", "texture", "top", "side", "bottom",
+                          "gloss", "glow", "emit", "absorb", "tinted", "spread", "delay"});
+        const auto shape_name = entry.find("shape");
+        const Shape shape =
+            shape_name
+                ? static_cast<Shape>(shape_name->choice({shape_names.begin(), shape_names.end()}))
+                : Shape::cube;
+        const Pattern usual = shape == Shape::plant                          ? Pattern::blades
+                              : shape == Shape::cube && entry.find("absorb") ? Pattern::pane
+                                                                             : Pattern::grain;
+        const auto emit_value = entry.find("emit");
+        const auto emit = emit_value ? read_levels<3>(*emit_value, "[red, green, blue]")
+                                     : std::array<std::uint8_t, 3>{};
+        const Surface base = surfaces.read(
+            entry, {emit == decltype(emit){} ? Surface{}.color : color_of_light(emit), usual});
+        MaterialInfo info{.name = entry.key(),
+                          .top = surfaces.read_side(entry, "top", base),
+                          .side = surfaces.read_side(entry, "side", base),
+                          .bottom = surfaces.read_side(entry, "bottom", base),
+                          .shape = shape,
+                          .emit = emit};
+        if (const auto gloss = entry.find("gloss"))
+            info.gloss = static_cast<float>(gloss->number(0, 1));
+        if (const auto glow = entry.find("glow"))
+            info.glow = static_cast<float>(glow->number(0, 4));
+        if (const auto absorb = entry.find("absorb")) {
+            info.absorb = read_levels<4>(*absorb, "[red, green, blue, sky]");
+            if (info.shape == Shape::plant && std::ranges::max(*info.absorb) > 0)
+                absorb->fail("a plant absorbs no light",
+                             "leave it out, or make a cube with pattern = \"leaves\"");
+        }
+        if (const auto tinted = entry.find("tinted")) {
+            info.tinted = tinted->boolean();
+            if (info.tinted && shape != Shape::cube && shape != Shape::plant)
+                tinted->fail("only cubes and plants take a biome's tint", "leave it out");
+        }
+        read_flow(entry, info);
+        materials.add(std::move(info));
+    }
+    return materials;
+}
+
+std::string_view refuse_asset(const TomlValue& path) {
+    path.fail("only a recipe's material can have a texture",
+              "give it a pattern, or define it in the recipe");
+}
+
+std::vector<MaterialInfo> read_additions(std::span<const MaterialText> texts,
+                                         const MaterialTable& materials) {
+    std::vector<MaterialInfo> infos;
+    std::set<std::string> names;
+    for (const auto& [name, definition] : texts) {
+        if (materials.find(name) || !names.insert(lower_case(name)).second) continue;
+        if (materials.size() + infos.size() > MaterialTable::limit)
+            throw InputError(
+                {},
+                fmt::format("the world would have more than the limit of {} materials",
+                            MaterialTable::limit),
+                "use a model with fewer colours, or map its blocks to fewer materials");
+        if (definition.size() > max_definition_bytes)
+            throw InputError({},
+                             fmt::format("the material {} takes more than the limit of {} bytes",
+                                         in_quotes(name), max_definition_bytes),
+                             "shorten it");
+        const TomlFile file(toml_string(name) + " = " + definition, "");
+        const MaterialTable one = read_materials(file.root(), refuse_asset);
+        if (one.size() != 2 || !one.find(name))
+            throw InputError({}, in_quotes(name) + " cannot name a material", "rename it");
+        // Terrain has densities only if some material is smooth.
+        if (one.has_smooth() && !materials.has_smooth())
+            throw InputError(
+                {},
+                "the material " + in_quotes(name) + " is smooth, and this world has only blocks",
+                "make it a cube, or define it in the recipe");
+        infos.push_back(one.begin()[1]);
+    }
+    return infos;
+}
+
+MaterialText text_of(const MaterialInfo& material) {
+    if (material.shape == Shape::empty) return {material.name, "{}"};
+    std::string keys =
+        fmt::format(R"(shape = "{}")", shape_names[static_cast<std::size_t>(material.shape)]);
+    for (int facing = 0; facing < 3; ++facing) {
+        const Surface& surface = material.surface(facing);
+        keys += fmt::format(
+            R"(, {} = {{ color = "{}", pattern = "{}"{} }})",
+            std::array{"top", "side", "bottom"}[facing], color_text(surface.color),
+            pattern_names[static_cast<std::size_t>(surface.pattern)],
+            surface.accent ? fmt::format(R"(, accent = "{}")", color_text(*surface.accent)) : "");
+    }
+    keys += fmt::format(", gloss = {}, glow = {}, emit = [{}], tinted = {}", material.gloss,
+                        material.glow, fmt::join(material.emit, ", "), material.tinted);
+    if (material.absorb) keys += fmt::format(", absorb = [{}]", fmt::join(*material.absorb, ", "));
+    if (material.shape == Shape::liquid)
+        keys += fmt::format(", spread = {}, delay = {}", material.spread, material.delay);
+    return {material.name, "{ " + keys + " }"};
+}
+
+MaterialText without_smoothness(MaterialText text) {
+    constexpr std::string_view smooth = R"({ shape = "smooth")";
+    if (text.definition.starts_with(smooth))
+        text.definition.replace(0, smooth.size(), R"({ shape = "cube")");
+    return text;
+}
+
+Atmosphere read_atmosphere(const TomlValue& table) {
+    table.allow_only({"sky", "ambient", "fog", "fog_distance", "lamp", "day", "clouds"});
+    Atmosphere atmosphere;
+    if (const auto sky = table.find("sky")) atmosphere.sky = sky->boolean();
+    if (const auto ambient = table.find("ambient")) atmosphere.ambient = read_color(*ambient);
+    if (const auto fog = table.find("fog")) atmosphere.fog = read_color(*fog);
+    if (const auto distance = table.find("fog_distance"))
+        atmosphere.fog_distance = distance->number(1, 1e6);
+    if (const auto day = table.find("day")) {
+        atmosphere.day = day->number(0, 1e6);
+        if (atmosphere.day > 0 && atmosphere.day < 1)
+            day->fail("a day takes a second at least",
+                      "give its length in seconds, or 0 to stop the sun");
+    }
+    if (const auto clouds = table.find("clouds")) atmosphere.clouds = clouds->number(0, 1);
+    const auto lamp = table.find("lamp");
+    atmosphere.lamp = lamp ? lamp->boolean() : !atmosphere.sky;
+    return atmosphere;
+}
+
+}  // namespace karst

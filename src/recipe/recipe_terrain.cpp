@@ -1,0 +1,448 @@
+#include "recipe/recipe_terrain.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/text.hpp"
+#include "field/compiler.hpp"
+#include "recipe/recipe_looks.hpp"
+#include "recipe/recipe_structures.hpp"
+#include "recipe/recipe_tables.hpp"
+#include "recipe/unused_names.hpp"
+#include "voxel/random.hpp"
+
+namespace karst {
+namespace {
+
+Formula formula_of(const TomlValue& value) {
+    if (value.is_number())
+        return {fmt::format("{}", value.number(-largest_value, largest_value)), value.where()};
+    if (!value.is_text()) {
+        if (value.key() == "drop")
+            value.fail("drop is under a [heading]",
+                       "move it to the top of the file, beside extends");
+        value.fail(in_quotes(value.key()) + " must be a number or a formula",
+                   "write a number, or a formula in \"quotes\"");
+    }
+    // A string of many lines may drop its first line break, so count back from its end.
+    Formula formula{value.text(), value.where()};
+    const auto breaks = static_cast<int>(std::ranges::count(formula.text, '\n'));
+    formula.where.line = std::max(formula.where.line, value.last_line() - breaks);
+    return formula;
+}
+
+class TerrainReader {
+public:
+    explicit TerrainReader(Recipe& recipe)
+        : recipe_(recipe),
+          tape_(recipe.tape),
+          compiler_(recipe.tape, static_cast<std::uint64_t>(recipe.source.seed)) {}
+
+    void read(const TomlValue& root, RecipeFiles& files) {
+        read_tables(root, files, compiler_);
+        if (const auto fields = root.find("fields")) {
+            for (const TomlValue& field : fields->entries())
+                compiler_.define(field.key(), formula_of(field));
+        }
+        read_biomes(list_in(root, "biomes", Recipe::max_biomes));
+        read_terrain(root.require("terrain", "a [terrain] table with a density and a material"));
+        for (const TomlValue& layer : list_in(root, "layers", Recipe::max_layers))
+            read_layer(layer);
+        for (const TomlValue& region : list_in(root, "regions", Recipe::max_regions))
+            read_region(region);
+        for (const TomlValue& lode : list_in(root, "lodes", Recipe::max_lodes)) read_lode(lode);
+        const StructureReader structures(root, files, recipe_);
+        for (const TomlValue& scatter : list_in(root, "scatter", Recipe::max_scatters)) {
+            read_scatter(scatter, structures);
+            count_materials(scatter);
+        }
+        for (const TomlValue& rooms : list_in(root, "rooms", Recipe::max_rooms)) {
+            add_rooms(rooms, structures.read_rooms(rooms, own_seed(rooms)));
+            count_materials(rooms);
+        }
+        for (const TomlValue& stain : list_in(root, "stains", Recipe::max_stains))
+            read_stain(stain);
+        for (const TomlValue& treasure_kind : list_in(root, "treasure", Recipe::max_treasure_kinds))
+            read_treasure_kind(treasure_kind);
+        if (const auto hunt = root.find("hunt")) {
+            hunt->allow_only({"goal"});
+            recipe_.goal = hunt->require("goal", "goal = 10").integer(1, 1'000'000);
+        }
+        if (const auto spawn = root.find("spawn")) read_spawn(*spawn);
+        warn_of_unused(root, "fields", "field", compiler_.used_fields(), recipe_);
+        warn_of_unused(root, "heightmaps", "heightmap", compiler_.used_tables(), recipe_);
+        warn_of_unused(root, "surveys", "survey", compiler_.used_tables(), recipe_);
+        warn_of_unused(root, "prefabs", "prefab", structures.used(), recipe_);
+        warn_of_misspelt_materials(root, used_materials(), recipe_);
+        compiler_.check_fields();
+    }
+
+private:
+    NodeId compile(const TomlValue& value) { return compiler_.compile(formula_of(value)); }
+    [[nodiscard]] Material material(const TomlValue& name) const {
+        return recipe_.materials.require(name.text(), name.where());
+    }
+    [[nodiscard]] Material material_in(const TomlValue& table) const {
+        return material(table.require("material", "material = \"NAME\""));
+    }
+    static std::int32_t height(const TomlValue& value) {
+        return value.integer(-world_limit, world_limit);
+    }
+
+    /// The cheap test comes first, so that bounds can drop the other.
+    NodeId only_where(NodeId gate, NodeId condition) {
+        return tape_.apply(Op::select, gate, condition, Tape::zero);
+    }
+    NodeId at_or_below(std::int32_t y) {
+        return tape_.apply(Op::less, Tape::y, tape_.constant(y + 1.0));
+    }
+
+    NodeId positive(NodeId value) { return tape_.apply(Op::less, Tape::zero, value); }
+    /// Salts beyond any that a formula can give keep these apart from every other noise. A table
+    /// with a name keeps its seed when others come and go.
+    [[nodiscard]] std::uint64_t seed_of(const TomlValue& table,
+                                        std::uint64_t salt_if_unnamed) const {
+        const auto name = table.find("name");
+        std::uint64_t seed = derive_seed(static_cast<std::uint64_t>(recipe_.source.seed),
+                                         name ? std::uint64_t{3} << 40 : salt_if_unnamed);
+        for (const char c : name ? table.key() + name->text() : "")
+            seed = derive_seed(seed, static_cast<unsigned char>(c));
+        return seed;
+    }
+    /// Of a lode, a scatter or a set of rooms.
+    std::uint64_t own_seed(const TomlValue& table) {
+        constexpr std::uint64_t first = std::uint64_t{1} << 40;
+        const auto given = table.find("seed");
+        const std::uint64_t position = given || !table.find("name") ? seeds_taken_++ : 0;
+        return given ? derive_seed(static_cast<std::uint64_t>(recipe_.source.seed),
+                                   first + given->integer(0, 1'000'000'000))
+                     : seed_of(table, first + position);
+    }
+
+    NodeId compile_flat(const TomlValue& value) { return checked_flat(value, compile(value)); }
+    [[nodiscard]] NodeId checked_flat(const TomlValue& value, NodeId node) const {
+        if ((tape_[node].axes & on_y) != 0)
+            value.fail(fmt::format("the {} depends on y",
+                                   value.key() == "where" ? "condition" : value.key()),
+                       "use only x and z: it holds for a whole column");
+        return node;
+    }
+
+    /// Each takes its part of what those before it have left, and becomes a field.
+    void read_biomes(const std::vector<TomlValue>& tables) {
+        std::vector<Formula> earlier;
+        for (const TomlValue& table : tables) {
+            table.allow_only({"name", "where", "color", "tint"});
+            const TomlValue name = table.require("name", R"(name = "desert")");
+            if (compiler_.is_defined(name.text()))
+                name.fail("there is already a field " + in_quotes(name.text()),
+                          "rename one of the two");
+            const auto where = table.find("where"), tint = table.find("tint");
+            compiler_.define(
+                name.text(), where ? formula_of(*where) : Formula{"1", name.where()},
+                [this, earlier, value = where.value_or(name)](NodeId part) {
+                    NodeId left = tape_.constant(1);
+                    for (const Formula& other : earlier)
+                        left = tape_.apply(Op::sub, left, compiler_.compile(other));
+                    part = tape_.apply(Op::min,
+                                       tape_.apply(Op::max, checked_flat(value, part), Tape::zero),
+                                       tape_.constant(1));
+                    return tape_.apply(Op::mul, part, tape_.apply(Op::max, left, Tape::zero));
+                });
+            if (!where && &table != &tables.back() && !is_in_preset(table.where()))
+                recipe_.warnings.push_back(
+                    {table.where(),
+                     fmt::format(
+                         "the biome {} has no `where`, so it leaves nothing for those after it",
+                         in_quotes(name.text())),
+                     R"(add where = "FORMULA", or put it last)"});
+            earlier.push_back({name.text(), name.where()});
+            recipe_.biomes.push_back({name.text(), Tape::zero,
+                                      read_color(table.require("color", R"(color = "#d9c27a")")),
+                                      tint ? std::optional(read_color(*tint)) : std::nullopt});
+        }
+        for (std::size_t i = 0; i < earlier.size(); ++i)
+            recipe_.biomes[i].share = compiler_.compile(earlier[i]);
+    }
+
+    std::optional<FillLevel> read_level(const TomlValue& terrain, std::string_view key) {
+        const auto table = terrain.find(key);
+        if (!table) return std::nullopt;
+        key == "flood" ? table->allow_only({"y", "material", "where"})
+                       : table->allow_only({"y", "material"});
+        if (const auto where = table->find("where")) recipe_.flooded = compile(*where);
+        const FillLevel level{height(table->require("y", "y = -64")), material_in(*table)};
+        if (level.y > recipe_.top.value_or(world_limit))
+            table->fail(fmt::format("the {} is above the top", key), "lower it, or raise the top");
+        if (recipe_.materials.is_liquid(level.material) != (key == "flood")) {
+            table->fail(fmt::format("the {} cannot be of that material", key),
+                        "a flood needs shape = \"liquid\", and a floor any other");
+        }
+        return level;
+    }
+
+    void read_terrain(const TomlValue& table) {
+        if (const auto seed = table.find("seed"))
+            seed->fail("the seed is under [terrain]",
+                       "move it to the top of the file, above every [heading]");
+        table.allow_only({"density", "threshold", "material", "top", "carve", "floor", "flood"});
+        recipe_.density = compile(table.require("density", "density = \"10 - y\""));
+        if (const auto threshold = table.find("threshold"))
+            recipe_.density = tape_.apply(Op::sub, recipe_.density, compile(*threshold));
+        recipe_.solid = recipe_.density;
+        recipe_.material = material_in(table);
+        if (const auto top = table.find("top")) {
+            recipe_.top = height(*top);
+            recipe_.solid = only_where(at_or_below(height(*top)), recipe_.solid);
+        }
+        if (const auto carve = table.find("carve")) recipe_.carved = compile(*carve);
+        recipe_.flooded = tape_.constant(1);
+        recipe_.floor = read_level(table, "floor");
+        recipe_.flood = read_level(table, "flood");
+        recipe_.ground =
+            tape_.apply(Op::select, positive(recipe_.carved), Tape::zero, recipe_.solid);
+        if (recipe_.floor)
+            recipe_.ground = tape_.apply(Op::max, at_or_below(recipe_.floor->y), recipe_.ground);
+    }
+
+    [[nodiscard]] std::vector<Material> hosts_in(const TomlValue& table) const {
+        const auto names = table.find("in");
+        if (!names) return {recipe_.material};
+        std::vector<Material> hosts;
+        for (const TomlValue& name : names->items()) {
+            hosts.push_back(material(name));
+            if (hosts.back() == Material::air)
+                name.fail("nothing can lie in air", "name solid materials");
+        }
+        return hosts;
+    }
+
+    void read_region(const TomlValue& table) {
+        table.allow_only({"name", "material", "in", "where"});
+        recipe_.lodes.push_back({material_in(table), hosts_in(table),
+                                 compile(table.require("where", "where = \"y < 0\""))});
+    }
+
+    /// One number, or the least and the most.
+    static Interval range_of(const TomlValue& value, double limit) {
+        const std::vector<TomlValue> ends = value.items();
+        if (ends.empty() || ends.size() > 2)
+            value.fail(in_quotes(value.key()) + " needs one or two numbers", "write [least, most]");
+        const Interval range{ends.front().number(0.05, limit), ends.back().number(0.05, limit)};
+        if (range.low > range.high) value.fail("the least is more than the most", "swap them");
+        return range;
+    }
+
+    void read_scatter(const TomlValue& table, const StructureReader& structures) {
+        table.allow_only({"name", "seed", "shape", "material", "prefab", "spacing", "chance",
+                          "where", "length", "radius", "sink"});
+        const auto chance = table.find("chance"), length = table.find("length"),
+                   radius = table.find("radius");
+        const TomlValue shape =
+            table.require("shape", R"(shape = "standing", or "hanging" or "column")");
+        Scatter scatter{
+            .shape = static_cast<Scatter::Shape>(shape.choice({"hanging", "standing", "column"})),
+            .spacing = table.require("spacing", "spacing = 4").integer(1, 1024),
+            .chance = chance ? compile_flat(*chance) : tape_.constant(1),
+            .seed = own_seed(table)};
+        if (const auto where = table.find("where")) scatter.where = compile(*where);
+        if (table.find("prefab") || recipe_.materials.is_plant(material_in(table))) {
+            if (length || radius)
+                table.fail("a prefab or a plant has no length or radius", "leave them out");
+            if (scatter.shape == Scatter::Shape::column)
+                shape.fail("a prefab or a plant cannot be a column", "write standing or hanging");
+            if (table.find("material")) scatter.prefabs.push_back(structures.prefab_in(table));
+            for (const TomlValue& name : list_in(table, "prefab", 16))
+                scatter.prefabs.push_back(structures.prefab_named(name));
+            if (scatter.prefabs.empty())
+                table.fail("the list of prefabs is empty", "name one at least");
+            for (const auto& prefab : scatter.prefabs) {
+                scatter.length.high = std::max<double>(scatter.length.high, prefab->size.y);
+                scatter.radius.high =
+                    std::max({scatter.radius.high, prefab->size.x / 2.0, prefab->size.z / 2.0});
+            }
+            if (const auto sink = table.find("sink"))
+                scatter.sink = sink->integer(0, static_cast<int>(scatter.length.high) - 1);
+        } else {
+            if (table.find("sink")) table.fail("only a prefab can sink", "leave that out");
+            scatter.material = material_in(table);
+            scatter.length =
+                range_of(table.require("length", "length = [1, 4]"), Scatter::max_length);
+            scatter.radius =
+                range_of(table.require("radius", "radius = [0.2, 0.6]"), Scatter::max_radius);
+            if (!recipe_.materials.is_solid(scatter.material))
+                table.fail("air and liquid cannot be scattered",
+                           "name a cube, a smooth material or a plant");
+        }
+        recipe_.scatters.push_back(std::move(scatter));
+    }
+
+    void add_rooms(const TomlValue& table, Rooms rooms) {
+        const std::string span =
+            fmt::format("these rooms reach from y = {} to {}", rooms.lowest(), rooms.highest());
+        if (recipe_.floor && rooms.lowest() <= recipe_.floor->y)
+            table.fail(span + ", into the terrain's floor", "raise their y, or lower the floor");
+        if (recipe_.top && rooms.highest() > *recipe_.top)
+            table.fail(span + ", past the terrain's top", "lower their y, or raise the top");
+        for (const Rooms& other : recipe_.rooms) {
+            if (rooms.lowest() <= other.highest() && other.lowest() <= rooms.highest())
+                table.fail(span + ", and would wall in earlier ones",
+                           "give them another y, or make them a style of the earlier ones");
+        }
+        const auto where = table.find("where");
+        rooms.where = where ? compile(*where) : tape_.constant(1);
+        recipe_.rooms.push_back(std::move(rooms));
+    }
+
+    /// Those that the terrain is made of, so far.
+    [[nodiscard]] std::set<Material> used_materials() const {
+        std::set<Material> used = {Material::air, recipe_.material};
+        const auto add_prefab = [&](const Prefab& prefab) {
+            for (const std::optional<Material> voxel : prefab.voxels)
+                used.insert(voxel.value_or(Material::air));
+        };
+        for (const auto& level : {recipe_.floor, recipe_.flood})
+            used.insert(level ? level->material : Material::air);
+        for (const Layer& layer : recipe_.layers) used.insert(layer.material);
+        for (const Lode& lode : recipe_.lodes) used.insert(lode.material);
+        for (const Scatter& scatter : recipe_.scatters) {
+            used.insert(scatter.material);
+            for (const auto& prefab : scatter.prefabs) add_prefab(*prefab);
+        }
+        std::set<const Prefab*> furniture;
+        for (const Rooms& rooms : recipe_.rooms) {
+            for (const RoomStyle& style : rooms.styles) {
+                for (const auto* list : {&style.wall, &style.floor, &style.ceiling})
+                    used.insert(list->begin(), list->end());
+                for (const Furnishing& what : style.furnishings)
+                    furniture.insert(what.prefab.get());
+            }
+        }
+        for (const Prefab* prefab : furniture) add_prefab(*prefab);
+        return used;
+    }
+
+    /// Refuses the table if it has brought the terrain's materials past their limit.
+    void count_materials(const TomlValue& table) const {
+        if (used_materials().size() > Recipe::max_terrain_materials)
+            table.fail(fmt::format("the terrain is made of more than the limit of {} materials",
+                                   Recipe::max_terrain_materials),
+                       "use fewer in prefabs and rooms");
+    }
+
+    void read_stain(const TomlValue& table) {
+        table.allow_only({"name", "color", "strength", "in", "where"});
+        const auto strength = table.find("strength");
+        Staining staining{
+            read_color(table.require("color", "color = \"#3f5a2a\"")),
+            static_cast<int>((strength ? strength->number(0, 1) : 1) * 256),
+            {},
+            compile(table.require("where", "where = \"perlin(x / 8, y / 8, z / 8) > 0.3\""))};
+        for (std::size_t i = 0; i < recipe_.materials.size() && !table.find("in"); ++i) {
+            if (recipe_.materials.is_solid(static_cast<Material>(i)))
+                staining.hosts.push_back(static_cast<Material>(i));
+        }
+        for (const TomlValue& name : list_in(table, "in", MaterialTable::limit)) {
+            staining.hosts.push_back(material(name));
+            if (!recipe_.materials.is_solid(staining.hosts.back()))
+                name.fail("only solid materials take a stain", "name cubes and smooth ones");
+        }
+        std::ranges::sort(staining.hosts);
+        recipe_.stains.push_back(std::move(staining));
+    }
+
+    void read_treasure_kind(const TomlValue& table) {
+        table.allow_only({"name", "color", "spacing", "chance", "buried", "where"});
+        const auto where = table.find("where");
+        // A seed apart from the terrain's, so that a new scatter or lode moves no treasure.
+        TreasureKind treasure_kind{
+            .where = where ? compile(*where) : tape_.constant(1),
+            .seed = seed_of(table, (std::uint64_t{2} << 40) + recipe_.treasure_kinds.size())};
+        if (const auto color = table.find("color")) treasure_kind.color = read_color(*color);
+        if (const auto spacing = table.find("spacing"))
+            treasure_kind.spacing =
+                spacing->integer(TreasureKind::min_spacing, TreasureKind::max_spacing);
+        if (const auto chance = table.find("chance")) treasure_kind.chance = chance->number(0, 1);
+        if (const auto buried = table.find("buried")) {
+            // The recipe counts the solid voxels that lie over it.
+            const int cover = buried->integer(0, TreasureKind::max_buried);
+            treasure_kind.buried = cover == 0 ? 0 : cover + 1;
+        }
+        recipe_.treasure_kinds.push_back(treasure_kind);
+    }
+
+    void read_spawn(const TomlValue& table) {
+        table.allow_only({"where", "at", "look", "flying"});
+        const auto look = table.find("look"), flying = table.find("flying");
+        if (!table.find("at") && !look && !flying) {
+            recipe_.spawn =
+                compile_flat(table.require("where", R"(where = "ground > 2", or at = [0, 10, 0])"));
+            return;
+        }
+        if (const auto where = table.find("where"))
+            compile_flat(*where);  // `at` wins, as over a base's.
+        Start start{table.require("at", "at = [0, 10, 0]").point(world_limit),
+                    {},
+                    flying && flying->boolean()};
+        if (look) {
+            const std::vector<TomlValue> angles = look->items();
+            if (angles.size() != 2)
+                look->fail("look needs two numbers", "write [yaw, pitch], in degrees");
+            start.look = {angles[0].number(-360, 360), angles[1].number(-90, 90)};
+        }
+        recipe_.start = start;
+    }
+
+    void read_layer(const TomlValue& table) {
+        table.allow_only({"name", "material", "depth", "where"});
+        const auto where = table.find("where");
+        recipe_.layers.push_back({material_in(table),
+                                  table.require("depth", "depth = 3").integer(1, Layer::max_depth),
+                                  where ? compile(*where) : tape_.constant(1)});
+    }
+
+    void read_lode(const TomlValue& table) {
+        table.allow_only(
+            {"name", "seed", "material", "in", "scale", "threshold", "min_y", "max_y", "where"});
+        Lode lode{material_in(table), hosts_in(table), Tape::zero};
+        lode.scale = table.require("scale", "scale = 12").number(0.5, 1e6);
+        const NodeId scale = tape_.constant(lode.scale);
+        const auto scaled = [&](NodeId axis) { return tape_.apply(Op::div, axis, scale); };
+        const Noise noise{.seed = own_seed(table)};
+        const NodeId value = tape_.noise(noise, scaled(Tape::x), scaled(Tape::y), scaled(Tape::z));
+        lode.where =
+            tape_.apply(Op::less, compile(table.require("threshold", "threshold = 0.5")), value);
+
+        const auto low = table.find("min_y"), high = table.find("max_y");
+        if (low && high && height(*low) > height(*high))
+            low->fail("min_y is above max_y", "swap them");
+        if (low)
+            lode.where = only_where(tape_.apply(Op::less, tape_.constant(height(*low)), Tape::y),
+                                    lode.where);
+        if (high) lode.where = only_where(at_or_below(height(*high)), lode.where);
+        if (const auto where = table.find("where")) {
+            lode.where = only_where(positive(compile(*where)), lode.where);
+        }
+        recipe_.lodes.push_back(std::move(lode));
+    }
+
+    Recipe& recipe_;
+    Tape& tape_;
+    Compiler compiler_;
+    std::uint64_t seeds_taken_ = 0;
+};
+
+}  // namespace
+
+void read_terrain(const TomlValue& root, RecipeFiles& files, Recipe& recipe) {
+    for (Warning& warning : misspelt_tables(root)) recipe.warnings.push_back(std::move(warning));
+    try {
+        TerrainReader(recipe).read(root, files);
+    } catch (const InputError& error) {
+        throw with_base_name(root, error);
+    }
+}
+
+}  // namespace karst

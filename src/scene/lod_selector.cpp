@@ -1,0 +1,291 @@
+#include "scene/lod_selector.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace karst {
+namespace {
+
+/// Parts of the distance at which a LOD node splits: where its children are asked for, where it
+/// takes their place again, and where they are freed.
+constexpr double fetching = 1.2, joining = 1.04, freeing = 1.4;
+constexpr std::size_t most_asked = 48;
+constexpr double choosing_metres = 2;
+constexpr double longest_rest = 1024;  ///< Metres after which any node is due.
+
+std::size_t bytes_of(const LodView& view) { return view.mesh ? view.mesh->bytes() : 0; }
+
+}  // namespace
+
+void LodSelector::set_reach(double view, double detail) {
+    int level = 2;
+    while (split_distance(detail, level) < view && level < LodNode::max_level) ++level;
+    // Larger roots serve a shorter view too, with nothing lost meanwhile.
+    if (is_on() && detail == detail_) level = std::max(level, root_level_);
+    if (view == 0 || level != root_level_ || detail != detail_) {
+        for (auto& [first, root] : roots_) forget_children({root_level_, first}, root);
+        roots_.clear();
+    }
+    wished_view_ = view_ = view;
+    detail_ = detail;
+    root_level_ = level;
+    make_all_due();
+}
+
+void LodSelector::make_all_due() {
+    travelled_ += longest_rest;
+    stir();
+}
+
+void LodSelector::keep_to(std::size_t bytes, bool may_grow) {
+    const double factor = held_bytes_ > bytes                   ? 0.9
+                          : may_grow && held_bytes_ < bytes / 2 ? 1.02
+                                                                : 1;
+    const double view = std::min(std::max(view_ * factor, 2 * detail_), wished_view_);
+    if (std::exchange(view_, view) != view) make_all_due();
+}
+
+LodSelector::NodeState* LodSelector::find_to_change(LodNode lod_node) {
+    const auto root = roots_.find(LodNode::holding(lod_node.first, root_level_).first);
+    if (root == roots_.end() || lod_node.level > root_level_) return nullptr;
+    NodeState* node = &root->second;
+    for (int level = root_level_ - 1; level >= lod_node.level; --level) {
+        if (!node->children) return nullptr;
+        const auto bit = [&](int axis) { return lod_node.first[axis] >> level & 1; };
+        node = &(*node->children)[bit(1) | bit(0) << 1 | bit(2) << 2];
+        node->due = 0;
+    }
+    return node;
+}
+
+void LodSelector::set_shown(LodNode lod_node, NodeState& node, bool shown) {
+    const bool under = shown && node.is_split;
+    const bool is_news = node.is_shown != shown || node.is_under_chunks != under;
+    node.is_shown = shown;
+    node.is_under_chunks = under;
+    if (is_news && node.view.mesh) host_.show(lod_node, shown ? node.view.mesh : nullptr, under);
+}
+
+void LodSelector::join(LodNode lod_node, NodeState& node) {
+    if (!std::exchange(node.is_split, false)) return;
+    if (lod_node.level == 1) {
+        host_.show_chunks(lod_node, false);
+        opened_.erase(lod_node.first);
+        return;
+    }
+    for (int octant = 0; octant < 8; ++octant) {
+        join(lod_node.child(octant), (*node.children)[octant]);
+        set_shown(lod_node.child(octant), (*node.children)[octant], false);
+        (*node.children)[octant].due = 0;
+    }
+}
+
+void LodSelector::forget_children(LodNode lod_node, NodeState& node) {
+    join(lod_node, node);
+    node.ticket = 0;
+    for (int octant = 0; octant < 8 && node.children; ++octant) {
+        forget_children(lod_node.child(octant), (*node.children)[octant]);
+        held_bytes_ -= bytes_of((*node.children)[octant].view);
+    }
+    node.children.reset();
+}
+
+void LodSelector::close_if(const std::function<bool(ChunkPos)>& is_too_far) {
+    std::vector<ChunkPos> far;
+    std::ranges::copy_if(opened_, std::back_inserter(far), is_too_far);
+    for (const ChunkPos first : far) join({1, first}, *find_to_change({1, first}));
+    stir();
+}
+
+void LodSelector::mark_stale(LodNode lod_node, NodeState& node, const VoxelBox& box) {
+    if (!lod_node.voxels().grown(static_cast<int>(2 * lod_node.step())).meets(box)) return;
+    node.is_stale = node.view.has_detail = true;
+    node.due = 0;
+    node.is_overtaken = !node.children && node.ticket != 0;
+    for (int octant = 0; octant < 8 && node.children; ++octant)
+        mark_stale(lod_node.child(octant), (*node.children)[octant], box);
+}
+
+void LodSelector::note(const VoxelBox& box) {
+    for (auto& [first, root] : roots_) mark_stale({root_level_, first}, root, box);
+    stir();
+}
+
+void LodSelector::restart() {
+    const std::function<void(NodeState&)> mark = [&](NodeState& node) {
+        node.is_stale = true;
+        node.ticket = 0;
+        if (node.children) std::ranges::for_each(*node.children, mark);
+    };
+    for (auto& root : roots_) mark(root.second);
+    asked_ = 0;
+    make_all_due();
+}
+
+void LodSelector::take_results() {
+    for (LodResult& result : queue_.take_lod()) {
+        --asked_;
+        stir();
+        const auto [lod_node, octants, ticket] = result.request;
+        NodeState* node = find_to_change(lod_node);
+        if (node == nullptr || node->ticket != ticket) continue;
+        node->ticket = 0;
+        if (!node->children) node->children = std::make_unique<std::array<NodeState, 8>>();
+        for (int octant = 0; octant < 8; ++octant) {
+            NodeState& child = (*node->children)[octant];
+            LodView& view = result.views[octant];
+            if ((octants >> octant & 1) == 0) continue;
+            held_bytes_ += bytes_of(view) - bytes_of(child.view);
+            if (child.is_shown && (view.mesh || child.view.mesh))
+                host_.show(lod_node.child(octant), view.mesh, child.is_under_chunks);
+            child.view = std::move(view);
+            child.due = 0;
+            child.is_stale = child.is_stale || node->is_overtaken;
+        }
+        node->is_overtaken = false;
+    }
+}
+
+bool LodSelector::afford(std::size_t bytes) {
+    if (budget_ == 0) is_settled_ = false;
+    return std::exchange(budget_, budget_ - std::min(budget_, bytes)) > 0;
+}
+
+/// Chunks have no caps, so none may show behind a LOD node.
+bool LodSelector::may_open(LodNode lod_node) {
+    const ChunkPos home = LodNode::holding(chunk_of(voxel_at(eye_)), 1).first;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (home[axis] != lod_node.first[axis] &&
+            !opened_.contains(
+                lod_node.first.along(axis, home[axis] < lod_node.first[axis] ? -2 : 2)))
+            return false;
+    }
+    const std::optional<std::size_t> bytes = host_.chunk_bytes(lod_node);
+    return bytes && afford(*bytes);
+}
+
+void LodSelector::visit(LodNode lod_node, NodeState& node) {
+    if (node.due > travelled_) return;
+    const double distance = lod_node.distance_to(eye_),
+                 limit = split_distance(detail_, lod_node.level);
+    double rest = longest_rest;  // Metres that the eye must go for any answer to change.
+    const auto is_within = [&](double metres) {
+        rest = std::min(rest, std::abs(distance - metres));
+        return distance < metres;
+    };
+    if (lod_node.level == 1) {
+        if (!node.is_split && is_within(detail_ + 2 * chunk_edge)) {
+            node.is_split = may_open(lod_node);
+            rest = 0;
+            if (node.is_split) {
+                opened_.insert(lod_node.first);
+                host_.show_chunks(lod_node, true);
+            }
+        }
+        node.due = travelled_ + rest;
+        return set_shown(lod_node, node, true);
+    }
+    // Chunks may hold what no LOD node does, such as caves, so the tree always leads down to them.
+    const bool refines = node.view.has_detail || is_within(detail_ + 4 * chunk_edge);
+    const double reach = std::min(limit, view_);
+    if (!refines || !is_within(reach * freeing)) {
+        forget_children(lod_node, node);
+    } else if (!is_within(reach * joining)) {
+        join(lod_node, node);
+    } else if (node.children && !node.is_split && is_within(reach)) {
+        std::size_t bytes = 0;
+        for (const NodeState& child : *node.children) bytes += bytes_of(child.view);
+        node.is_split = afford(bytes);
+        rest = 0;
+    }
+    if (refines && !node.children && node.ticket == 0 && is_within(reach * fetching)) {
+        wishes_.push_back({distance / limit - 0.01 * lod_node.level, lod_node, &node, 255});
+        rest = 0;
+    }
+    set_shown(lod_node, node, !node.is_split && is_within(view_ * joining));
+    node.due = travelled_ + rest;
+    if (node.children) node.due = std::min(node.due, visit_children(lod_node, node));
+}
+
+double LodSelector::visit_children(LodNode lod_node, NodeState& node) {
+    const glm::bvec3 beyond =
+        glm::greaterThanEqual(eye_, lod_node.corner() + lod_node.side() / 2.0);
+    const int nearest = int{beyond.y} | int{beyond.x} << 1 | int{beyond.z} << 2;
+    unsigned stale = 0;
+    double due = travelled_ + longest_rest;
+    for (int turn = 0; turn < 8; ++turn) {
+        const int octant = turn ^ nearest;
+        NodeState& child = (*node.children)[octant];
+        const LodNode part = lod_node.child(octant);
+        if (node.is_split) {
+            visit(part, child);
+            due = std::min(due, child.due);
+        }
+        if (!child.is_stale) continue;
+        // One that finer ones hide is left until it may soon be seen.
+        const double soon = part.level == 1 ? 0.9 * LodNode::fade_start * detail_
+                                            : 0.8 * split_distance(detail_, part.level);
+        const double rest = child.is_split ? soon - part.distance_to(eye_) : -1;
+        due = std::min(due, travelled_ + rest);
+        if (rest < 0) stale |= 1U << octant;
+    }
+    if (stale != 0 && node.ticket == 0)
+        wishes_.push_back({lod_node.distance_to(eye_) / split_distance(detail_, lod_node.level),
+                           lod_node, &node, stale});
+    return due;
+}
+
+void LodSelector::ask() {
+    const auto count = static_cast<std::ptrdiff_t>(std::min(wishes_.size(), most_asked - asked_));
+    std::ranges::partial_sort(wishes_, wishes_.begin() + count, {}, &Wish::urgency);
+    for (const auto& [urgency, lod_node, node, octants] : std::span(wishes_).first(count)) {
+        for (int octant = 0; octant < 8 && node->children; ++octant) {
+            if ((octants >> octant & 1) != 0) (*node->children)[octant].is_stale = false;
+        }
+        queue_.add_lod({lod_node, octants, node->ticket = ++last_ticket_}, urgency);
+        ++asked_;
+    }
+    wishes_.clear();
+}
+
+void LodSelector::update(Vec3 eye, std::size_t bytes) {
+    take_results();
+    if (std::exchange(is_settled_, true) ? !is_on() || glm::distance(eye, eye_) < choosing_metres
+                                         : !is_on())
+        return;
+    travelled_ += glm::distance(eye, std::exchange(eye_, eye));
+    budget_ = bytes;
+    is_covered_ = true;
+    for (auto root = roots_.begin(); root != roots_.end();) {
+        const LodNode lod_node{root_level_, root->first};
+        const bool is_far = lod_node.distance_to(eye) > view_ * freeing;
+        if (is_far) forget_children(lod_node, root->second);
+        root = is_far ? roots_.erase(root) : std::next(root);
+    }
+
+    // From the eye outwards on each axis, as `may_open` needs.
+    const LodNode home = LodNode::holding(chunk_of(voxel_at(eye)), root_level_);
+    const int turns = 2 * static_cast<int>(view_ * freeing / home.side() + 1);
+    const auto offset = [&](int turn) {
+        return (turn % 2 == 0 ? turn / 2 : -(turn + 1) / 2) * (1 << root_level_);
+    };
+    ChunkBox{{}, {turns, turns, turns}}.for_each([&](ChunkPos turn) {
+        const LodNode lod_node{root_level_,
+                               home.first.moved(offset(turn.x), offset(turn.y), offset(turn.z))};
+        const double distance = lod_node.distance_to(eye);
+        if (distance > view_ * freeing ||
+            (distance > view_ * fetching && !roots_.contains(lod_node.first)))
+            return;
+        NodeState& root = roots_[lod_node.first];
+        root.is_split = root.children != nullptr;
+        if (root.children) return void(visit_children(lod_node, root));
+        is_covered_ = is_covered_ && distance > view_;
+        // Before all else in view, since nothing stands in for them.
+        if (root.ticket == 0)
+            wishes_.push_back(
+                {distance < view_ ? distance / view_ / 4 - 0.2 : 1, lod_node, &root, 255});
+    });
+    ask();
+}
+
+}  // namespace karst

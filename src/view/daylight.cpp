@@ -1,0 +1,32 @@
+#include "view/daylight.hpp"
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
+
+namespace karst {
+
+Daylight daylight_at(double hour) {
+    using glm::vec3;
+    const auto angle = static_cast<float>(glm::radians((hour - 6) * 15));
+    const vec3 sun =
+        glm::normalize(vec3(glm::cos(angle), glm::sin(angle) * 0.8F, glm::sin(angle) * 0.6F));
+    const float risen = glm::smoothstep(-0.22F, 0.04F, sun.y),
+                high = glm::smoothstep(0.F, 0.45F, sun.y);
+    const auto blend = [&](vec3 night, vec3 dusk, vec3 day) {
+        return glm::mix(night, glm::mix(dusk, day, high), risen);
+    };
+
+    const bool by_sun = sun.y > -0.08F;
+    const vec3 direct = by_sun ? glm::mix(vec3(1.25, 0.56, 0.2), vec3(1.08, 0.97, 0.78), high) *
+                                     glm::smoothstep(-0.08F, 0.08F, sun.y)
+                               : vec3(0.035, 0.05, 0.09) * glm::smoothstep(0.08F, 0.3F, -sun.y);
+    return {.towards_light = by_sun ? sun : -sun,
+            .towards_sun = sun,
+            .direct = direct,
+            .ambient = blend({0.014, 0.021, 0.045}, {0.2, 0.22, 0.33}, {0.34, 0.42, 0.56}),
+            .zenith = blend({0.0008, 0.0016, 0.006}, {0.04, 0.11, 0.34}, {0.07, 0.24, 0.72}),
+            .horizon = blend({0.005, 0.008, 0.018}, {0.46, 0.37, 0.38}, {0.54, 0.7, 0.9})};
+}
+
+}  // namespace karst

@@ -1,0 +1,35 @@
+#include "view/exposure.hpp"
+
+#include <cmath>
+#include <glm/exponential.hpp>
+#include <glm/geometric.hpp>
+
+#include "core/color.hpp"
+#include "light/curves.hpp"
+
+namespace karst {
+
+glm::vec3 light_among(const Light& levels, const Atmosphere& air, double hour) {
+    const glm::vec3 lamps = curves::lamplight({levels[0], levels[1], levels[2]});
+    if (!air.sky) return lamps + to_linear(air.ambient);
+    const Daylight day = daylight_at(hour);
+    const float sky = curves::skylight(levels[3]);
+    return lamps * curves::lamp_share(sky, day.ambient, day.direct, 0) +
+           (day.ambient + day.direct * 0.5F) * sky;
+}
+
+EyeAdaptation EyeAdaptation::settled(const Light& levels, const Atmosphere& air, double hour) {
+    constexpr double comfortable = 0.16, head_lamp = 0.1;
+    const double luminance = glm::dot(light_among(levels, air, hour), glm::vec3(0.3, 0.55, 0.15)) +
+                             (air.lamp ? head_lamp : 0);
+    return {std::clamp(std::sqrt(comfortable / (luminance + 1e-6)), 1.0, max_exposure),
+            air.sky ? curves::skylight(levels[3]) : 1};
+}
+
+void EyeAdaptation::approach(const EyeAdaptation& goal, double seconds) {
+    const double part = 1 - std::exp(-seconds / (goal.exposure > exposure ? 1.5 : 0.4));
+    exposure *= std::pow(goal.exposure / exposure, part);
+    daylight += (goal.daylight - daylight) * part;
+}
+
+}  // namespace karst

@@ -1,0 +1,62 @@
+#pragma once
+#include "view/uniforms.hpp"
+
+namespace karst {
+
+struct FrameStats {
+    std::size_t chunks = 0, triangles = 0;
+    std::size_t hidden_triangles = 0;  ///< Left out by occlusion culling.
+    std::size_t shadow_triangles = 0;  ///< Drawn into shadow maps, which most frames keep.
+    int draws = 0;
+    /// For a snapshot, its own. Else that of the frame `frames_in_flight` before, or 0 if unknown.
+    double gpu_seconds = 0;
+};
+
+/// As the inputs of shaders/debris.vert.
+struct GpuBox {
+    glm::vec3 centre, color;
+    glm::mat3 half_sides;
+};
+
+/// All that a back end copies and draws for one Frame, as plain data. Positions are relative to the
+/// eye's chunk.
+struct FramePlan {
+    struct ShadowCascade {
+        bool is_redrawn = false;  ///< Else its map is kept, and the rest is out of date.
+        Uniforms uniforms{};
+        DrawList casters;
+    };
+
+    std::size_t pages = 0;  ///< That the GPU must have.
+    std::vector<MeshTable::Upload> uploads;
+    std::array<ShadowCascade, Cascades::radii.size()> cascades;
+    Uniforms uniforms{};
+    std::vector<MovingLightData> lights;
+    DrawList terrain;
+    std::vector<GpuBox> boxes, props;
+    FrameStats stats;  ///< Less the draws and the time, which are the back end's.
+};
+
+/// Does all of a frame's work that needs no graphics API: allocating meshes, choosing which shadow
+/// cascades to redraw, culling, and packing uniforms.
+class FramePlanner {
+public:
+    /// For shadow maps of so many texels a side.
+    explicit FramePlanner(std::uint32_t shadow_side)
+        : shadow_side_(shadow_side), cascades_(static_cast<int>(shadow_side)) {}
+
+    /// They show from the next plan.
+    void apply(std::vector<MeshChange> changes);
+    /// Once the GPU is done with the frame `frames_in_flight` before. The result lasts until the
+    /// next call. With `is_photo`, every shadow is brought up to date.
+    const FramePlan& plan(const Frame& frame, unsigned height_in_pixels, bool is_photo = false);
+
+private:
+    std::uint32_t shadow_side_;
+    Cascades cascades_;
+    MeshTable meshes_;
+    std::size_t last_casters_ = 0;  ///< Triangles of the cascade that was drawn last.
+    FramePlan plan_;
+};
+
+}  // namespace karst

@@ -1,0 +1,99 @@
+#include "view/uniforms.hpp"
+
+#include <glm/matrix.hpp>
+
+#include "core/color.hpp"
+
+namespace karst {
+
+Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_pixels)
+    : base(base_voxel.x, base_voxel.y, base_voxel.z, 0),
+      reach(static_cast<float>(frame.reach)),
+      pixel_angle(
+          static_cast<float>((frame.cameras[0].top - frame.cameras[0].bottom) / height_in_pixels)),
+      seconds(static_cast<float>(std::fmod(frame.seconds, time_loop))),
+      wireframe(frame.wireframe ? 1 : 0),
+      has_sky(frame.atmosphere.sky && !frame.liquid ? 1 : 0),
+      submerged(frame.liquid ? 1 : 0),
+      focus(static_cast<float>(frame.focus.value_or(0))),
+      exposure(static_cast<float>(frame.eye.exposure)),
+      is_daylit(frame.atmosphere.sky ? 1 : 0),
+      daylight_at_eye(static_cast<float>(frame.eye.daylight)),
+      flare_count(static_cast<float>(std::min(frame.lights.size(), MovingLight::limit))),
+      blackout(static_cast<float>(frame.blackout)),
+      vignette(static_cast<float>(frame.vignette)),
+      detail(static_cast<float>(frame.detail)),
+      clouds(static_cast<float>(frame.atmosphere.clouds)) {
+    const Vec3 origin = corner_of(base_voxel);
+    for (std::size_t view = 0; view < frame.cameras.size(); ++view) {
+        const Camera& camera = frame.cameras[view];
+        to_clip[view] = camera.projection();
+        from_clip[view] = glm::inverse(camera.projection());
+        eye[view] = {camera.eye - origin, 0};
+        viewer += eye[view] / static_cast<float>(frame.cameras.size());
+    }
+
+    // The clouds go round a circle that takes hours, and so stay near the origin of their noise.
+    constexpr double radius = 32, speed = 0.0085;
+    const double angle = frame.seconds * speed / radius;
+    wind = {radius * std::sin(angle), radius * (1 - std::cos(angle)), 0, 0};
+    const Atmosphere& air = frame.atmosphere;
+    Daylight light =
+        air.sky ? daylight_at(frame.hour)
+                : Daylight{{0, 1, 0},          {0, 1, 0},         {}, to_linear(air.ambient),
+                           to_linear(air.fog), to_linear(air.fog)};
+    // Air scatters blue the most.
+    glm::vec3 fading = air.sky ? 1.F / glm::vec3(14000, 11000, 7500)
+                               : glm::vec3(1 / static_cast<float>(air.fog_distance));
+    if (frame.liquid) {
+        // A liquid takes from each metre what its colour lacks.
+        const glm::vec3 color = to_linear(*frame.liquid);
+        fading += 0.008F + 0.06F * (1.F - color / std::max({color.r, color.g, color.b, 1e-3F}));
+        if (air.sky) light.horizon = color * (light.ambient + light.direct * 0.3F);
+        light.zenith = light.horizon * 1.6F;
+    }
+    towards_light = {light.towards_light, 0};
+    sun = {light.towards_sun, glm::smoothstep(0.02F, 0.2F, -light.towards_sun.y)};
+    sea = {to_linear(frame.sea), frame.sea_glows};
+    direct = {light.direct, 0};
+    ambient = {light.ambient, 0};
+    zenith = {light.zenith, 0};
+    horizon = {light.horizon, 0};
+    extinction = {fading, 0};
+
+    // Worn a little above and beside the eyes, so that it models what it lights.
+    const Camera& head = frame.cameras[0];
+    lamp_position = {head.eye + head.axes * Vec3(0.2, 0.25, 0) - origin, air.lamp};
+    lamp_aim = {-head.axes[2], 0};
+
+    if (frame.highlight) highlight = {corner_of(*frame.highlight) - origin, 1};
+    if (!frame.brush) return;
+    // A box with rounded corners; a sphere is all corner.
+    if (const auto* sphere = std::get_if<Sphere>(&*frame.brush)) {
+        brush_centre = {sphere->centre - origin, 1};
+        brush_size.w = static_cast<float>(sphere->radius);
+    } else {
+        const auto& box = std::get<VoxelBox>(*frame.brush);
+        brush_centre = {(corner_of(box.min) + corner_of(box.max) + 1.0) / 2.0 - origin, 1};
+        brush_size = {(corner_of(box.max) - corner_of(box.min) + 1.0) / 2.0, 0.01};
+    }
+}
+
+void Uniforms::add_cascade(const SunView& view, std::uint32_t side) {
+    const auto index = static_cast<int>(cascades++);
+    glm::dmat4 from_base(1);
+    from_base[3] = {Vec3(base) - view.centre, 1};
+    to_shadow[index] = view.projection() * from_base;
+    shadow_texels[index] = static_cast<float>(2 * view.radius / side);
+}
+
+Uniforms Uniforms::casting(const SunView& view) const {
+    Uniforms from_sun = *this;
+    from_sun.to_clip[0] = view.projection();
+    from_sun.eye[0] = {view.centre - Vec3(base), 0};
+    from_sun.pixel_angle = 0;
+    from_sun.is_casting = 1;
+    return from_sun;
+}
+
+}  // namespace karst

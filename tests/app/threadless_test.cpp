@@ -1,0 +1,105 @@
+// With a cooperative pool nothing happens between slices. So these tests show both that Karst runs
+// with no threads, and that a frame does none of the workers' work and waits for none of it.
+#include "app/game.hpp"
+#include "net/client/client.hpp"
+#include "net/server/server.hpp"
+#include "support/memory_transport.hpp"
+#include "support/support.hpp"
+#include "world/queries.hpp"
+
+namespace karst {
+namespace {
+
+class Threadless : public testing::Test {
+protected:
+    /// Plays frames, with a slice after each, until `is_done` holds. No frame may load a chunk.
+    void play_until(Game& game, const std::function<bool()>& is_done,
+                    const Movement& movement = {}) {
+        ASSERT_TRUE(eventually([&] {
+            const std::uint64_t loads = game.world().chunks().loads();
+            (void)game.advance(movement, 0.05);
+            (void)game.frame(70, 1);
+            EXPECT_EQ(game.world().chunks().loads(), loads);
+            jobs.run_slice(0.004);
+            return is_done() || HasFailure();
+        }));
+    }
+
+    TempFolder folder;
+    ThreadPool jobs{ThreadPool::Cooperative{}};
+};
+
+TEST_F(Threadless, AWorldIsLoadedEditedAndSaved) {
+    const Path path = folder / "w.karst";
+    const VoxelBox box{{-40, -40, -40}, {40, 40, 40}};
+    const Recipe recipe = load_recipe("hills");
+    const Edit crater{Sphere{{}, 20}, Material::air};
+    WorldFile::create(path, recipe.source);
+    World world(path, Access::write, jobs);
+    Scene scene(world, {.view = 64});
+    EXPECT_THAT(scene.update({}), testing::IsEmpty());
+    scene.load({}, [](const std::vector<MeshChange>&) {});
+    EXPECT_GT(scene.stats().triangles, 1000U);
+    EXPECT_GT(world.apply(crater), 1000);
+    scene.load({}, [](const std::vector<MeshChange>&) {});
+    EXPECT_GT(scene.stats().remeshed, 0U);
+    EXPECT_TRUE(world.save());
+
+    TestWorld threaded(recipe);
+    threaded.world.apply(crater);
+    EXPECT_EQ(hash_voxels(World(path, Access::read, threaded.jobs), box),
+              hash_voxels(threaded.world, box));
+}
+
+TEST_F(Threadless, NoFrameLoadsTerrainWhileThePlayerRunsDigsAndTeleports) {
+    World world(recipe_from(stone_where("2 * perlin(x / 40, z / 40) - y")), jobs);
+    Game game(world, {.view = 32});
+    const Vec3& feet = game.player().body.feet;
+    play_until(game, [&] { return feet.x > 70; }, {.along = {1, 0}, .sprint = true, .jump = true});
+    game.player().body.feet = {5000, 9, 5000};
+    play_until(game, [&] { return feet.y < 3 && game.scene().is_complete(); });
+    EXPECT_GT(feet.y, -3);
+
+    game.player().look.pitch = -80;
+    const std::uint64_t loads = world.chunks().loads();
+    game.act(Action::dig);
+    game.act(Action::throw_flare);
+    EXPECT_EQ(world.chunks().loads(), loads);
+    play_until(game, [&] { return game.scene().stats().remeshed > 0; });
+}
+
+TEST_F(Threadless, FriendsShareAWorldOverAnyTransportAndNoRequestWaits) {
+    MemoryNetwork network;
+    World served(recipe_from(stone_where("-y")), jobs);
+    Server server(served, {.transport = network.factory()});
+    const auto join = [&](const char* name) {
+        auto client = std::make_unique<Client>(
+            server.invite(), jobs,
+            ClientOptions{
+                .name = name, .view = 64, .transport = network.factory(), .waits_to_join = false});
+        EXPECT_FALSE(client->has_joined());
+        EXPECT_TRUE(eventually([&] {
+            jobs.run_slice(0.004);
+            return client->has_joined();
+        }));
+        return client;
+    };
+    const auto builder = join("builder"), watcher = join("watcher");
+    Game game(builder->world(), {.view = 32}, {}, builder.get());
+    const Console::PendingAnswer pending = game.console().start("fill 4 0 4 5 1 5 brick", {});
+    std::optional<std::string> answer = pending(false);
+    EXPECT_EQ(answer, std::nullopt);
+    EXPECT_TRUE(eventually([&] {
+        jobs.run_slice(0.004);
+        answer = pending(false);
+        return answer.has_value();
+    }));
+    EXPECT_EQ(answer, R"({"changed":8})");
+    play_until(game, [&] {
+        (void)watcher->update(0.05);
+        return watcher->world().at({5, 1, 5}) != Material::air;
+    });
+}
+
+}  // namespace
+}  // namespace karst
