@@ -89,11 +89,7 @@ TEST_F(Threadless, FriendsShareAWorldOverAnyTransportAndNoRequestWaits) {
     const Console::PendingAnswer pending = game.console().start("fill 4 0 4 5 1 5 brick", {});
     std::optional<std::string> answer = pending(false);
     EXPECT_EQ(answer, std::nullopt);
-    EXPECT_TRUE(eventually([&] {
-        jobs.run_slice(0.004);
-        answer = pending(false);
-        return answer.has_value();
-    }));
+    play_until(game, [&] { return (answer = pending(false)).has_value(); });
     EXPECT_EQ(answer, R"({"changed":8})");
     play_until(game, [&] {
         (void)watcher->update(0.05);

@@ -21,14 +21,14 @@ TEST(Shaders, NoneButTheGuardedOnesCallsWhatVulkanLeavesUndefinedOutOfRange) {
 
 // WebGL 2 has neither storage buffers nor a base vertex, so it can replace just these two files.
 TEST(Shaders, ReadMeshesAndInstancesOnlyThroughAccessors) {
-    const std::regex storage(R"(\bbuffer \w+ ?\{)"), base(R"(gl_(InstanceIndex|Base))");
+    const std::regex storage(R"(\bbuffer \w+ ?\{)"), base(R"(gl_(InstanceIndex|Base))"),
+        pulls("page_vertex|instance.glsl");
     std::set<std::string> readers;
     for (const auto& entry :
          std::filesystem::directory_iterator(KARST_SOURCE "/src/render/shaders")) {
         const std::string text = contents(entry);
         if (std::regex_search(text, storage) || std::regex_search(text, base) ||
-            (text.find("gl_VertexIndex") != std::string::npos &&
-             text.find("instance.glsl") != std::string::npos))
+            (text.find("gl_VertexIndex") != std::string::npos && std::regex_search(text, pulls)))
             readers.insert(entry.path().filename().string());
     }
     EXPECT_THAT(readers, testing::ElementsAre("bindings.glsl", "instance.glsl"));

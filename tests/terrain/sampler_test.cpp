@@ -51,7 +51,8 @@ TEST(TerrainSampler, FindsTheHeightMaterialAndStainThatChunksHave) {
         sampler.set(positions);
         const std::vector<GroundSample> samples = sampler.ground(std::vector<double>(chunk_area));
         for (int i = 0; i < chunk_area; ++i) {
-            ASSERT_NEAR(heights[i], tops[i].y + 1, 0.55);
+            // Half a voxel, and the last step of the search.
+            ASSERT_NEAR(heights[i], tops[i].y + 1, 0.6);
             ASSERT_EQ(samples[i].material, tops[i].material)
                 << positions[i].x << " " << positions[i].z;
             ASSERT_EQ(samples[i].top.r > 2 * samples[i].top.g, tops[i].stain != Stain::none)
