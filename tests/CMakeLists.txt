@@ -60,7 +60,6 @@ foreach(name prefix viewer package fetch)
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/${name} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
   set_tests_properties(Install.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
 endforeach()
-set_tests_properties(Install.fetch PROPERTIES PROCESSORS 2)
 
 # `./dev fuzz` builds this one, with Clang.
 add_executable(karst_fuzz EXCLUDE_FROM_ALL fuzz/main.cpp fuzz/targets.cpp)

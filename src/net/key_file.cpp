@@ -81,7 +81,7 @@ void save_keys(const Path& path, const KeyFile& contents) {
 
 std::optional<Path> invite_keys_for(const Path& world, Warnings& warnings) {
     try {
-        const Path path = config_folder("invites") / invites_name(world);
+        Path path = config_folder("invites") / invites_name(world);
         if (!std::filesystem::exists(path)) check_can_write(path);
         return path;
     } catch (const Error& error) {

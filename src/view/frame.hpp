@@ -42,8 +42,8 @@ struct Frame {
     EyeAdaptation eye;
     std::vector<MovingLight> lights;  ///< Those past the limit are ignored.
     std::vector<BoxInstance> box_instances;
-    std::vector<BoxInstance> props;  ///< Drawn last, so that a hand or a pointer shows in front of
-                                     ///< a panel. Not with a focus.
+    /// Drawn last, so that a hand or a pointer shows in front of a panel. Not with a focus.
+    std::vector<BoxInstance> props;
     std::optional<Color> liquid;  ///< Round the eye.
     Color sea;                    ///< Of the flood, for the horizon.
     bool sea_glows = false;

@@ -44,7 +44,7 @@ TEST(Heightmap, AColouredPictureIsReadOnlyByTheEncodingThatIsNamed) {
 TEST(Heightmap, ARawFileThatIsNoiseAsGivenNamesTheLayoutThatMakesGround) {
     std::string floats, swapped;
     for (int i = 0; i < 256; ++i) {
-        const double height = 1000 + 10 * (i % 16) + 7 * std::sin(i / 16 * 0.3);
+        const double height = 1000 + 10 * (i % 16) + 7 * std::sin((i >> 4) * 0.3);
         floats += little({std::bit_cast<std::int32_t>(static_cast<float>(height))});
         swapped += big(static_cast<std::uint64_t>(height * 13), 2);
     }
