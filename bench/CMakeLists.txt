@@ -1,6 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(karst_bench ${sources})
-target_link_libraries(karst_bench PRIVATE karst_cli ZLIB::ZLIB CLI11::CLI11)
+target_link_libraries(karst_bench PRIVATE karst_cli Karst::karst ZLIB::ZLIB CLI11::CLI11)
+# These use the public API, whose names would clash with the engine's in one batch.
+set_source_files_properties(mesh_bench.cpp noise_bench.cpp smooth_bench.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The baseline for light is the plain twin that the tests use.
 target_include_directories(karst_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 karst_unity(karst_bench 8)

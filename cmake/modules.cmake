@@ -20,6 +20,7 @@ function(karst_module name)
   add_library(karst_${name} STATIC ${sources})
   target_include_directories(karst_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(karst_${name} PUBLIC ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY karst_modules karst_${name})
   karst_precompile(karst_${name})
   karst_unity(karst_${name} 10)
   # With no optimisation, GCC 12 mixes up the intrinsics of Highway's targets after such a header.

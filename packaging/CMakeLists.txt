@@ -2,7 +2,20 @@ include(CMakePackageConfigHelpers)
 
 set(config ${CMAKE_INSTALL_LIBDIR}/cmake/Karst)
 install(TARGETS karst_library EXPORT KarstConfig)
+if(TARGET karst_static)
+  install(TARGETS karst_static EXPORT KarstConfig)
+endif()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+if(KARST_SELF_CONTAINED)
+  install(DIRECTORY ${dependencies}/licenses TYPE DOC)
+else()
+  # These are compiled in, though the others are the system's.
+  foreach(package libglm-dev nlohmann-json3-dev libtomlplusplus-dev libutfcpp-dev libhwy-dev libfmt-dev libcli11-dev
+                  libimgui-dev libstb-dev)
+    install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses RENAME ${package}.txt OPTIONAL)
+  endforeach()
+endif()
 # The library keeps its dependencies to itself, so its exported target is the whole configuration.
 install(EXPORT KarstConfig NAMESPACE Karst:: DESTINATION ${config})
 write_basic_package_version_file(KarstConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
@@ -24,7 +37,7 @@ install(FILES karst.bash DESTINATION ${data}/bash-completion/completions RENAME 
 install(FILES karst.desktop DESTINATION ${data}/applications)
 install(FILES karst.xml DESTINATION ${data}/mime/packages)
 install(FILES karst.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples ${PROJECT_SOURCE_DIR}/recipes
                   ${PROJECT_SOURCE_DIR}/data TYPE DOC PATTERN gallery EXCLUDE PATTERN imports EXCLUDE)
 

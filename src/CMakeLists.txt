@@ -11,16 +11,20 @@ if(MINGW)
   target_link_options(karst_os INTERFACE LINKER:--wrap=mbrtowc,--undefined=__wrap_mbrtowc)
 endif()
 
-karst_module(core karst_os fmt::fmt glm::glm hwy::hwy utf8cpp)
+karst_module(core karst_os fmt::fmt glm::glm hwy::hwy utf8::cpp)
 # Scalar, SSE4, AVX2, AVX-512 and NEON are enough kernels to build. They keep vectors in arrays, which SVE forbids.
-target_compile_definitions(karst_core PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+# Older Highways have no names for SSE2 (bit 14), or for the kinds of AVX-512 below HWY_AVX3.
+target_compile_definitions(karst_core PUBLIC
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|0x4000|(HWY_AVX3-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
 karst_module(voxel karst_core)
 karst_module(noise karst_voxel)
+# GCC would leave each of the kernels' long chains of operations whole, and not interleave them.
+target_compile_options(karst_noise PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
 karst_module(mesh karst_voxel)
 karst_module(light karst_voxel)
 karst_module(texture karst_voxel)
-karst_module(formats karst_voxel PNG::PNG TIFF::TIFF ZLIB::ZLIB tomlplusplus::tomlplusplus)
+karst_module(formats karst_voxel PNG::PNG TIFF::TIFF ${tiff_codecs} ZLIB::ZLIB tomlplusplus::tomlplusplus)
 
 karst_module(field karst_noise)
 # GCC would store an interval's two ends apart and load them as one vector, which stalls the CPU.
@@ -41,25 +45,15 @@ karst_module(lod karst_world karst_mesh)
 karst_module(scene karst_lod)
 karst_module(game karst_world karst_physics nlohmann_json::nlohmann_json)
 
-file(GLOB api CONFIGURE_DEPENDS api/*.cpp)
-add_library(karst_library SHARED ${api})
-add_library(Karst::karst ALIAS karst_library)
-target_link_libraries(karst_library PRIVATE karst_scene karst_game karst_texture)
-target_include_directories(karst_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-                                                $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_compile_definitions(karst_library PRIVATE KARST_BUILD_VERSION="${PROJECT_VERSION}")
-# The standard library's templates would show, whatever the visibility.
-set(symbols ${CMAKE_CURRENT_SOURCE_DIR}/api/symbols.map)
-target_link_options(karst_library PRIVATE "LINKER:--version-script=${symbols}")
-# A sanitizer's functions come with the program.
-if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
-  target_link_options(karst_library PRIVATE LINKER:--no-undefined)
-endif()
-set_target_properties(karst_library PROPERTIES OUTPUT_NAME karst EXPORT_NAME karst LINK_DEPENDS ${symbols}
-                                               VERSION ${PROJECT_VERSION} SOVERSION 0)
-karst_precompile(karst_library)
-karst_unity(karst_library 10)
-karst_embed(karst_library embedded_curves ${CMAKE_CURRENT_SOURCE_DIR}/light/curves.glsl)
+karst_module(exchange karst_scene karst_texture meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
+file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/imports/*.txt)
+karst_embed(karst_exchange embedded_templates ${templates})
+
+karst_module(api karst_game karst_exchange)
+target_include_directories(karst_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(karst_api PRIVATE KARST_BUILD_VERSION="${PROJECT_VERSION}")
+karst_embed(karst_api embedded_curves ${CMAKE_CURRENT_SOURCE_DIR}/light/curves.glsl)
+include(${PROJECT_SOURCE_DIR}/cmake/libraries.cmake)
 
 if(NOT KARST_PROGRAM)
   return()
@@ -67,9 +61,7 @@ endif()
 
 karst_module(sound karst_voxel)
 
-karst_module(exchange karst_scene karst_texture meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
-file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/imports/*.txt)
-karst_embed(karst_exchange embedded_templates ${templates})
+
 karst_module(net karst_game PkgConfig::enet PkgConfig::sodium)
 karst_module(view karst_scene)
 karst_module(render karst_view karst_texture Vulkan::Vulkan PkgConfig::imgui)

@@ -1,26 +1,32 @@
 #include "api/boundary.hpp"
-#include "core/embedded.hpp"
 
 #include <fmt/core.h>
 
-#include <cstring>
+#include "core/embedded.hpp"
+#include "core/simd.hpp"
 
 namespace karst {
 
+void copy_text(std::string_view text, std::span<char> out) noexcept {
+    std::size_t length = std::min(text.size(), out.size() - 1);
+    while (length > 0 && length < text.size() &&
+           (static_cast<unsigned char>(text[length]) & 0xc0U) == 0x80)
+        --length;
+    *std::copy_n(text.data(), length, out.data()) = '\0';
+}
+
 karst_status report_failure(karst_error* error) noexcept {
     const auto told = [&](karst_status status, const char* message) {
-        if (error == nullptr) return status;
-        std::size_t length = std::min(std::strlen(message), sizeof error->message - 1);
-        // Not in the middle of a character.
-        while (length > 0 && (static_cast<unsigned char>(message[length]) & 0xc0U) == 0x80)
-            --length;
-        *std::copy_n(message, length, error->message) = '\0';
+        if (error != nullptr) copy_text(message, error->message);
         return status;
     };
     try {
         throw;
     } catch (const InputError& thrown) {
         return told(KARST_BAD_INPUT, thrown.what());
+    } catch (const Cancelled&) {
+        return told(KARST_CANCELLED,
+                    "cancelled by the progress function\n  fix: make the call again to finish it");
     } catch (const std::bad_alloc&) {
         return told(KARST_OUT_OF_MEMORY, "out of memory\n  fix: ask for a smaller box or view");
     } catch (const std::runtime_error& thrown) {
@@ -30,6 +36,29 @@ karst_status report_failure(karst_error* error) noexcept {
     } catch (...) {
         return told(KARST_BUG, "an unknown exception\n  fix: please report it");
     }
+}
+
+Progress ProgressReporter::begin() {
+    caller_ = std::this_thread::get_id();
+    is_cancelled_ = false;
+    return [this](std::string_view task, double done) { report(task, done); };
+}
+
+void ProgressReporter::report(std::string_view task, double done) {
+    if (function_ == nullptr) return;
+    if (!is_cancelled_ && std::this_thread::get_id() == caller_ &&
+        function_(user_, std::string(task).c_str(), done) != 0)
+        is_cancelled_ = true;
+    if (is_cancelled_) throw Cancelled();
+}
+
+void choose_kernels() {
+    [[maybe_unused]] static const bool is_chosen = (cap_simd_from_environment(), true);
+}
+
+void check_reserved(std::span<const std::int64_t> reserved) {
+    if (std::ranges::count(reserved, 0) != std::ssize(reserved))
+        fail_argument("reserved", "is not 0");
 }
 
 void fail_argument(const char* name, const std::string& cause) {
@@ -70,11 +99,9 @@ glm::ivec3 size_from(const std::int32_t* values, int least) {
     return {values[0], values[1], values[2]};
 }
 
-}  // namespace karst
-
-namespace karst {
 std::span<const EmbeddedFile> embedded_curves();
-}
+
+}  // namespace karst
 
 // An embedded file is followed by a zero.
 const char* karst_light_glsl() { return karst::embedded_curves()[0].bytes.data(); }

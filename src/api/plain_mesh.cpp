@@ -2,6 +2,8 @@
 
 #include <glm/common.hpp>
 
+#include "api/boundary.hpp"
+#include "core/color.hpp"
 #include "mesh/faces.hpp"
 
 namespace karst {
@@ -9,6 +11,16 @@ namespace {
 
 static_assert(KARST_SMOOTH + 1 == static_cast<int>(RenderBucket::none) &&
               KARST_LIQUID == static_cast<int>(RenderBucket::liquid) && KARST_CHUNK == chunk_edge);
+
+std::array<std::uint32_t, 6> quad_indices(Face face) {
+    return is_mirrored(face) ? std::array<std::uint32_t, 6>{0, 2, 1, 1, 2, 3}
+                             : std::array<std::uint32_t, 6>{0, 1, 2, 1, 3, 2};
+}
+
+glm::vec3 position_of(const PackedVertex& vertex) {
+    return glm::vec3(vertex.position[0], vertex.position[1], vertex.position[2]) /
+           float{PackedVertex::steps_a_metre};
+}
 
 class Unpacker {
 public:
@@ -37,8 +49,7 @@ public:
         };
         for (int row = 0; row < height; row += up) {
             for (int column = 0; column < width; column += across) {
-                add_indices(is_mirrored(face) ? std::array<std::uint32_t, 6>{0, 2, 1, 1, 2, 3}
-                                              : std::array<std::uint32_t, 6>{0, 1, 2, 1, 3, 2});
+                add_indices(quad_indices(face));
                 for (int corner = 0; corner < 4; ++corner) {
                     const int u = column + corner % 2 * across, v = row + corner / 2 * up;
                     const VoxelPos p =
@@ -68,10 +79,17 @@ public:
 
     void add_rock(const SmoothMesh& rock, std::uint32_t vertex_light) {
         add_indices(rock.indices);
+        for (const karst_vertex& vertex :
+             rock.vertices.empty() ? std::span<karst_vertex>() : mesh.vertices) {
+            const auto material = static_cast<std::uint16_t>(vertex.material);
+            mesh.blends.push_back({{material, material, material}, {255}});
+        }
         for (const PackedVertex& vertex : rock.vertices) {
-            add_vertex(glm::vec3(vertex.position[0], vertex.position[1], vertex.position[2]) /
-                           float{PackedVertex::steps_a_metre},
-                       {}, {vertex.normal[0], vertex.normal[1], vertex.normal[2]}, KARST_SIDE,
+            karst_blend& blend = mesh.blends.emplace_back();
+            std::ranges::copy(vertex.materials, blend.materials);
+            blend.weights[vertex.corner] = 255;
+            add_vertex(position_of(vertex), {},
+                       {vertex.normal[0], vertex.normal[1], vertex.normal[2]}, KARST_SIDE,
                        static_cast<Material>(vertex.materials[vertex.corner]), vertex_light,
                        vertex_light);
             ++vertex_light;
@@ -135,6 +153,91 @@ bool has_same_shape(const ChunkView& a, const ChunkView& b) {
     if (a.mesh != b.mesh && *a.mesh != *b.mesh) return false;
     return std::ranges::equal(a.colors->liquid, b.colors->liquid, {}, &LiquidCorner::drop,
                               &LiquidCorner::drop);
+}
+
+PlainCollider collider_of(const ChunkMesh& mesh) {
+    PlainCollider collider;
+    const auto add_indices = [&](std::span<const std::uint32_t> indices) {
+        for (const std::uint32_t index : indices)
+            collider.indices.push_back(static_cast<std::uint32_t>(collider.positions.size()) +
+                                       index);
+    };
+    for (const BlockMesh& part : mesh.blocks) {
+        for (const PackedQuad quad : part.quads) {
+            const Face face = quad.face();
+            const VoxelPos origin =
+                quad.voxel().along(normal_axis(face), std::max(normal_sign(face), 0));
+            add_indices(quad_indices(face));
+            collider.materials.insert(collider.materials.end(), 2,
+                                      static_cast<std::uint16_t>(quad.material()));
+            for (int corner = 0; corner < 4; ++corner)
+                collider.positions.emplace_back(
+                    corner_of(origin.along(width_axis(face), corner % 2 * quad.width())
+                                  .along(height_axis(face), corner / 2 * quad.height())));
+        }
+    }
+    add_indices(mesh.smooth.indices);
+    for (const PackedVertex& vertex : mesh.smooth.vertices)
+        collider.positions.push_back(position_of(vertex));
+    for (std::size_t i = 0; i < mesh.smooth.indices.size(); i += 3)
+        collider.materials.push_back(mesh.smooth.vertices[mesh.smooth.indices[i]].materials[0]);
+    return collider;
+}
+
+PlainLodMesh unpack(const LodMesh& mesh, LodNode node) {
+    // A node's colours are the square roots of linear ones.
+    static const auto to_srgb = [] {
+        std::array<std::uint8_t, 256> table{};
+        for (std::size_t i = 0; i < table.size(); ++i)
+            table[i] = to_color(glm::vec3(static_cast<float>(i * i) / (255 * 255))).r;
+        return table;
+    }();
+    const float unit = static_cast<float>(node.side()) / lod_units;
+    const auto metres = [&](const LodPoint& point) {
+        return glm::vec3(point[0], point[1], point[2]) * unit;
+    };
+    const auto store_color = [](Color color, int alpha, std::uint8_t(&to)[4]) {
+        std::ranges::copy(std::array{to_srgb[color.r], to_srgb[color.g], to_srgb[color.b],
+                                     static_cast<std::uint8_t>(alpha)},
+                          to);
+    };
+    PlainLodMesh plain;
+    plain.vertices.reserve(mesh.vertices.size());
+    for (const LodVertex& vertex : mesh.vertices) {
+        karst_lod_vertex& out = plain.vertices.emplace_back(karst_lod_vertex{
+            .morph = static_cast<float>(vertex.geomorph) * unit,
+            .sea_depth = static_cast<float>(vertex.sea_depth / LodVertex::depth_steps -
+                                            LodVertex::most_clear),
+            .daylight = vertex.side.a});
+        store_triple(metres(vertex.position), out.position);
+        store_triple(vertex.normal, out.normal);
+        store_color(vertex.top, vertex.top.a == LodVertex::glowing ? 255 : 0, out.top);
+        store_color(vertex.side, vertex.top.a == LodVertex::smooth ? 255 : 0, out.side);
+        store_color(vertex.canopy, vertex.canopy.a, out.canopy);
+    }
+    static_assert(KARST_GROWN == int{LodBox::grown} && KARST_GLOWING == int{LodBox::glowing});
+    for (const LodBox& box : mesh.boxes) {
+        karst_lod_box& out = plain.boxes.emplace_back(
+            karst_lod_box{.rgb = {box.color.r, box.color.g, box.color.b}, .kind = box.color.a});
+        store_triple(metres(box.min), out.min);
+        store_triple(metres(box.max), out.max);
+    }
+    return plain;
+}
+
+std::vector<karst_instance> unpack(std::span<const ScatterInstance> instances) {
+    std::vector<karst_instance> plain;
+    for (const ScatterInstance& one : instances)
+        plain.push_back({{one.position.x, one.position.y, one.position.z},
+                         one.scatter,
+                         one.prefab,
+                         one.yaw,
+                         one.length,
+                         one.radius,
+                         one.random,
+                         static_cast<std::uint32_t>((one.hangs ? KARST_HANGS : 0) |
+                                                    (one.has_voxels ? KARST_HAS_VOXELS : 0))});
+    return plain;
 }
 
 }  // namespace karst

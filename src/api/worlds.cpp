@@ -1,4 +1,4 @@
-// Opening and closing worlds, their materials, and their viewers.
+// Opening and closing worlds, their commands and their materials.
 #include <cstring>
 
 #include "api/handle.hpp"
@@ -15,17 +15,22 @@ namespace {
 karst_options checked(const karst_options* options) {
     const karst_options all = options != nullptr ? *options : karst_options{};
     within(all.threads, 0, ThreadPool::max_threads, "threads");
-    if (all.flags > (KARST_USE_SEED | KARST_READ_ONLY | KARST_MERGE_FACES))
+    if (all.flags > (KARST_USE_SEED | KARST_READ_ONLY | KARST_MERGE_FACES | KARST_RECORD_EDITS))
         fail_argument("flags", "has a bit that this release does not know");
     if (all.seed != 0 && (all.flags & KARST_USE_SEED) == 0)
         fail_argument("seed", "needs KARST_USE_SEED among the flags");
-    if (std::ranges::count(all.reserved, 0) != std::ssize(all.reserved))
-        fail_argument("reserved", "is not 0");
+    check_reserved(all.reserved);
     return all;
 }
 
 std::optional<std::int64_t> seed_in(const karst_options& options) {
     return (options.flags & KARST_USE_SEED) != 0 ? std::optional(options.seed) : std::nullopt;
+}
+
+std::string recipe_from(const char* text) {
+    if (std::strlen(given(text, "recipe")) > Recipe::max_bytes)
+        fail_argument("recipe", "is longer than the limit of 1 MiB");
+    return text;
 }
 
 template <class Make>
@@ -34,8 +39,8 @@ karst_status open_with(const karst_options* given_options, karst_world** world, 
     return guarded(error, [&] {
         *given(world, "world") = nullptr;
         const karst_options options = checked(given_options);
-        *world = std::make_unique<karst_world>(options, [&](ThreadPool& jobs) {
-                     return make(options, jobs);
+        *world = std::make_unique<karst_world>(options, [&](ThreadPool& jobs, WorldOptions hooks) {
+                     return make(options, jobs, std::move(hooks));
                  }).release();
     });
 }
@@ -44,30 +49,61 @@ karst_status open_with(const karst_options* given_options, karst_world** world, 
 
 karst_status karst_open(const char* name, const karst_options* options, karst_world** world,
                         karst_error* error) {
-    return open_with(options, world, error, [&](const karst_options& all, ThreadPool& jobs) {
-        if (std::string_view(given(name, "name")).starts_with("karst://"))
-            throw InputError({}, "the library cannot take an invite",
-                             "join with `karst play INVITE`");
-        if (!names_saved_world(name))
-            return std::make_unique<World>(load_recipe(name, seed_in(all)), jobs);
-        auto saved = std::make_unique<World>(
-            name, (all.flags & KARST_READ_ONLY) != 0 ? Access::read : Access::write, jobs);
-        if (const std::int64_t seed = saved->recipe().source.seed;
-            seed_in(all).value_or(seed) != seed)
-            throw InputError(
-                {name}, "this world was made with seed " + std::to_string(seed) + ", and keeps it",
-                "leave KARST_USE_SEED out");
-        return saved;
-    });
+    return open_with(
+        options, world, error, [&](const karst_options& all, ThreadPool& jobs, WorldOptions hooks) {
+            if (std::string_view(given(name, "name")).starts_with("karst://"))
+                throw InputError({}, "the library cannot take an invite",
+                                 "join with `karst play INVITE`");
+            if (!names_saved_world(name))
+                return std::make_unique<World>(load_recipe(name, seed_in(all)), jobs,
+                                               std::move(hooks));
+            auto saved = std::make_unique<World>(
+                name, (all.flags & KARST_READ_ONLY) != 0 ? Access::read : Access::write, jobs,
+                std::move(hooks));
+            if (const std::int64_t seed = saved->recipe().source.seed;
+                seed_in(all).value_or(seed) != seed)
+                throw InputError(
+                    {name},
+                    "this world was made with seed " + std::to_string(seed) + ", and keeps it",
+                    "leave KARST_USE_SEED out");
+            return saved;
+        });
 }
 
 karst_status karst_open_text(const char* recipe, const karst_options* options, karst_world** world,
                              karst_error* error) {
-    return open_with(options, world, error, [&](const karst_options& all, ThreadPool& jobs) {
-        if (std::strlen(given(recipe, "recipe")) > Recipe::max_bytes)
-            fail_argument("recipe", "is longer than the limit of 1 MiB");
-        return std::make_unique<World>(read_recipe("<recipe>", recipe, {}, seed_in(all)), jobs);
-    });
+    return open_with(options, world, error,
+                     [&](const karst_options& all, ThreadPool& jobs, WorldOptions hooks) {
+                         return std::make_unique<World>(
+                             read_recipe("<recipe>", recipe_from(recipe), {}, seed_in(all)), jobs,
+                             std::move(hooks));
+                     });
+}
+
+karst_status karst_open_memory(const char* recipe, const karst_file* files, std::size_t count,
+                               const karst_options* options, karst_world** world,
+                               karst_error* error) {
+    return open_with(
+        options, world, error, [&](const karst_options& all, ThreadPool& jobs, WorldOptions hooks) {
+            within(static_cast<double>(count), 0, 4096, "count");
+            FilesInMemory by_path;
+            for (const karst_file& file :
+                 std::span(count > 0 ? given(files, "files") : files, count)) {
+                const std::string_view bytes(
+                    static_cast<const char*>(file.size > 0 ? given(file.bytes, "bytes") : ""),
+                    file.size);
+                if (!by_path.emplace(given(file.path, "path"), bytes).second)
+                    fail_argument("files", "has " + in_quotes(file.path) + " twice");
+            }
+            return std::make_unique<World>(
+                read_recipe_in_memory("<recipe>", recipe_from(recipe), by_path, seed_in(all)), jobs,
+                std::move(hooks));
+        });
+}
+
+karst_status karst_set_progress(karst_world* world, karst_progress progress, void* user,
+                                karst_error* error) {
+    return guarded(error, [&] { given(world, "world")->progress.set(progress, user); });
 }
 
 karst_status karst_create(const char* path, const char* recipe, const karst_options* options,
@@ -113,8 +149,8 @@ karst_status karst_command(karst_world* world, const char* line, const char** an
         if (lines.size() > 1) fail_argument("line", "has more than one line");
         const std::string_view command = lines.empty() ? "" : lines[0];
         if (Console::may_change_world(command)) world_to_edit(world);
-        karst_world& open = *given(world, "world");
-        open.answer = open.console.run(command, {}).value_or("");
+        world_in(world);
+        world->answer = world->console.run(command, {}).value_or("");
         tell(answer, world->answer.c_str());
     });
 }
@@ -156,45 +192,5 @@ karst_status karst_material_texture(const karst_world* world, std::uint32_t mate
             picture_of(world_in(world).materials()[material_from(world, material)], facing), size);
         std::memcpy(given(pixels, "pixels"), picture.pixels.data(),
                     std::span(picture.pixels).size_bytes());
-    });
-}
-
-karst_status karst_add_viewer(karst_world* world, const double eye[3], double distance,
-                              std::uint32_t* viewer, karst_error* error) {
-    return guarded(error, [&] {
-        given(viewer, "viewer");
-        *viewer = given(world, "world")->viewers.add(point_from(eye, "eye"), distance);
-    });
-}
-
-karst_status karst_move_viewer(karst_world* world, std::uint32_t viewer, const double eye[3],
-                               const double forward[3], karst_error* error) {
-    return guarded(error, [&] {
-        given(world, "world")
-            ->viewers.move(viewer, point_from(eye, "eye"),
-                           forward != nullptr ? triple_from(forward, 1e100, "forward") : Vec3(0));
-    });
-}
-
-karst_status karst_remove_viewer(karst_world* world, std::uint32_t viewer, karst_error* error) {
-    return guarded(error, [&] { given(world, "world")->viewers.remove(viewer); });
-}
-
-karst_status karst_poll(karst_world* world, const karst_change** changes, std::size_t* count,
-                        karst_error* error) {
-    return guarded(error, [&] {
-        *given(count, "count") = 0;
-        *given(changes, "changes") = nullptr;
-        const std::span<const karst_change> all = given(world, "world")->viewers.poll();
-        *changes = all.data();
-        *count = all.size();
-    });
-}
-
-karst_status karst_wait(karst_world* world, double seconds, std::int32_t* loaded,
-                        karst_error* error) {
-    return guarded(error, [&] {
-        tell(loaded,
-             given(world, "world")->viewers.wait(within(seconds, 0, 60, "seconds")) ? 1 : 0);
     });
 }

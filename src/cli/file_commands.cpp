@@ -31,29 +31,9 @@ Progress interruptible_progress() {
     };
 }
 
-void refuse_idle_flags(const Options& options) {
-    const std::optional<Import> kind = kind_of_import(options.world);
-    const std::string ending = extension_of(options.world);
-    const bool is_model = kind == Import::model, is_heightmap = kind == Import::heightmap;
-    const auto check = [&](const char* flag, bool is_given, bool applies, const char* what) {
-        if (kind && is_given && !applies)
-            throw InputError({flag}, fmt::format("this is only for {}", what), "leave it out");
-    };
-    check("--recipe", options.base.has_value(), is_model, "a model");
-    check("--at", options.at.has_value(), is_model, "a model");
-    check("--blocks", options.blocks.has_value(), is_model && ending != ".vox", "a schematic");
-    check("--spacing", options.spacing.has_value(), is_heightmap, "a heightmap");
-    check("--height", options.height.has_value(), is_heightmap, "a heightmap");
-    check("--exaggerate", options.exaggerate.has_value(), is_heightmap, "a heightmap");
-    check("--smooth", options.smooth, is_heightmap, "a heightmap");
-    if (kind) refuse_idle_layout(options);
-    check("--clearance", options.clearance.has_value(), kind == Import::survey, "a survey");
-}
-
 }  // namespace
 
 void import_command(const Options& options) {
-    refuse_idle_flags(options);
     ImportOptions wanted{
         .file = options.world,
         .output = options.output,

@@ -44,17 +44,6 @@ HeightmapLayout heightmap_layout_of(const Options& options) {
     return layout;
 }
 
-void refuse_idle_layout(const Options& options) {
-    const auto check = [&](const char* flag, bool is_given, bool applies, const char* what) {
-        if (is_given && !applies)
-            throw InputError({flag}, fmt::format("this is only for {}", what), "leave it out");
-    };
-    check("--size", options.size.has_value(), names_raw(options.world), "a RAW heightmap");
-    check("--big-endian", options.big_endian, names_raw(options.world), "a RAW heightmap");
-    check("--encoding", options.encoding.has_value(), names_picture(options.world),
-          "a PNG or TIFF heightmap");
-}
-
 std::string name_of(const Options& options, const std::string& usual) {
     if (!options.name) return usual;
     std::string name = printable(*options.name, SIZE_MAX);

@@ -30,8 +30,6 @@ void check_seed(const Options& options, const WorldSource& source);
 [[nodiscard]] std::optional<VoxelBox> box_of(const Options& options);
 [[nodiscard]] HeightmapLayout heightmap_layout_of(const Options& options);
 
-/// Throws InputError if one of those flags does not apply to the file.
-void refuse_idle_layout(const Options& options);
 /// That of --name, or else `usual`.
 [[nodiscard]] std::string name_of(const Options& options, const std::string& usual);
 /// Throws InputError if `name` is an invite, which `command` cannot take.

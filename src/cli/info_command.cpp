@@ -131,7 +131,7 @@ bool is_block_table(const std::string& name) {
 Json describe(const Options& options) {
     const std::string& name = options.world;
     const std::string extension = extension_of(name);
-    refuse_idle_layout(options);
+    refuse_idle_layout(options.world, heightmap_layout_of(options));
     if (Invite::looks_like_one(name))
         return {{"type", "invite"}, {"address", Invite::parse(name).address.text()}};
     if (names_saved_world(name)) return describe_world(options);

@@ -187,8 +187,8 @@ std::string smooth_material_of(const Model& model, const std::string& file) {
 Notes import_model(const ImportOptions& options, ThreadPool& jobs) {
     Model model = read_model(read_file(options.file, max_import_bytes), options.file);
     Notes notes = model.notes;
-    const VoxelPos size = model.voxels.size();
-    const Vec3 middle = corner_of(options.corner) + corner_of(size) * Vec3(0.5, 0.4, 0.5);
+    const VoxelPos size = model.voxels.size(), corner = options.corner.value_or(VoxelPos{});
+    const Vec3 middle = corner_of(corner) + corner_of(size) * Vec3(0.5, 0.4, 0.5);
     const Vec3 away = Vec3(0.42, 0.36, 0.83) * (0.75 * glm::length(corner_of(size)) + 2);
     constexpr double eye_height = 1.6;
     const SavedPlayer start{
@@ -208,7 +208,7 @@ Notes import_model(const ImportOptions& options, ThreadPool& jobs) {
         blocks.add_file(read_file(*options.blocks, Recipe::max_bytes), *options.blocks);
     Pasted pasted;
     try {
-        pasted = paste(world, PendingPaste(world, std::move(model), blocks, options.corner, true));
+        pasted = paste(world, PendingPaste(world, std::move(model), blocks, corner, true));
     } catch (const InputError& error) {
         throw InputError(error.where().file.empty() ? Location{options.file} : error.where(),
                          error.cause(), error.remedy());
@@ -218,8 +218,8 @@ Notes import_model(const ImportOptions& options, ThreadPool& jobs) {
     world.authority().remember(start);
     (void)world.save_as(options.output);
     notes.push_back(fmt::format("its {} voxels lie in a box of {} x {} x {}, from {},{},{}",
-                                pasted.changed, size.x, size.y, size.z, options.corner.x,
-                                options.corner.y, options.corner.z));
+                                pasted.changed, size.x, size.y, size.z, corner.x, corner.y,
+                                corner.z));
     for (const auto& [block, count] : pasted.unknown)
         notes.push_back(fmt::format("unknown block {} ({} of them) is kept by that name, as a cube",
                                     block, count));
@@ -228,7 +228,34 @@ Notes import_model(const ImportOptions& options, ThreadPool& jobs) {
     return notes;
 }
 
+void check_option(const char* flag, bool is_given, bool applies, const char* what) {
+    if (is_given && !applies)
+        throw InputError({flag}, fmt::format("this is only for {}", what), "leave it out");
+}
+
+void refuse_idle_options(const ImportOptions& options, Import kind) {
+    const bool is_model = kind == Import::model, is_heightmap = kind == Import::heightmap;
+    check_option("--recipe", options.recipe.has_value(), is_model, "a model");
+    check_option("--at", options.corner.has_value(), is_model, "a model");
+    check_option("--blocks", options.blocks.has_value(),
+                 is_model && extension_of(options.file) != ".vox", "a schematic");
+    check_option("--spacing", options.spacing.has_value(), is_heightmap, "a heightmap");
+    check_option("--height", options.height.has_value(), is_heightmap, "a heightmap");
+    check_option("--exaggerate", options.exaggerate.has_value(), is_heightmap, "a heightmap");
+    check_option("--smooth", options.is_smooth, is_heightmap, "a heightmap");
+    refuse_idle_layout(options.file, options.layout);
+    check_option("--clearance", options.clearance.has_value(), kind == Import::survey, "a survey");
+}
+
 }  // namespace
+
+void refuse_idle_layout(const std::string& file, const HeightmapLayout& layout) {
+    check_option("--size", layout.width > 0, names_raw(file), "a RAW heightmap");
+    check_option("--big-endian", layout.order == std::endian::big, names_raw(file),
+                 "a RAW heightmap");
+    check_option("--encoding", layout.encoding.has_value(), names_picture(file),
+                 "a PNG or TIFF heightmap");
+}
 
 std::optional<Import> kind_of_import(const std::string& file) {
     if (names_model(file)) return Import::model;
@@ -241,6 +268,7 @@ std::vector<std::string> import_file(const ImportOptions& options, ThreadPool& j
     if (!kind)
         throw InputError({options.file}, "Karst does not import that format",
                          fmt::format("give {}", importable_files));
+    refuse_idle_options(options, *kind);
     const bool writes_recipe = extension_of(options.output) == ".toml" && kind != Import::model;
     writes_recipe ? check_can_write(options.output, IfExists::refuse)
                   : check_new_world_name(options.output);
@@ -259,13 +287,16 @@ std::vector<std::string> import_file(const ImportOptions& options, ThreadPool& j
         throw InputError({options.file}, "a recipe cannot spell that name", "rename the file");
     WorldSource source{name};
     const std::string& bytes = source.assets[name] = read_file(options.file, max_import_bytes);
+    options.progress("importing", 0);
     Notes notes;
     source.recipe =
         fmt::format("seed = {}\n", options.seed.value_or(0)) +
         (kind == Import::heightmap ? heightmap_recipe : survey_recipe)(options, bytes, name, notes);
     // A recipe file keeps the true path, which compiling takes out for a saved world.
     const std::string text = source.recipe;
+    options.progress("importing", 0.5);
     const Recipe recipe = read_recipe(std::move(source), folder);
+    options.progress("importing", 1);
     writes_recipe ? write_file(options.output, text, IfExists::refuse)
                   : WorldFile::create(options.output, recipe.source);
     return notes;

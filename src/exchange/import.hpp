@@ -23,7 +23,7 @@ struct ImportOptions {
     // For a model.
     std::optional<std::string> recipe;  ///< To stand it in. Else there is nothing round it.
     std::optional<std::string> blocks;  ///< A file of more rules.
-    VoxelPos corner;
+    std::optional<VoxelPos> corner;
 
     // For a heightmap. Each is as in a recipe.
     std::optional<double> spacing, height, exaggerate;
@@ -34,7 +34,11 @@ struct ImportOptions {
     std::optional<std::array<double, 2>> clearance;
 };
 
-/// Never overwrites anything. Returns what the user should know, a sentence each.
+/// Throws InputError for a part of the layout that does not suit the file.
+void refuse_idle_layout(const std::string& file, const HeightmapLayout& layout);
+
+/// Never overwrites anything, and refuses an option that does not suit the file. Returns what the
+/// user should know, a sentence each.
 std::vector<std::string> import_file(const ImportOptions& options, ThreadPool& jobs);
 
 }  // namespace karst

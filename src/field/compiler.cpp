@@ -276,8 +276,10 @@ std::vector<std::string_view> Compiler::used_fields() const {
     return names;
 }
 
-void Compiler::check_fields() {
-    for (const auto& [name, field] : fields_) resolve(name, field.formula.where);
+std::map<std::string, NodeId, std::less<>> Compiler::compile_fields() {
+    std::map<std::string, NodeId, std::less<>> nodes;
+    for (const auto& [name, field] : fields_) nodes[name] = resolve(name, field.formula.where);
+    return nodes;
 }
 
 NodeId Compiler::resolve(std::string_view name, const Location& use) {

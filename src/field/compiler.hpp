@@ -45,8 +45,9 @@ public:
         return {used_tables_.begin(), used_tables_.end()};
     }
 
-    /// Compiles the fields that nothing has used, to find their mistakes too.
-    void check_fields();
+    /// Returns every field. It compiles those that nothing has used, which finds their mistakes
+    /// too.
+    std::map<std::string, NodeId, std::less<>> compile_fields();
 
 private:
     friend class Parser;

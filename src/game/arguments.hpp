@@ -18,6 +18,7 @@ public:
 
     double number(double low, double high);
     int integer(int low, int high);
+    std::string_view word() { return next(); }
     VoxelPos voxel();
     /// Two opposite corners in either order.
     VoxelBox box();

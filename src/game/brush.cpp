@@ -12,6 +12,16 @@ Region Brush::region(Tool tool, Vec3 point, Vec3 direction) const {
     return VoxelBox{voxel_at(centre - radius + 0.5), voxel_at(centre + radius - 0.5)};
 }
 
+Edit edit_of(Tool tool, const Region& region, Material material, const Recipe& recipe, double y) {
+    using Mode = Edit::Mode;
+    constexpr std::array<Mode, tool_names.size()> modes = {Mode::put,    Mode::put,     Mode::add,
+                                                           Mode::smooth, Mode::flatten, Mode::paint,
+                                                           Mode::stain,  Mode::blast};
+    const bool builds = tool == Tool::blocks || tool == Tool::add || tool == Tool::paint;
+    return {region, builds ? material : empty_material(recipe, y),
+            modes[static_cast<std::size_t>(tool)]};
+}
+
 Material empty_material(const Recipe& recipe, double y) {
     // A flood with dry places under it is left to flow into what is dug.
     return recipe.flood && recipe.tape[recipe.flooded].value > 0 && y < recipe.flood->y + 1

@@ -4,7 +4,7 @@
 
 #include "physics/raycast.hpp"
 #include "recipe/recipe.hpp"
-#include "voxel/region.hpp"
+#include "world/edit.hpp"
 
 namespace karst {
 
@@ -34,6 +34,10 @@ struct Brush {
     /// bite of bounded depth, so that a held stroke moves at a pace that one can follow.
     [[nodiscard]] Region region(Tool tool, Vec3 point, Vec3 direction) const;
 };
+
+/// What a tool does to a region. Those that open rock up leave what digging does at height `y`.
+[[nodiscard]] Edit edit_of(Tool tool, const Region& region, Material material, const Recipe& recipe,
+                           double y);
 
 /// What digging leaves at this height: the recipe's flood, or air.
 [[nodiscard]] Material empty_material(const Recipe& recipe, double y);

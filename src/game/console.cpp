@@ -10,6 +10,7 @@
 #include "game/hunt.hpp"
 #include "world/paste.hpp"
 #include "world/queries.hpp"
+#include "world/recipe_queries.hpp"
 #include "world/rescue.hpp"
 
 namespace karst {
@@ -74,6 +75,29 @@ Outcome light(Console& console, Arguments& args) {
             const Light levels = console.world().lighting().at(voxel);
             return Json{{"r", levels[0]}, {"g", levels[1]}, {"b", levels[2]}, {"sky", levels[3]}};
         });
+}
+
+Outcome surface(Console& console, Arguments& args) {
+    glm::dvec2 place;
+    for (int axis = 0; axis < 2; ++axis)
+        place[axis] = args.integer(-world_limit, world_limit) + 0.5;
+    args.finish();
+    const Recipe& recipe = console.world().recipe();
+    const ColumnSurface found = SurfaceFinder(recipe).find({&place, 1})[0];
+    return Json{{"height", found.height ? Json(rounded(*found.height)) : Json()},
+                {"material", found.height ? Json(recipe.materials[found.material].name) : Json()},
+                {"water", found.water ? Json(*found.water) : Json()},
+                {"biome", found.biome ? Json(recipe.biomes[*found.biome].name) : Json()}};
+}
+
+Outcome field(Console& console, Arguments& args) {
+    const NodeId node = require_field(console.world().recipe(), args.word());
+    const VoxelPos voxel = args.voxel();
+    args.finish();
+    double value = 0;
+    sample_field(console.world(), node, [&](std::size_t) { return corner_of(voxel) + 0.5; },
+                 {&value, 1});
+    return Json{{"value", value + 0.0}};
 }
 
 Outcome count(Console& console, Arguments& args) {
@@ -335,6 +359,8 @@ constexpr auto commands = std::to_array<Command>({
     {"hash X1 Y1 Z1 X2 Y2 Z2", hash},
     {"light X Y Z", light},
     {"ray X Y Z DX DY DZ REACH", ray},
+    {"surface X Z", surface},
+    {"field NAME X Y Z", field},
     {"set X Y Z MATERIAL", set},
     {"fill X1 Y1 Z1 X2 Y2 Z2 MATERIAL", fill},
     {"sphere X Y Z RADIUS MATERIAL", sphere},
@@ -376,7 +402,8 @@ bool Console::is_command(std::string_view line, const Location& where) {
 
 bool Console::may_change_world(std::string_view line) {
     const Command* command = command_of(words_of(line), {});
-    constexpr std::array looking = {get, count, hash, light, ray, where, karst::treasure, players};
+    constexpr std::array looking = {get,     count, hash,  light,           ray,
+                                    surface, field, where, karst::treasure, players};
     return command != nullptr && std::ranges::count(looking, command->run) == 0;
 }
 

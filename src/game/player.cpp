@@ -92,18 +92,11 @@ std::optional<Edit> Player::sculpt(Tool tool, const Brush& brush, Material mater
         world_.authority().begin_stroke();
         stroke_ = {point, broad_normal(terrain(), *hit, brush.radius)};
     }
-    using Mode = Edit::Mode;
-    constexpr std::array<Mode, tool_names.size()> modes = {Mode::put,    Mode::put,     Mode::add,
-                                                           Mode::smooth, Mode::flatten, Mode::paint,
-                                                           Mode::stain,  Mode::blast};
-    const Edit edit{brush.region(tool, point, tool_direction()),
-                    tool == Tool::add || tool == Tool::paint
-                        ? material
-                        : empty_material(world_.recipe(), point.y),
-                    modes[static_cast<std::size_t>(tool)],
-                    stroke_->point,
-                    stroke_->normal,
-                    stain};
+    Edit edit = edit_of(tool, brush.region(tool, point, tool_direction()), material,
+                        world_.recipe(), point.y);
+    edit.plane_point = stroke_->point;
+    edit.plane_normal = stroke_->normal;
+    edit.stain = stain;
     if (tool == Tool::add && overlaps(edit.region, body.voxels().grown(1))) return std::nullopt;
     return make(edit);
 }

@@ -43,6 +43,8 @@ struct PaddedVoxels {
 
     std::span<const std::uint8_t> bytes;
     int edge;
+    /// So much of it is meshed along each axis. What lies beyond counts as neighbours.
+    std::array<int, 3> part{edge, edge, edge};
 };
 
 struct GreedyScratch;

@@ -35,36 +35,56 @@ HWY_INLINE void store(Floats value, float* to) { hn::StoreU(value, df, to); }
 HWY_INLINE Floats signed_value(Words bits) { return hn::ConvertTo(df, hn::BitCast(di, bits)); }
 
 /// Coordinates in lattice units. Past the clamp, doubles cannot skew a simplex lattice finely.
+/// `Near` is as PointBatch::is_near, here and below.
+template <bool Near = false>
 HWY_INLINE Doubles place(const LatticeAxis& axis, const double* from) {
     const Doubles p = hn::LoadU(dd, from) * hn::Set(dd, axis.frequency) + hn::Set(dd, axis.offset);
-    return hn::Min(hn::Max(p, hn::Set(dd, -0x1p36)), hn::Set(dd, 0x1p36));
+    return Near ? p : hn::Min(hn::Max(p, hn::Set(dd, -0x1p36)), hn::Set(dd, 0x1p36));
 }
 
 /// Stores whole numbers modulo 2^32.
+template <bool Near = false>
 HWY_INLINE void store_wrapped(Doubles whole, std::uint32_t* to) {
-    const hn::Rebind<std::int32_t, decltype(dd)> narrow;
-    const hn::RebindToUnsigned<decltype(narrow)> narrow_unsigned;
-    const Doubles low = whole - hn::Floor(whole * hn::Set(dd, 0x1p-32)) * hn::Set(dd, 0x1p32);
-    const auto centred =
-        hn::BitCast(narrow_unsigned, hn::DemoteTo(narrow, low - hn::Set(dd, 0x1p31)));
-    hn::StoreU(hn::Xor(centred, hn::Set(narrow_unsigned, 1U << 31)), narrow_unsigned, to);
+    const hn::RebindToUnsigned<decltype(dd)> wide;
+    const hn::Rebind<std::uint32_t, decltype(dd)> narrow;
+    if (!Near) whole = whole - hn::Floor(whole * hn::Set(dd, 0x1p-32)) * hn::Set(dd, 0x1p32);
+    // This sum has a whole number under 2^51 in its lowest bits.
+    hn::StoreU(hn::TruncateTo(narrow, hn::BitCast(wide, whole + hn::Set(dd, 0x1.8p52))), narrow,
+               to);
 }
 
 /// Coordinates as a cell and a place in it, so that floats lose nothing far from the origin.
-template <int Count>
+template <int Room>
 struct Cells {
-    std::uint32_t cell[Count];
-    float fraction[Count];
+    alignas(64) std::uint32_t cell[Room];
+    alignas(64) float fraction[Room];
 
-    Cells(const LatticeAxis& axis, const double* coordinates) {
+    Cells(const LatticeAxis& axis, const double* coordinates, int count = Room,
+          bool is_near = false) {
+        is_near ? fill<true>(axis, coordinates, count) : fill<false>(axis, coordinates, count);
+    }
+
+private:
+    template <bool Near>
+    HWY_INLINE void fill(const LatticeAxis axis, const double* coordinates, int count) {
         const hn::Rebind<float, decltype(dd)> narrow;
-        for (int i = 0; i < Count; i += double_lanes) {
-            const Doubles p = place(axis, coordinates + i);
+        for (int i = 0; i < count; i += double_lanes) {
+            const Doubles p = place<Near>(axis, coordinates + i);
             const Doubles whole = hn::Floor(p);
-            store_wrapped(whole, cell + i);
+            store_wrapped<Near>(whole, cell + i);
             hn::StoreU(hn::DemoteTo(narrow, p - whole), narrow, fraction + i);
         }
     }
+};
+
+/// Those of a batch. In two dimensions, y has none.
+struct BatchCells {
+    Cells<max_point_batch> x, y, z;
+
+    BatchCells(const Octave& octave, const PointBatch& points)
+        : x(octave.x, points.x, points.count, points.is_near(octave)),
+          y(octave.y, points.y, octave.dimensions == 3 ? points.count : 0, points.is_near(octave)),
+          z(octave.z, points.z, points.count, points.is_near(octave)) {}
 };
 
 /// A grid's layers, with the last repeated so that whole vectors can be read.
@@ -77,11 +97,25 @@ inline std::array<double, noise_grid_edge> padded_layers(const NoiseGrid& grid) 
 
 /// Each axis is scrambled before the three are added. A sum of mere multiples would repeat every
 /// few thousand cells along some diagonal.
-HWY_INLINE Words hash_axis(const LatticeAxis& axis, Words cell) {
-    Words h = cell * word(0x9e3779b1U) + word(axis.add);
+HWY_INLINE Words hash_axis(const LatticeAxis& axis, Words cell, std::uint32_t cells_on = 0) {
+    Words h = cell * word(0x9e3779b1U) + word(axis.add + cells_on * 0x9e3779b1U);
     h = hn::Xor(hn::Xor(h, hn::ShiftRight<15>(h)), word(axis.flip)) * word(0x85ebca77U);
     return hn::Xor(h, hn::ShiftRight<16>(h)) * word(0x27d4eb2fU);
 }
+
+/// The hashes of a batch's cells on one axis, and of the next ones up. Finding them in a loop of
+/// their own keeps each loop short enough for a CPU to overlap its rounds.
+struct BatchHashes {
+    alignas(64) std::uint32_t low[max_point_batch], high[max_point_batch];
+
+    BatchHashes(const LatticeAxis axis, const std::uint32_t* cells, int count) {
+        for (int i = 0; i < count; i += lanes) {
+            const Words cell = load(cells + i);
+            hn::Store(hash_axis(axis, cell), du, low + i);
+            hn::Store(hash_axis(axis, cell, 1), du, high + i);
+        }
+    }
+};
 
 /// A random vector of a lattice point, each part from -2^31 to 2^31. It is even over a cube, so
 /// its covariance favours no direction.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
 
 #include "core/error.hpp"
 #include "noise/octave.hpp"
@@ -97,20 +98,45 @@ void octave_on_points(NoiseKind kind, const Octave& octave, const PointBatch& po
 
 void octave_on_grid(NoiseKind kind, const Octave& octave, const NoiseGrid& grid, float* out) {
     if (kind == NoiseKind::perlin) return perlin_grid(octave, grid, out);
-    if (kind == NoiseKind::simplex && simplex_grid(octave, grid, out)) return;
+    if ((kind == NoiseKind::simplex ? simplex_grid : cellular_grid)(octave, grid, out)) return;
 
-    std::array<double, point_batch> x{}, y{}, z{};
+    std::array<double, max_point_batch> x{}, y{}, z{};
+    PointBatch points{x.data(), y.data(), z.data(), max_point_batch};
     for (std::size_t i = 0; i < x.size(); ++i) x[i] = grid.x[i % noise_grid_edge];
     for (const double layer : grid.y) {
         y.fill(layer);
-        for (std::size_t first = 0; first < noise_grid_area;
-             first += point_batch, out += point_batch) {
-            for (std::size_t i = 0; i < point_batch; i += noise_grid_edge) {
+        for (std::size_t first = 0; first < noise_grid_area; first += x.size(), out += x.size()) {
+            for (std::size_t i = 0; i < x.size(); i += noise_grid_edge)
                 std::fill_n(&z[i], noise_grid_edge, grid.z[(first + i) / noise_grid_edge]);
-            }
-            octave_on_points(kind, octave, {x.data(), y.data(), z.data()}, out);
+            points.reach = reach_of(points);
+            octave_on_points(kind, octave, points, out);
         }
     }
+}
+
+/// Fills `out` in batches. `batch_at(first, count)` gives those points, and as many more of any
+/// kind as fill the last batch; or nothing, to stop.
+template <class BatchAt>
+bool sample_batches(const Noise& noise, std::span<float> out, BatchAt batch_at) {
+    const Fractal fractal(noise);
+    alignas(64) std::array<float, max_point_batch> spare, last;
+    for (std::size_t first = 0; first < out.size();) {
+        const std::size_t left = out.size() - first,
+                          count = left < point_batch
+                                      ? left
+                                      : std::min<std::size_t>(left / point_batch * point_batch,
+                                                              max_point_batch);
+        const std::optional<PointBatch> points = batch_at(first, static_cast<int>(count));
+        if (!points) return false;
+        fractal.sum({count < point_batch ? last.data() : &out[first],
+                     static_cast<std::size_t>(points->count)},
+                    spare.data(), [&](const Octave& octave, float* values) {
+                        octave_on_points(noise.kind, octave, *points, values);
+                    });
+        if (count < point_batch) std::copy_n(last.begin(), count, &out[first]);
+        first += count;
+    }
+    return true;
 }
 
 }  // namespace
@@ -134,25 +160,40 @@ void sample_grid(const Noise& noise, const NoiseGrid& grid, std::span<float> out
 void sample_points(const Noise& noise, std::span<const double> x, std::span<const double> y,
                    std::span<const double> z, std::span<float> out) {
     KARST_ASSERT(x.size() == out.size() && y.size() == out.size() && z.size() == out.size());
-    const Fractal fractal(noise);
-    std::array<float, point_batch> spare{};
-    const auto sample_batch = [&](const PointBatch& points, float* to) {
-        fractal.sum({to, point_batch}, spare.data(), [&](const Octave& octave, float* values) {
-            octave_on_points(noise.kind, octave, points, values);
-        });
-    };
-    std::size_t i = 0;
-    for (; i + point_batch <= out.size(); i += point_batch)
-        sample_batch({&x[i], &y[i], &z[i]}, &out[i]);
-    if (i == out.size()) return;
+    std::array<std::array<double, point_batch>, 3> last;
+    sample_batches(noise, out, [&](std::size_t first, int count) {
+        PointBatch points{&x[first], &y[first], &z[first], count};
+        if (count < point_batch) {
+            last = {};
+            std::copy_n(points.x, count, last[0].begin());
+            std::copy_n(points.y, count, last[1].begin());
+            std::copy_n(points.z, count, last[2].begin());
+            points = {last[0].data(), last[1].data(), last[2].data()};
+        }
+        points.reach = reach_of(points);
+        return std::optional(points);
+    });
+}
 
-    std::array<double, point_batch> last_x{}, last_y{}, last_z{};
-    std::array<float, point_batch> last{};
-    std::ranges::copy(x.subspan(i), last_x.begin());
-    std::ranges::copy(y.subspan(i), last_y.begin());
-    std::ranges::copy(z.subspan(i), last_z.begin());
-    sample_batch({last_x.data(), last_y.data(), last_z.data()}, last.data());
-    std::copy_n(last.begin(), out.size() - i, &out[i]);
+bool sample_triples(const Noise& noise, std::span<const double> triples, double limit,
+                    std::span<float> out) {
+    KARST_ASSERT(triples.size() == 3 * out.size());
+    alignas(64) std::array<double, max_point_batch> x, y, z;
+    std::array<double, std::size_t{3} * point_batch> last;
+    return sample_batches(
+        noise, out, [&](std::size_t first, int count) -> std::optional<PointBatch> {
+            std::span<const double> part = triples.subspan(3 * first, std::size_t{3} * count);
+            if (count < point_batch) {
+                std::fill(std::ranges::copy(part, last.begin()).out, last.end(), 0);
+                part = last;
+            }
+            PointBatch points{x.data(), y.data(), z.data(), std::max(count, point_batch)};
+            points.reach = split_triples(part.data(), points.count, x.data(), y.data(), z.data());
+            if (points.reach <= limit ||
+                std::ranges::all_of(part, [&](double v) { return std::abs(v) <= limit; }))
+                return points;
+            return std::nullopt;
+        });
 }
 
 }  // namespace karst

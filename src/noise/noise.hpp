@@ -49,4 +49,9 @@ void sample_grid(const Noise& noise, const NoiseGrid& grid, std::span<float> out
 void sample_points(const Noise& noise, std::span<const double> x, std::span<const double> y,
                    std::span<const double> z, std::span<float> out);
 
+/// The same for triples of x, y and z. It stops, and returns false, at a coordinate that is not
+/// within `limit` of 0.
+[[nodiscard]] bool sample_triples(const Noise& noise, std::span<const double> triples, double limit,
+                                  std::span<float> out);
+
 }  // namespace karst

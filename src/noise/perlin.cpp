@@ -31,7 +31,7 @@ struct HashPair {
 };
 
 HWY_INLINE HashPair hash_pair(const LatticeAxis& axis, Words cell) {
-    return {hash_axis(axis, cell), hash_axis(axis, cell + word(1))};
+    return {hash_axis(axis, cell), hash_axis(axis, cell, 1)};
 }
 
 /// The noise on a lattice line along x, and its slopes away from the line.
@@ -63,20 +63,23 @@ HWY_INLINE Floats along_y(const Between& y, const OnPlane& low, const OnPlane& h
 
 template <int Dimensions>
 void at_points(const Octave& octave, const PointBatch& points, float* out) {
-    const Cells<point_batch> xs(octave.x, points.x), ys(octave.y, points.y), zs(octave.z, points.z);
-    for (int i = 0; i < point_batch; i += lanes) {
-        const HashPair x_hash = hash_pair(octave.x, load(xs.cell + i));
-        const HashPair z_hash = hash_pair(octave.z, load(zs.cell + i));
-        const Between x = between(load(xs.fraction + i)), z = between(load(zs.fraction + i));
+    const int count = points.count;
+    const BatchCells cells(octave, points);
+    const BatchHashes xs(octave.x, cells.x.cell, count),
+        ys(octave.y, cells.y.cell, Dimensions == 3 ? count : 0), zs(octave.z, cells.z.cell, count);
+    for (int i = 0; i < count; i += lanes) {
+        const HashPair x_hash{load(xs.low + i), load(xs.high + i)};
+        const Between x = between(load(cells.x.fraction + i)),
+                      z = between(load(cells.z.fraction + i));
         const auto plane = [&](Words y_hash) HWY_ATTR {
-            return along_z(z, along_x(x_hash, x, y_hash + z_hash.low),
-                           along_x(x_hash, x, y_hash + z_hash.high));
+            return along_z(z, along_x(x_hash, x, y_hash + load(zs.low + i)),
+                           along_x(x_hash, x, y_hash + load(zs.high + i)));
         };
         if constexpr (Dimensions == 2) {
             store(to_unit_range(plane(word(0)).value, scale_2d), out + i);
         } else {
-            const HashPair y_hash = hash_pair(octave.y, load(ys.cell + i));
-            store(along_y(between(load(ys.fraction + i)), plane(y_hash.low), plane(y_hash.high)),
+            store(along_y(between(load(cells.y.fraction + i)), plane(load(ys.low + i)),
+                          plane(load(ys.high + i))),
                   out + i);
         }
     }
@@ -136,8 +139,9 @@ private:
 
 }  // namespace
 
-void perlin_on_points(const Octave& octave, const PointBatch& points, float* out) {
-    (octave.dimensions == 2 ? at_points<2> : at_points<3>)(octave, points, out);
+HWY_FLATTEN void perlin_on_points(const Octave& octave, const PointBatch& points, float* out) {
+    return octave.dimensions == 2 ? at_points<2>(octave, points, out)
+                                  : at_points<3>(octave, points, out);
 }
 
 void perlin_on_grid(const Octave& octave, const NoiseGrid& grid, float* out) {

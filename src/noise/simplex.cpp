@@ -1,15 +1,14 @@
 // Simplex noise: the sum of a small round ripple at each lattice vertex. A point finds the corners
-// of its simplex and adds theirs. A grid instead visits each vertex once and adds its ripple to
-// the rows that it reaches. Offsets from vertices are exact fixed-point differences, and both
+// of its simplex and adds theirs. A grid instead splats each vertex's ripple onto
+// the samples that it reaches. Offsets from vertices are exact fixed-point differences, and both
 // paths add in the same order, so they agree to the bit.
-#include <bit>
 #include <cmath>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "noise/simplex.cpp"
 #include <hwy/foreach_target.h>
 
-#include "noise/lattice_inl.hpp"
+#include "noise/splat_inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace karst::HWY_NAMESPACE {
@@ -30,9 +29,9 @@ struct Lattice {
         (Dimensions == 2 ? 70.F : 72.F / (1296.F * 1296.F * 6.F)) * 0x1p-31F;
 };
 
-template <int Dimensions>
+template <int Dimensions, bool Near = false>
 HWY_INLINE void store_fixed(Doubles p, std::uint32_t* to) {
-    store_wrapped(hn::Floor(p * hn::Set(dd, Lattice<Dimensions>::unit)), to);
+    store_wrapped<Near>(hn::Floor(p * hn::Set(dd, Lattice<Dimensions>::unit)), to);
 }
 
 HWY_INLINE Floats offset(Words fixed, Words vertex) {
@@ -40,7 +39,8 @@ HWY_INLINE Floats offset(Words fixed, Words vertex) {
 }
 
 HWY_INLINE Floats ripple(Floats reach_left, Floats slope) {
-    const Floats t = hn::Max(reach_left, splat(0));
+    // The same as for floats, and more of a CPU's ports can do it.
+    const Floats t = hn::BitCast(df, hn::Max(hn::BitCast(di, reach_left), hn::Zero(di)));
     const Floats square = t * t;
     return square * square * slope;
 }
@@ -51,177 +51,179 @@ struct FromCorner {
     Words low_hash, high_hash;
 };
 
+/// For each axis, a batch's coordinates in fixed point, and the cells of the skewed lattice.
+struct SkewedCells {
+    alignas(64) std::uint32_t cell[3][max_point_batch], fixed[3][max_point_batch];
+
+    template <int Dimensions, bool Near>
+    HWY_INLINE void fill(const Octave octave, const PointBatch points) {
+        constexpr bool has_y = Dimensions == 3;
+        for (int i = 0; i < points.count; i += double_lanes) {
+            const Doubles p[3] = {place<Near>(octave.x, points.x + i),
+                                  has_y ? place<Near>(octave.y, points.y + i) : hn::Zero(dd),
+                                  place<Near>(octave.z, points.z + i)};
+            const Doubles skew =
+                (has_y ? p[0] + p[1] + p[2] : p[0] + p[2]) * hn::Set(dd, Lattice<Dimensions>::skew);
+            for (int axis = 0; axis < 3; axis += has_y ? 1 : 2) {
+                store_wrapped<Near>(hn::Floor(p[axis] + skew), cell[axis] + i);
+                store_fixed<Dimensions, Near>(p[axis], fixed[axis] + i);
+            }
+        }
+    }
+};
+
 template <int Dimensions>
 void at_points(const Octave& octave, const PointBatch& points, float* out) {
     using L = Lattice<Dimensions>;
     constexpr bool has_y = Dimensions == 3;
-    std::uint32_t cell[3][point_batch], fixed[3][point_batch];
-    for (int i = 0; i < point_batch; i += double_lanes) {
-        const Doubles p[3] = {place(octave.x, points.x + i),
-                              has_y ? place(octave.y, points.y + i) : hn::Zero(dd),
-                              place(octave.z, points.z + i)};
-        const Doubles skew = (p[0] + p[1] + p[2]) * hn::Set(dd, L::skew);
-        for (int axis = 0; axis < 3; axis += has_y ? 1 : 2) {
-            store_wrapped(hn::Floor(p[axis] + skew), cell[axis] + i);
-            store_fixed<Dimensions>(p[axis], fixed[axis] + i);
-        }
+    const int count = points.count;
+    SkewedCells cells;
+    points.is_near(octave) ? cells.fill<Dimensions, true>(octave, points)
+                           : cells.fill<Dimensions, false>(octave, points);
+    const BatchHashes hashes[3] = {{octave.x, cells.cell[0], count},
+                                   {octave.y, cells.cell[1], has_y ? count : 0},
+                                   {octave.z, cells.cell[2], count}};
+    alignas(64) float offsets[3][max_point_batch];
+    for (int i = 0; i < count; i += lanes) {
+        const Words back = (load(cells.cell[0] + i) + load(cells.cell[2] + i) +
+                            (has_y ? load(cells.cell[1] + i) : word(0))) *
+                           word(L::unskew);
+        for (int axis = 0; axis < 3; axis += has_y ? 1 : 2)
+            store(offset(load(cells.fixed[axis] + i),
+                         load(cells.cell[axis] + i) * word(L::unit) - back),
+                  offsets[axis] + i);
     }
-    for (int i = 0; i < point_batch; i += lanes) {
-        const Words cell_sum =
-            load(cell[0] + i) + load(cell[2] + i) + (has_y ? load(cell[1] + i) : word(0));
-        const auto from_corner = [&](int axis, const LatticeAxis& key) HWY_ATTR {
-            const Words c = load(cell[axis] + i);
-            const Words vertex = c * word(L::unit) - cell_sum * word(L::unskew);
-            return FromCorner{offset(load(fixed[axis] + i), vertex), hash_axis(key, c),
-                              hash_axis(key, c + word(1))};
+    for (int i = 0; i < count; i += lanes) {
+        const auto from_corner = [&](int axis) HWY_ATTR {
+            return FromCorner{load(offsets[axis] + i), load(hashes[axis].low + i),
+                              load(hashes[axis].high + i)};
         };
-        const FromCorner x = from_corner(0, octave.x), z = from_corner(2, octave.z);
-        const FromCorner y =
-            has_y ? from_corner(1, octave.y) : FromCorner{splat(0), word(0), word(0)};
+        const FromCorner x = from_corner(0), z = from_corner(2),
+                         y = has_y ? from_corner(1) : FromCorner{splat(0), word(0), word(0)};
 
-        // Adds the corner that is `steps` edges on, along the axes whose masks are set.
+        const auto corner = [](Words hash, Floats dx, Floats dy, Floats dz) HWY_ATTR {
+            const Gradient g = gradient(hash);
+            const Floats across = has_y ? dy * dy + dz * dz : dz * dz;
+            const Floats slope = has_y ? g.y * dy + g.z * dz : g.z * dz;
+            return ripple(splat(L::reach) - across - dx * dx, g.x * dx + slope);
+        };
+        // The corner that is `steps` edges on, along the axes whose masks are set.
         using Mask = hn::Mask<decltype(df)>;
-        Floats sum = splat(0);
-        const auto add = [&](float steps, Mask on_x, Mask on_y, Mask on_z) HWY_ATTR {
+        const auto between = [&](float steps, Mask on_x, Mask on_y, Mask on_z) HWY_ATTR {
             const auto moved = [&](const FromCorner& from, Mask on) HWY_ATTR {
                 return from.offset +
                        hn::IfThenElse(on, splat(steps * L::back - L::one), splat(steps * L::back));
             };
             const auto hash = [](const FromCorner& from, Mask on) HWY_ATTR {
-                return hn::IfThenElse(hn::RebindMask(du, on), from.high_hash, from.low_hash);
+                return hn::BitCast(du, hn::IfThenElse(on, hn::BitCast(df, from.high_hash),
+                                                      hn::BitCast(df, from.low_hash)));
             };
-            const Gradient g = gradient(hash(x, on_x) + hash(y, on_y) + hash(z, on_z));
-            const Floats dx = moved(x, on_x), dy = moved(y, on_y), dz = moved(z, on_z);
-            const Floats across = has_y ? dy * dy + dz * dz : dz * dz;
-            const Floats slope = has_y ? g.y * dy + g.z * dz : g.z * dz;
-            sum = sum + ripple(splat(L::reach) - across - dx * dx, g.x * dx + slope);
+            return corner(hash(x, on_x) + hash(z, on_z) + (has_y ? hash(y, on_y) : word(0)),
+                          moved(x, on_x), moved(y, on_y), moved(z, on_z));
         };
-        const Mask none = hn::Lt(splat(0), splat(0)), all = hn::Not(none);
-        const Mask xz = hn::Ge(x.offset, z.offset);
-        add(0, none, none, none);
+        const Mask xz = hn::Ge(x.offset, z.offset), zx = hn::Lt(x.offset, z.offset);
+        Floats sum =
+            splat(0) + corner(x.low_hash + y.low_hash + z.low_hash, x.offset, y.offset, z.offset);
         if constexpr (has_y) {
-            const Mask xy = hn::Ge(x.offset, y.offset), yz = hn::Ge(y.offset, z.offset);
-            add(1, hn::And(xy, xz), hn::AndNot(xy, yz), hn::Not(hn::Or(xz, yz)));
-            add(2, hn::Or(xy, xz), hn::Or(hn::Not(xy), yz), hn::Not(hn::And(xz, yz)));
+            const Mask xy = hn::Ge(x.offset, y.offset), yx = hn::Lt(x.offset, y.offset),
+                       yz = hn::Ge(y.offset, z.offset), zy = hn::Lt(y.offset, z.offset);
+            sum = sum + between(1, hn::And(xy, xz), hn::And(yx, yz), hn::And(zx, zy));
+            sum = sum + between(2, hn::Or(xy, xz), hn::Or(yx, yz), hn::Or(zx, zy));
         } else {
-            add(1, xz, none, hn::Not(xz));
+            sum = sum + between(1, xz, xz, zx);
         }
-        add(Dimensions, all, all, all);
+        const Floats far = splat(Dimensions * L::back - L::one);
+        sum = sum + corner(x.high_hash + y.high_hash + z.high_hash, x.offset + far, y.offset + far,
+                           z.offset + far);
         store(to_unit_range(sum, L::scale), out + i);
     }
 }
 
-/// A grid's coordinates on one axis.
-struct GridAxis {
-    std::uint32_t fixed[noise_grid_edge] = {};
-    double low = 0, high = 0;  ///< In lattice units.
-
-    template <int Dimensions>
-    void fill(const LatticeAxis& key, const double* coordinates) {
-        Doubles least = place(key, coordinates), most = least;
-        for (int i = 0; i < noise_grid_edge; i += double_lanes) {
-            const Doubles p = place(key, coordinates + i);
-            store_fixed<Dimensions>(p, fixed + i);
-            least = hn::Min(least, p);
-            most = hn::Max(most, p);
-        }
-        low = hn::GetLane(hn::MinOfLanes(dd, least));
-        high = hn::GetLane(hn::MaxOfLanes(dd, most));
-    }
-    [[nodiscard]] double gap_squared(double p) const {
-        const double gap = std::max(std::max(low - p, p - high), 0.0);
-        return gap * gap;
-    }
-};
-
-HWY_INLINE std::uint32_t positive_lanes(Floats value) {
-    std::uint8_t bits[8] = {};
-    hn::StoreMaskBits(df, hn::Gt(value, splat(0)), bits);
-    return bits[0] | std::uint32_t{bits[1]} << 8;
-}
-
+/// For `splat_sites`. A key is a place in fixed point.
 template <int Dimensions>
-void add_vertex(const Octave& octave, const GridAxis (&axes)[3], std::size_t layers,
-                const std::uint32_t (&cell)[3], float* out) {
+struct Ripples {
     using L = Lattice<Dimensions>;
-    constexpr bool has_y = Dimensions == 3;
-    constexpr int vectors = noise_grid_edge / lanes;
-    const std::uint32_t back = (cell[0] + cell[1] + cell[2]) * L::unskew;
-    const Gradient g =
-        gradient(hash_axis(octave.x, word(cell[0])) + hash_axis(octave.z, word(cell[2])) +
-                 (has_y ? hash_axis(octave.y, word(cell[1])) : word(0)));
-    Floats x_square[vectors], x_slope[vectors], dz[vectors];
-    bool reached[vectors];
-    for (int v = 0, i = 0; v < vectors; ++v, i += lanes) {
-        const Floats dx = offset(load(axes[0].fixed + i), word(cell[0] * L::unit - back));
-        dz[v] = offset(load(axes[2].fixed + i), word(cell[2] * L::unit - back));
-        x_square[v] = dx * dx;
-        x_slope[v] = g.x * dx;
-        reached[v] = positive_lanes(splat(L::reach) - x_square[v]) != 0;
+    static constexpr bool has_y = Dimensions == 3, has_slope = true;
+    static constexpr float start = 0, cull_reach = 0.5F;
+    static constexpr double unskew = double{L::unskew} / L::unit;
+
+    static HWY_INLINE Words site_key(const Words (&cell)[3], int axis) {
+        return cell[axis] * word(L::unit) - (cell[0] + cell[1] + cell[2]) * word(L::unskew);
     }
-    for (std::size_t j = 0; j < layers; ++j, out += noise_grid_area) {
-        const Floats dy = offset(word(axes[1].fixed[j]), word(cell[1] * L::unit - back));
-        float reach_left[noise_grid_edge], slope[noise_grid_edge];
-        std::uint32_t rows = 0;
-        for (int v = 0, i = 0; v < vectors; ++v, i += lanes) {
-            const Floats left = splat(L::reach) - (has_y ? dy * dy + dz[v] * dz[v] : dz[v] * dz[v]);
-            store(left, reach_left + i);
-            store(has_y ? g.y * dy + g.z * dz[v] : g.z * dz[v], slope + i);
-            rows |= positive_lanes(left) << i;
-        }
-        for (; rows != 0; rows &= rows - 1) {
-            const int k = std::countr_zero(rows);
-            const Floats row_left = splat(reach_left[k]), row_slope = splat(slope[k]);
-            float* row = out + std::ptrdiff_t{k} * noise_grid_edge;
-            for (int v = 0; v < vectors; ++v, row += lanes) {
-                if (!reached[v]) continue;
-                store(load(row) + ripple(row_left - x_square[v], x_slope[v] + row_slope), row);
-            }
-        }
+    static HWY_INLINE Floats site_place(const Floats (&steps)[3], int axis, Floats /*gradient*/) {
+        return steps[axis] - (steps[0] + steps[1] + steps[2]) * splat(static_cast<float>(unskew));
     }
-}
+    template <class D, class Keys>
+    static HWY_INLINE hn::Vec<D> offset(D d, Keys sample, hn::Vec<D> /*fraction*/, Keys site,
+                                        hn::Vec<D> /*gradient*/) {
+        return hn::ConvertTo(d, hn::BitCast(hn::RebindToSigned<D>(), sample - site)) *
+               hn::Set(d, 0x1p-20F);
+    }
+    template <class D>
+    static HWY_INLINE hn::Vec<D> row_term(D d, hn::Vec<D> square) {
+        return hn::Set(d, L::reach) - square;
+    }
+    static HWY_INLINE Floats apply(Floats sum, const RowTerms& terms, int row, Floats square,
+                                   Floats slope) {
+        return sum + ripple(splat(terms.square[row]) - square, slope + splat(terms.slope[row]));
+    }
+    static HWY_INLINE Floats finish(Floats sum) { return to_unit_range(sum, L::scale); }
+};
 
 template <int Dimensions>
 bool on_grid(const Octave& octave, const NoiseGrid& grid, float* out) {
-    using L = Lattice<Dimensions>;
+    using Kind = Ripples<Dimensions>;
+    constexpr double radius = 0.7072, unskew = Kind::unskew;
     GridAxis axes[3];
-    axes[0].fill<Dimensions>(octave.x, grid.x.data());
-    if (Dimensions == 3) axes[1].fill<Dimensions>(octave.y, padded_layers(grid).data());
-    axes[2].fill<Dimensions>(octave.z, grid.z.data());
+    const auto fill = [&](GridAxis& axis, const LatticeAxis& key,
+                          const double* coordinates) HWY_ATTR {
+        axis.measure(key, coordinates);
+        for (int i = 0; i < noise_grid_edge; i += double_lanes)
+            store_fixed<Dimensions>(place(key, coordinates + i), axis.key + i);
+    };
+    fill(axes[0], octave.x, grid.x.data());
+    if (Kind::has_y) fill(axes[1], octave.y, padded_layers(grid).data());
+    fill(axes[2], octave.z, grid.z.data());
+    if (!is_worth_splatting(axes, Dimensions, grid.y.size(), 1 / (1 - Dimensions * unskew), radius))
+        return false;
 
-    const double low_skew = (axes[0].low + axes[1].low + axes[2].low) * L::skew;
-    const double high_skew = (axes[0].high + axes[1].high + axes[2].high) * L::skew;
-    std::int64_t first[3] = {}, last[3] = {};
-    double candidates = 1;
-    for (int axis = 0; axis < 3; axis += Dimensions == 3 ? 1 : 2) {
+    const double low_skew = (axes[0].low + axes[1].low + axes[2].low) * Kind::L::skew;
+    const double high_skew = (axes[0].high + axes[1].high + axes[2].high) * Kind::L::skew;
+    std::int64_t first[3] = {};
+    int last[3] = {};
+    for (int axis = 0; axis < 3; axis += Kind::has_y ? 1 : 2) {
         first[axis] = static_cast<std::int64_t>(std::floor(axes[axis].low + low_skew));
-        last[axis] = static_cast<std::int64_t>(std::floor(axes[axis].high + high_skew)) + 1;
-        candidates *= static_cast<double>(last[axis] - first[axis] + 1);
-        if (last[axis] - first[axis] > 256) return false;  // Fixed-point offsets would wrap.
+        last[axis] = static_cast<int>(
+            static_cast<std::int64_t>(std::floor(axes[axis].high + high_skew)) + 1 - first[axis]);
     }
-    const std::size_t count = grid.y.size() * noise_grid_area;
-    if (candidates * 8 > static_cast<double>(count)) return false;
-
-    std::fill_n(out, count, 0.F);
-    for (std::int64_t i = first[0]; i <= last[0]; ++i) {
-        for (std::int64_t j = first[1]; j <= last[1]; ++j) {
-            for (std::int64_t k = first[2]; k <= last[2]; ++k) {
-                const double back = static_cast<double>(i + j + k) * (double{L::unskew} / L::unit);
-                const double gap =
-                    axes[0].gap_squared(static_cast<double>(i) - back) +
-                    axes[2].gap_squared(static_cast<double>(k) - back) +
-                    (Dimensions == 3 ? axes[1].gap_squared(static_cast<double>(j) - back) : 0);
-                if (gap >= 0.5) continue;
-                add_vertex<Dimensions>(
-                    octave, axes, grid.y.size(),
-                    {static_cast<std::uint32_t>(i), static_cast<std::uint32_t>(j),
-                     static_cast<std::uint32_t>(k)},
-                    out);
+    double origin[3], far_side[3];
+    for (int axis = 0; axis < 3; ++axis) {
+        origin[axis] = static_cast<double>(first[axis]) - axes[axis].low -
+                       static_cast<double>(first[0] + first[1] + first[2]) * unskew;
+        far_side[axis] = axes[axis].high - axes[axis].low + radius;
+    }
+    // In this order every sample meets its corners as `at_points` does.
+    Sites sites;
+    for (int i = 0; i <= last[0]; ++i) {
+        for (int j = 0; j <= last[1]; ++j) {
+            // Each step along k moves the vertex up z, and down the other axes.
+            const double back = (i + j) * unskew, x = origin[0] + i - back,
+                         y = origin[1] + j - back, z = origin[2] - back;
+            double low =
+                std::max((x - far_side[0]) * (1 / unskew), (-radius - z) * (1 / (1 - unskew)));
+            double high =
+                std::min((x + radius) * (1 / unskew), (far_side[2] - z) * (1 / (1 - unskew)));
+            if (Kind::has_y) {
+                low = std::max(low, (y - far_side[1]) * (1 / unskew));
+                high = std::min(high, (y + radius) * (1 / unskew));
             }
+            if (!sites.add(i, j, static_cast<int>(std::ceil(low)),
+                           static_cast<int>(std::floor(high))))
+                return false;
         }
     }
-    for (std::size_t i = 0; i < count; i += lanes)
-        store(to_unit_range(load(out + i), L::scale), out + i);
+    sites.settle<Kind>(octave, first, origin);
+    splat_sites<Kind>(axes, sites, static_cast<int>(grid.y.size()), out);
     return true;
 }
 

@@ -33,9 +33,10 @@ void stride(const ChunkSource& world, Body& body, Vec3 motion) {
     if (progress(body) > 0.9) return;
 
     Body stepped = start;
-    sweep(world, stepped, {0, Body::step_height, 0});
+    sweep(world, stepped, {0, Body::step_height * body.scale, 0});
     sweep(world, stepped, motion);
-    if (progress(stepped) > progress(body) + 0.05 && settle(world, stepped, Body::step_height) &&
+    if (progress(stepped) > progress(body) + 0.05 &&
+        settle(world, stepped, Body::step_height * body.scale) &&
         progress(stepped) > progress(body) + 0.05)
         body = stepped;
 }
@@ -86,7 +87,7 @@ void advance(const ChunkSource& world, Body& body, const Movement& movement) {
 
 bool is_swimming(const ChunkSource& world, const Body& body) {
     return world.materials().is_liquid(
-        world.at(voxel_at(body.feet + Vec3(0, Body::height / 2, 0))));
+        world.at(voxel_at(body.feet + Vec3(0, Body::height * body.scale / 2, 0))));
 }
 
 bool step(const ChunkSource& world, Body& body, const Movement& movement) {

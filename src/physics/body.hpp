@@ -31,7 +31,17 @@ struct Body {
     bool flying = false;
     double stature = height;  ///< Less while it crouches, down to `least_stature`.
 
-    [[nodiscard]] Vec3 eye() const { return feet + Vec3(0, eye_height, 0); }
+    double girth = width;
+    double scale = 1;  ///< Of its standing height, its eyes and its steps, over the player's.
+
+    static constexpr double least_size = 0.05, most_size = 32;
+    /// One that is not the player's size.
+    void resize(double new_width, double new_height) {
+        girth = new_width;
+        stature = new_height;
+        scale = new_height / height;
+    }
+    [[nodiscard]] Vec3 eye() const { return feet + Vec3(0, eye_height * scale, 0); }
     /// The voxels that it reaches into; those that it only touches are not among them.
     [[nodiscard]] VoxelBox voxels() const;
 };

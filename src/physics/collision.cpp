@@ -8,32 +8,44 @@ namespace {
 /// An overlap with a cube of less than this is a touch. It exceeds the rounding at the world's
 /// edge.
 constexpr double skin = 1e-5;
-constexpr double ball_radius = Body::width / 2;
-constexpr Vec3 below{ball_radius, 0, ball_radius};
 
-Vec3 above(const Body& body) { return {ball_radius, body.stature, ball_radius}; }
+Vec3 below(const Body& body) { return {body.girth / 2, 0, body.girth / 2}; }
+Vec3 above(const Body& body) { return {body.girth / 2, body.stature, body.girth / 2}; }
+/// That of its largest balls.
+double ball_radius(const Body& body) { return std::min(body.girth, body.stature) / 2; }
 
 constexpr double walkable = 0.62;   ///< The y of a normal at 50 degrees and a bit, for rounding.
 constexpr double rock_skin = 2e-3;  ///< Nearer than this to smooth rock is touching it.
 constexpr double deepest_wedge = 0.02;  ///< An overlap that pushing need not clear.
-constexpr double longest_stride = ball_radius / 2;
 
 struct Ball {
     Vec3 centre;  ///< From the feet.
-    double ball_radius;
-
-    /// In a crouch the upper ones sink, as far as the lowest.
-    [[nodiscard]] Vec3 centre_in(const Body& body) const {
-        return {0, std::max(centre.y - (Body::height - body.stature), Body::width / 2), 0};
-    }
+    double radius;
+    bool is_foot;
 };
-/// The head is small enough for the ridged roof of a tunnel dug one voxel wide and two high.
-constexpr std::array<Ball, 5> balls = {{{{0, ball_radius, 0}, ball_radius},
-                                        {{0, 0.6, 0}, ball_radius},
-                                        {{0, 0.9, 0}, ball_radius},
-                                        {{0, 1.25, 0}, ball_radius},
-                                        {{0, 1.6, 0}, 0.18}}};
-static_assert(longest_stride < balls.back().ball_radius);
+
+/// What stands for the body against smooth rock. None has less than 0.6 of `ball_radius`.
+std::vector<Ball> balls_of(const Body& body) {
+    const double radius = ball_radius(body);
+    std::vector<Ball> balls;
+    if (body.girth == Body::width && body.scale == 1) {
+        // In a crouch the upper ones sink, as far as the lowest. The head is small enough for the
+        // ridged roof of a tunnel dug one voxel wide and two high.
+        for (const double y : {radius, 0.6, 0.9, 1.25, 1.6})
+            balls.push_back({{0, std::max(y - (Body::height - body.stature), radius), 0},
+                             y == 1.6 ? 0.18 : radius,
+                             balls.empty()});
+        return balls;
+    }
+    // They lie a radius apart at most, unless the body is very flat or very thin.
+    const Vec3 span(body.girth - 2 * radius, body.stature - 2 * radius, body.girth - 2 * radius);
+    const Vec3 gaps = glm::min(glm::ceil(span / radius), Vec3(7, 63, 7));
+    VoxelBox{{}, voxel_at(gaps)}.for_each([&](VoxelPos p) {
+        balls.push_back(
+            {radius - below(body) + span * corner_of(p) / glm::max(gaps, 1.0), radius, p.y == 0});
+    });
+    return balls;
+}
 
 struct Contact {
     double depth = -rock_skin;  ///< Of the overlap.
@@ -56,24 +68,24 @@ public:
         std::vector<Contact> found;
         if (!materials_.has_smooth()) return found;
         triangles_.clear();
-        VoxelBox{cell_at(body.feet - below - rock_skin),
+        const std::vector<Ball> balls = balls_of(body);
+        VoxelBox{cell_at(body.feet - below(body) - rock_skin),
                  cell_at(body.feet + above(body) + rock_skin)}
             .for_each([&](VoxelPos cell) { add_triangles(reader_, cell, body.feet, triangles_); });
         for (const Triangle& triangle : triangles_) {
             const Vec3 facing = triangle.normal();
             for (const Ball& ball : balls) {
-                if (std::abs(glm::dot(ball.centre_in(body) - triangle.a, facing)) >
-                    ball.ball_radius + rock_skin)
+                if (std::abs(glm::dot(ball.centre - triangle.a, facing)) > ball.radius + rock_skin)
                     continue;
-                const Vec3 away = ball.centre_in(body) - triangle.nearest_to(ball.centre_in(body));
+                const Vec3 away = ball.centre - triangle.nearest_to(ball.centre);
                 const double gap = glm::length(away);
                 const Vec3 normal = gap > 1e-9 ? away / gap : facing;
                 // The edge of a steep triangle can seem level enough from a ball beside it; only a
                 // crest is.
-                const bool supports = &ball == balls.data() &&
-                                      normal.y >= (facing.y >= least_y ? least_y : least_y + 0.18);
-                if (gap < ball.ball_radius + rock_skin)
-                    found.push_back({ball.ball_radius - gap, normal, supports});
+                const bool supports =
+                    ball.is_foot && normal.y >= (facing.y >= least_y ? least_y : least_y + 0.18);
+                if (gap < ball.radius + rock_skin)
+                    found.push_back({ball.radius - gap, normal, supports});
             }
         }
         // Two steep faces that lean against each other hold a body as well as ground does.
@@ -102,8 +114,9 @@ public:
     }
 
     bool is_buried(const Body& body) {
-        return materials_.has_smooth() && std::ranges::any_of(balls, [&](const Ball& ball) {
-                   return is_in_smooth_rock(reader_, body.feet + ball.centre_in(body));
+        return materials_.has_smooth() &&
+               std::ranges::any_of(balls_of(body), [&](const Ball& ball) {
+                   return is_in_smooth_rock(reader_, body.feet + ball.centre);
                });
     }
 
@@ -150,7 +163,7 @@ private:
             slice.min[axis] = slice.max[axis] = layer;
             if (has_cube(slice)) {
                 body.feet[axis] =
-                    direction > 0 ? layer - above(body)[axis] : layer + 1 + below[axis];
+                    direction > 0 ? layer - above(body)[axis] : layer + 1 + below(body)[axis];
                 return true;
             }
         }
@@ -165,7 +178,7 @@ private:
 }  // namespace
 
 VoxelBox Body::voxels() const {
-    return {voxel_at(feet - below + skin), voxel_at(feet + above(*this) - skin)};
+    return {voxel_at(feet - below(*this) + skin), voxel_at(feet + above(*this) - skin)};
 }
 
 bool is_grounded(const ChunkSource& world, const Body& body) {
@@ -188,7 +201,9 @@ bool lift_clear(const ChunkSource& world, Body& body) {
     if (!collider.is_embedded(body)) return true;
     for (Vec3 feet = body.feet; feet.y <= std::min<double>(body.feet.y + highest_lift, world_limit);
          feet.y = std::floor(feet.y * 4 + 1) / 4) {
-        Body lifted{.feet = feet, .flying = body.flying, .stature = body.stature};
+        Body lifted = body;
+        lifted.feet = feet;
+        lifted.rising = 0;
         if (collider.has_cube(lifted.voxels()) || collider.is_buried(lifted) ||
             !collider.push_out(lifted) || collider.is_buried(lifted))
             continue;
@@ -201,15 +216,16 @@ bool lift_clear(const ChunkSource& world, Body& body) {
 void sweep(const ChunkSource& world, Body& body, Vec3 motion) {
     Collider collider(world);
     if (!world.materials().has_smooth()) return collider.slide(body, motion);
-    // A stride is short of a ball's ball_radius, so that no centre ever crosses the surface.
-    const int strides = static_cast<int>(glm::length(motion) / longest_stride) + 1;
+    // A stride is short of any ball's radius, so that no centre ever crosses the surface.
+    const int strides = static_cast<int>(glm::length(motion) / (ball_radius(body) / 2)) + 1;
     for (int i = 0; i < strides; ++i) {
         // Where the whole stride would wedge the body, a shorter one may still fit.
         bool moved = false;
         for (double part = 1; part > 0.1 && !moved; part /= 2) {
             Body tried = body;
             collider.slide(tried, motion * (part / strides));
-            moved = collider.push_out(tried) && glm::distance(tried.feet, body.feet) < ball_radius;
+            moved = collider.push_out(tried) &&
+                    glm::distance(tried.feet, body.feet) < ball_radius(body);
             if (moved) body = tried;
         }
         if (!moved) {

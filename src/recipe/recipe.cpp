@@ -31,9 +31,9 @@ std::int64_t read_seed(const TomlValue& value) {
 }
 
 Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
-               const std::optional<Path>& folder) {
+               const std::optional<Path>& folder, const FilesInMemory* files = nullptr) {
     Recipe recipe{.source = std::move(source)};
-    RecipeFiles assets(recipe.source, folder);
+    RecipeFiles assets(recipe.source, folder, files);
     const auto file =
         assets.extended(std::make_unique<TomlFile>(recipe.source.recipe, recipe.source.name));
     const TomlValue root = file->root();
@@ -83,6 +83,11 @@ Recipe read_recipe(std::string name, std::string text, const Path& folder,
 Recipe read_recipe(WorldSource source, const Path& folder, std::optional<std::int64_t> seed) {
     if (source.generator_version == 0) source.generator_version = generator_version;
     return compile(std::move(source), seed, folder);
+}
+
+Recipe read_recipe_in_memory(std::string name, std::string text, const FilesInMemory& files,
+                             std::optional<std::int64_t> seed) {
+    return compile({std::move(name), std::move(text), 0, generator_version}, seed, Path(), &files);
 }
 
 std::string recipe_text(const std::string& name) {

@@ -84,9 +84,12 @@ struct Scatter {
     std::vector<std::shared_ptr<const Prefab>> prefabs;
     int sink = 0;  ///< Voxels by which a prefab is set into the ground.
 
+    std::string name;
+    bool has_voxels = true;  ///< Else it only tells a game where its instances are.
+
     /// Whether it puts down single voxels, as of grass.
     [[nodiscard]] bool is_cover() const {
-        return !prefabs.empty() && sink == 0 && length.high == 1 && radius.high < 1;
+        return has_voxels && !prefabs.empty() && sink == 0 && length.high == 1 && radius.high < 1;
     }
 
     /// Voxels from its axis within which a shape of that radius changes densities.
@@ -150,9 +153,11 @@ struct Recipe {
     std::optional<Start> start;
     BlockTable blocks;  ///< Its own rules alone.
     std::vector<Biome> biomes;
-    std::vector<Layer> layers;  ///< The first that fits wins.
-    std::vector<Lode> lodes;    ///< Regions first. Each works on the result of those before.
-    std::vector<Scatter> scatters;
+    std::vector<Layer> layers;      ///< The first that fits wins.
+    std::vector<Lode> lodes;        ///< Regions first. Each works on the result of those before.
+    std::vector<Scatter> scatters;  ///< Those that have voxels.
+    std::vector<Scatter> planted;   ///< Those that have instances: all but cover.
+    std::map<std::string, NodeId, std::less<>> fields;  ///< The biomes' shares are among them.
     std::vector<Rooms> rooms;
     std::vector<Staining> stains;
     std::vector<TreasureKind> treasure_kinds;
@@ -182,6 +187,13 @@ struct Recipe {
 /// The same, of which some assets are at hand already. A generator version of 0 is the newest.
 [[nodiscard]] Recipe read_recipe(WorldSource source, const Path& folder,
                                  std::optional<std::int64_t> seed = {});
+
+/// Files by the paths that a recipe gives them.
+using FilesInMemory = std::map<std::string, std::string_view>;
+/// Compiles a recipe's text, whose assets are all in `files`. It never reads the disk.
+[[nodiscard]] Recipe read_recipe_in_memory(std::string name, std::string text,
+                                           const FilesInMemory& files,
+                                           std::optional<std::int64_t> seed = {});
 
 /// The text of a preset, or else of a recipe file.
 [[nodiscard]] std::string recipe_text(const std::string& name);

@@ -20,8 +20,10 @@ namespace karst {
 class RecipeFiles {
 public:
     /// `source` must outlive this. With no `folder`, it must hold every file already.
-    RecipeFiles(WorldSource& source, std::optional<Path> folder)
-        : source_(source), folder_(std::move(folder)) {}
+    /// Files `in_memory` take the place of the folder's.
+    RecipeFiles(WorldSource& source, std::optional<Path> folder,
+                const std::map<std::string, std::string_view>* in_memory = nullptr)
+        : source_(source), folder_(std::move(folder)), in_memory_(in_memory) {}
 
     [[nodiscard]] int generator() const { return source_.generator_version; }
     /// Those that have come from the disk.
@@ -54,6 +56,7 @@ public:
 private:
     WorldSource& source_;
     std::optional<Path> folder_;
+    const std::map<std::string, std::string_view>* in_memory_;
     std::map<std::string, Path> bases_;  ///< By their names in messages.
     std::optional<Location> dropped_at_;
     std::vector<Path> opened_;

@@ -118,6 +118,7 @@ StructureReader::StructureReader(const TomlValue& root, RecipeFiles& files, Reci
             entry.find("file") ? import_prefab(entry, files, recipe) : read_prefab(entry);
         if (const auto stretch = entry.find("stretch"))
             prefab.stretch = stretch->integer(1, prefab.size.y) - 1;
+        prefab.name = entry.key();
         prefabs_[entry.key()] = std::make_shared<const Prefab>(std::move(prefab));
     }
 }

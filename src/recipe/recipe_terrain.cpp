@@ -76,7 +76,7 @@ public:
         warn_of_unused(root, "surveys", "survey", compiler_.used_tables(), recipe_);
         warn_of_unused(root, "prefabs", "prefab", structures.used(), recipe_);
         warn_of_misspelt_materials(root, used_materials(), recipe_);
-        compiler_.check_fields();
+        recipe_.fields = compiler_.compile_fields();
     }
 
 private:
@@ -237,7 +237,7 @@ private:
 
     void read_scatter(const TomlValue& table, const StructureReader& structures) {
         table.allow_only({"name", "seed", "shape", "material", "prefab", "spacing", "chance",
-                          "where", "length", "radius", "sink"});
+                          "where", "length", "radius", "sink", "voxels"});
         const auto chance = table.find("chance"), length = table.find("length"),
                    radius = table.find("radius");
         const TomlValue shape =
@@ -248,7 +248,15 @@ private:
             .chance = chance ? compile_flat(*chance) : tape_.constant(1),
             .seed = own_seed(table)};
         if (const auto where = table.find("where")) scatter.where = compile(*where);
-        if (table.find("prefab") || recipe_.materials.is_plant(material_in(table))) {
+        if (const auto name = table.find("name")) scatter.name = name->text();
+        if (const auto voxels = table.find("voxels")) scatter.has_voxels = voxels->boolean();
+        if (!scatter.has_voxels && !table.find("prefab") && !table.find("material")) {
+            if (table.find("sink")) table.fail("only a prefab can sink", "leave that out");
+            if (!length && scatter.shape == Scatter::Shape::column)
+                table.fail("a column needs a length", "add length = [2, 8]");
+            scatter.length = length ? range_of(*length, Scatter::max_length) : Interval{1, 1};
+            scatter.radius = radius ? range_of(*radius, Scatter::max_radius) : Interval{0.5, 0.5};
+        } else if (table.find("prefab") || recipe_.materials.is_plant(material_in(table))) {
             if (length || radius)
                 table.fail("a prefab or a plant has no length or radius", "leave them out");
             if (scatter.shape == Scatter::Shape::column)
@@ -276,7 +284,8 @@ private:
                 table.fail("air and liquid cannot be scattered",
                            "name a cube, a smooth material or a plant");
         }
-        recipe_.scatters.push_back(std::move(scatter));
+        if (!scatter.is_cover()) recipe_.planted.push_back(scatter);
+        if (scatter.has_voxels) recipe_.scatters.push_back(std::move(scatter));
     }
 
     void add_rooms(const TomlValue& table, Rooms rooms) {

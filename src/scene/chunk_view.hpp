@@ -2,6 +2,7 @@
 #pragma once
 #include "mesh/chunk_mesh.hpp"
 #include "mesh/portals.hpp"
+#include "terrain/instance.hpp"
 
 namespace karst {
 
@@ -44,11 +45,16 @@ struct ChunkColors {
 
 struct ChunkView {
     std::shared_ptr<const ChunkMesh> mesh;      ///< Null if there is nothing to draw.
-    std::shared_ptr<const ChunkColors> colors;  ///< Null along with the mesh.
+    std::shared_ptr<const ChunkColors> colors;  ///< Null along with the mesh, and for a collider.
     std::shared_ptr<const Portals> portals;     ///< Null if nothing blocks the view.
+    /// Null if there are none. Only a scene of instances has them, and it has nothing else.
+    std::shared_ptr<const std::vector<ScatterInstance>> instances;
 
     [[nodiscard]] std::size_t bytes() const {
-        return (mesh ? mesh->bytes() + colors->bytes() + (portals ? portals->bytes() : 0) : 0);
+        if (instances) return std::span(*instances).size_bytes();
+        return mesh ? mesh->bytes() + (colors ? colors->bytes() : 0) +
+                          (portals ? portals->bytes() : 0)
+                    : 0;
     }
     friend bool operator==(const ChunkView&, const ChunkView&) = default;
 };

@@ -17,15 +17,21 @@ std::size_t bytes_of(const LodView& view) { return view.mesh ? view.mesh->bytes(
 
 }  // namespace
 
-void LodSelector::set_reach(double view, double detail) {
-    int level = 2;
-    while (split_distance(detail, level) < view && level < LodNode::max_level) ++level;
+void LodSelector::set_foci(std::vector<Focus> foci) {
     // Larger roots serve a shorter view too, with nothing lost meanwhile.
-    if (is_on() && detail == detail_) level = std::max(level, root_level_);
-    if (view == 0 || level != root_level_ || detail != detail_) {
+    int level = is_on() ? root_level_ : 2;
+    double view = 0, detail = 0;
+    for (const Focus& focus : foci) {
+        while (split_distance(focus.detail, level) < focus.view && level < LodNode::max_level)
+            ++level;
+        view = std::max(view, focus.view);
+        detail = std::max(detail, focus.detail);
+    }
+    if (view == 0 || level != root_level_) {
         for (auto& [first, root] : roots_) forget_children({root_level_, first}, root);
         roots_.clear();
     }
+    foci_ = std::move(foci);
     wished_view_ = view_ = view;
     detail_ = detail;
     root_level_ = level;
@@ -153,31 +159,56 @@ bool LodSelector::afford(std::size_t bytes) {
 
 /// Chunks have no caps, so none may show behind a LOD node.
 bool LodSelector::may_open(LodNode lod_node) {
-    const ChunkPos home = LodNode::holding(chunk_of(voxel_at(eye_)), 1).first;
-    for (int axis = 0; axis < 3; ++axis) {
-        if (home[axis] != lod_node.first[axis] &&
-            !opened_.contains(
-                lod_node.first.along(axis, home[axis] < lod_node.first[axis] ? -2 : 2)))
-            return false;
-    }
+    const auto is_open_towards = [&](const Focus& focus) {
+        const ChunkPos home = LodNode::holding(chunk_of(voxel_at(focus.eye)), 1).first;
+        for (int axis = 0; axis < 3; ++axis) {
+            if (home[axis] != lod_node.first[axis] &&
+                !opened_.contains(
+                    lod_node.first.along(axis, home[axis] < lod_node.first[axis] ? -2 : 2)))
+                return false;
+        }
+        return true;
+    };
+    if (std::ranges::none_of(foci_, is_open_towards)) return false;
     const std::optional<std::size_t> bytes = host_.chunk_bytes(lod_node);
     return bytes && afford(*bytes);
 }
 
+const LodSelector::Focus& LodSelector::nearest_focus(LodNode lod_node) const {
+    return *std::ranges::min_element(foci_, {}, [&](const Focus& focus) {
+        return lod_node.distance_to(focus.eye) / focus.detail;
+    });
+}
+
 void LodSelector::visit(LodNode lod_node, NodeState& node) {
     if (node.due > travelled_) return;
-    const double distance = lod_node.distance_to(eye_),
-                 limit = split_distance(detail_, lod_node.level);
-    double rest = longest_rest;  // Metres that the eye must go for any answer to change.
-    const auto is_within = [&](double metres) {
-        rest = std::min(rest, std::abs(distance - metres));
-        return distance < metres;
+    distances_.clear();
+    for (const Focus& focus : foci_) distances_.push_back(lod_node.distance_to(focus.eye));
+    double rest = longest_rest;  // Metres that an eye must go for any answer to change.
+    const auto is_within = [&](auto metres_for) {
+        bool is_near = false;
+        for (std::size_t i = 0; i < foci_.size(); ++i) {
+            const double beyond = distances_[i] - metres_for(foci_[i]);
+            rest = std::min(rest, std::abs(beyond));
+            is_near = is_near || beyond < 0;
+        }
+        return is_near;
+    };
+    const auto is_near_chunks = [&](int chunks) {
+        return is_within([&](const Focus& focus) { return focus.detail + chunks * chunk_edge; });
+    };
+    const auto is_in_reach = [&](double part) {
+        return is_within([&](const Focus& focus) {
+            return std::min(split_distance(focus.detail, lod_node.level), view_of(focus)) * part;
+        });
     };
     if (lod_node.level == 1) {
-        if (!node.is_split && is_within(detail_ + 2 * chunk_edge)) {
+        if (!node.is_split && is_near_chunks(2)) {
             node.is_split = may_open(lod_node);
             rest = 0;
             if (node.is_split) {
+                // One further out may have been passed over, on the way from another eye.
+                if (foci_.size() > 1) stir();
                 opened_.insert(lod_node.first);
                 host_.show_chunks(lod_node, true);
             }
@@ -186,30 +217,36 @@ void LodSelector::visit(LodNode lod_node, NodeState& node) {
         return set_shown(lod_node, node, true);
     }
     // Chunks may hold what no LOD node does, such as caves, so the tree always leads down to them.
-    const bool refines = node.view.has_detail || is_within(detail_ + 4 * chunk_edge);
-    const double reach = std::min(limit, view_);
-    if (!refines || !is_within(reach * freeing)) {
+    const bool refines = node.view.has_detail || is_near_chunks(4);
+    if (!refines || !is_in_reach(freeing)) {
         forget_children(lod_node, node);
-    } else if (!is_within(reach * joining)) {
+    } else if (!is_in_reach(joining)) {
         join(lod_node, node);
-    } else if (node.children && !node.is_split && is_within(reach)) {
+    } else if (node.children && !node.is_split && is_in_reach(1)) {
         std::size_t bytes = 0;
         for (const NodeState& child : *node.children) bytes += bytes_of(child.view);
         node.is_split = afford(bytes);
         rest = 0;
     }
-    if (refines && !node.children && node.ticket == 0 && is_within(reach * fetching)) {
-        wishes_.push_back({distance / limit - 0.01 * lod_node.level, lod_node, &node, 255});
+    if (refines && !node.children && node.ticket == 0 && is_in_reach(fetching)) {
+        const Focus& focus = nearest_focus(lod_node);
+        wishes_.push_back(
+            {lod_node.distance_to(focus.eye) / split_distance(focus.detail, lod_node.level) -
+                 0.01 * lod_node.level,
+             lod_node, &node, 255});
         rest = 0;
     }
-    set_shown(lod_node, node, !node.is_split && is_within(view_ * joining));
+    set_shown(lod_node, node, !node.is_split && is_within([&](const Focus& focus) {
+                  return view_of(focus) * joining;
+              }));
     node.due = travelled_ + rest;
     if (node.children) node.due = std::min(node.due, visit_children(lod_node, node));
 }
 
 double LodSelector::visit_children(LodNode lod_node, NodeState& node) {
+    const Focus& focus = nearest_focus(lod_node);
     const glm::bvec3 beyond =
-        glm::greaterThanEqual(eye_, lod_node.corner() + lod_node.side() / 2.0);
+        glm::greaterThanEqual(focus.eye, lod_node.corner() + lod_node.side() / 2.0);
     const int nearest = int{beyond.y} | int{beyond.x} << 1 | int{beyond.z} << 2;
     unsigned stale = 0;
     double due = travelled_ + longest_rest;
@@ -223,15 +260,20 @@ double LodSelector::visit_children(LodNode lod_node, NodeState& node) {
         }
         if (!child.is_stale) continue;
         // One that finer ones hide is left until it may soon be seen.
-        const double soon = part.level == 1 ? 0.9 * LodNode::fade_start * detail_
-                                            : 0.8 * split_distance(detail_, part.level);
-        const double rest = child.is_split ? soon - part.distance_to(eye_) : -1;
+        double rest = -1;
+        for (const Focus& one :
+             child.is_split ? std::span<const Focus>(foci_) : std::span<const Focus>()) {
+            const double soon = part.level == 1 ? 0.9 * LodNode::fade_start * one.detail
+                                                : 0.8 * split_distance(one.detail, part.level);
+            rest = std::max(rest, soon - part.distance_to(one.eye));
+        }
         due = std::min(due, travelled_ + rest);
         if (rest < 0) stale |= 1U << octant;
     }
     if (stale != 0 && node.ticket == 0)
-        wishes_.push_back({lod_node.distance_to(eye_) / split_distance(detail_, lod_node.level),
-                           lod_node, &node, stale});
+        wishes_.push_back(
+            {lod_node.distance_to(focus.eye) / split_distance(focus.detail, lod_node.level),
+             lod_node, &node, stale});
     return due;
 }
 
@@ -248,24 +290,35 @@ void LodSelector::ask() {
     wishes_.clear();
 }
 
-void LodSelector::update(Vec3 eye, std::size_t bytes) {
+void LodSelector::update(std::span<const Vec3> eyes, std::size_t bytes) {
     take_results();
-    if (std::exchange(is_settled_, true) ? !is_on() || glm::distance(eye, eye_) < choosing_metres
-                                         : !is_on())
-        return;
-    travelled_ += glm::distance(eye, std::exchange(eye_, eye));
+    double moved = 0;
+    for (std::size_t i = 0; i < foci_.size(); ++i)
+        moved = std::max(moved, glm::distance(eyes[i], foci_[i].eye));
+    if ((std::exchange(is_settled_, true) && moved < choosing_metres) || !is_on()) return;
+    for (std::size_t i = 0; i < foci_.size(); ++i) foci_[i].eye = eyes[i];
+    travelled_ += moved;
     budget_ = bytes;
     is_covered_ = true;
     for (auto root = roots_.begin(); root != roots_.end();) {
         const LodNode lod_node{root_level_, root->first};
-        const bool is_far = lod_node.distance_to(eye) > view_ * freeing;
+        const bool is_far = std::ranges::all_of(foci_, [&](const Focus& focus) {
+            return lod_node.distance_to(focus.eye) > view_of(focus) * freeing;
+        });
         if (is_far) forget_children(lod_node, root->second);
         root = is_far ? roots_.erase(root) : std::next(root);
     }
+    visited_roots_.clear();
+    for (const Focus& focus : foci_) visit_roots(focus);
+    ask();
+}
 
+void LodSelector::visit_roots(const Focus& focus) {
+    const Vec3 eye = focus.eye;
+    const double view = view_of(focus);
     // From the eye outwards on each axis, as `may_open` needs.
     const LodNode home = LodNode::holding(chunk_of(voxel_at(eye)), root_level_);
-    const int turns = 2 * static_cast<int>(view_ * freeing / home.side() + 1);
+    const int turns = 2 * static_cast<int>(view * freeing / home.side() + 1);
     const auto offset = [&](int turn) {
         return (turn % 2 == 0 ? turn / 2 : -(turn + 1) / 2) * (1 << root_level_);
     };
@@ -273,19 +326,19 @@ void LodSelector::update(Vec3 eye, std::size_t bytes) {
         const LodNode lod_node{root_level_,
                                home.first.moved(offset(turn.x), offset(turn.y), offset(turn.z))};
         const double distance = lod_node.distance_to(eye);
-        if (distance > view_ * freeing ||
-            (distance > view_ * fetching && !roots_.contains(lod_node.first)))
+        if (distance > view * freeing ||
+            (distance > view * fetching && !roots_.contains(lod_node.first)))
             return;
         NodeState& root = roots_[lod_node.first];
         root.is_split = root.children != nullptr;
+        is_covered_ = is_covered_ && (root.children || distance > view);
+        if (!visited_roots_.insert(lod_node.first).second) return;
         if (root.children) return void(visit_children(lod_node, root));
-        is_covered_ = is_covered_ && distance > view_;
         // Before all else in view, since nothing stands in for them.
         if (root.ticket == 0)
             wishes_.push_back(
-                {distance < view_ ? distance / view_ / 4 - 0.2 : 1, lod_node, &root, 255});
+                {distance < view ? distance / view / 4 - 0.2 : 1, lod_node, &root, 255});
     });
-    ask();
 }
 
 }  // namespace karst

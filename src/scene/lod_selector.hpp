@@ -6,10 +6,11 @@
 
 namespace karst {
 
-/// LOD selection: chooses the nodes of an octree to draw round a viewer, by distance. Each is shown
-/// whole or gives way to its eight children, once all of those are ready. So at every moment each
-/// place is drawn exactly once. The children of a LOD node of level 1 are chunks; those cannot
-/// morph, so it stays under them for a cross-fade. For the scene's thread.
+/// LOD selection: chooses the nodes of an octree to draw round the viewers, each as finely as the
+/// most demanding wants. Each is shown whole or gives way to its eight children, once all of those
+/// are ready. So at every moment each place is drawn exactly once. The children of a LOD node of
+/// level 1 are chunks; those cannot morph, so it stays under them for a cross-fade. For the scene's
+/// thread.
 class LodSelector {
 public:
     /// What it asks of the scene, and tells it. Each LOD node of the last two is of level 1.
@@ -22,16 +23,27 @@ public:
         std::function<void(LodNode, bool shown)> show_chunks;
     };
 
+    /// One viewer, in metres.
+    struct Focus {
+        Vec3 eye;
+        double view;    ///< How far it sees.
+        double detail;  ///< Within which it wants chunks.
+    };
+
     /// A LOD node gives way within this many metres, where chunks are wanted within `detail`.
     static constexpr double split_distance(double detail, int level) {
         return detail * 0.625 * (1 << level);
     }
 
+    /// Parts of its parent's split distance over which a node morphs; and of that of the first
+    /// level with no prefabs, over which those give way to a canopy. shaders/lod.* have the same.
+    static constexpr std::array<double, 2> morph_parts = {0.68, 0.97}, canopy_parts = {0.72, 0.98};
+
     /// `queue` must outlive this.
     LodSelector(MeshQueue& queue, Host host) : queue_(queue), host_(std::move(host)) {}
 
-    /// In metres. With a view of 0 it lets go of everything.
-    void set_reach(double view, double detail);
+    /// With none it lets go of everything.
+    void set_foci(std::vector<Focus> foci);
     /// Draws the view in while its meshes exceed `bytes`, and lets it out again once they are well
     /// under.
     void keep_to(std::size_t bytes, bool may_grow);
@@ -49,8 +61,8 @@ public:
     void restart();
     /// Call it when chunks have come, as well as once a frame.
     void stir() { is_settled_ = false; }
-    /// Shows up to about `bytes` of new meshes, and asks for more.
-    void update(Vec3 eye, std::size_t bytes);
+    /// Shows up to about `bytes` of new meshes, and asks for more. There is an eye for each focus.
+    void update(std::span<const Vec3> eyes, std::size_t bytes);
     [[nodiscard]] bool is_complete() const { return is_settled_ && asked_ == 0; }
     [[nodiscard]] bool is_covered() const { return is_covered_; }
     /// Of the meshes that it holds, shown or not.
@@ -83,6 +95,10 @@ private:
     void forget_children(LodNode lod_node, NodeState& node);
     [[nodiscard]] bool afford(std::size_t bytes);
     [[nodiscard]] bool may_open(LodNode lod_node);
+    /// Its view, within the budget.
+    [[nodiscard]] double view_of(const Focus& focus) const { return std::min(focus.view, view_); }
+    [[nodiscard]] const Focus& nearest_focus(LodNode lod_node) const;
+    void visit_roots(const Focus& focus);
     void visit(LodNode lod_node, NodeState& node);
     /// Returns when they are due.
     double visit_children(LodNode lod_node, NodeState& node);
@@ -92,16 +108,19 @@ private:
 
     MeshQueue& queue_;
     Host host_;
-    double wished_view_ = 0, view_ = 0, detail_ = 0;
+    std::vector<Focus> foci_;        ///< With the eyes as they were when it last chose.
+    std::vector<double> distances_;  ///< From each of those to the node in hand.
+    double wished_view_ = 0, view_ = 0, detail_ = 0;  ///< The greatest of any focus.
     int root_level_ = 0;  ///< Such LOD nodes have no meshes, and are always split.
     std::unordered_map<ChunkPos, NodeState, ChunkPosHash> roots_;
     std::unordered_set<ChunkPos, ChunkPosHash> opened_;  ///< The LOD nodes whose chunks are shown.
-    Vec3 eye_{};                                         ///< When it last chose.
-    double travelled_ = 0;                               ///< Metres, up to then.
+    double travelled_ =
+        0;  ///< Metres: the sum, over its choices, of the furthest that any eye had moved.
     bool is_settled_ = true, is_covered_ = false;
     std::uint32_t last_ticket_ = 0;
     std::size_t asked_ = 0, budget_ = 0, held_bytes_ = 0;
     std::vector<Wish> wishes_;
+    ChunkSet visited_roots_;  ///< In the choice in hand.
 };
 
 }  // namespace karst

@@ -20,6 +20,7 @@ void MeshQueue::drain() {
     outstanding_ = 0;
     lod_results_.clear();
     samplers_.clear();
+    scatterers_.clear();
     lod_meshers_.clear();
     edit_summaries_.clear();
 }
@@ -32,6 +33,14 @@ std::optional<MeshResult> MeshQueue::mesh_now(const MeshRequest& request, bool m
                          [&](ChunkPos near) { return !world_.chunks().find(near); }))
         return std::nullopt;
     MeshResult result{{pos, request.ticket}};
+    if (content_ == SceneContent::instances) {
+        auto found =
+            scatterers_.use([&](Scatterer& scatterer) { return scatterer.instances(pos, world_); });
+        if (!found.empty())
+            result.view.instances =
+                std::make_shared<const std::vector<ScatterInstance>>(std::move(found));
+        return result;
+    }
     // Smooth rock in the next chunk can reach into the cells of one that is all air.
     if (world_.chunk(pos)->is_air() && !world_.materials().has_smooth()) return result;
     const Neighbourhood around{world_.chunks().chunks_around(pos), world_.materials()};
@@ -42,12 +51,15 @@ std::optional<MeshResult> MeshQueue::mesh_now(const MeshRequest& request, bool m
             view.mesh && !revision->stale.rock ? &view.mesh->smooth : nullptr;
         ChunkMesh mesh =
             meshers_.use([&](ChunkMesher& mesher) { return mesher.mesh(around, same_rock); });
+        if (content_ == SceneContent::colliders)
+            mesh.blocks[static_cast<std::size_t>(RenderBucket::liquid)] =
+                mesh.blocks[static_cast<std::size_t>(RenderBucket::plant)] = {};
         if (!view.mesh || mesh != *view.mesh)
             view = {mesh.triangles() == 0 ? nullptr
                                           : std::make_shared<const ChunkMesh>(std::move(mesh))};
-        view.portals = Portals::of(around);
+        if (content_ == SceneContent::lit_meshes) view.portals = Portals::of(around);
     }
-    if (!view.mesh) return result;
+    if (!view.mesh || content_ != SceneContent::lit_meshes) return result;
 
     const auto lease = std::make_shared<LightLease>();
     const std::optional<LightAround> lit = may_wait ? world_.lighting().around(pos, *lease)

@@ -9,6 +9,13 @@
 
 namespace karst {
 
+/// What a scene streams of each chunk.
+enum class SceneContent : std::uint8_t {
+    lit_meshes,
+    colliders,  ///< The solid parts of its mesh, for which no light is worked out.
+    instances,  ///< Of the recipe's scatters.
+};
+
 /// What edits have made out of date in a chunk's view.
 struct Staleness {
     bool geometry = false;
@@ -52,7 +59,8 @@ struct LodResult {
 /// calls it.
 class MeshQueue {
 public:
-    explicit MeshQueue(const World& world) : world_(world) {}
+    explicit MeshQueue(const World& world, SceneContent content = SceneContent::lit_meshes)
+        : world_(world), content_(content) {}
     ~MeshQueue() { drain(); }
     MeshQueue(const MeshQueue&) = delete;
     MeshQueue& operator=(const MeshQueue&) = delete;
@@ -100,6 +108,9 @@ private:
     [[nodiscard]] LodResult mesh_lod(const LodRequest& request);
 
     const World& world_;
+    SceneContent content_;
+    Pooled<Scatterer> scatterers_{
+        [this] { return std::make_unique<Scatterer>(world_.recipe(), world_.recipe().planted); }};
     Pooled<ChunkMesher> meshers_{[] { return std::make_unique<ChunkMesher>(); }};
     Pooled<LightBaker> bakers_{[] { return std::make_unique<LightBaker>(); }};
     Pooled<TerrainSampler> samplers_{[this] {

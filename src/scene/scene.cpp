@@ -20,8 +20,8 @@ constexpr float out_of_view = 2.5F;  ///< Such chunks count as this much further
 }  // namespace
 
 Scene::Scene(World& world, const SceneOptions& options)
-    : world_(world), options_(options), queue_(world) {
-    set_view(options.view);
+    : world_(world), options_(options), queue_(world, options.content) {
+    if (options.view > 0) set_view(options.view);
     world_.editor().watch(this, [this](const WorldChange& change) { note(change); });
 }
 
@@ -32,36 +32,79 @@ void Scene::set_view(double metres) {
     options_.view = metres;
     // Under a roof nothing shows from afar, and a little way into the fog is enough.
     const Atmosphere& air = world_.recipe().atmosphere;
-    const bool has_horizon =
-        options_.may_have_horizon && air.sky && metres > SceneOptions::plain_view;
-    metres =
-        has_horizon ? options_.detail
-        : !options_.may_have_horizon
-            ? metres
-            : std::min(metres, std::clamp(2 * air.fog_distance, SceneOptions::plain_view, 1024.0));
-    if (has_horizon != lod_.is_on()) drop_far(0);
-    lod_.set_reach(has_horizon ? options_.view : 0, options_.detail);
-    drop_far(reach_ = chunk_view_ = metres);
-    const int radius = static_cast<int>(std::ceil(metres / chunk_edge)) + (has_horizon ? 1 : 0);
-    side_ = 2 * radius + 3;
-    const std::vector<Slot> old =
-        std::exchange(slots_, std::vector<Slot>(static_cast<std::size_t>(side_) * side_ * side_));
-    for (const Slot& slot : old) {
-        if (slot.state != State::missing && is_within(slot.pos, reach_)) slot_for(slot.pos) = slot;
-    }
-    offsets_.clear();
-    ChunkBox{}.grown(radius).for_each([&](ChunkPos step) {
-        if (!has_horizon && !is_within(centre_.moved(step.x, step.y, step.z), metres)) return;
-        offsets_.push_back({step, std::sqrt(static_cast<float>(distance_squared(step, {})))});
-    });
-    std::ranges::stable_sort(offsets_, {}, &Offset::length);
+    set_range(0, watchers_[0].viewer,
+              air.sky && metres > SceneOptions::plain_view
+                  ? ViewRange{options_.detail, metres}
+                  : ViewRange{std::min(metres, std::clamp(2 * air.fog_distance,
+                                                          SceneOptions::plain_view, 1024.0))});
+}
+
+void Scene::set_range(std::uint32_t id, const Viewer& viewer, ViewRange range) {
+    const auto [entry, is_new] = watchers_.try_emplace(id);
+    Watcher& watcher = entry->second;
+    watcher.viewer = viewer;
+    if (is_new) watcher.centre = chunk_of(voxel_at(viewer.eye));
+    watcher.range = range;
+    watcher.reach = range.chunks;
+    set_foci();
+    drop_far(watcher, watcher.reach);
+    list_offsets(watcher);
     all_requested_ = false;
+    owes_plan_ = true;
+}
+
+void Scene::remove(std::uint32_t id) {
+    drop_far(watchers_.at(id), watchers_.at(id).reach = 0);
+    watchers_.erase(id);
+    set_foci();
+}
+
+void Scene::set_foci() {
+    const bool has_horizon = std::ranges::any_of(
+        watchers_, [](const auto& entry) { return entry.second.range.horizon > 0; });
+    const bool toggles = has_horizon != lod_.is_on();
+    std::vector<LodSelector::Focus> foci;
+    for (auto& [id, watcher] : watchers_) {
+        // One with no horizon of its own still needs the tree to lead down to its chunks.
+        const double detail = std::max(watcher.range.chunks, ViewRange::least_detail);
+        if (has_horizon)
+            foci.push_back({watcher.viewer.eye,
+                            watcher.range.horizon > 0 ? watcher.range.horizon : 2 * detail,
+                            detail});
+        if (toggles) watcher.reach = 0;
+    }
+    // The two ways of showing chunks have nothing in common, so it starts again.
+    for (auto& [id, watcher] : watchers_) {
+        if (toggles) drop_far(watcher, 0);
+    }
+    lod_.set_foci(std::move(foci));
+    for (auto& [id, watcher] : watchers_) {
+        if (toggles) watcher.reach = watcher.range.chunks;
+        if (toggles) list_offsets(watcher);
+    }
+    all_requested_ = all_requested_ && !toggles;
+}
+
+void Scene::list_offsets(Watcher& watcher) const {
+    const double metres = watcher.range.chunks;
+    watcher.offsets.clear();
+    watcher.settled = 0;
+    ChunkBox{}
+        .grown(static_cast<int>(std::ceil(metres / chunk_edge)) + (lod_.is_on() ? 1 : 0))
+        .for_each([&](ChunkPos step) {
+            if (!lod_.is_on() &&
+                !is_within(watcher, watcher.centre.moved(step.x, step.y, step.z), metres))
+                return;
+            watcher.offsets.push_back(
+                {step, std::sqrt(static_cast<float>(distance_squared(step, {})))});
+        });
+    std::ranges::stable_sort(watcher.offsets, {}, &Offset::length);
 }
 
 void Scene::change_recipe(Recipe recipe) {
-    drop_far(reach_);
+    for (auto& [id, watcher] : watchers_) drop_far(watcher, watcher.reach);
     queue_.drain();
-    std::ranges::fill(slots_, Slot{});
+    for (auto& [pos, slot] : slots_) slot = {};
     awaited_.clear();
     stale_.clear();
     held_.clear();
@@ -82,11 +125,10 @@ LodSelector::Host Scene::host() {
     const auto chunk_bytes = [this](LodNode lod_node) -> std::optional<std::size_t> {
         std::size_t bytes = 0;
         const bool lacks =
-            !is_within(lod_node.first, reach_) || lod_node.chunks().any_of([&](ChunkPos pos) {
-                const Slot& slot = slot_for(pos);
+            !is_in_reach(lod_node.first) || lod_node.chunks().any_of([&](ChunkPos pos) {
                 if (const auto shown = shown_.find(pos); shown != shown_.end())
                     bytes += shown->second.view.bytes();
-                return slot.pos != pos || slot.state < State::edited;
+                return state_of(pos) < State::edited;
             });
         return lacks ? std::nullopt : std::optional(bytes);
     };
@@ -99,30 +141,43 @@ LodSelector::Host Scene::host() {
     return {show_lod_node, chunk_bytes, show_chunks};
 }
 
-std::size_t Scene::slot_index(ChunkPos pos) const {
-    const auto wrapped = [&](std::int32_t v) {
-        return static_cast<std::uint32_t>(v + world_limit) % static_cast<std::uint32_t>(side_);
-    };
-    return (wrapped(pos.y) * side_ + wrapped(pos.z)) * side_ + wrapped(pos.x);
+std::size_t Scene::for_each_viewer(std::size_t bytes) const {
+    const std::size_t count = std::max<std::size_t>(watchers_.size(), 1);
+    return std::min(bytes, SIZE_MAX / count) * count;
+}
+
+Scene::State Scene::state_of(ChunkPos pos) const {
+    const auto slot = slots_.find(pos);
+    return slot != slots_.end() ? slot->second.state : State::missing;
 }
 
 bool Scene::has_loaded(ChunkPos pos) const {
-    const Slot& slot = slots_[slot_index(pos)];
-    return slot.pos == pos && slot.state == State::ready && lod_.shows_chunk(pos);
+    return state_of(pos) == State::ready && !dirty_.contains(pos) && lod_.shows_chunk(pos);
 }
 
 Scene::Slot* Scene::slot_awaiting(const MeshRequest& request) {
-    Slot& slot = slot_for(request.pos);
-    return slot.ticket == request.ticket && slot.state != State::missing ? &slot : nullptr;
+    const auto slot = slots_.find(request.pos);
+    return slot != slots_.end() && slot->second.ticket == request.ticket &&
+                   slot->second.state != State::missing
+               ? &slot->second
+               : nullptr;
+}
+
+bool Scene::is_in_reach(ChunkPos pos) const {
+    return std::ranges::any_of(watchers_, [&](const auto& entry) {
+        return is_within(entry.second, pos, entry.second.reach);
+    });
 }
 
 /// Whether any of the chunk can be that near to an eye in the centre chunk. Under a horizon
 /// the eight chunks of a LOD node come and go together, so it is of the LOD node.
-bool Scene::is_within(ChunkPos pos, double metres) const {
+bool Scene::is_within(const Watcher& watcher, ChunkPos pos, double metres) const {
     const ChunkBox box = LodNode::holding(pos, lod_.is_on() ? 1 : 0).chunks();
     ChunkPos gap;
     for (int axis = 0; axis < 3; ++axis)
-        gap[axis] = std::max({box.min[axis] - centre_[axis], centre_[axis] - box.max[axis], 1}) - 1;
+        gap[axis] = std::max({box.min[axis] - watcher.centre[axis],
+                              watcher.centre[axis] - box.max[axis], 1}) -
+                    1;
     return static_cast<double>(distance_squared(gap, {})) * chunk_area < metres * metres;
 }
 
@@ -147,6 +202,7 @@ Scene::Shown Scene::show(ChunkPos pos, Shown next) {
 
 void Scene::note(const WorldChange& change) {
     using Kind = WorldChange::Kind;
+    const bool is_lit = options_.content == SceneContent::lit_meshes;
     if (change.kind != Kind::light) {
         edited_voxels_ += change.box.volume();
         queue_.edit_summaries().forget(chunk_of(change.box.min));
@@ -165,9 +221,9 @@ void Scene::note(const WorldChange& change) {
                distance_squared(pos, chunk_of(change.box.min)) <= 1;
     };
     chunks_of({near.min, near.max.along(1, depth)}).for_each([&](ChunkPos pos) {
-        const Slot& slot = slot_for(pos);
-        if (slot.pos != pos || slot.state == State::missing) return;
-        if (slot.state == State::ready) {
+        const State state = state_of(pos);
+        if (state == State::missing || (!is_lit && !reshapes(pos))) return;
+        if (state == State::ready) {
             const auto shown = shown_.find(pos);
             if (!reshapes(pos) && (shown == shown_.end() || !shown->second.view.mesh)) return;
             if (!near.meets(voxels_of(pos)) &&
@@ -187,44 +243,50 @@ void Scene::note(const WorldChange& change) {
     });
 }
 
-void Scene::drop_far(double metres) {
-    lod_.close_if([&](ChunkPos pos) { return !is_within(pos, metres); });
-    std::erase_if(stale_, [&](const auto& entry) {
-        const ChunkPos pos = entry.first;
-        if (is_within(pos, metres)) return false;
-        if (slot_for(pos).pos == pos) slot_for(pos).state = State::missing;
+void Scene::drop_far(Watcher& watcher, double metres) {
+    std::vector<ChunkPos> far;
+    std::erase_if(watcher.claimed, [&](ChunkPos pos) {
+        if (is_within(watcher, pos, metres)) return false;
+        const auto heir = std::ranges::find_if(watchers_, [&](const auto& entry) {
+            return &entry.second != &watcher && is_within(entry.second, pos, entry.second.reach);
+        });
+        (heir != watchers_.end() ? heir->second.claimed : far).push_back(pos);
         return true;
     });
-    std::vector<ChunkPos> far;
-    for (const auto& entry : shown_) {
-        if (!is_within(entry.first, metres)) far.push_back(entry.first);
+    watcher.settled = 0;
+    if (lod_.is_on()) {
+        ChunkSet closing;
+        for (const ChunkPos pos : far) closing.insert(LodNode::holding(pos, 1).first);
+        lod_.close_if([&](ChunkPos first) { return closing.contains(first); });
     }
     auto gone = std::make_shared<std::vector<Shown>>();
     for (const ChunkPos pos : far) {
-        slot_for(pos).state = State::missing;
-        gone->push_back(show(pos, {}));
+        slots_.erase(pos);
+        stale_.erase(pos);
+        if (shown_.contains(pos)) gone->push_back(show(pos, {}));
     }
     queue_.release_beyond(
-        centre_,
+        watcher.centre,
         options_.frees_far_chunks ? static_cast<int>(metres / chunk_edge) + 4 : world_limit,
         std::move(gone));
 }
 
 void Scene::remesh_edits() {
     // The light of an edit shows together with its shape.
-    awaits_light_ = !world_.editor().publish_light();
+    awaits_light_ =
+        options_.content == SceneContent::lit_meshes && !world_.editor().publish_light();
     if (awaits_light_) return;
     std::vector<MeshRequest> requests, unshown;
     std::size_t meshes = 0;
     updates_awaited_ = awaited_.empty() ? 0 : std::min(updates_awaited_ + 1, overtaking_updates);
     const bool waits = updates_awaited_ == overtaking_updates;
     for (const ChunkPos pos : std::exchange(dirty_, {})) {
-        Slot& slot = slot_for(pos);
-        if (slot.pos != pos || slot.state == State::missing) continue;
+        if (state_of(pos) == State::missing) continue;
+        Slot& slot = slots_[pos];
         const auto stale = stale_.find(pos);
         if (stale == stale_.end()) {
             // It has not been shown yet, so nothing need wait for it.
-            slot = {pos, ++last_ticket_, State::requested};
+            slot = {++last_ticket_, State::requested};
             unshown.push_back({pos, slot.ticket});
             continue;
         }
@@ -232,7 +294,7 @@ void Scene::remesh_edits() {
             dirty_.insert(pos);
             continue;
         }
-        slot = {pos, ++last_ticket_, State::edited};
+        slot = {++last_ticket_, State::edited};
         const auto shown = shown_.find(pos);
         requests.push_back(
             {pos, slot.ticket,
@@ -265,106 +327,140 @@ void Scene::collect() {
     const auto accept = [&](MeshResult& result) {
         Slot* slot = slot_awaiting(result.request);
         if (slot == nullptr) return;
-        const bool wanted = is_within(slot->pos, reach_) || shown_.contains(slot->pos);
-        slot->state = wanted ? State::ready : State::missing;
-        if (wanted)
-            show(slot->pos, {std::move(result.view), std::move(result.lease), result.light_bytes});
+        slot->state = State::ready;
+        show(result.request.pos,
+             {std::move(result.view), std::move(result.lease), result.light_bytes});
     };
-    for (MeshResult& result : queue_.take(options_.frame_bytes)) {
+    for (MeshResult& result : queue_.take(for_each_viewer(options_.frame_bytes))) {
         const Slot* slot = slot_awaiting(result.request);
         if (slot != nullptr && slot->state == State::edited) {
-            awaited_.erase(slot->pos);
+            awaited_.erase(result.request.pos);
             held_.push_back(std::move(result));
         } else {
             accept(result);
         }
     }
-    std::erase_if(awaited_, [&](ChunkPos pos) {
-        return slot_for(pos).pos != pos || slot_for(pos).state != State::edited;
-    });
+    std::erase_if(awaited_, [&](ChunkPos pos) { return state_of(pos) != State::edited; });
     if (!awaited_.empty()) return;
     std::ranges::for_each(held_, accept);
     held_.clear();
 }
 
 void Scene::keep_to_budget(bool moved) {
-    lod_.keep_to(options_.mesh_bytes, moved);
+    const std::size_t budget = for_each_viewer(options_.mesh_bytes);
+    lod_.keep_to(budget, moved);
     const auto bytes = [&] { return total_.mesh_bytes + total_.light_bytes; };
-    while (bytes() > options_.mesh_bytes && reach_ > chunk_edge) {
-        reach_ = std::max<double>(reach_ - chunk_edge, chunk_edge);
-        drop_far(reach_);
+    while (bytes() > budget && !watchers_.empty()) {
+        Watcher& widest = std::ranges::max_element(watchers_, {}, [](const auto& entry) {
+                              return entry.second.reach;
+                          })->second;
+        if (widest.reach <= chunk_edge) break;
+        drop_far(widest, widest.reach = std::max<double>(widest.reach - chunk_edge, chunk_edge));
     }
     // Growing back only on a move keeps a viewer who stands still from seeing it pulse.
-    const double wider = std::min(reach_ + chunk_edge, chunk_view_);
-    if (moved && static_cast<double>(bytes()) * std::pow(wider / reach_, 3) <
-                     0.8 * static_cast<double>(options_.mesh_bytes)) {
-        reach_ = wider;
+    for (auto& [id, watcher] : watchers_) {
+        const double wider = std::min(watcher.reach + chunk_edge, watcher.range.chunks);
+        if (watcher.has_moved && static_cast<double>(bytes()) * std::pow(wider / watcher.reach, 3) <
+                                     0.8 * static_cast<double>(budget))
+            watcher.reach = wider;
     }
 }
 
-void Scene::plan(const Vec3& forward) {
+void Scene::plan() {
     for (const MeshRequest& request : queue_.cancel()) {
         if (Slot* slot = slot_awaiting(request)) slot->state = State::missing;
     }
-    planned_forward_ = forward;
-    std::vector<Offset> ahead, aside;
-    for (const Offset& offset : offsets_) {
-        const ChunkPos pos = centre_.moved(offset.step.x, offset.step.y, offset.step.z);
-        const Slot& slot = slot_for(pos);
-        if ((slot.pos == pos && slot.state != State::missing) || !is_within(pos, reach_)) continue;
-        // Within 60 degrees of straight ahead, give or take the size of a chunk.
-        if (glm::dot(Vec3(offset.step.x, offset.step.y, offset.step.z), forward) >
-            offset.length / 2 - 2.6) {
-            ahead.push_back({pos, offset.length});
-        } else {
-            aside.push_back({pos, offset.length * out_of_view});
+    struct Wanted {
+        ChunkPos pos;
+        float length;
+        Watcher* watcher;
+    };
+    std::vector<Wanted> order, ahead, aside;
+    all_requested_ = true;
+    const std::size_t share =
+        std::max(batch / std::max<std::size_t>(watchers_.size(), 1), batch / 8);
+    for (auto& [id, watcher] : watchers_) {
+        const Vec3 forward = watcher.planned_forward = watcher.viewer.forward;
+        ahead.clear();
+        aside.clear();
+        for (std::size_t i = watcher.settled; i < watcher.offsets.size() && ahead.size() <= share;
+             ++i) {
+            const Offset& offset = watcher.offsets[i];
+            const ChunkPos pos = watcher.centre.moved(offset.step.x, offset.step.y, offset.step.z);
+            const State state =
+                is_within(watcher, pos, watcher.reach) ? state_of(pos) : State::ready;
+            if (state == State::ready && i == watcher.settled) ++watcher.settled;
+            if (state != State::missing) continue;
+            // Within 60 degrees of straight ahead, give or take the size of a chunk.
+            if (glm::dot(Vec3(offset.step.x, offset.step.y, offset.step.z), forward) >
+                offset.length / 2 - 2.6) {
+                ahead.push_back({pos, offset.length, &watcher});
+            } else {
+                aside.push_back({pos, offset.length * out_of_view, &watcher});
+            }
         }
-        if (ahead.size() > batch) break;
+        const std::size_t before = order.size();
+        std::ranges::merge(ahead, aside, std::back_inserter(order), {}, &Wanted::length,
+                           &Wanted::length);
+        all_requested_ = all_requested_ && order.size() - before <= share;
+        order.resize(std::min(order.size(), before + share));
+        std::ranges::inplace_merge(order, order.begin() + static_cast<std::ptrdiff_t>(before), {},
+                                   &Wanted::length);
     }
-    std::vector<Offset> order;
-    std::ranges::merge(ahead, aside, std::back_inserter(order), {}, &Offset::length,
-                       &Offset::length);
-    all_requested_ = order.size() <= batch;
     std::vector<MeshRequest> requests;
-    for (const Offset& next : std::span(order).first(std::min(order.size(), batch))) {
-        stale_.erase(next.step);
-        slot_for(next.step) = {next.step, ++last_ticket_, State::requested};
-        requests.push_back({next.step, last_ticket_});
+    for (const Wanted& next : order) {
+        const auto [slot, is_new] = slots_.try_emplace(next.pos);
+        if (is_new) next.watcher->claimed.push_back(next.pos);
+        if (slot->second.state != State::missing) continue;
+        stale_.erase(next.pos);
+        slot->second = {++last_ticket_, State::requested};
+        requests.push_back({next.pos, last_ticket_});
     }
+    planned_ = requests.size();
     queue_.add(requests, false);
 }
 
-std::vector<MeshChange> Scene::update(const Viewer& viewer) {
+std::vector<MeshChange> Scene::update() {
     const ProfileZone zone("scene update");
-    const ChunkPos centre = chunk_of(voxel_at(viewer.eye));
-    const ChunkPos before = std::exchange(centre_, centre);
-    const bool moved = before != centre;
+    bool moved = false, jumped = false, turned = false;
+    std::vector<Vec3> eyes;
+    for (auto& [id, watcher] : watchers_) {
+        const ChunkPos before = std::exchange(
+            watcher.centre, chunk_of(voxel_at(eyes.emplace_back(watcher.viewer.eye))));
+        watcher.has_moved = before != watcher.centre;
+        moved = moved || watcher.has_moved;
+        jumped = jumped || distance_squared(before, watcher.centre) > 3;
+        turned = turned || glm::dot(watcher.viewer.forward, watcher.planned_forward) < 0.95;
+    }
     // First, as dropping sets a worker going that would fight this thread for locks.
     remesh_edits();
-    // A chunk's margin keeps meshes from being remade as the viewer paces over a border.
-    if (moved) drop_far(reach_ + (lod_.is_on() ? chunk_edge / 2 : chunk_edge));
+    for (auto& [id, watcher] : watchers_) {
+        // A chunk's margin keeps meshes from being remade as the viewer paces over a border.
+        if (watcher.has_moved)
+            drop_far(watcher, watcher.reach + (lod_.is_on() ? chunk_edge / 2 : chunk_edge));
+    }
     collect();
     keep_to_budget(moved);
-    const bool turned = glm::dot(viewer.forward, planned_forward_) < 0.95 && queue_.waiting() > 0;
     // Dropping and planning each take a while, so an ordinary step leaves the second to the next
     // update.
-    if (moved && all_requested_ && distance_squared(before, centre) <= 3) {
+    if (moved && all_requested_ && !jumped) {
         all_requested_ = false;
         owes_plan_ = true;
-    } else if (std::exchange(owes_plan_, false) || moved || turned ||
-               (!all_requested_ && queue_.outstanding() < batch / 2)) {
-        plan(viewer.forward);
+    } else if (std::exchange(owes_plan_, false) || moved || (turned && queue_.waiting() > 0) ||
+               (!all_requested_ && queue_.outstanding() <= planned_ / 2)) {
+        plan();
     }
-    lod_.update(viewer.eye, options_.frame_bytes);
+    lod_.update(eyes, for_each_viewer(options_.frame_bytes));
     return std::exchange(changes_, {});
 }
 
 void Scene::load(const Viewer& viewer, const std::function<void(std::vector<MeshChange>)>& use,
                  const Progress& progress) {
     for (use(update(viewer)); !is_complete(); use(update(viewer))) {
-        const auto ready =
-            static_cast<double>(std::ranges::count(slots_, State::ready, &Slot::state));
-        progress("loading", std::min(ready / static_cast<double>(offsets_.size()), 0.99));
+        const auto ready = static_cast<double>(std::ranges::count(
+            slots_, State::ready, [](const auto& entry) { return entry.second.state; }));
+        progress("loading",
+                 std::min(ready / static_cast<double>(watchers_.at(0).offsets.size()), 0.99));
         wait(0.02);
     }
     progress("loading", 1);
@@ -378,7 +474,9 @@ void Scene::wait(double seconds) {
 SceneStats Scene::stats() const {
     SceneStats stats = total_;
     stats.queued = queue_.outstanding();
-    stats.reach = lod_.is_on() ? lod_.view() : reach_;
+    stats.reach = lod_.is_on()        ? lod_.view()
+                  : watchers_.empty() ? 0
+                                      : watchers_.begin()->second.reach;
     stats.detail = lod_.is_on() ? options_.detail : 0;
     stats.is_covered = lod_.is_covered();
     stats.lod_nodes = lod_triangles_.size();

@@ -13,21 +13,31 @@ struct Viewer {
     Vec3 forward{0, 0, -1};  ///< Of length 1.
 };
 
+/// How far one viewer sees, in metres.
+struct ViewRange {
+    static constexpr double least_detail = 64;
+
+    double chunks = 0;   ///< With a horizon, `least_detail` or more.
+    double horizon = 0;  ///< Of LOD nodes beyond the chunks; 0 for none.
+};
+
 struct SceneOptions {
     static constexpr double min_view = 1, max_view = max_view_metres, usual_view = 4096;
     /// A view up to this long is all of chunks, with no horizon.
     static constexpr double plain_view = 256;
 
-    double view = 256;    ///< Metres.
+    double view = 256;    ///< Metres, for viewer 0. With 0, the scene starts with no viewer.
     double detail = 128;  ///< Metres within which a longer view has chunks; 64 at least.
-    std::size_t mesh_bytes = std::size_t{384}
-                             << 20;  ///< For chunks with their light, and as much again for the
-                                     ///< horizon. Past it they draw in.
-    std::size_t frame_bytes = std::size_t{2} << 20;  ///< New meshes in one update, edits aside.
-    bool instant_edits =
-        true;  ///< Else even a small edit goes to the workers, and shows an update later.
-    bool may_have_horizon = true;  ///< Else the whole view is of chunks.
-    bool frees_far_chunks = true;  ///< Else they stay in the world's cache, for other viewers.
+    /// For each viewer's chunks with their light, and as much again for the horizon. Past it they
+    /// draw in.
+    std::size_t mesh_bytes = std::size_t{384} << 20;
+    std::size_t frame_bytes = std::size_t{2}
+                              << 20;  ///< New meshes in one update for each viewer, edits aside.
+    /// Else even a small edit goes to the workers, and shows an update later.
+    bool instant_edits = true;
+    /// Those far from the first viewer leave the world's cache.
+    bool frees_far_chunks = true;
+    SceneContent content = SceneContent::lit_meshes;
 };
 
 struct SceneStats {
@@ -43,8 +53,9 @@ struct SceneStats {
         false;  ///< Whether the horizon has something, however coarse, for all the view.
 };
 
-/// Keeps the meshes and colours round a viewer up to date. A mesh never comes without its light.
-/// It belongs to the thread that owns the world, which must outlive it.
+/// Keeps the meshes and colours round its viewers up to date. A chunk is made once, however many
+/// see it, and a mesh never comes without its light. It belongs to the thread that owns the world,
+/// which must outlive it.
 class Scene {
 public:
     Scene(World& world, const SceneOptions& options);
@@ -52,6 +63,14 @@ public:
     Scene(const Scene&) = delete;
     Scene& operator=(const Scene&) = delete;
 
+    /// Adds the viewer, if it is new.
+    void set_range(std::uint32_t id, const Viewer& viewer, ViewRange range);
+    void move(std::uint32_t id, const Viewer& viewer) { watchers_.at(id).viewer = viewer; }
+    void remove(std::uint32_t id);
+    [[nodiscard]] bool has_viewer(std::uint32_t id) const { return watchers_.contains(id); }
+    [[nodiscard]] std::size_t viewers() const { return watchers_.size(); }
+
+    /// For viewer 0, as the game divides a view between chunks and the horizon.
     void set_view(double metres);
     /// It takes effect with the next view that is set.
     void set_detail(double metres) { options_.detail = metres; }
@@ -62,7 +81,12 @@ public:
 
     /// Call once a frame; it never waits for a worker. All the chunks that an edit touches come
     /// in one update: the next, unless the edit is large or a worker is busy with the light.
-    [[nodiscard]] std::vector<MeshChange> update(const Viewer& viewer);
+    [[nodiscard]] std::vector<MeshChange> update();
+    /// The same after moving viewer 0.
+    [[nodiscard]] std::vector<MeshChange> update(const Viewer& viewer) {
+        move(0, viewer);
+        return update();
+    }
 
     /// Updates until everything in reach is handed to `use`.
     void load(const Viewer& viewer, const std::function<void(std::vector<MeshChange>)>& use,
@@ -73,9 +97,7 @@ public:
         return all_requested_ && !awaits_light_ && dirty_.empty() && queue_.outstanding() == 0 &&
                lod_.is_complete();
     }
-    /// Whether the meshes of an edit are still with the workers.
-    [[nodiscard]] bool awaits_edit() const { return awaits_light_ || !awaited_.empty(); }
-    /// Whether the chunk's view has been handed out.
+    /// Whether the chunk's view has been handed out, with every edit so far.
     [[nodiscard]] bool has_loaded(ChunkPos pos) const;
     /// Waits until the workers are idle, or for `seconds` at most.
     void wait(double seconds);
@@ -84,7 +106,6 @@ public:
 private:
     enum class State : std::uint8_t { missing, requested, edited, ready };
     struct Slot {
-        ChunkPos pos;
         std::uint32_t ticket = 0;
         State state = State::missing;
     };
@@ -98,35 +119,49 @@ private:
         float length;
     };
 
-    [[nodiscard]] std::size_t slot_index(ChunkPos pos) const;
-    Slot& slot_for(ChunkPos pos) { return slots_[slot_index(pos)]; }
+    struct Watcher {
+        Viewer viewer;
+        ViewRange range;
+        double reach = 0;  ///< Metres of chunks, under the budget.
+        ChunkPos centre;
+        Vec3 planned_forward{};
+        bool has_moved = false;         ///< To another chunk, in the update in hand.
+        std::vector<Offset> offsets;    ///< The chunks in range, nearest first.
+        std::size_t settled = 0;        ///< So many of those need nothing more.
+        std::vector<ChunkPos> claimed;  ///< Each slot is in the list of just one viewer near it.
+    };
+
+    [[nodiscard]] State state_of(ChunkPos pos) const;
+    /// A budget of that many for each.
+    [[nodiscard]] std::size_t for_each_viewer(std::size_t bytes) const;
     /// Null unless the slot still waits for this very request.
     Slot* slot_awaiting(const MeshRequest& request);
-    [[nodiscard]] bool is_within(ChunkPos pos, double metres) const;
+    [[nodiscard]] bool is_within(const Watcher& watcher, ChunkPos pos, double metres) const;
+    [[nodiscard]] bool is_in_reach(ChunkPos pos) const;
+    void list_offsets(Watcher& watcher) const;
+    void set_foci();
     /// Returns what it replaces.
     Shown show(ChunkPos pos, Shown next);
     [[nodiscard]] LodSelector::Host host();
     void note(const WorldChange& change);
-    void drop_far(double metres);
+    /// Lets go of its chunks beyond that, or hands them to another viewer that wants them.
+    void drop_far(Watcher& watcher, double metres);
     void remesh_edits();
     void collect();
     void keep_to_budget(bool moved);
-    void plan(const Vec3& forward);
+    void plan();
 
     World& world_;
     SceneOptions options_;
     MeshQueue queue_;
     LodSelector lod_{queue_, host()};
     std::unordered_map<LodNode, std::size_t, LodNodeHash> lod_triangles_;  ///< Of those shown.
-    double chunk_view_ = 0, reach_ = 0;  ///< Metres of chunks: as wished, and under the budget.
-    ChunkPos centre_;
-    Vec3 planned_forward_{};
-    bool all_requested_ = false, owes_plan_ = false, awaits_light_ = false;
+    std::map<std::uint32_t, Watcher> watchers_;
+    bool all_requested_ = true, owes_plan_ = false, awaits_light_ = false;
 
-    int side_ = 0;
-    std::vector<Slot> slots_;      ///< A cube of chunks that wraps round as the viewer moves.
-    std::vector<Offset> offsets_;  ///< The chunks in view distance, nearest first.
+    std::unordered_map<ChunkPos, Slot, ChunkPosHash> slots_;
     std::uint32_t last_ticket_ = 0;
+    std::size_t planned_ = 0;  ///< Requests in the last plan.
 
     /// The ready chunks whose views edits have overtaken, until the new ones are shown.
     std::unordered_map<ChunkPos, Staleness, ChunkPosHash> stale_;

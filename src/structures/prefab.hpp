@@ -14,6 +14,7 @@ struct Prefab {
     /// x fastest, then z, then y. Where one is unset, what was there stays.
     std::vector<std::optional<Material>> voxels;
     std::optional<int> stretch;  ///< The layer that repeats to fill a room's height.
+    std::string name;
 };
 
 /// A prefab in the world.

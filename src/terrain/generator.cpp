@@ -76,7 +76,7 @@ bool is_exposed(const RowMask& these, std::span<const std::uint32_t> solid) {
 Generator::Generator(const Recipe& recipe)
     : recipe_(recipe),
       evaluator_(recipe.tape),
-      scatterer_(recipe),
+      scatterer_(recipe, recipe.scatters),
       grows_shapes_(
           std::ranges::any_of(recipe.scatters, [](const Scatter& s) { return s.prefabs.empty(); })),
       has_smooth_ground_(recipe.materials.is_smooth(recipe.material) ||

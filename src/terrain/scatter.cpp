@@ -27,6 +27,19 @@ struct Spike {
     }
 };
 
+/// Unset for a column that does not fit its gap.
+std::optional<Spike> spike_at(const Scatter& scatter, VoxelPos root, int direction, int gap) {
+    // Longer shapes are thicker, and small ones the commonest.
+    const double roll = random_at(~scatter.seed, root).real(), size = roll * (0.4 + 0.6 * roll);
+    const auto between = [&](Interval range) {
+        return range.low + size * (range.high - range.low);
+    };
+    const bool is_column = scatter.shape == Scatter::Shape::column;
+    if (is_column && (gap < scatter.length.low || gap > scatter.length.high)) return std::nullopt;
+    return Spike{root, direction, is_column ? gap : between(scatter.length),
+                 between(scatter.radius), is_column};
+}
+
 void draw(const Spike& spike, std::uint64_t seed, const VoxelBox& chunk,
           ChunkDensities& densities) {
     const int wide = Scatter::reach_of(spike.radius);
@@ -91,7 +104,7 @@ void Scatterer::move_to(ChunkPos pos) {
     if (std::exchange(tile_, pos) == pos) return;
     std::vector<std::vector<Candidate>> candidates;
     positions_.clear();
-    for (const Scatter& scatter : recipe_.scatters) {
+    for (const Scatter& scatter : scatters_) {
         candidates.push_back(scatter.is_cover()
                                  ? std::vector<Candidate>()
                                  : candidates_in(scatter, scatter.roots_near(voxels_of(pos))));
@@ -102,9 +115,8 @@ void Scatterer::move_to(ChunkPos pos) {
     starts_ = {0};
     std::vector<std::size_t> chosen;
     for (std::size_t i = 0, column = 0; i < candidates.size(); ++i) {
-        const std::vector<double> chances = candidates[i].empty()
-                                                ? std::vector<double>()
-                                                : columns_.at(recipe_.scatters[i].chance, 0);
+        const std::vector<double> chances =
+            candidates[i].empty() ? std::vector<double>() : columns_.at(scatters_[i].chance, 0);
         for (const Candidate& candidate : candidates[i]) {
             if (candidate.is_chosen(chances[column])) {
                 positions_.push_back(candidate.column);
@@ -129,7 +141,7 @@ Interval Scatterer::bounds_of_ground(ChunkPos pos, std::int32_t low, std::int32_
 template <class Visit>
 void Scatterer::for_each_root(std::size_t index, ChunkPos pos, Visit visit) {
     move_to(pos);
-    const Scatter& scatter = recipe_.scatters[index];
+    const Scatter& scatter = scatters_[index];
     const VoxelBox near = scatter.roots_near(voxels_of(pos));
     const auto may_bear = [&](std::optional<std::size_t> column) {
         if (scatter.where &&
@@ -169,40 +181,63 @@ void Scatterer::for_each_root(std::size_t index, ChunkPos pos, Visit visit) {
 
 bool Scatterer::may_grow(ChunkPos pos) {
     bool found = false;
-    for (std::size_t i = 0; i < recipe_.scatters.size() && !found; ++i) {
-        if (recipe_.scatters[i].prefabs.empty())
+    for (std::size_t i = 0; i < scatters_.size() && !found; ++i) {
+        if (scatters_[i].prefabs.empty())
             for_each_root(i, pos, [&](VoxelPos, int, int) { found = true; });
     }
     return found;
 }
 
 void Scatterer::grow(std::size_t index, ChunkPos pos, ChunkDensities& densities) {
-    const Scatter& scatter = recipe_.scatters[index];
+    const Scatter& scatter = scatters_[index];
     for_each_root(index, pos, [&](VoxelPos root, int direction, int gap) {
-        // Longer shapes are thicker, and small ones the commonest.
-        const double roll = random_at(~scatter.seed, root).real(), size = roll * (0.4 + 0.6 * roll);
-        const auto between = [&](Interval range) {
-            return range.low + size * (range.high - range.low);
-        };
-        Spike spike{root, direction, between(scatter.length), between(scatter.radius),
-                    scatter.shape == Scatter::Shape::column};
-        if (spike.waisted) {
-            if (gap < scatter.length.low || gap > scatter.length.high) return;
-            spike.length = gap;
-        }
-        draw(spike, scatter.seed, voxels_of(pos), densities);
+        if (const auto spike = spike_at(scatter, root, direction, gap))
+            draw(*spike, scatter.seed, voxels_of(pos), densities);
     });
+}
+
+std::vector<ScatterInstance> Scatterer::instances(ChunkPos pos, const ChunkSource& world) {
+    std::vector<ScatterInstance> found;
+    VoxelReader reader(world);
+    for (std::size_t index = 0; index < scatters_.size(); ++index) {
+        const Scatter& scatter = scatters_[index];
+        for_each_root(index, pos, [&](VoxelPos root, int direction, int gap) {
+            const VoxelPos bearer = root.along(1, -direction);
+            const std::optional<Spike> spike = spike_at(scatter, root, direction, gap);
+            if (chunk_of(root) != pos || !spike || !reader.is_solid(bearer) ||
+                (!scatter.has_voxels && reader.is_solid(root)))
+                return;
+            const Density inner = reader.voxel(bearer).density, outer = reader.voxel(root).density;
+            const double rise = world.materials().is_smooth(reader.at(bearer)) && outer <= 0
+                                    ? depth_of(inner) / (depth_of(inner) - depth_of(outer))
+                                    : 0.5;
+            Random random = random_at(scatter.seed, root);
+            ScatterInstance& made = found.emplace_back(ScatterInstance{
+                corner_of(bearer) + Vec3(0.5, 0.5 + direction * rise, 0.5), scatter.name.c_str(),
+                "", static_cast<float>(random.real(0, 360)), static_cast<float>(spike->length),
+                static_cast<float>(spike->radius), static_cast<std::uint32_t>(random.next()),
+                direction < 0, scatter.has_voxels});
+            if (scatter.prefabs.empty()) return;
+            const Placed placed = prefab_at(scatter, root);
+            made.prefab = placed.prefab->name.c_str();
+            made.yaw = 90 * static_cast<float>(placed.turns);
+            made.length = static_cast<float>(placed.prefab->size.y);
+            made.radius =
+                static_cast<float>(std::max(placed.prefab->size.x, placed.prefab->size.z)) / 2;
+        });
+    }
+    return found;
 }
 
 void Scatterer::place(std::size_t index, ChunkPos pos, Canvas& canvas) {
     for_each_root(index, pos, [&](VoxelPos root, int, int) {
-        prefab_at(recipe_.scatters[index], root).draw(canvas, true);
+        prefab_at(scatters_[index], root).draw(canvas, true);
     });
 }
 
 void Scatterer::cover(std::size_t index, ChunkPos pos, const RowMask& roots, Evaluator& evaluator,
                       Canvas& canvas) {
-    const Scatter& scatter = recipe_.scatters[index];
+    const Scatter& scatter = scatters_[index];
     const Operand chances = evaluator.flat_values(scatter.chance);
     if (chances.values == nullptr && chances.constant <= 0) return;
     if (const VoxelBox box = voxels_of(pos);

@@ -2,6 +2,8 @@
 #include "field/columns.hpp"
 #include "field/evaluator.hpp"
 #include "recipe/recipe.hpp"
+#include "terrain/instance.hpp"
+#include "voxel/chunk_source.hpp"
 #include "voxel/density.hpp"
 
 namespace karst {
@@ -26,8 +28,13 @@ struct Candidate {
 /// another is asked for. Owns working memory, so each thread needs its own.
 class Scatterer {
 public:
-    /// `recipe` must outlive this.
-    explicit Scatterer(const Recipe& recipe) : recipe_(recipe), columns_(recipe.tape) {}
+    /// `scatters` is one of the lists of `recipe`, which must outlive this.
+    Scatterer(const Recipe& recipe, const std::vector<Scatter>& scatters)
+        : recipe_(recipe), scatters_(scatters), columns_(recipe.tape) {}
+
+    /// The shapes whose first open voxel is in the chunk. It leaves out those whose ground is gone
+    /// from `world`, and those with no voxels that have been built over.
+    [[nodiscard]] std::vector<ScatterInstance> instances(ChunkPos pos, const ChunkSource& world);
 
     /// Where the ground that bears shapes near that column of chunks may be. Cover is left out.
     [[nodiscard]] Interval bounds_of_ground(ChunkPos pos, std::int32_t low, std::int32_t high);
@@ -35,7 +42,7 @@ public:
     /// False only if no tapering shape reaches into the chunk.
     [[nodiscard]] bool may_grow(ChunkPos pos);
 
-    /// Each takes a scatter by its place in the recipe. This one raises the densities where
+    /// Each takes a scatter by its place in the list. This one raises the densities where
     /// tapering shapes reach into the chunk.
     void grow(std::size_t index, ChunkPos pos, ChunkDensities& densities);
     /// Prefabs replace nothing solid.
@@ -51,6 +58,7 @@ private:
     void for_each_root(std::size_t index, ChunkPos pos, Visit visit);
 
     const Recipe& recipe_;
+    const std::vector<Scatter>& scatters_;
     std::optional<ChunkPos> tile_;
     Columns columns_;
     std::vector<VoxelPos> positions_;  ///< Of those columns, scatter by scatter.

@@ -149,7 +149,8 @@ std::vector<Material> TerrainSampler::materials(std::span<const double> y,
             [&](const Layer& layer, RowMask& mask) { return keep(mask, layer.where, layer.depth); },
             [&](const Lode& lode, RowMask& mask) {
                 // Pockets of a few samples would only be noise, and those of air are no colour.
-                return lode.scale >= 4 * step_ && lode.material != Material::air &&
+                return (step_ == 0 ||
+                        (lode.scale >= 4 * step_ && lode.material != Material::air)) &&
                        keep(mask, lode.where, HUGE_VAL);
             });
         for (std::size_t slot = 0; slot < slots.masks.size(); ++slot) {
@@ -160,7 +161,8 @@ std::vector<Material> TerrainSampler::materials(std::span<const double> y,
         }
     }
     for (std::size_t i = 0; i < found.size() && recipe_.floor; ++i) {
-        if (y_[i] < recipe_.floor->y + 1.5) found[i] = recipe_.floor->material;
+        if (step_ == 0 ? at[i] < recipe_.floor->y + 1 : y_[i] < recipe_.floor->y + 1.5)
+            found[i] = recipe_.floor->material;
     }
     return found;
 }

@@ -21,7 +21,7 @@ struct GroundSample {
 class TerrainSampler {
 public:
     /// Both must outlive this. `tape` is the recipe's, or one made coarser for places `step` metres
-    /// apart.
+    /// apart. With a step of 0, materials are exactly the generator's.
     TerrainSampler(const Recipe& recipe, const Tape& tape, double step)
         : recipe_(recipe), step_(step), columns_(tape) {}
 
@@ -40,12 +40,14 @@ public:
     /// climbs in a metre there; it is negative under an overhang.
     [[nodiscard]] std::vector<GroundSample> ground(std::span<const double> rises);
 
+    /// What lies `depths` voxels below the ground at `y`.
+    [[nodiscard]] std::vector<Material> materials(std::span<const double> y,
+                                                  std::span<const double> depths);
+
 private:
     /// Moves each height onto the ground, as far as the densities within `reach` metres tell.
     [[nodiscard]] std::vector<double> settled(std::span<const double> y, double reach);
-    /// What lies `depths` voxels below the ground.
-    [[nodiscard]] std::vector<Material> materials(std::span<const double> y,
-                                                  std::span<const double> depths);
+
     void add_canopy(std::span<const double> levels, std::span<const glm::vec3> tint,
                     std::vector<GroundSample>& samples);
 

@@ -1,7 +1,7 @@
 // How bright light levels look, and how the eye answers them.
 #pragma once
 #include "light/chunk_light.hpp"
-#include "view/daylight.hpp"
+#include "light/daylight.hpp"
 #include "voxel/atmosphere.hpp"
 
 namespace karst {

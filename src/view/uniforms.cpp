@@ -38,13 +38,8 @@ Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_p
     const double angle = frame.seconds * speed / radius;
     wind = {radius * std::sin(angle), radius * (1 - std::cos(angle)), 0, 0};
     const Atmosphere& air = frame.atmosphere;
-    Daylight light =
-        air.sky ? daylight_at(frame.hour)
-                : Daylight{{0, 1, 0},          {0, 1, 0},         {}, to_linear(air.ambient),
-                           to_linear(air.fog), to_linear(air.fog)};
-    // Air scatters blue the most.
-    glm::vec3 fading = air.sky ? 1.F / glm::vec3(14000, 11000, 7500)
-                               : glm::vec3(1 / static_cast<float>(air.fog_distance));
+    Daylight light = daylight_in(air, frame.hour);
+    glm::vec3 fading = extinction_of(air);
     if (frame.liquid) {
         // A liquid takes from each metre what its colour lacks.
         const glm::vec3 color = to_linear(*frame.liquid);

@@ -66,6 +66,7 @@ public:
     /// For a voxel whose material stays.
     [[nodiscard]] VoxelAttribute attribute_after(VoxelPos p, Material material, VoxelAttribute old,
                                                  Placing at) const {
+        if (edit_.mode == Edit::Mode::overwrite) return old;
         // A model is laid down clean, and putting a liquid where it flows makes a source.
         if (edit_.mode == Edit::Mode::stamp)
             return stamp_at(p) && !edit_.stamp->is_exact ? Stain::none : old;
@@ -89,6 +90,8 @@ public:
             case Edit::Mode::stain: return voxel;
             case Edit::Mode::stamp:
                 return edit_.stamp->is_exact ? restored(p, voxel) : stamped(p, voxel);
+            case Edit::Mode::overwrite:
+                return stamp_at(p) ? Voxel{*stamp_at(p), edit_.stamp->cell(p).density} : voxel;
             case Edit::Mode::blast:
             case Edit::Mode::put: return put(p, voxel, at, edit_.material);
             case Edit::Mode::add:
@@ -226,7 +229,8 @@ private:
 
 int Edit::reach(const MaterialTable& materials) const {
     if (mode == Mode::blast) return std::max(soot_reach, density_reach);
-    return materials.has_smooth() && mode != Mode::stain ? density_reach : 0;
+    return materials.has_smooth() && mode != Mode::stain && mode != Mode::overwrite ? density_reach
+                                                                                    : 0;
 }
 
 bool overlaps(const Region& region, const VoxelBox& box) {

@@ -39,14 +39,15 @@ struct Stamp {
 
 struct Edit {
     enum class Mode : std::uint8_t {
-        put,      ///< Every voxel becomes the material.
-        add,      ///< Only those that are not solid do.
-        paint,    ///< Only those of the material's own shape do, and no surface moves.
-        smooth,   ///< Evens smooth rock out; what opens up becomes the material.
-        flatten,  ///< The same, towards the plane.
-        stain,    ///< Solid voxels take the stain, and nothing else changes.
-        blast,    ///< Like `put` with a ragged edge, and it leaves soot. The region is a sphere.
-        stamp,    ///< Each voxel becomes what the stamp has there. The region is a box.
+        put,        ///< Every voxel becomes the material.
+        add,        ///< Only those that are not solid do.
+        paint,      ///< Only those of the material's own shape do, and no surface moves.
+        smooth,     ///< Evens smooth rock out; what opens up becomes the material.
+        flatten,    ///< The same, towards the plane.
+        stain,      ///< Solid voxels take the stain, and nothing else changes.
+        blast,      ///< Like `put` with a ragged edge, and it leaves soot. The region is a sphere.
+        stamp,      ///< Each voxel becomes what the stamp has there. The region is a box.
+        overwrite,  ///< The same, with exactly the stamp's densities. It is never sent to a server.
     };
 
     Region region;

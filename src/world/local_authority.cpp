@@ -29,8 +29,8 @@ Reply LocalAuthority::undo_or_redo(History::Direction direction, Answer answer) 
     const History::Entry* entry = history_.peek(direction);
     if (entry == nullptr) return ready_reply();
     History::Step step = entry->step;
-    // Liquid is not part of the history, and may have come or gone since.
-    if (world_.simulation().has_flowed()) {
+    // Liquid and other copies' edits are not part of the history, and may have come or gone since.
+    if (world_.simulation().has_flowed() || has_foreign_edits_) {
         world_.editor().in_parallel("reading", step.size(), [&](std::size_t i) {
             step[i] = step[i].still_holding(*world_.chunk(step[i].pos), {}, world_.materials());
         });

@@ -26,12 +26,16 @@ public:
     /// As for History.
     void forget_history(std::string why) { history_.forget_all(std::move(why)); }
 
+    /// Undo then leaves alone the voxels that are no longer as this player left them.
+    void expect_foreign_edits() { has_foreign_edits_ = true; }
+
 private:
     /// False if a damaged chunk prevents it, which in a frame is only a warning.
     bool try_commit(const History::Step& step, Answer answer);
 
     World& world_;
     History history_;
+    bool has_foreign_edits_ = false;
 };
 
 }  // namespace karst

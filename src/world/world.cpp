@@ -1,6 +1,7 @@
 #include "world/world.hpp"
 
 #include "recipe/recipe_looks.hpp"
+#include "store/checksums.hpp"
 #include "world/names.hpp"
 
 namespace karst {
@@ -9,6 +10,13 @@ Recipe with_materials(Recipe recipe, std::span<const MaterialText> added) {
     for (MaterialInfo& info : read_additions(added, recipe.materials))
         recipe.materials.add(std::move(info));
     return recipe;
+}
+
+std::uint64_t World::fingerprint_of(const WorldSource& source) {
+    std::int64_t hash =
+        checksum({source.recipe, std::to_string(source.generator_version)}, source.seed);
+    for (const auto& [name, bytes] : source.assets) hash = checksum({bytes}, hash);
+    return static_cast<std::uint64_t>(hash);
 }
 
 World::World(Recipe recipe, ThreadPool& jobs, WorldOptions options)
@@ -30,6 +38,12 @@ void World::follow(Authority& server, const SavedPlayer& start) {
     authority_ = &server;
     start_ = start;
     simulation_.stop_liquids();
+}
+
+void World::adopt_chunks(const ChunkMap& chunks, bool is_snapshot) {
+    editor_.adopt(chunks);
+    local_.expect_foreign_edits();
+    if (is_snapshot) local_.forget_history("a snapshot has been loaded since");
 }
 
 void World::adopt_materials(std::span<const MaterialText> texts) {
@@ -55,6 +69,7 @@ void World::change_recipe(Recipe recipe) {
     lighting_.clear();
     chunks_.clear();
     recipe_ = std::move(recipe);
+    fingerprint_ = fingerprint_of(recipe_.source);
     local_.forget_history("the recipe has changed since");
     for (const Warning& warning : recipe_.warnings) warnings_.add(warning);
     std::vector<VoxelBox> boxes;

@@ -26,6 +26,8 @@ public:
     [[nodiscard]] ChunkRef chunk(ChunkPos pos) const override { return chunks_.chunk(pos); }
     /// Unset for a throw-away world, and for a client's copy.
     [[nodiscard]] const std::optional<Path>& path() const { return file_.path(); }
+    /// A hash of all that decides the untouched terrain. The recipe's own name is no part of that.
+    [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
     /// Where the player was when the world was opened.
     [[nodiscard]] const std::optional<SavedPlayer>& saved_player() const { return start_; }
 
@@ -59,6 +61,10 @@ public:
     /// use.
     void follow(Authority& server, const SavedPlayer& start);
 
+    /// Takes in what another copy has made of these chunks. That is no step to undo. With
+    /// `is_snapshot`, nor are the earlier ones.
+    void adopt_chunks(const ChunkMap& chunks, bool is_snapshot);
+
     /// Adds the materials that this copy lacks: all or none. Players ask the Authority instead.
     void adopt_materials(std::span<const MaterialText> texts);
     [[nodiscard]] const std::vector<MaterialText>& added_materials() const { return added_; }
@@ -73,11 +79,14 @@ public:
     std::size_t save_as(const Path& path, Readers readers = Readers::anyone);
 
 private:
+    static std::uint64_t fingerprint_of(const WorldSource& source);
+
     ThreadPool& jobs_;
     WorldOptions options_;
     mutable Warnings warnings_;
     WorldFile file_;
     Recipe recipe_;
+    std::uint64_t fingerprint_ = fingerprint_of(recipe_.source);
     std::vector<MaterialText> added_ = file_.added_materials();
     std::optional<SavedPlayer> start_ = file_.player();
     /// Kept until the next edit, so that trying one recipe after another wears nothing away.

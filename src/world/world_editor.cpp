@@ -62,6 +62,7 @@ void WorldEditor::commit(const History::Step& step, const ChunkMap& made) {
         const Warning warning = damage_warning(diff.pos);
         throw Damage({}, warning.cause, warning.remedy);
     }
+    if (recorder_) recorder_(step);
     swap_in(step, edited);
 }
 

@@ -49,6 +49,11 @@ public:
     /// Replaces whole chunks, and loads none.
     void adopt(const ChunkMap& chunks);
 
+    /// `recorder` is told of each step that is committed, but not of chunks that are adopted.
+    void record(std::function<void(const History::Step&)> recorder) {
+        recorder_ = std::move(recorder);
+    }
+
     /// `observer` is told of each change, on the owner's thread, until its `key` stops watching.
     void watch(const void* key, std::function<void(const WorldChange&)> observer);
     void stop_watching(const void* key);
@@ -73,6 +78,7 @@ private:
     ThreadPool& jobs_;
     Progress progress_;
     OnCommit on_commit_;
+    std::function<void(const History::Step&)> recorder_;
     std::vector<std::pair<const void*, std::function<void(const WorldChange&)>>> observers_;
 };
 

@@ -1,16 +1,12 @@
 // The library, through its public headers alone.
 #include <cfenv>
-#include <karst/karst.hpp>
+
 #include <thread>
 
-#include "support/made_files.hpp"
+#include "api/api_support.hpp"
 
+namespace api_test {
 namespace {
-
-using karst::Cell;
-using karst::Point;
-using karst::World;
-using testing::HasSubstr;
 
 /// What a renderer would hold. It checks that each change makes sense after those before.
 struct Mirror {
@@ -72,16 +68,6 @@ struct Mirror {
     std::map<Cell, Mesh> meshes;
     std::array<int, 4> kinds{};
 };
-
-std::string failure_of(karst_status status, const std::function<void()>& work) {
-    try {
-        work();
-    } catch (const karst::Failure& failure) {
-        EXPECT_EQ(failure.status, status);
-        return failure.what();
-    }
-    return "";
-}
 
 TEST(Api, MeshesCloseRoundWhatIsBuiltWhetherMergedOrNot) {
     for (const std::uint32_t flags : {0U, std::uint32_t{KARST_MERGE_FACES}}) {
@@ -367,3 +353,4 @@ TEST(Api, TheCallersRoundingChangesNoTerrainAndIsLeftAsItWas) {
 }
 
 }  // namespace
+}  // namespace api_test

@@ -82,6 +82,12 @@ std::map<std::string_view, Seeds> all_seeds() {
               std::string(chunk_volume, 1) + big(0, 2) + std::string(chunk_volume, 9),
           big(2, 1) + big(0x0501010900, 5) + big(0, 1),
           big(3, 1) + encode_clock({9, 5, {{{1, 2, 3}, 4, 5}}})}},
+        {"edits",
+         {big(0, 1) + little({1, 1}) + "a" + little({21}) + "{ color = '#102030' }",
+          big(1, 1) + little({1, -2, 3, 255}) + big(0x0100, 2) + big(5, 1) + "brick" +
+              big(0x0100, 2) + big(0x02000300, 4) + "rgb",
+          big(3, 1) + little({0, 0, 0, 1}) + big(0x0100, 2) + big(4, 1) + "rock" + big(0, 2) +
+              std::string(chunk_volume, 9)}},
         {"packet", packets()},
         {"vox",
          {vox_file(vox_model({3, 2, 1}, {{0, 1, 0, 216}, {2, 0, 0, 1}}) + vox_transform(0, 1, {}) +

@@ -22,6 +22,7 @@
 #include "store/chunk_codec.hpp"
 #include "store/compression.hpp"
 #include "support/plain_field.hpp"
+#include "world/edit_bytes.hpp"
 
 namespace karst {
 namespace {
@@ -143,6 +144,30 @@ void chunk(std::string_view bytes) {
     KARST_ASSERT(decode_chunk(encode_chunk(*made, materials), materials));
 }
 
+/// What a game's own network may bring. A fuzzer cannot get past zstd or the checksum, so with an
+/// odd first byte the rest is one chunk's place, a stretch of its mask, and its plain bytes.
+void edit_bytes(std::string_view bytes) {
+    const unsigned choice = take_choice(bytes, 4);
+    std::string body(bytes);
+    if (choice % 2 == 1 && bytes.size() > 16) {
+        const auto sized = [](std::string_view plain) {
+            const std::string packed = compress(plain);
+            const auto size =
+                std::bit_cast<std::array<char, 4>>(static_cast<std::uint32_t>(packed.size()));
+            return std::string(size.data(), size.size()) + packed;
+        };
+        body = std::string(4, '\0') + std::string(bytes.substr(0, 12)) +
+               sized(std::string(bytes.substr(12, 4)) + std::string(chunk_volume / 8 - 4, '\1')) +
+               sized(bytes.substr(16));
+    }
+    World world = hasty_world();
+    const auto kind = static_cast<EditBytes>(choice / 2);
+    (void)apply_edit_bytes(world, seal_edit_bytes(world, kind, body), kind);
+    for (const ChunkPos pos : world.chunks().edited())
+        KARST_ASSERT(
+            decode_chunk(encode_chunk(*world.chunk(pos), world.materials()), world.materials()));
+}
+
 void try_out(const Edit& edit) {
     check_edit(edit, sandbox().materials);
     if (bounds_of(edit.region).volume() < 1 << 14) hasty_world().apply(edit);
@@ -260,6 +285,7 @@ constexpr auto targets = std::to_array<FuzzTarget>({
     {"recipe", recipe},
     {"console", console},
     {"chunk", chunk},
+    {"edits", edit_bytes},
     {"packet", packet},
     {"vox", [](std::string_view bytes) { try_out(read_model(bytes, "f.vox")); }},
     {"schem",

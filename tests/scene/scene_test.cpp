@@ -206,4 +206,23 @@ TEST(Scene, SettlesRightAfterAnyMovesEditsAndViews) {
 }
 
 }  // namespace
+TEST(Scene, CollidersCostNoLightAndViewersThatOverlapCostOneLoad) {
+    TestWorld test(load_recipe("hills"));
+    const auto load = [&](Scene& scene) {
+        std::size_t changes = 0;
+        for (; changes += scene.update().size(), !scene.is_complete(); scene.wait(0.02)) continue;
+        return changes;
+    };
+    Scene colliders(test.world, {.view = 64, .content = SceneContent::colliders});
+    EXPECT_GT(load(colliders), 10U);
+    EXPECT_EQ(test.world.lighting().bytes(), 0U);
+
+    Scene one(test.world, {.view = 64}), many(test.world, {.view = 0});
+    for (std::uint32_t id = 0; id < 8; ++id) many.set_range(id, {{id, 1, 1}}, {64});
+    (void)one.update();
+    (void)many.update();
+    EXPECT_EQ(many.stats().queued, one.stats().queued);
+    EXPECT_EQ(load(many), load(one));
+}
+
 }  // namespace karst

@@ -1,8 +1,10 @@
-#include "view/daylight.hpp"
+#include "light/daylight.hpp"
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
+
+#include "core/color.hpp"
 
 namespace karst {
 
@@ -27,6 +29,18 @@ Daylight daylight_at(double hour) {
             .ambient = blend({0.014, 0.021, 0.045}, {0.2, 0.22, 0.33}, {0.34, 0.42, 0.56}),
             .zenith = blend({0.0008, 0.0016, 0.006}, {0.04, 0.11, 0.34}, {0.07, 0.24, 0.72}),
             .horizon = blend({0.005, 0.008, 0.018}, {0.46, 0.37, 0.38}, {0.54, 0.7, 0.9})};
+}
+
+Daylight daylight_in(const Atmosphere& air, double hour) {
+    if (air.sky) return daylight_at(hour);
+    return {{0, 1, 0},          {0, 1, 0},         {}, to_linear(air.ambient),
+            to_linear(air.fog), to_linear(air.fog)};
+}
+
+glm::vec3 extinction_of(const Atmosphere& air) {
+    // Air scatters blue the most.
+    return air.sky ? 1.F / glm::vec3(14000, 11000, 7500)
+                   : glm::vec3(1 / static_cast<float>(air.fog_distance));
 }
 
 }  // namespace karst

@@ -1,6 +1,8 @@
 #pragma once
 #include <glm/vec3.hpp>
 
+#include "voxel/atmosphere.hpp"
+
 namespace karst {
 
 /// The light of the sky at one time of day. Colours are linear.
@@ -12,5 +14,9 @@ struct Daylight {
 
 /// The sun rises in the east at 6 and sets at 18.
 [[nodiscard]] Daylight daylight_at(double hour);
+/// That, or in a world with no sky its ambient light and fog.
+[[nodiscard]] Daylight daylight_in(const Atmosphere& air, double hour);
+/// The rate at which the air takes red, green and blue, for each metre.
+[[nodiscard]] glm::vec3 extinction_of(const Atmosphere& air);
 
 }  // namespace karst

@@ -1,0 +1,27 @@
+# Builds the dependencies while this project is configured, since it must then find them.
+set(dependencies ${PROJECT_BINARY_DIR}/dependencies/prefix)
+set(KARST_SOURCES ${PROJECT_BINARY_DIR}/dependencies/sources CACHE PATH "Where the dependencies' sources are unpacked")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND LINUX)
+  # The static library could not hide such symbols.
+  string(APPEND CMAKE_CXX_FLAGS " -fno-gnu-unique")
+endif()
+add_compile_options(-ffunction-sections -fdata-sections)
+
+block()
+  foreach(name TOOLCHAIN_FILE C_COMPILER CXX_COMPILER C_FLAGS CXX_FLAGS MAKE_PROGRAM)
+    if(CMAKE_${name})
+      list(APPEND options -DCMAKE_${name}=${CMAKE_${name}})
+    endif()
+  endforeach()
+  message(STATUS "Building Karst's dependencies from Debian's sources, which takes a minute or two the first time")
+  execute_process(COMMAND ${CMAKE_COMMAND} -S ${PROJECT_SOURCE_DIR}/cmake/dependencies -B ${dependencies}/../build
+                          -G ${CMAKE_GENERATOR} --install-prefix ${dependencies} -DKARST_SOURCES=${KARST_SOURCES} ${options}
+                  OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
+  cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+  execute_process(COMMAND ${CMAKE_COMMAND} --build ${dependencies}/../build --parallel ${cores} COMMAND_ERROR_IS_FATAL ANY)
+endblock()
+
+list(PREPEND CMAKE_PREFIX_PATH ${dependencies})
+list(PREPEND CMAKE_FIND_ROOT_PATH ${dependencies})
+# A static libtiff does not name its codecs.
+set(tiff_codecs ${dependencies}/lib/libLerc.a PkgConfig::zstd ZLIB::ZLIB)
