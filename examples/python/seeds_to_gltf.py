@@ -12,7 +12,9 @@ def export(seed: int) -> int:
     with karst.World("overworld", seed, threads=1) as world:
         spawn = np.floor(world.spawn().feet).astype(int)
         reach = np.array([48, 32, 48])
-        return world.export(f"seed_{seed}.glb", spawn - reach, spawn + reach, light=True, local=True)
+        return world.export(
+            f"seed_{seed}.glb", spawn - reach, spawn + reach, light=True, local=True
+        )
 
 
 # Karst releases the GIL, so threads use every core.

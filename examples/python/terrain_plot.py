@@ -17,6 +17,13 @@ picture = left.imshow(height, extent=metres, cmap="terrain", vmin=-np.nanmax(hei
 left.imshow(slope_x + slope_z, extent=metres, cmap="gray", alpha=0.3, vmin=-1.5, vmax=1.5)
 figure.colorbar(picture, label="Height (m)")
 colors = plt.get_cmap("tab10", len(biomes))
-picture = right.imshow(ground["biome"], extent=metres, cmap=colors, vmin=-0.5, vmax=len(biomes) - 0.5, interpolation="nearest")
+picture = right.imshow(
+    ground["biome"],
+    extent=metres,
+    cmap=colors,
+    vmin=-0.5,
+    vmax=len(biomes) - 0.5,
+    interpolation="nearest",
+)
 figure.colorbar(picture).set_ticks(range(len(biomes)), labels=biomes)
 figure.savefig("terrain.png")

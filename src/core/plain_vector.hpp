@@ -2,11 +2,15 @@
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
-#include <new>
 #include <span>
+#include <tuple>
 #include <type_traits>
 
 namespace karst {
+
+/// As realloc, but it may give more than `bytes`, and says how many. Throws std::bad_alloc, and
+/// `block` is then as it was.
+[[nodiscard]] std::span<std::byte> grow_block(void* block, std::size_t bytes);
 
 /// A growing array of plain values that kernels write straight into. Unlike std::vector it leaves
 /// new room unwritten, and a large one grows by remapping its pages, with no copy.
@@ -32,11 +36,10 @@ private:
     };
 
     void grow(std::size_t capacity) {
-        T* old = items_.release();
-        T* grown = static_cast<T*>(std::realloc(old, capacity * sizeof(T)));
-        items_.reset(grown != nullptr ? grown : old);
-        if (grown == nullptr) throw std::bad_alloc();
-        capacity_ = capacity;
+        const std::span<std::byte> grown = grow_block(items_.get(), capacity * sizeof(T));
+        std::ignore = items_.release();
+        items_.reset(reinterpret_cast<T*>(grown.data()));
+        capacity_ = grown.size() / sizeof(T);
     }
 
     std::unique_ptr<T, Free> items_;

@@ -8,6 +8,7 @@
 #include <sched.h>
 #include <sys/eventfd.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -243,6 +244,12 @@ std::string lan_address() {
     }
     ::freeifaddrs(all);
     return found;
+}
+
+void prefer_huge_pages(void* block, std::size_t bytes) {
+    // A mapping that is advised only in part is split, and realloc could then not move it.
+    const std::size_t header = reinterpret_cast<std::uintptr_t>(block) % ::getpagesize();
+    ::madvise(static_cast<char*>(block) - header, header + bytes, MADV_HUGEPAGE);
 }
 
 std::string socket_failure() { return std::generic_category().message(errno); }

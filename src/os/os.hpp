@@ -77,6 +77,10 @@ void set_variable(const char* name, const char* value);
 /// Keeps this thread from taking the core of the one that draws or serves.
 void yield_to_main_thread();
 
+/// A hint for a large block that is about to be written: faults on small pages take longer than
+/// most kernels do to fill them.
+void prefer_huge_pages(void* block, std::size_t bytes);
+
 /// This machine's IPv4 address on its network, or else that of loopback.
 [[nodiscard]] std::string lan_address();
 /// Why this thread's last call on a socket failed.

@@ -238,6 +238,9 @@ std::string lan_address() {
     return "127.0.0.1";
 }
 
+// Windows gives them only to a privileged user.
+void prefer_huge_pages(void* /*block*/, std::size_t /*bytes*/) {}
+
 std::string socket_failure() { return std::system_category().message(WSAGetLastError()); }
 
 Alarm::Alarm()

@@ -1,5 +1,5 @@
-"""Between Python's values and the C API's. ctypes would wrap a number that does not fit, and C would
-cut text at a zero, so each is checked here."""
+"""Between Python's values and the C API's. ctypes would wrap a number that does not fit, and C
+would cut text at a zero, so each is checked here."""
 
 import ctypes
 import operator
@@ -77,7 +77,9 @@ def reals(values: Point, name: str, count: int = 3) -> Any:
 
 
 def wholes(values: Voxel, name: str, count: int = 3) -> Any:
-    return (ctypes.c_int32 * count)(*(whole(one, name) for one in _several(values, name, count).tolist()))
+    return (ctypes.c_int32 * count)(
+        *(whole(one, name) for one in _several(values, name, count).tolist())
+    )
 
 
 def corners(first: Voxel, second: Voxel, count: int = 3) -> tuple[list[int], list[int]]:
@@ -93,7 +95,10 @@ def box(first: Voxel, second: Voxel) -> Any:
 def room_for(sides: Sequence[int], dtype: DTypeLike, *channels: int) -> NDArray[Any]:
     """An array for Karst to fill, with x fastest, then z, then y. `by_axes` turns it round."""
     if np.prod(sides, dtype=float) > MAX_SAMPLES:
-        raise InputError(f"{' x '.join(map(str, sides))} is more than the limit of 2^30 samples", "ask for it in parts")
+        raise InputError(
+            f"{' x '.join(map(str, sides))} is more than the limit of 2^30 samples",
+            "ask for it in parts",
+        )
     return np.empty((*sides[1:], sides[0], *channels), dtype)
 
 
@@ -107,10 +112,17 @@ class _Memory:
 
     def __init__(self, address: int, size: int, owner: object) -> None:
         self.owner = owner
-        self.__array_interface__ = {"version": 3, "data": (address, False), "shape": (size,), "typestr": "|u1"}
+        self.__array_interface__ = {
+            "version": 3,
+            "data": (address, False),
+            "shape": (size,),
+            "typestr": "|u1",
+        }
 
 
-def array_at(address: int, dtype: DTypeLike, shape: tuple[int, ...], owner: object = None) -> NDArray[Any]:
+def array_at(
+    address: int, dtype: DTypeLike, shape: tuple[int, ...], owner: object = None
+) -> NDArray[Any]:
     """Karst's memory as an array. With no owner to keep it valid, it is a copy."""
     size = int(np.prod(shape, dtype=np.int64)) * np.dtype(dtype).itemsize
     if size == 0:

@@ -39,10 +39,16 @@ class Handle:
     @contextmanager
     def _exclusive(self) -> Iterator[None]:
         if os.getpid() != self._process:
-            raise Error("the world was opened before a fork, and has no threads here", "open it in this process")
+            raise Error(
+                "the world was opened before a fork, and has no threads here",
+                "open it in this process",
+            )
         with self._lock:
             if self._is_busy:
-                raise Error("the world is in the middle of a call", "do not use it from its progress function or a signal handler")
+                raise Error(
+                    "the world is in the middle of a call",
+                    "do not use it from its progress function or a signal handler",
+                )
             try:
                 self._is_busy = True
                 yield
@@ -51,7 +57,7 @@ class Handle:
 
     @contextmanager
     def use(self) -> Iterator[int]:
-        """Gives the world's address. What Karst returns by pointer is valid until the block ends."""
+        """Gives the world's address. What Karst returns by pointer lasts until the block ends."""
         with self._exclusive():
             world = self._address.value
             if not world:

@@ -40,16 +40,23 @@ class _Mesher:
         _native.create_mesher(handle)
         self.handle = handle.value
         # Arrays may still be read while Python exits.
-        weakref.finalize(self, _native.destroy_mesher, self.handle).atexit = False
+        weakref.finalize(self, _native.destroy_mesher, self.handle).atexit = False  # type: ignore[misc]
         _native.set_mesher_progress(self.handle, _native.REPORT, None)
 
 
 _idle: list[_Mesher] = []
 
 
-def _mesh(function: Any, volume: NDArray[Any], options: Any, *has_labels: bool) -> list[NDArray[Any]]:
+def _mesh(
+    function: Any, volume: NDArray[Any], options: Any, *has_labels: bool
+) -> list[NDArray[Any]]:
     """Returns the vertices, the faces, the normals, and any labels."""
-    array = _structs.Array(volume.ctypes.data, _TYPES.index(volume.dtype), _convert.wholes(volume.shape, "shape"), volume.strides)
+    array = _structs.Array(
+        volume.ctypes.data,
+        _TYPES.index(volume.dtype),
+        _convert.wholes(volume.shape, "shape"),
+        volume.strides,
+    )
     try:
         mesher = _idle.pop()
     except IndexError:
@@ -87,13 +94,15 @@ def _options(spacing: Point, level: float = 0, flags: int = 0) -> Any:
     return _structs.MeshOptions(level, steps, 0, flags)
 
 
-def marching_cubes(volume: ArrayLike, level: float = 0.0, spacing: Point = (1, 1, 1), *, inside: str = "above") -> Surface:
+def marching_cubes(
+    volume: ArrayLike, level: float = 0.0, spacing: Point = (1, 1, 1), *, inside: str = "above"
+) -> Surface:
     """The surface on which a volume has the value `level`, as vertices, faces and normals.
 
-    As in scikit-image, `volume[i, j, k]` lies at `(i, j, k) * spacing`. Samples "above" the level are
-    inside; say "below" for a signed distance field. The mesh is closed, except where it meets the
-    volume's border, and is empty if no sample is on the other side. The volume may be of any real type
-    and order, with 2 or more samples along each axis and up to 2^30 in all, and every one finite.
+    As in scikit-image, `volume[i, j, k]` lies at `(i, j, k) * spacing`. Samples "above" the level
+    are inside; say "below" for a signed distance field. The mesh is closed, except where it meets
+    the volume's border, and is empty if no sample is on the other side. The volume may be of any
+    real type and order, with 2 or more samples along each axis and up to 2^30 in all, each finite.
     """
     samples = _readable(_convert.numbers(volume, "volume", 3))
     options = _options(spacing, level, _convert.choice(inside, "inside", ("above", "below")))
@@ -111,5 +120,7 @@ def mesh_blocks(labels: ArrayLike, spacing: Point = (1, 1, 1)) -> BlockMesh:
         if not np.all((np.abs(given, dtype=np.float64) < 2.0**63) & (given == np.floor(given))):
             raise InputError("`labels` has a value that is not a whole number", "round them first")
         given = given.astype(np.int64)
-    vertices, faces, normals, materials = _mesh(_native.mesh_cubes, _readable(given), _options(spacing), True)
+    vertices, faces, normals, materials = _mesh(
+        _native.mesh_cubes, _readable(given), _options(spacing), True
+    )
     return BlockMesh(vertices, faces, materials, normals)

@@ -12,9 +12,24 @@ from ._errors import InputError
 _PIECE = 2**22
 
 
-def _noise(kind: str, dimensions: int, seed: int, octaves: int, ridged: bool, lacunarity: float, gain: float) -> Any:
-    return _structs.Noise(_convert.seed_of(seed), _convert.choice(kind, "noise", ("perlin", "simplex", "cellular")), dimensions,
-        _convert.whole(octaves, "octaves", 1, 16), bool(ridged), lacunarity, gain)
+def _noise(
+    kind: str,
+    dimensions: int,
+    seed: int,
+    octaves: int,
+    ridged: bool,
+    lacunarity: float,
+    gain: float,
+) -> Any:
+    return _structs.Noise(
+        _convert.seed_of(seed),
+        _convert.choice(kind, "noise", ("perlin", "simplex", "cellular")),
+        dimensions,
+        _convert.whole(octaves, "octaves", 1, 16),
+        bool(ridged),
+        lacunarity,
+        gain,
+    )
 
 
 def _scale(scale: float) -> float:
@@ -23,13 +38,23 @@ def _scale(scale: float) -> float:
     return float(scale)
 
 
-def noise(kind: str, shape: Sequence[int], scale: float = 50, seed: int = 0, *, origin: Point | None = None, octaves: int = 1,
-          ridged: bool = False, lacunarity: float = 2, gain: float = 0.5) -> NDArray[np.float32]:
+def noise(
+    kind: str,
+    shape: Sequence[int],
+    scale: float = 50,
+    seed: int = 0,
+    *,
+    origin: Point | None = None,
+    octaves: int = 1,
+    ridged: bool = False,
+    lacunarity: float = 2,
+    gain: float = 0.5,
+) -> NDArray[np.float32]:
     """A grid of "perlin", "simplex" or "cellular" noise, in two or three dimensions.
 
-    It is indexed [x, z] or [x, y, z], and has what a recipe's `simplex(x / scale, z / scale)` gives for
-    the voxels from `origin` on. So features are about `scale` samples across. Values run from -1 to 1,
-    and plain cellular ones from 0. They are the same on every machine.
+    It is indexed [x, z] or [x, y, z], and has what a recipe's `simplex(x / scale, z / scale)` gives
+    for the voxels from `origin` on. So features are about `scale` samples across. Values run from
+    -1 to 1, and plain cellular ones from 0. They are the same on every machine.
     """
     sides = [_convert.whole(side, "shape", 0) for side in shape]
     if len(sides) not in (2, 3):
@@ -39,7 +64,10 @@ def noise(kind: str, shape: Sequence[int], scale: float = 50, seed: int = 0, *, 
     values = _convert.room_for(sides, np.float32)
     if values.size == 0:
         return _convert.by_axes(values, len(sides))
-    axes = [(start + 0.5 + np.arange(side)) / _scale(scale) for start, side in zip(first, sides, strict=True)]
+    axes = [
+        (start + 0.5 + np.arange(side)) / _scale(scale)
+        for start, side in zip(first, sides, strict=True)
+    ]
     x, y, z = axes if len(axes) == 3 else (axes[0], np.zeros(1), axes[1])
     # Whole layers where several fit in a piece, and else rows of one.
     layers, rows = max(_PIECE // (x.size * z.size), 1), max(_PIECE // x.size, 1)
@@ -52,19 +80,32 @@ def noise(kind: str, shape: Sequence[int], scale: float = 50, seed: int = 0, *, 
     return _convert.by_axes(values, len(sides))
 
 
-def noise_at(kind: str, points: ArrayLike, scale: float = 1, seed: int = 0, *, octaves: int = 1, ridged: bool = False,
-             lacunarity: float = 2, gain: float = 0.5) -> NDArray[np.float32]:
+def noise_at(
+    kind: str,
+    points: ArrayLike,
+    scale: float = 1,
+    seed: int = 0,
+    *,
+    octaves: int = 1,
+    ridged: bool = False,
+    lacunarity: float = 2,
+    gain: float = 0.5,
+) -> NDArray[np.float32]:
     """The same noise at any points, whose last axis has x and z, or x, y and z."""
     given = _convert.numbers(points, "points")
     if given.shape[-1:] not in ((2,), (3,)):
-        raise InputError(f"`points` has the shape {given.shape}", "give its last axis 2 or 3 numbers")
+        raise InputError(
+            f"`points` has the shape {given.shape}", "give its last axis 2 or 3 numbers"
+        )
     dimensions = given.shape[-1]
     settings = _noise(kind, dimensions, seed, octaves, ridged, lacunarity, gain)
     listed = given.reshape(-1, dimensions)
     values = np.empty(len(listed), np.float32)
     for first in range(0, len(listed), _PIECE):
-        piece = np.require(listed[first : first + _PIECE], np.float64, "CA")
+        piece = np.require(listed[first : first + _PIECE], np.float64, ["C", "A"])
         if dimensions == 2:
             piece = np.ascontiguousarray(np.insert(piece, 1, 0, axis=1))
-        _native.noise_points(settings, piece if scale == 1 else piece / _scale(scale), len(piece), values[first:])
+        _native.noise_points(
+            settings, piece if scale == 1 else piece / _scale(scale), len(piece), values[first:]
+        )
     return values.reshape(given.shape[:-1])

@@ -129,7 +129,11 @@ def plain(parts: Any) -> Any:
 
 
 def hit_of(hit: Any) -> Hit | None:
-    return Hit(plain(hit.voxel), plain(hit.normal), hit.distance, hit.material) if hit.material else None
+    return (
+        Hit(plain(hit.voxel), plain(hit.normal), hit.distance, hit.material)
+        if hit.material
+        else None
+    )
 
 
 def _each(struct: Any, address: int, count: int) -> Any:
@@ -146,27 +150,52 @@ def _faces(change: Any) -> NDArray[Any]:
 
 def _mesh(change: Any) -> ChunkMesh:
     parts = np.split(_faces(change), [end // 3 for end in change.part_ends])
-    return ChunkMesh(_KINDS[change.kind], plain(change.chunk),
+    return ChunkMesh(
+        _KINDS[change.kind],
+        plain(change.chunk),
         _records(_structs.Vertex, change.vertices, change.vertex_count),
         _records(_structs.Color, change.colors, change.vertex_count),
         _records(_structs.Blend, change.blends, change.vertex_count),
-        {name: faces for name, faces in zip(PARTS, parts, strict=False) if len(faces)})
+        {name: faces for name, faces in zip(PARTS, parts, strict=False) if len(faces)},
+    )
 
 
 def _node(change: Any) -> LodNode:
-    return LodNode(_KINDS[change.kind], plain(change.chunk), change.level, _records(_structs.LodVertex, change.vertices, change.vertex_count),
-        _faces(change), _records(_structs.LodBox, change.boxes, change.box_count), plain(change.morph_range), plain(change.canopy_range))
+    return LodNode(
+        _KINDS[change.kind],
+        plain(change.chunk),
+        change.level,
+        _records(_structs.LodVertex, change.vertices, change.vertex_count),
+        _faces(change),
+        _records(_structs.LodBox, change.boxes, change.box_count),
+        plain(change.morph_range),
+        plain(change.canopy_range),
+    )
 
 
 def _collider(change: Any) -> Collider:
-    return Collider(_KINDS[change.kind], plain(change.chunk), array_at(change.positions, np.float32, (change.vertex_count, 3)), _faces(change),
-        array_at(change.materials, np.uint16, (change.index_count // 3,)))
+    return Collider(
+        _KINDS[change.kind],
+        plain(change.chunk),
+        array_at(change.positions, np.float32, (change.vertex_count, 3)),
+        _faces(change),
+        array_at(change.materials, np.uint16, (change.index_count // 3,)),
+    )
 
 
 def _planting(change: Any) -> Planting:
     instances = [
-        Instance(plain(one.position), one.scatter.decode(), one.prefab.decode(), one.yaw, one.length, one.radius, one.random,
-            bool(one.flags & 1), bool(one.flags & 2))
+        Instance(
+            plain(one.position),
+            one.scatter.decode(),
+            one.prefab.decode(),
+            one.yaw,
+            one.length,
+            one.radius,
+            one.random,
+            bool(one.flags & 1),
+            bool(one.flags & 2),
+        )
         for one in _each(_structs.Instance, change.instances, change.count)
     ]
     return Planting(_KINDS[change.kind], plain(change.chunk), instances)
@@ -176,6 +205,12 @@ def changes_of(polled: Any) -> Changes:
     return Changes(
         [_mesh(one) for one in _each(_structs.Change, polled.meshes, polled.mesh_count)],
         [_node(one) for one in _each(_structs.LodChange, polled.horizon, polled.horizon_count)],
-        [_collider(one) for one in _each(_structs.Collider, polled.colliders, polled.collider_count)],
-        [_planting(one) for one in _each(_structs.Planting, polled.plantings, polled.planting_count)],
+        [
+            _collider(one)
+            for one in _each(_structs.Collider, polled.colliders, polled.collider_count)
+        ],
+        [
+            _planting(one)
+            for one in _each(_structs.Planting, polled.plantings, polled.planting_count)
+        ],
     )

@@ -39,12 +39,16 @@ def test_a_ball_has_its_place_volume_and_normals():
     assert enclosed(vertices, faces) == pytest.approx(4 / 3 * np.pi * 1000, rel=0.01)
     assert len(faces) == 2 * len(vertices) - 4
     gradient = out / spacing
-    assert (np.einsum("ij,ij->i", normals, gradient) / np.linalg.norm(gradient, axis=1)).min() > 0.999
+    assert (
+        np.einsum("ij,ij->i", normals, gradient) / np.linalg.norm(gradient, axis=1)
+    ).min() > 0.999
     assert (vertices.dtype, faces.dtype, normals.dtype) == (np.float32, np.int32, np.float32)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-@pytest.mark.parametrize("dtype", ["u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f2", "f4", "f8", "g"])
+@pytest.mark.parametrize(
+    "dtype", ["u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f2", "f4", "f8", "g"]
+)
 def test_any_type_and_layout_gives_the_same_meshes(dtype, layout):
     volume = np.clip(np.round(ball() * 8) + 50, 0, 100)
     stored = LAYOUTS[layout](volume.astype(dtype))

@@ -19,7 +19,12 @@ def test_it_is_installed_with_its_types_and_licences_and_needs_only_the_runtimes
     assert _native.__file__.endswith(".abi3.so")
     headers = subprocess.check_output(["objdump", "-p", _native.__file__], text=True)
     needed = {line.split()[1].split(".")[0] for line in headers.splitlines() if "NEEDED" in line}
-    assert {name for name in needed if not name.startswith("ld-")} <= {"libc", "libm", "libstdc++", "libgcc_s"}
+    assert {name for name in needed if not name.startswith("ld-")} <= {
+        "libc",
+        "libm",
+        "libstdc++",
+        "libgcc_s",
+    }
 
 
 def test_the_structs_are_those_of_the_header(tmp_path):
@@ -27,7 +32,10 @@ def test_the_structs_are_those_of_the_header(tmp_path):
     for struct in vars(_structs).values():
         if isinstance(struct, type) and struct.__name__.startswith("karst_"):
             facts = [f"sizeof({struct.__name__}) == {ctypes.sizeof(struct)}"]
-            facts += [f"offsetof({struct.__name__}, {name}) == {getattr(struct, name).offset}" for name, _ in struct._fields_]
+            facts += [
+                f"offsetof({struct.__name__}, {name}) == {getattr(struct, name).offset}"
+                for name, _ in struct._fields_
+            ]
             lines += [f'_Static_assert({fact}, "{fact}");' for fact in facts]
     assert len(lines) > 150
     (tmp_path / "check.c").write_text("\n".join(lines))

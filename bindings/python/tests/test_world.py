@@ -50,14 +50,18 @@ def test_what_is_written_is_read(flat):
         depths = 4.2 - np.linalg.norm(np.moveaxis(np.indices((13, 15, 17)), 0, -1) - 6, axis=-1)
         world.write((0, 50, 0), "rock", depths)
         assert world.ray((6.5, 70, 6.5), (0, -1, 0)).distance == pytest.approx(9.3, abs=0.02)
-        np.testing.assert_allclose(world.densities((0, 50, 0), (12, 64, 16)), depths.clip(-1.98, 1.98), atol=0.01)
+        np.testing.assert_allclose(
+            world.densities((0, 50, 0), (12, 64, 16)), depths.clip(-1.98, 1.98), atol=0.01
+        )
 
 
 def test_the_recipe_answers_with_no_chunks():
     with karst.World.from_text(SLOPE) as world:
         x, z = np.indices((6, 3)) * 2 + 0.5
         np.testing.assert_allclose(world.heights((0, 0), (10, 5), step=2), x / 4 + z / 8)
-        np.testing.assert_allclose(world.field("ground", (0, 0, 0), (10, 0, 5), 2)[:, 0], x / 4 + z / 8)
+        np.testing.assert_allclose(
+            world.field("ground", (0, 0, 0), (10, 0, 5), 2)[:, 0], x / 4 + z / 8
+        )
         assert world.columns_at([[8, 16]])["height"] == pytest.approx([4])
         assert world.columns_at((8, 16))["material"] == world.material("rock")
         assert (world.fields, world.biomes) == (["ground"], [])
@@ -85,11 +89,15 @@ def test_streaming():
         eye = world.spawn().feet
         viewer = world.add_viewer(eye, meshes=64, horizon=300, colliders=16, instances=96)
         polls = list(world.load())
-        meshes, nodes, colliders, plantings = ([one for poll in polls for one in poll[kind]] for kind in range(4))
+        meshes, nodes, colliders, plantings = (
+            [one for poll in polls for one in poll[kind]] for kind in range(4)
+        )
         assert world.is_ready(np.floor(eye).astype(int), np.floor(eye).astype(int), "colliders")
         mesh = next(mesh for mesh in meshes if "solid" in mesh.parts)
         assert world.describe(mesh.vertices["material"][mesh.parts["solid"][0, 0]]).part == "solid"
-        assert all(node.vertices["position"].max(initial=0) <= 32.01 * 2**node.level for node in nodes)
+        assert all(
+            node.vertices["position"].max(initial=0) <= 32.01 * 2**node.level for node in nodes
+        )
         assert {node.level for node in nodes} >= {1, 2}
         assert all(len(one.materials) == len(one.faces) > 0 for one in colliders)
         assert all(one.scatter for planting in plantings for one in planting.instances)
@@ -148,7 +156,9 @@ def test_failures_carry_a_cause_and_a_remedy(flat):
 def test_ctrl_c_stops_an_export_while_other_threads_run(tmp_path):
     started = threading.Event()
     # This thread can only run if the export has let go of the GIL.
-    presser = threading.Thread(target=lambda: started.wait() and os.kill(os.getpid(), signal.SIGINT))
+    presser = threading.Thread(
+        target=lambda: started.wait() and os.kill(os.getpid(), signal.SIGINT)
+    )
     presser.start()
     with karst.World("overworld") as world:
         world.progress = lambda task, done: started.set()
