@@ -68,5 +68,5 @@ target_link_libraries(karst_fuzz PRIVATE karst_net)
 target_link_options(karst_fuzz PRIVATE -fsanitize=fuzzer)
 
 # Not built here, but known to the linter.
-add_library(karst_examples OBJECT EXCLUDE_FROM_ALL ../examples/viewer.cpp ../examples/dig.c)
+add_library(karst_examples OBJECT EXCLUDE_FROM_ALL ../examples/viewer/main.cpp ../examples/dig.c)
 target_link_libraries(karst_examples PRIVATE Karst::karst SDL2::SDL2)
