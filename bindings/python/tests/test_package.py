@@ -1,4 +1,5 @@
 import ctypes
+import re
 import runpy
 import subprocess
 from pathlib import Path
@@ -51,3 +52,11 @@ def test_the_examples_run(tmp_path, monkeypatch):
     monkeypatch.setattr("sys.argv", ["", "2"])
     runpy.run_path(str(SOURCE / "examples/python/seeds_to_gltf.py"), run_name="__main__")
     assert [path.read_bytes()[:4] for path in tmp_path.glob("seed_*.glb")] == [b"glTF"] * 2
+
+
+def test_the_page_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    blocks = re.findall(r"```python\n(.*?)```", (SOURCE / "docs/python.md").read_text(), re.DOTALL)
+    exec("\n".join(blocks), {})
+    assert int(capsys.readouterr().out.split()[0]) > 100_000
+    assert len(list(tmp_path.glob("*.glb"))) == 4
