@@ -95,13 +95,7 @@ void SmoothMesher::fill(const Neighbourhood& around) {
     });
 }
 
-PackedVertex SmoothMesher::pack(const SurfaceVertex& vertex, const Neighbourhood& around) const {
-    const int lower = static_cast<int>(vertex.edge / 4), axis = static_cast<int>(vertex.edge % 4),
-              upper = lower + steps[axis];
-    const int inside = padded_[lower] > 0 ? lower : upper;
-
-    const auto material = static_cast<std::uint16_t>(rock_at(around, voxel_of(inside)));
-
+std::uint16_t SmoothMesher::ambient_occlusion_at(int lower, int upper, float t) const {
     // The mean density round about is 0 on a plane, and grows as rock closes in.
     const auto surroundings = [&](int index) {
         int sum = 0;
@@ -109,8 +103,18 @@ PackedVertex SmoothMesher::pack(const SurfaceVertex& vertex, const Neighbourhood
             sum += padded_[index - margin * step] + padded_[index + margin * step];
         return static_cast<float>(sum) / (6 * density_steps);
     };
-    const float t = crossing(padded_[lower], padded_[upper]);
     const float closed = glm::mix(surroundings(lower), surroundings(upper), t);
+    return static_cast<std::uint16_t>(std::clamp(0.5F - closed * 0.6F, 0.F, 1.F) * 65535);
+}
+
+PackedVertex SmoothMesher::pack(const SurfaceVertex& vertex, const Neighbourhood& around) const {
+    const int lower = static_cast<int>(vertex.edge / 4), axis = static_cast<int>(vertex.edge % 4),
+              upper = lower + steps[axis];
+    const int inside = padded_[lower] > 0 ? lower : upper;
+
+    const auto material = static_cast<std::uint16_t>(rock_at(around, voxel_of(inside)));
+
+    const float t = crossing(padded_[lower], padded_[upper]);
 
     // Placed from whole numbers and `t` alone, so that two chunks agree on a shared vertex exactly.
     glm::ivec3 position =
@@ -123,7 +127,7 @@ PackedVertex SmoothMesher::pack(const SurfaceVertex& vertex, const Neighbourhood
     return {{narrow.x, narrow.y, narrow.z},
             0,
             {material, material, material},
-            static_cast<std::uint16_t>(std::clamp(0.5F - closed * 0.6F, 0.F, 1.F) * 65535),
+            ambient_occlusion_at(lower, upper, t),
             {normal.x, normal.y, normal.z},
             static_cast<std::uint8_t>(2 * axis + (inside == lower ? 1 : 0))};
 }

@@ -53,6 +53,8 @@ public:
 
 private:
     void fill(const Neighbourhood& around);
+    /// At `t` of the way from one sample to the next.
+    [[nodiscard]] std::uint16_t ambient_occlusion_at(int lower, int upper, float t) const;
     [[nodiscard]] PackedVertex pack(const SurfaceVertex& vertex, const Neighbourhood& around) const;
 
     MarchingCubes cubes_;

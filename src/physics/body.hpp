@@ -18,6 +18,7 @@ struct Movement {
 
 /// An upright box. Metres and seconds.
 struct Body {
+    /// The player's. A body's own size is its `girth` and `stature`.
     static constexpr double width = 0.6, height = 1.8, eye_height = 1.62, least_stature = 0.7;
     static constexpr double walk_speed = 4.3, sprint_speed = 7;
     static constexpr double fly_speed = 12, fly_sprint_speed = 40;
@@ -26,8 +27,8 @@ struct Body {
     static constexpr double gravity = 28, jump_height = 1.25, top_fall_speed = 78;
     static constexpr double step_seconds = 1.0 / 120;
 
-    Vec3 feet{};  ///< The middle of the underside.
-    double rising = 0;
+    Vec3 feet{};        ///< The middle of the underside.
+    double rising = 0;  ///< Its vertical velocity.
     bool flying = false;
     double stature = height;  ///< Less while it crouches, down to `least_stature`.
 

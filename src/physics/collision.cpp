@@ -11,40 +11,40 @@ constexpr double skin = 1e-5;
 
 Vec3 below(const Body& body) { return {body.girth / 2, 0, body.girth / 2}; }
 Vec3 above(const Body& body) { return {body.girth / 2, body.stature, body.girth / 2}; }
-/// That of its largest balls.
-double ball_radius(const Body& body) { return std::min(body.girth, body.stature) / 2; }
+/// That of its largest spheres.
+double sphere_radius(const Body& body) { return std::min(body.girth, body.stature) / 2; }
 
 constexpr double walkable = 0.62;   ///< The y of a normal at 50 degrees and a bit, for rounding.
 constexpr double rock_skin = 2e-3;  ///< Nearer than this to smooth rock is touching it.
 constexpr double deepest_wedge = 0.02;  ///< An overlap that pushing need not clear.
 
-struct Ball {
+struct BodySphere {
     Vec3 centre;  ///< From the feet.
     double radius;
     bool is_foot;
 };
 
-/// What stands for the body against smooth rock. None has less than 0.6 of `ball_radius`.
-std::vector<Ball> balls_of(const Body& body) {
-    const double radius = ball_radius(body);
-    std::vector<Ball> balls;
+/// What stands for the body against smooth rock. None has less than 0.6 of `sphere_radius`.
+std::vector<BodySphere> spheres_of(const Body& body) {
+    const double radius = sphere_radius(body);
+    std::vector<BodySphere> spheres;
     if (body.girth == Body::width && body.scale == 1) {
         // In a crouch the upper ones sink, as far as the lowest. The head is small enough for the
         // ridged roof of a tunnel dug one voxel wide and two high.
         for (const double y : {radius, 0.6, 0.9, 1.25, 1.6})
-            balls.push_back({{0, std::max(y - (Body::height - body.stature), radius), 0},
-                             y == 1.6 ? 0.18 : radius,
-                             balls.empty()});
-        return balls;
+            spheres.push_back({{0, std::max(y - (Body::height - body.stature), radius), 0},
+                               y == 1.6 ? 0.18 : radius,
+                               spheres.empty()});
+        return spheres;
     }
     // They lie a radius apart at most, unless the body is very flat or very thin.
     const Vec3 span(body.girth - 2 * radius, body.stature - 2 * radius, body.girth - 2 * radius);
     const Vec3 gaps = glm::min(glm::ceil(span / radius), Vec3(7, 63, 7));
     VoxelBox{{}, voxel_at(gaps)}.for_each([&](VoxelPos p) {
-        balls.push_back(
+        spheres.push_back(
             {radius - below(body) + span * corner_of(p) / glm::max(gaps, 1.0), radius, p.y == 0});
     });
-    return balls;
+    return spheres;
 }
 
 struct Contact {
@@ -68,24 +68,25 @@ public:
         std::vector<Contact> found;
         if (!materials_.has_smooth()) return found;
         triangles_.clear();
-        const std::vector<Ball> balls = balls_of(body);
+        const std::vector<BodySphere> spheres = spheres_of(body);
         VoxelBox{cell_at(body.feet - below(body) - rock_skin),
                  cell_at(body.feet + above(body) + rock_skin)}
             .for_each([&](VoxelPos cell) { add_triangles(reader_, cell, body.feet, triangles_); });
         for (const Triangle& triangle : triangles_) {
             const Vec3 facing = triangle.normal();
-            for (const Ball& ball : balls) {
-                if (std::abs(glm::dot(ball.centre - triangle.a, facing)) > ball.radius + rock_skin)
+            for (const BodySphere& sphere : spheres) {
+                if (std::abs(glm::dot(sphere.centre - triangle.a, facing)) >
+                    sphere.radius + rock_skin)
                     continue;
-                const Vec3 away = ball.centre - triangle.nearest_to(ball.centre);
+                const Vec3 away = sphere.centre - triangle.nearest_to(sphere.centre);
                 const double gap = glm::length(away);
                 const Vec3 normal = gap > 1e-9 ? away / gap : facing;
-                // The edge of a steep triangle can seem level enough from a ball beside it; only a
-                // crest is.
+                // The edge of a steep triangle can seem level enough from a sphere beside it; only
+                // a crest is.
                 const bool supports =
-                    ball.is_foot && normal.y >= (facing.y >= least_y ? least_y : least_y + 0.18);
-                if (gap < ball.radius + rock_skin)
-                    found.push_back({ball.radius - gap, normal, supports});
+                    sphere.is_foot && normal.y >= (facing.y >= least_y ? least_y : least_y + 0.18);
+                if (gap < sphere.radius + rock_skin)
+                    found.push_back({sphere.radius - gap, normal, supports});
             }
         }
         // Two steep faces that lean against each other hold a body as well as ground does.
@@ -115,8 +116,8 @@ public:
 
     bool is_buried(const Body& body) {
         return materials_.has_smooth() &&
-               std::ranges::any_of(balls_of(body), [&](const Ball& ball) {
-                   return is_in_smooth_rock(reader_, body.feet + ball.centre);
+               std::ranges::any_of(spheres_of(body), [&](const BodySphere& sphere) {
+                   return is_in_smooth_rock(reader_, body.feet + sphere.centre);
                });
     }
 
@@ -216,8 +217,8 @@ bool lift_clear(const ChunkSource& world, Body& body) {
 void sweep(const ChunkSource& world, Body& body, Vec3 motion) {
     Collider collider(world);
     if (!world.materials().has_smooth()) return collider.slide(body, motion);
-    // A stride is short of any ball's radius, so that no centre ever crosses the surface.
-    const int strides = static_cast<int>(glm::length(motion) / (ball_radius(body) / 2)) + 1;
+    // A stride is short of any sphere's radius, so that no centre ever crosses the surface.
+    const int strides = static_cast<int>(glm::length(motion) / (sphere_radius(body) / 2)) + 1;
     for (int i = 0; i < strides; ++i) {
         // Where the whole stride would wedge the body, a shorter one may still fit.
         bool moved = false;
@@ -225,7 +226,7 @@ void sweep(const ChunkSource& world, Body& body, Vec3 motion) {
             Body tried = body;
             collider.slide(tried, motion * (part / strides));
             moved = collider.push_out(tried) &&
-                    glm::distance(tried.feet, body.feet) < ball_radius(body);
+                    glm::distance(tried.feet, body.feet) < sphere_radius(body);
             if (moved) body = tried;
         }
         if (!moved) {

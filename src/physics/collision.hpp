@@ -9,7 +9,7 @@ namespace karst {
 [[nodiscard]] bool is_grounded(const ChunkSource& world, const Body& body);
 [[nodiscard]] bool is_embedded(const ChunkSource& world, const Body& body);
 
-/// Moves a body that is inside terrain up to the first place where it fits, if that is near.
+/// Moves a body that is inside terrain up to the first place where it fits, within 256 m.
 /// Returns whether it is clear now.
 bool lift_clear(const ChunkSource& world, Body& body);
 

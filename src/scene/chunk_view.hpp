@@ -6,14 +6,14 @@
 
 namespace karst {
 
-/// The baked light and ambient occlusion at one voxel corner or smooth vertex, as the shaders read
-/// it.
+/// The baked light at one voxel corner or smooth vertex, as the shaders read it.
 struct VertexLight {
     static constexpr std::uint32_t steps_a_level = 8, neutral = 128;
 
     std::uint32_t light;  ///< Red, green, blue and sky from the lowest byte, in steps.
     /// What bounces off nearby surfaces multiplies red, green and blue by a byte over `neutral`.
-    /// The top byte runs from 0 in a corner to 255 in the open.
+    /// The top byte is a block's ambient occlusion, from 0 in a corner to 255 in the open. That of
+    /// smooth rock is in its PackedVertex.
     std::uint32_t bounce;
 
     friend bool operator==(VertexLight, VertexLight) = default;

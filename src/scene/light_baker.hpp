@@ -5,8 +5,8 @@
 
 namespace karst {
 
-/// Bakes a mesh's smooth lighting, ambient occlusion, colour bleeding and stains into a VertexLight
-/// for each corner. Owns working memory, so each thread needs its own.
+/// Bakes a mesh's smooth lighting, colour bleeding and stains, and its blocks' ambient occlusion,
+/// into a VertexLight for each corner. Owns working memory, so each thread needs its own.
 class LightBaker {
 public:
     /// A voxel's light bears on the meshes of the chunks within this many voxels; its material and

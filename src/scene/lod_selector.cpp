@@ -9,9 +9,9 @@ namespace {
 /// Parts of the distance at which a LOD node splits: where its children are asked for, where it
 /// takes their place again, and where they are freed.
 constexpr double fetching = 1.2, joining = 1.04, freeing = 1.4;
-constexpr std::size_t most_asked = 48;
+constexpr std::size_t most_in_flight = 48;
 constexpr double choosing_metres = 2;
-constexpr double longest_rest = 1024;  ///< Metres after which any node is due.
+constexpr double most_slack = 1024;  ///< Metres after which any node is due.
 
 std::size_t bytes_of(const LodView& view) { return view.mesh ? view.mesh->bytes() : 0; }
 
@@ -39,11 +39,11 @@ void LodSelector::set_foci(std::vector<Focus> foci) {
 }
 
 void LodSelector::make_all_due() {
-    travelled_ += longest_rest;
-    stir();
+    travelled_ += most_slack;
+    request_update();
 }
 
-void LodSelector::keep_to(std::size_t bytes, bool may_grow) {
+void LodSelector::fit_budget(std::size_t bytes, bool may_grow) {
     const double factor = held_bytes_ > bytes                   ? 0.9
                           : may_grow && held_bytes_ < bytes / 2 ? 1.02
                                                                 : 1;
@@ -100,7 +100,7 @@ void LodSelector::close_if(const std::function<bool(ChunkPos)>& is_too_far) {
     std::vector<ChunkPos> far;
     std::ranges::copy_if(opened_, std::back_inserter(far), is_too_far);
     for (const ChunkPos first : far) join({1, first}, *find_to_change({1, first}));
-    stir();
+    request_update();
 }
 
 void LodSelector::mark_stale(LodNode lod_node, NodeState& node, const VoxelBox& box) {
@@ -112,9 +112,9 @@ void LodSelector::mark_stale(LodNode lod_node, NodeState& node, const VoxelBox& 
         mark_stale(lod_node.child(octant), (*node.children)[octant], box);
 }
 
-void LodSelector::note(const VoxelBox& box) {
+void LodSelector::invalidate(const VoxelBox& box) {
     for (auto& [first, root] : roots_) mark_stale({root_level_, first}, root, box);
-    stir();
+    request_update();
 }
 
 void LodSelector::restart() {
@@ -124,14 +124,14 @@ void LodSelector::restart() {
         if (node.children) std::ranges::for_each(*node.children, mark);
     };
     for (auto& root : roots_) mark(root.second);
-    asked_ = 0;
+    in_flight_ = 0;
     make_all_due();
 }
 
 void LodSelector::take_results() {
     for (LodResult& result : queue_.take_lod()) {
-        --asked_;
-        stir();
+        --in_flight_;
+        request_update();
         const auto [lod_node, octants, ticket] = result.request;
         NodeState* node = find_to_change(lod_node);
         if (node == nullptr || node->ticket != ticket) continue;
@@ -184,12 +184,12 @@ void LodSelector::visit(LodNode lod_node, NodeState& node) {
     if (node.due > travelled_) return;
     distances_.clear();
     for (const Focus& focus : foci_) distances_.push_back(lod_node.distance_to(focus.eye));
-    double rest = longest_rest;  // Metres that an eye must go for any answer to change.
+    double slack = most_slack;  // Metres that an eye must go for any answer to change.
     const auto is_within = [&](auto metres_for) {
         bool is_near = false;
         for (std::size_t i = 0; i < foci_.size(); ++i) {
             const double beyond = distances_[i] - metres_for(foci_[i]);
-            rest = std::min(rest, std::abs(beyond));
+            slack = std::min(slack, std::abs(beyond));
             is_near = is_near || beyond < 0;
         }
         return is_near;
@@ -205,15 +205,15 @@ void LodSelector::visit(LodNode lod_node, NodeState& node) {
     if (lod_node.level == 1) {
         if (!node.is_split && is_near_chunks(2)) {
             node.is_split = may_open(lod_node);
-            rest = 0;
+            slack = 0;
             if (node.is_split) {
                 // One further out may have been passed over, on the way from another eye.
-                if (foci_.size() > 1) stir();
+                if (foci_.size() > 1) request_update();
                 opened_.insert(lod_node.first);
                 host_.show_chunks(lod_node, true);
             }
         }
-        node.due = travelled_ + rest;
+        node.due = travelled_ + slack;
         return set_shown(lod_node, node, true);
     }
     // Chunks may hold what no LOD node does, such as caves, so the tree always leads down to them.
@@ -226,20 +226,20 @@ void LodSelector::visit(LodNode lod_node, NodeState& node) {
         std::size_t bytes = 0;
         for (const NodeState& child : *node.children) bytes += bytes_of(child.view);
         node.is_split = afford(bytes);
-        rest = 0;
+        slack = 0;
     }
     if (refines && !node.children && node.ticket == 0 && is_in_reach(fetching)) {
         const Focus& focus = nearest_focus(lod_node);
-        wishes_.push_back(
+        requests_.push_back(
             {lod_node.distance_to(focus.eye) / split_distance(focus.detail, lod_node.level) -
                  0.01 * lod_node.level,
              lod_node, &node, 255});
-        rest = 0;
+        slack = 0;
     }
     set_shown(lod_node, node, !node.is_split && is_within([&](const Focus& focus) {
                   return view_of(focus) * joining;
               }));
-    node.due = travelled_ + rest;
+    node.due = travelled_ + slack;
     if (node.children) node.due = std::min(node.due, visit_children(lod_node, node));
 }
 
@@ -249,7 +249,7 @@ double LodSelector::visit_children(LodNode lod_node, NodeState& node) {
         glm::greaterThanEqual(focus.eye, lod_node.corner() + lod_node.side() / 2.0);
     const int nearest = int{beyond.y} | int{beyond.x} << 1 | int{beyond.z} << 2;
     unsigned stale = 0;
-    double due = travelled_ + longest_rest;
+    double due = travelled_ + most_slack;
     for (int turn = 0; turn < 8; ++turn) {
         const int octant = turn ^ nearest;
         NodeState& child = (*node.children)[octant];
@@ -260,34 +260,35 @@ double LodSelector::visit_children(LodNode lod_node, NodeState& node) {
         }
         if (!child.is_stale) continue;
         // One that finer ones hide is left until it may soon be seen.
-        double rest = -1;
+        double slack = -1;
         for (const Focus& one :
              child.is_split ? std::span<const Focus>(foci_) : std::span<const Focus>()) {
             const double soon = part.level == 1 ? 0.9 * LodNode::fade_start * one.detail
                                                 : 0.8 * split_distance(one.detail, part.level);
-            rest = std::max(rest, soon - part.distance_to(one.eye));
+            slack = std::max(slack, soon - part.distance_to(one.eye));
         }
-        due = std::min(due, travelled_ + rest);
-        if (rest < 0) stale |= 1U << octant;
+        due = std::min(due, travelled_ + slack);
+        if (slack < 0) stale |= 1U << octant;
     }
     if (stale != 0 && node.ticket == 0)
-        wishes_.push_back(
+        requests_.push_back(
             {lod_node.distance_to(focus.eye) / split_distance(focus.detail, lod_node.level),
              lod_node, &node, stale});
     return due;
 }
 
-void LodSelector::ask() {
-    const auto count = static_cast<std::ptrdiff_t>(std::min(wishes_.size(), most_asked - asked_));
-    std::ranges::partial_sort(wishes_, wishes_.begin() + count, {}, &Wish::urgency);
-    for (const auto& [urgency, lod_node, node, octants] : std::span(wishes_).first(count)) {
+void LodSelector::submit_requests() {
+    const auto count =
+        static_cast<std::ptrdiff_t>(std::min(requests_.size(), most_in_flight - in_flight_));
+    std::ranges::partial_sort(requests_, requests_.begin() + count, {}, &Refinement::urgency);
+    for (const auto& [urgency, lod_node, node, octants] : std::span(requests_).first(count)) {
         for (int octant = 0; octant < 8 && node->children; ++octant) {
             if ((octants >> octant & 1) != 0) (*node->children)[octant].is_stale = false;
         }
         queue_.add_lod({lod_node, octants, node->ticket = ++last_ticket_}, urgency);
-        ++asked_;
+        ++in_flight_;
     }
-    wishes_.clear();
+    requests_.clear();
 }
 
 void LodSelector::update(std::span<const Vec3> eyes, std::size_t bytes) {
@@ -310,7 +311,7 @@ void LodSelector::update(std::span<const Vec3> eyes, std::size_t bytes) {
     }
     visited_roots_.clear();
     for (const Focus& focus : foci_) visit_roots(focus);
-    ask();
+    submit_requests();
 }
 
 void LodSelector::visit_roots(const Focus& focus) {
@@ -336,7 +337,7 @@ void LodSelector::visit_roots(const Focus& focus) {
         if (root.children) return void(visit_children(lod_node, root));
         // Before all else in view, since nothing stands in for them.
         if (root.ticket == 0)
-            wishes_.push_back(
+            requests_.push_back(
                 {distance < view ? distance / view / 4 - 0.2 : 1, lod_node, &root, 255});
     });
 }

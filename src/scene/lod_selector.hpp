@@ -13,7 +13,7 @@ namespace karst {
 /// thread.
 class LodSelector {
 public:
-    /// What it asks of the scene, and tells it. Each LOD node of the last two is of level 1.
+    /// What it asks of the scene, and tells it. Only nodes of level 1 have chunks.
     struct Host {
         /// Null hides it.
         std::function<void(LodNode, const std::shared_ptr<const LodMesh>&, bool is_under_chunks)>
@@ -46,7 +46,7 @@ public:
     void set_foci(std::vector<Focus> foci);
     /// Draws the view in while its meshes exceed `bytes`, and lets it out again once they are well
     /// under.
-    void keep_to(std::size_t bytes, bool may_grow);
+    void fit_budget(std::size_t bytes, bool may_grow);
     [[nodiscard]] double view() const { return view_; }
     [[nodiscard]] bool is_on() const { return view_ > 0; }
     [[nodiscard]] bool shows_chunk(ChunkPos pos) const {
@@ -56,14 +56,14 @@ public:
     void close_if(const std::function<bool(ChunkPos)>& is_too_far);
 
     /// After a change to those voxels.
-    void note(const VoxelBox& box);
+    void invalidate(const VoxelBox& box);
     /// After the queue has been drained and the recipe changed. The old meshes stay meanwhile.
     void restart();
     /// Call it when chunks have come, as well as once a frame.
-    void stir() { is_settled_ = false; }
+    void request_update() { is_settled_ = false; }
     /// Shows up to about `bytes` of new meshes, and asks for more. There is an eye for each focus.
     void update(std::span<const Vec3> eyes, std::size_t bytes);
-    [[nodiscard]] bool is_complete() const { return is_settled_ && asked_ == 0; }
+    [[nodiscard]] bool is_complete() const { return is_settled_ && in_flight_ == 0; }
     [[nodiscard]] bool is_covered() const { return is_covered_; }
     /// Of the meshes that it holds, shown or not.
     [[nodiscard]] std::size_t bytes() const { return held_bytes_; }
@@ -79,7 +79,7 @@ private:
         bool is_under_chunks = false;  ///< As the host was last told.
         bool is_overtaken = false;     ///< The children that are being made may lack a change.
     };
-    struct Wish {
+    struct Refinement {
         double urgency;  ///< Lower is sooner.
         LodNode lod_node;
         NodeState* node;
@@ -99,12 +99,14 @@ private:
     [[nodiscard]] double view_of(const Focus& focus) const { return std::min(focus.view, view_); }
     [[nodiscard]] const Focus& nearest_focus(LodNode lod_node) const;
     void visit_roots(const Focus& focus);
+    /// Splits, joins, shows or asks for the node. Each test of distance also lowers its slack: how
+    /// far an eye must go before an answer could change, and so when the node is next due.
     void visit(LodNode lod_node, NodeState& node);
     /// Returns when they are due.
     double visit_children(LodNode lod_node, NodeState& node);
     void make_all_due();
     void mark_stale(LodNode lod_node, NodeState& node, const VoxelBox& box);
-    void ask();
+    void submit_requests();
 
     MeshQueue& queue_;
     Host host_;
@@ -118,8 +120,8 @@ private:
         0;  ///< Metres: the sum, over its choices, of the furthest that any eye had moved.
     bool is_settled_ = true, is_covered_ = false;
     std::uint32_t last_ticket_ = 0;
-    std::size_t asked_ = 0, budget_ = 0, held_bytes_ = 0;
-    std::vector<Wish> wishes_;
+    std::size_t in_flight_ = 0, budget_ = 0, held_bytes_ = 0;
+    std::vector<Refinement> requests_;
     ChunkSet visited_roots_;  ///< In the choice in hand.
 };
 

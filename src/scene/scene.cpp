@@ -194,7 +194,7 @@ Scene::Shown Scene::show(ChunkPos pos, Shown next) {
     if ((dirty_.contains(pos) ? stale_.count(pos) : stale_.erase(pos)) > 0 &&
         next.view.colors != before.colors)
         ++(next.view.mesh != before.mesh ? total_.remeshed : total_.recolored);
-    lod_.stir();
+    lod_.request_update();
     if (next.view != before && lod_.shows_chunk(pos)) changes_.push_back({pos, next.view});
     if (next.view != ChunkView{}) shown_[pos] = std::move(next);
     return gone;
@@ -206,7 +206,7 @@ void Scene::note(const WorldChange& change) {
     if (change.kind != Kind::light) {
         edited_voxels_ += change.box.volume();
         queue_.edit_summaries().forget(chunk_of(change.box.min));
-        lod_.note(change.box);
+        lod_.invalidate(change.box);
     }
     // The colour of a liquid's surface tells of what lies a long way under it.
     const VoxelBox near = change.box.grown(change.kind == Kind::light ? LightBaker::light_reach
@@ -348,7 +348,7 @@ void Scene::collect() {
 
 void Scene::keep_to_budget(bool moved) {
     const std::size_t budget = for_each_viewer(options_.mesh_bytes);
-    lod_.keep_to(budget, moved);
+    lod_.fit_budget(budget, moved);
     const auto bytes = [&] { return total_.mesh_bytes + total_.light_bytes; };
     while (bytes() > budget && !watchers_.empty()) {
         Watcher& widest = std::ranges::max_element(watchers_, {}, [](const auto& entry) {

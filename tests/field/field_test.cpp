@@ -180,6 +180,8 @@ std::string random_formula(Random& random, int depth) {
                                             "cellular(@, @)",
                                             "worms(@, @, @)",
                                             "strata(@)",
+                                            "slope(@)",
+                                            "with_ceiling(@, @, 2)",
                                             "with_floor(@, @, 2)"};
     const std::vector<std::string>& choices =
         depth == 0 || random.integer(0, 7) == 0 ? leaves : forms;

@@ -246,7 +246,7 @@ Reply Client::apply(const Edit& edit, Answer answer) {
     DoEdit task{answer == Answer::predicted ? coarsened(edit) : edit, stroke_};
     if (auto* box = std::get_if<VoxelBox>(&task.edit.region)) *box = box->clipped(world_box);
     if (answer == Answer::confirmed) return ask({task});
-    return ready_reply(may_predict(true) ? replica_->prediction(post(task), task) : 0);
+    return ready_reply(may_predict(true) ? replica_->predict(post(task), task) : 0);
 }
 
 Reply Client::stamp_in_pieces(const Edit& edit) {
@@ -283,7 +283,7 @@ Reply Client::add_materials(std::span<const MaterialText> texts) {
 Reply Client::undo_or_redo(History::Direction direction, Answer answer) {
     const UndoRedo task{direction == History::Direction::redo};
     if (answer == Answer::confirmed) return ask({task});
-    return ready_reply(may_predict(true) ? replica_->prediction(post(task), task) : 0);
+    return ready_reply(may_predict(true) ? replica_->predict(post(task), task) : 0);
 }
 
 Reply Client::collect(VoxelPos treasure, Vec3 feet, Answer answer) {

@@ -13,8 +13,8 @@ public:
     explicit Replica(World& world) : world_(world) {}
 
     /// Each changes the world at once, and returns how many voxels changed. Only after `settle`.
-    std::int64_t prediction(std::uint64_t request, const DoEdit& task);
-    std::int64_t prediction(std::uint64_t request, const UndoRedo& task);
+    std::int64_t predict(std::uint64_t request, const DoEdit& task);
+    std::int64_t predict(std::uint64_t request, const UndoRedo& task);
 
     /// What the server says, in its order.
     void take(const Edit& edit);
@@ -33,16 +33,16 @@ private:
     };
 
     [[nodiscard]] History::Step plan(const Prediction& prediction) const;
-    /// Into the temporary file. Returns the chunks that it replaced.
-    ChunkMap lay(const History::Step& step);
-    History::Step make(Prediction prediction);
+    /// Into `staged_`. Returns the chunks that it replaced.
+    ChunkMap stage(const History::Step& step);
+    History::Step apply(Prediction prediction);
     void roll_back();
     void roll_back_near(const ChunkBox& chunks);
 
     World& world_;
-    ChunkMap file_;
+    ChunkMap staged_;  ///< What the world is to get at `settle`.
     std::deque<Prediction> predictions_;
-    bool are_lifted_ = false;
+    bool is_rolled_back_ = false;
     History history_{limits::history_bytes};  ///< What the server's is likely to be.
 };
 
