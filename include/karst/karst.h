@@ -207,8 +207,8 @@ typedef struct karst_change {
     const uint32_t* indices;   /* Triangles, anticlockwise from outside. */
     uint32_t vertex_count, index_count;
     uint32_t part_ends[KARST_PARTS]; /* Where each part's indices end, and the next one's begin. */
-    const karst_blend*
-        blends; /* One for each vertex, if there are any of smooth rock; else NULL. */
+    /* One for each vertex, if there are any of smooth rock; else NULL. */
+    const karst_blend* blends;
     uint64_t reserved[3];
 } karst_change;
 
@@ -261,8 +261,8 @@ typedef struct karst_collider {
 
 enum {
     KARST_HANGS = 1, /* From a ceiling. */
-    KARST_HAS_VOXELS =
-        2 /* Karst's meshes show it already; `voxels = false` in the recipe stops that. */
+    /* Karst's meshes show it already; `voxels = false` in the recipe stops that. */
+    KARST_HAS_VOXELS = 2
 };
 
 /* One shape of one of the recipe's scatters. Its names last as long as the world. */
@@ -333,7 +333,8 @@ typedef struct karst_changes {
     uint64_t reserved[4];
 } karst_changes;
 
-/* As karst_poll, for all that a karst_view can ask for. Call one or the other. */
+/* As karst_poll, for all that a karst_view can ask for. Once a viewer has asked for more than
+ * meshes, karst_poll is refused. */
 KARST_API karst_status karst_poll_all(karst_world* world, karst_changes* changes,
                                       karst_error* error);
 
@@ -390,7 +391,8 @@ KARST_API karst_status karst_light(karst_world* world, const int32_t voxel[3], u
                                    karst_error* error);
 
 /* Each is one step to undo, as the console's command of that name, and may touch 16384 chunks.
- * `changed` is optional. */
+ * `*changed` (optional) counts the voxels whose material or stain has changed, so smooth rock may
+ * move a little while it is 0. */
 KARST_API karst_status karst_fill(karst_world* world, const int32_t box[6], uint32_t material,
                                   int64_t* changed, karst_error* error);
 KARST_API karst_status karst_sphere(karst_world* world, const double centre[3], double radius,
@@ -441,7 +443,7 @@ typedef struct karst_brush {
 
 KARST_API karst_status karst_use_brush(karst_world* world, const karst_brush* brush,
                                        int64_t* changed, karst_error* error);
-/* The edits between these two make one step to undo. */
+/* The edits between these two make one step to undo. A stroke within another is part of that. */
 KARST_API karst_status karst_begin_stroke(karst_world* world, karst_error* error);
 KARST_API karst_status karst_end_stroke(karst_world* world, karst_error* error);
 KARST_API karst_status karst_undo(karst_world* world, int64_t* changed, karst_error* error);
@@ -474,7 +476,7 @@ KARST_API karst_status karst_load_snapshot(karst_world* world, const void* bytes
 
 /* The highest ground under an open sky, before scatters and rooms. */
 typedef struct karst_column {
-    double height;     /* NaN if there is none. Cubes end at the whole number nearest to it. */
+    double height;     /* NaN if there is none. Cubes end at ceil(height - 0.5). */
     double water;      /* The surface of the flood that covers it, or NaN. */
     uint32_t material; /* KARST_AIR if there is no ground. */
     int32_t biome;     /* The one with the greatest share, or -1. */
@@ -559,7 +561,8 @@ typedef struct karst_export_options {
     int64_t reserved[4];
 } karst_export_options;
 
-/* To .glb, .obj, .stl or .vox. `*count` (optional) is of triangles, or of a .vox file's voxels. */
+/* To .glb, .obj, .stl or .vox. `*count` (optional) is of triangles, or of a .vox file's voxels. If
+ * it is cancelled, the tiles that it has finished stay. */
 KARST_API karst_status karst_export(karst_world* world, const char* path, const int32_t box[6],
                                     const karst_export_options* options, int64_t* count,
                                     karst_error* error);

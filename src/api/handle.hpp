@@ -25,6 +25,7 @@ struct karst_world {
     std::string answer, warning, bytes;
     std::deque<std::string> warnings;  ///< Still to be.
     bool is_read_only;
+    std::int64_t open_strokes = 0;
 };
 
 namespace karst {

@@ -17,9 +17,10 @@ karst_view view_from(const karst_view* given_view) {
         if (metres != 0) within(metres, SceneOptions::min_view, Viewers::max_distance, name);
     }
     if (view.horizon == 0) return view;
-    within(view.horizon,
-           within(view.meshes, ViewRange::least_detail, Viewers::max_distance, "meshes"),
-           SceneOptions::max_view, "horizon");
+    if (view.meshes < ViewRange::least_detail)
+        throw InputError({}, "a horizon needs `meshes` of 64 m or more",
+                         "raise that, or leave the horizon out");
+    within(view.horizon, view.meshes, SceneOptions::max_view, "horizon");
     return view;
 }
 
@@ -66,7 +67,11 @@ karst_status karst_poll(karst_world* world, const karst_change** changes, std::s
     return guarded(error, [&] {
         *given(count, "count") = 0;
         *given(changes, "changes") = nullptr;
-        const karst_changes all = viewers_in(world).poll(false);
+        if (!viewers_in(world).has_only_meshes())
+            throw InputError({},
+                             "a viewer of this world has asked for more than karst_poll hands out",
+                             "call karst_poll_all");
+        const karst_changes all = viewers_in(world).poll();
         *changes = all.meshes;
         *count = all.mesh_count;
     });
@@ -75,7 +80,7 @@ karst_status karst_poll(karst_world* world, const karst_change** changes, std::s
 karst_status karst_poll_all(karst_world* world, karst_changes* changes, karst_error* error) {
     return guarded(error, [&] {
         *given(changes, "changes") = {};
-        *changes = viewers_in(world).poll(true);
+        *changes = viewers_in(world).poll();
     });
 }
 

@@ -63,6 +63,7 @@ void Viewers::set_view(std::uint32_t id, const karst_view& view) {
     set_range(SceneContent::lit_meshes, id, {view.meshes, has_horizon ? view.horizon : 0});
     set_range(SceneContent::colliders, id, {view.colliders});
     set_range(SceneContent::instances, id, {view.instances});
+    if (view.horizon > 0 || view.colliders > 0 || view.instances > 0) has_only_meshes_ = false;
     is_stirred_ = true;
 }
 
@@ -158,32 +159,30 @@ void Viewers::add_horizon() {
     }
 }
 
-karst_changes Viewers::poll(bool wants_all) {
+karst_changes Viewers::poll() {
     polled_ = {};
     hand_out(SceneContent::lit_meshes, [&](auto... news) { add_mesh(news...); });
-    if (wants_all) {
-        add_horizon();
-        hand_out(SceneContent::colliders, [&](std::int32_t kind, ChunkPos pos,
-                                              const ChunkView& view, const ChunkView&) {
-            const PlainCollider& plain = polled_.collider_meshes.emplace_back(
-                view.mesh ? collider_of(*view.mesh) : PlainCollider{});
-            polled_.colliders.push_back({kind,
-                                         {pos.x, pos.y, pos.z},
-                                         reinterpret_cast<const float*>(plain.positions.data()),
-                                         plain.indices.data(),
-                                         plain.materials.data(),
-                                         count_of(plain.positions),
-                                         count_of(plain.indices)});
-        });
-        hand_out(SceneContent::instances,
-                 [&](std::int32_t kind, ChunkPos pos, const ChunkView& view, const ChunkView& old) {
-                     if (kind == KARST_CHANGED && *view.instances == *old.instances) return;
-                     const auto& plain = polled_.instances.emplace_back(
-                         view.instances ? unpack(*view.instances) : std::vector<karst_instance>());
-                     polled_.plantings.push_back(
-                         {kind, {pos.x, pos.y, pos.z}, plain.data(), count_of(plain)});
-                 });
-    }
+
+    add_horizon();
+    hand_out(SceneContent::colliders, [&](std::int32_t kind, ChunkPos pos, const ChunkView& view,
+                                          const ChunkView&) {
+        const PlainCollider& plain = polled_.collider_meshes.emplace_back(
+            view.mesh ? collider_of(*view.mesh) : PlainCollider{});
+        polled_.colliders.push_back({kind,
+                                     {pos.x, pos.y, pos.z},
+                                     reinterpret_cast<const float*>(plain.positions.data()),
+                                     plain.indices.data(),
+                                     plain.materials.data(),
+                                     count_of(plain.positions),
+                                     count_of(plain.indices)});
+    });
+    hand_out(SceneContent::instances, [&](std::int32_t kind, ChunkPos pos, const ChunkView& view,
+                                          const ChunkView& old) {
+        if (kind == KARST_CHANGED && *view.instances == *old.instances) return;
+        const auto& plain = polled_.instances.emplace_back(
+            view.instances ? unpack(*view.instances) : std::vector<karst_instance>());
+        polled_.plantings.push_back({kind, {pos.x, pos.y, pos.z}, plain.data(), count_of(plain)});
+    });
     is_stirred_ = false;
     return {polled_.changes.data(),   polled_.horizon.data(),  polled_.colliders.data(),
             polled_.plantings.data(), polled_.changes.size(),  polled_.horizon.size(),

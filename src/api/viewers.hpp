@@ -23,9 +23,10 @@ public:
     void move(std::uint32_t id, Vec3 eye, Vec3 forward);
     void remove(std::uint32_t id);
 
-    /// Valid until the next call. Without `wants_all`, all but the chunks' meshes wait for a later
-    /// one.
-    [[nodiscard]] karst_changes poll(bool wants_all);
+    /// Valid until the next call.
+    [[nodiscard]] karst_changes poll();
+    /// Whether no viewer has ever wanted more than the chunks' meshes.
+    [[nodiscard]] bool has_only_meshes() const { return has_only_meshes_; }
     /// Whether polls have handed out everything, or all in a box.
     bool wait(double seconds);
     [[nodiscard]] bool is_ready(const VoxelBox& box, SceneContent content) const;
@@ -63,6 +64,7 @@ private:
     bool merges_faces_;
     std::map<std::uint32_t, Viewer> viewers_;
     std::uint32_t last_id_ = 0;
+    bool has_only_meshes_ = true;
     bool is_stirred_ = false;        ///< Something has happened since the last poll.
     std::array<Stream, 3> streams_;  ///< By SceneContent.
     LodMeshes pending_nodes_, handed_nodes_;

@@ -198,11 +198,19 @@ karst_status karst_use_brush(karst_world* world, const karst_brush* brush, std::
 }
 
 karst_status karst_begin_stroke(karst_world* world, karst_error* error) {
-    return guarded(error, [&] { world_to_edit(world).authority().begin_stroke(); });
+    return guarded(error, [&] {
+        Authority& authority = world_to_edit(world).authority();
+        if (world->open_strokes++ == 0) authority.begin_stroke();
+    });
 }
 
 karst_status karst_end_stroke(karst_world* world, karst_error* error) {
-    return guarded(error, [&] { world_to_edit(world).authority().end_stroke(); });
+    return guarded(error, [&] {
+        Authority& authority = world_to_edit(world).authority();
+        if (world->open_strokes == 0)
+            throw InputError({}, "no stroke has begun", "begin one first");
+        if (--world->open_strokes == 0) authority.end_stroke();
+    });
 }
 
 karst_status karst_undo(karst_world* world, std::int64_t* changed, karst_error* error) {

@@ -104,8 +104,10 @@ public:
                            ? Voxel{edit_.material, voxel.density}
                            : voxel;
             default:
-                return at.inside && !materials_.is_cube(voxel.material) ? reshape(p, voxel, at)
-                                                                        : voxel;
+                // With no smooth rock, chunks keep no densities to reshape.
+                return at.inside && materials_.has_smooth() && !materials_.is_cube(voxel.material)
+                           ? reshape(p, voxel, at)
+                           : voxel;
         }
     }
 

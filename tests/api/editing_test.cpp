@@ -116,6 +116,40 @@ TEST(ApiEditing, EachBrushDoesItsOwnJobAndAStrokeIsOneStep) {
     EXPECT_EQ(world.command(hash_all), before);
 }
 
+TEST(ApiEditing, AStrokeWithinAnotherIsPartOfIt) {
+    World world("flat");
+    const auto put = [&](int x) { world.fill({x, 9, 0, x, 9, 0}, world.material("stone")); };
+    world.begin_stroke();
+    put(0);
+    world.begin_stroke();
+    put(1);
+    world.end_stroke();
+    put(2);
+    world.end_stroke();
+    EXPECT_EQ(world.undo(), 3);
+    EXPECT_THAT(refusal_of([&] { world.end_stroke(); }), HasSubstr("no stroke"));
+}
+
+TEST(ApiEditing, ABrushThatChangesNothingIsNoStepAndSendsNothing) {
+    for (const char* preset : {"flat", "dungeon"}) {
+        World world(preset, {.flags = KARST_RECORD_EDITS});
+        const karst_body body = world.spawn();
+        for (const std::int32_t tool : {KARST_TOOL_SMOOTH, KARST_TOOL_FLATTEN}) {
+            karst_brush brush{.tool = tool, .radius = 3, .plane_normal = {0, 1, 0}};
+            std::ranges::copy(body.feet, brush.centre);
+            std::ranges::copy(body.feet, brush.plane_point);
+            world.use_brush(brush);
+            EXPECT_TRUE(world.take_edits().empty()) << preset << tool;
+        }
+    }
+}
+
+TEST(ApiEditing, ThePlainPollRefusesToLoseColliders) {
+    World world("flat");
+    world.add_view({0, 9, 0}, {.meshes = 32, .colliders = 32});
+    EXPECT_THAT(refusal_of([&] { (void)world.poll(); }), HasSubstr("karst_poll_all"));
+}
+
 TEST(ApiEditing, CopiesStayAlikeThroughBytesAndALateOneThroughASnapshot) {
     const karst::TempFolder folder;
     const std::string recipe =

@@ -33,14 +33,17 @@ _WORDS = {
     "without KARST_READ_ONLY": "without read_only",
     "with KARST_RECORD_EDITS": "with record_edits=True",
     "leave KARST_USE_SEED out": "leave the seed out",
+    "the argument `array`": "the array",
+    "the argument `size`": "the array's shape",
 }
 
 
 def raise_failure(status: int, message: bytes) -> NoReturn:
     """The extension module calls this."""
-    cause, _, remedy = message.decode(errors="replace").partition("\n  fix: ")
+    text = message.decode(errors="replace")
     for in_c, in_python in _WORDS.items():
-        remedy = remedy.replace(in_c, in_python)
+        text = text.replace(in_c, in_python)
+    cause, _, remedy = text.partition("\n  fix: ")
     kinds = {_BAD_INPUT: InputError, _OUT_OF_MEMORY: _OutOfMemory}
     raise kinds.get(status, Error)(cause, remedy)
 

@@ -1,5 +1,6 @@
 import ctypes
 import weakref
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -91,6 +92,8 @@ def _options(spacing: Point, level: float = 0, flags: int = 0) -> Any:
     steps = _convert.reals(spacing, "spacing")
     if not all(step > 0 for step in steps):
         raise InputError(f"`spacing` is {tuple(steps)}", "give three numbers above 0")
+    if not isinstance(level, Real):
+        raise TypeError(f"`level` must be a number, and not {level!r}")
     return _structs.MeshOptions(level, steps, 0, flags)
 
 

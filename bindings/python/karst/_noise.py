@@ -54,7 +54,8 @@ def noise(
 
     It is indexed [x, z] or [x, y, z], and has what a recipe's `simplex(x / scale, z / scale)` gives
     for the voxels from `origin` on. So features are about `scale` samples across. Values run from
-    -1 to 1, and plain cellular ones from 0. They are the same on every machine.
+    -1 to 1, and plain cellular ones from 0. They are the same on every machine. Voxels are
+    sampled at their centres, so `noise_at` gives the same for each index plus 0.5.
     """
     sides = [_convert.whole(side, "shape", 0) for side in shape]
     if len(sides) not in (2, 3):

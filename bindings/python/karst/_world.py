@@ -70,8 +70,8 @@ class World:
     """An endless world: a preset such as "overworld", a recipe (.toml) or a saved world (.karst).
 
     Only a saved world keeps its edits. A box is two opposite corner voxels, both included. A
-    material is its name or its number, and an edit returns how many voxels it changed. Any thread
-    may use a world, and calls take turns.
+    material is its name or its number, and an edit returns how many voxels changed in material or
+    stain. Any thread may use a world, and calls take turns.
     """
 
     def __init__(
@@ -157,6 +157,8 @@ class World:
 
     @progress.setter
     def progress(self, function: Progress | None) -> None:
+        if function is not None and not callable(function):
+            raise TypeError(f"`progress` must be a function or None, and not {function!r}")
         self._handle.progress = function
 
     def _ask(self, result: Any, function: Any, *arguments: Any) -> Any:
@@ -301,7 +303,7 @@ class World:
         tool: str,
         centre: Point,
         radius: float,
-        material: str | int = 0,
+        material: str | int | None = None,
         *,
         boxy: bool = False,
         color: Voxel | None = None,
@@ -312,6 +314,8 @@ class World:
         A stain with no `color` washes. `plane` is a point and a normal to flatten towards; by
         default it is level, through the centre.
         """
+        if material is None and tool in ("blocks", "add", "paint"):
+            raise InputError(f"the tool {tool!r} needs a material", "give its name")
         point, normal = (centre, (0, 1, 0)) if plane is None else plane
         rgb = _convert.wholes((0, 0, 0) if color is None else color, "color")
         brush = _structs.Brush(
@@ -319,7 +323,7 @@ class World:
             bool(boxy) | 2 * (color is None),
             _convert.reals(centre, "centre"),
             radius,
-            self.material(material),
+            self.material(material or 0),
             tuple(_convert.whole(part, "color", 0, 255) for part in rgb),
             0,
             _convert.reals(point, "plane"),
@@ -362,7 +366,10 @@ class World:
         """With `record_edits`, what has changed since the last call, for a copy's `apply_edits`."""
         return list(iter(lambda: self._bytes(_native.take_edits), b""))
 
-    def apply_edits(self, edits: bytes) -> int:
+    def apply_edits(self, edits: bytes | list[bytes]) -> int:
+        """One of `take_edits`' messages, or a list of them."""
+        if isinstance(edits, list):
+            return sum(map(self.apply_edits, edits))
         return self._count(_native.apply_edits, memoryview(edits), memoryview(edits).nbytes)
 
     def snapshot(self) -> bytes:
@@ -490,6 +497,8 @@ class World:
         descend: bool = False,
     ) -> None:
         """Runs the game's physics for up to 60 seconds. `along` is x and z."""
+        if not isinstance(body, Body):
+            raise TypeError(f"`body` must be a karst.Body, as from spawn(), and not {body!r}")
         state = _structs.Body(
             _convert.reals(body.feet, "feet"),
             body.rising,
@@ -526,7 +535,8 @@ class World:
         colliders: float = 0,
         instances: float = 0,
     ) -> Viewer:
-        """Each kind streams in within that many metres: up to 512, or 8192 for the horizon."""
+        """Each kind streams in within that many metres, up to 512. The horizon goes to 8192, and
+        needs `meshes` of 64 or more."""
         number = self._ask(
             ctypes.c_uint32(),
             _native.add_view,

@@ -146,6 +146,13 @@ def test_failures_carry_a_cause_and_a_remedy(flat):
         (lambda: flat.run(7), TypeError, "must be text"),
         (lambda: flat.map((0, 0, 0), (1, 1, 1), 2**70), ValueError, "out of range"),
         (lambda: flat.apply_edits(12345), TypeError, "bytes-like"),
+        (lambda: flat.brush("add", (0, 0, 0), 3), ValueError, "needs a material"),
+        (lambda: flat.move((0, 0, 0), (1, 0), 1), TypeError, "karst.Body"),
+        (lambda: setattr(flat, "progress", 3), TypeError, "a function"),
+        (lambda: flat.add_viewer((0, 0, 0), horizon=999), ValueError, "horizon needs"),
+        (lambda: karst.marching_cubes(np.ones((2, 2, 2)), None), TypeError, "`level`"),
+        (lambda: karst.marching_cubes(np.ones((1, 2, 2))), ValueError, "array's shape"),
+        (lambda: flat.apply_edits([b"junk"]), karst.Error, "not edits"),
         (lambda: flat.apply_edits(b"junk"), karst.Error, "not edits"),
         (lambda: pickle.dumps(flat), TypeError, "snapshot"),
     ]:
