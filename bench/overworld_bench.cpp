@@ -63,7 +63,7 @@ void bench_horizon(double view) {
            {"playable_seconds", tidy(percentile(playable, 0.5))},
            {"complete_seconds", tidy(percentile(complete, 0.5))},
            {"peak_megabytes", megabytes("VmHWM:")},
-           {"parcels", stats.lod_nodes},
+           {"lod_nodes", stats.lod_nodes},
            {"triangles", stats.triangles}});
 }
 

@@ -86,7 +86,7 @@ void bench_stereo(const char* preset) {
     std::vector<double> milliseconds;
     FrameStats stats;
     // The first frame uploads the meshes, and is not counted.
-    for (int round = 0; round < (gpu->is_software() ? 2 : 42); ++round) {
+    for (int round = 0; round < (gpu->is_software() ? 4 : 42); ++round) {
         stats = renderer.snapshot(vr_player.frame(), {2064, 2208}).stats;
         if (round > 0) milliseconds.push_back(stats.gpu_seconds * 1000);
     }
