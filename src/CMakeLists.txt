@@ -4,7 +4,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 # In layer order: a module links, and includes, only modules above it.
-add_library(karst_os STATIC os/linux.cpp os/mingw_paths.cpp os/windows.cpp)
+add_library(karst_os STATIC os/linux.cpp os/mingw_paths.cpp os/web.cpp os/windows.cpp)
 target_include_directories(karst_os PUBLIC .)
 target_link_libraries(karst_os PUBLIC Threads::Threads "$<$<BOOL:${WIN32}>:ws2_32;iphlpapi;winmm>")
 if(MINGW)
@@ -53,15 +53,15 @@ karst_module(api karst_game karst_exchange)
 target_include_directories(karst_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(karst_api PRIVATE KARST_BUILD_VERSION="${PROJECT_VERSION}")
 karst_embed(karst_api embedded_curves ${CMAKE_CURRENT_SOURCE_DIR}/light/curves.glsl)
-include(${PROJECT_SOURCE_DIR}/cmake/libraries.cmake)
+if(NOT EMSCRIPTEN)
+  include(${PROJECT_SOURCE_DIR}/cmake/libraries.cmake)
+endif()
 
 if(NOT KARST_PROGRAM)
   return()
 endif()
 
 karst_module(sound karst_voxel)
-
-
 karst_module(net karst_game PkgConfig::enet PkgConfig::sodium)
 karst_module(view karst_scene)
 karst_module(render karst_view karst_texture Vulkan::Vulkan PkgConfig::imgui)

@@ -61,7 +61,8 @@ inline std::int32_t report(void* function, const char* task, double done) noexce
 /// Throws Failure unless an array has a value for each sample.
 inline void check_size(std::size_t values, const Cell& size) {
     if (static_cast<double>(values) != 1.0 * size[0] * size[1] * size[2])
-        throw Failure(KARST_BAD_INPUT, "the array does not have one value for each sample");
+        throw Failure(KARST_BAD_INPUT,
+                      "the array does not have one value for each sample\n  fix: correct the size");
 }
 
 /// For a function that gives a pointer and then a count, which follow `arguments`.
@@ -209,7 +210,9 @@ public:
     std::int64_t write(const Box& box, std::span<const std::uint16_t> materials,
                        std::span<const float> densities = {}) {
         if (!densities.empty() && densities.size() != materials.size())
-            throw Failure(KARST_BAD_INPUT, "the densities and the materials are not as many");
+            throw Failure(KARST_BAD_INPUT,
+                          "the densities and the materials are not as many\n  fix: give one of "
+                          "each for each voxel");
         return ask<std::int64_t>(karst_write, get(), box.data(), materials.data(),
                                  densities.empty() ? nullptr : densities.data(), materials.size());
     }

@@ -12,7 +12,7 @@ void copy_text(std::string_view text, std::span<char> out) noexcept {
     while (length > 0 && length < text.size() &&
            (static_cast<unsigned char>(text[length]) & 0xc0U) == 0x80)
         --length;
-    *std::copy_n(text.data(), length, out.data()) = '\0';
+    out[text.copy(out.data(), length)] = '\0';
 }
 
 karst_status report_failure(karst_error* error) noexcept {

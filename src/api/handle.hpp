@@ -8,7 +8,8 @@ struct karst_world {
     /// `make(ThreadPool&, WorldOptions)` gives the world.
     template <class Make>
     karst_world(const karst_options& options, Make make)
-        : jobs(options.threads),
+        : progress(),
+          jobs(options.threads),
           world(make(jobs, karst::WorldOptions{.progress = progress.begin()})),
           viewers(*world, (options.flags & KARST_MERGE_FACES) != 0),
           is_read_only((options.flags & KARST_READ_ONLY) != 0) {

@@ -161,7 +161,7 @@ void Viewers::add_horizon() {
 
 karst_changes Viewers::poll() {
     polled_ = {};
-    hand_out(SceneContent::lit_meshes, [&](auto... news) { add_mesh(news...); });
+    hand_out(SceneContent::lit_meshes, [&](const auto&... news) { add_mesh(news...); });
 
     add_horizon();
     hand_out(SceneContent::colliders, [&](std::int32_t kind, ChunkPos pos, const ChunkView& view,
@@ -191,7 +191,7 @@ karst_changes Viewers::poll() {
 
 bool Viewers::wait(double seconds) {
     if (is_stirred_) return false;
-    const auto* busy = std::ranges::find_if(streams_, [](const Stream& stream) {
+    const auto busy = std::ranges::find_if(streams_, [](const Stream& stream) {
         return stream.scene && !stream.scene->is_complete();
     });
     if (busy != streams_.end()) busy->scene->wait(seconds);

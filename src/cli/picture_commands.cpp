@@ -51,7 +51,7 @@ ShotOptions shot_options(const Options& options) {
         shot.hour = read_flag("--time", *options.time, "HOUR",
                               [](Arguments& args) { return args.number(0, 24); });
     if (options.quality) {
-        const auto* found =
+        const auto found =
             std::ranges::find(qualities, lower_case(*options.quality), &Quality::name);
         if (found == qualities.end())
             throw InputError({"--quality"}, "unknown quality " + in_quotes(*options.quality),
@@ -107,7 +107,9 @@ void map_command(const Options& options) {
                          "leave --scale or --slice out");
     check_output(options.output);
     ThreadPool jobs(threads_of(options));
-    const OpenWorld world(options, Access::read, jobs, {.progress = terminal_progress()});
+    WorldOptions reading;
+    reading.progress = terminal_progress();
+    const OpenWorld world(options, Access::read, jobs, reading);
     OutputGuard(*world).check(options.output);
     // Biomes are kilometres across.
     const std::vector<Biome>& biomes = world->recipe().biomes;

@@ -34,7 +34,7 @@ constexpr std::array<Level, 5> levels = {{{"avx512", HWY_AVX3},
 
 std::string name_of(std::int64_t target) {
     if (target >= HWY_EMU128) return "scalar";
-    const auto* level = std::ranges::find(levels, target, &Level::target);
+    const auto level = std::ranges::find(levels, target, &Level::target);
     return level != levels.end() ? std::string(level->name) : lower_case(hwy::TargetName(target));
 }
 
@@ -53,7 +53,7 @@ std::vector<std::string> available_simd() {
 }
 
 void cap_simd(std::string_view name) {
-    const auto* level = std::ranges::find(levels, lower_case(name), &Level::name);
+    const auto level = std::ranges::find(levels, lower_case(name), &Level::name);
     if (level == levels.end()) {
         throw InputError({"KARST_SIMD"}, "unknown instruction set " + in_quotes(name),
                          "use one of: scalar, sse4, avx2, avx512, neon");

@@ -31,7 +31,7 @@ std::u32string decode_utf16(std::string_view bytes, bool is_big_endian) {
 /// Recipes inside saved worlds may mix the two.
 std::u32string decode_utf8(std::string_view bytes) {
     std::u32string text;
-    for (const char *next = bytes.begin(), *end = bytes.end(); next != end;) {
+    for (const char *next = bytes.data(), *end = next + bytes.size(); next != end;) {
         const char* invalid = utf8::find_invalid(next, end);
         utf8::unchecked::utf8to32(next, invalid, std::back_inserter(text));
         if (invalid != end) text += static_cast<unsigned char>(*invalid++);
@@ -66,6 +66,21 @@ std::optional<T> parse(std::string_view text) {
     if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
     return value;
 }
+
+#ifndef __cpp_lib_to_chars
+/// Emscripten's from_chars has no floats. Its strtod is exact, and knows only the C locale.
+template <>
+std::optional<double> parse(std::string_view text) {
+    if (text.empty() || text.find_first_not_of("0123456789.eE+-") != std::string_view::npos)
+        return std::nullopt;
+    const std::string ended(text);
+    char* end = nullptr;
+    errno = 0;
+    const double value = std::strtod(ended.c_str(), &end);
+    if (*end != '\0' || (errno == ERANGE && value == 0)) return std::nullopt;
+    return value;
+}
+#endif
 
 constexpr std::size_t longest_quote = 64;
 

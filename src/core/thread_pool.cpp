@@ -40,6 +40,7 @@ struct Loop {
 }  // namespace
 
 ThreadPool::ThreadPool(int threads) {
+    if (!os::has_threads) return;
     if (threads == 0) threads = static_cast<int>(std::thread::hardware_concurrency());
     try {
         for (int i = std::clamp(threads, 1, max_threads); i > 0; --i)
@@ -94,7 +95,7 @@ bool ThreadPool::run_next_job(bool may_block) {
         return std::ranges::find_if_not(queues_, &std::deque<Job>::empty);
     };
     if (may_block) wake_.wait(lock, [&] { return stopping_ || first() != queues_.end(); });
-    auto* queue = first();
+    const auto queue = first();
     if (queue == queues_.end()) return false;
     const Job job = std::move(queue->front());
     queue->pop_front();

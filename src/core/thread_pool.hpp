@@ -36,7 +36,7 @@ public:
     static constexpr int max_threads = 256;
     struct Cooperative {};
 
-    /// 0 threads means one for each core.
+    /// 0 threads means one for each core. Where a platform has none, the pool is cooperative.
     explicit ThreadPool(int threads = 0);
     explicit ThreadPool(Cooperative) {}
     /// Finishes the jobs that are queued.

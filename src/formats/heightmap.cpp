@@ -51,7 +51,7 @@ Heightmap read_srtm(std::string_view bytes, const std::string& file) {
 }  // namespace
 
 Encoding encoding_named(std::string_view name, const Location& where) {
-    const auto* found = std::ranges::find(encoding_names, lower_case(name));
+    const auto found = std::ranges::find(encoding_names, lower_case(name));
     if (found == encoding_names.end())
         throw InputError(where, "unknown encoding " + in_quotes(name),
                          suggest(name, {encoding_names.begin(), encoding_names.end()}));

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/text.hpp"
+#include "voxel/random.hpp"
 
 namespace karst {
 namespace {
@@ -59,14 +60,14 @@ public:
 private:
     using Point = std::array<std::int32_t, 3>;  ///< Centimetres east, north and up.
     struct Listed {
-        std::size_t label;
+        std::uint64_t label;
         CaveSurvey::Section section;
         bool ends_passage;
     };
 
     static Vec3 place_of(const Point& p) { return Vec3(p[0], p[2], 0.0 - p[1]) / 100.0; }
     /// Labels are only compared, and a file may spell out a long one in a byte or two.
-    [[nodiscard]] std::size_t label_key() const { return std::hash<std::string>()(label_); }
+    [[nodiscard]] std::uint64_t label_key() const { return hash_of_text(label_); }
     Point point() {
         return {in_.number<std::int32_t>(), in_.number<std::int32_t>(), in_.number<std::int32_t>()};
     }
@@ -211,7 +212,7 @@ private:
     std::optional<unsigned> style_;
     std::string label_;
     Point here_{};
-    std::map<std::size_t, Point> labels_;
+    std::map<std::uint64_t, Point> labels_;
     std::map<Point, std::uint32_t> ids_;
     std::set<std::pair<std::uint32_t, std::uint32_t>> known_legs_;
     std::vector<Point> entrances_;

@@ -35,7 +35,7 @@ std::vector<VoxelPos> AllowedColumns::nearest(std::size_t count) {
         if (side == chunk_edge) {
             ++tiles;
             const auto& rows = rows_of(chunk_of(box.min));
-            const auto* row =
+            const auto row =
                 std::ranges::find_if(rows, [](std::uint32_t bits) { return bits != 0; });
             if (row != rows.end())
                 found.push_back(

@@ -385,13 +385,13 @@ std::vector<std::string_view> words_of(std::string_view line) { return split(lin
 /// Null for a blank line or a comment.
 const Command* command_of(const std::vector<std::string_view>& words, const Location& where) {
     if (words.empty() || words[0].starts_with('#')) return nullptr;
-    const auto* command = std::ranges::find(commands, lower_case(words[0]), &Command::name);
+    const auto command = std::ranges::find(commands, lower_case(words[0]), &Command::name);
     if (command == commands.end()) {
         std::vector<std::string_view> names;
         for (const Command& known : commands) names.push_back(known.name());
         throw InputError(where, "unknown command " + in_quotes(words[0]), suggest(words[0], names));
     }
-    return command;
+    return &*command;
 }
 
 }  // namespace

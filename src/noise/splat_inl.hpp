@@ -96,7 +96,7 @@ struct Nearby {
                 reaching |= bits << (i - first);
             }
             for (; reaching != 0; reaching &= reaching - 1)
-                visit(static_cast<std::size_t>(first + std::countr_zero(reaching)));
+                visit(static_cast<std::size_t>(first) + std::countr_zero(reaching));
         }
     }
     /// Keeps those of `from` that reach the extent, on y or else on z. `keep(n, site)` is told of

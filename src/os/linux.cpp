@@ -1,4 +1,4 @@
-#ifndef _WIN32
+#ifdef __linux__
 #include <arpa/inet.h>
 #include <fcntl.h>
 #include <ifaddrs.h>

@@ -13,7 +13,7 @@ std::size_t bytes_per_voxel(std::size_t palette_size) {
     return palette_size == 1 ? 0 : palette_size <= 256 ? 1 : 2;
 }
 
-void put(std::string& out, std::size_t value, std::size_t bytes) {
+void put(std::string& out, std::uint64_t value, std::size_t bytes) {
     for (std::size_t i = 0; i < bytes; ++i) out += static_cast<char>(value >> (8 * i));
 }
 

@@ -57,7 +57,8 @@ void check_isosurface(karst::Random& random, std::int32_t type, double scale) {
                                      static_cast<std::uint32_t>(random.integer(0, 1))};
     const std::uint64_t seed = random.next();
     const auto value_at = [&](karst::VoxelPos p) -> double {
-        return static_cast<T>(karst::random_at(seed, p).integer(0, 99) * scale);
+        return static_cast<double>(
+            static_cast<T>(karst::random_at(seed, p).integer(0, 99) * scale));
     };
     const auto excess = [&](karst::VoxelPos p) {
         return (value_at(p) - options.level) / scale * (options.flags != 0 ? -1 : 1);

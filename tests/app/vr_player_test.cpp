@@ -23,6 +23,7 @@ struct Rig {
     void run(double seconds = 0.01,
              VrPlayerController::Freedom freedom = VrPlayerController::Freedom::all) {
         for (int i = 0; i < std::lround(seconds * 100); ++i) {
+            test.await_terrain(game.player().body.voxels());
             tracking.head = head;
             for (Eye& eye : tracking.eyes) eye.pose = head;
             (void)vr_player.advance(tracking, 0.01, freedom);

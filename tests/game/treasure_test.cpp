@@ -134,6 +134,7 @@ TEST(Treasure, TheDetectorQuickensAndTheGoalIsCelebrated) {
     TestWorld test(
         recipe_from(stone_where("-y") + "[hunt]\ngoal = 1\n[[treasure]]\nspacing = 256"));
     const Vec3 chest = TreasureMap(test.world).within({}, 400).at(0).centre() - Vec3(0, 0.5, 0);
+
     Game game(test.world, {.view = 1});
     std::map<Sound, int> heard;
     int buzzes = 0;
@@ -145,6 +146,7 @@ TEST(Treasure, TheDetectorQuickensAndTheGoalIsCelebrated) {
         heard.clear();
         buzzes = 0;
         for (int i = 0; i < 500; ++i) {
+            test.await_terrain(game.player().body.voxels());
             (void)game.advance(movement, 0.01);
             for (const Cue& cue : game.sounds().take_cues()) ++heard[cue.sound];
             buzzes += game.hunt().buzz() ? 1 : 0;

@@ -16,6 +16,11 @@ struct TestWorld {
         return world.apply({VoxelBox::between(a, b), world.materials().require(material, {})});
     }
 
+    /// A test's frames take no time, and a body holds still until the terrain round it has come.
+    void await_terrain(const VoxelBox& body) {
+        EXPECT_TRUE(eventually([&] { return world.chunks().prefetch(chunks_of(body.grown(4))); }));
+    }
+
     ThreadPool jobs{2};
     World world;
 };

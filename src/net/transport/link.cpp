@@ -75,7 +75,7 @@ std::vector<std::string> Link::receive(std::string_view packet) {
     std::string_view rest = arriving_;
     for (;;) {
         const std::string_view head = rest.substr(0, max_length_bytes);
-        const auto* last = std::ranges::find_if(head, [](char byte) { return (byte & 0x80) == 0; });
+        const auto last = std::ranges::find_if(head, [](char byte) { return (byte & 0x80) == 0; });
         if (last == head.end() && head.size() < max_length_bytes) break;
         const std::size_t length = Reader(head).number(max_message_bytes_),
                           start = last - head.begin() + 1;
