@@ -103,7 +103,7 @@ def test_results_outlive_later_calls_and_each_other(side):
         (lambda: karst.marching_cubes(np.zeros((2, 2, 2), complex)), TypeError, "real numbers"),
         (lambda: karst.marching_cubes(np.ma.masked_all((2, 2, 2))), ValueError, "masked"),
         (lambda: karst.marching_cubes(ball(), np.nan), ValueError, "`level`"),
-        (lambda: karst.marching_cubes(ball(), "1"), TypeError, "real number"),
+        (lambda: karst.marching_cubes(ball(), "1"), TypeError, "`level` must be a number"),
         (lambda: karst.marching_cubes(ball(), spacing=(0, 0, 0)), ValueError, "above 0"),
         (lambda: karst.marching_cubes(ball(), spacing=(1, 1)), ValueError, "3 numbers"),
         (lambda: karst.marching_cubes(np.broadcast_to(0.0, (2000,) * 3)), ValueError, "2\\^30"),
