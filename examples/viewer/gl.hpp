@@ -121,10 +121,10 @@ public:
 
     VertexArray() {
         glGenVertexArrays(1, &name_);
-        glGenBuffers(buffers_.size(), buffers_.data());
+        glGenBuffers(static_cast<GLsizei>(buffers_.size()), buffers_.data());
     }
     ~VertexArray() {
-        glDeleteBuffers(buffers_.size(), buffers_.data());
+        glDeleteBuffers(static_cast<GLsizei>(buffers_.size()), buffers_.data());
         glDeleteVertexArrays(1, &name_);
     }
     VertexArray(const VertexArray&) = delete;
