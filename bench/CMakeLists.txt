@@ -1,4 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX shader_lengths)
+add_executable(karst_shader_lengths shader_lengths.cpp)
+target_link_libraries(karst_shader_lengths PRIVATE karst_render)
+
 add_executable(karst_bench ${sources})
 target_link_libraries(karst_bench PRIVATE karst_cli Karst::karst ZLIB::ZLIB CLI11::CLI11)
 # These use the public API, whose names would clash with the engine's in one batch.

@@ -4,7 +4,7 @@
 #include "core/stopwatch.hpp"
 #include "game/player.hpp"
 #include "measure.hpp"
-#include "render/renderer.hpp"
+#include "render/vulkan/vulkan_renderer.hpp"
 #include "view/world_frame.hpp"
 
 namespace karst {
@@ -38,7 +38,7 @@ struct Hall {
     static constexpr Vec3 eye{0, 15, 0};
     ThreadPool jobs{2};
     World world;
-    Renderer renderer;
+    VulkanRenderer renderer;
     Scene scene{world, {.view = 128}};
 };
 

@@ -7,6 +7,7 @@
 #include "core/stopwatch.hpp"
 #include "frame_work.hpp"
 #include "measure.hpp"
+#include "render/vulkan/vulkan_renderer.hpp"
 #include "view/quality.hpp"
 
 namespace karst {
@@ -78,7 +79,7 @@ void bench_stereo(const char* preset) {
     Game game(world, {.frame_bytes = SIZE_MAX});
     Settings settings;
     VrPlayerController vr_player(game, settings);
-    Renderer renderer(*gpu, world.materials(), {.views = 2});
+    VulkanRenderer renderer(*gpu, world.materials(), {.views = 2});
     do {
         renderer.apply(vr_player.advance(standing(), 0.01, VrPlayerController::Freedom::all));
         game.scene().wait(0.05);

@@ -17,6 +17,12 @@ endfunction()
 function(karst_module name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  # A browser has neither Vulkan nor SDL.
+  if(EMSCRIPTEN)
+    list(FILTER sources EXCLUDE REGEX "/vulkan/|_sdl\\.cpp$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "_web\\.cpp$")
+  endif()
   add_library(karst_${name} STATIC ${sources})
   target_include_directories(karst_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(karst_${name} PUBLIC ${ARGN})
@@ -46,30 +52,49 @@ function(karst_embed target function)
   set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
-# karst_shaders(TARGET FOLDER) embeds FOLDER's shaders as SPIR-V, under their source names. Those of
-# the terrain are compiled again with FADING defined, as fading_NAME.
+# karst_shaders(TARGET FOLDER) embeds FOLDER's shaders as GLSL ES text and as SPIR-V. One in standalone/
+# is named standalone_NAME, and so is the SPIR-V of one that has that variant within it. Those of the
+# terrain are compiled again with FADING defined, as fading_NAME.
 function(karst_shaders target folder)
-  file(GLOB shaders CONFIGURE_DEPENDS ${folder}/*.vert ${folder}/*.frag)
-  file(GLOB includes CONFIGURE_DEPENDS ${folder}/*.glsl ${PROJECT_SOURCE_DIR}/src/light/*.glsl)
+  file(GLOB shaders CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.vert ${folder}/*.frag ${folder}/standalone/*.frag)
+  file(GLOB_RECURSE includes CONFIGURE_DEPENDS ${folder}/*.glsl ${PROJECT_SOURCE_DIR}/src/light/*.glsl)
   foreach(shader ${shaders})
-    get_filename_component(name ${shader} NAME)
+    string(REPLACE / _ name ${shader})
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.es)
+    add_custom_command(
+      OUTPUT ${output}
+      COMMAND ${CMAKE_COMMAND} -DSHADER=${folder}/${shader} -DOUTPUT=${output} -P ${PROJECT_SOURCE_DIR}/cmake/es_shader.cmake
+      DEPENDS ${folder}/${shader} ${includes} ${PROJECT_SOURCE_DIR}/cmake/es_shader.cmake
+      VERBATIM)
+    list(APPEND texts ${output})
+    if(EMSCRIPTEN)
+      continue()
+    endif()
+
     set(variants ${name})
-    if(name MATCHES "^(blocks|cutout\\.|lod|glass|liquid|plants|smooth)")
-      list(APPEND variants fading_${name})
+    if(name MATCHES "^((blocks|lod|lod_box|liquid|plants|smooth)\\.vert|sky)")
+      list(APPEND variants standalone_${name})
+    endif()
+    if(name MATCHES "^(standalone_)?(blocks|cutout\\.|lod|glass|liquid|plants|smooth)")
+      list(TRANSFORM variants PREPEND fading_ OUTPUT_VARIABLE fading)
+      list(APPEND variants ${fading})
     endif()
     foreach(variant ${variants})
       set(output ${CMAKE_CURRENT_BINARY_DIR}/${variant}.spv)
-      set(definitions "")
-      if(NOT variant STREQUAL name)
-        set(definitions -DFADING)
-      endif()
+      string(REGEX MATCHALL "fading|standalone|vert$" words ${variant})
+      string(REPLACE vert vertex words "${words}")
+      list(TRANSFORM words TOUPPER)
+      list(TRANSFORM words PREPEND -D)
       add_custom_command(
         OUTPUT ${output}
-        COMMAND Vulkan::glslc --target-env=vulkan1.1 -O -Werror ${definitions} ${shader} -o ${output}
-        DEPENDS ${shader} ${includes}
+        COMMAND Vulkan::glslc --target-env=vulkan1.1 -O -Werror ${words} ${folder}/${shader} -o ${output}
+        DEPENDS ${folder}/${shader} ${includes}
         VERBATIM)
-      list(APPEND outputs ${output})
+      list(APPEND binaries ${output})
     endforeach()
   endforeach()
-  karst_embed(${target} embedded_shaders ${outputs})
+  karst_embed(${target} embedded_es_shaders ${texts})
+  if(binaries)
+    karst_embed(${target} embedded_shaders ${binaries})
+  endif()
 endfunction()

@@ -1,4 +1,4 @@
-# For WebAssembly with SIMD and no threads. Emscripten's em-config must be on the PATH.
+# For WebAssembly with SIMD. Emscripten's em-config must be on the PATH.
 execute_process(COMMAND em-config EMSCRIPTEN_ROOT OUTPUT_VARIABLE emscripten OUTPUT_STRIP_TRAILING_WHITESPACE
                 COMMAND_ERROR_IS_FATAL ANY)
 include(${emscripten}/cmake/Modules/Platform/Emscripten.cmake)

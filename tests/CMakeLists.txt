@@ -37,7 +37,7 @@ gtest_discover_tests(karst_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT ${patie
 if(NOT KARST_PROGRAM)
   return()
 endif()
-target_link_libraries(karst_tests PRIVATE karst_cli)
+target_link_libraries(karst_tests PRIVATE karst_cli karst_web)
 add_dependencies(karst_tests karst)
 if(WIN32)
   target_compile_definitions(karst_tests PRIVATE KARST_FAULTS="")

@@ -9,6 +9,9 @@ include(ExternalProject)
 set(KARST_SOURCES ${CMAKE_BINARY_DIR}/sources CACHE PATH "Where the sources are unpacked; toolchains can share it")
 set(packages highway glm fmtlib nlohmann-json3 tomlplusplus utfcpp meshoptimizer zlib libpng1.6 libzstd lerc tiff
              sqlite3 xxhash)
+if(EMSCRIPTEN)
+  list(APPEND packages imgui) # For the game's panels in a headset.
+endif()
 foreach(package ${packages})
   if(NOT EXISTS ${KARST_SOURCES}/${package})
     list(APPEND missing ${package})
@@ -24,6 +27,9 @@ endforeach()
 
 # With sections apart, a linker leaves out what Karst never calls.
 set(flags "-O2 -DNDEBUG -ffunction-sections -fdata-sections -fvisibility=hidden -w")
+if(EMSCRIPTEN)
+  string(APPEND flags " -pthread") # Such objects link with threads or without.
+endif()
 set(common -DCMAKE_BUILD_TYPE=Release -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DBUILD_SHARED_LIBS=OFF -DBUILD_TESTING=OFF
            -DCMAKE_INSTALL_PREFIX=${prefix} -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_INSTALL_MESSAGE=NEVER
            -DCMAKE_PREFIX_PATH=${prefix} -DCMAKE_FIND_ROOT_PATH=${prefix} -DCMAKE_POLICY_VERSION_MINIMUM=3.5
@@ -60,3 +66,6 @@ dependency(glm OPTIONS GLM_TEST_ENABLE=OFF)
 dependency(nlohmann-json3 OPTIONS JSON_BuildTests=OFF)
 dependency(tomlplusplus)
 dependency(utfcpp)
+if(EMSCRIPTEN)
+  dependency(imgui FOLDER ${CMAKE_CURRENT_SOURCE_DIR}/plain OPTIONS NAME=imgui SOURCES=${KARST_SOURCES}/imgui)
+endif()

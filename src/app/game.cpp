@@ -31,6 +31,17 @@ void Game::set_view(double metres) {
     if (multiplayer() != nullptr) multiplayer()->set_view(metres);
 }
 
+void Game::stop_tracking() {
+    tracked_.reset();
+    player_.pointer.reset();
+    player_.set_stature(Body::height);
+    if (player_.body.stature < Body::height) {
+        player_.body.stature = Body::height;
+        player_.get_clear();
+    }
+    tools_.release();
+}
+
 void Game::act(Action action) {
     const auto toggle = [&](bool& flag, const char* on, const char* off) {
         messages_.announce((flag = !flag) ? on : off);
@@ -93,7 +104,7 @@ std::vector<MeshChange> Game::advance(const Movement& movement, double seconds, 
     }
     world().chunks().prefetch(surroundings_of(player_));
     tools_.advance(seconds);
-    messages_.advance(world(), seconds);
+    messages_.advance(console_, seconds);
     world().simulation().turn_sky(seconds);
     world().authority().flow(seconds, Answer::predicted);
     if (!paused) player_.advance(movement, seconds);

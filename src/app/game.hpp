@@ -29,6 +29,8 @@ public:
     void track(const Pose& head, const std::array<std::optional<Pose>, 2>& hands) {
         tracked_ = Presence{{}, head, hands};
     }
+    /// When they no longer are.
+    void stop_tracking();
     /// Moves time on. Returns the meshes that have changed. In a shared world a pause stops only
     /// this player.
     [[nodiscard]] std::vector<MeshChange> advance(const Movement& movement, double seconds,
@@ -41,11 +43,15 @@ public:
         return frame({Camera::looking(player_.eye(), player_.look, fov, aspect)});
     }
     void set_view(double metres);
+    /// Gives the world other terrain, and keeps the player's edits. If that throws, all stays as it
+    /// was.
+    void adopt(Recipe recipe);
     /// Whether the materials have changed since the last call.
     [[nodiscard]] bool take_new_materials() {
         const std::size_t count = world().materials().size();
         return std::exchange(materials_shown_, count) != count;
     }
+    [[nodiscard]] bool shows_wireframe() const { return wireframe_; }
     [[nodiscard]] bool is_culling_frozen() const { return freeze_culling_; }
 
     [[nodiscard]] World& world() const { return console_.world(); }
@@ -61,8 +67,6 @@ public:
     [[nodiscard]] Designer* designer() { return designer_ ? &*designer_ : nullptr; }
 
 private:
-    void adopt(Recipe recipe);
-
     Console console_;
     Player& player_ = console_.player();
     Scene scene_;

@@ -10,11 +10,13 @@ void Messages::announce(std::string text) {
     announcement_ = std::move(text);
 }
 
-void Messages::advance(World& world, double seconds) {
+void Messages::advance(const Console& console, double seconds) {
+    World& world = console.world();
     seconds_left_ -= seconds;
     chat_log_.advance(seconds);
     try {
         world.saver().check();
+        (void)console.is_stored();
         save_failure_.clear();
     } catch (const Error& error) {
         save_failure_ = error.what();

@@ -1,6 +1,6 @@
 #pragma once
 #include "app/ui/chat_log.hpp"
-#include "world/world.hpp"
+#include "game/console.hpp"
 
 namespace karst {
 
@@ -10,7 +10,7 @@ public:
     /// Shows a line for as long as it takes to read.
     void announce(std::string text);
     /// Also takes the world's warnings.
-    void advance(World& world, double seconds);
+    void advance(const Console& console, double seconds);
 
     [[nodiscard]] std::string_view announcement() const {
         return seconds_left_ > 0 ? announcement_ : std::string_view();

@@ -4,30 +4,26 @@
 #include "core/profiler.hpp"
 
 namespace karst {
-namespace {
 
-PassOptions with_samples(PassOptions options, const Settings& settings) {
-    options.samples = static_cast<std::uint32_t>(settings.msaa);
-    return options;
-}
-
-}  // namespace
-
-PlayLoop::PlayLoop(PlayContext& context, PlaySession& play_session, const Gpu& gpu,
-                   PassOptions options)
+PlayLoop::PlayLoop(PlayContext& context, World& world, Options options)
     : context_(context),
-      play_session_(play_session),
-      is_vr_(options.views > 1),
-      renderer_(gpu, play_session.world().materials(), with_samples(options, context.settings)),
-      game_(play_session.world(),
+      has_tight_budget_(options.has_tight_budget),
+      game_(world,
             {.view = view_,
              .detail = detail_,
              .mesh_bytes = 3 * voxel_budget(context.settings),
-             .instant_edits = !is_vr_},
-            play_session.designer(), play_session.multiplayer()) {
-    game_.messages().announce(!play_session.news().empty() ? play_session.news()
-                              : is_vr_                     ? "Look at your wrist for the palette"
-                                       : "Esc opens the menu, which lists the controls");
+             .instant_edits = !has_tight_budget_},
+            std::move(options.designer), options.multiplayer) {
+    renew_renderer();
+}
+
+void PlayLoop::renew_renderer() {
+    has_short_shaders_ = wants_short_shaders();
+    renderer_ = &context_.display.make_renderer(game_.world().materials(),
+                                                static_cast<std::uint32_t>(context_.settings.msaa),
+                                                has_short_shaders_);
+    renderer_->apply(game_.scene().everything_shown());
+    forget_ui();
 }
 
 void PlayLoop::act(Action action) {
@@ -36,32 +32,34 @@ void PlayLoop::act(Action action) {
     game_.act(action);
 }
 
-FrameStats PlayLoop::step(Shell& shell, double seconds, const std::optional<Target>& target,
-                          const std::optional<Target>& mirror) {
+FrameStats PlayLoop::step(Shell& shell, double seconds, std::optional<Extent> extent) {
     const ProfileZone zone("frame");
     const Stopwatch engine;
     const bool has_new_materials = game_.take_new_materials();
-    if (has_new_materials) renderer_.set_materials(game_.world().materials());
-    if (!std::exchange(has_ui_, true) || has_new_materials)
-        renderer_.set_panel_atlas(shell.reload_ui());
+    if (has_new_materials) renderer_->set_materials(game_.world().materials());
+    if (!std::exchange(has_ui_, true) || has_new_materials) {
+        if (const Image* atlas = shell.reload_ui()) renderer_->set_panel_atlas(*atlas);
+    }
 
-    renderer_.apply(shell.advance(std::min(seconds, longest_frame_seconds)));
+    renderer_->apply(shell.advance(std::min(seconds, longest_frame_seconds)));
     if (const auto& buzz = game_.hunt().buzz()) shell.vibrate(buzz->strength, buzz->seconds);
-    context_.speakers.play(game_.sounds().listener(), context_.settings.volume,
-                           game_.sounds().take_cues());
+    context_.audio.play(game_.sounds().listener(), context_.settings.volume,
+                        game_.sounds().take_cues());
     if (auto news = screenshots_.take_news()) game_.messages().announce(*std::move(news));
-    if (!target) return {};
+    if (!extent) return {};
 
-    Frame frame = shell.compose(*target, seconds);
+    Frame frame = shell.compose(*extent, seconds);
+    if (has_short_shaders_) frame.focus.reset();
     frame.max_triangles = quality().triangles;
     frame.cascades = quality().cascades;
-    const FrameStats stats = renderer_.draw(frame, *target, mirror);
+    const FrameStats stats = context_.display.draw(frame);
     overlay_.record(seconds, engine.seconds(), stats);
     if (std::exchange(wants_screenshot_, false)) {
         frame.panels = nullptr;
         frame.highlight.reset();
         frame.brush.reset();
-        screenshots_.save(renderer_.photograph(frame, target->extent));
+        FrameStats ignored;
+        screenshots_.save(renderer_->photograph(frame, *extent, ignored));
     }
     return stats;
 }
@@ -71,6 +69,7 @@ void PlayLoop::apply_settings(bool is_in_menu) {
         game_.scene().set_detail(detail_ = quality().detail);
         game_.set_view(view_ = wanted_view());
     }
+    if (has_short_shaders_ != wants_short_shaders()) renew_renderer();
     if (!is_in_menu) store_settings();
 }
 
@@ -82,24 +81,6 @@ void PlayLoop::store_settings() {
         game_.messages().announce(error.what());
         std::fprintf(stderr, "%s\n", error.what());
     }
-}
-
-bool PlayLoop::run(const std::function<bool()>& turn) {
-    const auto leave = [&] {
-        game_.player().remember();
-        store_settings();
-    };
-    try {
-        while (!play_session_.is_ready_to_move() && turn()) continue;
-    } catch (const Error& error) {
-        leave();
-        if (!game_.world().save()) throw;  // If this fails too, that is the worse news.
-        throw Error(error.where(), error.cause() + "; the world is saved", error.remedy());
-    }
-    leave();
-    if (play_session_.is_ready_to_move()) return true;
-    game_.world().save();
-    return false;
 }
 
 }  // namespace karst

@@ -13,7 +13,7 @@ Screenshots::~Screenshots() {
     for (const auto& written : writing_) jobs_.wait(written);
 }
 
-void Screenshots::save(std::unique_ptr<Readback> photo) {
+void Screenshots::save(std::unique_ptr<Photo> photo) {
     const auto now = std::chrono::system_clock::now();
     const auto milliseconds =
         std::chrono::duration_cast<std::chrono::milliseconds>(now.time_since_epoch()).count() %

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "core/task_group.hpp"
-#include "render/readback.hpp"
+#include "render/renderer.hpp"
 
 namespace karst {
 
@@ -19,7 +19,7 @@ public:
     Screenshots& operator=(const Screenshots&) = delete;
 
     /// Of its first view.
-    void save(std::unique_ptr<Readback> photo);
+    void save(std::unique_ptr<Photo> photo);
     /// Once for each picture: where it went, or why it did not.
     [[nodiscard]] std::optional<std::string> take_news();
 

@@ -26,7 +26,8 @@ void add_treasure_and_friends(const World& world, const MultiplayerSession* mult
 
 }  // namespace
 
-Shot take_shot(World& world, const Gpu& gpu, const ShotOptions& options, const Progress& progress) {
+Shot take_shot(World& world, const RendererMaker& make_renderer, const ShotOptions& options,
+               const Progress& progress) {
     // The light of what is in view depends on a little more.
     const Vec3 centre = options.eye.value_or(world.saved_player().value_or(SavedPlayer{}).feet);
     const VoxelBox seen = bounds_of(Sphere{centre, options.view + 3 * chunk_edge});
@@ -35,14 +36,16 @@ Shot take_shot(World& world, const Gpu& gpu, const ShotOptions& options, const P
     const Vec3 eye = player ? player->eye() : options.eye.value_or(Vec3(0));
     const YawPitch look = options.look.value_or(player ? player->look : YawPitch{});
 
-    Renderer renderer(gpu, world.materials());
+    // Only the long shaders tell how far each pixel is from the focus.
+    const std::unique_ptr<Renderer> renderer = make_renderer(
+        world.materials(), options.quality.has_short_shaders && !options.depth_of_field);
     Scene scene(world, {.view = std::min(options.view, options.quality.view),
                         .detail = options.quality.detail,
                         .mesh_bytes = std::size_t{1} << 30,
                         .frame_bytes = SIZE_MAX});
     scene.load(
         {eye, look.forward()},
-        [&](std::vector<MeshChange> changes) { renderer.apply(std::move(changes)); }, progress);
+        [&](std::vector<MeshChange> changes) { renderer->apply(std::move(changes)); }, progress);
     const Camera camera =
         Camera::looking(eye, look, options.fov, 1.0 * options.size.width / options.size.height);
     Frame frame = frame_in(world, camera);
@@ -69,7 +72,7 @@ Shot take_shot(World& world, const Gpu& gpu, const ShotOptions& options, const P
         const auto hit = raycast(world, eye, look.forward(), SceneOptions::plain_view);
         frame.focus = std::max(hit ? hit->distance : options.view, 0.3);
     }
-    Renderer::Snapshot snapshot = renderer.snapshot(frame, options.size);
+    Renderer::Snapshot snapshot = renderer->snapshot(frame, options.size);
     return {std::move(snapshot.views[0]), eye, look, snapshot.stats, scene.stats()};
 }
 

@@ -11,7 +11,7 @@ struct ShotOptions {
 
     std::optional<Vec3> eye;       ///< The player's, if unset.
     std::optional<YawPitch> look;  ///< If unset, the player's; or with an eye, north and level.
-    VkExtent2D size{1280, 720};
+    Extent size{1280, 720};
     double fov = 70;
     double view = SceneOptions::usual_view;
     double hour = default_hour;
@@ -28,8 +28,11 @@ struct Shot {
     SceneStats scene;
 };
 
+using RendererMaker =
+    std::function<std::unique_ptr<Renderer>(const MaterialTable&, bool is_standalone)>;
+
 /// Loads everything in view, and draws it with no window.
-[[nodiscard]] Shot take_shot(World& world, const Gpu& gpu, const ShotOptions& options,
-                             const Progress& progress = no_progress);
+[[nodiscard]] Shot take_shot(World& world, const RendererMaker& make_renderer,
+                             const ShotOptions& options, const Progress& progress = no_progress);
 
 }  // namespace karst

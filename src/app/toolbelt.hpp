@@ -2,7 +2,7 @@
 #include "app/effects/effects.hpp"
 #include "app/effects/soundscape.hpp"
 #include "app/messages.hpp"
-#include "desktop/controls.hpp"
+#include "input/controls.hpp"
 #include "game/player.hpp"
 
 namespace karst {

@@ -7,8 +7,8 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/simd.hpp"
+#include "desktop/displays.hpp"
 #include "desktop/speakers.hpp"
-#include "desktop/window.hpp"
 #include "xr/runtime.hpp"
 
 namespace karst {
@@ -54,6 +54,7 @@ void report(std::string_view topic, std::string (*examine)()) {
 void doctor_command(const Options& /*options*/) {
     report("CPU", examine_cpu);
     report("Vulkan", examine_vulkan);
+    report("OpenGL ES", [] { return OffscreenDevice(Backend::gl).name(); });
     report("Display", find_display);
     report("Sound", examine_sound);
     report("OpenXR", examine_openxr);

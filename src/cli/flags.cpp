@@ -1,4 +1,5 @@
 #include "cli/flags.hpp"
+#include "desktop/window.hpp"
 
 #include <fmt/core.h>
 
@@ -57,6 +58,19 @@ void refuse_invite(const std::string& name, std::string_view command) {
     if (Invite::looks_like_one(name))
         throw InputError({}, fmt::format("`karst {}` cannot take an invite", command),
                          "join with `karst play INVITE`");
+}
+
+std::optional<Backend> backend_of(const Options& options) {
+    if (!options.renderer) return std::nullopt;
+    const auto found = std::ranges::find(backend_names, lower_case(*options.renderer));
+    if (found == backend_names.end())
+        throw InputError({"--renderer"}, "unknown renderer " + in_quotes(*options.renderer),
+                         suggest(*options.renderer, {backend_names.begin(), backend_names.end()}));
+    const auto backend = static_cast<Backend>(found - backend_names.begin());
+    if (options.vr && backend == Backend::gl)
+        throw InputError({"--renderer"}, "OpenXR is drawn with Vulkan alone",
+                         "leave --renderer out, or play in the headset's browser");
+    return backend;
 }
 
 }  // namespace karst

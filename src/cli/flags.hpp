@@ -35,4 +35,8 @@ void check_seed(const Options& options, const WorldSource& source);
 /// Throws InputError if `name` is an invite, which `command` cannot take.
 void refuse_invite(const std::string& name, std::string_view command);
 
+enum class Backend : std::uint8_t;
+/// Of --renderer, if that is given.
+[[nodiscard]] std::optional<Backend> backend_of(const Options& options);
+
 }  // namespace karst

@@ -6,7 +6,7 @@
 #include "cli/flags.hpp"
 #include "cli/terminal.hpp"
 #include "core/line_reader.hpp"
-#include "desktop/settings.hpp"
+#include "input/settings.hpp"
 #include "exchange/import.hpp"
 #include "formats/png.hpp"
 #include "formats/survex.hpp"

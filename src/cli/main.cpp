@@ -73,6 +73,9 @@ public:
         }
         for (CLI::App* command : {play, script, shot, map})
             flag(command, "--name", "NAME", options_.name, "Your name in a shared world");
+        for (CLI::App* command : {play, shot})
+            flag(command, "--renderer", "NAME", options_.renderer,
+                 "vulkan, or gl for OpenGL ES 3; by default the first that works");
         flag(shot, "--at", "X,Y,Z", options_.at, "The eye; the player's by default");
         flag(shot, "--look", "YAW,PITCH", options_.look,
              "Degrees: yaw 0 is north and 90 east, and pitch is up");
@@ -119,7 +122,8 @@ public:
         add_import(info);
         add_export(world_help);
 
-        app_.add_subcommand("doctor", "Check the CPU, Vulkan, the display, sound and OpenXR")
+        app_.add_subcommand("doctor",
+                            "Check the CPU, Vulkan, OpenGL ES, the display, sound and OpenXR")
             ->footer("")
             ->callback([this] { command_ = doctor_command; });
     }

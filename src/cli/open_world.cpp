@@ -1,6 +1,6 @@
 #include "cli/open_world.hpp"
 
-#include "app/play_session.hpp"
+#include "native/play_session.hpp"
 #include "cli/flags.hpp"
 #include "cli/terminal.hpp"
 #include "world/names.hpp"

@@ -6,6 +6,7 @@
 #include "cli/flags.hpp"
 #include "cli/open_world.hpp"
 #include "cli/terminal.hpp"
+#include "desktop/displays.hpp"
 #include "formats/png.hpp"
 #include "game/player.hpp"
 #include "world/outputs.hpp"
@@ -39,7 +40,7 @@ ShotOptions shot_options(const Options& options) {
             const auto side = [&] {
                 return static_cast<std::uint32_t>(args.integer(1, ShotOptions::max_side));
             };
-            return VkExtent2D{side(), side()};
+            return Extent{side(), side()};
         });
     }
     if (options.view) {
@@ -72,26 +73,30 @@ VoxelBox box_round_player(World& world, bool slice, int half) {
 
 void shot_command(const Options& options) {
     ShotOptions wanted = shot_options(options);
+    const std::optional<Backend> backend = backend_of(options);
     check_output(options.output);
     ThreadPool jobs(threads_of(options));
     const OpenWorld world(options, Access::read, jobs, {});
     OutputGuard(*world).check(options.output);
     wanted.multiplayer = world.multiplayer();
-    const Gpu gpu;
-    const Shot shot = take_shot(*world, gpu, wanted, terminal_progress());
+    const OffscreenDevice device(backend);
+    const Shot shot = take_shot(*world, std::bind_front(&OffscreenDevice::make_renderer, &device),
+                                wanted, terminal_progress());
     write_file(options.output, encode_png(shot.picture));
     if (!options.json) return;
-    print_result(nlohmann::ordered_json{{"triangles", shot.frame.triangles},
-                                        {"hidden_triangles", shot.frame.hidden_triangles},
-                                        {"shadow_triangles", shot.frame.shadow_triangles},
-                                        {"draws", shot.frame.draws},
-                                        {"chunks", shot.frame.chunks},
-                                        {"width", shot.picture.width},
-                                        {"height", shot.picture.height},
-                                        {"at", {shot.eye.x, shot.eye.y, shot.eye.z}},
-                                        {"look", {shot.look.yaw, shot.look.pitch}},
-                                        {"view", shot.scene.reach},
-                                        {"device", gpu.properties().deviceName}}
+    print_result(nlohmann::ordered_json{
+        {"triangles", shot.frame.triangles},
+        {"hidden_triangles", shot.frame.hidden_triangles},
+        {"shadow_triangles", shot.frame.shadow_triangles},
+        {"draws", shot.frame.draws},
+        {"chunks", shot.frame.chunks},
+        {"width", shot.picture.width},
+        {"height", shot.picture.height},
+        {"at", {shot.eye.x, shot.eye.y, shot.eye.z}},
+        {"look", {shot.look.yaw, shot.look.pitch}},
+        {"view", shot.scene.reach},
+        {"renderer", backend_names[static_cast<std::size_t>(device.backend())]},
+        {"device", device.name()}}
                      .dump());
 }
 

@@ -2,8 +2,6 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
-#include "app/desktop_play.hpp"
-#include "app/vr/vr_play.hpp"
 #include "cli/flags.hpp"
 #include "cli/open_world.hpp"
 #include "cli/terminal.hpp"
@@ -11,7 +9,9 @@
 #include "core/line_reader.hpp"
 #include "core/stopwatch.hpp"
 #include "game/console.hpp"
-#include "render/gpu.hpp"
+#include "native/desktop_play.hpp"
+#include "native/vr_play.hpp"
+#include "render/vulkan/gpu.hpp"
 #include "world/names.hpp"
 #include "xr/runtime.hpp"
 
@@ -39,6 +39,7 @@ Path world_in_data_folder(const Options& options) {
 }  // namespace
 
 void play_command(const Options& options) {
+    const std::optional<Backend> backend = backend_of(options);
     ThreadPool jobs(threads_of(options));
     const Path settings_file = config_folder() / "settings.toml";
     const Settings settings = load_settings(settings_file);
@@ -61,7 +62,7 @@ void play_command(const Options& options) {
     catch_interrupts();
     try {
         runtime ? play_in_vr(*runtime, *play_session, settings, settings_file)
-                : play(*play_session, settings, settings_file);
+                : play(*play_session, settings, settings_file, backend);
     } catch (const Error&) {
         play_session->finish();
         throw;

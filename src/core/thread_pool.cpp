@@ -40,7 +40,7 @@ struct Loop {
 }  // namespace
 
 ThreadPool::ThreadPool(int threads) {
-    if (!os::has_threads) return;
+    if (!os::has_threads()) return;
     if (threads == 0) threads = static_cast<int>(std::thread::hardware_concurrency());
     try {
         for (int i = std::clamp(threads, 1, max_threads); i > 0; --i)

@@ -6,7 +6,7 @@
 namespace karst {
 
 /// The default audio device, for the main thread. Without one it does nothing, and says nothing.
-class Speakers {
+class Speakers final : public AudioOutput {
 public:
     Speakers();
     ~Speakers();
@@ -15,8 +15,7 @@ public:
 
     /// The name of the system that plays the sound; empty if there is none.
     [[nodiscard]] std::string driver() const;
-    /// Once a frame.
-    void play(const Listener& listener, double volume, std::span<const Cue> cues);
+    void play(const Listener& listener, double volume, std::span<const Cue> cues) override;
 
 private:
     std::unique_ptr<Mixer> mixer_;  ///< SDL's audio thread uses it, under the device's lock.

@@ -1,7 +1,7 @@
 #pragma once
 #include <optional>
 
-#include "render/render_pass.hpp"
+#include "render/vulkan/render_pass.hpp"
 #include "view/mesh_table.hpp"
 
 namespace karst {

@@ -3,8 +3,6 @@
 #include <SDL.h>
 #include <SDL_vulkan.h>
 
-#include <memory>
-
 #include "core/error.hpp"
 #include "os/os.hpp"
 
@@ -26,9 +24,26 @@ Owned<bool> start_video() {
     return video;
 }
 
+Owned<bool> start_video_for_pictures() {
+    if (!os::may_have_display()) SDL_SetHint(SDL_HINT_VIDEODRIVER, "offscreen");
+    if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0)
+        throw Error({}, std::string("cannot start OpenGL ES: ") + SDL_GetError(),
+                    "unset DISPLAY if it names no display");
+    return {true, [](bool) {
+                SDL_QuitSubSystem(SDL_INIT_VIDEO);
+                SDL_SetHint(SDL_HINT_VIDEODRIVER, nullptr);
+            }};
+}
+
+[[noreturn]] void fail_gl() {
+    throw Error({}, std::string("there is no OpenGL ES 3 driver: ") + SDL_GetError(),
+                "install your GPU's driver for Vulkan or for OpenGL ES; Debian's are "
+                "mesa-vulkan-drivers, or libegl1, libgles2 and libgl1-mesa-dri");
+}
+
 [[noreturn]] void fail_window() {
-    throw Error({}, std::string("cannot open a Vulkan window: ") + SDL_GetError(),
-                "run `karst doctor` to see what is missing");
+    throw NoVulkan({}, std::string("cannot open a Vulkan window: ") + SDL_GetError(),
+                   "run `karst doctor` to see what is missing");
 }
 
 }  // namespace
@@ -38,15 +53,33 @@ std::string find_display() {
     return SDL_GetCurrentVideoDriver();
 }
 
-Window::Window(const std::string& title) : video_(start_video()) {
+Window::Window(const std::optional<std::string>& title, Backend backend)
+    : video_(title ? start_video() : start_video_for_pictures()) {
+    const bool is_gl = backend == Backend::gl;
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_ES);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 0);
+    for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
+        SDL_GL_SetAttribute(channel, 8);
     SDL_Rect screen{0, 0, 1280, 720};
     SDL_GetDisplayUsableBounds(0, &screen);
     SDL_Window* window = SDL_CreateWindow(
-        title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, screen.w * 4 / 5,
-        screen.h * 4 / 5, SDL_WINDOW_VULKAN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-    if (window == nullptr) fail_window();
+        title.value_or("").c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+        screen.w * 4 / 5, screen.h * 4 / 5,
+        (is_gl ? SDL_WINDOW_OPENGL : SDL_WINDOW_VULKAN) |
+            (title ? SDL_WINDOW_RESIZABLE : SDL_WINDOW_HIDDEN) | SDL_WINDOW_ALLOW_HIGHDPI);
+    if (window == nullptr) is_gl ? fail_gl() : fail_window();
     handle_ = {window, SDL_DestroyWindow};
     set_typing(false);
+    if (!is_gl) return;
+    SDL_GLContext context = SDL_GL_CreateContext(window);
+    if (context == nullptr) fail_gl();
+    gl_context_ = {context, SDL_GL_DeleteContext};
+}
+
+void Window::swap(bool vsync) {
+    if (std::exchange(vsync_, vsync) != vsync) SDL_GL_SetSwapInterval(vsync ? 1 : 0);
+    SDL_GL_SwapWindow(handle_);
 }
 
 GpuOptions Window::gpu_options() const {
@@ -63,7 +96,7 @@ GpuOptions Window::gpu_options() const {
 VkExtent2D Window::pixels() const {
     int width = 0, height = 0;
     if ((SDL_GetWindowFlags(handle_) & SDL_WINDOW_MINIMIZED) == 0)
-        SDL_Vulkan_GetDrawableSize(handle_, &width, &height);
+        SDL_GetWindowSizeInPixels(handle_, &width, &height);
     return {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
 }
 
@@ -82,12 +115,5 @@ void Window::set_full_screen(bool on) {
 void Window::capture_cursor(bool on) { SDL_SetRelativeMouseMode(on ? SDL_TRUE : SDL_FALSE); }
 
 void Window::set_typing(bool on) { on ? SDL_StartTextInput() : SDL_StopTextInput(); }
-
-void Window::set_clipboard(const std::string& text) { SDL_SetClipboardText(text.c_str()); }
-
-std::string Window::clipboard() {
-    const std::unique_ptr<char, void (*)(void*)> text(SDL_GetClipboardText(), SDL_free);
-    return text ? text.get() : "";
-}
 
 }  // namespace karst

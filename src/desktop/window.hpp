@@ -2,7 +2,7 @@
 #include <glm/vec2.hpp>
 #include <string>
 
-#include "render/gpu.hpp"
+#include "render/vulkan/gpu.hpp"
 
 struct SDL_Window;
 
@@ -11,13 +11,22 @@ namespace karst {
 /// The name of the display system that a window would open on. Throws Error if there is none.
 [[nodiscard]] std::string find_display();
 
+enum class Backend : std::uint8_t { vulkan, gl };
+/// As `--renderer` spells them.
+inline constexpr std::array<std::string_view, 2> backend_names = {"vulkan", "gl"};
+
 /// The program's one window, for the main thread.
 class Window {
 public:
-    explicit Window(const std::string& title);
+    /// For OpenGL ES it has a context, which is current. With no `title` it is hidden, and needs no
+    /// display.
+    explicit Window(const std::optional<std::string>& title, Backend backend = Backend::vulkan);
 
     /// For a Gpu that draws here, which this must outlive.
     [[nodiscard]] GpuOptions gpu_options() const;
+
+    /// For OpenGL ES: shows what has been drawn.
+    void swap(bool vsync);
 
     /// Zero while minimised.
     [[nodiscard]] VkExtent2D pixels() const;
@@ -30,12 +39,12 @@ public:
     static void capture_cursor(bool on);
     /// Whether keys make text events, through the user's layout and input method.
     static void set_typing(bool on);
-    [[nodiscard]] static std::string clipboard();
-    static void set_clipboard(const std::string& text);
 
 private:
     Owned<bool> video_;
     Owned<SDL_Window*> handle_;
+    Owned<void*> gl_context_;
+    std::optional<bool> vsync_;
 };
 
 }  // namespace karst

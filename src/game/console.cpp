@@ -340,7 +340,11 @@ Outcome save(Console& console, Arguments& args) {
             save_copy(world, *copy);
             return Json{{"saved", true}, {"file", printable(*copy, SIZE_MAX)}};
         });
-    return {world.authority().save(), [&world, line = args.where()](std::int64_t is_kept) {
+    const auto is_done = [&console, written = world.authority().save()] {
+        const std::optional<std::int64_t> is_kept = written();
+        return is_kept && console.is_stored() ? is_kept : std::nullopt;
+    };
+    return {is_done, [&world, line = args.where()](std::int64_t is_kept) {
                 if (is_kept == 0) world.warnings().add(nothing_saved(line));
                 return Json{{"saved", is_kept != 0}};
             }};

@@ -45,6 +45,11 @@ public:
     /// Spawns on first use, so that a script that never moves leaves the saved player alone.
     [[nodiscard]] Player& player();
 
+    /// Whether all that is in the world's file is durable, or else it throws why that has failed.
+    /// Set it where the file lies in memory and is copied elsewhere, as in a browser. `save` waits
+    /// for it.
+    std::function<bool()> is_stored = [] { return true; };
+
     /// Each command with its arguments, a line each.
     [[nodiscard]] static std::string usage();
 

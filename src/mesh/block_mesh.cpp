@@ -1,4 +1,5 @@
 #include "mesh/block_mesh.hpp"
+#include "mesh/local_bytes.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -39,11 +40,6 @@ void add(BlockMesh& mesh, const Quad& quad, Material material, std::uint32_t fir
                               (quad.width - 1U) << 15U | (quad.height - 1U) << 20U | face << 25U,
                           static_cast<std::uint32_t>(material) | first_light / 2 << 13U});
     ++mesh.face_starts[face + 1];
-}
-
-std::array<std::uint8_t, 3> bytes_of(VoxelPos p) {
-    return {static_cast<std::uint8_t>(p.x), static_cast<std::uint8_t>(p.y),
-            static_cast<std::uint8_t>(p.z)};
 }
 
 /// The ground if there is any, else a wall, else the ceiling.

@@ -1,4 +1,5 @@
 #include "mesh/portals.hpp"
+#include "mesh/local_bytes.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -130,11 +131,6 @@ void for_each_patch(Sheet sheet, std::span<const std::uint32_t> rows, bool cut, 
     }
 }
 
-std::array<std::uint8_t, 3> row_bytes(VoxelPos p) {
-    return {static_cast<std::uint8_t>(p.x), static_cast<std::uint8_t>(p.y),
-            static_cast<std::uint8_t>(p.z)};
-}
-
 }  // namespace
 
 Portals::Portals(const RowMask& clear, bool in_octants) {
@@ -156,7 +152,7 @@ Portals::Portals(const RowMask& clear, bool in_octants) {
             rows[row] = sheet.row_of(clear, row) &
                         (inner ? Sheet{sheet.axis, half - 1}.row_of(clear, row) : ~0U);
         for_each_patch(sheet, rows, in_octants, [&](const VoxelBox& box, VoxelPos p) {
-            portals_.push_back({row_bytes(box.min), bytes_of(box.max), number_at(p),
+            portals_.push_back({bytes_of(box.min), bytes_of(box.max), number_at(p),
                                 number_at(p.along(sheet.axis, inner ? -1 : 0))});
         });
         starts_[plane + 1] = static_cast<std::uint32_t>(portals_.size());

@@ -202,6 +202,8 @@ void on_interrupt(void (*handler)()) {
 
 void keep_running_in_background() { std::signal(SIGTTIN, SIG_IGN); }
 
+bool has_threads() { return true; }
+
 bool errors_go_to_terminal() { return ::isatty(STDERR_FILENO) != 0; }
 
 std::string variable(const char* name) {

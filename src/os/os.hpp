@@ -11,11 +11,8 @@ namespace karst::os {
 
 using Path = std::filesystem::path;
 
-#if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
-inline constexpr bool has_threads = false;
-#else
-inline constexpr bool has_threads = true;
-#endif
+/// A browser has none unless the page may share memory.
+[[nodiscard]] bool has_threads();
 
 // Files are the C library's descriptors, in binary mode, which no child process inherits. After a
 // result of -1 or false, errno tells why.

@@ -1,5 +1,7 @@
-// Emscripten, as far as the library needs. Its files are in memory, and no other process sees them.
+// Emscripten, as far as the library and the game need. Its files are in memory, and no other
+// process sees them.
 #ifdef __EMSCRIPTEN__
+#include <emscripten/threading.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -39,7 +41,10 @@ bool move_into_place(const Path& from, const Path& to, bool may_replace) {
 }
 bool may_write(const Path& path) { return ::access(path.c_str(), W_OK) == 0; }
 
-std::optional<Path> user_folder(Folder /*which*/) { return std::nullopt; }
+bool has_threads() { return emscripten_has_threading_support() != 0; }
+std::optional<Path> user_folder(Folder /*which*/) { return "/home"; }
+// The page puts it there before a headset needs it.
+std::vector<Path> font_files() { return {"/home/font.ttf"}; }
 std::string variable(const char* /*name*/) { return {}; }
 void yield_to_main_thread() {}
 void prefer_huge_pages(void* /*block*/, std::size_t /*bytes*/) {}

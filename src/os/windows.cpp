@@ -192,6 +192,8 @@ void on_interrupt(void (*handler)()) {
 // A console has no background.
 void keep_running_in_background() {}
 
+bool has_threads() { return true; }
+
 bool errors_go_to_terminal() {
     // The progress line needs the terminal's escape codes.
     const HANDLE console = GetStdHandle(STD_ERROR_HANDLE);

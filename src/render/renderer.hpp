@@ -1,24 +1,27 @@
 #pragma once
-#include <optional>
+#include <functional>
+#include <memory>
 
-#include "render/depth_of_field.hpp"
-#include "render/gpu_timer.hpp"
 #include "render/material_atlas.hpp"
-#include "render/mirror.hpp"
-#include "render/readback.hpp"
-#include "render/shadow_map.hpp"
-#include "render/terrain_renderer.hpp"
-#include "render/ui_renderer.hpp"
+#include "render/pipelines.hpp"
+#include "view/frame_planner.hpp"
 
 namespace karst {
 
-/// What a pass records its commands with.
-struct PassContext {
-    VkCommandBuffer commands;
-    FrameMemory& memory;
-    VkDescriptorSet frame_set;  ///< Set 0 of the scene's shaders.
-    const Frame& frame;
-    const FramePlan& plan;
+/// Pixels.
+struct Extent {
+    std::uint32_t width = 0, height = 0;
+
+    friend bool operator==(Extent, Extent) = default;
+};
+
+/// A frame that has been drawn into memory. Any one thread may read it, and destroy it.
+class Photo {
+public:
+    virtual ~Photo() = default;
+
+    /// It may wait for the GPU.
+    [[nodiscard]] virtual Image picture(std::size_t view) const = 0;
 };
 
 /// One step of a frame, with a profiler zone of its name.
@@ -31,22 +34,21 @@ struct FramePass {
 
     const char* name;
     Stage stage;
-    std::function<int(const PassContext&)> record;  ///< Returns how many draw calls it made.
+    /// Returns how many draw calls it made.
+    std::function<int(const Frame&, const FramePlan&)> record;
 };
 
-/// The Vulkan back end: a forward renderer that runs a list of passes over a FramePlan, into any
-/// target, for one view or two. One thread uses it.
+/// A forward renderer, which runs a list of passes over a FramePlan. A back end supplies the calls
+/// that those make, and a `draw` for its own kind of target. One thread uses it.
 class Renderer {
 public:
-    /// `gpu` must outlive this.
-    Renderer(const Gpu& gpu, const MaterialTable& materials, const PassOptions& options = {});
-    ~Renderer() { gpu_.wait_idle(); }
+    virtual ~Renderer() = default;
     Renderer(const Renderer&) = delete;
     Renderer& operator=(const Renderer&) = delete;
 
-    /// Both wait for the GPU to go idle. A frame may have panels only once there is an atlas.
-    void set_materials(const MaterialTable& materials);
-    void set_panel_atlas(const Image& atlas);
+    /// Both may wait for the GPU to go idle. A frame may have panels only once there is an atlas.
+    virtual void set_materials(const MaterialTable& materials) = 0;
+    virtual void set_panel_atlas(const Image& atlas) = 0;
 
     /// They show from the next frame.
     void apply(std::vector<MeshChange> changes) { planner_.apply(std::move(changes)); }
@@ -54,72 +56,52 @@ public:
     /// Stage by stage, they run in this order. Insert one to add it.
     [[nodiscard]] std::vector<FramePass>& passes() { return passes_; }
 
-    /// Waits until the GPU is less than `frames_in_flight` behind. `draw` does so itself; calling
+    /// Waits until the GPU is less than `frames_in_flight` behind. Drawing does so itself; calling
     /// this before reading input keeps the wait out of the input's delay.
-    void wait_for_turn() const;
-    /// Submits the frame and does not wait for it. Its first view is copied into `copy`, if given,
-    /// which must be ready: the frame waits for no image but its own.
-    FrameStats draw(const Frame& frame, const Target& target,
-                    const std::optional<Target>& copy = {}) {
-        return submit(
-            frame, target, false,
-            [&](VkCommandBuffer commands) {
-                if (copy) mirror(commands, target, *copy);
-            },
-            copy ? copy->signal : target.signal);
-    }
+    virtual void wait_for_turn() const {}
 
+    /// Draws into memory, with every shadow up to date.
+    [[nodiscard]] virtual std::unique_ptr<Photo> photograph(const Frame& frame, Extent extent,
+                                                            FrameStats& stats) = 0;
     struct Snapshot {
         std::vector<Image> views;
         FrameStats stats;
     };
-    /// Draws into memory, with every shadow up to date, and does not wait.
-    [[nodiscard]] std::unique_ptr<Readback> photograph(const Frame& frame, VkExtent2D extent,
-                                                       FrameStats* stats = nullptr);
     /// The same, and waits.
-    [[nodiscard]] Snapshot snapshot(const Frame& frame, VkExtent2D extent);
+    [[nodiscard]] virtual Snapshot snapshot(const Frame& frame, Extent extent);
+
+protected:
+    /// For shadow maps of so many texels a side.
+    Renderer(std::uint32_t shadow_side, bool is_standalone);
+
+    /// As FramePlanner::plan.
+    const FramePlan& plan(const Frame& frame, unsigned height_in_pixels, bool is_photo);
+    /// Returns how many draw calls its passes made.
+    int run(FramePass::Stage stage, const Frame& frame, const FramePlan& plan) const;
+    /// Throws an Error if the GPU holds fewer textures than the materials need.
+    [[nodiscard]] static MaterialAtlas atlas_of(const MaterialTable& materials,
+                                                std::size_t most_layers);
+    /// The same for a picture's size.
+    static void check_size(Extent wanted, Extent most);
+
+    virtual void upload(const FramePlan& plan) = 0;
+    /// Each returns how many draw calls it made.
+    virtual int draw_cascade(std::size_t index, const FramePlan::ShadowCascade& cascade) = 0;
+    virtual int draw_terrain(const DrawList& list, TerrainStage stage) = 0;
+    virtual int draw_squares(Squares which, std::uint32_t count,
+                             std::span<const GpuBox> instances) = 0;
+    virtual int draw_panels(const Frame& frame) = 0;
 
 private:
-    /// What belongs to one frame in flight.
-    struct Slot {
-        Owned<VkCommandBuffer> commands;
-        Owned<VkFence> done;
-        FrameMemory memory;
-        GpuTimer clock;
-        Buffer uniforms, lights;
-        DescriptorSet set;
-        std::array<Owned<VkFramebuffer>, 2> framebuffers;
-        /// For drawing each cascade.
-        std::array<Buffer, Cascades::radii.size()> sun_uniforms;
-        std::array<DescriptorSet, Cascades::radii.size()> sun_sets;
-    };
-
-    /// `afterwards` records what follows the drawing. `signal` is optional.
-    FrameStats submit(const Frame& frame, const Target& target, bool is_photo,
-                      const std::function<void(VkCommandBuffer)>& afterwards, VkSemaphore signal);
     [[nodiscard]] std::vector<FramePass> standard_passes();
-    /// Each returns how many draw calls it made.
-    int run(FramePass::Stage stage, const PassContext& context) const;
-    int draw_shadows(const PassContext& context);
-    int draw_squares(const PassContext& context, VkPipeline pipeline, std::uint32_t count,
-                     std::size_t instances = 1) const;
-    int draw_boxes(const PassContext& context, std::span<const GpuBox> boxes) const;
+    int draw_boxes(std::span<const GpuBox> boxes) {
+        return boxes.empty() ? 0 : draw_squares(Squares::boxes, face_count, boxes);
+    }
 
-    const Gpu& gpu_;
-    RenderPass pass_;
-    DepthOfField depth_of_field_;
-    ShadowMap shadows_;
     FramePlanner planner_;
-    std::optional<SampledTexture> textures_;
-    Buffer looks_;
-    DescriptorLayout frame_layout_;
-    Owned<VkPipelineLayout> air_layout_;
-    Owned<VkPipeline> sky_, specks_, veil_, box_pipeline_;
-    TerrainRenderer terrain_;
-    std::optional<UiRenderer> panels_, ui_after_blur_;
+    bool is_standalone_;
+    std::vector<GpuBox> outlines_;
     std::vector<FramePass> passes_ = standard_passes();
-    std::vector<Slot> slots_;
-    std::size_t next_slot_ = 0;
 };
 
 }  // namespace karst

@@ -117,10 +117,11 @@ void Scene::change_recipe(Recipe recipe) {
 LodSelector::Host Scene::host() {
     const auto show_lod_node = [this](LodNode lod_node, const std::shared_ptr<const LodMesh>& mesh,
                                       bool is_under_chunks) {
-        const auto old = lod_triangles_.extract(lod_node);
+        const auto old = shown_nodes_.extract(lod_node);
         total_.triangles +=
-            (mesh ? lod_triangles_[lod_node] = mesh->triangles() : 0) - (old ? old.mapped() : 0);
+            (mesh ? mesh->triangles() : 0) - (old ? old.mapped().far->triangles() : 0);
         changes_.push_back({lod_node.first, {}, lod_node.level, mesh, is_under_chunks});
+        if (mesh) shown_nodes_[lod_node] = changes_.back();
     };
     const auto chunk_bytes = [this](LodNode lod_node) -> std::optional<std::size_t> {
         std::size_t bytes = 0;
@@ -454,6 +455,15 @@ std::vector<MeshChange> Scene::update() {
     return std::exchange(changes_, {});
 }
 
+std::vector<MeshChange> Scene::everything_shown() const {
+    std::vector<MeshChange> all;
+    for (const auto& [pos, shown] : shown_) {
+        if (lod_.shows_chunk(pos)) all.push_back({pos, shown.view});
+    }
+    for (const auto& [lod_node, change] : shown_nodes_) all.push_back(change);
+    return all;
+}
+
 void Scene::load(const Viewer& viewer, const std::function<void(std::vector<MeshChange>)>& use,
                  const Progress& progress) {
     for (use(update(viewer)); !is_complete(); use(update(viewer))) {
@@ -479,7 +489,7 @@ SceneStats Scene::stats() const {
                                       : watchers_.begin()->second.reach;
     stats.detail = lod_.is_on() ? options_.detail : 0;
     stats.is_covered = lod_.is_covered();
-    stats.lod_nodes = lod_triangles_.size();
+    stats.lod_nodes = shown_nodes_.size();
     stats.mesh_bytes += lod_.bytes();
     return stats;
 }

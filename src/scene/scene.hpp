@@ -88,6 +88,9 @@ public:
         return update();
     }
 
+    /// All that updates have handed out and not taken back, for a new renderer.
+    [[nodiscard]] std::vector<MeshChange> everything_shown() const;
+
     /// Updates until everything in reach is handed to `use`.
     void load(const Viewer& viewer, const std::function<void(std::vector<MeshChange>)>& use,
               const Progress& progress = no_progress);
@@ -155,7 +158,7 @@ private:
     SceneOptions options_;
     MeshQueue queue_;
     LodSelector lod_{queue_, host()};
-    std::unordered_map<LodNode, std::size_t, LodNodeHash> lod_triangles_;  ///< Of those shown.
+    std::unordered_map<LodNode, MeshChange, LodNodeHash> shown_nodes_;
     std::map<std::uint32_t, Watcher> watchers_;
     bool all_requested_ = true, owes_plan_ = false, awaits_light_ = false;
 

@@ -21,6 +21,16 @@ struct Listener {
     bool is_submerged = false;
 };
 
+/// Where a game's sounds go.
+class AudioOutput {
+public:
+    /// Once a frame.
+    virtual void play(const Listener& listener, double volume, std::span<const Cue> cues) = 0;
+
+protected:
+    ~AudioOutput() = default;
+};
+
 /// Places sounds round a listener in stereo: by loudness, by the delay between the ears, and by the
 /// dullness of what the head shades. For one thread at a time; once made, it never allocates.
 class Mixer {

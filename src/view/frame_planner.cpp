@@ -42,13 +42,10 @@ const FramePlan& FramePlanner::plan(const Frame& frame, unsigned height_in_pixel
     plan_.stats.triangles += plan_.terrain.triangles;
     plan_.stats.hidden_triangles = plan_.terrain.hidden_triangles;
 
-    plan_.lights.clear();
+    plan_.occluders.clear();
     for (const MovingLight& light :
          std::span(frame.lights).first(std::min(frame.lights.size(), MovingLight::limit)))
-        plan_.lights.push_back({{light.position - origin, 0},
-                                {light.color, 0},
-                                {corner_of(light.corner) - origin, 0},
-                                light.opaque});
+        plan_.occluders.push_back(light.opaque);
     const auto pack = [&](std::span<const BoxInstance> boxes, std::vector<GpuBox>& instances) {
         instances.clear();
         for (const BoxInstance& box : boxes)

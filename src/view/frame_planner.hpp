@@ -12,7 +12,7 @@ struct FrameStats {
     double gpu_seconds = 0;
 };
 
-/// As the inputs of shaders/debris.vert.
+/// As the inputs of shaders/boxes.vert.
 struct GpuBox {
     glm::vec3 centre, color;
     glm::mat3 half_sides;
@@ -31,7 +31,7 @@ struct FramePlan {
     std::vector<MeshTable::Upload> uploads;
     std::array<ShadowCascade, Cascades::radii.size()> cascades;
     Uniforms uniforms{};
-    std::vector<MovingLightData> lights;
+    std::vector<RowMask> occluders;  ///< Of each moving light.
     DrawList terrain;
     std::vector<GpuBox> boxes, props;
     FrameStats stats;  ///< Less the draws and the time, which are the back end's.

@@ -17,7 +17,7 @@ constexpr std::uint32_t room_for_colors = 3U << 20;
 /// Among the bits for faces: just the parts that cast shadows, and only from those sides.
 constexpr unsigned shadows_only = 1U << face_count;
 
-constexpr double fog_start = 0.72;  ///< Of the reach, as in shaders/air.glsl.
+constexpr double fog_start = 0.72;  ///< Of the reach, as in shaders/sky.glsl.
 
 double fade_of_chunk(ChunkPos pos, Vec3 eye, double detail) {
     return detail > 0 ? LodNode::holding(pos, 1).fade(eye, detail) : 0;
@@ -56,6 +56,14 @@ struct MeshTable::Lister {
         if (list != nullptr) list->instances.push_back(instance);
     }
 };
+
+std::pair<std::size_t, std::size_t> MeshTable::Upload::indices() const {
+    if (far) return {std::span(far->vertices).size_bytes(), std::span(far->indices).size_bytes()};
+    if (!mesh) return {};
+    std::size_t before = std::span(mesh->smooth.vertices).size_bytes();
+    for (const BlockMesh& part : mesh->blocks) before += part.quads.size() * quad_bytes;
+    return {before, std::span(mesh->smooth.indices).size_bytes()};
+}
 
 void MeshTable::Upload::write(std::byte* to) const {
     if (far) return void(put(far->boxes, put(far->indices, put(far->vertices, to))));

@@ -68,6 +68,8 @@ public:
         std::shared_ptr<const ChunkColors> colors;
         std::shared_ptr<const LodMesh> far;
 
+        /// Bytes into the range, and how many, of what is read as an index buffer.
+        [[nodiscard]] std::pair<std::size_t, std::size_t> indices() const;
         /// Writes the range's bytes.
         void write(std::byte* to) const;
     };

@@ -1,5 +1,4 @@
 #pragma once
-#include <glm/vec4.hpp>
 
 #include "voxel/chunk_source.hpp"
 #include "voxel/space.hpp"
@@ -17,12 +16,6 @@ struct MovingLight {
     glm::vec3 color;
     VoxelPos corner;  ///< The lowest of the 32³ voxels round it.
     RowMask opaque;   ///< Of those.
-};
-
-/// As `Flares` in shaders/light.glsl.
-struct MovingLightData {
-    glm::vec4 position, color, corner;  ///< Positions are from the frame's base.
-    RowMask opaque;
 };
 
 }  // namespace karst

@@ -36,4 +36,21 @@ void DynamicResolution::note(double gpu_seconds, double period) {
     }
 }
 
+void DynamicResolution::note_pace(double seconds, double period) {
+    if (seconds <= 0 || period <= 0) return;
+    // One late frame may be anybody's fault.
+    lateness_ += (double{seconds > 1.4 * period ? 1.0 : 0.0} - lateness_) / 16;
+    calm_ += std::min(seconds, period);
+    if (lateness_ > 0.25) {
+        // A frame on time tells nothing of what it had to spare, so only a step up can find that
+        // out. Each that fails makes the next wait longer.
+        if (calm_ > patience_) patience_ = std::min(2 * patience_, 120.0);
+        note(1.2 * period, period);
+        lateness_ = 0.1;
+        calm_ = 0;
+    } else if (calm_ > patience_ && lateness_ < 0.05) {
+        note(0.5 * period, period);
+    }
+}
+
 }  // namespace karst

@@ -61,6 +61,12 @@ Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_p
     lamp_position = {head.eye + head.axes * Vec3(0.2, 0.25, 0) - origin, air.lamp};
     lamp_aim = {-head.axes[2], 0};
 
+    for (std::size_t i = 0; i < std::min(frame.lights.size(), MovingLight::limit); ++i) {
+        flare_positions[i] = {frame.lights[i].position - origin, 0};
+        flare_colors[i] = {frame.lights[i].color, 0};
+        flare_corners[i] = {corner_of(frame.lights[i].corner) - origin, 0};
+    }
+
     if (frame.highlight) highlight = {corner_of(*frame.highlight) - origin, 1};
     if (!frame.brush) return;
     // A box with rounded corners; a sphere is all corner.

@@ -27,6 +27,7 @@ struct Uniforms {
     glm::vec4 sun{}, sea{}, viewer{}, wind{};
     std::array<glm::mat4, Cascades::radii.size()> to_shadow{};
     glm::vec4 shadow_texels{};
+    std::array<glm::vec4, MovingLight::limit> flare_positions{}, flare_colors{}, flare_corners{};
     float reach, pixel_angle, seconds, wireframe;
     float has_sky, submerged, focus, exposure;
     float is_daylit, daylight_at_eye, flare_count, blackout;

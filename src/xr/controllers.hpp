@@ -1,6 +1,6 @@
 #pragma once
 #include "xr/runtime.hpp"
-#include "xr/tracking.hpp"
+#include "input/tracking.hpp"
 
 namespace karst {
 

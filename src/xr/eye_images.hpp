@@ -1,5 +1,5 @@
 #pragma once
-#include "render/resources.hpp"
+#include "render/vulkan/resources.hpp"
 #include "xr/runtime.hpp"
 
 namespace karst {

@@ -1,5 +1,5 @@
 #pragma once
-#include "render/gpu.hpp"
+#include "render/vulkan/gpu.hpp"
 
 #define XR_USE_GRAPHICS_API_VULKAN
 #include <openxr/openxr.h>

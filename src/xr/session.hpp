@@ -1,5 +1,5 @@
 #pragma once
-#include "render/render_pass.hpp"
+#include "render/vulkan/render_pass.hpp"
 #include "view/quality.hpp"
 #include "xr/controllers.hpp"
 #include "xr/eye_images.hpp"

@@ -1,5 +1,5 @@
 // Hosting, joining and playing together, as the menus drive it.
-#include "app/play_session.hpp"
+#include "native/play_session.hpp"
 #include "app/game.hpp"
 #include "net/party.hpp"
 

@@ -359,7 +359,7 @@ TEST_F(VrPicture, APanelWritesItsOwnDepthForTheRuntime) {
     if (!gpu->resolves_depth()) GTEST_SKIP() << "this device cannot resolve depth";
     Rig rig(stone_where("-y"));
     VrPanels panels(rig.game, rig.vr_player, rig.settings);
-    Renderer renderer(*gpu, rig.test.world.materials(), {.keeps_depth = true});
+    VulkanRenderer renderer(*gpu, rig.test.world.materials(), {.keeps_depth = true});
     renderer.set_panel_atlas(panels.atlas());
     panels.toggle(VrPanels::Page::menu);
     for (int i = 0; i < 3; ++i) (void)panels.update(rig.tracking, 0.01, nullptr);
@@ -371,7 +371,8 @@ TEST_F(VrPicture, APanelWritesItsOwnDepthForTheRuntime) {
     // Depth is reversed, so it halves with twice the distance, and is 0 for the sky.
     const auto depths_from = [&](double metres) {
         frame.cameras = {Camera::looking(middle + Vec3(0, 0, metres), {}, 90, 1)};
-        return renderer.photograph(frame, extent)->depths(0);
+        FrameStats stats;
+        return renderer.read_back(frame, extent, stats)->depths(0);
     };
     const std::vector<float> near = depths_from(2), far = depths_from(4);
     const std::size_t centre = 96 * 192 + 96;
@@ -388,8 +389,8 @@ TEST_F(VrPicture, StandaloneQualityKeepsToItsBudgetInAnyWorld) {
         recipe_from(stone_where("min(-y, y + 30, perlin(x / 2.1, y / 2.1, z / 2.1))")));
     for (Recipe& recipe : recipes) {
         TestWorld test(std::move(recipe));
-        const Shot shot =
-            take_shot(test.world, *gpu, {.size = {64, 64}, .fov = 110, .quality = qualities[1]});
+        const Shot shot = take_shot(test.world, on_vulkan(*gpu),
+                                    {.size = {64, 64}, .fov = 110, .quality = qualities[1]});
         EXPECT_TRUE(shot.frame.triangles > 0 && 2 * shot.frame.triangles <= 750'000 &&
                     shot.frame.draws <= 100)
             << test.world.recipe().source.name;

@@ -4,7 +4,7 @@
 #include <csignal>
 
 #include "core/text.hpp"
-#include "desktop/settings.hpp"
+#include "input/settings.hpp"
 #include "formats/png.hpp"
 #include "support/gpu_test.hpp"
 #include "support/process.hpp"

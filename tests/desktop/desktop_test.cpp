@@ -1,6 +1,7 @@
 #include <SDL.h>
 
-#include "app/steering.hpp"
+#include "app/screen_player_controller.hpp"
+#include "desktop/sdl_input.hpp"
 #include "support/support.hpp"
 
 namespace karst {
@@ -52,7 +53,7 @@ TEST(Settings, MistakesNameTheLineAndTheFix) {
 
 TEST(Gamepad, SteersAndLetsGoWhenUnplugged) {
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
-    Input input;
+    SdlInput input;
     const int index = SDL_JoystickAttachVirtual(
         SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX, SDL_CONTROLLER_BUTTON_MAX, 0);
     if (index < 0) GTEST_SKIP() << "SDL has no virtual gamepad: " << SDL_GetError();

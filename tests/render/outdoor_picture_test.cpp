@@ -36,7 +36,7 @@ struct Vista {
     }
 
     World& world;
-    Renderer renderer;
+    VulkanRenderer renderer;
     Scene scene;
 };
 

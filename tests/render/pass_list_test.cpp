@@ -9,10 +9,10 @@ using PassList = GpuTest;
 TEST_F(PassList, DrawsAnAddedPassInItsTurn) {
     TestWorld test(recipe_from(plain_world("-y")));
     Studio studio(*gpu, test.world);
-    const auto green_top = [](const PassContext& context) {
+    const auto green_top = [&](const Frame&, const FramePlan&) {
         const VkClearAttachment green{VK_IMAGE_ASPECT_COLOR_BIT, 0, {.color = {{0, 1, 0, 1}}}};
         const VkClearRect top{{{0, 0}, {extent.width, extent.height / 2}}, 0, 1};
-        vkCmdClearAttachments(context.commands, 1, &green, 1, &top);
+        vkCmdClearAttachments(studio.renderer.commands(), 1, &green, 1, &top);
         return 1;
     };
     const auto hues = [&] {

@@ -1,7 +1,7 @@
 #pragma once
 #include <optional>
 
-#include "render/gpu.hpp"
+#include "render/vulkan/gpu.hpp"
 #include "support/support.hpp"
 
 namespace karst {

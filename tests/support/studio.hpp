@@ -1,13 +1,14 @@
 // For tests that look at rendered pictures.
 #pragma once
-#include "render/renderer.hpp"
+#include "app/shot.hpp"
+#include "render/vulkan/vulkan_renderer.hpp"
 #include "scene/scene.hpp"
 #include "support/gpu_test.hpp"
 #include "view/world_frame.hpp"
 
 namespace karst {
 
-inline constexpr VkExtent2D extent{192, 192};
+inline constexpr Extent extent{192, 192};
 
 /// A world loaded into a renderer.
 struct Studio {
@@ -25,9 +26,16 @@ struct Studio {
         return {.cameras = {Camera::looking(eye, look, 90, 1)}, .reach = 1000, .hour = 12};
     }
 
-    Renderer renderer;
+    VulkanRenderer renderer;
     Scene scene;
 };
+
+inline RendererMaker on_vulkan(const Gpu& gpu) {
+    return [&gpu](const MaterialTable& materials, bool is_standalone) {
+        return std::make_unique<VulkanRenderer>(gpu, materials,
+                                                PassOptions{.is_standalone = is_standalone});
+    };
+}
 
 /// The channel that stands out, or '-'.
 inline char hue(Color c) {

@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "core/text.hpp"
-#include "desktop/settings.hpp"
+#include "input/settings.hpp"
 #include "net/party.hpp"
 #include "support/studio.hpp"
 #include "world/queries.hpp"

@@ -161,6 +161,8 @@ def test_failures_carry_a_cause_and_a_remedy(flat):
 
 
 def test_ctrl_c_stops_an_export_while_other_threads_run(tmp_path):
+    # A shell starts its background jobs with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     started = threading.Event()
     # This thread can only run if the export has let go of the GIL.
     presser = threading.Thread(

@@ -1,5 +1,5 @@
-# The static library NAME from the folder SOURCES, for two whose own builds do not serve: SQLite's
-# knows no CMake toolchain, and zlib's always makes a shared library too.
+# The static library NAME from the folder SOURCES, for three whose own builds do not serve: SQLite's
+# and Dear ImGui's know no CMake toolchain, and zlib's always makes a shared library too.
 cmake_minimum_required(VERSION 3.25)
 project(${NAME} LANGUAGES C)
 
@@ -7,6 +7,12 @@ if(NAME STREQUAL sqlite3)
   add_library(sqlite3 ${SOURCES}/sqlite3.c)
   target_compile_definitions(sqlite3 PRIVATE SQLITE_OMIT_LOAD_EXTENSION SQLITE_OMIT_JSON HAVE_USLEEP)
   install(FILES ${SOURCES}/sqlite3.h TYPE INCLUDE)
+elseif(NAME STREQUAL imgui)
+  enable_language(CXX)
+  add_library(imgui ${SOURCES}/imgui.cpp ${SOURCES}/imgui_draw.cpp ${SOURCES}/imgui_tables.cpp ${SOURCES}/imgui_widgets.cpp)
+  target_compile_options(imgui PRIVATE -Os -DIMGUI_DISABLE_DEBUG_TOOLS -DIMGUI_DISABLE_DEMO_WINDOWS)
+  file(GLOB headers ${SOURCES}/*.h)
+  install(FILES ${headers} TYPE INCLUDE)
 else()
   file(GLOB files ${SOURCES}/*.c)
   list(FILTER files EXCLUDE REGEX "/gz[a-z]*\\.c$")

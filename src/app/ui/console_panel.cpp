@@ -10,12 +10,12 @@ bool ConsolePanel::handle(const InputEvent& event) {
     if (!typed_.empty() && typed_.back().key) return false;
     if (event.kind == InputEvent::Kind::text) {
         (typed_.empty() ? typed_.emplace_back() : typed_.back()).text += event.text;
-    } else if (event.control == Control{Control::Device::key, SDL_SCANCODE_ESCAPE}) {
+    } else if (event.control == control_named("Escape")) {
         is_done_ = typed_.empty();
         return is_done_;
     } else if (event.control.device == Control::Device::key) {
-        for (const auto& [key, scancode] : editing_keys) {
-            if (scancode == event.control.code && (event.ctrl || scancode > SDL_SCANCODE_Z))
+        for (const auto& [key, control, needs_ctrl] : editing_keys()) {
+            if (control == event.control && (event.ctrl || !needs_ctrl))
                 typed_.push_back({{}, key, event.ctrl, event.shift});
         }
     }

@@ -45,20 +45,6 @@ void draw_hotbar(ImDrawList& list, ImVec2 screen, const Game& game, const Panels
     }
 }
 
-void draw_tool(ImDrawList& list, ImVec2 screen, const Game& game) {
-    if (game.tools().tool() == Tool::blocks) return;
-    const Region region = game.tools().brush().region(game.tools().tool(), {}, {});
-    const auto* sphere = std::get_if<Sphere>(&region);
-    draw_label(
-        list, {screen.x / 2, screen.y - ImGui::GetFontSize() * 6.8F},
-        fmt::format("{}{}: {} of {} m", tool_names[static_cast<std::size_t>(game.tools().tool())],
-                    game.tools().tool() == Tool::stain
-                        ? fmt::format(" with {}", game.tools().dye().name)
-                        : "",
-                    sphere != nullptr ? "sphere" : "box",
-                    2 * (sphere != nullptr ? sphere->radius : game.tools().brush().radius)));
-}
-
 ImColor to_imgui(Color color, double opacity = 1) {
     return {color.r, color.g, color.b, static_cast<int>(255 * opacity)};
 }
@@ -118,11 +104,23 @@ void show_problem(const char* headline, std::string_view detail) {
 
 }  // namespace
 
+std::string tool_label(const Toolbelt& tools) {
+    if (tools.tool() == Tool::blocks) return "";
+    const Region region = tools.brush().region(tools.tool(), {}, {});
+    const auto* sphere = std::get_if<Sphere>(&region);
+    return fmt::format("{}{}: {} of {} m", tool_names[static_cast<std::size_t>(tools.tool())],
+                       tools.tool() == Tool::stain ? fmt::format(" with {}", tools.dye().name) : "",
+                       sphere != nullptr ? "sphere" : "box",
+                       2 * (sphere != nullptr ? sphere->radius : tools.brush().radius));
+}
+
 void draw_hud(Game& game, const Panels& panels, bool is_typing) {
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
     draw_crosshair(list, ImGui::GetIO().DisplaySize);
     draw_hotbar(list, ImGui::GetIO().DisplaySize, game, panels);
-    draw_tool(list, ImGui::GetIO().DisplaySize, game);
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    draw_label(list, {screen.x / 2, screen.y - ImGui::GetFontSize() * 6.8F},
+               tool_label(game.tools()));
     if (game.hunt().is_on()) draw_hunt(list, ImGui::GetIO().DisplaySize, game.hunt());
     draw_messages(game, false);
     if (is_typing ? game.messages().chat_log().lines().empty()
@@ -176,27 +174,31 @@ void Overlay::draw(Game& game) const {
     ImGui::PlotLines("##frames", frame_ms_.data(), static_cast<int>(frame_ms_.size()),
                      static_cast<int>(next_), nullptr, 0, std::max(worst, 20.F),
                      {ImGui::GetFontSize() * 21, ImGui::GetFontSize() * 3});
+    show_text(counters(game));
+    ImGui::End();
+}
+
+std::string Overlay::counters(Game& game) const {
     const Player& player = game.player();
     const Vec3 feet = player.body.feet;
     const ChunkPos chunk = chunk_of(voxel_at(feet));
     const SceneStats scene = game.scene().stats();
     constexpr double mebibyte = 1 << 20;
-    show_text(
-        fmt::format("position {:.2f} {:.2f} {:.2f}\nchunk {} {} {}; yaw {:.0f}, pitch {:.0f}\n",
-                    feet.x, feet.y, feet.z, chunk.x, chunk.y, chunk.z, player.look.yaw,
-                    player.look.pitch) +
-        fmt::format("chunks {} drawn, {} meshed, {} queued\n", stats_.chunks, scene.meshes,
-                    scene.queued) +
-        fmt::format("triangles {} of {}, {} behind rock; {} draws\n", stats_.triangles,
-                    scene.triangles, stats_.hidden_triangles, stats_.draws) +
-        fmt::format("edits remeshed {} chunks, and recoloured {}\n", scene.remeshed,
-                    scene.recolored) +
-        fmt::format("voxels {:.1f} MiB, meshes {:.1f}, light {:.1f}; view {:.0f} m",
-                    static_cast<double>(game.world().chunks().cached_bytes()) / mebibyte,
-                    static_cast<double>(scene.mesh_bytes) / mebibyte,
-                    static_cast<double>(game.world().lighting().bytes()) / mebibyte, scene.reach));
-    if (game.is_culling_frozen()) show_text("culling frozen");
-    ImGui::End();
+    return fmt::format("position {:.2f} {:.2f} {:.2f}\nchunk {} {} {}; yaw {:.0f}, pitch {:.0f}\n",
+                       feet.x, feet.y, feet.z, chunk.x, chunk.y, chunk.z, player.look.yaw,
+                       player.look.pitch) +
+           fmt::format("chunks {} drawn, {} meshed, {} queued\n", stats_.chunks, scene.meshes,
+                       scene.queued) +
+           fmt::format("triangles {} of {}, {} behind rock; {} draws\n", stats_.triangles,
+                       scene.triangles, stats_.hidden_triangles, stats_.draws) +
+           fmt::format("edits remeshed {} chunks, and recoloured {}\n", scene.remeshed,
+                       scene.recolored) +
+           fmt::format("voxels {:.1f} MiB, meshes {:.1f}, light {:.1f}; view {:.0f} m",
+                       static_cast<double>(game.world().chunks().cached_bytes()) / mebibyte,
+                       static_cast<double>(scene.mesh_bytes) / mebibyte,
+                       static_cast<double>(game.world().lighting().bytes()) / mebibyte,
+                       scene.reach) +
+           (game.is_culling_frozen() ? "\nculling frozen" : "");
 }
 
 }  // namespace karst

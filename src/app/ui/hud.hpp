@@ -2,12 +2,15 @@
 #pragma once
 #include "app/game.hpp"
 #include "app/ui/panels.hpp"
-#include "render/renderer.hpp"
+#include "view/frame_planner.hpp"
 
 namespace karst {
 
 /// The crosshair, the hotbar, the hunt and messages. Older chat shows while the player types.
 void draw_hud(Game& game, const Panels& panels, bool is_typing);
+
+/// Like "dig: sphere of 4 m". Empty for the tool that places blocks.
+[[nodiscard]] std::string tool_label(const Toolbelt& tools);
 
 /// The messages alone.
 void draw_messages(Game& game, bool with_chatter);
@@ -18,6 +21,8 @@ class Overlay {
 public:
     void record(double frame_seconds, double engine_seconds, const FrameStats& stats);
     void draw(Game& game) const;
+    /// The counters, as lines of text.
+    [[nodiscard]] std::string counters(Game& game) const;
 
 private:
     std::array<float, 180> frame_ms_{};  ///< A ring.

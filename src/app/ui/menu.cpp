@@ -1,10 +1,7 @@
 #include "app/ui/menu.hpp"
 
-#include <SDL_scancode.h>
-
 #include <algorithm>
 
-#include "app/ui/friends_menu.hpp"
 #include "app/ui/panels.hpp"
 
 namespace karst {
@@ -33,11 +30,11 @@ Menu::Choice begin_menu() {
     return choice;
 }
 
-Menu::Choice Menu::draw(Settings& settings, PlaySession& play_session) {
+Menu::Choice Menu::draw(Settings& settings, const std::function<void()>& draw_friends) {
     ImGui::GetBackgroundDrawList()->AddRectFilled({0, 0}, ImGui::GetIO().DisplaySize,
                                                   ImColor(0, 0, 0, 150));
     const Choice choice = begin_menu();
-    draw_friends_menu(play_session);
+    draw_friends();
     show_slider("Volume", settings.volume, Settings::volume_range, "%.2f");
     show_slider("View distance", settings.view, Settings::view_range, "%.0f m",
                 ImGuiSliderFlags_Logarithmic);
@@ -70,8 +67,7 @@ void Menu::draw_bindings(Bindings& bindings) {
         std::erase_if(bindings[i], [&](Control control) {
             ImGui::SameLine();
             // With no control left for the menu, there would be no way back to it.
-            return ImGui::Button(name_of(control).c_str()) &&
-                   control != Control{Control::Device::key, SDL_SCANCODE_ESCAPE};
+            return ImGui::Button(name_of(control).c_str()) && control != control_named("Escape");
         });
         ImGui::PopID();
     }
@@ -79,10 +75,8 @@ void Menu::draw_bindings(Bindings& bindings) {
 }
 
 void Menu::bind(Settings& settings, Control control) {
-    if (listening_ && control != Control{Control::Device::key, SDL_SCANCODE_ESCAPE}) {
-        for (std::vector<Control>& controls : settings.bindings) std::erase(controls, control);
-        settings.bindings[static_cast<std::size_t>(*listening_)].push_back(control);
-    }
+    if (listening_ && control != control_named("Escape"))
+        karst::bind(settings.bindings, *listening_, control);
     listening_.reset();
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 #include <optional>
-
-#include "app/play_session.hpp"
+#include "input/settings.hpp"
 
 namespace karst {
 
@@ -10,8 +9,8 @@ class Menu {
 public:
     enum class Choice : std::uint8_t { none, resume, quit };
 
-    /// Between Panels::begin and Panels::end.
-    [[nodiscard]] Choice draw(Settings& settings, PlaySession& play_session);
+    /// Between Panels::begin and Panels::end. `draw_friends` adds the part that hosts and joins.
+    [[nodiscard]] Choice draw(Settings& settings, const std::function<void()>& draw_friends);
 
     /// Whether the next press belongs to `bind`.
     [[nodiscard]] bool is_listening() const { return listening_.has_value(); }

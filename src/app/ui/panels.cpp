@@ -1,12 +1,10 @@
 #include "app/ui/panels.hpp"
 
-#include <SDL.h>
-
 #include <algorithm>
 #include <filesystem>
 
 #include "core/text.hpp"
-#include "desktop/window.hpp"
+#include "input/clipboard.hpp"
 #include "os/os.hpp"
 #include "texture/patterns.hpp"
 #include "texture/pictures.hpp"
@@ -31,17 +29,20 @@ void set_style(float scale) {
 
 struct NavigationKey {
     ImGuiKey key;
-    SDL_Scancode scancode;
-    SDL_GameControllerButton button;
+    Control on_keyboard, on_pad;
 };
 
-constexpr auto navigation_keys = std::to_array<NavigationKey>({
-    {ImGuiKey_LeftArrow, SDL_SCANCODE_LEFT, SDL_CONTROLLER_BUTTON_DPAD_LEFT},
-    {ImGuiKey_RightArrow, SDL_SCANCODE_RIGHT, SDL_CONTROLLER_BUTTON_DPAD_RIGHT},
-    {ImGuiKey_UpArrow, SDL_SCANCODE_UP, SDL_CONTROLLER_BUTTON_DPAD_UP},
-    {ImGuiKey_DownArrow, SDL_SCANCODE_DOWN, SDL_CONTROLLER_BUTTON_DPAD_DOWN},
-    {ImGuiKey_Space, SDL_SCANCODE_RETURN, SDL_CONTROLLER_BUTTON_A},
-});
+std::span<const NavigationKey> navigation_keys() {
+    const auto row = [](ImGuiKey key, const char* on_keyboard, const char* on_pad) {
+        return NavigationKey{key, control_named(on_keyboard).value(),
+                             control_named(on_pad).value()};
+    };
+    static const std::array keys = {
+        row(ImGuiKey_LeftArrow, "Left", "Pad dpleft"),
+        row(ImGuiKey_RightArrow, "Right", "Pad dpright"), row(ImGuiKey_UpArrow, "Up", "Pad dpup"),
+        row(ImGuiKey_DownArrow, "Down", "Pad dpdown"), row(ImGuiKey_Space, "Return", "Pad a")};
+    return keys;
+}
 
 void set_key(ImGuiKey key, bool is_down) {
 #if IMGUI_VERSION_NUM >= 18700
@@ -58,11 +59,11 @@ void feed(const Input* input, const Keystrokes& typed) {
     const auto down = [&](Control control) { return input != nullptr && input->is_down(control); };
     io.MousePos = input != nullptr ? ImVec2(input->pointer().x, input->pointer().y)
                                    : ImVec2(-FLT_MAX, -FLT_MAX);
-    io.MouseDown[0] = down({mouse, SDL_BUTTON_LEFT});
+    io.MouseDown[0] = down({mouse, 1});
     io.MouseWheel = static_cast<float>(int{down({wheel, 1})} - int{down({wheel, -1})});
-    for (const auto& [target, scancode] : editing_keys) set_key(target, target == typed.key);
-    for (const auto& [target, scancode, button] : navigation_keys)
-        set_key(target, target == typed.key || down({key, scancode}) || down({pad_button, button}));
+    for (const EditingKey& editing : editing_keys()) set_key(editing.key, editing.key == typed.key);
+    for (const auto& [target, on_keyboard, on_pad] : navigation_keys())
+        set_key(target, target == typed.key || down(on_keyboard) || down(on_pad));
     io.KeyCtrl = typed.ctrl;
     io.KeyShift = typed.shift;
     io.AddInputCharactersUTF8(typed.text.c_str());
@@ -76,6 +77,28 @@ void start_frame(glm::vec2 size, double seconds) {
 }
 
 }  // namespace
+
+std::span<const EditingKey> editing_keys() {
+    const auto row = [](ImGuiKey key, std::string_view name) {
+        return EditingKey{key, control_named(name).value(), name.size() == 1};
+    };
+    static const std::array keys = {row(ImGuiKey_Enter, "Return"),
+                                    row(ImGuiKey_Enter, "Keypad Enter"),
+                                    row(ImGuiKey_LeftArrow, "Left"),
+                                    row(ImGuiKey_RightArrow, "Right"),
+                                    row(ImGuiKey_UpArrow, "Up"),
+                                    row(ImGuiKey_DownArrow, "Down"),
+                                    row(ImGuiKey_Home, "Home"),
+                                    row(ImGuiKey_End, "End"),
+                                    row(ImGuiKey_Backspace, "Backspace"),
+                                    row(ImGuiKey_Delete, "Delete"),
+                                    row(ImGuiKey_A, "A"),
+                                    row(ImGuiKey_C, "C"),
+                                    row(ImGuiKey_V, "V"),
+                                    row(ImGuiKey_X, "X"),
+                                    row(ImGuiKey_Z, "Z")};
+    return keys;
+}
 
 void add_font(ImFontAtlas& atlas, float size, ImFontConfig config) {
     for (const os::Path& path : os::font_files()) {
@@ -94,10 +117,10 @@ Panels::Panels(const MaterialTable& materials, float scale) {
     ImGui::CreateContext();
     ImGuiIO& io = ImGui::GetIO();
     io.IniFilename = nullptr;
-    io.SetClipboardTextFn = [](void*, const char* text) { SDL_SetClipboardText(text); };
+    io.SetClipboardTextFn = [](void*, const char* text) { set_clipboard(text); };
     io.GetClipboardTextFn = [](void*) {
         static std::string line;
-        line = clean_text(Window::clipboard());
+        line = clean_text(clipboard());
         return line.erase(std::min(line.find('\n'), line.size())).c_str();
     };
     io.ConfigFlags |= ImGuiConfigFlags_NavEnableKeyboard;

@@ -1,29 +1,18 @@
 #pragma once
-#include <SDL_scancode.h>
 #include <imgui.h>
 
-#include "desktop/input.hpp"
+#include "input/input.hpp"
 #include "voxel/material.hpp"
 
 namespace karst {
 
-/// Those that ImGui's text fields answer to. The letters are its shortcuts, with Ctrl.
-inline constexpr auto editing_keys =
-    std::to_array<std::pair<ImGuiKey, SDL_Scancode>>({{ImGuiKey_Enter, SDL_SCANCODE_RETURN},
-                                                      {ImGuiKey_Enter, SDL_SCANCODE_KP_ENTER},
-                                                      {ImGuiKey_LeftArrow, SDL_SCANCODE_LEFT},
-                                                      {ImGuiKey_RightArrow, SDL_SCANCODE_RIGHT},
-                                                      {ImGuiKey_UpArrow, SDL_SCANCODE_UP},
-                                                      {ImGuiKey_DownArrow, SDL_SCANCODE_DOWN},
-                                                      {ImGuiKey_Home, SDL_SCANCODE_HOME},
-                                                      {ImGuiKey_End, SDL_SCANCODE_END},
-                                                      {ImGuiKey_Backspace, SDL_SCANCODE_BACKSPACE},
-                                                      {ImGuiKey_Delete, SDL_SCANCODE_DELETE},
-                                                      {ImGuiKey_A, SDL_SCANCODE_A},
-                                                      {ImGuiKey_C, SDL_SCANCODE_C},
-                                                      {ImGuiKey_V, SDL_SCANCODE_V},
-                                                      {ImGuiKey_X, SDL_SCANCODE_X},
-                                                      {ImGuiKey_Z, SDL_SCANCODE_Z}});
+/// A key that ImGui's text fields answer to.
+struct EditingKey {
+    ImGuiKey key;
+    Control control;
+    bool needs_ctrl;
+};
+[[nodiscard]] std::span<const EditingKey> editing_keys();
 
 /// What is typed into a text field in one frame: the text, and then the key.
 struct Keystrokes {

@@ -1,18 +1,17 @@
 #include "app/vr/vr_menu.hpp"
 
-#include "app/ui/friends_menu.hpp"
 #include "app/ui/menu.hpp"
 #include "app/ui/panels.hpp"
 
 namespace karst {
 
 VrMenuChoice draw_vr_menu(Settings& settings, VrPlayerController& vr_player,
-                          PlaySession* play_session, bool is_multiplayer) {
+                          const std::function<void()>& draw_friends, bool is_multiplayer) {
     const Menu::Choice pressed = begin_menu();
     VrMenuChoice choice{
         pressed == Menu::Choice::resume ? std::optional(Action::menu) : std::nullopt,
         pressed == Menu::Choice::quit};
-    if (play_session != nullptr) draw_friends_menu(*play_session);
+    if (draw_friends) draw_friends();
     const float second = ImGui::GetWindowWidth() / 2;
     const auto pair = [&](const char* left, bool& left_value, const char* right,
                           bool& right_value) {

@@ -1,5 +1,4 @@
 #pragma once
-#include "app/play_session.hpp"
 #include "app/vr/vr_player_controller.hpp"
 
 namespace karst {
@@ -11,6 +10,7 @@ struct VrMenuChoice {
 
 /// The pause menu of VR, which edits the settings in place. Between Panels::begin and Panels::end.
 [[nodiscard]] VrMenuChoice draw_vr_menu(Settings& settings, VrPlayerController& vr_player,
-                                        PlaySession* play_session, bool is_multiplayer);
+                                        const std::function<void()>& draw_friends,
+                                        bool is_multiplayer);
 
 }  // namespace karst

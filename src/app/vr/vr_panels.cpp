@@ -93,7 +93,7 @@ VrPanels::Outcome VrPanels::update(const Tracking& tracking, double seconds,
     }
     if (page_ == Page::menu) {
         const VrMenuChoice choice =
-            draw_vr_menu(settings_, vr_player_, play_session_, game_.multiplayer() != nullptr);
+            draw_vr_menu(settings_, vr_player_, draw_friends_, game_.multiplayer() != nullptr);
         outcome.action = choice.action;
         outcome.quits = choice.quits;
     }

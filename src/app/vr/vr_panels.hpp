@@ -1,5 +1,4 @@
 #pragma once
-#include "app/play_session.hpp"
 #include "app/ui/console_panel.hpp"
 #include "app/ui/hud.hpp"
 #include "app/ui/palette.hpp"
@@ -12,10 +11,14 @@ class VrPanels {
 public:
     enum class Page : std::uint8_t { none, menu, design, console };
 
-    /// All must outlive this. Without a play session, the menu cannot host or join.
+    /// All must outlive this. `draw_friends`, if given, adds the part of the menu that hosts and
+    /// joins.
     VrPanels(Game& game, VrPlayerController& vr_player, Settings& settings,
-             PlaySession* play_session = nullptr)
-        : game_(game), vr_player_(vr_player), settings_(settings), play_session_(play_session) {
+             std::function<void()> draw_friends = {})
+        : game_(game),
+          vr_player_(vr_player),
+          settings_(settings),
+          draw_friends_(std::move(draw_friends)) {
         renew();
     }
 
@@ -52,7 +55,7 @@ private:
     Game& game_;
     VrPlayerController& vr_player_;
     Settings& settings_;
-    PlaySession* play_session_;
+    std::function<void()> draw_friends_;
     std::unique_ptr<Panels> panels_;
     Palette palette_;
     ConsolePanel console_{game_.console()};

@@ -1,8 +1,8 @@
 #pragma once
 #include "app/game.hpp"
-#include "desktop/settings.hpp"
+#include "input/settings.hpp"
 #include "game/play_space.hpp"
-#include "xr/tracking.hpp"
+#include "input/tracking.hpp"
 
 namespace karst {
 

@@ -1,24 +1,9 @@
-// The sky's colour, fog, and the way from light to pixels. For fragment shaders.
-
-// Without sun and clouds, so that fog can fade into it.
-vec3 sky_color(vec3 direction) {
-    float up = max(direction.y, 0.0);
-    vec3 color = mix(frame.zenith.rgb, frame.horizon.rgb, exp(-3.6 * up));
-    float near_light = max(dot(direction, frame.towards_light.xyz), 0.0);
-    float glow = near_light * near_light;
-    glow *= glow;
-    // A low sun sets the air along the horizon alight.
-    float low = 1.0 - smoothstep(0.0, 0.4, frame.towards_light.y);
-    color += frame.direct.rgb * vec3(1.0, 0.8, 0.5) * low * (0.05 + 0.6 * glow) * exp(-6.0 * up);
-    return color + frame.direct.rgb * (0.1 * glow + 0.14 * power(near_light, 48.0));
-}
+// Fog, and the way from light to pixels. For fragment shaders.
+#include "sky.glsl"
 
 #if defined(HEAVENS) || defined(FADING)
 #include "heavens.glsl"
 #endif
-
-// From 0 to 1 towards the end of the view. It starts at MeshTable's fog_start.
-float vanished(vec3 from_eye) { return smoothstep(0.72, 1.0, length(from_eye) / frame.reach); }
 
 // How much of a surface's light gets to the eye.
 vec3 clearness(vec3 from_eye) { return exp(-length(from_eye) * frame.extinction.rgb) * (1.0 - vanished(from_eye)); }

@@ -7,8 +7,7 @@
 #define BETWEEN in
 #include "blocks.glsl"
 
-layout(set = 0, binding = 2) uniform sampler2DArray textures;
-layout(location = 0) out vec4 pixel;
+TEXTURE(2) uniform sampler2DArray textures;
 
 struct Spot {
     vec3 point, normal, from_eye;
@@ -66,7 +65,7 @@ Spot find_spot() {
     Spot spot;
     spot.point = point_on(axes, position);
     spot.normal = axes[2];
-    spot.from_eye = spot.point - frame.eye[gl_ViewIndex].xyz;
+    spot.from_eye = spot.point - frame.eye[view_index].xyz;
     mat2 slopes = mat2(dFdx(on_quad), dFdy(on_quad)) * 0.6;
     spot.albedo = albedo(axes, within, spread, slopes, voxel_hash);
     float height = spot.albedo.g;

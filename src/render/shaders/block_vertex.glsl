@@ -3,6 +3,9 @@
 #include "page.glsl"
 #include "instance.glsl"
 #include "blocks.glsl"
+#ifdef STANDALONE
+#include "standalone/block_vertex.glsl"
+#endif
 
 void main() {
     dissolve();
@@ -16,7 +19,7 @@ void main() {
 
     // Where a corner meets another quad's edge, rounding could open a crack that sparkles. Growing
     // every quad by a small part of a pixel closes it; a slanting one needs more.
-    vec3 from_eye = point_on(axes, on_quad) - frame.eye[gl_ViewIndex].xyz;
+    vec3 from_eye = point_on(axes, on_quad) - frame.eye[view_index].xyz;
 #ifdef LIQUID
     quad_liquid = first_liquid_corner + (look >> 13) * 2u;
     from_eye.y -= liquid_corner(quad_liquid + uint(on_quad.y * (size_of(shape).x + 1.0) + on_quad.x)).y;
@@ -27,11 +30,14 @@ void main() {
     vec2 growth = (corner * 2.0 - 1.0) * (1.0 + slant) * (far * frame.pixel_angle / 48.0 + 2e-5);
     on_quad += growth;
     from_eye += axes[0] * growth.x + axes[1] * growth.y;
-    gl_Position = frame.to_clip[gl_ViewIndex] * vec4(from_eye, 1.0);
+    gl_Position = frame.to_clip[view_index] * vec4(from_eye, 1.0);
 
-    YawPitch surface = looks[(look & 8191u) * 3u + uint(1.0 - axes[2].y)];
+    Look surface = look_at((look & 8191u) * 3u + uint(1.0 - axes[2].y));
     uint first = (look >> 13) * 2u;
     quad = uvec4(shape, first_light + first * 2u, first_stain == 0u ? 0u : first_stain + first, surface.layer_and_flags);
     emission_and_mean = vec2(surface.emission, surface.mean);
     tint = surface.tint;
+#ifdef STANDALONE
+    prepare_face(from_eye + frame.eye[view_index].xyz, axes, surface.layer_and_flags);
+#endif
 }

@@ -1,17 +1,17 @@
 // What the two stages that draw blocks share. BETWEEN is `out` in one and `in` in the other.
 
-layout(location = 0) BETWEEN vec2 on_quad;  // Voxels along its width and height.
-layout(location = 2) flat BETWEEN uvec4 quad;  // Its shape; its first vertex light and stain; its layer and flags.
+VARYING(0) BETWEEN vec2 on_quad;  // Voxels along its width and height.
+VARYING(2) flat BETWEEN uvec4 quad;  // Its shape; its first vertex light and stain; its layer and flags.
 #ifdef LIQUID
-layout(location = 5) flat BETWEEN uint quad_liquid;  // The word of its first LiquidCorner.
+VARYING(5) flat BETWEEN uint quad_liquid;  // The word of its first LiquidCorner.
 #endif
 #ifdef CASTING  // A shadow needs no more.
 vec3 lowest_voxel, tint;
 vec2 emission_and_mean;
 #else
-layout(location = 1) flat BETWEEN vec3 lowest_voxel;
-layout(location = 3) flat BETWEEN vec3 tint;
-layout(location = 4) flat BETWEEN vec2 emission_and_mean;
+VARYING(1) flat BETWEEN vec3 lowest_voxel;
+VARYING(3) flat BETWEEN vec3 tint;
+VARYING(4) flat BETWEEN vec2 emission_and_mean;
 #endif
 
 vec2 size_of(uint shape) { return vec2(shape >> 15 & 31u, shape >> 20 & 31u) + 1.0; }

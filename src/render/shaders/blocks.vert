@@ -1,2 +1,3 @@
 #version 450
+#include "platform.glsl"
 #include "block_vertex.glsl"

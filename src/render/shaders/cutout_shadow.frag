@@ -1,9 +1,10 @@
 #version 450
 #define CASTING
+#include "platform.glsl"
 #define BETWEEN in
 #include "blocks.glsl"
 
-layout(set = 0, binding = 2) uniform sampler2DArray textures;
+TEXTURE(2) uniform sampler2DArray textures;
 
 // Holes finer than a shadow map's texel would only flicker, so they fade out with the mip levels.
 void main() {

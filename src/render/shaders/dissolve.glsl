@@ -1,25 +1,30 @@
 // The dithered cross-fade between chunks and the LOD node that stands for them. Each sample has a threshold,
 // and shows the one or the other by it. All instances share those, so what a sample sees is always
-// a whole world with no gaps. DISSOLVE_VERTEX is defined in a vertex shader.
+// a whole world with no gaps.
 
 #ifndef FADING
 void dissolve() {}
-#elif defined(DISSOLVE_VERTEX)
-layout(location = 2) in float instance_shift;  // As ChunkInstance::dissolve.
-layout(location = 8) flat out float threshold_shift;
+#elif defined(VERTEX)
+VARYING(8) flat out float threshold_shift;  // As ChunkInstance::dissolve.
 
 void dissolve() { threshold_shift = instance_shift; }
 #else
-layout(location = 8) flat in float threshold_shift;
+VARYING(8) flat in float threshold_shift;
 
 void dissolve() {
-    // Interleaved gradient noise. A pixel's samples are spread evenly, be there 2, 4 or 8.
+    // Interleaved gradient noise.
     float first = fract(52.9829189 * fract(dot(floor(gl_FragCoord.xy), vec2(0.06711056, 0.00583715))));
+#if defined(GL_ES) || defined(STANDALONE)
+    // Whole pixels, since ES 3.0 has no sample mask, and since that is cheaper.
+    if (floor(first + threshold_shift) != 0.0) discard;
+#else
+    // A pixel's samples are spread evenly, be there 2, 4 or 8.
     int mask = 0;
     for (int i = 0; i < 8; ++i) {
         float threshold = fract(first + float(bitfieldReverse(uint(i)) >> 29) / 8.0) + threshold_shift;
         if (threshold >= 0.0 && threshold < 1.0) mask |= 1 << i;
     }
     gl_SampleMask[0] = mask;
+#endif
 }
 #endif

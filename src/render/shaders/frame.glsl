@@ -1,9 +1,7 @@
 // What every shader of the scene knows. Colours are linear; positions are metres from `base`.
-#extension GL_EXT_control_flow_attributes : require
-#extension GL_EXT_multiview : require
 #include "maths.glsl"
 
-layout(set = 0, binding = 0) uniform Frame {
+UNIFORMS(0) uniform Frame {
     mat4 to_clip[2];  // From offsets to the eye.
     mat4 from_clip[2];
     vec4 eye[2];
@@ -19,6 +17,7 @@ layout(set = 0, binding = 0) uniform Frame {
     vec4 wind;    // How far the clouds have drifted, in x and y.
     mat4 to_shadow[3];
     vec4 shadow_texels;  // Metres.
+    vec4 flare_positions[8], flare_colors[8], flare_corners[8];  // As MovingLight.
     float reach, pixel_angle, seconds, wireframe;
     float has_sky, submerged, focus, exposure;
     float is_daylit, daylight_at_eye, flare_count;  // The first is has_sky, under liquid too.
@@ -34,7 +33,7 @@ const float time_loop = 1024.0;
 float turning(float rate) { return tau * fract(round(rate * time_loop / tau) * (frame.seconds / time_loop)); }
 
 // As SurfaceParameters: top, side and bottom for each material.
-struct YawPitch {
+struct Look {
     vec3 tint;
     uint layer_and_flags;
     float gloss, glow, emission, mean;
@@ -64,3 +63,16 @@ float value_noise(vec2 p, ivec2 origin) {
     return mix(mix(random(cell), random(cell + ivec3(1, 0, 0)), t.x),
                mix(random(cell + ivec3(0, 1, 0)), random(cell + ivec3(1, 1, 0)), t.x), t.y);
 }
+
+#ifdef STANDALONE
+// As noise_texture(): clouds with 16 features a side, two value noises with 32, and caustics with 16.
+TEXTURE(5) uniform sampler2DArray baked_noise;
+#ifdef VERTEX
+mediump vec4 noise_at(vec2 uv) { return textureLod(baked_noise, vec3(uv, 0.0), 0.0); }
+#else
+mediump vec4 noise_at(vec2 uv) { return texture(baked_noise, vec3(uv, 0.0)); }
+#endif
+
+// Metres from a corner that moves by 1,024 m at a time, so that noise which repeats within that holds still.
+vec3 anchored(vec3 position) { return position + vec3(frame.base.xyz & 1023); }
+#endif

@@ -1,4 +1,5 @@
 #version 450
+#include "platform.glsl"
 #include "block_face.glsl"
 
 void main() {

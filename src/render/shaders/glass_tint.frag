@@ -1,4 +1,5 @@
 #version 450
+#include "platform.glsl"
 #include "block_face.glsl"
 
 // Glass is drawn twice: this multiplies what lies behind, and glass.frag adds the glass's own

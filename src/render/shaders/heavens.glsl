@@ -1,12 +1,23 @@
-// The sky with its sun, moon, stars and clouds. It follows sky_color, in air.glsl.
+// The sky with its sun, moon, stars and clouds. It follows sky.glsl.
 
+#ifdef STANDALONE
+float cloud_depth(vec2 p, int octaves) {
+    float fine = octaves > 4 ? noise_at(mat2(0.45, 0.32, -0.32, 0.45) * p).r : 0.5;
+    return 0.89 * noise_at(p / 16.0).r + 0.11 * fine;
+}
+
+float moon_seas(vec2 at) { return noise_at(at / 8.0).r; }
+#else
 float cloud_depth(vec2 p, int octaves) {
     const mat2 rotation = mat2(1.7, 1.2, -1.2, 1.7);
     float sum = 0.0, weight = 0.52;
     // Each shader of the terrain has this, and would take several times as long to compile.
-    [[dont_unroll]] for (int octave = 0; octave < octaves; ++octave, p = rotation * p, weight *= 0.48) sum += weight * value_noise(p, ivec2(17 * octave));
+    DONT_UNROLL for (int octave = 0; octave < octaves; ++octave, p = rotation * p, weight *= 0.48) sum += weight * value_noise(p, ivec2(17 * octave));
     return sum + weight;
 }
+
+float moon_seas(vec2 at) { return 0.7 * value_noise(at * 2.0, ivec2(5)) + 0.3 * value_noise(at * 6.0, ivec2(9)); }
+#endif
 
 // One at most in each cell of a cube round the eye, which turns with the sun.
 vec3 stars(vec3 direction) {
@@ -25,8 +36,19 @@ vec3 stars(vec3 direction) {
 vec4 moon(vec3 direction) {
     vec3 off = (direction + frame.sun.xyz) / 0.03;
     vec2 at = vec2(dot(off, vec3(0.0, 0.6, -0.8)), dot(off, cross(vec3(0.0, 0.6, -0.8), frame.sun.xyz)));
-    float seas = smoothstep(0.4, 0.65, 0.7 * value_noise(at * 2.0, ivec2(5)) + 0.3 * value_noise(at * 6.0, ivec2(9)));
+    float seas = smoothstep(0.4, 0.65, moon_seas(at));
     return vec4(vec3(0.5, 0.52, 0.55) * (1.0 - 0.45 * seas), 1.0 - smoothstep(1.0 - frame.pixel_angle / 0.02, 1.0, length(off)));
+}
+
+// Over a sky of that colour, above the horizon.
+vec3 with_clouds(vec3 color, vec3 direction) {
+    vec2 p = direction.xz / (direction.y + 0.1) * 1.3 + frame.wind.xy;
+    float depth = cloud_depth(p, 6), edge = 0.78 - 0.6 * frame.clouds, night = frame.sun.w;
+    float cover = smoothstep(edge, edge + 0.13, depth) * smoothstep(0.01, 0.16, direction.y) * min(frame.clouds * 20.0, 1.0);
+    // Bright on the side that faces the light, and grey where it is thick.
+    float sunward = cloud_depth(p + frame.towards_light.xz * 0.14, 4);
+    float lit = clamp(0.75 + 4.0 * (depth - sunward) - 1.6 * max(depth - edge - 0.08, 0.0), 0.12, 1.0);
+    return mix(color, frame.ambient.rgb * mix(0.9, 0.2, night) + frame.direct.rgb * mix(0.75, 0.16, night) * lit, cover * mix(0.95, 0.99, night));
 }
 
 vec3 heavens(vec3 direction) {
@@ -39,14 +61,7 @@ vec3 heavens(vec3 direction) {
         }
         color += vec3(1.0, 0.6 + 0.8 * max(frame.sun.y, 0.0), 0.25 + 1.2 * max(frame.sun.y, 0.0)) * 9.0 * above *
                  (1.0 - smoothstep(0.02, 0.03, distance(direction, frame.sun.xyz)));
-
-        vec2 p = direction.xz / (direction.y + 0.1) * 1.3 + frame.wind.xy;
-        float depth = cloud_depth(p, 6), edge = 0.78 - 0.6 * frame.clouds;
-        float cover = smoothstep(edge, edge + 0.13, depth) * smoothstep(0.01, 0.16, direction.y) * min(frame.clouds * 20.0, 1.0);
-        // Bright on the side that faces the light, and grey where it is thick.
-        float sunward = cloud_depth(p + frame.towards_light.xz * 0.14, 4);
-        float lit = clamp(0.75 + 4.0 * (depth - sunward) - 1.6 * max(depth - edge - 0.08, 0.0), 0.12, 1.0);
-        color = mix(color, frame.ambient.rgb * mix(0.9, 0.2, night) + frame.direct.rgb * mix(0.75, 0.16, night) * lit, cover * mix(0.95, 0.99, night));
+        color = with_clouds(color, direction);
     }
     return color;
 }

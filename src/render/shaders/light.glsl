@@ -24,8 +24,8 @@ vec3 lamp_at(vec3 position) {
 
 // Walks the voxels from the one after `from` to the flare's.
 bool is_shadowed(int flare, vec3 from) {
-    vec3 direction = flare_position(flare) - from;
-    from -= flare_corner(flare);
+    vec3 direction = frame.flare_positions[flare].xyz - from;
+    from -= frame.flare_corners[flare].xyz;
     ivec3 cell = ivec3(floor(from)), stride = ivec3(sign(direction));
     vec3 span = 1.0 / max(abs(direction), 1e-6), next = mix(fract(from), 1.0 - fract(from), step(0.0, direction)) * span;
     for (int i = 0; i < 32 && min(next.x, min(next.y, next.z)) < 1.0; ++i) {
@@ -42,11 +42,11 @@ vec3 flares_on(vec3 position, vec3 normal, float clearance) {
     const float reach = 14.0;
     vec3 sum = vec3(0.0);
     for (int i = 0; i < int(frame.flare_count); ++i) {
-        vec3 direction = flare_position(i) - position;
+        vec3 direction = frame.flare_positions[i].xyz - position;
         float far = length(direction), facing = dot(normal, direction) / far;
         if (far >= reach || facing <= 0.0 || (far > 2.0 * clearance && is_shadowed(i, position + normal * clearance))) continue;
         float fade = 1.0 - far / reach;
-        sum += flare_color(i) * (0.4 * min(facing * 8.0, 1.0) + 0.6 * facing) * fade * fade / (1.0 + far * far / 24.0);
+        sum += frame.flare_colors[i].rgb * (0.4 * min(facing * 8.0, 1.0) + 0.6 * facing) * fade * fade / (1.0 + far * far / 24.0);
     }
     return sum;
 }
@@ -67,16 +67,6 @@ float caustics(vec3 position) {
     return exp(-11.0 * (second - nearest)) * (0.25 + 1.3 * nearest * nearest) * (0.3 + 1.7 * strength);
 }
 
-vec3 skylight_on(vec3 normal) {
-    vec3 bounced = (frame.direct.rgb * 0.2 + frame.ambient.rgb * 0.25) * vec3(0.9, 0.85, 0.65);
-    return mix(bounced, frame.ambient.rgb, 0.55 + 0.45 * normal.y) * (1.0 - 0.14 * abs(normal.x));
-}
-
-// All the light on a surface in the open, which that part of the sun reaches.
-vec3 daylight_on(vec3 normal, float sun) {
-    return skylight_on(normal) + frame.direct.rgb * (sun * max(dot(normal, frame.towards_light.xyz), 0.0));
-}
-
 vec3 light_on(vec3 position, vec3 normal, VertexLight baked, float clearance) {
     vec3 ambient = skylight_on(normal);
     float day = daylight(baked), facing = max(dot(normal, frame.towards_light.xyz), 0.0);
@@ -89,8 +79,7 @@ vec3 light_on(vec3 position, vec3 normal, VertexLight baked, float clearance) {
     }
     // The last term is all that a sealed cave has.
     ambient = ambient * day + vec3(0.001, 0.0012, 0.0018);
-    // Lamps' light has no direction, so the faces of a block are told apart by a fixed shading.
-    ambient += lamplight(baked.levels.rgb) * lamps * (0.8 + 0.12 * normal.y + 0.08 * abs(normal.y) - 0.12 * abs(normal.x));
+    ambient += lamplight(baked.levels.rgb) * lamps * lamp_shading(normal);
     direct += lamp_at(position) * lamps * max(dot(normal, normalize(frame.lamp_position.xyz - position)) * 0.9 + 0.1, 0.0);
     direct += flares_on(position, normal, clearance) * lamps;
     return (ambient * mix(0.26, 1.0, baked.ambient_occlusion) + direct * mix(0.42, 1.0, baked.ambient_occlusion)) * baked.bounce;

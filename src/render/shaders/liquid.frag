@@ -1,4 +1,5 @@
 #version 450
+#include "platform.glsl"
 #define LIQUID
 #include "block_face.glsl"
 #include "water.glsl"

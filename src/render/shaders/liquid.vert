@@ -1,3 +1,4 @@
 #version 450
+#include "platform.glsl"
 #define LIQUID
 #include "block_vertex.glsl"

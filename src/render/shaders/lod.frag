@@ -1,4 +1,5 @@
 #version 450
+#include "platform.glsl"
 #include "frame.glsl"
 #include "air.glsl"
 #include "light.glsl"
@@ -7,7 +8,6 @@
 #define BETWEEN in
 #include "lod.glsl"
 
-layout(location = 0) out vec4 pixel;
 
 // -0.5 to 0.5, in cubes a few pixels across, whatever the distance.
 float speckle(vec3 at, float spread) {
@@ -63,7 +63,7 @@ vec3 stepped(vec3 on_top, vec3 on_side, vec3 normal, vec3 view, float sun, float
 
 void main() {
     dissolve();
-    vec3 from_eye = position - frame.eye[gl_ViewIndex].xyz, view = normalize(from_eye);
+    vec3 from_eye = position - frame.eye[view_index].xyz, view = normalize(from_eye);
     vec3 normal = normalize(normal_and_depth.xyz + vec3(0.0, 1e-4, 0.0));
     float spread = length(from_eye) * frame.pixel_angle, depth = normal_and_depth.w;
     float sun = sunshine(position + normal * (length(from_eye) * 0.002), normal).x, grain = speckle(position - normal * 0.05, spread);

@@ -1,13 +1,13 @@
 // What the stages that draw LOD nodes share. BETWEEN is `out` in one and `in` in the other.
-layout(location = 0) BETWEEN vec3 position;
-layout(location = 1) BETWEEN vec4 normal_and_depth;  // The sea's depth is negative on land.
-layout(location = 2) BETWEEN vec4 top;               // Alpha is 1 on smooth rock, and 0 on blocks.
-layout(location = 3) BETWEEN vec4 side;              // Alpha is the daylight.
-layout(location = 4) BETWEEN vec4 canopy;            // Alpha is its cover.
-layout(location = 5) BETWEEN vec2 glow_and_speckle;
+VARYING(0) BETWEEN vec3 position;
+VARYING(1) BETWEEN vec4 normal_and_depth;  // The sea's depth is negative on land.
+VARYING(2) BETWEEN vec4 top;               // Alpha is 1 on smooth rock, and 0 on blocks.
+VARYING(3) BETWEEN vec4 side;              // Alpha is the daylight.
+VARYING(4) BETWEEN vec4 canopy;            // Alpha is its cover.
+VARYING(5) BETWEEN vec2 glow_and_speckle;
 // `top` again where it is pale, and where it is green, with 1 for alpha; and 0 elsewhere.
-layout(location = 6) BETWEEN vec4 pale;
-layout(location = 7) BETWEEN vec4 green;
+VARYING(6) BETWEEN vec4 pale;
+VARYING(7) BETWEEN vec4 green;
 
 const float lod_units = 28.0 * 2048.0;
 

@@ -1,12 +1,16 @@
 #version 450
+#include "platform.glsl"
 #include "frame.glsl"
 #include "page.glsl"
 #define LOD_NODE
 #include "instance.glsl"
 #include "lod.glsl"
+#ifdef STANDALONE
+#include "standalone/lod_vertex.glsl"
+#endif
 
 vec4 color_in(uint word) {
-    vec4 color = unpackUnorm4x8(word);
+    vec4 color = page_bytes(word);
     return vec4(color.rgb * color.rgb, color.a);
 }
 
@@ -21,11 +25,14 @@ void main() {
     position.y += float(int(page_word(at + 1u)) >> 16) * unit * coarser;
 
     normal_and_depth = vec4(unpackSnorm4x8(page_word(at + 2u)).xyz, float(page_word(at + 2u) >> 24) / 8.0 - 4.0);
-    top = vec4(color_in(page_word(at + 3u)).rgb, float(kind == 1u));
+    top = vec4(color_in(at + 3u).rgb, float(kind == 1u));
     pale = vec4(top.rgb, 1.0) * float(top.r > 0.45);
     green = vec4(top.rgb, 1.0) * float(top.r <= 0.45 && top.g > 1.25 * top.r);
-    side = color_in(page_word(at + 4u));
-    canopy = color_in(page_word(at + 5u));
+    side = color_in(at + 4u);
+    canopy = color_in(at + 5u);
     glow_and_speckle = vec2(float(kind == 2u), 1.0);
-    gl_Position = frame.to_clip[gl_ViewIndex] * vec4(position - frame.eye[gl_ViewIndex].xyz, 1.0);
+    gl_Position = frame.to_clip[view_index] * vec4(position - frame.eye[view_index].xyz, 1.0);
+#ifdef STANDALONE
+    light_lod_vertex();
+#endif
 }

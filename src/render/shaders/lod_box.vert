@@ -1,9 +1,13 @@
 #version 450
+#include "platform.glsl"
 #include "frame.glsl"
 #include "page.glsl"
 #define LOD_NODE
 #include "instance.glsl"
 #include "lod.glsl"
+#ifdef STANDALONE
+#include "standalone/lod_vertex.glsl"
+#endif
 
 // Four words make a LodBox, and three quads show it.
 void main() {
@@ -16,7 +20,7 @@ void main() {
     if (kind == 2u) extent *= 1.0 - canopy_part(middle);
 
     vec3 axis = vec3(equal(uvec3(index / 4u % 3u), uvec3(0, 1, 2)));
-    float direction = dot(axis, frame.is_casting != 0.0 ? frame.towards_light.xyz : frame.eye[gl_ViewIndex].xyz - middle) < 0.0 ? -1.0 : 1.0;
+    float direction = dot(axis, frame.is_casting != 0.0 ? frame.towards_light.xyz : frame.eye[view_index].xyz - middle) < 0.0 ? -1.0 : 1.0;
     vec2 corner = vec2(index & 1u, index >> 1 & 1u) * 2.0 - 1.0;
     position = middle + extent * (axis * direction + axis.zxy * corner.x * direction + axis.yzx * corner.y);
 
@@ -26,5 +30,8 @@ void main() {
     side = vec4(color * (kind == 2u ? 0.88 + 0.12 * (position.y - middle.y) / max(extent.y, 1e-3) : 1.0), 1.0);
     canopy = pale = green = vec4(0.0);
     glow_and_speckle = vec2(float(kind == 1u), kind == 2u ? 2.2 : 0.3);
-    gl_Position = frame.to_clip[gl_ViewIndex] * vec4(position - frame.eye[gl_ViewIndex].xyz, 1.0);
+    gl_Position = frame.to_clip[view_index] * vec4(position - frame.eye[view_index].xyz, 1.0);
+#ifdef STANDALONE
+    light_lod_vertex();
+#endif
 }

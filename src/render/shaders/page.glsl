@@ -1,12 +1,12 @@
 // Unpacks what a page holds.
 
 // As LiquidCorner: the metres of liquid under it, and those by which it is lowered.
-vec2 liquid_corner(uint word) { return unpackUnorm4x8(page_word(word)).xy * vec2(255.0 / 16.0, 255.0 / 256.0); }
+vec2 liquid_corner(uint word) { return page_bytes(word).xy * vec2(255.0 / 16.0, 255.0 / 256.0); }
 
 // The two words of a VertexLight, as levels and as parts of 1.
 mat2x4 vertex_light_words(uint word) {
-    return mat2x4(unpackUnorm4x8(page_word(word)) * (255.0 / 8.0),
-                  unpackUnorm4x8(page_word(word + 1u)) * vec4(vec3(255.0 / 128.0), 1.0));
+    return mat2x4(page_bytes(word) * (255.0 / 8.0),
+                  page_bytes(word + 1u) * vec4(vec3(255.0 / 128.0), 1.0));
 }
 
 VertexLight vertex_light_from(mat2x4 both) { return VertexLight(max(both[0], 0.0), both[1].rgb, both[1].a); }

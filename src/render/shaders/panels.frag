@@ -1,10 +1,10 @@
 #version 450
+#include "platform.glsl"
 
-layout(set = 0, binding = 0) uniform sampler2DArray atlas;
-layout(location = 0) in vec2 uv;
-layout(location = 1) in vec4 color;
-layout(location = 2) in vec4 within;
-layout(location = 0) out vec4 pixel;
+TEXTURE(0) uniform sampler2DArray atlas;
+VARYING(0) in vec2 uv;
+VARYING(1) in vec4 color;
+VARYING(2) in vec4 within;
 
 void main() {
     pixel = color * texture(atlas, vec3(uv, 0.0));

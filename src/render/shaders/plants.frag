@@ -1,4 +1,5 @@
 #version 450
+#include "platform.glsl"
 #include "frame.glsl"
 #include "air.glsl"
 #include "light.glsl"
@@ -7,12 +8,11 @@
 #define BETWEEN in
 #include "plants.glsl"
 
-layout(set = 0, binding = 2) uniform sampler2DArray textures;
-layout(location = 0) out vec4 pixel;
+TEXTURE(2) uniform sampler2DArray textures;
 
 void main() {
     dissolve();
-    YawPitch look = look_at(plant.y);
+    Look look = look_at(plant.y);
     float side = float(textureSize(textures, 0).x);
     vec2 at = (clamp(floor(uv * side), 0.0, side - 1.0) + 0.5) / side;
     vec4 albedo = textureGrad(textures, vec3(at, float(look.layer_and_flags & 0xffffu)), dFdx(uv) * 0.5, dFdy(uv) * 0.5);
@@ -22,6 +22,6 @@ void main() {
     VertexLight baked = vertex_light_from(vertex_light_words(plant.x));
     vec3 color = lit(albedo.rgb * look.tint, light_on(position, vec3(0.0, 1.0, 0.0), baked, 0.01), look.emission);
     if (plant.z != 0u) color = color * 1.3 + 0.1 / frame.exposure;
-    vec3 from_eye = position - frame.eye[gl_ViewIndex].xyz;
+    vec3 from_eye = position - frame.eye[view_index].xyz;
     pixel = to_pixel(through_air(color, from_eye, daylight(baked)), from_eye);
 }

@@ -1,8 +1,12 @@
 #version 450
+#include "platform.glsl"
 #include "frame.glsl"
 #include "page.glsl"
 #include "instance.glsl"
 #include "plants.glsl"
+#ifdef STANDALONE
+#include "standalone/vertex.glsl"
+#endif
 
 void main() {
     dissolve();
@@ -22,8 +26,11 @@ void main() {
     // LOD nodes have no plants, so they shrink away before the chunks end.
     float size = frame.detail > 0.0 ? 1.0 - smoothstep(0.7, 1.0, distance(root, frame.viewer.xyz) / frame.detail) : 1.0;
     position = root + (across * (corner.x - 0.5) + up * corner.y) * size;
-    gl_Position = frame.to_clip[gl_ViewIndex] * vec4(position - frame.eye[gl_ViewIndex].xyz, 1.0);
+    gl_Position = frame.to_clip[view_index] * vec4(position - frame.eye[view_index].xyz, 1.0);
 
     bool marked = frame.highlight.w != 0.0 && voxel == frame.highlight.xyz;
     plant = uvec3(first_light + (look >> 13) * 4u, (look & 8191u) * 3u + 1u, uint(marked));
+#ifdef STANDALONE
+    light_vertex(position, vec3(0.0, 1.0, 0.0));
+#endif
 }

@@ -1,5 +1,5 @@
 // The sun's shadows. For fragment shaders.
-layout(set = 0, binding = 4) uniform sampler2DArrayShadow shadow_maps;
+TEXTURE(4) uniform sampler2DArrayShadow shadow_maps;
 
 float sunshine_in(int cascade, vec3 at) {
     vec2 texel = vec2(0.7, 0.25) / float(textureSize(shadow_maps, 0).x);

@@ -1,10 +1,10 @@
 #version 450
+#include "platform.glsl"
 #define HEAVENS
 #include "frame.glsl"
 #include "air.glsl"
 
-layout(location = 0) in vec3 ray;
-layout(location = 0) out vec4 pixel;
+VARYING(0) in vec3 ray;
 
 void main() {
     vec3 direction = normalize(ray);

@@ -1,4 +1,5 @@
 #version 450
+#include "platform.glsl"
 #include "frame.glsl"
 #include "air.glsl"
 #include "light.glsl"
@@ -7,8 +8,7 @@
 #define BETWEEN in
 #include "smooth.glsl"
 
-layout(set = 0, binding = 2) uniform sampler2DArray textures;
-layout(location = 0) out vec4 pixel;
+TEXTURE(2) uniform sampler2DArray textures;
 
 struct Rock {
     vec3 color, slope;
@@ -32,7 +32,7 @@ void add_material(inout Rock rock, uint material, float share, vec3 normal, mat2
     for (int axis = 0; axis < 3; ++axis) {
         float weight = weights[axis];
         if (weight < 0.004) continue;
-        YawPitch look = look_at(material * 3u + (axis != 1 ? 1u : normal.y > 0.0 ? 0u : 2u));
+        Look look = look_at(material * 3u + (axis != 1 ? 1u : normal.y > 0.0 ? 0u : 2u));
         mat2x3 plane = axis == 0 ? mat2x3(0, 0, 1, 0, -1, 0) : axis == 1 ? mat2x3(1, 0, 0, 0, 0, 1) : mat2x3(1, 0, 0, 0, -1, 0);
         vec3 at = vec3(position * plane / 4.0, float(look.layer_and_flags & 0xffffu));
         vec2 dx = spread[0] * plane / 4.0, dy = spread[1] * plane / 4.0;
@@ -58,7 +58,7 @@ vec3 inner_light(vec3 color, vec3 at, vec3 direction, float thinness) {
 
 void main() {
     dissolve();
-    vec3 facing = normalize(normal_and_occlusion.xyz + 1e-5), from_eye = position - frame.eye[gl_ViewIndex].xyz;
+    vec3 facing = normalize(normal_and_occlusion.xyz + 1e-5), from_eye = position - frame.eye[view_index].xyz;
     mat2x3 spread = mat2x3(dFdx(position), dFdy(position)) * 0.7;
     float ambient_occlusion = normal_and_occlusion.w;
 

@@ -1,8 +1,12 @@
 #version 450
+#include "platform.glsl"
 #include "frame.glsl"
 #include "page.glsl"
 #include "instance.glsl"
 #include "smooth.glsl"
+#ifdef STANDALONE
+#include "standalone/vertex.glsl"
+#endif
 
 // Five words make a PackedVertex.
 void main() {
@@ -18,5 +22,8 @@ void main() {
     shares = vec3(equal(uvec3(high.y), uvec3(0, 1, 2)));
     materials = uvec3(low.z, high.z, low.w);
     normal_and_occlusion = vec4(unpackSnorm4x8(page_word(at + 4u)).xyz, float(high.w) / 32768.0);
-    gl_Position = frame.to_clip[gl_ViewIndex] * vec4(position - frame.eye[gl_ViewIndex].xyz, 1.0);
+    gl_Position = frame.to_clip[view_index] * vec4(position - frame.eye[view_index].xyz, 1.0);
+#ifdef STANDALONE
+    light_vertex(position, normal_and_occlusion.xyz);
+#endif
 }

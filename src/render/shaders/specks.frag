@@ -1,14 +1,14 @@
 #version 450
+#include "platform.glsl"
 #include "frame.glsl"
 #include "air.glsl"
 #include "light.glsl"
 
-layout(location = 0) in vec2 corner;
-layout(location = 1) in vec3 from_eye;
-layout(location = 0) out vec4 pixel;
+VARYING(0) in vec2 corner;
+VARYING(1) in vec3 from_eye;
 
 void main() {
-    vec3 light = (frame.ambient.rgb * 2.0 + frame.direct.rgb * 0.3) * frame.daylight_at_eye + lamp_at(from_eye + frame.eye[gl_ViewIndex].xyz);
+    vec3 light = (frame.ambient.rgb * 2.0 + frame.direct.rgb * 0.3) * frame.daylight_at_eye + lamp_at(from_eye + frame.eye[view_index].xyz);
     float seen = (1.0 - smoothstep(0.2, 1.0, length(corner))) * (1.0 - smoothstep(4.0, 8.0, length(from_eye)));
     pixel = vec4(to_pixel(through_air(light * 0.8, from_eye, 0.0), from_eye).rgb, seen * 0.6);
 }

@@ -1,8 +1,8 @@
 #version 450
+#include "platform.glsl"
 #include "frame.glsl"
 
-layout(location = 0) in vec3 ray;
-layout(location = 0) out vec4 pixel;
+VARYING(0) in vec3 ray;
 
 // Black over all of the view, or from its rim inwards. Both eyes share the directions that it covers.
 void main() {

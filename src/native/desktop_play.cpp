@@ -1,0 +1,197 @@
+// The desktop shell: a window, with keyboard, mouse and gamepad.
+#include "native/desktop_play.hpp"
+
+#include <SDL_scancode.h>
+#include <utility>
+#include "app/play_loop.hpp"
+#include "app/screen_player_controller.hpp"
+#include "app/ui/console_panel.hpp"
+#include "app/ui/design_panel.hpp"
+#include "app/ui/menu.hpp"
+#include "core/interrupt.hpp"
+#include "desktop/displays.hpp"
+#include "desktop/sdl_input.hpp"
+#include "desktop/speakers.hpp"
+#include "native/friends_menu.hpp"
+
+namespace karst {
+namespace {
+
+/// What lasts from one world to the next.
+struct Desktop {
+    Desktop(const std::string& title, std::optional<Backend> backend)
+        : display(WindowDisplay::open(title, backend)) {}
+
+    std::unique_ptr<WindowDisplay> display;
+    Window& window = display->window;
+    SdlInput input;
+    Speakers speakers;
+    bool is_full_screen = false;  ///< As last applied.
+};
+
+/// Routes input to the game, the menu or the console.
+class DesktopShell final : Shell {
+public:
+    /// All must outlive this.
+    DesktopShell(Desktop& desktop, PlayContext& context, PlaySession& play_session)
+        : desktop_(desktop),
+          settings_(context.settings),
+          play_session_(play_session),
+          loop_(context, play_session.world(),
+                {false, play_session.designer(), play_session.multiplayer()}) {
+        desktop.window.set_title(play_session.title());
+        enter(play_session.server() != nullptr ? Mode::menu : Mode::playing);
+    }
+
+    bool run() {
+        return play_session_.play(loop_, "Esc opens the menu, which lists the controls",
+                                  [this] { return turn(); });
+    }
+
+private:
+    enum class Mode : std::uint8_t { playing, free_cursor, menu, console, design };
+
+    bool turn() {
+        loop_.wait_for_gpu();
+        const std::optional<Extent> target = desktop_.display->acquire(settings_.vsync);
+        const double seconds = std::exchange(since_last_, {}).seconds();
+        input_.dispatch([this](const InputEvent& event) { return handle(event); });
+        if (target) {
+            loop_.step(*this, seconds, target);
+            desktop_.display->present();
+        } else {
+            game_.idle(seconds);
+            std::this_thread::sleep_for(std::chrono::milliseconds(15));
+        }
+        if (settings_.full_screen != desktop_.is_full_screen)
+            desktop_.window.set_full_screen(desktop_.is_full_screen = settings_.full_screen);
+        if (!input_.is_down({Control::Device::mouse, 1})) loop_.apply_settings(mode_ == Mode::menu);
+        return !quitting_ && !is_interrupted();
+    }
+
+    [[nodiscard]] bool is_pointing() const { return mode_ == Mode::menu || mode_ == Mode::design; }
+
+    void enter(Mode mode) {
+        mode_ = mode;
+        player_.release();
+        Window::capture_cursor(mode == Mode::playing);
+        Window::set_typing(mode == Mode::console);
+    }
+
+    /// As for Input::dispatch.
+    bool handle(const InputEvent& event) {
+        using Kind = InputEvent::Kind;
+        if (event.kind == Kind::quit) {
+            quitting_ = true;
+        } else if (event.kind == Kind::motion) {
+            if (mode_ == Mode::playing) turn_by_mouse(game_.player(), settings_, event.motion);
+        } else if (mode_ == Mode::console && !is_screenshot_key(event)) {
+            const bool is_taken = console_.handle(event);
+            if (console_.is_done()) enter(Mode::playing);
+            return is_taken;
+        } else if (event.kind == Kind::press) {
+            press(event.control);
+        }
+        return true;
+    }
+
+    /// A function key types nothing, so it can take a picture of the console.
+    [[nodiscard]] bool is_screenshot_key(const InputEvent& event) const {
+        return event.kind == InputEvent::Kind::press && event.control.code >= SDL_SCANCODE_F1 &&
+               event.control.code <= SDL_SCANCODE_F12 &&
+               actions_of(settings_.bindings, event.control) == std::vector{Action::screenshot};
+    }
+
+    void press(Control control) {
+        if (mode_ == Mode::menu && menu_.is_listening()) {
+            just_bound_ = control;
+            return menu_.bind(settings_, control);
+        }
+        if (mode_ == Mode::free_cursor && control.device == Control::Device::mouse)
+            return enter(Mode::playing);
+        for (const Action action : actions_of(settings_.bindings, control)) act(action);
+    }
+
+    void act(Action action) {
+        if (action == Action::menu) return enter(is_pointing() ? Mode::playing : Mode::menu);
+        if (action == Action::design && mode_ != Mode::menu)
+            return enter(mode_ == Mode::design ? Mode::playing : Mode::design);
+        if (action == Action::full_screen) settings_.full_screen = !settings_.full_screen;
+        if (is_pointing() && action != Action::screenshot) return;
+        if (action == Action::cursor)
+            return enter(mode_ == Mode::playing ? Mode::free_cursor : Mode::playing);
+        if (action == Action::console || action == Action::chat) {
+            console_.open(action == Action::chat);
+            if (action == Action::console || game_.multiplayer() != nullptr) enter(Mode::console);
+        }
+        player_.note(action);
+        loop_.act(action);
+    }
+
+    const Image* reload_ui() override {
+        panels_.reset();
+        return &panels_
+                    .emplace(game_.world().materials(),
+                             std::clamp(desktop_.window.size().y / 720, 0.8F, 3.F))
+                    .atlas();
+    }
+
+    std::vector<MeshChange> advance(double seconds) override {
+        console_.advance();
+        return player_.advance(seconds, mode_ == Mode::playing || mode_ == Mode::free_cursor,
+                               mode_ == Mode::menu);
+    }
+
+    void vibrate(float strength, double seconds) override { SdlInput::rumble(strength, seconds); }
+
+    Frame compose(Extent extent, double seconds) override {
+        Frame frame = player_.frame(1.0 * extent.width / extent.height, seconds);
+        // The press that made a binding must not work the menu as well.
+        if (just_bound_ && !input_.is_down(*just_bound_)) just_bound_.reset();
+        Panels::begin(desktop_.window.size(), seconds,
+                      is_pointing() && !just_bound_ ? &input_ : nullptr,
+                      console_.take_keystrokes());
+        draw_hud(game_, *panels_, mode_ == Mode::console);
+        if (mode_ == Mode::design) draw_design_panel(game_);
+        if (loop_.overlay() != nullptr && mode_ != Mode::console) loop_.overlay()->draw(game_);
+        if (mode_ == Mode::console) {
+            console_.draw();
+            if (console_.is_done()) enter(Mode::playing);
+        }
+        if (mode_ == Mode::menu) {
+            const Menu::Choice choice =
+                menu_.draw(settings_, [this] { draw_friends_menu(play_session_); });
+            if (choice == Menu::Choice::resume) enter(Mode::playing);
+            quitting_ = quitting_ || choice == Menu::Choice::quit;
+        }
+        frame.panels = Panels::end();
+        return frame;
+    }
+
+    Desktop& desktop_;
+    Input& input_ = desktop_.input;
+    Settings& settings_;
+    PlaySession& play_session_;
+    PlayLoop loop_;
+    Game& game_ = loop_.game();
+    ScreenPlayerController player_{game_, input_, settings_};
+    std::optional<Panels> panels_;
+    Menu menu_;
+    ConsolePanel console_{game_.console()};
+    Mode mode_ = Mode::playing;
+    std::optional<Control> just_bound_;
+    Stopwatch since_last_;
+    bool quitting_ = false;
+};
+
+}  // namespace
+
+void play(PlaySession& play_session, const Settings& settings, const Path& settings_file,
+          std::optional<Backend> backend) {
+    Desktop desktop(play_session.title(), backend);
+    for (PlayContext context(settings, settings_file, desktop.speakers, *desktop.display);
+         DesktopShell(desktop, context, play_session).run();)
+        play_session.move();
+}
+
+}  // namespace karst

@@ -1,0 +1,23 @@
+// The extensions of a native context.
+#include "core/error.hpp"
+#include "render/gl/gl_api.hpp"
+
+namespace karst {
+
+GlFeatures GlFeatures::find() {
+    // OpenGL ES's own multi-draw does not tell a shader which draw it is in. In software,
+    // anisotropic filtering costs more than all the rest of a frame.
+    return {.clip_control = epoxy_has_gl_extension("GL_EXT_clip_control"),
+            .parallel_compile = epoxy_has_gl_extension("GL_KHR_parallel_shader_compile"),
+            .anisotropy = epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic") &&
+                          !gl_device_name().starts_with("llvmpipe")};
+}
+
+void gl_use_depth_from_zero() { glClipControlEXT(GL_LOWER_LEFT, GL_ZERO_TO_ONE); }
+
+void gl_multi_draw(std::span<const GLsizei> counts, const void* const* offsets) {
+    glMultiDrawElementsEXT(GL_TRIANGLES, counts.data(), GL_UNSIGNED_INT, offsets,
+                           static_cast<GLsizei>(counts.size()));
+}
+
+}  // namespace karst

@@ -1,0 +1,26 @@
+// The extensions of a WebGL context.
+#include "render/gl/gl_api.hpp"
+
+#include <emscripten/html5_webgl.h>
+#include <webgl/webgl1_ext.h>
+
+namespace karst {
+
+GlFeatures GlFeatures::find() {
+    const EMSCRIPTEN_WEBGL_CONTEXT_HANDLE context = emscripten_webgl_get_current_context();
+    return {
+        .multi_draw = emscripten_webgl_enable_WEBGL_multi_draw(context),
+        .clip_control = emscripten_webgl_enable_EXT_clip_control(context),
+        .parallel_compile =
+            emscripten_webgl_enable_extension(context, "KHR_parallel_shader_compile"),
+        .anisotropy = emscripten_webgl_enable_extension(context, "EXT_texture_filter_anisotropic")};
+}
+
+void gl_use_depth_from_zero() { glClipControlEXT(GL_LOWER_LEFT_EXT, GL_ZERO_TO_ONE_EXT); }
+
+void gl_multi_draw(std::span<const GLsizei> counts, const void* const* offsets) {
+    glMultiDrawElementsWEBGL(GL_TRIANGLES, counts.data(), GL_UNSIGNED_INT, offsets,
+                             static_cast<GLsizei>(counts.size()));
+}
+
+}  // namespace karst

@@ -1,0 +1,230 @@
+#include "render/gl/gl_renderer.hpp"
+
+#include "core/error.hpp"
+#include "core/profiler.hpp"
+#include "render/noise_texture.hpp"
+
+namespace karst {
+namespace {
+
+/// As `Pass` in shaders/platform.glsl.
+struct GlPassUniforms {
+    glm::vec4 from_vulkan_clip;
+    glm::ivec4 view;
+};
+
+struct GlPhoto final : Photo {
+    [[nodiscard]] Image picture(std::size_t view) const override { return views[view]; }
+
+    std::vector<Image> views;
+};
+
+void set_viewport(glm::ivec4 area) { glViewport(area.x, area.y, area.z, area.w); }
+
+/// A tiled GPU then need not read what was there.
+void bind_and_clear(GLuint framebuffer) {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glDepthMask(GL_TRUE);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+}  // namespace
+
+GlRenderer::Pipelines::Pipelines(GlVariant variant) : panels(panel_shading, variant) {
+    for (const Shading& shading : squares_shadings) squares.emplace_back(shading, variant);
+    for (std::size_t i = 0; i < terrain_draws.size(); ++i) {
+        const bool casts = terrain_draws[i].stage == TerrainStage::shadows;
+        for (const bool fades : {false, true}) {
+            variant.fades = fades;
+            if (!casts || (!fades && !variant.is_multiview))
+                terrain[i][fades ? 1 : 0].emplace(terrain_draws[i].shading, variant);
+        }
+    }
+}
+
+GlRenderer::GlRenderer(const MaterialTable& materials, const GlOptions& options)
+    : Renderer(options.shadow_side, options.is_standalone),
+      options_(options),
+      samples_(options.samples > 1
+                   ? std::min(static_cast<GLsizei>(options.samples), gl_integer(GL_MAX_SAMPLES))
+                   : 0),
+      terrain_(options.features.multi_draw),
+      shadows_(static_cast<GLsizei>(options.shadow_side)),
+      occluders_(make_data_texture(GlUnit::occluders, GL_R32UI, chunk_area, MovingLight::limit)) {
+    pipelines_for(GlTarget::Kind::screen);
+    if (options.is_standalone)
+        noise_ = upload_array_texture(GlUnit::baked_noise, GL_RGBA8, noise_texture());
+    if (options.features.clip_control) gl_use_depth_from_zero();
+    glBindVertexArray(box_attributes_);
+    glBindBuffer(GL_ARRAY_BUFFER, boxes_);
+    for (GLuint i = 0; i < sizeof(GpuBox) / sizeof(glm::vec3); ++i) {
+        glEnableVertexAttribArray(i);
+        glVertexAttribPointer(i, 3, GL_FLOAT, GL_FALSE, sizeof(GpuBox),
+                              gl_offset(i * sizeof(glm::vec3)));
+        glVertexAttribDivisor(i, 1);
+    }
+    glBindBufferBase(GL_UNIFORM_BUFFER, static_cast<GLuint>(GlBlock::frame), frame_uniforms_);
+    glBindBufferBase(GL_UNIFORM_BUFFER, static_cast<GLuint>(GlBlock::pass), pass_uniforms_);
+    set_materials(materials);
+}
+
+void GlRenderer::set_materials(const MaterialTable& materials) {
+    constexpr GLsizei row = 1024;  ///< Texels, as in shaders/bindings.glsl.
+    constexpr std::size_t looks_a_row = row * 16 / sizeof(SurfaceParameters);
+    MaterialAtlas atlas = atlas_of(materials, gl_integer(GL_MAX_ARRAY_TEXTURE_LAYERS));
+    textures_ = upload_array_texture(GlUnit::textures, GL_SRGB8_ALPHA8, atlas.levels,
+                                     options_.features.anisotropy && !options_.is_standalone);
+    const auto rows = static_cast<GLsizei>(atlas.looks.size() / looks_a_row + 1);
+    atlas.looks.resize(rows * looks_a_row);
+    looks_ = make_data_texture(GlUnit::looks, GL_RGBA32UI, row, rows);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, row, rows, GL_RGBA_INTEGER, GL_UNSIGNED_INT,
+                    atlas.looks.data());
+}
+
+GlRenderer::Pipelines& GlRenderer::pipelines_for(GlTarget::Kind kind) {
+    const bool is_multiview = kind == GlTarget::Kind::multiview;
+    std::optional<Pipelines>& made = pipelines_[is_multiview ? 1 : 0];
+    return made ? *made
+                : made.emplace(GlVariant{options_.is_standalone, is_multiview,
+                                         options_.features.multi_draw});
+}
+
+double GlRenderer::compiled(GlTarget::Kind kind) {
+    const Pipelines& pipelines = pipelines_for(kind);
+    if (!options_.features.parallel_compile) return 1;
+    double all = 0, ready = 0;
+    const auto count = [&](const GlPipeline& pipeline) {
+        ++all;
+        ready += pipeline.is_compiled() ? 1 : 0;
+    };
+    std::ranges::for_each(pipelines.squares, count);
+    for (const auto& variants : pipelines.terrain) {
+        for (const std::optional<GlPipeline>& pipeline : variants) {
+            if (pipeline) count(*pipeline);
+        }
+    }
+    return ready / all;
+}
+
+void GlRenderer::begin_pass(bool flips, bool encodes, int view) const {
+    const bool is_from_zero = options_.features.clip_control;
+    const GlPassUniforms pass{
+        {flips ? -1 : 1, is_from_zero ? 1 : 2, is_from_zero ? 0 : -1, encodes}, {view, 0, 0, 0}};
+    gl_stream(GL_UNIFORM_BUFFER, pass_uniforms_, std::span(&pass, 1));
+    glFrontFace(flips ? GL_CCW : GL_CW);
+}
+
+void GlRenderer::upload(const FramePlan& plan) {
+    terrain_.upload(plan);
+    if (plan.occluders.empty() || options_.is_standalone) return;
+    gl_bind(GlUnit::occluders, GL_TEXTURE_2D, occluders_);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, chunk_area, static_cast<GLsizei>(plan.occluders.size()),
+                    GL_RED_INTEGER, GL_UNSIGNED_INT, plan.occluders.data());
+}
+
+int GlRenderer::draw_cascade(std::size_t index, const FramePlan::ShadowCascade& cascade) {
+    gl_stream(GL_UNIFORM_BUFFER, frame_uniforms_, std::span(&cascade.uniforms, 1));
+    shadows_.begin(index);
+    begin_pass(false, false, 0);
+    return terrain_.draw(cascade.casters, TerrainStage::shadows,
+                         pipelines_for(GlTarget::Kind::screen).terrain);
+}
+
+int GlRenderer::draw_squares(Squares which, std::uint32_t count,
+                             std::span<const GpuBox> instances) {
+    in_use_->squares[static_cast<std::size_t>(which)].use();
+    glBindVertexArray(instances.empty() ? no_attributes_ : box_attributes_);
+    if (!instances.empty()) gl_stream(GL_ARRAY_BUFFER, boxes_, instances);
+    glDrawArraysInstanced(GL_TRIANGLES, 0, static_cast<GLsizei>(6 * count),
+                          std::max(static_cast<GLsizei>(instances.size()), 1));
+    return 1;
+}
+
+int GlRenderer::draw_to_screen(const Frame& frame, const FramePlan& plan, const GlTarget& target,
+                               int view) {
+    const Extent extent = scene_.value().extent();
+    bind_and_clear(scene_->framebuffer());
+    set_viewport({0, 0, extent.width, extent.height});
+    begin_pass(true, false, view);
+    int calls = run(FramePass::Stage::scene, frame, plan);
+    // Without blur, what lies over the scene may need its depth.
+    const bool is_blurred = frame.focus.has_value();
+    if (!is_blurred) calls += run(FramePass::Stage::overlay, frame, plan);
+    {
+        const ProfileZone zone("depth of field");
+        scene_->resolve();
+        view == 0 ? bind_and_clear(target.framebuffer)
+                  : glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer);
+        set_viewport(target.viewports[view]);
+        begin_pass(false, true, 0);
+        copy_.use();
+        glBindVertexArray(no_attributes_);
+        glDrawArrays(GL_TRIANGLES, 0, 6);
+    }
+    if (!is_blurred) return calls + 1;
+    begin_pass(true, true, view);
+    return calls + 1 + run(FramePass::Stage::overlay, frame, plan);
+}
+
+FrameStats GlRenderer::submit(const Frame& frame, const GlTarget& target, bool is_photo) {
+    using enum GlTarget::Kind;
+    // In steps, as each new size needs new storage.
+    const double scale = target.kind == screen ? std::ceil(target.scale * 10) / 10 : 1;
+    const auto scaled = [&](int side) {
+        return std::max(static_cast<std::uint32_t>(side * scale), 1U);
+    };
+    const Extent extent{scaled(target.viewports[0].z), scaled(target.viewports[0].w)};
+    if (target.kind == screen && (!scene_ || scene_->extent() != extent))
+        scene_.emplace(extent, samples_);
+
+    in_use_ = &pipelines_for(target.kind);
+    const FramePlan& plan = Renderer::plan(frame, extent.height, is_photo);
+    FrameStats stats = plan.stats;
+    glEnable(GL_DEPTH_TEST);
+    glClearDepthf(0);
+    stats.draws += run(FramePass::Stage::prepare, frame, plan);
+    gl_stream(GL_UNIFORM_BUFFER, frame_uniforms_, std::span(&plan.uniforms, 1));
+    if (target.kind != screen) bind_and_clear(target.framebuffer);
+    for (int view = 0; view < (target.kind == multiview ? 1 : std::ssize(frame.cameras)); ++view) {
+        if (target.kind == screen) {
+            stats.draws += draw_to_screen(frame, plan, target, view);
+            continue;
+        }
+        set_viewport(target.viewports[view]);
+        begin_pass(true, target.kind == side_by_side, view);
+        stats.draws += run(FramePass::Stage::scene, frame, plan);
+        stats.draws += run(FramePass::Stage::overlay, frame, plan);
+    }
+    return stats;
+}
+
+std::unique_ptr<Photo> GlRenderer::photograph(const Frame& frame, Extent extent,
+                                              FrameStats& stats) {
+    const auto views = static_cast<std::uint32_t>(frame.cameras.size()),
+               most = static_cast<std::uint32_t>(gl_integer(GL_MAX_RENDERBUFFER_SIZE));
+    check_size(extent, {most / views, most});
+    const auto width = static_cast<int>(extent.width), height = static_cast<int>(extent.height);
+    const GlObject framebuffer(GlKind::framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    const GlObject storage =
+        attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8, {extent.width * views, extent.height});
+    const GlTarget target{.framebuffer = framebuffer,
+                          .viewports = {{{0, 0, width, height}, {width, 0, width, height}}}};
+    stats = submit(frame, target, true);
+
+    auto photo = std::make_unique<GlPhoto>();
+    for (std::uint32_t view = 0; view < views; ++view) {
+        Image& image = photo->views.emplace_back(width, height);
+        glReadPixels(target.viewports[view].x, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE,
+                     image.pixels.data());
+        for (int y = 0; y < height / 2; ++y)
+            std::swap_ranges(&image.at(0, y), &image.at(0, y) + width,
+                             &image.at(0, height - 1 - y));
+    }
+    if (glGetError() == GL_OUT_OF_MEMORY)
+        throw Error({}, "the GPU ran out of memory",
+                    "lower the view distance, the memory setting or the picture's size");
+    return photo;
+}
+
+}  // namespace karst

@@ -1,0 +1,36 @@
+#version 450
+#include "../platform.glsl"
+#include "pixel.glsl"
+#include "../lod.glsl"
+#include "lod.glsl"
+precision mediump float;
+#include "water.glsl"
+
+void main() {
+    highp vec3 at = anchored(position);
+    highp vec2 across = at.xz + at.y * vec2(0.5, -1.0);
+    vec3 rough = noise_at(across / 256.0).rgb - 0.5;
+    float grain = noise_at(across / 32.0).g - 0.5 + 0.5 * rough.g;
+
+    // Snow meets what is under it at a ragged edge, where blending from vertex to vertex would blur it.
+    float snow = clamp((pale.a - 0.5 + 0.7 * rough.r) * 5.0 + 0.5, 0.0, 1.0);
+    vec3 on_top = mix(max(top.rgb - pale.rgb, 0.0) / max(1.0 - pale.a, 0.01), max(pale.rgb, 0.0) / max(pale.a, 0.01), snow);
+    on_top *= 1.0 + vec3(0.4, 0.18, 0.02) * (noise_at(at.xz / 1024.0).g - 0.5) * (1.0 - top.a);
+
+    // While a step is some pixels high, the sides gather into a line along it.
+    float width = fwidth(position.y), line = clamp((side_color.a * 0.5 - abs(fract(position.y) - 0.5)) / max(width, 1e-3) + 0.5, 0.0, 1.0);
+    float sides = mix(side_color.a, line, clamp(1.7 - 2.9 * width, 0.0, 1.0) * (1.0 - top.a));
+    vec3 color = mix(on_top * top_light, side_color.rgb, sides) * (1.0 + grain * 0.25 * glow_and_speckle.y);
+    color = mix(color, crown_color.rgb * (1.0 + grain), clamp(crown_color.a * (1.0 + 3.0 * (1.0 - crown_color.a) * rough.b), 0.0, 1.0));
+
+    float depth = normal_and_depth.w, wet = clamp(depth / max(fwidth(depth), 1e-3), 0.0, 1.0);
+    vec3 facing = rippled(vec3(0.0, 1.0, 0.0), at.xz + at.y);
+    if (wet > 0.0) {
+        vec3 light = frame.ambient.rgb + frame.direct.rgb * max(frame.towards_light.y, 0.0), view = normalize(position - frame.eye[view_index].xyz);
+        vec4 sea = water(frame.sea.rgb, depth + 0.4, facing, vec3(view.x, -abs(view.y), view.z), light, air, 1.0, 1.0);
+        sea.rgb += top.rgb * light * passed_by_water(frame.sea.rgb, depth + 0.4) * (1.0 - sea.a);
+        color = mix(color, frame.sea.w != 0.0 ? frame.sea.rgb * (1.5 / frame.exposure) : sea.rgb, wet);
+    }
+    pixel = vec4(tone_mapped(mix(air, color, clearness)), 1.0);
+    dissolve();
+}

@@ -1,0 +1,70 @@
+// The one forward pass, and the pipelines that draw in it.
+#pragma once
+#include <optional>
+#include <string_view>
+
+#include "render/pipelines.hpp"
+#include "render/vulkan/resources.hpp"
+
+namespace karst {
+
+struct PassOptions {
+    VkFormat format = VK_FORMAT_R8G8B8A8_SRGB;  ///< Of every target.
+    std::uint32_t views = 1;                    ///< 1, or 2 for stereo: a layer of the target each.
+    std::uint32_t samples = 4;                  ///< The device may allow fewer.
+    std::uint32_t shadow_side = 2048;           ///< Texels.
+    bool keeps_depth = false;  ///< Every target then has a depth image. The GPU must resolve depth.
+    bool is_standalone = false;  ///< Whether to use that variant of the shaders.
+};
+
+/// An image to draw into, with a layer for each view.
+struct Target {
+    VkImage image{};
+    VkImageView view{};
+    VkExtent2D extent{};
+    VkImageLayout final_layout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
+    VkSemaphore wait{};              ///< Optional: signalled once the image may be written.
+    VkSemaphore signal{};            ///< Optional: to signal once it is drawn.
+    VkImageView depth{};             ///< Of 32-bit floats, for a pass that keeps it.
+    std::optional<VkExtent2D> area;  ///< If set, only this much from the top left is drawn.
+
+    [[nodiscard]] VkExtent2D drawn() const { return area.value_or(extent); }
+};
+
+struct PipelineOptions {
+    Shading shading;
+    VkPipelineLayout layout{};
+    VkVertexInputBindingDescription binding{};
+    std::vector<VkVertexInputAttributeDescription> attributes;
+    VkRenderPass depth_pass{};  ///< If set, it is for this pass instead, and writes depth alone.
+    bool fades = false;         ///< Whether to use that variant of the shaders.
+    VkPipelineCreateFlags flags = 0;
+};
+
+class RenderPass {
+public:
+    RenderPass(const Gpu& gpu, const PassOptions& options);
+
+    [[nodiscard]] const PassOptions& options() const { return options_; }
+    [[nodiscard]] Owned<VkPipeline> make_pipeline(const PipelineOptions& options) const;
+
+    /// Returns the framebuffer, to keep until the frame is done. A target of a new size waits for
+    /// the GPU to go idle.
+    [[nodiscard]] Owned<VkFramebuffer> begin(VkCommandBuffer commands, const Target& target);
+    static void end(VkCommandBuffer commands, const Target& target);
+
+private:
+    const Gpu& gpu_;
+    PassOptions options_;
+    VkSampleCountFlagBits samples_ = VK_SAMPLE_COUNT_1_BIT;
+    VkFormat depth_format_ = VK_FORMAT_D32_SFLOAT;
+    Owned<VkRenderPass> handle_;
+    VkExtent2D extent_{};
+    GpuImage depth_, multisampled_;
+};
+
+[[nodiscard]] Owned<VkPipelineLayout> make_pipeline_layout(
+    const Gpu& gpu, const std::vector<VkDescriptorSetLayout>& sets,
+    std::uint32_t vertex_push_bytes = 0);
+
+}  // namespace karst

@@ -1,0 +1,31 @@
+#pragma once
+#include <array>
+
+#include "render/vulkan/resources.hpp"
+#include "view/cascades.hpp"
+
+namespace karst {
+
+/// The depth images that the sun's shadows are drawn into: a layer for each cascade.
+class ShadowMap {
+public:
+    ShadowMap(const Gpu& gpu, std::uint32_t side);
+
+    [[nodiscard]] VkRenderPass pass() const { return pass_; }
+    /// With a sampler that compares, and gives 1 where there is light.
+    [[nodiscard]] VkDescriptorImageInfo binding() const {
+        return {sampler_, image_.view, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
+    }
+    /// The caller ends the pass.
+    void begin(VkCommandBuffer commands, std::size_t cascade) const;
+
+private:
+    std::uint32_t side_;
+    GpuImage image_;
+    Owned<VkSampler> sampler_;
+    Owned<VkRenderPass> pass_;
+    std::array<Owned<VkImageView>, Cascades::radii.size()> views_;
+    std::array<Owned<VkFramebuffer>, Cascades::radii.size()> framebuffers_;
+};
+
+}  // namespace karst

@@ -1,0 +1,167 @@
+#include "web/page_json.hpp"
+
+#include "texture/patterns.hpp"
+#include "texture/pictures.hpp"
+
+namespace karst {
+namespace {
+
+using nlohmann::json;
+
+/// A position, and then a quaternion with its real part last, as WebXR has them.
+std::optional<Pose> pose_from(const json& numbers) {
+    if (numbers.is_null()) return std::nullopt;
+    const auto n = numbers.get<std::array<double, 7>>();
+    return Pose{{n[0], n[1], n[2]}, glm::normalize(glm::dquat(n[6], n[3], n[4], n[5]))};
+}
+
+Tracking tracking_from(const json& headset) {
+    Tracking tracking{.head = pose_from(headset.at("head")),
+                      .is_attended = headset.at("attended"),
+                      .has_floor = headset.at("floor"),
+                      .recentred = headset.at("recentred")};
+    for (std::size_t side = 0; side < 2; ++side) {
+        if (tracking.head) {
+            const json& eye = headset.at("eyes").at(side);
+            const auto [left, right, bottom, top] = eye.at("tangents").get<std::array<double, 4>>();
+            tracking.eyes[side] = {pose_from(eye.at("pose")).value(), left, right, bottom, top};
+        }
+        const json& hand = headset.at("hands").at(side);
+        if (hand.is_null()) continue;
+        const json& stick = hand.at("stick");
+        tracking.hands[side] = {.aim = pose_from(hand.at("aim")),
+                                .stick = stick.is_null() ? glm::dvec2(0)
+                                                         : glm::dvec2(stick.at(0).get<double>(),
+                                                                      stick.at(1).get<double>()),
+                                .has_stick = !stick.is_null(),
+                                .stick_pressed = hand.at("stickPressed"),
+                                .trigger = hand.at("trigger"),
+                                .squeeze = hand.at("squeeze"),
+                                .lower_button = hand.at("lower"),
+                                .upper_button = hand.at("upper")};
+    }
+    return tracking;
+}
+
+}  // namespace
+
+PageFrame page_frame_from(const json& frame) {
+    using enum GlTarget::Kind;
+    const json& target = frame.at("target");
+    const json& kind = target.at("kind");
+    PageFrame page{.seconds = frame.at("seconds"),
+                   .period = frame.at("period"),
+                   .target = {kind == "screen"      ? screen
+                              : kind == "multiview" ? multiview
+                                                    : side_by_side,
+                              target.at("framebuffer")},
+                   .steers = frame.at("steers"),
+                   .is_paused = frame.at("paused")};
+    for (std::size_t view = 0; view < target.at("viewports").size(); ++view) {
+        const auto [left, bottom, width, height] =
+            target.at("viewports")[view].get<std::array<int, 4>>();
+        page.target.viewports.at(view) = {left, bottom, width, height};
+    }
+    if (frame.contains("headset")) page.tracking = tracking_from(frame.at("headset"));
+    return page;
+}
+
+void feed_input(const json& frame, Input& input) {
+    for (const json& press : frame.at("presses")) {
+        const std::string name = press.at("name");
+        const std::optional<Control> control =
+            press.at("touch").get<bool>()
+                ? Control{Control::Device::touch, static_cast<int>(action_named(name).value())}
+                : control_named(name);
+        if (control) input.change({InputEvent::Kind::press, *control}, press.at("down"));
+    }
+    const auto [right, down] = frame.at("motion").get<std::array<double, 2>>();
+    input.add({.kind = InputEvent::Kind::motion, .motion = {right, down}});
+    for (std::size_t axis = 0; axis < Input::axis_count; ++axis)
+        input.tilt(axis, frame.at("axes").at(axis));
+}
+
+json json_of(const PageNews& news) {
+    json actions = json::array(), buzzes = json::array();
+    for (const Action action : news.actions) actions.push_back(name_of(action));
+    for (const auto& [side, strength, seconds] : news.buzzes)
+        buzzes.push_back({{"side", side}, {"strength", strength}, {"seconds", seconds}});
+    return {{"compiled", news.compiled},
+            {"loaded", news.loaded},
+            {"actions", actions},
+            {"buzzes", buzzes},
+            {"leavesVr", news.leaves_vr},
+            {"newMaterials", news.has_new_materials},
+            {"scale", news.scale},
+            {"draws", news.stats.draws},
+            {"triangles", news.stats.triangles},
+            {"shadowTriangles", news.stats.shadow_triangles}};
+}
+
+json json_of(const Error& error) {
+    return {{"file", error.where().file},
+            {"line", error.where().line},
+            {"cause", error.cause()},
+            {"remedy", error.remedy()}};
+}
+
+json json_of(const Settings& settings) {
+    json all;
+    for (const auto& [key, member, range] : number_settings())
+        all["numbers"][key] = {
+            {"value", settings.*member}, {"low", range.low}, {"high", range.high}};
+    for (const auto& [key, member] : switch_settings()) all["switches"][key] = settings.*member;
+    for (std::size_t i = 0; i < action_count; ++i) {
+        json controls = json::array();
+        for (const Control control : settings.bindings[i]) controls.push_back(name_of(control));
+        all["bindings"].push_back(
+            {{"action", name_of(static_cast<Action>(i))}, {"controls", controls}});
+    }
+    return all;
+}
+
+void change_settings(const json& values, Settings& settings) {
+    for (const auto& [key, member, range] : number_settings())
+        settings.*member =
+            std::clamp(values.value(std::string(key), settings.*member), range.low, range.high);
+    for (const auto& [key, member] : switch_settings())
+        settings.*member = values.value(std::string(key), settings.*member);
+}
+
+json hud_of(PlayLoop& loop) {
+    Game& game = loop.game();
+    const HuntPresenter& hunt = game.hunt();
+    const Color color = hunt.signal_color();
+    return {{"hotbar", game.tools().hotbar()},
+            {"selected", game.tools().selected()},
+            {"tool", tool_names[static_cast<std::size_t>(game.tools().tool())]},
+            {"brush", tool_label(game.tools())},
+            {"flying", game.player().body.flying},
+            {"treasure",
+             hunt.is_on() ? (hunt.is_celebrating() ? "The hunt is won! Treasure " : "Treasure ") +
+                                hunt.score()
+                          : ""},
+            {"signal", std::ceil(hunt.signal().value_or(0) * 8) / 8},
+            {"signalColor", {color.r, color.g, color.b}},
+            {"announcement", game.messages().announcement()},
+            {"failure", game.messages().save_failure()},
+            {"overlay", loop.overlay() != nullptr ? loop.overlay()->counters(game) : ""}};
+}
+
+json icon_of(const MaterialInfo& material) {
+    const auto texels = [](const Surface& surface) {
+        std::vector<std::uint8_t> bytes;
+        for (const Color c :
+             resized(surface.picture ? *surface.picture : draw_pattern(surface), pattern_side)
+                 .pixels)
+            bytes.insert(bytes.end(), {c.r, c.g, c.b, c.a});
+        return bytes;
+    };
+    return {{"name", material.name},
+            {"flat", material.shape == Shape::plant},
+            {"opaque", material.is_opaque()},
+            {"top", texels(material.top)},
+            {"side", texels(material.side)}};
+}
+
+}  // namespace karst

@@ -1,0 +1,24 @@
+// The JSON in which the page and the game talk. web/src/messages.ts has the page's types for it.
+#pragma once
+#include <nlohmann/json.hpp>
+
+#include "web/web_game.hpp"
+
+namespace karst {
+
+[[nodiscard]] PageFrame page_frame_from(const nlohmann::json& frame);
+/// Tells `input` of the presses, motion and sticks in that frame.
+void feed_input(const nlohmann::json& frame, Input& input);
+
+[[nodiscard]] nlohmann::json json_of(const PageNews& news);
+[[nodiscard]] nlohmann::json json_of(const Error& error);
+[[nodiscard]] nlohmann::json json_of(const Settings& settings);
+/// Takes those numbers and switches that `values` has.
+void change_settings(const nlohmann::json& values, Settings& settings);
+
+/// What the page shows over the view.
+[[nodiscard]] nlohmann::json hud_of(PlayLoop& loop);
+/// Its name, and the texels of its top and side.
+[[nodiscard]] nlohmann::json icon_of(const MaterialInfo& material);
+
+}  // namespace karst

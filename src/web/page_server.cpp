@@ -1,0 +1,196 @@
+#include "web/page_server.hpp"
+
+#include <charconv>
+#include "core/text.hpp"
+#include "exchange/import.hpp"
+
+namespace karst {
+namespace {
+
+std::optional<std::int64_t> seed_in(const nlohmann::json& given) {
+    const std::string text = given.value("seed", "");
+    if (text.empty()) return std::nullopt;
+    std::int64_t seed = 0;
+    if (const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), seed);
+        failure != std::errc() || end != text.data() + text.size())
+        throw InputError({},
+                         "the seed " + in_quotes(text) + " is no whole number of up to 18 digits",
+                         "give one such as 42, or none");
+    return seed;
+}
+
+/// Of a preset, or of a text that may be a stranger's, and so gets to read no file.
+Recipe recipe_in(const nlohmann::json& given) {
+    if (given.contains("recipe"))
+        return read_recipe_in_memory("recipe", given.at("recipe"), {}, seed_in(given));
+    const std::string preset = given.at("preset");
+    if (!is_preset(preset))
+        throw InputError({}, "there is no preset " + in_quotes(preset),
+                         suggest(preset, preset_names()));
+    return load_recipe(preset, seed_in(given));
+}
+
+}  // namespace
+
+std::string PageServer::answer(std::string_view request) {
+    Json reply;
+    try {
+        const Json parts = Json::parse(request);
+        reply["result"] = call_without_world(parts.at(0), parts.at(1));
+    } catch (const Error& error) {
+        reply = {{"error", json_of(error)}};
+    } catch (const std::bad_alloc&) {
+        reply = {{"error", json_of(Error({}, "the page is out of memory",
+                                         "lower the view distance, or ask for less at once"))}};
+    } catch (const std::exception& error) {
+        reply = {{"error", json_of(Error({}, error.what(), "load the page again"))}};
+    }
+    return reply.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+PageServer::Json PageServer::call_without_world(const std::string& name, const Json& given) {
+    Settings& settings = context_.settings;
+    if (name == "loadSettings") {
+        context_.settings_file = given.at("path").get<std::string>();
+        context_.stored = settings = load_settings(context_.settings_file);
+    } else if (name == "settings") {
+        change_settings(given, settings);
+        return json_of(settings);
+    } else if (name == "bind") {
+        bind(settings.bindings, action_named(given.at("action").get<std::string>()).value(),
+             control_named(given.at("control").get<std::string>()).value());
+    } else if (name == "resetBindings") {
+        settings.bindings = default_bindings();
+    } else if (name == "create") {
+        WorldFile::create(given.at("path").get<std::string>(), recipe_in(given).source);
+    } else if (name == "verify") {
+        (void)compile_recipe(
+            WorldFile(given.at("path").get<std::string>(), Access::read, generator_version)
+                .source());
+    } else if (name == "import") {
+        ThreadPool here{ThreadPool::Cooperative{}};
+        return import_file(
+            {.file = given.at("file"), .output = given.at("path").get<std::string>()}, here);
+    } else if (name == "open") {
+        open(given);
+    } else {
+        return call_with_world(name, given);
+    }
+    return nullptr;
+}
+
+void PageServer::open(const Json& given) {
+    KARST_ASSERT(!game_);
+    const int threads = given.at("threads");
+    threads > 0 ? jobs_.emplace(threads) : jobs_.emplace(ThreadPool::Cooperative{});
+    const WorldOptions options{.cache_bytes = voxel_budget(context_.settings),
+                               .history_bytes = std::size_t{32} << 20};
+    auto world = given.contains("path")
+                     ? std::make_unique<World>(given.at("path").get<std::string>(), Access::write,
+                                               *jobs_, options)
+                     : std::make_unique<World>(recipe_in(given), *jobs_, options);
+    world->chunks().survive_damage();
+    game_.emplace(std::move(world), context_, canvas_).game().console().is_stored = [this] {
+        if (storage_failure_) throw Error(*storage_failure_);
+        return is_stored_;
+    };
+}
+
+PageServer::Json PageServer::call_with_world(const std::string& name, const Json& given) {
+    Game& game = game_.value().game();
+    if (name == "frame") return frame(given);
+    if (name == "recipe") return game.world().recipe().source.recipe;
+    if (name == "changeRecipe") return change_recipe(given);
+    if (name == "materialCount") return game.world().materials().size();
+    if (name == "tools") return tool_names;
+    if (name == "icon")
+        return icon_of(game.world().materials()[static_cast<Material>(std::min(
+            given.at("material").get<std::size_t>(), game.world().materials().size() - 1))]);
+    if (name == "run") {
+        commands_.push_back(given.at("command"));
+    } else if (name == "select") {
+        game.tools().select(given.at("material"));
+    } else if (name == "takeTool") {
+        game.tools().take(
+            static_cast<Tool>(given.at("tool").get<std::size_t>() % tool_names.size()));
+    } else if (name == "announce") {
+        game.messages().announce(given.at("text"));
+    } else if (name == "flyTo") {
+        const auto [x, y, z, yaw, pitch] = given.at("place").get<std::array<double, 5>>();
+        game.player().body.flying = true;
+        game.player().body.feet = {x, y, z};
+        game.player().look = {yaw, pitch};
+    } else if (name == "saveSoon") {
+        game_->save_soon();
+    } else if (name == "loseContext") {
+        canvas_.renderer.reset();
+    } else {
+        KARST_ASSERT(name == "restoreContext");
+        game_->loop().renew_renderer();
+    }
+    return nullptr;
+}
+
+PageServer::Json PageServer::take_answers() {
+    Json answers = Json::array();
+    while (pending_ || !commands_.empty()) {
+        try {
+            if (!pending_) {
+                const std::string line = std::move(commands_.front());
+                commands_.pop_front();
+                pending_ = lower_case(line) == "help"
+                               ? [](bool) { return Json(Console::usage()).dump(); }
+                               : game_->game().console().start(line, {});
+            }
+            const std::optional<std::string> answer = pending_ ? pending_(false) : "null";
+            if (!answer) break;
+            answers.push_back({{"result", *answer}});
+        } catch (const Error& error) {
+            answers.push_back({{"error", json_of(error)}});
+        }
+        pending_ = nullptr;
+    }
+    return answers;
+}
+
+PageServer::Json PageServer::frame(const Json& given) {
+    const Json& storage = given.at("storage");
+    is_stored_ = storage == true;
+    storage_failure_ = storage.is_object()
+                           ? std::optional(Error({}, storage.at("cause"), storage.at("remedy")))
+                           : std::nullopt;
+    // First, while what the page has said of its storage still holds.
+    Json answers = take_answers(), news;
+    feed_input(given, game_->input());
+    if (canvas_.renderer) {
+        news = json_of(game_->frame(page_frame_from(given)));
+    } else {
+        jobs_->run_slice(0);
+        news = json_of(PageNews{.compiled = 0});
+    }
+    news["answers"] = std::move(answers);
+    if (Json hud = hud_of(game_->loop()); hud != last_hud_)
+        news["hud"] = last_hud_ = std::move(hud);
+    return news;
+}
+
+PageServer::Json PageServer::change_recipe(const Json& given) {
+    const WorldSource& old = game_->game().world().recipe().source;
+    const FilesInMemory files(old.assets.begin(), old.assets.end());
+    const auto read = [&](const std::string& text, std::optional<std::int64_t> seed) {
+        return read_recipe_in_memory("recipe", text, files, seed);
+    };
+    const std::string text = given.at("text");
+    Recipe recipe = read(text, {});
+    // The world may have been given a seed of its own, which stays until the text's is changed.
+    if (recipe.source.seed != old.seed && recipe.source.seed == read(old.recipe, {}).source.seed)
+        recipe = read(text, old.seed);
+    Json warnings = Json::array();
+    for (const Warning& warning : recipe.warnings)
+        warnings.push_back(json_of(Error(warning.where, warning.cause, warning.remedy)));
+    const std::string seed = std::to_string(recipe.source.seed);
+    if (given.at("applies").get<bool>()) game_->game().adopt(std::move(recipe));
+    return {{"warnings", warnings}, {"seed", seed}, {"needsFiles", !files.empty()}};
+}
+
+}  // namespace karst

@@ -1,0 +1,37 @@
+#pragma once
+#include "web/page_json.hpp"
+
+namespace karst {
+
+/// Answers the page's calls, on the main thread. Files are in the page's memory, and it keeps them.
+class PageServer {
+public:
+    /// Takes `[name, arguments]`, and gives `{"result": ...}` or `{"error": ...}`.
+    [[nodiscard]] std::string answer(std::string_view request);
+    [[nodiscard]] PageAudio& audio() { return audio_; }
+
+private:
+    using Json = nlohmann::json;
+
+    Json call_without_world(const std::string& name, const Json& given);
+    Json call_with_world(const std::string& name, const Json& given);
+    void open(const Json& given);
+    Json frame(const Json& given);
+    /// Those that have come, in order.
+    Json take_answers();
+    Json change_recipe(const Json& given);
+
+    PageAudio audio_;
+    PageCanvas canvas_;
+    PlayContext context_{{}, {}, audio_, canvas_};
+    std::optional<ThreadPool> jobs_;
+    std::optional<WebGame> game_;
+    /// As the page last said: whether it has stored all of the world's file, and why it cannot.
+    bool is_stored_ = true;
+    std::optional<Error> storage_failure_;
+    std::deque<std::string> commands_;
+    Console::PendingAnswer pending_;
+    Json last_hud_;
+};
+
+}  // namespace karst

@@ -1,0 +1,96 @@
+#include "web/web_game.hpp"
+
+#include <utility>
+
+namespace karst {
+
+WebGame::WebGame(std::unique_ptr<World> world, PlayContext& context, PageCanvas& canvas)
+    : world_(std::move(world)),
+      settings_(context.settings),
+      canvas_(canvas),
+      loop_(context, *world_, {.has_tight_budget = true}) {}
+
+bool WebGame::handle(const InputEvent& event) {
+    if (vr_) return vr_->handle(event);
+    if (event.kind == InputEvent::Kind::motion)
+        turn_by_mouse(game_.player(), settings_, event.motion);
+    if (event.kind != InputEvent::Kind::press) return true;
+    for (const Action action : actions_of(settings_.bindings, event.control)) {
+        news_.actions.push_back(action);
+        if (page_.is_paused && (action == Action::dig || action == Action::place)) continue;
+        player_.note(action);
+        loop_.act(action);
+    }
+    return true;
+}
+
+void WebGame::follow_headset(bool is_on) {
+    if (is_on == vr_.has_value()) return;
+    resolution_ = {};
+    if (is_on) {
+        player_.release();
+        vr_.emplace(loop_, settings_, static_cast<VrDevice&>(*this));
+        return game_.messages().announce("Look at your wrist for the palette");
+    }
+    vr_.reset();
+    game_.stop_tracking();
+    game_.player().look.pitch = 0;
+}
+
+double WebGame::loaded() const {
+    const ChunkBox near = chunks_of(game_.player().body.voxels().grown(chunk_edge / 2));
+    double ready = 0;
+    near.for_each([&](ChunkPos pos) { ready += game_.scene().has_loaded(pos) ? 1 : 0; });
+    return ready / near.volume();
+}
+
+const Image* WebGame::reload_ui() {
+    news_.has_new_materials = true;
+    return nullptr;
+}
+
+Frame WebGame::compose(Extent extent, double seconds) {
+    Frame frame = player_.frame(1.0 * extent.width / extent.height, seconds);
+    frame.reach = std::min(frame.reach,
+                           std::max(frame.reach * resolution_.reach(), Settings::view_range.low));
+    return frame;
+}
+
+void WebGame::save_soon() {
+    game_.player().remember();
+    (void)world_->authority().save();
+    world_->jobs().run_slice(0);
+}
+
+PageNews WebGame::frame(const PageFrame& page) {
+    const Stopwatch spent;
+    if (page_.tracking && page_.tracking->is_attended &&
+        !(page.tracking && page.tracking->is_attended))
+        save_soon();
+    page_ = page;
+    follow_headset(page.tracking.has_value());
+    input_.dispatch([this](const InputEvent& event) { return handle(event); });
+
+    news_.compiled = canvas_.renderer.value().compiled(page.target.kind);
+    if (!settings_.vr_adaptive) resolution_ = {};
+    canvas_.target = page.target;
+    canvas_.target.scale = resolution_.scale();
+    const glm::uvec4 area = page.target.viewports[0];
+    const bool draws =
+        news_.compiled == 1 && area.z > 0 && area.w > 0 && (!page.tracking || page.tracking->head);
+    const std::optional<Extent> extent =
+        draws ? std::optional(Extent{area.z, area.w}) : std::nullopt;
+    news_.stats = vr_ ? vr_->step(*page.tracking, page.seconds, extent, resolution_.reach())
+                      : loop_.step(*this, page.seconds, extent);
+    vr_ ? vr_->apply_settings() : loop_.apply_settings(false);
+    if (!has_loaded_) has_loaded_ = (news_.loaded = loaded()) == 1;
+    if (draws && has_loaded_) resolution_.note_pace(page.seconds, page.period);
+    news_.scale = resolution_.scale();
+
+    // With no threads, the workers' jobs get what is left of the first half of the frame. Until
+    // there is anything to see they get more.
+    world_->jobs().run_slice(has_loaded_ ? page.period / 2 - spent.seconds() : 0.05);
+    return std::exchange(news_, {});
+}
+
+}  // namespace karst
