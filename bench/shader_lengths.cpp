@@ -44,8 +44,7 @@ std::uint64_t fragment_instructions(const Gpu& gpu, VkPipeline pipeline) {
 
 void print_lengths() {
     const Gpu gpu({.create_device = create_with_statistics});
-    const DescriptorLayout frame = make_frame_layout(gpu),
-                           page(gpu, {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER});
+    const DescriptorLayout frame = make_frame_layout(gpu), page = make_page_layout(gpu);
     const Owned<VkPipelineLayout> layout =
         make_pipeline_layout(gpu, {frame.handle(), page.handle()});
     std::vector<PipelineOptions> pipelines;

@@ -72,7 +72,7 @@ function(karst_shaders target folder)
     endif()
 
     set(variants ${name})
-    if(name MATCHES "^((blocks|lod|lod_box|liquid|plants|smooth)\\.vert|sky)")
+    if(name MATCHES "^((blocks|lod|lod_box|liquid|plants|smooth|sky)\\.vert)")
       list(APPEND variants standalone_${name})
     endif()
     if(name MATCHES "^(standalone_)?(blocks|cutout\\.|lod|glass|liquid|plants|smooth)")

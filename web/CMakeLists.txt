@@ -11,8 +11,10 @@ foreach(variant threads slices)
   target_link_options(karst_${variant} PRIVATE ${KARST_WEB_OPTIMISATION} --no-entry -sMODULARIZE -sEXPORT_ES6 -sDYNAMIC_EXECUTION=0
                       -sSTACK_SIZE=4MB -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=64MB -sMAXIMUM_MEMORY=1GB
                       -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sEXPORTED_FUNCTIONS=_free
-                      -sEXPORTED_RUNTIME_METHODS=FS,GL,HEAPF32,UTF8ToString,stringToNewUTF8)
+                      -sEXPORTED_RUNTIME_METHODS=FS,GL,UTF8ToString,stringToNewUTF8)
 endforeach()
 target_link_options(karst_slices PRIVATE -sENVIRONMENT=web)
 target_link_options(karst_threads PRIVATE -sENVIRONMENT=web,worker -pthread -Wno-pthreads-mem-growth
                     -sPTHREAD_POOL_SIZE=moduleArg.poolSize -sDEFAULT_PTHREAD_STACK_SIZE=4MB)
+
+configure_file(${EMSCRIPTEN_ROOT_PATH}/LICENSE ${PROJECT_BINARY_DIR}/emscripten-license.txt COPYONLY)

@@ -1,6 +1,6 @@
 #include "app/screenshots.hpp"
 
-#include <fmt/chrono.h>
+#include <ctime>
 #include <utility>
 
 #include "core/files.hpp"
@@ -19,8 +19,9 @@ void Screenshots::save(std::unique_ptr<Photo> photo) {
         std::chrono::duration_cast<std::chrono::milliseconds>(now.time_since_epoch()).count() %
         1000;
     const std::time_t time = std::chrono::system_clock::to_time_t(now);
-    const std::string name =
-        fmt::format("{:%Y-%m-%d_%H-%M-%S}.{:03}.png", *std::localtime(&time), milliseconds);
+    std::array<char, 32> date{};
+    std::strftime(date.data(), date.size(), "%Y-%m-%d_%H-%M-%S", std::localtime(&time));
+    const std::string name = fmt::format("{}.{:03}.png", date.data(), milliseconds);
     writing_.push_back(tasks_.start(
         "screenshot", Priority::idle, [name, readback = std::move(photo)]() mutable -> std::string {
             try {

@@ -11,10 +11,15 @@ vec3 lamplight(vec3 levels) {
 // The part of the sky's light, from 0 to 1, that this level of sky stands for. Four levels double it.
 float skylight(float level) { return max(exp2((level - 31.0f) / 4.0f) * 1.0047f - 0.0047f, 0.0f); }
 
-// The part of a lamp's light that shows in daylight. A lamp is as bright as it is only to an eye
-// that is used to the dark, and the real day is a thousand times brighter. `sky` is from skylight,
-// `ambient` and `sun` are the day's linear light in the open, and `sunlit` of the sun's falls here.
-float lamp_share(float sky, vec3 ambient, vec3 sun, float sunlit) {
-    float day = dot((ambient + 0.5f * sun) * (sky * sky) + sun * sunlit, vec3(0.3f, 0.55f, 0.15f));
-    return 1.0f / (1.0f + 40.0f * day * day * day);
+// How bright the day is at a place. `sky` is from skylight, `ambient` and `sun` are the day's linear
+// light in the open, and `sunlit` of the sun's falls here.
+float day_brightness(float sky, vec3 ambient, vec3 sun, float sunlit) {
+    return dot((ambient + 0.5f * sun) * (sky * sky) + sun * sunlit, vec3(0.3f, 0.55f, 0.15f));
 }
+
+// The part of a lamp's light that shows in such a day. A lamp is as bright as it is only to an eye
+// that is used to the dark, and the real day is a thousand times brighter.
+float lamp_share_in(float day) { return 1.0f / (1.0f + 40.0f * day * day * day); }
+
+// The two together.
+float lamp_share(float sky, vec3 ambient, vec3 sun, float sunlit) { return lamp_share_in(day_brightness(sky, ambient, sun, sunlit)); }

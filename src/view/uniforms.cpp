@@ -3,6 +3,7 @@
 #include <glm/matrix.hpp>
 
 #include "core/color.hpp"
+#include "light/curves.hpp"
 
 namespace karst {
 
@@ -19,7 +20,7 @@ Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_p
       exposure(static_cast<float>(frame.eye.exposure)),
       is_daylit(frame.atmosphere.sky ? 1 : 0),
       daylight_at_eye(static_cast<float>(frame.eye.daylight)),
-      flare_count(static_cast<float>(std::min(frame.lights.size(), MovingLight::limit))),
+      flare_count(static_cast<std::int32_t>(std::min(frame.lights.size(), MovingLight::limit))),
       blackout(static_cast<float>(frame.blackout)),
       vignette(static_cast<float>(frame.vignette)),
       detail(static_cast<float>(frame.detail)),
@@ -55,6 +56,8 @@ Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_p
     zenith = {light.zenith, 0};
     horizon = {light.horizon, 0};
     extinction = {fading, 0};
+    glare = is_daylit * glm::vec4(curves::day_brightness(1, light.ambient, light.direct, 0),
+                                  curves::day_brightness(0, light.ambient, light.direct, 1), 0, 0);
 
     // Worn a little above and beside the eyes, so that it models what it lights.
     const Camera& head = frame.cameras[0];
@@ -62,7 +65,7 @@ Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_p
     lamp_aim = {-head.axes[2], 0};
 
     for (std::size_t i = 0; i < std::min(frame.lights.size(), MovingLight::limit); ++i) {
-        flare_positions[i] = {frame.lights[i].position - origin, 0};
+        flare_positions[i] = glm::vec4(frame.lights[i].position - origin, 0) - viewer;
         flare_colors[i] = {frame.lights[i].color, 0};
         flare_corners[i] = {corner_of(frame.lights[i].corner) - origin, 0};
     }

@@ -28,9 +28,12 @@ struct Uniforms {
     std::array<glm::mat4, Cascades::radii.size()> to_shadow{};
     glm::vec4 shadow_texels{};
     std::array<glm::vec4, MovingLight::limit> flare_positions{}, flare_colors{}, flare_corners{};
+    glm::vec4 glare{};
     float reach, pixel_angle, seconds, wireframe;
     float has_sky, submerged, focus, exposure;
-    float is_daylit, daylight_at_eye, flare_count, blackout;
+    float is_daylit, daylight_at_eye;
+    std::int32_t flare_count;
+    float blackout;
     float vignette, detail, cascades = 0, is_casting = 0, clouds;
 };
 

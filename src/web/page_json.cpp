@@ -131,7 +131,6 @@ void change_settings(const json& values, Settings& settings) {
 json hud_of(PlayLoop& loop) {
     Game& game = loop.game();
     const HuntPresenter& hunt = game.hunt();
-    const Color color = hunt.signal_color();
     return {{"hotbar", game.tools().hotbar()},
             {"selected", game.tools().selected()},
             {"tool", tool_names[static_cast<std::size_t>(game.tools().tool())]},
@@ -142,7 +141,7 @@ json hud_of(PlayLoop& loop) {
                                 hunt.score()
                           : ""},
             {"signal", std::ceil(hunt.signal().value_or(0) * 8) / 8},
-            {"signalColor", {color.r, color.g, color.b}},
+
             {"announcement", game.messages().announcement()},
             {"failure", game.messages().save_failure()},
             {"overlay", loop.overlay() != nullptr ? loop.overlay()->counters(game) : ""}};

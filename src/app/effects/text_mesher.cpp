@@ -31,9 +31,9 @@ TextMesher::Line TextMesher::set(std::string_view text) const {
     const auto pixel = [](float part, int size) {
         return static_cast<int>(std::lround(part * static_cast<float>(size)));
     };
-    for (const char* next = text.begin(); next < text.end();) {
+    for (const char *next = text.data(), *end = next + text.size(); next < end;) {
         unsigned code = 0;
-        next += std::max(ImTextCharFromUtf8(&code, next, text.end()), 1);
+        next += std::max(ImTextCharFromUtf8(&code, next, end), 1);
         const ImFontGlyph& glyph = *atlas_->Fonts[0]->FindGlyph(static_cast<ImWchar>(code));
         const int left = pixel(glyph.U0, width_), right = pixel(glyph.U1, width_),
                   top = pixel(glyph.V0, height_);

@@ -20,6 +20,7 @@ GlObject::GlObject(GlKind kind) : kind_(kind) {
         case GlKind::framebuffer: glGenFramebuffers(1, &name_); break;
         case GlKind::renderbuffer: glGenRenderbuffers(1, &name_); break;
         case GlKind::vertex_array: glGenVertexArrays(1, &name_); break;
+        case GlKind::sampler: glGenSamplers(1, &name_); break;
         case GlKind::program: name_ = glCreateProgram(); break;
     }
 }
@@ -32,6 +33,7 @@ GlObject::~GlObject() {
         case GlKind::framebuffer: glDeleteFramebuffers(1, &name_); break;
         case GlKind::renderbuffer: glDeleteRenderbuffers(1, &name_); break;
         case GlKind::vertex_array: glDeleteVertexArrays(1, &name_); break;
+        case GlKind::sampler: glDeleteSamplers(1, &name_); break;
         case GlKind::program: glDeleteProgram(name_); break;
     }
 }

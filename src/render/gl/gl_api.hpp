@@ -44,6 +44,7 @@ enum class GlKind : std::uint8_t {
     framebuffer,
     renderbuffer,
     vertex_array,
+    sampler,
     program
 };
 
@@ -77,7 +78,8 @@ enum class GlUnit : std::uint8_t {
     shadow_maps,
     baked_noise,
     atlas,
-    scene
+    scene,
+    crisp_textures
 };
 
 void gl_bind(GlUnit unit, GLenum target, GLuint texture);

@@ -72,7 +72,7 @@ void GlPipeline::finish() {
     glUseProgram(program_);
     GLint unit = 0;
     for (const char* sampler : {"page", "draws", "looks", "textures", "occluders", "shadow_maps",
-                                "baked_noise", "atlas", "scene"})
+                                "baked_noise", "atlas", "scene", "crisp_textures"})
         glUniform1i(glGetUniformLocation(program_, sampler), unit++);
     GLuint binding = 0;
     for (const char* block : {"Frame", "Pass", "Placing"}) {

@@ -54,6 +54,9 @@ GlRenderer::GlRenderer(const MaterialTable& materials, const GlOptions& options)
     pipelines_for(GlTarget::Kind::screen);
     if (options.is_standalone)
         noise_ = upload_array_texture(GlUnit::baked_noise, GL_RGBA8, noise_texture());
+    glSamplerParameteri(crisp_sampler_, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    glSamplerParameteri(crisp_sampler_, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glBindSampler(static_cast<GLuint>(GlUnit::crisp_textures), crisp_sampler_);
     if (options.features.clip_control) gl_use_depth_from_zero();
     glBindVertexArray(box_attributes_);
     glBindBuffer(GL_ARRAY_BUFFER, boxes_);
@@ -74,6 +77,7 @@ void GlRenderer::set_materials(const MaterialTable& materials) {
     MaterialAtlas atlas = atlas_of(materials, gl_integer(GL_MAX_ARRAY_TEXTURE_LAYERS));
     textures_ = upload_array_texture(GlUnit::textures, GL_SRGB8_ALPHA8, atlas.levels,
                                      options_.features.anisotropy && !options_.is_standalone);
+    gl_bind(GlUnit::crisp_textures, GL_TEXTURE_2D_ARRAY, *textures_);
     const auto rows = static_cast<GLsizei>(atlas.looks.size() / looks_a_row + 1);
     atlas.looks.resize(rows * looks_a_row);
     looks_ = make_data_texture(GlUnit::looks, GL_RGBA32UI, row, rows);

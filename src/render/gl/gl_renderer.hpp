@@ -88,7 +88,7 @@ private:
     std::optional<GlSceneBuffer> scene_;
     std::optional<GlPanels> panels_;
     std::optional<GlObject> textures_, looks_, noise_;
-    GlObject occluders_;
+    GlObject occluders_, crisp_sampler_{GlKind::sampler};
     GlObject frame_uniforms_{GlKind::buffer}, pass_uniforms_{GlKind::buffer},
         boxes_{GlKind::buffer};
     GlObject no_attributes_{GlKind::vertex_array}, box_attributes_{GlKind::vertex_array};

@@ -11,7 +11,12 @@ uint flare_occluders(int flare, int row) { return occluders[flare * 1024 + row];
 // The page of meshes and vertex light that is being drawn: a word, and its bytes as parts of 1.
 layout(set = 1, binding = 0) readonly buffer Page { uint words[]; };
 uint page_word(uint index) { return words[index]; }
+#ifdef STANDALONE
+layout(set = 1, binding = 1) uniform samplerBuffer page_texels;
+vec4 page_bytes(uint index) { return texelFetch(page_texels, int(index)); }
+#else
 vec4 page_bytes(uint index) { return unpackUnorm4x8(words[index]); }
+#endif
 #else
 uniform highp usampler2D looks;
 Look look_at(uint index) {

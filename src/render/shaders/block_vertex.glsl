@@ -38,6 +38,6 @@ void main() {
     emission_and_mean = vec2(surface.emission, surface.mean);
     tint = surface.tint;
 #ifdef STANDALONE
-    prepare_face(from_eye + frame.eye[view_index].xyz, axes, surface.layer_and_flags);
+    prepare_face(from_eye + frame.eye[view_index].xyz, axes, surface);
 #endif
 }

@@ -1,11 +1,17 @@
 // What the two stages that draw blocks share. BETWEEN is `out` in one and `in` in the other.
 
+#ifdef STANDALONE  // It has varyings of its own.
+vec2 on_quad;
+uvec4 quad;
+uint quad_liquid;
+#else
 VARYING(0) BETWEEN vec2 on_quad;  // Voxels along its width and height.
 VARYING(2) flat BETWEEN uvec4 quad;  // Its shape; its first vertex light and stain; its layer and flags.
 #ifdef LIQUID
 VARYING(5) flat BETWEEN uint quad_liquid;  // The word of its first LiquidCorner.
 #endif
-#ifdef CASTING  // A shadow needs no more.
+#endif
+#if defined(CASTING) || defined(STANDALONE)  // A shadow needs no more.
 vec3 lowest_voxel, tint;
 vec2 emission_and_mean;
 #else

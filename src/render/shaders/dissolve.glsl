@@ -12,8 +12,12 @@ void dissolve() { threshold_shift = instance_shift; }
 VARYING(8) flat in float threshold_shift;
 
 void dissolve() {
-    // Interleaved gradient noise.
+    #ifdef STANDALONE
+    float first = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403)));
+#else
+// Interleaved gradient noise.
     float first = fract(52.9829189 * fract(dot(floor(gl_FragCoord.xy), vec2(0.06711056, 0.00583715))));
+#endif
 #if defined(GL_ES) || defined(STANDALONE)
     // Whole pixels, since ES 3.0 has no sample mask, and since that is cheaper.
     if (floor(first + threshold_shift) != 0.0) discard;

@@ -17,10 +17,12 @@ UNIFORMS(0) uniform Frame {
     vec4 wind;    // How far the clouds have drifted, in x and y.
     mat4 to_shadow[3];
     vec4 shadow_texels;  // Metres.
-    vec4 flare_positions[8], flare_colors[8], flare_corners[8];  // As MovingLight.
+    vec4 flare_positions[8], flare_colors[8], flare_corners[8];  // As MovingLight; the first are from `viewer`.
+    vec4 glare;  // The day_brightness of all the sky, and of all the sun.
     float reach, pixel_angle, seconds, wireframe;
     float has_sky, submerged, focus, exposure;
-    float is_daylit, daylight_at_eye, flare_count;  // The first is has_sky, under liquid too.
+    float is_daylit, daylight_at_eye;  // The first is has_sky, under liquid too.
+    int flare_count;
     float blackout, vignette;
     float detail;  // Metres within which there are chunks, or 0 if there is no horizon.
     float cascades, is_casting, clouds;

@@ -6,7 +6,6 @@ float cloud_depth(vec2 p, int octaves) {
     return 0.89 * noise_at(p / 16.0).r + 0.11 * fine;
 }
 
-float moon_seas(vec2 at) { return noise_at(at / 8.0).r; }
 #else
 float cloud_depth(vec2 p, int octaves) {
     const mat2 rotation = mat2(1.7, 1.2, -1.2, 1.7);
@@ -16,7 +15,6 @@ float cloud_depth(vec2 p, int octaves) {
     return sum + weight;
 }
 
-float moon_seas(vec2 at) { return 0.7 * value_noise(at * 2.0, ivec2(5)) + 0.3 * value_noise(at * 6.0, ivec2(9)); }
 #endif
 
 // One at most in each cell of a cube round the eye, which turns with the sun.
@@ -28,15 +26,20 @@ vec3 stars(vec3 direction) {
     uint h = hash(cell);
     vec3 star = normalize(vec3(cell) + 0.5 + 0.5 * (vec3(uvec3(h) >> uvec3(0, 8, 16) & 255u) / 255.0 - 0.5));
     float radius = max(frame.pixel_angle * 0.65, 0.0005), near = distance(star, turned) / radius;
+    #ifdef STANDALONE
+    float rank = float(h >> 20 & 4095u) / 4095.0, brightness = exp2(380.0 * rank - 380.5) + exp2(20.0 * rank - 24.8);
+    return vec3(0.85, 0.85, 0.9) * brightness * exp(-near * near);
+#else
     float brightness = power(random(cell + 99), 260.0) * 0.7 + power(random(cell + 7), 14.0) * 0.035;
     return mix(vec3(0.7, 0.8, 1.0), vec3(1.0, 0.85, 0.7), float(h >> 24) / 255.0) * brightness * exp(-near * near);
+#endif
 }
 
 // Always full, and opposite the sun. Alpha is its cover.
 vec4 moon(vec3 direction) {
     vec3 off = (direction + frame.sun.xyz) / 0.03;
     vec2 at = vec2(dot(off, vec3(0.0, 0.6, -0.8)), dot(off, cross(vec3(0.0, 0.6, -0.8), frame.sun.xyz)));
-    float seas = smoothstep(0.4, 0.65, moon_seas(at));
+    float seas = smoothstep(0.4, 0.65, 0.7 * value_noise(at * 2.0, ivec2(5)) + 0.3 * value_noise(at * 6.0, ivec2(9)));
     return vec4(vec3(0.5, 0.52, 0.55) * (1.0 - 0.45 * seas), 1.0 - smoothstep(1.0 - frame.pixel_angle / 0.02, 1.0, length(off)));
 }
 

@@ -24,7 +24,7 @@ vec3 lamp_at(vec3 position) {
 
 // Walks the voxels from the one after `from` to the flare's.
 bool is_shadowed(int flare, vec3 from) {
-    vec3 direction = frame.flare_positions[flare].xyz - from;
+    vec3 direction = frame.flare_positions[flare].xyz + frame.viewer.xyz - from;
     from -= frame.flare_corners[flare].xyz;
     ivec3 cell = ivec3(floor(from)), stride = ivec3(sign(direction));
     vec3 span = 1.0 / max(abs(direction), 1e-6), next = mix(fract(from), 1.0 - fract(from), step(0.0, direction)) * span;
@@ -41,8 +41,8 @@ bool is_shadowed(int flare, vec3 from) {
 vec3 flares_on(vec3 position, vec3 normal, float clearance) {
     const float reach = 14.0;
     vec3 sum = vec3(0.0);
-    for (int i = 0; i < int(frame.flare_count); ++i) {
-        vec3 direction = frame.flare_positions[i].xyz - position;
+    for (int i = 0; i < frame.flare_count; ++i) {
+        vec3 direction = frame.flare_positions[i].xyz + frame.viewer.xyz - position;
         float far = length(direction), facing = dot(normal, direction) / far;
         if (far >= reach || facing <= 0.0 || (far > 2.0 * clearance && is_shadowed(i, position + normal * clearance))) continue;
         float fade = 1.0 - far / reach;

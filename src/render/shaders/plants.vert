@@ -5,7 +5,7 @@
 #include "instance.glsl"
 #include "plants.glsl"
 #ifdef STANDALONE
-#include "standalone/vertex.glsl"
+#include "standalone/plants.glsl"
 #endif
 
 void main() {
@@ -31,6 +31,10 @@ void main() {
     bool marked = frame.highlight.w != 0.0 && voxel == frame.highlight.xyz;
     plant = uvec3(first_light + (look >> 13) * 4u, (look & 8191u) * 3u + 1u, uint(marked));
 #ifdef STANDALONE
-    light_vertex(position, vec3(0.0, 1.0, 0.0));
+    VertexLight baked = vertex_light_from(vertex_light_words(plant.x));
+    light_vertex(position, vec3(0.0, 1.0, 0.0), baked);
+    Look surface = look_at(plant.y);
+    plant_tint = surface.tint * baked.bounce;
+    layer_and_emission = vec2(surface.layer_and_flags & 0xffffu, exposed_emission(surface.emission));
 #endif
 }

@@ -6,3 +6,6 @@ VARYING(3) flat BETWEEN uvec3 materials;
 VARYING(4) BETWEEN vec4 levels;
 VARYING(5) BETWEEN vec3 bounce;
 VARYING(6) BETWEEN vec4 stain;  // Its colour is multiplied by its cover.
+#ifdef STANDALONE
+VARYING(7) BETWEEN mediump vec4 view_and_thinness;
+#endif

@@ -5,7 +5,7 @@
 #include "instance.glsl"
 #include "smooth.glsl"
 #ifdef STANDALONE
-#include "standalone/vertex.glsl"
+#include "standalone/gouraud.glsl"
 #endif
 
 // Five words make a PackedVertex.
@@ -24,6 +24,11 @@ void main() {
     normal_and_occlusion = vec4(unpackSnorm4x8(page_word(at + 4u)).xyz, float(high.w) / 32768.0);
     gl_Position = frame.to_clip[view_index] * vec4(position - frame.eye[view_index].xyz, 1.0);
 #ifdef STANDALONE
-    light_vertex(position, normal_and_occlusion.xyz);
+    light_vertex(position, normal_and_occlusion.xyz, VertexLight(levels, bounce, normal_and_occlusion.w));
+    // How clear translucent rock is: from above, and in patches.
+    vec3 view = normalize(position - frame.eye[view_index].xyz), inside = anchored(position) + view * 4.0;
+    float patches = 0.75 * noise_at((inside.xz + inside.y) / 256.0).r + 0.25 * noise_at((inside.zy - inside.x) / 128.0).g;
+    view_and_thinness = vec4(view, patches + 0.45 * normal_and_occlusion.w + 0.2 * view.y - 0.8);
+    indirect *= bounce;
 #endif
 }

@@ -39,7 +39,8 @@ DescriptorSet DescriptorLayout::make_set(const std::vector<Binding>& bindings) c
             .descriptorCount = 1,
             .descriptorType = types_[i],
             .pImageInfo = std::get_if<VkDescriptorImageInfo>(&bindings[i]),
-            .pBufferInfo = &range};
+            .pBufferInfo = &range,
+            .pTexelBufferView = std::get_if<VkBufferView>(&bindings[i])};
         vkUpdateDescriptorSets(gpu_.device(), 1, &write, 0, nullptr);
     }
     return set;
@@ -57,6 +58,11 @@ SampledTexture::SampledTexture(const Gpu& gpu, const std::vector<std::vector<Ima
            .anisotropyEnable =
                format == VK_FORMAT_R8G8B8A8_SRGB ? gpu.features().samplerAnisotropy : VK_FALSE,
            .maxAnisotropy = std::min(8.F, gpu.properties().limits.maxSamplerAnisotropy),
-           .maxLod = VK_LOD_CLAMP_NONE})) {}
+           .maxLod = VK_LOD_CLAMP_NONE})),
+      crisp_sampler(KARST_MAKE(gpu, Sampler,
+                               {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                .minFilter = VK_FILTER_LINEAR,
+                                .mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR,
+                                .maxLod = VK_LOD_CLAMP_NONE})) {}
 
 }  // namespace karst

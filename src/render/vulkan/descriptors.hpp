@@ -14,7 +14,7 @@ struct DescriptorSet {
 /// The bindings of a set, from 0, each seen by both shader stages.
 class DescriptorLayout {
 public:
-    using Binding = std::variant<VkBuffer, VkDescriptorImageInfo>;
+    using Binding = std::variant<VkBuffer, VkDescriptorImageInfo, VkBufferView>;
 
     DescriptorLayout(const Gpu& gpu, std::vector<VkDescriptorType> types);
 
@@ -36,8 +36,13 @@ struct SampledTexture {
         return {sampler, image.view, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
     }
 
+    /// Its texels stay square up close.
+    [[nodiscard]] VkDescriptorImageInfo crisp_binding() const {
+        return {crisp_sampler, image.view, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
+    }
+
     GpuImage image;
-    Owned<VkSampler> sampler;
+    Owned<VkSampler> sampler, crisp_sampler;
 };
 
 }  // namespace karst

@@ -13,6 +13,10 @@ Buffer make_quad_indices(const Gpu& gpu) {
 
 }  // namespace
 
+DescriptorLayout make_page_layout(const Gpu& gpu) {
+    return {gpu, {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER}};
+}
+
 PipelineOptions pipeline_for(const TerrainDraw& draw, bool fades) {
     using Attribute = VkVertexInputAttributeDescription;
     const Attribute words =
@@ -33,9 +37,13 @@ PipelineOptions pipeline_for(const TerrainDraw& draw, bool fades) {
 TerrainRenderer::TerrainRenderer(const Gpu& gpu, const RenderPass& pass, VkRenderPass shadow_pass,
                                  VkDescriptorSetLayout frame_layout)
     : gpu_(gpu),
-      page_layout_(gpu, {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER}),
+      page_layout_(make_page_layout(gpu)),
       layout_(make_pipeline_layout(gpu, {frame_layout, page_layout_.handle()})),
       quad_indices_(make_quad_indices(gpu)) {
+    if (pass.options().is_standalone &&
+        gpu.properties().limits.maxTexelBufferElements < MeshTable::page_bytes / 4)
+        throw Error({}, "this GPU's texel buffers are too small for the standalone shaders",
+                    "use the desktop quality, or --renderer gl");
     for (const TerrainDraw& draw : terrain_draws) {
         for (const bool fades : {false, true}) {
             const bool casts = draw.stage == TerrainStage::shadows;
@@ -51,11 +59,21 @@ TerrainRenderer::TerrainRenderer(const Gpu& gpu, const RenderPass& pass, VkRende
 void TerrainRenderer::upload(VkCommandBuffer commands, FrameMemory& memory, const FramePlan& plan) {
     while (pages_.size() < plan.pages) {
         Buffer buffer(gpu_, MeshTable::page_bytes,
-                      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
-                          VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+                      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                          VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+                          VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
                       Memory::device);
-        DescriptorSet set = page_layout_.make_set({buffer.handle});
-        pages_.push_back({std::move(buffer), std::move(set)});
+        // Only the standalone shaders read it so, and the constructor has checked that they can.
+        const VkDeviceSize texel_bytes = std::min<VkDeviceSize>(
+            MeshTable::page_bytes,
+            VkDeviceSize{4} * gpu_.properties().limits.maxTexelBufferElements);
+        Owned<VkBufferView> texels = KARST_MAKE(gpu_, BufferView,
+                                                {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+                                                 .buffer = buffer.handle,
+                                                 .format = VK_FORMAT_R8G8B8A8_UNORM,
+                                                 .range = texel_bytes});
+        DescriptorSet set = page_layout_.make_set({VkBuffer{buffer.handle}, VkBufferView{texels}});
+        pages_.push_back({std::move(buffer), std::move(texels), std::move(set)});
     }
     for (const MeshTable::Upload& upload : plan.uploads) {
         const FrameMemory::Piece piece = memory.take(upload.range.size);

@@ -5,6 +5,8 @@
 
 namespace karst {
 
+/// Set 1 of the terrain's shaders.
+[[nodiscard]] DescriptorLayout make_page_layout(const Gpu& gpu);
 /// All but the layout, and the pass if it is of shadows.
 [[nodiscard]] PipelineOptions pipeline_for(const TerrainDraw& draw, bool fades);
 
@@ -24,6 +26,7 @@ public:
 private:
     struct Page {
         Buffer buffer;
+        Owned<VkBufferView> texels;
         DescriptorSet set;
     };
 

@@ -10,7 +10,9 @@ namespace karst {
 DescriptorLayout make_frame_layout(const Gpu& gpu) {
     constexpr VkDescriptorType storage = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                                texture = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
-    return {gpu, {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, storage, texture, storage, texture, texture}};
+    return {
+        gpu,
+        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, storage, texture, storage, texture, texture, texture}};
 }
 
 PipelineOptions pipeline_for(Squares squares) {
@@ -65,8 +67,8 @@ void VulkanRenderer::set_materials(const MaterialTable& materials) {
     for (Slot& slot : slots_) {
         const auto set_with = [&](const Buffer& uniforms) {
             return frame_layout_.make_set({uniforms.handle, looks_.handle, textures.binding(),
-                                           slot.lights.handle, shadows_.binding(),
-                                           noise_.binding()});
+                                           slot.lights.handle, shadows_.binding(), noise_.binding(),
+                                           textures.crisp_binding()});
         };
         slot.set = set_with(slot.uniforms);
         std::ranges::transform(slot.sun_uniforms, slot.sun_sets.begin(), set_with);

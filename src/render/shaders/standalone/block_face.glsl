@@ -1,41 +1,66 @@
-// The standalone form of ../block_face.glsl.
+// The standalone form of ../block_face.glsl, ../light.glsl and ../air.glsl.
 #include "pixel.glsl"
-#include "../blocks.glsl"
 #include "blocks.glsl"
-#include "light.glsl"
+#include "moving_lights.glsl"
+precision mediump float;
 
-// The voxel corner below and before this pixel, the step to the one above, and the way on from it.
-uint corner, row;
-vec2 within;
+// Of this pixel, once find_albedo has run: the voxel corner before it, and the share of each of the four round it.
+uint corner;
+vec4 weights;
+highp float nearness;
+vec3 texel;
+// Once light_on_face has: the parts of the sky's and of the sun's light that reach it.
+float day, sun;
 
 vec4 find_albedo() {
-    begin_pixel();
+    nearness = inversesqrt(dot(offset, offset));
     // Multisampling shades at pixel centres, which may lie off the quad.
-    uvec2 last = uvec2(quad.x) >> uvec2(15, 20) & 31u, cell = min(uvec2(max(on_quad, 0.0)), last);
-    within = clamp(on_quad - vec2(cell), 0.0, 1.0);
-    row = last.x + 2u;
-    corner = cell.y * row + cell.x;
+    highp vec2 position = min(abs(on_face.xy), face_size.xy);
+    vec2 within = fract(position);
+    corner = uint(position.y) * corners.w + uint(position.x);
+    weights.w = within.x * within.y;
+    weights.yz = within - weights.w;
+    weights.x = 1.0 - within.x - weights.z;
 
-    uint h = hash_steps.x + hash_steps.y * cell.x + hash_steps.z * cell.y;
-    h = (h ^ h >> 15) * 0x2c1b3c6du;
-    highp float side = float(textureSize(textures, 0).x);
-    highp vec2 uv = (floor(on_textures.xy * side) + 0.5) / side + shuffles * vec2(h >> 28, h >> 24 & 15u);
-    vec4 albedo = textureGrad(textures, vec3(uv, quad.w & 0xffffu), dFdx(on_textures.xy), dFdy(on_textures.xy));
-    albedo.rgb *= tint * (1.0 + mottling * (noise_at(on_textures.zw).g - 0.5));
-    if (quad.z != 0u) {
-        vec4 stain = page_bytes(quad.z + corner);
-        albedo.rgb = stained_by(albedo.rgb, emission_and_mean.y, stain.rgb * stain.rgb, min(stain.a * 255.0, 1.0));
+    vec4 albedo = texture(crisp_textures, vec3(on_face.zw, face_size.z));
+    texel = albedo.rgb;
+    albedo.rgb *= face_tint;
+#ifndef LIQUID
+    if (corners.y != 0u) {
+        vec4 stain = page_bytes(corners.y + corner);
+        if (stain.a > 0.0) albedo.rgb = stain.rgb * stain.rgb * ((albedo.r + albedo.g + albedo.b) * emission_and_tone.y);
     }
+#endif
     return albedo;
 }
 
 // Of the four corners' bytes, which lie `stride` words apart along a row.
 vec4 between_corners(uint first, uint stride) {
-    vec4 weights = vec4(1.0 - within.x, within.x, 1.0 - within.x, within.x) * vec4(vec2(1.0 - within.y), within.yy);
-    uint low = first + corner * stride, high = low + row * stride;
+    uint low = first + corner * stride, high = low + corners.w * stride;
     return page_bytes(low) * weights.x + page_bytes(low + stride) * weights.y + page_bytes(high) * weights.z + page_bytes(high + stride) * weights.w;
 }
 
+// Before ambient occlusion and bounce.
 vec3 light_on_face() {
-    return light_on(face_normal, between_corners(quad.y, 2u) * (255.0 / 8.0), between_corners(quad.y + 1u, 2u) * vec4(vec3(255.0 / 128.0), 1.0));
+    vec4 levels = between_corners(corners.x, 2u) * (255.0 / 8.0);
+    day = max(skylight(levels.w), 1.0 - frame.is_daylit);
+    // With no shadow map to tell, the sun fades within a few voxels of open sky.
+    sun = mix(day * day * day, unshaded(in_shadow_map.xyz) * clamp(day * 12.0, 0.0, 1.0), in_shadow_map.w);
+    float sunlit = sun * face_normal.w;
+    vec3 lamps = with_flares(lamplight(levels.rgb) * open_sky.w + head_lamp_on(offset, face_normal.xyz, nearness), offset, face_normal.xyz);
+    // The last term is all that a sealed cave has.
+    return open_sky.rgb * day + 0.0013 + frame.direct.rgb * sunlit + lamps * lamp_share_in(day * day * frame.glare.x + sunlit * frame.glare.y);
+}
+
+vec3 color_of(vec4 albedo) {
+    vec4 tone = between_corners(corners.x + 1u, 2u);
+    return albedo.rgb * lit(texel, light_on_face() * tone.rgb * (0.6 + 1.4 * tone.a), emission_and_tone.x);
+}
+
+// Of green, which stands for all three.
+float clearness() { return exp2(frame.extinction.g * (-1.4427 / nearness)) * air.a; }
+
+vec4 to_pixel(vec3 color, float alpha) {
+    float clear = clearness();
+    return finished(tone_mapped(color * clear + air.rgb * (max(day, frame.daylight_at_eye) * (1.0 - clear))), alpha);
 }

@@ -1,24 +1,35 @@
 // What the standalone variant of ../block_vertex.glsl works out beforehand for block_face.glsl.
-#include "vertex.glsl"
+#include "vertex_air.glsl"
 #include "blocks.glsl"
 
-void prepare_face(vec3 position, mat3 axes, uint flags) {
-    light_vertex(position, axes[2]);
-    face_normal = axes[2];
-    const uvec3 primes = uvec3(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du);
-    uvec3 first = uvec3(ivec3(lowest_voxel) + frame.base.xyz) * primes;
-    hash_steps = uvec3(first.x + first.y + first.z, axes[0].x != 0.0 ? primes.x : primes.z, axes[1].y != 0.0 ? primes.y : primes.z);
+void prepare_face(vec3 position, mat3 axes, Look look) {
+    vec3 normal = axes[2];
+    offset = position - frame.viewer.xyz;
+    air = vec4(air_behind(offset), 1.0 - vanished(offset));
+    in_shadow_map.xyz = on_shadow_map(position, normal);
+    in_shadow_map.w = mapped_part(in_shadow_map.xyz);
+    face_normal = vec4(normal, max(dot(normal, frame.towards_light.xyz), 0.0));
+    open_sky = vec4(skylight_on(normal), lamp_shading(normal));
+    emission_and_tone = vec2(exposed_emission(look.emission), 1.0 / (3.0 * look.mean + 0.003));
+    face_size = vec3(size_of(quad.x) - 1e-3, look.layer_and_flags & 0xffffu);
+    corners = uvec4(quad.yz, 0, uint(size_of(quad.x).x) + 1u);
+#ifdef LIQUID
+    corners.z = quad_liquid;
+#endif
 
     // Upright, and the right way round as seen from outside; north is up on a top.
-    bool level = axes[2].y != 0.0;
-    on_textures.xy = on_quad * vec2(is_mirrored(axes) && !level ? -1.0 : 1.0, axes[2].y > 0.0 ? 1.0 : -1.0);
-    shuffles = vec2(notEqual(uvec2(flags) & uvec2(shuffle_x, shuffle_y), uvec2(0))) / 16.0;
+    bool level = normal.y != 0.0;
+    on_face = vec4(on_quad, on_quad * vec2(is_mirrored(axes) && !level ? -1.0 : 1.0, normal.y > 0.0 ? 1.0 : -1.0));
 
-    vec3 at = anchored(position);
-    bool is_molten = (flags & molten) != 0u, is_mottled = (flags & mottled) != 0u;
-    on_textures.zw = is_molten ? (at.xz + at.y) / 32.0 + frame.seconds / 128.0 : at.xz / 1024.0;
-    mottling = is_molten ? vec3(0.3, 0.9, 0.9) : is_mottled ? vec3(0.4, 0.18, 0.02) : vec3(0.0);
-    // Each level has a tone of its own, or steps that lead down would not show.
-    if (is_mottled && level) tint *= 1.0 + 0.055 * float((int(lowest_voxel.y) + frame.base.y & 0xffff) % 3 - 1);
-    if (is_molten) tint *= 0.85;
+    vec3 at = anchored(position), tone = vec3(1.0);
+#ifdef LIQUID
+    on_waves = at.xz + at.y;
+#endif
+    if ((look.layer_and_flags & molten) != 0u) tone = 0.85 + vec3(0.3, 0.9, 0.9) * (noise_at((at.xz + at.y) / 128.0 + frame.seconds / 128.0).g - 0.5);
+    if ((look.layer_and_flags & mottled) != 0u) {
+        // Each level has a tone of its own, or steps that lead down would not show.
+        float steps = level ? float((int(lowest_voxel.y) + frame.base.y & 0xffff) % 3 - 1) : 0.0;
+        tone += vec3(0.4, 0.18, 0.02) * (noise_at(at.xz / 1024.0).g - 0.5) + 0.055 * steps;
+    }
+    face_tint = look.tint * tone * frame.exposure;
 }

@@ -3,6 +3,5 @@
 #include "block_face.glsl"
 
 void main() {
-    vec4 albedo = find_albedo();
-    pixel = to_pixel(lit(albedo.rgb, light_on_face(), emission_and_mean.x), 1.0);
+    pixel = to_pixel(color_of(find_albedo()), 1.0);
 }

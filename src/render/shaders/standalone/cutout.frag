@@ -4,6 +4,6 @@
 
 void main() {
     vec4 albedo = find_albedo();
-    pixel = to_pixel(lit(albedo.rgb, light_on_face(), emission_and_mean.x), 1.0);
+    pixel = to_pixel(color_of(albedo), 1.0);
     if (albedo.a < 0.5) discard;
 }

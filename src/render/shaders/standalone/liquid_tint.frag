@@ -4,7 +4,5 @@
 #include "block_face.glsl"
 #include "water.glsl"
 
-void main() {
-    vec4 albedo = find_albedo();
-    pixel = finished(mix(vec3(1.0), passed_by_water(albedo.rgb, between_corners(quad_liquid, 1u).x * (255.0 / 16.0)), clearness()), 1.0);
-}
+// What is left of the light from the bed. The liquid's own colour hides the bed before depth tells much.
+void main() { pixel = finished(mix(vec3(1.0), sqrt(hue_of(find_albedo().rgb + 1e-3)), air.a), 1.0); }

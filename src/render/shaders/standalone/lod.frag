@@ -15,8 +15,7 @@ void main() {
     // Snow meets what is under it at a ragged edge, where blending from vertex to vertex would blur it.
     float snow = clamp((pale.a - 0.5 + 0.7 * rough.r) * 5.0 + 0.5, 0.0, 1.0);
     vec3 on_top = mix(max(top.rgb - pale.rgb, 0.0) / max(1.0 - pale.a, 0.01), max(pale.rgb, 0.0) / max(pale.a, 0.01), snow);
-    on_top *= 1.0 + vec3(0.4, 0.18, 0.02) * (noise_at(at.xz / 1024.0).g - 0.5) * (1.0 - top.a);
-
+    
     // While a step is some pixels high, the sides gather into a line along it.
     float width = fwidth(position.y), line = clamp((side_color.a * 0.5 - abs(fract(position.y) - 0.5)) / max(width, 1e-3) + 0.5, 0.0, 1.0);
     float sides = mix(side_color.a, line, clamp(1.7 - 2.9 * width, 0.0, 1.0) * (1.0 - top.a));
@@ -24,13 +23,10 @@ void main() {
     color = mix(color, crown_color.rgb * (1.0 + grain), clamp(crown_color.a * (1.0 + 3.0 * (1.0 - crown_color.a) * rough.b), 0.0, 1.0));
 
     float depth = normal_and_depth.w, wet = clamp(depth / max(fwidth(depth), 1e-3), 0.0, 1.0);
-    vec3 facing = rippled(vec3(0.0, 1.0, 0.0), at.xz + at.y);
+    vec2 slope = wave_slope(at.xz + at.y);
     if (wet > 0.0) {
-        vec3 light = frame.ambient.rgb + frame.direct.rgb * max(frame.towards_light.y, 0.0), view = normalize(position - frame.eye[view_index].xyz);
-        vec4 sea = water(frame.sea.rgb, depth + 0.4, facing, vec3(view.x, -abs(view.y), view.z), light, air, 1.0, 1.0);
-        sea.rgb += top.rgb * light * passed_by_water(frame.sea.rgb, depth + 0.4) * (1.0 - sea.a);
-        color = mix(color, frame.sea.w != 0.0 ? frame.sea.rgb * (1.5 / frame.exposure) : sea.rgb, wet);
+        vec4 sea = water(frame.sea.rgb * sea_light, depth + 0.4 + 99.0 * frame.sea.w, vec3(slope.x, 1.0, slope.y), towards, air, frame.direct.rgb);
+        color = mix(color, sea.rgb + color * sqrt(hue_of(frame.sea.rgb + 1e-3)) * (1.0 - sea.a), wet);
     }
-    pixel = vec4(tone_mapped(mix(air, color, clearness)), 1.0);
-    dissolve();
+    pixel = finished(tone_mapped(mix(air, color, clearness)), 1.0);
 }

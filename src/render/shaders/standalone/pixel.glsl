@@ -1,13 +1,25 @@
-// The start of every standalone fragment shader of the terrain.
+// The start of every standalone fragment shader of the terrain. Numbers are of medium precision after
+// it, unless they say otherwise. Colours come from the vertices with their exposure.
 #include "../frame.glsl"
-#include "../page.glsl"
 #include "../dissolve.glsl"
 #include "../../../light/curves.glsl"
+#include "tone.glsl"
 #define BETWEEN in
 
-// The curve of ../air.glsl, with no dither after it.
-mediump vec3 tone_mapped(mediump vec3 color) {
-    color *= frame.exposure;
-    mediump vec3 over = max(color - 0.7, 0.0);
-    return min(color, 1.0 - 0.09 / (0.3 + over));
+TEXTURE(4) uniform sampler2DArrayShadow shadow_maps;
+// The same as `textures`, with texels that stay square up close.
+TEXTURE(6) uniform sampler2DArray crisp_textures;
+
+// It dissolves last, as a discarded pixel would spoil its neighbours' derivatives.
+mediump vec4 finished(mediump vec3 color, mediump float alpha) {
+    dissolve();
+    return vec4(color, alpha);
+}
+
+// One tap of the nearest cascade.
+mediump float unshaded(vec3 at) { return texture(shadow_maps, vec4(at.xy, 0.0, at.z)); }
+
+// An emitter's bright texels shine by themselves.
+mediump vec3 lit(mediump vec3 texel, mediump vec3 light, mediump float emission) {
+    return max(light, emission * clamp(max(texel.r, max(texel.g, texel.b)) * 4.0 - 0.2, 0.0, 1.0));
 }

@@ -1,0 +1,167 @@
+// What the page and the engine say to each other. src/web/page_json.cpp is the other side.
+
+export interface Fault {
+  file: string;
+  /** From 1, or 0 for none. */
+  line: number;
+  cause: string;
+  remedy: string;
+}
+
+/** Something that the player can act on. */
+export class Failure extends Error {
+  constructor(
+    override readonly cause: string,
+    readonly remedy: string,
+    readonly line = 0,
+    readonly file = "",
+  ) {
+    const place = [file, line > 0 ? `line ${line}` : ""].filter(Boolean).join(", ");
+    super(`${place && `${place}: `}${cause}\nFix: ${remedy}`);
+  }
+
+  static of({ cause, remedy, line, file }: Fault): Failure {
+    return new Failure(cause, remedy, line, file);
+  }
+}
+
+export type Source = { preset: string; seed: string } | { recipe: string; seed: string };
+
+/** Left, bottom, width and height, in pixels. */
+export type Viewport = [number, number, number, number];
+
+export interface Target {
+  kind: "screen" | "side_by_side" | "multiview";
+  framebuffer: number;
+  viewports: Viewport[];
+}
+
+/** A position, and then a quaternion with its real part last. */
+export type Pose = number[];
+
+export interface Hand {
+  aim: Pose | null;
+  /** Right and forwards. */
+  stick: [number, number] | null;
+  stickPressed: boolean;
+  trigger: boolean;
+  squeeze: boolean;
+  lower: boolean;
+  upper: boolean;
+}
+
+export interface Headset {
+  head: Pose | null;
+  eyes: { pose: Pose; tangents: number[] }[];
+  hands: (Hand | null)[];
+  attended: boolean;
+  floor: boolean;
+  recentred: boolean;
+}
+
+export interface Controls {
+  /** Each is named as in the settings file: a key or button, or with `touch` an action. */
+  presses: { name: string; touch: boolean; down: boolean }[];
+  /** Counts of the mouse, right and down. */
+  motion: [number, number];
+  /** The move stick and the look stick, each right and down. */
+  axes: [number, number, number, number];
+}
+
+/** Whether all of the world's file is in the browser's storage, or why it cannot be. */
+export type StorageState = boolean | { cause: string; remedy: string };
+
+export interface Frame extends Controls {
+  seconds: number;
+  /** Seconds that a frame should take. */
+  period: number;
+  target: Target;
+  steers: boolean;
+  paused: boolean;
+  storage: StorageState;
+  headset?: Headset;
+}
+
+export interface Hud {
+  hotbar: number[];
+  selected: number;
+  tool: string;
+  brush: string;
+  flying: boolean;
+  treasure: string;
+  signal: number;
+  announcement: string;
+  failure: string;
+  overlay: string;
+}
+
+export interface Buzz {
+  /** 0 or 1 for a hand in VR, and else -1. */
+  side: number;
+  strength: number;
+  seconds: number;
+}
+
+export interface News {
+  compiled: number;
+  loaded: number;
+  actions: string[];
+  buzzes: Buzz[];
+  leavesVr: boolean;
+  newMaterials: boolean;
+  scale: number;
+  draws: number;
+  triangles: number;
+  shadowTriangles: number;
+  /** To console commands, in order. A result is JSON. */
+  answers: ({ result: string } | { error: Fault })[];
+  /** Only when it has changed. */
+  hud?: Hud;
+}
+
+export interface Settings {
+  numbers: Record<string, { value: number; low: number; high: number }>;
+  switches: Record<string, boolean>;
+  bindings: { action: string; controls: string[] }[];
+}
+
+export interface Icon {
+  name: string;
+  flat: boolean;
+  opaque: boolean;
+  /** 16 by 16 texels of four bytes. */
+  top: number[];
+  side: number[];
+}
+
+type Nothing = Record<string, never>;
+
+/** Each call's argument, and its result. */
+export interface Calls {
+  loadSettings: [{ path: string }, null];
+  settings: [Record<string, number | boolean>, Settings];
+  bind: [{ action: string; control: string }, null];
+  resetBindings: [Nothing, null];
+  create: [Source & { path: string }, null];
+  verify: [{ path: string }, null];
+  import: [{ file: string; path: string }, string[]];
+  open: [({ path: string } | Source) & { threads: number }, null];
+  frame: [Frame, News];
+  run: [{ command: string }, null];
+  recipe: [Nothing, string];
+  changeRecipe: [
+    { text: string; applies: boolean },
+    { warnings: Fault[]; seed: string; needsFiles: boolean },
+  ];
+  materialCount: [Nothing, number];
+  icon: [{ material: number }, Icon];
+  select: [{ material: number }, null];
+  tools: [Nothing, string[]];
+  takeTool: [{ tool: number }, null];
+  announce: [{ text: string }, null];
+  /** The feet, then yaw and pitch. */
+  flyTo: [{ place: number[] }, null];
+  saveSoon: [Nothing, null];
+  loseContext: [Nothing, null];
+  restoreContext: [Nothing, null];
+}

@@ -1,0 +1,141 @@
+// Opens the world that an address names, and puts the game's parts together.
+import { runBench } from "./bench";
+import { ask, byId, reporting, showProgress } from "./dom";
+import { handOver, watchDownloads } from "./downloads";
+import { contextOf, Game } from "./game";
+import { listenToDesk } from "./input/desk";
+import { isTouched, listenToTouch } from "./input/touch";
+import { keepSite } from "./offline";
+import { announceWork, loadEngine, onDrop, prepareWorld, takeFile } from "./opening";
+import { playSound } from "./sound";
+import { offerConsole } from "./ui/console";
+import { offerEditor } from "./ui/editor";
+import { showHud } from "./ui/hud";
+import { Panes, toggleFullScreen } from "./ui/panes";
+import { loadSettings, offerSettings } from "./ui/settings";
+import { fetchFont, offersVr, playInVr } from "./xr/session";
+
+declare global {
+  interface Window {
+    /** Runs a console command in the world that is being played, and gives its answer. */
+    karst: { run(command: string): Promise<unknown> };
+  }
+}
+
+async function openGame(url: URL): Promise<Game> {
+  const canvas = byId<HTMLCanvasElement>("view");
+  const gl = contextOf(canvas);
+  const engine = await loadEngine();
+  performance.mark("downloaded");
+  await announceWork("Opening the world");
+  loadSettings(engine);
+  watchDownloads(engine.files);
+  engine.drawWith(gl);
+  const stored = url.searchParams.has("bench") ? undefined : await prepareWorld(engine, url);
+  engine.call("open", {
+    ...(stored ? { path: stored.path } : { preset: "overworld", seed: "42" }),
+    threads: engine.threads,
+  });
+  document.title = `Karst: ${stored?.mirror.world.name ?? "benchmark"}`;
+  byId("play").hidden = false;
+  return new Game(engine, canvas, gl, stored?.mirror);
+}
+
+async function runCommand(game: Game, command: string): Promise<unknown> {
+  const answer = JSON.parse(await game.run(`${command}`));
+  if (answer?.saved && answer.file) handOver(game.engine.files, answer.file);
+  return answer;
+}
+
+/** Shows progress whenever there is nothing to see, and is fulfilled once there first is. */
+function whenPlayable(game: Game): Promise<void> {
+  let isCovered = true;
+  return new Promise((resolve) => {
+    game.listeners.add(({ compiled, loaded }) => {
+      if (compiled < 1)
+        showProgress(
+          game.gl.isContextLost()
+            ? "Waiting for the browser to give the GPU back"
+            : "Preparing the GPU",
+          compiled,
+        );
+      else if (loaded < 1) showProgress("Making the land", loaded);
+      else if (isCovered) showProgress();
+      isCovered = compiled < 1 || loaded < 1;
+      if (!isCovered) resolve();
+    });
+  });
+}
+
+/** Gives whether there is a headset. */
+async function offerVr(game: Game, panes: Panes): Promise<boolean> {
+  if (!(await offersVr())) return false;
+  const font = fetchFont(game);
+  byId("frame-rate-row").hidden = byId("enter-vr").hidden = false;
+  byId("enter-vr").onclick = reporting("VR has failed", async () => {
+    await playInVr(game, font);
+    panes.show("menu");
+  });
+  return true;
+}
+
+async function greet(game: Game): Promise<void> {
+  const controls = isTouched()
+    ? "Tap to build, and hold to dig."
+    : "Esc opens the menu, which lists the controls.";
+  const isKept = await navigator.storage?.persisted().catch(() => false);
+  const warning = isKept
+    ? ""
+    : "\nThe browser may clear this world, and a private window will. The menu can download it.";
+  game.engine.call("announce", { text: controls + warning });
+}
+
+export async function play(url: URL): Promise<void> {
+  const opening = openGame(url);
+  window.karst = { run: async (command) => runCommand(await opening, command) };
+  const game = await opening;
+  const panes = new Panes(game);
+  listenToDesk(
+    game.canvas,
+    game.controls,
+    () => !panes.current && !document.querySelector("dialog[open]"),
+  );
+  listenToTouch(game.canvas, game.controls);
+  showHud(game);
+  offerSettings(game);
+  offerConsole(window.karst.run);
+  offerEditor(game);
+  playSound(game);
+  byId("full-screen").onclick = toggleFullScreen;
+  byId("full-screen").hidden = !document.fullscreenEnabled;
+  byId("leave").onclick = () => game.leaveFor(location.pathname);
+  byId("download").onclick = reporting("The world cannot be downloaded", () => {
+    const name = game.mirror?.world.name.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60);
+    return runCommand(game, `save ${name || "world"}.karst`);
+  });
+  onDrop(
+    reporting("The file cannot be opened", async (file: File) =>
+      game.leaveFor(await takeFile(file)),
+    ),
+  );
+
+  await whenPlayable(game);
+  performance.mark("playable");
+  game.canvas.focus();
+  const hasHeadset = await offerVr(game, panes);
+  if (url.searchParams.has("bench")) {
+    if (
+      hasHeadset &&
+      (await ask(
+        "Where shall it measure?",
+        "The view flies by itself for half a minute, which in VR may make you queasy.",
+        ["On the page", "In VR"],
+      )) === "In VR"
+    )
+      byId("enter-vr").click();
+    await runBench(game, url.searchParams.get("bench"));
+  } else {
+    await greet(game);
+  }
+  await keepSite();
+}

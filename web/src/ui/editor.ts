@@ -1,0 +1,128 @@
+// The recipe beside the running world.
+import { byId, make, preferences, reporting } from "../dom";
+import type { Game } from "../game";
+import { linkTo } from "../link";
+import { Failure } from "../messages";
+
+const CHECK_MILLISECONDS = 400;
+
+export function offerEditor(game: Game): void {
+  const { engine, mirror } = game;
+  const [field, numbers, findings] = [
+    byId<HTMLTextAreaElement>("recipe"),
+    byId("line-numbers"),
+    byId("findings"),
+  ];
+  // Text with a mistake in it cannot go into the world, and must not be lost with the tab.
+  const draftKey = `draft ${mirror?.world.id}`;
+  let marked: number[] = [];
+  let timer = 0;
+
+  function showNumbers(): void {
+    const lines = field.value
+      .split("\n")
+      .map((_, i) => make("div", { className: marked.includes(i + 1) ? "error" : "" }, `${i + 1}`));
+    numbers.replaceChildren(...lines);
+    numbers.scrollTop = field.scrollTop;
+  }
+
+  function goTo(line: number): void {
+    const lines = field.value.split("\n");
+    const start = lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
+    field.focus();
+    field.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
+    field.scrollTop = (line - 4) * (field.scrollHeight / lines.length);
+  }
+
+  function report(failures: Failure[], ...others: (Node | string)[]): void {
+    marked = failures.map(({ line }) => line);
+    const buttonOf = ({ cause, remedy, line }: Failure) =>
+      make(
+        "button",
+        { type: "button", className: "error", onclick: () => goTo(line) },
+        new Failure(cause, remedy, line).message,
+      );
+    findings.replaceChildren(
+      ...failures.map(buttonOf),
+      ...others.map((other) => (typeof other === "string" ? make("p", {}, other) : other)),
+    );
+    showNumbers();
+  }
+
+  /** Gives nothing if the text has a mistake. */
+  function check(applies: boolean) {
+    clearTimeout(timer);
+    try {
+      const result = engine.call("changeRecipe", { text: field.value, applies });
+      field.ariaInvalid = "false";
+      report(
+        result.warnings.map(Failure.of),
+        applies
+          ? "The world has taken it, and keeps your edits."
+          : "No mistakes. Ctrl+Enter applies it.",
+      );
+      return result;
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      field.ariaInvalid = "true";
+      report([error]);
+    }
+  }
+
+  function apply(): void {
+    const isNew = field.value !== engine.call("recipe", {});
+    if (!check(true)) return;
+    preferences.set(draftKey, "");
+    if (!isNew || !mirror) return;
+    // It is no longer the world that its address named.
+    if (mirror.world.origin) mirror.world.name += ", redesigned";
+    mirror.world.origin = "";
+    history.replaceState(history.state, "", `?saved=${mirror.world.id}`);
+  }
+
+  async function share(): Promise<void> {
+    const result = check(false);
+    if (!result) return;
+    if (result.needsFiles)
+      throw new Failure(
+        "the recipe needs files, which a link cannot carry",
+        "download the world from the menu, and send that",
+      );
+    const value = await linkTo(field.value, result.seed);
+    const link = make("input", { value, readOnly: true, ariaLabel: "The link" });
+    const isCopied = await navigator.clipboard?.writeText(value).then(
+      () => true,
+      () => false,
+    );
+    report(
+      [],
+      `${isCopied ? "The link is copied." : "Copy this link."} It carries the recipe, and not what you have built.`,
+      link,
+    );
+    link.select();
+  }
+
+  byId("editor").addEventListener("opened", () => {
+    if (!field.value) {
+      field.value = preferences.get(draftKey) || engine.call("recipe", {});
+      field.setSelectionRange(0, 0);
+    }
+    showNumbers();
+    field.focus();
+  });
+  field.onscroll = () => {
+    numbers.scrollTop = field.scrollTop;
+  };
+  field.oninput = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      preferences.set(draftKey, field.value);
+      check(false);
+    }, CHECK_MILLISECONDS);
+  };
+  field.onkeydown = (event) => {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) apply();
+  };
+  byId("apply").onclick = apply;
+  byId("share").onclick = reporting("There can be no link", share);
+}

@@ -1,0 +1,95 @@
+// Which of the menu, the palette, the console and the editor is open, and who has the pointer.
+import { byId } from "../dom";
+import type { Game } from "../game";
+import { lockPointer } from "../input/desk";
+import { isTouched } from "../input/touch";
+
+export type Pane = "menu" | "palette" | "console" | "editor";
+
+export class Panes {
+  current?: Pane;
+  /** The player has asked for the pointer, and not for the menu. */
+  private freesPointer = false;
+
+  constructor(private readonly game: Game) {
+    for (const pane of ["menu", "palette", "console", "editor"] as const) {
+      const element = byId(pane);
+      byId(`open-${pane}`).addEventListener("click", () => this.show(pane));
+      for (const button of element.querySelectorAll(".close"))
+        button.addEventListener("click", () => this.show());
+      element.addEventListener("close", () => this.current === pane && this.show());
+    }
+    byId("materials").addEventListener("click", () => this.show());
+    byId("hotbar").addEventListener("click", () => game.canvas.focus());
+    addEventListener("keydown", (event) => {
+      if (event.key !== "Escape" || (this.current !== "console" && this.current !== "editor"))
+        return;
+      event.preventDefault();
+      this.show();
+    });
+    // The browser keeps Escape for itself while the pointer is locked.
+    document.addEventListener("pointerlockchange", () => {
+      if (
+        !document.pointerLockElement &&
+        !this.current &&
+        !this.freesPointer &&
+        !game.isInVr &&
+        !document.querySelector("dialog[open]")
+      )
+        this.show("menu");
+      this.freesPointer = false;
+      this.showHint();
+    });
+    game.listeners.add(({ actions }) => {
+      for (const action of actions) this.act(action);
+    });
+    addEventListener("pointerdown", () => this.showHint());
+    this.showHint();
+  }
+
+  private showHint(): void {
+    byId("click-to-play").hidden = isTouched() || !!document.pointerLockElement || !!this.current;
+  }
+
+  private act(action: string): void {
+    if (action === "menu") this.show("menu");
+    if (action === "console") this.show("console");
+    if (action === "design") this.show("editor");
+    if (action === "full_screen") toggleFullScreen();
+    if (action !== "cursor") return;
+    this.freesPointer = !!document.pointerLockElement;
+    if (this.freesPointer) document.exitPointerLock();
+    else lockPointer(this.game.canvas);
+  }
+
+  /** With none, play goes on. */
+  show(pane?: Pane): void {
+    const before = this.current && byId(this.current);
+    this.current = pane;
+    if (before instanceof HTMLDialogElement) before.close();
+    else if (before) before.hidden = true;
+    const { game } = this;
+    game.controls.releaseAll();
+    game.controls.listener = undefined;
+    game.steers = !pane;
+    game.isPaused = pane === "menu";
+    this.showHint();
+    if (!pane) {
+      game.canvas.focus();
+      if (!isTouched() && !game.isInVr) lockPointer(game.canvas);
+      return;
+    }
+    document.exitPointerLock?.();
+    const element = byId(pane);
+    if (element instanceof HTMLDialogElement) element.showModal();
+    else element.hidden = false;
+    element.dispatchEvent(new Event("opened"));
+  }
+}
+
+export function toggleFullScreen(): void {
+  (document.fullscreenElement
+    ? document.exitFullscreen()
+    : document.documentElement.requestFullscreen?.()
+  )?.catch(() => {});
+}

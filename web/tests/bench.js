@@ -1,0 +1,62 @@
+// The page's targets in Chromium, drawing aside. Usage: KARST_BUILD=build node web/tests/bench.js [METRES]
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { visitor } from "./support.js";
+
+/** An emulated GPU would take both cores, so every call is made but those that fill pixels. */
+function drawNothing() {
+  const gl = WebGL2RenderingContext.prototype;
+  for (const name of [
+    "drawArrays",
+    "drawArraysInstanced",
+    "drawElements",
+    "clear",
+    "blitFramebuffer",
+  ])
+    gl[name] = () => {};
+  const { getExtension } = gl;
+  gl.getExtension = function (name) {
+    return name === "WEBGL_multi_draw"
+      ? getExtension.call(this, name) && { multiDrawElementsWEBGL() {} }
+      : getExtension.call(this, name);
+  };
+}
+
+for (const serviceWorkers of ["allow", "block"]) {
+  test(serviceWorkers === "allow" ? "threads" : "slices", async (t) => {
+    const settings = "vr_standalone = true\nvr_adaptive = false\nmemory = 192\n";
+    const user = await visitor(t, {
+      settings,
+      serviceWorkers,
+      before: [drawNothing],
+      viewport: { width: 320, height: 180 },
+    });
+    const first = await user.play("?world=overworld");
+    const [downloaded, playable] = await first.evaluate(() =>
+      performance.getEntriesByType("mark").map((mark) => mark.startTime),
+    );
+    const needed = await first.evaluate(() =>
+      performance.getEntriesByType("resource").map(({ name }) => name),
+    );
+    // The page is fetched twice on a first visit. What the host may compress counts as compressed.
+    const bytes = user.sent
+      .filter(
+        ({ name }) =>
+          /index|service/.test(name) || needed.some((address) => address.endsWith(name)),
+      )
+      .reduce((sum, one) => sum + Math.min(one.bytes.length, gzipSync(one.bytes).length), 0);
+    await first.close();
+
+    const page = await user.play(`?bench=${process.argv[2] ?? ""}`);
+    const report = JSON.parse(
+      await page.locator("#notice[open] #notice-text").innerText({ timeout: 0 }),
+    );
+    console.log(
+      JSON.stringify({
+        compressed_mb: bytes / 1e6,
+        playable_s: Math.round(playable - downloaded) / 1000,
+        ...report,
+      }),
+    );
+  });
+}

@@ -1,0 +1,101 @@
+// Meta's emulator stands in for a Quest.
+import { deepEqual, equal, ok } from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { frames, hueAt, picture, position, run, until, visitor } from "./support.js";
+
+const emulator = (
+  polyfillLayers,
+) => `${readFileSync(new URL("../../node_modules/iwer/build/iwer.js", import.meta.url))};
+  window.quest = new IWER.XRDevice(IWER.metaQuest3, { stereoEnabled: true });
+  window.quest.installRuntime({ forceInstall: true, polyfillLayers: ${polyfillLayers} });`;
+
+/** Chromium has the Quest's multiview, but for its MSAA. */
+function questMultiview() {
+  const { getExtension } = WebGL2RenderingContext.prototype;
+  WebGL2RenderingContext.prototype.getExtension = function (name) {
+    if (name !== "OCULUS_multiview") return getExtension.call(this, name);
+    const plain = getExtension.call(this, "OVR_multiview2");
+    return {
+      framebufferTextureMultisampleMultiviewOVR(target, attachment, texture, level, _, ...views) {
+        window.usedMultiview = true;
+        plain.framebufferTextureMultiviewOVR(target, attachment, texture, level, ...views);
+      },
+    };
+  };
+}
+
+async function inVr(t, before) {
+  const page = await (await visitor(t, { before, viewport: { width: 640, height: 320 } })).play(
+    "?world=flat",
+  );
+  await run(page, "tp 0.5 0 0.5");
+  await page.getByRole("button", { name: "Enter VR" }).click();
+  await until(() => page.evaluate(() => !!window.quest.activeSession));
+  await frames(page, 10);
+  return page;
+}
+
+const button = (page, hand, name, value) =>
+  page.evaluate(
+    ([side, id, to]) => window.quest.controllers[side].updateButtonValue(id, to),
+    [hand, name, value],
+  );
+const stick = (page, hand, x, y) =>
+  page.evaluate(
+    ([side, ...tilt]) => window.quest.controllers[side].updateAxes("thumbstick", ...tilt),
+    [hand, x, y],
+  );
+
+/** Each must see a red post ahead, and ground beside it. */
+async function checkEyes(page, name) {
+  await run(page, "fill 0 0 -3 0 5 -3 brick");
+  await run(page, "stain 0 2 -3 4 #ff0000");
+  await until(async () => {
+    const view = await picture(page, name);
+    return [0.25, 0.75].every(
+      (eye) => hueAt(view, eye, 0.35) === "r" && hueAt(view, eye + 0.2, 0.6) === "g",
+    );
+  });
+}
+
+test("a Quest walks, digs, pauses when it is taken off, and returns to the page", async (t) => {
+  const page = await inVr(t, [emulator(false)]);
+  await checkEyes(page, "vr");
+  deepEqual(
+    await page.evaluate(() => [
+      window.quest.activeSession.frameRate,
+      window.quest.activeSession.renderState.baseLayer.fixedFoveation,
+    ]),
+    [72, 0.7],
+  );
+
+  await page.evaluate(() => window.quest.controllers.right.quaternion.set(-0.5, 0, 0, 0.866));
+  await button(page, "right", "trigger", 1);
+  await until(async () => (await run(page, "count -9 -1 -9 9 -1 9")).air > 0);
+  await button(page, "right", "trigger", 0);
+  await stick(page, "left", 0, 1);
+  await until(async () => (await position(page))[2] > 2);
+
+  await page.evaluate(() => window.quest.updateVisibilityState("visible-blurred"));
+  await frames(page, 3);
+  const before = await position(page);
+  await sleep(500);
+  deepEqual(await position(page), before);
+  await stick(page, "left", 0, 0);
+  await page.evaluate(() => window.quest.updateVisibilityState("visible"));
+  await frames(page, 3);
+
+  await button(page, "left", "y-button", 1);
+  await until(async () => hueAt(await picture(page, "vr-menu"), 0.19, 0.62) === "-");
+  await page.evaluate(() => window.quest.activeSession.end());
+  await page.getByRole("button", { name: "Resume" }).click();
+  equal(hueAt(await picture(page, "after-vr"), 0.9, 0.9), "g");
+});
+
+test("both eyes are drawn at once where there is multiview", async (t) => {
+  const page = await inVr(t, [questMultiview, emulator(true)]);
+  await checkEyes(page, "vr-multiview");
+  ok(await page.evaluate(() => window.usedMultiview));
+});

@@ -1,0 +1,99 @@
+import { deepEqual, equal, match, ok } from "node:assert/strict";
+import { test } from "node:test";
+import { frames, position, run, screenshot, until, visitor } from "./support.js";
+
+/** The names of the controls in view that are under 44 px either way, off the screen, or over another. */
+const clumsyControls = (page) =>
+  page.evaluate(() => {
+    const within = document.querySelector("dialog[open]") ?? document;
+    const controls = [
+      ...within.querySelectorAll("button, input:not([type=checkbox]), select, summary, a, #stick"),
+    ].filter((one) => one.checkVisibility());
+    const boxes = controls.map((one) => (one.closest("#hotbar") ?? one).getBoundingClientRect());
+    const overlap = (a, b) =>
+      a.x !== b.x &&
+      a.left < b.right - 1 &&
+      b.left < a.right - 1 &&
+      a.top < b.bottom - 1 &&
+      b.top < a.bottom - 1;
+    const isClumsy = (box) =>
+      box.width < 44 ||
+      box.height < 44 ||
+      box.left < 0 ||
+      box.right > innerWidth ||
+      boxes.some((other) => overlap(box, other));
+    return controls.filter((_, i) => isClumsy(boxes[i])).map((one) => one.outerHTML.slice(0, 80));
+  });
+
+for (const [way, width, height] of [
+  ["upright", 360, 640],
+  ["sideways", 640, 320],
+]) {
+  test(`two thumbs play on a phone held ${way}`, async (t) => {
+    const user = await visitor(t, { viewport: { width, height }, isMobile: true, hasTouch: true });
+    const home = await user.open();
+    await home.getByRole("link", { name: /Flat/ }).waitFor();
+    await screenshot(home, `home-${way}`);
+    deepEqual(await clumsyControls(home), []);
+    await home.close();
+
+    const page = await user.play("?world=flat");
+    deepEqual(await clumsyControls(page), []);
+    const screen = await user.context.newCDPSession(page);
+    const touch = (type, ...points) =>
+      screen.send("Input.dispatchTouchEvent", {
+        type,
+        touchPoints: points.map(([x, y], id) => ({ x, y, id })),
+      });
+    const [left, right] = [
+      [70, height - 140],
+      [width - 90, 70],
+    ];
+
+    await run(page, "tp 0.5 0 0.5");
+    await touch("touchStart", left, right);
+    await touch("touchMove", [left[0], left[1] - 50], [right[0], right[1] + 130]);
+    await until(async () => Math.hypot(...(await position(page))) > 2);
+    await touch("touchEnd");
+    await frames(page, 10);
+
+    const count = (y) => run(page, `count -30 ${y} -30 30 ${y} 30`);
+    await Promise.all([touch("touchStart", right), touch("touchEnd")]);
+    await until(async () => (await count(0)).air === 61 * 61 - 1);
+    await screenshot(page, `phone-${way}`);
+    await touch("touchStart", right);
+    await until(async () => (await count(-1)).air > 0);
+    await touch("touchEnd");
+    equal((await count(0)).air, 61 * 61);
+
+    await page.getByRole("button", { name: "Fly" }).tap();
+    await page.locator("#fly[aria-pressed=true]").waitFor();
+    await page.getByRole("button", { name: "All materials and tools" }).tap();
+    await page.getByRole("button", { name: "dig", exact: true }).tap();
+    await page.locator("#brush-now", { hasText: "dig: sphere" }).waitFor();
+    await screenshot(page, `palette-${way}`);
+    deepEqual(await clumsyControls(page), []);
+    await page.getByRole("button", { name: "Done" }).tap();
+    await page.getByRole("button", { name: "Menu" }).tap();
+    await screenshot(page, `menu-${way}`);
+    deepEqual(await clumsyControls(page), []);
+    await page.getByRole("button", { name: "Console" }).tap();
+    equal(await page.evaluate(() => document.activeElement.id), "command");
+    deepEqual(await page.evaluate(() => [visualViewport.scale, scrollX, scrollY]), [1, 0, 0]);
+  });
+}
+
+test("a phone starts at standalone quality, and lowers its resolution when frames are late", async (t) => {
+  const user = await visitor(t, {
+    settings: null,
+    viewport: { width: 360, height: 640 },
+    isMobile: true,
+    hasTouch: true,
+  });
+  const page = await user.play("?bench=120");
+  const report = await page.locator("#notice[open] #notice-text").innerText();
+  match(report, /"quality": "standalone"/);
+  const { least_scale, most_draws, most_triangles, frame_ms } = JSON.parse(report);
+  ok(frame_ms.median < 24 || least_scale < 1, report);
+  ok(most_draws < 75 && most_triangles > 50_000, report);
+});

@@ -1,0 +1,57 @@
+import { deepEqual, equal, match } from "node:assert/strict";
+import { test } from "node:test";
+import { deflateSync } from "node:zlib";
+import { notice, run, screenshot, visitor } from "./support.js";
+
+const recipe = (density, more = "") =>
+  `[terrain]\nmaterial = "rock"\ndensity = "${density}"\n[materials.rock]\ncolor = "#8a8078"\n${more}`;
+const linkOf = (text) => `#recipe=${deflateSync(text).toString("base64url")}`;
+
+test("the editor marks a mistake at its line, reshapes the world, and gives a link", async (t) => {
+  const user = await visitor(t, { viewport: { width: 800, height: 400 } });
+  const page = await user.play(linkOf(recipe("-y")));
+  await run(page, "set 9 30 9 rock");
+  await page.keyboard.press("Tab");
+  const text = page.getByLabel("The recipe's text");
+  await text.fill(recipe("perln(x, z) - y"));
+  match(await page.locator("#findings .error").innerText(), /^line 3: .*perln[\s\S]*perlin/);
+  equal(await page.locator("#line-numbers .error").innerText(), "3");
+  await screenshot(page, "editor");
+
+  await text.fill(recipe("5 - y"));
+  await page.keyboard.press("Control+Enter");
+  const rock = (where) => run(where, "count 9 0 9 9 30 9");
+  deepEqual(await rock(page), { air: 25, rock: 6 });
+  await page.getByRole("button", { name: "Share a link" }).click();
+  const link = await page.getByLabel("The link").inputValue();
+  await run(page, "save");
+  const address = page.url();
+  await page.close();
+  deepEqual(await rock(await user.play(link)), { air: 26, rock: 5 });
+  deepEqual(await rock(await user.play(address)), { air: 25, rock: 6 });
+});
+
+test("a bad address is refused in plain words, and a link's recipe reads no file", async (t) => {
+  const user = await visitor(t);
+  for (const [address, words] of [
+    ["?world=overwrld", /no preset "overwrld"[\s\S]*overworld/],
+    ["?world=flat&seed=1.5", /"1.5" is no whole number/],
+    ["?saved=none", /no such world/],
+    [linkOf(recipe("-y")).slice(0, 40), /damaged or cut short/],
+    [linkOf("#".repeat(9e6)), /over 1 MiB/],
+    [linkOf(recipe("<img src=x>")), /line 3: /],
+    [linkOf('extends = "/home/settings.toml"'), /line 1: .*settings.toml/],
+  ]) {
+    const page = await user.open(address);
+    match(await notice(page), words);
+    await page.close();
+  }
+});
+
+test("a browser that lacks something is told which", async (t) => {
+  for (const [lack, words] of [
+    [() => Object.assign(WebAssembly, { validate: () => false }), /lacks WebAssembly with SIMD/],
+    [() => Object.assign(HTMLCanvasElement.prototype, { getContext: () => null }), /no WebGL 2/],
+  ])
+    match(await notice(await (await visitor(t, { before: [lack] })).open("?world=flat")), words);
+});

@@ -1,0 +1,128 @@
+// Worlds last: across visits, tabs, downloads and failures of the browser's storage.
+import { deepEqual, equal, match, rejects } from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { karst, natively, notice, playable, run, scratch, until, visitor } from "./support.js";
+
+const materialAt = async (page, place) => (await run(page, `get ${place}`)).material;
+
+async function download(page, name) {
+  const downloading = page.waitForEvent("download");
+  await page.evaluate(() => document.querySelector("#open-menu").click());
+  await page.getByRole("button", { name: "Download this world" }).click();
+  await (await downloading).saveAs(join(scratch, name));
+  return join(scratch, name);
+}
+
+for (const serviceWorkers of ["allow", "block"]) {
+  test(`a tab that dies loses a second at most, with ${serviceWorkers === "allow" ? "threads" : "slices"}`, async (t) => {
+    const user = await visitor(t, { serviceWorkers, viewport: { width: 160, height: 90 } });
+    const first = await user.play("?world=flat");
+    await run(first, "set 1 2 3 brick");
+    deepEqual(await run(first, "save"), { saved: true });
+    match(await notice(await user.open("?world=flat")), /open in another tab/);
+
+    await run(first, "fill -60 3 -60 60 9 60 planks");
+    await sleep(1000);
+    await first.close();
+    const second = await user.play("?world=flat");
+    deepEqual(
+      [await materialAt(second, "1 2 3"), await materialAt(second, "60 9 60")],
+      ["brick", "planks"],
+    );
+  });
+}
+
+test("the site works offline after one visit, and can be installed", async (t) => {
+  const user = await visitor(t);
+  const home = await user.open();
+  await until(() =>
+    home
+      .evaluate(
+        async () =>
+          !!(await caches.match("presets/sea-cave.jpg")) && !!(await caches.match("font.ttf")),
+      )
+      .catch(() => false),
+  );
+  const { errors } = await (await user.context.newCDPSession(home)).send("Page.getAppManifest");
+  deepEqual(errors, []);
+  user.stop();
+  equal(await materialAt(await user.play("index.html?world=flat"), "0 -1 0"), "grass");
+});
+
+test("a released world goes up, and comes down for the program to open", async (t) => {
+  const released = new URL("../../tests/release/0.1/", import.meta.url).pathname;
+  const file = join(scratch, "old.karst");
+  karst(["backup", join(released, "overworld.karst"), "-o", file]);
+  const page = await (await visitor(t)).open();
+  await page
+    .getByLabel("Or choose one")
+    .setInputFiles({ name: "junk.karst", mimeType: "text/plain", buffer: Buffer.from("junk") });
+  match(await notice(page), /junk.karst: this is not a Karst world/);
+  await page.getByRole("button", { name: "OK" }).click();
+  await page.getByLabel("Or choose one").setInputFiles(file);
+  await playable(page);
+  const hash = "hash -64 -32 -64 63 63 63";
+  deepEqual(await run(page, hash), natively([file], hash));
+  await run(page, "set 5 300 5 glass");
+  equal(natively([await download(page, "new.karst")], "get 5 300 5").material, "glass");
+});
+
+test("a dropped model becomes a world, which can be deleted", async (t) => {
+  const model = join(scratch, "<i>hut.vox");
+  karst(["export", "flat", "--box", "0,-3,0,9,-1,9", "-o", model]);
+  const page = await (await visitor(t)).open();
+  await page.getByRole("link", { name: /Flat/ }).waitFor();
+  await page.evaluate(
+    (bytes) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], "<i>hut.vox"));
+      dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    },
+    [...readFileSync(model)],
+  );
+  await page.getByRole("button", { name: "Play" }).click();
+  await playable(page);
+  equal((await run(page, "count 0 0 0 9 2 9")).grass, 100);
+  await page.goto(page.url().replace(/\?.*/, ""));
+  await page.getByRole("button", { name: "Delete <i>hut" }).click();
+  await page.getByRole("button", { name: "Delete", exact: true }).click();
+  await page.locator("#saved").waitFor({ state: "hidden" });
+});
+
+test("a full quota is told, and the edits are kept until there is room", async (t) => {
+  const user = await visitor(t);
+  const page = await user.play("?world=flat");
+  await run(page, "save");
+  // Chromium goes by a quota that it has asked for earlier, so the refusal is made here.
+  await page.evaluate(() => {
+    window.put = IDBObjectStore.prototype.put;
+    IDBObjectStore.prototype.put = function (...given) {
+      if (this.name === "worlds") throw new DOMException("", "QuotaExceededError");
+      return window.put.apply(this, given);
+    };
+  });
+  await run(page, "set 1 2 3 brick");
+  await rejects(run(page, "save"), /storage is full/);
+  match(await page.getByRole("alert").innerText(), /not being saved[\s\S]*storage is full/);
+  await page.evaluate(() => Object.assign(IDBObjectStore.prototype, { put: window.put }) && 0);
+  await until(async () => !(await page.locator("#failure").textContent()));
+  await page.close();
+  equal(await materialAt(await user.play("?world=flat"), "1 2 3"), "brick");
+});
+
+test("with no storage a world is played, says so, and can be downloaded", async (t) => {
+  const refuse = () => {
+    indexedDB.open = () => {
+      throw new DOMException("", "SecurityError");
+    };
+  };
+  const page = await (await visitor(t, { before: [refuse] })).play("?world=flat");
+  await run(page, "set 1 2 3 brick");
+  await page.getByText("keeps nothing for this page").waitFor();
+  equal(natively([await download(page, "private.karst")], "get 1 2 3").material, "brick");
+  await page.getByRole("button", { name: "Save and leave" }).click();
+  match(await notice(page), /not saved/);
+});
