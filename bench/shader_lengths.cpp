@@ -7,6 +7,16 @@
 namespace karst {
 namespace {
 
+VkPhysicalDevice find_radeon(VkInstance instance) {
+    for (VkPhysicalDevice device :
+         enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance)) {
+        VkPhysicalDeviceProperties properties{};
+        vkGetPhysicalDeviceProperties(device, &properties);
+        if (properties.vendorID == 0x1002) return device;
+    }
+    throw Error({}, "this driver counts no instructions", "run it with `./dev shaders`");
+}
+
 VkResult create_with_statistics(VkPhysicalDevice physical, const VkDeviceCreateInfo& plain,
                                 VkDevice* device) {
     std::vector<const char*> extensions(
@@ -39,11 +49,11 @@ std::uint64_t fragment_instructions(const Gpu& gpu, VkPipeline pipeline) {
             if (std::string_view(statistic.name) == "Instructions") return statistic.value.u64;
         }
     }
-    throw Error({}, "this driver counts no instructions", "run it with `./dev shaders`");
+    throw Error({}, "the driver has no count of a fragment shader's instructions", "use Mesa's");
 }
 
 void print_lengths() {
-    const Gpu gpu({.create_device = create_with_statistics});
+    const Gpu gpu({.only_device = find_radeon, .create_device = create_with_statistics});
     const DescriptorLayout frame = make_frame_layout(gpu), page = make_page_layout(gpu);
     const Owned<VkPipelineLayout> layout =
         make_pipeline_layout(gpu, {frame.handle(), page.handle()});

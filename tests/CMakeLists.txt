@@ -53,7 +53,7 @@ target_compile_options(karst_loopback PRIVATE -fno-sanitize=all)
 target_link_options(karst_loopback PRIVATE -fno-sanitize=all)
 target_compile_definitions(karst_tests PRIVATE KARST_FAULTS="$<TARGET_FILE:karst_faults>"
                                                KARST_LOOPBACK="$<TARGET_FILE:karst_loopback>")
-add_dependencies(karst_tests karst_faults karst_loopback)
+add_dependencies(karst_tests karst_faults karst_loopback karst_shader_lengths)
 
 foreach(name prefix viewer package fetch)
   add_test(NAME Install.${name}

@@ -94,7 +94,12 @@ MaterialAtlas::MaterialAtlas(const MaterialTable& materials) {
     for (const auto& image : layers.images) levels[0].push_back(resized(*image, side));
     while ((side /= 2) > 0) {
         std::vector<Image> smaller;
-        for (const Image& layer : levels.back()) smaller.push_back(resized(layer, side));
+        for (std::size_t i = 0; i < layers.images.size(); ++i) {
+            // One that was only blown up needs no averaging until it is back at its own size.
+            const Image& own = *layers.images[i];
+            smaller.push_back(resized(
+                side % own.width == 0 && side % own.height == 0 ? own : levels.back()[i], side));
+        }
         levels.push_back(std::move(smaller));
     }
 }

@@ -15,6 +15,7 @@ void MeshQueue::drain() {
     urgent_.requests.clear();
     ordinary_.requests.clear();
     lod_requests_.clear();
+    unfinished_lod_.reset();
     world_.jobs().wait(lock, idle_, [this] { return workers_ == 0; });
     urgent_ = ordinary_ = {};
     outstanding_ = 0;
@@ -25,12 +26,17 @@ void MeshQueue::drain() {
     edit_summaries_.clear();
 }
 
-std::optional<MeshResult> MeshQueue::mesh_now(const MeshRequest& request, bool may_wait) {
+std::optional<MeshResult> MeshQueue::mesh(const MeshRequest& request, Patience patience) {
     const ProfileZone zone("mesh chunk");
     const ChunkPos pos = request.pos;
     const auto& revision = request.revision;
-    if (!may_wait && ChunkBox{pos, pos}.grown(1).any_of(
-                         [&](ChunkPos near) { return !world_.chunks().find(near); }))
+    const auto must_load = [&](ChunkPos one) {
+        if (patience == Patience::all || world_.chunks().find(one)) return false;
+        if (patience == Patience::one_step) (void)world_.chunk(one);
+        return true;
+    };
+    const ChunkBox near = ChunkBox{pos, pos}.grown(1);
+    if (must_load(pos) || (patience == Patience::none && near.any_of(must_load)))
         return std::nullopt;
     MeshResult result{{pos, request.ticket}};
     if (content_ == SceneContent::instances) {
@@ -43,27 +49,31 @@ std::optional<MeshResult> MeshQueue::mesh_now(const MeshRequest& request, bool m
     }
     // Smooth rock in the next chunk can reach into the cells of one that is all air.
     if (world_.chunk(pos)->is_air() && !world_.materials().has_smooth()) return result;
+    if (near.any_of(must_load)) return std::nullopt;
     const Neighbourhood around{world_.chunks().chunks_around(pos), world_.materials()};
     ChunkView& view = result.view;
     if (revision) view = revision->old;
     if (!revision || revision->stale.geometry) {
         const SmoothMesh* same_rock =
             view.mesh && !revision->stale.rock ? &view.mesh->smooth : nullptr;
-        ChunkMesh mesh =
+        ChunkMesh made =
             meshers_.use([&](ChunkMesher& mesher) { return mesher.mesh(around, same_rock); });
         if (content_ == SceneContent::colliders)
-            mesh.blocks[static_cast<std::size_t>(RenderBucket::liquid)] =
-                mesh.blocks[static_cast<std::size_t>(RenderBucket::plant)] = {};
-        if (!view.mesh || mesh != *view.mesh)
-            view = {mesh.triangles() == 0 ? nullptr
-                                          : std::make_shared<const ChunkMesh>(std::move(mesh))};
+            made.blocks[static_cast<std::size_t>(RenderBucket::liquid)] =
+                made.blocks[static_cast<std::size_t>(RenderBucket::plant)] = {};
+        if (!view.mesh || made != *view.mesh)
+            view = {made.triangles() == 0 ? nullptr
+                                          : std::make_shared<const ChunkMesh>(std::move(made))};
         if (content_ == SceneContent::lit_meshes) view.portals = Portals::of(around);
     }
     if (!view.mesh || content_ != SceneContent::lit_meshes) return result;
 
+    if (patience == Patience::one_step && world_.lighting().prepare_around(pos))
+        return std::nullopt;
     const auto lease = std::make_shared<LightLease>();
-    const std::optional<LightAround> lit = may_wait ? world_.lighting().around(pos, *lease)
-                                                    : world_.lighting().try_around(pos, *lease);
+    const std::optional<LightAround> lit = patience != Patience::none
+                                               ? world_.lighting().around(pos, *lease)
+                                               : world_.lighting().try_around(pos, *lease);
     if (!lit) return std::nullopt;
     const LightAround& light = *lit;
     result.lease = lease;
@@ -98,18 +108,16 @@ void MeshQueue::add(std::span<const MeshRequest> requests, bool urgent) {
     start_workers();
 }
 
-LodResult MeshQueue::mesh_lod(const LodRequest& request) {
+void MeshQueue::mesh_lod(LodResult& result, unsigned octants) {
     const ProfileZone zone("mesh LOD nodes");
-    LodResult result{request};
     for (int octant = 0; octant < 8; ++octant) {
-        if ((request.octants >> octant & 1) == 0) continue;
-        const LodNode lod_node = request.lod_node.child(octant);
+        if ((octants >> octant & 1) == 0) continue;
+        const LodNode lod_node = result.request.lod_node.child(octant);
         const EditSummaryMap edit_summaries = edit_summaries_.within(
             lod_node.chunks().grown(1 + static_cast<int>(lod_node.step()) / chunk_edge));
         result.views[octant] = lod_meshers_.use(
             [&](LodMesher& mesher) { return mesher.mesh(lod_node, edit_summaries); });
     }
-    return result;
 }
 
 void MeshQueue::add_lod(const LodRequest& request, double urgency) {
@@ -172,6 +180,38 @@ void MeshQueue::submit_work() {
                          [this] { work(); });
 }
 
+void MeshQueue::work_on_lod(std::unique_lock<std::mutex>& lock) {
+    if (!unfinished_lod_) {
+        const LodRequest request = lod_requests_.extract(lod_requests_.begin()).mapped();
+        unfinished_lod_ = {{request}, request.octants};
+    }
+    auto [result, left] = *std::exchange(unfinished_lod_, std::nullopt);
+    const unsigned later = world_.jobs().is_cooperative() ? left & (left - 1) : 0;
+    lock.unlock();
+    mesh_lod(result, left & ~later);
+    lock.lock();
+    if (later != 0) {
+        unfinished_lod_ = {std::move(result), later};
+    } else {
+        lod_results_.push_back(std::move(result));
+    }
+}
+
+void MeshQueue::work_on_chunk(std::unique_lock<std::mutex>& lock, Lane& lane) {
+    // Enough for the voxels and the light of 27 chunks. More means that caches are losing them.
+    constexpr int most_steps = 64;
+    MeshRequest request = std::move(lane.requests.front());
+    lane.requests.pop_front();
+    lock.unlock();
+    const bool takes_steps = world_.jobs().is_cooperative() && ++request.steps <= most_steps;
+    std::optional<MeshResult> result =
+        mesh(request, takes_steps ? Patience::one_step : Patience::all);
+    if (result) request = {};
+    lock.lock();
+    result ? lane.results.push_back(*std::move(result))
+           : lane.requests.push_front(std::move(request));
+}
+
 /// Does one task and then queues itself again, so that the pool's other jobs get their turn.
 void MeshQueue::work() {
     std::unique_lock lock(mutex_);
@@ -186,22 +226,12 @@ void MeshQueue::work() {
             world_.lighting().trim();
             world_.chunks().release_beyond(release->first, release->second);
             lock.lock();
-        } else if (urgent_.requests.empty() && !lod_requests_.empty() &&
+        } else if (urgent_.requests.empty() && (unfinished_lod_ || !lod_requests_.empty()) &&
                    (lod_lead_ <= 0 || lane.requests.empty())) {
-            const LodRequest request = lod_requests_.extract(lod_requests_.begin()).mapped();
-            lock.unlock();
-            LodResult result = mesh_lod(request);
-            lock.lock();
-            lod_results_.push_back(std::move(result));
+            work_on_lod(lock);
             lod_lead_ = std::min(lod_lead_ + busy.seconds(), longest_turn);
         } else if (!lane.requests.empty()) {
-            MeshRequest request = std::move(lane.requests.front());
-            lane.requests.pop_front();
-            lock.unlock();
-            MeshResult result = mesh_now(request, true).value();
-            request = {};
-            lock.lock();
-            lane.results.push_back(std::move(result));
+            work_on_chunk(lock, lane);
             lod_lead_ = std::max(lod_lead_ - busy.seconds(), -longest_turn);
         }
     } catch (...) {

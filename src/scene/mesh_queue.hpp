@@ -34,6 +34,7 @@ struct MeshRequest {
     std::uint32_t ticket = 0;
     /// If set, the result keeps each part of the old view that has not changed.
     std::shared_ptr<const Revision> revision;
+    int steps = 0;  ///< That a cooperative pool has spent on it.
 };
 
 struct MeshResult {
@@ -65,9 +66,14 @@ public:
     MeshQueue(const MeshQueue&) = delete;
     MeshQueue& operator=(const MeshQueue&) = delete;
 
-    /// Does the work on the calling thread. Without `may_wait` it gives up where it would have to
-    /// load a chunk, or wait for light.
-    [[nodiscard]] std::optional<MeshResult> mesh_now(const MeshRequest& request, bool may_wait);
+    /// What to do where a chunk must be loaded, or light waited for.
+    enum class Patience : std::uint8_t {
+        none,      ///< Give up.
+        one_step,  ///< Load or light one chunk, and give up.
+        all,
+    };
+    /// Does the work on the calling thread.
+    [[nodiscard]] std::optional<MeshResult> mesh(const MeshRequest& request, Patience patience);
 
     /// Urgent requests go before all others, and give way only to a later one for the same chunk.
     void add(std::span<const MeshRequest> requests, bool urgent);
@@ -99,13 +105,18 @@ private:
     };
 
     [[nodiscard]] std::size_t tasks() const {
-        return urgent_.requests.size() + ordinary_.requests.size() + lod_requests_.size() +
-               release_.has_value();
+        return unfinished_lod_.has_value() + urgent_.requests.size() + ordinary_.requests.size() +
+               lod_requests_.size() + release_.has_value();
     }
     void start_workers();
     void submit_work();
     void work();
-    [[nodiscard]] LodResult mesh_lod(const LodRequest& request);
+    /// Of those of its children that are in `octants`.
+    void mesh_lod(LodResult& result, unsigned octants);
+    /// Each does the next request, with `lock` released meanwhile. A cooperative pool's jobs hold
+    /// up a frame, so there they do a part, and leave the rest first in line.
+    void work_on_lod(std::unique_lock<std::mutex>& lock);
+    void work_on_chunk(std::unique_lock<std::mutex>& lock, Lane& lane);
 
     const World& world_;
     SceneContent content_;
@@ -124,6 +135,8 @@ private:
     Lane urgent_, ordinary_;
     std::multimap<double, LodRequest> lod_requests_;
     std::vector<LodResult> lod_results_;
+    std::optional<std::pair<LodResult, unsigned>>
+        unfinished_lod_;   ///< With the octants that are left.
     double lod_lead_ = 0;  ///< Seconds that LOD nodes have lately had, past their share.
     std::optional<std::pair<ChunkPos, int>> release_;
     std::vector<std::shared_ptr<const void>> rubbish_;

@@ -312,7 +312,7 @@ void Scene::remesh_edits() {
     std::vector<MeshRequest> deferred;
     for (const MeshRequest& request : requests) {
         std::optional<MeshResult> result =
-            is_instant ? queue_.mesh_now(request, false) : std::nullopt;
+            is_instant ? queue_.mesh(request, MeshQueue::Patience::none) : std::nullopt;
         is_instant = result.has_value();
         if (result) {
             held_.push_back(*std::move(result));

@@ -24,6 +24,10 @@ Image resized(const Image& from, int side) {
         for (int x = 0; x < side; ++x) {
             const int left = x * from.width / side,
                       right = std::max((x + 1) * from.width / side, left + 1);
+            if (right == left + 1 && bottom == top + 1) {
+                to.at(x, y) = from.at(left, top);
+                continue;
+            }
             glm::vec3 sum(0);
             float weights = 0;
             int alpha = 0;

@@ -3,6 +3,7 @@
 #include <charconv>
 #include "core/text.hpp"
 #include "exchange/import.hpp"
+#include "texture/relief.hpp"
 
 namespace karst {
 namespace {
@@ -90,6 +91,12 @@ void PageServer::open(const Json& given) {
                                                *jobs_, options)
                      : std::make_unique<World>(recipe_in(given), *jobs_, options);
     world->chunks().survive_damage();
+    // These take a while, and a worker can make them while this thread finds the spawn.
+    for (const MaterialInfo& material : world->materials()) {
+        if (material.shape == Shape::smooth)
+            jobs_->submit("relief", Priority::urgent,
+                          [pattern = material.side.pattern] { (void)relief_of(pattern); });
+    }
     game_.emplace(std::move(world), context_, canvas_).game().console().is_stored = [this] {
         if (storage_failure_) throw Error(*storage_failure_);
         return is_stored_;

@@ -87,9 +87,9 @@ PageNews WebGame::frame(const PageFrame& page) {
     if (draws && has_loaded_) resolution_.note_pace(page.seconds, page.period);
     news_.scale = resolution_.scale();
 
-    // With no threads, the workers' jobs get what is left of the first half of the frame. Until
-    // there is anything to see they get more.
-    world_->jobs().run_slice(has_loaded_ ? page.period / 2 - spent.seconds() : 0.05);
+    // With no threads, the workers' jobs get what is left of the first quarter of the frame, as the
+    // last of them may run on for some milliseconds. Until there is anything to see they get more.
+    world_->jobs().run_slice(has_loaded_ ? page.period / 4 - spent.seconds() : 0.05);
     return std::exchange(news_, {});
 }
 

@@ -92,6 +92,15 @@ LightAround Lighting::around(ChunkPos pos, LightLease& lease) {
     return field_.around(pos, lease);
 }
 
+bool Lighting::prepare_around(ChunkPos pos) {
+    std::unique_lock lock = acquire();
+    // From the top, so that the scan of the sky goes one chunk further each time.
+    return ChunkBox{{-1, -1, -1}, {1, 1, 1}}.any_of([&](ChunkPos step) {
+        const ChunkPos one = pos.moved(step.x, -step.y, step.z);
+        return add_missing(lock, {one, one}, true);
+    });
+}
+
 ChunkLight Lighting::load(const ChunkBox& chunks) {
     const auto lock = acquire(chunks);
     return *field_.find(chunks.min);

@@ -51,6 +51,27 @@ TEST_F(Threadless, AWorldIsLoadedEditedAndSaved) {
               hash_voxels(threaded.world, box));
 }
 
+TEST_F(Threadless, JobsTakeSmallStepsToTheSameMeshesAsThreadsMake) {
+    World world(load_recipe("hills"), jobs);
+    Scene scene(world, {.view = 400, .detail = 64});
+    const Viewer viewer{{0, 40, 0}};
+    std::uint64_t most_loads = 0;
+    do {
+        (void)scene.update(viewer);
+        for (int job = 0; job < 16; ++job) {
+            const std::uint64_t before = world.chunks().loads();
+            jobs.run_slice(0);
+            most_loads = std::max(most_loads, world.chunks().loads() - before);
+        }
+    } while (!scene.is_complete());
+    EXPECT_LE(most_loads, 4U);  // A scan of the sky may need those above.
+
+    TestWorld threaded(load_recipe("hills"));
+    Scene wanted(threaded.world, {.view = 400, .detail = 64});
+    wanted.load(viewer, [](const std::vector<MeshChange>&) {});
+    EXPECT_EQ(scene.stats().triangles, wanted.stats().triangles);
+}
+
 TEST_F(Threadless, NoFrameLoadsTerrainWhileThePlayerRunsDigsAndTeleports) {
     World world(recipe_from(stone_where("2 * perlin(x / 40, z / 40) - y")), jobs);
     Game game(world, {.view = 32});

@@ -4,8 +4,8 @@
 #include <csignal>
 
 #include "core/text.hpp"
-#include "input/settings.hpp"
 #include "formats/png.hpp"
+#include "input/settings.hpp"
 #include "support/gpu_test.hpp"
 #include "support/process.hpp"
 
@@ -96,6 +96,22 @@ protected:
     std::optional<Process> server, manager, game;
     ThreadPool jobs{1};
 };
+
+TEST_F(InAWindow, WithNoVulkanItPlaysThroughOpenGl) {
+    environment.emplace_back("VK_ICD_FILENAMES=/nonexistent");
+    start();
+    xdotool("key t");
+    screenshot();
+    xdotool("key s e t space 1 space 9 space 0 space b r i c k Return Escape");
+    EXPECT_TRUE(eventually([&] {
+        const Image view = screenshot();
+        const Color sky = view.at(view.width / 2, 0),
+                    grass = view.at(view.width / 2, view.height - 1);
+        return sky.b > sky.r && grass.g > grass.b + 20;
+    }));
+    EXPECT_TRUE(eventually([&] { return saved({1, 9, 0}) != Material::air; }));
+    close_window();
+}
 
 TEST_F(InAWindow, AGpuThatFailsEndsTheGameWithTheWorldSaved) {
     environment.insert(environment.end(),

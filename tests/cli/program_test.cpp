@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/png.hpp"
+#include "support/gl_test.hpp"
 #include "support/gpu_test.hpp"
 #include "support/pattern.hpp"
 #include "support/process.hpp"
@@ -107,7 +108,10 @@ TEST(Program, SaysWhatIsMissing) {
     const Outcome doctor = karst_program({"doctor"}, "", no_gpu);
     EXPECT_THAT(doctor.out, AllOf(HasSubstr("mesa-vulkan-drivers"), HasSubstr("no display"),
                                   HasSubstr("OpenXR: ")));
-    EXPECT_EQ(karst_program({"shot", "flat", "-o", folder / "a.png"}, "", no_gpu).status, 1);
+    EXPECT_EQ(
+        karst_program({"shot", "flat", "--renderer", "vulkan", "-o", folder / "a.png"}, "", no_gpu)
+            .status,
+        1);
     EXPECT_THAT(folder.names(), testing::IsEmpty());
     const Outcome play = karst_program(
         {"play"}, "", {"XDG_DATA_HOME=" + folder / "", "XDG_CONFIG_HOME=" + folder / ""});
@@ -116,6 +120,22 @@ TEST(Program, SaysWhatIsMissing) {
 }
 
 using ProgramWithGpu = GpuTest;
+using ProgramWithGl = GlTest;
+
+TEST_F(ProgramWithGl, ShotTakesOpenGlWhenAskedOrWhenThereIsNoVulkan) {
+    KARST_NEEDS_POSIX("way to hide Vulkan");
+    const TempFolder folder;
+    const auto shot = [&](std::vector<std::string> more,
+                          const std::vector<std::string>& environment) {
+        more.insert(more.begin(), {"shot", "flat", "--size", "8x8", "--view", "8", "--quality",
+                                   "standalone", "--json", "-o", folder / "a.png"});
+        return karst_program(more, "", environment);
+    };
+    EXPECT_THAT(shot({}, {}).out, HasSubstr(R"("renderer":"vulkan")"));
+    EXPECT_THAT(shot({"--renderer", "GL"}, {}).out, HasSubstr(R"("renderer":"gl")"));
+    EXPECT_THAT(shot({}, no_gpu).out, HasSubstr(R"("renderer":"gl")"));
+    EXPECT_THAT(shot({"--renderer", "vulcan"}, {}).err, HasSubstr("write \"vulkan\""));
+}
 
 TEST_F(ProgramWithGpu, ShotDrawsTheViewAsked) {
     const TempFolder folder;

@@ -178,7 +178,7 @@ TEST(SmoothBody, SwimsSinksAndClimbsOut) {
 
 TEST(SmoothRay, HitsTheDrawnTriangles) {
     const TestWorld test(recipe_from(rock_where("perlin(x / 3, y / 3, z / 3) - 0.15")));
-    const auto mesh = MeshQueue(test.world).mesh_now({}, true)->view.mesh;
+    const auto mesh = MeshQueue(test.world).mesh({}, MeshQueue::Patience::all)->view.mesh;
     const auto at = [&](std::size_t i) {
         const auto& p = mesh->smooth.vertices[mesh->smooth.indices[i]].position;
         return Vec3(p[0], p[1], p[2]) / 1024.0;

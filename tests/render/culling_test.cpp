@@ -14,7 +14,7 @@ TEST(PortalCuller, KeepsEveryChunkThatARayCanReach) {
         PortalCuller occlusion;
         MeshQueue queue(test.world);
         ChunkBox{{-3, -3, -3}, {2, 2, 2}}.for_each([&](ChunkPos pos) {
-            const ChunkView view = queue.mesh_now({pos}, true)->view;
+            const ChunkView view = queue.mesh({pos}, MeshQueue::Patience::all)->view;
             occlusion.set(pos, view.portals, view.mesh != nullptr,
                           view.mesh && !view.mesh->smooth.indices.empty());
         });

@@ -53,4 +53,19 @@ TEST(DisplayPeriod, FollowsADisplayThatChangesItsRate) {
 }
 
 }  // namespace
+TEST(DynamicResolution, WithNoClockFindsAScaleThatIsOnTimeAndSeldomLeavesIt) {
+    constexpr double period = 1.0 / 72;
+    for (const double cost : {0.8, 1.3, 2.2}) {
+        DynamicResolution resolution;
+        int late = 0;
+        for (int frame = 0; frame < 40'000; ++frame) {
+            const double beats = std::ceil(cost * resolution.scale() * resolution.scale());
+            resolution.note_pace(beats * period, period);
+            late += frame >= 20'000 && beats > 1 ? 1 : 0;
+        }
+        EXPECT_LT(late, 40) << cost;
+        EXPECT_GT(resolution.scale(), 0.85 * std::min(1 / std::sqrt(cost), 1.0)) << cost;
+    }
+}
+
 }  // namespace karst

@@ -1,8 +1,11 @@
 // The shaders' sources, and the curve of light that they share with the rest.
+#include <nlohmann/json.hpp>
 #include <regex>
 
+#include "core/text.hpp"
 #include "light/curves.hpp"
 #include "support/basics.hpp"
+#include "support/process.hpp"
 
 namespace karst {
 namespace {
@@ -11,7 +14,8 @@ TEST(Shaders, NoneButTheGuardedOnesCallsWhatVulkanLeavesUndefinedOutOfRange) {
     const std::regex bare(R"(\b(pow|sin|cos|tan|asin|acos)\((?!clamp\(dot))");
     int read = 0;
     for (const auto& entry :
-         std::filesystem::directory_iterator(KARST_SOURCE "/src/render/shaders")) {
+         std::filesystem::recursive_directory_iterator(KARST_SOURCE "/src/render/shaders")) {
+        if (entry.is_directory()) continue;
         EXPECT_EQ(std::regex_search(contents(entry), bare), entry.path().filename() == "maths.glsl")
             << entry.path();
         ++read;
@@ -19,19 +23,38 @@ TEST(Shaders, NoneButTheGuardedOnesCallsWhatVulkanLeavesUndefinedOutOfRange) {
     EXPECT_GT(read, 10);
 }
 
-// WebGL 2 has neither storage buffers nor a base vertex, so it can replace just these two files.
+// WebGL 2 has neither storage buffers nor a base vertex, and only these two files know that.
 TEST(Shaders, ReadMeshesAndInstancesOnlyThroughAccessors) {
     const std::regex storage(R"(\bbuffer \w+ ?\{)"), base(R"(gl_(InstanceIndex|Base))"),
         pulls("page_vertex|instance.glsl");
     std::set<std::string> readers;
     for (const auto& entry :
-         std::filesystem::directory_iterator(KARST_SOURCE "/src/render/shaders")) {
+         std::filesystem::recursive_directory_iterator(KARST_SOURCE "/src/render/shaders")) {
+        if (entry.is_directory()) continue;
         const std::string text = contents(entry);
         if (std::regex_search(text, storage) || std::regex_search(text, base) ||
-            (text.find("gl_VertexIndex") != std::string::npos && std::regex_search(text, pulls)))
+            (text.find("vertex_index") != std::string::npos && std::regex_search(text, pulls)))
             readers.insert(entry.path().filename().string());
     }
     EXPECT_THAT(readers, testing::ElementsAre("bindings.glsl", "instance.glsl"));
+}
+
+// A Quest 2 has time for about so many in each pixel.
+TEST(Shaders, TheStandaloneOnesAreShortByARealCompilersCount) {
+    KARST_NEEDS_POSIX("compiler for Radeon GPUs");
+    const Outcome counted = Process({{KARST_BUILD "/bin/karst_shader_lengths"},
+                                     {"RADV_FORCE_FAMILY=navi21", "RADV_DEBUG=nocache"}})
+                                .finish();
+    if (counted.err.find("counts no instructions") != std::string::npos)
+        GTEST_SKIP() << "Mesa's driver for Radeon GPUs is missing";
+    std::map<std::string, int> lengths;
+    for (const std::string_view line : split(counted.out, "\n")) {
+        const auto row = nlohmann::json::parse(line);
+        if (row["quality"] == "standalone") lengths[row["name"]] = row["instructions"];
+    }
+    EXPECT_LE(lengths.extract("liquid").mapped() + lengths.at("liquid_tint"), 500);
+    for (const auto& [name, length] : lengths)
+        EXPECT_TRUE(length > 20 && length <= 350) << name << " has " << length;
 }
 
 TEST(Curves, AreAsTheManualSays) {

@@ -57,7 +57,7 @@ TEST(LightBaker, MatchesPlainCornersAndStainsAcrossBorders) {
     int stained = 0;
     on_every_simd([&] {
         const ChunkPos pos{random.integer(-1, 0), random.integer(-1, 0), random.integer(-1, 0)};
-        const MeshResult result = *queue.mesh_now({pos}, true);
+        const MeshResult result = *queue.mesh({pos}, MeshQueue::Patience::all);
         const ChunkColors& colors = *result.view.colors;
         for (std::size_t part = 0; part < static_cast<std::size_t>(RenderBucket::plant); ++part) {
             for (const PackedQuad quad : result.view.mesh->blocks[part].quads) {
@@ -99,7 +99,7 @@ TEST(LightBaker, SmoothRockHasNoSeamAtABorder) {
     std::map<std::array<int, 3>, std::pair<ChunkPos, VertexLight>> seen;
     int shared = 0;
     ChunkBox{{-1, -1, -1}, {}}.for_each([&](ChunkPos pos) {
-        const ChunkView view = MeshQueue(test.world).mesh_now({pos}, true)->view;
+        const ChunkView view = MeshQueue(test.world).mesh({pos}, MeshQueue::Patience::all)->view;
         std::size_t index = view.mesh->first_light(quad_parts);
         for (const PackedVertex& vertex : view.mesh->smooth.vertices) {
             std::array<int, 3> position{};

@@ -260,7 +260,7 @@ glass = { absorb = [0, 0, 0, 0] }
         test.world.authority().flow(0.3);
         scene.load({}, [&](const std::vector<MeshChange>& changes) { shown.apply(changes); });
         ChunkBox{{-1, -1, -1}, {}}.for_each([&](ChunkPos pos) {
-            const ChunkView expected = fresh.mesh_now({pos}, true)->view;
+            const ChunkView expected = fresh.mesh({pos}, MeshQueue::Patience::all)->view;
             ASSERT_EQ(shown.all().contains({0, pos}), expected.mesh != nullptr);
             if (!expected.mesh) return;
             ASSERT_TRUE(*shown.all().at({0, pos}).view.mesh == *expected.mesh) << round;

@@ -28,7 +28,7 @@ struct Watcher {
         MeshQueue fresh(world);
         int count = 0;
         box.for_each([&](ChunkPos pos) {
-            const ChunkView expected = fresh.mesh_now({pos}, true)->view,
+            const ChunkView expected = fresh.mesh({pos}, MeshQueue::Patience::all)->view,
                             shown = meshes.contains(pos) ? meshes[pos] : ChunkView{};
             count += expected.mesh && shown.mesh
                          ? *expected.mesh != *shown.mesh || *expected.colors != *shown.colors
@@ -162,7 +162,7 @@ TEST(Scene, NoChunkComesWithWrongLightFirst) {
         for (const auto& [pos, view, level, far, is_under_chunks] : changes) {
             if (!view.mesh) continue;
             ++chunks;
-            EXPECT_TRUE(*view.colors == *reference.mesh_now({pos}, true)->view.colors);
+            EXPECT_TRUE(*view.colors == *reference.mesh({pos}, MeshQueue::Patience::all)->view.colors);
             EXPECT_TRUE(pos.x > 0 || view.colors->vertex_lights[0].light >> 24 == 0);
         }
     });

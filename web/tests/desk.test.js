@@ -135,6 +135,8 @@ for (const [preset, quality, options] of [
     deepEqual(await run(page, hash), natively([preset, "--seed", "3"], hash));
     await rejects(run(page, "hash 1"), /Fix: /);
 
+    // The dungeon's first material is a torch, which would shine from the hand.
+    await page.keyboard.press("Digit2");
     const file = join(scratch, `${preset}.png`);
     karst([
       "shot",

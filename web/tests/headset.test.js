@@ -51,11 +51,11 @@ const stick = (page, hand, x, y) =>
 /** Each must see a red post ahead, and ground beside it. */
 async function checkEyes(page, name) {
   await run(page, "fill 0 0 -3 0 5 -3 brick");
-  await run(page, "stain 0 2 -3 4 #ff0000");
+  await run(page, "stain 0.5 3 -2.5 2 #ff0000");
   await until(async () => {
     const view = await picture(page, name);
     return [0.25, 0.75].every(
-      (eye) => hueAt(view, eye, 0.35) === "r" && hueAt(view, eye + 0.2, 0.6) === "g",
+      (eye) => hueAt(view, eye, 0.35) === "r" && hueAt(view, eye + 0.12, 0.9) === "g",
     );
   });
 }

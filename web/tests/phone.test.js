@@ -47,7 +47,7 @@ for (const [way, width, height] of [
       });
     const [left, right] = [
       [70, height - 140],
-      [width - 90, 70],
+      [width - 170, 90],
     ];
 
     await run(page, "tp 0.5 0 0.5");

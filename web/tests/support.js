@@ -77,7 +77,7 @@ export async function visitor(t, { settings = MODEST, before = [], files, ...opt
     viewport: { width: 480, height: 270 },
     ...options,
   });
-  context.setDefaultTimeout(90_000);
+  context.setDefaultTimeout(40_000);
   const faults = [];
   context.on("weberror", (error) => faults.push(error.error().stack));
   context.on("console", (message) => {
@@ -109,7 +109,7 @@ export async function visitor(t, { settings = MODEST, before = [], files, ...opt
 }
 
 /** Gives the first result that is true. */
-export async function until(ask, seconds = 90) {
+export async function until(ask, seconds = 40) {
   for (const end = Date.now() + seconds * 1000; ; await sleep(50)) {
     const result = await ask();
     if (result) return result;

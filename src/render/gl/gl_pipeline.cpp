@@ -54,7 +54,7 @@ GlPipeline::GlPipeline(const Shading& shading, const GlVariant& variant) : shadi
 bool GlPipeline::is_compiled() const {
     constexpr GLenum completion_status = 0x91b1;
     GLint is_complete = GL_TRUE;
-    if (!is_finished_) glGetProgramiv(program_, completion_status, &is_complete);
+    glGetProgramiv(program_, completion_status, &is_complete);
     return is_complete == GL_TRUE;
 }
 

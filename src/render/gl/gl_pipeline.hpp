@@ -18,9 +18,12 @@ public:
     /// It starts to compile, and does not wait.
     GlPipeline(const Shading& shading, const GlVariant& variant);
 
-    /// Whether `use` would not wait for the compiler. It needs GlFeatures::parallel_compile.
+    [[nodiscard]] bool is_finished() const { return is_finished_; }
+    /// Whether `finish` would not wait for the compiler. It needs GlFeatures::parallel_compile.
     [[nodiscard]] bool is_compiled() const;
     /// Throws an Error if the driver has refused the shaders.
+    void finish();
+    /// It finishes first, if need be.
     void use();
     /// For one of the terrain, while in use: the record of the next draw.
     void set_first_draw(std::size_t draw) const {
@@ -28,8 +31,6 @@ public:
     }
 
 private:
-    void finish();
-
     Shading shading_;
     GlObject program_{GlKind::program};
     std::array<GLuint, 2> shaders_{};  ///< They go with the program.

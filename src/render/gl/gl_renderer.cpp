@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/profiler.hpp"
+#include "core/stopwatch.hpp"
 #include "render/noise_texture.hpp"
 
 namespace karst {
@@ -94,16 +95,20 @@ GlRenderer::Pipelines& GlRenderer::pipelines_for(GlTarget::Kind kind) {
 }
 
 double GlRenderer::compiled(GlTarget::Kind kind) {
-    const Pipelines& pipelines = pipelines_for(kind);
-    if (!options_.features.parallel_compile) return 1;
+    Pipelines& pipelines = pipelines_for(kind);
+    const Stopwatch spent;
     double all = 0, ready = 0;
-    const auto count = [&](const GlPipeline& pipeline) {
+    const auto count = [&](GlPipeline& pipeline) {
+        if (!pipeline.is_finished() && spent.seconds() < 0.03 &&
+            (!options_.features.parallel_compile || pipeline.is_compiled()))
+            pipeline.finish();
         ++all;
-        ready += pipeline.is_compiled() ? 1 : 0;
+        ready += pipeline.is_finished() ? 1 : 0;
     };
+    count(pipelines.panels);
     std::ranges::for_each(pipelines.squares, count);
-    for (const auto& variants : pipelines.terrain) {
-        for (const std::optional<GlPipeline>& pipeline : variants) {
+    for (auto& variants : pipelines.terrain) {
+        for (std::optional<GlPipeline>& pipeline : variants) {
             if (pipeline) count(*pipeline);
         }
     }

@@ -41,7 +41,7 @@ public:
     void set_panel_atlas(const Image& atlas) override { panels_.emplace(atlas); }
 
     /// The part, from 0 to 1, of the shaders for such a target that `draw` would not wait for. The
-    /// first call starts them compiling.
+    /// first call starts them compiling, and each finishes some.
     [[nodiscard]] double compiled(GlTarget::Kind kind);
     FrameStats draw(const Frame& frame, const GlTarget& target) {
         return submit(frame, target, false);
@@ -52,7 +52,7 @@ public:
 
 private:
     struct Pipelines {
-        Pipelines(GlVariant variant);
+        explicit Pipelines(GlVariant variant);
 
         GlTerrainPipelines terrain;
         std::vector<GlPipeline> squares;

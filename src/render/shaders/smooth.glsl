@@ -8,4 +8,6 @@ VARYING(5) BETWEEN vec3 bounce;
 VARYING(6) BETWEEN vec4 stain;  // Its colour is multiplied by its cover.
 #ifdef STANDALONE
 VARYING(7) BETWEEN mediump vec4 view_and_thinness;
+VARYING(14) BETWEEN mediump vec3 rock_tint;
+VARYING(15) BETWEEN mediump vec4 finish;  // Gloss, glow, emission and mean, as in Look.
 #endif

@@ -30,5 +30,9 @@ void main() {
     float patches = 0.75 * noise_at((inside.xz + inside.y) / 256.0).r + 0.25 * noise_at((inside.zy - inside.x) / 128.0).g;
     view_and_thinness = vec4(view, patches + 0.45 * normal_and_occlusion.w + 0.2 * view.y - 0.8);
     indirect *= bounce;
+    uint first = materials[high.y] * 3u;
+    Look side = look_at(first + 1u), level = look_at(first + (normal_and_occlusion.y > 0.0 ? 0u : 2u));
+    rock_tint = mix(side.tint, level.tint, smoothstep(0.5, 0.85, abs(normal_and_occlusion.y)));
+    finish = vec4(side.gloss, side.glow, exposed_emission(side.emission), side.mean);
 #endif
 }

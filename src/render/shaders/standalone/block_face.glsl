@@ -44,8 +44,13 @@ vec4 between_corners(uint first, uint stride) {
 vec3 light_on_face() {
     vec4 levels = between_corners(corners.x, 2u) * (255.0 / 8.0);
     day = max(skylight(levels.w), 1.0 - frame.is_daylit);
+    #ifdef SMALL_QUADS
+    float mapped = in_shadow_map.w;
+#else
+    float mapped = clamp(5.5 - 11.2 * max(abs(in_shadow_map.x - 0.5), abs(in_shadow_map.y - 0.5)), 0.0, 1.0);
+#endif
     // With no shadow map to tell, the sun fades within a few voxels of open sky.
-    sun = mix(day * day * day, unshaded(in_shadow_map.xyz) * clamp(day * 12.0, 0.0, 1.0), in_shadow_map.w);
+    sun = mix(day * day * day, unshaded(in_shadow_map.xyz) * clamp(day * 12.0, 0.0, 1.0), mapped);
     float sunlit = sun * face_normal.w;
     vec3 lamps = with_flares(lamplight(levels.rgb) * open_sky.w + head_lamp_on(offset, face_normal.xyz, nearness), offset, face_normal.xyz);
     // The last term is all that a sealed cave has.
@@ -57,10 +62,11 @@ vec3 color_of(vec4 albedo) {
     return albedo.rgb * lit(texel, light_on_face() * tone.rgb * (0.6 + 1.4 * tone.a), emission_and_tone.x);
 }
 
-// Of green, which stands for all three.
-float clearness() { return exp2(frame.extinction.g * (-1.4427 / nearness)) * air.a; }
+// What the end of the view leaves, and what the air does too. Green stands for all three colours.
+float unvanished() { return clamp(4.0 - vanishing / nearness, 0.0, 1.0); }
+float clearness() { return exp2(frame.extinction.g * -1.4427 * (1.0 / nearness)) * unvanished(); }
 
 vec4 to_pixel(vec3 color, float alpha) {
     float clear = clearness();
-    return finished(tone_mapped(color * clear + air.rgb * (max(day, frame.daylight_at_eye) * (1.0 - clear))), alpha);
+    return finished(tone_mapped(color * clear + air * (max(day, frame.daylight_at_eye) * (1.0 - clear))), alpha);
 }

@@ -5,7 +5,8 @@
 void prepare_face(vec3 position, mat3 axes, Look look) {
     vec3 normal = axes[2];
     offset = position - frame.viewer.xyz;
-    air = vec4(air_behind(offset), 1.0 - vanished(offset));
+    air = air_behind(offset);
+    vanishing = 4.0 / frame.reach;
     in_shadow_map.xyz = on_shadow_map(position, normal);
     in_shadow_map.w = mapped_part(in_shadow_map.xyz);
     face_normal = vec4(normal, max(dot(normal, frame.towards_light.xyz), 0.0));

@@ -9,7 +9,8 @@ VARYING(6) flat BETWEEN mediump vec4 open_sky;     // The sky's light, and the l
 VARYING(7) flat BETWEEN mediump vec2 emission_and_tone;
 VARYING(9) BETWEEN highp vec3 offset;         // From the viewer.
 VARYING(10) BETWEEN highp vec4 in_shadow_map;  // And how far that can tell.
-VARYING(11) BETWEEN mediump vec4 air;         // What fog fades into, and the part that is not lost at the view's end.
+VARYING(11) BETWEEN mediump vec3 air;         // What fog fades into.
+VARYING(13) flat BETWEEN highp float vanishing;  // For each metre, towards the end of the view.
 #ifdef LIQUID
 VARYING(12) BETWEEN highp vec2 on_waves;
 #endif

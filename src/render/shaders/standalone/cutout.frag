@@ -1,5 +1,6 @@
 #version 450
 #include "../platform.glsl"
+#define SMALL_QUADS  // As leaves make.
 #include "block_face.glsl"
 
 void main() {

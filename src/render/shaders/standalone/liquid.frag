@@ -8,10 +8,10 @@ void main() {
     vec3 albedo = find_albedo().rgb, light = light_on_face(), view = offset * nearness;
     vec2 slope = wave_slope(on_waves);
     vec3 facing = face_normal.xyz + vec3(slope.x, 0.0, slope.y);
-    vec4 seen = water(albedo * light, between_corners(corners.z, 1u).x * (255.0 / 16.0), facing, view, air.rgb * day, frame.direct.rgb * sun);
+    vec4 seen = water(albedo * light, between_corners(corners.z, 1u).x * (255.0 / 16.0), facing, view, air * day, frame.direct.rgb * sun);
     seen.rgb /= seen.a;
     // From below, the world above shows through a round window, and the rest is a mirror.
-    if (!gl_FrontFacing) seen = vec4(air.rgb * (1.2 - 4.0 * slope.x), clamp(3.55 - 4.5 * dot(view, facing), 0.25, 1.0));
+    if (!gl_FrontFacing) seen = vec4(air * (1.2 - 4.0 * slope.x), clamp(3.55 - 4.5 * dot(view, facing), 0.25, 1.0));
     if (emission_and_tone.x != 0.0) seen = vec4(albedo * emission_and_tone.x, 1.0);
     pixel = to_pixel(seen.rgb, seen.a);
     // Nothing is sorted, so the far side of a body of liquid would show through the near one.

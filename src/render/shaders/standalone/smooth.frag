@@ -7,7 +7,8 @@ precision mediump float;
 
 TEXTURE(2) uniform sampler2DArray textures;
 
-// Each pixel takes one material, mapped along one axis. Noise frays the borders between those.
+// Colours blend from vertex to vertex. Each pixel takes the texture of one material, mapped along one
+// axis, and noise frays the borders between those.
 void main() {
     vec3 facing = normal_and_occlusion.xyz, view = view_and_thinness.xyz;
     vec2 fray = noise_at((position.xz + position.y) / 16.0).gb * 0.3 - 0.15;
@@ -22,14 +23,15 @@ void main() {
     vec3 texel = textureGrad(textures, at, spread, spread).rgb, relief = textureGrad(textures, at + vec3(0.0, 0.0, 1.0), spread, spread).rgb;
     vec2 slope = 2.0 - relief.xy * 4.0;
     vec3 normal = normalize(facing + (is_level ? vec3(slope.x, 0.0, slope.y) : vec3(faces_x ? 0.0 : slope.x, -slope.y, faces_x ? slope.x : 0.0)));
-    float cover = clamp((stain.a - 0.3 + fray.x) * 3.3, 0.0, 1.0), glow = look.glow * (1.0 - cover);
-    vec3 color = look.tint * texel;
-    color = mix(color, stain.rgb * (color.g / (look.mean * stain.a + 1e-3)), cover);
+    float cover = clamp((stain.a - 0.3 + fray.x) * 3.3, 0.0, 1.0), glow = finish.y * (1.0 - cover);
+    vec3 color = rock_tint * texel;
+    color = mix(color, stain.rgb * (color.g / (finish.w * stain.a + 1e-3)), cover);
 
     float to_eye = clamp(-dot(view, normal), 0.0, 1.0), caustics = noise_at(position.xz / 16.0 + frame.seconds / 64.0).a;
-    vec3 light = indirect + sunlight(clamp(dot(normal, frame.towards_light.xyz), 0.0, 1.0)) + (direct.z * to_eye + direct.w * caustics);
+    vec3 light = indirect + sunlight(clamp(dot(normal, frame.towards_light.xyz), 0.0, 1.0)) + direct.z * to_eye + vec3(0.25, 0.5, 0.6) * (direct.w * caustics);
     // Light that has come through translucent rock deepens in colour where its way was long.
     float clear = clamp((view_and_thinness.w + 0.25 * relief.z) * 1.35, 0.0, 1.0), grazing = 1.0 - to_eye;
-    vec3 inner = exp2(log2(color + 1e-3) * (2.5 - 1.9 * clear)) * (0.16 + 1.1 * clear * clear) + vec3(0.1, 0.35, 0.7) * (look.gloss * 0.6 * grazing * grazing * grazing);
-    pixel = to_pixel(color * lit(color, light / (1.0 + 2.0 * glow), look.emission * 1.7 / frame.exposure) + glow * inner);
+    vec3 inner = exp2(log2(color + 1e-3) * (2.5 - 1.9 * clear)) * (0.2 + 1.3 * clear * clear);
+    vec3 mirrored = (0.5 * indirect + vec3(0.15, 0.4, 0.7) * min(glow * 3.0, 1.0)) * (finish.x * (0.05 + 0.8 * grazing * grazing * grazing));
+    pixel = to_pixel(color * lit(color, light / (1.0 + 2.0 * glow), finish.z) + glow * inner + mirrored);
 }

@@ -1,0 +1,131 @@
+// OpenGL ES against Vulkan, and the standalone shaders against the desktop's.
+#include "support/gl_test.hpp"
+#include "support/studio.hpp"
+
+#include "app/game.hpp"
+
+namespace karst {
+namespace {
+
+using BackEnds = GlTest;
+
+/// The mean over blocks of so many pixels a side, in steps of 255.
+double mean_difference(const Image& a, const Image& b, int block = 1) {
+    double sum = 0;
+    for (int y = 0; y < a.height; y += block) {
+        for (int x = 0; x < a.width; x += block) {
+            for (const auto channel : {&Color::r, &Color::g, &Color::b}) {
+                int total = 0;
+                for (int i = 0; i < block * block; ++i)
+                    total += a.at(x + i % block, y + i / block).*channel -
+                             b.at(x + i % block, y + i / block).*channel;
+                sum += std::abs(total);
+            }
+        }
+    }
+    return sum / (3.0 * a.width * a.height);
+}
+
+/// A loaded game, with glass, a stain and a flare in front of the player.
+struct Staged {
+    explicit Staged(const char* preset, double view)
+        : test(load_recipe(preset)), game(test.world, {.view = view, .detail = 64}) {
+        const Vec3 ahead = game.player().eye() + game.player().look.forward() * 3.0;
+        if (const auto glass = test.world.materials().find("glass"))
+            test.world.apply({VoxelBox{voxel_at(ahead), voxel_at(ahead)}, *glass});
+        game.console().run(fmt::format("stain {} {} {} 2.5 #c04080", ahead.x, ahead.y - 2, ahead.z),
+                           {});
+        game.act(Action::throw_flare);
+        game.scene().load({game.player().eye()}, [](const std::vector<MeshChange>&) {});
+        (void)game.advance({}, 0.2);
+    }
+
+    Image seen_by(Renderer&& renderer, const Frame& frame) {
+        renderer.apply(game.scene().everything_shown());
+        return renderer.snapshot(frame, extent).views.back();
+    }
+
+    TestWorld test;
+    Game game;
+};
+
+TEST_F(BackEnds, DrawTheSameOutdoorsAndTheShortShadersLookLikeTheLong) {
+    Staged staged("overworld", 400);
+    const MaterialTable& materials = staged.test.world.materials();
+    Frame frame = staged.game.frame(70, 1);
+    frame.atmosphere.clouds = 0;  // Theirs lie in other places.
+    ASSERT_FALSE(frame.lights.empty());
+    std::vector<Image> pictures;
+    for (const bool is_standalone : {false, true}) {
+        pictures.push_back(staged.seen_by(
+            VulkanRenderer(*gpu, materials, {.is_standalone = is_standalone}), frame));
+        EXPECT_LT(
+            mean_difference(
+                pictures.back(),
+                staged.seen_by(GlRenderer(materials, {.is_standalone = is_standalone}), frame)),
+            2);
+    }
+    EXPECT_THAT(mean_difference(pictures[0], pictures[1], 16),
+                testing::AllOf(testing::Gt(0.1), testing::Lt(10)));
+}
+
+TEST_F(BackEnds, DrawTheSameUnderWaterWithNoExtensionsAndWithBlur) {
+    Staged staged("sea-cave", 48);
+    const MaterialTable& materials = staged.test.world.materials();
+    Frame frame = staged.game.frame(70, 1);
+    for (const bool is_standalone : {false, true}) {
+        frame.focus = is_standalone ? std::nullopt : std::optional(0.5);
+        EXPECT_LT(mean_difference(
+                      staged.seen_by(
+                          VulkanRenderer(*gpu, materials, {.is_standalone = is_standalone}), frame),
+                      staged.seen_by(
+                          GlRenderer(materials, {.is_standalone = is_standalone, .features = {}}),
+                          frame)),
+                  2);
+    }
+}
+
+TEST_F(BackEnds, DrawTheSameEyesStraightIntoAHeadsetsFramebuffer) {
+    Staged staged("dungeon", 48);
+    const MaterialTable& materials = staged.test.world.materials();
+    const Camera left = staged.game.frame(90, 1).cameras[0];
+    Camera right = left;
+    right.eye += left.axes[0] * 0.3;
+    const Frame frame = staged.game.frame({left, right});
+    const Image wanted = staged.seen_by(
+        VulkanRenderer(*gpu, materials, {.views = 2, .samples = 1, .is_standalone = true}), frame);
+
+    GlRenderer renderer(materials, {.is_standalone = true});
+    renderer.apply(staged.game.scene().everything_shown());
+    const GlObject framebuffer(GlKind::framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    const int side = wanted.width;
+    const Extent both{2 * extent.width, extent.height};
+    const GlObject color = attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8, both),
+                   depth = attach_renderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, both);
+    renderer.draw(
+        frame,
+        {GlTarget::Kind::side_by_side, framebuffer, {{{0, 0, side, side}, {side, 0, side, side}}}});
+    std::array eyes = {Image(side, side), Image(side, side)};
+    for (int row = 0; row < 2 * side; ++row)
+        glReadPixels(row / side * side, side - 1 - row % side, side, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                     &eyes[row / side].at(0, row % side));
+    EXPECT_LT(mean_difference(wanted, eyes[1]), 2);
+    EXPECT_GT(mean_difference(wanted, eyes[0]), 4);
+}
+
+TEST_F(BackEnds, TheShortShadersOutlineTheHighlightAndTheBrush) {
+    TestWorld test(recipe_from(plain_world("-y")));
+    Studio studio(*gpu, test.world, {.samples = 1, .is_standalone = true});
+    Frame frame = Studio::frame_from({0.5, 3, 0.5}, {0, -90});
+    const Image plain = studio.snap(frame).views[0];
+    frame.highlight = VoxelPos{0, -1, 0};
+    const Image outlined = studio.snap(frame).views[0];
+    EXPECT_THAT(differing_pixels(plain, outlined),
+                testing::AllOf(testing::Gt(100), testing::Lt(600)));
+    frame.brush = Sphere{{0.5, 0, 0.5}, 1.5};
+    EXPECT_GT(differing_pixels(outlined, studio.snap(frame).views[0]), 300);
+}
+
+}  // namespace
+}  // namespace karst
