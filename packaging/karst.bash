@@ -12,6 +12,8 @@ _karst() {
         words=$("$program" --help | sed -n '/^Subcommands/,/^$/s/^  \([a-z]\+\) .*/\1/p')
     elif [[ $before == --quality ]]; then
         words="desktop standalone"
+    elif [[ $before == --renderer ]]; then
+        words="vulkan gl"
     elif [[ $before == --encoding ]]; then
         words="terrain-rgb terrarium brightness"
     elif [[ $before == --recipe || ($before == "$command" && ! $command =~ ^(new|import|check|backup|doctor)$) ]]; then

@@ -138,8 +138,7 @@ PageServer::Json PageServer::call_with_world(const std::string& name, const Json
     return nullptr;
 }
 
-PageServer::Json PageServer::take_answers() {
-    Json answers = Json::array();
+void PageServer::run_commands() {
     while (pending_ || !commands_.empty()) {
         try {
             if (!pending_) {
@@ -151,13 +150,12 @@ PageServer::Json PageServer::take_answers() {
             }
             const std::optional<std::string> answer = pending_ ? pending_(false) : "null";
             if (!answer) break;
-            answers.push_back({{"result", *answer}});
+            answers_.push_back({{"result", *answer}});
         } catch (const Error& error) {
-            answers.push_back({{"error", json_of(error)}});
+            answers_.push_back({{"error", json_of(error)}});
         }
         pending_ = nullptr;
     }
-    return answers;
 }
 
 PageServer::Json PageServer::frame(const Json& given) {
@@ -167,7 +165,8 @@ PageServer::Json PageServer::frame(const Json& given) {
                            ? std::optional(Error({}, storage.at("cause"), storage.at("remedy")))
                            : std::nullopt;
     // First, while what the page has said of its storage still holds.
-    Json answers = take_answers(), news;
+    run_commands();
+    Json news;
     feed_input(given, game_->input());
     if (canvas_.renderer) {
         news = json_of(game_->frame(page_frame_from(given)));
@@ -175,7 +174,7 @@ PageServer::Json PageServer::frame(const Json& given) {
         jobs_->run_slice(0);
         news = json_of(PageNews{.compiled = 0});
     }
-    news["answers"] = std::move(answers);
+    news["answers"] = std::exchange(answers_, Json::array());
     if (Json hud = hud_of(game_->loop()); hud != last_hud_)
         news["hud"] = last_hud_ = std::move(hud);
     return news;

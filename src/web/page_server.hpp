@@ -17,8 +17,7 @@ private:
     Json call_with_world(const std::string& name, const Json& given);
     void open(const Json& given);
     Json frame(const Json& given);
-    /// Those that have come, in order.
-    Json take_answers();
+    void run_commands();
     Json change_recipe(const Json& given);
 
     PageAudio audio_;
@@ -31,6 +30,7 @@ private:
     std::optional<Error> storage_failure_;
     std::deque<std::string> commands_;
     Console::PendingAnswer pending_;
+    Json answers_ = Json::array();  ///< They wait for a frame that does not fail.
     Json last_hud_;
 };
 

@@ -30,7 +30,8 @@ async function keepAll(): Promise<void> {
 }
 
 async function isolated(address: string): Promise<Response> {
-  const response = await kept(address);
+  // The page must load even if the browser's cache is broken.
+  const response = await kept(address).catch(() => fetch(address));
   const headers = new Headers(response.headers);
   headers.set("Cross-Origin-Opener-Policy", "same-origin");
   headers.set("Cross-Origin-Embedder-Policy", "require-corp");

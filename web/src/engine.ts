@@ -74,11 +74,15 @@ export class Engine {
     readonly threads: number,
   ) {}
 
-  static async load(progress: (done: number) => void): Promise<Engine> {
-    // One core is left for the frame.
-    const threads = crossOriginIsolated
-      ? Math.min(Math.max(navigator.hardwareConcurrency - 1, 1), 4)
-      : 0;
+  static load(progress: (done: number) => void): Promise<Engine> {
+    if (!crossOriginIsolated || typeof SharedArrayBuffer !== "function")
+      return Engine.start(0, progress);
+    // One core is left for the frame. A phone may refuse so much shared memory.
+    const threads = Math.min(Math.max(navigator.hardwareConcurrency - 1, 1), 4);
+    return Engine.start(threads, progress).catch(() => Engine.start(0, progress));
+  }
+
+  private static async start(threads: number, progress: (done: number) => void): Promise<Engine> {
     const variant = threads > 0 ? "threads" : "slices";
     const address = (ending: string) =>
       new URL(`${ENGINE.folder}/${variant}.${ending}`, location.href);

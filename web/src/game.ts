@@ -1,10 +1,11 @@
 // The game's frames, on the page or in a headset, and its console.
-import { ask, messageOf } from "./dom";
+import { ask, messageOf, offerDownload } from "./dom";
 import type { Engine } from "./engine";
 import { ControlState } from "./input/controls";
 import { Gamepads } from "./input/gamepad";
 import { Failure, type Headset, type News, type Target } from "./messages";
 import type { Mirror } from "./mirror";
+import { resetGraphicsSettings } from "./ui/settings";
 
 /** Pixels on a phone are finer than its GPU can fill. */
 const MAX_PIXEL_RATIO = 2;
@@ -20,7 +21,17 @@ export function contextOf(canvas: HTMLCanvasElement): WebGL2RenderingContext {
       "this browser has no WebGL 2, or has it turned off",
       "turn on its graphics acceleration, or update the GPU's driver",
     );
+  // That asks for it to be restored.
+  canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
   return gl;
+}
+
+/** Seconds that a frame should take: a 60th, or more where the browser is saving power. */
+export async function measurePeriod(): Promise<number> {
+  const times: number[] = [];
+  while (times.length < 8) times.push(await new Promise(requestAnimationFrame));
+  const shortest = Math.min(...times.slice(1).map((time, i) => time - (times[i] ?? 0)));
+  return Math.min(Math.max(shortest / 1000, 1 / 60), 1 / 30);
 }
 
 export class Game {
@@ -30,6 +41,8 @@ export class Game {
   steers = true;
   isPaused = false;
   isInVr = false;
+  /** As from measurePeriod. */
+  period = 1 / 60;
   /** Seconds that the last frame came after the one before. */
   seconds = 0;
 
@@ -37,6 +50,7 @@ export class Game {
   private readonly awaiting: { resolve(answer: string): void; reject(error: Failure): void }[] = [];
   private lastTime?: number;
   private hasStopped = false;
+  private isLeaving = false;
 
   /** The engine must have opened a world. One that is thrown away has no mirror. */
   constructor(
@@ -45,19 +59,19 @@ export class Game {
     readonly gl: WebGL2RenderingContext,
     readonly mirror?: Mirror,
   ) {
-    canvas.addEventListener("webglcontextlost", (event) => {
-      // That asks for it to be restored.
-      event.preventDefault();
+    canvas.addEventListener("webglcontextlost", () => {
       engine.call("loseContext", {});
+      engine.call("announce", { text: "Waiting for the browser to give the GPU back" });
     });
     canvas.addEventListener("webglcontextrestored", () => {
       engine.drawWith(gl);
       engine.call("restoreContext", {});
+      engine.call("announce", { text: "" });
     });
     document.addEventListener("visibilitychange", () => document.hidden && this.saveSoon());
     addEventListener("beforeunload", (event) => {
-      this.saveSoon();
       if (typeof mirror?.state === "object" && !this.isLeaving) event.preventDefault();
+      if (!this.hasStopped) this.saveSoon();
     });
 
     const target: Target = { kind: "screen", framebuffer: 0, viewports: [] };
@@ -74,12 +88,11 @@ export class Game {
         Object.assign(canvas, { width, height });
       target.viewports = [[0, 0, width, height]];
       this.gamepads.poll();
-      for (const buzz of this.step(time, target, 1 / 60)?.buzzes ?? []) this.gamepads.rumble(buzz);
+      for (const buzz of this.step(time, target, this.period)?.buzzes ?? [])
+        this.gamepads.rumble(buzz);
     };
     requestAnimationFrame(onFrame);
   }
-
-  private isLeaving = false;
 
   /** Gives nothing once the game has stopped. `time` is in milliseconds, and `period` in seconds. */
   step(time: number, target: Target, period: number, headset?: Headset): News | undefined {
@@ -117,10 +130,16 @@ export class Game {
 
   private async stop(error: unknown): Promise<void> {
     this.hasStopped = true;
-    const asking = ask("The game has stopped", messageOf(error), ["Load it again"]);
+    // After any other error the engine is not to be called again.
     if (error instanceof Failure) this.saveSoon();
-    await asking;
-    location.reload();
+    const choices = ["Load it again", "Load it with the lightest graphics", "Download the world"];
+    for (;;) {
+      const choice = choices.indexOf(await ask("The game has stopped", messageOf(error), choices));
+      const bytes = this.mirror?.wholeFile();
+      if (choice === 2 && bytes) offerDownload("rescued.karst", bytes);
+      if (choice === 1) resetGraphicsSettings();
+      if (choice === 0 || choice === 1) return location.reload();
+    }
   }
 
   /** A console command's answer, as JSON. It comes with a later frame. */

@@ -15,7 +15,7 @@ const PROBE = new Uint8Array([
 ]);
 
 function checkBrowser(): void {
-  const remedy = "use Chrome or Edge 111, Firefox 114 or Safari 16.4, or a later one";
+  const remedy = "update it, or use a current Chrome, Edge, Firefox or Safari";
   if (typeof WebAssembly !== "object" || !WebAssembly.validate(PROBE))
     throw new Failure(
       "this browser lacks WebAssembly with SIMD and exceptions, or has it turned off",

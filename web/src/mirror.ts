@@ -4,10 +4,12 @@ import { Failure, type StorageState } from "./messages";
 import { BLOCK_BYTES, blocksOf, type StoredWorld, writeWorld } from "./store";
 
 const RETRY_MILLISECONDS = 2000;
+const PATIENCE_MILLISECONDS = 10_000;
 
 export class Mirror {
   private dirty = new Set<number>();
   private isWriting = false;
+  private startedAt = 0;
   private failure?: Failure;
   private retryAt = 0;
 
@@ -33,7 +35,22 @@ export class Mirror {
 
   get state(): StorageState {
     if (this.failure) return { cause: this.failure.cause, remedy: this.failure.remedy };
+    if (this.isWriting && performance.now() > this.startedAt + PATIENCE_MILLISECONDS)
+      return {
+        cause: "the browser's storage does not answer",
+        remedy: "download the world, and load the page again",
+      };
     return this.dirty.size === 0 && !this.isWriting;
+  }
+
+  /** The file's bytes, until the engine next runs. There are none while it is being written. */
+  wholeFile(): Uint8Array<ArrayBuffer> | undefined {
+    // SQLite empties its log once the file is whole by itself.
+    const log = `${this.path}-wal`;
+    if (this.files.analyzePath(log).exists && this.files.stat(log).size > 0) return;
+    return this.files
+      .lookupPath(this.path)
+      .node.contents.subarray(0, this.files.stat(this.path).size);
   }
 
   private mark(position: number, length: number): void {
@@ -47,16 +64,12 @@ export class Mirror {
 
   async flush(): Promise<void> {
     if (this.dirty.size === 0 || this.isWriting || performance.now() < this.retryAt) return;
-    // SQLite empties its log once the file is whole by itself.
-    const log = `${this.path}-wal`;
-    if (this.files.analyzePath(log).exists && this.files.stat(log).size > 0) return;
-
-    this.world.size = this.files.stat(this.path).size;
-    const blocks = blocksOf(
-      this.files.lookupPath(this.path).node.contents.subarray(0, this.world.size),
-      this.dirty,
-    );
+    const bytes = this.wholeFile();
+    if (!bytes) return;
+    this.world.size = bytes.length;
+    const blocks = blocksOf(bytes, this.dirty);
     this.dirty.clear();
+    this.startedAt = performance.now();
     this.isWriting = true;
     try {
       this.world.revision = await writeWorld(this.world, blocks);

@@ -2,7 +2,7 @@
 import { runBench } from "./bench";
 import { ask, byId, reporting, showProgress } from "./dom";
 import { handOver, watchDownloads } from "./downloads";
-import { contextOf, Game } from "./game";
+import { contextOf, Game, measurePeriod } from "./game";
 import { listenToDesk } from "./input/desk";
 import { isTouched, listenToTouch } from "./input/touch";
 import { keepSite } from "./offline";
@@ -25,20 +25,26 @@ declare global {
 async function openGame(url: URL): Promise<Game> {
   const canvas = byId<HTMLCanvasElement>("view");
   const gl = contextOf(canvas);
+  const period = measurePeriod();
   const engine = await loadEngine();
   performance.mark("downloaded");
   await announceWork("Opening the world");
   loadSettings(engine);
   watchDownloads(engine.files);
-  engine.drawWith(gl);
   const stored = url.searchParams.has("bench") ? undefined : await prepareWorld(engine, url);
+  // A phone may take the GPU away while the player waits in another app.
+  if (gl.isContextLost())
+    await new Promise((resolve) => canvas.addEventListener("webglcontextrestored", resolve));
+  engine.drawWith(gl);
   engine.call("open", {
     ...(stored ? { path: stored.path } : { preset: "overworld", seed: "42" }),
     threads: engine.threads,
   });
   document.title = `Karst: ${stored?.mirror.world.name ?? "benchmark"}`;
   byId("play").hidden = false;
-  return new Game(engine, canvas, gl, stored?.mirror);
+  const game = new Game(engine, canvas, gl, stored?.mirror);
+  period.then((seconds) => Object.assign(game, { period: seconds }));
+  return game;
 }
 
 async function runCommand(game: Game, command: string): Promise<unknown> {
@@ -52,13 +58,9 @@ function whenPlayable(game: Game): Promise<void> {
   let isCovered = true;
   return new Promise((resolve) => {
     game.listeners.add(({ compiled, loaded }) => {
-      if (compiled < 1)
-        showProgress(
-          game.gl.isContextLost()
-            ? "Waiting for the browser to give the GPU back"
-            : "Preparing the GPU",
-          compiled,
-        );
+      // The menu must stay within reach, in case the GPU never comes back.
+      if (game.gl.isContextLost()) return showProgress();
+      if (compiled < 1) showProgress("Preparing the GPU", compiled);
       else if (loaded < 1) showProgress("Making the land", loaded);
       else if (isCovered) showProgress();
       isCovered = compiled < 1 || loaded < 1;

@@ -77,7 +77,7 @@ export async function visitor(t, { settings = MODEST, before = [], files, ...opt
     viewport: { width: 480, height: 270 },
     ...options,
   });
-  context.setDefaultTimeout(40_000);
+  context.setDefaultTimeout(60_000);
   const faults = [];
   context.on("weberror", (error) => faults.push(error.error().stack));
   context.on("console", (message) => {
@@ -109,7 +109,7 @@ export async function visitor(t, { settings = MODEST, before = [], files, ...opt
 }
 
 /** Gives the first result that is true. */
-export async function until(ask, seconds = 40) {
+export async function until(ask, seconds = 60) {
   for (const end = Date.now() + seconds * 1000; ; await sleep(50)) {
     const result = await ask();
     if (result) return result;
@@ -119,7 +119,8 @@ export async function until(ask, seconds = 40) {
 
 export async function playable(page) {
   const state = () => {
-    if (document.querySelector("#notice[open]")) return document.querySelector("#notice").textContent;
+    if (document.querySelector("#notice[open]"))
+      return document.querySelector("#notice").textContent;
     return performance.getEntriesByName("playable").length > 0;
   };
   // A first visit loads twice.

@@ -25,9 +25,17 @@ function isMobile(): boolean {
   );
 }
 
+const startingWith = (isStandalone: boolean) => `memory = 192\nvr_standalone = ${isStandalone}\n`;
+
+/** For the next load, after a GPU has refused what was asked of it. The keys stay. */
+export function resetGraphicsSettings(): void {
+  const bindings = /^\[bindings\][\s\S]*/m.exec(preferences.get("settings") ?? "") ?? "";
+  preferences.set("settings", startingWith(true) + bindings);
+}
+
 export function loadSettings(engine: Engine): void {
   const { files } = engine;
-  let text = preferences.get("settings") ?? `memory = 192\nvr_standalone = ${isMobile()}\n`;
+  let text = preferences.get("settings") ?? startingWith(isMobile());
   files.writeFile(PATH, text);
   engine.call("loadSettings", { path: PATH });
   // The engine rewrites the file, for the page's menu and the headset's alike.

@@ -1,4 +1,5 @@
 // Where the eyes are drawn. Both kinds are drawn into directly, or foveation would not work.
+import { preferences } from "../dom";
 import type { Target, Viewport } from "../messages";
 
 /** How much coarser the rim of the view is shaded, from 0 to 1. */
@@ -10,6 +11,8 @@ export interface EyeLayer {
   targetFor(
     views: readonly XRView[],
   ): Omit<Target, "framebuffer"> & { framebuffer: WebGLFramebuffer | null };
+  /** After each frame, which has been `drawn` unless the game failed at it. Gives whether to go on. */
+  finish(drawn: boolean): boolean;
   dispose(): void;
 }
 
@@ -32,6 +35,7 @@ function sideBySide(session: XRSession, gl: WebGL2RenderingContext): EyeLayer {
       framebuffer: baseLayer.framebuffer,
       viewports: views.map((view) => viewportOf(baseLayer.getViewport(view))),
     }),
+    finish: (drawn) => drawn,
     dispose() {},
   };
 }
@@ -51,6 +55,7 @@ function multiview(
   session.updateRenderState({ layers: [layer] });
   const framebuffer = gl.createFramebuffer();
   let depth: WebGLTexture | null = null;
+  let isSound: boolean | undefined;
   return {
     targetFor(views) {
       const [image] = views.map((view) => binding.getViewSubImage(layer, view));
@@ -90,6 +95,15 @@ function multiview(
       );
       return { kind: "multiview", framebuffer, viewports: [viewportOf(image.viewport)] };
     },
+    finish(drawn) {
+      if (gl.isContextLost()) return false;
+      if (!depth) return drawn;
+      gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+      gl.invalidateFramebuffer(gl.FRAMEBUFFER, [gl.DEPTH_ATTACHMENT]);
+      isSound ??= gl.checkFramebufferStatus(gl.FRAMEBUFFER) === gl.FRAMEBUFFER_COMPLETE;
+      if (!isSound || !drawn) giveUpMultiview();
+      return isSound && drawn;
+    },
     dispose() {
       gl.deleteFramebuffer(framebuffer);
       gl.deleteTexture(depth);
@@ -98,12 +112,26 @@ function multiview(
 }
 
 /** OVR_multiview2 alone has no MSAA, which matters more in a headset than the draws that it saves. */
-export const multiviewOf = (gl: WebGL2RenderingContext): OCULUS_multiview | null =>
-  gl.getExtension("OCULUS_multiview");
+export function multiviewOf(gl: WebGL2RenderingContext): OCULUS_multiview | null {
+  return preferences.get("multiview fails") === navigator.userAgent
+    ? null
+    : gl.getExtension("OCULUS_multiview");
+}
+
+/** Until the browser is updated. */
+function giveUpMultiview(): void {
+  preferences.set("multiview fails", navigator.userAgent);
+}
 
 export function makeEyeLayer(session: XRSession, gl: WebGL2RenderingContext): EyeLayer {
   const extension = multiviewOf(gl);
-  return extension && session.enabledFeatures?.includes("layers")
-    ? multiview(session, gl, extension)
-    : sideBySide(session, gl);
+  try {
+    if (extension && session.enabledFeatures?.includes("layers"))
+      return multiview(session, gl, extension);
+  } catch (error) {
+    // A session with layers takes no other kind, so the next one asks for none.
+    giveUpMultiview();
+    throw error;
+  }
+  return sideBySide(session, gl);
 }

@@ -29,7 +29,7 @@ async function run(session: XRSession, game: Game): Promise<() => void> {
   const layer = makeEyeLayer(session, game.gl);
   const floor = await session.requestReferenceSpace("local-floor").catch(() => undefined);
   const space = floor ?? (await session.requestReferenceSpace("local"));
-  await chooseFrameRate(session);
+  chooseFrameRate(session);
   let recentred = false;
   let wasHidden = true;
   let scale = 1;
@@ -64,7 +64,9 @@ async function run(session: XRSession, game: Game): Promise<() => void> {
     );
     recentred &&= !viewer;
     wasHidden &&= !viewer;
-    if (!news) return void session.end().catch(() => {});
+    // A layer does not outlast its context.
+    if (!layer.finish(!!news) || !news || game.gl.isContextLost())
+      return void session.end().catch(() => {});
     scale = news.scale;
     for (const { side, strength, seconds } of news.buzzes)
       sourceOf(session, side)?.gamepad?.hapticActuators?.[0]?.pulse(strength, seconds * 1000);

@@ -7,7 +7,7 @@
 void main() {
     vec3 albedo = find_albedo().rgb, light = light_on_face(), view = offset * nearness;
     vec2 slope = wave_slope(on_waves);
-    vec3 facing = face_normal.xyz + vec3(slope.x, 0.0, slope.y);
+    vec3 facing = normalize(face_normal.xyz + vec3(slope.x, 0.0, slope.y));
     vec4 seen = water(albedo * light, between_corners(corners.z, 1u).x * (255.0 / 16.0), facing, view, air * day, frame.direct.rgb * sun);
     seen.rgb /= seen.a;
     // From below, the world above shows through a round window, and the rest is a mirror.

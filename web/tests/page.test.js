@@ -1,7 +1,7 @@
 import { deepEqual, equal, match } from "node:assert/strict";
 import { test } from "node:test";
 import { deflateSync } from "node:zlib";
-import { notice, run, screenshot, visitor } from "./support.js";
+import { notice, playable, run, screenshot, visitor } from "./support.js";
 
 const recipe = (density, more = "") =>
   `[terrain]\nmaterial = "rock"\ndensity = "${density}"\n[materials.rock]\ncolor = "#8a8078"\n${more}`;
@@ -54,4 +54,30 @@ test("a browser that lacks something is told which", async (t) => {
     [() => Object.assign(HTMLCanvasElement.prototype, { getContext: () => null }), /no WebGL 2/],
   ])
     match(await notice(await (await visitor(t, { before: [lack] })).open("?world=flat")), words);
+});
+
+test("a GPU that refuses the long shaders locks nobody out, and nor does refused shared memory", async (t) => {
+  const refuse = () => {
+    const { shaderSource } = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.shaderSource = function (shader, text) {
+      shaderSource.call(this, shader, text.includes("find_spot") ? "refused" : text);
+    };
+    WebAssembly.Memory = new Proxy(WebAssembly.Memory, { construct: () => new ArrayBuffer(-1) });
+  };
+  const page = await (await visitor(t, { settings: "view = 32", before: [refuse] })).open(
+    "?world=flat",
+  );
+  match(await notice(page), /driver refuses/);
+  const downloading = page.waitForEvent("download");
+  await page.getByRole("button", { name: "Download the world" }).click();
+  equal((await downloading).suggestedFilename(), "rescued.karst");
+  await page.evaluate(() =>
+    localStorage.setItem("karst settings", "view = 32\n[bindings]\nfly = ['K']"),
+  );
+  await Promise.all([
+    page.waitForEvent("load"),
+    page.getByRole("button", { name: "lightest graphics" }).click(),
+  ]);
+  deepEqual(await run(await playable(page), "count 0 0 0 0 0 0"), { air: 1 });
+  match(await page.evaluate(() => localStorage["karst settings"]), /fly = .*K/);
 });
