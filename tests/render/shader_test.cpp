@@ -26,7 +26,7 @@ TEST(Shaders, NoneButTheGuardedOnesCallsWhatVulkanLeavesUndefinedOutOfRange) {
 // WebGL 2 has neither storage buffers nor a base vertex, and only these two files know that.
 TEST(Shaders, ReadMeshesAndInstancesOnlyThroughAccessors) {
     const std::regex storage(R"(\bbuffer \w+ ?\{)"), base(R"(gl_(InstanceIndex|Base))"),
-        pulls("page_vertex|instance.glsl");
+        pulls("page_vertex|include .instance.glsl");
     std::set<std::string> readers;
     for (const auto& entry :
          std::filesystem::recursive_directory_iterator(KARST_SOURCE "/src/render/shaders")) {

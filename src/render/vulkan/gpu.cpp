@@ -23,6 +23,10 @@ VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBitsEXT /*s
                                       VkDebugUtilsMessageTypeFlagsEXT /*type*/,
                                       const VkDebugUtilsMessengerCallbackDataEXT* data,
                                       void* /*user*/) {
+    // A vertex shader serves several fragment shaders. Linking drops the outputs that one ignores.
+    if (data->pMessageIdName &&
+        std::string_view(data->pMessageIdName).ends_with("OutputNotConsumed"))
+        return VK_FALSE;
     ++message_count;
     fmt::print(stderr, "Vulkan validation: {}\n", data->pMessage);
     return VK_FALSE;
