@@ -157,7 +157,7 @@ TEST_F(Export, KhronosAcceptsEveryPresetAndAssimpReadsItsObj) {
     if (!is_installed("node") || !is_installed("assimp") ||
         !std::filesystem::exists(modules + "/gltf-validator"))
         GTEST_SKIP() << "the glTF validator or assimp is not installed";
-    std::vector<std::string> words = {"node", KARST_SOURCE "/tests/exchange/validate.js"};
+    std::vector<std::string> words = {"node", KARST_SOURCE "/tests/exchange/validate.cjs"};
     for (const std::string_view preset : preset_names()) {
         TestWorld test(load_recipe(std::string(preset)));
         test.world.apply(
