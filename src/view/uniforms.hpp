@@ -5,7 +5,7 @@ namespace karst {
 
 /// As `Frame` in shaders/frame.glsl. Positions are relative to a base near the eye, so that floats
 /// are as fine at the edge of the world as at its middle.
-struct Uniforms {
+struct alignas(16) Uniforms {
     /// Seconds after which the shaders' time starts again, as a float would grow too coarse.
     static constexpr double time_loop = 1024;
 

@@ -71,7 +71,7 @@ test("Firefox plays with threads, and has the program's voxels", async (t) => {
     env: { ...process.env, HOME: profile },
   });
   t.after(async () => {
-    process.kill(-firefox.pid, "SIGKILL");
+    process.kill(-firefox.pid, "SIGTERM");
     await once(firefox, "exit");
   });
   deepEqual(await until(() => result), {

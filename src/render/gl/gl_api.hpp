@@ -101,4 +101,11 @@ void gl_stream(GLenum target, GLuint buffer, std::span<T> values) {
                  GL_STREAM_DRAW);
 }
 
+template <class T>
+void gl_stream_uniforms(GLuint buffer, const T& block) {
+    static_assert(sizeof(T) % 16 == 0,
+                  "drivers round a block up, and WebGL refuses a shorter buffer");
+    gl_stream(GL_UNIFORM_BUFFER, buffer, std::span(&block, 1));
+}
+
 }  // namespace karst

@@ -32,7 +32,7 @@ int GlPanels::draw(const Frame& frame, GlPipeline& pipeline) const {
             glVertexAttribPointer(2, 4, GL_UNSIGNED_BYTE, GL_TRUE, stride,
                                   gl_offset(first + offsetof(ImDrawVert, col)));
             for (const PanelPlacing& placing : placings_of(frame, command)) {
-                gl_stream(GL_UNIFORM_BUFFER, placing_, std::span(&placing, 1));
+                gl_stream_uniforms(placing_, placing);
                 glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(command.ElemCount),
                                sizeof(ImDrawIdx) == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
                                gl_offset(command.IdxOffset * sizeof(ImDrawIdx)));

@@ -119,7 +119,7 @@ void GlRenderer::begin_pass(bool flips, bool encodes, int view) const {
     const bool is_from_zero = options_.features.clip_control;
     const GlPassUniforms pass{
         {flips ? -1 : 1, is_from_zero ? 1 : 2, is_from_zero ? 0 : -1, encodes}, {view, 0, 0, 0}};
-    gl_stream(GL_UNIFORM_BUFFER, pass_uniforms_, std::span(&pass, 1));
+    gl_stream_uniforms(pass_uniforms_, pass);
     glFrontFace(flips ? GL_CCW : GL_CW);
 }
 
@@ -132,7 +132,7 @@ void GlRenderer::upload(const FramePlan& plan) {
 }
 
 int GlRenderer::draw_cascade(std::size_t index, const FramePlan::ShadowCascade& cascade) {
-    gl_stream(GL_UNIFORM_BUFFER, frame_uniforms_, std::span(&cascade.uniforms, 1));
+    gl_stream_uniforms(frame_uniforms_, cascade.uniforms);
     shadows_.begin(index);
     begin_pass(false, false, 0);
     return terrain_.draw(cascade.casters, TerrainStage::shadows,
@@ -192,7 +192,7 @@ FrameStats GlRenderer::submit(const Frame& frame, const GlTarget& target, bool i
     glEnable(GL_DEPTH_TEST);
     glClearDepthf(0);
     stats.draws += run(FramePass::Stage::prepare, frame, plan);
-    gl_stream(GL_UNIFORM_BUFFER, frame_uniforms_, std::span(&plan.uniforms, 1));
+    gl_stream_uniforms(frame_uniforms_, plan.uniforms);
     if (target.kind != screen) bind_and_clear(target.framebuffer);
     for (int view = 0; view < (target.kind == multiview ? 1 : std::ssize(frame.cameras)); ++view) {
         if (target.kind == screen) {
@@ -200,7 +200,7 @@ FrameStats GlRenderer::submit(const Frame& frame, const GlTarget& target, bool i
             continue;
         }
         set_viewport(target.viewports[view]);
-        begin_pass(true, target.kind == side_by_side, view);
+        begin_pass(true, true, view);
         stats.draws += run(FramePass::Stage::scene, frame, plan);
         stats.draws += run(FramePass::Stage::overlay, frame, plan);
     }

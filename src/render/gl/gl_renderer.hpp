@@ -21,7 +21,7 @@ struct GlTarget {
         /// Each view is drawn straight into its viewport, which a headset's foveation needs. The
         /// shaders encode sRGB, so blending is not in linear light.
         side_by_side,
-        /// Both views at once, into the layers of attachments in sRGB.
+        /// Likewise, but both views at once, into the layers of its attachments.
         multiview,
     };
 

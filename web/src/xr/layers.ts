@@ -48,7 +48,7 @@ function multiview(
   const binding = new XRWebGLBinding(session, gl);
   const layer = binding.createProjectionLayer({
     textureType: "texture-array",
-    colorFormat: gl.SRGB8_ALPHA8,
+    colorFormat: gl.RGBA8,
     depthFormat: 0,
   });
   layer.fixedFoveation = FOVEATION;
