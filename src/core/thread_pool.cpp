@@ -114,7 +114,11 @@ void ThreadPool::run_slice(double seconds) {
         service.is_finished_ = !service.step_(false);
         service.is_stepping_ = false;
     }
-    while (is_cooperative() && run_next_job(false) && slice.seconds() < seconds) continue;
+    if (is_cooperative()) help(seconds - slice.seconds());
+}
+
+void ThreadPool::help(double seconds) {
+    for (const Stopwatch spent; run_next_job(false) && spent.seconds() < seconds;) continue;
 }
 
 void ThreadPool::wait(std::unique_lock<std::mutex>& lock, std::condition_variable& condition,

@@ -58,6 +58,8 @@ public:
     /// In a cooperative pool, steps each service, and then runs jobs until `seconds` are up: one at
     /// least, if any waits. A pool with threads has nothing to do here.
     void run_slice(double seconds);
+    /// Runs jobs on this thread, in any pool, until none waits or `seconds` are up.
+    void help(double seconds);
 
     /// Waits on `condition` until `is_done` holds, or for `seconds`. A cooperative pool runs its
     /// work instead, with `lock` released.

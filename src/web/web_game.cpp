@@ -88,8 +88,10 @@ PageNews WebGame::frame(const PageFrame& page) {
     news_.scale = resolution_.scale();
 
     // With no threads, the workers' jobs get what is left of the first quarter of the frame, as the
-    // last of them may run on for some milliseconds. Until there is anything to see they get more.
-    world_->jobs().run_slice(has_loaded_ ? page.period / 4 - spent.seconds() : 0.05);
+    // last of them may run on for some milliseconds.
+    world_->jobs().run_slice(page.period / 4 - spent.seconds());
+    // Until there is anything to see, no frame is worth keeping this core for.
+    if (!has_loaded_) world_->jobs().help(0.05);
     return std::exchange(news_, {});
 }
 

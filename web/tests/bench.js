@@ -22,19 +22,27 @@ function drawNothing() {
   };
 }
 
+const secondsToPlay = (page) =>
+  page.evaluate(
+    () => Math.round(performance.measure("start", "downloaded", "playable").duration) / 1000,
+  );
+
 for (const serviceWorkers of ["allow", "block"]) {
   test(serviceWorkers === "allow" ? "threads" : "slices", async (t) => {
-    const settings = "vr_standalone = true\nvr_adaptive = false\nmemory = 192\n";
-    const user = await visitor(t, {
-      settings,
-      serviceWorkers,
-      before: [drawNothing],
-      viewport: { width: 320, height: 180 },
-    });
+    const newUser = () =>
+      visitor(t, {
+        settings: "vr_standalone = true\nvr_adaptive = false\nmemory = 192\n",
+        serviceWorkers,
+        before: [drawNothing],
+        viewport: { width: 320, height: 180 },
+      });
+    // The emulated GPU compiles shaders on these cores too, but only for the browser's first user.
+    const earlier = await (await newUser()).play("?world=overworld");
+    const withCompiling = await secondsToPlay(earlier);
+    await earlier.close();
+    const user = await newUser();
     const first = await user.play("?world=overworld");
-    const [downloaded, playable] = await first.evaluate(() =>
-      performance.getEntriesByType("mark").map((mark) => mark.startTime),
-    );
+    const playable = await secondsToPlay(first);
     const needed = await first.evaluate(() =>
       performance.getEntriesByType("resource").map(({ name }) => name),
     );
@@ -54,7 +62,8 @@ for (const serviceWorkers of ["allow", "block"]) {
     console.log(
       JSON.stringify({
         compressed_mb: bytes / 1e6,
-        playable_s: Math.round(playable - downloaded) / 1000,
+        playable_s: playable,
+        first_playable_s: withCompiling,
         ...report,
       }),
     );
