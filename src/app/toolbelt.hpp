@@ -2,8 +2,8 @@
 #include "app/effects/effects.hpp"
 #include "app/effects/soundscape.hpp"
 #include "app/messages.hpp"
-#include "input/controls.hpp"
 #include "game/player.hpp"
+#include "input/controls.hpp"
 
 namespace karst {
 

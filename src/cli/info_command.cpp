@@ -6,12 +6,12 @@
 #include "cli/flags.hpp"
 #include "cli/terminal.hpp"
 #include "core/line_reader.hpp"
-#include "input/settings.hpp"
 #include "exchange/import.hpp"
 #include "formats/png.hpp"
 #include "formats/survex.hpp"
 #include "formats/toml_reader.hpp"
 #include "game/console.hpp"
+#include "input/settings.hpp"
 #include "net/key_file.hpp"
 #include "world/names.hpp"
 

@@ -1,8 +1,8 @@
 #include "cli/open_world.hpp"
 
-#include "native/play_session.hpp"
 #include "cli/flags.hpp"
 #include "cli/terminal.hpp"
+#include "native/play_session.hpp"
 #include "world/names.hpp"
 
 namespace karst {

@@ -12,7 +12,7 @@ SdlInput::SdlInput() { SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); }
 SdlInput::~SdlInput() { SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER); }
 
 void SdlInput::poll() {
-for (SDL_Event event; SDL_PollEvent(&event) != 0;) handle(event);
+    for (SDL_Event event; SDL_PollEvent(&event) != 0;) handle(event);
 }
 
 void SdlInput::rumble(float strength, double seconds) {
@@ -37,17 +37,14 @@ void SdlInput::handle(const SDL_Event& event) {
                 .control = {key, event.key.keysym.scancode},
                 .ctrl = (event.key.keysym.mod & KMOD_CTRL) != 0,
                 .shift = (event.key.keysym.mod & KMOD_SHIFT) != 0};
-            event.key.repeat != 0 ? add(stroke)
-                                  : change(stroke, event.type == SDL_KEYDOWN);
+            event.key.repeat != 0 ? add(stroke) : change(stroke, event.type == SDL_KEYDOWN);
             break;
         }
-        case SDL_TEXTINPUT:
-            add({.kind = InputEvent::Kind::text, .text = event.text.text});
-            break;
+        case SDL_TEXTINPUT: add({.kind = InputEvent::Kind::text, .text = event.text.text}); break;
         case SDL_MOUSEMOTION:
             move_pointer({event.motion.x, event.motion.y});
             add({.kind = InputEvent::Kind::motion,
-                               .motion = {event.motion.xrel, event.motion.yrel}});
+                 .motion = {event.motion.xrel, event.motion.yrel}});
             break;
         case SDL_MOUSEBUTTONDOWN:
         case SDL_MOUSEBUTTONUP:

@@ -1,6 +1,6 @@
 #pragma once
-#include "xr/runtime.hpp"
 #include "input/tracking.hpp"
+#include "xr/runtime.hpp"
 
 namespace karst {
 

@@ -162,7 +162,8 @@ TEST(Scene, NoChunkComesWithWrongLightFirst) {
         for (const auto& [pos, view, level, far, is_under_chunks] : changes) {
             if (!view.mesh) continue;
             ++chunks;
-            EXPECT_TRUE(*view.colors == *reference.mesh({pos}, MeshQueue::Patience::all)->view.colors);
+            EXPECT_TRUE(*view.colors ==
+                        *reference.mesh({pos}, MeshQueue::Patience::all)->view.colors);
             EXPECT_TRUE(pos.x > 0 || view.colors->vertex_lights[0].light >> 24 == 0);
         }
     });

@@ -1,7 +1,7 @@
 #pragma once
 #include "app/game.hpp"
-#include "input/settings.hpp"
 #include "game/play_space.hpp"
+#include "input/settings.hpp"
 #include "input/tracking.hpp"
 
 namespace karst {
