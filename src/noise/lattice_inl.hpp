@@ -123,11 +123,14 @@ struct Gradient {
     Floats x, y, z;
 };
 
-HWY_INLINE Gradient gradient(Words sum_of_axes) {
-    const Words h = hn::Xor(sum_of_axes, hn::ShiftRight<16>(sum_of_axes)) * word(0xc2b2ae3dU);
+HWY_INLINE Words mixed(Words sum_of_axes) {
+    return hn::Xor(sum_of_axes, hn::ShiftRight<16>(sum_of_axes)) * word(0xc2b2ae3dU);
+}
+HWY_INLINE Gradient gradient_of_mixed(Words h) {
     return {signed_value(h), signed_value(hn::ShiftLeft<20>(h)),
             signed_value(hn::ShiftLeft<10>(h))};
 }
+HWY_INLINE Gradient gradient(Words sum_of_axes) { return gradient_of_mixed(mixed(sum_of_axes)); }
 
 /// Scales to the range -1 to 1. Very few samples need the clamp, but bounds rely on it.
 HWY_INLINE Floats to_unit_range(Floats value, float scale) {

@@ -47,5 +47,7 @@ void perlin_grid(const Octave& octave, const NoiseGrid& grid, float* out);
 /// These return false, having done nothing, where the features are too small to share any work.
 [[nodiscard]] bool simplex_grid(const Octave& octave, const NoiseGrid& grid, float* out);
 [[nodiscard]] bool cellular_grid(const Octave& octave, const NoiseGrid& grid, float* out);
+/// For `simplex_grid` in two dimensions. It also returns false where the features are large.
+[[nodiscard]] bool simplex_fine_plane(const Octave& octave, const NoiseGrid& grid, float* out);
 
 }  // namespace karst

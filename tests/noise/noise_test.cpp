@@ -143,6 +143,31 @@ TEST(Noise, GridsEqualPointsToTheBitOnEveryInstructionSet) {
     }
 }
 
+TEST(Noise, FlatSimplexGridsEqualPointsAtEveryFineSize) {
+    Random random(3);
+    for (int round = 0; round < 400; ++round) {
+        const Noise noise{NoiseKind::simplex, 2, random.next()};
+        std::array<std::array<double, noise_grid_edge>, 2> along{};
+        for (auto& axis : along) {
+            const double start = std::array{0.0, 9.0, 1e9, 6.8e10}[round % 4] * random.real(-1, 1),
+                         step = random.real(-0.27, 0.27), jitter = round % 3 == 0 ? 2 : 0;
+            for (int i = 0; i < noise_grid_edge; ++i)
+                axis[i] = start + step * (i + jitter * random.real());
+        }
+        std::vector<Vec3> points;
+        for (const double z : along[1]) {
+            for (const double x : along[0]) points.emplace_back(x, 0, z);
+        }
+        const std::vector<float> expected = sample(noise, points);
+        on_every_simd([&] {
+            std::vector<float> grid(points.size());
+            sample_grid(noise, {along[0], std::array{0.0}, along[1]}, grid);
+            ASSERT_EQ(std::memcmp(grid.data(), expected.data(), grid.size() * sizeof(float)), 0)
+                << "round " << round;
+        });
+    }
+}
+
 TEST(Noise, FillsItsRangeAndStaysInIt) {
     for_each_noise([](Noise noise) {
         const std::vector<float> plain = sample(noise, scatter({}));
