@@ -1,6 +1,7 @@
 // The page's targets in Chromium, drawing aside. Usage: KARST_BUILD=build node web/tests/bench.js [METRES]
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
+import { emulator } from "./quest.js";
 import { visitor } from "./support.js";
 
 /** An emulated GPU would take both cores, so every call is made but those that fill pixels. */
@@ -27,13 +28,13 @@ const secondsToPlay = (page) =>
     () => Math.round(performance.measure("start", "downloaded", "playable").duration) / 1000,
   );
 
-for (const serviceWorkers of ["allow", "block"]) {
-  test(serviceWorkers === "allow" ? "threads" : "slices", async (t) => {
+for (const way of ["threads", "slices", "headset"]) {
+  test(way, async (t) => {
     const newUser = () =>
       visitor(t, {
         settings: "vr_standalone = true\nvr_adaptive = false\nmemory = 192\n",
-        serviceWorkers,
-        before: [drawNothing],
+        serviceWorkers: way === "slices" ? "block" : "allow",
+        before: way === "headset" ? [drawNothing, emulator(false)] : [drawNothing],
         viewport: { width: 320, height: 180 },
       });
     // The emulated GPU compiles shaders on these cores too, but only for the browser's first user.
@@ -55,10 +56,9 @@ for (const serviceWorkers of ["allow", "block"]) {
       .reduce((sum, one) => sum + Math.min(one.bytes.length, gzipSync(one.bytes).length), 0);
     await first.close();
 
-    const page = await user.play(`?bench=${process.argv[2] ?? ""}`);
-    const report = JSON.parse(
-      await page.locator("#notice[open] #notice-text").innerText({ timeout: 0 }),
-    );
+    const page = await user.open(`?bench=${process.argv[2] ?? ""}`);
+    if (way === "headset") await page.getByRole("button", { name: "In VR" }).click();
+    const report = JSON.parse(await page.getByText("main_thread_ms").innerText({ timeout: 0 }));
     console.log(
       JSON.stringify({
         compressed_mb: bytes / 1e6,

@@ -43,12 +43,12 @@ export class Panes {
     game.listeners.add(({ actions }) => {
       for (const action of actions) this.act(action);
     });
-    addEventListener("pointerdown", () => this.showHint());
+
     this.showHint();
   }
 
   private showHint(): void {
-    byId("click-to-play").hidden = isTouched() || !!document.pointerLockElement || !!this.current;
+    byId("click-to-play").hidden = !!document.pointerLockElement || !!this.current;
   }
 
   private act(action: string): void {
