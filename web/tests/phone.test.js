@@ -39,7 +39,8 @@ for (const [way, width, height] of [
 
     const page = await user.play("?world=flat");
     deepEqual(await clumsyControls(page), []);
-    const screen = await user.context.newCDPSession(page);
+    ok(await page.getByText("Click to look around").isHidden());
+const screen = await user.context.newCDPSession(page);
     const touch = (type, ...points) =>
       screen.send("Input.dispatchTouchEvent", {
         type,
