@@ -8,19 +8,6 @@
 
 namespace karst {
 
-/// Returns `read(Arguments&)` over the parts of a flag's value. `form` is like "X,Y,Z".
-template <class Read>
-auto read_flag(const std::string& flag, const std::string& value, const std::string& form,
-               Read read) {
-    Arguments args(split(value, form == "WxH"   ? "xX"
-                                : form == "I/K" ? "/"
-                                                : ", "),
-                   flag + " " + form, {flag});
-    const auto result = read(args);
-    args.finish();
-    return result;
-}
-
 [[nodiscard]] std::optional<std::int64_t> seed_of(const Options& options);
 /// Refuses a --seed that is not the world's.
 void check_seed(const Options& options, const WorldSource& source);

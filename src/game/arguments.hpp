@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/text.hpp"
 #include "voxel/material.hpp"
 #include "voxel/space.hpp"
 #include "voxel/stains.hpp"
@@ -51,5 +52,18 @@ private:
     std::string usage_;
     Location where_;
 };
+
+/// Returns `read(Arguments&)` over the parts of a flag's value. `form` is like "X,Y,Z".
+template <class Read>
+auto read_flag(const std::string& flag, const std::string& value, const std::string& form,
+               Read read) {
+    Arguments args(split(value, form == "WxH"   ? "xX"
+                                : form == "I/K" ? "/"
+                                                : ", "),
+                   flag + " " + form, {flag});
+    const auto result = read(args);
+    args.finish();
+    return result;
+}
 
 }  // namespace karst

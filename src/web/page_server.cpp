@@ -1,8 +1,9 @@
 #include "web/page_server.hpp"
 
-#include <charconv>
 #include "core/text.hpp"
 #include "exchange/import.hpp"
+#include "game/arguments.hpp"
+#include "recipe/recipe_tables.hpp"
 #include "texture/relief.hpp"
 
 namespace karst {
@@ -11,13 +12,26 @@ namespace {
 std::optional<std::int64_t> seed_in(const nlohmann::json& given) {
     const std::string text = given.value("seed", "");
     if (text.empty()) return std::nullopt;
-    std::int64_t seed = 0;
-    if (const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), seed);
-        failure != std::errc() || end != text.data() + text.size())
-        throw InputError({},
-                         "the seed " + in_quotes(text) + " is no whole number of up to 18 digits",
-                         "give one such as 42, or none");
-    return seed;
+    if (const std::optional<std::int64_t> seed = parse_seed(text)) return seed;
+    throw InputError({}, "the seed " + in_quotes(text) + " is no whole number of 64 bits",
+                     "give one such as 42, or none");
+}
+
+ImportOptions import_options_in(const nlohmann::json& given) {
+    ImportOptions options{.file = given.at("file"), .output = given.at("path").get<std::string>()};
+    if (const std::string name = given.at("encoding"); !name.empty())
+        options.layout.encoding = encoding_named(name, {});
+    if (const std::string metres = given.at("spacing"); !metres.empty())
+        options.spacing = read_flag("the spacing", metres, "METRES", [](Arguments& args) {
+            return args.number(min_spacing_metres, max_spacing_metres);
+        });
+    if (const std::string size = given.at("size"); !size.empty())
+        std::tie(options.layout.width, options.layout.depth) =
+            read_flag("the size", size, "WxH", [](Arguments& args) {
+                return std::pair{args.integer(1, Heightmap::max_side),
+                                 args.integer(1, Heightmap::max_side)};
+            });
+    return options;
 }
 
 /// Of a preset, or of a text that may be a stranger's, and so gets to read no file.
@@ -70,8 +84,7 @@ PageServer::Json PageServer::call_without_world(const std::string& name, const J
                 .source());
     } else if (name == "import") {
         ThreadPool here{ThreadPool::Cooperative{}};
-        return import_file(
-            {.file = given.at("file"), .output = given.at("path").get<std::string>()}, here);
+        return import_file(import_options_in(given), here);
     } else if (name == "open") {
         open(given);
     } else {

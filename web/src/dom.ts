@@ -30,12 +30,18 @@ export function showProgress(task?: string, done?: number): void {
 }
 
 /** Gives the choice that was made, or nothing if the dialog was dismissed. */
-export function ask(title: string, text: string, choices = ["OK"]): Promise<string> {
+export function ask(
+  title: string,
+  text: string,
+  choices = ["OK"],
+  fields: Node[] = [],
+): Promise<string> {
   const dialog = byId<HTMLDialogElement>("notice");
   showProgress();
   document.exitPointerLock?.();
   setText(byId("notice-title"), title);
   setText(byId("notice-text"), text);
+  byId("notice-fields").replaceChildren(...fields);
   const button = (choice: string) =>
     make("button", { type: "button", onclick: () => dialog.close(choice) }, choice);
   byId("notice-choices").replaceChildren(...choices.map(button));

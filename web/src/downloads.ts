@@ -2,7 +2,8 @@
 import { offerDownload } from "./dom";
 import type { Files } from "./engine";
 
-const FOLDERS = ["/downloads", "/home/karst/screenshots"];
+export const PHOTOS = "/home/karst/screenshots";
+const FOLDERS = ["/downloads", PHOTOS];
 
 export function handOver(files: Files, path: string): void {
   if (!files.analyzePath(path).exists) return;

@@ -29,6 +29,9 @@ function showPresets(): void {
       link.href = `?${new URLSearchParams(seed.value.trim() ? { world, seed: seed.value.trim() } : { world })}`;
   };
   seed.oninput = aim;
+  byId("presets").onclick = (event) => {
+    if (!seed.reportValidity()) event.preventDefault();
+  };
   byId("random-seed").onclick = () => {
     seed.value = `${Math.floor(Math.random() * 1e6)}`;
     aim();

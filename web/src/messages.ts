@@ -144,7 +144,7 @@ export interface Calls {
   resetBindings: [Nothing, null];
   create: [Source & { path: string }, null];
   verify: [{ path: string }, null];
-  import: [{ file: string; path: string }, string[]];
+  import: [Record<"file" | "path" | "encoding" | "spacing" | "size", string>, string[]];
   open: [({ path: string } | Source) & { threads: number }, null];
   frame: [Frame, News];
   run: [{ command: string }, null];

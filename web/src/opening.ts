@@ -1,6 +1,7 @@
 // From an address or a file to a world in the engine's memory.
 import { ask, showProgress } from "./dom";
 import { Engine } from "./engine";
+import { importFile } from "./importing";
 import { MAX_RECIPE_BYTES, recipeIn } from "./link";
 import { Failure, type Source } from "./messages";
 import { Mirror } from "./mirror";
@@ -37,7 +38,7 @@ export async function prepareWorld(
   const seed = url.searchParams.get("seed")?.trim() ?? "";
   const preset = url.searchParams.get("world")?.trim().toLowerCase();
   const packed = url.hash.slice("#recipe=".length);
-  const origin = `${preset ?? `#${packed}`} ${seed}`;
+  const origin = `${preset ?? `#${packed}`} ${/^[+-]?\d{1,99}$/.test(seed) ? BigInt(seed) : seed}`;
   // With no storage the world is still played, and the mirror says why it is not kept.
   const id =
     url.searchParams.get("saved") ??
@@ -80,7 +81,7 @@ export async function takeFile(file: File): Promise<string> {
     let notes: string[] = [];
     if (isWorld) engine.call("verify", { path: given });
     else if (isRecipe) engine.call("create", { recipe: await file.text(), seed: "", path: made });
-    else notes = engine.call("import", { file: given, path: made });
+    else notes = await importFile(engine, given, made);
     const bytes = files.readFile(isWorld ? given : made);
     const world = { ...newWorld(name.replace(/\.[^.]*$/, "")), size: bytes.length };
     await writeWorld(world, blocksOf(bytes));

@@ -40,7 +40,7 @@ for (const [way, width, height] of [
     const page = await user.play("?world=flat");
     deepEqual(await clumsyControls(page), []);
     ok(await page.getByText("Click to look around").isHidden());
-const screen = await user.context.newCDPSession(page);
+    const screen = await user.context.newCDPSession(page);
     const touch = (type, ...points) =>
       screen.send("Input.dispatchTouchEvent", {
         type,

@@ -4,7 +4,17 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { karst, natively, notice, playable, run, scratch, until, visitor } from "./support.js";
+import {
+  karst,
+  natively,
+  notice,
+  playable,
+  run,
+  scratch,
+  screenshot,
+  until,
+  visitor,
+} from "./support.js";
 
 const materialAt = async (page, place) => (await run(page, `get ${place}`)).material;
 
@@ -90,6 +100,43 @@ test("a dropped model becomes a world, which can be deleted", async (t) => {
   await page.getByRole("button", { name: "Delete <i>hut" }).click();
   await page.getByRole("button", { name: "Delete", exact: true }).click();
   await page.locator("#saved").waitFor({ state: "hidden" });
+});
+
+test("the page asks how to read a heightmap that does not say", async (t) => {
+  const heights = new Float32Array(256).map((_, i) => 10 + (i % 16));
+  const page = await (await visitor(t)).open();
+  await page
+    .getByLabel("Or choose one")
+    .setInputFiles({
+      name: "ramp.raw",
+      mimeType: "text/plain",
+      buffer: Buffer.from(heights.buffer),
+    });
+  const answer = async (size) => {
+    await page.getByLabel("Samples across").fill(size);
+    await page.getByLabel("Metres between").fill("4");
+    await page.getByRole("button", { name: "Import" }).click();
+  };
+  await answer("many");
+  await page.getByText('"many"').waitFor();
+  await screenshot(page, "import");
+  await answer("16x16");
+  await page.getByRole("button", { name: "Play" }).click();
+  await playable(page);
+  const heightAt = async (x) => (await run(page, `surface ${x} 0`)).height;
+  equal(Math.round((await heightAt(48)) - (await heightAt(8))), 10);
+});
+
+test("a seed is any number of 64 bits, and has one world however it is written", async (t) => {
+  const user = await visitor(t);
+  const first = await user.play("?world=flat&seed=18446744073709551615");
+  await run(first, "set 1 2 3 brick");
+  await run(first, "save");
+  await first.close();
+  equal(
+    await materialAt(await user.play("?world=flat&seed=018446744073709551615"), "1 2 3"),
+    "brick",
+  );
 });
 
 test("a full quota is told, and the edits are kept until there is room", async (t) => {

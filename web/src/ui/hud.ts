@@ -1,5 +1,6 @@
 // What is shown over the view, and the palette of all tools and materials.
 import { byId, make, setText } from "../dom";
+import { PHOTOS } from "../downloads";
 import type { Game } from "../game";
 import type { Hud } from "../messages";
 import { materialButton } from "./icons";
@@ -41,7 +42,7 @@ export function showHud(game: Game): void {
     const beltNow = `${[hud.hotbar, hud.selected, hud.tool, hud.brush]}`;
     if (belt !== beltNow) showBelt(hud);
     belt = beltNow;
-    setText(byId("announcement"), hud.announcement);
+    setText(byId("announcement"), hud.announcement.replace(`${PHOTOS}/`, ""));
     setText(
       byId("failure"),
       hud.failure && `Your edits are not being saved. Karst keeps trying.\n${hud.failure}`,

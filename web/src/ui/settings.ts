@@ -39,11 +39,13 @@ export function loadSettings(engine: Engine): void {
   files.writeFile(PATH, text);
   engine.call("loadSettings", { path: PATH });
   // The engine rewrites the file, for the page's menu and the headset's alike.
-  setInterval(() => {
+  const keep = () => {
     const now = new TextDecoder().decode(files.readFile(PATH));
     if (now !== text) preferences.set("settings", now);
     text = now;
-  }, 500);
+  };
+  setInterval(keep, 500);
+  addEventListener("pagehide", keep);
 }
 
 function showValues(engine: Engine): void {
@@ -81,7 +83,7 @@ function showValues(engine: Engine): void {
 
 function showBindings(game: Game): void {
   const { engine, controls } = game;
-  const rows = engine.call("settings", {}).bindings.map(({ action, controls: names }) => {
+  const rows = engine.call("settings", {}).bindings.map(({ action, controls: names }, row) => {
     const title = action.replaceAll("_", " ");
     const add = make(
       "button",
@@ -94,6 +96,7 @@ function showBindings(game: Game): void {
         controls.listener = undefined;
         if (control !== "Escape") engine.call("bind", { action, control });
         showBindings(game);
+        byId("bindings").querySelectorAll("button")[row]?.focus();
       };
     };
     return make(
