@@ -38,9 +38,9 @@ async function visit(t, server, query) {
 
 /** Once all has loaded, a function that gives the red, green and blue at parts of the way across and down. */
 async function picture(page) {
-  await page.waitForSelector("canvas");
+  await page.waitForFunction(() => document.title !== "Loading", null, { timeout: 0 });
   const pixels = await page.evaluate(async () => {
-    // The example draws earlier in each frame, and its picture lasts until that ends.
+    // The example's loop began first, so it draws earlier in each frame. Its picture lasts until that ends.
     for (let still = 0; still < 4; still = document.title === "Loading" ? 0 : still + 1)
       await new Promise(requestAnimationFrame);
     const small = new OffscreenCanvas(32, 18).getContext("2d");
