@@ -105,13 +105,11 @@ test("a dropped model becomes a world, which can be deleted", async (t) => {
 test("the page asks how to read a heightmap that does not say", async (t) => {
   const heights = new Float32Array(256).map((_, i) => 10 + (i % 16));
   const page = await (await visitor(t)).open();
-  await page
-    .getByLabel("Or choose one")
-    .setInputFiles({
-      name: "ramp.raw",
-      mimeType: "text/plain",
-      buffer: Buffer.from(heights.buffer),
-    });
+  await page.getByLabel("Or choose one").setInputFiles({
+    name: "ramp.raw",
+    mimeType: "text/plain",
+    buffer: Buffer.from(heights.buffer),
+  });
   const answer = async (size) => {
     await page.getByLabel("Samples across").fill(size);
     await page.getByLabel("Metres between").fill("4");
