@@ -27,10 +27,15 @@ void bench_culling(const char* preset, double view);
 void bench_vr_play(const char* preset);
 /// A frame for two eyes of 2064 × 2208 pixels, by the GPU's own clock.
 void bench_stereo(const char* preset);
-/// A server on one core, with 64 players who move and edit, in real time.
+/// A server on one core, with 64 players who move and edit, in real time. Half come by WebSocket,
+/// and 8 speak.
 void bench_crowd(const char* preset);
 /// From an invite to a world of a million edited voxels, until it is meshed and lit 64 m round.
 void bench_join(const char* preset);
+/// How long speech takes through delay and loss, and whether the copies end the same.
+void bench_speech();
+/// What a join over a slow uplink adds to another player's round trips.
+void bench_uplink();
 /// Its memory figure is the whole process's peak so far, so it runs before the others.
 void bench_load(const char* preset, double view);
 /// `overworld` from its text until it can be played, and until nothing is left to come.

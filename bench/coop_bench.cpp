@@ -6,6 +6,8 @@
 #include "net/client/client.hpp"
 #include "net/server/server.hpp"
 #include "scene/scene.hpp"
+#include "served_world.hpp"
+#include "sound/speech_encoder.hpp"
 #include "world/queries.hpp"
 
 namespace karst {
@@ -37,19 +39,6 @@ private:
     int first_ = 0;
 };
 
-/// A saved world, which goes when this does.
-struct ScratchWorld {
-    explicit ScratchWorld(const char* preset) {
-        WorldFile::create(path, load_recipe(preset).source);
-    }
-    ~ScratchWorld() { std::filesystem::remove(path); }
-    ScratchWorld(const ScratchWorld&) = delete;
-    ScratchWorld& operator=(const ScratchWorld&) = delete;
-
-    Path path =
-        std::filesystem::temp_directory_path() / ("karst-bench-" + to_hex(random_key()) + ".karst");
-};
-
 /// A player on the wire. It reads all that it is sent, but keeps no world, since the other core
 /// could not keep 64.
 struct Bot {
@@ -70,6 +59,7 @@ struct Bot {
         }
         for (const auto& [seat, some] : connection.take_snapshots())
             snapshots += static_cast<double>(some.size());
+        speech += static_cast<double>(connection.take_speech().size());
     }
 
     Connection connection;
@@ -77,17 +67,18 @@ struct Bot {
     Random random;
     bool has_joined = false;
     std::uint64_t requests = 0;
-    double changes = 0, idle_edits = 0, relayed = 0, snapshots = 0;
+    double changes = 0, idle_edits = 0, relayed = 0, snapshots = 0, speech = 0;
 };
 
 }  // namespace
 
 void bench_crowd(const char* preset) {
-    constexpr int players = 64, frames_a_second = 30, frames_an_edit = 6, warm_up = 60, timed = 600;
-    const ScratchWorld file(preset);
+    constexpr int players = 64, speakers = 8, frames_a_second = 30, frames_an_edit = 6,
+                  warm_up = 60, timed = 600;
+    const ServedFiles file(preset);
     const OneCore core;
     ThreadPool jobs(1);
-    World world(file.path, Access::write, jobs);
+    World world(file.world, Access::write, jobs);
     const Vec3 spawn = find_spawn(world).feet;
     const bool sculpts = world.materials().has_smooth();
     const Material brick = world.materials().require("brick", {});
@@ -95,9 +86,10 @@ void bench_crowd(const char* preset) {
     std::atomic<bool> is_timing = false;
     std::optional<Server> server(
         std::in_place, world,
-        ServerOptions{.listen = Address::loopback(), .on_tick = [&](double seconds) {
-                          if (is_timing) ticks.push_back(seconds * 1000);
-                      }});
+        ServerOptions{
+            .listen = Address::loopback(), .web = file.web(), .on_tick = [&](double seconds) {
+                if (is_timing) ticks.push_back(seconds * 1000);
+            }});
     core.step_aside();
 
     // All are within sight of each other, so each must hear of every edit.
@@ -105,12 +97,16 @@ void bench_crowd(const char* preset) {
     Random random(1);
     for (int i = 0; i < players; ++i) {
         Bot& bot =
-            bots.emplace_back(server->invite(), world.jobs(),
+            bots.emplace_back(i % 2 == 0 ? server->link().value() : server->invite(), world.jobs(),
                               spawn + Vec3{random.real(-64, 64), 0, random.real(-64, 64)}, i);
         for (; !bot.has_joined && !bot.connection.status().failure; bot.listen())
             bot.connection.wait(0.01);
     }
     std::vector<double> bytes;
+    std::vector<float> buzz(speech_frame * 10);
+    for (std::size_t i = 0; i < buzz.size(); ++i)
+        buzz[i] = static_cast<float>(static_cast<double>(i % 300) / 900 + random.real(-0.02, 0.02));
+    const SpeechPacket said = SpeechEncoder().encode(buzz, SpeechEncoder::Gate::open).back();
     const Stopwatch clock;
     for (int frame = 0; frame < warm_up + timed; ++frame) {
         is_timing = frame >= warm_up;
@@ -123,10 +119,13 @@ void bench_crowd(const char* preset) {
                 presence.hands = {Pose{presence.head.at({-0.2, -0.4, -0.3})},
                                   Pose{presence.head.at({0.2, -0.4, -0.3})}};
             bot.connection.show(presence);
+            for (int packet = frame * 50 / frames_a_second;
+                 index <= speakers && packet < (frame + 1) * 50 / frames_a_second; ++packet)
+                bot.connection.speak({static_cast<std::uint32_t>(packet), said.opus});
             bot.listen();
             if (frame == warm_up) {
                 bytes.push_back(static_cast<double>(bot.connection.bytes_received()));
-                bot.changes = bot.idle_edits = bot.relayed = bot.snapshots = 0;
+                bot.changes = bot.idle_edits = bot.relayed = bot.snapshots = bot.speech = 0;
             }
             if ((frame + index) % frames_an_edit != 0) continue;
             const Vec3 at = feet + Vec3{bot.random.real(-3, 3), bot.random.real(-4, -1),
@@ -140,7 +139,7 @@ void bench_crowd(const char* preset) {
     }
     is_timing = false;
     const double seconds = clock.seconds() - 1.0 * warm_up / frames_a_second;
-    double most_bytes = 0, changes = 0, edits = 0, relayed = 0, snapshots = 0;
+    double most_bytes = 0, changes = 0, edits = 0, relayed = 0, snapshots = 0, speech = 0;
     auto bytes_before = bytes.begin();
     for (const Bot& bot : bots) {
         most_bytes = std::max(
@@ -149,6 +148,7 @@ void bench_crowd(const char* preset) {
         edits += bot.changes + bot.idle_edits;
         relayed += bot.relayed;
         snapshots += bot.snapshots;
+        speech += bot.speech;
     }
     const std::size_t present = server->players().size();
     bots.clear();
@@ -157,6 +157,7 @@ void bench_crowd(const char* preset) {
     result.update(
         {{"players", present},
          {"most_kB_a_second", tidy(most_bytes / seconds / 1000)},
+         {"speakers_heard", tidy(speech / seconds / players / 50)},
          {"edits_a_second", tidy(edits / seconds)},
          {"changes_a_second", tidy(changes / seconds)},
          {"changes_heard_a_second", tidy(relayed / seconds / players)},
@@ -165,23 +166,10 @@ void bench_crowd(const char* preset) {
 }
 
 void bench_join(const char* preset) {
-    const ScratchWorld file(preset);
+    const ServedFiles file(preset);
     ThreadPool server_jobs(1), jobs;
-    std::int64_t edited = 0;
-    VoxelPos spawn;
-    {
-        // Thousands of small pits and heaps, which pack far worse than one large box would.
-        World world(file.path, Access::write, jobs);
-        spawn = voxel_at(find_spawn(world).feet);
-        const Material brick = world.materials().require("brick", {});
-        for (Random random(1); edited < 1'000'000;) {
-            const Vec3 at = corner_of(spawn) + Vec3{random.real(-160, 160), random.real(-24, 8),
-                                                    random.real(-160, 160)};
-            edited += world.apply(
-                {Sphere{at, random.real(1.5, 5)}, random.real() < 0.7 ? Material::air : brick});
-        }
-    }
-    World world(file.path, Access::write, server_jobs);
+    const std::int64_t edited = file.edit_a_million_voxels();
+    World world(file.world, Access::write, server_jobs);
     const Server server(world, {.listen = Address::loopback()});
 
     const Stopwatch clock;
@@ -193,6 +181,7 @@ void bench_join(const char* preset) {
     const double playable = clock.seconds();
     client.world().catch_up(world_box);
     const double whole = clock.seconds();
+    const VoxelPos spawn = voxel_at(viewer.eye);
     const VoxelBox site{spawn.moved(-170, -32, -170), spawn.moved(170, 16, 170)};
     print({{"name", std::string("join_") + preset},
            {"edited_voxels", edited},

@@ -19,7 +19,7 @@ int run(int count, char** words) {
         ->check(CLI::IsMember({"load",   "horizon", "journey", "flight", "generate", "brush",
                                "light",  "torch",   "blast",   "lamps",  "culling",  "vr",
                                "stereo", "crowd",   "join",    "export", "threads",  "scale",
-                               "hour",   "blocks",  "smooth",  "noise"}));
+                               "hour",   "blocks",  "smooth",  "noise",  "speech",   "uplink"}));
     app.add_option("--metres", metres, "The length of the flight and the journey")
         ->check(CLI::Range(30.0, 1e6))
         ->capture_default_str();
@@ -63,6 +63,8 @@ int run(int count, char** words) {
     run_on("threads", bench_threads, {"overworld", "hills", "dungeon", "ice-cave"});
     if (wanted("scale")) bench_scale();
     if (!only.empty() && wanted("hour")) bench_hour();
+    if (!only.empty() && wanted("speech")) bench_speech();
+    if (!only.empty() && wanted("uplink")) bench_uplink();
     if (wanted("export")) bench_export();
     if (wanted("lamps")) bench_lamps();
     if (wanted("culling")) {

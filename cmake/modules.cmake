@@ -17,9 +17,9 @@ endfunction()
 function(karst_module name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  # A browser has neither Vulkan nor SDL.
+  # A browser has no Vulkan, SDL or sockets, and hosts no world.
   if(EMSCRIPTEN)
-    list(FILTER sources EXCLUDE REGEX "/vulkan/|_sdl\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "/vulkan/|/net/(server/|sockets/|key_file)|_sdl\\.cpp$")
   else()
     list(FILTER sources EXCLUDE REGEX "_web\\.cpp$")
   endif()

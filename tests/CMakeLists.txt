@@ -64,7 +64,7 @@ endforeach()
 # `./dev fuzz` builds this one, with Clang.
 add_executable(karst_fuzz EXCLUDE_FROM_ALL fuzz/main.cpp fuzz/targets.cpp)
 target_include_directories(karst_fuzz PRIVATE .)
-target_link_libraries(karst_fuzz PRIVATE karst_net)
+target_link_libraries(karst_fuzz PRIVATE karst_net karst_sound)
 target_link_options(karst_fuzz PRIVATE -fsanitize=fuzzer)
 
 # Not built here, but known to the linter.

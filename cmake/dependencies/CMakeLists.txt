@@ -10,7 +10,7 @@ set(KARST_SOURCES ${CMAKE_BINARY_DIR}/sources CACHE PATH "Where the sources are 
 set(packages highway glm fmtlib nlohmann-json3 tomlplusplus utfcpp meshoptimizer zlib libpng1.6 libzstd lerc tiff
              sqlite3 xxhash)
 if(EMSCRIPTEN)
-  list(APPEND packages imgui) # For the game's panels in a headset.
+  list(APPEND packages imgui libsodium opus) # For the game.
 endif()
 foreach(package ${packages})
   if(NOT EXISTS ${KARST_SOURCES}/${package})
@@ -68,4 +68,6 @@ dependency(tomlplusplus)
 dependency(utfcpp)
 if(EMSCRIPTEN)
   dependency(imgui FOLDER ${CMAKE_CURRENT_SOURCE_DIR}/plain OPTIONS NAME=imgui SOURCES=${KARST_SOURCES}/imgui)
+  dependency(libsodium FOLDER ${CMAKE_CURRENT_SOURCE_DIR}/plain OPTIONS NAME=sodium SOURCES=${KARST_SOURCES}/libsodium)
+  dependency(opus OPTIONS OPUS_DISABLE_INTRINSICS=ON OPUS_STACK_PROTECTOR=OFF "CMAKE_C_FLAGS_RELEASE=${flags} -Oz")
 endif()

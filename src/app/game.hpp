@@ -62,6 +62,8 @@ public:
     [[nodiscard]] Toolbelt& tools() { return tools_; }
     [[nodiscard]] const Toolbelt& tools() const { return tools_; }
     [[nodiscard]] Messages& messages() { return messages_; }
+    [[nodiscard]] Social& social() { return social_; }
+    [[nodiscard]] VoiceChat& voice() { return social_.voice(); }
     [[nodiscard]] Soundscape& sounds() { return sounds_; }
     [[nodiscard]] const HuntPresenter& hunt() const { return *hunt_; }
     [[nodiscard]] Designer* designer() { return designer_ ? &*designer_ : nullptr; }

@@ -32,6 +32,22 @@ void PlayLoop::act(Action action) {
     game_.act(action);
 }
 
+void PlayLoop::exchange_sound(double seconds) {
+    try {
+        game_.voice().speak(context_.microphone, context_.settings.voice_activation);
+    } catch (const Error& error) {
+        game_.messages().announce(error.what());
+    }
+    context_.audio.play(game_.sounds().listener(), context_.settings.volume,
+                        game_.sounds().take_cues(), game_.voice().listen(seconds));
+}
+
+void PlayLoop::idle(double seconds) {
+    game_.idle(seconds);
+
+    exchange_sound(seconds);
+}
+
 FrameStats PlayLoop::step(Shell& shell, double seconds, std::optional<Extent> extent) {
     const ProfileZone zone("frame");
     const Stopwatch engine;
@@ -43,8 +59,7 @@ FrameStats PlayLoop::step(Shell& shell, double seconds, std::optional<Extent> ex
 
     renderer_->apply(shell.advance(std::min(seconds, longest_frame_seconds)));
     if (const auto& buzz = game_.hunt().buzz()) shell.vibrate(buzz->strength, buzz->seconds);
-    context_.audio.play(game_.sounds().listener(), context_.settings.volume,
-                        game_.sounds().take_cues());
+    exchange_sound(seconds);
     if (auto news = screenshots_.take_news()) game_.messages().announce(*std::move(news));
     if (!extent) return {};
 

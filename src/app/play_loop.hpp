@@ -9,17 +9,20 @@ namespace karst {
 
 /// What lasts from one world to the next, on any platform.
 struct PlayContext {
-    /// `output` and `where` must outlive this.
-    PlayContext(const Settings& as_stored, Path file, AudioOutput& output, Display& where)
+    /// The last three must outlive this.
+    PlayContext(const Settings& as_stored, Path file, AudioOutput& output, Microphone& input,
+                Display& where)
         : settings(as_stored),
           stored(as_stored),
           settings_file(std::move(file)),
           audio(output),
+          microphone(input),
           display(where) {}
 
     Settings settings, stored;  ///< As they are, and as the file has them.
     Path settings_file;
     AudioOutput& audio;
+    Microphone& microphone;
     Display& display;
 };
 
@@ -65,6 +68,8 @@ public:
     void act(Action action);
     /// Advances by `seconds`, and draws if the display has an image in hand, of that `extent`.
     FrameStats step(Shell& shell, double seconds, std::optional<Extent> extent);
+    /// In place of that while nothing is shown: friends still come and go, speak and hear.
+    void idle(double seconds);
     /// Brings the game and the file into line with the settings. Not while a slider is being
     /// dragged.
     void apply_settings(bool is_in_menu);
@@ -81,6 +86,7 @@ public:
     [[nodiscard]] const Overlay* overlay() const { return shows_overlay_ ? &overlay_ : nullptr; }
 
 private:
+    void exchange_sound(double seconds);
     [[nodiscard]] const Quality& quality() const {
         return qualities[has_tight_budget_ && context_.settings.vr_standalone ? 1 : 0];
     }

@@ -48,6 +48,8 @@ void ScreenPlayerController::release() {
 std::vector<MeshChange> ScreenPlayerController::advance(double seconds, bool steers, bool paused) {
     if (repeating_ && !is_held(input_, settings_.bindings, *repeating_)) release();
     if (repeating_) game_.tools().hold(*repeating_);
+    game_.voice().is_pushing = steers && is_held(input_, settings_.bindings, Action::talk);
+    game_.voice().is_away = false;
     return game_.advance(steers ? steer(game_.player(), input_, settings_, seconds) : Movement{},
                          seconds, paused);
 }

@@ -14,9 +14,14 @@ void Social::receive(double seconds) {
 
 void Social::advance(double seconds, const Presence& own) {
     if (multiplayer_ != nullptr) multiplayer_->show(own);
-    for (const Vec3 feet : avatars_.advance(
-             multiplayer_ != nullptr ? multiplayer_->friends() : std::vector<Friend>(), seconds))
-        sounds_.add_footfall(feet);
+    for (const Vec3 feet : avatars_.advance(friends(), seconds)) sounds_.add_footfall(feet);
+}
+
+std::vector<Friend> Social::friends() const {
+    std::vector<Friend> all =
+        multiplayer_ != nullptr ? multiplayer_->friends() : std::vector<Friend>();
+    for (Friend& one : all) one.is_speaking = voice_.is_speaking(one.name);
+    return all;
 }
 
 void Social::show(const News& news) {

@@ -3,6 +3,7 @@
 #include "app/effects/effects.hpp"
 #include "app/effects/soundscape.hpp"
 #include "app/messages.hpp"
+#include "app/voice_chat.hpp"
 
 namespace karst {
 
@@ -17,7 +18,8 @@ public:
           effects_(effects),
           sounds_(sounds),
           messages_(messages),
-          avatars_(world) {}
+          avatars_(world),
+          voice_(multiplayer, sounds) {}
 
     void tell(const Signal& signal);
     /// Takes in what the server has sent.
@@ -25,6 +27,10 @@ public:
     /// Sends the player's pose, and moves the avatars.
     void advance(double seconds, const Presence& own);
     void add_to(Frame& frame, std::vector<Glow>& glows) { avatars_.add_to(frame, glows); }
+
+    [[nodiscard]] VoiceChat& voice() { return voice_; }
+    /// As MultiplayerSession's, with who is speaking. Alone there are none.
+    [[nodiscard]] std::vector<Friend> friends() const;
 
 private:
     void show(const News& news);
@@ -34,6 +40,7 @@ private:
     Soundscape& sounds_;
     Messages& messages_;
     Avatars avatars_;
+    VoiceChat voice_;
 };
 
 }  // namespace karst

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/flags.hpp"
+#include "cli/host_console.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/profiler.hpp"
@@ -59,9 +60,17 @@ public:
         flag(serve, "--players", "N", options_.players, "At most this many at once; 64 by default");
         flag(serve, "--keys", "FILE", options_.keys,
              "Keep the invites' keys here, and not in the configuration folder");
-        serve->footer(
-            "Commands on standard input:\n  invite [look|new]\n  players\n  kick NAME\n  say "
-            "TEXT\n  save [NEW.karst]\n  stop");
+        flag(serve, "--backups", "N", options_.backups,
+             "Hourly copies to keep, beside a week of daily ones; 6 by default, and 0 for none");
+        serve->add_flag("--web", options_.web,
+                        "Serve the game to browsers too; prints the link second");
+        flag(serve, "--cert", "FILE", options_.cert,
+             "With --web: a certificate chain, in place of a self-signed one");
+        flag(serve, "--key", "FILE", options_.key, "That certificate's private key");
+        flag(serve, "--link", "URL", options_.link,
+             "With --web: the page's address behind a reverse proxy");
+        serve->footer(fmt::format("Commands on standard input:\n  {}",
+                                  fmt::join(host_command_usages(), "\n  ")));
 
         CLI::App* shot = add("shot", "Render a view to a PNG, with no window", shot_command);
         CLI::App* map = add("map", "Draw the world from above to a PNG", map_command);

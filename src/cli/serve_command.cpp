@@ -3,10 +3,12 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/flags.hpp"
+#include "cli/host_console.hpp"
 #include "cli/open_world.hpp"
 #include "cli/terminal.hpp"
 #include "core/interrupt.hpp"
 #include "core/line_reader.hpp"
+#include "native/site.hpp"
 #include "net/server/server.hpp"
 #include "os/os.hpp"
 #include "world/names.hpp"
@@ -17,10 +19,31 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+std::optional<WebOptions> web_options(const Options& options) {
+    if (!options.web && (options.cert || options.key || options.link))
+        throw InputError({options.link   ? "--link"
+                          : options.cert ? "--cert"
+                                         : "--key"},
+                         "it is for the page, which is not being served",
+                         options.key && !options.cert
+                             ? "add --web and --cert; or did you mean --keys?"
+                             : "add --web");
+    if (options.cert.has_value() != options.key.has_value())
+        throw InputError({options.cert ? "--cert" : "--key"},
+                         "a certificate needs both --cert and --key", "give both, or neither");
+    if (!options.web) return std::nullopt;
+    WebOptions web{site_folder()};
+    if (options.cert && options.key) web.certificate = Certificate{*options.cert, *options.key};
+    if (options.link) web.link = Address::parse_url(*options.link, {"--link"});
+    return web;
+}
+
 ServerOptions server_options(const Options& options) {
     ServerOptions server{
         .may_take_another_port = !options.listen,
         .keys = options.keys,
+        .web = web_options(options),
+        .backups = Backups::usual_count,
         .log = [](const std::string& line) { std::fprintf(stderr, "%s\n", line.c_str()); }};
     if (options.listen) server.listen = Address::parse(*options.listen, default_port, {"--listen"});
     if (options.address) server.address = Address::parse(*options.address, 0, {"--address"});
@@ -28,60 +51,33 @@ ServerOptions server_options(const Options& options) {
         server.max_players = read_flag("--players", *options.players, "N", [](Arguments& args) {
             return args.integer(1, limits::players);
         });
+    if (options.backups)
+        server.backups = read_flag("--backups", *options.backups, "N",
+                                   [](Arguments& args) { return args.integer(0, 1000); });
     return server;
 }
 
-/// The file of `save NEW.karst`, if that is given.
-std::optional<std::string> copy_named_in(Arguments& args) {
-    std::optional<std::string> name = args.is_done() ? std::nullopt : std::optional(args.path(0));
-    args.finish();
-    return name;
+/// Two modules to a character, black on white whatever the terminal's own colours.
+void print_qr_code(const std::string& text) {
+    constexpr std::array<const char*, 4> halves = {" ", "▀", "▄", "█"};
+    const std::vector<std::vector<bool>> rows = qr_code_of(text);
+    for (std::size_t y = 0; y < rows.size(); y += 2) {
+        std::string line;
+        for (std::size_t x = 0; x < rows.size(); ++x)
+            line += halves[(rows[y][x] ? 1 : 0) + (y + 1 < rows.size() && rows[y + 1][x] ? 2 : 0)];
+        fmt::print(stderr, "\x1b[30;107m{}\x1b[0m\n", line);
+    }
 }
 
-Json save(Server& server, const std::optional<std::string>& copy) {
-    if (copy) {
-        server.save_as(*copy);
-        return {{"saved", true}, {"file", *copy}};
-    }
-    if (server.save()) return {{"saved", true}};
-    print_warning(nothing_saved());
-    return {{"saved", false}};
-}
-
-/// Nothing for `stop`.
-std::optional<Json> obey(Server& server, std::vector<std::string_view> words,
-                         const Location& where) {
-    const std::string command = lower_case(words[0]);
-    words.erase(words.begin());
-    const std::map<std::string_view, std::string> usages = {
-        {"invite", "invite [look|new]"}, {"players", "players"},
-        {"kick", "kick NAME"},           {"say", "say TEXT"},
-        {"save", "save [NEW.karst]"},    {"stop", "stop"}};
-    if (!usages.contains(command)) {
-        std::vector<std::string_view> names;
-        for (const auto& usage : usages) names.push_back(usage.first);
-        throw InputError(where, "unknown command " + in_quotes(command), suggest(command, names));
-    }
-    Arguments args(std::move(words), usages.at(command), where);
-    if (command == "kick" || command == "say") {
-        const std::string text = printable(args.rest(), Chat::max_bytes);
-        command == "kick" ? server.kick(text) : server.say(text);
-        return Json{{command == "kick" ? "kicked" : "said", text}};
-    }
-    if (command == "save") return save(server, copy_named_in(args));
-    const bool looks = command == "invite" && args.accept("look"),
-               renews = command == "invite" && !looks && args.accept("new");
-    args.finish();
-    if (renews) server.renew_invites();
-    if (command == "invite")
-        return Json{
-            {"invite", server.invite(looks ? Server::Right::look : Server::Right::build).text()}};
-    if (command == "players") {
-        Json players = Json::array();
-        for (const std::string& name : server.players()) players.push_back({{"name", name}});
-        return Json{{"players", players}};
-    }
-    return std::nullopt;
+void print_invites(const Server& server) {
+    print_result(server.invite().text());
+    const std::optional<Invite> link = server.link();
+    if (!link) return;
+    print_result(link->text());
+    if (os::errors_go_to_terminal()) print_qr_code(link->text());
+    if (!server.own_fingerprint().empty())
+        fmt::print(stderr, "{}\nIts SHA-256 fingerprint is {}\n", certificate_advice,
+                   server.own_fingerprint());
 }
 
 /// Whoever wanted only the invite may have stopped reading, which is no reason to stop serving.
@@ -163,15 +159,15 @@ void serve_command(const Options& options) {
         wanted.keys = invite_keys_for(*world->path(), world->warnings());
     catch_interrupts();
     std::optional<Server> server(std::in_place, *world, wanted);
-    print_result(server->invite().text());
+    print_invites(*server);
     if (!names_saved_world(options.world))
         fmt::print(stderr, "Nothing is kept of this world, unless you type `save NEW.karst`.\n");
-    if (!options.listen)
+    if (!options.listen && !options.link)
         fmt::print(stderr, "Only this machine can join. For others, add --listen 0.0.0.0.\n");
     os::keep_running_in_background();
     LineReader lines(File::standard_input(), "<stdin>");
-    if (!take_commands(lines,
-                       [&](const auto& words) { return obey(*server, words, lines.where()); })) {
+    if (!take_commands(
+            lines, [&](const auto& words) { return obey_host(*server, words, lines.where()); })) {
         while (!is_interrupted()) std::this_thread::sleep_for(std::chrono::milliseconds(50));
     }
     const std::exception_ptr failure = server->failure();

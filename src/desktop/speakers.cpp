@@ -37,11 +37,13 @@ Speakers::~Speakers() {
 
 std::string Speakers::driver() const { return device_ != 0 ? SDL_GetCurrentAudioDriver() : ""; }
 
-void Speakers::play(const Listener& listener, double volume, std::span<const Cue> cues) {
+void Speakers::play(const Listener& listener, double volume, std::span<const Cue> cues,
+                    std::span<const Talker> talkers) {
     if (device_ == 0) return;
     SDL_LockAudioDevice(device_);
     mixer_->listen(listener, volume);
     for (const Cue& cue : cues) mixer_->play(cue);
+    for (const Talker& talker : talkers) mixer_->hear(talker);
     SDL_UnlockAudioDevice(device_);
 }
 

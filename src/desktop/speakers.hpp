@@ -15,7 +15,8 @@ public:
 
     /// The name of the system that plays the sound; empty if there is none.
     [[nodiscard]] std::string driver() const;
-    void play(const Listener& listener, double volume, std::span<const Cue> cues) override;
+    void play(const Listener& listener, double volume, std::span<const Cue> cues,
+              std::span<const Talker> talkers) override;
 
 private:
     std::unique_ptr<Mixer> mixer_;  ///< SDL's audio thread uses it, under the device's lock.

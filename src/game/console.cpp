@@ -287,10 +287,14 @@ Outcome tick(Console& console, Arguments& args) {
 }
 
 Outcome time_of_day(Console& console, Arguments& args) {
-    const double hour = args.is_done() ? console.world().simulation().hour() : args.number(0, 24);
+    const std::optional<double> hour =
+        args.is_done() ? std::nullopt : std::optional(args.number(0, 24));
     args.finish();
-    console.world().simulation().set_hour(hour);
-    return Json{{"hour", rounded(console.world().simulation().hour())}};
+    World& world = console.world();
+    return {hour ? world.authority().set_hour(*hour) : world.authority().sync({}),
+            [&world](std::int64_t) {
+                return Json{{"hour", rounded(world.simulation().hour())}};
+            }};
 }
 
 Outcome treasure(Console& console, Arguments& args) {

@@ -2,6 +2,7 @@
 #pragma once
 #include <variant>
 
+#include "sound/speech_packet.hpp"
 #include "voxel/pose.hpp"
 #include "world/authority.hpp"
 
@@ -18,6 +19,12 @@ struct Presence {
 struct Friend {
     std::string name;
     Presence presence;
+    bool is_speaking = false;
+};
+
+struct FriendSpeech {
+    std::string name;
+    SpeechPacket packet;
 };
 
 struct Chat {
@@ -69,6 +76,10 @@ public:
     /// Empty while the connection is sound.
     [[nodiscard]] virtual std::string problem() const = 0;
 
+    /// What those in earshot have said since the last call.
+    [[nodiscard]] virtual std::vector<FriendSpeech> take_speech() = 0;
+
+    virtual void speak(const SpeechPacket& packet) = 0;
     virtual void show(const Presence& presence) = 0;
     /// It comes back in this player's news too.
     virtual Reply tell(const Signal& signal, Answer answer) = 0;

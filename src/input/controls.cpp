@@ -37,6 +37,7 @@ constexpr std::array<ActionInfo, action_count> action_infos = {{
     {"detector", "H"},
     {"point", "V"},
     {"chat", "Return"},
+    {"talk", "Y"},
     {"design", "Tab"},
     {"cursor", "Left Ctrl,Right Ctrl"},
     {"menu", "Escape,Pad start"},

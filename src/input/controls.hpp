@@ -36,6 +36,7 @@ enum class Action : std::uint8_t {
     detector,
     point,
     chat,
+    talk,
     design,
     cursor,
     menu,

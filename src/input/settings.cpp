@@ -24,6 +24,7 @@ constexpr auto switches =
                                   {"full_screen", &Settings::full_screen},
                                   {"vsync", &Settings::vsync},
                                   {"depth_of_field", &Settings::depth_of_field},
+                                  {"voice_activation", &Settings::voice_activation},
                                   {"vr_left_handed", &Settings::vr_left_handed},
                                   {"vr_move_by_hand", &Settings::vr_move_by_hand},
                                   {"vr_smooth_turn", &Settings::vr_smooth_turn},

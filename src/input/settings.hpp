@@ -26,6 +26,7 @@ struct Settings {
     bool full_screen = false;
     bool vsync = true;
     bool depth_of_field = true;
+    bool voice_activation = true;  ///< Else it is push-to-talk.
     Bindings bindings = default_bindings();
 
     bool vr_left_handed = false, vr_move_by_hand = false, vr_smooth_turn = false, vr_seated = false;

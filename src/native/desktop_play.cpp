@@ -11,6 +11,7 @@
 #include "core/interrupt.hpp"
 #include "desktop/displays.hpp"
 #include "desktop/sdl_input.hpp"
+#include "desktop/sdl_microphone.hpp"
 #include "desktop/speakers.hpp"
 #include "native/friends_menu.hpp"
 
@@ -26,6 +27,7 @@ struct Desktop {
     Window& window = display->window;
     SdlInput input;
     Speakers speakers;
+    SdlMicrophone microphone;
     bool is_full_screen = false;  ///< As last applied.
 };
 
@@ -60,7 +62,8 @@ private:
             loop_.step(*this, seconds, target);
             desktop_.display->present();
         } else {
-            game_.idle(seconds);
+            game_.voice().is_pushing = false;
+            loop_.idle(seconds);
             std::this_thread::sleep_for(std::chrono::milliseconds(15));
         }
         if (settings_.full_screen != desktop_.is_full_screen)
@@ -159,8 +162,7 @@ private:
             if (console_.is_done()) enter(Mode::playing);
         }
         if (mode_ == Mode::menu) {
-            const Menu::Choice choice =
-                menu_.draw(settings_, [this] { draw_friends_menu(play_session_); });
+            const Menu::Choice choice = menu_.draw(settings_, [this] { friends_menu_.draw(); });
             if (choice == Menu::Choice::resume) enter(Mode::playing);
             quitting_ = quitting_ || choice == Menu::Choice::quit;
         }
@@ -177,6 +179,7 @@ private:
     ScreenPlayerController player_{game_, input_, settings_};
     std::optional<Panels> panels_;
     Menu menu_;
+    FriendsMenu friends_menu_{play_session_, game_, settings_};
     ConsolePanel console_{game_.console()};
     Mode mode_ = Mode::playing;
     std::optional<Control> just_bound_;
@@ -189,7 +192,8 @@ private:
 void play(PlaySession& play_session, const Settings& settings, const Path& settings_file,
           std::optional<Backend> backend) {
     Desktop desktop(play_session.title(), backend);
-    for (PlayContext context(settings, settings_file, desktop.speakers, *desktop.display);
+    for (PlayContext context(settings, settings_file, desktop.speakers, desktop.microphone,
+                             *desktop.display);
          DesktopShell(desktop, context, play_session).run();)
         play_session.move();
 }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/text.hpp"
+#include "native/site.hpp"
 #include "net/key_file.hpp"
 #include "os/os.hpp"
 
@@ -10,7 +11,7 @@ namespace karst {
 
 Key own_identity() {
     try {
-        return load_keys(config_folder() / "identity", 1).keys[0];
+        return load_identity(config_folder() / "identity");
     } catch (const InputError&) {
         throw;
     } catch (const Error&) {
@@ -69,8 +70,9 @@ void PlaySession::join(std::string_view invite) {
     if (is_joining()) return;
     try {
         if (!Invite::looks_like_one(invite))
-            throw InputError({}, "the clipboard holds no invite",
-                             "copy the one that the host sent, which starts with karst://");
+            throw InputError(
+                {}, "the clipboard holds no invite",
+                "copy the one that the host sent, which starts with karst:// or https://");
         const Invite parsed = Invite::parse(invite);
         if (server_ && (parsed.key == server_->invite().key ||
                         parsed.key == server_->invite(Server::Right::look).key))
@@ -120,13 +122,18 @@ void PlaySession::start_server(bool on_network) {
         .may_take_another_port = true,
         .keys = invite_keys_for(home_.value().path, own_->warnings()),
         .owner = Owner{Identity(own_identity()).public_key(), name_},
+        .backups = Backups::usual_count,
         .log = [](const std::string& line) { std::fprintf(stderr, "%s\n", line.c_str()); }};
     if (on_network && !settings_.address.empty())
         options.address = Address::parse(settings_.address, 0, {"the setting \"address\""});
+    if (const Path site = site_folder(); std::filesystem::exists(site))
+        options.web = WebOptions{site};
     server_ = std::make_unique<Server>(*own_, options);
     client_ = std::make_unique<Client>(server_->local_invite(), jobs_, client_options());
     // A headset may have no clipboard to copy it to.
     std::fprintf(stderr, "Hosting. The invite is %s\n", server_->invite().text().c_str());
+    if (const auto link = server_->link())
+        std::fprintf(stderr, "The link is %s\n", link->text().c_str());
 }
 
 void PlaySession::move() {

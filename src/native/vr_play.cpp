@@ -4,6 +4,7 @@
 #include <utility>
 #include "app/vr/vr_shell.hpp"
 #include "core/interrupt.hpp"
+#include "desktop/sdl_microphone.hpp"
 #include "desktop/speakers.hpp"
 #include "native/friends_menu.hpp"
 #include "native/vr_mirror.hpp"
@@ -23,7 +24,8 @@ public:
     bool play(PlayContext& context, PlaySession& play_session) {
         PlayLoop loop(context, play_session.world(),
                       {true, play_session.designer(), play_session.multiplayer()});
-        VrShell shell(loop, context.settings, *this, [&] { draw_friends_menu(play_session); });
+        FriendsMenu friends_menu(play_session, loop.game(), context.settings);
+        VrShell shell(loop, context.settings, *this, [&] { friends_menu.draw(); });
         if (mirror_.window() != nullptr) mirror_.window()->set_title(play_session.title());
         return play_session.play(loop, "Look at your wrist for the palette",
                                  [&] { return turn(loop, shell, context.settings); });
@@ -52,7 +54,8 @@ private:
         if (std::exchange(focused_, session_.is_focused()) && !focused_)
             loop.game().player().remember();
         if (!session_.is_running()) {
-            loop.game().idle(0.05);
+            loop.game().voice().is_away = true;
+            loop.idle(0.05);
             std::this_thread::sleep_for(std::chrono::milliseconds(50));
             return true;
         }
@@ -94,7 +97,8 @@ void play_in_vr(const Runtime& runtime, PlaySession& play_session, const Setting
     OpenXrHeadset headset(runtime,
                           settings.vr_mirror ? std::optional(play_session.title()) : std::nullopt);
     Speakers speakers;
-    for (PlayContext context(settings, settings_file, speakers, headset);
+    SdlMicrophone microphone;
+    for (PlayContext context(settings, settings_file, speakers, microphone, headset);
          headset.play(context, play_session);)
         play_session.move();
 }

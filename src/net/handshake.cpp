@@ -9,7 +9,6 @@ namespace {
 
 /// Every version's greeting and reply start with these bytes and its number.
 constexpr std::array<unsigned char, 4> magic = {'K', 'R', 'S', 'T'};
-constexpr std::uint8_t no_key_fits = 2;
 
 std::string header() { return encode(magic) + encode(protocol_version); }
 
@@ -19,16 +18,13 @@ std::uint16_t version_in(Reader& reader) {
     return reader.take<std::uint16_t>();
 }
 
-Digest proof_of(const Key& key, const PublicKey& client) {
-    return digest_of(header() + encode(client), key);
-}
-
 }  // namespace
 
-std::string ClientHandshake::greeting() const {
-    const PublicKey& own = exchange_.public_key();
-    return header() + encode(own) + encode(proof_of(keys_[0], own)) +
-           encode(proof_of(keys_[1], own));
+ClientHandshake::ClientHandshake(const Invite& invite, const std::optional<Key>& seat)
+    : noise_(header(), invite.host) {
+    const auto message = noise_.write(encode(seat.value_or(invite.key)) + encode(invite.key));
+    if (!message) throw InputError({}, "this invite is mistyped", "copy all of it again");
+    greeting_ = header() + *message;
 }
 
 Cipher ClientHandshake::finish(std::string_view reply) const {
@@ -40,30 +36,32 @@ Cipher ClientHandshake::finish(std::string_view reply) const {
                         "and yours {}",
                         version > protocol_version ? "newer" : "older", version, protocol_version),
             version > protocol_version ? "update your Karst" : "ask the host to update theirs");
-    const std::uint64_t fitted = reader.number(no_key_fits);
-    if (fitted == no_key_fits)
+    if (reader.at_end())
         throw InputError({}, "the host refused this invite: its key is wrong, or has been replaced",
                          "ask the host for a new invite");
-    const std::optional<Cipher> cipher =
-        exchange_.agree(reader.take<PublicKey>(), keys_[fitted], false);
-    if (!cipher) throw ProtocolError("its public key is unsound");
-    return *cipher;
+    NoiseHandshake noise = noise_;
+    if (!noise.read(reader.rest()))
+        throw Error({}, "whoever answers at that address is not the host who made this invite",
+                    "check the address, or join from another network");
+    return noise.split();
 }
 
-Admission answer_handshake(std::string_view greeting, std::span<const Key> keys) {
+Admission answer_handshake(std::string_view greeting, const KeyPair& host,
+                           std::span<const Key> keys) {
     Reader reader(greeting);
     if (version_in(reader) != protocol_version) return {header()};
-    const auto client = reader.take<PublicKey>();
-    for (std::uint8_t offer = 0; offer < no_key_fits; ++offer) {
-        const auto proof = reader.take<Digest>();
+    NoiseHandshake noise(header(), host);
+    const std::string offers = noise.read(reader.rest()).value_or("");
+    for (Reader row(offers.size() == 2 * sizeof(Key) ? std::string_view(offers) : "");
+         !row.at_end();) {
+        const auto offer = row.take<Key>();
         for (const Key& key : keys) {
-            if (!same_digest(proof, proof_of(key, client))) continue;
-            const Exchange exchange;
-            return {header() + encode(offer) + encode(exchange.public_key()),
-                    exchange.agree(client, key, true), key};
+            if (!same_secret(offer, key)) continue;
+            const std::string reply = header() + noise.write("").value();
+            return {reply, noise.split(), key};
         }
     }
-    return {header() + encode(no_key_fits)};
+    return {header()};
 }
 
 }  // namespace karst

@@ -2,23 +2,24 @@
 #pragma once
 #include <span>
 
-#include "net/transport/link.hpp"
+#include "net/invite.hpp"
+#include "net/noise_protocol.hpp"
 
 namespace karst {
 
 /// A client's side. It offers the key of its seat, if it has had one, and that of its invite.
 class ClientHandshake {
 public:
-    ClientHandshake(const Key& invite, const std::optional<Key>& seat)
-        : keys_{seat.value_or(invite), invite} {}
+    /// Throws InputError if the invite's public key is unsound.
+    ClientHandshake(const Invite& invite, const std::optional<Key>& seat);
 
-    [[nodiscard]] std::string greeting() const;
+    [[nodiscard]] const std::string& greeting() const { return greeting_; }
     /// From the server's reply. Throws an Error that says why the server refused, or ProtocolError.
     [[nodiscard]] Cipher finish(std::string_view reply) const;
 
 private:
-    std::array<Key, 2> keys_;
-    Exchange exchange_;
+    NoiseHandshake noise_;
+    std::string greeting_;
 };
 
 struct Admission {
@@ -28,6 +29,7 @@ struct Admission {
 };
 
 /// The server's side. Throws ProtocolError if the greeting is not Karst's.
-[[nodiscard]] Admission answer_handshake(std::string_view greeting, std::span<const Key> keys);
+[[nodiscard]] Admission answer_handshake(std::string_view greeting, const KeyPair& host,
+                                         std::span<const Key> keys);
 
 }  // namespace karst

@@ -6,13 +6,14 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "net/messages.hpp"
 
 namespace karst {
 namespace {
 
 constexpr std::string_view heading = "# Secret keys of Karst's. Whoever reads them can use them.";
 
-constexpr std::string_view kicked_word = "kicked";
+constexpr std::string_view kicked_word = "kicked", banned_word = "banned";
 
 /// A public key is written as two of the other kind.
 using Halves = std::array<Key, 2>;
@@ -20,10 +21,14 @@ using Halves = std::array<Key, 2>;
 std::string text_of(const KeyFile& contents) {
     std::string text = std::string(heading) + "\n";
     for (const Key& key : contents.keys) text += to_hex(key) + "\n";
-    for (const PublicKey& identity : contents.kicked) {
+    const auto hex = [](const PublicKey& identity) {
         const auto halves = std::bit_cast<Halves>(identity);
-        text += fmt::format("{} {} {}\n", kicked_word, to_hex(halves[0]), to_hex(halves[1]));
-    }
+        return fmt::format("{} {}", to_hex(halves[0]), to_hex(halves[1]));
+    };
+    for (const PublicKey& identity : contents.kicked)
+        text += fmt::format("{} {}\n", kicked_word, hex(identity));
+    for (const auto& [identity, name] : contents.bans)
+        text += fmt::format("{} {} {}\n", banned_word, hex(identity), name);
     return text;
 }
 
@@ -33,9 +38,7 @@ std::string invites_name(const Path& world) {
     return fmt::format("{}.keys", to_hex(std::bit_cast<Halves>(digest_of(whole))[0]));
 }
 
-}  // namespace
-
-KeyFile load_keys(const Path& path, std::size_t count) {
+KeyFile load_keys(const Path& path, std::size_t fewest, std::size_t count) {
     KeyFile contents{std::vector<Key>(count)};
     std::vector<Key>& keys = contents.keys;
     if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
@@ -65,13 +68,30 @@ KeyFile load_keys(const Path& path, std::size_t count) {
         };
         if (lower_case(words[0]) == kicked_word) {
             contents.kicked.push_back(std::bit_cast<PublicKey>(Halves{key(1), key(2)}));
+        } else if (lower_case(words[0]) == banned_word) {
+            const auto identity = std::bit_cast<PublicKey>(Halves{key(1), key(2)});
+            const std::size_t name = words[2].data() + words[2].size() - text.data();
+            contents.bans.push_back(
+                {identity, printable(text.substr(name, end - name), 2 * limits::name_bytes)});
         } else {
             keys.push_back(key(0));
         }
     }
-    if (keys.size() != count)
+    if (keys.size() < fewest || keys.size() > count)
         throw InputError({path}, fmt::format("it holds {} keys, and not {}", keys.size(), count),
                          remedy);
+    return contents;
+}
+
+}  // namespace
+
+Key load_identity(const Path& path) { return load_keys(path, 1, 1).keys[0]; }
+
+KeyFile load_host_keys(const Path& path) {
+    KeyFile contents = load_keys(path, 2, 3);
+    if (contents.keys.size() == 3) return contents;
+    contents.keys.push_back(random_key());
+    save_keys(path, contents);
     return contents;
 }
 

@@ -7,14 +7,27 @@
 
 namespace karst {
 
+struct Ban {
+    PublicKey identity;
+    std::string name;  ///< That they last went by.
+
+    friend bool operator==(const Ban&, const Ban&) = default;
+};
+
 /// What a file holds that only its owner can read.
 struct KeyFile {
     std::vector<Key> keys;
     std::vector<PublicKey> kicked;  ///< Players who have those keys, and are not let in.
+    std::vector<Ban> bans;          ///< These outlast the keys.
+
+    friend bool operator==(const KeyFile&, const KeyFile&) = default;
 };
 
-/// It must hold `count` keys, and is made if it is missing.
-[[nodiscard]] KeyFile load_keys(const Path& path, std::size_t count);
+/// The one key of a player's identity. The file is made if it is missing.
+[[nodiscard]] Key load_identity(const Path& path);
+/// Likewise a host's three: of the invites to build and to look, and the seed of the host's own. A
+/// file from version 0.1 has the first two, and is given the third.
+[[nodiscard]] KeyFile load_host_keys(const Path& path);
 void save_keys(const Path& path, const KeyFile& contents);
 
 /// Where the invites to a saved world are kept: in the configuration folder, as people share

@@ -7,26 +7,13 @@
 namespace karst {
 namespace {
 
-static_assert(Cipher::overhead == crypto_aead_chacha20poly1305_ietf_ABYTES &&
-              sizeof(Key) >= crypto_generichash_KEYBYTES_MIN &&
+static_assert(sizeof(Key) >= crypto_generichash_KEYBYTES_MIN &&
               sizeof(Signature) == crypto_sign_BYTES &&
-              sizeof(PublicKey) == crypto_kx_PUBLICKEYBYTES);
+              sizeof(PublicKey) == crypto_sign_PUBLICKEYBYTES);
 
 void start_sodium() {
     static const bool started = sodium_init() >= 0;
     if (!started) throw Error({}, "libsodium cannot start", "check that /dev/urandom can be read");
-}
-
-const unsigned char* data_of(std::string_view bytes) {
-    return reinterpret_cast<const unsigned char*>(bytes.data());
-}
-
-using Nonce = std::array<unsigned char, crypto_aead_chacha20poly1305_ietf_NPUBBYTES>;
-
-Nonce nonce_of(std::uint8_t channel, std::uint64_t count) {
-    Nonce nonce{channel};
-    for (unsigned i = 0; i < 8; ++i) nonce[4 + i] = static_cast<unsigned char>(count >> (8 * i));
-    return nonce;
 }
 
 }  // namespace
@@ -46,21 +33,23 @@ Digest digest_of(std::string_view bytes, const std::optional<Key>& key) {
     return digest;
 }
 
-bool same_digest(const Digest& a, const Digest& b) {
-    return crypto_verify_32(a.data(), b.data()) == 0;
+bool same_secret(const Key& a, const Key& b) { return crypto_verify_16(a.data(), b.data()) == 0; }
+
+std::string to_hex(std::span<const unsigned char> bytes) {
+    std::string text(2 * bytes.size(), '\0');
+    sodium_bin2hex(text.data(), text.size() + 1, bytes.data(), bytes.size());
+    return text;
 }
 
-std::string to_hex(const Key& key) {
-    std::array<char, 2 * sizeof key + 1> text{};
-    return sodium_bin2hex(text.data(), text.size(), key.data(), key.size());
+bool from_hex(std::string_view text, std::span<unsigned char> bytes) {
+    return text.size() == 2 * bytes.size() &&
+           sodium_hex2bin(bytes.data(), bytes.size(), text.data(), text.size(), nullptr, nullptr,
+                          nullptr) == 0;
 }
 
 std::optional<Key> key_from_hex(std::string_view text) {
     Key key{};
-    const bool good = text.size() == 2 * key.size() &&
-                      sodium_hex2bin(key.data(), key.size(), text.data(), text.size(), nullptr,
-                                     nullptr, nullptr) == 0;
-    return good ? std::optional(key) : std::nullopt;
+    return from_hex(text, key) ? std::optional(key) : std::nullopt;
 }
 
 Identity::Identity(const Key& seed) {
@@ -79,46 +68,6 @@ bool Identity::verify(const PublicKey& signer, const Digest& transcript,
                       const Signature& signature) {
     return crypto_sign_verify_detached(signature.data(), transcript.data(), transcript.size(),
                                        signer.data()) == 0;
-}
-
-std::string Cipher::seal(std::string_view plain, std::uint8_t channel, std::uint64_t count) const {
-    std::string sealed(plain.size() + overhead, '\0');
-    crypto_aead_chacha20poly1305_ietf_encrypt(
-        reinterpret_cast<unsigned char*>(sealed.data()), nullptr, data_of(plain), plain.size(),
-        nullptr, 0, nullptr, nonce_of(channel, count).data(), sending_.data());
-    return sealed;
-}
-
-std::optional<std::string> Cipher::open(std::string_view sealed, std::uint8_t channel,
-                                        std::uint64_t count) const {
-    if (sealed.size() < overhead) return std::nullopt;
-    std::string plain(sealed.size() - overhead, '\0');
-    if (crypto_aead_chacha20poly1305_ietf_decrypt(
-            reinterpret_cast<unsigned char*>(plain.data()), nullptr, nullptr, data_of(sealed),
-            sealed.size(), nullptr, 0, nonce_of(channel, count).data(), receiving_.data()) != 0)
-        return std::nullopt;
-    return plain;
-}
-
-Exchange::Exchange() {
-    start_sodium();
-    crypto_kx_keypair(public_.data(), secret_.data());
-}
-
-std::optional<Cipher> Exchange::agree(const PublicKey& other, const Key& key,
-                                      bool is_server) const {
-    Digest in{}, out{};
-    const auto derive = is_server ? crypto_kx_server_session_keys : crypto_kx_client_session_keys;
-    if (derive(in.data(), out.data(), public_.data(), secret_.data(), other.data()) != 0)
-        return std::nullopt;
-    const auto mixed = [&](const char* label, const Digest& shared) {
-        return digest_of(label + std::string(bytes_of(shared)), key);
-    };
-    Cipher cipher;
-    cipher.receiving_ = mixed("cipher", in);
-    cipher.sending_ = mixed("cipher", out);
-    cipher.transcript_ = mixed("transcript", is_server ? in : out);
-    return cipher;
 }
 
 }  // namespace karst

@@ -20,6 +20,11 @@ void tidy(Signal& signal) {
         throw ProtocolError("a flare flies too far");
 }
 
+void check(const SpeechPacket& packet) {
+    if (packet.opus.empty() || packet.opus.size() > SpeechPacket::max_bytes)
+        throw ProtocolError("a packet of speech is empty or too long");
+}
+
 }  // namespace
 
 std::string to_bytes(const ToServer& message) { return encode(message); }
@@ -52,6 +57,26 @@ ToClient read_from_server(std::string_view bytes) {
         },
         message);
     return message;
+}
+
+Utterance read_utterance(std::string_view bytes) {
+    auto utterance = decode<Utterance>(bytes);
+    if (const auto* packet = std::get_if<SpeechPacket>(&utterance)) check(*packet);
+    return utterance;
+}
+
+Rows read_rows(std::string_view bytes) {
+    Reader reader(bytes);
+    const auto kind = static_cast<Row>(reader.number(1));
+    Rows rows;
+    while (!reader.at_end()) {
+        if (kind == Row::snapshots) {
+            reader.get(rows.snapshots.emplace_back());
+        } else {
+            check(rows.speech.emplace_back(reader.take<PlayerSpeech>()).packet);
+        }
+    }
+    return rows;
 }
 
 void check_edit(const Edit& edit, const MaterialTable& materials) {

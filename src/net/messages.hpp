@@ -6,7 +6,7 @@
 namespace karst {
 
 /// Raised with any change to a message, or to what an Edit does.
-inline constexpr std::uint16_t protocol_version = 2;
+inline constexpr std::uint16_t protocol_version = 3;
 
 namespace limits {
 
@@ -101,10 +101,17 @@ struct Paste {
     std::uint32_t pieces = 0;
     KARST_FIELDS(m.pieces)
 };
+
+/// The time of day. The server sends it each second, which also shows that it is still there.
+struct Hour {
+    double hour = 0;
+    KARST_FIELDS(m.hour)
+};
+
 /// Each is answered with a Done, in order.
 struct Request {
     using Task = std::variant<DoEdit, UndoRedo, Grab, Save, Sync, Signal, FastForward, NewMaterials,
-                              PastePiece, Paste>;
+                              PastePiece, Paste, Hour>;
 
     std::uint64_t id = 0;    ///< From 1 up, through reconnections.
     bool predicted = false;  ///< The client has gone ahead.
@@ -133,6 +140,8 @@ struct Leave {
 };
 
 using ToServer = std::variant<Join, Request, PlayerPosition, Watch, Holding, Leave>;
+/// An unreliable packet from a client.
+using Utterance = std::variant<PoseSnapshot, SpeechPacket>;
 
 // From the server.
 
@@ -215,9 +224,17 @@ struct Farewell {
 };
 
 using ToClient = std::variant<Source, Welcome, Change, ChunkPatch, Done, Arrived, Left, Told, Found,
-                              Farewell, NewMaterials>;
+                              Farewell, NewMaterials, Hour>;
 
-/// An unreliable packet from the server is a row of these.
+/// An unreliable packet from the server is one of these, and then a row of that kind.
+enum class Row : std::uint8_t { snapshots, speech };
+
+struct PlayerSpeech {
+    SeatId seat = 0;
+    SpeechPacket packet;
+    KARST_FIELDS(m.seat, m.packet)
+};
+
 struct PlayerSnapshot {
     SeatId seat = 0;
     PoseSnapshot snapshot;
@@ -232,6 +249,14 @@ struct PlayerSnapshot {
 [[nodiscard]] ToServer read_from_client(std::string_view bytes);
 /// Its text is `printable`, but for a Source's recipe and assets.
 [[nodiscard]] ToClient read_from_server(std::string_view bytes);
+
+[[nodiscard]] Utterance read_utterance(std::string_view bytes);
+
+struct Rows {
+    std::vector<PlayerSnapshot> snapshots;
+    std::vector<PlayerSpeech> speech;
+};
+[[nodiscard]] Rows read_rows(std::string_view bytes);
 
 /// Throws InputError if it is past the limits of a shared world, or cannot be made in this one.
 void check_edit(const Edit& edit, const MaterialTable& materials);

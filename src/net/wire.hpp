@@ -25,6 +25,7 @@ auto fields(Is<VoxelBox> auto& v) { return std::tie(v.min, v.max); }
 auto fields(Is<Sphere> auto& v) { return std::tie(v.centre, v.radius); }
 auto fields(Is<SavedPlayer> auto& v) { return std::tie(v.feet, v.look, v.flying); }
 auto fields(Is<MaterialText> auto& v) { return std::tie(v.name, v.definition); }
+auto fields(Is<SpeechPacket> auto& v) { return std::tie(v.number, v.opus); }
 auto fields(Is<Chat> auto& v) { return std::tie(v.text); }
 auto fields(Is<Pointing> auto& v) { return std::tie(v.position); }
 auto fields(Is<FlareThrow> auto& v) { return std::tie(v.from, v.velocity, v.rest, v.color); }
@@ -95,6 +96,7 @@ public:
     explicit Reader(std::string_view bytes) : rest_(bytes) {}
 
     [[nodiscard]] bool at_end() const { return rest_.empty(); }
+    [[nodiscard]] std::string_view rest() const { return rest_; }
     template <class T>
     [[nodiscard]] T take() {
         T value{};

@@ -13,6 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <sys/ioctl.h>
 #include <algorithm>
 #include <array>
 #include <csignal>
@@ -252,6 +253,12 @@ void prefer_huge_pages(void* block, std::size_t bytes) {
     // A mapping that is advised only in part is split, and realloc could then not move it.
     const std::size_t header = reinterpret_cast<std::uintptr_t>(block) % ::getpagesize();
     ::madvise(static_cast<char*>(block) - header, header + bytes, MADV_HUGEPAGE);
+}
+
+std::size_t unacknowledged_bytes(std::intptr_t socket) {
+    int bytes = 0;
+    ::ioctl(static_cast<int>(socket), TIOCOUTQ, &bytes);
+    return bytes;
 }
 
 std::string socket_failure() { return std::generic_category().message(errno); }

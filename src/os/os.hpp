@@ -86,6 +86,9 @@ void prefer_huge_pages(void* block, std::size_t bytes);
 
 /// This machine's IPv4 address on its network, or else that of loopback.
 [[nodiscard]] std::string lan_address();
+/// Bytes written to a TCP socket that the other end has not acknowledged; 0 where that is not
+/// known.
+[[nodiscard]] std::size_t unacknowledged_bytes(std::intptr_t socket);
 /// Why this thread's last call on a socket failed.
 [[nodiscard]] std::string socket_failure();
 

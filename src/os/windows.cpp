@@ -243,6 +243,8 @@ std::string lan_address() {
 // Windows gives them only to a privileged user.
 void prefer_huge_pages(void* /*block*/, std::size_t /*bytes*/) {}
 
+std::size_t unacknowledged_bytes(std::intptr_t /*socket*/) { return 0; }
+
 std::string socket_failure() { return std::system_category().message(WSAGetLastError()); }
 
 Alarm::Alarm()

@@ -1,4 +1,4 @@
-// The two functions that the page calls.
+// The functions that the page calls.
 #include <emscripten/em_macros.h>
 
 #include "web/page_server.hpp"
@@ -24,5 +24,10 @@ EMSCRIPTEN_KEEPALIVE const char* karst_page_call(const char* request) {
 /// As PageAudio::render.
 EMSCRIPTEN_KEEPALIVE const float* karst_page_sound(std::size_t frames) {
     return server().audio().render(frames).data();
+}
+
+/// As PageAudio::room_to_record.
+EMSCRIPTEN_KEEPALIVE float* karst_page_record(std::size_t frames) {
+    return server().audio().room_to_record(frames).data();
 }
 }

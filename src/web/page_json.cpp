@@ -147,6 +147,25 @@ json hud_of(PlayLoop& loop) {
             {"overlay", loop.overlay() != nullptr ? loop.overlay()->counters(game) : ""}};
 }
 
+json party_of(Game& game, const Client& client) {
+    json friends = json::array(), chat = json::array();
+    for (const Friend& one : game.social().friends())
+        friends.push_back({{"name", one.name},
+                           {"speaking", one.is_speaking},
+                           {"muted", game.voice().is_muted(one.name)}});
+    for (const ChatLog::Line& line : game.messages().chat_log().lines())
+        chat.push_back(
+            {{"who", line.who}, {"text", line.text}, {"fresh", line.age < ChatLog::fresh_seconds}});
+    return {{"name", client.name()},
+            {"mayEdit", client.may_edit()},
+            {"problem", client.problem()},
+            {"unconfirmed", client.unconfirmed_edits()},
+            {"microphone", game.voice().microphone_is_on},
+            {"sending", game.voice().is_sending()},
+            {"friends", friends},
+            {"chat", chat}};
+}
+
 json icon_of(const MaterialInfo& material) {
     const auto texels = [](const Surface& surface) {
         std::vector<std::uint8_t> bytes;

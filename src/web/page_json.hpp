@@ -2,6 +2,7 @@
 #pragma once
 #include <nlohmann/json.hpp>
 
+#include "net/client/client.hpp"
 #include "web/web_game.hpp"
 
 namespace karst {
@@ -18,6 +19,8 @@ void change_settings(const nlohmann::json& values, Settings& settings);
 
 /// What the page shows over the view.
 [[nodiscard]] nlohmann::json hud_of(PlayLoop& loop);
+/// The friends, the chat and the microphone of a shared world.
+[[nodiscard]] nlohmann::json party_of(Game& game, const Client& client);
 /// Its name, and the texels of its top and side.
 [[nodiscard]] nlohmann::json icon_of(const MaterialInfo& material);
 

@@ -87,22 +87,55 @@ PageServer::Json PageServer::call_without_world(const std::string& name, const J
         return import_file(import_options_in(given), here);
     } else if (name == "open") {
         open(given);
+    } else if (name == "join") {
+        join(given);
+    } else if (name == "enter") {
+        return enter();
     } else {
         return call_with_world(name, given);
     }
     return nullptr;
 }
 
-void PageServer::open(const Json& given) {
+void PageServer::start_jobs(const Json& given) {
     KARST_ASSERT(!game_);
+    client_.reset();
     const int threads = given.at("threads");
-    threads > 0 ? jobs_.emplace(threads) : jobs_.emplace(ThreadPool::Cooperative{});
-    const WorldOptions options{.cache_bytes = voxel_budget(context_.settings),
-                               .history_bytes = std::size_t{32} << 20};
-    auto world = given.contains("path")
-                     ? std::make_unique<World>(given.at("path").get<std::string>(), Access::write,
-                                               *jobs_, options)
-                     : std::make_unique<World>(recipe_in(given), *jobs_, options);
+    if (!jobs_) threads > 0 ? jobs_.emplace(threads) : jobs_.emplace(ThreadPool::Cooperative{});
+}
+
+WorldOptions PageServer::world_options() const {
+    return {.cache_bytes = voxel_budget(context_.settings), .history_bytes = std::size_t{32} << 20};
+}
+
+void PageServer::join(const Json& given) {
+    const Invite link = Invite::parse(given.at("link").get<std::string>());
+    start_jobs(given);
+    client_.emplace(
+        link, *jobs_,
+        ClientOptions{
+            .name = printable(given.at("name").get<std::string>(), limits::name_bytes),
+            .identity =
+                key_from_hex(given.at("identity").get<std::string>()).value_or(random_key()),
+            .view = context_.settings.view,
+            .patience = 5,
+            .world = world_options(),
+            .waits_to_join = false});
+}
+
+bool PageServer::enter() {
+    jobs_.value().run_slice(0.02);
+    if (!client_.value().has_joined()) return false;
+    game_.emplace(client_->world(), &*client_, context_, canvas_);
+    return true;
+}
+
+void PageServer::open(const Json& given) {
+    start_jobs(given);
+    World* world = given.contains("path")
+                       ? &own_world_.emplace(given.at("path").get<std::string>(), Access::write,
+                                             *jobs_, world_options())
+                       : &own_world_.emplace(recipe_in(given), *jobs_, world_options());
     world->chunks().survive_damage();
     // These take a while, and a worker can make them while this thread finds the spawn.
     for (const MaterialInfo& material : world->materials()) {
@@ -110,7 +143,7 @@ void PageServer::open(const Json& given) {
             jobs_->submit("relief", Priority::urgent,
                           [pattern = material.side.pattern] { (void)relief_of(pattern); });
     }
-    game_.emplace(std::move(world), context_, canvas_).game().console().is_stored = [this] {
+    game_.emplace(*world, nullptr, context_, canvas_).game().console().is_stored = [this] {
         if (storage_failure_) throw Error(*storage_failure_);
         return is_stored_;
     };
@@ -119,6 +152,7 @@ void PageServer::open(const Json& given) {
 PageServer::Json PageServer::call_with_world(const std::string& name, const Json& given) {
     Game& game = game_.value().game();
     if (name == "frame") return frame(given);
+    if (name == "idle") return idle(given);
     if (name == "recipe") return game.world().recipe().source.recipe;
     if (name == "changeRecipe") return change_recipe(given);
     if (name == "materialCount") return game.world().materials().size();
@@ -133,6 +167,12 @@ PageServer::Json PageServer::call_with_world(const std::string& name, const Json
     } else if (name == "takeTool") {
         game.tools().take(
             static_cast<Tool>(given.at("tool").get<std::size_t>() % tool_names.size()));
+    } else if (name == "say") {
+        game.social().tell(Chat{printable(given.at("text").get<std::string>(), Chat::max_bytes)});
+    } else if (name == "microphone") {
+        game.voice().microphone_is_on = given.at("on");
+    } else if (name == "mute") {
+        game.voice().set_muted(given.at("name"), given.at("mutes"));
     } else if (name == "announce") {
         game.messages().announce(given.at("text"));
     } else if (name == "flyTo") {
@@ -187,13 +227,31 @@ PageServer::Json PageServer::frame(const Json& given) {
         jobs_->run_slice(0);
         news = json_of(PageNews{.compiled = 0});
     }
-    news["answers"] = std::exchange(answers_, Json::array());
-    if (Json hud = hud_of(game_->loop()); hud != last_hud_)
-        news["hud"] = last_hud_ = std::move(hud);
+    add_news_to(news);
     return news;
 }
 
+PageServer::Json PageServer::idle(const Json& given) {
+    run_commands();
+    game_->idle(given.at("seconds"));
+    Json news = json_of(PageNews{});
+    add_news_to(news);
+    return news;
+}
+
+void PageServer::add_news_to(Json& news) {
+    news["answers"] = std::exchange(answers_, Json::array());
+    if (Json hud = hud_of(game_->loop()); hud != last_hud_)
+        news["hud"] = last_hud_ = std::move(hud);
+    if (!client_) return;
+    if (Json party = party_of(game_->game(), *client_); party != last_party_)
+        news["party"] = last_party_ = std::move(party);
+}
+
 PageServer::Json PageServer::change_recipe(const Json& given) {
+    if (client_)
+        throw InputError({}, "the recipe of a shared world stays as it is",
+                         "download the world, and change your copy");
     const WorldSource& old = game_->game().world().recipe().source;
     const FilesInMemory files(old.assets.begin(), old.assets.end());
     const auto read = [&](const std::string& text, std::optional<std::int64_t> seed) {

@@ -1,4 +1,6 @@
 #pragma once
+#include "net/client/client.hpp"
+#include "web/page_audio.hpp"
 #include "web/page_json.hpp"
 
 namespace karst {
@@ -15,15 +17,24 @@ private:
 
     Json call_without_world(const std::string& name, const Json& given);
     Json call_with_world(const std::string& name, const Json& given);
+    void start_jobs(const Json& given);
+    [[nodiscard]] WorldOptions world_options() const;
     void open(const Json& given);
+    /// It returns at once. `enter` then starts the game, and returns true, once it has joined.
+    void join(const Json& given);
+    bool enter();
+    Json idle(const Json& given);
+    void add_news_to(Json& news);
     Json frame(const Json& given);
     void run_commands();
     Json change_recipe(const Json& given);
 
     PageAudio audio_;
     PageCanvas canvas_;
-    PlayContext context_{{}, {}, audio_, canvas_};
+    PlayContext context_{{}, {}, audio_, audio_, canvas_};
     std::optional<ThreadPool> jobs_;
+    std::optional<World> own_world_;
+    std::optional<Client> client_;
     std::optional<WebGame> game_;
     /// As the page last said: whether it has stored all of the world's file, and why it cannot.
     bool is_stored_ = true;
@@ -31,7 +42,7 @@ private:
     std::deque<std::string> commands_;
     Console::PendingAnswer pending_;
     Json answers_ = Json::array();  ///< They wait for a frame that does not fail.
-    Json last_hud_;
+    Json last_hud_, last_party_;
 };
 
 }  // namespace karst

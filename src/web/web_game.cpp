@@ -1,14 +1,16 @@
 #include "web/web_game.hpp"
+#include "app/ui/friends_panel.hpp"
 
 #include <utility>
 
 namespace karst {
 
-WebGame::WebGame(std::unique_ptr<World> world, PlayContext& context, PageCanvas& canvas)
-    : world_(std::move(world)),
+WebGame::WebGame(World& world, MultiplayerSession* multiplayer, PlayContext& context,
+                 PageCanvas& canvas)
+    : world_(world),
       settings_(context.settings),
       canvas_(canvas),
-      loop_(context, *world_, {.has_tight_budget = true}) {}
+      loop_(context, world, {.has_tight_budget = true, .multiplayer = multiplayer}) {}
 
 bool WebGame::handle(const InputEvent& event) {
     if (vr_) return vr_->handle(event);
@@ -29,7 +31,8 @@ void WebGame::follow_headset(bool is_on) {
     resolution_ = {};
     if (is_on) {
         player_.release();
-        vr_.emplace(loop_, settings_, static_cast<VrDevice&>(*this));
+        vr_.emplace(loop_, settings_, static_cast<VrDevice&>(*this),
+                    [this] { draw_friends_panel(game_, settings_); });
         return game_.messages().announce("Look at your wrist for the palette");
     }
     vr_.reset();
@@ -56,10 +59,19 @@ Frame WebGame::compose(Extent extent, double seconds) {
     return frame;
 }
 
+void WebGame::idle(double seconds) {
+    if (seconds > 0) {
+        game_.voice().is_pushing = false;
+        game_.voice().is_away = vr_.has_value();
+    }
+    loop_.idle(seconds);
+    world_.jobs().run_slice(0);
+}
+
 void WebGame::save_soon() {
     game_.player().remember();
-    (void)world_->authority().save();
-    world_->jobs().run_slice(0);
+    (void)world_.authority().save();
+    world_.jobs().run_slice(0);
 }
 
 PageNews WebGame::frame(const PageFrame& page) {
@@ -89,9 +101,9 @@ PageNews WebGame::frame(const PageFrame& page) {
 
     // With no threads, the workers' jobs get what is left of the first quarter of the frame, as the
     // last of them may run on for some milliseconds.
-    world_->jobs().run_slice(page.period / 4 - spent.seconds());
+    world_.jobs().run_slice(page.period / 4 - spent.seconds());
     // Until there is anything to see, no frame is worth keeping this core for.
-    if (!has_loaded_) world_->jobs().help(0.05);
+    if (!has_loaded_) world_.jobs().help(0.05);
     return std::exchange(news_, {});
 }
 

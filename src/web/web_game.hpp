@@ -37,11 +37,15 @@ struct PageNews {
 /// while a headset is on. It calls no browser API, so it can be tested natively.
 class WebGame final : Shell, VrDevice {
 public:
-    /// Both must outlive this. `context` must have `canvas` for its display.
-    WebGame(std::unique_ptr<World> world, PlayContext& context, PageCanvas& canvas);
+    /// All must outlive this. `context` must have `canvas` for its display. `multiplayer` is null
+    /// unless the world is shared.
+    WebGame(World& world, MultiplayerSession* multiplayer, PlayContext& context,
+            PageCanvas& canvas);
 
     /// The canvas must have a renderer.
     [[nodiscard]] PageNews frame(const PageFrame& page);
+    /// Between frames that are late, with 0 seconds, and in place of those that have stopped.
+    void idle(double seconds);
     /// Has the player's place and all edits written soon, as the page may be about to close.
     void save_soon();
 
@@ -67,7 +71,7 @@ private:
     }
     void leave() override { news_.leaves_vr = true; }
 
-    std::unique_ptr<World> world_;
+    World& world_;
     Settings& settings_;
     PageCanvas& canvas_;
     PlayLoop loop_;

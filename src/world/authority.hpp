@@ -41,6 +41,8 @@ public:
     virtual Reply add_materials(std::span<const MaterialText> texts) = 0;
     /// Lets liquids flow. A server's flow by themselves, and only a confirmed request hurries them.
     virtual Reply flow(double seconds, Answer answer = Answer::confirmed) = 0;
+    /// From 0 to 24, for every player.
+    virtual Reply set_hour(double hour) = 0;
     /// Ready once this copy has all that the authority had in the box.
     virtual Reply sync(const VoxelBox& box) = 0;
     /// Ready once every earlier edit is durable: 1, or 0 for a throw-away world. Without it, edits

@@ -57,6 +57,11 @@ Reply LocalAuthority::flow(double seconds, Answer answer) {
     return ready_reply();
 }
 
+Reply LocalAuthority::set_hour(double hour) {
+    world_.simulation().set_hour(hour);
+    return ready_reply();
+}
+
 Reply LocalAuthority::save() {
     world_.simulation().save_clock();
     return [this, ticket = world_.saver().begin_flush()]() -> std::optional<std::int64_t> {

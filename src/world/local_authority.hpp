@@ -17,6 +17,7 @@ public:
     Reply collect(VoxelPos treasure, Vec3 feet, Answer answer) override;
     Reply add_materials(std::span<const MaterialText> texts) override;
     Reply flow(double seconds, Answer answer) override;
+    Reply set_hour(double hour) override;
     Reply sync(const VoxelBox& /*box*/) override { return ready_reply(); }
     /// Any thread may poll this one's reply, or wait for it.
     Reply save() override;

@@ -27,7 +27,8 @@ TEST(PlaySession, AHostAndAFriendPlayTogetherAndEachGoesHomeWithTheirOwn) {
     EXPECT_EQ(ann.server()->invite().address.host, "127.0.0.1");
     bo.join("a shopping list");
     EXPECT_THAT(bo.news(), HasSubstr("holds no invite"));
-    bo.join(Invite{ann.server()->invite().address, random_key()}.text());
+    bo.join(
+        Invite{ann.server()->invite().address, random_key(), ann.server()->invite().host}.text());
     EXPECT_TRUE(eventually([&] { return !bo.is_ready_to_move() && !bo.is_joining(); }));
     EXPECT_THAT(bo.news(), HasSubstr("its key is wrong"));
     bo.join(ann.server()->invite().text());

@@ -93,7 +93,7 @@ TEST_F(Served, TwoWhoGrabOneTreasureScoreOnceAndAKilledServerKeepsWhatItCalledSa
 
 TEST_F(Served, ARestartKeepsTheInviteAndWhoWasKickedInAFileOfTheOwnersAlone) {
     serve(stone_where("-y"));
-    const std::string first = invite, key = invite.substr(invite.rfind('/') + 1);
+    const std::string first = invite, key = to_hex(Invite::parse(invite).key);
     listen = Invite::parse(invite).address.text();
     const auto ann = client(invite, "ann");
     EXPECT_EQ(ask(*ann, "set 0 0 0 brick")["changed"], 1);
@@ -159,7 +159,7 @@ TEST_F(Served, ADamagedChunkIsToldAndKeptAndEveryoneStays) {
 
 TEST_F(Served, TheHostCommandsItAndAWrongKeyIsRefused) {
     serve(stone_where("-y"));
-    EXPECT_THAT(invite, HasPattern("^karst://127\\.0\\.0\\.1:[0-9]+/[0-9a-f]{32}$"));
+    EXPECT_THAT(invite, HasPattern("^karst://127\\.0\\.0\\.1:[0-9]+/[0-9a-f]{96}$"));
     const auto run = [&](const std::string& to) {
         return karst_program({"run", to}, "get 0 0 0\nset 0 0 0 brick\n", home);
     };
@@ -220,6 +220,50 @@ TEST_F(Served, WithItsInputClosedItServesOnAndReadsNoFileAsCommands) {
     closed.signal(SIGTERM);
     const Outcome outcome = closed.finish();
     EXPECT_TRUE(outcome.status == 0 && outcome.out.empty()) << outcome.out;
+}
+
+TEST_F(Served, TheHostBansRevertsAndHasBackups) {
+    serve(stone_where("-y"));
+    const auto ann = client(invite, "Ann Lee");
+    EXPECT_EQ(ask(*ann, "fill 0 0 0 4 0 0 brick")["changed"], 5);
+    EXPECT_EQ(ask(*ann, "time 21")["hour"], 21);
+    EXPECT_EQ(ask(*client(invite, "bo"), "time")["hour"], 21);
+    const std::string copy = ask(*server, "backup")["file"];
+    EXPECT_THAT(copy, HasPattern("w\\.backups.[-0-9]{10}T[-0-9]{8}Z\\.karst$"));
+    EXPECT_EQ(ask(*server, "ban ann lee")["banned"], "ann lee");
+    EXPECT_EQ(ask(*server, "bans")["bans"].size(), 1);
+    EXPECT_THAT(ask(*server, "revert ann lee")["error"].get<std::string>(), HasSubstr("number"));
+    EXPECT_EQ(ask(*server, "revert 10 0 ann lee"), Json::parse(R"({"edits":1,"changed":5})"));
+    server->send("stop\n");
+    EXPECT_EQ(server->finish().status, 0);
+    EXPECT_EQ(karst_program({"run", path}, "count 0 0 0 4 0 0").out, "{\"air\":5}\n");
+    EXPECT_EQ(karst_program({"run", copy}, "count 0 0 0 4 0 0").out, "{\"brick\":5}\n");
+}
+
+TEST_F(Served, OnANetworkItsLinkIsHttpsWithACertificateThatItKeeps) {
+    std::filesystem::create_directory(folder / "site");
+    home.push_back("KARST_SITE=" + folder / "site");
+    EXPECT_THAT(karst_program({"serve", "flat", "--web"}, "stop\n", home).err,
+                HasSubstr("the game's page is not here"));
+    EXPECT_THAT(karst_program({"serve", "flat", "--cert", "a", "--key", "b"}, "stop\n", home).err,
+                HasSubstr("add --web"));
+    folder.write("site/index.html", "");
+    std::set<std::string> fingerprints;
+    for (int run = 0; run < 2; ++run) {
+        Process host({{KARST_PROGRAM, "serve", "flat", "--web", "--listen", "0.0.0.0:0",
+                       "--address", "127.0.0.1"},
+                      home});
+        EXPECT_THAT(host.read_line().value(), testing::StartsWith("karst://"));
+        const std::string link = host.read_line().value();
+        EXPECT_THAT(link, HasPattern("^https://127\\.0\\.0\\.1:[0-9]+/#join=[0-9a-f]{96}$"));
+        EXPECT_EQ(ask(host, "invite")["link"], link);
+        EXPECT_EQ(ask(*client(link, "ann"), "set 0 9 0 brick")["changed"], 1);
+        host.send("stop\n");
+        const std::string said = host.finish().err;
+        EXPECT_THAT(said, HasSubstr("Browsers will warn"));
+        fingerprints.insert(said.substr(said.find("fingerprint"), 110));
+    }
+    EXPECT_EQ(fingerprints.size(), 1);
 }
 
 using ServedPicture = GpuTest;

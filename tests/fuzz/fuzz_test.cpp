@@ -7,6 +7,7 @@
 #include "net/handshake.hpp"
 #include "net/messages.hpp"
 #include "os/os.hpp"
+#include "sound/speech_encoder.hpp"
 #include "store/chunk_codec.hpp"
 #include "support/made_files.hpp"
 #include "support/process.hpp"
@@ -31,9 +32,15 @@ Seeds packets() {
         .region = one,
         .mode = Edit::Mode::stamp,
         .stamp = std::make_shared<Stamp>(Stamp{Volume({1, 1, 1}), {Material{1}}, {}, true})};
-    Seeds seeds = {big(2, 1) + encode(PlayerSnapshot{}), big(3, 1) + encode(std::string("ab")),
-                   big(4, 1) + ClientHandshake(Key{}, {}).greeting(),
-                   big(5, 1) + "karst://localhost:9/" + to_hex(Key{})};
+    const Invite invite{{"localhost", 9}, {}, KeyPair::from_seed({}).public_key};
+    Seeds seeds = {big(0x0200, 2) + encode(PlayerSnapshot{}),
+                   big(3, 1) + encode(std::string("ab")),
+                   big(4, 1) + ClientHandshake(invite, {}).greeting(),
+                   big(5, 1) + invite.text(),
+                   big(5, 1) + "https://a.example/b/?c#join=" + std::string(96, '0'),
+                   big(6, 1) + encode(Utterance(SpeechPacket{1, "a"})),
+                   big(6, 1) + encode(Utterance()),
+                   big(0x0701, 2) + "a"};
     for (const ToServer& message : std::vector<ToServer>{
              Join{"a"}, PlayerPosition{}, Holding{{{1, 2, 3}}}, Request{1, true, DoEdit{dig}},
              Request{1, false, DoEdit{wall}}, Request{1, false, PastePiece{0, one, stamp}},
@@ -44,6 +51,15 @@ Seeds packets() {
                                                          Change{dig}, Done{}, Arrived{}})
         seeds.push_back(big(1, 1) + to_bytes(message));
     return seeds;
+}
+
+Seeds speeches() {
+    std::vector<float> hum(4 * speech_frame);
+    for (std::size_t i = 0; i < hum.size(); ++i) hum[i] = static_cast<float>(i % 300) / 900;
+    std::string row = big(1, 1);
+    for (const SpeechPacket& packet : SpeechEncoder().encode(hum, SpeechEncoder::Gate::open))
+        row += encode(PlayerSpeech{3, packet});
+    return {row};
 }
 
 Seeds surveys() {
@@ -89,6 +105,9 @@ std::map<std::string_view, Seeds> all_seeds() {
           big(3, 1) + little({0, 0, 0, 1}) + big(0x0100, 2) + big(4, 1) + "rock" + big(0, 2) +
               std::string(chunk_volume, 9)}},
         {"packet", packets()},
+        {"speech", speeches()},
+        {"keys",
+         {fmt::format("{0}\n{0}\n{0}\nkicked {0} {0}\nbanned {0} {0} Ann Lee\n", to_hex(Key{}))}},
         {"vox",
          {vox_file(vox_model({3, 2, 1}, {{0, 1, 0, 216}, {2, 0, 0, 1}}) + vox_transform(0, 1, {}) +
                    vox_group(1, {2}) + vox_transform(2, 3, {{"_t", "1 -2 3"}, {"_r", "17"}}) +

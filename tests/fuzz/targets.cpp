@@ -13,11 +13,14 @@
 #include "net/chunk_patch.hpp"
 #include "net/handshake.hpp"
 #include "net/invite.hpp"
+#include "net/key_file.hpp"
 #include "net/messages.hpp"
 #include "net/server/paste_buffer.hpp"
+#include "net/transport/websocket_frame.hpp"
 #include "recipe/height_repair.hpp"
 #include "recipe/knobs.hpp"
 #include "recipe/passage_table.hpp"
+#include "sound/jitter_buffer.hpp"
 #include "store/carver.hpp"
 #include "store/chunk_codec.hpp"
 #include "store/compression.hpp"
@@ -175,12 +178,18 @@ void try_out(const Edit& edit) {
 
 void try_out(const std::vector<MaterialText>& texts) { (void)with_materials(sandbox(), texts); }
 
+const KeyPair& host_keys() {
+    static const KeyPair keys = KeyPair::from_seed({});
+    return keys;
+}
+
 /// Through the framing of a link, as a peer that has the key can send it.
 std::vector<std::string> messages_in(std::string_view stream) {
     static const std::pair<Cipher, Cipher> ends = [] {
         const Key key{};
-        const ClientHandshake handshake(key, {});
-        const Admission admission = answer_handshake(handshake.greeting(), std::span(&key, 1));
+        const ClientHandshake handshake({.host = host_keys().public_key}, {});
+        const Admission admission =
+            answer_handshake(handshake.greeting(), host_keys(), std::span(&key, 1));
         return std::pair(handshake.finish(admission.reply), admission.cipher.value());
     }();
     Link link(nullptr);
@@ -191,7 +200,7 @@ std::vector<std::string> messages_in(std::string_view stream) {
 
 void packet(std::string_view bytes) {
     const Key key{};
-    switch (take_choice(bytes, 7)) {
+    switch (take_choice(bytes, 9)) {
         case 0:
             if (const ToServer message = read_from_client(bytes);
                 const auto* request = std::get_if<Request>(&message)) {
@@ -210,17 +219,43 @@ void packet(std::string_view bytes) {
                 const auto* change = std::get_if<Change>(&message))
                 try_out(change->edit);
             return;
-        case 2:
-            for (Reader row(bytes); !row.at_end();) (void)row.take<PlayerSnapshot>();
-            return;
+        case 2: return void(read_rows(bytes));
         case 3: return void(messages_in(bytes));
-        case 4: return void(answer_handshake(bytes, std::span(&key, 1)));
-        case 5: return void(Invite::parse(bytes));
-        default: try { (void)ClientHandshake(key, {}).finish(bytes);
+        case 4: return void(answer_handshake(bytes, host_keys(), std::span(&key, 1)));
+        case 5: {
+            const std::string text = Invite::parse(bytes).text();
+            KARST_ASSERT(Invite::parse(text).text() == text &&
+                         text.find_first_of(" \r\n") == std::string::npos);
+            return;
+        }
+        case 6: return void(read_utterance(bytes));
+        case 7:
+            if (!event_in(bytes, nullptr)) throw ProtocolError("it is no frame");
+            return;
+        default: try { (void)ClientHandshake({.host = host_keys().public_key}, {}).finish(bytes);
             } catch (const Error& refusal) {
                 throw ProtocolError(refusal.what());
             }
     }
+}
+
+/// A row of packets, as a friend can have them reach the decoder.
+void speech(std::string_view bytes) {
+    JitterBuffer buffer;
+    std::array<float, speech_frame / 2> heard{};
+    for (const PlayerSpeech& one : read_rows(bytes).speech) {
+        buffer.add(one.packet);
+        for (int reads = one.seat % 4; reads > 0; --reads) buffer.read(heard);
+        KARST_ASSERT(
+            std::ranges::all_of(heard, [](float sample) { return std::abs(sample) <= 1; }));
+    }
+}
+
+void key_file(std::string_view bytes) {
+    static const TempFolder folder;
+    const KeyFile keys = load_host_keys(folder.write("keys", bytes));
+    save_keys(folder / "keys", keys);
+    KARST_ASSERT(load_host_keys(folder / "keys") == keys);
 }
 
 void try_out(const Model& model) {
@@ -287,6 +322,8 @@ constexpr auto targets = std::to_array<FuzzTarget>({
     {"chunk", chunk},
     {"edits", edit_bytes},
     {"packet", packet},
+    {"speech", speech},
+    {"keys", key_file},
     {"vox", [](std::string_view bytes) { try_out(read_model(bytes, "f.vox")); }},
     {"schem",
      [](std::string_view bytes) { try_out(read_model(with_tail_deflated(bytes), "f.schem")); }},

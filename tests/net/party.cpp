@@ -1,15 +1,15 @@
 #include "net/party.hpp"
 
-#include "net/transport/enet.hpp"
+#include "net/sockets/enet.hpp"
 
 namespace karst {
 namespace {
 
 ENetAddress loopback(std::uint16_t port) { return {ENET_HOST_TO_NET_32(0x7f000001), port}; }
 
-ENetSocket open_socket() {
+ENetSocket open_socket(ENetSocketType type = ENET_SOCKET_TYPE_DATAGRAM) {
     KARST_ASSERT(enet_initialize() == 0);
-    const ENetSocket made = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
+    const ENetSocket made = enet_socket_create(type);
     const ENetAddress any_port = loopback(0);
     KARST_ASSERT(enet_socket_bind(made, &any_port) == 0);
     enet_socket_set_option(made, ENET_SOCKOPT_NONBLOCK, 1);
@@ -22,6 +22,23 @@ ENetBuffer buffer_of(std::string& bytes) {
     buffer.data = bytes.data();
     buffer.dataLength = bytes.size();
     return buffer;
+}
+
+/// Returns whether the other end of the stream has closed.
+bool read_stream(ENetSocket socket, std::string& bytes) {
+    for (std::string room(1 << 16, '\0');;) {
+        enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE;
+        if (enet_socket_wait(socket, &condition, 0) != 0 || condition == 0) return false;
+        ENetBuffer buffer = buffer_of(room);
+        const int count = enet_socket_receive(socket, nullptr, &buffer, 1);
+        if (count <= 0) return true;
+        bytes.append(room, 0, count);
+    }
+}
+
+void write_stream(ENetSocket socket, std::string bytes) {
+    const ENetBuffer buffer = buffer_of(bytes);
+    enet_socket_send(socket, nullptr, &buffer, 1);
 }
 
 struct Datagram {
@@ -87,6 +104,56 @@ void Relay::run(std::uint16_t server_port, Faults faults) {
             const std::lock_guard lock(mutex_);
             overheard_ += bytes;
         }
+    }
+    std::ranges::for_each(sockets, enet_socket_destroy);
+}
+
+TcpClient::TcpClient(std::uint16_t port)
+    : socket_(static_cast<std::uint64_t>(enet_socket_create(ENET_SOCKET_TYPE_STREAM))) {
+    const ENetAddress address = loopback(port);
+    EXPECT_EQ(enet_socket_connect(static_cast<ENetSocket>(socket_), &address), 0);
+}
+
+TcpClient::~TcpClient() { enet_socket_destroy(static_cast<ENetSocket>(socket_)); }
+
+void TcpClient::send(std::string bytes) const {
+    write_stream(static_cast<ENetSocket>(socket_), std::move(bytes));
+}
+
+bool TcpClient::is_closed() { return read_stream(static_cast<ENetSocket>(socket_), received); }
+
+TcpRelay::TcpRelay(Invite to)
+    : invite_(std::move(to)),
+      front_(static_cast<std::uint64_t>(open_socket(ENET_SOCKET_TYPE_STREAM))) {
+    ENetAddress address{};
+    enet_socket_get_address(static_cast<ENetSocket>(front_), &address);
+    enet_socket_listen(static_cast<ENetSocket>(front_), 4);
+    thread_ = std::thread(&TcpRelay::run, this, invite_.address.port);
+    invite_.address.port = address.port;
+}
+
+TcpRelay::~TcpRelay() {
+    stopping_ = true;
+    thread_.join();
+}
+
+void TcpRelay::run(std::uint16_t server_port) {
+    std::vector<ENetSocket> sockets = {static_cast<ENetSocket>(front_)};
+    std::list<TcpClient> backs;
+    for (; !stopping_; std::this_thread::sleep_for(std::chrono::microseconds(500))) {
+        if (const ENetSocket client = enet_socket_accept(sockets[0], nullptr);
+            client != ENET_SOCKET_NULL) {
+            sockets.push_back(client);
+            backs.emplace_back(server_port);
+            is_deaf_ = false;
+        }
+        if (backs.empty()) continue;
+        std::string up;
+        (void)read_stream(sockets.back(), up);
+        backs.back().send(up);
+        (void)backs.back().is_closed();
+        if (std::string down = std::exchange(backs.back().received, {}); !is_deaf_)
+            write_stream(sockets.back(), std::move(down));
     }
     std::ranges::for_each(sockets, enet_socket_destroy);
 }

@@ -37,6 +37,45 @@ private:
     std::thread thread_;
 };
 
+/// A TCP connection to a port of loopback.
+class TcpClient {
+public:
+    explicit TcpClient(std::uint16_t port);
+    ~TcpClient();
+    TcpClient(const TcpClient&) = delete;
+    TcpClient& operator=(const TcpClient&) = delete;
+
+    void send(std::string bytes) const;
+    /// Adds what has come to `received`, and returns whether the other end has closed.
+    bool is_closed();
+
+    std::string received;
+
+private:
+    std::uint64_t socket_;
+};
+
+/// Passes TCP between one client at a time and a server on loopback.
+class TcpRelay {
+public:
+    explicit TcpRelay(Invite to);
+    ~TcpRelay();
+    TcpRelay(const TcpRelay&) = delete;
+    TcpRelay& operator=(const TcpRelay&) = delete;
+
+    [[nodiscard]] const Invite& invite() const { return invite_; }
+    /// Nothing more comes back through the present connection, and neither end is told.
+    void deafen() { is_deaf_ = true; }
+
+private:
+    void run(std::uint16_t server_port);
+
+    Invite invite_;
+    std::uint64_t front_;
+    std::atomic<bool> is_deaf_ = false, stopping_ = false;
+    std::thread thread_;
+};
+
 /// A throw-away world, served on a free port of loopback.
 struct Party {
     explicit Party(const std::string& recipe, ServerOptions options = {})

@@ -14,12 +14,12 @@ using Kind = Transport::Event::Kind;
 class Puppet {
 public:
     explicit Puppet(const Invite& invite)
-        : link(transport_.connect(invite.address)), key_(invite.key) {
+        : link(transport_.connect(invite.address)), invite_(invite) {
         until([&] { return is_connected_; });
     }
 
     void join() {
-        const ClientHandshake handshake(key_, {});
+        const ClientHandshake handshake(invite_, {});
         link->send_greeting(greeting = handshake.greeting());
         until([&] { return !packets.empty(); });
         const Cipher cipher = handshake.finish(packets.at(0));
@@ -53,15 +53,20 @@ public:
     std::string greeting, join_message;
 
 private:
-    Key key_;
+    Invite invite_;
     bool is_connected_ = false;
 };
+
+const KeyPair& host_keys() {
+    static const KeyPair keys = KeyPair::fresh();
+    return keys;
+}
 
 /// What a client says of a server that answers its greeting with `reply`.
 std::string verdict_on(
     const std::function<void(Link&, std::string_view greeting, const Key&)>& reply) {
     EnetTransport transport(Address::loopback(), 1);
-    const Invite invite{{"127.0.0.1", transport.port()}, random_key()};
+    const Invite invite{{"127.0.0.1", transport.port()}, random_key(), host_keys().public_key};
     ThreadPool jobs(1);
     auto verdict =
         std::async([&] { return failure_of([&] { Client(invite, jobs, {.view = 1}); }); });
@@ -77,7 +82,7 @@ std::string verdict_on(
 
 std::string verdict_on_messages(const std::vector<ToClient>& messages) {
     return verdict_on([&](Link& link, std::string_view greeting, const Key& key) {
-        const Admission admission = answer_handshake(greeting, std::span(&key, 1));
+        const Admission admission = answer_handshake(greeting, host_keys(), std::span(&key, 1));
         link.send_greeting(admission.reply);
         link.secure(admission.cipher.value(), limits::request_bytes);
         for (const ToClient& message : messages) link.send(to_bytes(message));
@@ -108,20 +113,66 @@ TEST(Safety, NothingCanBeOverheardAndNothingReplayed) {
     first.until_dropped();
 }
 
+/// The client's end, and the server's.
+std::pair<Cipher, Cipher> connected_ciphers() {
+    const Invite invite{{}, random_key(), host_keys().public_key};
+    const ClientHandshake handshake(invite, {});
+    const Admission admission =
+        answer_handshake(handshake.greeting(), host_keys(), std::span(&invite.key, 1));
+    return {handshake.finish(admission.reply), admission.cipher.value()};
+}
+
+TEST(Safety, TheHandshakeIsNoiseNkByteForByte) {
+    // The expected bytes are from another implementation, dissononce 0.34, with the same keys.
+    const auto keys = [](unsigned char byte) {
+        Digest secret;
+        secret.fill(byte);
+        return KeyPair(secret);
+    };
+    const auto hex = [](const std::string& bytes) {
+        return to_hex({data_of(bytes), bytes.size()});
+    };
+    NoiseHandshake client("prologue", keys(1).public_key, keys(2)),
+        server("prologue", keys(1), keys(3));
+    const std::string first = client.write("one").value();
+    EXPECT_EQ(hex(first),
+              "ce8d3ad1ccb633ec7b70c17814a5c76ecd029685050d344745ba05870e587d59b769ecbf62dced34f2fd"
+              "fcac7470b73ac9f065");
+    EXPECT_EQ(server.read(first), "one");
+    const std::string second = server.write("two").value();
+    EXPECT_EQ(hex(second),
+              "5dfedd3b6bd47f6fa28ee15d969d5bb0ea53774d488bdaf9df1c6e0124b3ef220970dc1134240f5731c8"
+              "977391aa9d60ae1f19");
+    EXPECT_EQ(client.read(second), "two");
+    EXPECT_EQ(hex(client.split().seal("three", 0, 0)),
+              "391065b325f62398b0a554815909e1eda0bc541cc3");
+    EXPECT_EQ(hex(server.split().seal("four", 0, 0)), "5b2a8b42d4e54443f8e7d9b2b3d989611aef2ded");
+    EXPECT_EQ(to_hex(client.split().transcript()),
+              "1a5b94a97a0d2b023adbd008a4a792129130f32211e013150dd8286343177b52");
+}
+
+TEST(Safety, OneWhoHoldsTheInviteCannotPoseAsTheHost) {
+    EXPECT_THAT(
+        verdict_on([](Link& link, std::string_view greeting, const Key& key) {
+            EXPECT_FALSE(answer_handshake(greeting, KeyPair::fresh(), std::span(&key, 1)).cipher);
+            // The true host's reply to a greeting of the impostor's own.
+            const ClientHandshake own({{}, key, host_keys().public_key}, {});
+            link.send_greeting(
+                answer_handshake(own.greeting(), host_keys(), std::span(&key, 1)).reply);
+        }),
+        HasSubstr("is not the host who made this invite"));
+}
+
 TEST(Safety, ALoosePacketCountsOnceAndOnlyFromTheOtherEnd) {
-    const Exchange client, server;
-    const Key key = random_key();
-    const Cipher near = server.agree(client.public_key(), key, true).value(),
-                 far = client.agree(server.public_key(), key, false).value();
+    const auto [far, near] = connected_ciphers();
     Link link(nullptr);
     link.secure(near, 1);
     const auto packet = [](const Cipher& by, char count) {
         return std::string{count, 0, 0, 0} + by.seal("hi", Link::unreliable, count);
     };
     EXPECT_EQ(link.receive_unreliable(packet(far, 2)), "hi");
-    for (const std::string& bad :
-         {packet(far, 2), packet(far, 1), packet(near, 3),
-          packet(client.agree(server.public_key(), random_key(), false).value(), 3), std::string()})
+    for (const std::string& bad : {packet(far, 2), packet(far, 1), packet(near, 3),
+                                   packet(connected_ciphers().first, 3), std::string()})
         EXPECT_FALSE(link.receive_unreliable(bad));
     EXPECT_EQ(link.receive_unreliable(packet(far, 3)), "hi");
 }
@@ -205,7 +256,7 @@ TEST(Safety, AVersionMismatchSaysWhichSideIsToUpdate) {
         EXPECT_THAT(verdict,
                     HasSubstr(step > 0 ? "fix: update your Karst" : "fix: ask the host to update"));
     }
-    EXPECT_EQ(answer_handshake("KRST\x7f and whatever that version says", {}).reply,
+    EXPECT_EQ(answer_handshake("KRST\x7f and whatever that version says", host_keys(), {}).reply,
               std::string("KRST") + char{protocol_version});
     EXPECT_THAT(verdict_on_messages({Source{"", 0, generator_version + 1}}),
                 HasSubstr("fix: update your Karst"));
@@ -276,7 +327,7 @@ TEST(Safety, MangledMessagesAreRefusedOrHarmless) {
 }
 
 TEST(Invite, IsReadAsPeoplePasteIt) {
-    const Invite invite{{"cave.example", 1234}, random_key()};
+    const Invite invite{{"cave.example", 1234}, random_key(), host_keys().public_key};
     std::string shouted = invite.text();
     for (char& c : shouted) c = static_cast<char>(std::toupper(c));
     for (const std::string& text : {invite.text(), " <" + invite.text() + ">\r\n",
@@ -284,10 +335,19 @@ TEST(Invite, IsReadAsPeoplePasteIt) {
         EXPECT_TRUE(Invite::looks_like_one(text));
         EXPECT_EQ(Invite::parse(text).text(), invite.text());
     }
-    const std::string key = to_hex(invite.key);
+    const std::string key = to_hex(invite.key) + to_hex(invite.host);
+    for (const auto& [pasted, url] : std::vector<std::pair<std::string, std::string>>{
+             {"(HTTPS://Cave.example/Our/Cave/index.html?from=chat#JOIN=",
+              "https://cave.example/Our/Cave/"},
+             {"http://10.0.0.2:24860#join=", "http://10.0.0.2:24860/"},
+             {"https://a:443/b#join=", "https://a/b/"}})
+        EXPECT_EQ(Invite::parse(pasted + key + ").").text(), url + "#join=" + key);
+    EXPECT_THAT(refusal([&] { (void)Invite::parse("karst://a/" + to_hex(invite.key)); }),
+                HasSubstr("from an older Karst"));
     for (const std::string& text :
          {invite.text() + "0", "karst://a:99999/" + key, "karst://a b/" + key, "karst:///" + key,
-          "karst://" + key, std::string("karst://")})
+          "karst://" + key, "https://a/b\r\nc#join=" + key, "https://a/" + key,
+          "https://#join=" + key, std::string("karst://")})
         EXPECT_THAT(refusal([&] { (void)Invite::parse(text); }),
                     AllOf(HasSubstr("fix:"), Not(HasSubstr(key))))
             << text;

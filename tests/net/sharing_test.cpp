@@ -191,6 +191,21 @@ TEST(Sharing, FriendsAreSeenAndHeard) {
               Vec3(7, 0, 0));
 }
 
+TEST(Sharing, TheHourIsTheServersHoweverLongAWindowIsHidden) {
+    Party party(stone_where("-y") + "[atmosphere]\nday = 60\n");
+    const auto hidden = party.join("ann", 32), script = party.join("bo");
+    const auto hour = [](Client& client) { return client.world().simulation().hour(); };
+    Authority& server = script->world().authority();
+    server.wait(server.set_hour(20));
+    EXPECT_NEAR(hour(*script), 20, 1);
+    // Its own sky does not turn, as it draws no frames.
+    EXPECT_TRUE(eventually([&] { return (void)hidden->update(0), hour(*hidden) > 20.3; }));
+    Client looker(party.server->invite(Server::Right::look), party.jobs, {});
+    EXPECT_THAT(
+        refusal([&] { looker.world().authority().wait(looker.world().authority().set_hour(1)); }),
+        HasSubstr("for looking only"));
+}
+
 TEST(Sharing, ADroppedClientComesBackToItsSeatAndLosesNothing) {
     Party party(stone_where("-y"));
     Relay relay(party.server->invite(), {});
@@ -241,7 +256,7 @@ TEST(Sharing, AfterARestartAClientHasTheServersWorldAndKnowsWhatMayBeLost) {
 TEST(Sharing, KeysAreTheirOwnersAlone) {
     KARST_NEEDS_POSIX("such permissions");
     const TempFolder folder;
-    (void)load_keys(folder / "keys", 2);
+    (void)load_host_keys(folder / "keys");
     EXPECT_EQ(
         std::filesystem::status(folder / "keys").permissions() & std::filesystem::perms::group_all,
         std::filesystem::perms::none);

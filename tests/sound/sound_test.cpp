@@ -74,7 +74,7 @@ TEST(Speakers, PlayOnADeviceAndKeepQuietWithoutOne) {
     for (const std::string driver : {"none-such", "disk"}) {
         os::set_variable("SDL_AUDIODRIVER", driver.c_str());
         std::optional<Speakers> speakers(std::in_place);
-        speakers->play({}, 1, std::array{Cue{Sound::chime}});
+        speakers->play({}, 1, std::array{Cue{Sound::chime}}, {});
         ASSERT_EQ(speakers->driver(), driver == "disk" ? driver : "");
         if (driver != "disk") continue;
         const std::uintmax_t before = std::filesystem::file_size(path);

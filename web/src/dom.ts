@@ -76,20 +76,26 @@ export function offerDownload(name: string, bytes: Uint8Array<ArrayBuffer>): voi
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Small preferences, which a browser may refuse to keep. */
-export const preferences = {
-  get(key: string): string | null {
-    try {
-      return localStorage.getItem(`karst ${key}`);
-    } catch {
-      return null;
-    }
-  },
-  set(key: string, value: string): void {
-    try {
-      localStorage.setItem(`karst ${key}`, value);
-    } catch {
-      // They last for this visit.
-    }
-  },
-};
+/** Small values, which a browser may refuse to keep. */
+function valuesIn(storage: () => Storage) {
+  return {
+    get(key: string): string | null {
+      try {
+        return storage().getItem(`karst ${key}`);
+      } catch {
+        return null;
+      }
+    },
+    set(key: string, value: string): void {
+      try {
+        storage().setItem(`karst ${key}`, value);
+      } catch {
+        // They last for this visit.
+      }
+    },
+  };
+}
+
+export const preferences = valuesIn(() => localStorage);
+/** These outlast a reload, and a phone's closing the tab to save memory. */
+export const tabValues = valuesIn(() => sessionStorage);

@@ -41,6 +41,7 @@ interface Module {
   _free(at: number): void;
   _karst_page_call(request: number): number;
   _karst_page_sound(frames: number): number;
+  _karst_page_record(frames: number): number;
 }
 
 async function download(
@@ -103,7 +104,7 @@ export class Engine {
             .find(isMemory);
           use(instance, code);
         }, reject);
-      // The saver has a thread too.
+      // The saver has a thread too, or in a friend's world the connection.
       script.default({ instantiateWasm, poolSize: threads + 1 }).then(resolve, reject);
     });
     return new Engine(module, memory as WebAssembly.Memory, threads);
@@ -131,6 +132,12 @@ export class Engine {
   sound(frames: number): Float32Array {
     const at = this.module._karst_page_sound(frames);
     return new Float32Array(this.memory.buffer, at, 2 * frames);
+  }
+
+  /** Gives it samples from the microphone. */
+  record(samples: Float32Array): void {
+    const at = this.module._karst_page_record(samples.length);
+    new Float32Array(this.memory.buffer, at, samples.length).set(samples);
   }
 
   /** Has it draw with that context, which may be one that has been lost and restored. */

@@ -9,6 +9,8 @@ import { resetGraphicsSettings } from "./ui/settings";
 
 /** Pixels on a phone are finer than its GPU can fill. */
 const MAX_PIXEL_RATIO = 2;
+const LATE_MILLISECONDS = 30;
+const STOPPED_MILLISECONDS = 1000;
 
 export function contextOf(canvas: HTMLCanvasElement): WebGL2RenderingContext {
   const gl = canvas.getContext("webgl2", {
@@ -38,6 +40,8 @@ export class Game {
   readonly controls = new ControlState();
   /** Each hears of every frame, and of the milliseconds that the engine took over it. */
   readonly listeners = new Set<(news: News, milliseconds: number) => void>();
+  /** These also hear of what happens between late frames, and while the page is hidden. */
+  readonly keepers = new Set<(news: News) => void>();
   steers = true;
   isPaused = false;
   isInVr = false;
@@ -49,6 +53,7 @@ export class Game {
   private readonly gamepads = new Gamepads(this.controls);
   private readonly awaiting: { resolve(answer: string): void; reject(error: Failure): void }[] = [];
   private lastTime?: number;
+  private steppedAt = 0;
   private hasStopped = false;
   private isLeaving = false;
 
@@ -118,14 +123,35 @@ export class Game {
       if (!this.gl.isContextLost()) this.stop(error);
       return;
     }
-    const milliseconds = performance.now() - started;
+    this.steppedAt = performance.now();
+    this.pass(news);
+    for (const listener of this.listeners) listener(news, this.steppedAt - started);
+    return news;
+  }
+
+  /** In a shared world, friends go on moving and talking while this page has no frames. */
+  keepUpWithFriends(): void {
+    let last = performance.now();
+    setInterval(() => {
+      const now = performance.now();
+      const [gap, seconds] = [now - this.steppedAt, (now - last) / 1000];
+      last = now;
+      if (this.hasStopped || gap < LATE_MILLISECONDS) return;
+      try {
+        this.pass(this.engine.call("idle", { seconds: gap > STOPPED_MILLISECONDS ? seconds : 0 }));
+      } catch (error) {
+        this.stop(error);
+      }
+    }, 20);
+  }
+
+  private pass(news: News): void {
     for (const answer of news.answers) {
       const asker = this.awaiting.shift();
       if ("error" in answer) asker?.reject(Failure.of(answer.error));
       else asker?.resolve(answer.result);
     }
-    for (const listener of this.listeners) listener(news, milliseconds);
-    return news;
+    for (const keeper of this.keepers) keeper(news);
   }
 
   private async stop(error: unknown): Promise<void> {

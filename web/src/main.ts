@@ -1,5 +1,6 @@
 import { ask, byId, messageOf, showProgress } from "./dom";
 import { showHome } from "./home";
+import { isInvitation } from "./joining";
 import { Failure } from "./messages";
 import { keepSite, reloadsForThreads } from "./offline";
 import { asksForWorld } from "./opening";
@@ -40,6 +41,11 @@ addEventListener("hashchange", () => location.reload());
 
 start(new URL(location.href)).catch(async (error) => {
   byId("play").hidden = true;
-  await ask("Karst cannot start", messageOf(error), ["Go to the start page"]);
-  location.assign(location.pathname);
+  const choices = [
+    ...(isInvitation(new URL(location.href)) ? ["Try again"] : []),
+    "Go to the start page",
+  ];
+  if ((await ask("Karst cannot start", messageOf(error), choices)) === "Try again")
+    location.reload();
+  else location.assign(location.pathname);
 });

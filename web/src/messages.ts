@@ -95,6 +95,21 @@ export interface Hud {
   overlay: string;
 }
 
+/** Of a shared world. */
+export interface Party {
+  name: string;
+  mayEdit: boolean;
+  /** Empty while the connection is sound. */
+  problem: string;
+  /** Edits that the host has yet to answer. */
+  unconfirmed: number;
+  microphone: boolean;
+  sending: boolean;
+  friends: { name: string; speaking: boolean; muted: boolean }[];
+  /** `who` is empty for the game's own lines. */
+  chat: { who: string; text: string; fresh: boolean }[];
+}
+
 export interface Buzz {
   /** 0 or 1 for a hand in VR, and else -1. */
   side: number;
@@ -115,8 +130,9 @@ export interface News {
   shadowTriangles: number;
   /** To console commands, in order. A result is JSON. */
   answers: ({ result: string } | { error: Fault })[];
-  /** Only when it has changed. */
+  /** Each only when it has changed. */
   hud?: Hud;
+  party?: Party;
 }
 
 export interface Settings {
@@ -146,7 +162,14 @@ export interface Calls {
   verify: [{ path: string }, null];
   import: [Record<"file" | "path" | "encoding" | "spacing" | "size", string>, string[]];
   open: [({ path: string } | Source) & { threads: number }, null];
+  join: [{ link: string; name: string; identity: string; threads: number }, null];
+  /** Whether it has joined, and so has started the game. */
+  enter: [Nothing, boolean];
   frame: [Frame, News];
+  idle: [{ seconds: number }, News];
+  say: [{ text: string }, null];
+  microphone: [{ on: boolean }, null];
+  mute: [{ name: string; mutes: boolean }, null];
   run: [{ command: string }, null];
   recipe: [Nothing, string];
   changeRecipe: [

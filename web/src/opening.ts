@@ -2,6 +2,7 @@
 import { ask, showProgress } from "./dom";
 import { Engine } from "./engine";
 import { importFile } from "./importing";
+import { isInvitation } from "./joining";
 import { MAX_RECIPE_BYTES, recipeIn } from "./link";
 import { Failure, type Source } from "./messages";
 import { Mirror } from "./mirror";
@@ -26,7 +27,8 @@ export async function announceWork(task: string): Promise<void> {
 export function asksForWorld(url: URL): boolean {
   return (
     ["world", "saved", "bench"].some((key) => url.searchParams.has(key)) ||
-    url.hash.startsWith("#recipe=")
+    url.hash.startsWith("#recipe=") ||
+    isInvitation(url)
   );
 }
 

@@ -5,6 +5,8 @@ import { handOver, watchDownloads } from "./downloads";
 import { contextOf, Game, measurePeriod } from "./game";
 import { listenToDesk } from "./input/desk";
 import { isTouched, listenToTouch } from "./input/touch";
+import { askGuest, type Guest, isInvitation, join } from "./joining";
+import { offerMicrophone } from "./microphone";
 import { keepSite } from "./offline";
 import { announceWork, loadEngine, onDrop, prepareWorld, takeFile } from "./opening";
 import { playSound } from "./sound";
@@ -12,6 +14,7 @@ import { offerConsole } from "./ui/console";
 import { offerEditor } from "./ui/editor";
 import { showHud } from "./ui/hud";
 import { Panes, toggleFullScreen } from "./ui/panes";
+import { showParty } from "./ui/party";
 import { loadSettings, offerSettings } from "./ui/settings";
 import { fetchFont, offersVr, playInVr } from "./xr/session";
 
@@ -22,7 +25,8 @@ declare global {
   }
 }
 
-async function openGame(url: URL): Promise<Game> {
+/** With a `guest`, the address is a friend's link. The game downloads while they type their name. */
+async function openGame(url: URL, guest?: Promise<Guest>): Promise<Game> {
   const canvas = byId<HTMLCanvasElement>("view");
   const gl = contextOf(canvas);
   const period = measurePeriod();
@@ -31,16 +35,22 @@ async function openGame(url: URL): Promise<Game> {
   await announceWork("Opening the world");
   loadSettings(engine);
   watchDownloads(engine.files);
-  const stored = url.searchParams.has("bench") ? undefined : await prepareWorld(engine, url);
+  await guest;
+  const stored =
+    guest || url.searchParams.has("bench") ? undefined : await prepareWorld(engine, url);
   // A phone may take the GPU away while the player waits in another app.
   if (gl.isContextLost())
     await new Promise((resolve) => canvas.addEventListener("webglcontextrestored", resolve));
   engine.drawWith(gl);
-  engine.call("open", {
-    ...(stored ? { path: stored.path } : { preset: "overworld", seed: "42" }),
-    threads: engine.threads,
-  });
-  document.title = `Karst: ${stored?.mirror.world.name ?? "benchmark"}`;
+  if (guest) {
+    await join(engine, url, await guest);
+  } else {
+    engine.call("open", {
+      ...(stored ? { path: stored.path } : { preset: "overworld", seed: "42" }),
+      threads: engine.threads,
+    });
+  }
+  document.title = `Karst: ${stored?.mirror.world.name ?? (guest ? "with friends" : "benchmark")}`;
   byId("play").hidden = false;
   const game = new Game(engine, canvas, gl, stored?.mirror);
   period.then((seconds) => Object.assign(game, { period: seconds }));
@@ -81,19 +91,22 @@ async function offerVr(game: Game, panes: Panes): Promise<boolean> {
   return true;
 }
 
-async function greet(game: Game): Promise<void> {
+async function greet(game: Game, guest?: Guest): Promise<void> {
   const controls = isTouched()
     ? "Tap to build, and hold to dig."
     : "Esc opens the menu, which lists the controls.";
-  const isKept = await navigator.storage?.persisted().catch(() => false);
-  const warning = isKept
-    ? ""
-    : "\nThe browser may clear this world, and a private window will. The menu can download it.";
+  const isKept = guest || (await navigator.storage?.persisted().catch(() => false));
+  const warning = guest?.doubtful
+    ? `\nYour last ${guest.doubtful} edits may be lost: the page closed before the host had answered.`
+    : isKept
+      ? ""
+      : "\nThe browser may clear this world, and a private window will. The menu can download it.";
   game.engine.call("announce", { text: controls + warning });
 }
 
 export async function play(url: URL): Promise<void> {
-  const opening = openGame(url);
+  const guest = isInvitation(url) ? askGuest() : undefined;
+  const opening = openGame(url, guest);
   window.karst = { run: async (command) => runCommand(await opening, command) };
   const game = await opening;
   const panes = new Panes(game);
@@ -108,6 +121,12 @@ export async function play(url: URL): Promise<void> {
   offerConsole(window.karst.run);
   offerEditor(game);
   playSound(game);
+  if (guest) {
+    showParty(game, panes);
+    offerMicrophone(game);
+    game.keepUpWithFriends();
+    game.engine.call("microphone", { on: (await guest).talks });
+  }
   byId("full-screen").onclick = toggleFullScreen;
   byId("full-screen").hidden = !document.fullscreenEnabled;
   byId("leave").onclick = () => game.leaveFor(location.pathname);
@@ -137,7 +156,8 @@ export async function play(url: URL): Promise<void> {
       byId("enter-vr").click();
     await runBench(game, url.searchParams.get("bench"));
   } else {
-    await greet(game);
+    await greet(game, await guest);
   }
-  await keepSite();
+  // That would take the host's uplink from the players.
+  if (!guest) await keepSite();
 }

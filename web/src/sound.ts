@@ -4,18 +4,20 @@ import type { Game } from "./game";
 const SAMPLE_RATE = 48_000;
 const BLOCK_FRAMES = 1024;
 
+let audio: AudioContext | undefined;
+
+/** A browser is silent until the player has pressed something, and a phone again after a call. */
+export function wakeAudio(): AudioContext {
+  audio ??= new AudioContext({ sampleRate: SAMPLE_RATE });
+  if (audio.state !== "running") audio.resume().catch(() => {});
+  return audio;
+}
+
 export function playSound(game: Game): void {
-  let audio: AudioContext | undefined;
   /** In frames of sound, so that blocks join exactly. */
   let next = 0;
-  // A browser is silent until the player has pressed something, and a phone again after a call.
-  for (const type of ["pointerup", "keydown"]) {
-    addEventListener(type, () => {
-      audio ??= new AudioContext({ sampleRate: SAMPLE_RATE });
-      if (audio.state !== "running") audio.resume().catch(() => {});
-    });
-  }
-  game.listeners.add(() => {
+  for (const type of ["pointerup", "keydown"]) addEventListener(type, wakeAudio);
+  game.keepers.add(() => {
     if (audio?.state !== "running") return;
     const now = Math.ceil(audio.currentTime * SAMPLE_RATE);
     // Enough to last until a frame that is twice as late as this one.

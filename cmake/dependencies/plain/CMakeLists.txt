@@ -1,5 +1,5 @@
-# The static library NAME from the folder SOURCES, for three whose own builds do not serve: SQLite's
-# and Dear ImGui's know no CMake toolchain, and zlib's always makes a shared library too.
+# The static library NAME from the folder SOURCES, for those whose own builds do not serve: SQLite's,
+# libsodium's and Dear ImGui's know no CMake toolchain, and zlib's always makes a shared library too.
 cmake_minimum_required(VERSION 3.25)
 project(${NAME} LANGUAGES C)
 
@@ -13,6 +13,16 @@ elseif(NAME STREQUAL imgui)
   target_compile_options(imgui PRIVATE -Os -DIMGUI_DISABLE_DEBUG_TOOLS -DIMGUI_DISABLE_DEMO_WINDOWS)
   file(GLOB headers ${SOURCES}/*.h)
   install(FILES ${headers} TYPE INCLUDE)
+elseif(NAME STREQUAL sodium)
+  set(root ${SOURCES}/src/libsodium)
+  file(GLOB_RECURSE files ${root}/*.c)
+  add_library(sodium ${files})
+  target_include_directories(sodium PRIVATE ${root}/include/sodium ${SOURCES}/builds/msvc)
+  target_compile_options(sodium PRIVATE -Os -DCONFIGURED -DNATIVE_LITTLE_ENDIAN -fno-strict-aliasing -fwrapv)
+  # Its own source of random numbers for Emscripten works on one thread only. /dev/urandom works on all.
+  set_source_files_properties(${root}/randombytes/randombytes.c PROPERTIES COMPILE_OPTIONS -U__EMSCRIPTEN__)
+  install(DIRECTORY ${root}/include/ TYPE INCLUDE FILES_MATCHING PATTERN *.h)
+  install(FILES ${SOURCES}/builds/msvc/version.h DESTINATION include/sodium)
 else()
   file(GLOB files ${SOURCES}/*.c)
   list(FILTER files EXCLUDE REGEX "/gz[a-z]*\\.c$")

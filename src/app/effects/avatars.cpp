@@ -13,7 +13,9 @@ constexpr double sight_metres = 160, name_metres = 64, lit_metres = 48;
 constexpr std::size_t max_names = 8;
 
 /// `top` is the middle of its lower edge. It faces the eye, and grows so as to stay legible.
-void draw_name(const TextMesher::Line& name, Vec3 top, glm::vec3 color, Frame& frame) {
+/// Bars dance over it while `speaking`, in seconds, is not 0.
+void draw_name(const TextMesher::Line& name, Vec3 top, glm::vec3 color, double speaking,
+               Frame& frame) {
     const Vec3 direction = top - frame.cameras[0].eye;
     const double height = std::max(0.17, glm::length(direction) * 0.03);
     const Pose board = Pose::looking(top, {YawPitch::along(direction).yaw, 0});
@@ -25,6 +27,13 @@ void draw_name(const TextMesher::Line& name, Vec3 top, glm::vec3 color, Frame& f
         frame.box_instances.push_back(
             box_at(board, Vec3((r.x + r.z - name.width) / 2, 1.05 - (r.y + r.w) / 2, 0) * height,
                    Vec3(r.z - r.x, r.w - r.y, 0.002) * height, glm::vec3(2.2F * dimmed)));
+    for (int bar = -2; speaking > 0 && bar <= 2; ++bar) {
+        const double size =
+            (1 - 0.2 * std::abs(bar)) * (0.75 + 0.25 * std::sin(speaking * 14 + bar * 2));
+        frame.box_instances.push_back(box_at(board, Vec3(0.3 * bar, 1.75, 0) * height,
+                                             Vec3(0.17, size, 0.01) * height,
+                                             glm::vec3(0.15, 1.8, 0.3) * dimmed));
+    }
 }
 
 void draw_head(const Presence& who, glm::vec3 coat, glm::vec3 light, Frame& frame) {
@@ -104,6 +113,7 @@ std::vector<Vec3> Avatars::advance(const std::vector<Friend>& friends, double se
         auto known = before.extract(one.name);
         Figure& figure = known ? figures_.insert(std::move(known)).position->second
                                : figures_[one.name] = {one.presence, text_mesher_.set(one.name)};
+        figure.speaking = one.is_speaking ? figure.speaking + std::max(seconds, 1e-4) : 0;
         const Vec3 moved = one.presence.feet - std::exchange(figure.presence, one.presence).feet;
         const double metres = std::hypot(moved.x, moved.z),
                      speed = metres / std::max(seconds, 1e-4);
@@ -144,8 +154,9 @@ void Avatars::add_to(Frame& frame, std::vector<Glow>& glows, bool may_work) {
         draw_head(who, coat, light, frame);
         draw_body(who, 0.6 * figure.pace * std::cos(figure.stride), coat, light,
                   frame.box_instances);
-        if (away < name_metres && names++ < max_names)
-            draw_name(figure.name, who.head.position + Vec3(0, 0.3, 0), coat, frame);
+        if (away < name_metres && (names++ < max_names || figure.speaking > 0))
+            draw_name(figure.name, who.head.position + Vec3(0, 0.3, 0), coat, figure.speaking,
+                      frame);
         if (who.lamp) glows.push_back({who.head.at({0, 0.12, -0.28}), {1.3, 1.25, 1.1}});
     }
     for (const auto& [who, mark] : marks_) {

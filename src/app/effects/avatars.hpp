@@ -28,8 +28,9 @@ private:
     struct Figure {
         Presence presence;
         TextMesher::Line name;
-        double stride = 0;  ///< Radians.
-        double pace = 0;    ///< 0 to 1, of the limbs' swing.
+        double stride = 0;    ///< Radians.
+        double pace = 0;      ///< 0 to 1, of the limbs' swing.
+        double speaking = 0;  ///< Seconds for which they have been.
         Light light{0, 0, 0, max_light};
     };
     struct Mark {

@@ -1,5 +1,6 @@
 #include "app/effects/soundscape.hpp"
 
+#include <numeric>
 #include <utility>
 #include "physics/raycast.hpp"
 
@@ -60,8 +61,41 @@ void Soundscape::drip() {
         add({Sound::drip, hanging - Vec3(0, floor->distance, 0), 0.9, random_.real(0.7, 1.5)});
 }
 
+double Soundscape::clearness_from(Vec3 source) const {
+    constexpr double step = 0.5, rock_metres = 2.5,
+                     water_metres = 5;  // The last two each leave 1/e.
+    const Vec3 ear = listener_.head.position;
+    const double metres = glm::distance(source, ear);
+    const ChunkSource& voxels = world_.chunks().resident();
+    double depth = 0;
+    for (int i = 1; i * step < std::min(metres, earshot_metres); ++i) {
+        const Material material = voxels.at(voxel_at(glm::mix(ear, source, i * step / metres)));
+        depth += world_.materials().is_solid(material)    ? step / rock_metres
+                 : world_.materials().is_liquid(material) ? step / water_metres
+                                                          : 0;
+    }
+    return std::exp(-depth);
+}
+
+void Soundscape::sound_out_room() {
+    constexpr int farthest = 32;
+    const std::size_t index = soundings_++ % wall_metres_.size(),
+                      cell = index + index / 13 % 2;  // Not the middle one.
+    const std::size_t x = cell % 3, y = cell / 3 % 3, z = cell / 9;
+    const Vec3 direction = glm::normalize(Vec3(x, y, z) - 1.0);
+    const ChunkSource& voxels = world_.chunks().resident();
+    int metres = 1;
+    while (metres < farthest && !world_.materials().is_solid(voxels.at(voxel_at(
+                                    listener_.head.position + direction * (1.0 * metres)))))
+        ++metres;
+    wall_metres_[index] = metres;
+    listener_.room_metres = std::accumulate(wall_metres_.begin(), wall_metres_.end(), 0.0) /
+                            static_cast<double>(std::min(soundings_, wall_metres_.size()));
+}
+
 void Soundscape::advance(double seconds, const Body& body, const Pose& head, double daylight) {
     listener_.head = head;
+    sound_out_room();
     listener_.echo = world_.recipe().atmosphere.sky ? 1 - daylight : 1;
     listener_.is_submerged =
         world_.materials().is_liquid(world_.chunks().resident().at(voxel_at(head.position)));

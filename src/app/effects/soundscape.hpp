@@ -19,17 +19,23 @@ public:
     /// The body's own steps, and drips from the roof. `daylight` is that at the head, 0 to 1.
     void advance(double seconds, const Body& body, const Pose& head, double daylight);
 
+    /// As for a Talker, by the rock and water between there and the listener.
+    [[nodiscard]] double clearness_from(Vec3 source) const;
     [[nodiscard]] const Listener& listener() const { return listener_; }
     [[nodiscard]] std::vector<Cue> take_cues() { return std::exchange(cues_, {}); }
 
 private:
     void drip();
+    /// Looks for the wall in one more direction.
+    void sound_out_room();
 
     const World& world_;
     Listener listener_;
     std::vector<Cue> cues_;
     Random random_{2};
     std::optional<Body> last_;
+    std::array<double, 26> wall_metres_{};  ///< Towards each neighbour of a voxel.
+    std::size_t soundings_ = 0;
     double stride_ = 0;      ///< Metres since the last step.
     double until_drip_ = 1;  ///< Seconds.
 };

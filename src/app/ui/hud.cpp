@@ -92,6 +92,20 @@ void show_chatter(const ChatLog& chat_log, bool with_old) {
     }
 }
 
+/// The sign that the microphone is live, and who is heard.
+void draw_voices(Game& game) {
+    std::vector<Friend> heard = game.social().friends();
+    std::erase_if(heard, [](const Friend& one) { return !one.is_speaking; });
+    if (heard.empty() && !game.voice().microphone_is_on) return;
+    begin_readout("voices", {0.99F, 0.015F}, {1, 0});
+    const ImVec4 green(0.45F, 1, 0.55F, 1), red(1, 0.45F, 0.4F, 1);
+    if (game.voice().microphone_is_on)
+        ImGui::TextColored(game.voice().is_sending() ? green : red,
+                           game.voice().is_sending() ? "You are speaking" : "Microphone on");
+    for (const Friend& one : heard) ImGui::TextColored(green, "%s is speaking", one.name.c_str());
+    ImGui::End();
+}
+
 std::string connection_problem(const Game& game) {
     return game.multiplayer() != nullptr ? game.multiplayer()->problem() : "";
 }
@@ -123,6 +137,7 @@ void draw_hud(Game& game, const Panels& panels, bool is_typing) {
                tool_label(game.tools()));
     if (game.hunt().is_on()) draw_hunt(list, ImGui::GetIO().DisplaySize, game.hunt());
     draw_messages(game, false);
+    draw_voices(game);
     if (is_typing ? game.messages().chat_log().lines().empty()
                   : !game.messages().chat_log().has_fresh())
         return;

@@ -4,6 +4,20 @@
 
 namespace karst {
 
+namespace {
+
+/// Low in the view, wherever the head turns: red while it listens, and green while it sends.
+void draw_microphone_sign(const Pose& head, bool is_sending, Frame& frame) {
+    const glm::vec3 color = (is_sending ? glm::vec3(0.15, 1.8, 0.3) : glm::vec3(1.8, 0.15, 0.1)) /
+                            static_cast<float>(frame.eye.exposure);
+    for (const auto& [height, size] : {std::pair{0.0, Vec3(0.012, 0.022, 0.004)},
+                                       {-0.017, Vec3(0.003, 0.01, 0.004)},
+                                       {-0.022, Vec3(0.015, 0.003, 0.004)}})
+        frame.box_instances.push_back(box_at(head, {0.1, height - 0.17, -0.4}, size, color));
+}
+
+}  // namespace
+
 VrShell::VrShell(PlayLoop& loop, Settings& settings, VrDevice& device,
                  std::function<void()> draw_friends)
     : loop_(loop),
@@ -60,6 +74,12 @@ const Image* VrShell::reload_ui() {
 
 std::vector<MeshChange> VrShell::advance(double seconds) {
     const VrPanels::Outcome outcome = panels_.update(tracking_, seconds, loop_.overlay());
+    // To talk, the other hand goes to the mouth, like a radio.
+    const std::optional<Pose>& hand = tracking_.hands[1 - vr_player_.main_side()].aim;
+    game_.voice().is_pushing =
+        hand && tracking_.head &&
+        glm::distance(hand->position, tracking_.head->at({0, -0.1, -0.05})) < 0.15;
+    game_.voice().is_away = !tracking_.is_attended;
     using Freedom = VrPlayerController::Freedom;
     const Freedom freedom = panels_.page() == VrPanels::Page::menu ? Freedom::none
                             : outcome.is_pointed_at                ? Freedom::no_tools
@@ -82,6 +102,9 @@ Frame VrShell::compose(Extent /*extent*/, double /*seconds*/) {
     Frame frame = vr_player_.frame();
     frame.reach = std::min(frame.reach, std::max(frame.reach * reach_, Settings::view_range.low));
     panels_.add_to(frame);
+    if (game_.voice().microphone_is_on && tracking_.head)
+        draw_microphone_sign(vr_player_.space().to_world(*tracking_.head),
+                             game_.voice().is_sending(), frame);
     return frame;
 }
 

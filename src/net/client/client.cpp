@@ -7,8 +7,8 @@
 namespace karst {
 namespace {
 
-constexpr int playable_metres = 64;      ///< Round the player, that joining waits for.
-constexpr double silence_seconds = 120;  ///< From a server that keeps the connection up.
+constexpr int playable_metres = 64;  ///< Round the player, that joining waits for.
+
 constexpr double changes_a_second = 1200;
 constexpr std::size_t max_news = 512, chunks_a_holding = 2048;
 
@@ -34,7 +34,7 @@ Client::Client(const Invite& invite, ThreadPool& jobs, ClientOptions options)
 bool Client::has_joined() {
     pump(SIZE_MAX, true);
     if (!seat_key_) {
-        check_patience(0);
+        check_patience();
         return false;
     }
     if (options_.view == 0) return true;
@@ -43,13 +43,11 @@ bool Client::has_joined() {
     return surroundings_().has_value();
 }
 
-void Client::check_patience(double seconds_waited) const {
+void Client::check_patience() const {
     if (status_.failure) std::rethrow_exception(status_.failure);
     if (options_.is_cancelled && options_.is_cancelled())
         throw Error({}, "interrupted while waiting for the host", "try again");
-    if (seat_key_ &&
-        (status_.is_joined ? std::min(status_.seconds_quiet, seconds_waited) > silence_seconds
-                           : status_.seconds_down > options_.patience))
+    if (seat_key_ && status_.seconds_down > options_.patience)
         throw Error(
             {},
             (status_.farewell.empty() ? "the host has stopped answering" : status_.farewell) +
@@ -100,6 +98,8 @@ void Client::take(const ToClient& message) {
     if (const auto* change = std::get_if<Change>(&message)) {
         replica_->take(change->edit);
         report({"", change->edit});
+    } else if (const auto* clock = std::get_if<Hour>(&message)) {
+        world_->simulation().set_hour(std::abs(clock->hour));
     } else if (const auto* added = std::get_if<NewMaterials>(&message)) {
         world_->adopt_materials(added->texts);
     } else if (const auto* arrived = std::get_if<Arrived>(&message)) {
@@ -204,11 +204,11 @@ Reply Client::ask(std::vector<Request::Task> tasks) {
     for (Request::Task& task : tasks) unsent_.push_back({{0, false, std::move(task)}, ticket});
     status_ = connection_.status();
     send_queued();
-    return [this, ticket, waited = Stopwatch()]() -> std::optional<std::int64_t> {
+    return [this, ticket]() -> std::optional<std::int64_t> {
         if (ticket->failure) std::rethrow_exception(ticket->failure);
         if (ticket->unanswered == 0) return ticket->changed;
         try {
-            check_patience(waited.seconds());
+            check_patience();
         } catch (...) {
             ticket->failure = std::current_exception();
             throw;
@@ -335,6 +335,20 @@ std::vector<Friend> Client::friends() const {
     for (const auto& [seat, known] : friends_)
         all.push_back({known.name, is_shown_ ? known.poses.now() : known.poses.latest()});
     return all;
+}
+
+std::vector<FriendSpeech> Client::take_speech() {
+    std::vector<FriendSpeech> all;
+    for (auto& [seat, packet] : connection_.take_speech()) {
+        if (const auto known = friends_.find(seat); known != friends_.end())
+            all.push_back({known->second.name, std::move(packet)});
+    }
+    return all;
+}
+
+std::size_t Client::unconfirmed_edits() const {
+    return std::ranges::count_if(
+        unanswered_, [](const Pending& pending) { return is_edit(pending.request.task); });
 }
 
 std::string Client::problem() const {

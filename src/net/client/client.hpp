@@ -12,7 +12,7 @@ struct ClientOptions {
     double view = 0;
     double patience = 30;  ///< Seconds that a confirmed request waits for a lost connection.
     WorldOptions world;
-    TransportFactory transport = EnetTransport::make;
+    TransportFactory transport;  ///< As for Connection.
     bool waits_to_join =
         true;  ///< Else the constructor returns at once, and `has_joined` is to be polled.
     std::function<bool()> is_cancelled;  ///< Any wait looks at it, and then throws an Error.
@@ -32,6 +32,8 @@ public:
     [[nodiscard]] World& world() const { return *world_; }
     /// Requests that the server has yet to answer.
     [[nodiscard]] std::size_t unanswered() const { return unanswered_.size(); }
+    /// Those of them that are edits.
+    [[nodiscard]] std::size_t unconfirmed_edits() const;
     [[nodiscard]] std::uint64_t bytes_received() const { return connection_.bytes_received(); }
 
     [[nodiscard]] std::vector<News> update(double seconds) override;
@@ -39,6 +41,8 @@ public:
     [[nodiscard]] const std::string& name() const override { return name_; }
     [[nodiscard]] bool may_edit() const override { return may_edit_; }
     [[nodiscard]] std::string problem() const override;
+    [[nodiscard]] std::vector<FriendSpeech> take_speech() override;
+    void speak(const SpeechPacket& packet) override { connection_.speak(packet); }
     void show(const Presence& presence) override;
     Reply tell(const Signal& signal, Answer answer) override;
     void set_view(double metres) override;
@@ -66,6 +70,7 @@ private:
     Reply collect(VoxelPos treasure, Vec3 feet, Answer answer) override;
     Reply add_materials(std::span<const MaterialText> texts) override;
     Reply flow(double seconds, Answer answer) override;
+    Reply set_hour(double hour) override { return ask({Hour{hour}}); }
     Reply sync(const VoxelBox& box) override;
     Reply save() override;
     void remember(const SavedPlayer& player) override;
@@ -82,7 +87,7 @@ private:
     void send(const Request& request);
     [[nodiscard]] bool is_in_doubt(const Request& request) const;
     /// Throws if there is no use in waiting any longer.
-    void check_patience(double seconds_waited) const;
+    void check_patience() const;
 
     /// Takes arrivals until that many have changed the world. Without `may_load` it also stops at
     /// an edit whose chunks are not resident, and has them prefetched.

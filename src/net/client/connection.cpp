@@ -21,7 +21,7 @@ constexpr double reading_seconds = 0.01;
 /// present.
 constexpr std::size_t max_arrival_bytes = std::size_t{1} << 30;
 constexpr std::size_t bytes_a_message = 64;  ///< On top of its own, while it waits.
-constexpr std::size_t snapshots_kept = 8, max_known_seats = 1024;
+constexpr std::size_t snapshots_kept = 8, speech_kept = 400, max_known_seats = 1024;
 
 }  // namespace
 
@@ -31,7 +31,7 @@ Connection::Connection(Invite invite, std::string name, const Key& identity, Thr
       invite_(std::move(invite)),
       name_(std::move(name)),
       identity_(identity),
-      transport_(transport({}, 1)) {}
+      transport_(transport ? transport({}, 1) : transport_to(invite_.address, jobs)) {}
 
 Connection::~Connection() {
     stopping_ = true;
@@ -76,19 +76,16 @@ void Connection::drop(const Error& why) {
     const std::lock_guard lock(mutex_);
     if (std::exchange(is_joined_, false)) down_since_ = clock_.seconds();
     outgoing_.clear();
+    spoken_.clear();
 }
 
 void Connection::exchange() {
     const ProfileZone zone("exchange");
     std::unique_lock lock(mutex_);
-    const bool is_swamped = arrival_bytes_ + unread_bytes_ > max_arrival_bytes,
-               is_stuck = !is_joined_ &&
-                          clock_.seconds() - std::max(heard_at_, next_try_) > handshake_seconds;
+    const bool is_swamped = arrival_bytes_ + unread_bytes_ > max_arrival_bytes;
     for (const std::string& message : std::exchange(outgoing_, {})) link_->send(message);
+    for (const std::string& packet : std::exchange(spoken_, {})) link_->send_unreliable(packet);
     lock.unlock();
-    if (link_ && (is_swamped || is_stuck))
-        drop(Error({}, "the host at " + invite_.address.text() + " has stopped answering",
-                   "try again"));
     if (!link_ && !is_swamped && !stopping_ && clock_.seconds() >= next_try_) {
         next_try_ = clock_.seconds();
         try {
@@ -102,6 +99,12 @@ void Connection::exchange() {
         send_presence();
     }
     transport_->service([this](const Transport::Event& event) { handle(event); });
+    // Only now, as this end may be the one that has been asleep.
+    const bool is_silent = unread_.empty() && clock_.seconds() - std::max(heard_at_, next_try_) >
+                                                  (seat_key_ ? silence_seconds : handshake_seconds);
+    if (link_ && (is_swamped || is_silent))
+        drop(Error({}, "the host at " + invite_.address.text() + " has stopped answering",
+                   "try again"));
     read_some(reading_seconds);
     bytes_received_ = transport_->bytes_received();
 }
@@ -125,9 +128,9 @@ void Connection::send_presence() {
     if (shown == last_shown_ && now - shown_at_ < still_seconds) return;
     const auto milliseconds =
         static_cast<std::uint64_t>((shown == last_shown_ ? now : presence_at_) * 1000);
-    link_->send_unreliable(encode(PoseSnapshot{
+    link_->send_unreliable(encode(Utterance(PoseSnapshot{
         std::bit_cast<decltype(PoseSnapshot::time)>(static_cast<std::uint16_t>(milliseconds)),
-        *presence_}));
+        *presence_})));
     last_shown_ = std::move(shown);
     shown_at_ = now;
 }
@@ -142,18 +145,13 @@ void Connection::handle(const Transport::Event& event) {
                 {},
                 (link_->cipher() ? "the connection was lost to " : "no host answers at ") +
                     invite_.address.text(),
-                "check that the host is running, and that UDP can reach that address and port"));
+                fmt::format(
+                    "check that the host is running, and that {} can reach that address and port",
+                    invite_.address.scheme == Address::Scheme::udp ? "UDP" : "TCP")));
     } else if (event.kind == Kind::connected) {
-        link_->send_greeting(handshake_.emplace(invite_.key, seat_key_).greeting());
+        link_->send_greeting(handshake_.emplace(invite_, seat_key_).greeting());
     } else if (event.kind == Kind::unreliable_packet) {
-        const std::string plain = link_->receive_unreliable(event.bytes).value_or("");
-        const std::lock_guard lock(mutex_);
-        for (Reader reader(plain); !reader.at_end();) {
-            const auto snapshot = reader.take<PlayerSnapshot>();
-            std::vector<PoseSnapshot>& latest = snapshots_[snapshot.seat];
-            if (latest.size() == snapshots_kept) latest.erase(latest.begin());
-            latest.push_back(snapshot.snapshot);
-        }
+        if (const auto plain = link_->receive_unreliable(event.bytes)) take_rows(read_rows(*plain));
     } else if (!link_->cipher()) {
         const Cipher cipher = handshake_.value().finish(event.bytes);
         link_->secure(cipher, limits::source_bytes);
@@ -165,8 +163,21 @@ void Connection::handle(const Transport::Event& event) {
             unread_bytes_ += message.size() + bytes_a_message;
             unread_.push_back(std::move(message));
         }
-        const std::lock_guard lock(mutex_);
         heard_at_ = clock_.seconds();
+    }
+}
+
+void Connection::take_rows(const Rows& rows) {
+    heard_at_ = clock_.seconds();
+    const std::lock_guard lock(mutex_);
+    for (const auto& [seat, snapshot] : rows.snapshots) {
+        std::vector<PoseSnapshot>& latest = snapshots_[seat];
+        if (latest.size() == snapshots_kept) latest.erase(latest.begin());
+        latest.push_back(snapshot);
+    }
+    for (const PlayerSpeech& speech : rows.speech) {
+        if (speech_.size() == speech_kept) speech_.pop_front();
+        speech_.push_back(speech);
     }
 }
 
@@ -276,10 +287,15 @@ std::map<SeatId, std::vector<PoseSnapshot>> Connection::take_snapshots() {
     return std::exchange(snapshots_, {});
 }
 
+std::deque<PlayerSpeech> Connection::take_speech() {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(speech_, {});
+}
+
 Connection::Status Connection::status() const {
     const std::lock_guard lock(mutex_);
     const double now = clock_.seconds();
-    return {is_joined_, is_joined_ ? 0 : now - down_since_, now - heard_at_, failure_, farewell_};
+    return {is_joined_, is_joined_ ? 0 : now - down_since_, failure_, farewell_};
 }
 
 bool Connection::send(const ToServer& message) {
@@ -289,6 +305,13 @@ bool Connection::send(const ToServer& message) {
     outgoing_.push_back(std::move(bytes));
     transport_->wake();
     return true;
+}
+
+void Connection::speak(const SpeechPacket& packet) {
+    const std::lock_guard lock(mutex_);
+    if (!is_joined_) return;
+    spoken_.push_back(encode(Utterance(packet)));
+    transport_->wake();
 }
 
 void Connection::show(const Presence& presence) {

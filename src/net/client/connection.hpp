@@ -6,7 +6,7 @@
 #include "core/thread_pool.hpp"
 #include "net/handshake.hpp"
 #include "net/messages.hpp"
-#include "net/transport/enet_transport.hpp"
+#include "net/transport/transport.hpp"
 #include "terrain/generator.hpp"
 
 namespace karst {
@@ -21,17 +21,17 @@ public:
 
     struct Status {
         bool is_joined = false;
-        double seconds_down = 0;   ///< Since it last was.
-        double seconds_quiet = 0;  ///< Since a message came.
+        double seconds_down = 0;  ///< Since it last was.
+
         /// Why it has given up. It does so if the first try fails, or if the server will not have
         /// it.
         std::exception_ptr failure;
         std::string farewell;  ///< Why the server has sent it away for now, if it has.
     };
 
-    /// `jobs` must outlive this.
+    /// `jobs` must outlive this. With no `transport` it takes the one that suits the invite.
     Connection(Invite invite, std::string name, const Key& identity, ThreadPool& jobs,
-               const TransportFactory& transport = EnetTransport::make);
+               const TransportFactory& transport = {});
     /// Delivers what has been sent, if that takes no more than a moment, and leaves.
     ~Connection();
     Connection(const Connection&) = delete;
@@ -43,6 +43,8 @@ public:
     void wait(double seconds);
     /// The last few of each player.
     [[nodiscard]] std::map<SeatId, std::vector<PoseSnapshot>> take_snapshots();
+    /// The last second's or so.
+    [[nodiscard]] std::deque<PlayerSpeech> take_speech();
     [[nodiscard]] Status status() const;
     [[nodiscard]] std::uint64_t bytes_received() const { return bytes_received_; }
 
@@ -50,11 +52,14 @@ public:
     bool send(const ToServer& message);
     /// The latest goes out 30 times a second, or seldom if it is the same.
     void show(const Presence& presence);
+    /// It goes out at once, or never.
+    void speak(const SpeechPacket& packet);
 
 private:
     bool step(bool may_block);
     void exchange();
     void handle(const Transport::Event& event);
+    void take_rows(const Rows& rows);
     void receive(const std::string& bytes);
     void adopt(Source source, const Digest& digest);
     void add_materials(std::span<const MaterialText> texts);
@@ -81,7 +86,7 @@ private:
     std::deque<std::string> unread_;
     std::size_t unread_bytes_ = 0;
     std::string last_shown_;
-    double next_try_ = 0, next_show_ = 0, shown_at_ = 0;
+    double next_try_ = 0, next_show_ = 0, shown_at_ = 0, heard_at_ = 0;
 
     const Stopwatch clock_;
     mutable std::mutex mutex_;  ///< Guards all down to the atomics.
@@ -89,9 +94,10 @@ private:
     std::deque<std::pair<Arrival, std::size_t>> arrivals_;
     std::size_t arrival_bytes_ = 0;
     std::map<SeatId, std::vector<PoseSnapshot>> snapshots_;
-    std::vector<std::string> outgoing_;
+    std::deque<PlayerSpeech> speech_;
+    std::vector<std::string> outgoing_, spoken_;
     std::optional<Presence> presence_;
-    double presence_at_ = 0, down_since_ = 0, heard_at_ = 0;
+    double presence_at_ = 0, down_since_ = 0;
     std::uint64_t welcomes_ = 0, welcomes_taken_ = 0;
     bool is_joined_ = false;
     std::string farewell_;

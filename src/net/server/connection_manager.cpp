@@ -75,7 +75,7 @@ void ConnectionManager::handle(const Transport::Event& event, double now) {
         } else if (const auto plain = event.link->receive_unreliable(event.bytes);
                    plain && seat->messages.has_some(now)) {
             seat->messages.spend(1);
-            sight(*seat, decode<PoseSnapshot>(*plain));
+            take(*seat, read_utterance(*plain));
         }
     } catch (const ProtocolError& error) {
         if (seat == seats_.end()) return event.link->close();
@@ -97,7 +97,7 @@ void ConnectionManager::greet(Stranger& stranger, std::string_view packet) {
     }
     std::vector<Key> all = {keys.build, keys.look};
     for (const Seat& seat : seats_) all.push_back(seat.key);
-    const Admission admission = answer_handshake(packet, all);
+    const Admission admission = answer_handshake(packet, keys.host, all);
     link.send_greeting(admission.reply);
     if (!admission.cipher) return link.close();
     link.secure(*admission.cipher, limits::request_bytes);
@@ -108,7 +108,7 @@ void ConnectionManager::admit(const Stranger& stranger, const Join& join) {
     Link& link = *stranger.link;
     if (!Identity::verify(join.identity, link.cipher().value().transcript(), join.proof))
         throw ProtocolError("its signature is false");
-    if (std::ranges::count(banned, join.identity) > 0) return turn_away(link, kicked);
+    if (std::ranges::count(refused, join.identity) > 0) return turn_away(link, kicked);
     const auto kept = std::ranges::find(seats_, stranger.key, &Seat::key);
     const bool returns = kept != seats_.end();
     if (!returns && stranger.key != keys.build && stranger.key != keys.look) return link.close();
@@ -119,7 +119,7 @@ void ConnectionManager::admit(const Stranger& stranger, const Join& join) {
                           "try again later", true});
 
     Seat& seat = returns ? *kept : new_seat(join, stranger.key == keys.build);
-    if (!same_digest(join.source, source_digest_)) link.send(source_);
+    if (join.source != source_digest_) link.send(source_);
     link.send(
         to_bytes(Welcome{seat.name,
                          seat.may_edit,
@@ -210,6 +210,28 @@ void ConnectionManager::take(Seat& seat, ClientConnection& here, const ToServer&
     }
 }
 
+void ConnectionManager::take(Seat& seat, const Utterance& utterance) {
+    if (const auto* snapshot = std::get_if<PoseSnapshot>(&utterance)) return sight(seat, *snapshot);
+    if (!seat.speech.has_some(now_)) return;
+    seat.speech.spend(1);
+    voices_.add({seat.id, std::get<SpeechPacket>(utterance)},
+                interest_.snapshot_of(seat.id).presence.head.position);
+}
+
+void ConnectionManager::forward_speech() {
+    if (voices_.empty()) return;
+    for (Seat& seat : seats_) {
+        // A script has no view, and no ears.
+        if (!seat.present || !seat.present->replicator.has_view()) continue;
+        for (const std::string& packet :
+             voices_.packets_for(seat.id, interest_.snapshot_of(seat.id).presence.head.position)) {
+            seat.present->link->send_unreliable(packet);
+            seat.present->is_urgent = true;
+        }
+    }
+    voices_.clear();
+}
+
 void ConnectionManager::sight(Seat& seat, const PoseSnapshot& snapshot) {
     interest_.see(seat.id, snapshot);
     seat.present.value().replicator.move_to(chunk_of(voxel_at(snapshot.presence.feet)));
@@ -229,6 +251,10 @@ void ConnectionManager::part(Seat& seat, const std::string& how,
 
 void ConnectionManager::tick(double now) {
     now_ = now;
+    if (now >= next_hour_at_) {
+        next_hour_at_ = now + 1;
+        broadcast(seats_, Hour{world_.simulation().hour()});
+    }
     for (const Stranger& stranger : strangers_) {
         if (now - stranger.since > seconds_to_join) stranger.link->close();
     }
@@ -259,25 +285,35 @@ void ConnectionManager::tick(double now) {
     }
 }
 
-std::vector<PublicKey> ConnectionManager::kick(std::string_view name) {
-    const auto has_name = [&](const Seat& seat) {
-        return lower_case(seat.name) == lower_case(name);
-    };
-    if (std::ranges::none_of(seats_, has_name)) {
-        const std::vector<std::string> known = names();
+std::vector<PublicKey> ConnectionManager::guests_called(std::string_view name) const {
+    std::vector<PublicKey> identities;
+    for (const Seat& seat : seats_) {
+        if (lower_case(seat.name) == lower_case(name)) identities.push_back(seat.identity);
+    }
+    if (const auto gone = processor_.journal().identity_of(name); gone && identities.empty())
+        identities.push_back(*gone);
+    if (identities.empty()) {
+        std::vector<std::string> known = names();
+        std::ranges::copy_if(
+            processor_.journal().names(), std::back_inserter(known),
+            [&](const std::string& one) { return std::ranges::count(known, one) == 0; });
         throw InputError({}, "nobody here is called " + in_quotes(name),
                          known.empty() ? "wait for someone to join"
                                        : suggest(name, {known.begin(), known.end()}));
     }
-    std::vector<PublicKey> identities;
-    for (Seat& seat : seats_) {
-        if (!has_name(seat)) continue;
-        if (!owner_ || seat.identity != owner_->identity) identities.push_back(seat.identity);
-        part(seat, "was kicked", kicked);
-    }
-    seats_.remove_if(has_name);
-    banned.insert(banned.end(), identities.begin(), identities.end());
+    if (owner_) std::erase(identities, owner_->identity);
     return identities;
+}
+
+void ConnectionManager::kick(std::string_view name, std::span<const PublicKey> identities) {
+    const auto is_meant = [&](const Seat& seat) {
+        return lower_case(seat.name) == lower_case(name) ||
+               std::ranges::count(identities, seat.identity) > 0;
+    };
+    for (Seat& seat : seats_) {
+        if (is_meant(seat)) part(seat, "was kicked", kicked);
+    }
+    seats_.remove_if(is_meant);
 }
 
 void ConnectionManager::dismiss_all(const Farewell& farewell) {

@@ -3,13 +3,15 @@
 
 #include "net/server/interest_manager.hpp"
 #include "net/server/request_processor.hpp"
-#include "net/transport/enet_transport.hpp"
+#include "net/server/voice_router.hpp"
+#include "net/transport/transport.hpp"
 
 namespace karst {
 
-/// The keys of the two invites.
+/// The keys of the two invites, and the host's own.
 struct InviteKeys {
     Key build = random_key(), look = random_key();
+    KeyPair host = KeyPair::fresh();
 };
 
 /// Who plays as the world file's own player.
@@ -29,14 +31,19 @@ public:
                       int max_players, std::optional<Owner> owner, Log log);
 
     InviteKeys keys;
-    std::vector<PublicKey> banned;
+    std::vector<PublicKey> refused;
 
     void handle(const Transport::Event& event, double now);
-    /// Sends the movements, and drops those who are overdue.
+    /// Sends the movements and the hour, and drops those who are overdue.
     void tick(double now);
+    /// Sends the speech that has come since the last call.
+    void forward_speech();
 
-    /// Returns who is banned by it. Throws InputError if nobody has that name.
-    std::vector<PublicKey> kick(std::string_view name);
+    /// Of those who have or lately had that name, but for the owner. Throws InputError if nobody
+    /// has.
+    [[nodiscard]] std::vector<PublicKey> guests_called(std::string_view name) const;
+    /// Removes whoever has that name, or any of those identities.
+    void kick(std::string_view name, std::span<const PublicKey> identities = {});
     void dismiss_all(const Farewell& farewell);
     [[nodiscard]] std::vector<std::string> names() const;
     /// Whether anyone has come or gone since the last call.
@@ -54,6 +61,7 @@ private:
     [[nodiscard]] Seat& new_seat(const Join& join, bool may_edit);
     void take(Seat& seat, std::string_view packet);
     void take(Seat& seat, ClientConnection& here, const ToServer& message);
+    void take(Seat& seat, const Utterance& utterance);
     void sight(Seat& seat, const PoseSnapshot& snapshot);
     /// The seat is kept.
     void part(Seat& seat, const std::string& how, const std::optional<Farewell>& farewell = {});
@@ -71,7 +79,8 @@ private:
     std::vector<Stranger> strangers_;
 
     InterestManager interest_;
-    double now_ = 0;
+    VoiceRouter voices_;
+    double now_ = 0, next_hour_at_ = 0;
     bool has_new_names_ = false;
 };
 

@@ -34,7 +34,8 @@ std::string InterestManager::packet_for(SeatId seat) {
                          &other);
     }
     std::ranges::sort(due, std::greater());
-    std::string packet;
+    if (due.empty()) return "";
+    std::string packet(1, static_cast<char>(Row::snapshots));
     for (const auto& [need, other] : due) {
         if (packet.size() + other->encoded.size() > packet_bytes) break;
         packet += other->encoded;

@@ -135,7 +135,7 @@ std::optional<Done> RequestProcessor::carry_out(Seat& seat, ClientConnection& he
         });
     if (!plan) return std::nullopt;
     Done done{.changed = voxels_changed(plan->step),
-              .as_predicted = commit(seat, *plan, &task.edit)};
+              .as_predicted = commit(&seat, *plan, &task.edit)};
     if (!plan->step.empty())
         done.warning =
             seat.history.record(std::move(plan->step), task.stroke, world_.chunks().revision())
@@ -193,16 +193,24 @@ std::optional<Done> RequestProcessor::carry_out(Seat& seat, ClientConnection& he
                                             static_cast<double>(reads.size()) * voxels_a_chunk,
                                         planner);
     if (!plan) return std::nullopt;
-    commit(seat, *plan, nullptr);
+    commit(&seat, *plan, nullptr);
     Done done{.changed = voxels_changed(plan->step)};
     seat.history.advance(direction, std::move(plan->step), world_.chunks().revision());
     return done;
 }
 
-bool RequestProcessor::commit(Seat& author, const Plan& plan, const Edit* edit) {
+EditJournal::Reversal RequestProcessor::revert(std::string_view name, double from, double to) {
+    EditJournal::Reversal reversal = journal_.plan(name, from, to, world_);
+    commit(nullptr, {reversal.step}, nullptr);
+    journal_.forget(name, from, to);
+    return reversal;
+}
+
+bool RequestProcessor::commit(const Seat* author, const Plan& plan, const Edit* edit) {
     const History::Step& step = plan.step;
     if (step.empty()) return false;
     world_.editor().commit(step, plan.made);
+    if (author != nullptr) journal_.record(author->name, author->identity, step, now_);
     for (const ChunkDiff& diff : step) {
         changed_at_[diff.pos] = world_.chunks().revision();
         shop_.forget(diff.pos);
@@ -214,7 +222,7 @@ bool RequestProcessor::commit(Seat& author, const Plan& plan, const Edit* edit) 
     for (Seat& seat : seats_) {
         if (!seat.present) continue;
         ClientConnection& here = *seat.present;
-        const bool has_predicted = &seat == &author && here.requests.front().predicted;
+        const bool has_predicted = &seat == author && here.requests.front().predicted;
         const bool sees = is_relayed && here.replicator.sees_any(read) &&
                           here.link->backlog() <= ChunkReplicator::max_backlog;
         if (sees && !here.replicator.owes_any(read)) {
@@ -299,6 +307,15 @@ std::optional<Done> RequestProcessor::carry_out(Seat& /*seat*/, ClientConnection
     const std::ptrdiff_t known = std::ssize(all);
     world_.adopt_materials(task.texts);
     if (known < std::ssize(all)) broadcast(seats_, NewMaterials{{all.begin() + known, all.end()}});
+    return Done{};
+}
+
+std::optional<Done> RequestProcessor::carry_out(Seat& seat, ClientConnection& /*here*/,
+                                                const Hour& task) {
+    if (!seat.signals.has_some(now_)) return std::nullopt;
+    seat.signals.spend(1);
+    world_.simulation().set_hour(std::clamp(task.hour, 0.0, 24.0));
+    broadcast(seats_, Hour{world_.simulation().hour()});
     return Done{};
 }
 

@@ -1,4 +1,5 @@
 #pragma once
+#include "net/server/edit_journal.hpp"
 #include "net/server/seat.hpp"
 
 namespace karst {
@@ -25,6 +26,11 @@ public:
     void pass_time(double seconds);
     /// Tells a client that has just come of the flares that burn.
     void show_flares(Seat& seat, double now) const;
+
+    [[nodiscard]] const EditJournal& journal() const { return journal_; }
+    /// Takes back what that player changed between two times, as EditJournal::plan. It waits for
+    /// the terrain.
+    EditJournal::Reversal revert(std::string_view name, double from, double to);
 
 private:
     struct Burning {
@@ -54,10 +60,11 @@ private:
     std::optional<Done> carry_out(Seat& seat, ClientConnection& here, const NewMaterials& task);
     std::optional<Done> carry_out(Seat& seat, ClientConnection& here, const PastePiece& task);
     std::optional<Done> carry_out(Seat& seat, ClientConnection& here, const Paste& task);
+    std::optional<Done> carry_out(Seat& seat, ClientConnection& here, const Hour& task);
     void flow(double seconds);
     /// Clients that can make `edit` themselves are told to; the others are owed the chunks. Returns
     /// whether the author, who has predicted, can.
-    bool commit(Seat& author, const Plan& plan, const Edit* edit);
+    bool commit(const Seat* author, const Plan& plan, const Edit* edit);
 
     World& world_;
     Seats& seats_;
@@ -67,6 +74,7 @@ private:
     std::unordered_map<ChunkPos, std::uint64_t, ChunkPosHash>
         changed_at_;  ///< The world's revision.
     std::deque<Burning> flares_;
+    EditJournal journal_;
     ChunkPatchCache shop_{world_, tasks_};
     TaskGroup tasks_;
 };

@@ -56,7 +56,7 @@ struct Seat {
     /// The latest answers to requests that must not be carried out twice.
     std::deque<Done> answers;
     TokenBucket messages{4000, 8000}, requests{1000, 1000}, voxels{1 << 22, 1 << 25},
-        signals{4, 16};
+        signals{4, 16}, speech{60, 50};
 
     void send(const ToClient& message) {
         if (present) present->link->send(to_bytes(message));

@@ -6,6 +6,7 @@
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "net/key_file.hpp"
+#include "net/sockets/websocket_transport.hpp"
 #include "os/os.hpp"
 #include "world/rescue.hpp"
 
@@ -23,15 +24,32 @@ World& surviving_damage(World& world) {
     return world;
 }
 
-std::unique_ptr<Transport> listen_on(const ServerOptions& options) {
+std::unique_ptr<Transport> listen_on(const ServerOptions& options, ThreadPool& jobs) {
     const std::size_t links =
         options.max_players + ConnectionManager::max_strangers + leaving_links;
-    try {
-        return options.transport(options.listen, links);
-    } catch (const Error&) {
-        if (!options.may_take_another_port) throw;
-        return options.transport(Address{options.listen.host, 0}, links);
+    // A port that is free for UDP may not be for TCP.
+    int tries_left = options.may_take_another_port || options.listen.port == 0 ? 4 : 0;
+    for (Address address = options.listen;; address.port = 0) {
+        try {
+            if (!options.web) return options.transport(address, links);
+            return std::make_unique<WebSocketTransport>(
+                jobs, WebListener{address, links, options.web->site, options.web->certificate});
+        } catch (const Error&) {
+            if (tries_left-- == 0) throw;
+        }
     }
+}
+
+/// Returns the fingerprint of the certificate, if it is one of its own.
+std::string settle_certificate(ServerOptions& options, const std::string& host) {
+    if (!options.web) return "";
+    std::optional<Certificate>& certificate = options.web->certificate;
+    if (certificate) (void)fingerprint_of(*certificate);
+    if (certificate || options.listen.host.starts_with("127.") ||
+        options.listen.host == "localhost")
+        return "";
+    return fingerprint_of(
+        certificate.emplace(own_certificate(config_folder("certificates"), host)));
 }
 
 }  // namespace
@@ -39,18 +57,19 @@ std::unique_ptr<Transport> listen_on(const ServerOptions& options) {
 Server::Server(World& world, ServerOptions options)
     : world_(surviving_damage(world)),
       options_(std::move(options)),
-      transport_(listen_on(options_)),
       address_(options_.address.value_or(
           Address{options_.listen.host == everywhere ? os::lan_address() : options_.listen.host})),
+      own_fingerprint_(settle_certificate(options_, address_.host)),
+      transport_(listen_on(options_, world.jobs())),
       processor_(
           world, seats_, [this] { transport_->wake(); }, options_.log),
-      connections_(world, seats_, processor_, options_.max_players, options_.owner, options_.log) {
+      connections_(world, seats_, processor_, options_.max_players, options_.owner, options_.log),
+      revision_(world.chunks().revision()) {
     if (address_.port == 0) address_.port = transport_->port();
-    if (options_.keys) {
-        kept_ = load_keys(*options_.keys, 2);
-        connections_.keys = {kept_.keys[0], kept_.keys[1]};
-        connections_.banned = kept_.kicked;
-    }
+    adopt(kept_ = options_.keys ? load_host_keys(*options_.keys)
+                                : KeyFile{{random_key(), random_key(), random_key()}});
+    if (const auto& path = world.path(); path && options_.backups > 0)
+        backups_.emplace(*path, options_.backups, world.jobs(), options_.log);
     publish();
     service_.emplace(world.jobs(), "server", [this](bool may_block) { return step(may_block); });
 }
@@ -96,8 +115,16 @@ void Server::serve_once(bool may_block) {
         connections_.tick(now);
         processor_.pass_time(std::min(now - std::exchange(last_tick_, now), 8 * tick_seconds));
         report_trouble();
+        if (std::exchange(revision_, world_.chunks().revision()) != revision_ && backups_)
+            backups_->note_change();
     }
-    if (connections_.take_new_names()) publish();
+    if (connections_.take_new_names() || builder_count_ != processor_.journal().author_count())
+        publish();
+    // In a crowd, speech shares the tick's datagrams.
+    if (ticks || std::ranges::count_if(seats_, [](const Seat& seat) {
+                     return seat.present.has_value();
+                 }) <= std::ptrdiff_t{crowd_size})
+        connections_.forward_speech();
     std::size_t present = 0;
     bool has_waiters = false, has_sent = false;
     for (Seat& seat : seats_) {
@@ -106,7 +133,8 @@ void Server::serve_once(bool may_block) {
         ++present;
         has_waiters = has_waiters || !here.requests.empty();
         // Small things wait for the tick, and share its datagram.
-        if (!std::exchange(here.is_urgent, false) && here.link->backlog() < Link::max_packet_bytes)
+        if (!std::exchange(here.is_urgent, false) && !here.link->is_held_back() &&
+            here.link->backlog() < Link::max_packet_bytes)
             continue;
         here.link->flush();
         has_sent = true;
@@ -141,10 +169,23 @@ void Server::report_trouble() {
 }
 
 void Server::publish() {
-    std::vector<std::string> names = connections_.names();
+    std::vector<std::string> names = connections_.names(), builders = processor_.journal().names(),
+                             bans;
+    builder_count_ = processor_.journal().author_count();
+    for (const Ban& ban : kept_.bans) bans.push_back(ban.name);
     const std::lock_guard lock(mutex_);
     keys_ = connections_.keys;
     names_.swap(names);
+    builders_.swap(builders);
+    bans_.swap(bans);
+}
+
+void Server::adopt(KeyFile keys) {
+    if (options_.keys && keys != kept_) save_keys(*options_.keys, keys);
+    kept_ = std::move(keys);
+    connections_.keys = {kept_.keys[0], kept_.keys[1], KeyPair::from_seed(kept_.keys[2])};
+    connections_.refused = kept_.kicked;
+    for (const Ban& ban : kept_.bans) connections_.refused.push_back(ban.identity);
 }
 
 void Server::call(const std::function<void()>& work) {
@@ -170,24 +211,28 @@ std::exception_ptr Server::failure() const {
 
 Invite Server::invite(Right right) const {
     const std::lock_guard lock(mutex_);
-    return {address_, right == Right::build ? keys_.build : keys_.look};
+    return {address_, right == Right::build ? keys_.build : keys_.look, keys_.host.public_key};
+}
+
+std::optional<Invite> Server::link(Right right) const {
+    if (!options_.web) return std::nullopt;
+    Invite link = invite(right);
+    link.address.scheme =
+        options_.web->certificate ? Address::Scheme::https : Address::Scheme::http;
+    link.address = options_.web->link.value_or(link.address);
+    return link;
 }
 
 Invite Server::local_invite() const {
-    return {{options_.listen.host == everywhere ? "127.0.0.1" : options_.listen.host,
-             transport_->port()},
-            invite().key};
+    Invite local = invite();
+    local.address = {options_.listen.host == everywhere ? "127.0.0.1" : options_.listen.host,
+                     transport_->port()};
+    return local;
 }
 
 void Server::renew_invites() {
-    call([&] {
-        const InviteKeys keys;
-        // Whoever was kicked has only the old ones.
-        KeyFile renewed{{keys.build, keys.look}};
-        if (options_.keys) save_keys(*options_.keys, renewed);
-        kept_ = std::move(renewed);
-        connections_.keys = keys;
-    });
+    // Whoever was kicked has only the old ones.
+    call([&] { adopt({{random_key(), random_key(), kept_.keys[2]}, {}, kept_.bans}); });
 }
 
 std::vector<std::string> Server::players() const {
@@ -195,11 +240,73 @@ std::vector<std::string> Server::players() const {
     return names_;
 }
 
+std::vector<std::string> Server::bans() const {
+    const std::lock_guard lock(mutex_);
+    return bans_;
+}
+
+std::vector<std::string> Server::builders() const {
+    const std::lock_guard lock(mutex_);
+    return builders_;
+}
+
 void Server::kick(std::string_view name) {
     call([&] {
-        std::ranges::copy(connections_.kick(name), std::back_inserter(kept_.kicked));
-        if (options_.keys) save_keys(*options_.keys, kept_);
+        KeyFile keys = kept_;
+        std::ranges::copy(connections_.guests_called(name), std::back_inserter(keys.kicked));
+        connections_.kick(name);
+        adopt(std::move(keys));
     });
+}
+
+void Server::ban(std::string_view name) {
+    call([&] {
+        const std::vector<PublicKey> guests = connections_.guests_called(name);
+        if (guests.empty())
+            throw InputError({}, in_quotes(name) + " has your own identity", "kick them instead");
+        KeyFile keys = kept_;
+        for (const PublicKey& guest : guests) {
+            if (std::ranges::count(keys.bans, guest, &Ban::identity) == 0)
+                keys.bans.push_back({guest, std::string(name)});
+        }
+        connections_.kick(name, guests);
+        adopt(std::move(keys));
+    });
+}
+
+void Server::unban(std::string_view name) {
+    call([&] {
+        KeyFile keys = kept_;
+        const auto is_meant = [&](const Ban& ban) {
+            return lower_case(ban.name) == lower_case(name);
+        };
+        for (const Ban& ban : keys.bans) {
+            if (is_meant(ban)) std::erase(keys.kicked, ban.identity);
+        }
+        if (std::erase_if(keys.bans, is_meant) == 0)
+            throw InputError({}, "nobody called " + in_quotes(name) + " is banned",
+                             "`bans` lists those who are");
+        adopt(std::move(keys));
+    });
+}
+
+EditJournal::Reversal Server::revert(std::string_view name, double from_seconds_ago,
+                                     double to_seconds_ago) {
+    EditJournal::Reversal reversal;
+    call([&] {
+        (void)connections_.guests_called(name);
+        const double now = clock_.seconds();
+        reversal = processor_.revert(name, now - from_seconds_ago, now - to_seconds_ago);
+    });
+    return reversal;
+}
+
+Path Server::back_up() {
+    if (!backups_)
+        throw InputError({}, "no backups are kept of this world",
+                         "make a copy with `save NEW.karst`");
+    save();
+    return backups_->make();
 }
 
 void Server::save_as(const Path& path) {

@@ -7,8 +7,6 @@
 namespace karst {
 namespace {
 
-/// Twice ENet's window. It walks all that it holds each time that it sends.
-constexpr std::size_t max_in_flight = 128 << 10;
 constexpr std::size_t max_length_bytes = 5;
 
 using Count = std::array<unsigned char, 4>;
@@ -17,7 +15,7 @@ using Count = std::array<unsigned char, 4>;
 
 void Link::close() {
     if (!is_open()) return;
-    flush();
+    hand_on(2 * SendWindow::max_bytes);
     peer_->close();
 }
 
@@ -39,9 +37,10 @@ void Link::send(const SharedBytes& message) {
     waiting_bytes_ += length.size() + message->size();
 }
 
-void Link::flush() {
-    constexpr std::size_t most = max_packet_bytes - Cipher::overhead;
-    while (waiting_bytes_ > 0 && cipher_ && is_open() && peer_->in_flight() < max_in_flight) {
+void Link::hand_on(std::size_t window) {
+    const std::size_t most =
+        std::min(SendWindow::packet_bytes(window), max_packet_bytes - Cipher::overhead);
+    while (waiting_bytes_ > 0 && cipher_ && is_open() && peer_->in_flight() < window) {
         std::string plain;
         while (plain.size() < std::min(most, waiting_bytes_)) {
             if (waiting_.empty())
@@ -57,10 +56,11 @@ void Link::flush() {
         waiting_bytes_ -= plain.size();
         post(cipher_->seal(plain, stream, sent_[stream]++), stream);
     }
+    is_held_back_ = waiting_bytes_ > 0;
 }
 
 void Link::send_unreliable(std::string_view bytes) {
-    // At 30 a second, the count lasts four years.
+    // At 100 a second, the count lasts more than a year.
     if (!cipher_ || sent_[unreliable] == std::numeric_limits<std::uint32_t>::max()) return;
     const auto count = static_cast<std::uint32_t>(++sent_[unreliable]);
     post(encode(std::bit_cast<Count>(count)) + cipher_->seal(bytes, unreliable, count), unreliable);

@@ -3,7 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "net/keys.hpp"
+#include "net/noise_protocol.hpp"
+#include "net/transport/send_window.hpp"
 
 namespace karst {
 
@@ -22,6 +23,8 @@ public:
     [[nodiscard]] virtual bool is_open() const = 0;
     /// Bytes of reliable packets that the other end has not acknowledged.
     [[nodiscard]] virtual std::size_t in_flight() const = 0;
+    /// How many of those there should be at most.
+    [[nodiscard]] virtual std::size_t window() const { return SendWindow::max_bytes; }
     /// Both only while it is open. What is in flight still arrives after the second.
     virtual void send(std::string_view packet, Channel channel) = 0;
     virtual void close() = 0;
@@ -51,7 +54,9 @@ public:
     void send(std::string_view message);
     void send(const SharedBytes& message);
     /// Hands on as much as the other end is ready for.
-    void flush();
+    void flush() { hand_on(peer_ ? peer_->window() : 0); }
+    /// Whether the last `flush` left some for want of room.
+    [[nodiscard]] bool is_held_back() const { return is_held_back_; }
     /// Bytes that the other end has not confirmed.
     [[nodiscard]] std::size_t backlog() const {
         return waiting_bytes_ + (peer_ ? peer_->in_flight() : 0);
@@ -64,6 +69,7 @@ public:
     [[nodiscard]] std::optional<std::string> receive_unreliable(std::string_view packet);
 
 private:
+    void hand_on(std::size_t window);
     void post(std::string_view packet, Peer::Channel channel) {
         if (is_open()) peer_->send(packet, channel);
     }
@@ -75,6 +81,7 @@ private:
     std::deque<SharedBytes> waiting_;
     std::string tail_;
     std::size_t handed_ = 0, waiting_bytes_ = 0;
+    bool is_held_back_ = false;
     std::string arriving_;
     std::size_t max_message_bytes_ = 0;
 };

@@ -1,11 +1,15 @@
-// The seam between the protocol and the network. ENet is behind it today; see enet_transport.hpp.
+// The seam between the protocol and the network. ENet and WebSocket are behind it.
 #pragma once
 #include <functional>
 
+#include "core/thread_pool.hpp"
 #include "net/invite.hpp"
 #include "net/transport/link.hpp"
 
 namespace karst {
+
+/// After so long with nothing from the other end, a link is taken to be lost.
+inline constexpr double silence_seconds = 7;
 
 /// A socket with the links that go through it. For one thread, but for `wake`.
 class Transport {
@@ -45,6 +49,9 @@ public:
         return is_closing();
     }
 };
+
+/// A client's, for that kind of address on this platform. `jobs` must outlive it.
+[[nodiscard]] std::unique_ptr<Transport> transport_to(const Address& address, ThreadPool& jobs);
 
 /// Makes a server's transport, which listens at that address for so many links, or with no address
 /// a client's. Throws Error if it cannot.

@@ -30,7 +30,7 @@ export function showHud(game: Game): void {
     setText(byId("brush-now"), brush);
   }
 
-  game.listeners.add((news) => {
+  game.keepers.add((news) => {
     if (news.newMaterials) {
       slots.clear();
       belt = "";

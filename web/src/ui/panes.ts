@@ -1,10 +1,10 @@
-// Which of the menu, the palette, the console and the editor is open, and who has the pointer.
+// Which of the menu, the palette, the console, the chat and the editor is open, and who has the pointer.
 import { byId } from "../dom";
 import type { Game } from "../game";
 import { lockPointer } from "../input/desk";
 import { isTouched } from "../input/touch";
 
-export type Pane = "menu" | "palette" | "console" | "editor";
+export type Pane = "menu" | "palette" | "console" | "chat" | "editor";
 
 export class Panes {
   current?: Pane;
@@ -12,7 +12,7 @@ export class Panes {
   private freesPointer = false;
 
   constructor(private readonly game: Game) {
-    for (const pane of ["menu", "palette", "console", "editor"] as const) {
+    for (const pane of ["menu", "palette", "console", "chat", "editor"] as const) {
       const element = byId(pane);
       byId(`open-${pane}`).addEventListener("click", () => this.show(pane));
       for (const button of element.querySelectorAll(".close"))
@@ -22,7 +22,11 @@ export class Panes {
     byId("materials").addEventListener("click", () => this.show());
     byId("hotbar").addEventListener("click", () => game.canvas.focus());
     addEventListener("keydown", (event) => {
-      if (event.key !== "Escape" || (this.current !== "console" && this.current !== "editor"))
+      if (
+        event.key !== "Escape" ||
+        !this.current ||
+        byId(this.current) instanceof HTMLDialogElement
+      )
         return;
       event.preventDefault();
       this.show();
@@ -54,7 +58,9 @@ export class Panes {
   private act(action: string): void {
     if (action === "menu") this.show("menu");
     if (action === "console") this.show("console");
-    if (action === "design") this.show("editor");
+    const isShared = document.body.classList.contains("sharing");
+    if (action === "chat" && isShared) this.show("chat");
+    if (action === "design" && !isShared) this.show("editor");
     if (action === "full_screen") toggleFullScreen();
     if (action !== "cursor") return;
     this.freesPointer = !!document.pointerLockElement;

@@ -1,17 +1,17 @@
-#include "net/transport/enet_transport.hpp"
+#include "net/sockets/enet_transport.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <span>
 #include <utility>
 
-#include "net/transport/enet.hpp"
+#include "net/sockets/enet.hpp"
 
 namespace karst {
 namespace {
 
 constexpr int events_at_once = 512;
-constexpr enet_uint32 silence_ms = 7000, review_ms = 10;
+constexpr enet_uint32 silence_ms = static_cast<enet_uint32>(1000 * silence_seconds), review_ms = 10;
 constexpr std::size_t max_unordered_bytes = 1 << 20;  ///< That one peer can have us hold.
 constexpr std::size_t header_bytes = 28, spare_peers = 8;
 /// Under the size that tunnels and mobile networks pass whole.
@@ -39,7 +39,8 @@ public:
     void detach() { handle_ = nullptr; }
 
     [[nodiscard]] bool is_open() const override { return handle_ != nullptr; }
-    [[nodiscard]] std::size_t in_flight() const override { return *in_flight_; }
+    [[nodiscard]] std::size_t in_flight() const override { return pacing_->window.in_flight(); }
+    [[nodiscard]] std::size_t window() const override { return pacing_->window.size(); }
     void close() override { enet_peer_disconnect_later(std::exchange(handle_, nullptr), 0); }
     void send(std::string_view packet, Channel channel) override {
         ENetPacket* made = enet_packet_create(
@@ -48,20 +49,30 @@ public:
         if (made == nullptr) throw std::bad_alloc();
         if (channel == stream) {
             // ENet frees a packet once it is acknowledged, which may be after this has gone.
-            *in_flight_ += packet.size();
-            made->userData = new std::shared_ptr<std::size_t>(in_flight_);
+            pacing_->window.send(packet.size());
+            made->userData = new Receipt{pacing_, pacing_->clock.seconds()};
             made->freeCallback = [](ENetPacket* freed) {
-                const auto* counter = static_cast<std::shared_ptr<std::size_t>*>(freed->userData);
-                **counter -= freed->dataLength;
-                delete counter;
+                const std::unique_ptr<Receipt> receipt(static_cast<Receipt*>(freed->userData));
+                Pacing& pacing = *receipt->pacing;
+                pacing.window.acknowledge(freed->dataLength, receipt->sent_at,
+                                          pacing.clock.seconds());
             };
         }
         if (enet_peer_send(handle_, channel, made) != 0) enet_packet_destroy(made);
     }
 
 private:
+    struct Pacing {
+        SendWindow window;
+        Stopwatch clock;
+    };
+    struct Receipt {
+        std::shared_ptr<Pacing> pacing;
+        double sent_at;
+    };
+
     ENetPeer* handle_ = nullptr;
-    std::shared_ptr<std::size_t> in_flight_ = std::make_shared<std::size_t>(0);
+    std::shared_ptr<Pacing> pacing_ = std::make_shared<Pacing>();
 };
 
 EnetTransport::EnetTransport(const std::optional<Address>& listen, std::size_t max_links)
@@ -93,6 +104,12 @@ EnetTransport::~EnetTransport() {
 
 std::uint16_t EnetTransport::port() const { return host_->address.port; }
 
+Address EnetTransport::address() const {
+    std::array<char, 16> numbers{};
+    enet_address_get_host_ip(&host_->address, numbers.data(), numbers.size());
+    return {numbers.data(), port()};
+}
+
 LinkRef EnetTransport::connect(const Address& address) {
     if (links_[0].link) links_[0].peer->detach();
     enet_peer_disconnect_now(host_->peers, 0);
@@ -118,28 +135,11 @@ void EnetTransport::make_room() {
     }
 }
 
-/// ENet doubles its wait each time that a packet is lost, and looks at none until the first is due.
-/// With one datagram in ten lost, that would halt the stream for seconds at a time.
-void EnetTransport::hasten_resending(std::uint32_t now) {
-    for (ENetPeer& peer : std::span(host_->peers, host_->peerCount)) {
-        const enet_uint32 longest =
-            peer.roundTripTime +
-            std::clamp(4 * peer.roundTripTimeVariance, 100U, 100 + peer.roundTripTime / 4);
-        ENetList* sent = &peer.sentReliableCommands;
-        for (ENetListIterator node = enet_list_begin(sent); node != enet_list_end(sent);
-             node = enet_list_next(node)) {
-            enet_uint32& wait = reinterpret_cast<ENetOutgoingCommand*>(node)->roundTripTimeout;
-            wait = std::min(wait, longest);
-            peer.nextTimeout = now;
-        }
-    }
-}
-
 void EnetTransport::service(const std::function<void(const Event&)>& handle) {
     using enum Event::Kind;
     if (const enet_uint32 now = enet_time_get(); now - reviewed_at_ >= review_ms) {
         make_room();
-        hasten_resending(reviewed_at_ = now);
+        reviewed_at_ = now;
     }
     has_more_ = true;
     for (int i = 0; i < events_at_once && has_more_; ++i) {
@@ -152,9 +152,10 @@ void EnetTransport::service(const std::function<void(const Event&)>& handle) {
         Slot& slot = links_[event.peer->incomingPeerID];
         if (event.type == ENET_EVENT_TYPE_CONNECT) {
             if (!slot.is_open()) slot = EnetPeer::open(event.peer);
-            // ENet would read jitter as congestion and all but stop. Its window of 64 KiB is limit
-            // enough.
-            event.peer->packetThrottleDeceleration = 0;
+            // ENet's throttle answers jitter by dropping speech at random. The SendWindow backs off
+            // instead.
+            enet_peer_throttle_configure(event.peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
+                                         ENET_PEER_PACKET_THROTTLE_ACCELERATION, 0);
         }
         if (!slot.is_open()) continue;
         const LinkRef link = slot.link;

@@ -21,6 +21,8 @@ public:
     }
 
     [[nodiscard]] std::uint16_t port() const override;
+    /// Where it listens, in numbers.
+    [[nodiscard]] Address address() const;
     [[nodiscard]] LinkRef connect(const Address& address) override;
     void service(const std::function<void(const Event&)>& handle) override;
     void transmit() override;
@@ -39,7 +41,6 @@ private:
     };
 
     void make_room();
-    void hasten_resending(std::uint32_t now);
 
     std::unique_ptr<_ENetHost, void (*)(_ENetHost*)> host_;
     std::vector<Slot> links_;  ///< By ENet's number for the peer.
