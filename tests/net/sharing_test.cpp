@@ -293,7 +293,7 @@ TEST(InterestManager, KeepsToItsBudgetFavoursTheNearAndForgetsNobody) {
             crowd.see(seat, {{}, {.feet = {seat * 3.0, 0, tick}}});
         const std::string packet = crowd.packet_for(0);
         EXPECT_LE(packet.size(), InterestManager::packet_bytes);
-        for (Reader reader(packet); !reader.at_end();) ++heard[reader.take<PlayerSnapshot>().seat];
+        for (const PlayerSnapshot& one : read_rows(packet).snapshots) ++heard.at(one.seat);
     }
     EXPECT_TRUE(heard[0] == 0 && heard[1] == 90 && heard[99] > 5 && heard[99] < 30)
         << heard[1] << " " << heard[99];

@@ -182,8 +182,9 @@ void EnetTransport::wait(double seconds) {
 
 bool EnetTransport::is_closing() const {
     return std::ranges::any_of(std::span(host_->peers, host_->peerCount), [](const ENetPeer& peer) {
-        return peer.state == ENET_PEER_STATE_DISCONNECT_LATER ||
-               peer.state == ENET_PEER_STATE_DISCONNECTING;
+        // Past this all has been delivered, and if both ends leave at once, neither answers the
+        // other.
+        return peer.state == ENET_PEER_STATE_DISCONNECT_LATER;
     });
 }
 

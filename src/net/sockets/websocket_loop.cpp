@@ -187,7 +187,8 @@ bool WebSocketLoop::react(lws* handle, int reason, std::string_view bytes) {
             case LWS_CALLBACK_HTTP: return site_->answer(handle, bytes);
             case LWS_CALLBACK_HTTP_WRITEABLE: return site_->send_more(handle);
             case LWS_CALLBACK_TIMER: lws_callback_on_writable(handle); break;
-            case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: return bytes == "websocket";
+            case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
+                return lws_hdr_total_length(handle, WSI_TOKEN_HTTP2_SETTINGS) == 0;
             default: break;
         }
     }

@@ -45,6 +45,7 @@ public:
     /// One round of shutting down. Returns whether another is needed.
     bool linger(bool may_block) {
         service([](const Event& event) { event.link->close(); });
+        transmit();
         if (may_block && is_closing()) wait(0.01);
         return is_closing();
     }
