@@ -32,6 +32,8 @@ endif()
 
 set(data ${CMAKE_INSTALL_DATADIR})
 install(TARGETS karst)
+# `./dev package` builds the page first.
+install(DIRECTORY ${PROJECT_BINARY_DIR}/web DESTINATION ${data}/karst OPTIONAL)
 install(FILES karst.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES karst.bash DESTINATION ${data}/bash-completion/completions RENAME karst)
 install(FILES karst.desktop DESTINATION ${data}/applications)

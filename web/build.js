@@ -1,4 +1,5 @@
 // Puts the site together. Usage: node web/build.js WASM_BUILD OUTPUT
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -30,7 +31,15 @@ variants.forEach((variant, i) => {
   cpSync(join(wasm, "bin", `${variant}.js`), join(outDir, folder, `${variant}.js`));
   writeFileSync(join(outDir, folder, `${variant}.wasmz`), packed[i]);
 });
-cpSync("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf", join(outDir, "font.ttf"));
+// The letters that the game draws, which are a seventh of the file.
+execFileSync("hb-subset", [
+  "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+  "--unicodes=20-52f",
+  "--no-hinting",
+  "--drop-tables+=GSUB,GDEF,MATH",
+  "--name-IDs=*",
+  `--output-file=${join(outDir, "font.ttf")}`,
+]);
 
 const others = join(wasm, "dependencies/prefix/licenses");
 const licenses = [

@@ -453,7 +453,10 @@ Console::PendingAnswer Console::start(std::string_view line, const Location& whe
 }
 
 Player& Console::player() {
-    if (const std::optional<SavedPlayer>& start = world_.saved_player(); !player_ && start)
+    // A game has that already, and in a browser it could wait for ever.
+    const bool is_kept_up = multiplayer_ != nullptr && multiplayer_->has_view();
+    if (const std::optional<SavedPlayer>& start = world_.saved_player();
+        !player_ && start && !is_kept_up)
         world_.catch_up(bounds_of(Sphere{start->feet, 64}));
     return player_ ? *player_ : player_.emplace(world_);
 }

@@ -85,6 +85,7 @@ public:
     virtual Reply tell(const Signal& signal, Answer answer) = 0;
     /// Metres within which the world is to be kept up to date.
     virtual void set_view(double metres) = 0;
+    [[nodiscard]] virtual bool has_view() const = 0;
 
 protected:
     ~MultiplayerSession() = default;

@@ -114,6 +114,19 @@ export class Engine {
     return this.module.FS;
   }
 
+  private font?: Promise<void>;
+
+  /** For the panels in a headset, and friends' names. Without it they have a plainer one. */
+  loadFont(): Promise<void> {
+    this.font ??= fetch("font.ttf")
+      .then(async (response) => {
+        if (response.ok)
+          this.files.writeFile("/home/font.ttf", new Uint8Array(await response.arrayBuffer()));
+      })
+      .catch(() => {});
+    return this.font;
+  }
+
   /** It never shrinks. */
   get memoryBytes(): number {
     return this.memory.buffer.byteLength;

@@ -15,14 +15,13 @@ export const isInvitation = (url: URL): boolean => /^#join=/i.test(url.hash);
 export function rememberStay(doubtful: number): void {
   tabValues.set("stay", `${doubtful}${location.hash}`);
 }
-, "");
-}
 
 /** One who was playing in this tab goes straight back in, with the microphone off. */
 export async function askGuest(): Promise<Guest> {
   const known = preferences.get("name") ?? "";
   const stay = tabValues.get("stay") ?? "";
-  if (known && stay.endsWith(location.hash)) return { name: known, talks: false, doubtful: Number.parseInt(stay, 10) };
+  if (known && stay.endsWith(location.hash))
+    return { name: known, talks: false, doubtful: Number.parseInt(stay, 10) };
   const name = make("input", {
     value: known,
     maxLength: 32,

@@ -16,7 +16,7 @@ import { showHud } from "./ui/hud";
 import { Panes, toggleFullScreen } from "./ui/panes";
 import { showParty } from "./ui/party";
 import { loadSettings, offerSettings } from "./ui/settings";
-import { fetchFont, offersVr, playInVr } from "./xr/session";
+import { offersVr, playInVr } from "./xr/session";
 
 declare global {
   interface Window {
@@ -35,7 +35,7 @@ async function openGame(url: URL, guest?: Promise<Guest>): Promise<Game> {
   await announceWork("Opening the world");
   loadSettings(engine);
   watchDownloads(engine.files);
-  await guest;
+  if (guest) await Promise.all([guest, engine.loadFont()]);
   const stored =
     guest || url.searchParams.has("bench") ? undefined : await prepareWorld(engine, url);
   // A phone may take the GPU away while the player waits in another app.
@@ -82,7 +82,7 @@ function whenPlayable(game: Game): Promise<void> {
 /** Gives whether there is a headset. */
 async function offerVr(game: Game, panes: Panes): Promise<boolean> {
   if (!(await offersVr())) return false;
-  const font = fetchFont(game);
+  const font = game.engine.loadFont();
   byId("frame-rate-row").hidden = byId("enter-vr").hidden = false;
   byId("enter-vr").onclick = reporting("VR has failed", async () => {
     await playInVr(game, font);

@@ -49,6 +49,9 @@ export async function serve(t, more = {}) {
   return { url: `http://127.0.0.1:${server.address().port}${PATH}`, sent, stop };
 }
 
+/** The WAV file that the browser's microphone plays, over and over. */
+export const MICROPHONE = join(scratch, "microphone.wav");
+
 let launching;
 after(async () => {
   await (await launching)?.close();
@@ -61,18 +64,20 @@ export const MODEST =
 
 /**
  * A new user's browser. Any error, complaint of WebGL or request to another site fails the test.
- * `before` are scripts that run ahead of the page's own.
+ * `before` are scripts that run ahead of the page's own. With a `host`, the site is at that address.
  */
-export async function visitor(t, { settings = MODEST, before = [], files, ...options } = {}) {
+export async function visitor(t, { settings = MODEST, before = [], files, host, ...options } = {}) {
   launching ??= chromium.launch({
     executablePath: programNamed("chromium"),
     args: [
       "--use-angle=swiftshader",
       "--enable-unsafe-swiftshader",
       "--disable-background-networking",
+      "--use-fake-device-for-media-stream",
+      `--use-file-for-fake-audio-capture=${MICROPHONE}`,
     ],
   });
-  const site = await serve(t, files);
+  const site = host ? { url: host } : await serve(t, files);
   const context = await (await launching).newContext({
     viewport: { width: 480, height: 270 },
     ...options,
@@ -96,7 +101,7 @@ export async function visitor(t, { settings = MODEST, before = [], files, ...opt
   });
   if (settings) {
     await context.addInitScript((text) => {
-      if (location.protocol === "http:") localStorage["karst settings"] ??= text;
+      if (location.protocol.startsWith("http")) localStorage["karst settings"] ??= text;
     }, settings);
   }
   for (const script of before) await context.addInitScript(script);

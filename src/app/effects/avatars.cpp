@@ -138,10 +138,14 @@ void Avatars::add_to(Frame& frame, std::vector<Glow>& glows, bool may_work) {
     std::ranges::sort(by_distance);
     std::size_t names = 0;
     for (const auto& [away, name] : by_distance) {
-        // All start on one spot, and nobody wants to look out of another's head.
-        if (away < 0.45 || away > std::min(frame.reach, sight_metres)) continue;
         Figure& figure = figures_.at(*name);
         const Presence& who = figure.presence;
+        // All start on one spot, and nobody wants to look out of another's body.
+        const Vec3 spine{who.head.position.x,
+                         std::min(std::max(eye.y, who.feet.y), who.head.position.y),
+                         who.head.position.z};
+        if (glm::distance(eye, spine) < 0.45 || away > std::min(frame.reach, sight_metres))
+            continue;
         if (away < lit_metres)
             figure.light = world_.lighting()
                                .peek(voxel_at(who.head.position), may_work)

@@ -46,6 +46,7 @@ public:
     void show(const Presence& presence) override;
     Reply tell(const Signal& signal, Answer answer) override;
     void set_view(double metres) override;
+    [[nodiscard]] bool has_view() const override { return options_.view > 0; }
 
 private:
     struct Known {

@@ -9,13 +9,6 @@ export async function offersVr(): Promise<boolean> {
   return (await navigator.xr?.isSessionSupported("immersive-vr").catch(() => false)) ?? false;
 }
 
-/** The panels in VR need it. Without it they have a coarser one. */
-export async function fetchFont(game: Game): Promise<void> {
-  const response = await fetch("font.ttf").catch(() => undefined);
-  if (response?.ok)
-    game.engine.files.writeFile("/home/font.ttf", new Uint8Array(await response.arrayBuffer()));
-}
-
 async function chooseFrameRate(session: XRSession): Promise<void> {
   const wanted = Number(preferences.get("frame rate") ?? 72);
   const [nearest] = [...(session.supportedFrameRates ?? [])].sort(
