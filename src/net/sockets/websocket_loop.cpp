@@ -105,11 +105,17 @@ std::vector<WebSocketLoop::Arrival> WebSocketLoop::take() {
     std::vector<Arrival> taken = std::exchange(arrivals_, {});
     lock.unlock();
     for (const Arrival& arrival : taken) {
-        const std::lock_guard counting(arrival.socket->mutex);
         if (arrival.kind == SocketEvent::packet)
             arrival.socket->unread_bytes -= arrival.frame.size() + bytes_a_frame;
     }
     return taken;
+}
+
+void WebSocketLoop::post(std::vector<Departure> departures) {
+    std::unique_lock lock(mutex_);
+    departures_.push_back(std::move(departures));
+    lock.unlock();
+    wake();
 }
 
 void WebSocketLoop::deliver(Arrival arrival) {
@@ -119,9 +125,22 @@ void WebSocketLoop::deliver(Arrival arrival) {
 }
 
 bool WebSocketLoop::step(bool may_block) {
+    // Or each wake would put its writes to every socket in the middle of the server's tick.
+    if (may_block && site_ && !std::exchange(has_yielded_, true)) os::yield_to_main_thread();
     std::unique_lock lock(mutex_);
     const auto to_dial = std::exchange(to_dial_, {});
+    auto departures = std::exchange(departures_, {});
     lock.unlock();
+    for (std::vector<Departure>& batch : departures) {
+        for (auto& [queue, frame] : batch) {
+            if (frame.empty()) {
+                queue->is_closing = true;
+                continue;
+            }
+            if (frame[0] == Peer::stream) queue->window.send(frame.size() - 1);
+            queue->outbox.push_back(std::move(frame));
+        }
+    }
     for (const auto& [address, queue] : to_dial) start_dialling(address, queue);
     for (auto& [handle, socket] : sockets_) review(handle, socket);
     lws_sul_schedule(
@@ -165,7 +184,7 @@ bool WebSocketLoop::wants_probe(const Socket& socket) const {
 void WebSocketLoop::review(lws* handle, Socket& socket) const {
     const double now = clock_.seconds();
     SocketQueue& queue = *socket.queue;
-    const std::lock_guard lock(queue.mutex);
+
     queue.is_stalled = !socket.probes.empty() && now - socket.probes[0].sent_at > stall_seconds;
     if (now - socket.heard_at > silence_seconds || (queue.is_closing && !socket.is_established)) {
         if (!std::exchange(socket.is_killed, true))
@@ -223,10 +242,9 @@ bool WebSocketLoop::receive(lws* handle, Socket& socket, std::string_view bytes)
         return false;
     socket.arriving += bytes;
     if (lws_is_final_fragment(handle) == 0) return true;
-    std::unique_lock lock(socket.queue->mutex);
+
     if ((socket.queue->unread_bytes += socket.arriving.size() + bytes_a_frame) > max_unread_bytes)
         return false;
-    lock.unlock();
     deliver({SocketEvent::packet, socket.queue, std::exchange(socket.arriving, {})});
     return true;
 }
@@ -234,13 +252,11 @@ bool WebSocketLoop::receive(lws* handle, Socket& socket, std::string_view bytes)
 bool WebSocketLoop::send(lws* handle, Socket& socket) {
     SocketQueue& queue = *socket.queue;
     do {
-        std::unique_lock lock(queue.mutex);
         if (queue.outbox.empty() && queue.is_closing) {
             lws_close_reason(handle, LWS_CLOSE_STATUS_NORMAL, nullptr, 0);
             return false;
         }
         if (wants_probe(socket)) {
-            lock.unlock();
             socket.probes.push_back({++probes_sent_, std::exchange(socket.unprobed_bytes, 0),
                                      socket.probed_at = clock_.seconds()});
             if (!write_frame(handle, encode(probes_sent_), LWS_WRITE_PING)) return false;
@@ -249,7 +265,6 @@ bool WebSocketLoop::send(lws* handle, Socket& socket) {
         if (queue.outbox.empty()) break;
         const std::string frame = std::move(queue.outbox.front());
         queue.outbox.pop_front();
-        lock.unlock();
         if (frame[0] == Peer::stream) socket.unprobed_bytes += frame.size() - 1;
         if (!write_frame(handle, frame, LWS_WRITE_BINARY)) return false;
     } while (lws_send_pipe_choked(handle) == 0);
@@ -262,8 +277,10 @@ void WebSocketLoop::take_pong(Socket& socket, std::string_view payload) {
     if (answered == socket.probes.end()) return;
     std::size_t bytes = 0;
     for (auto probe = socket.probes.begin(); probe <= answered; ++probe) bytes += probe->bytes;
-    const std::lock_guard lock(socket.queue->mutex);
+
     socket.queue->window.acknowledge(bytes, answered->sent_at, socket.heard_at = clock_.seconds());
+    socket.queue->window_bytes = socket.queue->window.size();
+    socket.queue->acknowledged += bytes;
     socket.probes.erase(socket.probes.begin(), answered + 1);
     has_news_ = has_news_ || bytes >= bytes_a_probe;
 }

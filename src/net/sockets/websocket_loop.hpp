@@ -14,13 +14,17 @@ struct WebListener {
     std::optional<Certificate> certificate;  ///< Without one it speaks plain HTTP.
 };
 
-/// What the two threads share of one WebSocket.
+/// One WebSocket. It has no lock, so that a server's tick never waits for the loop's slower thread.
 struct SocketQueue {
-    std::mutex mutex;  ///< Guards the rest.
+    /// The loop writes these. The first counts bytes of the stream.
+    std::atomic<std::size_t> acknowledged = 0, window_bytes = SendWindow().size();
+    std::atomic<bool> is_stalled = false;
+    std::atomic<std::size_t> unread_bytes = 0;  ///< Of arrivals that have not been taken.
+
+    /// The loop's alone.
     std::deque<std::string> outbox;
     SendWindow window;
-    std::size_t unread_bytes = 0;  ///< Of arrivals that have not been taken.
-    bool is_closing = false, is_stalled = false;
+    bool is_closing = false;
 };
 
 /// Runs libwebsockets as a Service, so that TLS and downloads take no time from a server's tick.
@@ -35,6 +39,11 @@ public:
         std::string frame;
     };
 
+    struct Departure {
+        std::shared_ptr<SocketQueue> socket;
+        std::string frame;  ///< An empty one closes the socket.
+    };
+
     /// Without a listener it is a client's. `on_arrival` runs on its thread. `jobs` must outlive
     /// this. Throws an Error if it cannot listen.
     WebSocketLoop(ThreadPool& jobs, const std::optional<WebListener>& listener,
@@ -45,8 +54,7 @@ public:
 
     [[nodiscard]] std::shared_ptr<SocketQueue> dial(const Address& address);
     [[nodiscard]] std::vector<Arrival> take();
-    /// Has it look at the queues.
-    void wake() const;
+    void post(std::vector<Departure> departures);
 
 private:
     /// A ping. Its pong acknowledges all that went before, through any proxy, and a browser sends
@@ -67,6 +75,7 @@ private:
     };
     struct Timer;
 
+    void wake() const;
     bool step(bool may_block);
     void start_dialling(const Address& address, const std::shared_ptr<SocketQueue>& queue);
     void review(lws* handle, Socket& socket) const;
@@ -83,9 +92,10 @@ private:
     std::map<lws*, Socket> sockets_;
     Stopwatch clock_;
     std::uint64_t probes_sent_ = 0;
-    bool has_news_ = false;
+    bool has_news_ = false, has_yielded_ = false;
 
-    std::mutex mutex_;  ///< Guards the two below.
+    std::mutex mutex_;  ///< Guards the three below.
+    std::vector<std::vector<Departure>> departures_;
     std::vector<Arrival> arrivals_;
     std::vector<std::pair<Address, std::shared_ptr<SocketQueue>>> to_dial_;
     std::atomic<bool> stopping_ = false;

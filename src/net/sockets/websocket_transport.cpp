@@ -6,35 +6,27 @@ namespace karst {
 
 class WebSocketTransport::SocketPeer final : public Peer {
 public:
-    SocketPeer(std::shared_ptr<SocketQueue> queue, std::shared_ptr<bool> has_output)
-        : queue_(std::move(queue)), has_output_(std::move(has_output)) {}
+    SocketPeer(std::shared_ptr<SocketQueue> queue, std::shared_ptr<Output> output)
+        : queue_(std::move(queue)), output_(std::move(output)) {}
 
     [[nodiscard]] bool is_open() const override { return is_open_; }
-    [[nodiscard]] std::size_t in_flight() const override {
-        const std::lock_guard lock(queue_->mutex);
-        return queue_->window.in_flight();
-    }
-    [[nodiscard]] std::size_t window() const override {
-        const std::lock_guard lock(queue_->mutex);
-        return queue_->window.size();
-    }
+    [[nodiscard]] std::size_t in_flight() const override { return sent_ - queue_->acknowledged; }
+    [[nodiscard]] std::size_t window() const override { return queue_->window_bytes; }
     void send(std::string_view packet, Channel channel) override {
-        const std::lock_guard lock(queue_->mutex);
         // TCP would deliver it in the end, long after it is of use.
         if (channel == unreliable && queue_->is_stalled) return;
-        if (channel == stream) queue_->window.send(packet.size());
-        queue_->outbox.push_back(frame_of(packet, channel));
-        *has_output_ = true;
+        if (channel == stream) sent_ += packet.size();
+        output_->push_back({queue_, frame_of(packet, channel)});
     }
     void close() override {
         is_open_ = false;
-        const std::lock_guard lock(queue_->mutex);
-        queue_->is_closing = *has_output_ = true;
+        output_->push_back({queue_});
     }
 
 private:
     std::shared_ptr<SocketQueue> queue_;
-    std::shared_ptr<bool> has_output_;
+    std::shared_ptr<Output> output_;
+    std::size_t sent_ = 0;
     bool is_open_ = true;
 };
 
@@ -49,7 +41,7 @@ WebSocketTransport::WebSocketTransport(ThreadPool& jobs, WebListener listener)
             [this] { wake(); }) {}
 
 WebSocketTransport::Slot& WebSocketTransport::open(const std::shared_ptr<SocketQueue>& queue) {
-    auto peer = std::make_unique<SocketPeer>(queue, has_output_);
+    auto peer = std::make_unique<SocketPeer>(queue, output_);
     SocketPeer* borrowed = peer.get();
     return links_[queue.get()] = {std::make_shared<Link>(std::move(peer)), borrowed};
 }
@@ -74,12 +66,16 @@ void WebSocketTransport::service(const std::function<void(const Event&)>& handle
         handle(event);
     }
     if (udp_) udp_->service(handle);
-    if (std::exchange(*has_output_, false)) loop_.wake();
+    post();
+}
+
+void WebSocketTransport::post() {
+    if (!output_->empty()) loop_.post(std::exchange(*output_, {}));
 }
 
 void WebSocketTransport::transmit() {
-    if (std::exchange(*has_output_, false)) loop_.wake();
     if (udp_) udp_->transmit();
+    post();
 }
 
 void WebSocketTransport::wait(double seconds) {

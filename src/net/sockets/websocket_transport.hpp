@@ -25,16 +25,18 @@ public:
 
 private:
     class SocketPeer;
+    using Output = std::vector<WebSocketLoop::Departure>;
     struct Slot {
         LinkRef link;
         SocketPeer* peer;  ///< The link owns it.
     };
 
+    void post();
     Slot& open(const std::shared_ptr<SocketQueue>& queue);
 
     std::unique_ptr<EnetTransport> udp_;
     std::unordered_map<const SocketQueue*, Slot> links_;
-    std::shared_ptr<bool> has_output_ = std::make_shared<bool>(false);
+    std::shared_ptr<Output> output_ = std::make_shared<Output>();
     std::uint64_t bytes_received_ = 0;
 
     mutable std::mutex mutex_;  ///< Guards the flag. With UDP, that does the waiting.
