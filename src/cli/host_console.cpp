@@ -19,14 +19,18 @@ HostAnswer names_as_json(const std::vector<std::string>& names) {
     return all;
 }
 
+HostAnswer with_invite(HostAnswer answer, const Server& server,
+                       Server::Right right = Server::Right::build) {
+    answer["invite"] = server.invite(right).text();
+    if (const std::optional<Invite> link = server.link(right)) answer["link"] = link->text();
+    return answer;
+}
+
 HostAnswer answer_invite(Server& server, Arguments& args) {
     const bool looks = args.accept("look"), renews = !looks && args.accept("new");
     args.finish();
     if (renews) server.renew_invites();
-    const Server::Right right = looks ? Server::Right::look : Server::Right::build;
-    HostAnswer answer{{"invite", server.invite(right).text()}};
-    if (const std::optional<Invite> link = server.link(right)) answer["link"] = link->text();
-    return answer;
+    return with_invite({}, server, looks ? Server::Right::look : Server::Right::build);
 }
 
 HostAnswer answer_revert(Server& server, Arguments& args) {
@@ -75,8 +79,10 @@ constexpr auto host_commands = std::to_array<HostCommand>({
      [](Server& server, Arguments& args) {
          return answer_text(server, args, &Server::kick, "kicked");
      }},
-    {"ban NAME", [](Server& server,
-                    Arguments& args) { return answer_text(server, args, &Server::ban, "banned"); }},
+    {"ban NAME",
+     [](Server& server, Arguments& args) {
+         return with_invite(answer_text(server, args, &Server::ban, "banned"), server);
+     }},
     {"unban NAME",
      [](Server& server, Arguments& args) {
          return answer_text(server, args, &Server::unban, "unbanned");

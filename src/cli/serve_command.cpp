@@ -162,6 +162,9 @@ void serve_command(const Options& options) {
     print_invites(*server);
     if (!names_saved_world(options.world))
         fmt::print(stderr, "Nothing is kept of this world, unless you type `save NEW.karst`.\n");
+    if (options.cert && !options.address && !options.link)
+        fmt::print(stderr,
+                   "The link must have the certificate's name in it: give that as --address.\n");
     if (!options.listen && !options.link)
         fmt::print(stderr, "Only this machine can join. For others, add --listen 0.0.0.0.\n");
     os::keep_running_in_background();

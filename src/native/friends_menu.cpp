@@ -9,6 +9,11 @@
 #include "native/site.hpp"
 
 namespace karst {
+namespace {
+
+constexpr const char* is_banned = " is banned. Friends who have not yet come need the new invite";
+
+}  // namespace
 
 void FriendsMenu::offer(const char* label, const std::function<std::string()>& command) {
     if (!ImGui::Button(label)) return;
@@ -84,7 +89,7 @@ void FriendsMenu::draw_controls(Server& server) {
             });
         }
         ImGui::SameLine();
-        offer("Ban##builder", [&] { return server.ban(name), name + " is banned"; });
+        offer("Ban##builder", [&] { return server.ban(name), name + is_banned; });
         ImGui::SameLine();
         show_text(name);
         ImGui::PopID();
@@ -120,7 +125,7 @@ void FriendsMenu::draw() {
         offer("Kick",
               [&] { return server->kick(name), name + " cannot return with these invites"; });
         ImGui::SameLine();
-        offer("Ban", [&] { return server->ban(name), name + " is banned"; });
+        offer("Ban", [&] { return server->ban(name), name + is_banned; });
     });
     if (server != nullptr) draw_controls(*server);
     if (!session_.news().empty()) {

@@ -13,7 +13,8 @@ namespace {
 
 constexpr std::string_view heading = "# Secret keys of Karst's. Whoever reads them can use them.";
 
-constexpr std::string_view kicked_word = "kicked", banned_word = "banned";
+constexpr std::string_view kicked_word = "kicked", banned_word = "banned", builds_word = "builds",
+                           looks_word = "looks";
 
 /// A public key is written as two of the other kind.
 using Halves = std::array<Key, 2>;
@@ -29,6 +30,9 @@ std::string text_of(const KeyFile& contents) {
         text += fmt::format("{} {}\n", kicked_word, hex(identity));
     for (const auto& [identity, name] : contents.bans)
         text += fmt::format("{} {} {}\n", banned_word, hex(identity), name);
+    for (const auto& [identity, key, may_edit] : contents.passes)
+        text += fmt::format("{} {} {}\n", may_edit ? builds_word : looks_word, hex(identity),
+                            to_hex(key));
     return text;
 }
 
@@ -66,10 +70,14 @@ KeyFile load_keys(const Path& path, std::size_t fewest, std::size_t count) {
             if (!read) throw InputError(where, "this is not a key of 32 hex digits", remedy);
             return *read;
         };
-        if (lower_case(words[0]) == kicked_word) {
-            contents.kicked.push_back(std::bit_cast<PublicKey>(Halves{key(1), key(2)}));
-        } else if (lower_case(words[0]) == banned_word) {
-            const auto identity = std::bit_cast<PublicKey>(Halves{key(1), key(2)});
+        const auto player = [&] { return std::bit_cast<PublicKey>(Halves{key(1), key(2)}); };
+        const std::string kind = lower_case(words[0]);
+        if (kind == kicked_word) {
+            contents.kicked.push_back(player());
+        } else if (kind == builds_word || kind == looks_word) {
+            contents.passes.push_back({player(), key(3), kind == builds_word});
+        } else if (kind == banned_word) {
+            const PublicKey identity = player();
             const std::size_t name = words[2].data() + words[2].size() - text.data();
             contents.bans.push_back(
                 {identity, printable(text.substr(name, end - name), 2 * limits::name_bytes)});

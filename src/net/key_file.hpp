@@ -14,11 +14,21 @@ struct Ban {
     friend bool operator==(const Ban&, const Ban&) = default;
 };
 
+/// A guest whose invite was replaced by a ban of someone else. It still works for them alone.
+struct Pass {
+    PublicKey identity;
+    Key key;
+    bool may_edit;
+
+    friend bool operator==(const Pass&, const Pass&) = default;
+};
+
 /// What a file holds that only its owner can read.
 struct KeyFile {
     std::vector<Key> keys;
     std::vector<PublicKey> kicked;  ///< Players who have those keys, and are not let in.
     std::vector<Ban> bans;          ///< These outlast the keys.
+    std::vector<Pass> passes;
 
     friend bool operator==(const KeyFile&, const KeyFile&) = default;
 };

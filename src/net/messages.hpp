@@ -162,11 +162,12 @@ struct Welcome {
     std::string name;
     bool may_edit = false;
     Key seat_key{};  ///< Leads back to this seat. Another than before means a new seat.
+    Key run{};       ///< Another than before means that the server has started again.
     SavedPlayer start;
     std::vector<VoxelPos> finds;
     double hour = 0;
     std::vector<MaterialText> materials;  ///< All that have been added.
-    KARST_FIELDS(m.name, m.may_edit, m.seat_key, m.start, m.finds, m.hour, m.materials)
+    KARST_FIELDS(m.name, m.may_edit, m.seat_key, m.run, m.start, m.finds, m.hour, m.materials)
 };
 
 /// An edit for the client to make to its copy.

@@ -107,7 +107,8 @@ std::map<std::string_view, Seeds> all_seeds() {
         {"packet", packets()},
         {"speech", speeches()},
         {"keys",
-         {fmt::format("{0}\n{0}\n{0}\nkicked {0} {0}\nbanned {0} {0} Ann Lee\n", to_hex(Key{}))}},
+         {fmt::format("{0}\n{0}\n{0}\nkicked {0} {0}\nbanned {0} {0} Ann Lee\nlooks {0} {0} {0}\n",
+                      to_hex(Key{}))}},
         {"vox",
          {vox_file(vox_model({3, 2, 1}, {{0, 1, 0, 216}, {2, 0, 0, 1}}) + vox_transform(0, 1, {}) +
                    vox_group(1, {2}) + vox_transform(2, 3, {{"_t", "1 -2 3"}, {"_r", "17"}}) +

@@ -9,7 +9,7 @@ TEST(Host, ABanOutlastsNewInvitesARestartAndANewName) {
     const TempFolder folder;
     const ServerOptions options{.keys = folder / "keys"};
     std::optional<Party> party(std::in_place, stone_where("-y"), options);
-    ClientOptions rascal{.name = "The  Rascal #1"};
+    ClientOptions rascal{.name = "The Rascal #1"};
     const auto attempt = [&] {
         return failure_of([&] { Client(party->server->invite(), party->jobs, rascal); });
     };
@@ -25,8 +25,37 @@ TEST(Host, ABanOutlastsNewInvitesARestartAndANewName) {
     rascal.name = "angel";
     EXPECT_THAT(attempt(), HasSubstr("has removed you"));
     EXPECT_THAT(refusal([&] { party->server->unban("angel"); }), HasSubstr("is banned"));
-    party->server->unban("the  rascal #1");
+    party->server->unban("the rascal #1");
     EXPECT_EQ(attempt(), "");
+}
+
+TEST(Host, ABanShutsTheOldInviteToNewIdentitiesButNotToFriendsWhoHaveComeByIt) {
+    const TempFolder folder;
+    const ServerOptions options{.keys = folder / "keys"};
+    std::optional<Party> party(std::in_place, stone_where("-y"), options);
+    Invite old = party->server->invite(), look = party->server->invite(Server::Right::look);
+    const ClientOptions ann{.name = "ann"}, bo{.name = "bo"};
+    EXPECT_TRUE(Client(old, party->jobs, ann).may_edit() &&
+                !Client(look, party->jobs, bo).may_edit());
+    fill(*party->join("rascal"), {}, {}, "brick");
+    party->server->ban("rascal");
+    party.emplace(stone_where("-y"), options);
+    old.address = look.address = party->server->invite().address;
+    EXPECT_THAT(failure_of([&] { Client(old, party->jobs, {.name = "rascal in disguise"}); }),
+                HasSubstr("has been replaced"));
+    EXPECT_TRUE(Client(old, party->jobs, ann).may_edit() &&
+                !Client(look, party->jobs, bo).may_edit());
+    EXPECT_EQ(party->join("Rascal")->name(), "Rascal 2");
+    party->server->renew_invites();
+    EXPECT_THAT(failure_of([&] { Client(old, party->jobs, ann); }), HasSubstr("has been replaced"));
+}
+
+TEST(Host, EveryNameCanBeTypedAndMeansOnePlayer) {
+    Party party(stone_where("-y"));
+    fill(*party.join("Ann Lee"), {}, {}, "brick");
+    party.server->kick("ann lee");
+    EXPECT_EQ(party.join("Ann \u00a0 Lee")->name(), "Ann Lee 2");
+    EXPECT_EQ(party.join("\u00a0")->name(), "player");
 }
 
 TEST(Host, TheKeysOfTheFirstReleaseAreKeptAndGainTheHostsOwn) {
@@ -49,19 +78,25 @@ TEST(Host, TakesBackWhatOneGuestDidAndLeavesTheOthersWork) {
     const auto hash = [&] { return ann->world().catch_up(box), hash_voxels(ann->world(), box); };
     fill(*ann, {0, 0, 0}, {9, 3, 0}, "brick");
     const auto before = hash();
+    fill(*party.join("builder"), {60, 9, 0}, {60, 9, 0}, "brick");
     {
         const auto rascal = party.join("Rascal");
         for (const double x : {0, 3, 30})
             rascal->world().apply({Sphere{{x, 0, 0}, 6}, Material::air});
         fill(*rascal, {-5, -2, -5}, {5, 5, 5}, "clay");
         rascal->world().undo();
+        // Theirs, then a friend's, then theirs again.
+        fill(*rascal, {60, 9, 0}, {60, 9, 0}, "air");
+        fill(*ann, {60, 9, 0}, {60, 9, 0}, "clay");
+        fill(*rascal, {60, 9, 0}, {60, 9, 0}, "air");
         fill(*rascal, {0, 30, 0}, {2, 30, 0}, "clay");
     }
     fill(*ann, {1, 30, 0}, {1, 30, 0}, "brick");
     party.server->kick("rascal");
-    EXPECT_THAT(party.server->builders(), testing::ElementsAre("ann", "Rascal"));
+    EXPECT_THAT(party.server->builders(), testing::ElementsAre("ann", "builder", "Rascal"));
     EXPECT_EQ(party.server->revert("rascal", 7200, 3600).edits, 0);
-    EXPECT_EQ(party.server->revert("rascal", 3600).edits, 6);
+    EXPECT_EQ(party.server->revert("rascal", 3600).edits, 8);
+    EXPECT_EQ(material_at(*ann, {60, 9, 0}), "clay");
     EXPECT_EQ(party.server->revert("rascal", 3600).edits, 0);
     EXPECT_EQ(fill(*ann, {0, 30, 0}, {2, 30, 0}, "air"), 1);
     EXPECT_EQ(hash(), before);

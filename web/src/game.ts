@@ -54,7 +54,7 @@ export class Game {
   private readonly awaiting: { resolve(answer: string): void; reject(error: Failure): void }[] = [];
   private lastTime?: number;
   private steppedAt = 0;
-  private hasStopped = false;
+  hasStopped = false;
   private isLeaving = false;
 
   /** The engine must have opened a world. One that is thrown away has no mirror. */

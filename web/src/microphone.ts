@@ -3,7 +3,7 @@ import type { Game } from "./game";
 import recorderAddress from "./recorder?worker&url";
 import { wakeAudio } from "./sound";
 
-async function makeRecorder(game: Game): Promise<AudioWorkletNode> {
+async function makeRecorder(use: (samples: Float32Array) => void): Promise<AudioWorkletNode> {
   const audio = wakeAudio();
   await audio.audioWorklet.addModule(recorderAddress);
   const recorder = new AudioWorkletNode(audio, "recorder", {
@@ -11,7 +11,7 @@ async function makeRecorder(game: Game): Promise<AudioWorkletNode> {
     channelCount: 1,
     channelCountMode: "explicit",
   });
-  recorder.port.onmessage = ({ data }: MessageEvent<Float32Array>) => game.engine.record(data);
+  recorder.port.onmessage = ({ data }: MessageEvent<Float32Array>) => use(data);
   return recorder;
 }
 
@@ -43,7 +43,9 @@ export function offerMicrophone(game: Game): void {
     signal.addEventListener("abort", close);
     for (const track of stream.getTracks())
       track.onended = () => giveUp("it was unplugged, or taken by another app");
-    recorder ??= makeRecorder(game);
+    recorder ??= makeRecorder((samples) =>
+      game.hasStopped ? wish?.abort() : game.engine.record(samples),
+    );
     const node = await recorder;
     if (signal.aborted) return;
     const source = wakeAudio().createMediaStreamSource(stream);

@@ -1,8 +1,10 @@
 // The page's targets in Chromium, drawing aside. Usage: KARST_BUILD=build node web/tests/bench.js [METRES]
+import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
+import { host } from "./hosting.js";
 import { emulator } from "./quest.js";
-import { visitor } from "./support.js";
+import { playable as canPlay, karst, natively, scratch, visitor } from "./support.js";
 
 /** An emulated GPU would take both cores, so every call is made but those that fill pixels. */
 function drawNothing() {
@@ -28,11 +30,71 @@ const secondsToPlay = (page) =>
     () => Math.round(performance.measure("start", "downloaded", "playable").duration) / 1000,
   );
 
+const STANDALONE = "vr_standalone = true\nvr_adaptive = false\nmemory = 192\n";
+
+test("link", async (t) => {
+  const world = join(scratch, "edited.karst");
+  karst(["new", world, "--recipe", "ice-cave"]);
+  const [x, y, z] = natively([world], "where").position;
+  let seed = 1;
+  const between = (low, high) => {
+    seed = (seed * 48271) % 2147483647;
+    return low + ((high - low) * seed) / 2147483647;
+  };
+  const sphere = () =>
+    `sphere ${x + between(-160, 160)} ${y + between(-24, 8)} ${z + between(-160, 160)} ${between(1.5, 5)} ${between(0, 1) < 0.7 ? "air" : "brick"}\n`;
+  let edited = 0;
+  while (edited < 1e6) {
+    for (const line of karst(["run", world], Array.from({ length: 500 }, sphere).join(""))
+      .trim()
+      .split("\n"))
+      edited += JSON.parse(line).changed;
+  }
+  const seconds = [];
+  while (seconds.length < 4) {
+    const server = await host(
+      t,
+      world,
+      "--listen",
+      "0.0.0.0:0",
+      "--address",
+      "127.0.0.1",
+      "--backups",
+      "0",
+    );
+    const user = await visitor(t, {
+      host: server.link,
+      ignoreHTTPSErrors: true,
+      settings: STANDALONE,
+      before: [drawNothing],
+      viewport: { width: 320, height: 180 },
+    });
+    const page = await user.open(server.link);
+    await page.getByRole("button", { name: "Join" }).click();
+    await canPlay(page);
+    seconds.push(
+      await page.evaluate(
+        () => Math.round(performance.getEntriesByName("playable")[0].startTime) / 1000,
+      ),
+    );
+    await page.close();
+    await server.stop();
+  }
+  console.log(
+    JSON.stringify({
+      name: "link",
+      edited_voxels: edited,
+      first_s: seconds[0],
+      later_s: seconds.slice(1),
+    }),
+  );
+});
+
 for (const way of ["threads", "slices", "headset"]) {
   test(way, async (t) => {
     const newUser = () =>
       visitor(t, {
-        settings: "vr_standalone = true\nvr_adaptive = false\nmemory = 192\n",
+        settings: STANDALONE,
         serviceWorkers: way === "slices" ? "block" : "allow",
         before: way === "headset" ? [drawNothing, emulator(false)] : [drawNothing],
         viewport: { width: 320, height: 180 },

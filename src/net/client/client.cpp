@@ -121,7 +121,7 @@ void Client::take(const ToClient& message) {
 void Client::take(const Welcome& welcome) {
     if (!seat_key_) world_->follow(*this, welcome.start);
     if (seat_key_) report({"", Notice{"Reconnected"}});
-    has_lost_edits_ = has_lost_edits_ || (has_unsaved_ && seat_key_ != welcome.seat_key);
+    if (std::exchange(run_, welcome.run) != welcome.run && has_unsaved_) has_lost_edits_ = true;
     if (std::exchange(seat_key_, welcome.seat_key) != welcome.seat_key) {
         last_in_doubt_ = last_sent_;
         has_lost_history_ = std::exchange(has_history_, false) || has_lost_history_;
@@ -162,7 +162,9 @@ void Client::take(Done done) {
     const auto& [request, ticket] = unanswered_.front();
     if (is_in_doubt(request))
         done = {.id = done.id,
-                .cause = "the host started again, and may or may not have made this edit",
+                .cause =
+                    "this edit may or may not have been made, as the host started again or you "
+                    "were away too long",
                 .remedy = "look, and make it again if it is missing"};
     if (is_edit(request.task)) replica_->take(done);
     has_history_ = has_history_ || (is_edit(request.task) && done.changed > 0);

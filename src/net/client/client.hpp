@@ -105,6 +105,7 @@ private:
     std::string name_;
     bool may_edit_ = false;
     std::optional<Key> seat_key_;
+    Key run_{};
     std::optional<SavedPlayer> place_;  ///< As last remembered.
     bool is_shown_ = false;             ///< The game gives its presence, and not only its place.
     bool has_unsaved_ = false;       ///< The server has made a change of ours since it last saved.

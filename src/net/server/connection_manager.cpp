@@ -10,7 +10,7 @@ namespace karst {
 namespace {
 
 constexpr double seconds_to_join = 15, seconds_seat_is_kept = 600;
-constexpr std::size_t max_seats = 256, max_positions = 4096;
+constexpr std::size_t max_seats = 256, max_positions = 4096, max_admitted = 1024;
 constexpr std::size_t max_lag_bytes = 4 << 20;
 
 SharedBytes source_message(const WorldSource& source) {
@@ -48,6 +48,11 @@ ConnectionManager::ConnectionManager(World& world, Seats& seats, const RequestPr
       spawn_(find_spawn(world)),
       positions_(world.saver().players()) {}
 
+void ConnectionManager::go_by(const KeyFile& file) {
+    file_ = file;
+    keys_ = {file.keys.at(0), file.keys.at(1), KeyPair::from_seed(file.keys.at(2))};
+}
+
 void ConnectionManager::handle(const Transport::Event& event, double now) {
     using Kind = Transport::Event::Kind;
     now_ = now;
@@ -68,6 +73,7 @@ void ConnectionManager::handle(const Transport::Event& event, double now) {
             const auto stranger = std::ranges::find(strangers_, event.link, &Stranger::link);
             if (stranger != strangers_.end() && event.kind == Kind::packet)
                 greet(*stranger, event.bytes);
+            if (event.kind == Kind::unreliable_packet) event.link->close();
         } else if (event.kind == Kind::lost) {
             part(*seat, "lost the connection");
         } else if (event.kind == Kind::packet) {
@@ -95,9 +101,10 @@ void ConnectionManager::greet(Stranger& stranger, std::string_view packet) {
         return void(
             std::erase_if(strangers_, [&](const Stranger& s) { return s.link.get() == &link; }));
     }
-    std::vector<Key> all = {keys.build, keys.look};
+    std::vector<Key> all = {keys_.build, keys_.look};
+    for (const Pass& pass : file_.passes) all.push_back(pass.key);
     for (const Seat& seat : seats_) all.push_back(seat.key);
-    const Admission admission = answer_handshake(packet, keys.host, all);
+    const Admission admission = answer_handshake(packet, keys_.host, all);
     link.send_greeting(admission.reply);
     if (!admission.cipher) return link.close();
     link.secure(*admission.cipher, limits::request_bytes);
@@ -108,22 +115,30 @@ void ConnectionManager::admit(const Stranger& stranger, const Join& join) {
     Link& link = *stranger.link;
     if (!Identity::verify(join.identity, link.cipher().value().transcript(), join.proof))
         throw ProtocolError("its signature is false");
-    if (std::ranges::count(refused, join.identity) > 0) return turn_away(link, kicked);
+    if (std::ranges::count(file_.kicked, join.identity) +
+            std::ranges::count(file_.bans, join.identity, &Ban::identity) >
+        0)
+        return turn_away(link, kicked);
     const auto kept = std::ranges::find(seats_, stranger.key, &Seat::key);
     const bool returns = kept != seats_.end();
-    if (!returns && stranger.key != keys.build && stranger.key != keys.look) return link.close();
+    const std::optional<Pass> pass = pass_for(join.identity, stranger.key);
+    if (!returns && !pass)
+        return turn_away(link, {"this invite has been replaced", "ask the host for a new one"});
     if (returns && kept->present) part(*kept, "is reconnecting");
     if (names().size() >= max_players_)
         return turn_away(link,
                          {fmt::format("the world is full: its limit is {} players", max_players_),
                           "try again later", true});
 
-    Seat& seat = returns ? *kept : new_seat(join, stranger.key == keys.build);
+    if (pass && admitted_.size() < max_admitted && std::ranges::count(admitted_, *pass) == 0)
+        admitted_.push_back(*pass);
+    Seat& seat = pass ? new_seat(join, pass->may_edit) : *kept;
     if (join.source != source_digest_) link.send(source_);
     link.send(
         to_bytes(Welcome{seat.name,
                          seat.may_edit,
                          seat.key,
+                         run_,
                          seat.position,
                          {world_.simulation().finds().begin(), world_.simulation().finds().end()},
                          world_.simulation().hour(),
@@ -142,21 +157,40 @@ void ConnectionManager::admit(const Stranger& stranger, const Join& join) {
     log_(seat.name + (returns ? " is back" : seat.may_edit ? " joined" : " joined to look"));
 }
 
+std::optional<Pass> ConnectionManager::pass_for(const PublicKey& identity, const Key& key) const {
+    if (key == keys_.build || key == keys_.look) return Pass{identity, key, key == keys_.build};
+    for (const Pass& pass : file_.passes) {
+        if (pass.identity == identity && pass.key == key) return pass;
+    }
+    return std::nullopt;
+}
+
+/// The host's commands go by name, so one that has built or is banned stays its owner's.
+bool ConnectionManager::is_taken(const std::string& name, const PublicKey& asker) const {
+    const std::string wanted = lower_case(name);
+    return processor_.journal().identity_of(name).value_or(asker) != asker ||
+           std::ranges::any_of(file_.bans,
+                               [&](const Ban& ban) { return lower_case(ban.name) == wanted; }) ||
+           // Another who is away may come back.
+           std::ranges::any_of(seats_, [&](const Seat& other) {
+               return (other.present || other.identity != asker) &&
+                      lower_case(other.name) == wanted;
+           });
+}
+
 Seat& ConnectionManager::new_seat(const Join& join, bool may_edit) {
     if (seats_.size() >= max_seats)
         seats_.erase(std::ranges::min_element(seats_, {}, [](const Seat& s) {
             return std::pair(s.present.has_value(), s.away_since);
         }));
     const std::string asked = join.name.empty() ? "player" : join.name;
-    Seat seat{.name = asked, .key = random_key(), .identity = join.identity, .may_edit = may_edit};
+    // As the host can type it.
+    std::string typed = fmt::format("{}", fmt::join(split(clean_text(asked), " "), " "));
+    if (typed.empty()) typed = "player";
+    Seat seat{.name = typed, .key = random_key(), .identity = join.identity, .may_edit = may_edit};
     while (std::ranges::count(seats_, seat.id, &Seat::id) > 0) ++seat.id;
-    const auto shares_name = [&](const Seat& other) {
-        // Another who is away may come back.
-        return (other.present || other.identity != seat.identity) &&
-               lower_case(other.name) == lower_case(seat.name);
-    };
-    for (int number = 2; std::ranges::any_of(seats_, shares_name); ++number)
-        seat.name = fmt::format("{} {}", asked, number);
+    for (int number = 2; is_taken(seat.name, seat.identity); ++number)
+        seat.name = fmt::format("{} {}", typed, number);
     if (!owner_ || join.identity != owner_->identity || join.name != owner_->name) {
         Key short_digest;
         std::copy_n(digest_of(encode(join.identity) + asked).begin(), short_digest.size(),

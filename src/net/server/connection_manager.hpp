@@ -1,6 +1,7 @@
 #pragma once
 #include <utility>
 
+#include "net/key_file.hpp"
 #include "net/server/interest_manager.hpp"
 #include "net/server/request_processor.hpp"
 #include "net/server/voice_router.hpp"
@@ -30,8 +31,12 @@ public:
     ConnectionManager(World& world, Seats& seats, const RequestProcessor& processor,
                       int max_players, std::optional<Owner> owner, Log log);
 
-    InviteKeys keys;
-    std::vector<PublicKey> refused;
+    /// The file must have a host's three keys.
+    void go_by(const KeyFile& file);
+    [[nodiscard]] const InviteKeys& keys() const { return keys_; }
+    /// How each guest of this run got in.
+    [[nodiscard]] const std::vector<Pass>& admitted() const { return admitted_; }
+    void forget_admitted() { admitted_.clear(); }
 
     void handle(const Transport::Event& event, double now);
     /// Sends the movements and the hour, and drops those who are overdue.
@@ -58,6 +63,9 @@ private:
 
     void greet(Stranger& stranger, std::string_view packet);
     void admit(const Stranger& stranger, const Join& join);
+    /// Unset if that key does not let that player in.
+    [[nodiscard]] std::optional<Pass> pass_for(const PublicKey& identity, const Key& key) const;
+    [[nodiscard]] bool is_taken(const std::string& name, const PublicKey& asker) const;
     [[nodiscard]] Seat& new_seat(const Join& join, bool may_edit);
     void take(Seat& seat, std::string_view packet);
     void take(Seat& seat, ClientConnection& here, const ToServer& message);
@@ -72,6 +80,10 @@ private:
     std::size_t max_players_;
     std::optional<Owner> owner_;
     Log log_;
+    KeyFile file_;
+    InviteKeys keys_;
+    std::vector<Pass> admitted_;
+    Key run_ = random_key();
     SharedBytes source_;
     Digest source_digest_;
     SavedPlayer spawn_;

@@ -1,8 +1,52 @@
 #include "net/server/edit_journal.hpp"
 
+#include <bitset>
 #include "core/text.hpp"
 
 namespace karst {
+namespace {
+
+using VoxelSet = std::bitset<chunk_volume>;
+
+template <class Value>
+void append_outside(const VoxelSet& left_out, const std::vector<ChangedRun<Value>>& runs,
+                    std::vector<ChangedRun<Value>>& to) {
+    for (const ChangedRun<Value>& run : runs) {
+        for (int i = run.first; i < run.first + run.count; ++i) {
+            if (left_out[i]) continue;
+            if (i == run.first || left_out[i - 1])
+                to.push_back({static_cast<std::uint16_t>(i), 0, run.before, run.after});
+            ++to.back().count;
+        }
+    }
+}
+
+/// One chunk's inverse diffs from the newest back, and whether each is to be applied.
+using ChunkPast = std::map<std::uint64_t, std::pair<const ChunkDiff*, bool>, std::greater<>>;
+
+/// The chosen ones as one diff, less the voxels that a newer one of the others changed.
+ChunkDiff merge_chosen(ChunkPos pos, const ChunkPast& past) {
+    ChunkDiff merged{pos};
+    VoxelSet replaced, marked;  // The second has the first, and those whose attribute changed.
+    for (const auto& [order, change] : past) {
+        const auto [diff, is_chosen] = change;
+        if (is_chosen) {
+            append_outside(replaced, diff->runs, merged.runs);
+            append_outside(marked, diff->attribute_runs, merged.attribute_runs);
+            continue;
+        }
+        for (const ChangedRun<Voxel>& run : diff->runs) {
+            for (int i = 0; i < run.count && run.before.material != run.after.material; ++i)
+                marked[run.first + i] = replaced[run.first + i] = true;
+        }
+        for (const ChangedRun<VoxelAttribute>& run : diff->attribute_runs) {
+            for (int i = 0; i < run.count; ++i) marked.set(run.first + i);
+        }
+    }
+    return merged;
+}
+
+}  // namespace
 
 void EditJournal::record(const std::string& name, const PublicKey& identity, History::Step done,
                          double now) {
@@ -12,7 +56,8 @@ void EditJournal::record(const std::string& name, const PublicKey& identity, His
         diff.invert();
         bytes += diff.bytes();
     }
-    Author& author = authors_[{lower_case(name), identity}];
+    Author& author = authors_[lower_case(name)];
+    author.identity = identity;
     author.name = name;
     author.entries.push_back({std::move(done), author.last_order = ++recorded_, now, bytes});
     author.bytes += bytes;
@@ -35,42 +80,25 @@ void EditJournal::record(const std::string& name, const PublicKey& identity, His
 
 std::vector<std::string> EditJournal::names() const {
     std::vector<std::string> names;
-    for (const auto& [key, author] : authors_) {
-        if (names.empty() || lower_case(names.back()) != key.first) names.push_back(author.name);
-    }
+    for (const auto& [key, author] : authors_) names.push_back(author.name);
     return names;
 }
 
-const EditJournal::AuthorKey* EditJournal::latest_called(std::string_view name) const {
-    const std::string wanted = lower_case(name);
-    const AuthorKey* latest = nullptr;
-    for (const auto& [key, author] : authors_) {
-        if (key.first == wanted &&
-            (latest == nullptr || author.last_order > authors_.at(*latest).last_order))
-            latest = &key;
-    }
-    return latest;
-}
-
 std::optional<PublicKey> EditJournal::identity_of(std::string_view name) const {
-    const AuthorKey* key = latest_called(name);
-    return key != nullptr ? std::optional(key->second) : std::nullopt;
+    const auto found = authors_.find(lower_case(name));
+    return found != authors_.end() ? std::optional(found->second.identity) : std::nullopt;
 }
 
 EditJournal::Reversal EditJournal::plan(std::string_view name, double from, double to,
                                         const World& world) const {
-    const AuthorKey* key = latest_called(name);
-    if (key == nullptr) return {};
-    const Author& target = authors_.at(*key);
+    const auto found = authors_.find(lower_case(name));
+    if (found == authors_.end()) return {};
+    const Author& target = found->second;
     const auto is_chosen = [&](const Author& author, const Entry& entry) {
         return &author == &target && entry.time >= from && entry.time <= to;
     };
     Reversal reversal{.is_whole = target.forgotten_until < from};
-    // For each chunk, its diffs from the newest back, and whether each is to be taken back.
-    std::unordered_map<ChunkPos,
-                       std::map<std::uint64_t, std::pair<const ChunkDiff*, bool>, std::greater<>>,
-                       ChunkPosHash>
-        pasts;
+    std::unordered_map<ChunkPos, ChunkPast, ChunkPosHash> pasts;
     for (const Entry& entry : target.entries) {
         if (!is_chosen(target, entry)) continue;
         ++reversal.edits;
@@ -85,29 +113,20 @@ EditJournal::Reversal EditJournal::plan(std::string_view name, double from, doub
             }
         }
     }
-    const MaterialTable& materials = world.materials();
-    for (const auto& [pos, past] : pasts) {
-        const ChunkRef present = world.chunk(pos);
-        Chunk chunk = *present;
-        std::vector<ChunkDiff> later;
-        for (const auto& [order, change] : past) {
-            if (change.second) {
-                chunk = change.first->still_holding(chunk, later, materials)
-                            .applied_to(chunk, materials);
-            } else {
-                later.push_back(*change.first);
-            }
-        }
-        if (ChunkDiff diff = ChunkDiff::between(pos, *present, chunk, materials); !diff.empty())
-            reversal.step.push_back(std::move(diff));
-    }
+    for (const auto& [pos, past] : pasts) reversal.step.push_back({pos});
+    world.jobs().for_each(reversal.step.size(), [&](std::size_t i) {
+        const ChunkPos pos = reversal.step[i].pos;
+        reversal.step[i] = merge_chosen(pos, pasts.at(pos))
+                               .still_holding(*world.chunk(pos), {}, world.materials());
+    });
+    std::erase_if(reversal.step, [](const ChunkDiff& diff) { return diff.empty(); });
     return reversal;
 }
 
 void EditJournal::forget(std::string_view name, double from, double to) {
-    const AuthorKey* key = latest_called(name);
-    if (key == nullptr) return;
-    Author& author = authors_.at(*key);
+    const auto found = authors_.find(lower_case(name));
+    if (found == authors_.end()) return;
+    Author& author = found->second;
     std::erase_if(author.entries, [&](const Entry& entry) {
         if (entry.time < from || entry.time > to) return false;
         author.bytes -= entry.bytes;

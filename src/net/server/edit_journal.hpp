@@ -14,12 +14,12 @@ public:
     /// Past the budget, the player who takes most of it loses their oldest changes.
     explicit EditJournal(std::size_t budget_bytes = 128 << 20) : budget_(budget_bytes) {}
 
-    /// `now` is in seconds.
+    /// `now` is in seconds. A name, in any case, must always come with the same identity.
     void record(const std::string& name, const PublicKey& identity, History::Step done, double now);
 
     [[nodiscard]] std::size_t author_count() const { return authors_.size(); }
     [[nodiscard]] std::vector<std::string> names() const;
-    /// Of whoever last changed anything under that name, in any case.
+    /// Of whoever has changed anything under that name.
     [[nodiscard]] std::optional<PublicKey> identity_of(std::string_view name) const;
 
     struct Reversal {
@@ -43,16 +43,14 @@ private:
     };
     struct Author {
         std::string name;
+        PublicKey identity{};
         std::deque<Entry> entries;
         std::size_t bytes = 0;
         std::uint64_t last_order = 0;
         double forgotten_until = -HUGE_VAL;
     };
-    using AuthorKey = std::pair<std::string, PublicKey>;  ///< The name is in lower case.
 
-    [[nodiscard]] const AuthorKey* latest_called(std::string_view name) const;
-
-    std::map<AuthorKey, Author> authors_;
+    std::map<std::string, Author> authors_;  ///< By name, in lower case.
     std::size_t budget_, bytes_ = 0;
     std::uint64_t recorded_ = 0;
 };

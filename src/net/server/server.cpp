@@ -16,7 +16,7 @@ namespace {
 constexpr const char* everywhere = "0.0.0.0";
 /// How often a request that waits for the disk, or for its rate limit, is looked at.
 constexpr double poll_seconds = 0.001;
-constexpr std::size_t leaving_links = 32, crowd_size = 16;
+constexpr std::size_t leaving_links = 32, crowd_size = 16, max_passes = 2048;
 constexpr double gather_seconds = 0.004;
 
 World& surviving_damage(World& world) {
@@ -174,7 +174,7 @@ void Server::publish() {
     builder_count_ = processor_.journal().author_count();
     for (const Ban& ban : kept_.bans) bans.push_back(ban.name);
     const std::lock_guard lock(mutex_);
-    keys_ = connections_.keys;
+    keys_ = connections_.keys();
     names_.swap(names);
     builders_.swap(builders);
     bans_.swap(bans);
@@ -182,10 +182,7 @@ void Server::publish() {
 
 void Server::adopt(KeyFile keys) {
     if (options_.keys && keys != kept_) save_keys(*options_.keys, keys);
-    kept_ = std::move(keys);
-    connections_.keys = {kept_.keys[0], kept_.keys[1], KeyPair::from_seed(kept_.keys[2])};
-    connections_.refused = kept_.kicked;
-    for (const Ban& ban : kept_.bans) connections_.refused.push_back(ban.identity);
+    connections_.go_by(kept_ = std::move(keys));
 }
 
 void Server::call(const std::function<void()>& work) {
@@ -232,7 +229,10 @@ Invite Server::local_invite() const {
 
 void Server::renew_invites() {
     // Whoever was kicked has only the old ones.
-    call([&] { adopt({{random_key(), random_key(), kept_.keys[2]}, {}, kept_.bans}); });
+    call([&] {
+        adopt({{random_key(), random_key(), kept_.keys[2]}, {}, kept_.bans});
+        connections_.forget_admitted();
+    });
 }
 
 std::vector<std::string> Server::players() const {
@@ -269,6 +269,12 @@ void Server::ban(std::string_view name) {
             if (std::ranges::count(keys.bans, guest, &Ban::identity) == 0)
                 keys.bans.push_back({guest, std::string(name)});
         }
+        keys.keys = {random_key(), random_key(), kept_.keys[2]};
+        for (const Pass& pass : connections_.admitted()) {
+            if (std::ranges::count(keys.passes, pass) == 0) keys.passes.push_back(pass);
+        }
+        if (keys.passes.size() > max_passes)
+            keys.passes.erase(keys.passes.begin(), keys.passes.end() - max_passes);
         connections_.kick(name, guests);
         adopt(std::move(keys));
     });

@@ -61,7 +61,9 @@ public:
     void renew_invites();
     [[nodiscard]] std::vector<std::string> players() const;
     /// Each removes a player and refuses their identity: the first while these invites last, and
-    /// the second for good. They may have left. Each throws InputError if nobody had that name.
+    /// the second for good. As anyone can make a new identity, a ban also replaces the invites; the
+    /// old ones go on working for those who have used them in this run. They may have left. Each
+    /// throws InputError if nobody had that name.
     void kick(std::string_view name);
     void ban(std::string_view name);
     void unban(std::string_view name);

@@ -9,7 +9,7 @@ namespace karst {
 namespace {
 
 constexpr std::size_t max_site_bytes = 64 << 20;
-constexpr int poll_microseconds = 1000, stalled_seconds = 15;
+constexpr int stalled_seconds = 15;
 
 const char* media_type(std::string_view path) {
     constexpr auto types = std::to_array<std::pair<std::string_view, const char*>>(
@@ -111,10 +111,6 @@ bool SiteServer::send_more(lws* connection) {
     Visitor& visitor = found->second;
     if (!visitor.unsent) return true;
     std::string_view& unsent = *visitor.unsent;
-    if (unsent.empty()) {
-        visitor.unsent.reset();
-        return lws_http_transaction_completed(connection) == 0;
-    }
     SendWindow& window = visitor.window;
     const std::size_t queued =
         os::unacknowledged_bytes(static_cast<std::intptr_t>(lws_get_socket_fd(connection)));
@@ -122,8 +118,15 @@ bool SiteServer::send_more(lws* connection) {
          visitor.slices.pop_front())
         window.acknowledge(visitor.slices[0].bytes, visitor.slices[0].sent_at, clock_.seconds());
     if (window.in_flight() >= window.size()) {
-        lws_set_timer_usecs(connection, poll_microseconds);
+        // The longer it has been, the less a millisecond matters.
+        const double seconds =
+            std::clamp((clock_.seconds() - visitor.slices[0].sent_at) / 16, 0.001, 0.1);
+        lws_set_timer_usecs(connection, static_cast<lws_usec_t>(1e6 * seconds));
         return true;
+    }
+    if (unsent.empty()) {
+        visitor.unsent.reset();
+        return lws_http_transaction_completed(connection) == 0;
     }
     const std::size_t bytes = std::min(unsent.size(), SendWindow::packet_bytes(window.size()));
     std::vector<unsigned char> room(LWS_PRE + bytes);

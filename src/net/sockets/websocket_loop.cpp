@@ -11,7 +11,9 @@ namespace {
 using SocketEvent = Transport::Event::Kind;
 
 constexpr double review_seconds = 0.05, stall_seconds = 1, keep_alive_seconds = 1;
-constexpr std::size_t bytes_a_probe = 1000, max_unread_bytes = 4 << 20, bytes_a_frame = 96;
+constexpr std::size_t bytes_a_probe = 1000, max_probes = 1024, max_unread_bytes = 4 << 20,
+                      bytes_a_frame = 96;
+constexpr int arrivals_at_once = 512;
 
 bool write_frame(lws* handle, std::string_view bytes, lws_write_protocol kind) {
     std::vector<unsigned char> room(LWS_PRE + bytes.size());
@@ -102,8 +104,13 @@ std::shared_ptr<SocketQueue> WebSocketLoop::dial(const Address& address) {
 
 std::vector<WebSocketLoop::Arrival> WebSocketLoop::take() {
     std::unique_lock lock(mutex_);
-    std::vector<Arrival> taken = std::exchange(arrivals_, {});
+    const auto end =
+        arrivals_.begin() + std::min<std::ptrdiff_t>(std::ssize(arrivals_), arrivals_at_once);
+    std::vector<Arrival> taken(std::move_iterator(arrivals_.begin()), std::move_iterator(end));
+    arrivals_.erase(arrivals_.begin(), end);
+    const bool has_more = !arrivals_.empty();
     lock.unlock();
+    if (has_more) on_arrival_();
     for (const Arrival& arrival : taken) {
         if (arrival.kind == SocketEvent::packet)
             arrival.socket->unread_bytes -= arrival.frame.size() + bytes_a_frame;
@@ -241,6 +248,9 @@ bool WebSocketLoop::receive(lws* handle, Socket& socket, std::string_view bytes)
     if (lws_frame_is_binary(handle) == 0 || socket.arriving.size() + bytes.size() > max_frame_bytes)
         return false;
     socket.arriving += bytes;
+    // On a slow uplink its pongs wait behind a large paste.
+    if (socket.arriving.size() > bytes_a_probe && socket.probes.size() < max_probes)
+        socket.heard_at = clock_.seconds();
     if (lws_is_final_fragment(handle) == 0) return true;
 
     if ((socket.queue->unread_bytes += socket.arriving.size() + bytes_a_frame) > max_unread_bytes)

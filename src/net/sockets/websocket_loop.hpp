@@ -53,6 +53,7 @@ public:
     WebSocketLoop& operator=(const WebSocketLoop&) = delete;
 
     [[nodiscard]] std::shared_ptr<SocketQueue> dial(const Address& address);
+    /// The oldest few hundred. If more wait, it calls `on_arrival`.
     [[nodiscard]] std::vector<Arrival> take();
     void post(std::vector<Departure> departures);
 
@@ -96,7 +97,7 @@ private:
 
     std::mutex mutex_;  ///< Guards the three below.
     std::vector<std::vector<Departure>> departures_;
-    std::vector<Arrival> arrivals_;
+    std::deque<Arrival> arrivals_;
     std::vector<std::pair<Address, std::shared_ptr<SocketQueue>>> to_dial_;
     std::atomic<bool> stopping_ = false;
     std::unique_ptr<Timer> timer_;

@@ -52,6 +52,8 @@ public:
         if (socket_ == 0) return;
         for (std::string& frame : std::exchange(outbox_->frames, {}))
             emscripten_websocket_send_binary(socket_, frame.data(), frame.size());
+        if (outbox_->in_flight > SendWindow::min_bytes)
+            emscripten_websocket_get_buffered_amount(socket_, &outbox_->in_flight);
         if (!outbox_->is_open) hang_up();
     }
 
@@ -71,6 +73,7 @@ public:
 private:
     struct Outbox {
         std::vector<std::string> frames;
+        std::size_t in_flight = 0;  ///< No less than the browser has yet to send.
         bool is_open = true, has_connected = false;
     };
     struct Arrival {
@@ -78,14 +81,14 @@ private:
         std::string frame;
     };
 
-    /// The browser tells nothing of acknowledgements. A client has little to send, and TCP paces
-    /// it.
+    /// The browser tells nothing of acknowledgements, so TCP alone paces it.
     struct BrowserPeer final : Peer {
         explicit BrowserPeer(std::shared_ptr<Outbox> shared) : outbox(std::move(shared)) {}
         [[nodiscard]] bool is_open() const override { return outbox->is_open; }
-        [[nodiscard]] std::size_t in_flight() const override { return 0; }
+        [[nodiscard]] std::size_t in_flight() const override { return outbox->in_flight; }
         void send(std::string_view packet, Channel channel) override {
-            outbox->frames.push_back(frame_of(packet, channel));
+            if (channel == unreliable && in_flight() >= window() / 4) return;
+            outbox->in_flight += outbox->frames.emplace_back(frame_of(packet, channel)).size();
         }
         void close() override { outbox->is_open = false; }
 
