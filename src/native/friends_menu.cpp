@@ -60,6 +60,8 @@ void FriendsMenu::draw_invites(Server& server) {
             set_clipboard(server.link(Server::Right::look).value().text());
         ImGui::SameLine();
         ImGui::Checkbox("QR code", &shows_code_);
+    } else {
+        show_text("There is no link, as this Karst was built without its page.");
     }
     // The key is shown only on request, since a stream or a screenshot would give it away.
     if (link && shows_code_) draw_qr_code(link->text());
@@ -83,9 +85,9 @@ void FriendsMenu::draw_controls(Server& server) {
         } else {
             offer("Yes, for good", [&] {
                 const auto done = server.revert(std::exchange(to_confirm_, ""), minutes_ * 60);
-                return fmt::format("Took back {} edits, which changed {} voxels{}", done.edits,
+                return fmt::format("Edits taken back: {}. Voxels changed: {}{}", done.edits,
                                    voxels_changed(done.step),
-                                   done.is_whole ? "" : "; older ones were too many to keep");
+                                   done.is_whole ? "" : ". Older ones were too many to keep");
             });
         }
         ImGui::SameLine();

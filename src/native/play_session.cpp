@@ -155,7 +155,7 @@ void PlaySession::move() {
     try {
         if (plan == Plan::home) return open_home(jobs_);
         start_server(plan == Plan::host_on_network);
-        news_ = "You are hosting. Copy the invite from the menu";
+        news_ = "You are hosting. The menu has the invite";
     } catch (const Error& error) {
         if (plan == Plan::home) throw;
         news_ = error.what();
