@@ -9,7 +9,7 @@
 namespace karst {
 
 Path site_folder() {
-    if (const std::string chosen = os::variable("KARST_SITE"); !chosen.empty()) return chosen;
+    if (std::string chosen = os::variable("KARST_SITE"); !chosen.empty()) return chosen;
     const std::unique_ptr<char, void (*)(void*)> programs(SDL_GetBasePath(), SDL_free);
     const Path prefix = (Path(programs ? programs.get() : ".") / "..").lexically_normal();
     return std::filesystem::exists(prefix / "share/karst") ? prefix / "share/karst/web"

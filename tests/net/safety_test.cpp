@@ -341,7 +341,8 @@ TEST(Invite, IsReadAsPeoplePasteIt) {
               "https://cave.example/Our/Cave/"},
              {"http://10.0.0.2:24860#join=", "http://10.0.0.2:24860/"},
              {"https://a:443/b#join=", "https://a/b/"}})
-        EXPECT_EQ(Invite::parse(pasted + key + ").").text(), url + "#join=" + key);
+        EXPECT_EQ(Invite::parse(pasted + key + ").").text(),
+                  std::string(url).append("#join=").append(key));
     EXPECT_THAT(refusal([&] { (void)Invite::parse("karst://a/" + to_hex(invite.key)); }),
                 HasSubstr("from an older Karst"));
     for (const std::string& text :

@@ -151,7 +151,7 @@ TEST_F(Web, BadFramesEndTheirConnectionAndMangledRequestsHarmNobody) {
     Random random(1);
     for (int i = 0; i < 400; ++i) {
         std::string bytes =
-            i % 2 == 0 ? upgrade + "\x82\x82" + mask + mask
+            i % 2 == 0 ? upgrade + "\x82\x82" + std::string(8, '\0')
                        : "GET /assets/engine.js HTTP/1.1\r\nHost: a\r\n\r\nGET / HTTP/1.1\r\n\r\n";
         for (int n = random.integer(1, 3); n > 0; --n)
             bytes[random.next() % bytes.size()] = static_cast<char>(random.next());
