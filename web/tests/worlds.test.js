@@ -151,7 +151,7 @@ test("a full quota is told, and the edits are kept until there is room", async (
   });
   await run(page, "set 1 2 3 brick");
   await rejects(run(page, "save"), /storage is full/);
-  match(await page.getByRole("alert").innerText(), /not being saved[\s\S]*storage is full/);
+  match(await page.locator("#failure").innerText(), /not being saved[\s\S]*storage is full/);
   await page.evaluate(() => Object.assign(IDBObjectStore.prototype, { put: window.put }) && 0);
   await until(async () => !(await page.locator("#failure").textContent()));
   await page.close();
