@@ -224,6 +224,8 @@ void Scene::note(const WorldChange& change) {
     chunks_of({near.min, near.max.along(1, depth)}).for_each([&](ChunkPos pos) {
         const State state = state_of(pos);
         if (state == State::missing || (!is_lit && !reshapes(pos))) return;
+        // It is to be made afresh, even if a mesh from before the last edit has come meanwhile.
+        if (dirty_.contains(pos) && !stale_.contains(pos)) return;
         if (state == State::ready) {
             const auto shown = shown_.find(pos);
             if (!reshapes(pos) && (shown == shown_.end() || !shown->second.view.mesh)) return;

@@ -183,6 +183,21 @@ TEST(Scene, ALargeEditArrivesAllAtOnce) {
     EXPECT_EQ(watcher.stale(ChunkBox{}.grown(2)), 0);
 }
 
+TEST(Scene, AMeshFromBeforeAnEditThatArrivesWhileItsLightIsAwaitedIsMadeAgain) {
+    ThreadPool jobs{ThreadPool::Cooperative{}};
+    World world(recipe_from(stone_where("max(8 - y, 2 - abs(y - 40))")), jobs);
+    Watcher watcher(world, {.view = 32});
+    watcher.take(watcher.scene.update({{16, 16, 16}}));
+    jobs.help(60);
+    // The hole lets the sun into chunks that must be loaded again, so its light is left to a job.
+    world.chunks().release_beyond({999, 0, 0}, 0);
+    world.apply({VoxelBox{{4, 32, 4}, {9, 48, 9}}, Material::air});
+    ASSERT_FALSE(world.editor().publish_light());
+    watcher.take(watcher.scene.update({{16, 16, 16}}));
+    watcher.load({16, 16, 16});
+    EXPECT_EQ(watcher.stale(ChunkBox{}.grown(1)), 0);
+}
+
 TEST(Scene, SettlesRightAfterAnyMovesEditsAndViews) {
     TestWorld test("9 * sin(x / 9) - y");
     Watcher watcher(test.world, {.view = 64});
