@@ -188,17 +188,23 @@ void Server::adopt(KeyFile keys) {
 void Server::call(const std::function<void()>& work) {
     std::unique_lock lock(mutex_);
     if (failure_) std::rethrow_exception(failure_);
-    std::future<void> done = calls_
-                                 .emplace_back([&] {
-                                     work();
-                                     publish();
-                                 })
-                                 .get_future();
+    // Not in the future, so that the server's thread has let go of it by then.
+    std::exception_ptr thrown;
+    const auto task = [&] {
+        try {
+            work();
+        } catch (...) {
+            thrown = std::current_exception();
+        }
+        publish();
+    };
+    std::future<void> done = calls_.emplace_back(task).get_future();
     lock.unlock();
     transport_->wake();
     world_.jobs().wait(done);
     if (const std::exception_ptr why = failure()) std::rethrow_exception(why);
     done.get();
+    if (thrown) std::rethrow_exception(thrown);
 }
 
 std::exception_ptr Server::failure() const {
