@@ -50,9 +50,10 @@ TEST_F(Web, PlayersOverBothCarriersShareOneWorldWithTlsOrWithout) {
                     testing::StartsWith(has_tls ? "https://127.0.0.1:" : "http://127.0.0.1:"));
         const auto ann = party->join("ann");
         Random random(1);
-        for (int i = 0; i < 60; ++i)
+        for (int i = 0; i < 240; ++i)
             ann->world().apply(
-                {Sphere{{random.real(-60, 60), 0, random.real(-60, 60)}, random.real(3, 9)},
+                {Sphere{{random.real(-60, 60), random.real(-55, 0), random.real(-60, 60)},
+                        random.real(3, 9)},
                  Material::air});
         Client bo(Invite::parse(link().text()), party->jobs, {.name = "bo"});
         EXPECT_EQ(fill(bo, {0, 20, 0}, {1, 20, 0}, "brick"), 2);
