@@ -111,7 +111,7 @@ private:
                                  {normal.x, normal.y, normal.z},
                                  static_cast<std::uint8_t>(facing),
                                  static_cast<std::uint32_t>(material)});
-        const Stain stain = colors_.stains.empty() || !materials_.is_solid(material)
+        const Stain stain = colors_.stains.empty() || !materials_.is_full(material)
                                 ? Stain::none
                                 : static_cast<Stain>(colors_.stains[stained]);
         const Color rgb =

@@ -64,7 +64,7 @@ void zip(std::vector<std::uint32_t>& indices, std::uint32_t first, int count, in
 }  // namespace
 
 std::uint16_t ShellMesher::shell_of(Material material) const {
-    if (options_.is_for_printing) return world_.materials().is_solid(material) ? 1 : 0;
+    if (options_.is_for_printing) return world_.materials().is_full(material) ? 1 : 0;
     switch (world_.materials().bucket(material)) {
         case RenderBucket::solid:
         case RenderBucket::smooth: return 1;

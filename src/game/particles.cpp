@@ -47,7 +47,7 @@ void ParticleSystem::burst(const ChunkSource& world, const Sphere& sphere, Vec3 
         const Vec3 offset{random_.real(-1, 1), random_.real(-1, 1), random_.real(-1, 1)};
         const Vec3 position = sphere.centre + offset * (sphere.radius * 0.85);
         const Material material = reader.at(voxel_at(position));
-        if (glm::length(offset) > 1 || !world.materials().is_solid(material)) continue;
+        if (glm::length(offset) > 1 || !world.materials().is_full(material)) continue;
         const Vec3 direction = offset + outwards * random_.real(0.8, 1.6) + Vec3(0, 0.5, 0);
         debris_.push_back({position, direction * random_.real(4, 7 + sphere.radius),
                            world.materials()[material].side.color, random_.real(0.08, 0.3),

@@ -71,7 +71,7 @@ std::optional<Edit> Player::place(Material material) {
     const Vec3 point = point_of(*hit);
     for (const double out : {1e-3, 0.5, 1.0}) {
         const VoxelPos voxel = voxel_at(point + hit->normal * out);
-        if (world_.materials().is_solid(terrain().at(voxel))) continue;
+        if (world_.materials().is_full(terrain().at(voxel))) continue;
         if (!world_.materials().is_plant(material) && body.voxels().contains(voxel)) break;
         return make({VoxelBox{voxel, voxel}, material});
     }

@@ -111,11 +111,11 @@ std::optional<Vec3> cave_floor(const World& world, Footing& footing, VoxelPos ce
     std::vector<VoxelPos> positions;
     const auto away = [&](VoxelPos p) { return glm::distance(corner_of(p), corner_of(centre)); };
     VoxelBox{centre, centre}.grown(radius).clipped(world_box).for_each([&](VoxelPos p) {
-        if (reader.is_solid(p) || !reader.is_solid(p.moved(0, -1, 0))) return;
+        if (reader.is_full(p) || !reader.is_full(p.moved(0, -1, 0))) return;
         const VoxelBox headroom{p.moved(-room, 1, -room), p.moved(room, 1 + room, room)};
         const VoxelBox under{p.moved(-room, -2, -room), p.moved(room, -2, room)};
-        if (headroom.any_of([&](VoxelPos q) { return reader.is_solid(q); })) return;
-        if (room == 0 || !under.any_of([&](VoxelPos q) { return !reader.is_solid(q); }))
+        if (headroom.any_of([&](VoxelPos q) { return reader.is_full(q); })) return;
+        if (room == 0 || !under.any_of([&](VoxelPos q) { return !reader.is_full(q); }))
             positions.push_back(p);
     });
     std::ranges::stable_sort(positions, {}, away);

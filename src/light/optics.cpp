@@ -49,8 +49,8 @@ Optics::Optics(const Chunk& chunk, const MaterialTable& materials) : open_(&no_v
         const MaterialInfo& info = materials[material];
         absorbed.push_back(info.absorb.value_or(Levels{}));
         emitted.push_back({info.emit[0], info.emit[1], info.emit[2], 0});
-        flags.push_back((info.is_opaque() ? 0 : is_open) | (is_any(absorbed.back()) ? absorbs : 0) |
-                        (info.emits() ? emits : 0));
+        flags.push_back((info.stops_light() ? 0 : is_open) |
+                        (is_any(absorbed.back()) ? absorbs : 0) | (info.emits() ? emits : 0));
         any |= flags.back();
         all &= flags.back();
     }

@@ -25,7 +25,7 @@ std::vector<std::uint32_t> halved(const std::vector<std::uint32_t>& cells, int s
 EditSummary::EditSummary(const Chunk& untouched, const Chunk& edited,
                          const MaterialTable& materials) {
     const auto is_filled = [&](Material m) {
-        return materials.is_solid(m) || materials.is_liquid(m);
+        return materials.is_full(m) || materials.is_liquid(m);
     };
     std::vector<Color> colors;
     for (const Material material : edited.palette())
@@ -41,7 +41,7 @@ EditSummary::EditSummary(const Chunk& untouched, const Chunk& edited,
         const Stain stain = edited.stain(i);
         if (before[i] == after[i] && (stain == Stain::none || stain == untouched.stain(i)))
             continue;
-        if (is_filled(before[i]) && !materials.is_solid(after[i]))
+        if (is_filled(before[i]) && !materials.is_full(after[i]))
             dug[i / chunk_edge] |= 1U << (i % chunk_edge);
         if (!is_filled(after[i])) continue;
         Color color = stain != Stain::none ? color_of(stain) : colors[edited.entry(i)];

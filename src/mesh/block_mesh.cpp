@@ -46,7 +46,7 @@ void add(BlockMesh& mesh, const Quad& quad, Material material, std::uint32_t fir
 Face anchor_of(const Neighbourhood& around, VoxelPos plant) {
     using enum Face;
     for (const Face face : {neg_y, neg_z, pos_z, neg_x, pos_x, pos_y}) {
-        if (around.materials.is_solid(
+        if (around.materials.is_full(
                 around.material(plant.along(normal_axis(face), normal_sign(face)))))
             return face;
     }

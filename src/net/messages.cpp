@@ -82,7 +82,7 @@ Rows read_rows(std::string_view bytes) {
 void check_edit(const Edit& edit, const MaterialTable& materials) {
     const bool opens = edit.mode == Edit::Mode::smooth || edit.mode == Edit::Mode::flatten;
     if (static_cast<std::size_t>(edit.material) >= materials.size() ||
-        (opens && materials.is_solid(edit.material)) ||
+        (opens && materials.is_full(edit.material)) ||
         (edit.stamp && std::ranges::any_of(edit.stamp->materials, [&](std::optional<Material> m) {
              return static_cast<std::size_t>(m.value_or(Material::air)) >= materials.size();
          })))

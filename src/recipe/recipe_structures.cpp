@@ -219,7 +219,7 @@ RoomStyle StructureReader::read_style(const TomlValue& table) const {
         if (table.find(key)) otherwise.clear();
         for (const TomlValue& name : list_in(table, key, max_choices)) {
             otherwise.push_back(material(name));
-            if (!materials_.is_solid(otherwise.back()))
+            if (!materials_.is_full(otherwise.back()))
                 name.fail("a room is lined with solid materials, and " + in_quotes(name.text()) +
                               " is not one",
                           "name a cube or a smooth one");

@@ -280,7 +280,7 @@ private:
                 range_of(table.require("length", "length = [1, 4]"), Scatter::max_length);
             scatter.radius =
                 range_of(table.require("radius", "radius = [0.2, 0.6]"), Scatter::max_radius);
-            if (!recipe_.materials.is_solid(scatter.material))
+            if (!recipe_.materials.is_full(scatter.material))
                 table.fail("air and liquid cannot be scattered",
                            "name a cube, a smooth material or a plant");
         }
@@ -350,12 +350,12 @@ private:
             {},
             compile(table.require("where", "where = \"perlin(x / 8, y / 8, z / 8) > 0.3\""))};
         for (std::size_t i = 0; i < recipe_.materials.size() && !table.find("in"); ++i) {
-            if (recipe_.materials.is_solid(static_cast<Material>(i)))
+            if (recipe_.materials.is_full(static_cast<Material>(i)))
                 staining.hosts.push_back(static_cast<Material>(i));
         }
         for (const TomlValue& name : list_in(table, "in", MaterialTable::limit)) {
             staining.hosts.push_back(material(name));
-            if (!recipe_.materials.is_solid(staining.hosts.back()))
+            if (!recipe_.materials.is_full(staining.hosts.back()))
                 name.fail("only solid materials take a stain", "name cubes and smooth ones");
         }
         std::ranges::sort(staining.hosts);

@@ -45,7 +45,7 @@ void stain_quad(PackedQuad quad, const Neighbourhood& voxels, std::uint32_t* out
             for (int side = 0; side < 4 && *out != 0; ++side) {
                 const VoxelPos next = p.along(side < 2 ? right : up, side % 2 * 2 - 1);
                 if (voxels.stain(next) == Stain::none &&
-                    voxels.materials.is_solid(voxels.material(next)))
+                    voxels.materials.is_full(voxels.material(next)))
                     *out |= 1U << (25 + side);
             }
         }

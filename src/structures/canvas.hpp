@@ -20,8 +20,8 @@ public:
           materials_(materials) {}
 
     [[nodiscard]] const VoxelBox& box() const { return box_; }
-    [[nodiscard]] bool is_solid(VoxelPos p) const {
-        return materials_.is_solid(palette_[slots_[index_in_chunk(p)]]);
+    [[nodiscard]] bool is_full(VoxelPos p) const {
+        return materials_.is_full(palette_[slots_[index_in_chunk(p)]]);
     }
 
     /// Only these voxels may change from now on; with null, all may.

@@ -23,7 +23,7 @@ void Placed::draw(Canvas& canvas, bool gently) const {
         int y = p.y - box.min.y;
         if (prefab->stretch && y > *prefab->stretch) y = std::max(y - extra, *prefab->stretch);
         const std::optional<Material> material = prefab->voxels[(y * size.z + z) * size.x + x];
-        if (material && !(gently && canvas.is_solid(p))) canvas.put(p, *material);
+        if (material && !(gently && canvas.is_full(p))) canvas.put(p, *material);
     });
 }
 

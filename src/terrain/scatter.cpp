@@ -204,8 +204,8 @@ std::vector<ScatterInstance> Scatterer::instances(ChunkPos pos, const ChunkSourc
         for_each_root(index, pos, [&](VoxelPos root, int direction, int gap) {
             const VoxelPos bearer = root.along(1, -direction);
             const std::optional<Spike> spike = spike_at(scatter, root, direction, gap);
-            if (chunk_of(root) != pos || !spike || !reader.is_solid(bearer) ||
-                (!scatter.has_voxels && reader.is_solid(root)))
+            if (chunk_of(root) != pos || !spike || !reader.is_full(bearer) ||
+                (!scatter.has_voxels && reader.is_full(root)))
                 return;
             const Density inner = reader.voxel(bearer).density, outer = reader.voxel(root).density;
             const double rise = world.materials().is_smooth(reader.at(bearer)) && outer <= 0
@@ -259,7 +259,7 @@ void Scatterer::cover(std::size_t index, ChunkPos pos, const RowMask& roots, Eva
             const auto material = (scatter.prefabs.size() == 1 ? scatter.prefabs[0].get()
                                                                : prefab_at(scatter, p).prefab)
                                       ->voxels[0];
-            if (material && canvas.box().meets({p, p}) && !canvas.is_solid(p))
+            if (material && canvas.box().meets({p, p}) && !canvas.is_full(p))
                 canvas.put(p, *material);
         });
     }

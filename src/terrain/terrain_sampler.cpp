@@ -32,7 +32,7 @@ Crown crown_of(const Scatter& scatter, const MaterialTable& materials) {
         for (int column = 0; column < area; ++column) {
             for (int y = prefab->size.y - 1; y >= scatter.sink; --y) {
                 const Material material = prefab->voxels[y * area + column].value_or(Material::air);
-                if (!materials.is_solid(material)) continue;
+                if (!materials.is_full(material)) continue;
                 crown.area += share;
                 (materials[material].tinted ? crown.tinted : crown.plain) +=
                     mean_color(materials[material].top) * share;

@@ -47,7 +47,7 @@ public:
     Voxel voxel(VoxelPos p) { return holder(p).voxel(index_in_chunk(p), materials_); }
     VoxelAttribute attribute(VoxelPos p) { return holder(p).attributes().at(index_in_chunk(p)); }
     Stain stain(VoxelPos p) { return attribute(p).stain(); }
-    bool is_solid(VoxelPos p) { return materials_.is_solid(at(p)); }
+    bool is_full(VoxelPos p) { return materials_.is_full(at(p)); }
 
 private:
     const Chunk& holder(VoxelPos p) {

@@ -18,7 +18,7 @@ RenderBucket bucket_of(const MaterialInfo& info) {
         case Shape::empty: return RenderBucket::none;
         case Shape::cube: break;
     }
-    if (info.is_opaque()) return RenderBucket::solid;
+    if (info.stops_light()) return RenderBucket::solid;
     return has_holes(info.top) || has_holes(info.side) || has_holes(info.bottom)
                ? RenderBucket::cutout
                : RenderBucket::glass;

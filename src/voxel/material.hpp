@@ -98,10 +98,10 @@ struct MaterialInfo {
         return facing == 0 ? top : facing == 1 ? side : bottom;
     }
     /// Whether it lets no light in.
-    [[nodiscard]] bool is_opaque() const {
+    [[nodiscard]] bool stops_light() const {
         return !absorb && (shape == Shape::cube || shape == Shape::smooth);
     }
-    [[nodiscard]] bool shades_sky() const { return is_opaque() || (absorb && (*absorb)[3] > 0); }
+    [[nodiscard]] bool shades_sky() const { return stops_light() || (absorb && (*absorb)[3] > 0); }
     /// How much of its own colour it shows in the dark, from 0 to 1.
     [[nodiscard]] float emission() const {
         return emits() ? 0.4F + 0.6F * std::ranges::max(emit) / 31 : 0;
@@ -144,7 +144,7 @@ public:
     [[nodiscard]] bool is_smooth(Material m) const { return shape(m) == Shape::smooth; }
     [[nodiscard]] bool is_liquid(Material m) const { return shape(m) == Shape::liquid; }
     [[nodiscard]] bool is_plant(Material m) const { return shape(m) == Shape::plant; }
-    [[nodiscard]] bool is_solid(Material m) const { return is_cube(m) || is_smooth(m); }
+    [[nodiscard]] bool is_full(Material m) const { return is_cube(m) || is_smooth(m); }
     [[nodiscard]] bool has_smooth() const { return has_smooth_.load(std::memory_order_relaxed); }
     [[nodiscard]] bool has_liquid() const { return has_liquid_.load(std::memory_order_relaxed); }
     /// That of a voxel with no smooth surface near it.

@@ -177,7 +177,7 @@ json icon_of(const MaterialInfo& material) {
     };
     return {{"name", material.name},
             {"flat", material.shape == Shape::plant},
-            {"opaque", material.is_opaque()},
+            {"opaque", material.stops_light()},
             {"top", texels(material.top)},
             {"side", texels(material.side)}};
 }

@@ -15,7 +15,7 @@ Voxel voxel_of_depth(VoxelPos p, Material material, float depth, const MaterialT
         fail_voxel(p, "has a density that is not a number",
                    "give metres, above 0 inside smooth rock");
     if (!materials.has_smooth()) return {material, materials.plain_density(material)};
-    if (depth > 0 && !materials.is_solid(material))
+    if (depth > 0 && !materials.is_full(material))
         fail_voxel(p, fmt::format("is {}, and has a density above 0", materials[material].name),
                    "give it a smooth material, or a density of 0 or less");
     return {materials.is_smooth(material) && depth <= 0 ? Material::air : material,

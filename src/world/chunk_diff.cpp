@@ -122,7 +122,7 @@ ChunkDiff ChunkDiff::still_holding(const Chunk& chunk, std::span<const ChunkDiff
         // Liquid that flows comes and goes by itself, so it counts as air.
         const bool was_vacant = voxel && (voxel->first.material == Material::air ||
                                           (attribute && attribute->first.flow()) ||
-                                          (!swaps && !materials.is_solid(voxel->first.material)));
+                                          (!swaps && !materials.is_full(voxel->first.material)));
         if (voxel && voxel->first.material != now.material &&
             !(was_vacant && (now.material == Material::air || held.flow())))
             continue;

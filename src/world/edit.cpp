@@ -70,7 +70,7 @@ public:
         // A model is laid down clean, and putting a liquid where it flows makes a source.
         if (edit_.mode == Edit::Mode::stamp)
             return stamp_at(p) && !edit_.stamp->is_exact ? Stain::none : old;
-        if (!materials_.is_solid(material))
+        if (!materials_.is_full(material))
             return at.inside && material == edit_.material && edit_.mode != Edit::Mode::stain
                        ? Stain::none
                        : old;
@@ -95,7 +95,7 @@ public:
             case Edit::Mode::blast:
             case Edit::Mode::put: return put(p, voxel, at, edit_.material);
             case Edit::Mode::add:
-                if (!materials_.is_solid(voxel.material)) return put(p, voxel, at, edit_.material);
+                if (!materials_.is_full(voxel.material)) return put(p, voxel, at, edit_.material);
                 return shape_ == Shape::smooth && materials_.is_smooth(voxel.material)
                            ? put(p, voxel, at, voxel.material)
                            : voxel;
@@ -129,7 +129,7 @@ private:
     /// was.
     [[nodiscard]] Voxel restored(VoxelPos p, Voxel voxel) const {
         const std::optional<Material> own = stamp_at(p);
-        if (!own || (*own == Material::air && materials_.is_solid(voxel.material))) return voxel;
+        if (!own || (*own == Material::air && materials_.is_full(voxel.material))) return voxel;
         const Material material = *own == Material::air ? voxel.material : *own;
         Density density = edit_.stamp->cell(p).density;
         // This world's material of that name may have another shape.
@@ -249,8 +249,8 @@ ChunkDiff diff_of(const Edit& edit, const VoxelBox& within, ChunkPos pos, const 
     // One open voxel that takes another's place, as a torch does air's, moves no rock.
     const auto* box = std::get_if<VoxelBox>(&edit.region);
     if (edit.mode == Edit::Mode::put && box != nullptr && box->min == box->max &&
-        !materials.is_solid(edit.material) && within.contains(box->min)) {
-        if (const Voxel before = read(box->min); !materials.is_solid(before.material)) {
+        !materials.is_full(edit.material) && within.contains(box->min)) {
+        if (const Voxel before = read(box->min); !materials.is_full(before.material)) {
             if (chunk_of(box->min) == pos)
                 diff.note(index_in_chunk(box->min), before, {edit.material, before.density},
                           chunk.attributes().at(index_in_chunk(box->min)), {});

@@ -26,8 +26,8 @@ public:
             VoxelPos p = low.moved(random.integer(0, side - 1), 0, 0);
             p.z += random.integer(0, side - 1);
             floors.clear();
-            for (bool below = is_solid(p.along(1, -1)); p.y < low.y + side; ++p.y) {
-                const bool here = is_solid(p);
+            for (bool below = is_full(p.along(1, -1)); p.y < low.y + side; ++p.y) {
+                const bool here = is_full(p);
                 if (std::exchange(below, here) && !here && suits(p)) floors.push_back(p);
             }
             if (!floors.empty())
@@ -37,16 +37,16 @@ public:
     }
 
 private:
-    bool is_solid(VoxelPos p) {
+    bool is_full(VoxelPos p) {
         ChunkRef& chunk = chunks_[chunk_of(p)];
         if (!chunk) chunk = world_.chunks().untouched(chunk_of(p));
-        return world_.materials().is_solid(chunk->at(index_in_chunk(p)));
+        return world_.materials().is_full(chunk->at(index_in_chunk(p)));
     }
 
     /// A player can stand on it and all round it, and dig down to what it hides.
     bool suits(VoxelPos p) {
-        const auto solid = [&](VoxelPos q) { return is_solid(q); };
-        const auto open = [&](VoxelPos q) { return !is_solid(q); };
+        const auto solid = [&](VoxelPos q) { return is_full(q); };
+        const auto open = [&](VoxelPos q) { return !is_full(q); };
         const Recipe& recipe = world_.recipe();
         const VoxelPos position = p.along(1, -kind_.buried);
         return world_box.contains(p) && world_box.contains(position) &&

@@ -134,7 +134,7 @@ std::optional<RayHit> plain_ray(const World& world, Vec3 origin, Vec3 direction,
             hit = {p, {}, std::min(a, b)};
             hit.normal[axis] = a < b ? -1 : 1;
         }
-        if (hit.distance <= leaves && reader.is_solid(p) &&
+        if (hit.distance <= leaves && reader.is_full(p) &&
             (!nearest || hit.distance < nearest->distance))
             nearest = hit;
     });

@@ -50,7 +50,7 @@ std::vector<double> seconds_to_reach(World& world, const std::vector<Treasure>& 
     std::vector<double> seconds;
     for (const Treasure& treasure : treasures) {
         VoxelPos goal = treasure.voxel;
-        while (world.materials().is_solid(world.at(goal))) ++goal.y;
+        while (world.materials().is_full(world.at(goal))) ++goal.y;
         using Trial = std::tuple<double, double, std::size_t>;
         std::vector<Body> bodies = {{.feet = find_spawn(world).feet}};
         std::priority_queue<Trial, std::vector<Trial>, std::greater<>> open;

@@ -10,7 +10,7 @@ namespace {
 /// corner lies one step `aside` and one `above` from that cell's middle.
 VertexLight plain_vertex_light(const World& world, VoxelPos own, int axis, VoxelPos aside,
                                VoxelPos above) {
-    const auto is_open = [&](VoxelPos p) { return !world.materials()[world.at(p)].is_opaque(); };
+    const auto is_open = [&](VoxelPos p) { return !world.materials()[world.at(p)].stops_light(); };
     const auto sum = [](VoxelPos a, VoxelPos b) { return a.moved(b.x, b.y, b.z); };
     std::vector<VoxelPos> cells = {own, sum(own, aside), sum(own, above)};
     if (is_open(cells[1]) || is_open(cells[2])) cells.push_back(sum(cells[1], above));

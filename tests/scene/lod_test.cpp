@@ -72,7 +72,7 @@ TEST(LodMesher, StandsTreesWhereTheChunksWillHaveThem) {
         const LodNode lod_node = LodNode::holding(chunk_of({100, 30, -1000}), level);
         const auto mesh = mesher.mesh(lod_node, {}).mesh;
         const auto in_trees = std::ranges::count_if(mesh->boxes, [&](const LodBox& box) {
-            return test.world.materials().is_solid(test.world.at(
+            return test.world.materials().is_full(test.world.at(
                 voxel_at((metres_of(box.min, lod_node) + metres_of(box.max, lod_node)) / 2.0)));
         });
         EXPECT_GT(mesh->boxes.size(), 60U);

@@ -20,7 +20,7 @@ public:
           voxels_(static_cast<std::size_t>(box_.volume()),
                   static_cast<std::uint16_t>(world.materials().size())) {
         for (const MaterialInfo& material : world.materials())
-            kinds_.push_back({material.is_opaque(),
+            kinds_.push_back({material.stops_light(),
                               material.absorb.value_or(Light{}),
                               {material.emit[0], material.emit[1], material.emit[2], 0}});
         kinds_.push_back({true, {}, {}});

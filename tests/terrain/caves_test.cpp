@@ -64,7 +64,7 @@ TEST(Caves, ScatterGrowsFromTheRealCeilingAndFloor) {
             const auto reaches_rock = [&](int direction) {
                 VoxelPos q = p;
                 while (after.at(q) == Material{3}) q.y += direction;
-                return before.is_solid(q);
+                return before.is_full(q);
             };
             ASSERT_EQ(reaches_rock(1), shape != "standing");
             ASSERT_EQ(reaches_rock(-1), shape != "hanging");
@@ -78,10 +78,10 @@ TEST(Caves, ScatterGrowsFromTheRealCeilingAndFloor) {
 double furthest_way_on(const World& world, VoxelPos start, bool swims, double enough) {
     VoxelReader reader(world);
     const auto fits = [&](VoxelPos p) {
-        bool clear = swims || reader.is_solid(p.moved(0, -1, 0));
+        bool clear = swims || reader.is_full(p.moved(0, -1, 0));
         VoxelBox{p.moved(-1, 1, -1), p.moved(1, 2, 1)}.for_each(
-            [&](VoxelPos q) { clear = clear && !reader.is_solid(q); });
-        return clear && !reader.is_solid(p);
+            [&](VoxelPos q) { clear = clear && !reader.is_full(q); });
+        return clear && !reader.is_full(p);
     };
     std::multimap<double, VoxelPos, std::greater<>> open = {{0, start}};
     std::set<std::array<int, 3>> seen;

@@ -125,7 +125,7 @@ TEST(Overworld, CavesLeadFromTheOpenAirToIceWaterAndRooms) {
             const VoxelPos next = pending.front().along(side / 2, side % 2 * 2 - 1);
             const Material material = reader.at(next);
             if (met.insert(material).second) wanted.erase(recipe.materials[material].name);
-            if (!recipe.materials.is_solid(material) && take(next)) pending.push_back(next);
+            if (!recipe.materials.is_full(material) && take(next)) pending.push_back(next);
         }
     }
     EXPECT_THAT(wanted, testing::IsEmpty());
@@ -166,7 +166,7 @@ TEST(Overworld, TreesAreWholeAndEqualInAnyLoadOrder) {
                 Canvas alone(voxels_of(pos), slots, palette, nullptr, recipe.materials);
                 placed.draw(alone);
                 ASSERT_FALSE(placed.box.clipped(voxels_of(pos)).any_of([&](VoxelPos p) {
-                    return alone.is_solid(p) && !recipe.materials.is_solid(test.world.at(p));
+                    return alone.is_full(p) && !recipe.materials.is_full(test.world.at(p));
                 }));
             }
         }
@@ -200,7 +200,7 @@ shape = )toml";
                     here[recipe.ground] <= 0 &&
                     plain_values(recipe.tape, p.along(1, -direction))[recipe.ground] > 0;
                 ASSERT_EQ(recipe.materials.is_plant(test.world.at(p)), grows);
-                ASSERT_EQ(recipe.materials.is_solid(test.world.at(p)), here[recipe.ground] > 0);
+                ASSERT_EQ(recipe.materials.is_full(test.world.at(p)), here[recipe.ground] > 0);
                 expected += grows ? 1 : 0;
             }
         }

@@ -14,11 +14,11 @@ public:
     Floors(const World& world, const VoxelBox& box)
         : box_(box), solid_(static_cast<std::size_t>(box.volume())), reached_(solid_.size()) {
         VoxelReader reader(world);
-        box.for_each([&](VoxelPos p) { solid_[index_of(p)] = reader.is_solid(p); });
+        box.for_each([&](VoxelPos p) { solid_[index_of(p)] = reader.is_full(p); });
     }
 
     [[nodiscard]] bool can_stand(VoxelPos p) const {
-        return is_solid(p.along(1, -1)) && !is_solid(p) && !is_solid(p.along(1, 1));
+        return is_full(p.along(1, -1)) && !is_full(p) && !is_full(p.along(1, 1));
     }
     [[nodiscard]] bool is_reached(VoxelPos p) const { return reached_[index_of(p)]; }
 
@@ -32,7 +32,7 @@ public:
                 const int rise = move / 4 - 1;
                 const VoxelPos to = p.along(move % 4 / 2 * 2, move % 2 * 2 - 1).along(1, rise);
                 if (!can_stand(to) || is_reached(to) ||
-                    (rise != 0 && is_solid((rise > 0 ? p : to).along(1, 2))))
+                    (rise != 0 && is_full((rise > 0 ? p : to).along(1, 2))))
                     continue;
                 reached_[index_of(to)] = true;
                 open.push(to);
@@ -41,7 +41,7 @@ public:
     }
 
 private:
-    [[nodiscard]] bool is_solid(VoxelPos p) const {
+    [[nodiscard]] bool is_full(VoxelPos p) const {
         return !box_.contains(p) || solid_[index_of(p)];
     }
     [[nodiscard]] std::size_t index_of(VoxelPos p) const {

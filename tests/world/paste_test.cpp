@@ -105,7 +105,7 @@ TEST(Paste, WhatOneWalksThroughStaysSoAndOreStaysOre) {
                 .unknown,
             testing::IsEmpty());
         const Material material = test.world.at({});
-        return std::pair(test.world.materials().is_solid(material), name_at(test.world, {}));
+        return std::pair(test.world.materials().is_full(material), name_at(test.world, {}));
     };
     for (const char* thin :
          {"doors:hidden", "doors:door_wood_a", "default:ladder_wood", "default:snow",

@@ -32,7 +32,8 @@ void Effects::advance(double seconds, Vec3 eye, bool eye_is_loaded, const Atmosp
         at_blast_ = lighting.peek(voxel_at(last_blast_.centre), false).value_or(at_blast_);
     if (const std::optional<Light> levels = lighting.peek(voxel_at(eye), eye_is_loaded)) {
         // An eye in the edge of a voxel of smooth rock reads no light, and keeps its goal.
-        if (!eye_ || !world_.materials()[world_.chunks().resident().at(voxel_at(eye))].is_opaque())
+        if (!eye_ ||
+            !world_.materials()[world_.chunks().resident().at(voxel_at(eye))].stops_light())
             goal_ = EyeAdaptation::settled(*levels, air, world_.simulation().hour());
         if (!eye_) eye_ = goal_;
     }
@@ -62,7 +63,7 @@ void Effects::add_to(Frame& frame, Material held, Vec3 hand, std::vector<Glow>& 
         // From a little above, so that one that lies on a floor lights it.
         const Vec3 raised = flare.position + Vec3(0, 0.3, 0);
         glows.push_back(
-            {world_.materials()[world_.chunks().resident().at(voxel_at(raised))].is_opaque()
+            {world_.materials()[world_.chunks().resident().at(voxel_at(raised))].stops_light()
                  ? flare.position
                  : raised,
              color * 5.F});

@@ -27,7 +27,7 @@ void Soundscape::add_edit(const Edit& edit) {
         case Edit::Mode::blast: return add({Sound::blast, middle, 4});
         case Edit::Mode::put:
         case Edit::Mode::add: {
-            const bool digs = !world_.materials().is_solid(edit.material) &&
+            const bool digs = !world_.materials().is_full(edit.material) &&
                               !world_.materials().is_plant(edit.material);
             return add({digs ? Sound::dig : Sound::place, middle, 1.5, pitch});
         }
@@ -46,7 +46,7 @@ void Soundscape::add_footfall(Vec3 feet) {
         // Glossy ground, such as ice, rings higher.
         if (const Material ground =
                 world_.chunks().resident().at(voxel_at(feet - Vec3(0, depth, 0)));
-            materials.is_solid(ground))
+            materials.is_full(ground))
             return add({Sound::step, feet, 1, 0.9 + 0.5 * materials[ground].gloss});
     }
 }
@@ -70,7 +70,7 @@ double Soundscape::clearness_from(Vec3 source) const {
     double depth = 0;
     for (int i = 1; i * step < std::min(metres, earshot_metres); ++i) {
         const Material material = voxels.at(voxel_at(glm::mix(ear, source, i * step / metres)));
-        depth += world_.materials().is_solid(material)    ? step / rock_metres
+        depth += world_.materials().is_full(material)     ? step / rock_metres
                  : world_.materials().is_liquid(material) ? step / water_metres
                                                           : 0;
     }
@@ -85,7 +85,7 @@ void Soundscape::sound_out_room() {
     const Vec3 direction = glm::normalize(Vec3(x, y, z) - 1.0);
     const ChunkSource& voxels = world_.chunks().resident();
     int metres = 1;
-    while (metres < farthest && !world_.materials().is_solid(voxels.at(voxel_at(
+    while (metres < farthest && !world_.materials().is_full(voxels.at(voxel_at(
                                     listener_.head.position + direction * (1.0 * metres)))))
         ++metres;
     wall_metres_[index] = metres;

@@ -53,7 +53,7 @@ void draw_treasure(const Treasure& treasure, const ChunkSource& world, Frame& fr
     const glm::vec3 color = to_linear(treasure.color);
     Random random = random_at(0, treasure.voxel);
     const double yaw = random.real(0, 360), t = frame.seconds + yaw;
-    const bool is_buried = world.materials().is_solid(world.at(treasure.voxel));
+    const bool is_buried = world.materials().is_full(world.at(treasure.voxel));
 
     if (!is_buried) {
         const auto floor =
