@@ -35,6 +35,8 @@ karst_module(recipe karst_structures karst_formats)
 file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/recipes/*.toml)
 karst_embed(karst_recipe embedded_presets ${presets})
 karst_embed(karst_recipe embedded_tables ${PROJECT_SOURCE_DIR}/data/blocks.toml)
+karst_embed(karst_recipe embedded_catalog ${PROJECT_SOURCE_DIR}/data/catalog.toml)
+karst_embed(karst_recipe embedded_shapes ${PROJECT_SOURCE_DIR}/data/shapes.toml)
 karst_module(terrain karst_recipe)
 karst_module(physics karst_mesh)
 
@@ -43,13 +45,16 @@ karst_module(world karst_terrain karst_store karst_light)
 
 karst_module(lod karst_world karst_mesh)
 karst_module(scene karst_lod)
-karst_module(game karst_world karst_physics nlohmann_json::nlohmann_json)
+
 
 karst_module(exchange karst_scene karst_texture meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
 file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/imports/*.txt)
 karst_embed(karst_exchange embedded_templates ${templates})
 
-karst_module(api karst_game karst_exchange)
+karst_embed(karst_exchange embedded_minecraft_names ${PROJECT_SOURCE_DIR}/data/minecraft.toml)
+karst_module(game karst_exchange karst_physics)
+
+karst_module(api karst_game)
 target_include_directories(karst_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(karst_api PRIVATE KARST_BUILD_VERSION="${PROJECT_VERSION}")
 karst_embed(karst_api embedded_curves ${CMAKE_CURRENT_SOURCE_DIR}/light/curves.glsl)

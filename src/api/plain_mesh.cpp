@@ -12,11 +12,6 @@ namespace {
 static_assert(KARST_SMOOTH + 1 == static_cast<int>(RenderBucket::none) &&
               KARST_LIQUID == static_cast<int>(RenderBucket::liquid) && KARST_CHUNK == chunk_edge);
 
-std::array<std::uint32_t, 6> quad_indices(Face face) {
-    return is_mirrored(face) ? std::array<std::uint32_t, 6>{0, 2, 1, 1, 2, 3}
-                             : std::array<std::uint32_t, 6>{0, 1, 2, 1, 3, 2};
-}
-
 glm::vec3 position_of(const PackedVertex& vertex) {
     return glm::vec3(vertex.position[0], vertex.position[1], vertex.position[2]) /
            float{PackedVertex::steps_a_metre};
@@ -27,12 +22,10 @@ public:
     Unpacker(const ChunkView& view, const MaterialTable& materials)
         : colors_(*view.colors), materials_(materials) {}
 
-    void add_quad(PackedQuad quad, std::uint32_t first, bool merges) {
+    void add_quad(PackedQuad quad, QuadTrim trim, std::uint32_t first, bool merges) {
         const Face face = quad.face();
         const int width = quad.width(), height = quad.height(), across = merges ? width : 1,
                   up = merges ? height : 1;
-        const VoxelPos origin =
-            quad.voxel().along(normal_axis(face), std::max(normal_sign(face), 0));
         const auto vertex_light_at = [&](int column, int row) {
             return first + row * (width + 1) + column;
         };
@@ -52,16 +45,11 @@ public:
                 add_indices(quad_indices(face));
                 for (int corner = 0; corner < 4; ++corner) {
                     const int u = column + corner % 2 * across, v = row + corner / 2 * up;
-                    const VoxelPos p =
-                        origin.along(width_axis(face), u).along(height_axis(face), v);
-                    const glm::vec3 point(
-                        p.x,
-                        static_cast<float>(p.y) -
-                            (materials_.is_liquid(quad.material()) ? drop_at(u, v) : 0),
-                        p.z);
+                    glm::vec3 point = point_on(quad, trim, u, v);
+                    if (materials_.is_liquid(quad.material())) point.y -= drop_at(u, v);
                     // A face's stain is kept at its lowest corner.
-                    add_vertex(point, place_in_texture(point, face), normal_of(face) * 127.F,
-                               facing_of(face), quad.material(), vertex_light_at(u, v),
+                    add_vertex(point, place_in_texture(point, face, trim), normal_of(face) * 127.F,
+                               trim.facing(face), quad.material(), vertex_light_at(u, v),
                                vertex_light_at(std::min(u, column + across - 1),
                                                std::min(v, row + up - 1)));
                 }
@@ -111,7 +99,7 @@ private:
                                  {normal.x, normal.y, normal.z},
                                  static_cast<std::uint8_t>(facing),
                                  static_cast<std::uint32_t>(material)});
-        const Stain stain = colors_.stains.empty() || !materials_.is_full(material)
+        const Stain stain = colors_.stains.empty() || !materials_.is_solid(material)
                                 ? Stain::none
                                 : static_cast<Stain>(colors_.stains[stained]);
         const Color rgb =
@@ -140,9 +128,13 @@ PlainMesh unpack(const ChunkView& view, const MaterialTable& materials, bool mer
         if (part == quad_parts) {
             unpacker.add_rock(view.mesh->smooth, first);
         } else {
-            for (const PackedQuad quad : view.mesh->blocks[part].quads)
-                part == KARST_PLANT ? unpacker.add_plant(quad, first + quad.first_light())
-                                    : unpacker.add_quad(quad, first + quad.first_light(), merges);
+            const BlockMesh& blocks = view.mesh->blocks[part];
+            for (std::size_t i = 0; i < blocks.quads.size(); ++i) {
+                const PackedQuad quad = blocks.quads[i];
+                part == KARST_PLANT
+                    ? unpacker.add_plant(quad, first + quad.first_light())
+                    : unpacker.add_quad(quad, blocks.trim(i), first + quad.first_light(), merges);
+            }
         }
         unpacker.mesh.part_ends[part] = static_cast<std::uint32_t>(unpacker.mesh.indices.size());
     }
@@ -155,7 +147,7 @@ bool has_same_shape(const ChunkView& a, const ChunkView& b) {
                               &LiquidCorner::drop);
 }
 
-PlainCollider collider_of(const ChunkMesh& mesh) {
+PlainCollider collider_of(const ChunkMesh& mesh, const MaterialTable& materials) {
     PlainCollider collider;
     const auto add_indices = [&](std::span<const std::uint32_t> indices) {
         for (const std::uint32_t index : indices)
@@ -163,17 +155,15 @@ PlainCollider collider_of(const ChunkMesh& mesh) {
                                        index);
     };
     for (const BlockMesh& part : mesh.blocks) {
-        for (const PackedQuad quad : part.quads) {
-            const Face face = quad.face();
-            const VoxelPos origin =
-                quad.voxel().along(normal_axis(face), std::max(normal_sign(face), 0));
-            add_indices(quad_indices(face));
+        for (std::size_t i = 0; i < part.quads.size(); ++i) {
+            const PackedQuad quad = part.quads[i];
+            if (materials.colliders(quad.material()).empty()) continue;
+            add_indices(quad_indices(quad.face()));
             collider.materials.insert(collider.materials.end(), 2,
                                       static_cast<std::uint16_t>(quad.material()));
             for (int corner = 0; corner < 4; ++corner)
-                collider.positions.emplace_back(
-                    corner_of(origin.along(width_axis(face), corner % 2 * quad.width())
-                                  .along(height_axis(face), corner / 2 * quad.height())));
+                collider.positions.push_back(point_on(quad, part.trim(i), corner % 2 * quad.width(),
+                                                      corner / 2 * quad.height()));
         }
     }
     add_indices(mesh.smooth.indices);

@@ -28,7 +28,7 @@ struct PlainCollider {
     std::vector<std::uint32_t> indices;
     std::vector<std::uint16_t> materials;
 };
-[[nodiscard]] PlainCollider collider_of(const ChunkMesh& mesh);
+[[nodiscard]] PlainCollider collider_of(const ChunkMesh& mesh, const MaterialTable& materials);
 
 struct PlainLodMesh {
     std::vector<karst_lod_vertex> vertices;

@@ -167,7 +167,7 @@ karst_changes Viewers::poll() {
     hand_out(SceneContent::colliders, [&](std::int32_t kind, ChunkPos pos, const ChunkView& view,
                                           const ChunkView&) {
         const PlainCollider& plain = polled_.collider_meshes.emplace_back(
-            view.mesh ? collider_of(*view.mesh) : PlainCollider{});
+            view.mesh ? collider_of(*view.mesh, world_.materials()) : PlainCollider{});
         polled_.colliders.push_back({kind,
                                      {pos.x, pos.y, pos.z},
                                      reinterpret_cast<const float*>(plain.positions.data()),

@@ -34,6 +34,7 @@ void Game::set_view(double metres) {
 void Game::stop_tracking() {
     tracked_.reset();
     player_.pointer.reset();
+    player_.size = 1;
     player_.set_stature(Body::height);
     if (player_.body.stature < Body::height) {
         player_.body.stature = Body::height;
@@ -43,6 +44,7 @@ void Game::stop_tracking() {
 }
 
 void Game::act(Action action) {
+    hints_.note(action);
     const auto toggle = [&](bool& flag, const char* on, const char* off) {
         messages_.announce((flag = !flag) ? on : off);
     };
@@ -51,6 +53,7 @@ void Game::act(Action action) {
         case Action::detector: return toggle(hunt_->detector_is_on, "Detector on", "Detector off");
         case Action::freeze_culling:
             return toggle(freeze_culling_, "Culling frozen", "Culling follows the view");
+        case Action::map: return chart_.refresh();
         case Action::wireframe: wireframe_ = !wireframe_; break;
         case Action::lamp: lamp_ = !lamp_; break;
         case Action::throw_flare:
@@ -81,6 +84,7 @@ void Game::adopt(Recipe recipe) {
         hunt_->detector_is_on = detects;
     };
     console_.forget_treasure();
+    chart_.refresh();
     try {
         scene_.change_recipe(std::move(recipe));
     } catch (...) {
@@ -89,7 +93,7 @@ void Game::adopt(Recipe recipe) {
     }
     restart_hunt();
     if (!only_knobs) materials_shown_ = 0;
-    tools_.reset_hotbar();
+    tools_.refresh();
     player_.get_clear();
 }
 
@@ -104,10 +108,13 @@ std::vector<MeshChange> Game::advance(const Movement& movement, double seconds, 
     }
     world().chunks().prefetch(surroundings_of(player_));
     tools_.advance(seconds);
+    errands_.advance();
     messages_.advance(console_, seconds);
     world().simulation().turn_sky(seconds);
     world().authority().flow(seconds, Answer::predicted);
     if (!paused) player_.advance(movement, seconds);
+    if (!paused) hints_.advance(movement, seconds);
+    chart_.visit(player_.body.feet, is_underground());
     if (clock_ >= next_remember_) {
         next_remember_ = clock_ + remember_seconds;
         player_.remember();
@@ -131,6 +138,13 @@ std::vector<MeshChange> Game::advance(const Movement& movement, double seconds, 
     air.lamp = lamp_;
     effects_.advance(seconds, eye, scene_.has_loaded(chunk_of(voxel_at(eye))), air);
     return scene_.update({eye, player_.look.forward()});
+}
+
+MapView Game::map_view() const {
+    const Vec3 feet = player_.body.feet;
+    return {.centre = {feet.x, feet.z},
+            .zoom = is_underground() ? 0 : 1,
+            .cut = is_underground() ? std::optional(voxel_at(player_.body.eye()).y) : std::nullopt};
 }
 
 Frame Game::frame(std::vector<Camera> cameras) {

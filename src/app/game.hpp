@@ -2,8 +2,10 @@
 #include <utility>
 #include "app/designer.hpp"
 #include "app/effects/hunt_presenter.hpp"
+#include "app/hints.hpp"
 #include "app/social.hpp"
 #include "app/toolbelt.hpp"
+#include "game/chart.hpp"
 #include "game/console.hpp"
 #include "scene/scene.hpp"
 
@@ -42,6 +44,9 @@ public:
     [[nodiscard]] Frame frame(double fov, double aspect) {
         return frame({Camera::looking(player_.eye(), player_.look, fov, aspect)});
     }
+    /// A console command, from the next advance on. Its answer is announced.
+    void run(std::string command) { errands_.run(std::move(command)); }
+
     void set_view(double metres);
     /// Gives the world other terrain, and keeps the player's edits. If that throws, all stays as it
     /// was.
@@ -61,6 +66,10 @@ public:
     [[nodiscard]] Scene& scene() { return scene_; }
     [[nodiscard]] Toolbelt& tools() { return tools_; }
     [[nodiscard]] const Toolbelt& tools() const { return tools_; }
+    [[nodiscard]] Chart& chart() { return chart_; }
+    /// As the map opens: round the player, and cut away if they are underground.
+    [[nodiscard]] MapView map_view() const;
+    [[nodiscard]] const Hints& hints() const { return hints_; }
     [[nodiscard]] Messages& messages() { return messages_; }
     [[nodiscard]] Social& social() { return social_; }
     [[nodiscard]] VoiceChat& voice() { return social_.voice(); }
@@ -69,6 +78,10 @@ public:
     [[nodiscard]] Designer* designer() { return designer_ ? &*designer_ : nullptr; }
 
 private:
+    [[nodiscard]] bool is_underground() const {
+        return !world().recipe().atmosphere.sky || effects_.daylight() < 0.1;
+    }
+
     Console console_;
     Player& player_ = console_.player();
     Scene scene_;
@@ -76,7 +89,10 @@ private:
     Messages messages_;
     Effects effects_{world()};
     Soundscape sounds_{world()};
-    Toolbelt tools_{world(), player_, effects_, sounds_, messages_, console_.may_edit()};
+    Toolbelt tools_{console_, effects_, sounds_, messages_};
+    Chart chart_{world()};
+    Hints hints_;
+    Errands errands_{console_, messages_};
     Social social_{world(), multiplayer(), effects_, sounds_, messages_};
     std::unique_ptr<HuntPresenter> hunt_ = std::make_unique<HuntPresenter>(world());
 

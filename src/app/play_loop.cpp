@@ -2,6 +2,8 @@
 
 #include <utility>
 #include "core/profiler.hpp"
+#include "formats/png.hpp"
+#include "recipe/catalog.hpp"
 
 namespace karst {
 
@@ -53,7 +55,14 @@ FrameStats PlayLoop::step(Shell& shell, double seconds, std::optional<Extent> ex
     const Stopwatch engine;
     const bool has_new_materials = game_.take_new_materials();
     if (has_new_materials) renderer_->set_materials(game_.world().materials());
-    if (!std::exchange(has_ui_, true) || has_new_materials) {
+    // One that comes from the catalog has its icon already, and may come while the palette is open.
+    if (has_new_materials || !has_ui_) {
+        const std::pair offer(game_.world().fingerprint(),
+                              materials_on_offer(game_.world().materials()).size());
+        has_ui_ = std::exchange(ui_made_for_, offer) == offer && has_ui_;
+    }
+    if (game_.hints().is_over()) context_.settings.hints = false;
+    if (!std::exchange(has_ui_, true)) {
         if (const Image* atlas = shell.reload_ui()) renderer_->set_panel_atlas(*atlas);
     }
 
@@ -64,6 +73,7 @@ FrameStats PlayLoop::step(Shell& shell, double seconds, std::optional<Extent> ex
     if (!extent) return {};
 
     Frame frame = shell.compose(*extent, seconds);
+    if (const Image* atlas = shell.take_changed_atlas()) renderer_->set_panel_atlas(*atlas);
     if (has_short_shaders_) frame.focus.reset();
     frame.max_triangles = quality().triangles;
     frame.cascades = quality().cascades;
@@ -77,6 +87,19 @@ FrameStats PlayLoop::step(Shell& shell, double seconds, std::optional<Extent> ex
         screenshots_.save(renderer_->photograph(frame, *extent, ignored));
     }
     return stats;
+}
+
+void PlayLoop::keep_picture() {
+    constexpr double fov = 60;
+    if (!game_.scene().has_loaded(chunk_of(voxel_at(game_.player().eye())))) return;
+    Frame frame = game_.frame(fov, 1.0 * picture_extent.width / picture_extent.height);
+    frame.highlight.reset();
+    frame.brush.reset();
+    frame.box_instances.clear();
+    frame.max_triangles = quality().triangles;
+    frame.cascades = quality().cascades;
+    game_.world().saver().put_record(
+        picture_record, encode_png(renderer_->snapshot(frame, picture_extent).views[0]));
 }
 
 void PlayLoop::apply_settings(bool is_in_menu) {

@@ -26,6 +26,10 @@ struct PlayContext {
     Display& display;
 };
 
+/// Among a world's records: a PNG of this size.
+inline constexpr const char* picture_record = "player/picture";
+inline constexpr Extent picture_extent{128, 72};
+
 /// What differs between a flat screen and a headset. PlayLoop calls these, in this order, in each
 /// step.
 class Shell {
@@ -39,6 +43,8 @@ public:
     virtual void vibrate(float strength, double seconds) = 0;
     /// The game's frame from this platform's cameras, with its UI.
     virtual Frame compose(Extent extent, double seconds) = 0;
+    /// The texture of its panels, if composing has changed that.
+    virtual const Image* take_changed_atlas() { return nullptr; }
 
 protected:
     ~Shell() = default;
@@ -78,6 +84,9 @@ public:
     /// Has the display make a new renderer, and gives that all that is in view, as after a lost
     /// context.
     void renew_renderer();
+    /// Keeps a small picture of the view with the world, for the list of worlds. It waits for the
+    /// GPU.
+    void keep_picture();
     /// Before a step with another shell.
     void forget_ui() { has_ui_ = false; }
 
@@ -104,6 +113,8 @@ private:
     Game game_;
     Renderer* renderer_ = nullptr;  ///< The display's.
     Overlay overlay_;
+    /// The world's fingerprint, and how many materials were on offer, when the UI was last made.
+    std::pair<std::uint64_t, std::size_t> ui_made_for_;
     Screenshots screenshots_{game_.world().jobs()};
     bool has_ui_ = false, has_short_shaders_ = false, shows_overlay_ = false,
          wants_screenshot_ = false;

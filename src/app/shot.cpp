@@ -56,7 +56,7 @@ Shot take_shot(World& world, const RendererMaker& make_renderer, const ShotOptio
     frame.hour = options.hour;
     // From inside something there is no light to get used to.
     if (const MaterialInfo& round_eye = world.materials()[world.at(voxel_at(eye))];
-        round_eye.stops_light()) {
+        round_eye.stops_light() && round_eye.shape != Shape::boxes) {
         world.warnings().add(
             {{},
              fmt::format(

@@ -1,22 +1,34 @@
 #include "app/toolbelt.hpp"
 #include <utility>
+#include "app/effects/boxes.hpp"
 
 namespace karst {
 
-Toolbelt::Toolbelt(World& world, Player& player, Effects& effects, Soundscape& sounds,
-                   Messages& messages, bool may_edit)
-    : world_(world),
-      player_(player),
+Toolbelt::Toolbelt(Console& console, Effects& effects, Soundscape& sounds, Messages& messages)
+    : world_(console.world()),
+      player_(console.player()),
       effects_(effects),
       sounds_(sounds),
       messages_(messages),
-      may_edit_(may_edit),
-      tool_(world.materials().is_smooth(world.recipe().material) ? Tool::dig : Tool::blocks) {}
+      may_edit_(console.may_edit()),
+      tool_(world_.materials().is_smooth(world_.recipe().material) ? Tool::dig : Tool::blocks),
+      builder_(console, hotbar_, brush_, messages) {}
 
 void Toolbelt::act(Action action) {
     switch (action) {
         case Action::dig:
-        case Action::place: release(); return use(action);
+        case Action::place:
+            release();
+            return tool_ > Tool::blast ? builder_.press(action) : use(action);
+        case Action::copy:
+        case Action::paste:
+        case Action::fill:
+        case Action::replace:
+        case Action::hollow:
+        case Action::turn:
+        case Action::mirror:
+            if (const Tool next = builder_.act(action); next != tool_) take(next);
+            break;
         case Action::next_tool:
         case Action::previous_tool: {
             const std::size_t steps = action == Action::next_tool ? 1 : tool_names.size() - 1;
@@ -33,23 +45,24 @@ void Toolbelt::act(Action action) {
                 std::max(brush_.radius - (brush_.radius <= 4 ? 0.5 : 1), Brush::min_radius);
             break;
         case Action::next_stain:
-            if (std::exchange(tool_, Tool::stain) == Tool::stain) dye_ = (dye_ + 1) % dyes.size();
-            return release();
+            if (tool_ == Tool::stain) dye_ = (dye_ + 1) % dyes.size();
+            return take(Tool::stain);
         case Action::pick:
-            if (const auto hit = player_.target())
-                select(static_cast<int>(player_.terrain().at(hit->voxel)));
+            if (const auto hit = player_.target(Builder::reach);
+                hit && player_.terrain().at(hit->voxel) != Material::air)
+                hotbar_.pick(
+                    std::string(world_.materials()[player_.terrain().at(hit->voxel)].plain_name()));
             break;
         case Action::undo:
         case Action::redo:
             retraces_.push_back(action == Action::undo ? History::Direction::undo
                                                        : History::Direction::redo);
             return undo_or_redo();
-        case Action::next_slot: return select(selected_ == last_material() ? 1 : selected_ + 1);
-        case Action::previous_slot: return select(selected_ == 1 ? last_material() : selected_ - 1);
+        case Action::next_slot: return hotbar_.choose_slot(hotbar_.slot() + 1);
+        case Action::previous_slot: return hotbar_.choose_slot(hotbar_.slot() - 1);
         default:
             if (action >= Action::slot_1)
-                select(first_in_hotbar_ + static_cast<int>(action) -
-                       static_cast<int>(Action::slot_1));
+                hotbar_.choose_slot(static_cast<int>(action) - static_cast<int>(Action::slot_1));
     }
 }
 
@@ -57,12 +70,14 @@ void Toolbelt::act(Action action) {
 /// adds with the others.
 void Toolbelt::use(Action action) {
     constexpr double repeat_seconds = 0.25, dab_seconds = 0.12, blast_seconds = 0.6;
-    if (!retraces_.empty()) return;
+    if (!retraces_.empty() || (!hotbar_.material() && may_edit_)) return;
     const bool first = action == Action::dig, blasts = tool_ == Tool::blast && first;
     cooldown_ = tool_ == Tool::blocks ? repeat_seconds : blasts ? blast_seconds : dab_seconds;
     std::optional<Edit> made;
     if (tool_ == Tool::blocks) {
-        made = first ? player_.dig() : player_.place(selected());
+        made = first               ? player_.dig()
+               : player_.can_use() ? player_.use()
+                                   : player_.place(selected());
     } else if (tool_ == Tool::stain) {
         const Color color = dye().color.value_or(world_.materials()[selected()].side.color);
         made = player_.sculpt(tool_, brush_, selected(), first ? stain_of(color) : Stain::none);
@@ -98,36 +113,31 @@ void Toolbelt::undo_or_redo() {
 
 void Toolbelt::advance(double seconds) {
     cooldown_ -= seconds;
+    hotbar_.advance();
+    if (builder_.advance()) ++edits_made_;
     undo_or_redo();
 }
 
 void Toolbelt::add_to(Frame& frame) const {
-    if (tool_ != Tool::blocks) {
-        frame.brush = player_.aim(tool_, brush_);
-    } else if (const auto target = player_.target();
-               target && !world_.materials().is_smooth(player_.terrain().at(target->voxel))) {
-        frame.highlight = target->voxel;
-    } else if (target) {
+    if (tool_ > Tool::blast) return builder_.add_to(frame);
+    if (sculpts(tool_)) return void(frame.brush = player_.aim(tool_, brush_));
+    const std::optional<RayHit> target = player_.target();
+    if (!target) return;
+    const Material met = player_.terrain().at(target->voxel);
+    if (world_.materials().is_smooth(met)) {
         frame.brush = Sphere{player_.point_of(*target), 0.5};
+    } else if (world_.materials().is_boxes(met)) {
+        add_outline(frame, Bounds::of(world_.materials().variant(met)->hull, target->voxel),
+                    glm::vec3(1));
+    } else {
+        frame.highlight = target->voxel;
     }
 }
 
-void Toolbelt::select(int material) {
-    if (material < 1 || material > last_material()) return;
-    selected_ = material;
-    first_in_hotbar_ = std::clamp(first_in_hotbar_, material - hotbar_slots + 1, material);
-}
-
-std::vector<Material> Toolbelt::hotbar() const {
-    std::vector<Material> materials;
-    for (int i = first_in_hotbar_; i < first_in_hotbar_ + hotbar_slots && i <= last_material(); ++i)
-        materials.push_back(static_cast<Material>(i));
-    return materials;
-}
-
-void Toolbelt::reset_hotbar() {
-    first_in_hotbar_ = 1;
-    select(selected_ = std::min(std::max(selected_, 1), last_material()));
+void Toolbelt::refresh() {
+    hotbar_.refresh();
+    builder_.take(tool_);
+    builder_.forget_ghost();
 }
 
 }  // namespace karst

@@ -1,4 +1,5 @@
 #pragma once
+#include "app/builder.hpp"
 #include "app/effects/effects.hpp"
 #include "app/effects/soundscape.hpp"
 #include "app/messages.hpp"
@@ -11,38 +12,40 @@ namespace karst {
 /// them.
 class Toolbelt {
 public:
-    static constexpr int hotbar_slots = 9;
-
     /// All must outlive this.
-    Toolbelt(World& world, Player& player, Effects& effects, Soundscape& sounds, Messages& messages,
-             bool may_edit);
+    Toolbelt(Console& console, Effects& effects, Soundscape& sounds, Messages& messages);
 
     /// Does what one press does. An action that is not about tools is ignored.
     void act(Action action);
     /// Digs or places again and again for as long as that action is held.
     void hold(Action action) {
-        if (cooldown_ <= 0) use(action);
+        if (cooldown_ <= 0 && tool_ <= Tool::blast &&
+            !(action == Action::place && tool_ == Tool::blocks && player_.can_use()))
+            use(action);
     }
-    void release() { player_.end_stroke(); }
+    void release() {
+        player_.end_stroke();
+        builder_.release();
+    }
     void advance(double seconds);
     /// Outlines where the tool would act.
     void add_to(Frame& frame) const;
 
     void take(Tool tool) {
-        tool_ = tool;
+        builder_.take(tool_ = tool);
         release();
     }
     [[nodiscard]] Tool tool() const { return tool_; }
     [[nodiscard]] const Brush& brush() const { return brush_; }
     [[nodiscard]] const Dye& dye() const { return dyes[dye_]; }
 
-    /// By its number. One that the world lacks is ignored.
-    void select(int material);
-    [[nodiscard]] Material selected() const { return static_cast<Material>(selected_); }
-    /// A window that slides over the world's materials.
-    [[nodiscard]] std::vector<Material> hotbar() const;
+    [[nodiscard]] Hotbar& hotbar() { return hotbar_; }
+    [[nodiscard]] const Hotbar& hotbar() const { return hotbar_; }
+    [[nodiscard]] const Builder& builder() const { return builder_; }
+    /// Air, until the world has what the hotbar's slot names.
+    [[nodiscard]] Material selected() const { return hotbar_.material().value_or(Material::air); }
     /// After the recipe has changed.
-    void reset_hotbar();
+    void refresh();
 
     /// How often the tools, undo and redo have changed the world.
     [[nodiscard]] std::uint64_t edits_made() const { return edits_made_; }
@@ -51,9 +54,6 @@ private:
     void use(Action action);
     /// Carries out those of `retraces_` whose chunks are resident.
     void undo_or_redo();
-    [[nodiscard]] int last_material() const {
-        return static_cast<int>(world_.materials().size()) - 1;
-    }
 
     World& world_;
     Player& player_;
@@ -64,7 +64,8 @@ private:
     Tool tool_;
     Brush brush_;
     std::size_t dye_ = 0;
-    int selected_ = std::min(1, last_material()), first_in_hotbar_ = 1;
+    Hotbar hotbar_{world_, messages_, may_edit_};
+    Builder builder_;
     double cooldown_ = 0;  ///< Seconds until a held button acts again.
     std::deque<History::Direction> retraces_;
     std::uint64_t edits_made_ = 0;

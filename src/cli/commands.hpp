@@ -9,6 +9,7 @@ inline constexpr const char* default_preset = "overworld";
 
 /// The command line, with values as they were typed. Each command reads those that it has.
 struct Options {
+    bool names_world = false;  ///< For `play`: else it is the default.
     std::string world =
         default_preset;  ///< Or the file of `new`, `info`, `check`, `backup` and `import`.
     std::string recipe = default_preset;

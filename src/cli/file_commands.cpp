@@ -93,7 +93,9 @@ void export_command(const Options& options) {
         const nlohmann::ordered_json line = {
             {"file", file.path.string()},
             {"box", {low.x, low.y, low.z, high.x, high.y, high.z}},
-            {extension_of(file.path) == ".vox" ? "voxels" : "triangles", file.count}};
+            {extension_of(file.path) == ".vox" || extension_of(file.path) == ".schem" ? "voxels"
+                                                                                      : "triangles",
+             file.count}};
         print_result(json_text(line));
     });
 }

@@ -29,8 +29,9 @@ Json describe_recipe(const char* type, const Recipe& recipe) {
                  {"goal", recipe.treasure_kinds.empty() ? Json() : Json(recipe.goal)},
                  {"materials", Json::array()},
                  {"assets", Json::array()}};
-    for (const MaterialInfo& material : recipe.materials)
-        json["materials"].push_back(material.name);
+    for (const MaterialInfo& material : recipe.materials) {
+        if (material.variant == 0) json["materials"].push_back(material.plain_name());
+    }
     for (const auto& asset : recipe.source.assets) json["assets"].push_back(asset.first);
     return json;
 }

@@ -31,7 +31,9 @@ public:
 
         CLI::App* play =
             add("play", "Play in a window or a headset. Edits are saved", play_command);
-        play->add_option("WORLD", options_.world, world_help);
+        play->add_option("WORLD", options_.world, world_help)->each([this](const std::string&) {
+            options_.names_world = true;
+        });
         play->add_flag("--vr", options_.vr, "Play in the headset of the active OpenXR runtime");
 
         CLI::App* make = add("new", "Make a saved world", new_command);
@@ -155,9 +157,9 @@ private:
     void add_import(CLI::App* info) {
         CLI::App* in =
             add("import", "Make a world from a model, heightmap or cave survey", import_command);
-        in->add_option(
-              "FILE", options_.world,
-              ".vox, .schem or .mts; .png, .tif, .raw, .r16, .r32, .hgt or .asc; or Survex's .3d")
+        in->add_option("FILE", options_.world,
+                       ".vox, .schem, .schematic, .litematic or .mts; .png, .tif, .raw, .r16, "
+                       ".r32, .hgt or .asc; or Survex's .3d")
             ->required();
         in->add_option("-o,--output", options_.output,
                        "The world to make; or a recipe (.toml), of a heightmap or survey")
@@ -192,7 +194,7 @@ private:
         CLI::App* out =
             add("export", "Write a part of the world as a closed model", export_command);
         out->add_option("WORLD", options_.world, world_help)->required();
-        out->add_option("-o,--output", options_.output, "A .glb, .obj, .stl or .vox file")
+        out->add_option("-o,--output", options_.output, "A .glb, .obj, .stl, .vox or .schem file")
             ->required()
             ->type_name("F.glb");
         flag(out, "--box", "X1,Y1,Z1,X2,Y2,Z2", options_.box, "Opposite corners, both included")

@@ -11,6 +11,7 @@
 #include "game/console.hpp"
 #include "native/desktop_play.hpp"
 #include "native/vr_play.hpp"
+#include "native/world_list.hpp"
 #include "render/vulkan/gpu.hpp"
 #include "world/names.hpp"
 #include "xr/runtime.hpp"
@@ -56,6 +57,8 @@ void play_command(const Options& options) {
                                                            : Home{world_in_data_folder(options),
                                                                   options.world, seed_of(options)};
         play_session.emplace(home, jobs, settings, name);
+        play_session->starts_with_list =
+            !options.names_world && !options.seed && list_worlds(data_folder("worlds")).size() > 1;
         fmt::print(stderr, "Playing {}\n", home.path.string());
     }
     check_seed(options, play_session->world().recipe().source);

@@ -7,9 +7,11 @@
 #include "exchange/batches.hpp"
 #include "exchange/mesh_writer.hpp"
 #include "exchange/obj_files.hpp"
+#include "exchange/schem_writer.hpp"
 #include "exchange/shell.hpp"
 #include "exchange/vox_writer.hpp"
 #include "formats/exact_model.hpp"
+#include "formats/nbt.hpp"
 
 namespace karst {
 namespace {
@@ -73,6 +75,18 @@ std::int64_t write_mesh(const World& world, const ExportOptions& options, const 
 /// By the mark that each writer leaves.
 bool is_own_export(const Path& path) {
     const std::string format = extension_of(path);
+    if (format == ".schem") {
+        try {
+            const std::string bytes = read_file(path, max_import_bytes);
+            return NbtFile(bytes, "", "")
+                .root["Schematic"]
+                .fields()["Metadata"]
+                .fields()
+                .contains("Karst");
+        } catch (const InputError&) {
+            return false;
+        }
+    }
     const bool is_marked_first = format == ".obj" || format == ".stl";
     const std::string start = File::open(path).read_some(
         is_marked_first ? 16 : std::min<std::uintmax_t>(std::filesystem::file_size(path), 1 << 28));
@@ -104,14 +118,16 @@ void remove_stale_tile(const Path& path, const OutputGuard& guard, Warnings& war
 
 void check_export(const ExportOptions& options) {
     const std::string format = extension_of(options.path);
-    if (format != ".glb" && format != ".obj" && format != ".stl" && format != ".vox")
+    const bool has_voxels = format == ".vox" || format == ".schem";
+    if (format != ".glb" && format != ".obj" && format != ".stl" && !has_voxels)
         throw InputError({options.path}, "Karst does not write that format",
-                         "end the name in .glb, .obj, .stl or .vox");
+                         "end the name in .glb, .obj, .stl, .vox or .schem");
     if (options.bakes_light && format != ".glb")
         throw InputError({"--light"}, "only glTF can hold baked light",
                          "write a .glb file, or leave this out");
-    if (options.tolerance > 0 && format == ".vox")
-        throw InputError({"--simplify"}, "a .vox file has no triangles", "leave this out");
+    if (options.tolerance > 0 && has_voxels)
+        throw InputError({"--simplify"}, "a " + format + " file has no triangles",
+                         "leave this out");
     VoxelBox one = options.box;
     if (options.tile > 0) {
         if (const double tiles = count_tiles(options.box, options.tile);
@@ -131,7 +147,7 @@ void check_export(const ExportOptions& options) {
                 "a file would span {:.0f} chunks of 32 x 32 x 32 voxels, and the limit is {}",
                 chunks_of(one).volume(), ExportOptions::max_chunks),
             "choose a smaller box, or split it with --tile N");
-    if (reach_of(options.box, origin_for(options)) > coarse_reach)
+    if (format != ".schem" && reach_of(options.box, origin_for(options)) > coarse_reach)
         throw InputError(
             {"--box"},
             fmt::format("it reaches past {} m from the file's origin, which is the limit of the "
@@ -174,8 +190,9 @@ void export_box(const World& world, const ExportOptions& options,
                              (static_cast<double>(i) + done) / static_cast<double>(tiles.size()));
         };
         const std::int64_t count =
-            extension_of(path) == ".vox"
-                ? write_vox(world, box, origin_for(options), path, report)
+            extension_of(path) == ".vox" ? write_vox(world, box, origin_for(options), path, report)
+            : extension_of(path) == ".schem"
+                ? write_schem(world, box, path)
                 : write_mesh(world, options, box, path, guard, meshers, report);
         if (count > 0) written({path, box, count});
         if (count == 0 && options.tile > 0) remove_stale_tile(path, guard, world.warnings());

@@ -6,6 +6,7 @@
 
 #include "core/embedded.hpp"
 #include "core/text.hpp"
+#include "exchange/export.hpp"
 #include "formats/toml_reader.hpp"
 #include "recipe/height_repair.hpp"
 #include "recipe/passage_table.hpp"
@@ -13,6 +14,7 @@
 #include "recipe/recipe_tables.hpp"
 #include "recipe/survey_gaps.hpp"
 #include "world/names.hpp"
+#include "world/outputs.hpp"
 
 namespace karst {
 
@@ -173,7 +175,7 @@ std::string smooth_material_of(const Model& model, const std::string& file) {
     with_rock.add({.name = "#", .shape = Shape::smooth});
     try {
         for (const MaterialInfo& info : read_additions(
-                 model.is_exact ? model.palette : std::vector<MaterialText>(), with_rock)) {
+                 model.is_own ? model.palette : std::vector<MaterialText>(), with_rock)) {
             if (info.shape == Shape::smooth)
                 return fmt::format("\n[materials]\n{} = {}\n", toml_string(info.name),
                                    text_of(info).definition);
@@ -300,6 +302,17 @@ std::vector<std::string> import_file(const ImportOptions& options, ThreadPool& j
     writes_recipe ? write_file(options.output, text, IfExists::refuse)
                   : WorldFile::create(options.output, recipe.source);
     return notes;
+}
+
+void save_model(const Model& model, const World& world, const Path& path) {
+    OutputGuard(world).check(path);
+    World scratch(
+        read_recipe("model", std::string(template_named("model")) + smooth_material_of(model, ""),
+                    {}, {}),
+        world.jobs(), {.history_bytes = 0});
+    if (paste(scratch, PendingPaste(scratch, model, {}, {}, true)).changed == 0)
+        throw InputError({}, "the clipboard holds only air", "copy something else");
+    export_box(scratch, {.box = model.voxels.box(), .path = path}, [](const Exported&) {});
 }
 
 }  // namespace karst

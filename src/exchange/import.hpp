@@ -1,6 +1,8 @@
 #pragma once
 #include "formats/heightmap.hpp"
+#include "formats/model.hpp"
 #include "world/paste.hpp"
+#include "world/world.hpp"
 
 namespace karst {
 
@@ -8,7 +10,8 @@ enum class Import : std::uint8_t { model, heightmap, survey };
 
 /// For a remedy.
 inline constexpr std::string_view importable_files =
-    "a model (.vox, .schem, .mts), a heightmap (.png, .tif, .raw, .r16, .r32, .hgt, .asc) or a "
+    "a model (.vox, .schem, .schematic, .litematic, .mts), a heightmap (.png, .tif, .raw, .r16, "
+    ".r32, .hgt, .asc) or a "
     "Survex survey (.3d)";
 
 /// By the ending of its name. Unset if it is none of them.
@@ -40,5 +43,8 @@ void refuse_idle_layout(const std::string& file, const HeightmapLayout& layout);
 /// Never overwrites anything, and refuses an option that does not suit the file. Returns what the
 /// user should know, a sentence each.
 std::vector<std::string> import_file(const ImportOptions& options, ThreadPool& jobs);
+
+/// Writes a model of `world`, such as a clipboard, as .schem or .vox.
+void save_model(const Model& model, const World& world, const Path& path);
 
 }  // namespace karst

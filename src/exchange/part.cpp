@@ -37,6 +37,8 @@ void Part::lay_texture(float metres) {
                 place_in_texture(corner.position, face_towards(axis, normal[axis] > 0 ? 1 : -1)) /
                 metres;
     }
+    for (Corner& corner : key.is_turned ? std::span(laid) : std::span<Corner>())
+        std::swap(corner.uv.x, corner.uv.y);
     corners = std::move(laid);
     std::iota(indices.begin(), indices.end(), 0);
     weld();

@@ -14,7 +14,8 @@ struct MaterialKey {
     Material material = Material::air;
     int facing = 1;  ///< As for MaterialInfo::surface.
     Stain stain = Stain::none;
-    int biome = -1;  ///< Whose tint it takes, if any.
+    int biome = -1;          ///< Whose tint it takes, if any.
+    bool is_turned = false;  ///< As for QuadTrim.
 
     friend auto operator<=>(const MaterialKey&, const MaterialKey&) = default;
 };

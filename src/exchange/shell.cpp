@@ -65,6 +65,7 @@ void zip(std::vector<std::uint32_t>& indices, std::uint32_t first, int count, in
 
 std::uint16_t ShellMesher::shell_of(Material material) const {
     if (options_.is_for_printing) return world_.materials().is_full(material) ? 1 : 0;
+    if (world_.materials().is_boxes(material)) return 0;
     switch (world_.materials().bucket(material)) {
         case RenderBucket::solid:
         case RenderBucket::smooth: return 1;
@@ -106,7 +107,8 @@ void ShellMesher::find_biomes(ChunkPos pos) {
     }
 }
 
-std::uint16_t ShellMesher::part_for(const Neighbourhood& around, VoxelPos voxel, Face face) {
+std::uint16_t ShellMesher::part_for(const Neighbourhood& around, VoxelPos voxel, Face face,
+                                    QuadTrim trim) {
     MaterialKey key;
     if (options_.is_for_printing) {
         // Only what is curved is to be simplified, so that is kept apart.
@@ -120,12 +122,13 @@ std::uint16_t ShellMesher::part_for(const Neighbourhood& around, VoxelPos voxel,
         const Material material = lattice_.material(index_of(voxel));
         const MaterialInfo& info = around.materials[material];
         const Stain stain = around.stain(voxel);
-        key = {material,
-               info.surface(facing_of(face)) == info.side || info.shape == Shape::smooth
-                   ? 1
-                   : facing_of(face),
-               stain,
-               info.tinted && stain == Stain::none ? biomes_[voxel.z * chunk_edge + voxel.x] : -1};
+        if (info.block && info.shape == Shape::cube)
+            trim = around.materials.variant(material)->faces[static_cast<std::size_t>(face)].trim;
+        const int facing = trim.facing(face);
+        key = {around.materials.plain(material),
+               info.surface(facing) == info.side || info.shape == Shape::smooth ? 1 : facing, stain,
+               info.tinted && stain == Stain::none ? biomes_[voxel.z * chunk_edge + voxel.x] : -1,
+               trim.is_turned()};
         if (parts_.size() >= max_stained_materials) key.stain = Stain::none;
     }
     const auto [position, is_new] =
@@ -268,6 +271,55 @@ void ShellMesher::add_plants(const Neighbourhood& around) {
     }
 }
 
+/// It is a closed surface by itself. Its faces are cut wherever any of them ends, so that no corner
+/// lies on another triangle's edge.
+void ShellMesher::add_shaped_block(const Neighbourhood& around, VoxelPos voxel) {
+    const std::vector<ShapeFace>& faces = around.materials.variant(around.material(voxel))->faces;
+    const auto layer_of = [](const ShapeFace& face) {
+        return normal_sign(face.face) > 0 ? shape_steps - face.trim.depth() : face.trim.depth();
+    };
+    std::array<unsigned, 3> cuts{};
+    for (const ShapeFace& face : faces) {
+        cuts[width_axis(face.face)] |=
+            1U << face.trim.left() | 1U << (shape_steps - face.trim.right());
+        cuts[height_axis(face.face)] |=
+            1U << face.trim.bottom() | 1U << (shape_steps - face.trim.top());
+    }
+    // For a printer it swells by a hair, and so fuses with its neighbours and shares no edge with
+    // them.
+    const float swell = options_.is_for_printing ? std::max(options_.quantum, 1 / 256.F) : 0;
+    const auto next_cut = [&](int axis, int from) {
+        return from + 1 + std::countr_zero(cuts[axis] >> (from + 1));
+    };
+    for (const ShapeFace& face : faces) {
+        const int right = width_axis(face.face), up = height_axis(face.face);
+        Part& part = parts_[part_for(around, voxel, face.face, face.trim)];
+        const BakedLight light =
+            options_.bakes_light ? baker_.on_shape(voxel, face.face) : BakedLight{};
+        const auto add_corner = [&](int u, int v) {
+            glm::vec3 within;
+            std::tie(within[right], within[up], within[normal_axis(face.face)]) =
+                std::tuple(u, v, layer_of(face));
+            within /= shape_steps;
+            const glm::vec3 point =
+                glm::clamp(point_of(voxel) + within + (2.F * within - 1.F) * swell,
+                           point_of(box_.min), point_of(box_.max) + 1.F);
+            part.corners.push_back(
+                {point, options_.is_for_printing ? glm::vec3(0) : normal_of(face.face), {}, light});
+        };
+        for (int v = face.trim.bottom(); v < shape_steps - face.trim.top(); v = next_cut(up, v)) {
+            for (int u = face.trim.left(); u < shape_steps - face.trim.right();
+                 u = next_cut(right, u)) {
+                for (const std::uint32_t index : quad_indices(face.face))
+                    part.indices.push_back(static_cast<std::uint32_t>(part.corners.size()) + index);
+                for (int corner = 0; corner < 4; ++corner)
+                    add_corner(corner % 2 == 0 ? u : next_cut(right, u),
+                               corner < 2 ? v : next_cut(up, v));
+            }
+        }
+    }
+}
+
 void ShellMesher::simplify_curved_parts() {
     const auto nearest = [](glm::vec3 point) { return voxel_at(Vec3(point) + 0.5); };
     constexpr int nobody = -1, several = -2;
@@ -334,6 +386,11 @@ std::vector<Part> ShellMesher::mesh(ChunkPos pos, const ShellOptions& options) {
     for (const FaceRectangle& rectangle : rectangles_) add_triangles(rectangle);
     if (options.tolerance > 0) simplify_curved_parts();
     if (!options.is_for_printing) add_plants(around);
+    if (around.materials.has_shapes())
+        voxels_of({}).clipped(box_).for_each([&](VoxelPos p) {
+            if (around.materials.is_boxes(lattice_.material(index_of(p))))
+                add_shaped_block(around, p);
+        });
     for (Part& part : parts_) finish(part, pos);
     std::erase_if(parts_, [](const Part& part) { return part.indices.empty(); });
     return std::exchange(parts_, {});

@@ -41,7 +41,8 @@ private:
     [[nodiscard]] std::uint16_t shell_of(Material material) const;
     [[nodiscard]] bool is_buried(const Neighbourhood& around) const;
     void find_biomes(ChunkPos pos);
-    [[nodiscard]] std::uint16_t part_for(const Neighbourhood& around, VoxelPos voxel, Face face);
+    [[nodiscard]] std::uint16_t part_for(const Neighbourhood& around, VoxelPos voxel, Face face,
+                                         QuadTrim trim = {});
     void find_patches(const Neighbourhood& around, Face face);
     /// Whether the voxel shares that edge of its face with another, and nothing more.
     [[nodiscard]] bool is_pinched(VoxelPos voxel, Face face, int axis, int sign) const;
@@ -49,6 +50,7 @@ private:
     void add_triangles(const FaceRectangle& rectangle);
     void add_plants(const Neighbourhood& around);
 
+    void add_shaped_block(const Neighbourhood& around, VoxelPos voxel);
     void simplify_curved_parts();
     void finish(Part& part, ChunkPos pos) const;
 

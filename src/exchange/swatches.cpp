@@ -43,12 +43,13 @@ Swatch Swatches::make(const MaterialKey& key) {
     const MaterialInfo& material = recipe_.materials[key.material];
     const Surface& surface = material.surface(key.facing);
     const bool is_stained = key.stain != Stain::none;
-    Swatch swatch{
-        .name = fmt::format("{}{}", material.name, std::array{"_top", "", "_bottom"}[key.facing]),
-        .bucket = recipe_.materials.bucket(key.material),
-        .emission = material.emission(),
-        .roughness =
-            material.absorb || material.shape == Shape::liquid ? 0.15F : 1 - 0.7F * material.gloss};
+    Swatch swatch{.name = fmt::format("{}{}", material.plain_name(),
+                                      std::array{"_top", "", "_bottom"}[key.facing]),
+                  .bucket = recipe_.materials.bucket(key.material),
+                  .emission = material.emission(),
+                  .roughness = material.absorb || material.shape == Shape::liquid
+                                   ? 0.15F
+                                   : 1 - 0.7F * material.gloss};
     if (swatch.bucket == RenderBucket::cutout || swatch.bucket == RenderBucket::plant)
         swatch.roughness = 1;
     glm::vec3 tint(1);

@@ -26,6 +26,14 @@ BakedLight VertexColorBaker::on_face(VoxelPos corner, Face face) const {
     return mean(cells, normal_of(face));
 }
 
+BakedLight VertexColorBaker::on_shape(VoxelPos voxel, Face face) const {
+    for (const VoxelPos p : {voxel, across(voxel, face)}) {
+        if (cells_.cell(LightNeighbourhood::index_of(p)) != LightNeighbourhood::opaque)
+            return mean({p, p}, normal_of(face));
+    }
+    return mean(VoxelBox{voxel, voxel}.grown(1), normal_of(face));
+}
+
 BakedLight VertexColorBaker::from(glm::vec3 linear) {
     const glm::vec<3, std::uint16_t> steps(glm::clamp(linear, 0.F, 1.F) * 65535.F);
     return {steps.r, steps.g, steps.b, 65535};

@@ -20,6 +20,8 @@ public:
         return mean({corner.moved(-1, -1, -1), corner}, normal);
     }
     [[nodiscard]] BakedLight in(VoxelPos voxel) const { return mean({voxel, voxel}, {0, 1, 0}); }
+    /// On a shaped block, which may have no light of its own.
+    [[nodiscard]] BakedLight on_shape(VoxelPos voxel, Face face) const;
     /// Of an even light.
     [[nodiscard]] static BakedLight from(glm::vec3 linear);
 

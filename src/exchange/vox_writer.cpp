@@ -179,7 +179,10 @@ void append_exact_model(const World& world, const VoxelBox& box, std::uint32_t c
             for (const Material material : record.second) {
                 const auto [entry, is_new] =
                     used.try_emplace(static_cast<Volume::Value>(static_cast<int>(material) + 1));
-                if (is_new) entry->second = text_of(materials[material]);
+                if (!is_new) continue;
+                entry->second = text_of(materials[material]);
+                if (const std::string_view states = materials[material].states(); !states.empty())
+                    entry->second.name.append(" ").append(states);
             }
         });
     atomic_file.append(encode_exact_materials(used));

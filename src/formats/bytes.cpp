@@ -52,6 +52,22 @@ std::string deflate(std::string_view bytes) {
     return packed;
 }
 
+std::string gzip(std::string_view bytes) {
+    constexpr int with_gzip_header = 15 + 16, memory_level = 8;
+    z_stream stream{.next_in = reinterpret_cast<const Bytef*>(bytes.data()),
+                    .avail_in = static_cast<uInt>(bytes.size())};
+    if (deflateInit2_(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, with_gzip_header, memory_level,
+                      Z_DEFAULT_STRATEGY, ZLIB_VERSION, sizeof stream) != Z_OK)
+        throw std::bad_alloc();
+    const std::unique_ptr<z_stream, int (*)(z_stream*)> closer(&stream, deflateEnd);
+    std::string packed(deflateBound(&stream, stream.avail_in), '\0');
+    stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+    stream.avail_out = static_cast<uInt>(packed.size());
+    if (::deflate(&stream, Z_FINISH) != Z_STREAM_END) throw std::bad_alloc();
+    packed.resize(stream.total_out);
+    return packed;
+}
+
 std::uint32_t crc_of(std::string_view bytes, std::uint32_t so_far) {
     return static_cast<std::uint32_t>(
         crc32_z(so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));

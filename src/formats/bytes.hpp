@@ -65,6 +65,7 @@ private:
 
 /// A zlib stream, packed for speed.
 [[nodiscard]] std::string deflate(std::string_view bytes);
+[[nodiscard]] std::string gzip(std::string_view bytes);
 [[nodiscard]] std::uint32_t crc_of(std::string_view bytes, std::uint32_t so_far = 0);
 
 static_assert(std::endian::native == std::endian::little, "files are written as memory lies");

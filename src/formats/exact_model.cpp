@@ -76,7 +76,7 @@ Model read_exact_model(ByteReader& in) {
                     "it is {} x {} x {} with {} chunks, past the limits of {} a side and {} chunks",
                     size.x, size.y, size.z, records, Model::max_side, Model::max_chunks),
                 "export it in parts, with --tile N");
-    Model model{.voxels = Volume(size), .is_exact = true};
+    Model model{.voxels = Volume(size), .is_exact = true, .is_own = true};
     std::size_t values = 0;
     for (std::uint32_t i = 0; i < records; ++i) read_chunk(in, model, values);
     model.palette.resize(values);
@@ -85,6 +85,12 @@ Model read_exact_model(ByteReader& in) {
                           definition = in.number<std::uint16_t>();
         const MaterialText text{std::string(in.take(name)), std::string(in.take(definition))};
         if (value >= 1 && value <= values) model.palette[value - 1] = text;
+    }
+    for (MaterialText& text : model.palette) {
+        // No name has a blank, so what follows one are a shaped block's states.
+        const std::size_t blank = std::min(text.name.find(' '), text.name.size());
+        model.states.push_back(text.name.substr(blank));
+        text.name.resize(blank);
     }
     const std::vector<std::int64_t> counts = model.voxels.counts(values + 1);
     for (std::size_t i = 0; i < values; ++i) {

@@ -9,15 +9,16 @@ namespace karst {
 bool names_model(const std::string& file) {
     const std::string extension = extension_of(file);
     return extension == ".vox" || extension == ".schem" || extension == ".schematic" ||
-           extension == ".mts";
+           extension == ".litematic" || extension == ".mts";
 }
 
 Model read_model(std::string_view bytes, const std::string& file, ModelRules rules) {
     if (!names_model(file))
         throw InputError({file}, "this is not a model that Karst reads",
-                         "give a .vox, .schem or .mts file");
+                         "give a .vox, .schem, .schematic, .litematic or .mts file");
     const std::string extension = extension_of(file);
     if (extension == ".vox") return read_vox(bytes, file);
+    if (extension == ".litematic") return read_litematic(bytes, file);
     return (extension == ".mts" ? read_mts : read_schem)(bytes, file, rules);
 }
 

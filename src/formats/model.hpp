@@ -14,8 +14,11 @@ struct Model {
     Volume voxels;
     /// A colour has its definition. A block has only its name, for a BlockTable to look up.
     std::vector<MaterialText> palette;
+    std::vector<std::string>
+        states;  ///< Empty, or for each of those its own, such as "facing=east".
     std::vector<std::string> notes;  ///< Of what was left out, for the user.
     bool is_exact = false;  ///< Karst wrote it, and it is as it was in its world. See Stamp.
+    bool is_own = false;  ///< Its materials are those of another world, though it may not be exact.
 };
 
 /// The prefabs of worlds of generator 1 have every layer of a .mts, and every depth of snow alike.
@@ -32,6 +35,8 @@ enum class ModelRules : std::uint8_t { current, generator_1 };
                                ModelRules rules = {});
 [[nodiscard]] Model read_mts(std::string_view bytes, const std::string& file,
                              ModelRules rules = {});
+
+[[nodiscard]] Model read_litematic(std::string_view bytes, const std::string& file);
 
 /// For the readers: refuses a size that is empty, or past `max_side` or `max_voxels`.
 void check_model_size(const ByteReader& in, VoxelPos size);

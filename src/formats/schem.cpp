@@ -1,127 +1,12 @@
-// Sponge's schematics, versions 1 to 3. They are NBT, of which only the wanted tags are kept.
-#include <fmt/core.h>
+// Versions 1 to 3. Karst's own materials ride in the metadata; docs/export.md has their layout.
+#include "formats/schem.hpp"
 
-#include <map>
-
-#include "formats/model.hpp"
+#include "formats/block_palette.hpp"
 
 namespace karst {
 namespace {
 
-enum class Tag : std::uint8_t {
-    end,
-    int8,
-    int16,
-    int32,
-    int64,
-    float32,
-    float64,
-    bytes,
-    text,
-    list,
-    compound,
-    int32s,
-    int64s
-};
-
-constexpr int max_depth = 512;
-constexpr std::size_t max_states = 65535;
-
-struct Contents {
-    std::map<std::string_view, std::int32_t> numbers;
-    std::map<std::uint32_t, std::string_view> states;  ///< By their numbers in the data.
-    std::optional<std::string_view> data;
-    bool is_mcedit = false;
-};
-
-class NbtReader {
-public:
-    explicit NbtReader(ByteReader& in) : in_(in) {}
-
-    Contents read() {
-        if (in_.left() == 0 || tag() != Tag::compound)
-            in_.fail("this is not a Sponge schematic: it is not NBT");
-        text();
-        read_schematic(0);
-        return std::move(found_);
-    }
-
-private:
-    Tag tag() { return static_cast<Tag>(in_.number<std::uint8_t>()); }
-    std::string_view text() { return in_.take(in_.number<std::uint16_t>()); }
-    std::string_view array(std::uint64_t item_bytes) {
-        return in_.take(in_.number<std::uint32_t>() * item_bytes);
-    }
-
-    /// Skips each tag of a compound that `use(tag, name)` does not take.
-    template <class Use>
-    void compound(int depth, Use use) {
-        for (Tag next = tag(); next != Tag::end; next = tag()) {
-            if (!use(next, text())) skip(next, depth + 1);
-        }
-    }
-
-    void skip(Tag which, int depth) {
-        if (depth > max_depth)
-            in_.fail(fmt::format("its tags nest deeper than the limit of {}", max_depth));
-        switch (which) {
-            case Tag::int8: in_.take(1); break;
-            case Tag::int16: in_.take(2); break;
-            case Tag::int32:
-            case Tag::float32: in_.take(4); break;
-            case Tag::int64:
-            case Tag::float64: in_.take(8); break;
-            case Tag::bytes: array(1); break;
-            case Tag::int32s: array(4); break;
-            case Tag::int64s: array(8); break;
-            case Tag::text: text(); break;
-            case Tag::compound: compound(depth, [](Tag, std::string_view) { return false; }); break;
-            case Tag::list: {
-                const Tag item = tag();
-                for (auto count = in_.number<std::int32_t>(); count > 0; --count)
-                    skip(item, depth + 1);
-                break;
-            }
-            default: in_.fail("it is damaged: a tag is of no known kind");
-        }
-    }
-
-    void read_palette(int depth) {
-        compound(depth, [&](Tag which, std::string_view state) {
-            if (which != Tag::int32) return false;
-            found_.states[in_.number<std::uint32_t>()] = state;
-            if (found_.states.size() > max_states)
-                in_.fail(fmt::format("it has more than the limit of {} block states", max_states),
-                         "split it into parts");
-            return true;
-        });
-    }
-
-    /// Version 3 has the same tags as the others, in compounds within the outermost.
-    void read_schematic(int depth) {
-        compound(depth, [&](Tag which, std::string_view name) {
-            found_.is_mcedit = found_.is_mcedit || (which == Tag::bytes && name == "Blocks");
-            if (which == Tag::compound && depth < 2 && (name == "Schematic" || name == "Blocks")) {
-                read_schematic(depth + 1);
-            } else if (which == Tag::compound && name == "Palette") {
-                read_palette(depth + 1);
-            } else if (which == Tag::bytes && (name == "Data" || name == "BlockData")) {
-                found_.data = array(1);
-            } else if ((which == Tag::int16 || which == Tag::int32) &&
-                       (name == "Version" || name == "Width" || name == "Height" ||
-                        name == "Length")) {
-                found_.numbers[name] =
-                    which == Tag::int16 ? in_.number<std::uint16_t>() : in_.number<std::int32_t>();
-            } else {
-                return false;
-            }
-            return true;
-        });
-    }
-
-    ByteReader& in_;
-    Contents found_;
-};
+constexpr std::int32_t minecraft_1_20_4 = 3700;
 
 std::uint32_t take_varint(ByteReader& in) {
     std::uint32_t value = 0;
@@ -133,60 +18,145 @@ std::uint32_t take_varint(ByteReader& in) {
     in.fail("it is damaged: a block's number is too long");
 }
 
-/// A block's name, less its states. Snow that is too deep to step onto is a block of it.
-std::string_view name_of(std::string_view state, ModelRules rules) {
-    constexpr std::string_view snow = "minecraft:snow[layers=";
-    const bool is_deep_snow =
-        rules == ModelRules::current && state.starts_with(snow) && state.substr(snow.size()) >= "6";
-    return is_deep_snow ? "minecraft:snow_block" : state.substr(0, state.find('['));
+void put_varint(std::string& out, std::size_t value) {
+    for (; value >= 128; value >>= 7U) out += static_cast<char>(value | 128U);
+    out += static_cast<char>(value);
 }
 
-}  // namespace
+using ValuesByNumber = std::unordered_map<std::uint32_t, Volume::Value>;
 
-Model read_schem(std::string_view bytes, const std::string& file, ModelRules rules) {
-    ByteReader in(bytes, file, std::endian::big);
-    const std::string unpacked = bytes.starts_with("\x1f\x8b") ? in.inflate() : "";
-    if (!unpacked.empty()) in = in.over(unpacked);
-    Contents found = NbtReader(in).read();
-    const std::string again = "save it as a Sponge .schem, as WorldEdit 7 does";
-    if (found.is_mcedit) in.fail("this is MCEdit's older format, which Karst does not read", again);
-    for (const char* name : {"Width", "Height", "Length"}) {
-        if (!found.numbers.contains(name))
-            in.fail(fmt::format("this is not a Sponge schematic: it has no {}", name), again);
-    }
-    // Early programs left the version out.
-    if (const std::int32_t version = found.numbers.try_emplace("Version", 1).first->second;
-        version < 1 || version > 3)
-        in.fail(fmt::format("its version is {}, and Karst reads 1 to 3", version), again);
-    const VoxelPos size{found.numbers["Width"], found.numbers["Height"], found.numbers["Length"]};
-    check_model_size(in, size);
-    if (!found.data || found.states.empty())
-        in.fail("it has no blocks, or no palette of them", again);
-
-    Model model{Volume(size)};
-    std::map<std::string_view, Volume::Value> by_name;
-    std::unordered_map<std::uint32_t, Volume::Value> by_number;
-    for (const auto& [number, state] : found.states) {
-        const auto [entry, is_new] = by_name.try_emplace(
-            name_of(state, rules), static_cast<Volume::Value>(by_name.size() + 1));
-        if (is_new) model.palette.push_back({std::string(entry->first)});
-        by_number[number] = entry->second;
-    }
-    ByteReader data = in.over(*found.data);
-    const auto count = static_cast<std::size_t>(model.voxels.box().volume());
-    if (count > data.left()) in.fail_short();
+void read_block_data(ByteReader data, const ValuesByNumber& by_number, Volume& voxels) {
+    const auto count = static_cast<std::size_t>(voxels.box().volume());
+    if (count > data.left()) data.fail_short();
     std::vector<Volume::Value> values(count);
     auto last = by_number.begin();
     for (Volume::Value& value : values) {
         if (const std::uint32_t number = take_varint(data); number != last->first)
             last = by_number.find(number);
-        if (last == by_number.end()) in.fail("it is damaged: a block is not in its palette");
+        if (last == by_number.end()) data.fail("it is damaged: a block is not in its palette");
         value = last->second;
     }
-    model.voxels.fill([&](VoxelPos p) {
-        return values[(static_cast<std::size_t>(p.y) * size.z + p.z) * size.x + p.x];
-    });
+    fill_from(voxels, values);
+}
+
+/// Tells whether another program has changed the blocks since Karst wrote them.
+std::int32_t checksum_of_blocks(const std::map<std::uint32_t, std::string_view>& palette,
+                                std::string_view data) {
+    std::uint32_t sum = crc_of(data);
+    for (const auto& entry : palette) sum = crc_of(entry.second, sum);
+    return static_cast<std::int32_t>(sum);
+}
+
+Model read_own_blocks(Nbt::Fields own, const ByteReader& in, VoxelPos size) {
+    Model model{.voxels = Volume(size), .is_own = true};
+    ValuesByNumber by_number;
+    for (const auto& entry : own["Palette"].fields()) {
+        Nbt::Fields fields = entry.second.fields();
+        model.palette.push_back(
+            {std::string(fields["Name"].bytes()), std::string(fields["Definition"].bytes())});
+        model.states.emplace_back(fields["States"].bytes());
+        by_number[fields["Number"].integer().value_or(0)] =
+            static_cast<Volume::Value>(model.palette.size());
+    }
+    if (by_number.empty()) in.fail("it is damaged: Karst's materials are missing from it");
+    read_block_data(in.over(own["Data"].bytes()), by_number, model.voxels);
     return model;
+}
+
+}  // namespace
+
+Model read_schem(std::string_view bytes, const std::string& file, ModelRules rules) {
+    NbtFile nbt(bytes, file, "a Sponge schematic");
+    const ByteReader& in = nbt.in;
+    if (nbt.root["Schematic"].tag() == NbtTag::compound) nbt.root = nbt.root["Schematic"].fields();
+    Nbt::Fields& fields = nbt.root;
+    const std::string again = "save it as a Sponge .schem, as WorldEdit 7 does";
+    VoxelPos size;
+    for (int axis = 0; const char* name : {"Width", "Height", "Length"}) {
+        const std::optional<std::int32_t> side = fields[name].integer();
+        if (!side)
+            in.fail(fmt::format("this is not a Sponge schematic: it has no {}", name), again);
+        size[axis++] = *side;
+    }
+    // Early programs left the version out.
+    if (const std::int32_t version = fields["Version"].integer().value_or(1);
+        version < 1 || version > 3)
+        in.fail(fmt::format("its version is {}, and Karst reads 1 to 3", version), again);
+    check_model_size(in, size);
+    if (fields["Blocks"].tag() == NbtTag::bytes) return read_mcedit(nbt, size);
+
+    // Version 3 has the same tags as the others, in a compound of their own.
+    Nbt::Fields blocks =
+        fields["Blocks"].tag() == NbtTag::compound ? fields["Blocks"].fields() : fields;
+    const Nbt data = blocks[blocks["Data"].tag() == NbtTag::bytes ? "Data" : "BlockData"];
+    std::map<std::uint32_t, std::string_view> states;
+    for (const auto& [state, number] : blocks["Palette"].fields()) {
+        if (const std::optional<std::int32_t> value = number.integer()) states[*value] = state;
+    }
+    if (data.tag() != NbtTag::bytes || states.empty())
+        in.fail("it has no blocks, or no palette of them", again);
+    if (Nbt::Fields own = fields["Metadata"].fields()["Karst"].fields();
+        own["Checksum"].integer() &&
+        own["Checksum"].integer() == checksum_of_blocks(states, data.bytes()))
+        return read_own_blocks(own, in, size);
+
+    Model model{Volume(size)};
+    BlockPalette palette(model, in, rules);
+    ValuesByNumber by_number;
+    for (const auto& [number, state] : states)
+        by_number[number] =
+            palette.value_of(state.substr(0, state.find('[')), split_states(state).second);
+    read_block_data(in.over(data.bytes()), by_number, model.voxels);
+    return model;
+}
+
+std::string encode_schem(VoxelPos size, std::span<const std::uint16_t> voxels,
+                         std::span<const SchemBlock> palette) {
+    std::map<std::uint32_t, std::string_view> states;
+    std::map<std::string_view, std::uint32_t> by_state;
+    std::vector<std::uint32_t> numbers;
+    for (const SchemBlock& block : palette) {
+        numbers.push_back(by_state.try_emplace(block.minecraft, by_state.size()).first->second);
+        states[numbers.back()] = block.minecraft;
+    }
+    std::string data, own_data;
+    for (const std::uint16_t voxel : voxels) {
+        put_varint(data, numbers[voxel]);
+        put_varint(own_data, voxel);
+    }
+    NbtWriter out;
+    const auto write_own = [&] {
+        out.int32("Checksum", checksum_of_blocks(states, data));
+        out.compound("Palette", [&] {
+            for (std::int32_t i = 0; i < std::ssize(palette); ++i) {
+                out.compound(std::to_string(i), [&] {
+                    out.int32("Number", i);
+                    // As bytes, since NBT's text is not quite UTF-8.
+                    out.bytes("Name", palette[i].own.name);
+                    out.bytes("Definition", palette[i].own.definition);
+                    out.text("States", palette[i].own_states);
+                });
+            }
+        });
+        out.bytes("Data", own_data);
+    };
+    out.compound("Schematic", [&] {
+        out.int32("Version", 3);
+        out.int32("DataVersion", minecraft_1_20_4);
+        out.int16("Width", size.x);
+        out.int16("Height", size.y);
+        out.int16("Length", size.z);
+        out.int32s("Offset", std::array{0, 0, 0});
+        out.compound("Metadata", [&] { out.compound("Karst", write_own); });
+        out.compound("Blocks", [&] {
+            out.compound("Palette", [&] {
+                for (const auto& [number, state] : states)
+                    out.int32(state, static_cast<std::int32_t>(number));
+            });
+            out.bytes("Data", data);
+        });
+    });
+    return out.finish();
 }
 
 }  // namespace karst

@@ -32,9 +32,26 @@ int Arguments::integer(int low, int high) {
     return static_cast<int>(value);
 }
 
+std::optional<double> Arguments::relative(int axis) {
+    if (!origin || taken_ == words_.size() || words_[taken_][0] != '~') return std::nullopt;
+    const std::string_view word = next();
+    const std::optional<double> offset = word.size() == 1 ? 0 : parse_number(word.substr(1));
+    if (!offset) fail(in_quotes(word) + " is not ~ with or without a number");
+    const double value = origin()[axis] + *offset;
+    if (std::abs(value) > world_limit) fail(in_quotes(word) + " lies outside the world");
+    return value;
+}
+
+std::int32_t Arguments::coordinate(int axis) {
+    // Feet that rest on a block may be a rounding error below its top.
+    const std::optional<double> value = relative(axis);
+    return value ? static_cast<std::int32_t>(std::floor(*value + 1e-6))
+                 : integer(-world_limit, world_limit);
+}
+
 VoxelPos Arguments::voxel() {
     VoxelPos p;
-    for (int axis = 0; axis < 3; ++axis) p[axis] = integer(-world_limit, world_limit);
+    for (int axis = 0; axis < 3; ++axis) p[axis] = coordinate(axis);
     return p;
 }
 
@@ -45,12 +62,22 @@ VoxelBox Arguments::box() {
 
 Vec3 Arguments::point() {
     Vec3 p{};
-    for (int axis = 0; axis < 3; ++axis) p[axis] = number(-world_limit, world_limit + 1.0);
+    for (int axis = 0; axis < 3; ++axis) {
+        const std::optional<double> value = relative(axis);
+        p[axis] = value ? *value : number(-world_limit, world_limit + 1.0);
+    }
     return p;
 }
 
-Material Arguments::material(const MaterialTable& materials) {
-    return materials.require(next(), where_);
+std::string Arguments::material() {
+    std::string name(next());
+    const auto closing =
+        std::find_if(words_.begin() + static_cast<std::ptrdiff_t>(taken_), words_.end(),
+                     [](std::string_view word) { return word.ends_with(']'); });
+    while (name.find('[') != std::string::npos && name.find(']') == std::string::npos &&
+           closing != words_.end())
+        name += next();
+    return name;
 }
 
 Stain Arguments::stain() {
@@ -78,7 +105,7 @@ std::string Arguments::path(std::size_t after, bool (*is_whole)(const std::strin
         return std::string(so_far().substr(1, so_far().size() - 2));
     }
     const auto ends_here = [&] {
-        return is_whole != nullptr && parse_number(words_[taken_]) &&
+        return is_whole != nullptr && (parse_number(words_[taken_]) || words_[taken_][0] == '~') &&
                is_whole(std::string(words_[taken_ - 1]));
     };
     while (taken_ + after < words_.size() && !ends_here() &&

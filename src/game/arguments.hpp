@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include <functional>
 #include "core/text.hpp"
 #include "voxel/material.hpp"
 #include "voxel/space.hpp"
@@ -20,11 +21,14 @@ public:
     double number(double low, double high);
     int integer(int low, int high);
     std::string_view word() { return next(); }
+    /// One of a voxel's.
+    std::int32_t coordinate(int axis);
     VoxelPos voxel();
     /// Two opposite corners in either order.
     VoxelBox box();
     Vec3 point();
-    Material material(const MaterialTable& materials);
+    /// A material's name, with any states, which may have blanks between them.
+    std::string material();
     /// A colour, or `none`.
     Stain stain();
     /// All the words that are left, with single spaces between. There must be one.
@@ -44,8 +48,12 @@ public:
 
     [[noreturn]] void fail(const std::string& cause) const;
 
+    /// If it is set, a coordinate may be `~` or `~N`, from the point that it gives.
+    std::function<Vec3()> origin;
+
 private:
     std::string_view next();
+    std::optional<double> relative(int axis);
 
     std::vector<std::string_view> words_;
     std::size_t taken_ = 0;

@@ -14,9 +14,8 @@ Region Brush::region(Tool tool, Vec3 point, Vec3 direction) const {
 
 Edit edit_of(Tool tool, const Region& region, Material material, const Recipe& recipe, double y) {
     using Mode = Edit::Mode;
-    constexpr std::array<Mode, tool_names.size()> modes = {Mode::put,    Mode::put,     Mode::add,
-                                                           Mode::smooth, Mode::flatten, Mode::paint,
-                                                           Mode::stain,  Mode::blast};
+    constexpr std::array modes = {Mode::put,     Mode::put,   Mode::add,   Mode::smooth,
+                                  Mode::flatten, Mode::paint, Mode::stain, Mode::blast};
     const bool builds = tool == Tool::blocks || tool == Tool::add || tool == Tool::paint;
     return {region, builds ? material : empty_material(recipe, y),
             modes[static_cast<std::size_t>(tool)]};

@@ -8,9 +8,25 @@
 
 namespace karst {
 
-enum class Tool : std::uint8_t { blocks, dig, add, smooth, flatten, paint, stain, blast };
-inline constexpr std::array<std::string_view, 8> tool_names = {
-    "blocks", "dig", "add", "smooth", "flatten", "paint", "stain", "blast"};
+enum class Tool : std::uint8_t {
+    blocks,
+    dig,
+    add,
+    smooth,
+    flatten,
+    paint,
+    stain,
+    blast,
+    line,
+    wall,
+    select,
+    paste
+};
+inline constexpr auto tool_names =
+    std::to_array<std::string_view>({"blocks", "dig", "add", "smooth", "flatten", "paint", "stain",
+                                     "blast", "line", "wall", "select", "paste"});
+/// Whether it works with the Brush.
+constexpr bool sculpts(Tool tool) { return tool > Tool::blocks && tool <= Tool::blast; }
 
 /// What the `stain` tool can leave. The first takes the colour of the chosen material.
 struct Dye {
@@ -22,7 +38,6 @@ inline constexpr std::array<Dye, 4> dyes = {{{"paint"},
                                              {"soot", Color{28, 25, 24}},
                                              {"moss", Color{74, 108, 44}}}};
 
-/// What every tool but `blocks` sculpts with.
 struct Brush {
     static constexpr double min_radius = 1, max_radius = 12;
     static constexpr double reach = 32;  ///< Metres from the eye.

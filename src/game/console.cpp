@@ -7,7 +7,9 @@
 
 #include "core/text.hpp"
 #include "game/arguments.hpp"
+#include "game/commands.hpp"
 #include "game/hunt.hpp"
+#include "game/spawn.hpp"
 #include "world/paste.hpp"
 #include "world/queries.hpp"
 #include "world/recipe_queries.hpp"
@@ -16,7 +18,10 @@
 namespace karst {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using commands::after_sync;
+using commands::changed;
+using commands::Json;
+using commands::Outcome;
 
 constexpr double max_walk_seconds = 3600;
 constexpr double burial_metres =
@@ -31,27 +36,6 @@ Json component(double value) {
     return value == std::floor(value) ? Json(static_cast<int>(value)) : Json(rounded(value));
 }
 
-/// A command's answer, or else the reply that it waits for and how it goes on from there.
-struct Outcome {
-    Outcome(Json done) : answer(std::move(done)) {}
-    Outcome(Reply reply, std::function<Outcome(std::int64_t)> next)
-        : confirmed(std::move(reply)), then(std::move(next)) {}
-
-    Json answer;
-    Reply confirmed;
-    std::function<Outcome(std::int64_t)> then;
-};
-
-Outcome changed(Reply reply) {
-    return {std::move(reply), [](std::int64_t count) { return Json{{"changed", count}}; }};
-}
-
-/// Goes on once a client has all that the server had in the box.
-Outcome after_sync(World& world, const Region& region, std::function<Outcome()> then) {
-    return {world.authority().sync(bounds_of(region)),
-            [next = std::move(then)](std::int64_t) { return next(); }};
-}
-
 Json position(Vec3 point) { return {rounded(point.x), rounded(point.y), rounded(point.z)}; }
 
 Outcome get(Console& console, Arguments& args) {
@@ -60,8 +44,13 @@ Outcome get(Console& console, Arguments& args) {
     World& world = console.world();
     return after_sync(world, VoxelBox{voxel, voxel}, [&world, voxel] {
         const Stain stain = world.stain_at(voxel);
-        return Json{{"material", world.materials()[world.at(voxel)].name},
-                    {"stain", stain == Stain::none ? Json() : Json(color_text(color_of(stain)))}};
+        const MaterialInfo& info = world.materials()[world.at(voxel)];
+        Json answer{{"material", info.plain_name()}};
+        for (const std::string_view state : split(info.states(), ","))
+            answer["state"][std::string(state.substr(0, state.find('=')))] =
+                state.substr(state.find('=') + 1);
+        answer["stain"] = stain == Stain::none ? Json() : Json(color_text(color_of(stain)));
+        return answer;
     });
 }
 
@@ -79,8 +68,7 @@ Outcome light(Console& console, Arguments& args) {
 
 Outcome surface(Console& console, Arguments& args) {
     glm::dvec2 place;
-    for (int axis = 0; axis < 2; ++axis)
-        place[axis] = args.integer(-world_limit, world_limit) + 0.5;
+    for (int axis = 0; axis < 2; ++axis) place[axis] = args.coordinate(2 * axis) + 0.5;
     args.finish();
     const Recipe& recipe = console.world().recipe();
     const ColumnSurface found = SurfaceFinder(recipe).find({&place, 1})[0];
@@ -109,7 +97,8 @@ Outcome count(Console& console, Arguments& args) {
         std::map<std::string, std::int64_t> by_name;
         for (std::size_t i = 0; i < counts.size(); ++i) {
             if (counts[i] > 0)
-                by_name[world.materials()[static_cast<Material>(i)].name] = counts[i];
+                by_name[std::string(world.materials()[static_cast<Material>(i)].plain_name())] +=
+                    counts[i];
         }
         return Json(by_name);
     });
@@ -141,69 +130,6 @@ Outcome ray(Console& console, Arguments& args) {
     });
 }
 
-Outcome edit(Console& console, Arguments& args, const Region& region) {
-    const Material material = args.material(console.world().materials());
-    args.finish();
-    return changed(console.world().authority().apply({region, material}));
-}
-
-Outcome set(Console& console, Arguments& args) {
-    const VoxelPos voxel = args.voxel();
-    return edit(console, args, VoxelBox{voxel, voxel});
-}
-
-Outcome fill(Console& console, Arguments& args) { return edit(console, args, args.box()); }
-
-Outcome sphere(Console& console, Arguments& args) {
-    const Vec3 centre = args.point();
-    return edit(console, args, Sphere{centre, args.number(0, world_limit)});
-}
-
-Outcome stain(Console& console, Arguments& args) {
-    const Vec3 centre = args.point();
-    const Edit edit{.region = Sphere{centre, args.number(0, world_limit)},
-                    .mode = Edit::Mode::stain,
-                    .stain = args.stain()};
-    args.finish();
-    return changed(console.world().authority().apply(edit));
-}
-
-Outcome blast(Console& console, Arguments& args) {
-    const Vec3 centre = args.point();
-    const Sphere crater{centre, args.number(0, world_limit)};
-    args.finish();
-    return changed(console.world().authority().apply(
-        {crater, empty_material(console.world().recipe(), centre.y), Edit::Mode::blast}));
-}
-
-Outcome paste_file(Console& console, Arguments& args) {
-    Path path = args.path(3, names_model);
-    const VoxelPos corner = args.voxel();
-    args.finish();
-    std::error_code ignored;
-    if (const Path beside_script = Path(args.where().file).parent_path() / path;
-        !std::filesystem::exists(path, ignored) && std::filesystem::exists(beside_script, ignored))
-        path = beside_script;
-    try {
-        World& world = console.world();
-        const auto pending =
-            std::make_shared<PendingPaste>(PendingPaste::read(world, path, corner));
-        const auto answer = [pending](std::int64_t voxels) {
-            Json json{{"changed", voxels}};
-            if (!pending->translation.unknown.empty())
-                json["unknown"] = pending->translation.unknown;
-            return json;
-        };
-        return {world.authority().add_materials(pending->translation.lacking),
-                [&world, pending, answer](std::int64_t) {
-                    return Outcome(world.authority().apply(pending->edit(world.materials())),
-                                   answer);
-                }};
-    } catch (const InputError& error) {
-        throw InputError({}, error.where().prefix() + error.cause(), error.remedy());
-    }
-}
-
 Outcome undo(Console& console, Arguments& args) {
     args.finish();
     return changed(console.world().authority().undo_or_redo(History::Direction::undo));
@@ -227,21 +153,78 @@ Outcome where(Console& console, Arguments& args) {
     return whereabouts(console);
 }
 
-Outcome tp(Console& console, Arguments& args) {
-    const Vec3 feet = args.point();
-    args.finish();
+Outcome teleport(Console& console, Vec3 feet) {
     console.player().teleport(feet);
     console.player().remember();
     return whereabouts(console);
+}
+
+Outcome tp(Console& console, Arguments& args) {
+    const Vec3 feet = args.point();
+    args.finish();
+    return teleport(console, feet);
+}
+
+Vec3 require_waypoint(World& world, const std::string& name) {
+    const Waypoints& waypoints = world.simulation().waypoints();
+    if (const std::optional<Vec3> feet = waypoints.find(name)) return *feet;
+    std::vector<std::string_view> names;
+    for (const auto& entry : waypoints.all()) names.emplace_back(entry.second.name);
+    throw InputError({}, "there is no waypoint " + in_quotes(name),
+                     names.empty() ? "make one with `mark NAME`" : suggest(name, names));
+}
+
+Outcome mark(Console& console, Arguments& args) {
+    const Waypoint waypoint{args.rest(), console.player().body.feet};
+    return {console.world().authority().set_waypoint(waypoint), [waypoint](std::int64_t) {
+                return Json{{"marked", waypoint.name}, {"position", position(*waypoint.feet)}};
+            }};
+}
+
+Outcome unmark(Console& console, Arguments& args) {
+    return after_sync(console.world(), VoxelBox{}, [&world = console.world(), name = args.rest()] {
+        (void)require_waypoint(world, name);
+        return Outcome(world.authority().set_waypoint({name}), [name](std::int64_t) {
+            return Json{{"unmarked", name}};
+        });
+    });
+}
+
+Outcome waypoints(Console& console, Arguments& args) {
+    args.finish();
+    return after_sync(console.world(), VoxelBox{}, [&console] {
+        Json list = Json::array();
+        for (const auto& [key, one] : console.world().simulation().waypoints().all())
+            list.push_back({{"name", one.name}, {"position", position(one.feet.value())}});
+        return Json{{"waypoints", list}};
+    });
+}
+
+Outcome go_to(Console& console, const std::string& name) {
+    return after_sync(console.world(), VoxelBox{}, [&console, name] {
+        World& world = console.world();
+        const bool is_spawn =
+            lower_case(name) == Waypoints::home && !world.simulation().waypoints().find(name);
+        return teleport(console, is_spawn ? find_spawn(world).feet : require_waypoint(world, name));
+    });
+}
+
+Outcome go(Console& console, Arguments& args) { return go_to(console, args.rest()); }
+
+Outcome home(Console& console, Arguments& args) {
+    args.finish();
+    return go_to(console, Waypoints::home);
 }
 
 Outcome walk(Console& console, Arguments& args) {
     Movement movement;
     for (int axis = 0; axis < 2; ++axis) movement.along[axis] = args.number(-any_size, any_size);
     const double seconds = args.number(0, max_walk_seconds);
-    movement.sprint = args.accept("sprint");
-    movement.jump = args.accept("jump");
-    movement.sprint = movement.sprint || args.accept("sprint");
+    for (int words = 0; words < 3; ++words) {
+        movement.sprint = movement.sprint || args.accept("sprint");
+        movement.jump = movement.jump || args.accept("jump");
+        movement.descend = movement.descend || args.accept("sneak");
+    }
     args.finish();
     if (const double longer = std::max(std::abs(movement.along.x), std::abs(movement.along.y));
         longer > 0) {
@@ -338,6 +321,7 @@ Outcome save(Console& console, Arguments& args) {
     const std::optional<std::string> copy =
         args.is_done() ? std::nullopt : std::optional(args.path(0));
     args.finish();
+    if (copy && names_model(*copy)) return commands::save_clipboard(console, *copy);
     World& world = console.world();
     if (copy)
         return after_sync(world, world_box, [&world, copy] {
@@ -361,7 +345,7 @@ struct Command {
     [[nodiscard]] std::string_view name() const { return usage.substr(0, usage.find(' ')); }
 };
 
-constexpr auto commands = std::to_array<Command>({
+constexpr auto all_commands = std::to_array<Command>({
     {"get X Y Z", get},
     {"count X1 Y1 Z1 X2 Y2 Z2", count},
     {"hash X1 Y1 Z1 X2 Y2 Z2", hash},
@@ -369,23 +353,32 @@ constexpr auto commands = std::to_array<Command>({
     {"ray X Y Z DX DY DZ REACH", ray},
     {"surface X Z", surface},
     {"field NAME X Y Z", field},
-    {"set X Y Z MATERIAL", set},
-    {"fill X1 Y1 Z1 X2 Y2 Z2 MATERIAL", fill},
-    {"sphere X Y Z RADIUS MATERIAL", sphere},
-    {"stain X Y Z RADIUS #RRGGBB|none", stain},
-    {"blast X Y Z RADIUS", blast},
-    {"paste FILE X Y Z", paste_file},
+    {"set X Y Z MATERIAL", commands::set},
+    {"fill X1 Y1 Z1 X2 Y2 Z2 MATERIAL", commands::fill},
+    {"sphere X Y Z RADIUS MATERIAL", commands::sphere},
+    {"replace X1 Y1 Z1 X2 Y2 Z2 FROM TO", commands::replace},
+    {"hollow X1 Y1 Z1 X2 Y2 Z2", commands::hollow},
+    {"stain X Y Z RADIUS #RRGGBB|none", commands::stain},
+    {"blast X Y Z RADIUS", commands::blast},
+    {"use X Y Z", commands::use},
+    {"copy X1 Y1 Z1 X2 Y2 Z2", commands::copy},
+    {"paste FILE X Y Z [turn DEGREES] [mirror x|z]", commands::paste},
     {"undo", undo},
     {"redo", redo},
     {"where", where},
     {"tp X Y Z", tp},
-    {"walk DX DZ SECONDS [sprint] [jump]", walk},
+    {"mark NAME", mark},
+    {"unmark NAME", unmark},
+    {"waypoints", waypoints},
+    {"go NAME", go},
+    {"home", home},
+    {"walk DX DZ SECONDS [sprint] [jump] [sneak]", walk},
     {"tick SECONDS", tick},
     {"time [HOUR]", time_of_day},
     {"treasure", treasure},
     {"players", players},
     {"say TEXT", say},
-    {"save [NEW.karst]", save},
+    {"save [NEW.karst|NEW.schem|NEW.vox]", save},
 });
 
 std::vector<std::string_view> words_of(std::string_view line) { return split(line, " \t\v\f"); }
@@ -393,10 +386,10 @@ std::vector<std::string_view> words_of(std::string_view line) { return split(lin
 /// Null for a blank line or a comment.
 const Command* command_of(const std::vector<std::string_view>& words, const Location& where) {
     if (words.empty() || words[0].starts_with('#')) return nullptr;
-    const auto command = std::ranges::find(commands, lower_case(words[0]), &Command::name);
-    if (command == commands.end()) {
+    const auto command = std::ranges::find(all_commands, lower_case(words[0]), &Command::name);
+    if (command == all_commands.end()) {
         std::vector<std::string_view> names;
-        for (const Command& known : commands) names.push_back(known.name());
+        for (const Command& known : all_commands) names.push_back(known.name());
         throw InputError(where, "unknown command " + in_quotes(words[0]), suggest(words[0], names));
     }
     return &*command;
@@ -410,8 +403,9 @@ bool Console::is_command(std::string_view line, const Location& where) {
 
 bool Console::may_change_world(std::string_view line) {
     const Command* command = command_of(words_of(line), {});
-    constexpr std::array looking = {get,     count, hash,  light,           ray,
-                                    surface, field, where, karst::treasure, players};
+    constexpr std::array looking = {get,       count,         hash,  light,           ray,
+                                    surface,   field,         where, karst::treasure, players,
+                                    waypoints, commands::copy};
     return command != nullptr && std::ranges::count(looking, command->run) == 0;
 }
 
@@ -420,14 +414,17 @@ std::optional<std::string> Console::run(std::string_view line, const Location& w
     return pending ? pending(true) : std::nullopt;
 }
 
-Console::PendingAnswer Console::start(std::string_view line, const Location& where) {
+Console::PendingAnswer Console::start(std::string_view line, const Location& where,
+                                      Answer patience) {
     std::vector<std::string_view> words = words_of(line);
     const Command* command = command_of(words, where);
     if (command == nullptr) return {};
     words.erase(words.begin());
     Arguments args(std::move(words), std::string(command->usage), where);
-    const auto at_line = [where](auto work) {
+    args.origin = [this] { return player().body.feet; };
+    const auto at_line = [this, where, patience](auto work) {
         try {
+            patience_ = patience;
             return work();
         } catch (const InputError& error) {
             if (!error.where().file.empty()) throw;
@@ -463,7 +460,7 @@ Player& Console::player() {
 
 std::string Console::usage() {
     std::string text;
-    for (const Command& command : commands) text += fmt::format("  {}\n", command.usage);
+    for (const Command& command : all_commands) text += fmt::format("  {}\n", command.usage);
     return text;
 }
 

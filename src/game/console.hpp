@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "formats/model.hpp"
 #include "game/multiplayer_session.hpp"
 #include "game/player.hpp"
 #include "world/treasure_map.hpp"
@@ -22,9 +23,10 @@ public:
 
     /// The same for a frame, which cannot wait for a disk or a server. The result is empty for a
     /// blank line or a comment. Otherwise poll it, with `may_wait` false, until it gives the answer
-    /// or throws.
+    /// or throws. With Answer::polled it must never be told that it may wait.
     using PendingAnswer = std::function<std::optional<std::string>(bool may_wait)>;
-    [[nodiscard]] PendingAnswer start(std::string_view line, const Location& where);
+    [[nodiscard]] PendingAnswer start(std::string_view line, const Location& where,
+                                      Answer patience = Answer::confirmed);
 
     /// False for a blank line or a comment. Throws InputError if it starts with no command's name.
     [[nodiscard]] static bool is_command(std::string_view line, const Location& where);
@@ -50,12 +52,18 @@ public:
     /// for it.
     std::function<bool()> is_stored = [] { return true; };
 
+    /// Null until something is copied.
+    std::shared_ptr<const Model> clipboard;
+    /// How the command that is running is to ask for an edit.
+    [[nodiscard]] Answer patience() const { return patience_; }
+
     /// Each command with its arguments, a line each.
     [[nodiscard]] static std::string usage();
 
 private:
     World& world_;
     MultiplayerSession* multiplayer_;
+    Answer patience_ = Answer::confirmed;
     std::optional<Player> player_;
     std::optional<TreasureMap> treasure_;
 };

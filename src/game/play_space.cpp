@@ -20,6 +20,15 @@ void PlaySpace::recentre(const Pose& head) {
     last_height_ = player_.feet().y;
 }
 
+void PlaySpace::set_size(double size) {
+    if (player_.size == 1) was_flying_ = player_.body.flying;
+    player_.size = size;
+    player_.body.flying = size > 1 || was_flying_;
+    anchor_ = on_floor(head_.position);
+    // So that where they stood is within arm's reach, and not under their chin.
+    if (size > 1) anchor_ += YawPitch{head_.look().yaw, 0}.forward() * 0.4;
+}
+
 void PlaySpace::turn(double degrees) {
     const Vec3 lean = rotation() * (on_floor(head_.position) - anchor_);
     yaw_ += degrees;
@@ -35,9 +44,11 @@ void PlaySpace::teleport(Vec3 feet) {
 
 void PlaySpace::follow(const Pose& head) {
     head_ = head;
-    player_.set_stature(head.position.y + lift_ + (Body::height - Body::eye_height));
-    anchor_ += glm::inverse(rotation()) *
-               on_floor(player_.shift(rotation() * (on_floor(head.position) - anchor_)));
+    if (player_.size == 1) {
+        player_.set_stature(head.position.y + lift_ + (Body::height - Body::eye_height));
+        anchor_ += glm::inverse(rotation()) *
+                   on_floor(player_.shift(rotation() * (on_floor(head.position) - anchor_)));
+    }
     player_.look = to_world(head).look();
     player_.turn(0, 0);
 }
@@ -51,11 +62,15 @@ void PlaySpace::ease(double seconds) {
 }
 
 Pose PlaySpace::to_world(const Pose& in_room) const {
-    return {player_.feet() + rotation() * (in_room.position - anchor_) + Vec3(0, lift_ + lag_, 0),
+    constexpr double table_height = 0.85;
+    const double size = player_.size,
+                 rise = size > 1 ? (lift_ - table_height) * size : lift_ + lag_;
+    return {player_.feet() + rotation() * (in_room.position - anchor_) * size + Vec3(0, rise, 0),
             rotation() * in_room.rotation};
 }
 
 bool PlaySpace::can_reach(Vec3 point) const {
+    if (player_.size > 1) return !world_.materials().is_full(world_.at(voxel_at(point)));
     const Vec3 chest = player_.feet() + Vec3(0, player_.body.stature - Body::width / 2, 0);
     return point == chest ||
            !raycast(world_, chest, point - chest, glm::distance(chest, point), Through::plants);

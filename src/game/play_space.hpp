@@ -17,6 +17,10 @@ public:
     void recentre(const Pose& head);
     /// Metres added to every height in the room.
     void set_lift(double metres) { lift_ = metres; }
+    /// How many times larger than life the room is laid out. A giant's body flies, stays where the
+    /// land lies before them as on a table, and does not follow the head.
+    void set_size(double size);
+    [[nodiscard]] double size() const { return player_.size; }
     /// Clockwise, about the head.
     void turn(double degrees);
     /// Puts the body there, with the head over it.
@@ -45,8 +49,9 @@ private:
     Pose head_;
     Vec3 anchor_{};  ///< The point of the room's floor that the feet are on.
     double yaw_ = 0, lift_ = 0;
-    double lag_ = 0;          ///< Metres by which the view is above the body's height.
-    double last_height_ = 0;  ///< Of the feet.
+    bool was_flying_ = false;  ///< Before growing.
+    double lag_ = 0;           ///< Metres by which the view is above the body's height.
+    double last_height_ = 0;   ///< Of the feet.
 };
 
 /// The way of a thrown marker, and where the body would stand at its end.

@@ -29,6 +29,7 @@ void Player::teleport(Vec3 feet) {
 }
 
 void Player::advance(const Movement& movement, double seconds) {
+    is_sneaking_ = movement.descend;
     // Where the terrain in reach is still loading, the body holds still, and so never falls through
     // it.
     const int metres = 3 + static_cast<int>(seconds * Body::top_fall_speed);
@@ -55,7 +56,31 @@ Vec3 Player::feet() const {
 }
 
 std::optional<RayHit> Player::target(double metres) const {
-    return raycast(terrain(), tool_position(), tool_direction(), metres);
+    return raycast(terrain(), tool_position(), tool_direction(),
+                   std::max(metres, std::min(metres * size, giant_reach)));
+}
+
+std::optional<Aim> Player::aim_within(double metres) const {
+    constexpr double touch = 0.15;
+    for (int face = 0; face < face_count && pointer && size == 1; ++face) {
+        const Vec3 way = corner_of(across({}, static_cast<Face>(face)));
+        if (const auto hit = raycast(terrain(), pointer->position, way, touch, Through::plants);
+            hit && hit->distance > 0)
+            return Aim{*hit, pointer->position + way * hit->distance, tool_direction()};
+    }
+    const std::optional<RayHit> hit = target(metres);
+    return hit ? std::optional(Aim{*hit, point_of(*hit), tool_direction()}) : std::nullopt;
+}
+
+bool Player::can_use() const {
+    const auto hit = target();
+    return hit && !is_sneaking_ && use_of(terrain(), hit->voxel);
+}
+
+std::optional<Edit> Player::use() {
+    const auto hit = target();
+    const std::optional<Edit> edit = hit ? use_of(terrain(), hit->voxel) : std::nullopt;
+    return edit ? make(*edit) : std::nullopt;
 }
 
 std::optional<Edit> Player::dig() {
@@ -65,17 +90,10 @@ std::optional<Edit> Player::dig() {
 }
 
 std::optional<Edit> Player::place(Material material) {
-    const auto hit = target();
-    if (!hit) return std::nullopt;
-    // The first voxel out from the surface that is not solid. A plant is not in a body's way.
-    const Vec3 point = point_of(*hit);
-    for (const double out : {1e-3, 0.5, 1.0}) {
-        const VoxelPos voxel = voxel_at(point + hit->normal * out);
-        if (world_.materials().is_full(terrain().at(voxel))) continue;
-        if (!world_.materials().is_plant(material) && body.voxels().contains(voxel)) break;
-        return make({VoxelBox{voxel, voxel}, material});
-    }
-    return std::nullopt;
+    const std::optional<Aim> at = aim_within(reach);
+    const std::optional<Edit> edit =
+        at ? placement_of(terrain(), material, *at, body) : std::nullopt;
+    return edit ? make(*edit) : std::nullopt;
 }
 
 std::optional<Region> Player::aim(Tool tool, const Brush& brush) const {

@@ -1,5 +1,6 @@
 #pragma once
 #include "game/brush.hpp"
+#include "game/placement.hpp"
 #include "physics/collision.hpp"
 #include "voxel/pose.hpp"
 #include "world/world.hpp"
@@ -10,6 +11,7 @@ namespace karst {
 class Player {
 public:
     static constexpr double reach = 6;  ///< Metres from the eye.
+    static constexpr double giant_reach = 96;
 
     /// Starts where the world last saw its player, or else at the spawn.
     explicit Player(World& world);
@@ -26,6 +28,8 @@ public:
     YawPitch look;
     /// A tracked hand. Without one, tools work along the line of sight.
     std::optional<Pose> pointer;
+
+    double size = 1;  ///< Over a person's. A giant's tools reach so much further.
 
     /// By degrees, stopping at straight up and straight down.
     void turn(double yaw, double pitch);
@@ -50,6 +54,8 @@ public:
     }
 
     [[nodiscard]] std::optional<RayHit> target(double metres = reach) const;
+    /// The same, with where and how. A hand that is about to touch a block aims at that.
+    [[nodiscard]] std::optional<Aim> aim_within(double metres) const;
     /// Where the tool's line meets a target.
     [[nodiscard]] Vec3 point_of(const RayHit& hit) const {
         return tool_position() + tool_direction() * hit.distance;
@@ -57,6 +63,9 @@ public:
     /// Each returns the edit, if that changed the world. None waits for a server.
     std::optional<Edit> dig();
     std::optional<Edit> place(Material material);
+    /// Whether the target opens, and the player does not sneak so as to build against it.
+    [[nodiscard]] bool can_use() const;
+    std::optional<Edit> use();
 
     /// Where a sculpting tool would act now.
     [[nodiscard]] std::optional<Region> aim(Tool tool, const Brush& brush) const;
@@ -76,7 +85,7 @@ private:
     std::optional<Edit> make(const Edit& edit);
 
     World& world_;
-    bool may_load_ = true;
+    bool may_load_ = true, is_sneaking_ = false;
     std::optional<Plane> stroke_;  ///< The surface on which it began, for `flatten`.
     Vec3 last_feet_{};
     FixedTimestep stride_;

@@ -23,6 +23,7 @@ constexpr auto switches =
     std::to_array<SwitchSetting>({{"invert_y", &Settings::invert_y},
                                   {"full_screen", &Settings::full_screen},
                                   {"vsync", &Settings::vsync},
+                                  {"hints", &Settings::hints},
                                   {"depth_of_field", &Settings::depth_of_field},
                                   {"voice_activation", &Settings::voice_activation},
                                   {"vr_left_handed", &Settings::vr_left_handed},
@@ -50,6 +51,13 @@ void read_bindings(const TomlValue& table, Bindings& bindings) {
                           suggest(item.text(), {names.begin(), names.end()}));
             }
             bindings[i].push_back(*control);
+            // A file may be older than these actions, and have given their keys to others.
+            for (const Action later :
+                 {Action::palette, Action::map, Action::copy, Action::paste, Action::fill,
+                  Action::replace, Action::hollow, Action::turn, Action::mirror, Action::talk}) {
+                if (!table.find(name_of(later)))
+                    std::erase(bindings[static_cast<std::size_t>(later)], *control);
+            }
         }
     }
 }

@@ -22,6 +22,7 @@ struct Settings {
     std::string name;     ///< Empty for the login.
     std::string address;  ///< That a host's invites name. Empty for this machine's own.
     int msaa = 4;
+    bool hints = true;  ///< The game turns it off once they have been followed.
     bool invert_y = false;
     bool full_screen = false;
     bool vsync = true;

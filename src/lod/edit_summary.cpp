@@ -25,7 +25,8 @@ std::vector<std::uint32_t> halved(const std::vector<std::uint32_t>& cells, int s
 EditSummary::EditSummary(const Chunk& untouched, const Chunk& edited,
                          const MaterialTable& materials) {
     const auto is_filled = [&](Material m) {
-        return materials.is_full(m) || materials.is_liquid(m);
+        // From afar a roof of stairs is one of cubes, and a fence is nothing.
+        return materials.is_full(m) || materials.is_liquid(m) || materials[m].stops_light();
     };
     std::vector<Color> colors;
     for (const Material material : edited.palette())

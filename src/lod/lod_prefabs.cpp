@@ -15,7 +15,7 @@ std::vector<LodPrefabs::Tier> LodPrefabs::tiers_of(const Prefab& prefab,
         Tier tier{y, 1, 0, {}, {}};
         for (const std::optional<Material> voxel :
              std::span(prefab.voxels).subspan(y * area, area)) {
-            if (!voxel || !materials.is_full(*voxel)) continue;
+            if (!voxel || !materials.is_solid(*voxel)) continue;
             ++tier.area;
             (materials[*voxel].tinted ? tier.tinted : tier.plain) +=
                 mean_color(materials[*voxel].side);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include "voxel/block_rules.hpp"
 
 namespace karst {
 namespace {
@@ -15,6 +16,7 @@ constexpr std::uint8_t occluder = 255;
 constexpr int padded_index(int x, int y, int z) { return PaddedVoxels::index(chunk_edge, x, y, z); }
 
 bool hides(const MaterialTable& materials, Material front, Material seen) {
+    if (materials.is_boxes(front)) return false;
     const RenderBucket bucket = materials.bucket(front);
     switch (materials.bucket(seen)) {
         case RenderBucket::cutout:
@@ -35,22 +37,8 @@ bool may_have_faces(const Neighbourhood& around, Material seen) {
 }
 
 void add(BlockMesh& mesh, const Quad& quad, Material material, std::uint32_t first_light) {
-    const auto face = static_cast<std::uint32_t>(quad.face);
-    mesh.quads.push_back({quad.voxel[0] | quad.voxel[1] << 5U | quad.voxel[2] << 10U |
-                              (quad.width - 1U) << 15U | (quad.height - 1U) << 20U | face << 25U,
-                          static_cast<std::uint32_t>(material) | first_light / 2 << 13U});
-    ++mesh.face_starts[face + 1];
-}
-
-/// The ground if there is any, else a wall, else the ceiling.
-Face anchor_of(const Neighbourhood& around, VoxelPos plant) {
-    using enum Face;
-    for (const Face face : {neg_y, neg_z, pos_z, neg_x, pos_x, pos_y}) {
-        if (around.materials.is_full(
-                around.material(plant.along(normal_axis(face), normal_sign(face)))))
-            return face;
-    }
-    return neg_y;
+    mesh.quads.push_back(PackedQuad::of(quad, material, first_light));
+    ++mesh.face_starts[static_cast<std::size_t>(quad.face) + 1];
 }
 
 }  // namespace
@@ -63,8 +51,11 @@ BlockMesh mesh_plants(const Neighbourhood& around) {
         for_each_bit(plants[row], [&](int x) {
             const VoxelPos p{x, row / chunk_edge, row % chunk_edge};
 
-            const auto anchor =
-                static_cast<std::uint8_t>(static_cast<int>(anchor_of(around, p)) + 1);
+            const auto anchor = static_cast<std::uint8_t>(
+                static_cast<int>(
+                    anchor_of(around.materials, p, [&](VoxelPos q) { return around.material(q); })
+                        .value_or(Face::neg_y)) +
+                1);
             for (const Face which : {Face::neg_z, Face::pos_z}) {
                 add(mesh, {bytes_of(p), anchor, 1, which}, around.material(p), mesh.vertex_lights);
             }
@@ -139,7 +130,7 @@ void BlockMesher::mesh_entries(const Neighbourhood& around, std::span<const std:
         if (quad.value == occluder) continue;
         const auto add_shaded = [&](const Quad& part) {
             add(mesh, part, chunk.palette()[entries[quad.value - 1]], mesh.vertex_lights);
-            mesh.vertex_lights += ((part.width + 1U) * (part.height + 1U) + 1) & ~1U;
+            mesh.vertex_lights += mesh.quads.back().vertex_lights();
         };
         const VoxelPos first{quad.voxel[0], quad.voxel[1], quad.voxel[2]};
         const VoxelBox voxels{first, first.along(width_axis(quad.face), quad.width - 1)
@@ -158,7 +149,7 @@ BlockMesh BlockMesher::mesh(const Neighbourhood& around, RenderBucket bucket,
     const std::span<const Material> palette = around.at({}).palette();
     std::vector<std::uint16_t> entries;
     for (std::size_t i = 0; i < palette.size(); ++i) {
-        if (around.materials.bucket(palette[i]) == bucket)
+        if (around.materials.bucket(palette[i]) == bucket && !around.materials.is_boxes(palette[i]))
             entries.push_back(static_cast<std::uint16_t>(i));
     }
     BlockMesh mesh;

@@ -15,14 +15,30 @@ namespace karst {
 /// A plant is two crossed quads with one vertex light. Its face says which of the two this is, and
 /// its width less 1 is the Face of its voxel that it grows from.
 struct PackedQuad {
-    std::uint32_t shape;  ///< From bit 0: x, y, z, width - 1 and height - 1 in 5 bits each; face.
+    std::uint32_t shape;  ///< From bit 0: x, y, z, width - 1 and height - 1 in 5 bits each; face in
+                          ///< 3; `is_lit_within`.
     std::uint32_t
         look;  ///< The material in 13 bits, then half the index of its first vertex light.
+
+    /// `first_light` is even.
+    static PackedQuad of(const Quad& quad, Material material, std::uint32_t first_light,
+                         bool is_lit_within = false) {
+        return {quad.voxel[0] | quad.voxel[1] << 5U | quad.voxel[2] << 10U |
+                    (quad.width - 1U) << 15U | (quad.height - 1U) << 20U |
+                    static_cast<std::uint32_t>(quad.face) << 25U | unsigned{is_lit_within} << 28U,
+                static_cast<std::uint32_t>(material) | first_light / 2 << 13U};
+    }
+    /// Rounded up to an even number.
+    [[nodiscard]] std::uint32_t vertex_lights() const {
+        return ((width() + 1U) * (height() + 1U) + 1) & ~1U;
+    }
 
     [[nodiscard]] VoxelPos voxel() const { return {field(0), field(5), field(10)}; }
     [[nodiscard]] int width() const { return field(15) + 1; }
     [[nodiscard]] int height() const { return field(20) + 1; }
-    [[nodiscard]] Face face() const { return static_cast<Face>(field(25)); }
+    [[nodiscard]] Face face() const { return static_cast<Face>(shape >> 25 & 7); }
+    /// It takes the light of its own voxels, as a fence does, and not of those in front.
+    [[nodiscard]] bool is_lit_within() const { return (shape >> 28 & 1) != 0; }
     [[nodiscard]] Material material() const { return static_cast<Material>(look & 8191); }
     [[nodiscard]] std::uint32_t first_light() const { return look >> 13U << 1U; }
     [[nodiscard]] int field(unsigned bit) const { return static_cast<int>(shape >> bit & 31); }
@@ -31,9 +47,13 @@ struct PackedQuad {
 
 struct BlockMesh {
     std::vector<PackedQuad> quads;
+    std::vector<QuadTrim> trims;  ///< One for each quad, or none if there is no shaped block.
     std::array<std::uint32_t, face_count + 1> face_starts{};  ///< Where each Face's quads begin.
     std::uint32_t vertex_lights = 0;
 
+    [[nodiscard]] QuadTrim trim(std::size_t quad) const {
+        return trims.empty() ? QuadTrim{} : trims[quad];
+    }
     friend bool operator==(const BlockMesh&, const BlockMesh&) = default;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 #include "mesh/block_mesh.hpp"
+#include "mesh/shape_mesh.hpp"
 #include "mesh/smooth_mesh.hpp"
 
 namespace karst {
@@ -28,7 +29,9 @@ struct ChunkMesh {
         return count;
     }
     [[nodiscard]] std::size_t bytes() const {
-        return quads() * sizeof(PackedQuad) + smooth.bytes();
+        std::size_t total = quads() * sizeof(PackedQuad) + smooth.bytes();
+        for (const BlockMesh& part : blocks) total += std::span(part.trims).size_bytes();
+        return total;
     }
     [[nodiscard]] std::size_t triangles() const { return 2 * quads() + smooth.indices.size() / 3; }
     friend bool operator==(const ChunkMesh&, const ChunkMesh&) = default;
@@ -44,12 +47,14 @@ public:
         ChunkMesh mesh{.smooth = same_rock != nullptr ? *same_rock : smooth_.mesh(around, hidden)};
         for (std::size_t part = 0; part < quad_parts; ++part)
             mesh.blocks[part] = blocks_.mesh(around, static_cast<RenderBucket>(part), hidden);
+        if (around.materials.has_shapes()) shapes_.add(around, mesh.blocks);
         return mesh;
     }
 
 private:
     HiddenVoxels hidden_;
     BlockMesher blocks_;
+    ShapeMesher shapes_;
     SmoothMesher smooth_;
 };
 

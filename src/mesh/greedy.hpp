@@ -5,17 +5,9 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include "voxel/face.hpp"
 
 namespace karst {
-
-/// The direction in which a face points.
-enum class Face : std::uint8_t { neg_z, pos_z, neg_y, pos_y, neg_x, pos_x };
-inline constexpr int face_count = 6;
-
-constexpr int normal_axis(Face face) { return 2 - static_cast<int>(face) / 2; }
-constexpr int normal_sign(Face face) { return static_cast<int>(face) % 2 == 0 ? -1 : 1; }
-constexpr int width_axis(Face face) { return normal_axis(face) == 0 ? 2 : 0; }
-constexpr int height_axis(Face face) { return normal_axis(face) == 1 ? 2 : 1; }
 
 /// A rectangle of visible faces of one value.
 struct Quad {

@@ -5,8 +5,9 @@ namespace karst {
 bool HiddenVoxels::find(const Neighbourhood& around) {
     const auto holds_any = [&](RenderBucket bucket) {
         return std::ranges::any_of(around.chunks, [&](const ChunkRef& chunk) {
-            return std::ranges::any_of(
-                chunk->palette(), [&](Material m) { return around.materials.bucket(m) == bucket; });
+            return std::ranges::any_of(chunk->palette(), [&](Material m) {
+                return around.materials.bucket(m) == bucket && around.materials.is_full(m);
+            });
         });
     };
     if (!holds_any(RenderBucket::smooth) || !holds_any(RenderBucket::solid)) return false;
@@ -14,8 +15,7 @@ bool HiddenVoxels::find(const Neighbourhood& around) {
     rows_.fill(0);
     ChunkBox{}.grown(1).for_each([&](ChunkPos offset) {
         const RowMask opaque = around.at(offset).mark([&](Material m) {
-            return around.materials.bucket(m) == RenderBucket::solid ||
-                   around.materials.is_smooth(m);
+            return around.materials.hides_faces(m) || around.materials.is_smooth(m);
         });
         const VoxelBox part = voxels_of({}).grown(rim).clipped(voxels_of(offset));
         for (int y = part.min.y; y <= part.max.y; ++y) {

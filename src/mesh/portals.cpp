@@ -211,8 +211,7 @@ std::shared_ptr<const Portals> Portals::of(const Neighbourhood& around) {
     // Never destroyed, as a caller's static world may be at work until the very end.
     static const auto& shut = *new auto(std::make_shared<const Portals>(RowMask{}, false));
     const MaterialTable& materials = around.materials;
-    RowMask clear =
-        around.at({}).mark([&](Material m) { return materials.bucket(m) != RenderBucket::solid; });
+    RowMask clear = around.at({}).mark([&](Material m) { return !materials.hides_faces(m); });
     const bool has_rock = std::ranges::any_of(around.at({}).palette(),
                                               [&](Material m) { return materials.is_smooth(m); });
     if (has_rock) {

@@ -7,13 +7,16 @@
 #include "app/screen_player_controller.hpp"
 #include "app/ui/console_panel.hpp"
 #include "app/ui/design_panel.hpp"
+#include "app/ui/map_panel.hpp"
 #include "app/ui/menu.hpp"
+#include "app/ui/palette.hpp"
 #include "core/interrupt.hpp"
 #include "desktop/displays.hpp"
 #include "desktop/sdl_input.hpp"
 #include "desktop/sdl_microphone.hpp"
 #include "desktop/speakers.hpp"
 #include "native/friends_menu.hpp"
+#include "native/worlds_page.hpp"
 
 namespace karst {
 namespace {
@@ -42,7 +45,9 @@ public:
           loop_(context, play_session.world(),
                 {false, play_session.designer(), play_session.multiplayer()}) {
         desktop.window.set_title(play_session.title());
-        enter(play_session.server() != nullptr ? Mode::menu : Mode::playing);
+        enter(std::exchange(play_session.starts_with_list, false) ? Mode::worlds
+              : play_session.server() != nullptr                  ? Mode::menu
+                                                                  : Mode::playing);
     }
 
     bool run() {
@@ -51,7 +56,16 @@ public:
     }
 
 private:
-    enum class Mode : std::uint8_t { playing, free_cursor, menu, console, design };
+    enum class Mode : std::uint8_t {
+        playing,
+        free_cursor,
+        menu,
+        console,
+        design,
+        palette,
+        map,
+        worlds
+    };
 
     bool turn() {
         loop_.wait_for_gpu();
@@ -72,13 +86,24 @@ private:
         return !quitting_ && !is_interrupted();
     }
 
-    [[nodiscard]] bool is_pointing() const { return mode_ == Mode::menu || mode_ == Mode::design; }
+    /// One of those that have text fields.
+    [[nodiscard]] bool is_on_page() const { return mode_ >= Mode::palette; }
+    [[nodiscard]] bool is_pointing() const {
+        return mode_ == Mode::menu || mode_ == Mode::design || is_on_page();
+    }
+    [[nodiscard]] bool is_typing_on_page() const {
+        return mode_ == Mode::palette || (is_on_page() && panels_ && ImGui::GetIO().WantTextInput);
+    }
 
     void enter(Mode mode) {
         mode_ = mode;
         player_.release();
         Window::capture_cursor(mode == Mode::playing);
-        Window::set_typing(mode == Mode::console);
+        Window::set_typing(mode == Mode::console || is_on_page());
+        typing_ = {};
+        if (mode == Mode::palette) palette_ = Palette(true);
+        if (mode == Mode::map) map_.emplace(game_, true);
+        if (mode == Mode::worlds) worlds_.emplace(play_session_);
     }
 
     /// As for Input::dispatch.
@@ -92,6 +117,11 @@ private:
             const bool is_taken = console_.handle(event);
             if (console_.is_done()) enter(Mode::playing);
             return is_taken;
+        } else if (is_typing_on_page() && !is_screenshot_key(event) &&
+                   (event.kind == Kind::text || event.control.device == Control::Device::key)) {
+            if (event.kind == Kind::text || event.control != control_named("Escape"))
+                return typing_.handle(event);
+            enter(Mode::playing);
         } else if (event.kind == Kind::press) {
             press(event.control);
         }
@@ -117,7 +147,13 @@ private:
 
     void act(Action action) {
         if (action == Action::menu) return enter(is_pointing() ? Mode::playing : Mode::menu);
-        if (action == Action::design && mode_ != Mode::menu)
+        if (const Mode page = action == Action::map ? Mode::map : Mode::palette;
+            (action == Action::map || action == Action::palette) &&
+            (mode_ == page || !is_pointing())) {
+            loop_.act(action);
+            return enter(mode_ == page ? Mode::playing : page);
+        }
+        if (action == Action::design && mode_ != Mode::menu && !is_on_page())
             return enter(mode_ == Mode::design ? Mode::playing : Mode::design);
         if (action == Action::full_screen) settings_.full_screen = !settings_.full_screen;
         if (is_pointing() && action != Action::screenshot) return;
@@ -142,7 +178,16 @@ private:
     std::vector<MeshChange> advance(double seconds) override {
         console_.advance();
         return player_.advance(seconds, mode_ == Mode::playing || mode_ == Mode::free_cursor,
-                               mode_ == Mode::menu);
+                               mode_ == Mode::menu || mode_ == Mode::worlds);
+    }
+
+    const Image* take_changed_atlas() override { return panels_.value().take_changed_atlas(); }
+
+    /// Returns false once it is to close.
+    bool draw_page(Panels& panels) {
+        return mode_ == Mode::palette ? palette_.draw(game_, panels)
+               : mode_ == Mode::map   ? map_.value().draw(panels)
+                                      : worlds_.value().draw(panels);
     }
 
     void vibrate(float strength, double seconds) override { SdlInput::rumble(strength, seconds); }
@@ -151,10 +196,14 @@ private:
         Frame frame = player_.frame(1.0 * extent.width / extent.height, seconds);
         // The press that made a binding must not work the menu as well.
         if (just_bound_ && !input_.is_down(*just_bound_)) just_bound_.reset();
-        Panels::begin(desktop_.window.size(), seconds,
-                      is_pointing() && !just_bound_ ? &input_ : nullptr,
-                      console_.take_keystrokes());
-        draw_hud(game_, *panels_, mode_ == Mode::console);
+        Panels::begin(
+            desktop_.window.size(), seconds, is_pointing() && !just_bound_ ? &input_ : nullptr,
+            is_on_page() ? typing_.take(ImGui::GetIO().WantTextInput) : console_.take_keystrokes());
+        if (!is_on_page()) {
+            draw_hud(game_, *panels_, settings_, mode_ == Mode::console);
+        } else if (!draw_page(*panels_)) {
+            enter(Mode::playing);
+        }
         if (mode_ == Mode::design) draw_design_panel(game_);
         if (loop_.overlay() != nullptr && mode_ != Mode::console) loop_.overlay()->draw(game_);
         if (mode_ == Mode::console) {
@@ -164,6 +213,7 @@ private:
         if (mode_ == Mode::menu) {
             const Menu::Choice choice = menu_.draw(settings_, [this] { friends_menu_.draw(); });
             if (choice == Menu::Choice::resume) enter(Mode::playing);
+            if (choice == Menu::Choice::worlds) enter(Mode::worlds);
             quitting_ = quitting_ || choice == Menu::Choice::quit;
         }
         frame.panels = Panels::end();
@@ -181,6 +231,10 @@ private:
     Menu menu_;
     FriendsMenu friends_menu_{play_session_, game_, settings_};
     ConsolePanel console_{game_.console()};
+    Palette palette_{true};
+    std::optional<MapPanel> map_;
+    std::optional<WorldsPage> worlds_;
+    Typing typing_;
     Mode mode_ = Mode::playing;
     std::optional<Control> just_bound_;
     Stopwatch since_last_;

@@ -9,6 +9,16 @@
 
 namespace karst {
 
+namespace {
+
+/// A host plays in a client's copy, and keeps their hotbar and map all the same.
+void copy_player_records(World& from, World& to) {
+    for (auto& [name, data] : from.saver().records("player/"))
+        to.saver().put_record(name, std::move(data));
+}
+
+}  // namespace
+
 Key own_identity() {
     try {
         return load_identity(config_folder() / "identity");
@@ -66,6 +76,14 @@ void PlaySession::host(bool on_network) {
     plan_ = on_network ? Plan::host_on_network : Plan::host_here;
 }
 
+void PlaySession::open(Home home) {
+    next_own_ = std::make_unique<World>(home.path, Access::write, jobs_,
+                                        WorldOptions{.cache_bytes = voxel_budget(settings_)});
+    next_own_->chunks().survive_damage();
+    next_home_ = std::move(home);
+    plan_ = Plan::home;
+}
+
 void PlaySession::join(std::string_view invite) {
     if (is_joining()) return;
     try {
@@ -107,6 +125,7 @@ bool PlaySession::play(PlayLoop& loop, const char* hint, const std::function<boo
         if (!world().save()) throw;  // If this fails too, that is the worse news.
         throw Error(error.where(), error.cause() + "; the world is saved", error.remedy());
     }
+    if (own_) loop.keep_picture();
     finish_loop();
     if (is_ready_to_move()) return true;
     world().save();
@@ -130,6 +149,7 @@ void PlaySession::start_server(bool on_network) {
         options.web = WebOptions{site};
     server_ = std::make_unique<Server>(*own_, options);
     client_ = std::make_unique<Client>(server_->local_invite(), jobs_, client_options());
+    copy_player_records(*own_, client_->world());
     // A headset may have no clipboard to copy it to.
     std::fprintf(stderr, "Hosting. The invite is %s\n", server_->invite().text().c_str());
     if (const auto link = server_->link())
@@ -138,6 +158,7 @@ void PlaySession::start_server(bool on_network) {
 
 void PlaySession::move() {
     const Plan plan = std::exchange(plan_, Plan::stay);
+    std::unique_ptr<World> next_own = std::move(next_own_);
     news_.clear();
     try {
         leave([](World& world) { return world.save(); });
@@ -147,6 +168,11 @@ void PlaySession::move() {
         if (own_) return next_client_.reset();
     }
     own_.reset();
+    if (next_own) {
+        own_ = std::move(next_own);
+        home_ = next_home_;
+        return;
+    }
     if (plan == Plan::join) {
         client_ = std::move(next_client_);
         if (news_.empty()) news_ = "You have joined as " + client_->name();
@@ -174,6 +200,7 @@ bool PlaySession::leave(bool (*save)(World&)) {
     } catch (const Error&) {
         failure = std::current_exception();
     }
+    if (client_ && own_) copy_player_records(client_->world(), *own_);
     client_.reset();
     // The host's own client was told only that the world had closed.
     failure = server_ ? server_->failure() : failure;

@@ -35,12 +35,20 @@ public:
     /// For the window.
     [[nodiscard]] std::string title() const;
     [[nodiscard]] bool has_home() const { return home_.has_value(); }
+    /// The file of the world that is being played, if it is the player's own.
+    [[nodiscard]] std::optional<Path> home_path() const {
+        return own_ ? own_->path() : std::nullopt;
+    }
+    /// Whether the game is to open on the list of worlds. It is so only once.
+    bool starts_with_list = false;
 
     /// Each asks for a move, and returns at once. A host is found only from this machine, unless
     /// `on_network`.
     void host(bool on_network);
     void join(std::string_view invite);
     void go_home() { plan_ = Plan::home; }
+    /// It becomes the home. Throws an Error if it cannot be opened.
+    void open(Home home);
     [[nodiscard]] bool is_joining() const { return next_client_ && plan_ != Plan::join; }
 
     /// Runs `turn` until it returns false, or it is time to move to another world, and returns
@@ -71,7 +79,8 @@ private:
     ThreadPool& jobs_;
     Settings settings_;
     std::string name_;
-    std::optional<Home> home_;
+    std::optional<Home> home_, next_home_;
+    std::unique_ptr<World> next_own_;
     std::unique_ptr<ThreadPool>
         server_jobs_;  ///< So that the host's meshing never holds the friends up.
     std::unique_ptr<World> own_;

@@ -45,7 +45,9 @@ ToClient read_from_server(std::string_view bytes) {
     std::visit(
         [](auto& m) {
             // A name may have a number added.
-            if constexpr (requires { m.name; }) m.name = printable(m.name, 2 * limits::name_bytes);
+            if constexpr (
+                requires { m.name; } && !requires { m.is_set; })
+                m.name = printable(m.name, 2 * limits::name_bytes);
             if constexpr (requires { m.who; }) m.who = printable(m.who, 2 * limits::name_bytes);
             if constexpr (requires { m.signal; }) tidy(m.signal);
             const auto tidy_sentences = [](auto& said) {
@@ -81,8 +83,8 @@ Rows read_rows(std::string_view bytes) {
 
 void check_edit(const Edit& edit, const MaterialTable& materials) {
     const bool opens = edit.mode == Edit::Mode::smooth || edit.mode == Edit::Mode::flatten;
-    if (static_cast<std::size_t>(edit.material) >= materials.size() ||
-        (opens && materials.is_full(edit.material)) ||
+    if (static_cast<std::size_t>(std::max(edit.material, edit.from)) >= materials.size() ||
+        (opens && materials.is_solid(edit.material)) ||
         (edit.stamp && std::ranges::any_of(edit.stamp->materials, [&](std::optional<Material> m) {
              return static_cast<std::size_t>(m.value_or(Material::air)) >= materials.size();
          })))

@@ -2,6 +2,7 @@
 #pragma once
 #include "net/keys.hpp"
 #include "net/wire.hpp"
+#include "world/waypoints.hpp"
 
 namespace karst {
 
@@ -83,7 +84,7 @@ struct FastForward {
 
 /// Materials that a model needs. From the server, they have been added, in this order.
 struct NewMaterials {
-    static constexpr std::size_t most_asked = 48;
+    static constexpr std::size_t most_asked = 15;
 
     std::vector<MaterialText> texts;
     KARST_FIELDS(m.texts)
@@ -108,10 +109,25 @@ struct Hour {
     KARST_FIELDS(m.hour)
 };
 
+/// A Waypoint. From the server, it has been set.
+struct Mark {
+    std::string name;
+    bool is_set = false;
+    Vec3 feet{};
+    KARST_FIELDS(m.name, m.is_set, m.feet)
+
+    static Mark of(const Waypoint& waypoint) {
+        return {waypoint.name, waypoint.feet.has_value(), waypoint.feet.value_or(Vec3(0))};
+    }
+    [[nodiscard]] Waypoint waypoint() const {
+        return {name, is_set ? std::optional(feet) : std::nullopt};
+    }
+};
+
 /// Each is answered with a Done, in order.
 struct Request {
     using Task = std::variant<DoEdit, UndoRedo, Grab, Save, Sync, Signal, FastForward, NewMaterials,
-                              PastePiece, Paste, Hour>;
+                              PastePiece, Paste, Hour, Mark>;
 
     std::uint64_t id = 0;    ///< From 1 up, through reconnections.
     bool predicted = false;  ///< The client has gone ahead.
@@ -225,7 +241,7 @@ struct Farewell {
 };
 
 using ToClient = std::variant<Source, Welcome, Change, ChunkPatch, Done, Arrived, Left, Told, Found,
-                              Farewell, NewMaterials, Hour>;
+                              Farewell, NewMaterials, Hour, Mark>;
 
 /// An unreliable packet from the server is one of these, and then a row of that kind.
 enum class Row : std::uint8_t { snapshots, speech };

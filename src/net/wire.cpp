@@ -107,6 +107,8 @@ void Writer::put(const Edit& edit) {
     if (edit.stamp) return put_stamp(*edit.stamp, std::get<VoxelBox>(edit.region));
     put(edit.mode == Edit::Mode::stain ? static_cast<unsigned>(edit.stain)
                                        : static_cast<unsigned>(edit.material));
+    if (edit.mode == Edit::Mode::replace)
+        put(static_cast<unsigned>(edit.from) * 2 + (edit.is_from_exact ? 1 : 0));
     if (edit.mode != Edit::Mode::flatten) return;
     put(edit.plane_point);
     put(edit.plane_normal);
@@ -135,6 +137,11 @@ void Reader::get(Edit& edit) {
                 "a stain is no colour");
     } else {
         edit.material = static_cast<Material>(take<std::uint16_t>());
+    }
+    if (edit.mode == Edit::Mode::replace) {
+        const auto from = take<std::uint16_t>();
+        edit.from = static_cast<Material>(from / 2);
+        edit.is_from_exact = from % 2 == 1;
     }
     if (edit.mode != Edit::Mode::flatten) return;
     get(edit.plane_point);

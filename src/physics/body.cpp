@@ -41,6 +41,29 @@ void stride(const ChunkSource& world, Body& body, Vec3 motion) {
         body = stepped;
 }
 
+/// The same, but never off an edge. It slides along one.
+void sneak(const ChunkSource& world, Body& body, Vec3 motion) {
+    for (const Vec3 tried : {motion, Vec3(motion.x, 0, 0), Vec3(0, 0, motion.z)}) {
+        if (glm::length(tried) < 1e-9) continue;
+        Body moved = body;
+        stride(world, moved, tried);
+        if (!settle(world, moved, Body::step_height * body.scale)) continue;
+        body = moved;
+        return;
+    }
+}
+
+/// Pushing against a ladder or jumping climbs it, sneaking holds on, and else the body slides down.
+void climb(const ChunkSource& world, Body& body, const Movement& movement, Vec3 motion) {
+    const Vec3 start = body.feet;
+    sweep(world, body, motion);
+    const bool pushes = glm::dot(body.feet - start, motion) < 0.7 * glm::dot(motion, motion);
+    body.rising = pushes || movement.jump ? Body::climb_speed
+                  : movement.descend      ? 0
+                                          : -Body::climb_speed;
+    sweep(world, body, {0, body.rising * dt, 0});
+}
+
 void swim(const ChunkSource& world, Body& body, const Movement& movement) {
     const double speed = movement.sprint ? Body::swim_sprint_speed : Body::swim_speed;
     const double dive = std::clamp(
@@ -72,11 +95,18 @@ void advance(const ChunkSource& world, Body& body, const Movement& movement) {
     }
     if (is_swimming(world, body)) return swim(world, body, movement);
 
-    const Vec3 motion = along * (movement.sprint ? Body::sprint_speed : Body::walk_speed) * dt;
+    const Vec3 motion = along *
+                        (movement.descend  ? Body::sneak_speed
+                         : movement.sprint ? Body::sprint_speed
+                                           : Body::walk_speed) *
+                        dt;
+    if (is_on_ladder(world, body)) return climb(world, body, movement, motion);
     if (is_grounded(world, body)) {
         body.rising = movement.jump ? jump_speed() : 0;
         // A body at rest is left exactly where it is.
-        if (!movement.jump) return along == Vec3(0) ? void() : stride(world, body, motion);
+        if (!movement.jump)
+            return along == Vec3(0) ? void()
+                                    : (movement.descend ? sneak : stride)(world, body, motion);
     }
     const double before = body.rising;
     body.rising = std::max(before - Body::gravity * dt, -Body::top_fall_speed);

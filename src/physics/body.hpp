@@ -11,9 +11,10 @@ namespace karst {
 struct Movement {
     glm::dvec2 along{};  ///< In x and z, of length up to 1.
     bool sprint = false;
-    bool jump = false;     ///< Rises, when flying or swimming.
-    bool descend = false;  ///< Only when flying or swimming.
-    double pitch = 0;      ///< Degrees by which a swimmer's way leads up.
+    bool jump = false;  ///< Rises, when flying or swimming.
+    bool descend =
+        false;         ///< Sinks when flying or swimming, holds on to a ladder, and else sneaks.
+    double pitch = 0;  ///< Degrees by which a swimmer's way leads up.
 };
 
 /// An upright box. Metres and seconds.
@@ -23,6 +24,7 @@ struct Body {
     static constexpr double walk_speed = 4.3, sprint_speed = 7;
     static constexpr double fly_speed = 12, fly_sprint_speed = 40;
     static constexpr double swim_speed = 3, swim_sprint_speed = 5, sink_speed = 0.5;
+    static constexpr double sneak_speed = 1.4, climb_speed = 2.6;
     static constexpr double step_height = 0.6;
     static constexpr double gravity = 28, jump_height = 1.25, top_fall_speed = 78;
     static constexpr double step_seconds = 1.0 / 120;

@@ -93,14 +93,18 @@ std::optional<RayHit> sweep_box(const ChunkSource& world, Vec3 centre, Vec3 half
         const Vec3 from = centre + motion * (1.0 * leg / legs),
                    to = centre + motion * ((leg + 1.0) / legs);
         const Vec3 low = glm::min(from, to) - half, high = glm::max(from, to) + half;
-        VoxelBox{voxel_at(low), voxel_at(high)}.for_each([&](VoxelPos p) {
-            if (!materials.is_cube(reader.at(p))) return;
-            SweptOverlap overlap(half, motion);
-            for (int axis = 0; axis < 3; ++axis)
-                overlap.narrow(unit_along(axis), p[axis] - centre[axis],
-                               p[axis] + 1 - centre[axis]);
-            keep(overlap.hit(p));
-        });
+        // A barrier reaches into the voxel above its own.
+        VoxelBox{voxel_at(low).along(1, materials.has_shapes() ? -1 : 0), voxel_at(high)}.for_each(
+            [&](VoxelPos p) {
+                for (const ShapeBox& box : materials.colliders(reader.at(p))) {
+                    const Bounds bounds = Bounds::of(box, p);
+                    SweptOverlap overlap(half, motion);
+                    for (int axis = 0; axis < 3; ++axis)
+                        overlap.narrow(unit_along(axis), bounds.low[axis] - centre[axis],
+                                       bounds.high[axis] - centre[axis]);
+                    keep(overlap.hit(p));
+                }
+            });
         if (!materials.has_smooth()) continue;
         VoxelBox{cell_at(low), cell_at(high)}.for_each([&](VoxelPos cell) {
             triangles.clear();

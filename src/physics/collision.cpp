@@ -11,6 +11,18 @@ constexpr double skin = 1e-5;
 
 Vec3 below(const Body& body) { return {body.girth / 2, 0, body.girth / 2}; }
 Vec3 above(const Body& body) { return {body.girth / 2, body.stature, body.girth / 2}; }
+Bounds bounds_of(const Body& body) { return {body.feet - below(body), body.feet + above(body)}; }
+
+/// By more than a touch, on every axis but `except`.
+bool overlap(const Bounds& a, const Bounds& b, int except = -1) {
+    for (int axis = 0; axis < 3; ++axis) {
+        if (axis != except &&
+            (a.low[axis] + skin >= b.high[axis] || a.high[axis] - skin < b.low[axis]))
+            return false;
+    }
+    return true;
+}
+
 /// That of its largest spheres.
 double sphere_radius(const Body& body) { return std::min(body.girth, body.stature) / 2; }
 
@@ -57,8 +69,22 @@ class Collider {
 public:
     explicit Collider(const ChunkSource& world) : materials_(world.materials()), reader_(world) {}
 
-    bool has_cube(const VoxelBox& box) {
-        return box.any_of([&](VoxelPos p) { return materials_.is_cube(reader_.at(p)); });
+    /// Whether `test` holds for the Bounds of some block that may reach into the box.
+    template <class Test>
+    bool any_block(VoxelBox box, Test test) {
+        // A barrier reaches into the voxel above its own.
+        if (materials_.has_shapes()) --box.min.y;
+        return box.any_of([&](VoxelPos p) {
+            return std::ranges::any_of(
+                materials_.colliders(reader_.at(p)),
+                [&](const ShapeBox& part) { return test(Bounds::of(part, p)); });
+        });
+    }
+
+    bool is_in_block(const Body& body) {
+        return any_block(body.voxels(), [own = bounds_of(body)](const Bounds& block) {
+            return overlap(own, block);
+        });
     }
 
     /// The places where smooth rock touches the body. Standing is judged more easily than being
@@ -110,8 +136,7 @@ public:
     }
 
     bool is_embedded(const Body& body) {
-        return has_cube(body.voxels()) || is_buried(body) ||
-               deepest_contact(body).depth > deepest_wedge;
+        return is_in_block(body) || is_buried(body) || deepest_contact(body).depth > deepest_wedge;
     }
 
     bool is_buried(const Body& body) {
@@ -121,7 +146,7 @@ public:
                });
     }
 
-    /// Along y, x and z in turn, against cubes alone.
+    /// Along y, x and z in turn, against blocks alone.
     void slide(Body& body, Vec3 motion) {
         if (slide_axis(body, 1, motion.y)) body.rising = 0;
         slide_axis(body, 0, motion.x);
@@ -149,26 +174,29 @@ public:
     }
 
 private:
-    /// Returns whether a cube stopped the body.
+    /// Returns whether a block stopped the body. One that it is in already does not.
     bool slide_axis(Body& body, int axis, double distance) {
-        const VoxelBox from = body.voxels();
-        body.feet[axis] =
-            std::clamp(body.feet[axis] + distance, -1.0 * world_limit, world_limit + 0.5);
-        const VoxelBox to = body.voxels();
-
-        const int direction = distance > 0 ? 1 : -1;
-        const std::int32_t last = direction > 0 ? to.max[axis] : to.min[axis];
-        for (std::int32_t layer = (direction > 0 ? from.max[axis] : from.min[axis]) + direction;
-             (std::int64_t{last} - layer) * direction >= 0; layer += direction) {
-            VoxelBox slice = from;
-            slice.min[axis] = slice.max[axis] = layer;
-            if (has_cube(slice)) {
-                body.feet[axis] =
-                    direction > 0 ? layer - above(body)[axis] : layer + 1 + below(body)[axis];
-                return true;
+        if (distance == 0) return false;
+        const Bounds from = bounds_of(body);
+        const VoxelBox start = body.voxels();
+        double& feet = body.feet[axis];
+        feet = std::clamp(feet + distance, -1.0 * world_limit, world_limit + 0.5);
+        const double free = feet;
+        bool is_stopped = false;
+        any_block(start.joined(body.voxels()), [&](const Bounds& block) {
+            if (!overlap(from, block, axis)) return false;
+            if (distance > 0 && from.high[axis] - skin < block.low[axis] &&
+                free + above(body)[axis] - skin >= block.low[axis]) {
+                feet = std::min(feet, block.low[axis] - above(body)[axis]);
+                is_stopped = true;
+            } else if (distance < 0 && from.low[axis] + skin >= block.high[axis] &&
+                       free - below(body)[axis] + skin < block.high[axis]) {
+                feet = std::max(feet, block.high[axis] + below(body)[axis]);
+                is_stopped = true;
             }
-        }
-        return false;
+            return false;
+        });
+        return is_stopped;
     }
 
     const MaterialTable& materials_;
@@ -186,8 +214,11 @@ bool is_grounded(const ChunkSource& world, const Body& body) {
     if (body.rising > 0) return false;
     Collider collider(world);
     VoxelBox under = body.voxels();
-    under.max.y = --under.min.y;
-    if (body.feet.y - (under.min.y + 1) <= skin && collider.has_cube(under)) return true;
+    under.max.y = under.min.y--;
+    if (collider.any_block(under, [own = bounds_of(body)](const Bounds& block) {
+            return std::abs(own.low.y - block.high.y) <= skin && overlap(own, block, 1);
+        }))
+        return true;
 
     return std::ranges::any_of(collider.contacts(body, true), &Contact::supports);
 }
@@ -196,16 +227,51 @@ bool is_embedded(const ChunkSource& world, const Body& body) {
     return Collider(world).is_embedded(body);
 }
 
+bool would_block(const MaterialTable& materials, Material material, VoxelPos voxel,
+                 const Body& body) {
+    if (!materials.is_boxes(material))
+        return !materials.is_plant(material) && body.voxels().contains(voxel);
+    return std::ranges::any_of(materials.colliders(material), [&](const ShapeBox& box) {
+        return overlap(bounds_of(body), Bounds::of(box, voxel));
+    });
+}
+
+bool is_on_ladder(const ChunkSource& world, const Body& body) {
+    if (!world.materials().has_shapes()) return false;
+    const MaterialInfo& info = world.materials()[world.at(voxel_at(body.feet + Vec3(0, skin, 0)))];
+    return info.block && info.block->design().climbs;
+}
+
+/// A door that shuts on a body pushes it aside, and not up onto the roof.
+static bool nudge_clear(const ChunkSource& world, Collider& collider, Body& body) {
+    if (!world.materials().has_shapes() ||
+        body.voxels().any_of([&](VoxelPos p) { return world.materials().is_full(world.at(p)); }) ||
+        !body.voxels().any_of(
+            [&](VoxelPos p) { return !world.materials().state(world.at(p), "open").empty(); }))
+        return false;
+    for (int steps = 1; steps <= shape_steps / 2; ++steps) {
+        for (int heading = 0; heading < 4; ++heading) {
+            Body moved = body;
+            moved.feet +=
+                corner_of(across({}, face_of_heading(heading))) * (1.0 * steps / shape_steps);
+            if (collider.is_embedded(moved)) continue;
+            body = moved;
+            return true;
+        }
+    }
+    return false;
+}
+
 bool lift_clear(const ChunkSource& world, Body& body) {
     constexpr double highest_lift = 256;
     Collider collider(world);
-    if (!collider.is_embedded(body)) return true;
+    if (!collider.is_embedded(body) || nudge_clear(world, collider, body)) return true;
     for (Vec3 feet = body.feet; feet.y <= std::min<double>(body.feet.y + highest_lift, world_limit);
          feet.y = std::floor(feet.y * 4 + 1) / 4) {
         Body lifted = body;
         lifted.feet = feet;
         lifted.rising = 0;
-        if (collider.has_cube(lifted.voxels()) || collider.is_buried(lifted) ||
+        if (collider.is_in_block(lifted) || collider.is_buried(lifted) ||
             !collider.push_out(lifted) || collider.is_buried(lifted))
             continue;
         body = lifted;

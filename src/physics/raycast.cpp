@@ -34,6 +34,33 @@ std::optional<RayHit> march(Vec3 origin, Vec3 direction, double reach, Visit vis
     return std::nullopt;
 }
 
+/// The nearest of a shaped block's boxes.
+std::optional<RayHit> hit_boxes(std::span<const ShapeBox> boxes, VoxelPos voxel, Vec3 origin,
+                                Vec3 direction) {
+    std::optional<RayHit> best;
+    for (const ShapeBox& box : boxes) {
+        const Bounds bounds = Bounds::of(box, voxel);
+        RayHit hit{voxel, {}, 0};
+        double leaves = std::numeric_limits<double>::infinity();
+        for (int axis = 0; axis < 3; ++axis) {
+            const double low = bounds.low[axis] - origin[axis],
+                         high = bounds.high[axis] - origin[axis], speed = direction[axis];
+            if (speed == 0) {
+                leaves = low <= 0 && high > 0 ? leaves : -1;
+                continue;
+            }
+            leaves = std::min(leaves, (speed > 0 ? high : low) / speed);
+            if (const double enters = (speed > 0 ? low : high) / speed; enters >= hit.distance) {
+                hit = {voxel, {}, enters + 0.0};
+                hit.normal[axis] = speed > 0 ? -1 : 1;
+            }
+        }
+        if (hit.distance <= leaves && leaves > 0 && (!best || hit.distance < best->distance))
+            best = hit;
+    }
+    return best;
+}
+
 /// Of the cell's corners that are smooth rock, the nearest to `point`.
 VoxelPos rock_nearest(VoxelReader& reader, VoxelPos cell, Vec3 point) {
     VoxelPos best = cell;
@@ -86,6 +113,9 @@ std::optional<RayHit> raycast(const ChunkSource& world, Vec3 origin, Vec3 direct
                 (through != Through::plants && world.materials().is_plant(voxel.material) &&
                  at.voxel != voxel_at(origin)))
                 return at;
+            if (world.materials().is_boxes(voxel.material))
+                return hit_boxes(world.materials().targets(voxel.material), at.voxel, origin,
+                                 direction);
             // Past here a cube could only lie behind smooth rock.
             if (voxel.density > 0 &&
                 is_in_smooth_rock(reader, origin + direction * (at.distance + 1e-3)))

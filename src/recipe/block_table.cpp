@@ -8,6 +8,7 @@
 #include "core/embedded.hpp"
 #include "core/text.hpp"
 #include "formats/model.hpp"
+#include "recipe/catalog.hpp"
 #include "recipe/recipe_looks.hpp"
 #include "voxel/random.hpp"
 
@@ -75,12 +76,19 @@ std::optional<std::string> nearest_color(const std::string& name, const Material
 
 }  // namespace
 
-std::string_view built_in_blocks() { return embedded_tables()[0].bytes; }
+std::string_view built_in_blocks() {
+    static const std::string text =
+        fmt::format("{}\n{}", embedded_tables()[0].bytes, catalog_text());
+    return text;
+}
 
 std::vector<std::optional<Material>> Translation::materials_in(
     const MaterialTable& materials) const {
     std::vector<std::optional<Material>> found;
-    for (const std::string& name : names) found.push_back(materials.find(name));
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        const std::optional<Material> plain = materials.find(names[i]);
+        found.push_back(plain ? std::optional(materials.with_states(*plain, states[i])) : plain);
+    }
     return found;
 }
 
@@ -103,13 +111,13 @@ void BlockTable::add_rules(const TomlValue& blocks) {
 
 void BlockTable::add_file(std::string_view text, const std::string& name) {
     const TomlFile file(text, name);
-    file.root().allow_only({"blocks", "materials"});
+    file.root().allow_only({"blocks", "materials", "shapes"});
     if (const auto blocks = file.root().find("blocks")) add_rules(*blocks);
     const auto materials = file.root().find("materials");
     if (!materials) return;
-    (void)read_materials(*materials, refuse_asset);
-    for (const TomlValue& entry : materials->entries())
-        definitions_[lower_case(entry.key())] = entry.as_line();
+    for (const MaterialInfo& info :
+         read_material_list(*materials, refuse_asset, file.root().find("shapes")))
+        definitions_[lower_case(info.name)] = text_of(info).definition;
 }
 
 void BlockTable::add(const BlockTable& other) {
@@ -128,18 +136,28 @@ const BlockTable::Rule* BlockTable::rule_for(const std::string& block) const {
 
 Translation BlockTable::translate(const Model& model, const MaterialTable& materials) const {
     const std::vector<std::int64_t> counts = model.voxels.counts(model.palette.size() + 1);
-    Translation result{std::vector<std::string>(counts.size())};
+    Translation result{std::vector<std::string>(counts.size()),
+                       std::vector<std::string>(counts.size())};
     std::set<std::string> listed;
     for (std::size_t value = 1; value < counts.size(); ++value) {
         if (counts[value] == 0) continue;
         MaterialText text = model.palette[value - 1];
+        if (value <= model.states.size()) result.states[value] = model.states[value - 1];
         const Rule* rule = text.definition.empty() ? rule_for(text.name) : nullptr;
         if (rule != nullptr) {
             if (rule->material.empty()) continue;
-            const auto definition = definitions_.find(lower_case(rule->material));
+            std::string name = rule->material;
+            const auto own = materials.find(name);
+            if (own ? materials[*own].block != nullptr : !definitions_.contains(lower_case(name))) {
+                // A rule's own states come last, and so win.
+                const auto [plain, states] = split_states(rule->material);
+                name = plain;
+                result.states[value] += "," + lower_case(states);
+            }
+            const auto definition = definitions_.find(lower_case(name));
             if (definition == definitions_.end())
                 (void)materials.require(rule->material, rule->where);
-            text = {rule->material, definition == definitions_.end() ? "" : definition->second};
+            text = {name, definition == definitions_.end() ? "" : definition->second};
         } else if (text.definition.empty()) {
             text = stand_in_for(text.name);
             result.unknown[text.name] += counts[value];
@@ -147,7 +165,7 @@ Translation BlockTable::translate(const Model& model, const MaterialTable& mater
                    !materials.find(text.name)) {
             text.name = nearest_color(text.name, materials).value_or(text.name);
         }
-        if (model.is_exact && !materials.has_smooth()) text = without_smoothness(std::move(text));
+        if (model.is_own && !materials.has_smooth()) text = without_smoothness(std::move(text));
         result.names[value] = text.name;
         if (!materials.find(text.name) && listed.insert(lower_case(text.name)).second)
             result.lacking.push_back(std::move(text));

@@ -9,7 +9,7 @@ namespace karst {
 struct Model;
 class TomlValue;
 
-/// The text of the table that comes with Karst.
+/// The text of the table that comes with Karst, and of the catalog, whose materials it names.
 [[nodiscard]] std::string_view built_in_blocks();
 /// Among the assets of a world whose prefabs have used it, as it was then.
 inline constexpr const char* kept_blocks_name = ":blocks";
@@ -18,6 +18,7 @@ inline constexpr const char* kept_blocks_name = ":blocks";
 struct Translation {
     /// By a voxel's value. It is empty for one that leaves what was there.
     std::vector<std::string> names;
+    std::vector<std::string> states;    ///< Likewise. A material takes those that it has.
     std::vector<MaterialText> lacking;  ///< Those of them that the world has yet to be given.
     std::map<std::string, std::int64_t> unknown;  ///< Voxels of the blocks that no rule names.
 

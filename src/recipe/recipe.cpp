@@ -40,7 +40,7 @@ Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
     root.allow_only({"extends",    "drop",    "seed",     "materials", "fields",  "biomes",
                      "terrain",    "layers",  "regions",  "lodes",     "scatter", "prefabs",
                      "rooms",      "stains",  "treasure", "hunt",      "spawn",   "atmosphere",
-                     "heightmaps", "surveys", "blocks"});
+                     "heightmaps", "surveys", "blocks",   "shapes"});
 
     const auto own_seed = root.find("seed");
     recipe.source.seed = seed.value_or(own_seed ? read_seed(*own_seed) : 0);
@@ -49,8 +49,11 @@ Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
         return assets.read(value, assets.path_of(value), max_asset_bytes);
     };
     try {
-        if (const auto materials = root.find("materials"))
-            recipe.materials = read_materials(*materials, read_asset);
+        if (const auto materials = root.find("materials")) {
+            for (MaterialInfo& info :
+                 read_material_list(*materials, read_asset, root.find("shapes")))
+                recipe.materials.add(std::move(info));
+        }
         if (const auto atmosphere = root.find("atmosphere"))
             recipe.atmosphere = read_atmosphere(*atmosphere);
         if (const auto blocks = root.find("blocks")) recipe.blocks.add_rules(*blocks);

@@ -9,6 +9,7 @@
 #include "core/color.hpp"
 #include "core/text.hpp"
 #include "formats/png.hpp"
+#include "recipe/recipe_shapes.hpp"
 
 namespace karst {
 namespace {
@@ -81,7 +82,7 @@ private:
     std::size_t pixels_ = 0;
 };
 
-void check_name(const TomlValue& material, const MaterialTable& so_far) {
+void check_name(const TomlValue& material, bool is_taken) {
     const std::string& name = material.key();
     const bool has_blank =
         std::ranges::any_of(name, [](unsigned char c) { return c <= ' ' || c == 0x7f; });
@@ -89,14 +90,9 @@ void check_name(const TomlValue& material, const MaterialTable& so_far) {
         material.fail(in_quotes(name) + " cannot name a material",
                       "use 1 to 64 characters, with no spaces and no # first");
     }
-    if (so_far.find(name)) {
+    if (is_taken) {
         material.fail("there is already a material " + in_quotes(name),
                       "choose another name; case is ignored, and air is built in");
-    }
-    if (so_far.size() > MaterialTable::limit) {
-        material.fail(
-            fmt::format("there are more than the limit of {} materials", MaterialTable::limit),
-            "merge some of them");
     }
 }
 
@@ -122,6 +118,53 @@ void read_flow(const TomlValue& table, MaterialInfo& info) {
     info.delay = delay ? delay->number(0.2, 10) : info.emits() ? 1 : 0.2;
 }
 
+void read_shape_of(const TomlValue& value, const ShapeReader& shapes, MaterialInfo& info) {
+    const auto* simple =
+        std::ranges::find(shape_names, value.is_text() ? lower_case(value.text()) : "");
+    info.block = simple != shape_names.end()
+                     ? nullptr
+                     : shapes.read(value, {shape_names.begin(), shape_names.end()});
+    info.shape = info.block ? Shape::boxes : static_cast<Shape>(simple - shape_names.begin());
+}
+
+/// `like` is the material that it takes what it leaves out from, if any.
+MaterialInfo read_material(const TomlValue& entry, const MaterialInfo* like,
+                           SurfaceReader& surfaces, const ShapeReader& shapes) {
+    MaterialInfo info = like != nullptr ? *like : MaterialInfo();
+    info.name = entry.key();
+    if (const auto shape = entry.find("shape")) read_shape_of(*shape, shapes, info);
+    const bool is_block = info.shape == Shape::cube || info.block;
+    if (const auto emit = entry.find("emit"))
+        info.emit = read_levels<3>(*emit, "[red, green, blue]");
+    if (like == nullptr)
+        info.top = info.side =
+            info.bottom = {info.emits() ? color_of_light(info.emit) : Surface{}.color,
+                           info.shape == Shape::plant         ? Pattern::blades
+                           : is_block && entry.find("absorb") ? Pattern::pane
+                                                              : Pattern::grain};
+    info.top = surfaces.read_side(entry, "top", surfaces.read(entry, info.top));
+    info.side = surfaces.read_side(entry, "side", surfaces.read(entry, info.side));
+    info.bottom = surfaces.read_side(entry, "bottom", surfaces.read(entry, info.bottom));
+    if (const auto gloss = entry.find("gloss"))
+        info.gloss = static_cast<float>(gloss->number(0, 1));
+    if (const auto glow = entry.find("glow")) info.glow = static_cast<float>(glow->number(0, 4));
+    if (const auto absorb = entry.find("absorb")) {
+        info.absorb = read_levels<4>(*absorb, "[red, green, blue, sky]");
+        if (info.shape == Shape::plant && std::ranges::max(*info.absorb) > 0)
+            absorb->fail("a plant absorbs no light",
+                         "leave it out, or make a cube with pattern = \"leaves\"");
+    }
+    if (const auto tinted = entry.find("tinted")) {
+        info.tinted = tinted->boolean();
+        if (info.tinted && !is_block && info.shape != Shape::plant)
+            tinted->fail("only blocks and plants take a biome's tint", "leave it out");
+    }
+    if (const auto group = entry.find("group"))
+        info.group = printable(group->text(), max_material_name_bytes);
+    read_flow(entry, info);
+    return info;
+}
+
 }  // namespace
 
 Color read_color(const TomlValue& value) {
@@ -133,51 +176,35 @@ Color read_color(const TomlValue& value) {
     return *color;
 }
 
-MaterialTable read_materials(const TomlValue& table, const AssetReader& read_asset) {
-    MaterialTable materials;
+std::vector<MaterialInfo> read_material_list(const TomlValue& table, const AssetReader& read_asset,
+                                             const std::optional<TomlValue>& shapes) {
+    std::vector<MaterialInfo> infos;
+    std::map<std::string, std::size_t> places;  // By name, in lower case.
     SurfaceReader surfaces(read_asset);
+    const ShapeReader shape_reader(shapes);
+    std::size_t variants = 0;
     for (const TomlValue& entry : table.entries()) {
-        check_name(entry, materials);
+        const std::string name = lower_case(entry.key());
+        check_name(entry, name == "air" || places.contains(name));
         entry.allow_only({"shape", "color", "accent", "pattern", "texture", "top", "side", "bottom",
-                          "gloss", "glow", "emit", "absorb", "tinted", "spread", "delay"});
-        const auto shape_name = entry.find("shape");
-        const Shape shape =
-            shape_name
-                ? static_cast<Shape>(shape_name->choice({shape_names.begin(), shape_names.end()}))
-                : Shape::cube;
-        const Pattern usual = shape == Shape::plant                          ? Pattern::blades
-                              : shape == Shape::cube && entry.find("absorb") ? Pattern::pane
-                                                                             : Pattern::grain;
-        const auto emit_value = entry.find("emit");
-        const auto emit = emit_value ? read_levels<3>(*emit_value, "[red, green, blue]")
-                                     : std::array<std::uint8_t, 3>{};
-        const Surface base = surfaces.read(
-            entry, {emit == decltype(emit){} ? Surface{}.color : color_of_light(emit), usual});
-        MaterialInfo info{.name = entry.key(),
-                          .top = surfaces.read_side(entry, "top", base),
-                          .side = surfaces.read_side(entry, "side", base),
-                          .bottom = surfaces.read_side(entry, "bottom", base),
-                          .shape = shape,
-                          .emit = emit};
-        if (const auto gloss = entry.find("gloss"))
-            info.gloss = static_cast<float>(gloss->number(0, 1));
-        if (const auto glow = entry.find("glow"))
-            info.glow = static_cast<float>(glow->number(0, 4));
-        if (const auto absorb = entry.find("absorb")) {
-            info.absorb = read_levels<4>(*absorb, "[red, green, blue, sky]");
-            if (info.shape == Shape::plant && std::ranges::max(*info.absorb) > 0)
-                absorb->fail("a plant absorbs no light",
-                             "leave it out, or make a cube with pattern = \"leaves\"");
+                          "gloss", "glow", "emit", "absorb", "tinted", "spread", "delay", "like",
+                          "group"});
+        const MaterialInfo* like = nullptr;
+        if (const auto other = entry.find("like")) {
+            const auto found = places.find(lower_case(other->text()));
+            if (found == places.end())
+                other->fail("no material " + in_quotes(other->text()) + " comes before this one",
+                            "define it further up");
+            like = &infos[found->second];
         }
-        if (const auto tinted = entry.find("tinted")) {
-            info.tinted = tinted->boolean();
-            if (info.tinted && shape != Shape::cube && shape != Shape::plant)
-                tinted->fail("only cubes and plants take a biome's tint", "leave it out");
-        }
-        read_flow(entry, info);
-        materials.add(std::move(info));
+        infos.push_back(read_material(entry, like, surfaces, shape_reader));
+        places[name] = infos.size() - 1;
+        if ((variants += infos.back().variants()) > MaterialTable::limit)
+            entry.fail(
+                fmt::format("there are more than the limit of {} materials", MaterialTable::limit),
+                "merge some of them; each state of a shaped block counts as one");
     }
-    return materials;
+    return infos;
 }
 
 std::string_view refuse_asset(const TomlValue& path) {
@@ -189,30 +216,31 @@ std::vector<MaterialInfo> read_additions(std::span<const MaterialText> texts,
                                          const MaterialTable& materials) {
     std::vector<MaterialInfo> infos;
     std::set<std::string> names;
+    std::size_t total = materials.size();
     for (const auto& [name, definition] : texts) {
         if (materials.find(name) || !names.insert(lower_case(name)).second) continue;
-        if (materials.size() + infos.size() > MaterialTable::limit)
-            throw InputError(
-                {},
-                fmt::format("the world would have more than the limit of {} materials",
-                            MaterialTable::limit),
-                "use a model with fewer colours, or map its blocks to fewer materials");
         if (definition.size() > max_definition_bytes)
             throw InputError({},
                              fmt::format("the material {} takes more than the limit of {} bytes",
                                          in_quotes(name), max_definition_bytes),
                              "shorten it");
         const TomlFile file(toml_string(name) + " = " + definition, "");
-        const MaterialTable one = read_materials(file.root(), refuse_asset);
-        if (one.size() != 2 || !one.find(name))
+        std::vector<MaterialInfo> one = read_material_list(file.root(), refuse_asset);
+        if (one.size() != 1 || one[0].name != name)
             throw InputError({}, in_quotes(name) + " cannot name a material", "rename it");
         // Terrain has densities only if some material is smooth.
-        if (one.has_smooth() && !materials.has_smooth())
+        if (one[0].shape == Shape::smooth && !materials.has_smooth())
             throw InputError(
                 {},
                 "the material " + in_quotes(name) + " is smooth, and this world has only blocks",
                 "make it a cube, or define it in the recipe");
-        infos.push_back(one.begin()[1]);
+        if ((total += one[0].variants()) > MaterialTable::limit + 1)
+            throw InputError(
+                {},
+                fmt::format("the world would have more than the limit of {} materials",
+                            MaterialTable::limit),
+                "use a model with fewer colours, or map its blocks to fewer materials");
+        infos.push_back(std::move(one[0]));
     }
     return infos;
 }
@@ -220,7 +248,9 @@ std::vector<MaterialInfo> read_additions(std::span<const MaterialText> texts,
 MaterialText text_of(const MaterialInfo& material) {
     if (material.shape == Shape::empty) return {material.name, "{}"};
     std::string keys =
-        fmt::format(R"(shape = "{}")", shape_names[static_cast<std::size_t>(material.shape)]);
+        "shape = " + (material.block
+                          ? material.block->design().source
+                          : toml_string(shape_names[static_cast<std::size_t>(material.shape)]));
     for (int facing = 0; facing < 3; ++facing) {
         const Surface& surface = material.surface(facing);
         keys += fmt::format(
@@ -234,7 +264,8 @@ MaterialText text_of(const MaterialInfo& material) {
     if (material.absorb) keys += fmt::format(", absorb = [{}]", fmt::join(*material.absorb, ", "));
     if (material.shape == Shape::liquid)
         keys += fmt::format(", spread = {}, delay = {}", material.spread, material.delay);
-    return {material.name, "{ " + keys + " }"};
+    if (!material.group.empty()) keys += ", group = " + toml_string(material.group);
+    return {std::string(material.plain_name()), "{ " + keys + " }"};
 }
 
 MaterialText without_smoothness(MaterialText text) {

@@ -15,7 +15,7 @@ using AssetReader = std::function<std::string_view(const TomlValue& path)>;
 /// For a material that is no part of a recipe, and so can bring no file.
 [[noreturn]] std::string_view refuse_asset(const TomlValue& path);
 
-inline constexpr std::size_t max_material_name_bytes = 64, max_definition_bytes = 1024;
+inline constexpr std::size_t max_material_name_bytes = 64, max_definition_bytes = 4096;
 
 /// Those of `texts` that `materials` lacks. Throws InputError unless all of them can be added to it
 /// with no change to the terrain.
@@ -29,7 +29,10 @@ inline constexpr std::size_t max_material_name_bytes = 64, max_definition_bytes 
 
 [[nodiscard]] Color read_color(const TomlValue& value);
 
-[[nodiscard]] MaterialTable read_materials(const TomlValue& table, const AssetReader& read_asset);
+/// `shapes` is the recipe's table of its own.
+[[nodiscard]] std::vector<MaterialInfo> read_material_list(
+    const TomlValue& table, const AssetReader& read_asset,
+    const std::optional<TomlValue>& shapes = {});
 
 [[nodiscard]] Atmosphere read_atmosphere(const TomlValue& table);
 

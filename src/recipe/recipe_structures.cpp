@@ -119,6 +119,7 @@ StructureReader::StructureReader(const TomlValue& root, RecipeFiles& files, Reci
         if (const auto stretch = entry.find("stretch"))
             prefab.stretch = stretch->integer(1, prefab.size.y) - 1;
         prefab.name = entry.key();
+        prefab.settle(recipe.materials);
         prefabs_[entry.key()] = std::make_shared<const Prefab>(std::move(prefab));
     }
 }

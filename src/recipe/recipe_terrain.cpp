@@ -309,8 +309,10 @@ private:
     [[nodiscard]] std::set<Material> used_materials() const {
         std::set<Material> used = {Material::air, recipe_.material};
         const auto add_prefab = [&](const Prefab& prefab) {
-            for (const std::optional<Material> voxel : prefab.voxels)
-                used.insert(voxel.value_or(Material::air));
+            for (const std::optional<Material> voxel : prefab.voxels) {
+                for (int turns = 0; turns < 4; ++turns)
+                    used.insert(recipe_.materials.oriented(voxel.value_or(Material::air), {turns}));
+            }
         };
         for (const auto& level : {recipe_.floor, recipe_.flood})
             used.insert(level ? level->material : Material::air);

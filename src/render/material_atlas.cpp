@@ -81,7 +81,8 @@ MaterialAtlas::MaterialAtlas(const MaterialTable& materials) {
     Layers layers;
     for (const MaterialInfo& material : materials) {
         for (const Surface* surface : {&material.top, &material.side, &material.bottom})
-            looks.push_back(layers.look_of(*surface, material));
+            looks.push_back(material.variant > 0 ? SurfaceParameters(looks[looks.size() - 3])
+                                                 : layers.look_of(*surface, material));
     }
     looks.resize(3 * (MaterialTable::limit + 1), looks[0]);
 

@@ -24,10 +24,13 @@ std::uint32_t mean_light(std::uint32_t sum, unsigned count) {
     return static_cast<std::uint32_t>(mean | mean >> 24);
 }
 
-/// The cells in front of a quad and round them.
+/// Steps along its axis from a quad's voxels to the cells that light it.
+int steps_to_light(PackedQuad quad) { return quad.is_lit_within() ? 0 : normal_sign(quad.face()); }
+
+/// Those cells, and the ones round them.
 VoxelBox cells_of(PackedQuad quad) {
     const VoxelPos p = quad.voxel();
-    const int out = normal_sign(quad.face()), width = quad.width(), height = quad.height();
+    const int out = steps_to_light(quad), width = quad.width(), height = quad.height();
     switch (normal_axis(quad.face())) {
         case 0: return {p.moved(out, -1, -1), p.moved(out, height, width)};
         case 1: return {p.moved(-1, out, -1), p.moved(width, out, height)};
@@ -45,7 +48,7 @@ void stain_quad(PackedQuad quad, const Neighbourhood& voxels, std::uint32_t* out
             for (int side = 0; side < 4 && *out != 0; ++side) {
                 const VoxelPos next = p.along(side < 2 ? right : up, side % 2 * 2 - 1);
                 if (voxels.stain(next) == Stain::none &&
-                    voxels.materials.is_full(voxels.material(next)))
+                    voxels.materials.is_solid(voxels.material(next)))
                     *out |= 1U << (25 + side);
             }
         }
@@ -125,7 +128,7 @@ std::int64_t LightBaker::bounce_across(VoxelPos p, int index) {
 template <int Axis, bool Wholly>
 void LightBaker::bake_quad(PackedQuad quad, VertexLight* out) {
     constexpr int right = Axis == 0 ? 2 : 0, up = Axis == 1 ? 2 : 1;
-    const VoxelPos front = quad.voxel().along(Axis, normal_sign(quad.face()));
+    const VoxelPos front = quad.voxel().along(Axis, steps_to_light(quad));
     const int width = quad.width(), height = quad.height();
     for (int row = 0; row <= height; ++row) {
         for (int column = 0; column <= width; ++column, ++out) {
@@ -152,7 +155,10 @@ void LightBaker::bake_quad(PackedQuad quad, VertexLight* out) {
                 if (Wholly && cells[i] != opaque)
                     bounced += bounce_across<Axis>(positions[i], indices[i]);
             }
-            out->light = mean_light(sum, count);
+            // A face may look into a slab or a stair, which has no light of its own.
+            const bool borrows = cells[0] == opaque && is_near_shapes_;
+            out->light = borrows ? mean_light(sum + around_.borrowed(own), count + 1)
+                                 : mean_light(sum, count);
             // Ambient occlusion goes by how many of the four cells are open.
             static constexpr std::array<std::uint32_t, 5> weights = {0, 256, 128, 85, 64},
                                                           ambient_occlusion = {0, 0, 85, 170, 255};
@@ -226,7 +232,10 @@ void LightBaker::plan(const ChunkMesh& mesh, const ChunkView& old, const Changes
         Finder<PackedQuad> finder(old_mesh.blocks[part].quads, old_positions_);
         const std::uint32_t first = mesh.first_light(part), old_first = old_mesh.first_light(part);
         for (const PackedQuad& quad : mesh.blocks[part].quads) {
-            const VoxelBox cells = cells_of(quad);
+            if (&quad != mesh.blocks[part].quads.data() && quad == (&quad)[-1]) continue;
+            VoxelBox cells = cells_of(quad);
+            if (const int axis = normal_axis(quad.face()); is_near_shapes_)
+                cells = {cells.min.along(axis, -1), cells.max.along(axis, 1)};
             const PackedQuad* before = same ? &quad : finder.find(quad);
             const int depth =
                 static_cast<RenderBucket>(part) == RenderBucket::liquid ? liquid_depth_reach : 0;
@@ -273,6 +282,13 @@ ChunkColors LightBaker::rebake(const ChunkMesh& mesh, const Neighbourhood& voxel
     quads_.clear();
     vertices_.clear();
     needed_ = {};
+    is_near_shapes_ =
+        voxels.materials.has_shapes() &&
+        std::ranges::any_of(voxels.chunks, [&](const ChunkRef& chunk) {
+            return std::ranges::any_of(chunk->palette(), [&](Material m) {
+                return voxels.materials.is_boxes(m) && voxels.materials[m].stops_light();
+            });
+        });
     plan(mesh, old, {changes.light, changes.surfaces.grown(LightNeighbourhood::bounce_reach)},
          colors);
     around_.gather(voxels, light, needed_);

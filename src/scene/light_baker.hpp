@@ -61,6 +61,7 @@ private:
     std::vector<Bounced> bounced_ =
         std::vector<Bounced>(std::size_t{LightNeighbourhood::side} * LightNeighbourhood::steps[1]);
     std::uint64_t stamp_ = 0;
+    bool is_near_shapes_ = false;  ///< Some shaped block in or round the chunk stops light.
 };
 
 }  // namespace karst

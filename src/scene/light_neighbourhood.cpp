@@ -57,6 +57,18 @@ std::int64_t LightNeighbourhood::packed_tint(Color color) {
            tint.b * (std::int64_t{1} << 2 * field_bits);
 }
 
+std::uint32_t LightNeighbourhood::borrowed(VoxelPos p) const {
+    const ShapeVariant* variant = voxels_->materials.variant(voxels_->material(p));
+    const unsigned sealed = variant != nullptr ? variant->sealed : 0;
+    Light most{};
+    for (int face = 0; face < face_count; ++face) {
+        const std::uint32_t next = cell(index_of(across(p, static_cast<Face>(face))));
+        for (std::size_t i = 0; next != opaque && (sealed >> face & 1) == 0 && i < most.size(); ++i)
+            most[i] = std::max(most[i], std::bit_cast<Light>(next)[i]);
+    }
+    return std::bit_cast<std::uint32_t>(most);
+}
+
 void LightNeighbourhood::gather_row(const LightAround& light, int y, int z, bool past_ends) {
     const int which = index_around(chunk_of({0, y, z})), first = index_in_chunk({0, y, z}),
               row = first / chunk_edge;

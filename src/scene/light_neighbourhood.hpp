@@ -53,6 +53,10 @@ public:
     /// Just `opaque`, or else the levels of red, green, blue and sky from the lowest byte.
     [[nodiscard]] std::uint32_t cell(int index) const { return cells_[index]; }
 
+    /// The same for a shaped block that stops light, and so has none: the most of each level beside
+    /// it, on the sides that it leaves open. Those cells must have been gathered.
+    [[nodiscard]] std::uint32_t borrowed(VoxelPos p) const;
+
     /// What the nearest opaque surface from an open cell that way adds to each colour of its light
     /// or takes from it, in steps of VertexLight::bounce. Each is in a signed field of 21 bits, so
     /// that these add up as they are.

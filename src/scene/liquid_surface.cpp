@@ -13,7 +13,7 @@ double drop_at(VoxelPos corner, const Neighbourhood& voxels) {
     if (above.any_of(is_liquid)) return 0;
     double sum = 0, count = 0, highest = 0;
     above.moved({0, -1, 0}).for_each([&](VoxelPos p) {
-        if (voxels.materials.is_full(voxels.material(p))) return;
+        if (voxels.materials.is_solid(voxels.material(p))) return;
         const double height = is_liquid(p) ? height_of(voxels.attribute(p).flow()) : 0;
         highest = std::max(highest, height);
         sum += height;
@@ -35,7 +35,7 @@ void shape_liquid(PackedQuad quad, const Neighbourhood& voxels, LiquidCorner* co
             const VoxelPos top = quad.voxel().moved(column - 1, 0, row - 1);
             int& depth = depths[row * side + column] = 0;
             while (depth < liquid_depth_reach &&
-                   !voxels.materials.is_full(voxels.material(top.along(1, -depth))))
+                   !voxels.materials.is_solid(voxels.material(top.along(1, -depth))))
                 ++depth;
         }
     }

@@ -1,6 +1,7 @@
 #pragma once
 #include <bit>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace karst {
@@ -28,5 +29,16 @@ struct ByteCursor {
         return value;
     }
 };
+
+/// Little-endian.
+inline void put_number(std::string& out, std::uint64_t value, std::size_t bytes) {
+    for (std::size_t i = 0; i < bytes; ++i) out += static_cast<char>(value >> (8 * i));
+}
+
+/// With its length before it, in 4 bytes.
+inline void put_sized(std::string& out, std::string_view bytes) {
+    put_number(out, bytes.size(), 4);
+    out += bytes;
+}
 
 }  // namespace karst

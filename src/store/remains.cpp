@@ -28,6 +28,8 @@ public:
         if (kinds == "nnnn" && checksum({place(position<VoxelPos>())}) == whole(3) &&
             world_box.contains(position<VoxelPos>()))
             remains_.others.finds.push_back(position<VoxelPos>());
+        if (kinds == "ssn" && checksum({text(0), text(1)}) == whole(2))
+            remains_.others.records[text(0)] = text(1);
         if (kinds == "-ssn" && checksum({text(1), text(2)}) == whole(3))
             materials_[rowid] = {text(1), text(2)};
     }

@@ -41,6 +41,19 @@ void put_source(Database& database, const WorldSource& source) {
     }
 }
 
+void put_records(Database& database, const Records& records) {
+    if (records.empty()) return;
+    // A world gains the table with its first record.
+    database.execute(
+        "CREATE TABLE IF NOT EXISTS records (name TEXT PRIMARY KEY, data BLOB NOT NULL, checksum "
+        "INTEGER NOT NULL)");
+    Statement put(database, "REPLACE INTO records VALUES (?, ?, ?)"),
+        erase(database, "DELETE FROM records WHERE name = ?");
+    for (const auto& [name, data] : records)
+        (data.empty() ? erase.with(name) : put.with(name, Blob{data}, checksum({name, data})))
+            .step();
+}
+
 void put_clock(Database& database, const WorldClock& clock) {
     const std::string data = encode_clock(clock);
     Statement(database, "REPLACE INTO clock (rowid, data, checksum) VALUES (1, ?, ?)")
@@ -202,6 +215,28 @@ void WorldFile::check_and_load(int newest_generator) {
     load_players_and_finds();
     load_clock();
     load_materials();
+    load_records();
+}
+
+void WorldFile::load_records() {
+    if (!Statement(*main_, "SELECT 1 FROM sqlite_schema WHERE name = 'records'").step()) return;
+    for (Statement row(*main_, "SELECT name, data, checksum FROM records"); row.step();) {
+        if (checksum({row.bytes(0), row.bytes(1)}) != row.integer(2))
+            fail_damaged(name_, "a record fails its checksum");
+        records_.emplace(row.bytes(0), row.bytes(1));
+    }
+}
+
+std::string WorldFile::peek_record(const Path& path, const std::string& name) {
+    try {
+        Database alone(uri_of(path) + "?immutable=1", SQLITE_OPEN_READONLY, path.string());
+        Statement row(alone, "SELECT data, checksum FROM records WHERE name = ?");
+        return row.with(name).step() && checksum({name, row.bytes(0)}) == row.integer(1)
+                   ? std::string(row.bytes(0))
+                   : "";
+    } catch (const Error&) {
+        return "";
+    }
 }
 
 void WorldFile::load_materials() {
@@ -306,6 +341,7 @@ void WorldFile::commit(const Changes& changes, std::span<const std::string> enco
                 .with(name, definition, checksum({name, definition}))
                 .step();
         if (changes.clock) put_clock(*main_, *changes.clock);
+        put_records(*main_, changes.records);
         main_->execute("COMMIT");
     } catch (...) {
         sqlite3_exec(main_->handle(), "ROLLBACK", nullptr, nullptr, nullptr);

@@ -55,6 +55,10 @@ struct WorldClock {
     friend bool operator==(const WorldClock&, const WorldClock&) = default;
 };
 
+/// What a world keeps besides its terrain, by name: waypoints, undo steps and the like. In a
+/// Changes, one that is empty is deleted.
+using Records = std::map<std::string, std::string>;
+
 /// What one transaction writes.
 struct Changes {
     std::vector<PlacedChunk> chunks;
@@ -62,9 +66,11 @@ struct Changes {
     std::vector<VoxelPos> finds;  ///< Treasure that has been collected.
     std::optional<WorldClock> clock;
     std::vector<MaterialText> materials;  ///< That models have brought.
+    Records records;
 
     [[nodiscard]] bool empty() const {
-        return chunks.empty() && players.empty() && finds.empty() && !clock && materials.empty();
+        return chunks.empty() && players.empty() && finds.empty() && !clock && materials.empty() &&
+               records.empty();
     }
 };
 
@@ -79,6 +85,8 @@ public:
     /// Whether the file starts as a world does. Throws InputError if it cannot be read.
     [[nodiscard]] static bool has_signature(const Path& path);
 
+    /// One record, with no check of the rest. Empty if it cannot be had, for whatever reason.
+    [[nodiscard]] static std::string peek_record(const Path& path, const std::string& name);
     /// Throws InputError if that version of `what`, in the file `name`, is not one to be read.
     static void check_version(const std::string& name, std::string_view what, std::int64_t found,
                               int newest);
@@ -106,6 +114,8 @@ public:
     [[nodiscard]] const std::vector<VoxelPos>& finds() const { return finds_; }
     [[nodiscard]] const std::vector<MaterialText>& added_materials() const { return added_; }
     [[nodiscard]] const WorldClock& clock() const { return clock_; }
+    /// Once only.
+    [[nodiscard]] Records take_records() { return std::move(records_); }
     [[nodiscard]] const std::vector<ChunkPos>& chunk_positions() const { return positions_; }
 
     /// Of a chunk that has been written.
@@ -129,6 +139,7 @@ private:
     void load_players_and_finds();
     void load_clock();
     void load_materials();
+    void load_records();
     void commit(const Changes& changes, std::span<const std::string> encoded,
                 const WorldSource* source);
     void checkpoint();
@@ -151,6 +162,7 @@ private:
     std::vector<VoxelPos> finds_;
     std::vector<MaterialText> added_;
     WorldClock clock_;
+    Records records_;
     std::vector<ChunkPos> positions_;
 
     // What the file should hold, to tell when another is copied over it. `main_mutex_` guards them.

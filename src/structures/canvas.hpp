@@ -20,6 +20,7 @@ public:
           materials_(materials) {}
 
     [[nodiscard]] const VoxelBox& box() const { return box_; }
+    [[nodiscard]] const MaterialTable& materials() const { return materials_; }
     [[nodiscard]] bool is_full(VoxelPos p) const {
         return materials_.is_full(palette_[slots_[index_in_chunk(p)]]);
     }

@@ -1,6 +1,26 @@
 #include "structures/prefab.hpp"
+#include "voxel/block_rules.hpp"
 
 namespace karst {
+
+void Prefab::settle(const MaterialTable& materials) {
+    const VoxelBox box{{}, size.moved(-1, -1, -1)};
+    const auto voxel = [&](VoxelPos p) -> auto& {
+        return voxels[(p.y * size.z + p.z) * size.x + p.x];
+    };
+    const auto at = [&](VoxelPos p) {
+        return box.contains(p) ? voxel(p).value_or(Material::air) : Material::air;
+    };
+    const BlockRules rules(
+        materials, [](VoxelPos) { return Material::air; }, at);
+    std::vector<BlockRules::Result> results;
+    box.for_each([&](VoxelPos p) {
+        if (materials[at(p)].block) rules.settle(p, results);
+    });
+    for (const auto [p, material] : results) {
+        if (box.contains(p)) voxel(p) = material;
+    }
+}
 
 Placed Placed::turned(const Prefab& prefab, int turns, int height) {
     VoxelPos far{prefab.size.x - 1, height - 1, prefab.size.z - 1};
@@ -16,14 +36,12 @@ void Placed::draw(Canvas& canvas, bool gently) const {
     const VoxelPos size = prefab->size;
     const int extra = static_cast<int>(box.size(1)) - size.y;
     box.clipped(canvas.box()).for_each([&](VoxelPos p) {
-        const int west = p.x - box.min.x, east = box.max.x - p.x, north = p.z - box.min.z,
-                  south = box.max.z - p.z;
-        const int x = std::array{west, north, east, south}[turns],
-                  z = std::array{north, east, south, west}[turns];
-        int y = p.y - box.min.y;
+        auto [x, y, z] =
+            Orientation{turns}.source(p.moved(-box.min.x, -box.min.y, -box.min.z), size);
         if (prefab->stretch && y > *prefab->stretch) y = std::max(y - extra, *prefab->stretch);
         const std::optional<Material> material = prefab->voxels[(y * size.z + z) * size.x + x];
-        if (material && !(gently && canvas.is_full(p))) canvas.put(p, *material);
+        if (material && !(gently && canvas.is_full(p)))
+            canvas.put(p, canvas.materials().oriented(*material, {turns}));
     });
 }
 

@@ -15,6 +15,9 @@ struct Prefab {
     std::vector<std::optional<Material>> voxels;
     std::optional<int> stretch;  ///< The layer that repeats to fill a room's height.
     std::string name;
+
+    /// Joins its fences, turns its stairs' corners, and gives its doors their upper halves.
+    void settle(const MaterialTable& materials);
 };
 
 /// A prefab in the world.

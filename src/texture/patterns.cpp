@@ -56,6 +56,24 @@ float dressed(int across, int down, int width, int height, int x, int y) {
     return 1.1F + edge + 0.07F * grain + 0.16F * blotches(x, y, 4, 27);
 }
 
+float plaster(int x, int y) {
+    return 1 + 0.025F * random_at(x, y, 46) + 0.06F * blotches(x, y, 4, 47);
+}
+
+/// Two shelves of `wood`, with spines in hues round the accent's.
+vec3 book_texel(int x, int y, vec3 wood, vec3 accent) {
+    const int down = y % 8, book = (x + 1) / 2;
+    if (down == 0 || down == 7 || x == 0 || x == pattern_side - 1)
+        return wood * (down == 7 ? 0.8F : 1);
+    const float kind = random_at(book, y / 8, 48);
+    if (down < (random_at(book, y / 8, 49) > 0 ? 2 : 3)) return wood * 0.12F;
+    const vec3 cover = kind > 0.4F    ? vec3(accent.g, accent.b * 2, accent.r)
+                       : kind > -0.1F ? accent
+                       : kind > -0.6F ? vec3(accent.b, accent.r * 0.6F, accent.g)
+                                      : wood * 1.1F;
+    return cover * (x % 2 == 0 ? 0.65F : 1) * (down == 4 ? 1.7F : 1);
+}
+
 vec3 texel(Pattern pattern, int x, int y, vec3 color, vec3 accent) {
     const float grain = random_at(x, y, 10);
     switch (pattern) {
@@ -116,6 +134,49 @@ vec3 texel(Pattern pattern, int x, int y, vec3 color, vec3 accent) {
         case Pattern::bark:
             return color * (1 + 0.22F * random_at(x, (y + 5 * x) % pattern_side / 6, 34) +
                             0.12F * random_at(x, 0, 35) + 0.06F * grain);
+        case Pattern::rings: {
+            const vec2 out = glm::abs(vec2(x, y) - 7.5F);
+            const float radius = glm::mix(std::max(out.x, out.y), glm::length(out), 0.35F);
+            if (std::max(out.x, out.y) > 7) return accent * (1 + 0.2F * grain);
+            return color *
+                   (1.02F + 0.05F * grain - (static_cast<int>(radius + 0.6F) % 3 == 0 ? 0.24F : 0));
+        }
+        case Pattern::thatch: {
+            // Courses of straw, each ragged at its lower end, and shading the next.
+            const int down = (y + (random_at(x, 0, 40) > 0.2F ? 1 : 0)) % 8;
+            return color *
+                   (0.72F + 0.07F * static_cast<float>(down) +
+                    0.24F * random_at(x, (y + x * 3) % pattern_side / 4, 41) + 0.05F * grain);
+        }
+        case Pattern::shingles: {
+            const int along = (x + y / 4 % 2 * 2) % pattern_side;
+            const float edge = y % 4 == 0       ? 0.6F
+                               : along % 4 == 3 ? 0.74F
+                               : y % 4 == 3     ? 1.18F
+                                                : 1.04F;
+            return color * edge * (1 + 0.17F * random_at(along / 4, y / 4, 42) + 0.04F * grain);
+        }
+        case Pattern::plaster: return color * plaster(x, y);
+        case Pattern::cloth:
+            return color * (1 + ((x + y / 2 * 2) % 4 < 2 ? 0.06F : -0.06F) + 0.05F * grain);
+        case Pattern::boards:
+            return color * (x % 4 == 3 ? 0.66F : 1.06F) *
+                   (1 + 0.1F * random_at(x / 4, 0, 43) +
+                    0.09F * random_at(x, (y + 5 * x) % pattern_side / 5, 44));
+        case Pattern::timber: {
+            constexpr int last = pattern_side - 1;
+            const bool is_beam = x % last == 0 || y % last == 0 || x == y || x == y + 1;
+            return is_beam ? accent * (1 + 0.16F * grain)
+                           : color * plaster(x, y) * (y == 1 || x + 1 == y ? 0.82F : 1);
+        }
+        case Pattern::books: return book_texel(x, y, color * (1 + 0.08F * grain), accent);
+        case Pattern::polished: {
+            constexpr int last = pattern_side - 1;
+            return color * (x == last || y == last ? 0.72F
+                            : x == 0 || y == 0
+                                ? 1.14F
+                                : 1 + 0.06F * blotches(x, y, 3, 45) + 0.015F * grain);
+        }
         case Pattern::lava: {
             // Bright seams wind between cooler drifts.
             const float seam =
@@ -131,6 +192,7 @@ vec3 texel(Pattern pattern, int x, int y, vec3 color, vec3 accent) {
 
 bool uses_accent(Pattern pattern) {
     return pattern == Pattern::fringe || pattern == Pattern::ore || pattern == Pattern::bricks ||
+           pattern == Pattern::rings || pattern == Pattern::timber || pattern == Pattern::books ||
            pattern == Pattern::lava || pattern >= Pattern::torch;
 }
 

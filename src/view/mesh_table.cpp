@@ -70,7 +70,8 @@ void MeshTable::Upload::write(std::byte* to) const {
     if (!mesh)
         return void(put(colors->stains, put(colors->liquid, put(colors->vertex_lights, to))));
     for (const BlockMesh& part : mesh->blocks) to = put(part.quads, to);
-    put(mesh->smooth.indices, put(mesh->smooth.vertices, to));
+    to = put(mesh->smooth.indices, put(mesh->smooth.vertices, to));
+    for (const BlockMesh& part : mesh->blocks) to = put(part.trims, to);
 }
 
 std::optional<PageRange> MeshTable::allocate(std::uint32_t page, std::size_t bytes) {
@@ -108,6 +109,12 @@ void MeshTable::place(Entry& entry, const ChunkView& view) {
         entry.vertices +
         static_cast<std::uint32_t>(std::span(mesh.smooth.vertices).size_bytes() / word_bytes);
     entry.indices = static_cast<std::uint32_t>(mesh.smooth.indices.size());
+    for (std::uint32_t part = 0, word = entry.first_index + entry.indices; part < quad_parts;
+         ++part) {
+        if (!mesh.blocks[part].trims.empty())
+            entry.quads[part].trims = word - entry.quads[part].first;
+        word += static_cast<std::uint32_t>(mesh.blocks[part].trims.size());
+    }
     uploads_.push_back({entry.geometry, view.mesh});
 }
 
@@ -353,14 +360,14 @@ std::size_t MeshTable::list_lod_node(const LodEntry& entry, unsigned caps, const
 std::size_t MeshTable::list_parts(const Entry& entry, unsigned faces, const Placing& placing,
                                   DrawList* list) {
     Lister lister{list, entry.geometry.page, placing};
-    const auto end_part = [&](std::uint32_t first_light) {
+    const auto end_part = [&](std::uint32_t first_light, std::uint32_t vertices) {
         const std::uint32_t vertex_lights = entry.colors.start / word_bytes,
                             liquid = vertex_lights + 2 * entry.vertex_lights,
                             stains = liquid + entry.liquid_corners;
         lister.end_part({.vertex_lights = vertex_lights + 2 * first_light,
                          .stains = entry.is_stained ? stains + first_light : 0,
                          .liquid = liquid,
-                         .vertices = entry.vertices});
+                         .vertices = vertices});
     };
     for (std::size_t part = 0; part < quad_parts; ++part) {
         const Quads& quads = entry.quads[part];
@@ -375,11 +382,11 @@ std::size_t MeshTable::list_parts(const Entry& entry, unsigned faces, const Plac
             lister.draw_quads(part, quads.first + quads.face_starts[face],
                               quads.first + quads.face_starts[face + 1]);
         }
-        end_part(quads.first_light);
+        end_part(quads.first_light, quads.trims);
     }
     if (entry.indices > 0) {
         lister.draw(quad_parts, entry.indices, entry.first_index, 0);
-        end_part(entry.first_smooth_light);
+        end_part(entry.first_smooth_light, entry.vertices);
     }
     return lister.triangles;
 }

@@ -26,7 +26,10 @@ inline constexpr std::size_t lod_part = quad_parts + 1, box_part = lod_part + 1,
 struct ChunkInstance {
     glm::vec3 origin;  ///< Metres from the frame's base.
     /// Words into the page. With no stains, that one is 0, where no stains can lie.
-    std::uint32_t vertex_lights = 0, stains = 0, liquid = 0, vertices = 0;
+    std::uint32_t vertex_lights = 0, stains = 0, liquid = 0;
+    /// The same. For quads it is where the trim of the page's first would lie, or 0 if they have
+    /// none.
+    std::uint32_t vertices = 0;
     std::uint32_t lod_level = 0;
     /// Added to each sample's threshold, from 0 to 1; the sample is drawn if it stays in that
     /// range. So -0.3 keeps just those that 0.7 does not.
@@ -91,6 +94,7 @@ private:
     struct Quads {
         std::uint32_t first, first_light;
         std::array<std::uint32_t, face_count + 1> face_starts;
+        std::uint32_t trims = 0;  ///< As ChunkInstance::vertices.
     };
     /// A frame reads this alone, and never the mesh, which would not be in the cache.
     struct Entry {

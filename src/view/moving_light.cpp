@@ -6,8 +6,9 @@ MovingLight::MovingLight(const ChunkSource& world, Vec3 at, glm::vec3 linear_col
     : position(at), color(linear_color), corner(voxel_at(at - chunk_edge / 2.0 + 0.5)), opaque{} {
     const VoxelBox box{corner, corner.moved(chunk_edge - 1, chunk_edge - 1, chunk_edge - 1)};
     chunks_of(box).for_each([&](ChunkPos pos) {
-        const RowMask rows =
-            world.chunk(pos)->mark([&](Material m) { return world.materials()[m].stops_light(); });
+        const RowMask rows = world.chunk(pos)->mark([&](Material m) {
+            return world.materials().is_full(m) && world.materials()[m].stops_light();
+        });
         const int shift = origin_of(pos).x - corner.x;
         VoxelBox starts = box.clipped(voxels_of(pos));
         starts.max.x = starts.min.x;

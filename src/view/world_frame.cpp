@@ -6,9 +6,8 @@ bool is_in_the_open(const ChunkSource& world, Vec3 eye) {
     // The near plane's corners reach this far, and would show what is behind a surface within that.
     constexpr double clearance = 0.2;
     VoxelReader reader(world);
-    if (VoxelBox{voxel_at(eye - clearance), voxel_at(eye + clearance)}.any_of([&](VoxelPos p) {
-            return world.materials().bucket(reader.at(p)) == RenderBucket::solid;
-        }))
+    if (VoxelBox{voxel_at(eye - clearance), voxel_at(eye + clearance)}.any_of(
+            [&](VoxelPos p) { return world.materials().hides_faces(reader.at(p)); }))
         return false;
     const VoxelPos cell = voxel_at(eye - 0.5);
     double depth = 0;

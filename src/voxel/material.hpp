@@ -13,6 +13,8 @@
 
 #include "core/error.hpp"
 #include "core/image.hpp"
+#include "core/warnings.hpp"
+#include "voxel/block_shape.hpp"
 #include "voxel/density.hpp"
 
 namespace karst {
@@ -40,6 +42,15 @@ enum class Pattern : std::uint8_t {
     tiles,
     lava,
     bark,
+    rings,
+    thatch,
+    shingles,
+    plaster,
+    cloth,
+    boards,
+    timber,
+    books,
+    polished,
     leaves,  ///< From here on they have see-through parts.
     pane,
     blades,
@@ -48,10 +59,12 @@ enum class Pattern : std::uint8_t {
     mushroom,
     flower
 };
-inline constexpr std::array<std::string_view, 25> pattern_names = {
-    "grain",  "plain", "grass",    "fringe",  "soil",    "stone",    "ore",   "cobble", "bricks",
-    "planks", "rock",  "scallops", "ripples", "cracks",  "masonry",  "tiles", "lava",   "bark",
-    "leaves", "pane",  "blades",   "torch",   "crystal", "mushroom", "flower"};
+inline constexpr auto pattern_names = std::to_array<std::string_view>(
+    {"grain",   "plain",  "grass",  "fringe",  "soil",     "stone",    "ore",
+     "cobble",  "bricks", "planks", "rock",    "scallops", "ripples",  "cracks",
+     "masonry", "tiles",  "lava",   "bark",    "rings",    "thatch",   "shingles",
+     "plaster", "cloth",  "boards", "timber",  "books",    "polished", "leaves",
+     "pane",    "blades", "torch",  "crystal", "mushroom", "flower"});
 
 /// Of the surface of a liquid at rest, in its voxel.
 inline constexpr double liquid_height = 0.875;
@@ -66,13 +79,14 @@ struct Surface {
     friend bool operator==(const Surface&, const Surface&) = default;
 };
 
-enum class Shape : std::uint8_t { cube, smooth, liquid, plant, empty };
+/// `boxes` is a shaped block that does not fill its voxel.
+enum class Shape : std::uint8_t { cube, smooth, liquid, plant, boxes, empty };
 
 /// How a material is drawn. Each but `none` is a part of a chunk's mesh, with a pipeline of its
 /// own.
 enum class RenderBucket : std::uint8_t {
-    solid,   ///< A cube that hides what is behind it.
-    cutout,  ///< A cube with holes in its texture.
+    solid,   ///< A block that hides what is behind it.
+    cutout,  ///< A block with holes in its texture.
     glass,
     liquid,
     plant,
@@ -81,7 +95,7 @@ enum class RenderBucket : std::uint8_t {
 };
 
 struct MaterialInfo {
-    std::string name;
+    std::string name;  ///< In a table, a shaped block's ends in its states.
     Surface top, side, bottom;
     Shape shape = Shape::cube;
     float gloss = 0;                     ///< 0 to 1, of smooth rock.
@@ -93,13 +107,33 @@ struct MaterialInfo {
     int spread = 7;      ///< Voxels that a liquid runs over level ground.
     double delay = 0.2;  ///< Seconds that it takes for each.
 
+    std::string group;  ///< Under which the palette lists it.
+
+    /// Null but for a shaped block. A table has a material for each of its variants, in a row.
+    std::shared_ptr<const BlockShape> block;
+    int variant = 0;
+
+    [[nodiscard]] std::size_t variants() const { return block ? block->variants().size() : 1; }
+    /// Without its states.
+    [[nodiscard]] std::string_view plain_name() const {
+        return std::string_view(name).substr(
+            0, variants() > 1 && name.ends_with(']') ? name.rfind('[') : name.size());
+    }
+    /// Such as "facing=east,half=top".
+    [[nodiscard]] std::string_view states() const {
+        const std::size_t plain = plain_name().size();
+        return plain == name.size()
+                   ? ""
+                   : std::string_view(name).substr(plain + 1, name.size() - plain - 2);
+    }
     /// `facing` is 0 for the top, 1 for a side and 2 for the bottom.
     [[nodiscard]] const Surface& surface(int facing) const {
         return facing == 0 ? top : facing == 1 ? side : bottom;
     }
     /// Whether it lets no light in.
     [[nodiscard]] bool stops_light() const {
-        return !absorb && (shape == Shape::cube || shape == Shape::smooth);
+        return !absorb && (shape == Shape::cube || shape == Shape::smooth ||
+                           (shape == Shape::boxes && block->variants()[variant].stops_light));
     }
     [[nodiscard]] bool shades_sky() const { return stops_light() || (absorb && (*absorb)[3] > 0); }
     /// How much of its own colour it shows in the dark, from 0 to 1.
@@ -116,6 +150,9 @@ struct MaterialText {
     friend bool operator==(const MaterialText&, const MaterialText&) = default;
 };
 
+/// A name, and what is in any square brackets at its end.
+[[nodiscard]] std::pair<std::string_view, std::string_view> split_states(std::string_view name);
+
 /// A world's materials. Air is always the first. One thread may add to it while others read.
 class MaterialTable {
 public:
@@ -126,7 +163,7 @@ public:
     MaterialTable& operator=(const MaterialTable& other);
     ~MaterialTable() = default;
 
-    /// The name must be new, and there must be room.
+    /// The name must be new, and there must be room. Returns the first of its variants.
     Material add(MaterialInfo info);
 
     [[nodiscard]] std::size_t size() const { return size_; }
@@ -144,7 +181,51 @@ public:
     [[nodiscard]] bool is_smooth(Material m) const { return shape(m) == Shape::smooth; }
     [[nodiscard]] bool is_liquid(Material m) const { return shape(m) == Shape::liquid; }
     [[nodiscard]] bool is_plant(Material m) const { return shape(m) == Shape::plant; }
+    [[nodiscard]] bool is_boxes(Material m) const { return shape(m) == Shape::boxes; }
+
+    /// It fills its voxel.
     [[nodiscard]] bool is_full(Material m) const { return is_cube(m) || is_smooth(m); }
+    /// It is no air, liquid or plant. So it takes stains, and keeps liquid out.
+    [[nodiscard]] bool is_solid(Material m) const { return is_full(m) || is_boxes(m); }
+    /// It hides any face that lies against it.
+    [[nodiscard]] bool hides_faces(Material m) const {
+        return is_cube(m) && bucket(m) == RenderBucket::solid;
+    }
+    /// The boxes that bodies meet. Smooth rock has a surface instead.
+    [[nodiscard]] std::span<const ShapeBox> colliders(Material m) const {
+        return is_cube(m)    ? whole_
+               : is_boxes(m) ? variant(m)->colliders
+                             : std::span<const ShapeBox>();
+    }
+    /// The same for rays, but for plants.
+    [[nodiscard]] std::span<const ShapeBox> targets(Material m) const {
+        return is_boxes(m) ? variant(m)->targets : colliders(m);
+    }
+    /// Whether a torch or a plant can be fixed to that face of it.
+    [[nodiscard]] bool bears(Material m, Face face) const;
+
+    /// Null but for a shaped block.
+    [[nodiscard]] const ShapeVariant* variant(Material m) const {
+        return variants_[static_cast<std::size_t>(m)];
+    }
+    /// The same material, with the default of every state.
+    [[nodiscard]] Material plain(Material m) const { return with_variant(m, 0); }
+    /// Empty if it has no such state.
+    [[nodiscard]] std::string_view state(Material m, std::string_view name) const {
+        return (*this)[m].block ? (*this)[m].block->value((*this)[m].variant, name) : "";
+    }
+    /// Each leaves alone the states, and values, that the material does not have. `states` is such
+    /// as "facing=east,half=top".
+    [[nodiscard]] Material with_state(Material m, std::string_view name,
+                                      std::string_view value) const;
+    [[nodiscard]] Material with_states(Material m, std::string_view states) const;
+    [[nodiscard]] Material oriented(Material m, Orientation orientation) const {
+        return (*this)[m].block
+                   ? with_variant(m, (*this)[m].block->oriented((*this)[m].variant, orientation))
+                   : m;
+    }
+
+    [[nodiscard]] bool has_shapes() const { return has_shapes_.load(std::memory_order_relaxed); }
     [[nodiscard]] bool has_smooth() const { return has_smooth_.load(std::memory_order_relaxed); }
     [[nodiscard]] bool has_liquid() const { return has_liquid_.load(std::memory_order_relaxed); }
     /// That of a voxel with no smooth surface near it.
@@ -152,17 +233,27 @@ public:
         return is_smooth(m) ? deep_inside : is_cube(m) ? Density{0} : far_outside;
     }
 
-    /// Ignores case.
+    /// Ignores case. A shaped block's name may be followed by states, in any order.
     [[nodiscard]] std::optional<Material> find(std::string_view name) const;
     /// Like `find`, but throws an InputError at `where` that suggests a name.
     [[nodiscard]] Material require(std::string_view name, const Location& where) const;
 
 private:
+    [[nodiscard]] Material with_variant(Material m, int variant) const {
+        return static_cast<Material>(static_cast<int>(m) - (*this)[m].variant + variant);
+    }
+    [[nodiscard]] std::optional<Material> find_plain(std::string_view name) const;
+    /// Unset, with the reason in `mistake`, unless it has them all.
+    [[nodiscard]] std::optional<Material> in_states(Material m, std::string_view states,
+                                                    Warning& mistake) const;
+
+    static constexpr std::array<ShapeBox, 1> whole_{};
+    std::array<const ShapeVariant*, limit + 1> variants_{};
     std::vector<MaterialInfo> infos_;  ///< It has room for all, so none ever moves.
     std::array<Shape, limit + 1> shapes_{};
     std::array<RenderBucket, limit + 1> buckets_{};
     std::atomic<std::size_t> size_ = 0;
-    std::atomic<bool> has_smooth_ = false, has_liquid_ = false;
+    std::atomic<bool> has_smooth_ = false, has_liquid_ = false, has_shapes_ = false;
     mutable std::mutex mutex_;  ///< Guards the next.
     std::map<std::string, Material> by_lower_name_;
 };

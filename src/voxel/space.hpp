@@ -5,6 +5,7 @@
 #include <glm/trigonometric.hpp>
 #include <glm/vec3.hpp>
 
+#include "voxel/block_shape.hpp"
 #include "voxel/coords.hpp"
 
 namespace karst {
@@ -38,5 +39,16 @@ inline VoxelPos voxel_at(Vec3 point) {
 
 /// The lowest corner of a voxel.
 inline Vec3 corner_of(VoxelPos p) { return {p.x, p.y, p.z}; }
+
+/// An axis-aligned box.
+struct Bounds {
+    Vec3 low, high;
+
+    static Bounds of(const VoxelBox& box) { return {corner_of(box.min), corner_of(box.max) + 1.0}; }
+    static Bounds of(const ShapeBox& box, VoxelPos voxel) {
+        return {corner_of(voxel) + Vec3(box.low) / (1.0 * shape_steps),
+                corner_of(voxel) + Vec3(box.high) / (1.0 * shape_steps)};
+    }
+};
 
 }  // namespace karst

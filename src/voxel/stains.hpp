@@ -65,7 +65,7 @@ public:
 
     /// Whether a voxel of that material can hold it.
     [[nodiscard]] bool suits(Material material, const MaterialTable& materials) const {
-        return empty() || (flow() ? materials.is_liquid(material) : materials.is_full(material));
+        return empty() || (flow() ? materials.is_liquid(material) : materials.is_solid(material));
     }
     friend constexpr bool operator==(VoxelAttribute, VoxelAttribute) = default;
 

@@ -52,6 +52,8 @@ public:
     }
     /// The same with whole cells. `cell` may read this volume, which changes only afterwards.
     void fill_cells(ChunkPos pos, const std::function<Cell(VoxelPos)>& cell);
+    /// Takes the chunks of another, which are none of its own.
+    void merge(Volume other) { chunks_.merge(other.chunks_); }
     /// Values for the whole box.
     template <class Get>
     void fill(Get value) {

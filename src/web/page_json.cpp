@@ -1,5 +1,6 @@
 #include "web/page_json.hpp"
 
+#include "recipe/catalog.hpp"
 #include "texture/patterns.hpp"
 #include "texture/pictures.hpp"
 
@@ -128,11 +129,22 @@ void change_settings(const json& values, Settings& settings) {
         settings.*member = values.value(std::string(key), settings.*member);
 }
 
-json hud_of(PlayLoop& loop) {
+json hud_of(PlayLoop& loop, const Settings& settings) {
     Game& game = loop.game();
     const HuntPresenter& hunt = game.hunt();
-    return {{"hotbar", game.tools().hotbar()},
-            {"selected", game.tools().selected()},
+    json landmarks = json::array();
+    for (const Landmark& mark : landmarks_of(game))
+        landmarks.push_back({{"name", mark.name},
+                             {"color", color_text(mark.color)},
+                             {"x", std::round(mark.position.x)},
+                             {"z", std::round(mark.position.z)}});
+    const auto hint = [&](Hints::Hands hands) {
+        return settings.hints ? game.hints().text(hands, settings.bindings) : "";
+    };
+    return {{"hotbar", game.tools().hotbar().slots()},
+            {"slot", game.tools().hotbar().slot()},
+            {"landmarks", landmarks},
+            {"hints", {hint(Hints::Hands::keys), hint(Hints::Hands::touch)}},
             {"tool", tool_names[static_cast<std::size_t>(game.tools().tool())]},
             {"brush", tool_label(game.tools())},
             {"flying", game.player().body.flying},
@@ -166,20 +178,11 @@ json party_of(Game& game, const Client& client) {
             {"chat", chat}};
 }
 
-json icon_of(const MaterialInfo& material) {
-    const auto texels = [](const Surface& surface) {
-        std::vector<std::uint8_t> bytes;
-        for (const Color c :
-             resized(surface.picture ? *surface.picture : draw_pattern(surface), pattern_side)
-                 .pixels)
-            bytes.insert(bytes.end(), {c.r, c.g, c.b, c.a});
-        return bytes;
-    };
-    return {{"name", material.name},
-            {"flat", material.shape == Shape::plant},
-            {"opaque", material.stops_light()},
-            {"top", texels(material.top)},
-            {"side", texels(material.side)}};
+json palette_of(const MaterialTable& materials) {
+    json offered = json::array();
+    for (const MaterialInfo* material : materials_on_offer(materials))
+        offered.push_back({{"name", material->plain_name()}, {"group", group_of(*material)}});
+    return offered;
 }
 
 }  // namespace karst

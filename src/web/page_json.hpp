@@ -18,10 +18,10 @@ void feed_input(const nlohmann::json& frame, Input& input);
 void change_settings(const nlohmann::json& values, Settings& settings);
 
 /// What the page shows over the view.
-[[nodiscard]] nlohmann::json hud_of(PlayLoop& loop);
+[[nodiscard]] nlohmann::json hud_of(PlayLoop& loop, const Settings& settings);
 /// The friends, the chat and the microphone of a shared world.
 [[nodiscard]] nlohmann::json party_of(Game& game, const Client& client);
 /// Its name, and the texels of its top and side.
-[[nodiscard]] nlohmann::json icon_of(const MaterialInfo& material);
+[[nodiscard]] nlohmann::json palette_of(const MaterialTable& materials);
 
 }  // namespace karst

@@ -2,8 +2,12 @@
 
 #include "core/text.hpp"
 #include "exchange/import.hpp"
+#include "formats/bytes.hpp"
 #include "game/arguments.hpp"
+#include "game/sentences.hpp"
+#include "recipe/catalog.hpp"
 #include "recipe/recipe_tables.hpp"
+#include "texture/icons.hpp"
 #include "texture/relief.hpp"
 
 namespace karst {
@@ -155,15 +159,15 @@ PageServer::Json PageServer::call_with_world(const std::string& name, const Json
     if (name == "idle") return idle(given);
     if (name == "recipe") return game.world().recipe().source.recipe;
     if (name == "changeRecipe") return change_recipe(given);
-    if (name == "materialCount") return game.world().materials().size();
-    if (name == "tools") return tool_names;
-    if (name == "icon")
-        return icon_of(game.world().materials()[static_cast<Material>(std::min(
-            given.at("material").get<std::size_t>(), game.world().materials().size() - 1))]);
+    if (std::optional<Json> result = call_for_panels(name, given)) return *result;
     if (name == "run") {
         commands_.push_back(given.at("command"));
-    } else if (name == "select") {
-        game.tools().select(given.at("material"));
+    } else if (name == "errand") {
+        game.run(given.at("command"));
+    } else if (name == "chooseSlot") {
+        game.tools().hotbar().choose_slot(given.at("slot"));
+    } else if (name == "putInSlot") {
+        game.tools().hotbar().put(given.at("name"));
     } else if (name == "takeTool") {
         game.tools().take(
             static_cast<Tool>(given.at("tool").get<std::size_t>() % tool_names.size()));
@@ -191,6 +195,56 @@ PageServer::Json PageServer::call_with_world(const std::string& name, const Json
     return nullptr;
 }
 
+std::optional<PageServer::Json> PageServer::call_for_panels(const std::string& name,
+                                                            const Json& given) {
+    Game& game = game_.value().game();
+    // Pixels are too many for JSON.
+    const auto hand_over = [&](const Image& picture) {
+        write_file(given.at("path").get<std::string>(), bytes_in(std::span(picture.pixels)));
+    };
+    if (name == "tools") return Json(tool_names);
+    if (name == "palette") return palette_of(game.world().materials());
+    if (name == "icon") {
+        const std::vector<const MaterialInfo*> offered =
+            materials_on_offer(game.world().materials());
+        const auto found = std::ranges::find(offered, given.at("name").get<std::string>(),
+                                             &MaterialInfo::plain_name);
+        hand_over(draw_icon(found != offered.end() ? **found : MaterialInfo()));
+        return Json(icon_side);
+    }
+    if (name == "sentence")
+        return Json(sentence_for(given.at("command").get<std::string>(), given.at("answer")));
+    if (name == "complete") {
+        const Completion completion = complete(given.at("line"), game.world());
+        return Json{{"line", completion.line}, {"choices", completion.choices}};
+    }
+    if (name == "waypoints") {
+        const Waypoints& waypoints = game.world().simulation().waypoints();
+        Json names = Json::array();
+        for (const auto& entry : waypoints.all()) names.push_back(entry.second.name);
+        return Json{{"names", names}, {"unused", waypoints.unused_name()}};
+    }
+    if (name != "map") return std::nullopt;
+    MapView view = game.map_view();
+    if (const Json& asked = given.at("view"); !asked.is_null()) {
+        view = {{asked.at("x").get<double>(), asked.at("z").get<double>()},
+                0,
+                asked.at("cut").get<bool>() ? std::optional(voxel_at(game.player().body.eye()).y)
+                                            : std::nullopt};
+        view.zoom_by(asked.at("zoom"));
+    }
+    const Image* picture = game.chart().draw(view);
+    if (picture != nullptr) hand_over(*picture);
+    return Json{{"view",
+                 {{"x", view.centre.x},
+                  {"z", view.centre.y},
+                  {"zoom", view.zoom},
+                  {"cut", view.cut.has_value()}}},
+                {"scale", view.scale()},
+                {"isNew", picture != nullptr},
+                {"isComplete", game.chart().is_complete()}};
+}
+
 void PageServer::run_commands() {
     while (pending_ || !commands_.empty()) {
         try {
@@ -199,7 +253,7 @@ void PageServer::run_commands() {
                 commands_.pop_front();
                 pending_ = lower_case(line) == "help"
                                ? [](bool) { return Json(Console::usage()).dump(); }
-                               : game_->game().console().start(line, {});
+                               : game_->game().console().start(line, {}, Answer::polled);
             }
             const std::optional<std::string> answer = pending_ ? pending_(false) : "null";
             if (!answer) break;
@@ -241,8 +295,11 @@ PageServer::Json PageServer::idle(const Json& given) {
 
 void PageServer::add_news_to(Json& news) {
     news["answers"] = std::exchange(answers_, Json::array());
-    if (Json hud = hud_of(game_->loop()); hud != last_hud_)
+    if (Json hud = hud_of(game_->loop(), context_.settings); hud != last_hud_)
         news["hud"] = last_hud_ = std::move(hud);
+    const Player& player = game_->game().player();
+    news["place"] = {std::round(player.body.feet.x), std::round(player.body.feet.z),
+                     std::round(player.look.yaw)};
     if (!client_) return;
     if (Json party = party_of(game_->game(), *client_); party != last_party_)
         news["party"] = last_party_ = std::move(party);

@@ -26,6 +26,8 @@ private:
     Json idle(const Json& given);
     void add_news_to(Json& news);
     Json frame(const Json& given);
+    /// Null for a name that is none of its.
+    std::optional<Json> call_for_panels(const std::string& name, const Json& given);
     void run_commands();
     Json change_recipe(const Json& given);
 

@@ -2,6 +2,7 @@
 #include "store/world_file.hpp"
 #include "world/edit.hpp"
 #include "world/history.hpp"
+#include "world/waypoints.hpp"
 
 namespace karst {
 
@@ -11,6 +12,10 @@ enum class Answer : std::uint8_t {
     /// For a frame: client-side prediction. The reply is ready at once, and if the server's result
     /// differs, the world is put right later. A failure is shown to the player, and not thrown.
     predicted,
+    /// Like `confirmed`, for a frame that polls the reply until it is ready. The workers plan a
+    /// large
+    /// edit meanwhile, and it is made by one of the polls.
+    polled,
 };
 
 /// Poll it for the result of a request, such as the voxels changed. It is unset until that is
@@ -43,6 +48,8 @@ public:
     virtual Reply flow(double seconds, Answer answer = Answer::confirmed) = 0;
     /// From 0 to 24, for every player.
     virtual Reply set_hour(double hour) = 0;
+    /// Likewise. It fails as Waypoints::set does.
+    virtual Reply set_waypoint(const Waypoint& waypoint) = 0;
     /// Ready once this copy has all that the authority had in the box.
     virtual Reply sync(const VoxelBox& box) = 0;
     /// Ready once every earlier edit is durable: 1, or 0 for a throw-away world. Without it, edits

@@ -122,8 +122,9 @@ ChunkDiff ChunkDiff::still_holding(const Chunk& chunk, std::span<const ChunkDiff
         // Liquid that flows comes and goes by itself, so it counts as air.
         const bool was_vacant = voxel && (voxel->first.material == Material::air ||
                                           (attribute && attribute->first.flow()) ||
-                                          (!swaps && !materials.is_full(voxel->first.material)));
-        if (voxel && voxel->first.material != now.material &&
+                                          (!swaps && !materials.is_solid(voxel->first.material)));
+        // A fence that has joined another since, or a door that was opened, is still the same one.
+        if (voxel && materials.plain(voxel->first.material) != materials.plain(now.material) &&
             !(was_vacant && (now.material == Material::air || held.flow())))
             continue;
         const Voxel next = swaps ? voxel->second
@@ -133,7 +134,11 @@ ChunkDiff ChunkDiff::still_holding(const Chunk& chunk, std::span<const ChunkDiff
         const bool restores = attribute &&
                               (swaps || (attribute->first == held && !overwritten[i])) &&
                               attribute->second.suits(next.material, materials);
-        diff.note(i, now, next, held, restores ? attribute->second : swaps ? Stain::none : held);
+        const bool is_alike = materials.plain(next.material) == materials.plain(now.material);
+        diff.note(i, now, next, held,
+                  restores                              ? attribute->second
+                  : swaps && (!is_alike || held.flow()) ? Stain::none
+                                                        : held);
     }
     return diff;
 }
@@ -160,8 +165,8 @@ void ChunkDiff::invert() {
 bool ChunkDiff::moves_rock(const MaterialTable& materials) const {
     return materials.has_smooth() && std::ranges::any_of(runs, [&](const ChangedRun<Voxel>& run) {
                return run.before.density != run.after.density ||
-                      (materials.bucket(run.before.material) == RenderBucket::solid) !=
-                          (materials.bucket(run.after.material) == RenderBucket::solid) ||
+                      materials.hides_faces(run.before.material) !=
+                          materials.hides_faces(run.after.material) ||
                       materials.is_smooth(run.before.material) ||
                       materials.is_smooth(run.after.material);
            });

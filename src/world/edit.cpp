@@ -70,7 +70,7 @@ public:
         // A model is laid down clean, and putting a liquid where it flows makes a source.
         if (edit_.mode == Edit::Mode::stamp)
             return stamp_at(p) && !edit_.stamp->is_exact ? Stain::none : old;
-        if (!materials_.is_full(material))
+        if (!materials_.is_solid(material))
             return at.inside && material == edit_.material && edit_.mode != Edit::Mode::stain
                        ? Stain::none
                        : old;
@@ -95,14 +95,17 @@ public:
             case Edit::Mode::blast:
             case Edit::Mode::put: return put(p, voxel, at, edit_.material);
             case Edit::Mode::add:
-                if (!materials_.is_full(voxel.material)) return put(p, voxel, at, edit_.material);
+                if (!materials_.is_solid(voxel.material)) return put(p, voxel, at, edit_.material);
                 return shape_ == Shape::smooth && materials_.is_smooth(voxel.material)
                            ? put(p, voxel, at, voxel.material)
                            : voxel;
             case Edit::Mode::paint:
-                return at.inside && materials_.shape(voxel.material) == shape_
-                           ? Voxel{edit_.material, voxel.density}
+                return at.inside && materials_.shape(voxel.material) == shape_ &&
+                               (shape_ != Shape::boxes || materials_[voxel.material].block ==
+                                                              materials_[edit_.material].block)
+                           ? Voxel{in_place_of(voxel.material), voxel.density}
                            : voxel;
+            case Edit::Mode::replace: return replaced(p, voxel, at);
             default:
                 // With no smooth rock, chunks keep no densities to reshape.
                 return at.inside && materials_.has_smooth() && !materials_.is_cube(voxel.material)
@@ -121,6 +124,26 @@ private:
         }
     }
 
+    /// The edit's material, facing as that one did, unless the edit gives states of its own.
+    [[nodiscard]] Material in_place_of(Material old) const {
+        if (!materials_[old].block || materials_[edit_.material].variant != 0 ||
+            materials_.plain(old) == edit_.material)
+            return edit_.material;
+        return materials_.with_states(edit_.material, materials_[old].states());
+    }
+
+    [[nodiscard]] Voxel replaced(VoxelPos p, Voxel voxel, Placing at) const {
+        if (!at.inside ||
+            (edit_.is_from_exact ? voxel.material : materials_.plain(voxel.material)) != edit_.from)
+            return voxel;
+        const Material material = in_place_of(voxel.material);
+        // No surface moves between two materials of a kind, nor between two that are open.
+        if (materials_.shape(material) == materials_.shape(voxel.material) ||
+            (!materials_.is_full(material) && !materials_.is_full(voxel.material)))
+            return {material, voxel.density};
+        return put(p, voxel, {true, 0.5}, material);
+    }
+
     [[nodiscard]] std::optional<Material> stamp_at(VoxelPos p) const {
         return std::get<VoxelBox>(edit_.region).contains(p) ? edit_.stamp->at(p) : std::nullopt;
     }
@@ -129,7 +152,10 @@ private:
     /// was.
     [[nodiscard]] Voxel restored(VoxelPos p, Voxel voxel) const {
         const std::optional<Material> own = stamp_at(p);
-        if (!own || (*own == Material::air && materials_.is_full(voxel.material))) return voxel;
+        if (own == Material::air && edit_.stamp->cell(p).density == Volume::Cell::plain)
+            return voxel.material == Material::air ? voxel
+                                                   : put(p, voxel, {true, 0.5}, Material::air);
+        if (!own || (*own == Material::air && materials_.is_solid(voxel.material))) return voxel;
         const Material material = *own == Material::air ? voxel.material : *own;
         Density density = edit_.stamp->cell(p).density;
         // This world's material of that name may have another shape.
@@ -251,9 +277,13 @@ ChunkDiff diff_of(const Edit& edit, const VoxelBox& within, ChunkPos pos, const 
     if (edit.mode == Edit::Mode::put && box != nullptr && box->min == box->max &&
         !materials.is_full(edit.material) && within.contains(box->min)) {
         if (const Voxel before = read(box->min); !materials.is_full(before.material)) {
+            const VoxelAttribute held = chunk.attributes().at(index_in_chunk(box->min));
             if (chunk_of(box->min) == pos)
-                diff.note(index_in_chunk(box->min), before, {edit.material, before.density},
-                          chunk.attributes().at(index_in_chunk(box->min)), {});
+                diff.note(index_in_chunk(box->min), before, {edit.material, before.density}, held,
+                          materials.is_boxes(edit.material) &&
+                                  materials.plain(before.material) == materials.plain(edit.material)
+                              ? held
+                              : VoxelAttribute());
             return diff;
         }
     }
@@ -262,11 +292,13 @@ ChunkDiff diff_of(const Edit& edit, const VoxelBox& within, ChunkPos pos, const 
         const Placing at = editor.place(p);
         const Voxel before = chunk.voxel(index, materials), after = editor.edited(p, before, at);
         const VoxelAttribute attribute = chunk.attributes().at(index);
-        diff.note(index, before, after, attribute,
-                  editor.stamped_attribute(p, after.material)
-                      .value_or(after.material == before.material
-                                    ? editor.attribute_after(p, after.material, attribute, at)
-                                    : Stain::none));
+        diff.note(
+            index, before, after, attribute,
+            editor.stamped_attribute(p, after.material)
+                .value_or(after.material == before.material || materials.plain(after.material) ==
+                                                                   materials.plain(before.material)
+                              ? editor.attribute_after(p, after.material, attribute, at)
+                              : Stain::none));
     });
     diff.runs.shrink_to_fit();
     diff.attribute_runs.shrink_to_fit();

@@ -18,22 +18,25 @@ struct Stamp {
     std::vector<std::optional<Material>>
         materials;  ///< By value. Where unset, what was there stays.
     VoxelPos origin;
-    /// Its cells have the densities and stains that they had in a world. Its air then digs nothing,
-    /// and only tells where the surface of the rock beside it lies.
+    /// Its cells have the densities and stains that they had in a world. Air with a density then
+    /// digs nothing, and only tells where the surface of the rock beside it lies.
     bool is_exact = false;
 
+    Orientation orientation;  ///< Of the voxels. The materials are already turned so.
+
     /// For this and the next, `p` is in the world, and lies close to the model.
-    [[nodiscard]] Volume::Cell cell(VoxelPos p) const {
-        return voxels.cell(p.moved(-origin.x, -origin.y, -origin.z));
-    }
+    [[nodiscard]] Volume::Cell cell(VoxelPos p) const { return voxels.cell(source(p)); }
     [[nodiscard]] std::optional<Material> at(VoxelPos p) const {
-        return materials[voxels.at(p.moved(-origin.x, -origin.y, -origin.z))];
+        return materials[voxels.at(source(p))];
     }
     /// False only if it has nothing in the box.
     [[nodiscard]] bool may_reach(const VoxelBox& box) const {
-        return chunks_of(box.moved(-origin)).any_of([&](ChunkPos pos) {
-            return voxels.find(pos) != nullptr;
-        });
+        return chunks_of(VoxelBox::between(source(box.min), source(box.max)))
+            .any_of([&](ChunkPos pos) { return voxels.find(pos) != nullptr; });
+    }
+    [[nodiscard]] VoxelPos source(VoxelPos p) const {
+        p = p.moved(-origin.x, -origin.y, -origin.z);
+        return orientation == Orientation{} ? p : orientation.source(p, voxels.size());
     }
 };
 
@@ -46,6 +49,7 @@ struct Edit {
         flatten,    ///< The same, towards the plane.
         stain,      ///< Solid voxels take the stain, and nothing else changes.
         blast,      ///< Like `put` with a ragged edge, and it leaves soot. The region is a sphere.
+        replace,    ///< Only those of the material `from` do, and they keep their states.
         stamp,      ///< Each voxel becomes what the stamp has there. The region is a box.
         overwrite,  ///< The same, with exactly the stamp's densities. It is never sent to a server.
     };
@@ -56,13 +60,15 @@ struct Edit {
     Vec3 plane_point{}, plane_normal{0, 1, 0};
     Stain stain = Stain::none;
     std::shared_ptr<const Stamp> stamp;
+    Material from = Material::air;
+    bool is_from_exact = false;  ///< Its states must be the same too.
 
     /// Voxels past its region within which it may change something.
     [[nodiscard]] int reach(const MaterialTable& materials) const;
 };
 
 /// What `edit` would change in the part of the chunk at `pos` that lies in `within`. `read` gives
-/// the voxels as they are. A voxel whose material changes loses its stain.
+/// the voxels as they are. A voxel whose material changes, by more than a state, loses its stain.
 [[nodiscard]] ChunkDiff diff_of(const Edit& edit, const VoxelBox& within, ChunkPos pos,
                                 const Chunk& chunk, const MaterialTable& materials,
                                 const std::function<Voxel(VoxelPos)>& read);

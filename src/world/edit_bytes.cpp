@@ -14,13 +14,6 @@ namespace {
 using Mask = EditRecorder::Mask;
 constexpr std::array<std::string_view, 2> edit_magics = {"KRSTEDT1", "KRSTSNP1"};
 
-void put_number(std::string& out, std::uint64_t value, std::size_t bytes) {
-    for (std::size_t i = 0; i < bytes; ++i) out += static_cast<char>(value >> (8 * i));
-}
-void put_sized(std::string& out, std::string_view bytes) {
-    put_number(out, bytes.size(), 4);
-    out += bytes;
-}
 auto order_of(ChunkPos pos) { return std::tuple(pos.x, pos.z, pos.y); }
 
 void mark(Mask& mask, const ChunkDiff& diff) {

@@ -5,15 +5,21 @@
 #include <utility>
 
 namespace karst {
-namespace {
-
 std::size_t bytes_of(const History::Step& step) {
     std::size_t bytes = sizeof(History::Entry);
     for (const ChunkDiff& diff : step) bytes += diff.bytes();
     return bytes;
 }
 
-}  // namespace
+void History::restore(std::deque<Entry> entries, std::size_t done, std::string why_forgotten) {
+    entries_ = std::move(entries);
+    done_ = done;
+    why_forgotten_ = std::move(why_forgotten);
+    for (const Entry& entry : entries_) {
+        bytes_ += bytes_of(entry.step);
+        last_serial_ = std::max(last_serial_, entry.serial);
+    }
+}
 
 std::optional<Warning> History::record(Step done, std::uint32_t stroke, std::uint64_t time) {
     for (; entries_.size() > done_; entries_.pop_back()) bytes_ -= bytes_of(entries_.back().step);
@@ -31,7 +37,7 @@ std::optional<Warning> History::record(Step done, std::uint32_t stroke, std::uin
         entries_.pop_back();
     }
     bytes_ += bytes_of(done);
-    entries_.push_back({std::move(done), time});
+    entries_.push_back({std::move(done), time, ++last_serial_});
     const std::size_t had = entries_.size();
     for (; bytes_ > budget_ && entries_.size() > 1; entries_.pop_front()) {
         bytes_ -= bytes_of(entries_.front().step);
@@ -83,7 +89,7 @@ void History::advance(Direction direction, Step applied, std::uint64_t time) {
     Entry& entry = entries_[direction == Direction::undo ? --done_ : done_++];
     for (ChunkDiff& diff : applied) diff.invert();
     bytes_ += bytes_of(applied) - bytes_of(entry.step);
-    entry = {std::move(applied), time};
+    entry = {std::move(applied), time, ++last_serial_};
     stroke_ = 0;
 }
 

@@ -16,8 +16,9 @@ public:
     using Step = std::vector<ChunkDiff>;
     enum class Direction : std::uint8_t { undo, redo };
     struct Entry {
-        Step step;           ///< As it would next be applied.
-        std::uint64_t time;  ///< When it was last applied.
+        Step step;                 ///< As it would next be applied.
+        std::uint64_t time;        ///< When it was last applied.
+        std::uint64_t serial = 0;  ///< Another whenever the step is.
     };
 
     explicit History(std::size_t budget_bytes) : budget_(budget_bytes) {}
@@ -40,7 +41,15 @@ public:
     /// Visits the steps that stand, and were applied after `time`.
     void for_each_since(std::uint64_t time, const std::function<void(const Step&)>& visit) const;
 
+    /// Oldest first. So many of them stand, and the rest have been undone.
+    [[nodiscard]] const std::deque<Entry>& entries() const { return entries_; }
+    [[nodiscard]] std::size_t done() const { return done_; }
+    [[nodiscard]] bool has_forgotten() const { return !why_forgotten_.empty(); }
+    /// Fills one that is empty. `why_forgotten` is as for `forget_all`, or empty.
+    void restore(std::deque<Entry> entries, std::size_t done, std::string why_forgotten);
+
 private:
+    std::uint64_t last_serial_ = 0;
     std::deque<Entry> entries_;
     std::size_t done_ = 0;
     std::uint32_t stroke_ = 0;  ///< That may still join the latest step.
@@ -50,5 +59,6 @@ private:
 };
 
 [[nodiscard]] std::int64_t voxels_changed(const History::Step& step);
+[[nodiscard]] std::size_t bytes_of(const History::Step& step);
 
 }  // namespace karst

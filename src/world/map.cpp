@@ -176,6 +176,25 @@ Image draw_map(const World& world, const VoxelBox& box) {
     return image;
 }
 
+Image draw_cutaway(const World& world, const VoxelBox& box, std::int32_t height) {
+    constexpr int deepest = 24;
+    Image image = blank_map(box.size(0), box.size(2));
+    const VoxelBox footprint{{box.min.x, 0, box.min.z}, {box.max.x, 0, box.max.z}};
+    for (const ChunkPos tile : list_chunks(footprint, max_query_chunks, "a map")) {
+        const auto tops = find_tops(world, tile.x, tile.z, height - deepest, height);
+        footprint.clipped(voxels_of(tile)).for_each([&](VoxelPos p) {
+            const ColumnTop& top = tops[index_in_chunk(p)];
+            const bool is_cut = top.y == height && world.materials().is_full(top.material);
+            image.at(p.x - box.min.x, p.z - box.min.z) =
+                top.material == Material::air
+                    ? Color{40, 52, 84}
+                    : lit(color_of(top, world.materials()),
+                          is_cut ? 0.25 : 1.25 - 0.7 * (height - top.y) / deepest);
+        });
+    }
+    return image;
+}
+
 Image draw_overview(const World& world, const VoxelBox& box, int scale) {
     Image image = blank_map((box.size(0) + scale - 1) / scale, (box.size(2) + scale - 1) / scale);
     std::vector<double> heights(image.pixels.size());

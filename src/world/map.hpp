@@ -18,4 +18,8 @@ inline constexpr int max_map_side = 8192;
 /// has been built on, dug or stained shows those columns.
 [[nodiscard]] Image draw_overview(const World& world, const VoxelBox& box, int scale);
 
+/// The box's footprint with all above that height cut away: floors are shaded by how far down they
+/// lie, and what the cut goes through is dark.
+[[nodiscard]] Image draw_cutaway(const World& world, const VoxelBox& box, std::int32_t height);
+
 }  // namespace karst

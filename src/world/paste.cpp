@@ -1,6 +1,7 @@
 #include "world/paste.hpp"
 
 #include <fmt/core.h>
+#include "recipe/recipe_looks.hpp"
 
 namespace karst {
 
@@ -16,9 +17,10 @@ BlockTable blocks_for(const Path& path, const Recipe& recipe) {
 }
 
 PendingPaste::PendingPaste(const World& world, Model from, const BlockTable& blocks, VoxelPos at,
-                           bool may_split)
-    : model(std::move(from)), corner(at) {
-    const VoxelBox box = model.voxels.box().moved(corner);
+                           bool may_split, Orientation turned)
+    : model(std::move(from)),
+      box(VoxelBox{{}, turned.size(model.voxels.box().max)}.moved(at)),
+      orientation(turned) {
     if (!world_box.contains(box.max))
         throw InputError(
             {}, fmt::format("the model would reach past the world's edge at {}", world_limit),
@@ -27,17 +29,63 @@ PendingPaste::PendingPaste(const World& world, Model from, const BlockTable& blo
     translation = blocks.translate(model, world.materials());
 }
 
-PendingPaste PendingPaste::read(const World& world, const Path& path, VoxelPos corner) {
-    return {world, read_model(read_file(path, max_import_bytes), path.string()),
-            blocks_for(path, world.recipe()), corner};
+PendingPaste PendingPaste::read(const World& world, const Path& path, VoxelPos corner,
+                                Orientation turned) {
+    return {world,
+            read_model(read_file(path, max_import_bytes), path.string()),
+            blocks_for(path, world.recipe()),
+            corner,
+            false,
+            turned};
 }
 
 Edit PendingPaste::edit(const MaterialTable& materials) {
-    return {
-        .region = model.voxels.box().moved(corner),
-        .mode = Edit::Mode::stamp,
-        .stamp = std::make_shared<const Stamp>(Stamp{
-            std::move(model.voxels), translation.materials_in(materials), corner, model.is_exact})};
+    std::vector<std::optional<Material>> turned = translation.materials_in(materials);
+    for (std::optional<Material>& material : turned) {
+        if (material) material = materials.oriented(*material, orientation);
+    }
+    return {.region = box,
+            .mode = Edit::Mode::stamp,
+            .stamp = std::make_shared<const Stamp>(Stamp{std::move(model.voxels), std::move(turned),
+                                                         box.min, model.is_exact, orientation})};
+}
+
+Model copy_box(const World& world, const VoxelBox& box) {
+    if (box.volume() > Model::max_voxels ||
+        std::max({box.size(0), box.size(1), box.size(2)}) > Model::max_side)
+        throw InputError(
+            {},
+            fmt::format("the box passes the clipboard's limits of {} a side and {} voxels",
+                        Model::max_side, Model::max_voxels),
+            "copy it in parts");
+    const MaterialTable& materials = world.materials();
+    Model model{
+        .voxels = Volume(box.moved(-box.min).max.moved(1, 1, 1)), .is_exact = true, .is_own = true};
+    const std::vector<ChunkPos> parts =
+        list_chunks(model.voxels.box(), Model::max_chunks, "a copy");
+    std::vector<Volume> copies(parts.size(), model.voxels);
+    world.editor().in_parallel("copying", parts.size(), [&](std::size_t i) {
+        VoxelReader reader(world);
+        // A value is a material plus 1. Liquid that flows belongs to its source, and stays behind.
+        copies[i].fill_cells(parts[i], [&](VoxelPos local) {
+            const VoxelPos p = local.moved(box.min.x, box.min.y, box.min.z);
+            const VoxelAttribute attribute = reader.attribute(p);
+            auto [material, density] = reader.voxel(p);
+            if (attribute.flow()) material = Material::air;
+            return Volume::Cell{
+                static_cast<Volume::Value>(static_cast<int>(material) + 1),
+                density == materials.plain_density(material) ? Volume::Cell::plain : density,
+                attribute.stain()};
+        });
+    });
+    for (Volume& copy : copies) model.voxels.merge(std::move(copy));
+    const std::vector<std::int64_t> counts = model.voxels.counts(materials.size() + 1);
+    for (std::size_t i = 1; i < counts.size(); ++i) {
+        const MaterialInfo& info = materials[static_cast<Material>(counts[i] > 0 ? i - 1 : 0)];
+        model.palette.push_back(text_of(info));
+        model.states.emplace_back(info.states());
+    }
+    return model;
 }
 
 Pasted paste(World& world, PendingPaste pending) {
@@ -50,7 +98,7 @@ Pasted paste(World& world, PendingPaste pending) {
         return pasted;
     }
     for (const ChunkPos pos : edit.stamp->voxels.filled()) {
-        edit.region = voxels_of(pos).moved(pending.corner).clipped(box);
+        edit.region = voxels_of(pos).moved(box.min).clipped(box);
         pasted.changed += world.apply(edit);
     }
     return pasted;

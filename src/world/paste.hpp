@@ -10,14 +10,17 @@ struct PendingPaste {
     /// With its lowest corner there. Throws InputError if it does not fit, or unless it
     /// `may_split`, if it is too large for one edit.
     PendingPaste(const World& world, Model from, const BlockTable& blocks, VoxelPos at,
-                 bool may_split = false);
+                 bool may_split = false, Orientation turned = {});
     /// The same of a file.
-    static PendingPaste read(const World& world, const Path& path, VoxelPos corner);
+    static PendingPaste read(const World& world, const Path& path, VoxelPos corner,
+                             Orientation turned = {});
+
     /// Once only.
     [[nodiscard]] Edit edit(const MaterialTable& materials);
 
     Model model;
-    VoxelPos corner;
+    VoxelBox box;
+    Orientation orientation;
     Translation translation;
 };
 
@@ -25,6 +28,9 @@ struct Pasted {
     std::int64_t changed = 0;
     std::map<std::string, std::int64_t> unknown;  ///< As in Translation.
 };
+
+/// A box of the world as an exact model, whose air digs. Throws InputError if it is too large.
+[[nodiscard]] Model copy_box(const World& world, const VoxelBox& box);
 
 /// The rules for a model at `path`: the built-in ones, then the recipe's, then those of any
 /// blocks.toml beside it.

@@ -14,7 +14,11 @@ constexpr std::chrono::duration<double> gathering_time{0.25};
 }  // namespace
 
 Saver::Saver(WorldFile& file, const MaterialTable& materials, ThreadPool& jobs)
-    : file_(file), materials_(materials), jobs_(jobs), all_players_(file.players()) {
+    : file_(file),
+      materials_(materials),
+      jobs_(jobs),
+      all_players_(file.players()),
+      all_records_(file.take_records()) {
     for (const ChunkPos pos : file.chunk_positions()) edited_.insert({pos.x, pos.z, pos.y});
     service_.emplace(jobs, "saver", [this](bool may_block) { return step(may_block); });
 }
@@ -51,6 +55,30 @@ void Saver::put_material(const MaterialText& material) {
     const std::lock_guard lock(mutex_);
     if (!has_unwritten()) changed_.notify_all();
     added_.push_back(material);
+}
+
+void Saver::put_record(const std::string& name, std::string data) {
+    const std::lock_guard lock(mutex_);
+    const auto old = all_records_.find(name);
+    if (old == all_records_.end() ? data.empty() : old->second == data) return;
+    if (!has_unwritten()) changed_.notify_all();
+    data.empty() ? void(all_records_.erase(old)) : void(all_records_[name] = data);
+    records_[name] = std::move(data);
+}
+
+std::string Saver::record(const std::string& name) const {
+    const std::lock_guard lock(mutex_);
+    const auto found = all_records_.find(name);
+    return found != all_records_.end() ? found->second : "";
+}
+
+Records Saver::records(std::string_view prefix) const {
+    const std::lock_guard lock(mutex_);
+    Records found;
+    for (auto next = all_records_.lower_bound(std::string(prefix));
+         next != all_records_.end() && next->first.starts_with(prefix); ++next)
+        found.insert(*next);
+    return found;
 }
 
 void Saver::wait_for_flushes() {
@@ -140,7 +168,8 @@ void Saver::write(std::unique_lock<std::mutex>& lock) {
                     std::exchange(players_, {}),
                     std::exchange(finds_, {}),
                     std::exchange(clock_, {}),
-                    std::exchange(added_, {})};
+                    std::exchange(added_, {}),
+                    std::exchange(records_, {})};
     for (const auto& [pos, chunk] : unwritten_) changes.chunks.push_back({pos, chunk});
 
     lock.unlock();
@@ -155,6 +184,7 @@ void Saver::write(std::unique_lock<std::mutex>& lock) {
     failure_ = failure;
     if (failure) {
         players_.merge(changes.players);
+        records_.merge(changes.records);
         if (!clock_) clock_ = std::move(changes.clock);
         finds_.insert(finds_.end(), changes.finds.begin(), changes.finds.end());
         added_.insert(added_.begin(), changes.materials.begin(), changes.materials.end());

@@ -27,6 +27,12 @@ public:
     void put(const std::string& key, const SavedPlayer& player);
     void put_find(VoxelPos treasure);
     void put_material(const MaterialText& material);
+    /// Empty data delete the record.
+    void put_record(const std::string& name, std::string data);
+    /// Written or not. Empty if there is none.
+    [[nodiscard]] std::string record(const std::string& name) const;
+    /// Those whose names start so.
+    [[nodiscard]] Records records(std::string_view prefix) const;
 
     /// Asks for everything given to be made durable. Poll with the ticket until the answer is true,
     /// or the reason why not is thrown.
@@ -52,7 +58,7 @@ private:
     void write(std::unique_lock<std::mutex>& lock);
     [[nodiscard]] bool has_unwritten() const {
         return !unwritten_.empty() || !players_.empty() || !finds_.empty() || clock_ ||
-               !added_.empty();
+               !added_.empty() || !records_.empty();
     }
 
     WorldFile& file_;
@@ -64,6 +70,7 @@ private:
     ChunkMap unwritten_;
     SavedPlayers players_, all_players_;
     std::vector<VoxelPos> finds_;
+    Records records_, all_records_;
     std::vector<MaterialText> added_;
     std::optional<WorldClock> clock_;
     std::uint64_t flushes_asked_ = 0, flushes_tried_ = 0;

@@ -18,13 +18,18 @@ void Simulation::turn_sky(double seconds) {
 }
 
 void Simulation::flow(double seconds, bool may_load, const std::function<void(ChunkPos)>& moved) {
-    liquids_.advance(chunks_, seconds, may_load, [&](ChunkDiff diff) {
+    const auto commit = [&](ChunkDiff diff) {
         const ChunkPos pos = diff.pos;
         if (chunks_.is_damaged(pos)) return;
         editor_.commit({std::move(diff)});
         has_flowed_ = true;
         if (moved) moved(pos);
+    };
+    liquids_.advance(chunks_, seconds, may_load, [&](ChunkDiff diff) {
+        washed_.note(diff, chunks_.materials(), chunks_.revision());
+        commit(std::move(diff));
     });
+    for (ChunkDiff& diff : washed_.take_regrowth(chunks_)) commit(std::move(diff));
 }
 
 WorldClock Simulation::disturb(std::span<const VoxelBox> boxes) {

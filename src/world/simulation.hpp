@@ -1,5 +1,7 @@
 #pragma once
 #include "world/liquids.hpp"
+#include "world/washed_plants.hpp"
+#include "world/waypoints.hpp"
 #include "world/world_editor.hpp"
 
 namespace karst {
@@ -7,7 +9,7 @@ namespace karst {
 using Finds = std::unordered_set<VoxelPos, GridHash<VoxelPos>>;
 
 /// What changes in a world besides the players' edits, and is saved with it: the time of day,
-/// flowing liquids, and the treasure that has been found. For the world's owner.
+/// flowing liquids, the waypoints, and the treasure that has been found. For the world's owner.
 class Simulation {
 public:
     /// The last three must outlive this.
@@ -29,6 +31,11 @@ public:
     /// Wakes the liquid in and round those boxes. Returns the clock as that leaves it.
     WorldClock disturb(std::span<const VoxelBox> boxes);
 
+    /// After an undo of a step from that revision of the chunks. See WashedPlants.
+    void regrow_since(std::uint64_t time) { washed_.release_since(time); }
+    void forget_washed() { washed_ = {}; }
+
+    [[nodiscard]] Waypoints& waypoints() { return waypoints_; }
     /// A client writes the server's word straight into this.
     [[nodiscard]] Finds& finds() { return finds_; }
     [[nodiscard]] const Finds& finds() const { return finds_; }
@@ -44,6 +51,8 @@ private:
     WorldEditor& editor_;
     Saver& saver_;
     Liquids liquids_;
+    WashedPlants washed_;
+    Waypoints waypoints_{saver_};
     Finds finds_;
     double hour_;
     std::pair<double, std::int64_t> saved_time_;  ///< The hour and the liquids' microseconds.

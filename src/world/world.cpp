@@ -55,6 +55,7 @@ void World::adopt_materials(std::span<const MaterialText> texts) {
 }
 
 void World::change_recipe(Recipe recipe) {
+    local_.finish_planning();
     save();
     recipe = with_materials(std::move(recipe), added_);
     if (!changes_ || changes_revision_ != chunks_.revision()) {
@@ -71,6 +72,7 @@ void World::change_recipe(Recipe recipe) {
     recipe_ = std::move(recipe);
     fingerprint_ = fingerprint_of(recipe_.source);
     local_.forget_history("the recipe has changed since");
+    simulation_.forget_washed();
     for (const Warning& warning : recipe_.warnings) warnings_.add(warning);
     std::vector<VoxelBox> boxes;
     for (const ChunkPos pos : chunks_.edited()) boxes.push_back(voxels_of(pos));
@@ -81,9 +83,15 @@ std::size_t World::save_as(const Path& path, Readers readers) {
     check_new_world_name(path);
     const Finds& finds = simulation_.finds();
     WorldFile copy(recipe_.source);
-    copy.write(
-        {{}, saver_.players(), {finds.begin(), finds.end()}, simulation_.disturb({}), added_},
-        materials());
+    Records records = saver_.records("");
+    std::erase_if(records, [](const auto& record) { return record.first.starts_with("undo"); });
+    copy.write({{},
+                saver_.players(),
+                {finds.begin(), finds.end()},
+                simulation_.disturb({}),
+                added_,
+                records},
+               materials());
     const std::vector<ChunkPos> positions = chunks_.edited();
     std::atomic<std::size_t> unread = 0;
     jobs_.for_each(positions.size(), [&](std::size_t i) {

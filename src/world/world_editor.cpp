@@ -1,6 +1,8 @@
 #include "world/world_editor.hpp"
 
 #include "core/profiler.hpp"
+#include "voxel/block_rules.hpp"
+#include "world/settle.hpp"
 
 namespace karst {
 
@@ -23,10 +25,9 @@ VoxelBox WorldEditor::scope_of(const Edit& edit, int reach) const {
 
 VoxelBox WorldEditor::extent_of(const Edit& edit) const {
     const int reach = edit.reach(chunks_.materials());
-    // Only edits that shape a surface look at a voxel's neighbours.
-    const bool looks =
-        reach > 0 || edit.mode == Edit::Mode::smooth || edit.mode == Edit::Mode::flatten;
-    return bounds_of(edit.region).grown(looks ? reach + 1 : 0).clipped(world_box);
+    return bounds_of(edit.region)
+        .grown(edit.mode == Edit::Mode::stain ? 0 : std::max(reach + 1, BlockRules::read_reach))
+        .clipped(world_box);
 }
 
 History::Step WorldEditor::plan(const Edit& edit, const ChunkMap& overlay,
@@ -36,15 +37,22 @@ History::Step WorldEditor::plan(const Edit& edit, const ChunkMap& overlay,
     const int reach = edit.reach(chunks_.materials());
     const VoxelBox within = scope_of(edit, reach);
     if (reach > 0) positions = list_chunks(within, 27 * max_edit_chunks, "an edit");
+    // How a chunk's blocks settle depends on the changes next to it.
     if (only != nullptr)
-        std::erase_if(positions, [&](ChunkPos pos) { return !only->contains(pos); });
+        std::erase_if(positions, [&](ChunkPos pos) {
+            return !ChunkBox{pos, pos}.grown(1).any_of(
+                [&](ChunkPos near) { return only->contains(near); });
+        });
     History::Step step(positions.size());
     in_parallel("reading", step.size(), [&](std::size_t i) {
         VoxelReader reader(chunks_, &overlay);
         step[i] = diff_of(edit, within, positions[i], *chunk_in(overlay, chunks_, positions[i]),
                           chunks_.materials(), [&](VoxelPos p) { return reader.voxel(p); });
     });
-    std::erase_if(step, [](const ChunkDiff& diff) { return diff.empty(); });
+    settle(step, edit, scope_of(edit, BlockRules::reach), chunks_, overlay, *this);
+    std::erase_if(step, [&](const ChunkDiff& diff) {
+        return diff.empty() || (only != nullptr && !only->contains(diff.pos));
+    });
     return step;
 }
 

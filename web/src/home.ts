@@ -1,7 +1,7 @@
 // The start page: presets, a seed, and the worlds that this browser keeps.
 import { ask, byId, make, offerDownload, reporting } from "./dom";
 import { onDrop, takeFile } from "./opening";
-import { deleteWorld, listWorlds, readWorld, type StoredWorld } from "./store";
+import { changeWorld, copyWorld, deleteWorld, listWorlds, readWorld, type StoredWorld } from "./store";
 
 const PRESETS = {
   overworld: ["Overworld", "Continents, rivers and mountains, with caves below."],
@@ -40,36 +40,42 @@ function showPresets(): void {
   byId("presets").replaceChildren(...cards.map(({ link }) => make("li", {}, link)));
 }
 
-function rowOf({ id, name, size, changed }: StoredWorld): HTMLElement {
-  const download = reporting("The world cannot be downloaded", async () =>
-    offerDownload(`${name}.karst`, (await readWorld(id)).bytes),
-  );
-  const remove = reporting("The world cannot be deleted", async () => {
-    if (
-      (await ask(`Delete ${name}?`, "All that was built in it goes for good.", [
-        "Keep it",
-        "Delete",
-      ])) !== "Delete"
-    )
-      return;
-    await deleteWorld(id);
-    await showWorlds();
-  });
-  const when = new Date(changed).toLocaleString(undefined, {
-    dateStyle: "medium",
-    timeStyle: "short",
-  });
+function buttonsOf({ id, name, isDeleted }: StoredWorld): HTMLElement[] {
+  const button = (verb: string, work: () => Promise<unknown>) => {
+    const onclick = reporting(`${verb} has failed`, async () => {
+      await work();
+      await showWorlds();
+    });
+    return make("button", { ariaLabel: `${verb} ${name}`, onclick }, verb);
+  };
+  const rename = async () => {
+    const field = make("input", { value: name, ariaLabel: "Name", maxLength: 80 });
+    const choice = await ask(`Rename ${name}`, "", ["Cancel", "Rename"], [field]);
+    if (choice === "Rename" && field.value.trim()) await changeWorld(id, { name: field.value.trim() });
+  };
+  const erase = async () => {
+    const choice = await ask(`Erase ${name}?`, "All that was built in it goes for good.", ["Keep it", "Erase"]);
+    if (choice === "Erase") await deleteWorld(id);
+  };
+  return isDeleted
+    ? [button("Restore", () => changeWorld(id, { isDeleted: false })), button("Erase", erase)]
+    : [
+        button("Rename", rename),
+        button("Copy", () => copyWorld(id)),
+        button("Download", async () => offerDownload(`${name}.karst`, (await readWorld(id)).bytes)),
+        button("Delete", () => changeWorld(id, { isDeleted: true })),
+      ];
+}
+
+function rowOf(world: StoredWorld): HTMLElement {
+  const { id, name, size, changed, picture, isDeleted } = world;
+  const when = new Date(changed).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   return make(
     "li",
     { className: "row" },
-    make(
-      "a",
-      { href: `?saved=${id}` },
-      name,
-      make("small", {}, `${when}, ${Math.ceil(size / 1000)} kB`),
-    ),
-    make("button", { ariaLabel: `Download ${name}`, onclick: download }, "Download"),
-    make("button", { ariaLabel: `Delete ${name}`, onclick: remove }, "Delete"),
+    make("img", { src: picture ?? "icon-192.png", alt: "" }),
+    make("a", isDeleted ? {} : { href: `?saved=${id}` }, name, make("small", {}, `${when}, ${Math.ceil(size / 1000)} kB`)),
+    ...buttonsOf(world),
   );
 }
 
@@ -77,7 +83,10 @@ async function showWorlds(): Promise<void> {
   // A browser with no storage has none, and the game says so once it matters.
   const worlds = await listWorlds().catch(() => []);
   byId("saved").hidden = worlds.length === 0;
-  byId("worlds").replaceChildren(...worlds.map(rowOf));
+  const deleted = worlds.filter((world) => world.isDeleted);
+  byId("worlds").replaceChildren(...worlds.filter((world) => !world.isDeleted).map(rowOf));
+  byId("bin").hidden = deleted.length === 0;
+  byId("deleted").replaceChildren(...deleted.map(rowOf));
   byId("fragile").hidden = (await navigator.storage?.persisted().catch(() => false)) ?? false;
 }
 

@@ -82,9 +82,27 @@ export interface Frame extends Controls {
   headset?: Headset;
 }
 
+/** A waypoint or a friend. */
+export interface Landmark {
+  name: string;
+  color: string;
+  x: number;
+  z: number;
+}
+
+export interface MapView {
+  x: number;
+  z: number;
+  zoom: number;
+  cut: boolean;
+}
+
 export interface Hud {
-  hotbar: number[];
-  selected: number;
+  hotbar: string[];
+  slot: number;
+  landmarks: Landmark[];
+  /** For keys, and for touch. */
+  hints: [string, string];
   tool: string;
   brush: string;
   flying: boolean;
@@ -130,6 +148,8 @@ export interface News {
   shadowTriangles: number;
   /** To console commands, in order. A result is JSON. */
   answers: ({ result: string } | { error: Fault })[];
+  /** The player's x, z and yaw. */
+  place: [number, number, number];
   /** Each only when it has changed. */
   hud?: Hud;
   party?: Party;
@@ -141,14 +161,7 @@ export interface Settings {
   bindings: { action: string; controls: string[] }[];
 }
 
-export interface Icon {
-  name: string;
-  flat: boolean;
-  opaque: boolean;
-  /** 16 by 16 texels of four bytes. */
-  top: number[];
-  side: number[];
-}
+
 
 type Nothing = Record<string, never>;
 
@@ -176,9 +189,21 @@ export interface Calls {
     { text: string; applies: boolean },
     { warnings: Fault[]; seed: string; needsFiles: boolean },
   ];
-  materialCount: [Nothing, number];
-  icon: [{ material: number }, Icon];
-  select: [{ material: number }, null];
+  /** A console command whose answer is announced. */
+  errand: [{ command: string }, null];
+  sentence: [{ command: string; answer: string }, string];
+  complete: [{ line: string }, { line: string; choices: string[] }];
+  palette: [Nothing, { name: string; group: string }[]];
+  /** It writes the pixels to the file, and gives how many there are along a side. */
+  icon: [{ name: string; path: string }, number];
+  chooseSlot: [{ slot: number }, null];
+  putInSlot: [{ name: string }, null];
+  /** The same of the map, if it `isNew`. With no view, it is round the player. `scale` is metres a pixel. */
+  map: [
+    { view: MapView | null; path: string },
+    { view: MapView; scale: number; isNew: boolean; isComplete: boolean },
+  ];
+  waypoints: [Nothing, { names: string[]; unused: string }];
   tools: [Nothing, string[]];
   takeTool: [{ tool: number }, null];
   announce: [{ text: string }, null];

@@ -1,6 +1,6 @@
 // Opens the world that an address names, and puts the game's parts together.
 import { runBench } from "./bench";
-import { ask, byId, reporting, showProgress } from "./dom";
+import { ask, byId, make, reporting, showProgress } from "./dom";
 import { handOver, watchDownloads } from "./downloads";
 import { contextOf, Game, measurePeriod } from "./game";
 import { listenToDesk } from "./input/desk";
@@ -13,6 +13,8 @@ import { playSound } from "./sound";
 import { offerConsole } from "./ui/console";
 import { offerEditor } from "./ui/editor";
 import { showHud } from "./ui/hud";
+import { offerMap } from "./ui/map";
+import { offerPalette } from "./ui/palette";
 import { Panes, toggleFullScreen } from "./ui/panes";
 import { showParty } from "./ui/party";
 import { loadSettings, offerSettings } from "./ui/settings";
@@ -61,6 +63,23 @@ async function runCommand(game: Game, command: string): Promise<unknown> {
   const answer = JSON.parse(await game.run(`${command}`));
   if (answer?.saved && answer.file) handOver(game.engine.files, answer.file);
   return answer;
+}
+
+/** For the list of worlds: the view as the menu opens, which it does on the way out. */
+function keepPictures(game: Game): void {
+  let wasPaused = false;
+  game.listeners.add(({ draws }) => {
+    const { mirror, canvas, isPaused, isInVr } = game;
+    // A canvas can be read only in the frame that drew it.
+    if (isPaused && !wasPaused && mirror && draws > 0 && !isInVr) {
+      const small = make("canvas", { width: 192, height: 108 });
+      const zoom = Math.max(small.width / canvas.width, small.height / canvas.height);
+      const [width, height] = [canvas.width * zoom, canvas.height * zoom];
+      small.getContext("2d")?.drawImage(canvas, (small.width - width) / 2, (small.height - height) / 2, width, height);
+      mirror.world.picture = small.toDataURL("image/jpeg");
+    }
+    wasPaused = isPaused;
+  });
 }
 
 /** Shows progress whenever there is nothing to see, and is fulfilled once there first is. */
@@ -117,8 +136,11 @@ export async function play(url: URL): Promise<void> {
   );
   listenToTouch(game.canvas, game.controls);
   showHud(game);
+  offerPalette(game);
+  offerMap(game, panes);
+  keepPictures(game);
   offerSettings(game);
-  offerConsole(window.karst.run);
+  offerConsole(game.engine, window.karst.run);
   offerEditor(game);
   playSound(game);
   if (guest) {

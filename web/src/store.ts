@@ -13,6 +13,10 @@ export interface StoredWorld {
   changed: number;
   /** Goes up with each write, so that no tab writes over another's. */
   revision: number;
+  /** A data URL of the view as it was left. */
+  picture?: string;
+  /** It can be restored, and only a second deletion erases it. */
+  isDeleted?: boolean;
 }
 
 export function newWorld(name: string, origin = ""): StoredWorld {
@@ -153,6 +157,21 @@ export function lockWorld(id: string): Promise<() => void> {
             ),
       );
   });
+}
+
+/** Of a world that is not open. */
+export async function changeWorld(id: string, changes: Partial<StoredWorld>): Promise<void> {
+  const unlock = await lockWorld(id);
+  await transact("readwrite", async (worlds) => {
+    const world: StoredWorld | undefined = await resultOf(worlds.get(id));
+    if (world) worlds.put({ ...world, ...changes });
+  }).finally(unlock);
+}
+
+export async function copyWorld(id: string): Promise<void> {
+  const { world, bytes } = await readWorld(id);
+  const { size, picture } = world;
+  await writeWorld({ ...newWorld(`${world.name} copy`), size, picture }, blocksOf(bytes));
 }
 
 export async function deleteWorld(id: string): Promise<void> {

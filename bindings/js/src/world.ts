@@ -179,7 +179,7 @@ export class World {
     return this.#worker.call("brush", brush);
   }
 
-  /** Places a .vox, .schem or .mts file, known by its name, with its lowest corner there. */
+  /** Places a .vox, .schem, .schematic, .litematic or .mts file, known by its name, with its lowest corner there. */
   paste(name: string, bytes: Uint8Array, corner: T.Triple): Promise<number> {
     return this.#worker.call("pasteFile", name, bytes, corner);
   }
@@ -276,7 +276,7 @@ export class World {
 
   // Files and pictures.
 
-  /** A box as .glb, .obj, .stl or .vox. It gives each file by its path, as an .obj has others. */
+  /** A box as .glb, .obj, .stl, .vox or .schem. It gives each file by its path, as an .obj has others. */
   export(
     name: string,
     box: T.Box,

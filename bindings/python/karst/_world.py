@@ -332,7 +332,7 @@ class World:
         return self._count(_native.use_brush, brush)
 
     def paste(self, path: Path, corner: Voxel) -> int:
-        """Places a .vox, .schem or .mts file, with its lowest corner there."""
+        """Places a .vox, .schem, .schematic, .litematic or .mts file, with its lowest corner there."""
         return self._count(_native.paste, _convert.path(path), _convert.wholes(corner, "corner"))
 
     @contextmanager
@@ -578,7 +578,7 @@ class World:
         simplify: float = 0,
         tile: int = 0,
     ) -> int:
-        """Writes a box as .glb, .obj, .stl or .vox, with the options of `karst export`.
+        """Writes a box as .glb, .obj, .stl, .vox or .schem, with the options of `karst export`.
 
         Returns how many triangles it wrote, or for .vox how many voxels.
         """

@@ -16,6 +16,21 @@ BoxInstance rod_between(Vec3 from, Vec3 to, double width, glm::vec3 color) {
                   {0, 0, -length / 2}, {width, width, length}, color);
 }
 
+void add_outline(Frame& frame, const Bounds& bounds, glm::vec3 color) {
+    const Vec3 eye = frame.cameras[0].eye;
+    for (int edge = 0; edge < 12; ++edge) {
+        const int axis = edge / 4, first = (axis + 1) % 3, second = (axis + 2) % 3;
+        Vec3 from = bounds.low;
+        from[first] = edge % 2 == 0 ? bounds.low[first] : bounds.high[first];
+        from[second] = edge % 4 < 2 ? bounds.low[second] : bounds.high[second];
+        Vec3 to = from;
+        to[axis] = bounds.high[axis];
+        const double width = std::max(glm::distance(eye, glm::clamp(eye, from, to)) * 0.004, 0.008);
+        frame.box_instances.push_back(box_at({(from + to) / 2.0}, {}, to - from + width,
+                                             color / static_cast<float>(frame.eye.exposure)));
+    }
+}
+
 BoxInstance tumbled(Vec3 centre, double size, double rotation, glm::vec3 color) {
     return box_at({centre, glm::dquat(Vec3(rotation, rotation, 0))}, {}, Vec3(size), color);
 }

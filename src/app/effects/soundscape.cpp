@@ -27,7 +27,7 @@ void Soundscape::add_edit(const Edit& edit) {
         case Edit::Mode::blast: return add({Sound::blast, middle, 4});
         case Edit::Mode::put:
         case Edit::Mode::add: {
-            const bool digs = !world_.materials().is_full(edit.material) &&
+            const bool digs = !world_.materials().is_solid(edit.material) &&
                               !world_.materials().is_plant(edit.material);
             return add({digs ? Sound::dig : Sound::place, middle, 1.5, pitch});
         }
@@ -46,7 +46,7 @@ void Soundscape::add_footfall(Vec3 feet) {
         // Glossy ground, such as ice, rings higher.
         if (const Material ground =
                 world_.chunks().resident().at(voxel_at(feet - Vec3(0, depth, 0)));
-            materials.is_full(ground))
+            materials.is_solid(ground))
             return add({Sound::step, feet, 1, 0.9 + 0.5 * materials[ground].gloss});
     }
 }

@@ -1,35 +1,27 @@
 #include "app/ui/console_panel.hpp"
 
+#include <fmt/ranges.h>
 #include <utf8.h>
 #include <utility>
 #include "core/text.hpp"
+#include "game/sentences.hpp"
 
 namespace karst {
 
 bool ConsolePanel::handle(const InputEvent& event) {
-    if (!typed_.empty() && typed_.back().key) return false;
-    if (event.kind == InputEvent::Kind::text) {
-        (typed_.empty() ? typed_.emplace_back() : typed_.back()).text += event.text;
-    } else if (event.control == control_named("Escape")) {
-        is_done_ = typed_.empty();
-        return is_done_;
-    } else if (event.control.device == Control::Device::key) {
-        for (const auto& [key, control, needs_ctrl] : editing_keys()) {
-            if (control == event.control && (event.ctrl || !needs_ctrl))
-                typed_.push_back({{}, key, event.ctrl, event.shift});
-        }
-    }
-    return true;
+    if (event.kind == InputEvent::Kind::text || event.control != control_named("Escape"))
+        return typing_.handle(event);
+    is_done_ = typing_.is_idle();
+    return is_done_;
 }
 
-Keystrokes ConsolePanel::take_keystrokes() {
-    // A key must be up for a frame before it can be pressed again.
-    const std::optional<ImGuiKey> held = std::exchange(last_key_, std::nullopt);
-    if (typed_.empty() || !is_focused_ || (held && held == typed_.front().key)) return {};
-    Keystrokes next = std::move(typed_.front());
-    typed_.pop_front();
-    last_key_ = next.key;
-    return next;
+std::string ConsolePanel::completed(const std::string& line) {
+    if (is_chat_) return line;
+    const Completion completion = complete(line, console_.world());
+    if (!completion.choices.empty())
+        log_.push_back(
+            {Entry::Kind::command, fmt::format("{}", fmt::join(completion.choices, "  "))});
+    return completion.line;
 }
 
 void ConsolePanel::submit() {
@@ -51,12 +43,17 @@ void ConsolePanel::advance() {
             if (!pending_) {
                 const std::string& line = history_[next_to_run_++];
                 log_.push_back({Entry::Kind::command, "> " + line});
-                pending_ = lower_case(line) == "help" ? [](bool) { return Console::usage(); }
-                                                      : console_.start(line, {});
+                if (lower_case(line) == "help") {
+                    log_.push_back({Entry::Kind::answer, Console::usage()});
+                } else {
+                    pending_ = console_.start(line, {}, Answer::polled);
+                }
             }
             const std::optional<std::string> answer = pending_ ? pending_(false) : std::nullopt;
             if (pending_ && !answer) return;
-            if (answer) log_.push_back({Entry::Kind::answer, *answer});
+            if (answer)
+                log_.push_back(
+                    {Entry::Kind::answer, sentence_for(history_[next_to_run_ - 1], *answer)});
         } catch (const Error& error) {
             log_.push_back({Entry::Kind::error, error.what()});
         }
@@ -76,6 +73,10 @@ int ConsolePanel::on_edit(ImGuiInputTextCallbackData* field) {
     if (field->EventFlag == ImGuiInputTextFlags_CallbackHistory) {
         field->DeleteChars(0, field->BufTextLen);
         field->InsertChars(0, self.recall(field->EventKey == ImGuiKey_UpArrow));
+    } else if (field->EventFlag == ImGuiInputTextFlags_CallbackCompletion) {
+        const std::string line = self.completed(field->Buf);
+        field->DeleteChars(0, field->BufTextLen);
+        field->InsertChars(0, line.c_str());
     } else if (!self.is_focused_) {
         // Focus selects all, and the next letter would replace that.
         field->SelectionStart = field->SelectionEnd = field->CursorPos = field->BufTextLen;
@@ -105,7 +106,7 @@ void ConsolePanel::draw() {
         "##line", is_chat_ ? "Say" : "Command", line_.data(),
         is_chat_ ? Chat::max_bytes + 1 : line_.size(),
         ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackHistory |
-            ImGuiInputTextFlags_CallbackAlways,
+            ImGuiInputTextFlags_CallbackCompletion | ImGuiInputTextFlags_CallbackAlways,
         on_edit, this);
     is_focused_ = ImGui::IsItemActive();
     ImGui::SetScrollHereY(1);
@@ -127,7 +128,8 @@ void ConsolePanel::draw_keys() {
     ImGui::Begin("keys", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
                      ImGuiWindowFlags_AlwaysAutoResize);
-    for (const std::string_view row : {"1234567890", "qwertyuiop", "asdfghjkl-", "zxcvbnm._#"}) {
+    for (const std::string_view row :
+         {"1234567890-~", "qwertyuiop[]", "asdfghjkl_=#", "zxcvbnm.,/?!"}) {
         for (const char sign : row) {
             if (sign != row.front()) ImGui::SameLine();
             if (const std::string text(1, sign); ImGui::Button(text.c_str(), {side, side}))
@@ -141,6 +143,7 @@ void ConsolePanel::draw_keys() {
     };
     if (wide_key("close")) is_done_ = true;
     if (wide_key("earlier")) set_line(recall(true));
+    if (!is_chat_ && wide_key("finish")) set_line(completed(line));
     if (wide_key("space")) set_line(line + ' ');
     if (wide_key("erase") && !line.empty()) {
         auto end = line.end();

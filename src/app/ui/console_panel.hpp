@@ -1,5 +1,6 @@
 #pragma once
 #include "app/ui/panels.hpp"
+#include "app/ui/typing.hpp"
 #include "game/console.hpp"
 
 namespace karst {
@@ -20,7 +21,7 @@ public:
     /// Returns false if the event must wait, since ImGui takes one key in a frame.
     bool handle(const InputEvent& event);
     /// For Panels::begin.
-    [[nodiscard]] Keystrokes take_keystrokes();
+    [[nodiscard]] Keystrokes take_keystrokes() { return typing_.take(is_focused_); }
     /// Once a frame, open or not: runs the lines that were entered, and collects their answers.
     void advance();
 
@@ -38,20 +39,22 @@ private:
     };
 
     void submit();
+    /// Returns the line, and lists the choices if there are several.
+    std::string completed(const std::string& line);
     /// Steps through the history, and returns the line there.
     const char* recall(bool earlier);
     static int on_edit(ImGuiInputTextCallbackData* field);
 
     Console& console_;
     bool is_chat_ = false, is_done_ = false, is_focused_ = false;
-    std::deque<Keystrokes> typed_;  ///< One for each frame.
-    std::optional<ImGuiKey> last_key_;
+    Typing typing_;
     std::array<char, 1025> line_{};
     std::vector<std::string> history_;
     std::size_t recalled_ = 0, next_to_run_ = 0;  ///< Places in the history.
     Console::PendingAnswer pending_;
     std::deque<Entry> log_{
-        {Entry::Kind::answer, "Type a command, or help. Esc closes the console."}};
+        {Entry::Kind::answer,
+         "Type a command, or help. Tab completes a name, and Esc closes the console."}};
 };
 
 }  // namespace karst

@@ -3,16 +3,10 @@
 #include <fmt/core.h>
 
 #include "core/color.hpp"
+#include "recipe/catalog.hpp"
 
 namespace karst {
 namespace {
-
-void draw_label(ImDrawList& list, ImVec2 top_middle, const std::string& text) {
-    const float left = std::round(top_middle.x - ImGui::CalcTextSize(text.c_str()).x / 2),
-                top = std::round(top_middle.y);
-    list.AddText({left + 1, top + 1}, ImColor(0, 0, 0), text.c_str());
-    list.AddText({left, top}, ImColor(255, 255, 255), text.c_str());
-}
 
 void draw_crosshair(ImDrawList& list, ImVec2 screen) {
     const float x = std::round(screen.x / 2), y = std::round(screen.y / 2),
@@ -25,21 +19,18 @@ void draw_crosshair(ImDrawList& list, ImVec2 screen) {
 }
 
 void draw_hotbar(ImDrawList& list, ImVec2 screen, const Game& game, const Panels& panels) {
-    const std::vector<Material> materials = game.tools().hotbar();
+    const Hotbar& hotbar = game.tools().hotbar();
     const float unit = ImGui::GetFontSize(), half = unit * 1.6F, step = half * 2.15F;
-    ImVec2 centre(screen.x / 2 - step * (static_cast<float>(materials.size()) - 1) / 2,
-                  screen.y - half - unit * 0.7F);
-    int key = 1;
-    for (const Material material : materials) {
+    ImVec2 centre(screen.x / 2 - step * (Hotbar::size - 1) / 2, screen.y - half - unit * 0.7F);
+    for (int slot = 0; slot < Hotbar::size; ++slot) {
         const ImVec2 low(centre.x - half, centre.y - half), high(centre.x + half, centre.y + half);
         list.AddRectFilled(low, high, ImColor(14, 16, 22, 215), unit * 0.4F);
-        panels.draw_block(list, material, centre, half * 0.7F);
+        panels.draw_icon(list, hotbar.slots()[slot], centre, half * 0.74F);
         list.AddText(ImGui::GetFont(), unit * 0.75F, {low.x + unit * 0.2F, low.y + unit * 0.1F},
-                     ImColor(200, 205, 215), std::to_string(key++).c_str());
-        if (material == game.tools().selected()) {
+                     ImColor(200, 205, 215), std::to_string(slot + 1).c_str());
+        if (slot == hotbar.slot()) {
             list.AddRect(low, high, ImColor(255, 255, 255), unit * 0.4F, 0, unit / 8);
-            draw_label(list, {centre.x, low.y - unit * 1.3F},
-                       game.world().materials()[material].name);
+            draw_label(list, {centre.x, low.y - unit * 1.3F}, label_of(hotbar.slots()[slot]));
         }
         centre.x += step;
     }
@@ -47,6 +38,49 @@ void draw_hotbar(ImDrawList& list, ImVec2 screen, const Game& game, const Panels
 
 ImColor to_imgui(Color color, double opacity = 1) {
     return {color.r, color.g, color.b, static_cast<int>(255 * opacity)};
+}
+
+/// A strip that shows half of the way round. Of the landmarks, the one most nearly ahead is named.
+void draw_compass(ImDrawList& list, ImVec2 screen, Game& game) {
+    const float unit = ImGui::GetFontSize(), half = unit * 10, middle = screen.x / 2,
+                top = unit * 0.3F;
+    const Player& player = game.player();
+    const auto offset_of = [&](double yaw) {
+        return static_cast<float>(std::remainder(yaw - player.look.yaw, 360) / 90);
+    };
+    list.AddRectFilled({middle - half - unit, top}, {middle + half + unit, top + unit * 1.2F},
+                       ImColor(14, 16, 22, 110), unit * 0.6F);
+    for (int i = 0; i < 8; ++i) {
+        if (const float offset = offset_of(45.0 * i); std::abs(offset) <= 1)
+            draw_label(list, {middle + offset * half, top + unit * 0.1F},
+                       std::array{"N", "|", "E", "|", "S", "|", "W", "|"}[i]);
+    }
+    std::pair<float, std::string> ahead(0.2F, "");
+    for (const Landmark& mark : landmarks_of(game)) {
+        const Vec3 way = mark.position - player.body.feet;
+        if (glm::length(way) < 3) continue;
+        const float offset = offset_of(YawPitch::along(way).yaw);
+        list.AddNgonFilled({middle + std::clamp(offset, -1.F, 1.F) * half, top + unit * 1.2F},
+                           unit * 0.35F, to_imgui(mark.color), 4);
+        if (std::abs(offset) < ahead.first)
+            ahead = {std::abs(offset), fmt::format("{}, {:.0f} m", mark.name, glm::length(way))};
+    }
+    draw_label(list, {middle, top + unit * 1.6F}, ahead.second);
+}
+
+/// Those that go with the tool.
+std::string keys_in_words(const Toolbelt& tools, const Bindings& bindings) {
+    using enum Action;
+    std::string text;
+    for (const Action action : tools.tool() == Tool::paste ? std::vector{turn, mirror}
+                               : tools.tool() == Tool::select && tools.builder().selection()
+                                   ? std::vector{fill, replace, hollow, copy}
+                                   : std::vector<Action>()) {
+        if (const std::vector<Control>& controls = bindings[static_cast<std::size_t>(action)];
+            !controls.empty())
+            text += fmt::format("    [{}] {}", name_of(controls[0]), name_of(action));
+    }
+    return text;
 }
 
 /// The score, and the detector: a gem that sends out rings, and bars for its signal.
@@ -118,7 +152,25 @@ void show_problem(const char* headline, std::string_view detail) {
 
 }  // namespace
 
+void draw_label(ImDrawList& list, ImVec2 top_middle, const std::string& text) {
+    const float left = std::round(top_middle.x - ImGui::CalcTextSize(text.c_str()).x / 2),
+                top = std::round(top_middle.y);
+    list.AddText({left + 1, top + 1}, ImColor(0, 0, 0), text.c_str());
+    list.AddText({left, top}, ImColor(255, 255, 255), text.c_str());
+}
+
+std::vector<Landmark> landmarks_of(Game& game) {
+    std::vector<Landmark> marks;
+    for (const auto& [key, waypoint] : game.world().simulation().waypoints().all())
+        marks.push_back({waypoint.name, waypoint.feet.value(),
+                         key == Waypoints::home ? Color{255, 96, 80} : Color{255, 210, 90}});
+    for (const Friend& one : game.social().friends())
+        marks.push_back({one.name, one.presence.feet, color_of_player(one.name)});
+    return marks;
+}
+
 std::string tool_label(const Toolbelt& tools) {
+    if (tools.tool() > Tool::blast) return tools.builder().label();
     if (tools.tool() == Tool::blocks) return "";
     const Region region = tools.brush().region(tools.tool(), {}, {});
     const auto* sphere = std::get_if<Sphere>(&region);
@@ -128,13 +180,20 @@ std::string tool_label(const Toolbelt& tools) {
                        2 * (sphere != nullptr ? sphere->radius : tools.brush().radius));
 }
 
-void draw_hud(Game& game, const Panels& panels, bool is_typing) {
+void draw_hud(Game& game, const Panels& panels, const Settings& settings, bool is_typing) {
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
     draw_crosshair(list, ImGui::GetIO().DisplaySize);
     draw_hotbar(list, ImGui::GetIO().DisplaySize, game, panels);
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     draw_label(list, {screen.x / 2, screen.y - ImGui::GetFontSize() * 6.8F},
-               tool_label(game.tools()));
+               tool_label(game.tools()) + keys_in_words(game.tools(), settings.bindings));
+    draw_compass(list, screen, game);
+    if (const std::string hint = game.hints().text(Hints::Hands::keys, settings.bindings);
+        settings.hints && !hint.empty()) {
+        begin_readout("hint", {0.5F, 0.72F}, {0.5F, 0.5F});
+        show_text(hint);
+        ImGui::End();
+    }
     if (game.hunt().is_on()) draw_hunt(list, ImGui::GetIO().DisplaySize, game.hunt());
     draw_messages(game, false);
     draw_voices(game);
@@ -158,7 +217,7 @@ bool has_messages(Game& game, bool with_chatter) {
 void draw_messages(Game& game, bool with_chatter) {
     if (!has_messages(game, with_chatter)) return;
     const std::string mistake = game.designer() != nullptr ? game.designer()->problem() : "";
-    begin_readout("message", {0.5F, 0.04F}, {0.5F, 0});
+    begin_readout("message", {0.5F, 0.085F}, {0.5F, 0});
     ImGui::PushTextWrapPos(ImGui::GetIO().DisplaySize.x * 0.8F);
     show_problem("Your edits are not being saved. Karst keeps trying.",
                  game.messages().save_failure());

@@ -2,15 +2,27 @@
 #pragma once
 #include "app/game.hpp"
 #include "app/ui/panels.hpp"
+#include "input/settings.hpp"
 #include "view/frame_planner.hpp"
 
 namespace karst {
 
 /// The crosshair, the hotbar, the hunt and messages. Older chat shows while the player types.
-void draw_hud(Game& game, const Panels& panels, bool is_typing);
+void draw_hud(Game& game, const Panels& panels, const Settings& settings, bool is_typing);
 
 /// Like "dig: sphere of 4 m". Empty for the tool that places blocks.
 [[nodiscard]] std::string tool_label(const Toolbelt& tools);
+
+/// What the compass and the map mark: a waypoint or a friend.
+struct Landmark {
+    std::string name;
+    Vec3 position;
+    Color color;
+};
+[[nodiscard]] std::vector<Landmark> landmarks_of(Game& game);
+
+/// White on a shadow.
+void draw_label(ImDrawList& list, ImVec2 top_middle, const std::string& text);
 
 /// The messages alone.
 void draw_messages(Game& game, bool with_chatter);

@@ -33,7 +33,7 @@ Menu::Choice begin_menu() {
 Menu::Choice Menu::draw(Settings& settings, const std::function<void()>& draw_friends) {
     ImGui::GetBackgroundDrawList()->AddRectFilled({0, 0}, ImGui::GetIO().DisplaySize,
                                                   ImColor(0, 0, 0, 150));
-    const Choice choice = begin_menu();
+    Choice choice = begin_menu();
     draw_friends();
     show_slider("Volume", settings.volume, Settings::volume_range, "%.2f");
     show_slider("View distance", settings.view, Settings::view_range, "%.0f m",
@@ -47,6 +47,8 @@ Menu::Choice Menu::draw(Settings& settings, const std::function<void()>& draw_fr
     ImGui::SameLine();
     ImGui::Checkbox("Vsync", &settings.vsync);
     ImGui::Checkbox("Depth of field", &settings.depth_of_field);
+    ImGui::SameLine();
+    if (ImGui::Button("Your worlds", {-1, 0})) choice = Choice::worlds;
     if (ImGui::CollapsingHeader("Controls")) draw_bindings(settings.bindings);
     ImGui::End();
     return choice;

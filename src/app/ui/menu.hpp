@@ -7,7 +7,7 @@ namespace karst {
 /// The pause menu, which edits the settings in place.
 class Menu {
 public:
-    enum class Choice : std::uint8_t { none, resume, quit };
+    enum class Choice : std::uint8_t { none, resume, quit, worlds };
 
     /// Between Panels::begin and Panels::end. `draw_friends` adds the part that hosts and joins.
     [[nodiscard]] Choice draw(Settings& settings, const std::function<void()>& draw_friends);

@@ -6,13 +6,13 @@
 #include "core/text.hpp"
 #include "input/clipboard.hpp"
 #include "os/os.hpp"
+#include "recipe/catalog.hpp"
+#include "texture/icons.hpp"
 #include "texture/patterns.hpp"
 #include "texture/pictures.hpp"
 
 namespace karst {
 namespace {
-
-constexpr int icon_side = pattern_side;
 
 void set_style(float scale) {
     ImGuiStyle& style = ImGui::GetStyle();
@@ -88,6 +88,7 @@ std::span<const EditingKey> editing_keys() {
                                     row(ImGuiKey_RightArrow, "Right"),
                                     row(ImGuiKey_UpArrow, "Up"),
                                     row(ImGuiKey_DownArrow, "Down"),
+                                    row(ImGuiKey_Tab, "Tab"),
                                     row(ImGuiKey_Home, "Home"),
                                     row(ImGuiKey_End, "End"),
                                     row(ImGuiKey_Backspace, "Backspace"),
@@ -129,9 +130,12 @@ Panels::Panels(const MaterialTable& materials, float scale) {
     add_font(*io.Fonts, std::round(17 * scale));
 
     ImFontAtlas& fonts = *io.Fonts;
-    for (std::size_t i = 0; i < 2 * materials.size(); ++i)
-        icons_.push_back(fonts.AddCustomRectRegular(icon_side, icon_side));
-    if (materials.size() > 256) fonts.TexDesiredWidth = 2048;
+    const std::vector<const MaterialInfo*> offered = materials_on_offer(materials);
+    icon_side_ = offered.size() > 1024 ? icon_side / 2 : icon_side;
+    const int canvas = fonts.AddCustomRectRegular(canvas_side, canvas_side);
+    for (std::size_t i = 0; i < offered.size(); ++i)
+        fonts.AddCustomRectRegular(icon_side_, icon_side_);
+    fonts.TexDesiredWidth = offered.size() > 512 ? 4096 : 2048;
     unsigned char* pixels = nullptr;
     int width = 0, height = 0;
     fonts.GetTexDataAsRGBA32(&pixels, &width, &height);
@@ -139,23 +143,23 @@ Panels::Panels(const MaterialTable& materials, float scale) {
     std::copy_n(reinterpret_cast<const Color*>(pixels), atlas_.pixels.size(),
                 atlas_.pixels.begin());
 
-    std::size_t next = 0;
-    for (const MaterialInfo& material : materials) {
-        is_flat_.push_back(material.shape == Shape::plant);
-        for (const Surface* surface : {&material.top, &material.side}) {
-            const Image icon =
-                resized(surface->picture ? *surface->picture : draw_pattern(*surface), icon_side);
-            const ImFontAtlasCustomRect& position = *fonts.GetCustomRectByIndex(icons_[next++]);
-            for (int y = 0; y < icon_side; ++y) {
-                for (int x = 0; x < icon_side; ++x) {
-                    Color& texel = atlas_.at(position.X + x, position.Y + y) = icon.at(x, y);
-                    texel.a = !material.absorb && !is_flat_.back() ? 255
-                              : texel.a == 0                       ? 0
-                                             : std::max<std::uint8_t>(texel.a, 110);
-                }
-            }
-        }
-    }
+    const auto corner_of_rectangle = [&](int index) {
+        return glm::ivec2(fonts.GetCustomRectByIndex(index)->X,
+                          fonts.GetCustomRectByIndex(index)->Y);
+    };
+    for (int next = canvas; const MaterialInfo* material : offered)
+        paint(resized(karst::draw_icon(*material), icon_side_),
+              icons_[std::string(material->plain_name())] = corner_of_rectangle(++next));
+    canvas_ = corner_of_rectangle(canvas);
+    has_changed_ = false;
+}
+
+void Panels::paint(const Image& picture, glm::ivec2 corner) {
+    corner += canvas_;
+    for (int y = 0; y < picture.height; ++y)
+        std::copy_n(&picture.pixels[static_cast<std::size_t>(y) * picture.width], picture.width,
+                    &atlas_.at(corner.x, corner.y + y));
+    has_changed_ = true;
 }
 
 void Panels::begin(glm::vec2 size, double seconds, const Input* input, const Keystrokes& typed) {
@@ -178,27 +182,39 @@ const ImDrawData* Panels::end() {
     return ImGui::GetDrawData();
 }
 
-void Panels::draw_block(ImDrawList& list, Material material, ImVec2 centre, float radius) const {
+void Panels::draw_part(ImDrawList& list, glm::ivec2 corner, glm::ivec2 size, ImVec2 low,
+                       ImVec2 high) const {
+    const glm::vec2 whole(atlas_.width, atlas_.height),
+        first = (glm::vec2(corner) + 0.5F) / whole,
+        last = (glm::vec2(corner + size) - 0.5F) / whole;
+    list.AddImage(ImGui::GetIO().Fonts->TexID, low, high, {first.x, first.y}, {last.x, last.y});
+}
+
+void Panels::draw_icon(ImDrawList& list, std::string_view name, ImVec2 centre, float radius) const {
     // One that a model has just brought has its icon from the next frame on.
-    if (static_cast<std::size_t>(material) >= is_flat_.size()) return;
-    const auto at = [&](float x, float y) {
-        return ImVec2(centre.x + x * radius * 0.87F, centre.y + y * radius);
-    };
-    const auto face = [&](std::size_t side, const std::array<ImVec2, 4>& corners, int brightness) {
-        const ImFontAtlasCustomRect& position = *ImGui::GetIO().Fonts->GetCustomRectByIndex(
-            icons_[2 * static_cast<std::size_t>(material) + side]);
-        const glm::vec2 size(atlas_.width, atlas_.height),
-            first = glm::vec2(position.X, position.Y) + 0.5F;
-        const glm::vec2 low = first / size, high = (first + (icon_side - 1.F)) / size;
-        list.AddImageQuad(ImGui::GetIO().Fonts->TexID, corners[0], corners[1], corners[2],
-                          corners[3], {low.x, low.y}, {high.x, low.y}, {high.x, high.y},
-                          {low.x, high.y}, ImColor(brightness, brightness, brightness));
-    };
-    if (is_flat_[static_cast<std::size_t>(material)])
-        return face(1, {at(-1.15F, -1), at(1.15F, -1), at(1.15F, 1), at(-1.15F, 1)}, 255);
-    face(0, {at(0, -1), at(1, -0.5F), at(0, 0), at(-1, -0.5F)}, 255);
-    face(1, {at(-1, -0.5F), at(0, 0), at(0, 1), at(-1, 0.5F)}, 215);
-    face(1, {at(0, 0), at(1, -0.5F), at(1, 0.5F), at(0, 1)}, 165);
+    if (const auto found = icons_.find(name); found != icons_.end())
+        draw_part(list, found->second, glm::ivec2(icon_side_),
+                  {centre.x - radius, centre.y - radius}, {centre.x + radius, centre.y + radius});
+}
+
+void begin_page(const char* name, ImVec2 size) {
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    const float unit = ImGui::GetFontSize();
+    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+    ImGui::SetNextWindowSize(
+        {std::min(size.x * unit, screen.x * 0.98F), std::min(size.y * unit, screen.y * 0.96F)});
+    ImGui::Begin(name, nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoScrollWithMouse);
+}
+
+bool choice_button(const char* label, bool is_chosen, ImVec2 size) {
+    ImGui::PushStyleColor(
+        ImGuiCol_Button,
+        ImGui::GetStyle().Colors[is_chosen ? ImGuiCol_ButtonActive : ImGuiCol_Button]);
+    const bool is_pressed = ImGui::Button(label, size);
+    ImGui::PopStyleColor();
+    return is_pressed;
 }
 
 void begin_readout(const char* name, ImVec2 position, ImVec2 pivot) {

@@ -6,13 +6,13 @@
 namespace karst {
 
 void Props::box(const Pose& pose, Vec3 centre, Vec3 size, glm::vec3 color) const {
-    frame_.props.push_back(
-        box_at(pose, centre, size, color / static_cast<float>(frame_.eye.exposure)));
+    frame_.props.push_back(box_at(pose, centre * size_, size * size_,
+                                  color / static_cast<float>(frame_.eye.exposure)));
 }
 
 void Props::rod(Vec3 from, Vec3 to, double width, glm::vec3 color) const {
     frame_.props.push_back(
-        rod_between(from, to, width, color / static_cast<float>(frame_.eye.exposure)));
+        rod_between(from, to, width * size_, color / static_cast<float>(frame_.eye.exposure)));
 }
 
 void Props::detector(const Pose& aim, double signal, double flash, Color color) const {

@@ -9,7 +9,9 @@ namespace karst {
 class Props {
 public:
     /// Both must outlive this.
-    Props(const World& world, Frame& frame) : world_(world), frame_(frame) {}
+    /// `size` is the player's, over a person's.
+    Props(const World& world, Frame& frame, double size)
+        : world_(world), frame_(frame), size_(size) {}
 
     /// It points along the pose, and may carry a sample of a material.
     void controller(const Pose& aim, bool pulled, std::optional<Material> sample) const;
@@ -25,6 +27,7 @@ private:
 
     const World& world_;
     Frame& frame_;
+    double size_;
 };
 
 }  // namespace karst

@@ -21,6 +21,7 @@ void VrPanels::renew() {
 
 void VrPanels::toggle(Page page) {
     page_ = page_ == page ? Page::none : page;
+    if (page_ == Page::map) map_.emplace(game_, false);
     front_.reset();
 }
 
@@ -73,7 +74,9 @@ VrPanels::Outcome VrPanels::update(const Tracking& tracking, double seconds,
     const std::size_t main = vr_player_.main_side();
     const Hand& hand =
         tracking.hands[tracking.hands[main].aim || page_ == Page::none ? main : 1 - main];
-    hang_boards(tracking, overlay != nullptr || has_messages(game_, true));
+    const std::string hint =
+        settings_.hints ? game_.hints().text(Hints::Hands::tracked, settings_.bindings) : "";
+    hang_boards(tracking, overlay != nullptr || has_messages(game_, true) || !hint.empty());
     point(hand.aim);
     Panels::begin(canvas, seconds, pointer_, hand.trigger,
                   static_cast<float>(hand.stick.y * seconds * 6), console_.take_keystrokes());
@@ -83,8 +86,15 @@ VrPanels::Outcome VrPanels::update(const Tracking& tracking, double seconds,
     if (page_ != Page::console) draw_messages(game_, page_ == Page::none);
     if (page_ == Page::none && overlay != nullptr) overlay->draw(game_);
     if (shows_palette_)
-        outcome.action = palette_.draw(game_, *panels_, {palette_corner.x, palette_corner.y},
-                                       {palette_size.x, palette_size.y});
+        outcome.action = draw_wrist_panel(game_, *panels_, {palette_corner.x, palette_corner.y},
+                                          {palette_size.x, palette_size.y});
+    if (page_ == Page::none && !hint.empty()) {
+        begin_readout("hint", {0.5F, notices.y / canvas.y}, {0.5F, 1});
+        show_text(hint);
+        ImGui::End();
+    }
+    if (page_ == Page::palette && !palette_.draw(game_, *panels_)) outcome.action = Action::palette;
+    if (page_ == Page::map && !map_.value().draw(*panels_)) outcome.action = Action::map;
     if (page_ == Page::design) draw_design_panel(game_);
     if (page_ == Page::console) {
         console_.draw();
@@ -112,8 +122,9 @@ void VrPanels::add_to(Frame& frame) const {
     frame.panels = drawing_;
     for (const WorldPanel& board : boards_) {
         const Pose middle = vr_player_.space().to_world(board.middle);
-        const Vec3 right = middle.rotation * Vec3(board.metres_a_unit, 0, 0),
-                   down = middle.rotation * Vec3(0, -board.metres_a_unit, 0);
+        const double unit = board.metres_a_unit * vr_player_.space().size();
+        const Vec3 right = middle.rotation * Vec3(unit, 0, 0),
+                   down = middle.rotation * Vec3(0, -unit, 0);
         const glm::dvec2 centre = board.corner + board.size / 2.F;
         frame.boards.push_back({{board.corner, board.corner + board.size},
                                 middle.position - right * centre.x - down * centre.y,
@@ -121,7 +132,7 @@ void VrPanels::add_to(Frame& frame) const {
                                 down});
     }
     if (pointer_)
-        Props(game_.world(), frame)
+        Props(game_.world(), frame, vr_player_.space().size())
             .beam(vr_player_.space().to_world({beam_[0]}).position,
                   vr_player_.space().to_world({beam_[1]}).position);
 }

@@ -1,6 +1,7 @@
 #pragma once
 #include "app/ui/console_panel.hpp"
 #include "app/ui/hud.hpp"
+#include "app/ui/map_panel.hpp"
 #include "app/ui/palette.hpp"
 #include "app/vr/vr_player_controller.hpp"
 
@@ -9,7 +10,7 @@ namespace karst {
 /// The panels of VR, which hang in the room and are worked with the main hand's pointer.
 class VrPanels {
 public:
-    enum class Page : std::uint8_t { none, menu, design, console };
+    enum class Page : std::uint8_t { none, menu, design, console, palette, map };
 
     /// All must outlive this. `draw_friends`, if given, adds the part of the menu that hosts and
     /// joins.
@@ -26,6 +27,7 @@ public:
     void renew();
     [[nodiscard]] const Image& atlas() const { return panels_->atlas(); }
 
+    [[nodiscard]] const Image* take_changed_atlas() { return panels_->take_changed_atlas(); }
     /// It opens in front of the head. Asking for the one that is open closes it.
     void toggle(Page page);
     [[nodiscard]] Page page() const { return page_; }
@@ -57,7 +59,8 @@ private:
     Settings& settings_;
     std::function<void()> draw_friends_;
     std::unique_ptr<Panels> panels_;
-    Palette palette_;
+    Palette palette_{false};
+    std::optional<MapPanel> map_;
     ConsolePanel console_{game_.console()};
     Page page_ = Page::none;
     std::optional<Pose> front_;  ///< Where the head was when the page or the notices came up.

@@ -30,6 +30,12 @@ void VrPlayerController::place_room(const Pose& head) {
     now_.is_attended ? space_.follow(head) : space_.watch(head);
 }
 
+void VrPlayerController::toggle_giant() {
+    constexpr double giant_size = 24;
+    space_.set_size(space_.size() > 1 ? 1 : giant_size);
+    blink_ = 1;
+}
+
 void VrPlayerController::turn(double seconds) {
     const double tilt = arc_ ? 0 : main_hand().stick.x;
     if (settings_.vr_smooth_turn) {
@@ -88,7 +94,7 @@ void VrPlayerController::use_hands(bool with_tools) {
     }
     player.pointer =
         main_hand().aim ? std::optional(space_.to_world(*main_hand().aim)) : std::nullopt;
-    if (is_new(main, &Hand::stick_pressed)) game_.act(Action::fly);
+    if (is_new(main, &Hand::stick_pressed) && space_.size() == 1) game_.act(Action::fly);
     if (is_new(off, &Hand::lower_button)) game_.act(Action::next_tool);
     if (main_hand().has_stick && off_hand().is_awake() && is_new(main, &Hand::upper_button))
         game_.act(Action::undo);
@@ -157,7 +163,7 @@ std::vector<MeshChange> VrPlayerController::advance(const Tracking& tracking, do
 }
 
 void VrPlayerController::show_hands(Frame& frame) const {
-    const Props props(game_.world(), frame);
+    const Props props(game_.world(), frame, space_.size());
     for (std::size_t side = 0; side < 2; ++side) {
         const Hand& hand = now_.hands[side];
         if (!hand.aim) continue;
@@ -172,7 +178,7 @@ void VrPlayerController::show_hands(Frame& frame) const {
         if (side != main_side() || freedom_ != Freedom::all || arc_) continue;
         const auto hit = game_.player().target(game_.tools().tool() == Tool::blocks ? Player::reach
                                                                                     : Brush::reach);
-        props.beam(aim.position, aim.at({0, 0, hit ? -hit->distance : -0.4}));
+        props.beam(aim.position, aim.at({0, 0, hit ? -hit->distance : -0.4 * space_.size()}));
     }
     if (arc_) props.arc(arc_->points, arc_->landing);
 }

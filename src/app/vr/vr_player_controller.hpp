@@ -32,6 +32,9 @@ public:
     void recentre() { centred_ = false; }
     void calibrate() { wants_calibration_ = true; }
 
+    /// Grows, so that the land lies before the player as on a table, or shrinks back.
+    void toggle_giant();
+
     /// Of the hand with the tool, in `Tracking::hands`.
     [[nodiscard]] std::size_t main_side() const { return settings_.vr_left_handed ? 0 : 1; }
     [[nodiscard]] const PlaySpace& space() const { return space_; }

@@ -7,13 +7,14 @@ namespace karst {
 namespace {
 
 /// Low in the view, wherever the head turns: red while it listens, and green while it sends.
-void draw_microphone_sign(const Pose& head, bool is_sending, Frame& frame) {
+void draw_microphone_sign(const Pose& head, double scale, bool is_sending, Frame& frame) {
     const glm::vec3 color = (is_sending ? glm::vec3(0.15, 1.8, 0.3) : glm::vec3(1.8, 0.15, 0.1)) /
                             static_cast<float>(frame.eye.exposure);
     for (const auto& [height, size] : {std::pair{0.0, Vec3(0.012, 0.022, 0.004)},
                                        {-0.017, Vec3(0.003, 0.01, 0.004)},
                                        {-0.022, Vec3(0.015, 0.003, 0.004)}})
-        frame.box_instances.push_back(box_at(head, {0.1, height - 0.17, -0.4}, size, color));
+        frame.box_instances.push_back(
+            box_at(head, Vec3(0.1, height - 0.17, -0.4) * scale, size * scale, color));
 }
 
 }  // namespace
@@ -60,6 +61,9 @@ void VrShell::act(Action action) {
     if (action == Action::menu)
         panels_.toggle(panels_.page() == Page::none ? Page::menu : panels_.page());
     if (action == Action::design) panels_.toggle(Page::design);
+    if (action == Action::palette) panels_.toggle(Page::palette);
+    if (action == Action::map) panels_.toggle(Page::map);
+    if (action == Action::giant) vr_player_.toggle_giant();
     if (action == Action::console || (action == Action::chat && game_.multiplayer() != nullptr)) {
         panels_.console().open(action == Action::chat);
         panels_.toggle(Page::console);
@@ -104,7 +108,7 @@ Frame VrShell::compose(Extent /*extent*/, double /*seconds*/) {
     panels_.add_to(frame);
     if (game_.voice().microphone_is_on && tracking_.head)
         draw_microphone_sign(vr_player_.space().to_world(*tracking_.head),
-                             game_.voice().is_sending(), frame);
+                             vr_player_.space().size(), game_.voice().is_sending(), frame);
     return frame;
 }
 

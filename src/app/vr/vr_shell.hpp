@@ -41,6 +41,7 @@ private:
     std::vector<MeshChange> advance(double seconds) override;
     void vibrate(float strength, double seconds) override;
     Frame compose(Extent extent, double seconds) override;
+    const Image* take_changed_atlas() override { return panels_.take_changed_atlas(); }
 
     PlayLoop& loop_;
     Game& game_ = loop_.game();

@@ -100,6 +100,8 @@ void Client::take(const ToClient& message) {
         report({"", change->edit});
     } else if (const auto* clock = std::get_if<Hour>(&message)) {
         world_->simulation().set_hour(std::abs(clock->hour));
+    } else if (const auto* mark = std::get_if<Mark>(&message)) {
+        world_->simulation().waypoints().set(mark->waypoint());
     } else if (const auto* added = std::get_if<NewMaterials>(&message)) {
         world_->adopt_materials(added->texts);
     } else if (const auto* arrived = std::get_if<Arrived>(&message)) {
@@ -128,6 +130,7 @@ void Client::take(const Welcome& welcome) {
     }
     world_->adopt_materials(welcome.materials);
     world_->simulation().set_hour(std::abs(welcome.hour));
+    world_->simulation().waypoints().clear();  // They follow.
     name_ = welcome.name;
     may_edit_ = welcome.may_edit;
     world_->simulation().finds() = {welcome.finds.begin(), welcome.finds.end()};
@@ -247,7 +250,7 @@ Reply Client::apply(const Edit& edit, Answer answer) {
     if (edit.stamp) return stamp_in_pieces(edit);
     DoEdit task{answer == Answer::predicted ? coarsened(edit) : edit, stroke_};
     if (auto* box = std::get_if<VoxelBox>(&task.edit.region)) *box = box->clipped(world_box);
-    if (answer == Answer::confirmed) return ask({task});
+    if (answer != Answer::predicted) return ask({task});
     return ready_reply(may_predict(true) ? replica_->predict(post(task), task) : 0);
 }
 

@@ -72,6 +72,7 @@ private:
     Reply add_materials(std::span<const MaterialText> texts) override;
     Reply flow(double seconds, Answer answer) override;
     Reply set_hour(double hour) override { return ask({Hour{hour}}); }
+    Reply set_waypoint(const Waypoint& waypoint) override { return ask({Mark::of(waypoint)}); }
     Reply sync(const VoxelBox& box) override;
     Reply save() override;
     void remember(const SavedPlayer& player) override;

@@ -146,6 +146,8 @@ void ConnectionManager::admit(const Stranger& stranger, const Join& join) {
     ClientConnection& here =
         seat.present.emplace(ClientConnection{stranger.link, link.backlog() + max_lag_bytes});
     here.is_urgent = has_new_names_ = true;
+    for (const auto& entry : world_.simulation().waypoints().all())
+        seat.send(Mark::of(entry.second));
     for (const ChunkPos pos : world_.chunks().edited()) here.replicator.owe(pos);
     for (const Seat& other : seats_) {
         if (other.present && &other != &seat)

@@ -195,6 +195,7 @@ std::optional<Done> RequestProcessor::carry_out(Seat& seat, ClientConnection& he
     if (!plan) return std::nullopt;
     commit(&seat, *plan, nullptr);
     Done done{.changed = voxels_changed(plan->step)};
+    if (!task.redo) world_.simulation().regrow_since(entry->time);
     seat.history.advance(direction, std::move(plan->step), world_.chunks().revision());
     return done;
 }
@@ -316,6 +317,15 @@ std::optional<Done> RequestProcessor::carry_out(Seat& seat, ClientConnection& /*
     seat.signals.spend(1);
     world_.simulation().set_hour(std::clamp(task.hour, 0.0, 24.0));
     broadcast(seats_, Hour{world_.simulation().hour()});
+    return Done{};
+}
+
+std::optional<Done> RequestProcessor::carry_out(Seat& seat, ClientConnection& /*here*/,
+                                                const Mark& task) {
+    if (!seat.signals.has_some(now_)) return std::nullopt;
+    seat.signals.spend(1);
+    world_.simulation().waypoints().set(task.waypoint());
+    broadcast(seats_, task);
     return Done{};
 }
 

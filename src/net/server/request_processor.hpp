@@ -61,6 +61,7 @@ private:
     std::optional<Done> carry_out(Seat& seat, ClientConnection& here, const PastePiece& task);
     std::optional<Done> carry_out(Seat& seat, ClientConnection& here, const Paste& task);
     std::optional<Done> carry_out(Seat& seat, ClientConnection& here, const Hour& task);
+    std::optional<Done> carry_out(Seat& seat, ClientConnection& here, const Mark& task);
     void flow(double seconds);
     /// Clients that can make `edit` themselves are told to; the others are owed the chunks. Returns
     /// whether the author, who has predicted, can.

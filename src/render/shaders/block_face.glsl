@@ -28,6 +28,7 @@ vec4 albedo(mat3 axes, vec2 within, vec2 spread, mat2 slopes, uint voxel_hash) {
     // Upright, and the right way round as seen from outside; north is up on a top.
     bool level = axes[2].y != 0.0;
     uv = vec2(is_mirrored(axes) && !level ? 1.0 - uv.x : uv.x, axes[2].y > 0.0 ? uv.y : 1.0 - uv.y);
+    if ((quad.w & turned) != 0u) uv = uv.yx;
     vec2 shuffles = vec2(notEqual(quad.ww & uvec2(shuffle_x, shuffle_y), uvec2(0)));
     uv += shuffles * vec2(voxel_hash & 15u, voxel_hash >> 4 & 15u) / 16.0;
     vec3 position = vec3(uv, float(quad.w & 0xffffu));

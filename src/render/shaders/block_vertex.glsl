@@ -15,7 +15,15 @@ void main() {
     vec2 corner = vec2(index & 1u, index >> 1 & 1u);
     if (is_mirrored(axes)) corner = corner.yx;
     lowest_voxel = instance_origin + vec3(shape & 31u, shape >> 5 & 31u, shape >> 10 & 31u);
-    on_quad = corner * size_of(shape);
+    #ifdef LIQUID
+    const uint trim = 0u;
+#else
+    // As QuadTrim.
+    uint trim = first_trim == 0u ? 0u : page_word(first_trim + (index >> 2));
+#endif
+    vec4 cut = vec4(uvec4(trim) >> uvec4(0, 4, 8, 12) & 15u) / 16.0;
+    on_quad = mix(cut.xy, size_of(shape) - cut.zw, corner);
+    quad.x = shape = shape & 0xfffffffu | trim >> 16 << 28;
 
     // Where a corner meets another quad's edge, rounding could open a crack that sparkles. Growing
     // every quad by a small part of a pixel closes it; a slanting one needs more.
@@ -32,9 +40,10 @@ void main() {
     from_eye += axes[0] * growth.x + axes[1] * growth.y;
     gl_Position = frame.to_clip[view_index] * vec4(from_eye, 1.0);
 
-    Look surface = look_at((look & 8191u) * 3u + uint(1.0 - axes[2].y));
+    uint facing = trim >> 20 & 3u;
+    Look surface = look_at((look & 8191u) * 3u + (facing == 0u ? uint(1.0 - axes[2].y) : facing - 1u));
     uint first = (look >> 13) * 2u;
-    quad = uvec4(shape, first_light + first * 2u, first_stain == 0u ? 0u : first_stain + first, surface.layer_and_flags);
+    quad = uvec4(shape, first_light + first * 2u, first_stain == 0u ? 0u : first_stain + first, surface.layer_and_flags | trim >> 2 & turned);
     emission_and_mean = vec2(surface.emission, surface.mean);
     tint = surface.tint;
 #ifdef STANDALONE

@@ -49,6 +49,7 @@ uint page_vertex() { return uint(vertex_index) + base_vertex; }
 #define first_stain instance_words.y
 #define first_liquid_corner instance_words.z
 #define first_vertex instance_words.w
+#define first_trim instance_words.w
 #endif
 
 #include "dissolve.glsl"

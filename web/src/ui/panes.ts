@@ -1,10 +1,10 @@
-// Which of the menu, the palette, the console, the chat and the editor is open, and who has the pointer.
+// Which of the menu, the palette, the map, the console, the chat and the editor is open, and who has the pointer.
 import { byId } from "../dom";
 import type { Game } from "../game";
 import { lockPointer } from "../input/desk";
 import { isTouched } from "../input/touch";
 
-export type Pane = "menu" | "palette" | "console" | "chat" | "editor";
+export type Pane = "menu" | "palette" | "map" | "console" | "chat" | "editor";
 
 export class Panes {
   current?: Pane;
@@ -12,15 +12,17 @@ export class Panes {
   private freesPointer = false;
 
   constructor(private readonly game: Game) {
-    for (const pane of ["menu", "palette", "console", "chat", "editor"] as const) {
+    for (const pane of ["menu", "palette", "map", "console", "chat", "editor"] as const) {
       const element = byId(pane);
-      byId(`open-${pane}`).addEventListener("click", () => this.show(pane));
+      // The engine has to hear of these two, and then asks for them.
+      const isAction = pane === "palette" || pane === "map";
+      byId(`open-${pane}`).addEventListener("click", () => isAction ? game.controls.tap(pane, true) : this.show(pane));
       for (const button of element.querySelectorAll(".close"))
         button.addEventListener("click", () => this.show());
       element.addEventListener("close", () => this.current === pane && this.show());
     }
     byId("materials").addEventListener("click", () => this.show());
-    byId("hotbar").addEventListener("click", () => game.canvas.focus());
+    for (const id of ["hotbar", "deeds"]) byId(id).addEventListener("click", () => game.canvas.focus());
     addEventListener("keydown", (event) => {
       if (
         event.key !== "Escape" ||
@@ -57,7 +59,7 @@ export class Panes {
 
   private act(action: string): void {
     if (action === "menu") this.show("menu");
-    if (action === "console") this.show("console");
+    if (action === "console" || action === "palette" || action === "map") this.show(action);
     const isShared = document.body.classList.contains("sharing");
     if (action === "chat" && isShared) this.show("chat");
     if (action === "design" && !isShared) this.show("editor");

@@ -22,6 +22,7 @@ void prepare_face(vec3 position, mat3 axes, Look look) {
     bool level = normal.y != 0.0;
     on_face = vec4(on_quad, on_quad * vec2(is_mirrored(axes) && !level ? -1.0 : 1.0, normal.y > 0.0 ? 1.0 : -1.0));
 
+    if ((quad.w & turned) != 0u) on_face.zw = on_face.wz;
     vec3 at = anchored(position), tone = vec3(1.0);
 #ifdef LIQUID
     on_waves = at.xz + at.y;

@@ -1,0 +1,174 @@
+#include "core/text.hpp"
+#include "exchange/import.hpp"
+#include "game/commands.hpp"
+#include "game/placement.hpp"
+#include "recipe/catalog.hpp"
+#include "world/paste.hpp"
+
+namespace karst::commands {
+namespace {
+
+Outcome make(Console& console, const Edit& edit) {
+    return changed(console.world().authority().apply(edit, console.patience()));
+}
+
+/// Reads the last argument, and makes the edit with it, once the world has it from the catalog.
+Outcome with_material(Console& console, Arguments& args, const Edit& edit) {
+    const std::string name = args.material();
+    const std::vector<MaterialText> lacking =
+        lacking_for(name, console.world().materials(), args.where());
+    args.finish();
+    const auto then = [&console, name, own = edit](std::int64_t) mutable {
+        own.material = console.world().materials().require(name, {});
+        return make(console, own);
+    };
+    return {lacking.empty() ? ready_reply() : console.world().authority().add_materials(lacking),
+            then};
+}
+
+/// In the order in which they are written.
+Orientation read_orientation(Arguments& args) {
+    for (Orientation orientation;;) {
+        if (args.accept("turn")) {
+            const int degrees = args.integer(-3600, 3600);
+            if (degrees % 90 != 0)
+                args.fail(fmt::format("{} degrees is not a multiple of 90", degrees));
+            orientation = orientation.turned(degrees / 90);
+        } else if (args.accept("mirror")) {
+            const bool is_x = args.accept("x");
+            if (!is_x && !args.accept("z")) args.fail("mirror needs x or z after it");
+            orientation = orientation.mirrored(is_x ? 0 : 2);
+        } else {
+            return orientation;
+        }
+    }
+}
+
+const Model& clipboard_of(const Console& console) {
+    if (!console.clipboard)
+        throw InputError({}, "the clipboard is empty", "fill it with `copy X1 Y1 Z1 X2 Y2 Z2`");
+    return *console.clipboard;
+}
+
+bool names_clipboard(const std::string& name) { return lower_case(name) == "clipboard"; }
+
+}  // namespace
+
+Outcome set(Console& console, Arguments& args) {
+    const VoxelPos voxel = args.voxel();
+    return with_material(console, args, {VoxelBox{voxel, voxel}});
+}
+
+Outcome fill(Console& console, Arguments& args) {
+    const VoxelBox box = args.box();
+    return with_material(console, args, {box});
+}
+
+Outcome sphere(Console& console, Arguments& args) {
+    const Vec3 centre = args.point();
+    const Sphere ball{centre, args.number(0, world_limit)};
+    return with_material(console, args, {ball});
+}
+
+Outcome replace(Console& console, Arguments& args) {
+    const VoxelBox box = args.box();
+    const std::string from = args.material();
+    const MaterialTable& materials = console.world().materials();
+    if (lacking_for(from, materials, args.where()).empty()) {
+        const Material old = materials.require(from, {});
+        const bool has_states = materials[old].block && !split_states(from).second.empty();
+        return with_material(
+            console, args,
+            {.region = box, .mode = Edit::Mode::replace, .from = old, .is_from_exact = has_states});
+    }
+    // No voxel is of a material that the world has yet to be given.
+    (void)lacking_for(args.material(), materials, args.where());
+    args.finish();
+    return changed(ready_reply());
+}
+
+Outcome hollow(Console& console, Arguments& args) {
+    const VoxelBox inside = args.box().grown(-1);
+    args.finish();
+    return inside.empty() ? changed(ready_reply()) : make(console, {inside, Material::air});
+}
+
+Outcome stain(Console& console, Arguments& args) {
+    const Vec3 centre = args.point();
+    const Edit edit{.region = Sphere{centre, args.number(0, world_limit)},
+                    .mode = Edit::Mode::stain,
+                    .stain = args.stain()};
+    args.finish();
+    return make(console, edit);
+}
+
+Outcome blast(Console& console, Arguments& args) {
+    const Vec3 centre = args.point();
+    const Sphere crater{centre, args.number(0, world_limit)};
+    args.finish();
+    const Material empty = empty_material(console.world().recipe(), centre.y);
+    return make(console, {crater, empty, Edit::Mode::blast});
+}
+
+Outcome use(Console& console, Arguments& args) {
+    const VoxelPos voxel = args.voxel();
+    args.finish();
+    return after_sync(console.world(), VoxelBox{voxel, voxel}, [&console, voxel] {
+        const std::optional<Edit> edit = use_of(console.world(), voxel);
+        return edit ? make(console, *edit) : changed(ready_reply());
+    });
+}
+
+Outcome copy(Console& console, Arguments& args) {
+    const VoxelBox box = args.box();
+    args.finish();
+    return after_sync(console.world(), box, [&console, box] {
+        console.clipboard = std::make_shared<const Model>(copy_box(console.world(), box));
+        return Json{{"copied", static_cast<std::int64_t>(box.volume())}};
+    });
+}
+
+Outcome paste(Console& console, Arguments& args) {
+    Path path = args.path(
+        3, [](const std::string& name) { return names_model(name) || names_clipboard(name); });
+    const VoxelPos corner = args.voxel();
+    const Orientation orientation = read_orientation(args);
+    args.finish();
+    const bool is_clipboard = names_clipboard(path.string());
+    std::error_code ignored;
+    if (const Path beside_script = Path(args.where().file).parent_path() / path;
+        !std::filesystem::exists(path, ignored) && std::filesystem::exists(beside_script, ignored))
+        path = beside_script;
+    try {
+        World& world = console.world();
+        const auto pending = std::make_shared<PendingPaste>(
+            is_clipboard
+                ? PendingPaste(world, clipboard_of(console), {}, corner, false, orientation)
+                : PendingPaste::read(world, path, corner, orientation));
+        const auto answer = [pending](std::int64_t voxels) {
+            Json json{{"changed", voxels}};
+            if (!pending->translation.unknown.empty())
+                json["unknown"] = pending->translation.unknown;
+            return json;
+        };
+        return {world.authority().add_materials(pending->translation.lacking),
+                [&console, &world, pending, answer](std::int64_t) {
+                    return Outcome(world.authority().apply(pending->edit(world.materials()),
+                                                           console.patience()),
+                                   answer);
+                }};
+    } catch (const InputError& error) {
+        throw InputError({}, error.where().prefix() + error.cause(), error.remedy());
+    }
+}
+
+Outcome save_clipboard(Console& console, const std::string& file) {
+    if (const std::string format = extension_of(file); format != ".schem" && format != ".vox")
+        throw InputError({}, "Karst does not write " + format + " files",
+                         "end the name in .schem or .vox");
+    check_can_write(file, IfExists::refuse);
+    save_model(clipboard_of(console), console.world(), file);
+    return Json{{"saved", true}, {"file", printable(file, SIZE_MAX)}};
+}
+
+}  // namespace karst::commands

@@ -1,0 +1,123 @@
+#include "mesh/shape_mesh.hpp"
+
+#include <utility>
+#include "mesh/local_bytes.hpp"
+
+namespace karst {
+namespace {
+
+constexpr std::array<int, 3> index_steps = {1, chunk_area, chunk_edge};
+
+/// Whether `front` hides that face of a block of `own`.
+bool hides_shape(const MaterialTable& materials, Material front, Material own,
+                 const ShapeFace& face) {
+    if (!materials.is_boxes(front)) return materials.hides_faces(front);
+    return (materials.bucket(front) == RenderBucket::solid ||
+            materials.plain(front) == materials.plain(own)) &&
+           covers(materials.variant(front)->cover[static_cast<std::size_t>(opposite(face.face))],
+                  face.area);
+}
+
+/// The axis along which a face spans its voxel, and so can go on into the next, or -1.
+int run_axis(const ShapeFace& face) {
+    if (face.trim.left() + face.trim.right() == 0) return width_axis(face.face);
+    return face.trim.bottom() + face.trim.top() == 0 ? height_axis(face.face) : -1;
+}
+
+/// A cube that is a shaped block, such as a log, may show its surfaces on other sides.
+QuadTrim trim_of_cube(const MaterialTable& materials, PackedQuad quad) {
+    const ShapeVariant* variant = materials.variant(quad.material());
+    return variant != nullptr ? variant->faces[static_cast<std::size_t>(quad.face())].trim
+                              : QuadTrim{};
+}
+
+}  // namespace
+
+bool ShapeMesher::collect(const Neighbourhood& around, const RowMask& blocks, bool as_hulls,
+                          std::uint32_t& lights) {
+    const MaterialTable& materials = around.materials;
+    for (std::vector<Trimmed>& quads : by_face_) quads.clear();
+    std::size_t count = 0;
+    const auto add_block = [&](VoxelPos p, int index) {
+        const Material own = voxels_[index];
+        const ShapeVariant& variant = *materials.variant(own);
+        const bool is_open = !materials[own].stops_light();
+        for (const ShapeFace& face : as_hulls ? variant.hull_faces : variant.faces) {
+            const int axis = normal_axis(face.face), sign = normal_sign(face.face),
+                      along = run_axis(face);
+            const bool is_sunk = face.trim.depth() > 0,
+                       at_edge = p[axis] == (sign > 0 ? chunk_edge - 1 : 0);
+            // Of the block so many steps along the run.
+            const auto shows = [&](int steps) {
+                const int at = index + (steps == 0 ? 0 : steps * index_steps[along]);
+                return voxels_[at] == own &&
+                       (is_sunk || !hides_shape(materials,
+                                                at_edge ? around.material(across(
+                                                              p.along(along, steps), face.face))
+                                                        : voxels_[at + sign * index_steps[axis]],
+                                                own, face));
+            };
+            if (!shows(0) || (along >= 0 && p[along] > 0 && shows(-1))) continue;
+            std::uint8_t length = 1;
+            while (along >= 0 && p[along] + length < chunk_edge && shows(length)) ++length;
+            const bool is_wide = along == width_axis(face.face);
+            const Quad whole{bytes_of(p), is_wide ? length : std::uint8_t{1},
+                             is_wide ? std::uint8_t{1} : length, face.face};
+            PackedQuad quad = PackedQuad::of(whole, own, lights, is_sunk && is_open);
+            // Quads on the same voxel faces have the same light, and share it.
+            std::vector<Trimmed>& quads = by_face_[static_cast<std::size_t>(face.face)];
+            if (!quads.empty() && quads.back().quad.shape == quad.shape) {
+                quad = quads.back().quad;
+            } else {
+                lights += quad.vertex_lights();
+            }
+            quads.push_back({quad, face.trim});
+            ++count;
+        }
+    };
+    for (int row = 0; row < chunk_area; ++row) {
+        for_each_bit(blocks[row], [&](int x) {
+            add_block({x, row / chunk_edge, row % chunk_edge}, row * chunk_edge + x);
+        });
+        if (!as_hulls && (count > max_quads || lights > max_vertex_lights)) return false;
+    }
+    return true;
+}
+
+void ShapeMesher::add(const Neighbourhood& around, std::span<BlockMesh> meshes) {
+    const MaterialTable& materials = around.materials;
+    const Chunk& chunk = around.at({});
+    bool is_unpacked = false;
+    for (const RenderBucket bucket :
+         {RenderBucket::solid, RenderBucket::cutout, RenderBucket::glass}) {
+        if (std::ranges::none_of(chunk.palette(), [&](Material m) {
+                return materials.variant(m) != nullptr && materials.bucket(m) == bucket;
+            }))
+            continue;
+        if (!std::exchange(is_unpacked, true)) chunk.unpack(voxels_);
+        const RowMask blocks = chunk.mark(
+            [&](Material m) { return materials.is_boxes(m) && materials.bucket(m) == bucket; });
+        BlockMesh& cubes = meshes[static_cast<std::size_t>(bucket)];
+        BlockMesh all{.vertex_lights = cubes.vertex_lights};
+        if (!collect(around, blocks, false, all.vertex_lights))
+            collect(around, blocks, true, all.vertex_lights = cubes.vertex_lights);
+
+        std::size_t count = cubes.quads.size();
+        for (const std::vector<Trimmed>& quads : by_face_) count += quads.size();
+        all.quads.reserve(count);
+        all.trims.reserve(count);
+        for (std::size_t face = 0; face < face_count; ++face) {
+            for (std::uint32_t i = cubes.face_starts[face]; i < cubes.face_starts[face + 1]; ++i)
+                all.trims.push_back(
+                    trim_of_cube(materials, all.quads.emplace_back(cubes.quads[i])));
+            for (const auto [quad, trim] : by_face_[face]) {
+                all.quads.push_back(quad);
+                all.trims.push_back(trim);
+            }
+            all.face_starts[face + 1] = static_cast<std::uint32_t>(all.quads.size());
+        }
+        cubes = std::move(all);
+    }
+}
+
+}  // namespace karst
