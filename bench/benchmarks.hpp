@@ -52,6 +52,8 @@ void bench_threads(const char* preset);
 void bench_scale();
 /// The memory through an hour of walking and building, played as fast as it can be.
 void bench_hour();
+/// A town of shaped blocks beside the same in cubes, a paste of a million blocks, and the map.
+void bench_building();
 /// In real time, at 30 m/s.
 void bench_flight(double metres);
 

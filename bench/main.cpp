@@ -16,10 +16,11 @@ int run(int count, char** words) {
         ->type_name("DIR");
     app.add_option("--only", only, "Run just these")
         ->delimiter(',')
-        ->check(CLI::IsMember({"load",   "horizon", "journey", "flight", "generate", "brush",
-                               "light",  "torch",   "blast",   "lamps",  "culling",  "vr",
-                               "stereo", "crowd",   "join",    "export", "threads",  "scale",
-                               "hour",   "blocks",  "smooth",  "noise",  "speech",   "uplink"}));
+        ->check(
+            CLI::IsMember({"load",  "horizon", "journey", "flight",  "generate", "brush",  "light",
+                           "torch", "blast",   "lamps",   "culling", "vr",       "stereo", "crowd",
+                           "join",  "export",  "threads", "scale",   "hour",     "blocks", "smooth",
+                           "noise", "speech",  "uplink",  "building"}));
     app.add_option("--metres", metres, "The length of the flight and the journey")
         ->check(CLI::Range(30.0, 1e6))
         ->capture_default_str();
@@ -66,6 +67,7 @@ int run(int count, char** words) {
     if (!only.empty() && wanted("speech")) bench_speech();
     if (!only.empty() && wanted("uplink")) bench_uplink();
     if (wanted("export")) bench_export();
+    if (wanted("building")) bench_building();
     if (wanted("lamps")) bench_lamps();
     if (wanted("culling")) {
         for (const char* preset : {"dungeon", "hills", "ice-cave", "sea-cave"})

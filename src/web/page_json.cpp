@@ -1,5 +1,6 @@
 #include "web/page_json.hpp"
 
+#include "core/text.hpp"
 #include "recipe/catalog.hpp"
 #include "texture/patterns.hpp"
 #include "texture/pictures.hpp"

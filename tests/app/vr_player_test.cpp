@@ -279,6 +279,24 @@ VrPanels::Outcome press_on(VrPanels& panels, Rig& rig, double across, double dow
     return outcome;
 }
 
+TEST(VrPlayerController, AGiantHasTheLandAtTableHeightAndReachesFarOverIt) {
+    Rig rig(stone_where("-y"));
+    rig.vr_player.toggle_giant();
+    rig.run(1);
+    EXPECT_NEAR(rig.view().position.y, 0.75 * 24, 0.1);
+    rig.step_to({1, 1.6, 0});
+    EXPECT_NEAR(rig.view().position.x, 24.5, 1e-6);
+    EXPECT_EQ(rig.vr_player.frame().blackout, 0);
+    rig.right = {
+        .aim = Pose::looking({1, 1.3, -0.4}, {0, -90}), .has_stick = true, .trigger = true};
+    rig.run(0.05);
+    EXPECT_EQ(rig.test.world.at({24, -1, 0}), Material::air);
+    rig.vr_player.toggle_giant();
+    rig.run(1);
+    EXPECT_LT(glm::distance(rig.view().position, Vec3(0.5, 1.6, 0.5)), 1e-3);
+    EXPECT_FALSE(rig.game.player().body.flying);
+}
+
 TEST(VrPanels, ASliderReshapesTheWorld) {
     Rig rig(stone_where("min(-y, edge - x)") + "[fields]\nedge = 10\n", true);
     VrPanels panels(rig.game, rig.vr_player, rig.settings);
@@ -302,7 +320,7 @@ TEST(VrPanels, ThePointerWorksThePaletteAndTheMenu) {
     std::optional<Action> last;
     for (int row = 0; row < 30; ++row)
         last = press(0.85, 0.4 + row * 0.02).action.value_or(last.value_or(Action::forward));
-    EXPECT_EQ(rig.game.tools().tool(), Tool::blast);
+    EXPECT_EQ(rig.game.tools().tool(), Tool::paste);
     EXPECT_EQ(last, Action::menu);
 
     panels.toggle(VrPanels::Page::menu);
@@ -316,9 +334,9 @@ TEST(VrPanels, ThePointerWorksThePaletteAndTheMenu) {
     (void)press(0.1, 0.9);
     // The columns and rows of u, n, d, o and "run", then of "close".
     const auto type = [&](double column, double row) {
-        return press(0.19 + 0.0688 * column, 0.55 + 0.0733 * row);
+        return press(0.121 + 0.0688 * column, 0.55 + 0.0733 * row);
     };
-    for (const auto& [column, row] : {std::pair{6, 1}, {5, 3}, {2, 2}, {8, 1}, {9, 4}})
+    for (const auto& [column, row] : {std::pair{6, 1}, {5, 3}, {2, 2}, {8, 1}, {11, 4}})
         (void)type(column, row);
     EXPECT_EQ(rig.test.world.at({5, 0, 5}), Material::air);
     EXPECT_EQ(type(0, 4).action, Action::console);

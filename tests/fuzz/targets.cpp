@@ -327,6 +327,7 @@ constexpr auto targets = std::to_array<FuzzTarget>({
     {"vox", [](std::string_view bytes) { try_out(read_model(bytes, "f.vox")); }},
     {"schem",
      [](std::string_view bytes) { try_out(read_model(with_tail_deflated(bytes), "f.schem")); }},
+    {"litematic", [](std::string_view bytes) { try_out(read_model(bytes, "f.litematic")); }},
     {"mts",
      [](std::string_view bytes) { try_out(read_model(with_tail_deflated(bytes), "f.mts")); }},
     {"png", png},

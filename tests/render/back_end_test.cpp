@@ -69,6 +69,39 @@ TEST_F(BackEnds, DrawTheSameOutdoorsAndTheShortShadersLookLikeTheLong) {
                 testing::AllOf(testing::Gt(0.1), testing::Lt(10)));
 }
 
+TEST_F(BackEnds, DrawShapedBlocksJustWhereRaysMeetThem) {
+    TestWorld test(recipe_from(plain_world("-1") +
+                               "[materials.step]\nlike = 'red'\nshape = "
+                               "'stairs'\n[materials.rail]\nlike = 'red'\nshape = 'fence'\n"));
+    Console console(test.world);
+    for (const char* line : {"fill -2 0 -3 0 0 -3 step[facing=east]", "set -1 1 -3 step[half=top]",
+                             "fill 1 -1 -3 1 0 -2 rail", "set 0 -1 -2 red"})
+        (void)console.run(line, {});
+    const Frame frame = Studio::frame_from({0.1, 0.9, 0.2}, {});
+    const auto check = [&](Renderer&& renderer) {
+        Scene scene(test.world, {.view = 32});
+        scene.load({frame.cameras[0].eye},
+                   [&](std::vector<MeshChange> changes) { renderer.apply(std::move(changes)); });
+        const Image picture = renderer.snapshot(frame, extent).views[0];
+        int met = 0, wrong = 0;
+        for (int y = 0; y < picture.height; ++y) {
+            for (int x = 0; x < picture.width; ++x) {
+                const bool hits = raycast(test.world, frame.cameras[0].eye,
+                                          {(x + 0.5) / 96 - 1, 1 - (y + 0.5) / 96, -1}, 9)
+                                      .has_value();
+                met += hits ? 1 : 0;
+                wrong += hits != (hue(picture.at(x, y)) == 'r') ? 1 : 0;
+            }
+        }
+        EXPECT_GT(met, 5000);
+        EXPECT_LT(wrong, met / 25);
+    };
+    for (const bool is_standalone : {false, true}) {
+        check(VulkanRenderer(*gpu, test.world.materials(), {.is_standalone = is_standalone}));
+        check(GlRenderer(test.world.materials(), {.is_standalone = is_standalone}));
+    }
+}
+
 TEST_F(BackEnds, DrawTheSameUnderWaterWithNoExtensionsAndWithBlur) {
     Staged staged("sea-cave", 48);
     const MaterialTable& materials = staged.test.world.materials();

@@ -110,7 +110,9 @@ std::string schem_file(int version, VoxelPos size, const std::vector<std::string
                     true);
 }
 
-std::string mts_file(int version, VoxelPos size, const std::vector<std::string>& nodes) {
+std::string mts_file(int version, VoxelPos size, const std::vector<std::string>& nodes,
+                     std::string param2) {
+    param2.resize(nodes.size());
     std::vector<std::string> names;
     std::string ids, chances;
     for (const std::string& node : nodes) {
@@ -121,7 +123,57 @@ std::string mts_file(int version, VoxelPos size, const std::vector<std::string>&
                         big(size.z, 2) + std::string(version >= 3 ? size.y : 0, 127) +
                         big(names.size(), 2);
     for (const std::string& name : names) bytes += big(name.size(), 2) + name;
-    return bytes + deflated(ids + chances + std::string(nodes.size(), 0), false);
+    return bytes + deflated(ids + chances + param2, false);
+}
+
+namespace {
+
+std::string nbt_field(int tag, const std::string& name, const std::string& payload) {
+    return big(tag, 1) + big(name.size(), 2) + name + payload;
+}
+std::string nbt_text(const std::string& name, const std::string& text) {
+    return nbt_field(8, name, big(text.size(), 2) + text);
+}
+std::string nbt_bytes(const std::string& name, const std::string& bytes) {
+    return nbt_field(7, name, big(bytes.size(), 4) + bytes);
+}
+std::string nbt_compound(const std::string& name, const std::string& fields) {
+    return nbt_field(10, name, fields + '\0');
+}
+
+}  // namespace
+
+std::string mcedit_file(VoxelPos size, const std::string& ids, const std::string& data) {
+    return nbt_compound("Schematic", nbt_field(2, "Width", big(size.x, 2)) +
+                                         nbt_field(2, "Height", big(size.y, 2)) +
+                                         nbt_field(2, "Length", big(size.z, 2)) +
+                                         nbt_bytes("Blocks", ids) + nbt_bytes("Data", data));
+}
+
+std::string litematic_file(int first_words) {
+    const auto triple = [](const char* name, VoxelPos p) {
+        return nbt_compound(name, nbt_field(3, "x", big(p.x, 4)) + nbt_field(3, "y", big(p.y, 4)) +
+                                      nbt_field(3, "z", big(p.z, 4)));
+    };
+    std::string palette = big(10, 1) + big(5, 4);
+    for (const char* name : {"air", "stone", "bricks", "glass"})
+        palette += nbt_text("Name", std::string("minecraft:") + name) + '\0';
+    palette +=
+        nbt_text("Name", "minecraft:birch_slab") +
+        nbt_compound("Properties", nbt_text("waterlogged", "false") + nbt_text("type", "top")) +
+        '\0';
+    // Three bits each: the first is stone, and the 22nd, which is 4, starts in the first word's
+    // last bit.
+    const auto region = [&](const char* name, VoxelPos at, VoxelPos size, int words) {
+        return nbt_compound(
+            name, triple("Position", at) + triple("Size", size) +
+                      nbt_field(9, "BlockStatePalette", palette) +
+                      nbt_field(12, "BlockStates",
+                                big(words, 4) + big(1, 8) + (words > 1 ? big(2, 8) : "")));
+    };
+    return nbt_compound("",
+                        nbt_compound("Regions", region("a", {9, 5, 0}, {-22, 1, 1}, first_words) +
+                                                    region("b", {9, 7, 0}, {1, 1, 1}, 1)));
 }
 
 std::string png_chunk(const std::string& kind, const std::string& data) {

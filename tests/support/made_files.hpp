@@ -29,7 +29,12 @@ namespace karst {
                                      const std::string& more = "");
 /// `nodes` run x fastest, then y, then z. One that starts with ? has no chance.
 [[nodiscard]] std::string mts_file(int version, VoxelPos size,
-                                   const std::vector<std::string>& nodes);
+                                   const std::vector<std::string>& nodes, std::string param2 = "");
+
+[[nodiscard]] std::string mcedit_file(VoxelPos size, const std::string& ids,
+                                      const std::string& data);
+/// A row of 22 from stone to a slab, which takes two words, and a stone two above its end.
+[[nodiscard]] std::string litematic_file(int first_words);
 
 /// `rows` are packed as the colour type and depth say. `chunks` come before the data.
 [[nodiscard]] std::string png_file(int width, int depth, int color_type,

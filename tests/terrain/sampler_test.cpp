@@ -81,10 +81,10 @@ TEST(CoarseGround, IsSolidWhereChunksAre) {
             const VoxelPos voxel = voxel_at(position);
             // Within a voxel of the surface, either answer is right.
             if (VoxelBox{voxel, voxel}.grown(1).any_of(
-                    [&](VoxelPos p) { return is_full(p) != is_full(voxel); }))
+                    [&](VoxelPos p) { return is_solid(p) != is_solid(voxel); }))
                 return;
             ++compared;
-            ASSERT_EQ(densities[index_in_chunk(cell.moved(1, 1, 1))] > 0, is_full(voxel))
+            ASSERT_EQ(densities[index_in_chunk(cell.moved(1, 1, 1))] > 0, is_solid(voxel))
                 << more << " at " << voxel.x << " " << voxel.y;
         });
         EXPECT_GT(compared, 20'000);
