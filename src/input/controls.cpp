@@ -35,7 +35,7 @@ constexpr std::array<ActionInfo, action_count> action_infos = {{
     {"hollow", "O"},
     {"turn", "U"},
     {"mirror", ";"},
-    {"giant", ""},
+    {"giant", "F6"},
     {"next_tool", "E,Pad rightstick"},
     {"previous_tool", "Q"},
     {"brush_shape", "B"},

@@ -139,8 +139,15 @@ void save_settings(const Path& path, const Settings& settings) {
         std::vector<std::string> names;
         for (const Control control : settings.bindings[i])
             names.push_back(toml_string(name_of(control)));
+        // A default that shares a key with another action may not be read back unless it is
+        // written.
+        const bool shares_a_key = std::ranges::any_of(settings.bindings[i], [&](Control control) {
+            return std::ranges::count_if(settings.bindings, [&](const std::vector<Control>& other) {
+                       return std::ranges::count(other, control) > 0;
+                   }) > 1;
+        });
         add(name_of(static_cast<Action>(i)), fmt::format("[{}]", fmt::join(names, ", ")),
-            settings.bindings[i] == usual.bindings[i]);
+            settings.bindings[i] == usual.bindings[i] && !shares_a_key);
     }
     std::error_code absent;
     write_file(path, with_comments(text, std::filesystem::exists(path, absent)

@@ -143,6 +143,13 @@ void count_losses(const Copy& copy, Remains& remains) {
     count("SELECT count(*) FROM finds", "finds of treasure", remains.others.finds.size());
     count("SELECT count(*) FROM materials", "materials from models",
           remains.others.materials.size());
+    // An older world has no such table.
+    bool has_records = !remains.others.records.empty();
+    copy.ask("SELECT 1 FROM sqlite_schema WHERE name = 'records'",
+             [&](const Statement&) { has_records = true; });
+    if (has_records)
+        count("SELECT count(*) FROM records", "waypoints, steps to undo and parts of the map",
+              remains.others.records.size());
     if (!remains.others.clock)
         remains.losses.emplace_back("the time of day, and which liquids were moving");
     if (copy.has_lost_log)

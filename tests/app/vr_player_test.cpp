@@ -291,6 +291,7 @@ TEST(VrPlayerController, AGiantHasTheLandAtTableHeightAndReachesFarOverIt) {
         .aim = Pose::looking({1, 1.3, -0.4}, {0, -90}), .has_stick = true, .trigger = true};
     rig.run(0.05);
     EXPECT_EQ(rig.test.world.at({24, -1, 0}), Material::air);
+    rig.right.trigger = false;
     rig.vr_player.toggle_giant();
     rig.run(1);
     EXPECT_LT(glm::distance(rig.view().position, Vec3(0.5, 1.6, 0.5)), 1e-3);

@@ -236,11 +236,11 @@ TEST(PolledEdits, EndAsIfMadeAtOnceWhateverOvertakesThem) {
 }
 
 TEST(Sentences, NoCommandAnswersAPersonInJson) {
-    Site site;
+    Site site(stone_where("ground - y") + "[fields]\nground = 0\n");
     std::set<std::string> tried;
     for (const std::string_view line :
          split("set 0 0 0 oak_door;get 0 0 0;count 0 0 0 1 1 1;hash 0 0 0 1 1 1;light 0 5 0;ray 0 "
-               "9 0 0 -1 0 20;surface 0 0;field density 0 0 0;"
+               "9 0 0 -1 0 20;surface 0 0;field ground 0 0 0;"
                "fill 5 0 5 9 4 9 brick;sphere 0 9 0 1 brick;replace 0 0 0 9 9 9 brick stone;hollow "
                "5 0 5 9 4 9;stain 5 0 5 2 #ff0000;blast 20 0 20 2;"
                "use 0 0 0;copy 0 0 0 1 1 1;paste clipboard 3 0 3;undo;redo;where;tp 1 0 9;mark "

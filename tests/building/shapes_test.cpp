@@ -339,6 +339,7 @@ shape = "fence"
 key = { s = "step[facing=north]", b = "brick", r = "rail" }
 layers = ["br / s."]
 [[scatter]]
+shape = "standing"
 prefab = "porch"
 spacing = 8
 )");

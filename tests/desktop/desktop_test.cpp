@@ -7,6 +7,14 @@
 namespace karst {
 namespace {
 
+TEST(Settings, AKeyChosenInAnOlderFileDoesNothingNew) {
+    const TempFolder folder;
+    const Bindings bindings =
+        load_settings(folder.write("s.toml", "[bindings]\nlamp = ['M']")).bindings;
+    EXPECT_TRUE(bindings[static_cast<std::size_t>(Action::map)].empty());
+    EXPECT_FALSE(bindings[static_cast<std::size_t>(Action::palette)].empty());
+}
+
 TEST(Settings, SurviveBeingSavedWithEveryControl) {
     const TempFolder folder;
     Settings settings = load_settings(folder / "s.toml");

@@ -324,7 +324,7 @@ TEST_F(Export, BadUsageAndBadFilesLeaveNothing) {
                       world = folder / "w.karst", box = "0,-4,0,4,4,4";
     const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
         {{"export", "flat", "-o", folder / "a.glb"}, "--box is required"},
-        {{"export", "flat", "--box", box, "-o", folder / "a.fbx"}, ".glb, .obj, .stl or .vox"},
+        {{"export", "flat", "--box", box, "-o", folder / "a.fbx"}, ".stl, .vox or .schem"},
         {{"export", "flat", "--box", "0,9,0,4,9,4", "-o", folder / "a.obj"}, "nothing in it"},
         {{"export", "flat", "--box", "0,0,0,99999,99999,99999", "-o", folder / "a.glb"},
          "the limit is 4194304"},

@@ -91,13 +91,13 @@ TEST(Vox, HasLampsAndGlassAndLeavesOutWhatIsHidden) {
     EXPECT_THAT(model.notes, ElementsAre(HasSubstr("hidden")));
 }
 
-TEST(Schem, KeepsItsAxesAndDropsStatesInBothVersions) {
+TEST(Schem, KeepsItsAxesAndStatesInBothVersions) {
     for (const int version : {2, 3}) {
         std::vector<std::string> blocks;
         for (int i = 0; i < 5 * 6 * 7; ++i)
             blocks.push_back(fmt::format("mod:b{}[lit={}]", i % 200, i));
         const Model model = read_model(schem_file(version, {5, 6, 7}, blocks), "f.Schem");
-        EXPECT_EQ(model.palette.size(), 200);
+        EXPECT_EQ(model.states.at(model.voxels.at({4, 5, 6}) - 1), "lit=209");
         for (const auto& [p, name] : voxels_of(model))
             EXPECT_EQ(name, fmt::format("mod:b{}", (p[0] + 5 * p[2] + 35 * p[1]) % 200));
         EXPECT_EQ(voxels_of(model).size(), blocks.size());

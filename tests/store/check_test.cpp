@@ -27,12 +27,13 @@ protected:
             for (int n = i % 10 == 0 ? 500 : 20; n > 0; --n) {
                 const VoxelPos p = corner.moved(random.integer(0, 31), random.integer(0, 31),
                                                 random.integer(0, 31));
-                world.apply(
-                    {VoxelBox{p, p}, static_cast<Material>(random.integer(
-                                         1, static_cast<int>(world.materials().size()) - 1))});
+                world.apply({VoxelBox{p, p},
+                             static_cast<Material>(random.integer(
+                                 1, static_cast<int>(world.materials().require("bedrock", {}))))});
             }
             if (i % 20 == 19) world.save();
         }
+        world.apply({VoxelBox{{0, 32, 0}, {0, 32, 0}}, world.materials().require("ruby", {})});
         world.authority().remember({{1.5, 2, -3}, {90, 0}, true});
         world.authority().collect({4, 5, -600}, {});
         world.save();

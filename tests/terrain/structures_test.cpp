@@ -144,8 +144,10 @@ TEST(Dungeon, HasItsLightsAndItsDamp) {
     const TestWorld test(load_recipe("dungeon"));
     const VoxelBox box{{-64, -32, -64}, {63, 7, 63}};
     const std::vector<std::int64_t> counts = count_voxels(test.world, box);
-    for (std::size_t i = 0; i < counts.size(); ++i)
-        EXPECT_GT(counts[i], 0) << test.world.materials()[static_cast<Material>(i)].name;
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+        const MaterialInfo& info = test.world.materials()[static_cast<Material>(i)];
+        EXPECT_EQ(counts[i] > 0, !info.block) << info.name;
+    }
     int green = 0;
     chunks_of(box).for_each([&](ChunkPos pos) {
         for (const AttributeRuns::Run& run : test.world.chunk(pos)->attributes().runs())

@@ -71,8 +71,8 @@ TEST(Paste, BlocksFollowTheTablesAndUnknownOnesKeepTheirNames) {
     const std::vector<std::pair<std::string, std::string>> blocks = {
         {"minecraft:air", "air"},
         {"minecraft:structure_void", "stone"},
-        {"minecraft:oak_log[axis=y]", "log"},
-        {"minecraft:spruce_stairs", "dark_planks"},
+        {"minecraft:oak_log[axis=y]", "oak_log[axis=y]"},
+        {"minecraft:spruce_stairs", "spruce_stairs[facing=north,half=bottom,shape=straight]"},
         {"minecraft:stone_brick_stairs", "masonry"},
         {"minecraft:light_blue_stained_glass_pane", "light_blue_glass"},
         {"default:dirt_with_grass", "grass"},
@@ -245,7 +245,8 @@ TEST(Prefab, ComesFromAFileCroppedAndTheWorldNeedsThatNoMore) {
     const WorldSource source = load_recipe(folder.write("r.toml", text + "'tree.mts'")).source;
     EXPECT_EQ(source.assets.at(":blocks"), built_in_blocks());
     TestWorld test(compile_recipe(source));
-    EXPECT_EQ(run(test.world, "count 0 0 0 63 1 63"), R"({"air":8064,"log":64,"mod:crown":64})");
+    EXPECT_EQ(run(test.world, "count 0 0 0 63 1 63"),
+              R"({"air":8064,"mod:crown":64,"oak_log":64})");
     folder.write("long.vox", vox_file(vox_model({40, 1, 1}, {{0, 0, 0, 1}, {32, 0, 0, 1}})));
     EXPECT_THAT(refusal([&] { (void)load_recipe(folder.write("r.toml", text + "'long.vox'")); }),
                 HasSubstr("limit of 32 voxels a side"));
