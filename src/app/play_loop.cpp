@@ -74,6 +74,7 @@ FrameStats PlayLoop::step(Shell& shell, double seconds, std::optional<Extent> ex
 
     Frame frame = shell.compose(*extent, seconds);
     if (const Image* atlas = shell.take_changed_atlas()) renderer_->set_panel_atlas(*atlas);
+    views_ = frame.cameras.size();
     if (has_short_shaders_) frame.focus.reset();
     frame.max_triangles = quality().triangles;
     frame.cascades = quality().cascades;
@@ -91,8 +92,11 @@ FrameStats PlayLoop::step(Shell& shell, double seconds, std::optional<Extent> ex
 
 void PlayLoop::keep_picture() {
     constexpr double fov = 60;
-    if (!game_.scene().has_loaded(chunk_of(voxel_at(game_.player().eye())))) return;
-    Frame frame = game_.frame(fov, 1.0 * picture_extent.width / picture_extent.height);
+    const Player& player = game_.player();
+    if (views_ == 0 || !game_.scene().has_loaded(chunk_of(voxel_at(player.eye())))) return;
+    Frame frame = game_.frame(
+        std::vector(views_, Camera::looking(player.eye(), player.look, fov,
+                                            1.0 * picture_extent.width / picture_extent.height)));
     frame.highlight.reset();
     frame.brush.reset();
     frame.box_instances.clear();

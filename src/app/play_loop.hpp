@@ -112,6 +112,7 @@ private:
     double view_ = wanted_view(), detail_ = quality().detail;  ///< As last applied.
     Game game_;
     Renderer* renderer_ = nullptr;  ///< The display's.
+    std::size_t views_ = 0;         ///< Of the last frame, which the renderer is made for.
     Overlay overlay_;
     /// The world's fingerprint, and how many materials were on offer, when the UI was last made.
     std::pair<std::uint64_t, std::size_t> ui_made_for_;

@@ -50,14 +50,13 @@ bool ShapeMesher::collect(const Neighbourhood& around, const RowMask& blocks, bo
             // Of the block so many steps along the run.
             const auto shows = [&](int steps) {
                 const int at = index + (steps == 0 ? 0 : steps * index_steps[along]);
-                return voxels_[at] == own &&
-                       (is_sunk || !hides_shape(materials,
-                                                at_edge ? around.material(across(
-                                                              p.along(along, steps), face.face))
-                                                        : voxels_[at + sign * index_steps[axis]],
-                                                own, face));
+                if (voxels_[at] != own || is_sunk) return voxels_[at] == own;
+                const Material front =
+                    at_edge ? around.material(across(p.along(along, steps), face.face))
+                            : voxels_[at + sign * index_steps[axis]];
+                return front == Material::air || !hides_shape(materials, front, own, face);
             };
-            if (!shows(0) || (along >= 0 && p[along] > 0 && shows(-1))) continue;
+            if ((along >= 0 && p[along] > 0 && shows(-1)) || (!is_sunk && !shows(0))) continue;
             std::uint8_t length = 1;
             while (along >= 0 && p[along] + length < chunk_edge && shows(length)) ++length;
             const bool is_wide = along == width_axis(face.face);
@@ -104,17 +103,16 @@ void ShapeMesher::add(const Neighbourhood& around, std::span<BlockMesh> meshes) 
 
         std::size_t count = cubes.quads.size();
         for (const std::vector<Trimmed>& quads : by_face_) count += quads.size();
-        all.quads.reserve(count);
-        all.trims.reserve(count);
-        for (std::size_t face = 0; face < face_count; ++face) {
-            for (std::uint32_t i = cubes.face_starts[face]; i < cubes.face_starts[face + 1]; ++i)
-                all.trims.push_back(
-                    trim_of_cube(materials, all.quads.emplace_back(cubes.quads[i])));
+        all.quads.resize(count);
+        all.trims.resize(count);
+        for (std::uint32_t face = 0, next = 0; face < face_count; all.face_starts[++face] = next) {
+            for (std::uint32_t i = cubes.face_starts[face]; i < cubes.face_starts[face + 1];
+                 ++i, ++next)
+                all.trims[next] = trim_of_cube(materials, all.quads[next] = cubes.quads[i]);
             for (const auto [quad, trim] : by_face_[face]) {
-                all.quads.push_back(quad);
-                all.trims.push_back(trim);
+                all.quads[next] = quad;
+                all.trims[next++] = trim;
             }
-            all.face_starts[face + 1] = static_cast<std::uint32_t>(all.quads.size());
         }
         cubes = std::move(all);
     }
