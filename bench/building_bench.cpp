@@ -100,14 +100,22 @@ void bench_town() {
 
 /// Plays at 90 frames a second until `is_done`, which is part of each frame. Gives each frame's
 /// milliseconds.
-std::vector<double> play_until(Game& game, FrameWork& work, const std::function<bool()>& is_done) {
+std::vector<double> play_until(Game& game, FrameWork& work, const std::function<bool()>& is_done,
+                               double* most_running = nullptr) {
+    const auto running = [] {
+        timespec time{};
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+        return 1e3 * static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_nsec);
+    };
     std::vector<double> milliseconds;
     for (bool goes_on = true; goes_on;) {
         const Stopwatch frame;
+        const double before = running();
         goes_on = !is_done();
         std::vector<MeshChange> changes = game.advance({}, 1.0 / 90);
         work.run(std::move(changes), game.frame(70, 16.0 / 9));
         milliseconds.push_back(1000 * frame.seconds());
+        if (most_running != nullptr) *most_running = std::max(*most_running, running() - before);
         if (goes_on)
             std::this_thread::sleep_for(std::chrono::duration<double>(1.0 / 90 - frame.seconds()));
     }
@@ -127,20 +135,26 @@ void bench_paste() {
         const Stopwatch all;
         Console::PendingAnswer pending;
         std::optional<std::string> answer;
-        std::vector<double> frames = play_until(game, work, [&] {
-            if (!pending)
-                pending = game.console().start(
-                    fmt::format("paste clipboard {} 120 10 turn {}", 110 * turn - 160, 90 * turn),
-                    {}, Answer::polled);
-            return (answer = pending(false)).has_value();
-        });
+        double running = 0;
+        std::vector<double> frames = play_until(
+            game, work,
+            [&] {
+                if (!pending)
+                    pending = game.console().start(fmt::format("paste clipboard {} 120 10 turn {}",
+                                                               110 * turn - 160, 90 * turn),
+                                                   {}, Answer::polled);
+                return (answer = pending(false)).has_value();
+            },
+            &running);
         const double pasted = all.seconds();
-        std::ranges::copy(play_until(game, work, [&] { return game.scene().is_complete(); }),
+        std::ranges::copy(play_until(
+                              game, work, [&] { return game.scene().is_complete(); }, &running),
                           std::back_inserter(frames));
         print({{"name", "paste_million"},
                {"turn", 90 * turn},
                {"answer", Json::parse(answer.value())},
                {"seconds", tidy(pasted)},
+               {"worst_frame_cpu_ms", tidy(running)},
                {"shown_seconds", tidy(all.seconds())},
                {"worst_frame_ms", tidy(percentile(frames, 1))}});
     }

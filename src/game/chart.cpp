@@ -8,7 +8,9 @@ namespace karst {
 namespace {
 
 constexpr std::string_view seen_prefix = "player/seen/";
-constexpr int tile_side = 64;  ///< Pixels.
+/// Pixels. Slopes are shaded by the pixels to the north-west, so a tile has a margin on those
+/// sides.
+constexpr int tile_side = 128, tile_margin = 4;
 
 }  // namespace
 
@@ -83,7 +85,7 @@ const Image* Chart::tile_of(const VoxelBox& box, int step, std::optional<std::in
 }
 
 const Image* Chart::draw(const MapView& view) {
-    constexpr std::size_t most_tiles = 1024;
+    constexpr std::size_t most_tiles = 256;
     bool has_news = std::exchange(shown_, view) != view;
     for (auto& [key, tile] : tiles_) {
         if (!tile.drawing.valid() || !is_ready(tile.drawing)) continue;
@@ -133,13 +135,14 @@ const Image* Chart::draw(const MapView& view) {
     for (const glm::ivec4 patch : patches) {
         const VoxelPos corner{floor_divide(metres[0][patch.x], span) * span, heights_[0],
                               floor_divide(metres[1][patch.y], span) * span};
-        const Image* tile = tile_of(
-            {corner, {corner.x + span - 1, heights_[1], corner.z + span - 1}}, step, view.cut);
+        const Image* tile = tile_of({corner.moved(-tile_margin * step, 0, -tile_margin * step),
+                                     {corner.x + span - 1, heights_[1], corner.z + span - 1}},
+                                    step, view.cut);
         is_complete_ = is_complete_ && tile != nullptr;
         for (int y = patch.y; y < patch.w && tile != nullptr; ++y) {
             for (int x = patch.x; x < patch.z; ++x)
-                picture_.at(x, y) =
-                    tile->at((metres[0][x] - corner.x) / step, (metres[1][y] - corner.z) / step);
+                picture_.at(x, y) = tile->at((metres[0][x] - corner.x) / step + tile_margin,
+                                             (metres[1][y] - corner.z) / step + tile_margin);
         }
     }
     return &picture_;

@@ -36,6 +36,52 @@ std::uint32_t flags_of(const Surface& surface) {
 
 int number_of(Color c) { return c.r << 16 | c.g << 8 | c.b; }
 
+using Images = std::vector<std::shared_ptr<const Image>>;
+
+/// Of the least layer that holds it.
+int side_for(const Image& image) {
+    const auto longest = static_cast<unsigned>(std::max({image.width, image.height, pattern_side}));
+    return std::min(static_cast<int>(std::bit_ceil(longest)), MaterialAtlas::max_side);
+}
+
+int side_for(const Images& images) {
+    int side = pattern_side;
+    for (const auto& image : images) side = std::max(side, side_for(*image));
+    return side;
+}
+
+/// The side up to which textures count as small, so that the two arrays take the least memory.
+int best_small_side(const Images& images) {
+    const std::int64_t most = side_for(images);
+    std::pair<std::int64_t, int> best(INT64_MAX, 0);
+    for (int side = pattern_side; side <= most; side *= 2) {
+        const auto fitting = std::ranges::count_if(
+            images, [&](const auto& image) { return side_for(*image) <= side; });
+        best = std::min(
+            best, {fitting * side * side + (std::ssize(images) - fitting) * most * most, side});
+    }
+    return best.second;
+}
+
+MaterialAtlas::TextureArray array_of(const Images& images) {
+    if (images.empty()) return {{Image(1, 1)}};
+    int side = side_for(images);
+    while (images.size() * side * side > max_texels) side /= 2;
+    MaterialAtlas::TextureArray levels(1);
+    for (const auto& image : images) levels[0].push_back(resized(*image, side));
+    while ((side /= 2) > 0) {
+        std::vector<Image> smaller;
+        for (std::size_t i = 0; i < images.size(); ++i) {
+            // One that was only blown up needs no averaging until it is back at its own size.
+            const Image& own = *images[i];
+            smaller.push_back(resized(
+                side % own.width == 0 && side % own.height == 0 ? own : levels.back()[i], side));
+        }
+        levels.push_back(std::move(smaller));
+    }
+    return levels;
+}
+
 /// Collects the different textures.
 class Layers {
 public:
@@ -56,20 +102,22 @@ public:
         const auto [entry, is_new] =
             known_.try_emplace({surface.picture.get(), surface.pattern, number_of(surface.color),
                                 surface.accent ? number_of(*surface.accent) : -1, smooth},
-                               static_cast<std::uint32_t>(images.size()));
-        if (is_new) {
-            const Relief* relief =
-                smooth ? &relief_of(surface.picture ? Pattern::plain : surface.pattern) : nullptr;
-            images.push_back(surface.picture ? surface.picture
-                                             : std::make_shared<const Image>(
-                                                   smooth ? relief->tone : draw_pattern(surface)));
-            if (smooth) images.push_back(std::make_shared<const Image>(relief->slopes));
+                               static_cast<std::uint32_t>((smooth ? rock : blocks).size()));
+        if (is_new && smooth) {
+            const Relief& relief = relief_of(surface.picture ? Pattern::plain : surface.pattern);
+            rock.push_back(surface.picture ? surface.picture
+                                           : std::make_shared<const Image>(relief.tone));
+            rock.push_back(std::make_shared<const Image>(relief.slopes));
+        } else if (is_new) {
+            blocks.push_back(surface.picture
+                                 ? surface.picture
+                                 : std::make_shared<const Image>(draw_pattern(surface)));
         }
         look.layer_and_flags = entry->second | flags_of(surface);
         return look;
     }
 
-    std::vector<std::shared_ptr<const Image>> images;
+    Images rock, blocks;
 
 private:
     std::map<std::tuple<const Image*, Pattern, int, int, bool>, std::uint32_t> known_;
@@ -84,25 +132,24 @@ MaterialAtlas::MaterialAtlas(const MaterialTable& materials) {
             looks.push_back(material.variant > 0 ? SurfaceParameters(looks[looks.size() - 3])
                                                  : layers.look_of(*surface, material));
     }
-    looks.resize(3 * (MaterialTable::limit + 1), looks[0]);
-
-    int side = pattern_side;
-    for (const auto& image : layers.images) side = std::max({side, image->width, image->height});
-    side = std::min(static_cast<int>(std::bit_ceil(static_cast<unsigned>(side))), max_side);
-    while (layers.images.size() * side * side > max_texels) side /= 2;
-
-    levels.emplace_back();
-    for (const auto& image : layers.images) levels[0].push_back(resized(*image, side));
-    while ((side /= 2) > 0) {
-        std::vector<Image> smaller;
-        for (std::size_t i = 0; i < layers.images.size(); ++i) {
-            // One that was only blown up needs no averaging until it is back at its own size.
-            const Image& own = *layers.images[i];
-            smaller.push_back(resized(
-                side % own.width == 0 && side % own.height == 0 ? own : levels.back()[i], side));
-        }
-        levels.push_back(std::move(smaller));
+    const int small_side = best_small_side(layers.blocks);
+    std::array<Images, 2> by_size;
+    std::vector<std::uint32_t> places;
+    for (const auto& image : layers.blocks) {
+        const bool is_large = side_for(*image) > small_side;
+        places.push_back(static_cast<std::uint32_t>(by_size[is_large ? 1 : 0].size()) |
+                         (is_large ? SurfaceParameters::large : 0U));
+        by_size[is_large ? 1 : 0].push_back(image);
     }
+    for (std::size_t i = 0; i < looks.size(); ++i) {
+        std::uint32_t& word = looks[i].layer_and_flags;
+        if (!materials.is_smooth(static_cast<Material>(i / 3)))
+            word = (word & ~0xffffU) | places[word & 0xffffU];
+    }
+    looks.resize(3 * (MaterialTable::limit + 1), looks[0]);
+    rock = array_of(layers.rock);
+    small_blocks = array_of(by_size[0]);
+    large_blocks = array_of(by_size[1]);
 }
 
 }  // namespace karst

@@ -13,6 +13,8 @@ struct SurfaceParameters {
         shuffle_x = 1U << 17,  ///< Each block starts the texture at a random column,
         shuffle_y = 1U << 18,  ///< and row, which hides the tiling.
         molten = 1U << 19,     ///< Its heat shifts with time.
+        large =
+            1U << 21,  ///< It lies among the large textures of blocks. Bit 20 is the shaders' own.
     };
 
     glm::vec3 tint;
@@ -22,7 +24,8 @@ struct SurfaceParameters {
     float mean;      ///< Of the linear red, green and blue of its colour.
 };
 
-/// Every texture of a world. Each has a layer to itself, so no mip level bleeds into another's.
+/// Every texture of a world. Each has a layer to itself, so no mip level bleeds into another's. The
+/// layers of an array are of one size, so smooth rock has an array of its own, and blocks have two.
 struct MaterialAtlas {
     static constexpr int max_side = 512;
 
@@ -31,7 +34,9 @@ struct MaterialAtlas {
     /// Top, side and bottom for every material that there could be, since a mesh may outlive its
     /// recipe by some frames.
     std::vector<SurfaceParameters> looks;
-    std::vector<std::vector<Image>> levels;  ///< By mip level, then layer.
+    using TextureArray =
+        std::vector<std::vector<Image>>;  ///< By mip level, then layer. None is empty.
+    TextureArray rock, small_blocks, large_blocks;
 };
 
 }  // namespace karst

@@ -75,10 +75,12 @@ Renderer::Snapshot Renderer::snapshot(const Frame& frame, Extent extent) {
 
 MaterialAtlas Renderer::atlas_of(const MaterialTable& materials, std::size_t most_layers) {
     MaterialAtlas atlas(materials);
-    if (atlas.levels[0].size() <= most_layers) return atlas;
+    const std::size_t layers = std::max(
+        {atlas.rock[0].size(), atlas.small_blocks[0].size(), atlas.large_blocks[0].size()});
+    if (layers <= most_layers) return atlas;
     throw Error({},
-                fmt::format("the world has {} different textures, and this GPU holds {}",
-                            atlas.levels[0].size(), most_layers),
+                fmt::format("the world has {} different textures, and this GPU holds {}", layers,
+                            most_layers),
                 "use fewer pictures and two-colour patterns in the recipe");
 }
 

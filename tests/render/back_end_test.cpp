@@ -3,6 +3,7 @@
 #include "support/studio.hpp"
 
 #include "app/game.hpp"
+#include "formats/png.hpp"
 
 namespace karst {
 namespace {
@@ -67,6 +68,34 @@ TEST_F(BackEnds, DrawTheSameOutdoorsAndTheShortShadersLookLikeTheLong) {
     }
     EXPECT_THAT(mean_difference(pictures[0], pictures[1], 16),
                 testing::AllOf(testing::Gt(0.1), testing::Lt(10)));
+}
+
+TEST_F(BackEnds, ALargePictureInflatesNoOtherTextureAndIsDrawnAsItself) {
+    Image picture(256, 256);
+    std::ranges::fill(picture.pixels, Color{0, 0, 200});
+    TestWorld test(read_recipe_in_memory(
+        "r",
+        plain_world("min(-z - 3, 4 - y)") +
+            "[materials.poster]\ntexture = 'p.png'\n[materials.rock]\nshape = 'smooth'\n",
+        {{"p.png", encode_png(picture)}}, {}));
+    const MaterialAtlas atlas(test.world.materials());
+    EXPECT_EQ(std::tuple(atlas.small_blocks[0][0].width, atlas.large_blocks[0][0].width,
+                         atlas.large_blocks[0].size()),
+              std::tuple(16, 256, 1));
+    test.fill({-9, -9, -3}, {-1, 3, -3}, "poster");
+    const Frame frame = Studio::frame_from({0, 0, 2}, {});
+
+    const auto check = [&](Renderer&& renderer) {
+        Scene scene(test.world, {.view = 32});
+        scene.load({frame.cameras[0].eye},
+                   [&](std::vector<MeshChange> changes) { renderer.apply(std::move(changes)); });
+        const Image view = renderer.snapshot(frame, extent).views[0];
+        EXPECT_EQ(std::pair(hue(view.at(60, 96)), hue(view.at(130, 96))), std::pair('b', 'r'));
+    };
+    for (const bool is_standalone : {false, true}) {
+        check(VulkanRenderer(*gpu, test.world.materials(), {.is_standalone = is_standalone}));
+        check(GlRenderer(test.world.materials(), {.is_standalone = is_standalone}));
+    }
 }
 
 TEST_F(BackEnds, DrawShapedBlocksJustWhereRaysMeetThem) {

@@ -203,6 +203,7 @@ void begin_page(const char* name, ImVec2 size) {
     ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
     ImGui::SetNextWindowSize(
         {std::min(size.x * unit, screen.x * 0.98F), std::min(size.y * unit, screen.y * 0.96F)});
+    ImGui::SetNextWindowBgAlpha(1);
     ImGui::Begin(name, nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
                      ImGuiWindowFlags_NoScrollWithMouse);

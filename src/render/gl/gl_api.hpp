@@ -73,13 +73,16 @@ enum class GlUnit : std::uint8_t {
     page,
     draws,
     looks,
-    textures,
+    rock_textures,
     occluders,
     shadow_maps,
     baked_noise,
     atlas,
     scene,
-    crisp_textures
+    crisp_small_textures,
+    crisp_large_textures,
+    small_textures,
+    large_textures
 };
 
 void gl_bind(GlUnit unit, GLenum target, GLuint texture);

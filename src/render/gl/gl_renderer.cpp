@@ -57,7 +57,8 @@ GlRenderer::GlRenderer(const MaterialTable& materials, const GlOptions& options)
         noise_ = upload_array_texture(GlUnit::baked_noise, GL_RGBA8, noise_texture());
     glSamplerParameteri(crisp_sampler_, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     glSamplerParameteri(crisp_sampler_, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    glBindSampler(static_cast<GLuint>(GlUnit::crisp_textures), crisp_sampler_);
+    for (const GlUnit unit : {GlUnit::crisp_small_textures, GlUnit::crisp_large_textures})
+        glBindSampler(static_cast<GLuint>(unit), crisp_sampler_);
     if (options.features.clip_control) gl_use_depth_from_zero();
     glBindVertexArray(box_attributes_);
     glBindBuffer(GL_ARRAY_BUFFER, boxes_);
@@ -76,9 +77,15 @@ void GlRenderer::set_materials(const MaterialTable& materials) {
     constexpr GLsizei row = 1024;  ///< Texels, as in shaders/bindings.glsl.
     constexpr std::size_t looks_a_row = row * 16 / sizeof(SurfaceParameters);
     MaterialAtlas atlas = atlas_of(materials, gl_integer(GL_MAX_ARRAY_TEXTURE_LAYERS));
-    textures_ = upload_array_texture(GlUnit::textures, GL_SRGB8_ALPHA8, atlas.levels,
-                                     options_.features.anisotropy && !options_.is_standalone);
-    gl_bind(GlUnit::crisp_textures, GL_TEXTURE_2D_ARRAY, *textures_);
+    const auto upload_to = [&](GlUnit unit, const MaterialAtlas::TextureArray& levels) {
+        return upload_array_texture(unit, GL_SRGB8_ALPHA8, levels,
+                                    options_.features.anisotropy && !options_.is_standalone);
+    };
+    rock_textures_ = upload_to(GlUnit::rock_textures, atlas.rock);
+    gl_bind(GlUnit::crisp_small_textures, GL_TEXTURE_2D_ARRAY,
+            small_textures_.emplace(upload_to(GlUnit::small_textures, atlas.small_blocks)));
+    gl_bind(GlUnit::crisp_large_textures, GL_TEXTURE_2D_ARRAY,
+            large_textures_.emplace(upload_to(GlUnit::large_textures, atlas.large_blocks)));
     const auto rows = static_cast<GLsizei>(atlas.looks.size() / looks_a_row + 1);
     atlas.looks.resize(rows * looks_a_row);
     looks_ = make_data_texture(GlUnit::looks, GL_RGBA32UI, row, rows);

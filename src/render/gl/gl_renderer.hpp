@@ -87,7 +87,7 @@ private:
     GlShadowMap shadows_;
     std::optional<GlSceneBuffer> scene_;
     std::optional<GlPanels> panels_;
-    std::optional<GlObject> textures_, looks_, noise_;
+    std::optional<GlObject> rock_textures_, small_textures_, large_textures_, looks_, noise_;
     GlObject occluders_, crisp_sampler_{GlKind::sampler};
     GlObject frame_uniforms_{GlKind::buffer}, pass_uniforms_{GlKind::buffer},
         boxes_{GlKind::buffer};

@@ -7,7 +7,7 @@
 #define BETWEEN in
 #include "blocks.glsl"
 
-TEXTURE(2) uniform sampler2DArray textures;
+#include "block_textures.glsl"
 
 struct Spot {
     vec3 point, normal, from_eye;
@@ -20,7 +20,7 @@ struct Spot {
 
 // Texels stay crisp up close, with edges one pixel soft. `spread` is blocks a pixel.
 vec4 albedo(mat3 axes, vec2 within, vec2 spread, mat2 slopes, uint voxel_hash) {
-    float side = float(textureSize(textures, 0).x);
+    float layer = layer_of(quad.w), side = texels_across(layer);
     vec2 margin = max(0.5 * min(spread * side, 1.0), 1e-4);
     vec2 texel = clamp(within * side, margin, side - margin);
     vec2 border = floor(texel + 0.5);
@@ -31,8 +31,7 @@ vec4 albedo(mat3 axes, vec2 within, vec2 spread, mat2 slopes, uint voxel_hash) {
     if ((quad.w & turned) != 0u) uv = uv.yx;
     vec2 shuffles = vec2(notEqual(quad.ww & uvec2(shuffle_x, shuffle_y), uvec2(0)));
     uv += shuffles * vec2(voxel_hash & 15u, voxel_hash >> 4 & 15u) / 16.0;
-    vec3 position = vec3(uv, float(quad.w & 0xffffu));
-    return vec4(tint, 1.0) * textureGrad(textures, position, slopes[0], slopes[1]);
+    return vec4(tint, 1.0) * block_texel(vec3(uv, layer), slopes[0], slopes[1]);
 }
 
 // Towards a clean neighbour a stain breaks up, texel by texel.

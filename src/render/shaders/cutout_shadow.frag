@@ -4,9 +4,10 @@
 #define BETWEEN in
 #include "blocks.glsl"
 
-TEXTURE(2) uniform sampler2DArray textures;
+#include "layers.glsl"
+#include "block_textures.glsl"
 
 // Holes finer than a shadow map's texel would only flicker, so they fade out with the mip levels.
 void main() {
-    if (texture(textures, vec3(on_quad, float(quad.w & 0xffffu)), 1.0).a < 0.55) discard;
+    if (block_texel(vec3(on_quad, layer_of(quad.w)), 1.0).a < 0.55) discard;
 }

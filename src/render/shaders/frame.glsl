@@ -42,6 +42,7 @@ struct Look {
 };
 #include "bindings.glsl"
 const uint mottled = 1u << 16, shuffle_x = 1u << 17, shuffle_y = 1u << 18, molten = 1u << 19;
+#include "layers.glsl"
 
 // The light at a corner or vertex.
 struct VertexLight {

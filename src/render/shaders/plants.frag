@@ -8,14 +8,14 @@
 #define BETWEEN in
 #include "plants.glsl"
 
-TEXTURE(2) uniform sampler2DArray textures;
+#include "block_textures.glsl"
 
 void main() {
     dissolve();
     Look look = look_at(plant.y);
-    float side = float(textureSize(textures, 0).x);
+    float layer = layer_of(look.layer_and_flags), side = texels_across(layer);
     vec2 at = (clamp(floor(uv * side), 0.0, side - 1.0) + 0.5) / side;
-    vec4 albedo = textureGrad(textures, vec3(at, float(look.layer_and_flags & 0xffffu)), dFdx(uv) * 0.5, dFdy(uv) * 0.5);
+    vec4 albedo = block_texel(vec3(at, layer), dFdx(uv) * 0.5, dFdy(uv) * 0.5);
     // Smaller mip levels thin a stem out, so less of one is enough there.
     if (albedo.a < mix(0.5, 0.15, smoothstep(0.1, 0.4, fwidth(uv.y)))) discard;
 

@@ -35,6 +35,6 @@ void main() {
     light_vertex(position, vec3(0.0, 1.0, 0.0), baked);
     Look surface = look_at(plant.y);
     plant_tint = surface.tint * baked.bounce;
-    layer_and_emission = vec2(surface.layer_and_flags & 0xffffu, exposed_emission(surface.emission));
+    layer_and_emission = vec2(layer_of(surface.layer_and_flags), exposed_emission(surface.emission));
 #endif
 }

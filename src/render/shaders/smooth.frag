@@ -8,7 +8,7 @@
 #define BETWEEN in
 #include "smooth.glsl"
 
-TEXTURE(2) uniform sampler2DArray textures;
+TEXTURE(2) uniform sampler2DArray rock_textures;
 
 struct Rock {
     vec3 color, slope;
@@ -36,8 +36,8 @@ void add_material(inout Rock rock, uint material, float share, vec3 normal, mat2
         mat2x3 plane = axis == 0 ? mat2x3(0, 0, 1, 0, -1, 0) : axis == 1 ? mat2x3(1, 0, 0, 0, 0, 1) : mat2x3(1, 0, 0, 0, -1, 0);
         vec3 at = vec3(position * plane / 4.0, float(look.layer_and_flags & 0xffffu));
         vec2 dx = spread[0] * plane / 4.0, dy = spread[1] * plane / 4.0;
-        vec3 relief = textureGrad(textures, at + vec3(0, 0, 1), dx, dy).rgb;
-        rock.color += weight * look.tint * textureGrad(textures, at, dx, dy).rgb;
+        vec3 relief = textureGrad(rock_textures, at + vec3(0, 0, 1), dx, dy).rgb;
+        rock.color += weight * look.tint * textureGrad(rock_textures, at, dx, dy).rgb;
         rock.slope += weight * (plane * (relief.xy - 0.5) * 4.0);
         rock.height += weight * relief.z;
         rock.gloss += weight * look.gloss;

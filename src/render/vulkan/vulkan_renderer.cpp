@@ -10,9 +10,9 @@ namespace karst {
 DescriptorLayout make_frame_layout(const Gpu& gpu) {
     constexpr VkDescriptorType storage = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                                texture = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
-    return {
-        gpu,
-        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, storage, texture, storage, texture, texture, texture}};
+    return {gpu,
+            {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, storage, texture, storage, texture, texture,
+             texture, texture, texture, texture}};
 }
 
 PipelineOptions pipeline_for(Squares squares) {
@@ -61,14 +61,17 @@ VulkanRenderer::VulkanRenderer(const Gpu& gpu, const MaterialTable& materials,
 void VulkanRenderer::set_materials(const MaterialTable& materials) {
     const MaterialAtlas atlas = atlas_of(materials, gpu_.properties().limits.maxImageArrayLayers);
     gpu_.wait_idle();
-    const SampledTexture& textures = textures_.emplace(gpu_, atlas.levels);
+    const SampledTexture &rock = rock_textures_.emplace(gpu_, atlas.rock),
+                         &lesser = small_textures_.emplace(gpu_, atlas.small_blocks),
+                         &greater = large_textures_.emplace(gpu_, atlas.large_blocks);
     looks_ = upload_buffer(gpu_, std::as_bytes(std::span(atlas.looks)),
                            VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
     for (Slot& slot : slots_) {
         const auto set_with = [&](const Buffer& uniforms) {
-            return frame_layout_.make_set({uniforms.handle, looks_.handle, textures.binding(),
+            return frame_layout_.make_set({uniforms.handle, looks_.handle, rock.binding(),
                                            slot.lights.handle, shadows_.binding(), noise_.binding(),
-                                           textures.crisp_binding()});
+                                           lesser.crisp_binding(), greater.crisp_binding(),
+                                           lesser.binding(), greater.binding()});
         };
         slot.set = set_with(slot.uniforms);
         std::ranges::transform(slot.sun_uniforms, slot.sun_sets.begin(), set_with);

@@ -86,7 +86,7 @@ private:
     RenderPass pass_;
     DepthOfField depth_of_field_;
     ShadowMap shadows_;
-    std::optional<SampledTexture> textures_;
+    std::optional<SampledTexture> rock_textures_, small_textures_, large_textures_;
     SampledTexture noise_;
     Buffer looks_;
     DescriptorLayout frame_layout_;

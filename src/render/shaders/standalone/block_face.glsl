@@ -22,7 +22,7 @@ vec4 find_albedo() {
     weights.yz = within - weights.w;
     weights.x = 1.0 - within.x - weights.z;
 
-    vec4 albedo = texture(crisp_textures, vec3(on_face.zw, face_size.z));
+    vec4 albedo = block_texel(vec3(on_face.zw, face_size.z), 0.0);
     texel = albedo.rgb;
     albedo.rgb *= face_tint;
 #ifndef LIQUID

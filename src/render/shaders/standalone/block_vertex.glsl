@@ -12,7 +12,7 @@ void prepare_face(vec3 position, mat3 axes, Look look) {
     face_normal = vec4(normal, max(dot(normal, frame.towards_light.xyz), 0.0));
     open_sky = vec4(skylight_on(normal), lamp_shading(normal));
     emission_and_tone = vec2(exposed_emission(look.emission), 1.0 / (3.0 * look.mean + 0.003));
-    face_size = vec3(size_of(quad.x) - 1e-3, look.layer_and_flags & 0xffffu);
+    face_size = vec3(size_of(quad.x) - 1e-3, layer_of(look.layer_and_flags));
     corners = uvec4(quad.yz, 0, uint(size_of(quad.x).x) + 1u);
 #ifdef LIQUID
     corners.z = quad_liquid;

@@ -7,8 +7,7 @@
 #define BETWEEN in
 
 TEXTURE(4) uniform sampler2DArrayShadow shadow_maps;
-// The same as `textures`, with texels that stay square up close.
-TEXTURE(6) uniform sampler2DArray crisp_textures;
+#include "../block_textures.glsl"
 
 // It dissolves last, as a discarded pixel would spoil its neighbours' derivatives.
 mediump vec4 finished(mediump vec3 color, mediump float alpha) {

@@ -5,7 +5,7 @@
 #include "gouraud.glsl"
 precision mediump float;
 
-TEXTURE(2) uniform sampler2DArray textures;
+TEXTURE(2) uniform sampler2DArray rock_textures;
 
 // Colours blend from vertex to vertex. Each pixel takes the texture of one material, mapped along one
 // axis, and noise frays the borders between those.
@@ -20,7 +20,7 @@ void main() {
     highp vec3 at = vec3((is_level ? position.xz : vec2(faces_x ? position.z : position.x, -position.y)) / 4.0, look.layer_and_flags & 0xffffu);
     // Not of `at`, which jumps from one axis to the next.
     highp vec2 spread = vec2(dot(abs(dFdx(position)), vec3(0.14)), 0.0);
-    vec3 texel = textureGrad(textures, at, spread, spread).rgb, relief = textureGrad(textures, at + vec3(0.0, 0.0, 1.0), spread, spread).rgb;
+    vec3 texel = textureGrad(rock_textures, at, spread, spread).rgb, relief = textureGrad(rock_textures, at + vec3(0.0, 0.0, 1.0), spread, spread).rgb;
     vec2 slope = 2.0 - relief.xy * 4.0;
     vec3 normal = normalize(facing + (is_level ? vec3(slope.x, 0.0, slope.y) : vec3(faces_x ? 0.0 : slope.x, -slope.y, faces_x ? slope.x : 0.0)));
     float cover = clamp((stain.a - 0.3 + fray.x) * 3.3, 0.0, 1.0), glow = finish.y * (1.0 - cover);
