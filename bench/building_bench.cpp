@@ -99,7 +99,7 @@ void bench_town() {
 }
 
 /// Plays at 90 frames a second until `is_done`, which is part of each frame. Gives each frame's
-/// milliseconds.
+/// milliseconds, and raises `most_running` to the most that this thread has had of a core in one.
 std::vector<double> play_until(Game& game, FrameWork& work, const std::function<bool()>& is_done,
                                double* most_running = nullptr) {
     const auto running = [] {

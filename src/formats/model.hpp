@@ -18,6 +18,7 @@ struct Model {
         states;  ///< Empty, or for each of those its own, such as "facing=east".
     std::vector<std::string> notes;  ///< Of what was left out, for the user.
     bool is_exact = false;  ///< Karst wrote it, and it is as it was in its world. See Stamp.
+    bool air_digs = false;  ///< See Stamp.
     bool is_own = false;  ///< Its materials are those of another world, though it may not be exact.
 };
 

@@ -8,6 +8,18 @@
 namespace karst::commands {
 namespace {
 
+/// As Edit::given_states, for a name that is known to be right.
+std::uint8_t states_given(std::string_view name, const MaterialInfo& info) {
+    if (!info.block) return 0;
+    const std::string text = lower_case(split_states(name).second);
+    const auto& states = info.block->design().states;
+    unsigned given = 0;
+    for (const std::string_view pair : split(text, ", "))
+        given |= 1U << std::distance(states.begin(),
+                                     states.find(std::string(pair.substr(0, pair.find('=')))));
+    return static_cast<std::uint8_t>(given);
+}
+
 Outcome make(Console& console, const Edit& edit) {
     return changed(console.world().authority().apply(edit, console.patience()));
 }
@@ -19,7 +31,9 @@ Outcome with_material(Console& console, Arguments& args, const Edit& edit) {
         lacking_for(name, console.world().materials(), args.where());
     args.finish();
     const auto then = [&console, name, own = edit](std::int64_t) mutable {
-        own.material = console.world().materials().require(name, {});
+        const MaterialTable& materials = console.world().materials();
+        own.material = materials.require(name, {});
+        own.given_states = states_given(name, materials[own.material]);
         return make(console, own);
     };
     return {lacking.empty() ? ready_reply() : console.world().authority().add_materials(lacking),

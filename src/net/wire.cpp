@@ -107,8 +107,10 @@ void Writer::put(const Edit& edit) {
     if (edit.stamp) return put_stamp(*edit.stamp, std::get<VoxelBox>(edit.region));
     put(edit.mode == Edit::Mode::stain ? static_cast<unsigned>(edit.stain)
                                        : static_cast<unsigned>(edit.material));
-    if (edit.mode == Edit::Mode::replace)
+    if (edit.mode == Edit::Mode::replace) {
         put(static_cast<unsigned>(edit.from) * 2 + (edit.is_from_exact ? 1 : 0));
+        put(unsigned{edit.given_states});
+    }
     if (edit.mode != Edit::Mode::flatten) return;
     put(edit.plane_point);
     put(edit.plane_normal);
@@ -142,14 +144,15 @@ void Reader::get(Edit& edit) {
         const auto from = take<std::uint16_t>();
         edit.from = static_cast<Material>(from / 2);
         edit.is_from_exact = from % 2 == 1;
+        edit.given_states = static_cast<std::uint8_t>(number(UINT8_MAX));
     }
     if (edit.mode != Edit::Mode::flatten) return;
     get(edit.plane_point);
     get(edit.plane_normal);
 }
 
-/// Whether it is exact, and then runs. Each is its length, and 0 for nothing or else its material
-/// plus 1; an exact stamp's have a density and a stain too.
+/// Whether it is exact, whether its air digs, and then runs. Each is its length, and 0 for nothing
+/// or else its material plus 1; an exact stamp's have a density and a stain too.
 void Writer::put_stamp(const Stamp& stamp, const VoxelBox& box) {
     std::vector<std::pair<unsigned, Volume::Cell>> runs;
     box.for_each([&](VoxelPos p) {
@@ -161,6 +164,7 @@ void Writer::put_stamp(const Stamp& stamp, const VoxelBox& box) {
         ++runs.back().first;
     });
     put(stamp.is_exact);
+    put(stamp.air_digs);
     for (const auto& [count, cell] : runs) {
         put(count);
         put(cell.value);
@@ -175,6 +179,7 @@ Stamp Reader::stamp(const VoxelBox& box) {
             "a piece of a model is too large");
     const VoxelPos size = box.moved(-box.min).max.moved(1, 1, 1);
     Stamp stamp{Volume(size), {std::nullopt}, box.min, take<bool>()};
+    get(stamp.air_digs);
     std::vector<Volume::Cell> cells;
     for (const auto all = static_cast<std::size_t>(box.volume()); cells.size() < all;) {
         const std::size_t count = number(all - cells.size());

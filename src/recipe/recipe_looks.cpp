@@ -165,6 +165,19 @@ MaterialInfo read_material(const TomlValue& entry, const MaterialInfo* like,
     return info;
 }
 
+/// Whether the newest name and an earlier one are "a[...]" and a shaped block "a". A saved chunk
+/// could not tell them apart.
+bool is_taken_by_states(const std::string& name, const std::map<std::string, std::size_t>& places,
+                        const std::vector<MaterialInfo>& infos) {
+    const auto plain = places.find(std::string(split_states(name).first));
+    if (plain != places.end() && plain->first != name && infos[plain->second].block) return true;
+    const auto next = places.lower_bound(name + '[');
+    return infos.back().block && next != places.end() && next->first.starts_with(name + '[');
+}
+
+static_assert(max_material_name_bytes + BlockShape::max_state_text_bytes <= UINT8_MAX,
+              "a saved chunk gives the length of a name in one byte");
+
 }  // namespace
 
 Color read_color(const TomlValue& value) {
@@ -199,6 +212,9 @@ std::vector<MaterialInfo> read_material_list(const TomlValue& table, const Asset
         }
         infos.push_back(read_material(entry, like, surfaces, shape_reader));
         places[name] = infos.size() - 1;
+        if (is_taken_by_states(name, places, infos))
+            entry.fail("a material is named like a state of a shaped block",
+                       "rename one of the two");
         if ((variants += infos.back().variants()) > MaterialTable::limit)
             entry.fail(
                 fmt::format("there are more than the limit of {} materials", MaterialTable::limit),
@@ -228,6 +244,17 @@ std::vector<MaterialInfo> read_additions(std::span<const MaterialText> texts,
         std::vector<MaterialInfo> one = read_material_list(file.root(), refuse_asset);
         if (one.size() != 1 || one[0].name != name)
             throw InputError({}, in_quotes(name) + " cannot name a material", "rename it");
+        const auto is_clash = [&](const MaterialInfo& old) {
+            const auto names_a_state = [](const MaterialInfo& a, const MaterialInfo& b) {
+                return !a.block && b.block &&
+                       lower_case(a.name).starts_with(lower_case(b.plain_name()) + '[');
+            };
+            return names_a_state(old, one[0]) || names_a_state(one[0], old);
+        };
+        if (std::ranges::any_of(materials, is_clash) || std::ranges::any_of(infos, is_clash))
+            throw InputError({},
+                             in_quotes(name) + " would share a name with a state of a shaped block",
+                             "rename it");
         // Terrain has densities only if some material is smooth.
         if (one[0].shape == Shape::smooth && !materials.has_smooth())
             throw InputError(

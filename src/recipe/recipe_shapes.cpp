@@ -35,8 +35,21 @@ std::vector<std::string> state_values(const TomlValue& list) {
     return values;
 }
 
-void read_states(const TomlValue& table, ShapeDesign& design) {
+/// `entry` has just added to the states.
+void check_states(const TomlValue& entry, const ShapeDesign& design) {
     std::size_t variants = 1, text_bytes = 1;
+    for (const auto& [name, values] : design.states) {
+        variants *= values.size();
+        text_bytes += name.size() + std::ranges::max(values, {}, &std::string::size).size() + 2;
+    }
+    if (variants > BlockShape::max_variants || text_bytes > BlockShape::max_state_text_bytes)
+        entry.fail(
+            fmt::format("the states pass the limits of {} combinations and {} bytes of names",
+                        BlockShape::max_variants, BlockShape::max_state_text_bytes),
+            "use fewer, or split the shape in two; arms are four states");
+}
+
+void read_states(const TomlValue& table, ShapeDesign& design) {
     for (const TomlValue& entry : table.entries()) {
         const std::vector<std::string>& values = design.states[state_word(entry, entry.key())] =
             state_values(entry);
@@ -47,14 +60,7 @@ void read_states(const TomlValue& table, ShapeDesign& design) {
                 entry.fail("a block cannot face " + in_quotes(value),
                            "use north, east, south and west");
         }
-        variants *= values.size();
-        text_bytes +=
-            entry.key().size() + std::ranges::max(values, {}, &std::string::size).size() + 2;
-        if (variants > BlockShape::max_variants || text_bytes > BlockShape::max_state_text_bytes)
-            entry.fail(
-                fmt::format("the states pass the limits of {} combinations and {} bytes of names",
-                            BlockShape::max_variants, BlockShape::max_state_text_bytes),
-                "use fewer, or split the shape in two");
+        check_states(entry, design);
     }
 }
 
@@ -106,8 +112,16 @@ ShapeDesign::Part read_part(const TomlValue& item, const ShapeDesign& design) {
 
 std::shared_ptr<const BlockShape> read_shape(const TomlValue& table, std::string name,
                                              std::string source) {
-    table.allow_only({"states", "boxes", "arms", "joins", "held_by", "stops_light", "collides",
-                      "hull", "barrier", "climbs"});
+    table.allow_only({"name", "states", "boxes", "arms", "joins", "held_by", "stops_light",
+                      "collides", "hull", "barrier", "climbs"});
+    // The source stands alone in a model or a message, so it carries the name that joins go by.
+    if (const auto own = table.find("name")) {
+        name = lower_case(own->text());
+    } else if (name.empty()) {
+        name = source;
+    } else if (source.starts_with('{')) {
+        source.insert(2, "name = " + toml_string(name) + ", ");
+    }
     ShapeDesign design{std::move(name), std::move(source)};
     if (const auto states = table.find("states")) read_states(*states, design);
     const auto add_parts = [&](const TomlValue& list, bool are_arms) {
@@ -123,13 +137,7 @@ std::shared_ptr<const BlockShape> read_shape(const TomlValue& table, std::string
     if (arms) {
         for (const std::string_view side : heading_names)
             design.states[std::string(side)] = {"false", "true"};
-        std::size_t variants = 1;
-        for (const auto& state : design.states) variants *= state.second.size();
-        if (variants > BlockShape::max_variants)
-            arms->fail(
-                fmt::format("arms take 16 combinations of states, and so pass the limit of {}",
-                            BlockShape::max_variants),
-                "use fewer other states");
+        check_states(*arms, design);
         add_parts(*arms, true);
     }
     add_parts(table.require("boxes", "boxes = [[0, 0, 0, 16, 8, 16]]"), false);

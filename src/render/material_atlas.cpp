@@ -11,7 +11,8 @@
 namespace karst {
 namespace {
 
-constexpr std::size_t max_texels = std::size_t{48} << 20;
+constexpr std::size_t max_texels = std::size_t{48} << 20,
+                      max_standalone_texels = std::size_t{4} << 20;
 
 std::uint32_t flags_of(const Surface& surface) {
     if (surface.picture) return 0;
@@ -63,10 +64,10 @@ int best_small_side(const Images& images) {
     return best.second;
 }
 
-MaterialAtlas::TextureArray array_of(const Images& images) {
+MaterialAtlas::TextureArray array_of(const Images& images, std::size_t most_texels = max_texels) {
     if (images.empty()) return {{Image(1, 1)}};
     int side = side_for(images);
-    while (images.size() * side * side > max_texels) side /= 2;
+    while (images.size() * side * side > most_texels) side /= 2;
     MaterialAtlas::TextureArray levels(1);
     for (const auto& image : images) levels[0].push_back(resized(*image, side));
     while ((side /= 2) > 0) {
@@ -125,14 +126,14 @@ private:
 
 }  // namespace
 
-MaterialAtlas::MaterialAtlas(const MaterialTable& materials) {
+MaterialAtlas::MaterialAtlas(const MaterialTable& materials, bool is_standalone) {
     Layers layers;
     for (const MaterialInfo& material : materials) {
         for (const Surface* surface : {&material.top, &material.side, &material.bottom})
             looks.push_back(material.variant > 0 ? SurfaceParameters(looks[looks.size() - 3])
                                                  : layers.look_of(*surface, material));
     }
-    const int small_side = best_small_side(layers.blocks);
+    const int small_side = is_standalone ? max_side : best_small_side(layers.blocks);
     std::array<Images, 2> by_size;
     std::vector<std::uint32_t> places;
     for (const auto& image : layers.blocks) {
@@ -148,7 +149,7 @@ MaterialAtlas::MaterialAtlas(const MaterialTable& materials) {
     }
     looks.resize(3 * (MaterialTable::limit + 1), looks[0]);
     rock = array_of(layers.rock);
-    small_blocks = array_of(by_size[0]);
+    small_blocks = array_of(by_size[0], is_standalone ? max_standalone_texels : max_texels);
     large_blocks = array_of(by_size[1]);
 }
 

@@ -26,10 +26,11 @@ struct SurfaceParameters {
 
 /// Every texture of a world. Each has a layer to itself, so no mip level bleeds into another's. The
 /// layers of an array are of one size, so smooth rock has an array of its own, and blocks have two.
+/// The standalone quality puts all blocks in the first, and shrinks large pictures to fit.
 struct MaterialAtlas {
     static constexpr int max_side = 512;
 
-    explicit MaterialAtlas(const MaterialTable& materials);
+    explicit MaterialAtlas(const MaterialTable& materials, bool is_standalone = false);
 
     /// Top, side and bottom for every material that there could be, since a mesh may outlive its
     /// recipe by some frames.

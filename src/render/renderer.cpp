@@ -73,8 +73,8 @@ Renderer::Snapshot Renderer::snapshot(const Frame& frame, Extent extent) {
     return snapshot;
 }
 
-MaterialAtlas Renderer::atlas_of(const MaterialTable& materials, std::size_t most_layers) {
-    MaterialAtlas atlas(materials);
+MaterialAtlas Renderer::atlas_of(const MaterialTable& materials, std::size_t most_layers) const {
+    MaterialAtlas atlas(materials, is_standalone_);
     const std::size_t layers = std::max(
         {atlas.rock[0].size(), atlas.small_blocks[0].size(), atlas.large_blocks[0].size()});
     if (layers <= most_layers) return atlas;

@@ -79,8 +79,8 @@ protected:
     /// Returns how many draw calls its passes made.
     int run(FramePass::Stage stage, const Frame& frame, const FramePlan& plan) const;
     /// Throws an Error if the GPU holds fewer textures than the materials need.
-    [[nodiscard]] static MaterialAtlas atlas_of(const MaterialTable& materials,
-                                                std::size_t most_layers);
+    [[nodiscard]] MaterialAtlas atlas_of(const MaterialTable& materials,
+                                         std::size_t most_layers) const;
     /// The same for a picture's size.
     static void check_size(Extent wanted, Extent most);
 

@@ -102,8 +102,9 @@ ChunkDiff ChunkDiff::still_holding(const Chunk& chunk, std::span<const ChunkDiff
     std::bitset<chunk_volume> replaced, overwritten;
     for (const ChunkDiff& other : later) {
         for (const ChangedRun<Voxel>& run : other.runs) {
-            for (int i = 0; i < run.count && run.before.material != run.after.material; ++i)
-                replaced.set(run.first + i);
+            if (materials.plain(run.before.material) == materials.plain(run.after.material))
+                continue;
+            for (int i = 0; i < run.count; ++i) replaced.set(run.first + i);
         }
         for (const ChangedRun<VoxelAttribute>& run : other.attribute_runs) {
             for (int i = 0; i < run.count; ++i) overwritten.set(run.first + i);

@@ -124,12 +124,20 @@ private:
         }
     }
 
-    /// The edit's material, facing as that one did, unless the edit gives states of its own.
+    /// The edit's material, in the states of the old one but for those that the edit gives.
     [[nodiscard]] Material in_place_of(Material old) const {
-        if (!materials_[old].block || materials_[edit_.material].variant != 0 ||
-            materials_.plain(old) == edit_.material)
-            return edit_.material;
-        return materials_.with_states(edit_.material, materials_[old].states());
+        const auto& block = materials_[edit_.material].block;
+        if (!block || !materials_[old].block) return edit_.material;
+        Material material = materials_.with_states(edit_.material, materials_[old].states());
+        unsigned given = edit_.given_states;
+        for (const auto& [name, values] : block->design().states) {
+            if (given % 2 == 1 &&
+                !(block->is_tall && materials_[old].block->is_tall && name == "half"))
+                material =
+                    materials_.with_state(material, name, materials_.state(edit_.material, name));
+            given /= 2;
+        }
+        return material;
     }
 
     [[nodiscard]] Voxel replaced(VoxelPos p, Voxel voxel, Placing at) const {
@@ -148,15 +156,15 @@ private:
         return std::get<VoxelBox>(edit_.region).contains(p) ? edit_.stamp->at(p) : std::nullopt;
     }
 
-    /// The union of the model's rock with the world's. In the open, that is the model as it
-    /// was.
+    /// The model as it was. Unless its air digs, its rock is joined with the world's.
     [[nodiscard]] Voxel restored(VoxelPos p, Voxel voxel) const {
         const std::optional<Material> own = stamp_at(p);
         if (own == Material::air && edit_.stamp->cell(p).density == Volume::Cell::plain)
             return voxel.material == Material::air ? voxel
                                                    : put(p, voxel, {true, 0.5}, Material::air);
-        if (!own || (*own == Material::air && materials_.is_solid(voxel.material))) return voxel;
-        const Material material = *own == Material::air ? voxel.material : *own;
+        const bool yields = own == Material::air && !edit_.stamp->air_digs;
+        if (!own || (yields && materials_.is_solid(voxel.material))) return voxel;
+        const Material material = yields ? voxel.material : *own;
         Density density = edit_.stamp->cell(p).density;
         // This world's material of that name may have another shape.
         if (density == Volume::Cell::plain || !materials_.has_smooth() ||
@@ -165,8 +173,8 @@ private:
         if (materials_.is_cube(material))
             return {material,
                     materials_.is_smooth(voxel.material) ? under_cube(p, voxel.density) : density};
-        const bool is_same_side =
-            !materials_.is_cube(voxel.material) && (voxel.density > 0) == (density > 0);
+        const bool is_same_side = !edit_.stamp->air_digs && !materials_.is_cube(voxel.material) &&
+                                  (voxel.density > 0) == (density > 0);
         return {material, is_same_side ? std::max(voxel.density, density) : density};
     }
 

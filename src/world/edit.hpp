@@ -23,6 +23,7 @@ struct Stamp {
     bool is_exact = false;
 
     Orientation orientation;  ///< Of the voxels. The materials are already turned so.
+    bool air_digs = false;    ///< Though it is exact: it is a copy of a whole box.
 
     /// For this and the next, `p` is in the world, and lies close to the model.
     [[nodiscard]] Volume::Cell cell(VoxelPos p) const { return voxels.cell(source(p)); }
@@ -62,6 +63,9 @@ struct Edit {
     std::shared_ptr<const Stamp> stamp;
     Material from = Material::air;
     bool is_from_exact = false;  ///< Its states must be the same too.
+    /// A bit for each state of `material`, in the order of their names, that does not keep its
+    /// value.
+    std::uint8_t given_states = 0;
 
     /// Voxels past its region within which it may change something.
     [[nodiscard]] int reach(const MaterialTable& materials) const;

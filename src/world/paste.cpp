@@ -47,7 +47,8 @@ Edit PendingPaste::edit(const MaterialTable& materials) {
     return {.region = box,
             .mode = Edit::Mode::stamp,
             .stamp = std::make_shared<const Stamp>(Stamp{std::move(model.voxels), std::move(turned),
-                                                         box.min, model.is_exact, orientation})};
+                                                         box.min, model.is_exact, orientation,
+                                                         model.air_digs})};
 }
 
 Model copy_box(const World& world, const VoxelBox& box) {
@@ -59,8 +60,10 @@ Model copy_box(const World& world, const VoxelBox& box) {
                         Model::max_side, Model::max_voxels),
             "copy it in parts");
     const MaterialTable& materials = world.materials();
-    Model model{
-        .voxels = Volume(box.moved(-box.min).max.moved(1, 1, 1)), .is_exact = true, .is_own = true};
+    Model model{.voxels = Volume(box.moved(-box.min).max.moved(1, 1, 1)),
+                .is_exact = true,
+                .air_digs = true,
+                .is_own = true};
     const std::vector<ChunkPos> parts =
         list_chunks(model.voxels.box(), Model::max_chunks, "a copy");
     std::vector<Volume> copies(parts.size(), model.voxels);

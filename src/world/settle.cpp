@@ -54,7 +54,42 @@ std::vector<VoxelBox> unsettled_boxes(const History::Step& step, const VoxelBox&
     for (const auto& entry : by_chunk) {
         if (!entry.second.empty()) boxes.push_back(entry.second);
     }
+    std::ranges::sort(boxes, {}, [](const VoxelBox& box) {
+        const ChunkPos pos = chunk_of(box.min);
+        return std::tuple(pos.y, pos.z, pos.x);
+    });
     return boxes;
+}
+
+/// From the chunk before the edit, `old`, to the one after it, `now`, with the results laid over.
+ChunkDiff diff_with(const std::vector<BlockRules::Result>& results, ChunkPos pos, const Chunk& old,
+                    const Chunk& now, const MaterialTable& materials) {
+    // A door's upper half may take the place of a plant that goes, so air yields.
+    std::vector<std::optional<Material>> settled(chunk_volume);
+    for (const auto [p, material] : results) {
+        std::optional<Material>& slot = settled[index_in_chunk(p)];
+        slot = std::max(slot.value_or(Material::air), material);
+    }
+    ChunkDiff more{pos};
+    std::int64_t uncounted = 0;
+    for (int index = 0; index < chunk_volume; ++index) {
+        const std::optional<Material> result = settled[index];
+        if (!result) continue;
+        const Material material = *result;
+        const Voxel voxel = now.voxel(index, materials);
+        const VoxelAttribute held = now.attributes().at(index);
+        const bool is_alike = materials.plain(material) == materials.plain(voxel.material);
+        // A shape that fills its voxel may hold any density, and what is left of it may not.
+        const bool keeps_density = materials.is_cube(material) == materials.is_cube(voxel.material);
+        more.note(index, voxel,
+                  {material, keeps_density ? voxel.density : materials.plain_density(material)},
+                  held, is_alike ? held : VoxelAttribute());
+        if (is_alike && !materials[material].block->is_tall && old.at(index) == voxel.material)
+            ++uncounted;
+    }
+    ChunkDiff whole = ChunkDiff::between(pos, old, more.applied_to(now, materials), materials);
+    whole.voxel_count -= uncounted;
+    return whole;
 }
 
 }  // namespace
@@ -70,76 +105,60 @@ void settle(History::Step& step, const Edit& edit, const VoxelBox& allowed,
     // A diff's bounds may be whole rows, so they are cut down to what the edit can have changed.
     const std::vector<VoxelBox> boxes =
         unsettled_boxes(step, allowed.clipped(bounds_of(edit.region).grown(BlockRules::reach)));
-    std::vector<std::vector<BlockRules::Result>> found(boxes.size());
-    editor.in_parallel("reading", boxes.size(), [&](std::size_t i) {
-        const VoxelBox& box = boxes[i];
-        const ChunkPos pos = chunk_of(box.min);
+    const auto marked_in = [&](ChunkPos pos) -> std::optional<RowMask> {
         const auto place = places.find(pos);
-        const ChunkRef old = chunk_in(overlay, world, pos);
-        const bool brings_some =
-            place != places.end() &&
+        if (place != places.end() &&
             std::ranges::any_of(step[place->second].runs, [&](const ChangedRun<Voxel>& run) {
                 return has_rules(run.after.material);
-            });
-        if (!brings_some && std::ranges::none_of(old->palette(), has_rules)) return;
-        const RowMask marked = (brings_some ? edited.chunk(pos) : old)->mark(has_rules);
+            }))
+            return edited.chunk(pos)->mark(has_rules);
+        const ChunkRef old = chunk_in(overlay, world, pos);
+        if (std::ranges::none_of(old->palette(), has_rules)) return std::nullopt;
+        return old->mark(has_rules);
+    };
+
+    // Each chunk is finished by itself, so memory follows the threads and not the edit.
+    std::vector<std::optional<ChunkDiff>> whole(boxes.size());
+    editor.in_parallel("reading", boxes.size(), [&](std::size_t i) {
+        const ChunkPos pos = chunk_of(boxes[i].min);
         VoxelReader before(world, &overlay), after(edited);
         const BlockRules rules(
             materials, [&](VoxelPos p) { return before.at(p); },
             [&](VoxelPos p) { return after.at(p); });
-        const std::uint32_t columns =
-            bits_between(box.min.x & (chunk_edge - 1), box.max.x & (chunk_edge - 1));
-        VoxelBox{box.min, {box.min.x, box.max.y, box.max.z}}.for_each([&](VoxelPos row) {
-            for_each_bit(marked[index_in_chunk(row) / chunk_edge] & columns, [&](int x) {
-                const VoxelPos p{origin_of(pos).x + x, row.y, row.z};
-                if (has_rules(after.at(p))) rules.settle(p, found[i]);
+        std::vector<BlockRules::Result> results;
+        const auto settle_in = [&](const VoxelBox& box) {
+            const std::optional<RowMask> marked = marked_in(chunk_of(box.min));
+            if (!marked) return;
+            const std::uint32_t columns =
+                bits_between(box.min.x & (chunk_edge - 1), box.max.x & (chunk_edge - 1));
+            VoxelBox{box.min, {box.min.x, box.max.y, box.max.z}}.for_each([&](VoxelPos row) {
+                for_each_bit((*marked)[index_in_chunk(row) / chunk_edge] & columns, [&](int x) {
+                    const VoxelPos p{origin_of(pos).x + x, row.y, row.z};
+                    if (has_rules(after.at(p))) rules.settle(p, results);
+                });
             });
-        });
-    });
+        };
+        settle_in(boxes[i]);
+        // A new door in the chunk below has its upper half in this one.
+        VoxelBox below = boxes[i].moved({0, -1, 0});
+        below.max.y = below.min.y;
+        if (chunk_of(below.min) != pos && places.contains(chunk_of(below.min))) settle_in(below);
 
-    // A door's upper half may take the place of a plant that goes, so what goes comes first.
-    std::unordered_map<ChunkPos, std::map<int, Material>, ChunkPosHash> by_chunk;
-    for (const auto& results : found) {
-        for (const auto [p, material] : results) {
-            const bool is_stamped = edit.stamp && std::get<VoxelBox>(edit.region).contains(p) &&
-                                    edit.stamp->at(p).value_or(Material::air) != Material::air;
-            if (!allowed.contains(p) || (material == Material::air && is_stamped)) continue;
-            Material& slot =
-                by_chunk[chunk_of(p)].try_emplace(index_in_chunk(p), material).first->second;
-            slot = std::max(slot, material);
-        }
-    }
-    std::vector<ChunkDiff> whole;
-    for (const auto& entry : by_chunk) whole.push_back({entry.first});
-    std::ranges::sort(whole, {}, [](const ChunkDiff& diff) {
-        return std::tuple(diff.pos.y, diff.pos.z, diff.pos.x);
+        std::erase_if(results, [&](const BlockRules::Result& result) {
+            const VoxelPos p = result.voxel;
+            return chunk_of(p) != pos || !allowed.contains(p) ||
+                   (result.material == Material::air && edit.stamp &&
+                    std::get<VoxelBox>(edit.region).contains(p) &&
+                    edit.stamp->at(p).value_or(Material::air) != Material::air);
+        });
+        if (!results.empty())
+            whole[i] = diff_with(results, pos, *chunk_in(overlay, world, pos), *edited.chunk(pos),
+                                 materials);
     });
-    editor.in_parallel("reading", whole.size(), [&](std::size_t i) {
-        const ChunkPos pos = whole[i].pos;
-        const ChunkRef old = chunk_in(overlay, world, pos), now = edited.chunk(pos);
-        ChunkDiff more{pos};
-        std::int64_t uncounted = 0;
-        for (const auto& [index, material] : by_chunk.at(pos)) {
-            const Voxel voxel = now->voxel(index, materials);
-            const VoxelAttribute held = now->attributes().at(index);
-            const bool is_alike = materials.plain(material) == materials.plain(voxel.material);
-            // A shape that fills its voxel may hold any density, and what is left of it may not.
-            const bool keeps_density =
-                materials.is_cube(material) == materials.is_cube(voxel.material);
-            more.note(index, voxel,
-                      {material, keeps_density ? voxel.density : materials.plain_density(material)},
-                      held, is_alike ? held : VoxelAttribute());
-            uncounted +=
-                is_alike && !materials[material].block->is_tall && old->at(index) == voxel.material
-                    ? 1
-                    : 0;
-        }
-        whole[i] = ChunkDiff::between(pos, *old, more.applied_to(*now, materials), materials);
-        whole[i].voxel_count -= uncounted;
-    });
-    for (ChunkDiff& diff : whole) {
-        const auto place = places.find(diff.pos);
-        (place != places.end() ? step[place->second] : step.emplace_back()) = std::move(diff);
+    for (std::optional<ChunkDiff>& diff : whole) {
+        if (!diff) continue;
+        const auto place = places.find(diff->pos);
+        (place != places.end() ? step[place->second] : step.emplace_back()) = std::move(*diff);
     }
 }
 

@@ -186,6 +186,41 @@ TEST_F(InAWindow, BuildsFromTheHotbarAndTheConsoleWithUndo) {
     EXPECT_TRUE(saved_player().flying);
 }
 
+TEST_F(InAWindow, BuildsAWallFromThePaletteAndPastesItTurned) {
+    start();
+    const auto type_after = [&](const std::string& key, std::string text) {
+        xdotool("key " + key);
+        screenshot();
+        for (const std::string_view word : split(text, " "))
+            xdotool(fmt::format("key space type {}", word));
+        xdotool("key Return Escape");
+        screenshot();
+    };
+    const auto place_at = [&](int x, int z) {
+        type_after("t", fmt::format("tp {}.5 8 {}.5", x, z));
+        xdotool("click 3");
+    };
+    const auto shows = [&](VoxelPos p) {
+        return eventually([&] {
+            const World file(world, Access::read, jobs);
+            return file.materials()[file.at(p)].name == "timber_frame";
+        });
+    };
+    xdotool("key f mousemove_relative 0 200");
+    type_after("i", "timber");
+    xdotool("key q q q");
+    place_at(0, 0);
+    place_at(5, 0);
+    ASSERT_TRUE(shows({5, 3, 0}));
+    xdotool("key e");
+    place_at(0, 0);
+    place_at(5, 0);
+    xdotool("key k u");
+    place_at(10, 10);
+    EXPECT_TRUE(shows({10, 0, 13}));
+    close_window();
+}
+
 TEST_F(InAWindow, KeysGoByPositionAndCtrlFreesTheCursor) {
     ASSERT_EQ(tool("setxkbmap fr").status, 0);
     start();

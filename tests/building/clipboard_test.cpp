@@ -54,6 +54,44 @@ TEST(Clipboard, ReplaceKeepsStatesAndHollowLeavesTheShell) {
     EXPECT_EQ(site.run("tp ~ ~0.25 ~-1"), R"({"position":[20.5,0.25,-4.5],"grounded":false})");
 }
 
+TEST(Clipboard, ReplaceChangesJustTheStatesThatAreGiven) {
+    Site site;
+    site.run(porch);
+    site.run("replace 0 0 0 9 9 9 oak_door oak_door[open=true,half=lower]");
+    EXPECT_EQ(site.at(4, 2, 0), "oak_door[facing=west,half=upper,hinge=left,open=true]");
+    EXPECT_EQ(site.at(4, 3, 0), "air");
+    site.run("replace 0 0 0 9 9 9 oak_slab stone_slab[type=bottom]");
+    EXPECT_EQ(site.at(2, 1, 1), "stone_slab[type=bottom]");
+    site.run("replace 0 1 0 0 1 0 oak_stairs brick_stairs[half=top]");
+    EXPECT_THAT(site.at(0, 1, 0), HasSubstr("brick_stairs[facing=east,half=top"));
+}
+
+TEST(Clipboard, ARoomStaysEmptyWhereverItIsPasted) {
+    Party party(stone_where("-y") + "[materials.rock]\nshape = 'smooth'\n");
+    const auto ann = party.join("ann", 64);
+    Console guest(ann->world(), ann.get());
+    Site alone(stone_where("-y") + "[materials.rock]\nshape = 'smooth'\n");
+    for (Console* console : {&alone.console, &guest}) {
+        for (const char* line :
+             {"sphere 4 4 4 9 rock", "sphere 34 4 4 9 rock", "fill 0 0 0 8 8 8 brick",
+              "hollow 0 0 0 8 8 8", "copy 0 0 0 8 8 8", "paste clipboard 30 0 0"})
+            (void)console->run(line, {});
+        EXPECT_EQ(console->run("count 31 1 1 37 7 7", {}), R"({"air":343})");
+    }
+}
+
+TEST(Clipboard, ARecipesOwnFencesStillJoinInAnotherWorld) {
+    const TempFolder folder;
+    Site site(stone_where("-y") +
+              "[materials.rail]\nshape = 'rail'\n[shapes.rail]\njoins = ['rail']\n"
+              "boxes = [[6, 0, 6, 10, 16, 10]]\narms = [[7, 4, 0, 9, 8, 6]]\n"),
+        other;
+    const std::string file = (folder / "rails.schem").string();
+    site.run("fill 0 0 0 2 0 0 rail;copy 0 0 0 2 0 0;save " + file);
+    other.run("paste " + file + " 0 0 0");
+    EXPECT_EQ(other.at(1, 0, 0), "rail[east=true,north=false,south=false,west=true]");
+}
+
 TEST(Clipboard, SavedFilesReadBackInAnotherWorld) {
     const TempFolder folder;
     Site site;
@@ -221,6 +259,17 @@ TEST(SharedSite, FriendsShareShapesAndWaypoints) {
     }
     (void)at_bo.run("unmark porch", {});
     EXPECT_EQ(at_ann.run("waypoints", {}), R"({"waypoints":[]})");
+}
+
+TEST(SharedSite, UndoTakesBackWhatAFriendOnlyOpenedOrJoined) {
+    Party party(stone_where("-y"));
+    const auto ann = party.join("ann", 64), bo = party.join("bo", 64);
+    Console at_ann(ann->world(), ann.get()), at_bo(bo->world(), bo.get());
+    for (const char* line : {"fill 0 0 0 4 0 0 oak_fence", "set 9 0 0 oak_door"})
+        (void)at_ann.run(line, {});
+    for (const char* line : {"set 5 0 0 oak_fence", "use 9 0 0"}) (void)at_bo.run(line, {});
+    for (const char* line : {"undo", "undo"}) (void)at_ann.run(line, {});
+    EXPECT_EQ(at_ann.run("count 0 0 0 9 1 0", {}), R"({"air":19,"oak_fence":1})");
 }
 
 TEST(PolledEdits, EndAsIfMadeAtOnceWhateverOvertakesThem) {

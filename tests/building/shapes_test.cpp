@@ -178,6 +178,28 @@ TEST(Shapes, ARecipeDescribesItsOwn) {
                     HasSubstr(cause));
 }
 
+TEST(Shapes, NoNameIsOneThatASavedChunkWouldMistake) {
+    const auto refusal_of = [](const std::string& more) {
+        return refusal([&] { (void)recipe_from(stone_where("-y") + more); });
+    };
+    EXPECT_THAT(refusal_of("[materials.a.shape]\nboxes = [[0, 0, 0, 1, 1, 1]]\narms = []\nstates." +
+                           std::string(150, 's') + " = ['a', 'b']"),
+                HasSubstr("160 bytes"));
+    const std::string slab = "[materials.a]\nshape = 'slab'\n",
+                      cube = "[materials.'a[type=top]']\n";
+    for (const std::string& both : {slab + cube, cube + slab})
+        EXPECT_THAT(refusal_of(both), HasSubstr("named like a state"));
+    Site site(stone_where("-y") + "[materials.'oak_slab[type=top]']\n");
+    EXPECT_THAT(refusal([&] { site.run("set 0 0 0 oak_slab"); }), HasSubstr("share a name"));
+}
+
+TEST(Shapes, ADoorStandsAcrossTwoChunks) {
+    Site site;
+    EXPECT_EQ(site.run("set 0 30 0 stone;set 0 31 0 oak_door"), R"({"changed":2})");
+    EXPECT_EQ(site.state({0, 32, 0}, "half"), "upper");
+    EXPECT_EQ(site.run("set 0 32 0 air;count 0 31 0 0 32 0"), R"({"air":2})");
+}
+
 TEST(Shapes, FencesJoinAndStairsTurnCornersAcrossChunks) {
     Site site;
     site.run("set 31 0 0 oak_fence;set 31 0 1 brick;set 30 0 0 leaves");

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "core/text.hpp"
+#include "game/brush.hpp"
 #include "input/settings.hpp"
 #include "net/party.hpp"
 #include "support/studio.hpp"
@@ -95,6 +96,33 @@ TEST_F(InAHeadset, WalksTurnsTeleportsDigsAndPlaces) {
     game->signal(SIGINT);
     expect_clean_exit();
     EXPECT_EQ(saved(under), Material::air);
+}
+
+TEST_F(InAHeadset, DragsOutAWallAndUndoesItInOneStep) {
+    start(stone_where("-y"), "");
+    sync();
+    const auto tap = [&](bool& button) {
+        for (const bool is_down : {true, false}) {
+            button = is_down;
+            sync();
+        }
+    };
+    for (int tool = 0; tool < static_cast<int>(Tool::wall); ++tool) tap(state().left.a[0]);
+    for (const float x : {-2.F, 2.F}) {
+        state().right.position.set(Pose::looking({x, 1.5, -2}, {0, -90}));
+        sync();
+        state().right.squeeze_force = x < 0 ? 1 : 0;
+        sync();
+    }
+    until([&] {
+        return saved({-2, 0, -2}) != Material::air && saved({2, 3, -2}) != Material::air;
+    });
+    tap(state().right.b[0]);
+    until([&] {
+        return saved({-2, 0, -2}) == Material::air && saved({2, 3, -2}) == Material::air;
+    });
+    game->signal(SIGINT);
+    expect_clean_exit();
 }
 
 TEST_F(InAHeadset, RestsWhileItsControllerSleepsAndLosesNothingWhenTheRuntimeDies) {

@@ -1,7 +1,14 @@
 // The start page: presets, a seed, and the worlds that this browser keeps.
 import { ask, byId, make, offerDownload, reporting } from "./dom";
 import { onDrop, takeFile } from "./opening";
-import { changeWorld, copyWorld, deleteWorld, listWorlds, readWorld, type StoredWorld } from "./store";
+import {
+  changeWorld,
+  copyWorld,
+  deleteWorld,
+  listWorlds,
+  readWorld,
+  type StoredWorld,
+} from "./store";
 
 const PRESETS = {
   overworld: ["Overworld", "Continents, rivers and mountains, with caves below."],
@@ -51,10 +58,14 @@ function buttonsOf({ id, name, isDeleted }: StoredWorld): HTMLElement[] {
   const rename = async () => {
     const field = make("input", { value: name, ariaLabel: "Name", maxLength: 80 });
     const choice = await ask(`Rename ${name}`, "", ["Cancel", "Rename"], [field]);
-    if (choice === "Rename" && field.value.trim()) await changeWorld(id, { name: field.value.trim() });
+    if (choice === "Rename" && field.value.trim())
+      await changeWorld(id, { name: field.value.trim() });
   };
   const erase = async () => {
-    const choice = await ask(`Erase ${name}?`, "All that was built in it goes for good.", ["Keep it", "Erase"]);
+    const choice = await ask(`Erase ${name}?`, "All that was built in it goes for good.", [
+      "Keep it",
+      "Erase",
+    ]);
     if (choice === "Erase") await deleteWorld(id);
   };
   return isDeleted
@@ -69,12 +80,20 @@ function buttonsOf({ id, name, isDeleted }: StoredWorld): HTMLElement[] {
 
 function rowOf(world: StoredWorld): HTMLElement {
   const { id, name, size, changed, picture, isDeleted } = world;
-  const when = new Date(changed).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const when = new Date(changed).toLocaleString(undefined, {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
   return make(
     "li",
     { className: "row" },
     make("img", { src: picture ?? "icon-192.png", alt: "" }),
-    make("a", isDeleted ? {} : { href: `?saved=${id}` }, name, make("small", {}, `${when}, ${Math.ceil(size / 1000)} kB`)),
+    make(
+      "a",
+      isDeleted ? {} : { href: `?saved=${id}` },
+      name,
+      make("small", {}, `${when}, ${Math.ceil(size / 1000)} kB`),
+    ),
     ...buttonsOf(world),
   );
 }

@@ -161,8 +161,6 @@ export interface Settings {
   bindings: { action: string; controls: string[] }[];
 }
 
-
-
 type Nothing = Record<string, never>;
 
 /** Each call's argument, and its result. */

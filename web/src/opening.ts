@@ -44,7 +44,9 @@ export async function prepareWorld(
   // With no storage the world is still played, and the mirror says why it is not kept.
   const id =
     url.searchParams.get("saved") ??
-    (await listWorlds().catch(() => [])).find((world) => world.origin === origin && !world.isDeleted)?.id;
+    (await listWorlds().catch(() => [])).find(
+      (world) => world.origin === origin && !world.isDeleted,
+    )?.id;
   let world = newWorld(`${preset ?? "recipe"}${seed && `, seed ${seed}`}`, origin);
   await lockWorld(id ?? world.id);
 

@@ -75,7 +75,9 @@ function keepPictures(game: Game): void {
       const small = make("canvas", { width: 192, height: 108 });
       const zoom = Math.max(small.width / canvas.width, small.height / canvas.height);
       const [width, height] = [canvas.width * zoom, canvas.height * zoom];
-      small.getContext("2d")?.drawImage(canvas, (small.width - width) / 2, (small.height - height) / 2, width, height);
+      small
+        .getContext("2d")
+        ?.drawImage(canvas, (small.width - width) / 2, (small.height - height) / 2, width, height);
       mirror.world.picture = small.toDataURL("image/jpeg");
     }
     wasPaused = isPaused;

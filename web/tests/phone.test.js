@@ -84,6 +84,77 @@ for (const [way, width, height] of [
   });
 }
 
+test("a thumb builds a cottage, copies it, and finds it again", async (t) => {
+  const viewport = { width: 360, height: 640 };
+  const user = await visitor(t, { viewport, isMobile: true, hasTouch: true });
+  const page = await user.play("?world=flat");
+  const screen = await user.context.newCDPSession(page);
+  const touch = (type, y) =>
+    screen.send("Input.dispatchTouchEvent", { type, touchPoints: y ? [{ x: 250, y }] : [] });
+  const press = (name) => page.getByRole("button", { name, exact: true }).tap();
+  const take = async (tool, material) => {
+    await press("All materials and tools");
+    if (material) {
+      await page.getByLabel("Search the materials").fill(material);
+      await page.locator("#materials").getByRole("button", { name: material, exact: true }).tap();
+    }
+    await press(tool);
+    await press("Done");
+  };
+  // The player looks straight down.
+  const tapAt = async (...places) => {
+    for (const [x, z, y = 9] of places) {
+      await run(page, `tp ${x + 0.5} ${y} ${z + 0.5}`);
+      await frames(page, 3);
+      await Promise.all([touch("touchStart", 200), touch("touchEnd")]);
+      await frames(page, 6);
+    }
+  };
+  const has = (material, count, box = "-1 0 -1 8 9 8") =>
+    until(async () => (await run(page, `count ${box}`))[material] === count, 20);
+
+  await press("Fly");
+  for (let drags = 0; drags < 2; drags++) {
+    await touch("touchStart", 130);
+    await touch("touchMove", 400);
+    await touch("touchEnd");
+  }
+  await take("blocks", "oak door");
+  await tapAt([3, 4, 2]);
+  await has("oak_door", 2);
+  await take("wall", "timber frame");
+  await press("Lower");
+  await tapAt([0, 0], [6, 0], [0, 1], [0, 4], [6, 1], [6, 4], [1, 4], [2, 4], [4, 4], [5, 4]);
+  await until(async () => (await run(page, "get 5 1 4")).material === "timber_frame");
+  await take("line", "glass pane");
+  await tapAt([0, 1], [0, 3]);
+  await has("glass_pane", 3);
+  await take("line", "thatch stairs");
+  await tapAt([0, 4], [6, 4]);
+  await has("thatch_stairs", 7);
+
+  await take("select");
+  await tapAt([0, 4], [7, -1]);
+  await screenshot(page, "selection");
+  deepEqual(await clumsyControls(page), []);
+  await press("Copy");
+  await press("Turn");
+  await tapAt([20, 20]);
+  await has("thatch_stairs", 7, "10 0 10 30 9 30");
+  equal((await run(page, "count 10 0 10 30 9 30")).oak_door, 2);
+
+  await press("Map");
+  await page.locator("#map-picture[aria-busy=false]").waitFor();
+  await page.getByLabel("A name for this place").fill("<b>Porch");
+  await press("Mark");
+  await page.getByRole("button", { name: "Go to <b>Porch" }).waitFor();
+  await screenshot(page, "map");
+  deepEqual(await clumsyControls(page), []);
+  await run(page, "tp 90 9 90");
+  await press("Go to <b>Porch");
+  await until(async () => (await position(page))[0] === 20.5);
+});
+
 test("a phone starts at standalone quality, and lowers its resolution when frames are late", async (t) => {
   const user = await visitor(t, {
     settings: null,

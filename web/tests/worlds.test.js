@@ -80,7 +80,7 @@ test("a released world goes up, and comes down for the program to open", async (
   equal(natively([await download(page, "new.karst")], "get 5 300 5").material, "glass");
 });
 
-test("a dropped model becomes a world, which can be deleted", async (t) => {
+test("a dropped model becomes a world, which can be renamed, copied and deleted", async (t) => {
   const model = join(scratch, "<i>hut.vox");
   karst(["export", "flat", "--box", "0,-3,0,9,-1,9", "-o", model]);
   const page = await (await visitor(t)).open();
@@ -97,9 +97,19 @@ test("a dropped model becomes a world, which can be deleted", async (t) => {
   await playable(page);
   equal((await run(page, "count 0 0 0 9 2 9")).grass, 100);
   await page.goto(page.url().replace(/\?.*/, ""));
-  await page.getByRole("button", { name: "Delete <i>hut" }).click();
-  await page.getByRole("button", { name: "Delete", exact: true }).click();
-  await page.locator("#saved").waitFor({ state: "hidden" });
+  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  await press("Rename <i>hut");
+  await page.getByRole("textbox", { name: "Name" }).fill("shed");
+  await press("Rename");
+  for (const name of ["Delete shed", "Restore shed", "Copy shed", "Delete shed"]) await press(name);
+  await page.locator("#deleted a").waitFor();
+  await screenshot(page, "worlds");
+  await press("Erase shed");
+  await press("Erase");
+  await page.locator("#bin").waitFor({ state: "hidden" });
+  await page.locator("#worlds a").click();
+  await playable(page);
+  equal((await run(page, "count 0 0 0 9 2 9")).grass, 100);
 });
 
 test("the page asks how to read a heightmap that does not say", async (t) => {

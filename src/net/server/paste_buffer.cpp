@@ -25,8 +25,12 @@ void PasteBuffer::add(const PastePiece& piece, const MaterialTable& materials) {
         const VoxelPos origin = origin_of(chunk_of(piece.whole.min));
         *this = {};
         whole_ = piece.whole;
-        stamp_ = std::make_shared<Stamp>(
-            Stamp{Volume(whole_.moved(-origin).max.moved(1, 1, 1)), {}, origin, part.is_exact});
+        stamp_ = std::make_shared<Stamp>(Stamp{Volume(whole_.moved(-origin).max.moved(1, 1, 1)),
+                                               {},
+                                               origin,
+                                               part.is_exact,
+                                               {},
+                                               part.air_digs});
     }
     if (!stamp_ || piece.number != pieces_ || piece.whole != whole_) fail_incomplete();
     // Every piece numbers the materials as the world does.

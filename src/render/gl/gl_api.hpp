@@ -79,8 +79,7 @@ enum class GlUnit : std::uint8_t {
     baked_noise,
     atlas,
     scene,
-    crisp_small_textures,
-    crisp_large_textures,
+    crisp_textures,
     small_textures,
     large_textures
 };

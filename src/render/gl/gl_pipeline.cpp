@@ -73,8 +73,7 @@ void GlPipeline::finish() {
     GLint unit = 0;
     for (const char* sampler :
          {"page", "draws", "looks", "rock_textures", "occluders", "shadow_maps", "baked_noise",
-          "atlas", "scene", "crisp_small_textures", "crisp_large_textures", "small_textures",
-          "large_textures"})
+          "atlas", "scene", "crisp_textures", "small_textures", "large_textures"})
         glUniform1i(glGetUniformLocation(program_, sampler), unit++);
     GLuint binding = 0;
     for (const char* block : {"Frame", "Pass", "Placing"}) {

@@ -57,8 +57,7 @@ GlRenderer::GlRenderer(const MaterialTable& materials, const GlOptions& options)
         noise_ = upload_array_texture(GlUnit::baked_noise, GL_RGBA8, noise_texture());
     glSamplerParameteri(crisp_sampler_, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     glSamplerParameteri(crisp_sampler_, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    for (const GlUnit unit : {GlUnit::crisp_small_textures, GlUnit::crisp_large_textures})
-        glBindSampler(static_cast<GLuint>(unit), crisp_sampler_);
+    glBindSampler(static_cast<GLuint>(GlUnit::crisp_textures), crisp_sampler_);
     if (options.features.clip_control) gl_use_depth_from_zero();
     glBindVertexArray(box_attributes_);
     glBindBuffer(GL_ARRAY_BUFFER, boxes_);
@@ -82,10 +81,9 @@ void GlRenderer::set_materials(const MaterialTable& materials) {
                                     options_.features.anisotropy && !options_.is_standalone);
     };
     rock_textures_ = upload_to(GlUnit::rock_textures, atlas.rock);
-    gl_bind(GlUnit::crisp_small_textures, GL_TEXTURE_2D_ARRAY,
+    gl_bind(GlUnit::crisp_textures, GL_TEXTURE_2D_ARRAY,
             small_textures_.emplace(upload_to(GlUnit::small_textures, atlas.small_blocks)));
-    gl_bind(GlUnit::crisp_large_textures, GL_TEXTURE_2D_ARRAY,
-            large_textures_.emplace(upload_to(GlUnit::large_textures, atlas.large_blocks)));
+    large_textures_ = upload_to(GlUnit::large_textures, atlas.large_blocks);
     const auto rows = static_cast<GLsizei>(atlas.looks.size() / looks_a_row + 1);
     atlas.looks.resize(rows * looks_a_row);
     looks_ = make_data_texture(GlUnit::looks, GL_RGBA32UI, row, rows);

@@ -12,7 +12,7 @@ DescriptorLayout make_frame_layout(const Gpu& gpu) {
                                texture = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
     return {gpu,
             {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, storage, texture, storage, texture, texture,
-             texture, texture, texture, texture}};
+             texture, texture, texture}};
 }
 
 PipelineOptions pipeline_for(Squares squares) {
@@ -70,8 +70,8 @@ void VulkanRenderer::set_materials(const MaterialTable& materials) {
         const auto set_with = [&](const Buffer& uniforms) {
             return frame_layout_.make_set({uniforms.handle, looks_.handle, rock.binding(),
                                            slot.lights.handle, shadows_.binding(), noise_.binding(),
-                                           lesser.crisp_binding(), greater.crisp_binding(),
-                                           lesser.binding(), greater.binding()});
+                                           lesser.crisp_binding(), lesser.binding(),
+                                           greater.binding()});
         };
         slot.set = set_with(slot.uniforms);
         std::ranges::transform(slot.sun_uniforms, slot.sun_sets.begin(), set_with);

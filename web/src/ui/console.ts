@@ -45,7 +45,13 @@ export function offerConsole(engine: Engine, run: (command: string) => Promise<u
     add(`> ${command}`, "note");
     try {
       const answer = await run(command);
-      if (answer !== null) add(typeof answer === "string" ? answer : engine.call("sentence", { command, answer: JSON.stringify(answer) }), "");
+      if (answer !== null)
+        add(
+          typeof answer === "string"
+            ? answer
+            : engine.call("sentence", { command, answer: JSON.stringify(answer) }),
+          "",
+        );
     } catch (error) {
       add(messageOf(error), "error");
     }

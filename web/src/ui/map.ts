@@ -22,7 +22,12 @@ function showCompass(landmarks: Landmark[], place: News["place"]): void {
   });
 }
 
-function drawMarks(view: MapView, scale: number, landmarks: Landmark[], place: News["place"]): void {
+function drawMarks(
+  view: MapView,
+  scale: number,
+  landmarks: Landmark[],
+  place: News["place"],
+): void {
   const canvas = byId<HTMLCanvasElement>("map-marks");
   const pen = canvas.getContext("2d", { willReadFrequently: true });
   if (!pen) return;

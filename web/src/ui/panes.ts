@@ -16,13 +16,16 @@ export class Panes {
       const element = byId(pane);
       // The engine has to hear of these two, and then asks for them.
       const isAction = pane === "palette" || pane === "map";
-      byId(`open-${pane}`).addEventListener("click", () => isAction ? game.controls.tap(pane, true) : this.show(pane));
+      byId(`open-${pane}`).addEventListener("click", () =>
+        isAction ? game.controls.tap(pane, true) : this.show(pane),
+      );
       for (const button of element.querySelectorAll(".close"))
         button.addEventListener("click", () => this.show());
       element.addEventListener("close", () => this.current === pane && this.show());
     }
     byId("materials").addEventListener("click", () => this.show());
-    for (const id of ["hotbar", "deeds"]) byId(id).addEventListener("click", () => game.canvas.focus());
+    for (const id of ["hotbar", "deeds"])
+      byId(id).addEventListener("click", () => game.canvas.focus());
     addEventListener("keydown", (event) => {
       if (
         event.key !== "Escape" ||
