@@ -57,7 +57,7 @@ void WorldsPage::draw_new_world() {
                                              ImGuiInputTextFlags_EnterReturnsTrue);
     ImGui::SameLine();
     ImGui::SetNextItemWidth(unit * 12);
-    is_asked |= ImGui::InputTextWithHint("##seed", "Seed, or else a random one", seed_.data(),
+    is_asked |= ImGui::InputTextWithHint("##seed", "Seed (or a random one)", seed_.data(),
                                          seed_.size(), ImGuiInputTextFlags_EnterReturnsTrue);
     ImGui::SameLine();
     if (!ImGui::Button("Make a new world", {-1, 0}) && !is_asked) return;

@@ -280,7 +280,8 @@ TEST_F(InAWindow, TheMenuChangesASettingAndQuits) {
     start();
     // The menu takes a key a frame, with a frame between; each screenshot waits for one.
     for (const std::string_view key :
-         split("Escape Down Down Down Down Down Down Return Right Return Up Up Up Up Up", " ")) {
+         split("Escape Down Down Down Down Down Down Down Return Right Return Up Up Up Up Up Up",
+               " ")) {
         xdotool("key " + std::string(key));
         screenshot();
         screenshot();

@@ -86,7 +86,7 @@ TEST(Clipboard, ARecipesOwnFencesStillJoinInAnotherWorld) {
               "[materials.rail]\nshape = 'rail'\n[shapes.rail]\njoins = ['rail']\n"
               "boxes = [[6, 0, 6, 10, 16, 10]]\narms = [[7, 4, 0, 9, 8, 6]]\n"),
         other;
-    const std::string file = (folder / "rails.schem").string();
+    const std::string file = folder / "rails.schem";
     site.run("fill 0 0 0 2 0 0 rail;copy 0 0 0 2 0 0;save " + file);
     other.run("paste " + file + " 0 0 0");
     EXPECT_EQ(other.at(1, 0, 0), "rail[east=true,north=false,south=false,west=true]");

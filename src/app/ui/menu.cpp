@@ -34,6 +34,7 @@ Menu::Choice Menu::draw(Settings& settings, const std::function<void()>& draw_fr
     ImGui::GetBackgroundDrawList()->AddRectFilled({0, 0}, ImGui::GetIO().DisplaySize,
                                                   ImColor(0, 0, 0, 150));
     Choice choice = begin_menu();
+    if (ImGui::Button("Your worlds", {-1, ImGui::GetFontSize() * 2})) choice = Choice::worlds;
     draw_friends();
     show_slider("Volume", settings.volume, Settings::volume_range, "%.2f");
     show_slider("View distance", settings.view, Settings::view_range, "%.0f m",
@@ -47,8 +48,7 @@ Menu::Choice Menu::draw(Settings& settings, const std::function<void()>& draw_fr
     ImGui::SameLine();
     ImGui::Checkbox("Vsync", &settings.vsync);
     ImGui::Checkbox("Depth of field", &settings.depth_of_field);
-    ImGui::SameLine();
-    if (ImGui::Button("Your worlds", {-1, 0})) choice = Choice::worlds;
+
     if (ImGui::CollapsingHeader("Controls")) draw_bindings(settings.bindings);
     ImGui::End();
     return choice;
