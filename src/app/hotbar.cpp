@@ -49,8 +49,8 @@ void Hotbar::put(const std::string& name) {
 }
 
 void Hotbar::pick(const std::string& name) {
-    const auto* found = std::ranges::find(slots_, name);
-    found == slots_.end() ? put(name) : choose_slot(static_cast<int>(found - slots_.begin()));
+    const auto place = static_cast<int>(std::ranges::find(slots_, name) - slots_.begin());
+    place == size ? put(name) : choose_slot(place);
 }
 
 void Hotbar::advance() {

@@ -119,12 +119,13 @@ void read_flow(const TomlValue& table, MaterialInfo& info) {
 }
 
 void read_shape_of(const TomlValue& value, const ShapeReader& shapes, MaterialInfo& info) {
-    const auto* simple =
-        std::ranges::find(shape_names, value.is_text() ? lower_case(value.text()) : "");
-    info.block = simple != shape_names.end()
+    const auto simple = static_cast<std::size_t>(
+        std::ranges::find(shape_names, value.is_text() ? lower_case(value.text()) : "") -
+        shape_names.begin());
+    info.block = simple < shape_names.size()
                      ? nullptr
                      : shapes.read(value, {shape_names.begin(), shape_names.end()});
-    info.shape = info.block ? Shape::boxes : static_cast<Shape>(simple - shape_names.begin());
+    info.shape = info.block ? Shape::boxes : static_cast<Shape>(simple);
 }
 
 /// `like` is the material that it takes what it leaves out from, if any.

@@ -188,17 +188,18 @@ TEST_F(InAWindow, BuildsFromTheHotbarAndTheConsoleWithUndo) {
 
 TEST_F(InAWindow, BuildsAWallFromThePaletteAndPastesItTurned) {
     start();
-    const auto type_after = [&](const std::string& key, std::string text) {
+    const auto type_after = [&](const std::string& key, const std::string& text) {
         xdotool("key " + key);
         screenshot();
         for (const std::string_view word : split(text, " "))
             xdotool(fmt::format("key space type {}", word));
-        xdotool("key Return Escape");
+        xdotool(key == "t" ? "key Return Escape" : "key Return");
         screenshot();
     };
     const auto place_at = [&](int x, int z) {
         type_after("t", fmt::format("tp {}.5 8 {}.5", x, z));
         xdotool("click 3");
+        screenshot();
     };
     const auto shows = [&](VoxelPos p) {
         return eventually([&] {
