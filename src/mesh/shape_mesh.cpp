@@ -37,16 +37,29 @@ bool ShapeMesher::collect(const Neighbourhood& around, const RowMask& blocks, bo
                           std::uint32_t& lights) {
     const MaterialTable& materials = around.materials;
     for (std::vector<Trimmed>& quads : by_face_) quads.clear();
-    std::size_t count = 0;
     const auto add_block = [&](VoxelPos p, int index) {
         const Material own = voxels_[index];
         const ShapeVariant& variant = *materials.variant(own);
         const bool is_open = !materials[own].stops_light();
+        const auto bytes = bytes_of(p);
+        // Quads on the same voxel faces have the same light, and share it.
+        PackedQuad last{~0U, 0};
+        const auto emit = [&](const ShapeFace& face, PackedQuad quad) {
+            if (quad.shape != last.shape) {
+                last = quad;
+                lights += quad.vertex_lights();
+            }
+            by_face_[static_cast<std::size_t>(face.face)].push_back({last, face.trim});
+        };
         for (const ShapeFace& face : as_hulls ? variant.hull_faces : variant.faces) {
             const int axis = normal_axis(face.face), sign = normal_sign(face.face),
                       along = run_axis(face);
-            const bool is_sunk = face.trim.depth() > 0,
-                       at_edge = p[axis] == (sign > 0 ? chunk_edge - 1 : 0);
+            const bool is_sunk = face.trim.depth() > 0;
+            if (is_sunk && along < 0) {
+                emit(face, PackedQuad::of({bytes, 1, 1, face.face}, own, lights, is_open));
+                continue;
+            }
+            const bool at_edge = p[axis] == (sign > 0 ? chunk_edge - 1 : 0);
             // Of the block so many steps along the run.
             const auto shows = [&](int steps) {
                 const int at = index + (steps == 0 ? 0 : steps * index_steps[along]);
@@ -60,24 +73,18 @@ bool ShapeMesher::collect(const Neighbourhood& around, const RowMask& blocks, bo
             std::uint8_t length = 1;
             while (along >= 0 && p[along] + length < chunk_edge && shows(length)) ++length;
             const bool is_wide = along == width_axis(face.face);
-            const Quad whole{bytes_of(p), is_wide ? length : std::uint8_t{1},
+            const Quad whole{bytes, is_wide ? length : std::uint8_t{1},
                              is_wide ? std::uint8_t{1} : length, face.face};
-            PackedQuad quad = PackedQuad::of(whole, own, lights, is_sunk && is_open);
-            // Quads on the same voxel faces have the same light, and share it.
-            std::vector<Trimmed>& quads = by_face_[static_cast<std::size_t>(face.face)];
-            if (!quads.empty() && quads.back().quad.shape == quad.shape) {
-                quad = quads.back().quad;
-            } else {
-                lights += quad.vertex_lights();
-            }
-            quads.push_back({quad, face.trim});
-            ++count;
+            emit(face, PackedQuad::of(whole, own, lights, is_sunk && is_open));
         }
     };
     for (int row = 0; row < chunk_area; ++row) {
+        if (blocks[row] == 0) continue;
         for_each_bit(blocks[row], [&](int x) {
             add_block({x, row / chunk_edge, row % chunk_edge}, row * chunk_edge + x);
         });
+        std::size_t count = 0;
+        for (const std::vector<Trimmed>& quads : by_face_) count += quads.size();
         if (!as_hulls && (count > max_quads || lights > max_vertex_lights)) return false;
     }
     return true;

@@ -142,6 +142,10 @@ bool Lighting::apply_edits(bool may_load) {
     if (edited_.empty()) return true;
     const std::vector<VoxelBox> changed = edited_;
     queue.unlock();
+    // A frame leaves a large edit to a worker.
+    double volume = 0;
+    for (const VoxelBox& box : changed) volume += box.volume();
+    if (!may_load && volume > 8 * chunk_volume) return false;
     const ProfileZone zone("relight");
 
     // First all that may fail.
