@@ -114,7 +114,7 @@ async function offerVr(game: Game, panes: Panes): Promise<boolean> {
 
 async function greet(game: Game, guest?: Guest): Promise<void> {
   const controls = isTouched()
-    ? "Tap to build, and hold to dig."
+    ? "☰ opens the menu."
     : "Esc opens the menu, which lists the controls.";
   const isKept = guest || (await navigator.storage?.persisted().catch(() => false));
   const warning = guest?.doubtful

@@ -94,12 +94,10 @@ test("a thumb builds a cottage, copies it, and finds it again", async (t) => {
   const press = (name) => page.getByRole("button", { name, exact: true }).tap();
   const take = async (tool, material) => {
     await press("All materials and tools");
-    if (material) {
-      await page.getByLabel("Search the materials").fill(material);
-      await page.locator("#materials").getByRole("button", { name: material, exact: true }).tap();
-    }
     await press(tool);
-    await press("Done");
+    if (!material) return press("Done");
+    await page.getByLabel("Search the materials").fill(material);
+    await page.locator("#materials").getByRole("button", { name: material, exact: true }).tap();
   };
   // The player looks straight down.
   const tapAt = async (...places) => {
