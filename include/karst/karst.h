@@ -400,7 +400,8 @@ KARST_API karst_status karst_sphere(karst_world* world, const double centre[3], 
 /* With NULL for `rgb`, it washes stains off. */
 KARST_API karst_status karst_stain(karst_world* world, const double centre[3], double radius,
                                    const uint8_t rgb[3], int64_t* changed, karst_error* error);
-/* A .vox, .schem, .schematic, .litematic or .mts file. The console's `paste` also lists the blocks that it did not know. */
+/* A .vox, .schem, .schematic, .litematic or .mts file. The console's `paste` also lists the blocks
+ * that it did not know. */
 KARST_API karst_status karst_paste(karst_world* world, const char* path, const int32_t corner[3],
                                    int64_t* changed, karst_error* error);
 
@@ -561,8 +562,8 @@ typedef struct karst_export_options {
     int64_t reserved[4];
 } karst_export_options;
 
-/* To .glb, .obj, .stl, .vox or .schem. `*count` (optional) is of triangles, or of a .vox file's voxels. If
- * it is cancelled, the tiles that it has finished stay. */
+/* To .glb, .obj, .stl, .vox or .schem. `*count` (optional) is of triangles, or of a .vox file's
+ * voxels. If it is cancelled, the tiles that it has finished stay. */
 KARST_API karst_status karst_export(karst_world* world, const char* path, const int32_t box[6],
                                     const karst_export_options* options, int64_t* count,
                                     karst_error* error);

@@ -9,7 +9,9 @@ const clumsyControls = (page) =>
     const controls = [
       ...within.querySelectorAll("button, input:not([type=checkbox]), select, summary, a, #stick"),
     ].filter((one) => one.checkVisibility());
-    const boxes = controls.map((one) => (one.closest("#hotbar, #groups, #materials") ?? one).getBoundingClientRect());
+    const boxes = controls.map((one) =>
+      (one.closest("#hotbar, #groups, #materials") ?? one).getBoundingClientRect(),
+    );
     const overlap = (a, b) =>
       a.x !== b.x &&
       a.left < b.right - 1 &&

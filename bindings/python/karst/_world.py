@@ -332,7 +332,7 @@ class World:
         return self._count(_native.use_brush, brush)
 
     def paste(self, path: Path, corner: Voxel) -> int:
-        """Places a .vox, .schem, .schematic, .litematic or .mts file, with its lowest corner there."""
+        """Places a .vox, .schem, .schematic, .litematic or .mts file by its lowest corner."""
         return self._count(_native.paste, _convert.path(path), _convert.wholes(corner, "corner"))
 
     @contextmanager
