@@ -43,13 +43,13 @@ bool ShapeMesher::collect(const Neighbourhood& around, const RowMask& blocks, bo
         const bool is_open = !materials[own].stops_light();
         const auto bytes = bytes_of(p);
         // Quads on the same voxel faces have the same light, and share it.
-        PackedQuad last{~0U, 0};
+        PackedQuad latest{~0U, 0};
         const auto emit = [&](const ShapeFace& face, PackedQuad quad) {
-            if (quad.shape != last.shape) {
-                last = quad;
+            if (quad.shape != latest.shape) {
+                latest = quad;
                 lights += quad.vertex_lights();
             }
-            by_face_[static_cast<std::size_t>(face.face)].push_back({last, face.trim});
+            by_face_[static_cast<std::size_t>(face.face)].push_back({latest, face.trim});
         };
         for (const ShapeFace& face : as_hulls ? variant.hull_faces : variant.faces) {
             const int axis = normal_axis(face.face), sign = normal_sign(face.face),

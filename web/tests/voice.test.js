@@ -136,7 +136,7 @@ test("a browser and the native game hear each other", async (t) => {
   await run(page, "tp 0.5 0 -3");
   xdotool(`windowfocus ${window} sleep 2 key Escape sleep 3`);
   // The menu's box for the microphone.
-  xdotool("mousemove 448 302 sleep 1 mousedown 1 sleep 1 mouseup 1");
+  xdotool("mousemove 448 318 sleep 1 mousedown 1 sleep 1 mouseup 1");
   await page.getByText("Ann is speaking").waitFor();
   // A software GPU then leaves the cores to the sound.
   xdotool(`windowsize ${window} 160 90 sleep 2`);
