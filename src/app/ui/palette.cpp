@@ -48,6 +48,7 @@ std::optional<Action> draw_wrist_panel(Game& game, const Panels& panels, ImVec2 
                                        ImVec2 size) {
     ImGui::SetNextWindowPos(corner);
     ImGui::SetNextWindowSize(size);
+    ImGui::SetNextWindowFocus();  // It is nearer than the notices, and so must be drawn last.
     ImGui::Begin("wrist", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav);
     Toolbelt& tools = game.tools();
