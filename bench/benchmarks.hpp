@@ -1,6 +1,8 @@
 // Each prints a line of JSON for each thing that it measures.
 #pragma once
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "core/files.hpp"
 
@@ -38,12 +40,17 @@ void bench_speech();
 void bench_uplink();
 /// Its memory figure is the whole process's peak so far, so it runs before the others.
 void bench_load(const char* preset, double view);
-/// `overworld` from its text until it can be played, and until nothing is left to come.
-void bench_horizon(double view);
-/// `overworld` in full detail with its light, on one thread.
-void bench_lit_generation();
-/// Low over `overworld` in real time, at 100 m/s with the usual view.
-void bench_journey(double metres);
+/// A preset from its text until it can be played, and until nothing is left to come; and the same
+/// again after a teleport of 1,000 km.
+void bench_horizon(const char* preset, double view);
+/// In full detail with its light, on one thread.
+void bench_lit_generation(const char* preset);
+/// Low over the land in real time, at 100 m/s with the usual view.
+void bench_journey(const char* preset, double metres);
+/// For each of 20 seeds, follows 1,000 streams to their ends, and walks the caves of one massif.
+void bench_waters(const char* preset);
+/// The shape of the `karst` preset's cave networks, beside those of some Survex files.
+void bench_cave_shapes(const std::vector<std::string>& surveys);
 /// 512 × 128 × 512 voxels of `overworld`, from its text to a durable file of each format.
 void bench_export();
 /// Loading on two workers, beside one.

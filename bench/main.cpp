@@ -10,17 +10,25 @@ namespace {
 int run(int count, char** words) {
     CLI::App app("Karst's benchmarks. Each result is a line of JSON.", "karst_bench");
     std::string data;
-    std::vector<std::string> only;
+    std::vector<std::string> only, surveys, lands = {"overworld", "karst", "alpine", "canyon"};
+    std::vector<double> views = {1024, 2048, 4096, 8192};
     double metres = 450;
     app.add_option("--data", data, "Time just the kernels, on the volumes in this folder")
         ->type_name("DIR");
     app.add_option("--only", only, "Run just these")
         ->delimiter(',')
-        ->check(
-            CLI::IsMember({"load",  "horizon", "journey", "flight",  "generate", "brush",  "light",
-                           "torch", "blast",   "lamps",   "culling", "vr",       "stereo", "crowd",
-                           "join",  "export",  "threads", "scale",   "hour",     "blocks", "smooth",
-                           "noise", "speech",  "uplink",  "building"}));
+        ->check(CLI::IsMember({"load",     "horizon", "journey", "flight", "generate", "brush",
+                               "light",    "torch",   "blast",   "lamps",  "culling",  "vr",
+                               "stereo",   "crowd",   "join",    "export", "threads",  "scale",
+                               "hour",     "blocks",  "smooth",  "noise",  "speech",   "uplink",
+                               "building", "waters",  "caves"}));
+    app.add_option("--lands", lands, "The presets for horizon, journey, generate and waters")
+        ->delimiter(',');
+    app.add_option("--views", views, "Metres, for horizon")
+        ->delimiter(',')
+        ->check(CLI::Range(256.0, 8192.0));
+    app.add_option("--surveys", surveys, "Real caves (.3d) to measure beside ours")
+        ->type_name("FILE");
     app.add_option("--metres", metres, "The length of the flight and the journey")
         ->check(CLI::Range(30.0, 1e6))
         ->capture_default_str();
@@ -40,15 +48,16 @@ int run(int count, char** words) {
         bench_load("sea-cave", 128);
         bench_load("dungeon", 256);
     }
-    if (wanted("horizon")) {
-        for (const double view : {1024, 2048, 4096, 8192}) bench_horizon(view);
+    for (const std::string& land : lands) {
+        for (const double view : wanted("horizon") ? views : std::vector<double>())
+            bench_horizon(land.c_str(), view);
+        if (wanted("journey")) bench_journey(land.c_str(), metres);
+        if (wanted("generate")) bench_lit_generation(land.c_str());
+        if (!only.empty() && wanted("waters") && land != "overworld") bench_waters(land.c_str());
     }
-    if (wanted("journey")) bench_journey(metres);
+    if (wanted("caves")) bench_cave_shapes(surveys);
     if (wanted("flight")) bench_flight(metres);
-    if (wanted("generate")) {
-        bench_generation();
-        bench_lit_generation();
-    }
+    if (wanted("generate")) bench_generation();
     if (wanted("brush")) bench_brush();
     const auto run_on = [&](const char* name, void (*bench)(const char*),
                             std::initializer_list<const char*> presets) {

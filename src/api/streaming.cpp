@@ -115,7 +115,7 @@ karst_status karst_sky_at(const karst_world* world, double hour, karst_sky* sky,
         store_triple(light.zenith, sky->zenith);
         store_triple(light.horizon, sky->horizon);
         store_triple(extinction_of(air), sky->extinction);
-        if (recipe.flood)
-            store_triple(to_linear(recipe.materials[recipe.flood->material].top.color), sky->sea);
+        if (const std::optional<Material> liquid = recipe.far_liquid())
+            store_triple(to_linear(recipe.materials[*liquid].top.color), sky->sea);
     });
 }

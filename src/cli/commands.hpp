@@ -17,7 +17,7 @@ struct Options {
     std::string output;
     std::optional<std::string> seed, threads, at, look, size, view, time, box, scale, quality, name,
         listen, address, players, keys, base, blocks, height, exaggerate, clearance, simplify, tile,
-        shard, spacing, encoding, renderer, cert, key, link, backups;
+        shard, spacing, encoding, renderer, cert, key, link, backups, field;
     bool json = false, slice = false, depth_of_field = false, vr = false, smooth = false,
          big_endian = false, light = false, local = false, web = false;
 };

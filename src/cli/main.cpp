@@ -103,6 +103,7 @@ public:
              "Opposite corners; round the player by default");
 
         flag(map, "--scale", "METRES", options_.scale, "For each pixel");
+        flag(map, "--field", "NAME", options_.field, "Draw this field of the recipe instead");
         map->add_flag("--slice", options_.slice,
                       "Draw a cut through the density instead, across the box's thinnest side");
 

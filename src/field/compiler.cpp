@@ -144,28 +144,28 @@ private:
         return accept("(") ? call(token) : compiler_.resolve(token.text, {file_, token.line});
     }
 
-    NodeId call_table(const Token& name, const std::shared_ptr<const Table>& table) {
-        compiler_.used_tables_.emplace(name.text);
+    NodeId call_own(const Token& name, const OwnFunction& function) {
+        compiler_.used_functions_.emplace(name.text);
         std::vector<NodeId> args;
         for (bool more = peek().text != ")"; more; more = accept(",")) args.push_back(either());
         close_bracket();
-        if (std::ssize(args) != table->dimensions())
-            fail(fmt::format("{} takes {} arguments, not {}", name.text, table->dimensions(),
-                             args.size()),
-                 fmt::format("write {}(x, {}z)", name.text, table->dimensions() == 3 ? "y, " : ""),
-                 name.line);
-        return tape_.look_up(table, args[0], args.size() == 3 ? args[1] : Tape::zero, args.back());
+        if (args.size() != function.arguments)
+            fail(fmt::format("{} takes {} argument{}, not {}", name.text, function.arguments,
+                             function.arguments > 1 ? "s" : "", args.size()),
+                 fmt::format("write {}({})", name.text, function.usage), name.line);
+        return function.build(args);
     }
 
     NodeId call(const Token& name) {
-        if (const auto table = compiler_.tables_.find(name.text); table != compiler_.tables_.end())
-            return call_table(name, table->second);
+        if (const auto own = compiler_.functions_.find(name.text);
+            own != compiler_.functions_.end())
+            return call_own(name, own->second);
         const auto functions = formula_functions();
         const auto function = std::ranges::find(functions, name.text, &Function::name);
         if (function == functions.end()) {
             std::vector<std::string_view> names;
             for (const Function& known : functions) names.push_back(known.name);
-            for (const auto& entry : compiler_.tables_) names.emplace_back(entry.first);
+            for (const auto& entry : compiler_.functions_) names.emplace_back(entry.first);
             fail("unknown function " + in_quotes(name.text), suggest(name.text, names), name.line);
         }
         Noise noise{.kind = function->noise,
@@ -249,8 +249,16 @@ void check_name(const std::string& name, std::string_view what, const Location& 
 
 void Compiler::define(const std::string& name, std::shared_ptr<const Table> table,
                       const Location& where) {
+    const bool is_flat = table->dimensions() == 2;
+    const auto look_up = [this, is_flat, table = std::move(table)](std::span<const NodeId> args) {
+        return tape_.look_up(table, args[0], is_flat ? Tape::zero : args[1], args.back());
+    };
+    define(name, OwnFunction{is_flat ? 2U : 3U, is_flat ? "x, z" : "x, y, z", look_up}, where);
+}
+
+void Compiler::define(const std::string& name, OwnFunction function, const Location& where) {
     check_name(name, "function", where);
-    if (!tables_.emplace(name, std::move(table)).second)
+    if (!functions_.emplace(name, std::move(function)).second)
         throw InputError(where, "there is already a function " + in_quotes(name),
                          "rename one of the two");
 }
@@ -290,10 +298,9 @@ NodeId Compiler::resolve(std::string_view name, const Location& use) {
     if (found == fields_.end()) {
         // After the fields, so that a name added to the language never breaks a recipe.
         if (name == "pi") return tape_.constant(std::numbers::pi);
-        if (const auto table = tables_.find(name); table != tables_.end())
+        if (const auto own = functions_.find(name); own != functions_.end())
             throw InputError(use, in_quotes(name) + " is a function",
-                             fmt::format("write {}(x, {}z)", name,
-                                         table->second->dimensions() == 3 ? "y, " : ""));
+                             fmt::format("write {}({})", name, own->second.usage));
         std::vector<std::string_view> names = {"x", "y", "z", "pi"};
         for (const auto& entry : fields_) names.emplace_back(entry.first);
         throw InputError(use, "unknown name " + in_quotes(name),

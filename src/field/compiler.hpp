@@ -18,6 +18,13 @@ struct Formula {
     Location where;
 };
 
+/// A function that a recipe brings.
+struct OwnFunction {
+    std::size_t arguments;
+    std::string usage;  ///< Their names, for messages.
+    std::function<NodeId(std::span<const NodeId>)> build;
+};
+
 /// Turns formulas, and the named fields that they use, into nodes on a tape.
 /// Every mistake is an InputError that names its line.
 class Compiler {
@@ -34,15 +41,16 @@ public:
 
     /// `finish` turns the formula's value into the field's, and may ask for other fields.
     void define(const std::string& name, Formula formula, std::function<NodeId(NodeId)> finish);
-    /// Makes it a function, which takes the place of any of ours by that name.
+    /// A function takes the place of any of ours by that name.
+    void define(const std::string& name, OwnFunction function, const Location& where);
     void define(const std::string& name, std::shared_ptr<const Table> table, const Location& where);
     [[nodiscard]] bool is_defined(std::string_view name) const { return fields_.contains(name); }
     [[nodiscard]] NodeId compile(const Formula& formula);
 
-    /// The fields and the tables that some compiled formula has needed, if only through another.
+    /// The fields and own functions that some compiled formula has needed, if only through another.
     [[nodiscard]] std::vector<std::string_view> used_fields() const;
-    [[nodiscard]] std::vector<std::string_view> used_tables() const {
-        return {used_tables_.begin(), used_tables_.end()};
+    [[nodiscard]] std::vector<std::string_view> used_functions() const {
+        return {used_functions_.begin(), used_functions_.end()};
     }
 
     /// Returns every field. It compiles those that nothing has used, which finds their mistakes
@@ -63,8 +71,8 @@ private:
     Tape& tape_;
     std::uint64_t seed_;
     std::map<std::string, Field, std::less<>> fields_;
-    std::map<std::string, std::shared_ptr<const Table>, std::less<>> tables_;
-    std::set<std::string> used_tables_;
+    std::map<std::string, OwnFunction, std::less<>> functions_;
+    std::set<std::string> used_functions_;
     std::vector<std::string_view> resolving_;  ///< Outermost first.
     int depth_ = 0;
 };

@@ -1,12 +1,13 @@
 #pragma once
 #include <array>
 
+#include <memory>
 #include "field/ops.hpp"
 
 namespace karst {
 
-/// Data from a file, which formulas call as a function. Immutable, so any thread may read one. It
-/// keeps to operations that IEEE 754 rounds exactly.
+/// Data from a file or from a RegionCache, which formulas call as a function. Immutable, so any
+/// thread may read one. It keeps to operations that IEEE 754 rounds exactly.
 class Table {
 public:
     virtual ~Table() = default;
@@ -17,6 +18,10 @@ public:
     virtual void sample(const std::array<Operand, 3>& at, double* out, int count) const = 0;
     /// Holds every sample in the box.
     [[nodiscard]] virtual Interval bounds(const std::array<Interval, 3>& box) const = 0;
+    /// One that is cheaper for samples `step` metres apart, or null if there is none.
+    [[nodiscard]] virtual std::shared_ptr<const Table> coarsened(double /*step*/) const {
+        return nullptr;
+    }
 };
 
 }  // namespace karst

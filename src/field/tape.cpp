@@ -70,8 +70,17 @@ NodeId Tape::substitute(NodeId root, NodeId axis, NodeId other) {
     return twins[root];
 }
 
-Tape Tape::coarsened(double step) const {
+Tape Tape::with_coarse_tables(double step) const {
     Tape coarse = *this;
+    for (std::shared_ptr<const Table>& table : coarse.tables_) {
+        if (std::shared_ptr<const Table> cheaper = table->coarsened(step))
+            table = std::move(cheaper);
+    }
+    return coarse;
+}
+
+Tape Tape::coarsened(double step) const {
+    Tape coarse = with_coarse_tables(step);
     // How fast each node's steady part changes, a metre. What warps it is taken to be gentle.
     std::vector<double> rates(size());
     for (NodeId id = 0; id < size(); ++id) {

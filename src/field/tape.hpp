@@ -42,8 +42,11 @@ public:
 
     /// `root` with `axis`, one of x, y and z, replaced by `other`.
     NodeId substitute(NodeId root, NodeId axis, NodeId other);
-    /// The same nodes, whose noises skip the octaves that are finer than `step` metres.
+    /// The same nodes, whose noises skip the octaves that are finer than `step` metres, and whose
+    /// tables do likewise.
     [[nodiscard]] Tape coarsened(double step) const;
+    /// The same for the tables alone.
+    [[nodiscard]] Tape with_coarse_tables(double step) const;
 
     [[nodiscard]] std::size_t size() const { return nodes_.size(); }
     [[nodiscard]] const Node& operator[](NodeId id) const { return nodes_[id]; }

@@ -72,10 +72,14 @@ Outcome surface(Console& console, Arguments& args) {
     args.finish();
     const Recipe& recipe = console.world().recipe();
     const ColumnSurface found = SurfaceFinder(recipe).find({&place, 1})[0];
-    return Json{{"height", found.height ? Json(rounded(*found.height)) : Json()},
+    Json answer{{"height", found.height ? Json(rounded(*found.height)) : Json()},
                 {"material", found.height ? Json(recipe.materials[found.material].name) : Json()},
                 {"water", found.water ? Json(*found.water) : Json()},
                 {"biome", found.biome ? Json(recipe.biomes[*found.biome].name) : Json()}};
+    if (recipe.waters)
+        answer["flow"] =
+            found.current ? Json{rounded(found.current->x), rounded(found.current->y)} : Json();
+    return answer;
 }
 
 Outcome field(Console& console, Arguments& args) {

@@ -51,7 +51,9 @@ double worth_of_view(double eye, std::span<const double> heights, double sea) {
 }  // namespace
 
 std::vector<Lookout> find_lookouts(const Recipe& recipe, NodeId where) {
-    TerrainSampler sampler(recipe, recipe.tape, 1);
+    // The views are long, and need no detail.
+    const Tape distant = recipe.tape.with_coarse_tables(128);
+    TerrainSampler sampler(recipe, distant, 1);
     std::vector<std::pair<double, Lookout>> scored;
     for (const Vec3& position : allowed_positions(sampler, where)) {
         std::vector<Vec3> positions = {position};

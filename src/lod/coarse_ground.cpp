@@ -1,5 +1,6 @@
 #include "lod/coarse_ground.hpp"
 #include "terrain/material_masks.hpp"
+#include "terrain/terrain_sampler.hpp"
 
 namespace karst {
 
@@ -19,15 +20,19 @@ Coverage CoarseGround::prove(VoxelPos lowest) {
                        lowest.moved(chunk_edge - 1, chunk_edge - 1 + margin, chunk_edge - 1)};
     const double bottom = box.min.y * step_, top = box.max.y * step_;
     if (recipe_.floor && recipe_.floor->y >= top) return Coverage::all;
+    const NodeId river = recipe_.waters ? recipe_.waters->river : Tape::zero;
+    const bool has_rivers = recipe_.waters && evaluator_.bounds(river, box).high >= bottom;
     const bool is_dry = !recipe_.flood || recipe_.flood->y < bottom,
                has_floor = recipe_.floor && recipe_.floor->y >= bottom;
-    if (is_dry && !has_floor && evaluator_.bounds(recipe_.solid, box).high <= 0)
+    if (is_dry && !has_rivers && !has_floor && evaluator_.bounds(recipe_.solid, box).high <= 0)
         return Coverage::none;
 
     evaluator_.set_tile(lowest.x, lowest.z);
     const Interval solid = evaluator_.tile_bounds(recipe_.solid, box.min.y, box.max.y),
                    sea = evaluator_.tile_bounds(sea_, 0, 0);
-    if (solid.high <= 0 && !has_floor && (is_dry || sea.high <= 0)) return Coverage::none;
+    if (solid.high <= 0 && !has_floor && (is_dry || sea.high <= 0) &&
+        (!has_rivers || evaluator_.tile_bounds(river, 0, 0).high < bottom))
+        return Coverage::none;
     if (!is_dry && recipe_.flood->y >= top && sea.low > 0) return Coverage::all;
     RowSet all;
     all.fill(~0U);
@@ -70,6 +75,16 @@ void CoarseGround::carve(VoxelPos lowest, ChunkDensities& densities) {
     }
 }
 
+void CoarseGround::add_rivers(Operand levels, VoxelPos lowest, ChunkDensities& densities) const {
+    for (int column = 0; column < chunk_area; ++column) {
+        const double top = drawn_level(levels[column]) / step_ - lowest.y;
+        for (int layer = 0; layer < chunk_edge && layer < top + density_reach; ++layer) {
+            Density& density = densities[layer * chunk_area + column];
+            density = std::max(density, density_at_depth(top - layer));
+        }
+    }
+}
+
 Coverage CoarseGround::sample(LodNode lod_node, ChunkDensities& out) {
     const auto index = [&](std::int32_t chunk) {
         return (chunk >> lod_node.level) * LodNode::cells - 1;
@@ -84,6 +99,7 @@ Coverage CoarseGround::sample(LodNode lod_node, ChunkDensities& out) {
     cut_at_top(recipe_, out, lowest.y, step_);
     carve(lowest, out);
     fill_to_floor(recipe_, out, lowest.y, step_);
+    if (recipe_.waters) add_rivers(evaluator_.flat_values(recipe_.waters->river), lowest, out);
     if (recipe_.flood && recipe_.flood->y >= (lowest.y - density_reach) * step_) {
         const Operand sea = evaluator_.flat_values(sea_);
         for (int layer = 0; layer < chunk_edge; ++layer) {

@@ -28,6 +28,7 @@ private:
     /// The columns in which the layer at `y` is open, or is carved all the way up to where one is.
     [[nodiscard]] RowSet shafts_at(std::int32_t y, RowSet wanted);
     void carve(VoxelPos lowest, ChunkDensities& densities);
+    void add_rivers(Operand levels, VoxelPos lowest, ChunkDensities& densities) const;
 
     const Recipe& recipe_;
     double step_;

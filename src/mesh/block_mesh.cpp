@@ -136,7 +136,7 @@ void BlockMesher::mesh_entries(const Neighbourhood& around, std::span<const std:
         const VoxelBox voxels{first, first.along(width_axis(quad.face), quad.width - 1)
                                          .along(height_axis(quad.face), quad.height - 1)};
         if (may_flow &&
-            voxels.any_of([&](VoxelPos p) { return around.attribute(p).flow().has_value(); })) {
+            voxels.any_of([&](VoxelPos p) { return around.attribute(p).is_of_liquid(); })) {
             voxels.for_each([&](VoxelPos p) { add_shaded({bytes_of(p), 1, 1, quad.face}); });
         } else {
             add_shaded(quad);

@@ -40,7 +40,7 @@ Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
     root.allow_only({"extends",    "drop",    "seed",     "materials", "fields",  "biomes",
                      "terrain",    "layers",  "regions",  "lodes",     "scatter", "prefabs",
                      "rooms",      "stains",  "treasure", "hunt",      "spawn",   "atmosphere",
-                     "heightmaps", "surveys", "blocks",   "shapes"});
+                     "heightmaps", "surveys", "blocks",   "shapes",    "drainage"});
 
     const auto own_seed = root.find("seed");
     recipe.source.seed = seed.value_or(own_seed ? read_seed(*own_seed) : 0);

@@ -58,6 +58,20 @@ struct FillLevel {
     Material material;
 };
 
+class Drainage;
+
+/// The rivers, lakes and cave streams of a drainage. Each level is the height of a surface, and is
+/// very low where there is none.
+struct Waters {
+    Material material;
+    NodeId level = Tape::zero;  ///< Of the water that a voxel is in or just over.
+    NodeId fills = Tape::zero;  ///< Where that is above the voxel's bottom.
+    /// These ignore y: the level of the water under the sky in a column, and of that or else the
+    /// nearest.
+    NodeId river = Tape::zero, nearest_river = Tape::zero;
+    std::array<NodeId, 2> current{};  ///< Along x and z, each within 4 metres a second.
+};
+
 /// A kind of country. The shares of all biomes sum to 1 at most in each column.
 struct Biome {
     std::string name;
@@ -148,7 +162,9 @@ struct Recipe {
     std::optional<FillLevel> floor;  ///< No edit changes it.
     std::optional<FillLevel> flood;  ///< Fills what would be air.
     NodeId flooded = Tape::zero;     ///< Where the flood does.
-    /// Where players may start. It ignores y.
+    std::shared_ptr<const Drainage> drainage;
+    std::optional<Waters> waters;  ///< They fill what would be air, before the flood does.
+                                   /// Where players may start. It ignores y.
     std::optional<NodeId> spawn;
     std::optional<Start> start;
     BlockTable blocks;  ///< Its own rules alone.
@@ -164,6 +180,11 @@ struct Recipe {
     int goal = 10;  ///< How much treasure the team is to find.
     Atmosphere atmosphere;
 
+    /// What the horizon's seas and rivers are made of.
+    [[nodiscard]] std::optional<Material> far_liquid() const {
+        if (flood) return flood->material;
+        return waters ? std::optional(waters->material) : std::nullopt;
+    }
     [[nodiscard]] bool meets_rooms(const VoxelBox& box) const {
         return std::ranges::any_of(rooms, [&](const Rooms& some) {
             return box.min.y <= some.highest() && box.max.y >= some.lowest();

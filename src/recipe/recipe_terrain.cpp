@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "field/compiler.hpp"
+#include "recipe/recipe_drainage.hpp"
 #include "recipe/recipe_looks.hpp"
 #include "recipe/recipe_structures.hpp"
 #include "recipe/recipe_tables.hpp"
@@ -14,7 +15,6 @@
 #include "voxel/random.hpp"
 
 namespace karst {
-namespace {
 
 Formula formula_of(const TomlValue& value) {
     if (value.is_number())
@@ -33,6 +33,16 @@ Formula formula_of(const TomlValue& value) {
     return formula;
 }
 
+NodeId checked_flat(const Tape& tape, const TomlValue& value, NodeId node) {
+    if ((tape[node].axes & on_y) != 0)
+        value.fail(
+            fmt::format("the {} depends on y", value.key() == "where" ? "condition" : value.key()),
+            "use only x and z: it holds for a whole column");
+    return node;
+}
+
+namespace {
+
 class TerrainReader {
 public:
     explicit TerrainReader(Recipe& recipe)
@@ -46,8 +56,19 @@ public:
             for (const TomlValue& field : fields->entries())
                 compiler_.define(field.key(), formula_of(field));
         }
+        const TomlValue terrain =
+            root.require("terrain", "a [terrain] table with a density and a material");
+        std::optional<DrainageReader> drainage;
+        if (const auto table = root.find("drainage")) {
+            const auto flood = terrain.find("flood");
+            drainage.emplace(
+                *table,
+                flood ? std::optional(height(flood->require("y", "y = -1")) + 1.0) : std::nullopt,
+                compiler_, recipe_);
+        }
         read_biomes(list_in(root, "biomes", Recipe::max_biomes));
-        read_terrain(root.require("terrain", "a [terrain] table with a density and a material"));
+        read_terrain(terrain);
+        if (drainage) drainage->add_waters();
         for (const TomlValue& layer : list_in(root, "layers", Recipe::max_layers))
             read_layer(layer);
         for (const TomlValue& region : list_in(root, "regions", Recipe::max_regions))
@@ -72,8 +93,8 @@ public:
         }
         if (const auto spawn = root.find("spawn")) read_spawn(*spawn);
         warn_of_unused(root, "fields", "field", compiler_.used_fields(), recipe_);
-        warn_of_unused(root, "heightmaps", "heightmap", compiler_.used_tables(), recipe_);
-        warn_of_unused(root, "surveys", "survey", compiler_.used_tables(), recipe_);
+        warn_of_unused(root, "heightmaps", "heightmap", compiler_.used_functions(), recipe_);
+        warn_of_unused(root, "surveys", "survey", compiler_.used_functions(), recipe_);
         warn_of_unused(root, "prefabs", "prefab", structures.used(), recipe_);
         warn_of_misspelt_materials(root, used_materials(), recipe_);
         recipe_.fields = compiler_.compile_fields();
@@ -121,13 +142,8 @@ private:
                      : seed_of(table, first + position);
     }
 
-    NodeId compile_flat(const TomlValue& value) { return checked_flat(value, compile(value)); }
-    [[nodiscard]] NodeId checked_flat(const TomlValue& value, NodeId node) const {
-        if ((tape_[node].axes & on_y) != 0)
-            value.fail(fmt::format("the {} depends on y",
-                                   value.key() == "where" ? "condition" : value.key()),
-                       "use only x and z: it holds for a whole column");
-        return node;
+    NodeId compile_flat(const TomlValue& value) {
+        return checked_flat(tape_, value, compile(value));
     }
 
     /// Each takes its part of what those before it have left, and becomes a field.
@@ -146,9 +162,9 @@ private:
                     NodeId left = tape_.constant(1);
                     for (const Formula& other : earlier)
                         left = tape_.apply(Op::sub, left, compiler_.compile(other));
-                    part = tape_.apply(Op::min,
-                                       tape_.apply(Op::max, checked_flat(value, part), Tape::zero),
-                                       tape_.constant(1));
+                    part = tape_.apply(
+                        Op::min, tape_.apply(Op::max, checked_flat(tape_, value, part), Tape::zero),
+                        tape_.constant(1));
                     return tape_.apply(Op::mul, part, tape_.apply(Op::max, left, Tape::zero));
                 });
             if (!where && &table != &tables.back() && !is_in_preset(table.where()))
@@ -316,6 +332,7 @@ private:
         };
         for (const auto& level : {recipe_.floor, recipe_.flood})
             used.insert(level ? level->material : Material::air);
+        if (recipe_.waters) used.insert(recipe_.waters->material);
         for (const Layer& layer : recipe_.layers) used.insert(layer.material);
         for (const Lode& lode : recipe_.lodes) used.insert(lode.material);
         for (const Scatter& scatter : recipe_.scatters) {

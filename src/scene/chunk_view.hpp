@@ -21,9 +21,13 @@ struct VertexLight {
 
 /// The shape of a liquid's surface at one corner.
 struct LiquidCorner {
+    static constexpr std::uint8_t still = 128, speed_steps = 30;
+
     std::uint8_t depth = 0;  ///< Of the liquid under it, in 16ths of a metre.
     std::uint8_t drop = 0;   ///< 256ths of a metre by which it is lowered.
-    std::uint16_t unused = 0;
+    /// Along x and z: `still`, and so many steps for each metre a second.
+    std::array<std::uint8_t, 2> current{still, still};
+
     friend bool operator==(LiquidCorner, LiquidCorner) = default;
 };
 

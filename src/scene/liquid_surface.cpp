@@ -14,7 +14,7 @@ double drop_at(VoxelPos corner, const Neighbourhood& voxels) {
     double sum = 0, count = 0, highest = 0;
     above.moved({0, -1, 0}).for_each([&](VoxelPos p) {
         if (voxels.materials.is_solid(voxels.material(p))) return;
-        const double height = is_liquid(p) ? height_of(voxels.attribute(p).flow()) : 0;
+        const double height = is_liquid(p) ? voxels.attribute(p).surface_height() : 0;
         highest = std::max(highest, height);
         sum += height;
         ++count;

@@ -7,6 +7,7 @@
 
 #include "core/profiler.hpp"
 #include "core/stopwatch.hpp"
+#include "scene/currents.hpp"
 
 namespace karst {
 
@@ -89,6 +90,12 @@ std::optional<MeshResult> MeshQueue::mesh(const MeshRequest& request, Patience p
                                   tints)
                    : baker.bake(*view.mesh, around, light, tints);
     });
+    if (const std::optional<Waters>& waters = world_.recipe().waters;
+        waters && !colors.liquid.empty())
+        samplers_.use([&](TerrainSampler& sampler) {
+            add_currents(*waters, pos, *view.mesh, sampler.columns(), colors.liquid);
+            return true;
+        });
     if (!view.colors || colors != *view.colors)
         view.colors = std::make_shared<const ChunkColors>(std::move(colors));
     return result;

@@ -75,40 +75,40 @@ private:
 
 std::vector<float> synthesize(Sound sound, int take) {
     Track track(derive_seed(static_cast<std::uint64_t>(sound), take));
-    const double vertex_light = track.random.real(0.85, 1.15);
+    const double variation = track.random.real(0.85, 1.15);
     switch (sound) {
         case Sound::step:
-            track.tone(0, 130 * vertex_light, 60, 0.02, 0.2);
-            track.noise(0.004, 700 * vertex_light, 0.008, 0.025, 0.12);
+            track.tone(0, 130 * variation, 60, 0.02, 0.2);
+            track.noise(0.004, 700 * variation, 0.008, 0.025, 0.12);
             track.grit(7, 0.11, 0.07);
             break;
         case Sound::splash:
-            track.noise(0, 900 * vertex_light, 0.09, 0.1, 0.1);
+            track.noise(0, 900 * variation, 0.09, 0.1, 0.1);
             for (int i = 0; i < 6; ++i)
-                track.bubble(0.05 + 0.06 * i * vertex_light, track.random.real(250, 600), 0.06);
+                track.bubble(0.05 + 0.06 * i * variation, track.random.real(250, 600), 0.06);
             break;
         case Sound::dig:
-            track.tone(0, 190 * vertex_light, 70, 0.03, 0.35);
-            track.noise(0, 1100 * vertex_light, 0.002, 0.04, 0.3);
+            track.tone(0, 190 * variation, 70, 0.03, 0.35);
+            track.noise(0, 1100 * variation, 0.002, 0.04, 0.3);
             track.grit(18, 0.3, 0.2);
             break;
         case Sound::place:
-            track.tone(0, 240 * vertex_light, 110, 0.025, 0.45);
-            track.noise(0, 500 * vertex_light, 0.001, 0.015, 0.3);
+            track.tone(0, 240 * variation, 110, 0.025, 0.45);
+            track.noise(0, 500 * variation, 0.001, 0.015, 0.3);
             break;
         case Sound::blast:
-            track.tone(0, 110 * vertex_light, 32, 0.22, 0.8);
+            track.tone(0, 110 * variation, 32, 0.22, 0.8);
             track.noise(0, 150, 0.004, 0.3, 0.6);
             track.noise(0, 1400, 0.001, 0.07, 0.5);
             track.grit(70, 1.6, 0.14);
             break;
         case Sound::drip:
             track.noise(0, 4000, 0.0003, 0.001, 0.1);
-            track.bubble(0.008, 800 * vertex_light * vertex_light, 0.3);
+            track.bubble(0.008, 800 * variation * variation, 0.3);
             break;
         case Sound::flare:
             track.noise(0, 600, 0.002, 0.02, 0.25);
-            track.noise(0.02, 4200 * vertex_light, 0.04, 0.16, 0.14);
+            track.noise(0.02, 4200 * variation, 0.04, 0.16, 0.14);
             break;
         case Sound::pulse: track.bell(0, 880, 0.022, 0.16); break;
         case Sound::chime:
@@ -129,6 +129,18 @@ std::vector<float> synthesize(Sound sound, int take) {
                                              {5, 8},
                                              {-7, 8}})
                 track.bell(0.14 * beat, 392 * std::exp2(note / 12.0), beat == 8 ? 0.4 : 0.16, 0.2);
+            break;
+        // These two swell and fade, so that they overlap into one sound.
+        case Sound::stream:
+            track.noise(0, 1700 * variation, 0.35, 0.16, 0.035);
+            for (int i = 0; i < 45; ++i) {
+                const double start = track.random.real(0, 0.9), size = track.random.real();
+                track.bubble(start, 350 + 1500 * size * size, 0.035 * (1.2 - size));
+            }
+            break;
+        case Sound::waterfall:
+            for (const double pitch : {160, 600, 2400})
+                track.noise(0, pitch * variation, 0.35, 0.2, 0.1);
             break;
         case Sound::ping:
             track.bell(0, 660, 0.05, 0.2);

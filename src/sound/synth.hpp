@@ -18,9 +18,11 @@ enum class Sound : std::uint8_t {
     pulse,
     chime,
     fanfare,
-    ping
+    ping,
+    stream,
+    waterfall
 };
-inline constexpr std::size_t sound_count = static_cast<std::size_t>(Sound::ping) + 1;
+inline constexpr std::size_t sound_count = static_cast<std::size_t>(Sound::waterfall) + 1;
 
 /// Mono samples within -1 to 1, which start and end at silence. Each `take` is a little different.
 [[nodiscard]] std::vector<float> synthesize(Sound sound, int take);

@@ -90,7 +90,8 @@ Generator::Generator(const Recipe& recipe)
 
 bool Generator::is_surely_air(const VoxelBox& box) {
     return layers_in(recipe_.flood, box.min.y) == 0 && !recipe_.meets_rooms(box) &&
-           evaluator_.bounds(recipe_.ground, recipe_.roots_near(box)).high <= 0;
+           evaluator_.bounds(recipe_.ground, recipe_.roots_near(box)).high <= 0 &&
+           (!recipe_.waters || evaluator_.bounds(recipe_.waters->fills, box).high <= 0);
 }
 
 std::int32_t Generator::ceiling(ChunkPos pos) {
@@ -120,6 +121,11 @@ std::int32_t Generator::ceiling(ChunkPos pos) {
                                 return scatterer_.bounds_of_ground(pos, y, far);
                             }));
     if (recipe_.flood) top = std::max(top, recipe_.flood->y);
+    if (recipe_.waters) {
+        // Its bounds lie within the land's limits.
+        const double level = evaluator_.tile_bounds(recipe_.waters->level, top, far).high;
+        top = std::max(top, static_cast<std::int32_t>(std::ceil(level)));
+    }
     for (const Rooms& rooms : recipe_.rooms) top = std::max(top, rooms.highest());
     return ceilings_[pos] = top;
 }
@@ -149,8 +155,8 @@ Chunk Generator::generate(ChunkPos pos) {
     has_densities_ = has_densities_ && recipe_.materials.has_smooth();
     if (has_densities_) settle_densities();
     Chunk chunk = paint(pos, ground);
-    AttributeRuns stains = find_stains(chunk, origin.y);
-    return std::move(chunk).with_attributes(std::move(stains));
+    AttributeRuns attributes = find_attributes(chunk, origin.y);
+    return std::move(chunk).with_attributes(std::move(attributes));
 }
 
 Generator::Mask Generator::find_ground(ChunkPos pos) {
@@ -250,13 +256,44 @@ void Generator::settle_densities() {
 }
 
 void Generator::flood(std::int32_t y) {
-    const int rows = layers_in(recipe_.flood, y) * chunk_edge;
-    if (rows == 0 || !recipe_.flood) return;
-    Mask open{};
-    std::fill_n(open.begin(), rows, ~0U);
-    for (std::size_t slot = 1; slot < slots_.masks.size(); ++slot) remove(open, slots_.masks[slot]);
-    if (keep_where(evaluator_, recipe_.flooded, y, open))
-        add(slots_.of(recipe_.flood->material), open);
+    const auto fill = [&](Material liquid, NodeId where, int layers) -> std::optional<Mask> {
+        if (layers == 0) return std::nullopt;
+        Mask open{};
+        std::fill_n(open.begin(), layers * chunk_edge, ~0U);
+        for (std::size_t slot = 1; slot < slots_.masks.size(); ++slot)
+            remove(open, slots_.masks[slot]);
+        if (!keep_where(evaluator_, where, y, open)) return std::nullopt;
+        add(slots_.of(liquid), open);
+        return open;
+    };
+    if (recipe_.waters)
+        watered_ = fill(recipe_.waters->material, recipe_.waters->fills, chunk_edge);
+    if (recipe_.flood) fill(recipe_.flood->material, recipe_.flooded, layers_in(recipe_.flood, y));
+}
+
+void Generator::slope_waters(const Chunk& chunk, std::int32_t y,
+                             std::unique_ptr<ChunkAttributes>& attributes) {
+    if (!recipe_.waters || !watered_) return;
+    std::vector<double> levels(chunk_area);
+    for (int layer = 0; layer < chunk_edge; ++layer) {
+        RowSet tops;
+        for (int z = 0; z < chunk_edge; ++z) {
+            const int row = layer * chunk_edge + z;
+            tops[z] =
+                (*watered_)[row] & (layer + 1 < chunk_edge ? ~(*watered_)[row + chunk_edge] : ~0U);
+        }
+        if (!any(tops)) continue;
+        evaluator_.sample(recipe_.waters->level, y + layer, levels);
+        for (int z = 0; z < chunk_edge; ++z) {
+            for_each_bit(tops[z], [&](int x) {
+                const int column = z * chunk_edge + x, index = layer * chunk_area + column;
+                const double part = levels[column] - (y + layer);
+                if (part >= 1 || chunk.at(index) != recipe_.waters->material) return;
+                if (!attributes) attributes = std::make_unique<ChunkAttributes>();
+                (*attributes)[index] = VoxelAttribute::part_full(part);
+            });
+        }
+    }
 }
 
 void Generator::assign_materials(std::int32_t y, const Mask& ground) {
@@ -339,23 +376,24 @@ Chunk Generator::paint(ChunkPos pos, const Mask& ground) {
     return {std::move(chunk), densities_, recipe_.materials};
 }
 
-AttributeRuns Generator::find_stains(const Chunk& chunk, std::int32_t y) {
-    std::unique_ptr<ChunkAttributes> stains;
+AttributeRuns Generator::find_attributes(const Chunk& chunk, std::int32_t y) {
+    std::unique_ptr<ChunkAttributes> attributes;
+    slope_waters(chunk, y, attributes);
     for (const Staining& staining : recipe_.stains) {
         Mask stained = chunk.mark([&](Material m) { return staining.takes(m); });
         keep_where(evaluator_, staining.where, y, stained);
-        if (!stains && any(stained)) stains = std::make_unique<ChunkAttributes>();
+        if (!attributes && any(stained)) attributes = std::make_unique<ChunkAttributes>();
         for (int row = 0; row < chunk_area; ++row) {
             for_each_bit(stained[row], [&](int x) {
                 const int index = row * chunk_edge + x;
-                const Stain before = (*stains)[index].stain();
-                (*stains)[index] = stain_of(staining.over(
+                const Stain before = (*attributes)[index].stain();
+                (*attributes)[index] = stain_of(staining.over(
                     before != Stain::none ? color_of(before)
                                           : recipe_.materials[chunk.at(index)].side.color));
             });
         }
     }
-    return stains ? AttributeRuns(*stains) : AttributeRuns();
+    return attributes ? AttributeRuns(*attributes) : AttributeRuns();
 }
 
 }  // namespace karst

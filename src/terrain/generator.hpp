@@ -35,10 +35,13 @@ private:
     void settle_densities();
     void assign_materials(std::int32_t y, const Mask& ground);
     void flood(std::int32_t y);
+    /// Gives the rivers' top voxels their part of a metre, so that their surfaces slope.
+    void slope_waters(const Chunk& chunk, std::int32_t y,
+                      std::unique_ptr<ChunkAttributes>& attributes);
     void place_scatters(ChunkPos pos, const Mask& ground, Canvas& canvas);
     /// Turns the masks into voxels, and draws the structures on those.
     [[nodiscard]] Chunk paint(ChunkPos pos, const Mask& ground);
-    [[nodiscard]] AttributeRuns find_stains(const Chunk& chunk, std::int32_t y);
+    [[nodiscard]] AttributeRuns find_attributes(const Chunk& chunk, std::int32_t y);
 
     const Recipe& recipe_;
     Evaluator evaluator_;
@@ -46,6 +49,7 @@ private:
     SdfSampler distances_;
     ChunkDensities densities_{}, hollow_{};
     bool has_densities_ = false, has_hollow_ = false;  ///< Of the chunk in hand.
+    std::optional<Mask> watered_;  ///< What the drainage has filled of it, if anything.
     bool grows_shapes_, has_smooth_ground_;
     int deepest_layer_ = 0;
     std::int32_t last_ceiling_ = 0;

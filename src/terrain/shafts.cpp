@@ -25,6 +25,11 @@ std::int32_t highest_in_shafts(const Recipe& recipe, ChunkPos from,
     std::int32_t highest = -world_limit - 4 * chunk_edge;
     if (recipe.flood && recipe.materials[recipe.flood->material].shades_sky())
         highest = recipe.flood->y;
+    if (recipe.waters && recipe.materials[recipe.waters->material].shades_sky())
+        highest = std::max(
+            highest,
+            static_cast<std::int32_t>(std::ceil(
+                bounds.over(recipe.waters->level, std::nullopt, highest, chunk.max.y).high)));
     for (const Rooms& rooms : recipe.rooms) {
         if (rooms.lowest() <= chunk.max.y) highest = std::max(highest, rooms.highest());
     }

@@ -82,6 +82,21 @@ std::vector<double> SurfaceFinder::crossings(std::vector<double> low) {
     return low;
 }
 
+void SurfaceFinder::add_rivers(const Waters& waters, std::span<ColumnSurface> found) {
+    Columns& columns = sampler_.columns();
+    std::vector<double> open;  // The centre of the first voxel over the ground.
+    for (const ColumnSurface& surface : found)
+        open.push_back(std::ceil(surface.height.value_or(0) - 0.5) + 0.5);
+    const std::vector<double> levels = columns.at(waters.level, open),
+                              east = columns.at(waters.current[0], open),
+                              south = columns.at(waters.current[1], open);
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        if (!found[i].height || levels[i] <= open[i] - 0.5) continue;
+        found[i].water = std::max(found[i].water.value_or(-HUGE_VAL), drawn_level(levels[i]));
+        if (east[i] != 0 || south[i] != 0) found[i].current = {east[i], south[i]};
+    }
+}
+
 std::vector<ColumnSurface> SurfaceFinder::find(std::span<const glm::dvec2> places) {
     std::vector<ColumnSurface> found(places.size());
     if (places.empty()) return found;
@@ -142,6 +157,11 @@ std::vector<ColumnSurface> SurfaceFinder::find(std::span<const glm::dvec2> place
         pending = std::move(again);
         sampler_.set(points);
     }
+    if (!recipe_.waters) return found;
+    points.clear();
+    for (const glm::dvec2 place : places) points.emplace_back(place.x, 0, place.y);
+    sampler_.set(points);
+    add_rivers(*recipe_.waters, found);
     return found;
 }
 

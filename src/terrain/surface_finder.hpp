@@ -11,8 +11,10 @@ struct ColumnSurface {
     /// under an open sky.
     std::optional<double> height;
     Material material = Material::air;
-    std::optional<double> water;       ///< The surface of the flood, if that covers it.
-    std::optional<std::size_t> biome;  ///< The one with the greatest share.
+    std::optional<double>
+        water;  ///< The surface of the flood, a river or a lake, if one covers it.
+    std::optional<glm::dvec2> current;  ///< Of a river there, in metres a second along x and z.
+    std::optional<std::size_t> biome;   ///< The one with the greatest share.
 };
 
 /// Finds the ground with no chunks, exactly where the generator puts it. Owns working memory, so
@@ -37,6 +39,9 @@ private:
     [[nodiscard]] int depth_under_open(std::size_t column, std::int32_t top);
     /// For each of the sampler's columns, between the centres of the top voxel and the next.
     [[nodiscard]] std::vector<double> crossings(std::vector<double> low);
+
+    /// For the sampler's columns, whose ground is known.
+    void add_rivers(const Waters& waters, std::span<ColumnSurface> found);
 
     const Recipe& recipe_;
     TerrainSampler sampler_;

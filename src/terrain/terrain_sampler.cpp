@@ -66,12 +66,17 @@ void TerrainSampler::set(std::span<const Vec3> positions) {
 }
 
 std::vector<double> TerrainSampler::heights(double low, double high, int looks) {
+    return heights_over(std::vector<double>(y_.size()), low, high, looks);
+}
+
+std::vector<double> TerrainSampler::heights_over(std::span<const double> bases, double low,
+                                                 double high, int looks) {
     std::vector<double> found(y_.size(), -HUGE_VAL);
     double gap = (high - low) / (looks - 1);
     std::vector<bool> was_open(y_.size());
     for (int look = 0; look < looks && std::ranges::count(found, -HUGE_VAL) > 0; ++look) {
         const double y = high - look * gap;
-        const std::vector<double> solid = columns_.at(recipe_.solid, y);
+        const std::vector<double> solid = columns_.at(recipe_.solid, shifted(bases, y));
         for (std::size_t i = 0; i < found.size(); ++i) {
             if (solid[i] > 0 && was_open[i]) found[i] = std::max(found[i], y);
             was_open[i] = solid[i] <= 0;
@@ -79,10 +84,12 @@ std::vector<double> TerrainSampler::heights(double low, double high, int looks) 
     }
     std::vector<double> tried(found.size());
     while ((gap /= 2) > 0.05) {
-        for (std::size_t i = 0; i < found.size(); ++i) tried[i] = std::max(found[i], low) + gap;
+        for (std::size_t i = 0; i < found.size(); ++i)
+            tried[i] = bases[i] + std::max(found[i], low) + gap;
         const std::vector<double> solid = columns_.at(recipe_.solid, tried);
         for (std::size_t i = 0; i < found.size(); ++i) found[i] += solid[i] > 0 ? gap : 0;
     }
+    for (std::size_t i = 0; i < found.size(); ++i) found[i] += bases[i];
     return found;
 }
 
@@ -191,20 +198,39 @@ void TerrainSampler::add_canopy(std::span<const double> levels, std::span<const 
     }
 }
 
+std::vector<TerrainSampler::Water> TerrainSampler::waters() {
+    std::vector<Water> found(y_.size(), {-largest_value, false});
+    if (recipe_.flood) {
+        const std::vector<double> flooded = columns_.at(recipe_.flooded, recipe_.flood->y + 0.5);
+        for (std::size_t i = 0; i < found.size(); ++i)
+            found[i] = {recipe_.flood->y + liquid_height, flooded[i] > 0};
+    }
+    if (!recipe_.waters) return found;
+    const std::vector<double> rivers = columns_.at(recipe_.waters->river, 0),
+                              nearest = columns_.at(recipe_.waters->nearest_river, 0);
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        const Water river{drawn_level(nearest[i]),
+                          rivers[i] == nearest[i] && nearest[i] > y_[i] - 1e5};
+        if (river.covers || (y_[i] > found[i].surface && river.surface > found[i].surface))
+            found[i] = river;
+    }
+    return found;
+}
+
 std::vector<GroundSample> TerrainSampler::ground(std::span<const double> rises) {
     const std::size_t count = y_.size();
     std::vector<GroundSample> samples(count);
     std::vector<double> levels = settled(y_, step_ / 2), tops(count), sides(count);
-    const double sea = recipe_.flood ? recipe_.flood->y + liquid_height : -HUGE_VAL;
-    const std::vector<double> flooded = recipe_.flood
-                                            ? columns_.at(recipe_.flooded, recipe_.flood->y + 0.5)
-                                            : std::vector<double>(count);
+    const std::vector<Water> water = waters();
     std::vector<double> at_sea, beds;
     for (std::size_t i = 0; i < count; ++i) {
-        const bool is_afloat = flooded[i] > 0 && y_[i] < sea + step_ / 4;
+        const double sea = water[i].surface;
+        const bool is_afloat = water[i].covers && y_[i] < sea + step_ / 4;
         if (is_afloat && beds.empty()) {
-            at_sea = columns_.at(recipe_.solid, sea);
-            beds = heights(sea - deepest_bed, sea, 7);
+            std::vector<double> surfaces;
+            for (const Water& one : water) surfaces.push_back(one.covers ? one.surface : sea);
+            at_sea = columns_.at(recipe_.solid, surfaces);
+            beds = heights_over(surfaces, -deepest_bed, 0, 7);
         }
         if (is_afloat)
             levels[i] = at_sea[i] > 0 ? std::clamp(levels[i], sea, sea + step_)

@@ -11,7 +11,7 @@ namespace karst {
 struct GroundSample {
     glm::vec3 top, side;  ///< Of its blocks.
     Material material;
-    double sea_depth;  ///< Metres of the flood over it; less than 0 by how far it stands clear.
+    double sea_depth;  ///< Metres of sea or river over it; less than 0 by how far it stands clear.
     glm::vec3 canopy{};
     float cover = 0;  ///< The part of it that scattered prefabs hide from above.
 };
@@ -45,6 +45,17 @@ public:
                                                   std::span<const double> depths);
 
 private:
+    /// As `heights`, from `low` to `high` over each column's own base.
+    [[nodiscard]] std::vector<double> heights_over(std::span<const double> bases, double low,
+                                                   double high, int looks);
+
+    /// The surface of the water that covers a column, or else of the nearest.
+    struct Water {
+        double surface;
+        bool covers;
+    };
+    [[nodiscard]] std::vector<Water> waters();
+
     /// Moves each height onto the ground, as far as the densities within `reach` metres tell.
     [[nodiscard]] std::vector<double> settled(std::span<const double> y, double reach);
 
@@ -56,6 +67,12 @@ private:
     Columns columns_;
     std::vector<double> y_;
 };
+
+/// Where a Waters' level is drawn, since a full voxel's surface lies a little under its top.
+[[nodiscard]] inline double drawn_level(double level) {
+    const double layer = std::ceil(level) - 1;
+    return layer + (level - layer) * liquid_height;
+}
 
 /// The mean linear colour of a surface.
 [[nodiscard]] glm::vec3 mean_color(const Surface& surface);

@@ -25,9 +25,9 @@ Frame frame_in(const World& world, const ChunkSource& terrain, std::vector<Camer
                 .occlusion = is_open,
                 .hour = world.simulation().hour(),
                 .atmosphere = world.recipe().atmosphere};
-    if (const std::optional<FillLevel>& flood = world.recipe().flood) {
-        frame.sea = world.materials()[flood->material].top.color;
-        frame.sea_glows = world.materials()[flood->material].emits();
+    if (const std::optional<Material> liquid = world.recipe().far_liquid()) {
+        frame.sea = world.materials()[*liquid].top.color;
+        frame.sea_glows = world.materials()[*liquid].emits();
     }
     const Material round_eye = terrain.at(voxel_at(frame.cameras[0].eye));
     if (world.materials().is_liquid(round_eye))

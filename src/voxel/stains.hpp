@@ -32,7 +32,7 @@ struct Current {
 };
 
 /// What a voxel may hold besides its material and density. It is a tagged union of nothing, a
-/// solid's Stain, and a flowing liquid's Current.
+/// solid's Stain, a flowing liquid's Current, and how full a source of a sloping river is.
 class VoxelAttribute {
 public:
     constexpr VoxelAttribute() = default;
@@ -40,11 +40,21 @@ public:
     constexpr explicit VoxelAttribute(Current flow)
         : bits_(flow.strength | (flow.is_sea ? 1 << 8 : 0) | flow.fallen << 9 | flow_tag << 24) {}
 
+    /// For a source whose surface lies this far up its voxel, between 0 and 1.
+    static constexpr VoxelAttribute part_full(double part) {
+        VoxelAttribute made;
+        made.bits_ = std::clamp(static_cast<int>(part * Current::full), 1, Current::full - 1) |
+                     source_bit | flow_tag << 24;
+        return made;
+    }
+
     /// The number that files and messages hold. One that is out of range reads as the nearest that
     /// is not.
     [[nodiscard]] constexpr std::uint32_t bits() const { return bits_; }
     static constexpr VoxelAttribute from_bits(std::uint32_t bits) {
         if (bits == 0) return {};
+        if (bits >> 24 == flow_tag && (bits & source_bit) != 0)
+            return part_full(((bits & 255) + 0.5) / Current::full);
         return bits >> 24 == flow_tag ? VoxelAttribute(flow_in(bits))
                                       : stain_of(color_of(static_cast<Stain>(bits)));
     }
@@ -57,20 +67,30 @@ public:
     [[nodiscard]] constexpr bool empty() const { return bits_ == 0; }
     /// Each is none unless that is what it holds.
     [[nodiscard]] constexpr Stain stain() const {
-        return bits_ >> 24 == flow_tag ? Stain::none : static_cast<Stain>(bits_);
+        return is_of_liquid() ? Stain::none : static_cast<Stain>(bits_);
     }
     [[nodiscard]] constexpr std::optional<Current> flow() const {
-        return bits_ >> 24 == flow_tag ? std::optional(flow_in(bits_)) : std::nullopt;
+        return is_of_liquid() && (bits_ & source_bit) == 0 ? std::optional(flow_in(bits_))
+                                                           : std::nullopt;
+    }
+    [[nodiscard]] constexpr bool is_of_liquid() const { return bits_ >> 24 == flow_tag; }
+    /// Of the surface of a liquid that holds it, over the voxel's bottom.
+    [[nodiscard]] constexpr double surface_height() const {
+        if (empty()) return liquid_height;
+        const Current current = flow_in(bits_);
+        return liquid_height *
+               std::min(current.strength / (current.is_sea ? 64.0 : Current::full), 1.0);
     }
 
     /// Whether a voxel of that material can hold it.
     [[nodiscard]] bool suits(Material material, const MaterialTable& materials) const {
-        return empty() || (flow() ? materials.is_liquid(material) : materials.is_solid(material));
+        return empty() ||
+               (is_of_liquid() ? materials.is_liquid(material) : materials.is_solid(material));
     }
     friend constexpr bool operator==(VoxelAttribute, VoxelAttribute) = default;
 
 private:
-    static constexpr std::uint32_t flow_tag = 2;
+    static constexpr std::uint32_t flow_tag = 2, source_bit = 1 << 23;
     static constexpr Current flow_in(std::uint32_t bits) {
         return {std::clamp(static_cast<int>(bits & 255), 1, Current::full), (bits >> 8 & 1) != 0,
                 std::min(static_cast<int>(bits >> 9 & 0x7fff), Current::max_fall)};
@@ -78,13 +98,6 @@ private:
 
     std::uint32_t bits_ = 0;
 };
-
-/// Of the surface of a liquid that flows so, or of a source.
-constexpr double height_of(std::optional<Current> flow) {
-    return !flow ? liquid_height
-                 : liquid_height *
-                       std::min(flow->strength / (flow->is_sea ? 64.0 : Current::full), 1.0);
-}
 
 using ChunkAttributes = std::array<VoxelAttribute, chunk_volume>;
 

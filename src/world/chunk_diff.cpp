@@ -175,7 +175,7 @@ bool ChunkDiff::moves_rock(const MaterialTable& materials) const {
 
 bool ChunkDiff::changes_flow() const {
     return std::ranges::any_of(attribute_runs, [](const ChangedRun<VoxelAttribute>& run) {
-        return run.before.flow() || run.after.flow();
+        return run.before.is_of_liquid() || run.after.is_of_liquid();
     });
 }
 

@@ -89,11 +89,11 @@ private:
     }
     Current current_at(VoxelPos p, Material liquid) {
         if (const std::optional<Current> flow = reader_.attribute(p).flow()) return *flow;
-        int multiplayer = 0;
+        int sources = 0;
         for (int side = 0; side < 6 && flood_ && liquid == flood_->material && p.y <= flood_->y;
              ++side)
-            multiplayer += is_source(p.beside(side)) ? 1 : 0;
-        return {Current::full, multiplayer >= 2};
+            sources += is_source(p.beside(side)) ? 1 : 0;
+        return {Current::full, sources >= 2};
     }
 
     const ChunkStore& chunks_;

@@ -222,12 +222,14 @@ Image draw_overview(const World& world, const VoxelBox& box, int scale) {
             std::vector<float> weights;
             for (std::size_t x = 0; x < positions.size(); ++x) {
                 const GroundSample& look = looks[x];
-                const bool is_sea = recipe.flood && look.sea_depth > 0;
+                const bool is_sea = look.sea_depth > 0;
                 weights.push_back(is_sea ? biome_on_liquid : biome_on_ground);
                 heights[row * image.width + x] =
                     (positions[x].y + std::max(look.sea_depth, 0.0)) / scale * 2;
-                colors[x] = is_sea ? lit(recipe.materials[recipe.flood->material].top.color,
-                                         0.6 + 0.5 * std::exp(-look.sea_depth / 16))
+                colors[x] = is_sea
+                                ? lit(recipe.materials[recipe.far_liquid().value_or(Material::air)]
+                                          .top.color,
+                                      0.6 + 0.5 * std::exp(-look.sea_depth / 16))
                             : std::isfinite(ground[x])
                                 ? to_color(glm::mix(look.top, look.canopy, look.cover))
                                 : Color{0, 0, 0, 0};

@@ -61,6 +61,39 @@ void Soundscape::drip() {
         add({Sound::drip, hanging - Vec3(0, floor->distance, 0), 0.9, random_.real(0.7, 1.5)});
 }
 
+void Soundscape::listen_for_water() {
+    constexpr int columns = 12, reach = 20, height = 8;
+    const Vec3 ear = listener_.head.position;
+    VoxelReader reader(world_.chunks().resident());
+    for (int i = 0; i < columns; ++i) {
+        // Most lie close by, where the loudest water is.
+        const double spread = reach * random_.real();
+        VoxelPos p = voxel_at(
+            ear + Vec3{random_.real(-spread, spread), height, random_.real(-spread, spread)});
+        for (int step = 0; step < 2 * height && !world_.materials().is_liquid(reader.at(p)); ++step)
+            --p.y;
+        const Material liquid = reader.at(p);
+        if (!world_.materials().is_liquid(liquid) || world_.materials()[liquid].emits()) continue;
+        bool falls = false;
+        for (const VoxelPos side :
+             {p.moved(-1, -2, 0), p.moved(1, -2, 0), p.moved(0, -2, -1), p.moved(0, -2, 1)})
+            falls = falls ||
+                    (reader.at(side) == Material::air && reader.at(p.moved(0, -2, 0)) == liquid);
+        if (!falls && reader.attribute(p).empty()) continue;
+        std::optional<Vec3>& nearest = falls ? waterfall_ : stream_;
+        if (const Vec3 here = corner_of(p) + Vec3(0.5, 1, 0.5);
+            !nearest || glm::distance(here, ear) < glm::distance(*nearest, ear))
+            nearest = here;
+    }
+}
+
+void Soundscape::add_water() {
+    for (const auto& [sound, place] : {std::pair{Sound::stream, std::exchange(stream_, {})},
+                                       {Sound::waterfall, std::exchange(waterfall_, {})}}) {
+        if (place) add({sound, place, 2 * clearness_from(*place), random_.real(0.9, 1.1)});
+    }
+}
+
 double Soundscape::clearness_from(Vec3 source) const {
     constexpr double step = 0.5, rock_metres = 2.5,
                      water_metres = 5;  // The last two each leave 1/e.
@@ -107,6 +140,11 @@ void Soundscape::advance(double seconds, const Body& body, const Pose& head, dou
     if (!body.flying && (lands || stride_ > (swims ? stroke_metres : footstep_metres))) {
         stride_ = 0;
         add_footfall(body.feet);
+    }
+    listen_for_water();
+    if ((until_water_ -= seconds) <= 0) {
+        until_water_ = 0.3;
+        add_water();
     }
     if ((until_drip_ -= seconds) > 0) return;
     until_drip_ = random_.real(0.4, 3);

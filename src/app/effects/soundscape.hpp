@@ -16,7 +16,8 @@ public:
     void add(const Cue& cue);
     void add_edit(const Edit& edit);
     void add_footfall(Vec3 feet);
-    /// The body's own steps, and drips from the roof. `daylight` is that at the head, 0 to 1.
+    /// The body's own steps, running water, and drips from the roof. `daylight` is that at the
+    /// head, 0 to 1.
     void advance(double seconds, const Body& body, const Pose& head, double daylight);
 
     /// As for a Talker, by the rock and water between there and the listener.
@@ -26,6 +27,9 @@ public:
 
 private:
     void drip();
+    /// Looks at a few more of the columns round the listener for water that runs or falls.
+    void listen_for_water();
+    void add_water();
     /// Looks for the wall in one more direction.
     void sound_out_room();
 
@@ -38,6 +42,9 @@ private:
     std::size_t soundings_ = 0;
     double stride_ = 0;      ///< Metres since the last step.
     double until_drip_ = 1;  ///< Seconds.
+    /// The nearest of each that has been found since they last sounded.
+    std::optional<Vec3> stream_, waterfall_;
+    double until_water_ = 0;  ///< Seconds.
 };
 
 }  // namespace karst

@@ -24,11 +24,11 @@ void for_each_covered(glm::vec4 edges, Visit visit) {
 
 }  // namespace
 
-void draw_legend(Image& map, std::span<const Biome> biomes) {
-    if (biomes.empty()) return;
+void draw_legend(Image& map, std::span<const LegendEntry> entries) {
+    if (entries.empty()) return;
     const TextMesher text_mesher;
     std::vector<TextMesher::Line> lines;
-    for (const Biome& biome : biomes) lines.push_back(text_mesher.set(biome.name));
+    for (const LegendEntry& entry : entries) lines.push_back(text_mesher.set(entry.name));
     const float unit =
         std::max(std::floor(static_cast<float>(std::min(map.width, map.height)) / 48), 14.F);
     const glm::vec2 corner(unit / 2),
@@ -47,7 +47,7 @@ void draw_legend(Image& map, std::span<const Biome> biomes) {
         const glm::vec2 start =
                             corner + unit * glm::vec2(0.5F, 0.5F + 1.25F * static_cast<float>(i)),
                         text = start + glm::vec2(1.3F * unit, 0);
-        paint({start, start + unit}, biomes[i].color, 1);
+        paint({start, start + unit}, entries[i].color, 1);
         for (const glm::vec4 ink : lines[i].rectangles)
             paint(ink * unit + glm::vec4(text, text), {255, 255, 255}, 1);
     }

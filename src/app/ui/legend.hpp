@@ -1,12 +1,19 @@
 #pragma once
 #include <span>
 
-#include "recipe/recipe.hpp"
+#include <string>
+
+#include "core/image.hpp"
 
 namespace karst {
 
-/// Names each biome beside its colour, in a corner of the map. One too small to spare the room is
+struct LegendEntry {
+    std::string name;
+    Color color;
+};
+
+/// Writes each name beside its colour, in a corner of the map. One too small to spare the room is
 /// left alone.
-void draw_legend(Image& map, std::span<const Biome> biomes);
+void draw_legend(Image& map, std::span<const LegendEntry> entries);
 
 }  // namespace karst

@@ -16,6 +16,7 @@ struct Spot {
     vec3 light;  // That falls on it.
     float daylight;
     float depth;  // Of a liquid, in metres.
+    vec2 current;  // Of a liquid, in metres a second.
 };
 
 // Texels stay crisp up close, with edges one pixel soft. `spread` is blocks a pixel.
@@ -92,8 +93,10 @@ Spot find_spot() {
     spot.daylight = daylight(baked);
 #ifdef LIQUID
     uint near = quad_liquid + corner;
-    spot.depth = mix(mix(liquid_corner(near).x, liquid_corner(near + 1u).x, within.x),
-                     mix(liquid_corner(near + row).x, liquid_corner(near + row + 1u).x, within.x), within.y);
+    vec4 liquid = mix(mix(page_bytes(near), page_bytes(near + 1u), within.x),
+                      mix(page_bytes(near + row), page_bytes(near + row + 1u), within.x), within.y);
+    spot.depth = liquid.x * (255.0 / 16.0);
+    spot.current = (liquid.zw * 255.0 - 128.0) / 30.0;  // As LiquidCorner.
 #endif
 
     // A lamp lies the way that its levels rise. Dark texels count as low, so their edges catch it.

@@ -89,7 +89,8 @@ void main() {
         const vec3 up = vec3(0.0, 1.0, 0.0);
         vec3 light = daylight_on(up, sun);
         vec4 sea = frame.sea.w != 0.0 ? vec4(frame.sea.rgb * 1.5 / frame.exposure, 1.0)
-                                      : water(frame.sea.rgb, depth + 0.4, position, up, vec3(from_eye.x, -abs(from_eye.y), from_eye.z), light, sun, 1.0);
+                                      : water(frame.sea.rgb, depth + 0.4, position, up, vec2(0.0), vec3(from_eye.x, -abs(from_eye.y), from_eye.z), light, sun, 1.0);
+        if (frame.sea.w == 0.0) sea = foaming(sea, 0.8 * smoothstep(0.93, 0.7, normal.y) * smoothstep(0.2, 1.0, depth), light);
         color = mix(color, mix(top.rgb * light * passed_by_water(frame.sea.rgb, depth + 0.4), sea.rgb, sea.a), wet);
     }
     if (frame.wireframe != 0.0) color *= 0.3;

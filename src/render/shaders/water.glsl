@@ -15,18 +15,37 @@ vec2 wave_slope(vec3 position, float fall, float spread) {
     return slope;
 }
 
+// Ripples that a current carries, from -0.5 to 0.5 each. Two copies drift in turn, each while it shows, so neither stretches.
+vec2 carried_ripples(vec3 position, vec3 normal, vec2 current) {
+    bool is_level = normal.y != 0.0;
+    vec2 at = is_level ? position.xz : vec2(position.x + position.z, position.y * 0.25), sum = vec2(0.0);
+    ivec2 origin = is_level ? frame.base.xz : ivec2(frame.base.x + frame.base.z, frame.base.y / 4);
+    for (int copy = 0; copy < 2; ++copy) {
+        float phase = fract(frame.seconds + 0.5 * float(copy));
+        vec2 p = at - (is_level ? current : vec2(0.0, -1.8)) * (phase - 0.5) + 0.37 * float(copy);
+        sum += (vec2(value_noise(p * 2.0, origin * 2), value_noise(p * 5.0, origin * 5)) - 0.5) * (1.0 - abs(2.0 * phase - 1.0));
+    }
+    return sum;
+}
+
+// The water, with so much of it white with foam.
+vec4 foaming(vec4 seen, float foam, vec3 light) {
+    float cover = mix(seen.a, 1.0, foam);
+    return vec4(mix(seen.rgb * seen.a, light * 0.8, foam) / cover, cover);
+}
+
 // What is left of the light from a bed so many metres down.
 vec3 passed_by_water(vec3 color, float depth) {
     return power(color / max(color.r, max(color.g, max(color.b, 1e-3))) + 1e-3, vec3(0.2 + 0.13 * min(depth, 8.0)));
 }
 
 // Its colour, and how much of what lies behind it that hides. `light` falls on it, `sun` is the part
-// of the sun that does, and `day` the part of the sky.
-vec4 water(vec3 color, float depth, vec3 position, vec3 normal, vec3 from_eye, vec3 light, float sun, float day) {
+// of the sun that does, and `day` the part of the sky. `ripples` is added to the waves' slope.
+vec4 water(vec3 color, float depth, vec3 position, vec3 normal, vec2 ripples, vec3 from_eye, vec3 light, float sun, float day) {
     vec3 view = normalize(from_eye);
     float spread = length(from_eye) * frame.pixel_angle / sqrt(max(abs(view.y), 0.004));
     bool is_level = normal.y != 0.0;
-    vec2 slope = wave_slope(is_level ? position : vec3(position.x + position.z, 0.0, position.y), is_level ? 0.0 : mod(frame.seconds * 2.0, 1024.0), spread);
+    vec2 slope = wave_slope(is_level ? position : vec3(position.x + position.z, 0.0, position.y), is_level ? 0.0 : mod(frame.seconds * 2.0, 1024.0), spread) + ripples;
     vec3 facing = normalize(normal - vec3(slope.x, 0.0, slope.y));
     float facing_eye = dot(-view, facing);
     if (dot(view, normal) > 0.0) {

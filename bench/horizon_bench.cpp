@@ -36,61 +36,74 @@ int count_holes(const ShownPieces& shown, TerrainSampler& sampler, Vec3 eye, dou
 
 }  // namespace
 
-void bench_horizon(double view) {
-    std::vector<double> playable, complete;
+void bench_horizon(const char* preset, double view) {
+    std::vector<double> playable, complete, playable_again, complete_again;
     SceneStats stats;
     for (int round = 0; round < 3; ++round) {
         const Stopwatch loading;
         ThreadPool jobs(2);
-        World world(load_recipe("overworld"), jobs);
+        World world(load_recipe(preset), jobs);
         const Player player(world);
         Scene scene(world, {.view = view});
         ShownPieces shown;  // In play these live on the GPU; here they count as memory.
-        const ChunkBox near = chunks_of(bounds_of(Sphere{player.eye(), 32}));
-        // As a game would: once a frame, and within its budget.
-        for (; !scene.is_complete();
-             std::this_thread::sleep_for(std::chrono::duration<double>(period))) {
-            shown.apply(scene.update({player.eye(), player.look.forward()}));
-            if (std::ssize(playable) == round && scene.stats().is_covered &&
-                !near.any_of([&](ChunkPos pos) { return !scene.has_loaded(pos); }))
-                playable.push_back(loading.seconds());
-        }
-        complete.push_back(loading.seconds());
+        const auto load = [&](Vec3 eye, const Stopwatch& clock, std::vector<double>& first,
+                              std::vector<double>& last) {
+            const ChunkBox near = chunks_of(bounds_of(Sphere{eye, 32}));
+            // As a game would: once a frame, and within its budget.
+            do {
+                shown.apply(scene.update({eye, player.look.forward()}));
+                if (std::ssize(first) == round && scene.stats().is_covered &&
+                    !near.any_of([&](ChunkPos pos) { return !scene.has_loaded(pos); }))
+                    first.push_back(clock.seconds());
+                std::this_thread::sleep_for(std::chrono::duration<double>(period));
+            } while (!scene.is_complete());
+            last.push_back(clock.seconds());
+        };
+        load(player.eye(), loading, playable, complete);
         stats = scene.stats();
+        const Stopwatch moving;
+        TerrainSampler sampler(world.recipe(), world.recipe().tape, 1);
+        load(landed(sampler, {YawPitch{120.0 * round, 0}.forward() * 1e6})[0] + Vec3(0, 2, 0),
+             moving, playable_again, complete_again);
     }
-    print({{"name", "horizon_overworld"},
+    print({{"name", std::string("horizon_") + preset},
            {"view", view},
            {"playable_seconds", tidy(percentile(playable, 0.5))},
            {"complete_seconds", tidy(percentile(complete, 0.5))},
+           {"teleport_playable_seconds", tidy(percentile(playable_again, 0.5))},
+           {"teleport_complete_seconds", tidy(percentile(complete_again, 0.5))},
            {"peak_megabytes", megabytes("VmHWM:")},
            {"lod_nodes", stats.lod_nodes},
            {"triangles", stats.triangles}});
 }
 
-void bench_lit_generation() {
-    // 416 × 160 × 416 voxels round sea level, at each of some places.
+void bench_lit_generation(const char* preset) {
+    // 416 × 160 × 416 voxels round the ground at the origin, at each of some places.
     double seconds = 0, voxels = 0;
     std::vector<double> rates;
     for (int seed = 1; seed <= 9; ++seed) {
         ThreadPool jobs(1);
-        const World world(load_recipe("overworld", seed), jobs);
-        const ChunkBox box{{-6, -2, -6}, {6, 2, 6}};
+        const World world(load_recipe(preset, seed), jobs);
+        const Recipe apart = load_recipe(preset, seed);  // So that the world's caches start cold.
+        TerrainSampler sampler(apart, apart.tape, 1);
+        const ChunkPos middle = chunk_of(voxel_at(landed(sampler, {{}})[0]));
+        const ChunkBox box{middle.moved(-6, -2, -6), middle.moved(6, 2, 6)};
         const Stopwatch generating;
         (void)world.lighting().load(box);
         rates.push_back(box.volume() * chunk_volume / generating.seconds() / 1e6);
         seconds += generating.seconds();
         voxels += box.volume() * chunk_volume;
     }
-    print({{"name", "generate_lit_overworld"},
+    print({{"name", std::string("generate_lit_") + preset},
            {"million_voxels_a_second", tidy(voxels / seconds / 1e6)},
            {"slowest_seed", tidy(percentile(rates, 0))},
            {"fastest_seed", tidy(percentile(rates, 1))}});
 }
 
-void bench_journey(double metres) {
+void bench_journey(const char* preset, double metres) {
     constexpr double speed = 100, clearance = 30;
     ThreadPool jobs(2);
-    World world(load_recipe("overworld"), jobs);
+    World world(load_recipe(preset), jobs);
     Game game(world, {.view = SceneOptions::usual_view});
     TerrainSampler sampler(world.recipe(), world.recipe().tape, 1);
     const int frames = static_cast<int>(metres / speed / period);
@@ -132,7 +145,7 @@ void bench_journey(double metres) {
         in_full += shown.level_at(path[frame]) == 0 ? 1 : 0;
         ++looks;
     }
-    Json result = spread_of("journey_overworld", milliseconds);
+    Json result = spread_of(std::string("journey_") + preset, milliseconds);
     result.update({{"metres", metres},
                    {"holes", holes},
                    {"places_checked", 32 * looks},

@@ -1,0 +1,83 @@
+#pragma once
+#include <cstdint>
+#include <functional>
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+namespace karst {
+
+/// A square of the plane. Its size, and what `level` means, are the cache's owner's to say.
+struct RegionKey {
+    std::int32_t x = 0, z = 0;
+    int level = 0;
+
+    friend auto operator<=>(const RegionKey&, const RegionKey&) = default;
+};
+
+/// Results that take a whole region to work out, for the tables that formulas read. Each must be a
+/// pure function of its key, so one that is dropped and made again has the same bits. It may read
+/// the regions of a coarser cache, and never those of its own. The least recently used are dropped
+/// to keep within a budget. Any thread may ask, and each region is made by just one.
+template <class Region>
+class RegionCache {
+public:
+    /// `budget` bounds the sum of the regions' `bytes()`, less those that callers still hold.
+    RegionCache(std::size_t budget, std::function<Region(RegionKey)> make)
+        : budget_(budget), make_(std::move(make)) {}
+
+    [[nodiscard]] std::shared_ptr<const Region> at(RegionKey key) const {
+        std::unique_lock lock(mutex_);
+        const auto [found, is_new] = places_.try_emplace(key);
+        if (is_new) found->second = order_.insert(order_.begin(), std::make_shared<Slot>(key));
+        order_.splice(order_.begin(), order_, found->second);
+        const std::shared_ptr<Slot> slot = order_.front();
+        if (!slot->region) {
+            lock.unlock();
+            fill(*slot);
+        }
+        return {slot, slot->region.get()};
+    }
+
+    [[nodiscard]] std::size_t bytes() const {
+        const std::lock_guard lock(mutex_);
+        return bytes_;
+    }
+
+private:
+    struct Slot {
+        explicit Slot(RegionKey its_key) : key(its_key) {}
+
+        RegionKey key;
+        std::mutex making;
+        std::unique_ptr<const Region> region;  ///< Set once, under both locks.
+        bool is_listed = true;
+    };
+    using Order = std::list<std::shared_ptr<Slot>>;
+
+    void fill(Slot& slot) const {
+        const std::lock_guard making(slot.making);
+        if (slot.region) return;
+        auto region = std::make_unique<const Region>(make_(slot.key));
+        const std::lock_guard lock(mutex_);
+        slot.region = std::move(region);
+        if (slot.is_listed) bytes_ += slot.region->bytes();
+        for (; bytes_ > budget_; order_.pop_back()) {
+            Slot& oldest = *order_.back();
+            if (oldest.region) bytes_ -= oldest.region->bytes();
+            oldest.is_listed = false;
+            places_.erase(oldest.key);
+        }
+    }
+
+    std::size_t budget_;
+    std::function<Region(RegionKey)> make_;
+    mutable std::mutex mutex_;  ///< Never held while a region is made.
+    mutable Order order_;       ///< The latest used is first.
+    mutable std::map<RegionKey, typename Order::iterator> places_;
+    mutable std::size_t bytes_ = 0;
+};
+
+}  // namespace karst

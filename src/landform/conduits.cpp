@@ -1,0 +1,255 @@
+#include "landform/conduits.hpp"
+
+#include <queue>
+#include <ranges>
+
+#include "voxel/random.hpp"
+
+namespace karst {
+namespace {
+
+/// Metres: from a conduit's water up to the land, and from a stream down to the pool in its doline.
+constexpr double usual_cover = 16, doline_depth = 12;
+constexpr double table_slope = 0.008, shortest_cave = 140;
+
+class ConduitRouter {
+public:
+    ConduitRouter(LandGrid& grid, const DrainageSettings& settings, std::uint64_t seed)
+        : grid_(grid), nodes_(grid.nodes), settings_(settings), seed_(seed), ways_(nodes_.size()) {
+        Random random(settings.seed);
+        const glm::dvec2 first =
+            glm::normalize(glm::dvec2{random.real(0.1, 1), random.real(-1, 1)});
+        made_.joints = {first, glm::normalize(glm::dvec2(-first.y, first.x) + first * 0.3)};
+    }
+
+    Conduits route(Columns& columns) {
+        const std::vector<int> sinks = choose_sinks(columns);
+        for (const int sink : sinks) hollow_doline(sink);
+        trace(sinks);
+        return std::move(made_);
+    }
+
+private:
+    /// A node's way to its spring.
+    struct Way {
+        float cost = std::numeric_limits<float>::infinity(), length = 0;
+        double table = 0;
+        int next = LandNode::none;
+    };
+
+    [[nodiscard]] double mapped(double height) const { return settings_.beds.mapped(height); }
+    [[nodiscard]] double roll(int node, int salt) const {
+        return Random(derive_seed(seed_, salt) + node).real();
+    }
+
+    /// In each ninth of the massif, the best place at the foot of a slope near a lasting river.
+    [[nodiscard]] std::vector<int> choose_springs() const {
+        std::vector<int> outlets(nodes_.size());
+        std::iota(outlets.begin(), outlets.end(), 0);
+        std::array<std::pair<double, int>, 9> best;
+        best.fill({1e9, LandNode::none});
+        for (const int i : std::views::reverse(grid_.order)) {
+            const LandNode& node = nodes_[i];
+            const LandNode& outlet = nodes_[outlets[i] = outlets[node.receiver]];
+            const double level = mapped(node.level), above = level - mapped(outlet.level);
+            if (above > 14 || node.is_lake || outlet.flow < 2 * settings_.source ||
+                level < settings_.sea + 1)
+                continue;
+            double face = 0;
+            for (const int step : grid_.steps())
+                face = std::max(face, mapped(nodes_[i + step].height) - level);
+            const int ninth =
+                i / grid_.side() * 3 / grid_.side() * 3 + i % grid_.side() * 3 / grid_.side();
+            if (face > 9)
+                best[ninth] = std::min(best[ninth], {above - 0.4 * face + 5 * roll(i, 0), i});
+        }
+        std::vector<int> springs;
+        for (const auto& [score, node] : best) {
+            if (node != LandNode::none) springs.push_back(node);
+        }
+        return springs;
+    }
+
+    /// Dijkstra's algorithm, from all the springs at once.
+    void find_ways() {
+        using Entry = std::pair<float, int>;
+        std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
+        for (const int spring : choose_springs()) {
+            const double level = mapped(nodes_[spring].level);
+            ways_[spring] = {.cost = static_cast<float>(6 * level), .table = level};
+            open.emplace(ways_[spring].cost, spring);
+        }
+        std::vector<float> roofs(nodes_.size(), -1e9F), hardness(nodes_.size());
+        grid_.for_each_inner([&](int i) {
+            if (!nodes_[i].is_lake) roofs[i] = static_cast<float>(mapped(nodes_[i].height));
+            hardness[i] = static_cast<float>(roll(i, 1));
+        });
+        while (!open.empty()) {
+            const auto [cost, i] = open.top();
+            open.pop();
+            const Way here = ways_[i];
+            if (cost > here.cost) continue;
+            for (const int step : grid_.steps()) {
+                Way& way = ways_[i + step];
+                if (way.cost <= cost || (way.length == 0 && std::isfinite(way.cost)) ||
+                    roofs[i + step] - here.table < std::min(usual_cover, 9 + 0.15 * here.length))
+                    continue;
+                const glm::dvec2 leg = nodes_[i + step].position - nodes_[i].position;
+                const double length = glm::length(leg) + 0.01,
+                             along = std::max(std::abs(glm::dot(leg, made_.joints[0])),
+                                              std::abs(glm::dot(leg, made_.joints[1])));
+                const auto total = static_cast<float>(
+                    cost + length * (0.3 + 3 * hardness[i + step]) + 8 * (length - along));
+                if (total >= way.cost) continue;
+                way = {total, static_cast<float>(here.length + length),
+                       here.table + table_slope * length, i};
+                open.emplace(total, i + step);
+            }
+        }
+    }
+
+    /// Whether a cave can start there, with rock over its mouth and no stream above that.
+    [[nodiscard]] bool can_sink(int i, const std::vector<int>& sinks) const {
+        const Way& way = ways_[i];
+        const LandNode& node = nodes_[i];
+        if (way.length < shortest_cave || node.is_lake || grid_.depth_of(i) < 3) return false;
+        const double pool = mapped(node.level) - doline_depth;
+        if (pool < way.table + 3 || mapped(nodes_[way.next].height) < pool + 9) return false;
+        const glm::dvec2 inwards = glm::normalize(nodes_[way.next].position - node.position);
+        const auto is_in_the_way = [&](int step) {
+            const LandNode& other = nodes_[i + step];
+            return other.is_lake || (other.flow >= settings_.source &&
+                                     glm::dot(other.position - node.position, inwards) > 0);
+        };
+        return grid_.length(i, way.next) > 10 &&
+               std::ranges::none_of(grid_.steps(), is_in_the_way) &&
+               std::ranges::none_of(sinks, [&](int other) { return grid_.length(i, other) < 90; });
+    }
+
+    std::vector<int> choose_sinks(Columns& columns) {
+        std::vector<double> x, z, chances(nodes_.size());
+        std::vector<int> streams, sinks;
+        for (const int i : grid_.order) {
+            nodes_[i].flow = nodes_[i].area;
+            if (nodes_[i].area < 1.3 * settings_.source || grid_.cells < massif_cells) continue;
+            streams.push_back(i);
+            x.push_back(nodes_[i].position.x);
+            z.push_back(nodes_[i].position.y);
+        }
+        columns.set(x, z);
+        const std::vector<double> found = columns.at(settings_.sinks, 0);
+        if (std::ranges::none_of(found, [](double chance) { return chance > 0; })) return sinks;
+        for (std::size_t i = 0; i < streams.size(); ++i) chances[streams[i]] = found[i];
+        find_ways();
+
+        std::vector<float> lost(nodes_.size());
+        for (const int i : grid_.order) nodes_[i].flow = 0;
+        for (const int i : grid_.order) {
+            LandNode& node = nodes_[i];
+            node.flow = node.area - lost[i];
+            node.is_sink = node.flow >= 1.3 * settings_.source && roll(i, 2) < 0.3 * chances[i] &&
+                           can_sink(i, sinks);
+            if (node.is_sink) sinks.push_back(i);
+            lost[node.receiver] += node.is_sink ? node.area : lost[i];
+        }
+        // Streams that were not yet known may pass over a mouth.
+        std::erase_if(sinks, [&](int i) {
+            if (can_sink(i, {})) return false;
+            nodes_[i].is_sink = false;
+            add_flow(nodes_[i].receiver, nodes_[i].flow);
+            return true;
+        });
+        return sinks;
+    }
+
+    /// To the stream from that node down.
+    void add_flow(int from, double flow) {
+        for (int i = from; nodes_[i].receiver != LandNode::none; i = nodes_[i].receiver) {
+            nodes_[i].flow += static_cast<float>(flow);
+            if (nodes_[i].is_sink) break;
+        }
+    }
+
+    void hollow_doline(int sink) {
+        LandNode& node = nodes_[sink];
+        node.height = node.level =
+            static_cast<float>(settings_.beds.plain(std::floor(mapped(node.level) - doline_depth)));
+    }
+
+    void trace(const std::vector<int>& sinks) {
+        // Each sink has a pool and a mouth of its own, and joins the shared ways beyond those.
+        std::vector<int> shared;
+        std::vector<int> places(nodes_.size(), LandNode::none);
+        for (const int sink : sinks) {
+            for (int i = ways_[ways_[sink].next].next; i != LandNode::none && places[i] < 0;
+                 i = ways_[i].next) {
+                places[i] = 0;
+                shared.push_back(i);
+            }
+        }
+        std::ranges::sort(shared, std::greater(),
+                          [&](int i) { return std::pair(ways_[i].length, i); });
+        for (std::size_t n = 0; n < shared.size(); ++n)
+            places[shared[n]] = static_cast<int>(2 * sinks.size() + n);
+        std::vector<ConduitPoint>& points = made_.points;
+        const auto add = [&](int i, double level, double flow, int next) {
+            const glm::dvec2 at = nodes_[i].position;
+            points.push_back({{at.x, level, at.y}, ways_[i].table, 0, flow, next, false});
+        };
+        for (const int sink : sinks) {
+            const double pool = std::floor(mapped(nodes_[sink].level) + 0.5);
+            add(sink, pool, nodes_[sink].flow, static_cast<int>(points.size()) + 1);
+            points.back().is_sink = true;
+            add(ways_[sink].next, pool, 0, places[ways_[ways_[sink].next].next]);
+        }
+        for (const int i : shared)
+            add(i, 1e9, 0,
+                ways_[i].next == LandNode::none ? LandNode::none : places[ways_[i].next]);
+
+        for (std::size_t n = 0; n < points.size(); ++n) {
+            ConduitPoint& point = points[n];
+            if (n >= 2 * sinks.size()) descend(point, shared[n - 2 * sinks.size()]);
+            if (point.next == LandNode::none) continue;
+            ConduitPoint& next = points[point.next];
+            next.flow += point.flow;
+            next.position.y = std::min(next.position.y, point.position.y);
+        }
+    }
+
+    /// Settles a point's level, which so far is the lowest that flows into it.
+    void descend(ConduitPoint& point, int node) {
+        const Way& way = ways_[node];
+        const double land = lowest_near(grid_, node, settings_.beds),
+                     pitch = roll(node, 3) < 0.1 ? 7 + 12 * roll(node, 4) : 2.2 * roll(node, 4);
+        double level = std::min(point.position.y - pitch, land - usual_cover);
+        // It reaches the water table well before the spring.
+        if (const double most = way.table + 0.3 * (way.length - 70); level > most) level = most - 8;
+        point.position.y = std::max(level, way.table);
+        point.headroom = land - point.position.y;
+        if (point.next != LandNode::none) return;
+        made_.springs.push_back(pool_at(nodes_[node]));
+        add_flow(node, point.flow);
+    }
+
+    LandGrid& grid_;
+    std::vector<LandNode>& nodes_;
+    const DrainageSettings& settings_;
+    std::uint64_t seed_;
+    std::vector<Way> ways_;
+    Conduits made_;
+};
+
+}  // namespace
+
+Conduits route_water(LandGrid& grid, const DrainageSettings& settings, std::uint64_t seed,
+                     Columns& columns) {
+    return ConduitRouter(grid, settings, seed).route(columns);
+}
+
+double lowest_near(const LandGrid& grid, int node, const Beds& beds) {
+    float lowest = grid.nodes[node].height;
+    for (const int step : grid.steps()) lowest = std::min(lowest, grid.nodes[node + step].height);
+    return beds.mapped(lowest);
+}
+
+}  // namespace karst

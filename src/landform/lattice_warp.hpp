@@ -1,0 +1,34 @@
+#pragma once
+#include <array>
+#include <cstdint>
+#include <glm/vec2.hpp>
+
+namespace karst {
+
+/// Bends a square lattice into winding valleys. It is a chain of shears, so it never folds the
+/// plane, and has an exact inverse. Both sides are in metres.
+class LatticeWarp {
+public:
+    /// `cell` is the lattice's spacing.
+    LatticeWarp(std::uint64_t seed, double cell);
+
+    [[nodiscard]] glm::dvec2 to_world(glm::dvec2 point) const;
+    [[nodiscard]] glm::dvec2 to_lattice(glm::dvec2 point) const;
+
+private:
+    /// Slides points along `along`, by a noise of how far across they lie.
+    struct Shear {
+        glm::dvec2 along, across;
+        double phase;
+        std::uint64_t seed;
+
+        [[nodiscard]] glm::dvec2 shift(glm::dvec2 point) const;
+    };
+
+    std::array<Shear, 12> shears_{};  ///< The finest is first.
+};
+
+/// Smooth noise along a line, from -1 to 1, with features a unit long.
+[[nodiscard]] double line_noise(std::uint64_t seed, double at);
+
+}  // namespace karst

@@ -1,0 +1,32 @@
+// The water on an eroded massif.
+#pragma once
+#include "landform/erosion.hpp"
+
+namespace karst {
+
+/// A straight piece of a stream or a lake: all within `half_width` of a line.
+struct Reach {
+    glm::dvec2 from, to;  ///< It runs from the one to the other.
+    float level, drop;    ///< The plain height of its surface at `from`, and how far that falls.
+    float half_width;
+    float depth;  ///< Metres, in its middle.
+    float slope;
+    bool is_still;  ///< A lake, whose level holds against any stream's.
+};
+
+/// Gives the inner nodes their water levels, floods the valleys that lead to lakes, and digs tarns.
+void lay_water(LandGrid& grid, const DrainageSettings& settings, std::uint64_t seed);
+
+/// Once the inner nodes have their flow. Makes no stream larger than the one that it joins, and
+/// measures each node's rise and distance from the water.
+void measure_from_streams(LandGrid& grid, const DrainageSettings& settings);
+
+/// Those of the inner nodes, and of the valleys to the north and west.
+[[nodiscard]] std::vector<Reach> trace_reaches(const LandGrid& grid, const Rim& rim,
+                                               const DrainageSettings& settings,
+                                               std::uint64_t seed);
+
+/// The pool at a sinkhole or a spring.
+[[nodiscard]] Reach pool_at(const LandNode& node);
+
+}  // namespace karst

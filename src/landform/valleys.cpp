@@ -1,0 +1,231 @@
+#include "landform/valleys.hpp"
+
+#include <numeric>
+
+#include "voxel/random.hpp"
+
+namespace karst {
+namespace {
+
+/// At a junction, in metres.
+constexpr float lake_depth = 7, lake_reach = 130;
+
+void turn_round(Valley& nodes) {
+    std::ranges::reverse(nodes);
+    for (LandNode& node : nodes) {
+        if (node.receiver != LandNode::none) node.receiver = massif_cells - node.receiver;
+    }
+}
+
+}  // namespace
+
+void sample_uplift(const DrainageSettings& settings, Columns& columns, std::span<LandNode> nodes) {
+    std::vector<double> x, z;
+    for (const LandNode& node : nodes) {
+        x.push_back(node.position.x);
+        z.push_back(node.position.y);
+    }
+    columns.set(x, z);
+    const std::vector<double> uplifts = columns.at(settings.uplift, 0),
+                              summits = columns.at(settings.summit, 0);
+    constexpr double highest = DrainageSettings::height_limit - 256;
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        nodes[i].uplift = static_cast<float>(std::clamp(uplifts[i], 0.0, 100.0));
+        nodes[i].summit =
+            static_cast<float>(settings.beds.plain(std::clamp(summits[i], -highest, highest)));
+    }
+}
+
+Valleys::Valleys(const DrainageSettings& settings, const LatticeWarp& warp)
+    : settings_(settings),
+      warp_(warp),
+      junctions_(1 << 20, [this](RegionKey key) { return find_junctions(key); }) {}
+
+Valleys::Junctions Valleys::find_junctions(RegionKey key) const {
+    constexpr int margin = most_counted + 1, side = Junctions::side + 2 * margin;
+    const glm::ivec2 first = glm::ivec2(key.x, key.z) * Junctions::side - margin;
+    std::vector<double> x, z;
+    for (int i = 0; i < side * side; ++i) {
+        const glm::dvec2 position = warp_.to_world(
+            glm::dvec2(first + glm::ivec2(i % side, i / side)) * (1.0 * settings_.spacing));
+        x.push_back(position.x);
+        z.push_back(position.y);
+    }
+    Columns columns(settings_.tape);
+    columns.set(x, z);
+    const std::vector<double> bases = columns.at(settings_.base, 0);
+
+    std::vector<int> order(bases.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](int i) { return bases[i]; });
+    std::vector<Junction> found(bases.size());
+    for (const int i : order) {
+        const glm::ivec2 at(i % side, i / side);
+        if (std::min({at.x, at.y, side - 1 - at.x, side - 1 - at.y}) == 0) continue;
+        Junction& here = found[i];
+        int lowest = i;
+        for (const int next : {i - 1, i + 1, i - side, i + side})
+            lowest = bases[next] < bases[lowest] ? next : lowest;
+        if (lowest != i)
+            found[lowest].catchment =
+                std::min(found[lowest].catchment + here.catchment, most_counted);
+        here.outlet = glm::ivec2(lowest % side, lowest / side) - at;
+        // A lake's surface lies between two layers of voxels.
+        constexpr double highest = DrainageSettings::height_limit / 2;
+        const double level = std::floor(std::clamp(bases[i], -highest, highest));
+        here.level = static_cast<float>(settings_.beds.plain(level));
+        here.is_lake =
+            level > settings_.sea &&
+            (lowest == i || random_at(settings_.seed, {first.x + at.x, 0, first.y + at.y}).real() <
+                                settings_.lakes);
+    }
+    Junctions inner;
+    for (int i = 0; i < Junctions::side * Junctions::side; ++i)
+        inner.all[i] = found[(margin + i / Junctions::side) * side + margin + i % Junctions::side];
+    return inner;
+}
+
+Valleys::Junction Valleys::junction(glm::ivec2 at) const {
+    constexpr int mask = Junctions::side - 1;
+    return junctions_.at({at.x >> Junctions::shift, at.y >> Junctions::shift})
+        ->all[(at.y & mask) * Junctions::side + (at.x & mask)];
+}
+
+LandNode Valleys::node_of(const Junction& junction) const {
+    const double area = 1.0 * junction.catchment * settings_.spacing * settings_.spacing;
+    return {.height = junction.level - (junction.is_lake ? lake_depth : 0),
+            .level = junction.level,
+            .area = static_cast<float>(area),
+            .plain = std::max(static_cast<float>(settings_.plain_reach(area)),
+                              junction.is_lake ? lake_reach : 0),
+            .is_lake = junction.is_lake};
+}
+
+void Valleys::lay_river(Valley& nodes, std::uint64_t seed) const {
+    const LandNode top = nodes.front(), foot = nodes.back();
+    Random random(seed);
+    const int outflow = top.is_lake ? random.integer(8, 18) : 0,
+              inflow = massif_cells - (foot.is_lake ? random.integer(20, 50) : 0);
+    // It loses its height in rapids, with slack water between.
+    std::array<double, massif_cells + 1> fallen{};
+    for (int i = 1; i <= massif_cells; ++i) {
+        const double rapids = std::max(line_noise(seed, i / 5.0) - 0.35, 0.0);
+        fallen[i] = fallen[i - 1] + (i > outflow && i <= inflow ? 0.02 + rapids * rapids : 0);
+    }
+    const double gain = std::min(foot.area - top.area, foot.area / 2) /
+                        std::max(foot.area / top.area - 1, 1.F) / massif_cells;
+    for (int i = 1; i < massif_cells; ++i) {
+        LandNode& node = nodes[i];
+        const double bowl = i < outflow  ? 1 - 1.0 * i / outflow
+                            : i > inflow ? 1.0 * (i - inflow) / (massif_cells - inflow)
+                                         : 0;
+        const auto deep = static_cast<float>(bowl * (2 - bowl));
+        node.level = std::clamp(static_cast<float>(top.level + (1.0 * foot.level - top.level) *
+                                                                   (fallen[i] / fallen.back())),
+                                foot.level, top.level);
+        node.height = node.level - lake_depth * deep;
+        node.area = static_cast<float>(top.area + gain * i);
+        node.plain = std::max(static_cast<float>(settings_.plain_reach(node.area) *
+                                                 (1 + 0.7 * line_noise(~seed, i / 22.0))),
+                              lake_reach * deep);
+        node.is_lake = deep > 0;
+        node.receiver = i + 1;
+    }
+    nodes.front().receiver = 1;
+    // It swings from side to side of its flood plain, in bends some widths long.
+    const double bend =
+        std::max(14 * settings_.half_width(top.area), 90.0) * massif_cells / settings_.spacing;
+    std::array<glm::dvec2, massif_cells + 1> swings{};
+    for (int i = 1; i < massif_cells; ++i) {
+        const glm::dvec2 way = glm::normalize(nodes[i + 1].position - nodes[i - 1].position);
+        const double phase = i / bend + line_noise(seed + 1000, i / bend / 2) / 2,
+                     half = std::floor(phase), t = phase - half,
+                     wave = (std::fmod(half, 2) == 0 ? 4 : -4) * t * (1 - t);
+        const double room = std::min({0.75 * nodes[i].plain, DrainageSettings::widest_meander,
+                                      6.0 * std::min(i, massif_cells - i)});
+        if (!nodes[i].is_lake) swings[i] = glm::dvec2(-way.y, way.x) * (wave * room);
+    }
+    for (int i = 1; i < massif_cells; ++i)
+        nodes[i].position = snapped(nodes[i].position + swings[i]);
+}
+
+void Valleys::lay_pass(Valley& nodes, std::uint64_t seed) const {
+    int pass = Random(seed).integer(massif_cells * 3 / 8, massif_cells * 5 / 8);
+    const auto on_each_side = [&](const auto& work) {
+        for (int side = 0; side < 2; ++side, pass = massif_cells - pass) {
+            work(side);
+            turn_round(nodes);
+        }
+    };
+    // Each side climbs by the stream power law, and is then scaled so that the two meet.
+    std::array<std::array<double, massif_cells + 1>, 2> heights{};
+    double top = 0;
+    on_each_side([&](int side) {
+        heights[side][0] = nodes[0].height;
+        for (int i = 1; i <= pass; ++i) {
+            // Hack's law gives the catchment from the length of its stream.
+            const double above = (pass - i + 1.0) * settings_.spacing / massif_cells,
+                         area = above * above / 2.2;
+            nodes[i].area = static_cast<float>(area);
+            heights[side][i] =
+                heights[side][i - 1] +
+                settings_.rise(heights[side][i - 1],
+                               glm::distance(nodes[i].position, nodes[i - 1].position), area,
+                               nodes[i].uplift, nodes[i].summit);
+        }
+        // A pass lies well under the ridge that it crosses.
+        top += glm::mix(heights[side][0], heights[side][pass], 0.7) / 2;
+    });
+    top = std::max(top, std::max(nodes.front().level, nodes.back().level) + 4.0);
+    on_each_side([&](int side) {
+        const double foot = heights[side][0], scale = (top - foot) / (heights[side][pass] - foot);
+        for (int i = 1; i <= pass; ++i) {
+            LandNode& node = nodes[i];
+            node.height =
+                static_cast<float>(i == pass ? top : foot + (heights[side][i] - foot) * scale);
+            node.level = std::max(node.height, nodes[i - 1].level);
+            node.is_lake = nodes[i - 1].is_lake && node.height < node.level;
+            node.plain = static_cast<float>(settings_.plain_reach(node.area));
+            node.receiver = i - 1;
+        }
+    });
+}
+
+Valley Valleys::valley(glm::ivec2 from, int axis, Columns& columns) const {
+    const glm::ivec2 step(1 - axis, axis);
+    const Junction start = junction(from), end = junction(from + step);
+    Valley nodes;
+    nodes.front() = node_of(start);
+    nodes.back() = node_of(end);
+    for (int i = 0; i <= massif_cells; ++i)
+        nodes[i].position = snapped(
+            warp_.to_world((glm::dvec2(from) + glm::dvec2(step) * (1.0 * i / massif_cells)) *
+                           (1.0 * settings_.spacing)));
+    sample_uplift(settings_, columns, nodes);
+
+    const std::uint64_t seed = random_at(settings_.seed, {from.x, 1 + axis, from.y}).next();
+    if (start.outlet == step) {
+        lay_river(nodes, seed);
+    } else if (end.outlet == -step) {
+        turn_round(nodes);
+        lay_river(nodes, seed);
+        turn_round(nodes);
+    } else {
+        lay_pass(nodes, seed);
+    }
+    for (LandNode& node : nodes) node.flow = node.area;
+    // Near a pass the valley is dry.
+    for (int round = 0; round < 2; ++round, turn_round(nodes)) {
+        for (int i = 1; i < massif_cells; ++i) {
+            const LandNode& before = nodes[i - 1];
+            if (nodes[i].flow >= settings_.source || nodes[i].is_lake || nodes[i].receiver != i - 1)
+                continue;
+            nodes[i].rise = before.rise + nodes[i].level - before.level;
+            nodes[i].distance = before.distance + static_cast<float>(glm::distance(
+                                                      nodes[i].position, before.position));
+        }
+    }
+    return nodes;
+}
+
+}  // namespace karst

@@ -1,0 +1,152 @@
+// Follows a drainage's water as a player would, for the tests and the benchmark.
+#pragma once
+#include <set>
+
+#include "field/columns.hpp"
+#include "landform/drainage.hpp"
+#include "terrain/generator.hpp"
+
+namespace karst {
+
+/// Where a massif's streams begin.
+inline std::vector<glm::dvec2> sources_of(const Massif& massif) {
+    std::set<std::pair<double, double>> fed;
+    for (const Reach& reach : massif.reaches) fed.emplace(reach.to.x, reach.to.y);
+    std::vector<glm::dvec2> sources;
+    for (const Reach& reach : massif.reaches) {
+        if (!reach.is_still && !fed.contains({reach.from.x, reach.from.y}))
+            sources.push_back(reach.from + glm::normalize(reach.to - reach.from) * 0.2);
+    }
+    return sources;
+}
+
+struct StreamEnds {
+    int arrived = 0;  ///< In still water: the sea, a lake or the pool of a sinkhole.
+    std::vector<glm::dvec2> rose, lost;
+    double metres = 0;
+};
+
+/// Drifts with the current from each place, half a metre at a time.
+inline StreamEnds follow_streams(const Recipe& recipe, std::vector<glm::dvec2> places) {
+    constexpr double stride = 0.5, farthest = 200'000;
+    const Waters& waters = recipe.waters.value();
+    Columns columns(recipe.tape);
+    StreamEnds ends;
+    std::vector<double> before(places.size(), largest_value);
+    for (int step = 0; !places.empty(); ++step) {
+        std::vector<double> x, z;
+        for (const glm::dvec2 place : places) {
+            x.push_back(place.x);
+            z.push_back(place.y);
+        }
+        columns.set(x, z);
+        const std::vector<double> levels = columns.at(waters.river, 0),
+                                  east = columns.at(waters.current[0], 1e5),
+                                  south = columns.at(waters.current[1], 1e5);
+        std::size_t kept = 0;
+        for (std::size_t i = 0; i < places.size(); ++i) {
+            const glm::dvec2 current(east[i], south[i]);
+            if (levels[i] < -1e5 || step * stride > farthest) {
+                ends.lost.push_back(places[i]);
+            } else if (levels[i] > before[i]) {
+                ends.rose.push_back(places[i]);
+            } else if (current == glm::dvec2(0) || levels[i] <= recipe.drainage->settings().sea) {
+                ++ends.arrived;
+            } else {
+                before[kept] = levels[i];
+                places[kept++] = places[i] + glm::normalize(current) * stride;
+                ends.metres += stride;
+            }
+        }
+        places.resize(kept);
+    }
+    return ends;
+}
+
+/// The untouched voxels of a recipe, which must outlive this.
+class GeneratedVoxels {
+public:
+    explicit GeneratedVoxels(const Recipe& recipe) : recipe_(recipe), generator_(recipe) {}
+
+    Material at(VoxelPos p) {
+        auto found = chunks_.find(chunk_of(p));
+        if (found == chunks_.end())
+            found = chunks_.emplace(chunk_of(p), generator_.generate(chunk_of(p))).first;
+        return found->second.at(index_in_chunk(p));
+    }
+    bool is_solid(VoxelPos p) { return recipe_.materials.is_solid(at(p)); }
+    bool is_water(VoxelPos p) { return recipe_.materials.is_liquid(at(p)); }
+
+    /// Water with open air under it, or beside it over dry ground. A fall lands in other water.
+    bool is_wall(VoxelPos p) {
+        if (!is_water(p)) return false;
+        const auto is_open = [&](VoxelPos q) { return !is_solid(q) && !is_water(q); };
+        for (VoxelPos q :
+             {p.moved(-1, 0, 0), p.moved(1, 0, 0), p.moved(0, 0, -1), p.moved(0, 0, 1)}) {
+            if (!is_open(q)) continue;
+            while (is_open(q)) --q.y;
+            if (!is_water(q)) return true;
+        }
+        return is_open(p.moved(0, -1, 0));
+    }
+
+private:
+    const Recipe& recipe_;
+    Generator generator_;
+    std::unordered_map<ChunkPos, Chunk, ChunkPosHash> chunks_;
+};
+
+struct CaveWalk {
+    Vec3 sink, spring;
+    bool arrives = false;
+    VoxelPos farthest;  ///< That it reached.
+    std::vector<VoxelPos> walls;
+};
+
+/// Walks, drops and swims from a sink to its spring, as one who is two voxels tall and climbs one,
+/// never further than a few metres from the conduit's line.
+inline CaveWalk walk_cave(GeneratedVoxels& voxels, const Massif& massif, std::size_t sink) {
+    std::vector<Vec3> line;
+    for (auto i = static_cast<int>(sink); i != LandNode::none; i = massif.conduits[i].next)
+        line.push_back(massif.conduits[i].position);
+    CaveWalk walk{line.front(), line.back()};
+    const auto is_free = [&](VoxelPos p) {
+        return !voxels.is_solid(p) && !voxels.is_solid(p.moved(0, 1, 0));
+    };
+    const auto plan_distance = [](VoxelPos p, Vec3 to) {
+        return std::hypot(p.x + 0.5 - to.x, p.z + 0.5 - to.z);
+    };
+    std::vector<VoxelPos> reached = {voxel_at(line.front())};
+    for (std::size_t goal = 1; goal < line.size(); ++goal) {
+        const Vec3 from = line[goal - 1], to = line[goal];
+        const double length = std::hypot(to.x - from.x, to.z - from.z);
+        std::set<std::array<int, 3>> seen;
+        std::vector<VoxelPos> open = std::exchange(reached, {});
+        while (!open.empty()) {
+            const VoxelPos p = open.back();
+            open.pop_back();
+            if (plan_distance(p, from) + plan_distance(p, to) > length + 12 || p.y > from.y + 5 ||
+                !seen.insert({p.x, p.y, p.z}).second || !is_free(p))
+                continue;
+            for (const VoxelPos q : {p, p.moved(0, -1, 0)}) {
+                if (voxels.is_wall(q)) walk.walls.push_back(q);
+            }
+            if (plan_distance(p, to) < 3 && std::abs(p.y - to.y) < 3) reached.push_back(p);
+            open.push_back(p.moved(0, -1, 0));
+            if (!voxels.is_water(p) && is_free(p.moved(0, -1, 0)) &&
+                !voxels.is_water(p.moved(0, -1, 0)))
+                continue;
+            for (const VoxelPos step : {VoxelPos{-1, 0, 0}, {1, 0, 0}, {0, 0, -1}, {0, 0, 1}}) {
+                open.push_back(p.moved(step.x, 0, step.z));
+                if (is_free(p.moved(0, 1, 0))) open.push_back(p.moved(step.x, 1, step.z));
+            }
+            if (voxels.is_water(p)) open.push_back(p.moved(0, 1, 0));
+        }
+        if (reached.empty()) return walk;
+        walk.farthest = reached[0];
+    }
+    walk.arrives = true;
+    return walk;
+}
+
+}  // namespace karst
