@@ -9,26 +9,28 @@ void bench_waters(const char* preset) {
     constexpr std::size_t sources_a_seed = 1000;
     std::size_t arrived = 0, rose = 0, lost = 0, caves = 0, through = 0, walls = 0;
     double metres = 0;
-    Json faults = Json::array();
+
     for (int seed = 1; seed <= seeds; ++seed) {
         const Recipe recipe = load_recipe(preset, seed);
         const auto note = [&](const char* what, Vec3 at) {
-            if (faults.size() < 12) faults.push_back({what, seed, at.x, at.y, at.z});
+            fmt::print(stderr, "seed {}: {} at {:.0f},{:.0f},{:.0f}\n", seed, what, at.x, at.y,
+                       at.z);
         };
         std::size_t followed = 0;
+        StreamFollower ends(recipe);
         for (int i = 0; followed < sources_a_seed; ++i) {
             std::vector<glm::dvec2> sources =
                 sources_of(*recipe.drainage->massif({i % 8 - 4, i / 8 - 4}));
             sources.resize(std::min(sources.size(), sources_a_seed - followed));
             followed += sources.size();
-            const StreamEnds ends = follow_streams(recipe, sources);
-            arrived += ends.arrived;
-            rose += ends.rose.size();
-            lost += ends.lost.size();
-            metres += ends.metres;
-            if (!ends.rose.empty()) note("rose", {ends.rose[0].x, 0, ends.rose[0].y});
-            if (!ends.lost.empty()) note("lost", {ends.lost[0].x, 0, ends.lost[0].y});
+            for (const glm::dvec2 source : sources) ends.follow(source);
         }
+        arrived += ends.arrived;
+        rose += ends.rose.size();
+        lost += ends.lost.size();
+        metres += ends.metres;
+        if (!ends.rose.empty()) note("rose", {ends.rose[0].x, 0, ends.rose[0].y});
+        if (!ends.lost.empty()) note("lost", {ends.lost[0].x, 0, ends.lost[0].y});
         const std::shared_ptr<const Massif> massif = recipe.drainage->massif({0, -1});
         GeneratedVoxels voxels(recipe);
         for (std::size_t i = 0; i < massif->conduits.size(); ++i) {
@@ -48,8 +50,7 @@ void bench_waters(const char* preset) {
            {"kilometres", tidy(metres / 1000)},
            {"sinkholes", caves},
            {"followed_to_a_spring", through},
-           {"walls_of_water", walls},
-           {"first_faults", faults}});
+           {"walls_of_water", walls}});
 }
 
 }  // namespace karst

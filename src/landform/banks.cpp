@@ -1,63 +1,90 @@
 #include "landform/banks.hpp"
 
 namespace karst {
+namespace {
 
-Banks::Banks(std::span<const Reach* const> reaches, glm::dvec2 place, double reach,
-             double least_half_width, const DrainageSettings& settings)
-    : shore(reach) {
-    const double sea = settings.beds.plain(settings.sea) + 0.01;
-    // Of the reaches that cover the place, a lake's level holds, and else the lowest.
-    std::tuple<bool, double, double, double, double> best{true, no_height, 0, 0, 0};
-    const Reach* chief = nullptr;
-    double deepest = 0;
+/// How far along a reach its nearest point lies, from 0 to 1, and the square of the distance to
+/// that.
+std::pair<double, double> nearest_on(const Reach& reach, glm::dvec2 place) {
+    const glm::dvec2 line = reach.to - reach.from, out = place - reach.from;
+    const double along = glm::dot(out, line) * reach.inverse_square,
+                 t = (std::abs(along) - std::abs(along - 1) + 1) / 2;  // Clamped, with no branch.
+    const glm::dvec2 aside = out - line * t;
+    return {t, glm::dot(aside, aside)};
+}
+
+}  // namespace
+
+double Banks::shore(Reaches reaches, glm::dvec2 place) const {
+    double nearest = reach_;
+    for (const Reach* one : reaches)
+        nearest = std::min(nearest, std::sqrt(nearest_on(*one, place).second) -
+                                        std::max<double>(one->half_width, least_half_width_));
+    return nearest;
+}
+
+Banks::Cover Banks::cover(Reaches reaches, glm::dvec2 place) const {
+    Cover found;
+    std::tuple<double, double, double> best{no_height, 0, 0};
+    std::array levels{no_height, no_height};  // Of streams, and of lakes.
     for (const Reach* one : reaches) {
-        const glm::dvec2 line = one->to - one->from, out = place - one->from;
-        const double half_width = std::max<double>(one->half_width, least_half_width),
-                     t = std::clamp(glm::dot(out, line) / (glm::dot(line, line) + 1e-9), 0.0, 1.0);
-        const glm::dvec2 aside = out - line * t;
-        const double squared = glm::dot(aside, aside);
-        if (squared >= (half_width + reach) * (half_width + reach)) continue;
-        const double away = std::sqrt(squared) - half_width, surface = one->level - one->drop * t;
-        if (std::pair(away, surface) < std::pair(shore, level))
-            std::tie(shore, level) = std::pair(away, surface);
-        if (away < 0) {
-            deepest = std::max(deepest, one->depth * (1 - squared / (half_width * half_width)));
-            if (const std::tuple rank{!one->is_still, surface, t, line.x, line.y}; rank < best)
-                std::tie(best, chief) = std::pair(rank, one);
-            continue;
-        }
+        const auto [t, squared] = nearest_on(*one, place);
+        const double half_width = std::max<double>(one->half_width, least_half_width_);
+        if (squared >= half_width * half_width) continue;
+        found.depth = std::max(found.depth, one->depth * (1 - squared / (half_width * half_width)));
+        const double level = one->level - one->drop * t;
+        double& lowest = levels[one->is_still ? 1 : 0];
+        lowest = std::min(lowest, level);
+        // Of reaches that are about level, a wider one that has yet to end gives the current.
+        const double rank =
+            level + (t > 0.999 ? 0.01 : 0) - 1e-3 * one->half_width - (one->is_still ? 1e5 : 0);
+        if (const std::tuple tried{rank, one->to.x, one->to.y}; tried < best)
+            std::tie(best, found.chief) = std::pair(tried, one);
+    }
+    found.level = levels[1] < no_height ? levels[1] : levels[0];
+    return found;
+}
+
+Banks::Water Banks::water(Reaches reaches, glm::dvec2 place) const {
+    const auto [chief, level, depth] = cover(reaches, place);
+    if (chief == nullptr) return {};
+    const double mapped = beds_.mapped(level);
+    Water found{std::floor(mapped * 64 + 0.5) / 64};
+    if (chief->is_still) return found;
+    // It makes for the reach's end, and so keeps to the middle of the stream.
+    const glm::dvec2 way = chief->to - place;
+    found.current =
+        way * (speed_down(beds_.mapped(level + chief->slope) - mapped) / (glm::length(way) + 1e-9));
+    return found;
+}
+
+double Banks::ground(Reaches reaches, glm::dvec2 place, double height) const {
+    double lowest = -no_height, highest = no_height, nearest = reach_;
+    for (const Reach* one : reaches) {
+        const auto [t, squared] = nearest_on(*one, place);
+        const double half_width = std::max<double>(one->half_width, least_half_width_);
+        if (squared >= (half_width + reach_) * (half_width + reach_)) continue;
+        const double away = std::sqrt(squared) - half_width, level = one->level - one->drop * t;
+        nearest = std::min(nearest, squared - half_width * half_width);
         // The limits part ever faster, and so end with no seam.
-        const auto leeway = [&](double metres) {
-            return metres *
-                   (std::max(0.5, 1.2 * one->slope) + 0.6 * metres / (reach - away + 1e-3));
-        };
-        highest = std::min(highest, surface + leeway(away));
-        if (surface > sea)
+        const double spread = std::max(0.5, 1.2 * one->slope) + 0.6 * away / (reach_ - away + 1e-3);
+        highest = std::min(highest, level + away * spread);
+        if (level > sea_)
             lowest =
-                std::max(lowest, surface + 1.1 * one->slope - leeway(std::max(away - 1.2, 0.0)));
+                std::max(lowest, level + 1.1 * one->slope - std::max(away - 1.2, 0.0) * spread);
+    }
+    const double mapped = beds_.mapped(height);
+    if (nearest < 0) {
+        const auto [chief, level, depth] = cover(reaches, place);
+        // A fall's bed lies low enough for its water to meet that of the next column.
+        const double bed = beds_.mapped(level - 1.5 * chief->slope) - 0.6 - depth;
+        return chief->is_still ? std::min(mapped, bed) : bed;
     }
     // A bank reaches the centre of the voxel beside the water's top one.
     constexpr double freeboard = 0.55;
-    const Beds& beds = settings.beds;
-    if (chief != nullptr) {
-        level = std::get<1>(best);
-        // A fall's bed lies low enough for its water to meet that of the next column.
-        highest = beds.mapped(level - 1.5 * chief->slope) - 0.6 - deepest;
-        lowest = chief->is_still ? -no_height : highest;
-    } else {
-        if (highest < no_height) highest = std::min(beds.mapped(highest) + freeboard, no_height);
-        if (lowest > -no_height) lowest = std::max(beds.mapped(lowest) + freeboard, -no_height);
-    }
-    if (shore == reach) return;
-    const double plain = level;
-    level = std::floor(beds.mapped(plain) * 64 + 0.5) / 64;
-    if (chief == nullptr || chief->is_still) return;
-    // It leans towards the middle of the stream.
-    const glm::dvec2 line = chief->to - chief->from,
-                     way = chief->to - place +
-                           line * (2 * chief->half_width / (glm::length(line) + 1e-9));
-    current = way * (speed_down(beds.mapped(plain + chief->slope) - beds.mapped(plain)) /
-                     (glm::length(way) + 1e-9));
+    const double cut =
+        highest < height ? std::min(mapped, beds_.mapped(highest) + freeboard) : mapped;
+    return lowest > -no_height ? std::max(cut, beds_.mapped(lowest) + freeboard) : cut;
 }
 
 }  // namespace karst

@@ -1,3 +1,5 @@
+// What the reaches near a place make of it, in whatever order they come. Heights are as the beds
+// map them.
 #pragma once
 #include "landform/land_tile.hpp"
 
@@ -6,24 +8,45 @@ namespace karst {
 /// Stands for no height at all, either way.
 inline constexpr double no_height = 1e6;
 
-/// What the reaches near a place make of it, in whatever order they come. Heights are as the beds
-/// map them.
-///
-/// Ground that is held between `lowest` and `highest` has a bed under the water, and a bank above
-/// it on every side, so water never stands as a wall. Where waters of two levels meet, the one
-/// falls into the other.
-struct Banks {
-    /// Metres by which a bed or a bank may lie beyond the plain heights that a bucket gives.
+class Banks {
+public:
+    /// Metres by which a bed may lie under the plain heights that a bucket gives.
     static constexpr double margin = 5;
 
-    /// `reach` is the tile's. No stream is drawn narrower than `least_half_width`.
-    Banks(std::span<const Reach* const> reaches, glm::dvec2 place, double reach,
-          double least_half_width, const DrainageSettings& settings);
+    struct Water {
+        double level = -no_height;
+        glm::dvec2 current{};  ///< Metres a second.
+    };
 
-    double shore;               ///< Metres from the water's edge, up to `reach`; below 0 in it.
-    double level = -no_height;  ///< Of the water here, or else of the nearest.
-    double lowest = -no_height, highest = no_height;
-    glm::dvec2 current{};  ///< Metres a second.
+    /// The settings must outlive this. `reach` is the metres from the water within which it shapes
+    /// the ground. No stream is drawn narrower than `least_half_width`.
+    Banks(const DrainageSettings& settings, double reach, double least_half_width)
+        : beds_(settings.beds),
+          sea_(beds_.plain(settings.sea) + 0.01),
+          reach_(reach),
+          least_half_width_(least_half_width) {}
+
+    using Reaches = std::span<const Reach* const>;
+
+    [[nodiscard]] double reach() const { return reach_; }
+    /// Metres from the water's edge, up to the reach; below 0 in it.
+    [[nodiscard]] double shore(Reaches reaches, glm::dvec2 place) const;
+    [[nodiscard]] Water water(Reaches reaches, glm::dvec2 place) const;
+    /// Maps a plain height, and holds it to a bed under the water and to a bank above it on every
+    /// side, so that water never stands as a wall. Where waters of two levels meet, the one falls
+    /// into the other.
+    [[nodiscard]] double ground(Reaches reaches, glm::dvec2 place, double height) const;
+
+private:
+    /// The reach whose level holds at a place: of those that cover it, a lake, or else the lowest.
+    struct Cover {
+        const Reach* chief = nullptr;
+        double level = 0, depth = 0;
+    };
+    [[nodiscard]] Cover cover(Reaches reaches, glm::dvec2 place) const;
+
+    const Beds& beds_;
+    double sea_, reach_, least_half_width_;
 };
 
 }  // namespace karst

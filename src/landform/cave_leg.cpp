@@ -47,8 +47,7 @@ void CavePoint::add_block(const CaveLeg& leg) {
 
 void CavePoint::add(const CaveLeg& leg) {
     using Kind = CaveLeg::Kind;
-    if (glm::any(glm::lessThan(point_, leg.low)) || glm::any(glm::lessThan(leg.high, point_)))
-        return;
+    if (!leg.meets(point_, point_)) return;
     if (leg.kind == Kind::block) return add_block(leg);
     const glm::dvec2 line = plan_of(leg.to.position - leg.from.position),
                      out = plan_of(point_ - leg.from.position);

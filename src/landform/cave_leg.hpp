@@ -15,11 +15,14 @@ struct CaveSection {
     float channel = 0;  ///< Half the width of any water.
 
     [[nodiscard]] bool is_chamber() const { return half_width > 6; }
+    friend bool operator==(const CaveSection&, const CaveSection&) = default;
 };
 
 struct CaveStation {
     Vec3 position;  ///< On the water's surface, or else on the floor.
     CaveSection section;
+
+    friend bool operator==(const CaveStation&, const CaveStation&) = default;
 };
 
 struct CaveLeg {
@@ -35,6 +38,13 @@ struct CaveLeg {
     static constexpr double reach = 2.5;
 
     CaveLeg(Kind its_kind, const CaveStation& start, const CaveStation& end);
+
+    [[nodiscard]] bool meets(Vec3 least, Vec3 most) const {
+        return low.y <= most.y && least.y <= high.y && low.z <= most.z && least.z <= high.z &&
+               low.x <= most.x && least.x <= high.x;
+    }
+    friend bool operator==(const CaveLeg&, const CaveLeg&) = default;
+    [[nodiscard]] bool has_water() const { return kind != Kind::dry && kind != Kind::block; }
 
     Kind kind;
     CaveStation from, to;

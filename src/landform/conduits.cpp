@@ -10,7 +10,7 @@ namespace {
 
 /// Metres: from a conduit's water up to the land, and from a stream down to the pool in its doline.
 constexpr double usual_cover = 16, doline_depth = 12;
-constexpr double table_slope = 0.008, shortest_cave = 140;
+constexpr double table_slope = 0.008, shortest_cave = 220, longest_cave = 800;
 
 class ConduitRouter {
 public:
@@ -88,7 +88,7 @@ private:
             const auto [cost, i] = open.top();
             open.pop();
             const Way here = ways_[i];
-            if (cost > here.cost) continue;
+            if (cost > here.cost || here.length > longest_cave) continue;
             for (const int step : grid_.steps()) {
                 Way& way = ways_[i + step];
                 if (way.cost <= cost || (way.length == 0 && std::isfinite(way.cost)) ||
@@ -131,7 +131,7 @@ private:
         std::vector<int> streams, sinks;
         for (const int i : grid_.order) {
             nodes_[i].flow = nodes_[i].area;
-            if (nodes_[i].area < 1.3 * settings_.source || grid_.cells < massif_cells) continue;
+            if (nodes_[i].area < 1.8 * settings_.source || grid_.cells < massif_cells) continue;
             streams.push_back(i);
             x.push_back(nodes_[i].position.x);
             z.push_back(nodes_[i].position.y);
@@ -147,7 +147,7 @@ private:
         for (const int i : grid_.order) {
             LandNode& node = nodes_[i];
             node.flow = node.area - lost[i];
-            node.is_sink = node.flow >= 1.3 * settings_.source && roll(i, 2) < 0.3 * chances[i] &&
+            node.is_sink = node.flow >= 1.8 * settings_.source && roll(i, 2) < 0.2 * chances[i] &&
                            can_sink(i, sinks);
             if (node.is_sink) sinks.push_back(i);
             lost[node.receiver] += node.is_sink ? node.area : lost[i];
@@ -223,7 +223,9 @@ private:
                      pitch = roll(node, 3) < 0.1 ? 7 + 12 * roll(node, 4) : 2.2 * roll(node, 4);
         double level = std::min(point.position.y - pitch, land - usual_cover);
         // It reaches the water table well before the spring.
-        if (const double most = way.table + 0.3 * (way.length - 70); level > most) level = most - 8;
+        if (const double most = way.table + 0.3 * (way.length - 70); level > most)
+            level = way.length < 100 ? most
+                                     : std::min(level, point.position.y - 8 - 18 * roll(node, 5));
         point.position.y = std::max(level, way.table);
         point.headroom = land - point.position.y;
         if (point.next != LandNode::none) return;

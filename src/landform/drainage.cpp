@@ -8,25 +8,26 @@ Drainage::Drainage(DrainageSettings settings, std::size_t budget)
     : settings_(std::move(settings)),
       warp_(settings_.seed, settings_.spacing),
       valleys_(settings_, warp_),
-      massifs_(budget,
+      massifs_(budget / 3 * 2,
                [this](RegionKey key) {
                    const ProfileZone zone("erode a massif");
                    return Massif(settings_, warp_, valleys_, {key.x, key.z}, key.level);
                }),
-      tiles_(budget, [this](RegionKey key) { return make_tile(key); }) {}
+      tiles_(budget / 3, [this](RegionKey key) { return make_tile(key); }) {}
 
 std::vector<double> Drainage::guess_heights(std::span<const double> x,
                                             std::span<const double> z) const {
-    std::vector<LandNode> nodes(x.size());
-    for (std::size_t i = 0; i < nodes.size(); ++i) nodes[i].position = {x[i], z[i]};
+    std::vector<glm::dvec2> positions;
+    for (std::size_t i = 0; i < x.size(); ++i) positions.emplace_back(x[i], z[i]);
     Columns columns(settings_.tape);
-    sample_uplift(settings_, columns, nodes);
+    const std::vector<glm::vec2> uplifts = sample_uplift(settings_, columns, positions);
     std::vector<double> heights = columns.at(settings_.base, 0);
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
+    for (std::size_t i = 0; i < heights.size(); ++i) {
         constexpr double limit = DrainageSettings::height_limit / 2;
         heights[i] = settings_.beds.plain(std::clamp(heights[i], -limit, limit));
-        heights[i] += settings_.rise(heights[i], settings_.spacing / 6.0, 2e4, nodes[i].uplift,
-                                     nodes[i].summit);
+        heights[i] += rise_of(
+            static_cast<float>(heights[i]), static_cast<float>(settings_.spacing) / 6,
+            channel_slope(2e4F, uplifts[i].x, static_cast<float>(settings_.talus)), uplifts[i].y);
     }
     return heights;
 }
@@ -35,7 +36,7 @@ LandTile Drainage::make_tile(RegionKey key) const {
     const ProfileZone zone("draw a tile of land");
     LandTile tile(key, step_of(key.level));
     // Near levels share the finest massifs, so that streams are where they will be found.
-    const int cells = massif_cells >> std::max(key.level - 2, 0);
+    const int cells = key.level <= 2 ? massif_cells : massif_cells >> (key.level - 1);
     if (cells < 16) {
         tile.fill(std::bind_front(&Drainage::guess_heights, this));
         tile.finish();
@@ -45,16 +46,18 @@ LandTile Drainage::make_tile(RegionKey key) const {
     // image.
     const auto [low, high] = tile.surroundings();
     const double cell = 1.0 * settings_.spacing / cells;
-    const int points = static_cast<int>((high.x - low.x) / cell) + 1;
-    glm::dvec2 least(largest_value), most(-largest_value);
+    const int points = static_cast<int>((high.x - low.x) / cell / 2) + 1;
+    std::vector<glm::dvec2> outline;
     for (int i = 0; i <= points; ++i) {
         const glm::dvec2 at = low + (high - low) * (1.0 * i / points);
-        for (const glm::dvec2 point :
-             {glm::dvec2(at.x, low.y), {at.x, high.y}, {low.x, at.y}, {high.x, at.y}}) {
-            const glm::dvec2 node = warp_.to_lattice(point) / cell;
-            least = glm::min(least, node - 2.0);
-            most = glm::max(most, node + 3.0);
-        }
+        outline.insert(outline.end(),
+                       {{at.x, low.y}, {at.x, high.y}, {low.x, at.y}, {high.x, at.y}});
+    }
+    warp_.to_lattice(outline);
+    glm::dvec2 least(largest_value), most(-largest_value);
+    for (const glm::dvec2 point : outline) {
+        least = glm::min(least, point / cell - 2.0);
+        most = glm::max(most, point / cell + 3.0);
     }
     const glm::ivec2 first(glm::floor(least / (1.0 * cells))),
         last(glm::floor(most / (1.0 * cells)));

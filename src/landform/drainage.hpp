@@ -8,8 +8,8 @@ namespace karst {
 /// thread may ask.
 class Drainage {
 public:
-    /// Bytes, for the massifs and again for the tiles.
-    static constexpr std::size_t usual_budget = std::size_t{32} << 20;
+    /// Bytes, for the massifs and the tiles together.
+    static constexpr std::size_t usual_budget = std::size_t{72} << 20;
     static constexpr int coarsest_level = 12;
 
     explicit Drainage(DrainageSettings settings, std::size_t budget = usual_budget);

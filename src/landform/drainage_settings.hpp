@@ -28,25 +28,29 @@ struct DrainageSettings {
     double sea = -2 * height_limit;  ///< Its surface, as mapped.
     Beds beds;
 
-    /// How far the land rises in `length` from `height`, up a channel that drains `area`. This is
-    /// the steady state of the stream power law, with a concavity of 7/16 so that it needs only
-    /// square roots. It is never level, so every place has a lower neighbour.
-    [[nodiscard]] double rise(double height, double length, double area, double own_uplift,
-                              double own_summit) const {
-        const double root = std::sqrt(area * 1e-4);
-        const double fluvial = own_uplift * std::sqrt(std::sqrt(std::sqrt(root))) / root;
-        const double slope = fluvial * talus / std::sqrt(fluvial * fluvial + talus * talus);
-        return std::min(length * slope, std::max(own_summit - height, 0.0) * 0.7) + 0.003 * length +
-               0.01;
-    }
     /// At least a voxel's diagonal across, so that its water is all of a piece.
     [[nodiscard]] double half_width(double area) const {
         return std::clamp(0.5e-3 * width * std::sqrt(area), 0.9, widest_river / 2);
     }
     /// From the middle of a river to the edge of its flood plain.
-    [[nodiscard]] double plain_reach(double area) const {
-        return 0.5e-3 * plains * std::max(std::sqrt(area) - 400, 0.0);
+    [[nodiscard]] float plain_reach(float area) const {
+        return area > 16e4F ? static_cast<float>(0.5e-3 * plains) * (std::sqrt(area) - 400) : 0;
     }
 };
+
+/// Of a channel that drains `area`: the steady state of the stream power law, with a concavity of
+/// 7/16 so that it needs only square roots. Towards a ridge it tends to `talus`.
+[[nodiscard]] inline float channel_slope(float area, float uplift, float talus) {
+    const float root = std::sqrt(area * 1e-4F),
+                lifted = uplift * std::sqrt(std::sqrt(std::sqrt(root)));
+    return lifted * talus / std::sqrt(lifted * lifted + talus * talus * root * root);
+}
+
+/// How far the land rises in `length` from `height`. It levels off at the summit, but never wholly,
+/// so a plateau has its valleys, and every place a lower neighbour.
+[[nodiscard]] inline float rise_of(float height, float length, float slope, float summit) {
+    const float rise = length * slope, left = std::max(summit - height, 0.F);
+    return std::min(rise, left * rise / (rise + 25)) + 0.03F * rise + 0.002F * length + 0.01F;
+}
 
 }  // namespace karst

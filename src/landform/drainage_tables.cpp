@@ -54,7 +54,7 @@ private:
     /// In whole 2^-20ths, so that taking a tile's corner from it is exact.
     [[nodiscard]] glm::dvec2 in_steps(double x, double z) const {
         constexpr double far = 1.5 * world_limit, rounder = 0x1.8p32;
-        return glm::clamp(glm::dvec2(x, z), -far, far) / step_ + rounder - rounder;
+        return glm::clamp(glm::dvec2(x, z), -far, far) * (1 / step_) + rounder - rounder;
     }
 
     const Drainage& drainage_;
@@ -64,59 +64,97 @@ private:
     glm::dvec2 corner_{};
 };
 
+/// The coarsest whose samples are about as close as that.
+int level_for(const Drainage& drainage, double gap) {
+    int level = 0;
+    while (level < Drainage::coarsest_level && drainage.step_of(level) * 1.25 < gap) ++level;
+    return level;
+}
+
+/// A stream that is narrower than the gap between samples would slip through, and so is widened.
+Banks banks_for(const Drainage& drainage, int level, double gap) {
+    const double step = drainage.step_of(level), least = 0.55 * std::min(gap, 1.25 * step);
+    return {drainage.settings(), LandTile::bank_reach(step) - (level == 0 ? least : 0), least};
+}
+
 class LandTable : public Table {
 public:
     /// `gap` is the metres between the samples that will be taken, or 0 for exact ones.
     LandTable(std::shared_ptr<const Drainage> drainage, LandPart part, double gap)
-        : drainage_(std::move(drainage)), part_(part) {
-        while (level_ < Drainage::coarsest_level && drainage_->step_of(level_) * 1.25 < gap)
-            ++level_;
-        const double step = drainage_->step_of(level_);
-        reach_ = LandTile::bank_reach(step);
-        // A narrower stream would slip between the samples.
-        least_half_width_ = std::min(0.55 * gap, level_ > 0 ? step : 0.55 * step * 1.25);
-        if (level_ == 0) reach_ -= least_half_width_;
-    }
+        : drainage_(std::move(drainage)),
+          part_(part),
+          level_(level_for(*drainage_, gap)),
+          banks_(banks_for(*drainage_, level_, gap)) {}
 
-    [[nodiscard]] int dimensions() const override { return 2; }
+    [[nodiscard]] int dimensions() const override { return part_ == LandPart::ground ? 3 : 2; }
 
     void sample(const std::array<Operand, 3>& at, double* out, int count) const override {
         TileReader reader(*drainage_, level_);
-        for (int i = 0; i < count; ++i) {
-            const glm::dvec2 place(at[0][i], at[2][i]), local = reader.move_to(place.x, place.y);
-            out[i] = part_ < LandPart::shore ? land_at(reader.tile(), local)
-                                             : water_at(reader.tile().bucket_at(local), place);
+        const auto each = [&](const auto& value) {
+            for (int i = 0; i < count; ++i) {
+                const glm::dvec2 local = reader.move_to(at[0][i], at[2][i]);
+                out[i] = value(reader.tile(), local, i);
+            }
+        };
+        const auto by_reaches = [&](const auto& value) {
+            each([&](const LandTile& tile, glm::dvec2 local, int i) {
+                return value(tile.bucket_at(local).reaches, glm::dvec2(at[0][i], at[2][i]), i);
+            });
+        };
+        using Tile = const LandTile&;
+        switch (part_) {
+            case LandPart::slope:
+                return each(
+                    [](Tile tile, glm::dvec2 p, int) { return glm::length(tile.gradient_at(p)); });
+            case LandPart::north:
+                return each([](Tile tile, glm::dvec2 p, int) { return tile.gradient_at(p).y; });
+            case LandPart::shore:
+                return by_reaches(
+                    [&](Banks::Reaches near, glm::dvec2 p, int) { return banks_.shore(near, p); });
+            case LandPart::ground:
+                return by_reaches([&](Banks::Reaches near, glm::dvec2 p, int i) {
+                    return banks_.ground(near, p, std::clamp(at[1][i], -no_height, no_height));
+                });
+            case LandPart::level:
+                return by_reaches([&](Banks::Reaches near, glm::dvec2 p, int) {
+                    return banks_.water(near, p).level;
+                });
+            case LandPart::current_x:
+            case LandPart::current_z:
+                return by_reaches([&](Banks::Reaches near, glm::dvec2 p, int) {
+                    return banks_.water(near, p).current[part_ == LandPart::current_x ? 0 : 1];
+                });
+            default:
+                return each([&](Tile tile, glm::dvec2 p, int) {
+                    return tile.value_at(p, static_cast<int>(part_));
+                });
         }
     }
 
     [[nodiscard]] Interval bounds(const std::array<Interval, 3>& box) const override {
-        constexpr double limit = 2 * DrainageSettings::height_limit;
         switch (part_) {
+            case LandPart::height: return range_over(box, &LandTile::Bucket::land);
             case LandPart::wetness: return {0, 1.001};
             case LandPart::rise:
             case LandPart::distance:
             case LandPart::slope: return {0, no_height};
             case LandPart::north: return {-no_height, no_height};
             case LandPart::current_x:
-            case LandPart::current_z: return {-4, 4};
+            case LandPart::current_z: return {-4.001, 4.001};
             default: break;
         }
-        Interval range{largest_value, -largest_value};
-        const auto member =
-            part_ == LandPart::height ? &LandTile::Bucket::land : &LandTile::Bucket::banks;
-        if (!TileReader(*drainage_, level_)
-                 .for_buckets(box[0], box[2], [&](const LandTile::Bucket& bucket) {
-                     range = {std::min(range.low, (bucket.*member).low),
-                              std::max(range.high, (bucket.*member).high)};
-                 }))
-            range = {-limit, limit};
-        if (part_ == LandPart::height) return range;
-        const bool is_dry = range.low > range.high;
-        const Beds& beds = drainage_->settings().beds;
-        if (part_ == LandPart::shore) return {is_dry ? reach_ : -no_height, reach_};
-        if (part_ == LandPart::highest)
-            return {is_dry ? no_height : beds.mapped(range.low) - Banks::margin, no_height};
-        return {-no_height, is_dry ? -no_height : beds.mapped(range.high) + 1};
+        const Interval banks = range_over(box, &LandTile::Bucket::banks);
+        const bool is_dry = banks.low > banks.high;
+        const auto mapped = [&](double height) {
+            return drainage_->settings().beds.mapped(std::clamp(height, -no_height, no_height));
+        };
+        if (part_ == LandPart::shore) return {is_dry ? banks_.reach() : -no_height, banks_.reach()};
+        if (part_ == LandPart::level)
+            return {-no_height, is_dry ? -no_height : mapped(banks.high) + 1};
+        const Interval ground{mapped(box[1].low) - 1e-6, mapped(box[1].high) + 1e-6};
+        return is_dry ? ground
+                      : Interval{std::min(ground.low, mapped(banks.low) - Banks::margin),
+                                 std::max(ground.high, mapped(banks.high) + 1)};
     }
 
     [[nodiscard]] std::shared_ptr<const Table> coarsened(double step) const override {
@@ -124,23 +162,22 @@ public:
     }
 
 private:
-    [[nodiscard]] double land_at(const LandTile& tile, glm::dvec2 local) const {
-        if (part_ < LandPart::slope) return tile.value_at(local, static_cast<int>(part_));
-        const glm::vec2 gradient = tile.gradient_at(local);
-        return part_ == LandPart::slope ? glm::length(gradient) : gradient.y;
-    }
-    [[nodiscard]] double water_at(const LandTile::Bucket& bucket, glm::dvec2 place) const {
-        const Banks banks(bucket.reaches, place, reach_, least_half_width_, drainage_->settings());
-        return std::array{banks.shore,   banks.level,     banks.lowest,
-                          banks.highest, banks.current.x, banks.current.y}[static_cast<int>(part_) -
-                                                                           static_cast<int>(
-                                                                               LandPart::shore)];
+    [[nodiscard]] Interval range_over(const std::array<Interval, 3>& box,
+                                      Interval LandTile::Bucket::*member) const {
+        constexpr double limit = 2 * DrainageSettings::height_limit;
+        Interval range{largest_value, -largest_value};
+        const bool is_known = TileReader(*drainage_, level_)
+                                  .for_buckets(box[0], box[2], [&](const LandTile::Bucket& bucket) {
+                                      range = {std::min(range.low, (bucket.*member).low),
+                                               std::max(range.high, (bucket.*member).high)};
+                                  });
+        return is_known ? range : Interval{-limit, limit};
     }
 
     std::shared_ptr<const Drainage> drainage_;
     LandPart part_;
-    int level_ = 0;
-    double reach_, least_half_width_;
+    int level_;
+    Banks banks_;
 };
 
 class CaveTable : public Table {
@@ -154,40 +191,44 @@ public:
     void sample(const std::array<Operand, 3>& at, double* out, int count) const override {
         if (!drainage_) return void(std::fill_n(out, count, value_of(CavePoint({}))));
         TileReader reader(*drainage_, 0);
+        std::vector<CaveLeg> near;  // Copies, as the reader lets go of each tile that it leaves.
         for (int first = 0; first < count; first += op_batch) {
-            // Most rows and columns of voxels meet no leg at all.
+            // A row or a column of voxels meets few legs, and mostly none.
             std::array<Interval, 3> box{};
             for (std::size_t axis = 0; axis < 3; ++axis)
                 box[axis] = at[axis].values != nullptr
                                 ? range_of(at[axis].values + first, op_batch)
                                 : Interval{at[axis].constant, at[axis].constant};
-            bool is_near = std::max(box[0].high - box[0].low, box[2].high - box[2].low) > 96;
-            if (!is_near) for_legs(reader, box, [&](const CaveLeg*) { is_near = true; });
-            if (!is_near) {
+            const bool is_close = std::max(box[0].high - box[0].low, box[2].high - box[2].low) < 80;
+            near.clear();
+            const auto gather = [&](const CaveLeg& leg) {
+                if (std::ranges::count(near, leg) == 0) near.push_back(leg);
+            };
+            if (is_close && for_legs(reader, box, gather) && near.empty()) {
                 std::fill_n(out + first, op_batch, value_of(CavePoint({})));
                 continue;
             }
             for (int i = first; i < first + op_batch; ++i) {
                 CavePoint point({at[0][i], at[1][i], at[2][i]});
-                const glm::dvec2 local = reader.move_to(at[0][i], at[2][i]);
-                for (const CaveLeg* leg : reader.tile().bucket_at(local).legs) point.add(*leg);
+                for (const CaveLeg& leg : near) point.add(leg);
+                if (!is_close) {
+                    const glm::dvec2 local = reader.move_to(at[0][i], at[2][i]);
+                    for (const CaveLeg* leg : reader.tile().bucket_at(local).legs) point.add(*leg);
+                }
                 out[i] = value_of(point);
             }
         }
     }
 
     [[nodiscard]] Interval bounds(const std::array<Interval, 3>& box) const override {
-        if (part_ > CavePart::level) return {-4, 4};
+        if (part_ > CavePart::level) return {-4.001, 4.001};
         double top = -no_height;
-        const auto note = [&](const CaveLeg* leg) {
-            const bool is_dry =
-                leg->kind == CaveLeg::Kind::dry || leg->kind == CaveLeg::Kind::block;
-            if (part_ == CavePart::depth || !is_dry)
-                top = std::max({top, leg->from.position.y, leg->to.position.y});
-        };
         if (drainage_) {
             TileReader reader(*drainage_, 0);
-            if (!for_legs(reader, box, note)) top = 2 * DrainageSettings::height_limit;
+            if (!for_legs(reader, box, [&](const CaveLeg& leg) {
+                    top = std::max({top, leg.from.position.y, leg.to.position.y});
+                }))
+                top = 2 * DrainageSettings::height_limit;
         }
         if (part_ == CavePart::level) return {-no_height, top > -no_height ? top + 1e-6 : top};
         return {-CaveLeg::reach, top > -no_height ? CaveLeg::reach : -CaveLeg::reach};
@@ -199,15 +240,15 @@ public:
     }
 
 private:
+    /// Visits those that bear on its part within a box, some more than once.
     template <class Visit>
-    static bool for_legs(TileReader& reader, const std::array<Interval, 3>& box, Visit visit) {
+    bool for_legs(TileReader& reader, const std::array<Interval, 3>& box, Visit visit) const {
         const Vec3 low(box[0].low, box[1].low, box[2].low),
             high(box[0].high, box[1].high, box[2].high);
         return reader.for_buckets(box[0], box[2], [&](const LandTile::Bucket& bucket) {
             for (const CaveLeg* leg : bucket.legs) {
-                if (glm::all(glm::lessThanEqual(leg->low, high)) &&
-                    glm::all(glm::lessThanEqual(low, leg->high)))
-                    visit(leg);
+                if ((part_ == CavePart::depth || leg->has_water()) && leg->meets(low, high))
+                    visit(*leg);
             }
         });
     }
@@ -222,26 +263,6 @@ private:
     CavePart part_;
 };
 
-class BedsTable : public Table {
-public:
-    explicit BedsTable(Beds beds) : beds_(std::move(beds)) {}
-
-    [[nodiscard]] int dimensions() const override { return 2; }
-    void sample(const std::array<Operand, 3>& at, double* out, int count) const override {
-        for (int i = 0; i < count; ++i) out[i] = mapped(at[0][i]);
-    }
-    [[nodiscard]] Interval bounds(const std::array<Interval, 3>& box) const override {
-        return {mapped(box[0].low) - 1e-6, mapped(box[0].high) + 1e-6};
-    }
-
-private:
-    [[nodiscard]] double mapped(double height) const {
-        return beds_.mapped(std::clamp(height, -no_height, no_height));
-    }
-
-    Beds beds_;
-};
-
 }  // namespace
 
 std::shared_ptr<const Table> land_table(std::shared_ptr<const Drainage> drainage, LandPart part) {
@@ -250,10 +271,6 @@ std::shared_ptr<const Table> land_table(std::shared_ptr<const Drainage> drainage
 
 std::shared_ptr<const Table> cave_table(std::shared_ptr<const Drainage> drainage, CavePart part) {
     return std::make_shared<const CaveTable>(std::move(drainage), part);
-}
-
-std::shared_ptr<const Table> beds_table(Beds beds) {
-    return std::make_shared<const BedsTable>(std::move(beds));
 }
 
 }  // namespace karst

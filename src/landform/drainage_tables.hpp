@@ -6,7 +6,7 @@
 
 namespace karst {
 
-/// The first four are a LandSample's, and the last six a Banks'.
+/// The first four are a LandSample's, and the last five come from its Banks.
 enum class LandPart : std::uint8_t {
     height,
     wetness,
@@ -16,8 +16,7 @@ enum class LandPart : std::uint8_t {
     north,  ///< How far the ground falls in a metre northwards.
     shore,
     level,
-    lowest,
-    highest,
+    ground,  ///< Its second argument is a plain height.
     current_x,
     current_z,
 };
@@ -28,7 +27,5 @@ enum class CavePart : std::uint8_t { depth, level, current_x, current_z };
                                                       LandPart part);
 [[nodiscard]] std::shared_ptr<const Table> cave_table(std::shared_ptr<const Drainage> drainage,
                                                       CavePart part);
-/// Maps its first argument.
-[[nodiscard]] std::shared_ptr<const Table> beds_table(Beds beds);
 
 }  // namespace karst

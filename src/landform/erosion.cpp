@@ -7,20 +7,19 @@
 namespace karst {
 namespace {
 
-/// Makes the nodes of a massif's grids, before any erosion.
+/// Makes the nodes of a massif's grids, before any erosion. The warp and the formulas are sampled
+/// at every few nodes, and interpolated between.
 class NodeMaker {
 public:
     NodeMaker(const DrainageSettings& settings, const LatticeWarp& warp, glm::ivec2 massif,
               const Rim& rim, Columns& columns)
-        : settings_(settings),
-          warp_(warp),
-          massif_(massif),
-          rim_(rim),
-          seed_(random_at(settings.seed, {massif.x, 3, massif.y}).next()) {
-        for (int i = 0; i < samples_side * samples_side; ++i)
-            samples_.push_back(
-                {position_of(glm::dvec2(i % samples_side, i / samples_side) * (1.0 * stride))});
-        sample_uplift(settings, columns, samples_);
+        : rim_(rim), seed_(random_at(settings.seed, {massif.x, 3, massif.y}).next()) {
+        for (int i = 0; i < side * side; ++i)
+            positions_.push_back(
+                (glm::dvec2(massif) + glm::dvec2(i % side, i / side) / (side - 1.0)) *
+                (1.0 * settings.spacing));
+        warp.to_world(positions_);
+        uplifts_ = sample_uplift(settings, columns, positions_);
     }
 
     /// Its column and row are those of the finest grid.
@@ -31,36 +30,33 @@ public:
             node.receiver = LandNode::none;
             return node;
         }
-        Random random(seed_ + static_cast<std::uint64_t>(row * massif_cells + column));
-        LandNode node{position_of({column + random.real(-0.3, 0.3), row + random.real(-0.3, 0.3)})};
-        const LandNode* near = &samples_[row / stride * samples_side + column / stride];
-        const auto between = [&](float LandNode::*value) {
-            const float east = static_cast<float>(column % stride) / stride;
-            return glm::mix(
-                glm::mix(near[0].*value, near[1].*value, east),
-                glm::mix(near[samples_side].*value, near[samples_side + 1].*value, east),
-                static_cast<float>(row % stride) / stride);
+        const std::uint64_t bits =
+            Random(seed_ + static_cast<std::uint64_t>(row * massif_cells + column)).next();
+        const auto roll = [&](int shift) {
+            return static_cast<int>(bits >> shift & 0xffff) * 0x1p-16 - 0.5;
         };
-        node.uplift = between(&LandNode::uplift) * static_cast<float>(random.real(0.8, 1.2));
-        node.summit = between(&LandNode::summit);
-        return node;
+        const glm::dvec2 place =
+            glm::dvec2(column + 0.6 * roll(0), row + 0.6 * roll(16)) / (1.0 * stride);
+        const glm::ivec2 cell(place);
+        const auto between = [&]<class Pair>(const std::vector<Pair>& samples) {
+            const Pair* near = &samples[cell.y * side + cell.x];
+            const Pair t(place - glm::dvec2(cell));
+            return glm::mix(glm::mix(near[0], near[1], t.x),
+                            glm::mix(near[side], near[side + 1], t.x), t.y);
+        };
+        const glm::vec2 uplift = between(uplifts_);
+        return {.position = snapped(between(positions_)),
+                .uplift = uplift.x * static_cast<float>(1 + 0.4 * roll(32)),
+                .summit = uplift.y};
     }
 
 private:
-    /// The formulas are sampled at every so many nodes.
-    static constexpr int stride = 4, samples_side = massif_cells / stride + 1;
+    static constexpr int stride = 4, side = massif_cells / stride + 1;
 
-    [[nodiscard]] glm::dvec2 position_of(glm::dvec2 node) const {
-        return snapped(warp_.to_world((glm::dvec2(massif_) + node / (1.0 * massif_cells)) *
-                                      (1.0 * settings_.spacing)));
-    }
-
-    const DrainageSettings& settings_;
-    const LatticeWarp& warp_;
-    glm::ivec2 massif_;
     const Rim& rim_;
     std::uint64_t seed_;
-    std::vector<LandNode> samples_;
+    std::vector<glm::dvec2> positions_;
+    std::vector<glm::vec2> uplifts_;
 };
 
 /// Twice the cells. A new node on a channel lies halfway down it, and any other a little above its
@@ -73,104 +69,162 @@ LandGrid refined(const LandGrid& coarse, const NodeMaker& maker) {
         for (int column = 0; column <= fine.cells; ++column) {
             const int a = row / 2 * coarse.side() + column / 2, b = a + column % 2,
                       c = a + row % 2 * coarse.side(), d = c + column % 2;
-            const bool is_rim = row % fine.cells == 0 || column % fine.cells == 0;
+            const bool is_rim = std::min(row, column) == 0 || std::max(row, column) == fine.cells;
             LandNode& node = fine.nodes.emplace_back(
                 a == d && !is_rim ? coarse.nodes[a] : maker.at(column * stride, row * stride));
             if (a == d || is_rim) continue;
             const auto mean = [&](int one, int other) {
                 return (coarse.nodes[one].height + coarse.nodes[other].height) / 2;
             };
-            const auto is_channel = [&](int one, int other) {
-                return coarse.nodes[one].receiver == other || coarse.nodes[other].receiver == one;
-            };
-            node.height = is_channel(a, d)   ? mean(a, d)
-                          : is_channel(b, c) ? mean(b, c)
-                                             : (mean(a, d) + mean(b, c)) / 2 + 0.02F +
-                                                   node.uplift * static_cast<float>(stride);
+            node.height = coarse.joins(a, d)   ? mean(a, d)
+                          : coarse.joins(b, c) ? mean(b, c)
+                                               : (mean(a, d) + mean(b, c)) / 2 + 0.02F +
+                                                     node.uplift * static_cast<float>(stride);
         }
     }
     return fine;
 }
 
-/// Each inner node drains down its steepest slope.
-void find_receivers(LandGrid& grid) {
-    const std::array<int, 8> steps = grid.steps();
-    grid.for_each_inner([&](int i) {
-        LandNode& node = grid.nodes[i];
-        double steepest = 0;
-        for (const int step : steps) {
-            const LandNode& next = grid.nodes[i + step];
-            const glm::dvec2 way = next.position - node.position;
-            const double drop = node.height - next.height,
-                         slope = drop * std::abs(drop) / (glm::dot(way, way) + 1);
-            node.receiver = slope > steepest ? i + step : node.receiver;
-            steepest = std::max(steepest, slope);
+/// Relaxes one grid. It works on an array for each quantity, so that the compiler can run the loops
+/// over all nodes with SIMD.
+class Eroder {
+public:
+    Eroder(LandGrid& grid, const DrainageSettings& settings)
+        : grid_(grid),
+          settings_(settings),
+          side_(grid.side()),
+          count_(side_ * side_),
+          receivers_(count_),
+          is_rim_(count_, 1),
+          slopes_(count_) {
+        for (const auto& [array, member] : members()) {
+            array->resize(count_);
+            for (int i = 0; i < count_; ++i) (*array)[i] = grid.nodes[i].*member;
         }
-    });
-    // Of two channels that would cross in a cell, the one with the higher foot joins the other.
-    grid.for_each_inner([&](int i) {
-        const int foot = grid.nodes[i].receiver, down = foot > i ? grid.side() : -grid.side();
-        if (std::abs(foot - i - down) != 1) return;
-        for (const auto& [from, to] : {std::pair{i + down, foot - down}, {foot - down, i + down}}) {
-            if (grid.nodes[from].receiver != to) continue;
-            if (grid.nodes[to].height < grid.nodes[foot].height) {
-                grid.nodes[i].receiver = to;
-            } else {
-                grid.nodes[from].receiver = foot;
+        steady_ = heights_;
+        grid.for_each_inner([&](int i) { is_rim_[i] = 0; });
+        for (const LandNode& node : grid.nodes) {
+            x_.push_back(static_cast<float>(node.position.x - grid.nodes[0].position.x));
+            z_.push_back(static_cast<float>(node.position.y - grid.nodes[0].position.y));
+        }
+    }
+
+    /// Moves the heights by `part` of the way to their steady state, which lets divides settle.
+    void relax(float part) {
+        find_receivers();
+        uncross();
+        add_up_catchments();
+        raise(part);
+    }
+
+    void store() {
+        for (const auto& [array, member] : members()) {
+            for (int i = 0; i < count_; ++i) grid_.nodes[i].*member = (*array)[i];
+        }
+        for (const int i : grid_.order) grid_.nodes[i].receiver = receivers_[i];
+    }
+
+private:
+    std::array<std::pair<std::vector<float>*, float LandNode::*>, 5> members() {
+        return {{{&heights_, &LandNode::height},
+                 {&areas_, &LandNode::area},
+                 {&plains_, &LandNode::plain},
+                 {&uplifts_, &LandNode::uplift},
+                 {&summits_, &LandNode::summit}}};
+    }
+
+    /// Each inner node drains down its steepest slope. What the rim's are given is never read.
+    void find_receivers() {
+        std::ranges::fill(slopes_, 0.F);
+        const float *x = x_.data(), *z = z_.data(), *heights = heights_.data();
+        float* steepest = slopes_.data();
+        int* receivers = receivers_.data();
+        const int first = side_ + 1, end = count_ - first;
+        std::vector<float> tried(count_);
+        for (const int step : grid_.steps()) {
+            for (int i = first; i < end; ++i) {
+                const float east = x[i + step] - x[i], south = z[i + step] - z[i],
+                            drop = heights[i] - heights[i + step];
+                tried[i] = drop * std::abs(drop) / (east * east + south * south + 1);
+            }
+            for (int i = first; i < end; ++i) {
+                const int is_steeper = -static_cast<int>(tried[i] > steepest[i]);
+                receivers[i] = (receivers[i] & ~is_steeper) | ((i + step) & is_steeper);
+                steepest[i] = std::max(steepest[i], tried[i]);
             }
         }
-    });
-}
-
-/// Also puts the nodes in order.
-void add_up_catchments(LandGrid& grid, float cell_area) {
-    std::vector<std::uint8_t> donors(grid.nodes.size(), 16);  // The rim's never run out.
-    grid.for_each_inner([&](int i) {
-        donors[i] = 0;
-        grid.nodes[i].area = cell_area;
-    });
-    grid.for_each_inner([&](int i) { ++donors[grid.nodes[i].receiver]; });
-    grid.order.clear();
-    grid.for_each_inner([&](int i) {
-        if (donors[i] == 0) grid.order.push_back(i);
-    });
-    for (std::size_t done = 0; done < grid.order.size(); ++done) {
-        const LandNode& node = grid.nodes[grid.order[done]];
-        LandNode& next = grid.nodes[node.receiver];
-        if (next.receiver == LandNode::none) continue;
-        next.area += node.area;
-        if (--donors[node.receiver] == 0) grid.order.push_back(node.receiver);
     }
-}
 
-/// Moves the heights by `part` of the way to their steady state, which lets divides settle.
-void raise(LandGrid& grid, const DrainageSettings& settings, float part) {
-    for (const int i : std::views::reverse(grid.order)) {
-        LandNode& node = grid.nodes[i];
-        const LandNode& next = grid.nodes[node.receiver];
-        const double length = grid.length(i, node.receiver),
-                     flat = std::clamp(next.plain / (length + 1), 0.0, 1.0);
-        // Until the water is laid, `level` holds the steady state.
-        const double foot = next.receiver == LandNode::none ? next.height : next.level;
-        node.level = static_cast<float>(
-            foot + 0.012 * length * flat +
-            settings.rise(foot, length * (1 - flat), node.area, node.uplift, node.summit));
-        node.height = std::max(glm::mix(node.height, node.level, part), next.height + 0.01F);
-        node.plain =
-            static_cast<float>(std::max(next.plain - length, settings.plain_reach(node.area)));
+    /// Of two channels that would cross in a cell, the one with the higher foot joins the other.
+    void uncross() {
+        for (int a = 0; a + side_ + 1 < count_; ++a) {
+            const int b = a + 1, c = a + side_, d = c + 1;
+            const int one = receivers_[a] == d ? a : d, other = receivers_[b] == c ? b : c;
+            const int foot = a + d - one, other_foot = b + c - other;
+            if (((receivers_[one] ^ foot) | (receivers_[other] ^ other_foot) | is_rim_[one] |
+                 is_rim_[other]) != 0)
+                continue;
+            receivers_[one] = receivers_[other] =
+                heights_[foot] < heights_[other_foot] ? foot : other_foot;
+        }
     }
-}
+
+    /// Also puts the nodes in order.
+    void add_up_catchments() {
+        const float cell = static_cast<float>(settings_.spacing) / static_cast<float>(grid_.cells);
+        std::vector<int> donors = is_rim_;  // So the rim's never run out.
+        grid_.for_each_inner([&](int i) {
+            areas_[i] = cell * cell;
+            ++donors[receivers_[i]];
+        });
+        std::vector<int>& order = grid_.order;
+        order.resize(count_);
+        std::size_t found = 0;
+        grid_.for_each_inner([&](int i) {
+            order[found] = i;
+            found += donors[i] == 0 ? 1 : 0;
+        });
+        for (std::size_t done = 0; done < found; ++done) {
+            const int next = receivers_[order[done]];
+            if (is_rim_[next] == 0) areas_[next] += areas_[order[done]];
+            order[found] = next;
+            found += --donors[next] == 0 ? 1 : 0;
+        }
+        order.resize(found);
+    }
+
+    void raise(float part) {
+        const auto talus = static_cast<float>(settings_.talus);
+        for (int i = 0; i < count_; ++i) slopes_[i] = channel_slope(areas_[i], uplifts_[i], talus);
+        for (const int i : std::views::reverse(grid_.order)) {
+            const int next = receivers_[i];
+            const float length = glm::length(glm::vec2(x_[next] - x_[i], z_[next] - z_[i])),
+                        flat = std::min(plains_[next], length);
+            steady_[i] = steady_[next] + 0.012F * flat +
+                         rise_of(steady_[next], length - flat, slopes_[i], summits_[i]);
+            heights_[i] = std::max(glm::mix(heights_[i], steady_[i], part), heights_[next] + 0.01F);
+            plains_[i] = std::max(plains_[next] - length, settings_.plain_reach(areas_[i]));
+        }
+    }
+
+    LandGrid& grid_;
+    const DrainageSettings& settings_;
+    int side_, count_;
+    std::vector<int> receivers_, is_rim_;
+    std::vector<float> slopes_, x_, z_, heights_, steady_, areas_, plains_, uplifts_, summits_;
+};
 
 /// Eases the corners out of the larger channels.
 void smooth_channels(LandGrid& grid, double least_area) {
     std::vector<int> chief(grid.nodes.size(), LandNode::none);
     for (const int i : grid.order) {
+        if (grid.nodes[i].area < least_area) continue;
         int& donor = chief[grid.nodes[i].receiver];
         if (donor == LandNode::none || grid.nodes[i].area > grid.nodes[donor].area) donor = i;
     }
     for (const int i : grid.order) {
+        if (chief[i] == LandNode::none) continue;
         LandNode& node = grid.nodes[i];
-        if (node.area < least_area || chief[i] == LandNode::none) continue;
         node.position =
             snapped(node.position / 2.0 +
                     (grid.nodes[chief[i]].position + grid.nodes[node.receiver].position) / 4.0);
@@ -187,16 +241,13 @@ LandGrid erode(const DrainageSettings& settings, const LatticeWarp& warp, glm::i
         grid.nodes.push_back(maker.at(corner % 2 * massif_cells, corner / 2 * massif_cells));
     while (grid.cells < cells) {
         grid = refined(grid, maker);
-        const double cell = 1.0 * settings.spacing / grid.cells;
-        const int rounds = grid.cells <= 32 ? 8 : grid.cells == 64 ? 5 : 3;
-        for (int round = 0; round < rounds; ++round) {
-            find_receivers(grid);
-            add_up_catchments(grid, static_cast<float>(cell * cell));
-            if (grid.cells == massif_cells && round == rounds - 1)
-                smooth_channels(grid, 8 * cell * cell);
-            raise(grid, settings, grid.cells <= 4 ? 1 : 0.6F);
-        }
+        Eroder eroder(grid, settings);
+        for (int rounds = grid.cells <= 32 ? 8 : grid.cells == 64 ? 5 : 3; rounds > 0; --rounds)
+            eroder.relax(grid.cells <= 4 ? 1 : 0.6F);
+        eroder.store();
     }
+    const double cell = 1.0 * settings.spacing / cells;
+    smooth_channels(grid, 6 * cell * cell);
     return grid;
 }
 

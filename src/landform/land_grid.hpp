@@ -30,7 +30,8 @@ struct LandNode {
 };
 
 [[nodiscard]] inline glm::dvec2 snapped(glm::dvec2 position) {
-    return glm::floor(position * 64.0) / 64.0;
+    constexpr double rounder = 0x1.8p46;
+    return position + rounder - rounder;
 }
 
 struct LandGrid {
@@ -47,6 +48,10 @@ struct LandGrid {
     /// What to add to an inner node's number for each of its neighbours.
     [[nodiscard]] std::array<int, 8> steps() const {
         return {-1, 1, -side(), side(), -side() - 1, -side() + 1, side() - 1, side() + 1};
+    }
+    /// Whether either drains to the other.
+    [[nodiscard]] bool joins(int one, int other) const {
+        return nodes[one].receiver == other || nodes[other].receiver == one;
     }
     [[nodiscard]] double length(int from, int to) const {
         return glm::distance(nodes[from].position, nodes[to].position);

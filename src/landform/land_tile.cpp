@@ -39,8 +39,10 @@ void LandTile::draw_triangle(const std::array<const Massif::Vertex*, 3>& corners
     const glm::dvec2 a = glm::dvec2(corners[0]->position) + shift,
                      b = glm::dvec2(corners[1]->position) + shift,
                      c = glm::dvec2(corners[2]->position) + shift;
-    const glm::ivec2 first(glm::max(glm::min(glm::min(a, b), c) / step_, 0.0)),
-        last(glm::clamp(glm::max(glm::max(a, b), c) / step_ + 1e-6, -1.0, side - 1.0));
+    const glm::dvec2 low = glm::min(glm::min(a, b), c) * (1 / step_),
+                     high = glm::max(glm::max(a, b), c) * (1 / step_);
+    if (std::min(high.x, high.y) < -1 || std::max(low.x, low.y) > side) return;
+    const glm::ivec2 first(glm::max(low + 0.999, 0.0)), last(glm::min(high + 0.001, side - 1.0));
     // Every product here is exact, so no sample falls between two triangles, and each has the same
     // bits in every tile that holds it.
     const double area = cross(b - a, c - a);
@@ -103,7 +105,7 @@ void LandTile::for_buckets(glm::dvec2 low, glm::dvec2 high, Visit visit) {
         last(glm::min(glm::floor((high - corner_) / size + 1e-6), buckets - 1.0));
     for (int row = first.y; row <= last.y; ++row) {
         for (int column = first.x; column <= last.x; ++column)
-            visit(buckets_[row * buckets + column]);
+            visit(buckets_[row * buckets + column], corner_ + glm::dvec2(column, row) * size);
     }
 }
 
@@ -122,16 +124,22 @@ void LandTile::finish() {
         // From afar a stream is drawn up to a step wide.
         const double wide =
             std::max<double>(reach.half_width, level_ > 0 ? step_ : 0) + bank_reach(step_);
-        for_buckets(glm::min(reach.from, reach.to) - wide, glm::max(reach.from, reach.to) + wide,
-                    [&](Bucket& bucket) {
-                        bucket.reaches.push_back(&reach);
-                        widen(bucket.banks, reach.level - reach.drop - 2.0 * reach.slope - 0.01,
-                              reach.level + 2.0 * reach.slope + 0.01);
-                    });
+        const glm::dvec2 middle = (reach.from + reach.to) / 2.0;
+        const double radius = wide + glm::distance(middle, reach.to) + 0.01;
+        for_buckets(
+            glm::min(reach.from, reach.to) - wide, glm::max(reach.from, reach.to) + wide,
+            [&](Bucket& bucket, glm::dvec2 corner) {
+                if (glm::distance(
+                        middle, glm::clamp(middle, corner, corner + bucket_cells * step_)) > radius)
+                    return;
+                bucket.reaches.push_back(&reach);
+                widen(bucket.banks, reach.level - reach.drop - 2.0 * reach.slope - 0.01,
+                      reach.level + 2.0 * reach.slope + 0.01);
+            });
     }
     for (const CaveLeg& leg : legs_)
         for_buckets({leg.low.x, leg.low.z}, {leg.high.x, leg.high.z},
-                    [&](Bucket& bucket) { bucket.legs.push_back(&leg); });
+                    [&](Bucket& bucket, glm::dvec2) { bucket.legs.push_back(&leg); });
 }
 
 float LandTile::value_at(glm::dvec2 place, int part) const {

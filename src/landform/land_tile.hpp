@@ -22,7 +22,7 @@ public:
     LandTile(LandTile&&) = default;
 
     /// Metres from the water within which a reach shapes the ground.
-    [[nodiscard]] static double bank_reach(double step) { return std::max(24.0, 2 * step); }
+    [[nodiscard]] static double bank_reach(double step) { return std::max(20.0, 1.5 * step); }
     /// Its corners, with a margin that holds all that may reach into it.
     [[nodiscard]] std::array<glm::dvec2, 2> surroundings() const;
 
@@ -50,7 +50,7 @@ private:
     static constexpr int side = cells + 3;
 
     void draw_triangle(const std::array<const Massif::Vertex*, 3>& corners, glm::dvec2 shift);
-    /// Visits the buckets that a box in metres meets.
+    /// Visits the buckets that a box in metres meets, with their corners.
     template <class Visit>
     void for_buckets(glm::dvec2 low, glm::dvec2 high, Visit visit);
 

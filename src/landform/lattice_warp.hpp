@@ -2,6 +2,7 @@
 #include <array>
 #include <cstdint>
 #include <glm/vec2.hpp>
+#include <span>
 
 namespace karst {
 
@@ -12,8 +13,9 @@ public:
     /// `cell` is the lattice's spacing.
     LatticeWarp(std::uint64_t seed, double cell);
 
-    [[nodiscard]] glm::dvec2 to_world(glm::dvec2 point) const;
-    [[nodiscard]] glm::dvec2 to_lattice(glm::dvec2 point) const;
+    /// Each moves the points. Many at once cost less, as each shear waits for the one before.
+    void to_world(std::span<glm::dvec2> points) const;
+    void to_lattice(std::span<glm::dvec2> points) const;
 
 private:
     /// Slides points along `along`, by a noise of how far across they lie.

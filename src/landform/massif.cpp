@@ -14,13 +14,11 @@ float wetness_of(float area) {
 /// Along a channel if one crosses the cell, and else along the more level diagonal.
 bool is_split_from(const LandGrid& grid, int a) {
     const int b = a + 1, c = a + grid.side(), d = c + 1;
-    const auto joins = [&](int one, int other) {
-        return grid.nodes[one].receiver == other || grid.nodes[other].receiver == one;
-    };
+
     const auto tilt = [&](int one, int other) {
         return std::abs(grid.nodes[one].height - grid.nodes[other].height);
     };
-    return joins(a, d) || (!joins(b, c) && tilt(a, d) < tilt(b, c));
+    return grid.joins(a, d) || (!grid.joins(b, c) && tilt(a, d) < tilt(b, c));
 }
 
 }  // namespace
@@ -42,10 +40,9 @@ Massif::Massif(const DrainageSettings& settings, const LatticeWarp& warp, const 
     reaches = trace_reaches(grid, *rim, settings, random.next());
     reaches.insert(reaches.end(), routed.springs.begin(), routed.springs.end());
     const auto land = [&](glm::dvec2 point) {
-        const glm::ivec2 node(
-            glm::floor((warp.to_lattice(point) / (1.0 * settings.spacing) - glm::dvec2(place)) *
-                           (1.0 * cells) +
-                       0.5));
+        warp.to_lattice({&point, 1});
+        const glm::ivec2 node(glm::floor(
+            (point / (1.0 * settings.spacing) - glm::dvec2(place)) * (1.0 * cells) + 0.5));
         return std::min({node.x, node.y, cells - node.x, cells - node.y}) < 2
                    ? -largest_value
                    : lowest_near(grid, node.y * grid.side() + node.x, settings.beds);

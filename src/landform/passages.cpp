@@ -156,12 +156,10 @@ private:
                 const CaveStation pool{at, sized(0, 0, 0, 0, radius)};
                 const CaveLeg made(LegKind::pool, pool, pool);
                 const auto meets = [&](const CaveLeg& leg) {
-                    return leg.kind != LegKind::dry && leg.kind != LegKind::block &&
-                           (leg.kind == LegKind::pool
-                                ? plan_length(leg.from.position - at) <
-                                      radius + leg.from.section.channel + 1.1
-                                : glm::all(glm::lessThan(leg.low, at + radius)) &&
-                                      glm::all(glm::lessThan(at - radius, leg.high)));
+                    return leg.has_water() &&
+                           (leg.kind == LegKind::pool ? plan_length(leg.from.position - at) <
+                                                            radius + leg.from.section.channel + 1.1
+                                                      : leg.meets(at - radius, at + radius));
                 };
                 if (along < chamber.section.half_width && std::ranges::none_of(legs_, meets))
                     legs_.push_back(made);

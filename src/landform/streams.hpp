@@ -12,6 +12,7 @@ struct Reach {
     float depth;  ///< Metres, in its middle.
     float slope;
     bool is_still;  ///< A lake, whose level holds against any stream's.
+    double inverse_square = 1 / (glm::dot(to - from, to - from) + 1e-9);  ///< Of its length.
 };
 
 /// Gives the inner nodes their water levels, floods the valleys that lead to lakes, and digs tarns.

@@ -10,6 +10,15 @@ namespace {
 /// At a junction, in metres.
 constexpr float lake_depth = 7, lake_reach = 130;
 
+void set_columns(Columns& columns, std::span<const glm::dvec2> positions) {
+    std::vector<double> x, z;
+    for (const glm::dvec2 position : positions) {
+        x.push_back(position.x);
+        z.push_back(position.y);
+    }
+    columns.set(x, z);
+}
+
 void turn_round(Valley& nodes) {
     std::ranges::reverse(nodes);
     for (LandNode& node : nodes) {
@@ -19,21 +28,17 @@ void turn_round(Valley& nodes) {
 
 }  // namespace
 
-void sample_uplift(const DrainageSettings& settings, Columns& columns, std::span<LandNode> nodes) {
-    std::vector<double> x, z;
-    for (const LandNode& node : nodes) {
-        x.push_back(node.position.x);
-        z.push_back(node.position.y);
-    }
-    columns.set(x, z);
+std::vector<glm::vec2> sample_uplift(const DrainageSettings& settings, Columns& columns,
+                                     std::span<const glm::dvec2> positions) {
+    set_columns(columns, positions);
     const std::vector<double> uplifts = columns.at(settings.uplift, 0),
                               summits = columns.at(settings.summit, 0);
     constexpr double highest = DrainageSettings::height_limit - 256;
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-        nodes[i].uplift = static_cast<float>(std::clamp(uplifts[i], 0.0, 100.0));
-        nodes[i].summit =
-            static_cast<float>(settings.beds.plain(std::clamp(summits[i], -highest, highest)));
-    }
+    std::vector<glm::vec2> both;
+    for (std::size_t i = 0; i < positions.size(); ++i)
+        both.emplace_back(std::clamp(uplifts[i], 1e-3, 100.0),
+                          settings.beds.plain(std::clamp(summits[i], -highest, highest)));
+    return both;
 }
 
 Valleys::Valleys(const DrainageSettings& settings, const LatticeWarp& warp)
@@ -44,15 +49,13 @@ Valleys::Valleys(const DrainageSettings& settings, const LatticeWarp& warp)
 Valleys::Junctions Valleys::find_junctions(RegionKey key) const {
     constexpr int margin = most_counted + 1, side = Junctions::side + 2 * margin;
     const glm::ivec2 first = glm::ivec2(key.x, key.z) * Junctions::side - margin;
-    std::vector<double> x, z;
-    for (int i = 0; i < side * side; ++i) {
-        const glm::dvec2 position = warp_.to_world(
-            glm::dvec2(first + glm::ivec2(i % side, i / side)) * (1.0 * settings_.spacing));
-        x.push_back(position.x);
-        z.push_back(position.y);
-    }
+    std::vector<glm::dvec2> positions;
+    for (int i = 0; i < side * side; ++i)
+        positions.push_back(glm::dvec2(first + glm::ivec2(i % side, i / side)) *
+                            (1.0 * settings_.spacing));
+    warp_.to_world(positions);
     Columns columns(settings_.tape);
-    columns.set(x, z);
+    set_columns(columns, positions);
     const std::vector<double> bases = columns.at(settings_.base, 0);
 
     std::vector<int> order(bases.size());
@@ -92,12 +95,12 @@ Valleys::Junction Valleys::junction(glm::ivec2 at) const {
 }
 
 LandNode Valleys::node_of(const Junction& junction) const {
-    const double area = 1.0 * junction.catchment * settings_.spacing * settings_.spacing;
+    const auto area =
+        static_cast<float>(junction.catchment * settings_.spacing * settings_.spacing);
     return {.height = junction.level - (junction.is_lake ? lake_depth : 0),
             .level = junction.level,
-            .area = static_cast<float>(area),
-            .plain = std::max(static_cast<float>(settings_.plain_reach(area)),
-                              junction.is_lake ? lake_reach : 0),
+            .area = area,
+            .plain = std::max(settings_.plain_reach(area), junction.is_lake ? lake_reach : 0),
             .is_lake = junction.is_lake};
 }
 
@@ -167,14 +170,16 @@ void Valleys::lay_pass(Valley& nodes, std::uint64_t seed) const {
             const double above = (pass - i + 1.0) * settings_.spacing / massif_cells,
                          area = above * above / 2.2;
             nodes[i].area = static_cast<float>(area);
+            // A pass lies well under the ridge that it crosses.
+            const float slope = 0.68F * channel_slope(nodes[i].area, nodes[i].uplift,
+                                                      static_cast<float>(settings_.talus));
+            const auto length =
+                static_cast<float>(glm::distance(nodes[i].position, nodes[i - 1].position));
             heights[side][i] =
                 heights[side][i - 1] +
-                settings_.rise(heights[side][i - 1],
-                               glm::distance(nodes[i].position, nodes[i - 1].position), area,
-                               nodes[i].uplift, nodes[i].summit);
+                rise_of(static_cast<float>(heights[side][i - 1]), length, slope, nodes[i].summit);
         }
-        // A pass lies well under the ridge that it crosses.
-        top += glm::mix(heights[side][0], heights[side][pass], 0.7) / 2;
+        top += heights[side][pass] / 2;
     });
     top = std::max(top, std::max(nodes.front().level, nodes.back().level) + 4.0);
     on_each_side([&](int side) {
@@ -185,7 +190,7 @@ void Valleys::lay_pass(Valley& nodes, std::uint64_t seed) const {
                 static_cast<float>(i == pass ? top : foot + (heights[side][i] - foot) * scale);
             node.level = std::max(node.height, nodes[i - 1].level);
             node.is_lake = nodes[i - 1].is_lake && node.height < node.level;
-            node.plain = static_cast<float>(settings_.plain_reach(node.area));
+            node.plain = settings_.plain_reach(node.area);
             node.receiver = i - 1;
         }
     });
@@ -197,11 +202,17 @@ Valley Valleys::valley(glm::ivec2 from, int axis, Columns& columns) const {
     Valley nodes;
     nodes.front() = node_of(start);
     nodes.back() = node_of(end);
+    std::vector<glm::dvec2> positions;
     for (int i = 0; i <= massif_cells; ++i)
-        nodes[i].position = snapped(
-            warp_.to_world((glm::dvec2(from) + glm::dvec2(step) * (1.0 * i / massif_cells)) *
-                           (1.0 * settings_.spacing)));
-    sample_uplift(settings_, columns, nodes);
+        positions.push_back((glm::dvec2(from) + glm::dvec2(step) * (1.0 * i / massif_cells)) *
+                            (1.0 * settings_.spacing));
+    warp_.to_world(positions);
+    const std::vector<glm::vec2> uplifts = sample_uplift(settings_, columns, positions);
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        nodes[i].position = snapped(positions[i]);
+        nodes[i].uplift = uplifts[i].x;
+        nodes[i].summit = uplifts[i].y;
+    }
 
     const std::uint64_t seed = random_at(settings_.seed, {from.x, 1 + axis, from.y}).next();
     if (start.outlet == step) {

@@ -13,8 +13,10 @@ namespace karst {
 /// One edge, from the west or north. A node's receiver is its place here, or none at a junction.
 using Valley = std::array<LandNode, massif_cells + 1>;
 
-/// Gives each node the settings' uplift and summit at its position.
-void sample_uplift(const DrainageSettings& settings, Columns& columns, std::span<LandNode> nodes);
+/// The settings' uplift and summit at each place.
+[[nodiscard]] std::vector<glm::vec2> sample_uplift(const DrainageSettings& settings,
+                                                   Columns& columns,
+                                                   std::span<const glm::dvec2> positions);
 
 /// Any thread may ask.
 class Valleys {

@@ -66,9 +66,9 @@ struct Waters {
     Material material;
     NodeId level = Tape::zero;  ///< Of the water that a voxel is in or just over.
     NodeId fills = Tape::zero;  ///< Where that is above the voxel's bottom.
-    /// These ignore y: the level of the water under the sky in a column, and of that or else the
-    /// nearest.
-    NodeId river = Tape::zero, nearest_river = Tape::zero;
+    /// These ignore y: the level of the water under the sky in a column, and the metres to its
+    /// edge.
+    NodeId river = Tape::zero, shore = Tape::zero;
     std::array<NodeId, 2> current{};  ///< Along x and z, each within 4 metres a second.
 };
 

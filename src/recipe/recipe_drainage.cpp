@@ -117,13 +117,8 @@ NodeId DrainageReader::cave(CavePart part) {
 }
 
 NodeId DrainageReader::with_rivers(NodeId height) {
-    has_channels_ = true;
-    if (const Beds& beds = drainage()->settings().beds; !beds.empty()) {
-        if (!beds_) beds_ = beds_table(beds);
-        height = tape_.look_up(beds_, height, Tape::zero, Tape::zero);
-    }
-    const NodeId cut = tape_.apply(Op::min, height, land(LandPart::highest));
-    return tape_.apply(Op::max, cut, land(LandPart::lowest));
+    if (!ground_) ground_ = land_table(drainage(), LandPart::ground);
+    return tape_.look_up(ground_, Tape::x, height, Tape::z);
 }
 
 void DrainageReader::add_waters() {
@@ -131,16 +126,15 @@ void DrainageReader::add_waters() {
     Waters waters{recipe_.materials.require(name.text(), name.where())};
     if (!recipe_.materials.is_liquid(waters.material))
         name.fail("rivers cannot be of that material", R"(name one with shape = "liquid")");
-    if (!has_channels_)
+    if (!ground_)
         table_.fail("the terrain has no beds for these rivers",
                     "write density = \"with_rivers(land) - y\" under [terrain]");
     const auto apply = [&](Op op, NodeId a, NodeId b, NodeId c = Tape::zero) {
         return tape_.apply(op, a, b, c);
     };
     const NodeId nowhere = tape_.constant(-no_height);
-    waters.nearest_river = land(LandPart::level);
-    const NodeId is_river = apply(Op::less, land(LandPart::shore), Tape::zero);
-    waters.river = apply(Op::select, is_river, waters.nearest_river, nowhere);
+    waters.river = land(LandPart::level);
+    waters.shore = land(LandPart::shore);
     // A river does not fill a cave that passes under it.
     const NodeId is_shallow =
         apply(Op::less, apply(Op::sub, waters.river, tape_.constant(2)), Tape::y);

@@ -33,8 +33,7 @@ private:
     Tape& tape_;
     std::map<LandPart, NodeId> land_;
     std::map<CavePart, NodeId> cave_;
-    std::shared_ptr<const Table> beds_;
-    bool has_channels_ = false;
+    std::shared_ptr<const Table> ground_;  ///< Null until a formula calls `with_rivers`.
 };
 
 }  // namespace karst

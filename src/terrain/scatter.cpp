@@ -99,15 +99,33 @@ Placed prefab_at(const Scatter& scatter, VoxelPos root) {
             root.along(1, scatter.shape == Scatter::Shape::hanging ? 1 - height + sink : -sink));
 }
 
+std::vector<Candidate> Scatterer::candidates_near(const Scatter& scatter, ChunkPos pos) {
+    constexpr int dense_spacing = 4;
+    if (scatter.is_cover()) return {};
+    const VoxelBox near = scatter.roots_near(voxels_of(pos)),
+                   column{{near.min.x, -world_limit - 256, near.min.z},
+                          {near.max.x, world_limit + 256, near.max.z}};
+    if (scatter.spacing > dense_spacing) return candidates_in(scatter, near);
+    if (scatter.where && bounds_.bounds(*scatter.where, column).high <= 0) return {};
+    // So many would make every other scatter's formulas dear, if they shared its columns.
+    std::vector<Candidate> all = candidates_in(scatter, near), chosen;
+    std::vector<VoxelPos> places;
+    for (const Candidate& candidate : all) places.push_back(candidate.column);
+    columns_.set(places);
+    const std::vector<double> chances = columns_.at(scatter.chance, 0);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        if (all[i].is_chosen(chances[i])) chosen.push_back(all[i]);
+    }
+    return chosen;
+}
+
 void Scatterer::move_to(ChunkPos pos) {
     pos.y = 0;
     if (std::exchange(tile_, pos) == pos) return;
     std::vector<std::vector<Candidate>> candidates;
     positions_.clear();
     for (const Scatter& scatter : scatters_) {
-        candidates.push_back(scatter.is_cover()
-                                 ? std::vector<Candidate>()
-                                 : candidates_in(scatter, scatter.roots_near(voxels_of(pos))));
+        candidates.push_back(candidates_near(scatter, pos));
         for (const Candidate& candidate : candidates.back()) positions_.push_back(candidate.column);
     }
     columns_.set(positions_);

@@ -30,7 +30,7 @@ class Scatterer {
 public:
     /// `scatters` is one of the lists of `recipe`, which must outlive this.
     Scatterer(const Recipe& recipe, const std::vector<Scatter>& scatters)
-        : recipe_(recipe), scatters_(scatters), columns_(recipe.tape) {}
+        : recipe_(recipe), scatters_(scatters), columns_(recipe.tape), bounds_(recipe.tape) {}
 
     /// The shapes whose first open voxel is in the chunk. It leaves out those whose ground is gone
     /// from `world`, and those with no voxels that have been built over.
@@ -53,6 +53,8 @@ public:
                Canvas& canvas);
 
 private:
+    /// Those near a column of chunks, less some that can be seen at little cost to bear nothing.
+    [[nodiscard]] std::vector<Candidate> candidates_near(const Scatter& scatter, ChunkPos pos);
     void move_to(ChunkPos pos);
     template <class Visit>
     void for_each_root(std::size_t index, ChunkPos pos, Visit visit);
@@ -61,6 +63,7 @@ private:
     const std::vector<Scatter>& scatters_;
     std::optional<ChunkPos> tile_;
     Columns columns_;
+    Evaluator bounds_;
     std::vector<VoxelPos> positions_;  ///< Of those columns, scatter by scatter.
     std::vector<std::size_t> starts_;  ///< Where each scatter's begin, and one more.
 };

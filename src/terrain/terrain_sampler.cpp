@@ -207,12 +207,15 @@ std::vector<TerrainSampler::Water> TerrainSampler::waters() {
     }
     if (!recipe_.waters) return found;
     const std::vector<double> rivers = columns_.at(recipe_.waters->river, 0),
-                              nearest = columns_.at(recipe_.waters->nearest_river, 0);
+                              shores = columns_.at(recipe_.waters->shore, 0);
     for (std::size_t i = 0; i < found.size(); ++i) {
-        const Water river{drawn_level(nearest[i]),
-                          rivers[i] == nearest[i] && nearest[i] > y_[i] - 1e5};
-        if (river.covers || (y_[i] > found[i].surface && river.surface > found[i].surface))
-            found[i] = river;
+        // Dry ground counts as a bank that rises gently from the nearest river.
+        const double foot = y_[i] - shores[i] / 4;
+        if (shores[i] < 0) {
+            found[i] = {drawn_level(rivers[i]), true};
+        } else if (foot > found[i].surface) {
+            found[i] = {foot, false};
+        }
     }
     return found;
 }

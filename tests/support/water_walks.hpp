@@ -2,7 +2,7 @@
 #pragma once
 #include <set>
 
-#include "field/columns.hpp"
+#include "landform/banks.hpp"
 #include "landform/drainage.hpp"
 #include "terrain/generator.hpp"
 
@@ -20,48 +20,48 @@ inline std::vector<glm::dvec2> sources_of(const Massif& massif) {
     return sources;
 }
 
-struct StreamEnds {
-    int arrived = 0;  ///< In still water: the sea, a lake or the pool of a sinkhole.
-    std::vector<glm::dvec2> rose, lost;
-    double metres = 0;
-};
+/// Drifts with the current from each source, half a metre at a time.
+class StreamFollower {
+public:
+    /// `recipe` must outlive this.
+    explicit StreamFollower(const Recipe& recipe)
+        : drainage_(*recipe.drainage), banks_(drainage_.settings(), 0, 0) {}
 
-/// Drifts with the current from each place, half a metre at a time.
-inline StreamEnds follow_streams(const Recipe& recipe, std::vector<glm::dvec2> places) {
-    constexpr double stride = 0.5, farthest = 200'000;
-    const Waters& waters = recipe.waters.value();
-    Columns columns(recipe.tape);
-    StreamEnds ends;
-    std::vector<double> before(places.size(), largest_value);
-    for (int step = 0; !places.empty(); ++step) {
-        std::vector<double> x, z;
-        for (const glm::dvec2 place : places) {
-            x.push_back(place.x);
-            z.push_back(place.y);
+    /// In still water, which is the sea, a lake or a sinkhole's pool; or on an earlier one's track.
+    int arrived = 0;
+    std::vector<glm::dvec2> rose, lost;  ///< Where they did.
+    double metres = 0;
+
+    void follow(glm::dvec2 place) {
+        const int number = ++started_;
+        double before = no_height;
+        for (int idle = 0;; metres += 0.5) {
+            const auto [level, current] = water_at(place);
+            const VoxelPos column = voxel_at({place.x, 0, place.y});
+            const auto [track, is_new] = tracks_.try_emplace({column.x, 0, column.z}, number);
+            idle = is_new ? 0 : idle + 1;
+            if (level == -no_height || idle > 20) return lost.push_back(place);
+            if (level > std::exchange(before, level)) return rose.push_back(place);
+            if (current == glm::dvec2(0) || level <= drainage_.settings().sea ||
+                track->second < number)
+                return void(++arrived);
+            place += glm::normalize(current) / 2.0;
         }
-        columns.set(x, z);
-        const std::vector<double> levels = columns.at(waters.river, 0),
-                                  east = columns.at(waters.current[0], 1e5),
-                                  south = columns.at(waters.current[1], 1e5);
-        std::size_t kept = 0;
-        for (std::size_t i = 0; i < places.size(); ++i) {
-            const glm::dvec2 current(east[i], south[i]);
-            if (levels[i] < -1e5 || step * stride > farthest) {
-                ends.lost.push_back(places[i]);
-            } else if (levels[i] > before[i]) {
-                ends.rose.push_back(places[i]);
-            } else if (current == glm::dvec2(0) || levels[i] <= recipe.drainage->settings().sea) {
-                ++ends.arrived;
-            } else {
-                before[kept] = levels[i];
-                places[kept++] = places[i] + glm::normalize(current) * stride;
-                ends.metres += stride;
-            }
-        }
-        places.resize(kept);
     }
-    return ends;
-}
+
+private:
+    [[nodiscard]] Banks::Water water_at(glm::dvec2 place) const {
+        const glm::dvec2 steps = place / drainage_.step_of(0),
+                         key = glm::floor(steps / (1.0 * LandTile::cells));
+        const auto tile = drainage_.tile({static_cast<int>(key.x), static_cast<int>(key.y)});
+        return banks_.water(tile->bucket_at(steps - key * (1.0 * LandTile::cells)).reaches, place);
+    }
+
+    const Drainage& drainage_;
+    Banks banks_;
+    int started_ = 0;
+    std::unordered_map<ChunkPos, int, ChunkPosHash> tracks_;  ///< The earliest through each column.
+};
 
 /// The untouched voxels of a recipe, which must outlive this.
 class GeneratedVoxels {
