@@ -26,22 +26,23 @@ double Banks::shore(Reaches reaches, glm::dvec2 place) const {
 Banks::Cover Banks::cover(Reaches reaches, glm::dvec2 place) const {
     Cover found;
     std::tuple<double, double, double> best{no_height, 0, 0};
-    std::array levels{no_height, no_height};  // Of streams, and of lakes.
+
     for (const Reach* one : reaches) {
         const auto [t, squared] = nearest_on(*one, place);
         const double half_width = std::max<double>(one->half_width, least_half_width_);
         if (squared >= half_width * half_width) continue;
         found.depth = std::max(found.depth, one->depth * (1 - squared / (half_width * half_width)));
         const double level = one->level - one->drop * t;
-        double& lowest = levels[one->is_still ? 1 : 0];
-        lowest = std::min(lowest, level);
-        // Of reaches that are about level, a wider one that has yet to end gives the current.
-        const double rank =
-            level + (t > 0.999 ? 0.01 : 0) - 1e-3 * one->half_width - (one->is_still ? 1e5 : 0);
+        // Of reaches that are level, a lake gives the current, or else a wider one that has yet to
+        // end.
+        const double rank = level +
+                            (one->is_still  ? -1e-6
+                             : t > 1 - 1e-9 ? 1e-7
+                                            : 0) -
+                            1e-9 * one->half_width;
         if (const std::tuple tried{rank, one->to.x, one->to.y}; tried < best)
-            std::tie(best, found.chief) = std::pair(tried, one);
+            std::tie(best, found.chief, found.level) = std::tuple(tried, one, level);
     }
-    found.level = levels[1] < no_height ? levels[1] : levels[0];
     return found;
 }
 

@@ -38,7 +38,7 @@ public:
     [[nodiscard]] double ground(Reaches reaches, glm::dvec2 place, double height) const;
 
 private:
-    /// The reach whose level holds at a place: of those that cover it, a lake, or else the lowest.
+    /// The reach whose level holds at a place: the lowest of those that cover it.
     struct Cover {
         const Reach* chief = nullptr;
         double level = 0, depth = 0;

@@ -52,7 +52,7 @@ private:
             const LandNode& node = nodes_[i];
             const LandNode& outlet = nodes_[outlets[i] = outlets[node.receiver]];
             const double level = mapped(node.level), above = level - mapped(outlet.level);
-            if (above > 14 || node.is_lake || outlet.flow < 2 * settings_.source ||
+            if (above > 22 || node.is_lake || outlet.flow < 2 * settings_.source ||
                 level < settings_.sea + 1)
                 continue;
             double face = 0;
@@ -79,9 +79,14 @@ private:
             ways_[spring] = {.cost = static_cast<float>(6 * level), .table = level};
             open.emplace(ways_[spring].cost, spring);
         }
-        std::vector<float> roofs(nodes_.size(), -1e9F), hardness(nodes_.size());
+        // The land over each node, and the lowest beside it.
+        std::vector<glm::vec2> roofs(nodes_.size(), glm::vec2(-1e9F));
+        std::vector<float> hardness(nodes_.size());
         grid_.for_each_inner([&](int i) {
-            if (!nodes_[i].is_lake) roofs[i] = static_cast<float>(mapped(nodes_[i].height));
+            float lowest = nodes_[i].height;
+            for (const int step : {-1, 1, -grid_.side(), grid_.side()})
+                lowest = std::min(lowest, nodes_[i + step].height);
+            if (!nodes_[i].is_lake) roofs[i] = {mapped(nodes_[i].height), mapped(lowest)};
             hardness[i] = static_cast<float>(roll(i, 1));
         });
         while (!open.empty()) {
@@ -92,7 +97,9 @@ private:
             for (const int step : grid_.steps()) {
                 Way& way = ways_[i + step];
                 if (way.cost <= cost || (way.length == 0 && std::isfinite(way.cost)) ||
-                    roofs[i + step] - here.table < std::min(usual_cover, 9 + 0.15 * here.length))
+                    roofs[i + step].x - here.table <
+                        std::min(usual_cover, 9 + 0.15 * here.length) ||
+                    (here.length > 0 && roofs[i + step].y - here.table < 4))
                     continue;
                 const glm::dvec2 leg = nodes_[i + step].position - nodes_[i].position;
                 const double length = glm::length(leg) + 0.01,
@@ -131,7 +138,7 @@ private:
         std::vector<int> streams, sinks;
         for (const int i : grid_.order) {
             nodes_[i].flow = nodes_[i].area;
-            if (nodes_[i].area < 1.8 * settings_.source || grid_.cells < massif_cells) continue;
+            if (nodes_[i].area < 1.4 * settings_.source || grid_.cells < massif_cells) continue;
             streams.push_back(i);
             x.push_back(nodes_[i].position.x);
             z.push_back(nodes_[i].position.y);
@@ -147,7 +154,7 @@ private:
         for (const int i : grid_.order) {
             LandNode& node = nodes_[i];
             node.flow = node.area - lost[i];
-            node.is_sink = node.flow >= 1.8 * settings_.source && roll(i, 2) < 0.2 * chances[i] &&
+            node.is_sink = node.flow >= 1.4 * settings_.source && roll(i, 2) < 0.15 * chances[i] &&
                            can_sink(i, sinks);
             if (node.is_sink) sinks.push_back(i);
             lost[node.receiver] += node.is_sink ? node.area : lost[i];
@@ -228,9 +235,10 @@ private:
                                      : std::min(level, point.position.y - 8 - 18 * roll(node, 5));
         point.position.y = std::max(level, way.table);
         point.headroom = land - point.position.y;
-        if (point.next != LandNode::none) return;
-        made_.springs.push_back(pool_at(nodes_[node]));
-        add_flow(node, point.flow);
+        if (way.next == LandNode::none) return add_flow(node, point.flow);
+        if (ways_[way.next].next == LandNode::none)
+            made_.springs.push_back({nodes_[node].position, nodes_[way.next].position,
+                                     nodes_[way.next].level, 0, 2.8F, 1.3F, 0, false});
     }
 
     LandGrid& grid_;

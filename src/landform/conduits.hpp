@@ -19,7 +19,8 @@ struct ConduitPoint {
 
 struct Conduits {
     std::vector<ConduitPoint> points;
-    std::vector<Reach> springs;        ///< Their pools.
+
+    std::vector<Reach> springs;  ///< The last leg of each is open to the sky, in a pocket valley.
     std::array<glm::dvec2, 2> joints;  ///< Unit directions.
 };
 

@@ -46,6 +46,9 @@ struct DrainageSettings {
     return lifted * talus / std::sqrt(lifted * lifted + talus * talus * root * root);
 }
 
+/// Metres by which a plateau's valley lies under its summit.
+[[nodiscard]] inline float valley_depth(float area) { return 1.5F * std::sqrt(std::sqrt(area)); }
+
 /// How far the land rises in `length` from `height`. It levels off at the summit, but never wholly,
 /// so a plateau has its valleys, and every place a lower neighbour.
 [[nodiscard]] inline float rise_of(float height, float length, float slope, float summit) {

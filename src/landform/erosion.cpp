@@ -195,13 +195,15 @@ private:
 
     void raise(float part) {
         const auto talus = static_cast<float>(settings_.talus);
+        std::vector<float> tops(count_);
         for (int i = 0; i < count_; ++i) slopes_[i] = channel_slope(areas_[i], uplifts_[i], talus);
+        for (int i = 0; i < count_; ++i) tops[i] = summits_[i] - valley_depth(areas_[i]);
         for (const int i : std::views::reverse(grid_.order)) {
             const int next = receivers_[i];
             const float length = glm::length(glm::vec2(x_[next] - x_[i], z_[next] - z_[i])),
                         flat = std::min(plains_[next], length);
             steady_[i] = steady_[next] + 0.012F * flat +
-                         rise_of(steady_[next], length - flat, slopes_[i], summits_[i]);
+                         rise_of(steady_[next], length - flat, slopes_[i], tops[i]);
             heights_[i] = std::max(glm::mix(heights_[i], steady_[i], part), heights_[next] + 0.01F);
             plains_[i] = std::max(plains_[next] - length, settings_.plain_reach(areas_[i]));
         }

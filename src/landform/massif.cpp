@@ -38,6 +38,7 @@ Massif::Massif(const DrainageSettings& settings, const LatticeWarp& warp, const 
     Conduits routed = route_water(grid, settings, random.next(), columns);
     measure_from_streams(grid, settings);
     reaches = trace_reaches(grid, *rim, settings, random.next());
+
     reaches.insert(reaches.end(), routed.springs.begin(), routed.springs.end());
     const auto land = [&](glm::dvec2 point) {
         warp.to_lattice({&point, 1});

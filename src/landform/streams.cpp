@@ -14,29 +14,34 @@ bool is_wet(const LandNode& node, const DrainageSettings& settings) {
 /// Adds the water from one node down to the next.
 void add_reaches(const LandNode& node, const LandNode& next, const DrainageSettings& settings,
                  double cell, Random& random, std::vector<Reach>& reaches) {
-    const auto sea = static_cast<float>(settings.beds.plain(settings.sea));
-    if (node.is_lake) {
-        // One that is wider than the cells leaves no gaps between the nodes of a lake.
-        const glm::dvec2 end = next.is_lake ? next.position : node.position;
+    // A lake's reaches are wider than the cells, and so leave no gaps between its nodes.
+    const double pool = node.is_lake ? 0.85 * cell : node.is_sink ? 4.5 : 0;
+    if (pool > 0)
         reaches.push_back(
-            {node.position, end, node.level, 0, static_cast<float>(0.85 * cell), 1.5F, 0, true});
-    }
+            {node.position,
+             node.is_lake && next.is_lake && !node.is_sink ? next.position : node.position,
+             node.level, 0, static_cast<float>(pool), 1.5F, 0, true});
     // A river runs on a little under the sea, which opens its mouth.
-    if (node.flow < settings.source || (node.is_lake && next.is_lake) || node.level < sea - 2)
+    const double sea = settings.beds.plain(settings.sea);
+    if (node.is_sink || node.flow < settings.source || (node.is_lake && next.is_lake) ||
+        node.level < sea - 2)
         return;
-    const float top = std::max(node.level, sea), drop = top - std::max(next.level, sea);
-    const double half_width = settings.half_width(node.flow);
-    const glm::dvec2 way = next.position - node.position;
-    const auto add = [&](glm::dvec2 from, glm::dvec2 to, float level, float fall) {
+    const double top = std::max<double>(node.level, sea),
+                 drop = top - std::max<double>(next.level, sea),
+                 half_width = settings.half_width(node.flow);
+    const auto add = [&](glm::dvec2 from, glm::dvec2 to, double level, double fall) {
         reaches.push_back({from, to, level, fall, static_cast<float>(half_width),
                            static_cast<float>(std::min(0.7 + 0.22 * half_width, 4.0)),
                            static_cast<float>(fall / (glm::distance(from, to) + 0.1)), false});
     };
-    if (half_width > 2.5) return add(node.position, next.position, top, drop);
-    // A brook wanders between its nodes, and takes its fall unevenly.
+    if (pool == 0 && half_width > 2.5) return add(node.position, next.position, top, drop);
+    // A brook wanders between its nodes, and takes its fall unevenly. None falls within its pool.
+    const glm::dvec2 way = next.position - node.position;
     const glm::dvec2 middle =
-        node.position + way / 2.0 + glm::dvec2(-way.y, way.x) * random.real(-0.13, 0.13);
-    const auto upper = static_cast<float>(drop * random.real(0.15, 0.85));
+        node.position + (pool > 0
+                             ? way * std::min(pool / (glm::length(way) + 0.1), 0.8)
+                             : way / 2.0 + glm::dvec2(-way.y, way.x) * random.real(-0.13, 0.13));
+    const double upper = pool > 0 ? 0 : drop * random.real(0.15, 0.85);
     add(node.position, middle, top, upper);
     add(middle, next.position, top - upper, drop - upper);
 }
@@ -109,14 +114,10 @@ std::vector<Reach> trace_reaches(const LandGrid& grid, const Rim& rim,
     }
     grid.for_each_inner([&](int i) {
         const LandNode& node = grid.nodes[i];
-        if (node.is_sink) return reaches.push_back(pool_at(node));
+
         add_reaches(node, grid.nodes[node.receiver], settings, cell, random, reaches);
     });
     return reaches;
-}
-
-Reach pool_at(const LandNode& node) {
-    return {node.position, node.position, node.level, 0, 4.5F, 1.8F, 0, true};
 }
 
 }  // namespace karst

@@ -7,11 +7,11 @@ namespace karst {
 /// A straight piece of a stream or a lake: all within `half_width` of a line.
 struct Reach {
     glm::dvec2 from, to;  ///< It runs from the one to the other.
-    float level, drop;    ///< The plain height of its surface at `from`, and how far that falls.
+    double level, drop;   ///< The plain height of its surface at `from`, and how far that falls.
     float half_width;
     float depth;  ///< Metres, in its middle.
     float slope;
-    bool is_still;  ///< A lake, whose level holds against any stream's.
+    bool is_still;                                                        ///< A lake or a pool.
     double inverse_square = 1 / (glm::dot(to - from, to - from) + 1e-9);  ///< Of its length.
 };
 
@@ -26,8 +26,5 @@ void measure_from_streams(LandGrid& grid, const DrainageSettings& settings);
 [[nodiscard]] std::vector<Reach> trace_reaches(const LandGrid& grid, const Rim& rim,
                                                const DrainageSettings& settings,
                                                std::uint64_t seed);
-
-/// The pool at a sinkhole or a spring.
-[[nodiscard]] Reach pool_at(const LandNode& node);
 
 }  // namespace karst

@@ -153,36 +153,38 @@ void Valleys::lay_river(Valley& nodes, std::uint64_t seed) const {
 }
 
 void Valleys::lay_pass(Valley& nodes, std::uint64_t seed) const {
-    int pass = Random(seed).integer(massif_cells * 3 / 8, massif_cells * 5 / 8);
-    const auto on_each_side = [&](const auto& work) {
-        for (int side = 0; side < 2; ++side, pass = massif_cells - pass) {
-            work(side);
-            turn_round(nodes);
-        }
-    };
-    // Each side climbs by the stream power law, and is then scaled so that the two meet.
+    std::array<float, massif_cells + 1> lengths{};  // From the node before.
+    for (int i = 1; i <= massif_cells; ++i)
+        lengths[i] = static_cast<float>(glm::distance(nodes[i].position, nodes[i - 1].position));
+    // Each side climbs by the stream power law, with a catchment that Hack's law gives from the
+    // length of its stream.
     std::array<std::array<double, massif_cells + 1>, 2> heights{};
-    double top = 0;
-    on_each_side([&](int side) {
-        heights[side][0] = nodes[0].height;
-        for (int i = 1; i <= pass; ++i) {
-            // Hack's law gives the catchment from the length of its stream.
-            const double above = (pass - i + 1.0) * settings_.spacing / massif_cells,
-                         area = above * above / 2.2;
-            nodes[i].area = static_cast<float>(area);
+    const auto area_at = [&](int steps_down) {
+        const auto above = static_cast<float>((steps_down + 1) * settings_.spacing) / massif_cells;
+        return above * above / 2.2F;
+    };
+    const auto climb = [&](int side, int steps) {
+        float height = nodes[side * massif_cells].height;
+        heights[side][0] = height;
+        for (int i = 1; i <= steps; ++i) {
+            const int at = side == 0 ? i : massif_cells - i;
             // A pass lies well under the ridge that it crosses.
-            const float slope = 0.68F * channel_slope(nodes[i].area, nodes[i].uplift,
+            const float area = area_at(steps - i),
+                        slope = 0.68F * channel_slope(area, nodes[at].uplift,
                                                       static_cast<float>(settings_.talus));
-            const auto length =
-                static_cast<float>(glm::distance(nodes[i].position, nodes[i - 1].position));
-            heights[side][i] =
-                heights[side][i - 1] +
-                rise_of(static_cast<float>(heights[side][i - 1]), length, slope, nodes[i].summit);
+            height +=
+                rise_of(height, lengths[at + side], slope, nodes[at].summit - valley_depth(area));
+            heights[side][i] = height;
         }
-        top += heights[side][pass] / 2;
-    });
-    top = std::max(top, std::max(nodes.front().level, nodes.back().level) + 4.0);
-    on_each_side([&](int side) {
+        return 1.0 * height;
+    };
+    // The pass moves towards the higher side's foot until the two are about as high.
+    int pass = massif_cells / 2 + Random(seed).integer(-8, 8);
+    for (int shift = 20; shift > 4; shift /= 2)
+        pass += climb(0, pass) > climb(1, massif_cells - pass) ? -shift : shift;
+    const double top = std::max(std::min(climb(0, pass), climb(1, massif_cells - pass)),
+                                std::max(nodes.front().level, nodes.back().level) + 2.0);
+    for (int side = 0; side < 2; ++side, pass = massif_cells - pass, turn_round(nodes)) {
         const double foot = heights[side][0], scale = (top - foot) / (heights[side][pass] - foot);
         for (int i = 1; i <= pass; ++i) {
             LandNode& node = nodes[i];
@@ -190,10 +192,11 @@ void Valleys::lay_pass(Valley& nodes, std::uint64_t seed) const {
                 static_cast<float>(i == pass ? top : foot + (heights[side][i] - foot) * scale);
             node.level = std::max(node.height, nodes[i - 1].level);
             node.is_lake = nodes[i - 1].is_lake && node.height < node.level;
+            node.area = area_at(pass - i);
             node.plain = settings_.plain_reach(node.area);
             node.receiver = i - 1;
         }
-    });
+    }
 }
 
 Valley Valleys::valley(glm::ivec2 from, int axis, Columns& columns) const {

@@ -334,6 +334,8 @@ void Generator::place_scatters(ChunkPos pos, const Mask& ground, Canvas& canvas)
                         &rows[hangs ? 0 : chunk_edge]);
             std::ranges::fill(edge, ~0U);
             remove(*open, ground);
+            // A plant would leave a hole in a river.
+            if (watered_) remove(*open, *watered_);
             keep_where(evaluator_, recipe_.ground, origin_of(pos).y + (hangs ? chunk_edge : -1),
                        edge);
         }

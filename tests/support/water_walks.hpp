@@ -77,17 +77,20 @@ public:
     bool is_solid(VoxelPos p) { return recipe_.materials.is_solid(at(p)); }
     bool is_water(VoxelPos p) { return recipe_.materials.is_liquid(at(p)); }
 
-    /// Water with open air under it, or beside it over dry ground. A fall lands in other water.
+    /// Water with open air under it, or beside it where it is no part of a fall into other water.
     bool is_wall(VoxelPos p) {
-        if (!is_water(p)) return false;
         const auto is_open = [&](VoxelPos q) { return !is_solid(q) && !is_water(q); };
-        for (VoxelPos q :
-             {p.moved(-1, 0, 0), p.moved(1, 0, 0), p.moved(0, 0, -1), p.moved(0, 0, 1)}) {
-            if (!is_open(q)) continue;
+        const auto drops_into_water = [&](VoxelPos q) {
+            if (!is_open(q)) return false;
             while (is_open(q)) --q.y;
-            if (!is_water(q)) return true;
-        }
-        return is_open(p.moved(0, -1, 0));
+            return is_water(q);
+        };
+        if (!is_water(p)) return false;
+        return is_open(p.moved(0, -1, 0)) ||
+               (std::ranges::any_of(std::array{p.moved(-1, 0, 0), p.moved(1, 0, 0),
+                                               p.moved(0, 0, -1), p.moved(0, 0, 1)},
+                                    is_open) &&
+                !VoxelBox{p.moved(-3, 0, -3), p.moved(3, 0, 3)}.any_of(drops_into_water));
     }
 
 private:
