@@ -52,8 +52,8 @@ private:
             const LandNode& node = nodes_[i];
             const LandNode& outlet = nodes_[outlets[i] = outlets[node.receiver]];
             const double level = mapped(node.level), above = level - mapped(outlet.level);
-            if (above > 22 || node.is_lake || outlet.flow < 2 * settings_.source ||
-                level < settings_.sea + 1)
+            if (above > 22 || node.is_lake || node.area >= settings_.source ||
+                outlet.flow < 2 * settings_.source || level < settings_.sea + 1)
                 continue;
             double face = 0;
             for (const int step : grid_.steps())
@@ -83,10 +83,15 @@ private:
         std::vector<glm::vec2> roofs(nodes_.size(), glm::vec2(-1e9F));
         std::vector<float> hardness(nodes_.size());
         grid_.for_each_inner([&](int i) {
-            float lowest = nodes_[i].height;
-            for (const int step : {-1, 1, -grid_.side(), grid_.side()})
+            float lowest = nodes_[i].height, area = nodes_[i].area;
+            for (const int step : {-1, 1, -grid_.side(), grid_.side()}) {
                 lowest = std::min(lowest, nodes_[i + step].height);
-            if (!nodes_[i].is_lake) roofs[i] = {mapped(nodes_[i].height), mapped(lowest)};
+                area = std::max(area, nodes_[i + step].area);
+            }
+            // A passage keeps well clear of a stream's bed.
+            const double clearance = area < settings_.source ? 0 : 9;
+            if (!nodes_[i].is_lake)
+                roofs[i] = {mapped(nodes_[i].height) - clearance, mapped(lowest) - clearance};
             hardness[i] = static_cast<float>(roll(i, 1));
         });
         while (!open.empty()) {
@@ -94,6 +99,9 @@ private:
             open.pop();
             const Way here = ways_[i];
             if (cost > here.cost || here.length > longest_cave) continue;
+            // No leg doubles back, or is too short for a pitch.
+            const glm::dvec2 behind =
+                nodes_[i].position - nodes_[here.length > 0 ? here.next : i].position;
             for (const int step : grid_.steps()) {
                 Way& way = ways_[i + step];
                 if (way.cost <= cost || (way.length == 0 && std::isfinite(way.cost)) ||
@@ -102,6 +110,7 @@ private:
                     (here.length > 0 && roofs[i + step].y - here.table < 4))
                     continue;
                 const glm::dvec2 leg = nodes_[i + step].position - nodes_[i].position;
+                if (glm::dot(leg, behind) < 0 || glm::dot(leg, leg) < 64) continue;
                 const double length = glm::length(leg) + 0.01,
                              along = std::max(std::abs(glm::dot(leg, made_.joints[0])),
                                               std::abs(glm::dot(leg, made_.joints[1])));

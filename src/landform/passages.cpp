@@ -38,7 +38,11 @@ public:
         for (std::size_t i = 0; i < points_.size(); ++i) {
             const ConduitPoint& point = points_[i];
             if (point.next == LandNode::none) continue;
-            add_stream(stations[i], stations[point.next]);
+            CaveStation end = stations[point.next];
+            // Beyond that the water is a surface stream's.
+            if (points_[point.next].next == LandNode::none)
+                end.position = glm::mix(point.position, end.position, 0.45);
+            add_stream(stations[i], end);
             if (point.headroom == 0) continue;
             const double roll = random_.real();
             if (roll < 0.07) {

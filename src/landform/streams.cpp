@@ -115,7 +115,14 @@ std::vector<Reach> trace_reaches(const LandGrid& grid, const Rim& rim,
     grid.for_each_inner([&](int i) {
         const LandNode& node = grid.nodes[i];
 
-        add_reaches(node, grid.nodes[node.receiver], settings, cell, random, reaches);
+        // The warp stretches some cells.
+        double gap = cell;
+        for (const int step : node.is_lake ? grid.steps() : std::array<int, 8>{}) {
+            if (step != 0 && grid.nodes[i + step].is_lake)
+                gap = std::max(gap, 0.65 * grid.length(i, i + step));
+        }
+        add_reaches(node, grid.nodes[node.receiver], settings, std::min(gap, 1.4 * cell), random,
+                    reaches);
     });
     return reaches;
 }

@@ -18,11 +18,11 @@ vec2 wave_slope(vec3 position, float fall, float spread) {
 // Ripples that a current carries, from -0.5 to 0.5 each. Two copies drift in turn, each while it shows, so neither stretches.
 vec2 carried_ripples(vec3 position, vec3 normal, vec2 current) {
     bool is_level = normal.y != 0.0;
-    vec2 at = is_level ? position.xz : vec2(position.x + position.z, position.y * 0.25), sum = vec2(0.0);
-    ivec2 origin = is_level ? frame.base.xz : ivec2(frame.base.x + frame.base.z, frame.base.y / 4);
+    vec2 at = is_level ? position.xz : vec2((position.x + position.z) * 2.0, position.y * 0.5), sum = vec2(0.0);
+    ivec2 origin = is_level ? frame.base.xz : ivec2((frame.base.x + frame.base.z) * 2, frame.base.y / 2);
     for (int copy = 0; copy < 2; ++copy) {
         float phase = fract(frame.seconds + 0.5 * float(copy));
-        vec2 p = at - (is_level ? current : vec2(0.0, -1.8)) * (phase - 0.5) + 0.37 * float(copy);
+        vec2 p = at - (is_level ? current : vec2(0.0, -3.0)) * (phase - 0.5) + 0.37 * float(copy);
         sum += (vec2(value_noise(p * 2.0, origin * 2), value_noise(p * 5.0, origin * 5)) - 0.5) * (1.0 - abs(2.0 * phase - 1.0));
     }
     return sum;
