@@ -5,7 +5,7 @@
 
 namespace karst {
 
-inline constexpr const char* default_preset = "overworld";
+inline constexpr const char* default_preset = "karst";
 
 /// The command line, with values as they were typed. Each command reads those that it has.
 struct Options {

@@ -35,8 +35,9 @@ std::vector<double> Drainage::guess_heights(std::span<const double> x,
 LandTile Drainage::make_tile(RegionKey key) const {
     const ProfileZone zone("draw a tile of land");
     LandTile tile(key, step_of(key.level));
-    // Near levels share the finest massifs, so that streams are where they will be found.
-    const int cells = key.level <= 2 ? massif_cells : massif_cells >> (key.level - 1);
+    // Near levels share the finest massifs, so that brooks are where they will be found. The rivers
+    // and lakes of the main valleys are the same at every level.
+    const int cells = massif_cells >> std::max(key.level - 1, 0);
     if (cells < 16) {
         tile.fill(std::bind_front(&Drainage::guess_heights, this));
         tile.finish();

@@ -9,7 +9,7 @@ namespace karst {
 class Drainage {
 public:
     /// Bytes, for the massifs and the tiles together.
-    static constexpr std::size_t usual_budget = std::size_t{72} << 20;
+    static constexpr std::size_t usual_budget = std::size_t{36} << 20;
     static constexpr int coarsest_level = 12;
 
     explicit Drainage(DrainageSettings settings, std::size_t budget = usual_budget);

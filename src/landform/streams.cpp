@@ -63,7 +63,7 @@ void lay_water(LandGrid& grid, const DrainageSettings& settings, std::uint64_t s
             node.level = next.level;
         } else if (!next.is_lake && node.area > 1.5 * settings.source &&
                    node.area < 8 * settings.source && grid.depth_of(i) > 6 &&
-                   Random(seed + i).real() < 0.03 * settings.lakes) {
+                   grid.cells == massif_cells && Random(seed + i).real() < 0.03 * settings.lakes) {
             const double surface = std::floor(settings.beds.mapped(node.level));
             const auto level = static_cast<float>(settings.beds.plain(surface));
             if (level <= next.level || surface <= settings.sea) continue;

@@ -27,7 +27,7 @@ std::string date_and_size(const ListedWorld& world) {
 
 WorldsPage::WorldsPage(PlaySession& play_session) : play_session_(play_session) {
     const std::vector<std::string_view> presets = preset_names();
-    preset_ = static_cast<std::size_t>(std::ranges::find(presets, "overworld") - presets.begin()) %
+    preset_ = static_cast<std::size_t>(std::ranges::find(presets, "karst") - presets.begin()) %
               presets.size();
     attempt([&] { folder_ = data_folder("worlds"); });
 }

@@ -14,15 +14,15 @@ enum class Sound : std::uint8_t {
     place,
     blast,
     drip,
+    stream,
+    waterfall,
     flare,
     pulse,
     chime,
     fanfare,
-    ping,
-    stream,
-    waterfall
+    ping
 };
-inline constexpr std::size_t sound_count = static_cast<std::size_t>(Sound::waterfall) + 1;
+inline constexpr std::size_t sound_count = static_cast<std::size_t>(Sound::ping) + 1;
 
 /// Mono samples within -1 to 1, which start and end at silence. Each `take` is a little different.
 [[nodiscard]] std::vector<float> synthesize(Sound sound, int take);

@@ -126,6 +126,25 @@ TEST(Mistakes, TheSpawnIsInsideItsConditionOrElseThereIsAWarning) {
     EXPECT_THAT(start("x > 1e6").err, HasSubstr("warning: no ground has been found"));
 }
 
+TEST(Mistakes, AMapOfAFieldRunsFromDarkToLightOrSaysWhatIsMeant) {
+    const TempFolder folder;
+    const std::string png = folder / "m.png",
+                      recipe = folder.write("r.toml",
+                                            stone_where("ramp - y") + "[fields]\nramp = 'x * y'");
+    const auto draw = [&](const char* field, const char* box) {
+        return karst_program({"map", recipe, "--field", field, "--box", box, "-o", png});
+    };
+    for (const auto& [box, rises] :
+         {std::pair{"0,1,0,39,9,19", true}, {"0,-9,0,39,-1,19", false}}) {
+        ASSERT_EQ(draw("ramp", box).status, 0);
+        Image image = decode_png(contents(png), 8192, png, {});
+        ASSERT_EQ(image.pixels.size(), 800U);
+        EXPECT_EQ(image.at(5, 9).g < image.at(35, 9).g, rises);
+        EXPECT_EQ(image.at(20, 3).g, image.at(20, 15).g);
+    }
+    EXPECT_THAT(draw("rmap", "0,0,0,9,9,9").err, HasSubstr("\"ramp\""));
+}
+
 TEST(Mistakes, MapsShowEditsAtAnyScaleAndSlicesShowLiquids) {
     const TempFolder folder;
     const std::string world = folder / "w.karst", png = folder / "m.png";

@@ -2,6 +2,7 @@
 
 #include "app/effects/soundscape.hpp"
 #include "desktop/speakers.hpp"
+#include "landform/drainage.hpp"
 #include "support/support.hpp"
 
 namespace karst {
@@ -65,6 +66,40 @@ TEST(Sound, CavesDripAndTheOpenDoesNot) {
             EXPECT_TRUE(is_cave && cue.sound == Sound::drip &&
                         std::abs(cue.position.value().y) < 0.01);
     }
+}
+
+TEST(Sound, StreamsAndWaterfallsAreHeardAndLakesAreNot) {
+    TestWorld test(load_recipe("alpine"));
+    std::set<Sound> by_lake, by_stream, by_fall;
+    const auto listen = [&](const Reach& reach, std::set<Sound>& heard) {
+        const double level = test.world.recipe().drainage->settings().beds.mapped(reach.level);
+        const Vec3 ear(reach.from.x, level + 2, reach.from.y);
+        chunks_of(bounds_of(Sphere{ear, 24})).for_each([&](ChunkPos pos) {
+            (void)test.world.chunk(pos);
+        });
+        Soundscape sounds(test.world);
+        for (int i = 0; i < 100; ++i) sounds.advance(0.02, {}, {ear}, 1);
+        for (const Cue& cue : sounds.take_cues()) heard.insert(cue.sound);
+    };
+    std::vector<Reach> reaches;
+    for (int i = 0; i < 4; ++i)
+        std::ranges::copy(test.world.recipe().drainage->massif({i, 0})->reaches,
+                          std::back_inserter(reaches));
+    listen(std::ranges::max(reaches, {}, &Reach::slope), by_fall);
+    listen(*std::ranges::find_if(
+               reaches, [](const Reach& one) { return one.slope > 0.01 && one.slope < 0.03; }),
+           by_stream);
+    const auto from_streams = [&](const Reach& lake) {
+        double nearest = lake.is_still ? 1e9 : 0;
+        for (const Reach& one : reaches)
+            nearest =
+                one.is_still ? nearest : std::min(nearest, glm::distance(one.from, lake.from));
+        return nearest;
+    };
+    listen(std::ranges::max(reaches, {}, from_streams), by_lake);
+    EXPECT_TRUE(by_fall.contains(Sound::waterfall));
+    EXPECT_EQ(by_stream, std::set{Sound::stream});
+    EXPECT_TRUE(by_lake.empty());
 }
 
 TEST(Speakers, PlayOnADeviceAndKeepQuietWithoutOne) {

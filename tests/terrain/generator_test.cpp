@@ -153,6 +153,10 @@ TEST(Golden, HashesHoldAcrossInstructionSetsThreadsAndLoadOrders) {
         {load_recipe("dungeon", 3), far, 0xac9259546862a961U},
         {load_recipe("overworld"), {{300, -130, -1000}, {420, 100, -850}}, 0x6244994446e580baU},
         {load_recipe("overworld", 3), far, 0xbe93402e1747024eU},
+        {load_recipe("karst", 2), {{900, 70, -1030}, {1020, 170, -930}}, 0x1U},
+        {load_recipe("karst", 3), far, 0x2U},
+        {load_recipe("alpine"), {{-40, 90, -40}, {40, 330, 40}}, 0x3U},
+        {load_recipe("canyon", -2), {far.min.along(1, 130), far.max.along(1, 250)}, 0x4U},
         {load_recipe("flat"), near, 0x6e44ca875150f442U},
         {recipe_from(overhangs), near, 0x393c5540fd8d8c89U},
         {recipe_from(everything), far, 0x6fc93416e1d38b19U}};

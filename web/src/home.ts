@@ -11,6 +11,9 @@ import {
 } from "./store";
 
 const PRESETS = {
+  karst: ["Karst", "Limestone towers, gorges and sinkholes, over river caves."],
+  alpine: ["Alpine", "Snowy ridges over forests, lakes and waterfalls."],
+  canyon: ["Canyon", "A red plateau that rivers have cut through."],
   overworld: ["Overworld", "Continents, rivers and mountains, with caves below."],
   "ice-cave": ["Ice cave", "Meltwater tunnels under a glacier."],
   "sea-cave": ["Sea cave", "Drowned limestone, hung with dripstone."],

@@ -36,7 +36,7 @@ export class World {
     return new World(worker);
   }
 
-  /** One of overworld, hills, flat, dungeon, ice-cave and sea-cave. */
+  /** One of karst, alpine, canyon, overworld, hills, flat, dungeon, ice-cave and sea-cave. */
   static open(preset = "overworld", options: T.Options = {}): Promise<World> {
     return World.#start(options, (worker) => worker.call("open", preset, sent(options)));
   }

@@ -8,7 +8,9 @@ import { bytesOf, natively, opened } from "./support.js";
 const HASH = "hash -40 -70 -40 40 110 40";
 const answersOf = (world, commands) => Promise.all(commands.map((line) => world.run(line)));
 
-for (const preset of ["overworld", "hills", "flat", "dungeon", "ice-cave", "sea-cave"]) {
+const PRESETS = "karst alpine canyon overworld hills flat dungeon ice-cave sea-cave".split(" ");
+
+for (const preset of PRESETS) {
   test(`${preset} has the native voxels, light and physics`, async (t) => {
     const commands = [
       HASH,
