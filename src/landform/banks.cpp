@@ -25,7 +25,7 @@ double Banks::shore(Reaches reaches, glm::dvec2 place) const {
 
 Banks::Cover Banks::cover(Reaches reaches, glm::dvec2 place) const {
     Cover found;
-    std::tuple<double, double, double> best{no_height, 0, 0};
+    std::tuple<double, float, double, double> best{no_height, 0, 0, 0};
 
     for (const Reach* one : reaches) {
         const auto [t, squared] = nearest_on(*one, place);
@@ -40,20 +40,22 @@ Banks::Cover Banks::cover(Reaches reaches, glm::dvec2 place) const {
                              : t > 1 - 1e-9 ? 1e-7
                                             : 0) -
                             1e-9 * one->half_width;
-        if (const std::tuple tried{rank, one->to.x, one->to.y}; tried < best)
-            std::tie(best, found.chief, found.level) = std::tuple(tried, one, level);
+        if (const std::tuple tried{rank, one->base, one->to.x, one->to.y}; tried < best)
+            std::tie(best, found.chief, found.level, found.along) =
+                std::tuple(tried, one, level, t);
     }
     return found;
 }
 
 Banks::Water Banks::water(Reaches reaches, glm::dvec2 place) const {
-    const auto [chief, level, depth] = cover(reaches, place);
+    const auto [chief, level, depth, along] = cover(reaches, place);
     if (chief == nullptr) return {};
     const double mapped = beds_.mapped(level);
     Water found{std::floor(mapped * 64 + 0.5) / 64};
     if (chief->is_still) return found;
-    // It makes for the reach's end, and so keeps to the middle of the stream.
-    const glm::dvec2 way = chief->to - place;
+    // It makes for a place a little ahead, and so keeps to the middle of the stream.
+    const double ahead = (1.5 + 3 * chief->half_width) * std::sqrt(chief->inverse_square);
+    const glm::dvec2 way = glm::mix(chief->from, chief->to, std::min(along + ahead, 1.0)) - place;
     found.current =
         way * (speed_down(beds_.mapped(level + chief->slope) - mapped) / (glm::length(way) + 1e-9));
     return found;
@@ -70,13 +72,12 @@ double Banks::ground(Reaches reaches, glm::dvec2 place, double height) const {
         // The limits part ever faster, and so end with no seam.
         const double spread = std::max(0.5, 1.2 * one->slope) + 0.6 * away / (reach_ - away + 1e-3);
         highest = std::min(highest, level + away * spread);
-        if (level > sea_)
-            lowest =
-                std::max(lowest, level + 1.1 * one->slope - std::max(away - 1.2, 0.0) * spread);
+
+        lowest = std::max(lowest, level + 1.1 * one->slope - std::max(away - 1.2, 0.0) * spread);
     }
     const double mapped = beds_.mapped(height);
     if (nearest < 0) {
-        const auto [chief, level, depth] = cover(reaches, place);
+        const auto [chief, level, depth, along] = cover(reaches, place);
         // A fall's bed lies low enough for its water to meet that of the next column.
         const double bed = beds_.mapped(level - 1.5 * chief->slope) - 0.6 - depth;
         return chief->is_still ? std::min(mapped, bed) : bed;

@@ -22,7 +22,7 @@ public:
     /// the ground. No stream is drawn narrower than `least_half_width`.
     Banks(const DrainageSettings& settings, double reach, double least_half_width)
         : beds_(settings.beds),
-          sea_(beds_.plain(settings.sea) + 0.01),
+
           reach_(reach),
           least_half_width_(least_half_width) {}
 
@@ -42,11 +42,12 @@ private:
     struct Cover {
         const Reach* chief = nullptr;
         double level = 0, depth = 0;
+        double along = 0;  ///< The chief, from 0 to 1.
     };
     [[nodiscard]] Cover cover(Reaches reaches, glm::dvec2 place) const;
 
     const Beds& beds_;
-    double sea_, reach_, least_half_width_;
+    double reach_, least_half_width_;
 };
 
 }  // namespace karst

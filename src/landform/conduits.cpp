@@ -128,7 +128,9 @@ private:
     [[nodiscard]] bool can_sink(int i, const std::vector<int>& sinks) const {
         const Way& way = ways_[i];
         const LandNode& node = nodes_[i];
-        if (way.length < shortest_cave || node.is_lake || grid_.depth_of(i) < 3) return false;
+        if (way.length < shortest_cave || node.is_lake || grid_.depth_of(i) < 3 ||
+            ways_[way.next].next == LandNode::none)
+            return false;
         const double pool = mapped(node.level) - doline_depth;
         if (pool < way.table + 3 || mapped(nodes_[way.next].height) < pool + 9) return false;
         const glm::dvec2 inwards = glm::normalize(nodes_[way.next].position - node.position);

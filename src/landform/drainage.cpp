@@ -57,8 +57,8 @@ LandTile Drainage::make_tile(RegionKey key) const {
     warp_.to_lattice(outline);
     glm::dvec2 least(largest_value), most(-largest_value);
     for (const glm::dvec2 point : outline) {
-        least = glm::min(least, point / cell - 2.0);
-        most = glm::max(most, point / cell + 3.0);
+        least = glm::min(least, point / cell - (widest_swing + 2.0));
+        most = glm::max(most, point / cell + (widest_swing + 3.0));
     }
     const glm::ivec2 first(glm::floor(least / (1.0 * cells))),
         last(glm::floor(most / (1.0 * cells)));

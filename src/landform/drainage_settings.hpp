@@ -12,9 +12,9 @@ namespace karst {
 /// metres. Heights are plain ones, from before the beds map them, unless they say otherwise.
 struct DrainageSettings {
     static constexpr int min_spacing = 1024, max_spacing = 4096;
-    /// No land lies further from y = 0.
+    /// No land lies further from y = 0, nor any plain height twice as far.
     static constexpr double height_limit = 4096;
-    static constexpr double widest_river = 80, widest_meander = 56;
+    static constexpr double widest_river = 80, thickest_beds = 1000;
 
     Tape tape;  ///< Of the four formulas, which ignore y.
     NodeId base = Tape::zero, uplift = Tape::zero, summit = Tape::zero, sinks = Tape::zero;
@@ -25,7 +25,7 @@ struct DrainageSettings {
     double width = 5;                ///< Of a river that drains a square kilometre.
     double plains = 40;              ///< Of its flood plain.
     double lakes = 0.2;              ///< The chance of one where main valleys meet.
-    double sea = -2 * height_limit;  ///< Its surface, as mapped.
+    double sea = -2 * height_limit;  ///< Its surface, as mapped. No spring lies lower.
     Beds beds;
 
     /// At least a voxel's diagonal across, so that its water is all of a piece.

@@ -13,16 +13,28 @@ class NodeMaker {
 public:
     NodeMaker(const DrainageSettings& settings, const LatticeWarp& warp, glm::ivec2 massif,
               const Rim& rim, Columns& columns)
-        : rim_(rim), seed_(random_at(settings.seed, {massif.x, 3, massif.y}).next()) {
+        : warp_(warp),
+          rim_(rim),
+          massif_(massif),
+          spacing_(settings.spacing),
+          seed_(random_at(settings.seed, {massif.x, 3, massif.y}).next()) {
+        std::vector<glm::dvec2> positions;
         for (int i = 0; i < side * side; ++i)
-            positions_.push_back(
-                (glm::dvec2(massif) + glm::dvec2(i % side, i / side) / (side - 1.0)) *
-                (1.0 * settings.spacing));
-        warp.to_world(positions_);
-        uplifts_ = sample_uplift(settings, columns, positions_);
+            positions.push_back(in_lattice(glm::ivec2(i % side, i / side) * stride));
+        warp.to_world(positions);
+        uplifts_ = sample_uplift(settings, columns, positions);
     }
 
-    /// Its column and row are those of the finest grid.
+    /// Moves those inner nodes from the lattice into the world.
+    void place(LandGrid& grid, std::span<const int> nodes) const {
+        std::vector<glm::dvec2> positions;
+        for (const int i : nodes) positions.push_back(grid.nodes[i].position);
+        warp_.to_world(positions);
+        for (std::size_t n = 0; n < nodes.size(); ++n)
+            grid.nodes[nodes[n]].position = snapped(positions[n]);
+    }
+
+    /// Its column and row are those of the finest grid. An inner one has yet to be placed.
     [[nodiscard]] LandNode at(int column, int row) const {
         if (row % massif_cells == 0 || column % massif_cells == 0) {
             LandNode node = row % massif_cells == 0 ? rim_[row / massif_cells][column]
@@ -35,17 +47,17 @@ public:
         const auto roll = [&](int shift) {
             return static_cast<int>(bits >> shift & 0xffff) * 0x1p-16 - 0.5;
         };
-        const glm::dvec2 place =
-            glm::dvec2(column + 0.6 * roll(0), row + 0.6 * roll(16)) / (1.0 * stride);
-        const glm::ivec2 cell(place);
-        const auto between = [&]<class Pair>(const std::vector<Pair>& samples) {
-            const Pair* near = &samples[cell.y * side + cell.x];
-            const Pair t(place - glm::dvec2(cell));
-            return glm::mix(glm::mix(near[0], near[1], t.x),
-                            glm::mix(near[side], near[side + 1], t.x), t.y);
-        };
-        const glm::vec2 uplift = between(uplifts_);
-        return {.position = snapped(between(positions_)),
+        // The land near a meander moves with it, so that the grid does not fold.
+        const auto pull = [](int steps) { return std::max(1 - steps / (3.0 * widest_swing), 0.0); };
+        const glm::dvec2 place(column + 0.6 * roll(0) + rim_[2][row].swing * pull(column) +
+                                   rim_[3][row].swing * pull(massif_cells - column),
+                               row + 0.6 * roll(16) + rim_[0][column].swing * pull(row) +
+                                   rim_[1][column].swing * pull(massif_cells - row));
+        const glm::vec2* near = &uplifts_[row / stride * side + column / stride];
+        const glm::vec2 t = glm::vec2(column % stride, row % stride) / float{stride},
+                        uplift = glm::mix(glm::mix(near[0], near[1], t.x),
+                                          glm::mix(near[side], near[side + 1], t.x), t.y);
+        return {.position = in_lattice(place),
                 .uplift = uplift.x * static_cast<float>(1 + 0.4 * roll(32)),
                 .summit = uplift.y};
     }
@@ -53,9 +65,15 @@ public:
 private:
     static constexpr int stride = 4, side = massif_cells / stride + 1;
 
+    [[nodiscard]] glm::dvec2 in_lattice(glm::dvec2 node) const {
+        return (massif_ + node / (1.0 * massif_cells)) * spacing_;
+    }
+
+    const LatticeWarp& warp_;
     const Rim& rim_;
+    glm::dvec2 massif_;
+    double spacing_;
     std::uint64_t seed_;
-    std::vector<glm::dvec2> positions_;
     std::vector<glm::vec2> uplifts_;
 };
 
@@ -65,6 +83,7 @@ LandGrid refined(const LandGrid& coarse, const NodeMaker& maker) {
     LandGrid fine{2 * coarse.cells};
     fine.nodes.reserve(static_cast<std::size_t>(fine.side()) * fine.side());
     const int stride = massif_cells / fine.cells;
+    std::vector<int> added;
     for (int row = 0; row <= fine.cells; ++row) {
         for (int column = 0; column <= fine.cells; ++column) {
             const int a = row / 2 * coarse.side() + column / 2, b = a + column % 2,
@@ -73,6 +92,7 @@ LandGrid refined(const LandGrid& coarse, const NodeMaker& maker) {
             LandNode& node = fine.nodes.emplace_back(
                 a == d && !is_rim ? coarse.nodes[a] : maker.at(column * stride, row * stride));
             if (a == d || is_rim) continue;
+            added.push_back(row * fine.side() + column);
             const auto mean = [&](int one, int other) {
                 return (coarse.nodes[one].height + coarse.nodes[other].height) / 2;
             };
@@ -82,6 +102,7 @@ LandGrid refined(const LandGrid& coarse, const NodeMaker& maker) {
                                                      node.uplift * static_cast<float>(stride);
         }
     }
+    maker.place(fine, added);
     return fine;
 }
 
@@ -107,6 +128,7 @@ public:
             x_.push_back(static_cast<float>(node.position.x - grid.nodes[0].position.x));
             z_.push_back(static_cast<float>(node.position.y - grid.nodes[0].position.y));
         }
+        find_floors();
     }
 
     /// Moves the heights by `part` of the way to their steady state, which lets divides settle.
@@ -131,6 +153,29 @@ private:
                  {&plains_, &LandNode::plain},
                  {&uplifts_, &LandNode::uplift},
                  {&summits_, &LandNode::summit}}};
+    }
+
+    /// No node in or beside a main river may lie under its water, or a brook would cut through
+    /// that.
+    void find_floors() {
+        floors_.assign(count_, -1e9F);
+        const double cell = 1.0 * settings_.spacing / grid_.cells;
+        for (int i = 0; i < count_; ++i) {
+            const LandNode& river = grid_.nodes[i];
+            if (is_rim_[i] == 0 || river.is_lake || river.flow < settings_.source) continue;
+            const auto reach = static_cast<float>(settings_.half_width(river.flow) + 0.75 * cell);
+            const int steps = static_cast<int>(2.5 * reach / cell), column = i % side_,
+                      row = i / side_;
+            for (int z = std::max(row - steps, 0); z <= std::min(row + steps, grid_.cells); ++z) {
+                for (int x = std::max(column - steps, 0);
+                     x <= std::min(column + steps, grid_.cells); ++x) {
+                    const int near = z * side_ + x;
+
+                    if (glm::length(glm::vec2(x_[near] - x_[i], z_[near] - z_[i])) < reach)
+                        floors_[near] = std::max(floors_[near], river.level);
+                }
+            }
+        }
     }
 
     /// Each inner node drains down its steepest slope. What the rim's are given is never read.
@@ -204,7 +249,9 @@ private:
                         flat = std::min(plains_[next], length);
             steady_[i] = steady_[next] + 0.012F * flat +
                          rise_of(steady_[next], length - flat, slopes_[i], tops[i]);
-            heights_[i] = std::max(glm::mix(heights_[i], steady_[i], part), heights_[next] + 0.01F);
+            steady_[i] = std::max(steady_[i], floors_[i]);
+            heights_[i] = std::max(
+                {glm::mix(heights_[i], steady_[i], part), heights_[next] + 0.01F, floors_[i]});
             plains_[i] = std::max(plains_[next] - length, settings_.plain_reach(areas_[i]));
         }
     }
@@ -213,7 +260,8 @@ private:
     const DrainageSettings& settings_;
     int side_, count_;
     std::vector<int> receivers_, is_rim_;
-    std::vector<float> slopes_, x_, z_, heights_, steady_, areas_, plains_, uplifts_, summits_;
+    std::vector<float> slopes_, x_, z_, heights_, steady_, areas_, plains_, uplifts_, summits_,
+        floors_;
 };
 
 /// Eases the corners out of the larger channels.

@@ -12,6 +12,9 @@ namespace karst {
 /// Along a massif's side, at full detail.
 inline constexpr int massif_cells = 128;
 
+/// The most cells by which a meander moves the rim.
+inline constexpr int widest_swing = 3;
+
 /// Heights are plain metres, and areas square metres.
 struct LandNode {
     static constexpr int none = -1;
@@ -23,8 +26,10 @@ struct LandNode {
     float flow = 0;   ///< The part of that whose water passes here on the surface.
     float plain = 0;  ///< Metres of flood plain that are left beyond it.
     float uplift = 0, summit = 0;
-    float rise = 0;       ///< Over the stream that it drains to.
-    float distance = 0;   ///< From the nearest stream.
+    float rise = 0;      ///< Over the stream that it drains to.
+    float distance = 0;  ///< From the nearest stream.
+    float base = 0;      ///< Along a main river, which it falls with even where the water is level.
+    float swing = 0;     ///< Cells of the finest grid by which a main river meanders east or south.
     int receiver = none;  ///< The node that it drains to. None has one on the rim.
     bool is_lake = false, is_sink = false;
 };

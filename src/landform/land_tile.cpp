@@ -29,8 +29,7 @@ LandTile::LandTile(RegionKey key, double step)
       buckets_(std::size_t{buckets} * buckets) {}
 
 std::array<glm::dvec2, 2> LandTile::surroundings() const {
-    const double margin = bank_reach(step_) + 3 * step_ + DrainageSettings::widest_river / 2 +
-                          DrainageSettings::widest_meander;
+    const double margin = bank_reach(step_) + 3 * step_ + DrainageSettings::widest_river / 2;
     return {corner_ - margin, corner_ + cells * step_ + margin};
 }
 

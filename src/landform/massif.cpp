@@ -57,9 +57,9 @@ Massif::Massif(const DrainageSettings& settings, const LatticeWarp& warp, const 
     for (int i = 0; const LandNode& node : grid.nodes) {
         // Streams run a little below their nodes, between banks.
         constexpr float incision = 0.8F;
-        vertices.push_back(
-            {node.position - origin,
-             {node.height + incision, wetness_of(node.area), node.rise, node.distance}});
+        vertices.push_back({node.position - origin,
+                            {node.height + incision, wetness_of(node.area), node.rise,
+                             std::max(node.distance, 0.F)}});
         if (i % grid.side() < cells && i / grid.side() < cells) splits[i] = is_split_from(grid, i);
         ++i;
     }

@@ -21,18 +21,14 @@ void add_reaches(const LandNode& node, const LandNode& next, const DrainageSetti
             {node.position,
              node.is_lake && next.is_lake && !node.is_sink ? next.position : node.position,
              node.level, 0, static_cast<float>(pool), 1.5F, 0, true});
-    // A river runs on a little under the sea, which opens its mouth.
-    const double sea = settings.beds.plain(settings.sea);
-    if (node.is_sink || node.flow < settings.source || (node.is_lake && next.is_lake) ||
-        node.level < sea - 2)
-        return;
-    const double top = std::max<double>(node.level, sea),
-                 drop = top - std::max<double>(next.level, sea),
+    if (node.is_sink || node.flow < settings.source || (node.is_lake && next.is_lake)) return;
+    const double top = node.level, drop = top - next.level,
                  half_width = settings.half_width(node.flow);
     const auto add = [&](glm::dvec2 from, glm::dvec2 to, double level, double fall) {
         reaches.push_back({from, to, level, fall, static_cast<float>(half_width),
                            static_cast<float>(std::min(0.7 + 0.22 * half_width, 4.0)),
-                           static_cast<float>(fall / (glm::distance(from, to) + 0.1)), false});
+                           static_cast<float>(fall / (glm::distance(from, to) + 0.1)), false,
+                           node.base});
     };
     if (pool == 0 && half_width > 2.5) return add(node.position, next.position, top, drop);
     // A brook wanders between its nodes, and takes its fall unevenly. None falls within its pool.
@@ -66,7 +62,7 @@ void lay_water(LandGrid& grid, const DrainageSettings& settings, std::uint64_t s
                    grid.cells == massif_cells && Random(seed + i).real() < 0.03 * settings.lakes) {
             const double surface = std::floor(settings.beds.mapped(node.level));
             const auto level = static_cast<float>(settings.beds.plain(surface));
-            if (level <= next.level || surface <= settings.sea) continue;
+            if (level <= next.level) continue;
             left[i] = tarn_reach;
             node.level = level;
         }
@@ -77,14 +73,13 @@ void lay_water(LandGrid& grid, const DrainageSettings& settings, std::uint64_t s
 }
 
 void measure_from_streams(LandGrid& grid, const DrainageSettings& settings) {
-    const double sea = settings.beds.plain(settings.sea);
     for (const int i : std::views::reverse(grid.order)) {
         LandNode& node = grid.nodes[i];
         const LandNode& next = grid.nodes[node.receiver];
         if (!node.is_sink && !next.is_lake) node.flow = std::min(node.flow, next.flow);
-        const bool is_dry = !is_wet(node, settings) && node.level > sea;
+        const bool is_dry = !is_wet(node, settings);
         node.rise = is_dry ? std::max(next.rise + node.level - next.level, 0.F) : 0;
-        node.distance = is_dry ? 1e5 : 0;
+        node.distance = is_dry ? 1e5F : static_cast<float>(-settings.half_width(node.flow));
     }
     // A chamfer distance transform, in a sweep each way.
     const int last = static_cast<int>(grid.nodes.size()) - 1, side = grid.side();

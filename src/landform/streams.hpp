@@ -12,6 +12,7 @@ struct Reach {
     float depth;  ///< Metres, in its middle.
     float slope;
     bool is_still;                                                        ///< A lake or a pool.
+    float base = 0;                                                       ///< Its node's.
     double inverse_square = 1 / (glm::dot(to - from, to - from) + 1e-9);  ///< Of its length.
 };
 

@@ -77,10 +77,10 @@ Valleys::Junctions Valleys::find_junctions(RegionKey key) const {
         constexpr double highest = DrainageSettings::height_limit / 2;
         const double level = std::floor(std::clamp(bases[i], -highest, highest));
         here.level = static_cast<float>(settings_.beds.plain(level));
+        here.base = static_cast<float>(std::clamp(bases[i], -1e30, 1e30));
         here.is_lake =
-            level > settings_.sea &&
-            (lowest == i || random_at(settings_.seed, {first.x + at.x, 0, first.y + at.y}).real() <
-                                settings_.lakes);
+            lowest == i ||
+            random_at(settings_.seed, {first.x + at.x, 0, first.y + at.y}).real() < settings_.lakes;
     }
     Junctions inner;
     for (int i = 0; i < Junctions::side * Junctions::side; ++i)
@@ -101,6 +101,7 @@ LandNode Valleys::node_of(const Junction& junction) const {
             .level = junction.level,
             .area = area,
             .plain = std::max(settings_.plain_reach(area), junction.is_lake ? lake_reach : 0),
+            .base = junction.base,
             .is_lake = junction.is_lake};
 }
 
@@ -131,6 +132,7 @@ void Valleys::lay_river(Valley& nodes, std::uint64_t seed) const {
         node.plain = std::max(static_cast<float>(settings_.plain_reach(node.area) *
                                                  (1 + 0.7 * line_noise(~seed, i / 22.0))),
                               lake_reach * deep);
+        node.base = glm::mix(top.base, foot.base, static_cast<float>(i) / massif_cells);
         node.is_lake = deep > 0;
         node.receiver = i + 1;
     }
@@ -138,18 +140,14 @@ void Valleys::lay_river(Valley& nodes, std::uint64_t seed) const {
     // It swings from side to side of its flood plain, in bends some widths long.
     const double bend =
         std::max(14 * settings_.half_width(top.area), 90.0) * massif_cells / settings_.spacing;
-    std::array<glm::dvec2, massif_cells + 1> swings{};
-    for (int i = 1; i < massif_cells; ++i) {
-        const glm::dvec2 way = glm::normalize(nodes[i + 1].position - nodes[i - 1].position);
+    for (int i = outflow + 1; i < inflow; ++i) {
         const double phase = i / bend + line_noise(seed + 1000, i / bend / 2) / 2,
                      half = std::floor(phase), t = phase - half,
-                     wave = (std::fmod(half, 2) == 0 ? 4 : -4) * t * (1 - t);
-        const double room = std::min({0.75 * nodes[i].plain, DrainageSettings::widest_meander,
-                                      6.0 * std::min(i, massif_cells - i)});
-        if (!nodes[i].is_lake) swings[i] = glm::dvec2(-way.y, way.x) * (wave * room);
+                     wave = (static_cast<int>(half) % 2 == 0 ? 4 : -4) * t * (1 - t);
+        const double room = std::min({0.75 * nodes[i].plain * massif_cells / settings_.spacing,
+                                      1.0 * widest_swing, 0.3 * std::min(i - outflow, inflow - i)});
+        nodes[i].swing = static_cast<float>(wave * room);
     }
-    for (int i = 1; i < massif_cells; ++i)
-        nodes[i].position = snapped(nodes[i].position + swings[i]);
 }
 
 void Valleys::lay_pass(Valley& nodes, std::uint64_t seed) const {
@@ -205,29 +203,31 @@ Valley Valleys::valley(glm::ivec2 from, int axis, Columns& columns) const {
     Valley nodes;
     nodes.front() = node_of(start);
     nodes.back() = node_of(end);
-    std::vector<glm::dvec2> positions;
-    for (int i = 0; i <= massif_cells; ++i)
-        positions.push_back((glm::dvec2(from) + glm::dvec2(step) * (1.0 * i / massif_cells)) *
-                            (1.0 * settings_.spacing));
-    warp_.to_world(positions);
-    const std::vector<glm::vec2> uplifts = sample_uplift(settings_, columns, positions);
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-        nodes[i].position = snapped(positions[i]);
-        nodes[i].uplift = uplifts[i].x;
-        nodes[i].summit = uplifts[i].y;
-    }
-
     const std::uint64_t seed = random_at(settings_.seed, {from.x, 1 + axis, from.y}).next();
-    if (start.outlet == step) {
-        lay_river(nodes, seed);
-    } else if (end.outlet == -step) {
-        turn_round(nodes);
-        lay_river(nodes, seed);
-        turn_round(nodes);
-    } else {
+    const bool runs_back = end.outlet == -step, has_river = start.outlet == step || runs_back;
+    if (runs_back) turn_round(nodes);
+    if (has_river) lay_river(nodes, seed);
+    if (runs_back) turn_round(nodes);
+
+    std::vector<glm::dvec2> positions;
+    for (int i = 0; i <= massif_cells; ++i) {
+        const glm::dvec2 place =
+            axis == 0 ? glm::dvec2(i, nodes[i].swing) : glm::dvec2(nodes[i].swing, i);
+        positions.push_back((glm::dvec2(from) + place / (1.0 * massif_cells)) *
+                            (1.0 * settings_.spacing));
+    }
+    warp_.to_world(positions);
+    for (std::size_t i = 0; i < nodes.size(); ++i) nodes[i].position = snapped(positions[i]);
+    if (!has_river) {
+        const std::vector<glm::vec2> uplifts = sample_uplift(settings_, columns, positions);
+        for (std::size_t i = 0; i < nodes.size(); ++i)
+            std::tie(nodes[i].uplift, nodes[i].summit) = std::pair(uplifts[i].x, uplifts[i].y);
         lay_pass(nodes, seed);
     }
-    for (LandNode& node : nodes) node.flow = node.area;
+    for (LandNode& node : nodes) {
+        node.flow = node.area;
+        node.distance = static_cast<float>(-settings_.half_width(node.flow));
+    }
     // Near a pass the valley is dry.
     for (int round = 0; round < 2; ++round, turn_round(nodes)) {
         for (int i = 1; i < massif_cells; ++i) {

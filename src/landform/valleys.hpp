@@ -33,7 +33,7 @@ private:
     static constexpr int most_counted = 24;
 
     struct Junction {
-        float level = 0;
+        float level = 0, base = 0;
         glm::ivec2 outlet{};  ///< The step to the junction that it drains to, or 0.
         int catchment = 1;
         bool is_lake = false;

@@ -163,7 +163,7 @@ struct Recipe {
     std::optional<FillLevel> flood;  ///< Fills what would be air.
     NodeId flooded = Tape::zero;     ///< Where the flood does.
     std::shared_ptr<const Drainage> drainage;
-    std::optional<Waters> waters;  ///< They fill what would be air, before the flood does.
+    std::optional<Waters> waters;  ///< They fill what would be air, where the flood does not.
                                    /// Where players may start. It ignores y.
     std::optional<NodeId> spawn;
     std::optional<Start> start;

@@ -11,22 +11,26 @@ namespace {
 constexpr std::size_t max_beds = 32;
 
 constexpr auto land_fields = std::to_array<std::pair<const char*, LandPart>>({
-    {"land", LandPart::height},
+    {"land_height", LandPart::height},
     {"land_slope", LandPart::slope},
     {"land_north", LandPart::north},
     {"land_wetness", LandPart::wetness},
     {"river_rise", LandPart::rise},
     {"river_distance", LandPart::distance},
-    {"shore", LandPart::shore},
+    {"river_edge", LandPart::shore},
 });
 
 Beds read_beds(const TomlValue& table) {
     std::vector<Beds::Bed> beds;
+    double total = 0;
     for (const TomlValue& bed : list_in(table, "beds", max_beds)) {
         const std::vector<TomlValue> parts = bed.items();
         if (parts.size() != 2)
             bed.fail("a bed needs a thickness and a steepness", "write beds = [[20, 4], [30, 1]]");
         beds.push_back({parts[0].number(1, 1000), parts[1].number(0.1, 10)});
+        if ((total += beds.back().thickness) > DrainageSettings::thickest_beds)
+            bed.fail("the beds are thicker than the limit of 1000 m in all",
+                     "list fewer: they repeat");
     }
     return Beds(beds);
 }
@@ -94,7 +98,10 @@ DrainageSettings DrainageReader::read_settings() {
 }
 
 const std::shared_ptr<const Drainage>& DrainageReader::drainage() {
-    if (!recipe_.drainage) recipe_.drainage = std::make_shared<const Drainage>(read_settings());
+    if (recipe_.drainage) return recipe_.drainage;
+    is_reading_ = true;
+    recipe_.drainage = std::make_shared<const Drainage>(read_settings());
+    is_reading_ = false;
     return recipe_.drainage;
 }
 
@@ -117,8 +124,26 @@ NodeId DrainageReader::cave(CavePart part) {
 }
 
 NodeId DrainageReader::with_rivers(NodeId height) {
+    if (is_reading_)
+        table_.fail("a formula of [drainage] calls with_rivers, which needs its result",
+                    "leave that call out");
     if (!ground_) ground_ = land_table(drainage(), LandPart::ground);
     return tape_.look_up(ground_, Tape::x, height, Tape::z);
+}
+
+bool DrainageReader::has_conduits(NodeId carved) const {
+    const auto depth = cave_.find(CavePart::depth);
+    return depth != cave_.end() && std::ranges::binary_search(tape_.needs(carved), depth->second);
+}
+
+NodeId DrainageReader::spare_beds(NodeId carved) {
+    if (carved == Tape::zero || !ground_) return carved;
+    const NodeId aside = tape_.apply(Op::sub, land(LandPart::shore), tape_.constant(2.5)),
+                 lining =
+                     tape_.apply(Op::sub, with_rivers(land(LandPart::height)), tape_.constant(4));
+    NodeId free = tape_.apply(Op::max, aside, tape_.apply(Op::sub, lining, Tape::y));
+    if (has_conduits(carved)) free = tape_.apply(Op::max, free, cave(CavePart::depth));
+    return tape_.apply(Op::min, carved, free);
 }
 
 void DrainageReader::add_waters() {
@@ -128,7 +153,7 @@ void DrainageReader::add_waters() {
         name.fail("rivers cannot be of that material", R"(name one with shape = "liquid")");
     if (!ground_)
         table_.fail("the terrain has no beds for these rivers",
-                    "write density = \"with_rivers(land) - y\" under [terrain]");
+                    "write density = \"with_rivers(land_height) - y\" under [terrain]");
     const auto apply = [&](Op op, NodeId a, NodeId b, NodeId c = Tape::zero) {
         return tape_.apply(op, a, b, c);
     };
@@ -142,19 +167,22 @@ void DrainageReader::add_waters() {
     const NodeId above =
         apply(Op::select, apply(Op::max, is_shallow, is_open), waters.river, nowhere);
     // Conduits that nothing carves hold no water.
-    const std::vector<NodeId> carving = tape_.needs(recipe_.carved);
-    const bool has_caves = cave_.contains(CavePart::depth) &&
-                           std::ranges::binary_search(carving, cave_[CavePart::depth]);
+    const bool has_caves = has_conduits(recipe_.carved);
     const NodeId below = has_caves ? cave(CavePart::level) : nowhere;
-    waters.level = apply(Op::max, above, below);
+    // Rivers run on along the sea's bed, where the flood takes their place.
+    const NodeId is_sea = sea_ ? apply(Op::select, apply(Op::less, Tape::y, tape_.constant(*sea_)),
+                                       apply(Op::less, Tape::zero, recipe_.flooded), Tape::zero)
+                               : Tape::zero;
+    waters.level = apply(Op::select, is_sea, nowhere, apply(Op::max, above, below));
     waters.fills = apply(Op::less, apply(Op::sub, Tape::y, tape_.constant(0.5)), waters.level);
     const NodeId is_below = apply(Op::less, above, below);
     for (std::size_t axis = 0; axis < 2; ++axis) {
         const NodeId on_top = land(axis == 0 ? LandPart::current_x : LandPart::current_z);
-        waters.current[axis] =
+        const NodeId either =
             has_caves ? apply(Op::select, is_below,
                               cave(axis == 0 ? CavePart::current_x : CavePart::current_z), on_top)
                       : on_top;
+        waters.current[axis] = apply(Op::select, is_sea, Tape::zero, either);
     }
     recipe_.waters = waters;
 }

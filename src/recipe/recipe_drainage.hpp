@@ -16,6 +16,9 @@ public:
     DrainageReader(const DrainageReader&) = delete;
     DrainageReader& operator=(const DrainageReader&) = delete;
 
+    /// Returns what is left of `carved` once it spares the rivers' beds and banks. Only the
+    /// conduits may cut those.
+    [[nodiscard]] NodeId spare_beds(NodeId carved);
     /// Fills the rivers and the caves with their water, once the recipe has its ground.
     void add_waters();
 
@@ -24,6 +27,7 @@ private:
     NodeId land(LandPart part);
     NodeId cave(CavePart part);
     NodeId with_rivers(NodeId height);
+    [[nodiscard]] bool has_conduits(NodeId carved) const;
     const std::shared_ptr<const Drainage>& drainage();
 
     TomlValue table_;
@@ -34,6 +38,7 @@ private:
     std::map<LandPart, NodeId> land_;
     std::map<CavePart, NodeId> cave_;
     std::shared_ptr<const Table> ground_;  ///< Null until a formula calls `with_rivers`.
+    bool is_reading_ = false;
 };
 
 }  // namespace karst

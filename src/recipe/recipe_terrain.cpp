@@ -58,17 +58,17 @@ public:
         }
         const TomlValue terrain =
             root.require("terrain", "a [terrain] table with a density and a material");
-        std::optional<DrainageReader> drainage;
+
         if (const auto table = root.find("drainage")) {
             const auto flood = terrain.find("flood");
-            drainage.emplace(
+            drainage_.emplace(
                 *table,
                 flood ? std::optional(height(flood->require("y", "y = -1")) + 1.0) : std::nullopt,
                 compiler_, recipe_);
         }
         read_biomes(list_in(root, "biomes", Recipe::max_biomes));
         read_terrain(terrain);
-        if (drainage) drainage->add_waters();
+        if (drainage_) drainage_->add_waters();
         for (const TomlValue& layer : list_in(root, "layers", Recipe::max_layers))
             read_layer(layer);
         for (const TomlValue& region : list_in(root, "regions", Recipe::max_regions))
@@ -214,6 +214,7 @@ private:
             recipe_.solid = only_where(at_or_below(height(*top)), recipe_.solid);
         }
         if (const auto carve = table.find("carve")) recipe_.carved = compile(*carve);
+        if (drainage_) recipe_.carved = drainage_->spare_beds(recipe_.carved);
         recipe_.flooded = tape_.constant(1);
         recipe_.floor = read_level(table, "floor");
         recipe_.flood = read_level(table, "flood");
@@ -459,6 +460,7 @@ private:
     Recipe& recipe_;
     Tape& tape_;
     Compiler compiler_;
+    std::optional<DrainageReader> drainage_;
     std::uint64_t seeds_taken_ = 0;
 };
 

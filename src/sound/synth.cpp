@@ -132,10 +132,10 @@ std::vector<float> synthesize(Sound sound, int take) {
             break;
         // These two swell and fade, so that they overlap into one sound.
         case Sound::stream:
-            track.noise(0, 1700 * variation, 0.35, 0.16, 0.035);
+            track.noise(0, 1700 * variation, 0.35, 0.16, 0.05);
             for (int i = 0; i < 45; ++i) {
                 const double start = track.random.real(0, 0.9), size = track.random.real();
-                track.bubble(start, 350 + 1500 * size * size, 0.035 * (1.2 - size));
+                track.bubble(start, 350 + 1500 * size * size, 0.06 * (1.2 - size));
             }
             break;
         case Sound::waterfall:

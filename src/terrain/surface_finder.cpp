@@ -87,6 +87,11 @@ void SurfaceFinder::add_rivers(const Waters& waters, std::span<ColumnSurface> fo
     std::vector<double> open;  // The centre of the first voxel over the ground.
     for (const ColumnSurface& surface : found)
         open.push_back(std::ceil(surface.height.value_or(0) - 0.5) + 0.5);
+    // A river's mouth has its bed under the sea's level.
+    const std::vector<double> rivers = columns.at(waters.river, 0);
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        if (found[i].water) open[i] = std::max(open[i], std::ceil(rivers[i]) - 0.5);
+    }
     const std::vector<double> levels = columns.at(waters.level, open),
                               east = columns.at(waters.current[0], open),
                               south = columns.at(waters.current[1], open);

@@ -199,11 +199,12 @@ void TerrainSampler::add_canopy(std::span<const double> levels, std::span<const 
 }
 
 std::vector<TerrainSampler::Water> TerrainSampler::waters() {
-    std::vector<Water> found(y_.size(), {-largest_value, false});
+    std::vector<Water> found(y_.size(), {-largest_value});
     if (recipe_.flood) {
         const std::vector<double> flooded = columns_.at(recipe_.flooded, recipe_.flood->y + 0.5);
         for (std::size_t i = 0; i < found.size(); ++i)
-            found[i] = {recipe_.flood->y + liquid_height, flooded[i] > 0};
+            found[i] = {recipe_.flood->y + liquid_height,
+                        flooded[i] > 0 ? std::optional(recipe_.flood->material) : std::nullopt};
     }
     if (!recipe_.waters) return found;
     const std::vector<double> rivers = columns_.at(recipe_.waters->river, 0),
@@ -211,11 +212,10 @@ std::vector<TerrainSampler::Water> TerrainSampler::waters() {
     for (std::size_t i = 0; i < found.size(); ++i) {
         // Dry ground counts as a bank that rises gently from the nearest river.
         const double foot = y_[i] - shores[i] / 4;
-        if (shores[i] < 0) {
-            found[i] = {drawn_level(rivers[i]), true};
-        } else if (foot > found[i].surface) {
-            found[i] = {foot, false};
-        }
+        const Water river =
+            shores[i] < 0 ? Water{drawn_level(rivers[i]), recipe_.waters->material} : Water{foot};
+        const bool is_under_sea = found[i].covering && found[i].surface >= river.surface;
+        if (!is_under_sea && (river.covering || foot > found[i].surface)) found[i] = river;
     }
     return found;
 }
@@ -228,16 +228,17 @@ std::vector<GroundSample> TerrainSampler::ground(std::span<const double> rises) 
     std::vector<double> at_sea, beds;
     for (std::size_t i = 0; i < count; ++i) {
         const double sea = water[i].surface;
-        const bool is_afloat = water[i].covers && y_[i] < sea + step_ / 4;
+        const bool is_afloat = water[i].covering && y_[i] < sea + step_ / 4;
         if (is_afloat && beds.empty()) {
             std::vector<double> surfaces;
-            for (const Water& one : water) surfaces.push_back(one.covers ? one.surface : sea);
+            for (const Water& one : water) surfaces.push_back(one.covering ? one.surface : sea);
             at_sea = columns_.at(recipe_.solid, surfaces);
             beds = heights_over(surfaces, -deepest_bed, 0, 7);
         }
         if (is_afloat)
             levels[i] = at_sea[i] > 0 ? std::clamp(levels[i], sea, sea + step_)
                                       : std::max(beds[i], sea - deepest_bed);
+        samples[i].liquid = water[i].covering.value_or(Material::air);
         samples[i].sea_depth = is_afloat ? sea - levels[i] : -std::max(std::abs(y_[i] - sea), 0.1);
         // The place is well under that ground only in a cutting, or on a wall.
         if (rises[i] < 0 || rises[i] > 2 || (!is_afloat && levels[i] < y_[i] - step_))

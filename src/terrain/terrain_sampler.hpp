@@ -12,6 +12,7 @@ struct GroundSample {
     glm::vec3 top, side;  ///< Of its blocks.
     Material material;
     double sea_depth;  ///< Metres of sea or river over it; less than 0 by how far it stands clear.
+    Material liquid;   ///< Of that, if there is any.
     glm::vec3 canopy{};
     float cover = 0;  ///< The part of it that scattered prefabs hide from above.
 };
@@ -52,7 +53,7 @@ private:
     /// The surface of the water that covers a column, or else of the nearest.
     struct Water {
         double surface;
-        bool covers;
+        std::optional<Material> covering;
     };
     [[nodiscard]] std::vector<Water> waters();
 

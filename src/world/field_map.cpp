@@ -19,27 +19,25 @@ Color field_color(double part) {
 
 FieldMap draw_field(const World& world, NodeId field, const VoxelBox& box, int scale) {
     Image image = blank_map((box.size(0) + scale - 1) / scale, (box.size(2) + scale - 1) / scale);
-    const int width = image.width, height = image.height, across = (width - 1) / chunk_edge + 1;
+    const int width = image.width;
     const Tape tape = scale > 1 ? world.recipe().tape.coarsened(scale) : world.recipe().tape;
     Pooled<Columns> samplers([&] { return std::make_unique<Columns>(tape); });
     std::vector<float> values(image.pixels.size());
-    const std::size_t tiles = static_cast<std::size_t>(across) * ((height - 1) / chunk_edge + 1);
-    world.editor().in_parallel("mapping", tiles, [&](std::size_t tile) {
-        const ChunkPos pos{static_cast<int>(tile % across), 0, static_cast<int>(tile / across)};
-        std::vector<double> x, z;
-        std::vector<std::size_t> pixels;
-        voxels_of(pos).clipped({{}, {width - 1, 0, height - 1}}).for_each([&](VoxelPos p) {
-            x.push_back(box.min.x + (p.x + 0.5) * scale);
-            z.push_back(box.min.z + (p.z + 0.5) * scale);
-            pixels.push_back(static_cast<std::size_t>(p.z) * width + p.x);
-        });
-        const std::vector<double> found = samplers.use([&](Columns& columns) {
-            columns.set(x, z);
-            return columns.at(field, std::midpoint(box.min.y, box.max.y) + 0.5);
-        });
-        for (std::size_t i = 0; i < found.size(); ++i)
-            values[pixels[i]] = static_cast<float>(std::clamp(found[i], -1e30, 1e30));
-    });
+    for_each_square(world, image, box, scale,
+                    [&](std::span<const std::size_t> pixels, const std::vector<Vec3>& centres) {
+                        std::vector<double> x, z;
+                        for (const Vec3& centre : centres) {
+                            x.push_back(centre.x);
+                            z.push_back(centre.z);
+                        }
+                        const std::vector<double> found = samplers.use([&](Columns& columns) {
+                            columns.set(x, z);
+                            return columns.at(field, std::midpoint(box.min.y, box.max.y) + 0.5);
+                        });
+                        for (std::size_t i = 0; i < found.size(); ++i)
+                            values[pixels[i]] =
+                                static_cast<float>(std::clamp(found[i], -1e30, 1e30));
+                    });
 
     const auto [low, high] = std::ranges::minmax(values);
     // The relief is scaled by the mean step, so a field of any units shows its forms.

@@ -139,6 +139,24 @@ Image blank_map(std::int64_t width, std::int64_t height) {
                      "give a smaller --box, or a larger --scale");
 }
 
+void for_each_square(
+    const World& world, const Image& image, const VoxelBox& box, int scale,
+    const std::function<void(std::span<const std::size_t>, std::vector<Vec3>)>& draw) {
+    const VoxelBox all{{}, {image.width - 1, 0, image.height - 1}};
+    std::vector<ChunkPos> squares;
+    chunks_of(all).for_each([&](ChunkPos pos) { squares.push_back(pos); });
+    std::ranges::stable_sort(squares, {}, [](ChunkPos pos) { return pos.x / 24; });
+    world.editor().in_parallel("mapping", squares.size(), [&](std::size_t i) {
+        std::vector<std::size_t> pixels;
+        std::vector<Vec3> centres;
+        voxels_of(squares[i]).clipped(all).for_each([&](VoxelPos p) {
+            pixels.push_back(static_cast<std::size_t>(p.z) * image.width + p.x);
+            centres.push_back(corner_of(box.min) + (corner_of(p) + 0.5) * (1.0 * scale));
+        });
+        draw(pixels, std::move(centres));
+    });
+}
+
 Image draw_map(const World& world, const VoxelBox& box) {
     Image image = blank_map(box.size(0), box.size(2));
     std::vector<double> heights(image.pixels.size());
@@ -202,42 +220,41 @@ Image draw_overview(const World& world, const VoxelBox& box, int scale) {
     const Tape tape = recipe.tape.coarsened(scale);
     Pooled<TerrainSampler> surveys(
         [&] { return std::make_unique<TerrainSampler>(recipe, tape, scale); });
-    world.editor().in_parallel("mapping", image.height, [&](std::size_t row) {
-        surveys.use([&](TerrainSampler& sampler) {
-            std::vector<Vec3> positions;
-            for (int x = 0; x < image.width; ++x)
-                positions.push_back(corner_of(box.min) + (Vec3(x, 0, row) + 0.5) * (1.0 * scale));
-            sampler.set(positions);
-            std::vector<double> ground = sampler.surface(box.min.y, box.max.y);
-            const std::vector<double> at_top = sampler.columns().at(recipe.solid, box.max.y + 1.0);
-            for (std::size_t x = 0; x < positions.size(); ++x) {
-                if (at_top[x] > 0) ground[x] = box.max.y + 1.0;
-                positions[x].y = std::max<double>(ground[x], box.min.y);
-            }
-            sampler.set(positions);
-            const std::vector<GroundSample> looks =
-                sampler.ground(std::vector<double>(positions.size()));
-            const std::span colors =
-                std::span(image.pixels).subspan(row * image.width, image.width);
-            std::vector<float> weights;
-            for (std::size_t x = 0; x < positions.size(); ++x) {
-                const GroundSample& look = looks[x];
-                const bool is_sea = look.sea_depth > 0;
-                weights.push_back(is_sea ? biome_on_liquid : biome_on_ground);
-                heights[row * image.width + x] =
-                    (positions[x].y + std::max(look.sea_depth, 0.0)) / scale * 2;
-                colors[x] = is_sea
-                                ? lit(recipe.materials[recipe.far_liquid().value_or(Material::air)]
-                                          .top.color,
-                                      0.6 + 0.5 * std::exp(-look.sea_depth / 16))
-                            : std::isfinite(ground[x])
-                                ? to_color(glm::mix(look.top, look.canopy, look.cover))
-                                : Color{0, 0, 0, 0};
-            }
-            add_biomes(recipe, sampler, colors, weights);
-            return true;
-        });
-    });
+    for_each_square(world, image, box, scale,
+                    [&](std::span<const std::size_t> pixels, std::vector<Vec3> positions) {
+                        surveys.use([&](TerrainSampler& sampler) {
+                            sampler.set(positions);
+                            std::vector<double> ground = sampler.surface(box.min.y, box.max.y);
+                            const std::vector<double> at_top =
+                                sampler.columns().at(recipe.solid, box.max.y + 1.0);
+                            for (std::size_t x = 0; x < positions.size(); ++x) {
+                                if (at_top[x] > 0) ground[x] = box.max.y + 1.0;
+                                positions[x].y = std::max<double>(ground[x], box.min.y);
+                            }
+                            sampler.set(positions);
+                            const std::vector<GroundSample> looks =
+                                sampler.ground(std::vector<double>(positions.size()));
+                            std::vector<Color> colors(pixels.size());
+                            std::vector<float> weights;
+                            for (std::size_t x = 0; x < positions.size(); ++x) {
+                                const GroundSample& look = looks[x];
+                                const bool is_sea = look.sea_depth > 0;
+                                weights.push_back(is_sea ? biome_on_liquid : biome_on_ground);
+                                heights[pixels[x]] =
+                                    (positions[x].y + std::max(look.sea_depth, 0.0)) / scale * 2;
+                                colors[x] =
+                                    is_sea ? lit(recipe.materials[look.liquid].top.color,
+                                                 0.6 + 0.5 * std::exp(-look.sea_depth / 16))
+                                    : std::isfinite(ground[x])
+                                        ? to_color(glm::mix(look.top, look.canopy, look.cover))
+                                        : Color{0, 0, 0, 0};
+                            }
+                            add_biomes(recipe, sampler, colors, weights);
+                            for (std::size_t i = 0; i < pixels.size(); ++i)
+                                image.pixels[pixels[i]] = colors[i];
+                            return true;
+                        });
+                    });
     draw_edits(world, box, scale, image, heights);
     shade_slopes(image, heights);
     return image;

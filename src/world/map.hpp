@@ -9,6 +9,12 @@ inline constexpr int max_map_side = 8192;
 /// Throws InputError past `max_map_side`.
 [[nodiscard]] Image blank_map(std::int64_t width, std::int64_t height);
 [[nodiscard]] Color lit(Color color, double light);
+/// Calls `draw(pixels, centres)` on the world's workers for each small square of a map of the box,
+/// with the index of each pixel and its centre in metres. Squares that lie together come together,
+/// so that they share the recipe's regions.
+void for_each_square(
+    const World& world, const Image& image, const VoxelBox& box, int scale,
+    const std::function<void(std::span<const std::size_t>, std::vector<Vec3>)>& draw);
 
 /// The box from above with north up, a pixel for each column, shaded by slope. Empty columns are
 /// transparent, and biomes lend the ground their colours.

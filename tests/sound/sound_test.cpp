@@ -68,38 +68,30 @@ TEST(Sound, CavesDripAndTheOpenDoesNot) {
     }
 }
 
-TEST(Sound, StreamsAndWaterfallsAreHeardAndLakesAreNot) {
-    TestWorld test(load_recipe("alpine"));
-    std::set<Sound> by_lake, by_stream, by_fall;
-    const auto listen = [&](const Reach& reach, std::set<Sound>& heard) {
-        const double level = test.world.recipe().drainage->settings().beds.mapped(reach.level);
-        const Vec3 ear(reach.from.x, level + 2, reach.from.y);
+TEST(Sound, StreamsAndWaterfallsAreHeardAndStillWaterIsNot) {
+    const auto heard_at = [](const World& world, Vec3 ear) {
         chunks_of(bounds_of(Sphere{ear, 24})).for_each([&](ChunkPos pos) {
-            (void)test.world.chunk(pos);
+            (void)world.chunk(pos);
         });
-        Soundscape sounds(test.world);
+        Soundscape sounds(world);
         for (int i = 0; i < 100; ++i) sounds.advance(0.02, {}, {ear}, 1);
+        std::set<Sound> heard;
         for (const Cue& cue : sounds.take_cues()) heard.insert(cue.sound);
+        return heard;
     };
-    std::vector<Reach> reaches;
-    for (int i = 0; i < 4; ++i)
-        std::ranges::copy(test.world.recipe().drainage->massif({i, 0})->reaches,
-                          std::back_inserter(reaches));
-    listen(std::ranges::max(reaches, {}, &Reach::slope), by_fall);
-    listen(*std::ranges::find_if(
-               reaches, [](const Reach& one) { return one.slope > 0.01 && one.slope < 0.03; }),
-           by_stream);
-    const auto from_streams = [&](const Reach& lake) {
-        double nearest = lake.is_still ? 1e9 : 0;
-        for (const Reach& one : reaches)
-            nearest =
-                one.is_still ? nearest : std::min(nearest, glm::distance(one.from, lake.from));
-        return nearest;
+    const TestWorld alps(load_recipe("alpine"));
+    const Drainage& drainage = *alps.world.recipe().drainage;
+    const auto over = [&](const Reach& reach) {
+        return Vec3(reach.from.x, drainage.settings().beds.mapped(reach.level) + 2, reach.from.y);
     };
-    listen(std::ranges::max(reaches, {}, from_streams), by_lake);
-    EXPECT_TRUE(by_fall.contains(Sound::waterfall));
-    EXPECT_EQ(by_stream, std::set{Sound::stream});
-    EXPECT_TRUE(by_lake.empty());
+    const std::vector<Reach> reaches = drainage.massif({0, 0})->reaches;
+    const auto gentle = std::ranges::find_if(
+        reaches, [](const Reach& one) { return one.slope > 0.01 && one.slope < 0.03; });
+    EXPECT_TRUE(heard_at(alps.world, over(std::ranges::max(reaches, {}, &Reach::slope)))
+                    .contains(Sound::waterfall));
+    EXPECT_EQ(heard_at(alps.world, over(*gentle)), std::set{Sound::stream});
+    const TestWorld sea(load_recipe("overworld"));
+    EXPECT_TRUE(heard_at(sea.world, {-2530, 4, 800}).empty());
 }
 
 TEST(Speakers, PlayOnADeviceAndKeepQuietWithoutOne) {

@@ -12,7 +12,7 @@ namespace karst {
 namespace {
 
 std::string drained(const std::string& keys = "", const std::string& fields = "") {
-    return "[fields]\nground = 'with_rivers(land)'\n" + fields +
+    return "[fields]\nground = 'with_rivers(land_height)'\n" + fields +
            "\n[terrain]\ndensity = 'ground - y'\nmaterial = 'stone'\ncarve = 'conduits'\n"
            "[materials]\nstone = {}\nwater = { shape = 'liquid' }\n"
            "[drainage]\nliquid = 'water'\nbase = '60 + 200 * perlin(x / 12000, z / 12000)'\n" +
@@ -96,7 +96,7 @@ TEST(Drainage, NoSeamShowsBetweenTilesOrMassifs) {
                 along[1 - axis].push_back(far + 511.9);
             }
             columns.set(along[0], along[1]);
-            const std::vector<double> land = columns.at(recipe.fields.at("land"), 0);
+            const std::vector<double> land = columns.at(recipe.fields.at("land_height"), 0);
             EXPECT_GT(std::ranges::max(land) - std::ranges::min(land), 100);
             // Its slope has no jump, let alone its height.
             for (std::size_t i = 2; i < land.size(); ++i)
@@ -131,7 +131,9 @@ class DrainedPreset : public testing::TestWithParam<const char*> {};
 
 TEST_P(DrainedPreset, BoundsHoldEverySample) {
     const Recipe recipe = load_recipe(GetParam(), 2);
-    const std::shared_ptr<const Massif> massif = recipe.drainage->massif({0, -1});
+    std::shared_ptr<const Massif> massif;
+    for (int x = 0; x < 20 && (!massif || massif->legs.empty()); ++x)
+        massif = recipe.drainage->massif({x, -1});
     ASSERT_FALSE(massif->legs.empty());
     Random random(4);
     for (const double step : {0.0, 2.3, 18.3}) {
@@ -199,7 +201,7 @@ TEST(Drainage, EverySinkholeCanBeFollowedToItsSpring) {
         EXPECT_TRUE(walk.arrives) << i;
         EXPECT_EQ(walk.walls.size(), 0U) << i;
         EXPECT_LT(walk.spring.y, walk.sink.y);
-        EXPECT_NEAR(field_at(recipe, recipe.waters.value().river, walk.spring), walk.spring.y, 0.1);
+        EXPECT_LT(field_at(recipe, recipe.fields.at("river_edge"), walk.spring), 0);
         ++sinks;
     }
     EXPECT_GT(sinks, 2);
@@ -246,7 +248,8 @@ TEST(Drainage, TheHorizonShowsARiverWhereItIs) {
     const std::vector<Reach> reaches = recipe.drainage->massif({0, 0})->reaches;
     const auto widest = std::ranges::max(
         reaches, {}, [](const Reach& one) { return one.is_still ? 0 : one.half_width; });
-    const Vec3 river(widest.from.x, widest.level, widest.from.y);
+    Vec3 river(widest.from.x, 0, widest.from.y);
+    river.y = drawn_level(field_at(recipe, recipe.waters.value().river, river));
     LodMesher mesher(recipe);
     for (int level = 1; level <= 6; ++level) {
         const LodNode node = LodNode::holding(chunk_of(voxel_at(river)), level);
@@ -263,7 +266,53 @@ TEST(Drainage, TheHorizonShowsARiverWhereItIs) {
     }
 }
 
+TEST(Drainage, NoBrookCutsThroughAWideRiverAndNoOtherCarvingUnderminesIt) {
+    std::string text = drained("width = 20\nplains = 200\nspacing = 1024\nuplift = 1\nlakes = 0");
+    const Recipe recipe =
+        recipe_from(text.replace(text.find("'conduits'"), 10, "'perlin(x / 9, y / 9, z / 9)'"));
+    GeneratedVoxels voxels(recipe);
+    int tried = 0;
+    for (int massif = 0; massif < 6; ++massif) {
+        const std::vector<Reach> reaches = recipe.drainage->massif({massif, 1})->reaches;
+        for (const Reach& reach : reaches) {
+            if (reach.is_still || reach.base == 0) continue;
+            const glm::dvec2 middle = (reach.from + reach.to) / 2.0;
+            const auto at = [&](NodeId node) {
+                return field_at(recipe, node, {middle.x, 0, middle.y});
+            };
+            EXPECT_LT(at(recipe.fields.at("river_distance")), 8);
+            EXPECT_LT(at(recipe.fields.at("river_rise")), 8);
+            if (++tried % 40 != 0) continue;
+            const VoxelPos top = voxel_at({middle.x, at(recipe.waters.value().river), middle.y});
+            EXPECT_FALSE(VoxelBox::between(top.moved(-45, -3, 0), top.moved(45, 0, 0))
+                             .any_of([&](VoxelPos p) { return voxels.is_wall(p); }));
+        }
+    }
+    EXPECT_GT(tried, 200);
+}
+
+TEST(Drainage, ASeaCoversRiversOnlyWhereItIs) {
+    const glm::dvec3 brook = on_a_brook(recipe_from(drained()));
+    const glm::dvec2 place(brook.x, brook.z);
+    for (const bool is_here : {true, false}) {
+        std::string text = drained();
+        text.insert(text.find("carve ="),
+                    fmt::format("flood = {{ y = 900, material = 'water', where = '{}' }}\n",
+                                is_here ? "1" : "x > 9999"));
+        const Recipe recipe = recipe_from(text);
+        const ColumnSurface found = SurfaceFinder(recipe).find({&place, 1})[0];
+        EXPECT_NEAR(found.water.value(), is_here ? 900.9 : brook.y, 0.13);
+        EXPECT_EQ(found.current.has_value(), !is_here);
+        EXPECT_EQ(Generator(recipe).generate(chunk_of(voxel_at(brook))).attributes().empty(),
+                  is_here);
+    }
+}
+
 TEST(Drainage, MistakesAreNamed) {
+    EXPECT_THAT(refusal([] { (void)recipe_from(drained("uplift = 'with_rivers(3)'")); }),
+                HasSubstr("calls with_rivers"));
+    EXPECT_THAT(refusal([] { (void)recipe_from(drained("beds = [[900, 1], [200, 2]]")); }),
+                HasSubstr("limit of 1000 m"));
     const auto refused = [](const std::string& text) {
         return refusal([&] { (void)recipe_from(text); });
     };
@@ -276,10 +325,10 @@ TEST(Drainage, MistakesAreNamed) {
     EXPECT_THAT(refused(drained("talos = 1")), HasSubstr("talus"));
     EXPECT_THAT(refused(drained("spacing = 10")), HasSubstr("1024"));
     EXPECT_THAT(refused(drained("beds = [20, 4]")), HasSubstr("a thickness and a steepness"));
-    EXPECT_THAT(refused(drained("", "shore = 1")), HasSubstr("gives the field \"shore\""));
-    EXPECT_THAT(refused(with(drained(), "with_rivers(land)", "land")),
+    EXPECT_THAT(refused(drained("", "river_edge = 1")), HasSubstr("gives the field \"river_edge\""));
+    EXPECT_THAT(refused(with(drained(), "with_rivers(land_height)", "land_height")),
                 HasSubstr("no beds for these rivers"));
-    EXPECT_THAT(refused(with(drained(), "(land)", "(land, 1)")), HasSubstr("with_rivers(height)"));
+    EXPECT_THAT(refused(with(drained(), "(land_height)", "(land_height, 1)")), HasSubstr("with_rivers(height)"));
     EXPECT_THAT(refused(with(drained(), "liquid = 'water'", "liquid = 'stone'")),
                 HasSubstr("shape = \"liquid\""));
 }
@@ -289,7 +338,7 @@ TEST(Drainage, AnyFormulasAndSettingsGiveLand) {
          {"uplift = 0\nsinks = 1",
           "uplift = 1e100\ntalus = 4\nsinks = 1\nsource = 1\nspacing = 4096",
           "summit = -1e100\nlakes = 1\nplains = 400\nwidth = 40\nspacing = 1025",
-          "uplift = '9 * perlin(x / 3, z / 3)'\nsinks = 9\nbeds = [[1, 10], [1000, 0.1]]"}) {
+          "uplift = '9 * perlin(x / 3, z / 3)'\nsinks = 9\nbeds = [[990, 10], [10, 0.1]]"}) {
         for (const char* base : {"0", "1e100 * perlin(x / 900, z / 900)", "x"}) {
             std::string text = drained(keys);
             const std::size_t from = text.find("60 + 200");

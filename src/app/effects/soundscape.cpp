@@ -76,9 +76,9 @@ void Soundscape::listen_for_water() {
         if (!world_.materials().is_liquid(liquid) || world_.materials()[liquid].emits()) continue;
         bool falls = false;
         for (const VoxelPos side :
-             {p.moved(-1, -2, 0), p.moved(1, -2, 0), p.moved(0, -2, -1), p.moved(0, -2, 1)})
+             {p.moved(-1, -1, 0), p.moved(1, -1, 0), p.moved(0, -1, -1), p.moved(0, -1, 1)})
             falls = falls ||
-                    (reader.at(side) == Material::air && reader.at(p.moved(0, -2, 0)) == liquid);
+                    (reader.at(side) == Material::air && reader.at(p.moved(0, -1, 0)) == liquid);
         if (!falls && reader.attribute(p).empty()) continue;
         std::optional<Vec3>& nearest = falls ? waterfall_ : stream_;
         if (const Vec3 here = corner_of(p) + Vec3(0.5, 1, 0.5);
