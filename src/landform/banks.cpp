@@ -61,7 +61,7 @@ Banks::Water Banks::water(Reaches reaches, glm::dvec2 place) const {
     return found;
 }
 
-double Banks::ground(Reaches reaches, glm::dvec2 place, double height) const {
+double Banks::ground(Reaches reaches, Reaches buried, glm::dvec2 place, double height) const {
     double lowest = -no_height, highest = no_height, nearest = reach_;
     for (const Reach* one : reaches) {
         const auto [t, squared] = nearest_on(*one, place);
@@ -74,6 +74,11 @@ double Banks::ground(Reaches reaches, glm::dvec2 place, double height) const {
         highest = std::min(highest, level + away * spread);
 
         lowest = std::max(lowest, level + 1.1 * one->slope - std::max(away - 1.2, 0.0) * spread);
+    }
+    for (const Reach* one : buried) {
+        const double away =
+            std::max(std::sqrt(nearest_on(*one, place).second) - one->half_width, 0.0);
+        if (away < reach_) lowest = std::max(lowest, one->level - away * reach_ / (reach_ - away));
     }
     const double mapped = beds_.mapped(height);
     if (nearest < 0) {

@@ -35,7 +35,8 @@ public:
     /// Maps a plain height, and holds it to a bed under the water and to a bank above it on every
     /// side, so that water never stands as a wall. Where waters of two levels meet, the one falls
     /// into the other.
-    [[nodiscard]] double ground(Reaches reaches, glm::dvec2 place, double height) const;
+    [[nodiscard]] double ground(Reaches reaches, Reaches buried, glm::dvec2 place,
+                                double height) const;
 
 private:
     /// The reach whose level holds at a place: the lowest of those that cover it.

@@ -55,6 +55,7 @@ private:
             if (above > 22 || node.is_lake || node.area >= settings_.source ||
                 outlet.flow < 2 * settings_.source || level < settings_.sea + 1)
                 continue;
+            if (grid_.length(i, outlets[i]) < settings_.half_width(outlet.flow) + 15) continue;
             double face = 0;
             for (const int step : grid_.steps())
                 face = std::max(face, mapped(nodes_[i + step].height) - level);
@@ -90,7 +91,8 @@ private:
             }
             // A passage keeps well clear of a stream's bed.
             const double clearance = area < settings_.source ? 0 : 9;
-            if (!nodes_[i].is_lake)
+            if (std::ranges::none_of(grid_.steps(),
+                                     [&](int step) { return nodes_[i + step].is_lake; }))
                 roofs[i] = {mapped(nodes_[i].height) - clearance, mapped(lowest) - clearance};
             hardness[i] = static_cast<float>(roll(i, 1));
         });
@@ -137,7 +139,8 @@ private:
         const auto is_in_the_way = [&](int step) {
             const LandNode& other = nodes_[i + step];
             return other.is_lake || (other.flow >= settings_.source &&
-                                     glm::dot(other.position - node.position, inwards) > 0);
+                                     glm::dot(other.position - node.position, inwards) >
+                                         -0.25 * grid_.length(i, i + step));
         };
         return grid_.length(i, way.next) > 10 &&
                std::ranges::none_of(grid_.steps(), is_in_the_way) &&
@@ -218,6 +221,11 @@ private:
             const double pool = std::floor(mapped(nodes_[sink].level) + 0.5);
             add(sink, pool, nodes_[sink].flow, static_cast<int>(points.size()) + 1);
             points.back().is_sink = true;
+            made_.reaches.push_back({.from = nodes_[sink].position,
+                                     .to = nodes_[ways_[sink].next].position,
+                                     .level = settings_.beds.plain(pool + 1),
+                                     .half_width = 6,
+                                     .is_buried = true});
             add(ways_[sink].next, pool, 0, places[ways_[ways_[sink].next].next]);
         }
         for (const int i : shared)
@@ -247,9 +255,17 @@ private:
         point.position.y = std::max(level, way.table);
         point.headroom = land - point.position.y;
         if (way.next == LandNode::none) return add_flow(node, point.flow);
-        if (ways_[way.next].next == LandNode::none)
-            made_.springs.push_back({nodes_[node].position, nodes_[way.next].position,
-                                     nodes_[way.next].level, 0, 2.8F, 1.3F, 0, false});
+        if (point.position.y > way.table + 1 || (way.length > 100 && point.headroom > usual_cover))
+            return;
+        const bool is_last = ways_[way.next].next == LandNode::none;
+        const double plain = settings_.beds.plain(point.position.y + (is_last ? 0 : 1));
+        made_.reaches.push_back({.from = nodes_[node].position,
+                                 .to = nodes_[way.next].position,
+                                 .level = plain,
+                                 .drop = is_last ? plain - nodes_[way.next].level : 0,
+                                 .half_width = is_last ? 2.8F : 6,
+                                 .depth = 1.3F,
+                                 .is_buried = !is_last});
     }
 
     LandGrid& grid_;

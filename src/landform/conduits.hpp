@@ -20,7 +20,9 @@ struct ConduitPoint {
 struct Conduits {
     std::vector<ConduitPoint> points;
 
-    std::vector<Reach> springs;  ///< The last leg of each is open to the sky, in a pocket valley.
+    /// The last leg of each, which is open to the sky in a pocket valley; and as buried ones, the
+    /// legs that have little rock round them.
+    std::vector<Reach> reaches;
     std::array<glm::dvec2, 2> joints;  ///< Unit directions.
 };
 

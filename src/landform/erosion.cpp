@@ -7,8 +7,8 @@
 namespace karst {
 namespace {
 
-/// Makes the nodes of a massif's grids, before any erosion. The warp and the formulas are sampled
-/// at every few nodes, and interpolated between.
+/// Makes the nodes of a massif's grids, before any erosion. The formulas are sampled at every few
+/// nodes, and interpolated between.
 class NodeMaker {
 public:
     NodeMaker(const DrainageSettings& settings, const LatticeWarp& warp, glm::ivec2 massif,

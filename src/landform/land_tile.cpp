@@ -131,7 +131,7 @@ void LandTile::finish() {
                 if (glm::distance(
                         middle, glm::clamp(middle, corner, corner + bucket_cells * step_)) > radius)
                     return;
-                bucket.reaches.push_back(&reach);
+                (reach.is_buried ? bucket.buried : bucket.reaches).push_back(&reach);
                 widen(bucket.banks, reach.level - reach.drop - 2.0 * reach.slope - 0.01,
                       reach.level + 2.0 * reach.slope + 0.01);
             });
@@ -162,7 +162,8 @@ std::size_t LandTile::bytes() const {
     std::size_t sum = std::span(samples_).size_bytes() + reaches_.capacity() * sizeof(Reach) +
                       legs_.capacity() * sizeof(CaveLeg) + std::span(buckets_).size_bytes();
     for (const Bucket& bucket : buckets_)
-        sum += (bucket.reaches.capacity() + bucket.legs.capacity()) * sizeof(void*);
+        sum += (bucket.reaches.capacity() + bucket.buried.capacity() + bucket.legs.capacity()) *
+               sizeof(void*);
     return sum;
 }
 

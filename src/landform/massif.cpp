@@ -39,7 +39,7 @@ Massif::Massif(const DrainageSettings& settings, const LatticeWarp& warp, const 
     measure_from_streams(grid, settings);
     reaches = trace_reaches(grid, *rim, settings, random.next());
 
-    reaches.insert(reaches.end(), routed.springs.begin(), routed.springs.end());
+    reaches.insert(reaches.end(), routed.reaches.begin(), routed.reaches.end());
     const auto land = [&](glm::dvec2 point) {
         warp.to_lattice({&point, 1});
         const glm::ivec2 node(glm::floor(

@@ -85,7 +85,8 @@ private:
         const double length = plan_length(way);
         if (-way.y < std::min(least_pitch, std::max(0.6 * length, 4.5))) {
             const CaveStation bend{
-                from.position + way / 2.0 + beside(way) * random_.real(-0.2, 0.2),
+                from.position + way / 2.0 +
+                    beside(way) * (random_.real(-1, 1) * std::min(0.2, 3 / length)),
                 halfway(from.section, to.section)};
             legs_.emplace_back(LegKind::stream, from, bend);
             legs_.emplace_back(LegKind::stream, bend, to);

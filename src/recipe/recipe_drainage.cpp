@@ -55,6 +55,7 @@ DrainageReader::DrainageReader(TomlValue table, std::optional<double> sea, Compi
     for (const auto& [name, part] : land_fields)
         define(name, [this, its_part = part](NodeId) { return land(its_part); });
     define("conduits", [this](NodeId) { return cave(CavePart::depth); });
+    define("conduit_level", [this](NodeId) { return cave(CavePart::level); });
     compiler.define(
         "with_rivers",
         {1, "height", [this](std::span<const NodeId> args) { return with_rivers(args[0]); }},

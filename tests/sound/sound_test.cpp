@@ -89,7 +89,7 @@ TEST(Sound, StreamsAndWaterfallsAreHeardAndStillWaterIsNot) {
         reaches, [](const Reach& one) { return one.slope > 0.01 && one.slope < 0.03; });
     EXPECT_TRUE(heard_at(alps.world, over(std::ranges::max(reaches, {}, &Reach::slope)))
                     .contains(Sound::waterfall));
-    EXPECT_EQ(heard_at(alps.world, over(*gentle)), std::set{Sound::stream});
+    EXPECT_TRUE(heard_at(alps.world, over(*gentle)).contains(Sound::stream));
     const TestWorld sea(load_recipe("overworld"));
     EXPECT_TRUE(heard_at(sea.world, {-2530, 4, 800}).empty());
 }

@@ -11,10 +11,12 @@ namespace karst {
 /// Where a massif's streams begin.
 inline std::vector<glm::dvec2> sources_of(const Massif& massif) {
     std::set<std::pair<double, double>> fed;
-    for (const Reach& reach : massif.reaches) fed.emplace(reach.to.x, reach.to.y);
+    for (const Reach& reach : massif.reaches) {
+        if (!reach.is_buried) fed.emplace(reach.to.x, reach.to.y);
+    }
     std::vector<glm::dvec2> sources;
     for (const Reach& reach : massif.reaches) {
-        if (!reach.is_still && !fed.contains({reach.from.x, reach.from.y}))
+        if (!reach.is_still && !reach.is_buried && !fed.contains({reach.from.x, reach.from.y}))
             sources.push_back(reach.from + glm::normalize(reach.to - reach.from) * 0.2);
     }
     return sources;
@@ -134,7 +136,9 @@ inline CaveWalk walk_cave(GeneratedVoxels& voxels, const Massif& massif, std::si
             for (const VoxelPos q : {p, p.moved(0, -1, 0)}) {
                 if (voxels.is_wall(q)) walk.walls.push_back(q);
             }
-            if (plan_distance(p, to) < 3 && std::abs(p.y - to.y) < 3) reached.push_back(p);
+            if (plan_distance(p, to) < 3 && p.y < to.y + 3 &&
+                (p.y > to.y - 3 || goal + 1 == line.size()))
+                reached.push_back(p);
             open.push_back(p.moved(0, -1, 0));
             if (!voxels.is_water(p) && is_free(p.moved(0, -1, 0)) &&
                 !voxels.is_water(p.moved(0, -1, 0)))

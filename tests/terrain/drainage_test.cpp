@@ -176,6 +176,7 @@ TEST_P(DrainedPreset, EveryStreamRunsDownToStillWaterBetweenBanks) {
         GeneratedVoxels voxels(recipe);
         for (std::size_t i = 0; i < massif->reaches.size(); i += massif->reaches.size() / 12) {
             const Reach& reach = massif->reaches[i];
+            if (reach.is_buried) continue;
             Vec3 at(std::floor(reach.from.x) + 0.5, 0, std::floor(reach.from.y) + 0.5);
             at.y = field_at(recipe, recipe.waters.value().river, at) - 0.001;
             EXPECT_TRUE(voxels.is_water(voxel_at(at))) << seed << " " << i;
@@ -325,10 +326,12 @@ TEST(Drainage, MistakesAreNamed) {
     EXPECT_THAT(refused(drained("talos = 1")), HasSubstr("talus"));
     EXPECT_THAT(refused(drained("spacing = 10")), HasSubstr("1024"));
     EXPECT_THAT(refused(drained("beds = [20, 4]")), HasSubstr("a thickness and a steepness"));
-    EXPECT_THAT(refused(drained("", "river_edge = 1")), HasSubstr("gives the field \"river_edge\""));
+    EXPECT_THAT(refused(drained("", "river_edge = 1")),
+                HasSubstr("gives the field \"river_edge\""));
     EXPECT_THAT(refused(with(drained(), "with_rivers(land_height)", "land_height")),
                 HasSubstr("no beds for these rivers"));
-    EXPECT_THAT(refused(with(drained(), "(land_height)", "(land_height, 1)")), HasSubstr("with_rivers(height)"));
+    EXPECT_THAT(refused(with(drained(), "(land_height)", "(land_height, 1)")),
+                HasSubstr("with_rivers(height)"));
     EXPECT_THAT(refused(with(drained(), "liquid = 'water'", "liquid = 'stone'")),
                 HasSubstr("shape = \"liquid\""));
 }
