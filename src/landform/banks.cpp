@@ -76,9 +76,10 @@ double Banks::ground(Reaches reaches, Reaches buried, glm::dvec2 place, double h
         lowest = std::max(lowest, level + 1.1 * one->slope - std::max(away - 1.2, 0.0) * spread);
     }
     for (const Reach* one : buried) {
-        const double away =
-            std::max(std::sqrt(nearest_on(*one, place).second) - one->half_width, 0.0);
-        if (away < reach_) lowest = std::max(lowest, one->level - away * reach_ / (reach_ - away));
+        const auto [t, squared] = nearest_on(*one, place);
+        const double away = std::max(std::sqrt(squared) - one->half_width, 0.0);
+        if (away < reach_)
+            lowest = std::max(lowest, one->level - one->drop * t - away * reach_ / (reach_ - away));
     }
     const double mapped = beds_.mapped(height);
     if (nearest < 0) {

@@ -26,6 +26,7 @@ public:
         const std::vector<int> sinks = choose_sinks(columns);
         for (const int sink : sinks) hollow_doline(sink);
         trace(sinks);
+        add_reaches();
         return std::move(made_);
     }
 
@@ -75,7 +76,12 @@ private:
     void find_ways() {
         using Entry = std::pair<float, int>;
         std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
+        std::vector<bool> has_stream(nodes_.size());
+        for (std::size_t i = 0; i < nodes_.size(); ++i)
+            has_stream[i] = nodes_[i].area >= settings_.source;
         for (const int spring : choose_springs()) {
+            for (int i = nodes_[spring].receiver; i != LandNode::none; i = nodes_[i].receiver)
+                has_stream[i] = true;
             const double level = mapped(nodes_[spring].level);
             ways_[spring] = {.cost = static_cast<float>(6 * level), .table = level};
             open.emplace(ways_[spring].cost, spring);
@@ -84,13 +90,14 @@ private:
         std::vector<glm::vec2> roofs(nodes_.size(), glm::vec2(-1e9F));
         std::vector<float> hardness(nodes_.size());
         grid_.for_each_inner([&](int i) {
-            float lowest = nodes_[i].height, area = nodes_[i].area;
+            float lowest = nodes_[i].height;
+            bool is_by_stream = has_stream[i];
             for (const int step : {-1, 1, -grid_.side(), grid_.side()}) {
                 lowest = std::min(lowest, nodes_[i + step].height);
-                area = std::max(area, nodes_[i + step].area);
+                is_by_stream = is_by_stream || has_stream[i + step];
             }
             // A passage keeps well clear of a stream's bed.
-            const double clearance = area < settings_.source ? 0 : 9;
+            const double clearance = is_by_stream ? 9 : 0;
             if (std::ranges::none_of(grid_.steps(),
                                      [&](int step) { return nodes_[i + step].is_lake; }))
                 roofs[i] = {mapped(nodes_[i].height) - clearance, mapped(lowest) - clearance};
@@ -221,11 +228,7 @@ private:
             const double pool = std::floor(mapped(nodes_[sink].level) + 0.5);
             add(sink, pool, nodes_[sink].flow, static_cast<int>(points.size()) + 1);
             points.back().is_sink = true;
-            made_.reaches.push_back({.from = nodes_[sink].position,
-                                     .to = nodes_[ways_[sink].next].position,
-                                     .level = settings_.beds.plain(pool + 1),
-                                     .half_width = 6,
-                                     .is_buried = true});
+
             add(ways_[sink].next, pool, 0, places[ways_[ways_[sink].next].next]);
         }
         for (const int i : shared)
@@ -254,18 +257,25 @@ private:
                                      : std::min(level, point.position.y - 8 - 18 * roll(node, 5));
         point.position.y = std::max(level, way.table);
         point.headroom = land - point.position.y;
-        if (way.next == LandNode::none) return add_flow(node, point.flow);
-        if (point.position.y > way.table + 1 || (way.length > 100 && point.headroom > usual_cover))
-            return;
-        const bool is_last = ways_[way.next].next == LandNode::none;
-        const double plain = settings_.beds.plain(point.position.y + (is_last ? 0 : 1));
-        made_.reaches.push_back({.from = nodes_[node].position,
-                                 .to = nodes_[way.next].position,
-                                 .level = plain,
-                                 .drop = is_last ? plain - nodes_[way.next].level : 0,
-                                 .half_width = is_last ? 2.8F : 6,
-                                 .depth = 1.3F,
-                                 .is_buried = !is_last});
+        if (way.next == LandNode::none) add_flow(node, point.flow);
+    }
+
+    void add_reaches() {
+        for (const ConduitPoint& point : made_.points) {
+            if (point.next == LandNode::none) continue;
+            const ConduitPoint& next = made_.points[point.next];
+            const bool is_last = next.next == LandNode::none;
+            const auto plain = [&](Vec3 water) {
+                return settings_.beds.plain(water.y + (is_last ? 0 : 1));
+            };
+            made_.reaches.push_back({.from = {point.position.x, point.position.z},
+                                     .to = {next.position.x, next.position.z},
+                                     .level = plain(point.position),
+                                     .drop = plain(point.position) - plain(next.position),
+                                     .half_width = is_last ? 2.8F : 6,
+                                     .depth = 1.3F,
+                                     .is_buried = !is_last});
+        }
     }
 
     LandGrid& grid_;

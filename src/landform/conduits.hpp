@@ -20,8 +20,8 @@ struct ConduitPoint {
 struct Conduits {
     std::vector<ConduitPoint> points;
 
-    /// The last leg of each, which is open to the sky in a pocket valley; and as buried ones, the
-    /// legs that have little rock round them.
+    /// The last leg of each, which is open to the sky in a pocket valley; and the rest, as
+    /// buried ones.
     std::vector<Reach> reaches;
     std::array<glm::dvec2, 2> joints;  ///< Unit directions.
 };

@@ -13,7 +13,7 @@ struct Reach {
     float slope;
     bool is_still;   ///< A lake or a pool.
     float base = 0;  ///< Its node's.
-    /// A shallow cave's stream. It is not there to see, and only keeps the ground round
+    /// A cave's stream. It is not there to see, and only keeps the ground round
     /// it.
     bool is_buried = false;
     double inverse_square = 1 / (glm::dot(to - from, to - from) + 1e-9);  ///< Of its length.
