@@ -15,19 +15,19 @@ std::pair<double, double> nearest_on(const Reach& reach, glm::dvec2 place) {
 
 }  // namespace
 
-double Banks::shore(Reaches reaches, glm::dvec2 place) const {
+double Banks::shore(const Bucket& near, glm::dvec2 place) const {
     double nearest = reach_;
-    for (const Reach* one : reaches)
+    for (const Reach* one : near.reaches)
         nearest = std::min(nearest, std::sqrt(nearest_on(*one, place).second) -
                                         std::max<double>(one->half_width, least_half_width_));
     return nearest;
 }
 
-Banks::Cover Banks::cover(Reaches reaches, glm::dvec2 place) const {
+Banks::Cover Banks::cover(const Bucket& near, glm::dvec2 place) const {
     Cover found;
     std::tuple<double, float, double, double> best{no_height, 0, 0, 0};
 
-    for (const Reach* one : reaches) {
+    for (const Reach* one : near.covering) {
         const auto [t, squared] = nearest_on(*one, place);
         const double half_width = std::max<double>(one->half_width, least_half_width_);
         if (squared >= half_width * half_width) continue;
@@ -47,8 +47,8 @@ Banks::Cover Banks::cover(Reaches reaches, glm::dvec2 place) const {
     return found;
 }
 
-Banks::Water Banks::water(Reaches reaches, glm::dvec2 place) const {
-    const auto [chief, level, depth, along] = cover(reaches, place);
+Banks::Water Banks::water(const Bucket& near, glm::dvec2 place) const {
+    const auto [chief, level, depth, along] = cover(near, place);
     if (chief == nullptr) return {};
     const double mapped = beds_.mapped(level);
     Water found{std::floor(mapped * 64 + 0.5) / 64};
@@ -61,33 +61,33 @@ Banks::Water Banks::water(Reaches reaches, glm::dvec2 place) const {
     return found;
 }
 
-double Banks::ground(Reaches reaches, Reaches buried, glm::dvec2 place, double height) const {
-    double lowest = -no_height, highest = no_height, nearest = reach_;
-    for (const Reach* one : reaches) {
+double Banks::ground(const Bucket& near, glm::dvec2 place, double height) const {
+    const double mapped = beds_.mapped(height);
+    if (const auto [chief, level, depth, along] = cover(near, place); chief != nullptr) {
+        // A fall's bed lies low enough for its water to meet that of the next column.
+        const double bed = beds_.mapped(level - 1.5 * chief->slope) - 0.6 - depth;
+        return chief->is_still ? std::min(mapped, bed) : bed;
+    }
+    double lowest = -no_height, highest = no_height;
+    for (const Reach* one : near.reaches) {
         const auto [t, squared] = nearest_on(*one, place);
         const double half_width = std::max<double>(one->half_width, least_half_width_);
         if (squared >= (half_width + reach_) * (half_width + reach_)) continue;
         const double away = std::sqrt(squared) - half_width, level = one->level - one->drop * t;
-        nearest = std::min(nearest, squared - half_width * half_width);
+
         // The limits part ever faster, and so end with no seam.
         const double spread = std::max(0.5, 1.2 * one->slope) + 0.6 * away / (reach_ - away + 1e-3);
         highest = std::min(highest, level + away * spread);
 
         lowest = std::max(lowest, level + 1.1 * one->slope - std::max(away - 1.2, 0.0) * spread);
     }
-    for (const Reach* one : buried) {
+    for (const Reach* one : near.buried) {
         const auto [t, squared] = nearest_on(*one, place);
         const double away = std::max(std::sqrt(squared) - one->half_width, 0.0);
         if (away < reach_)
             lowest = std::max(lowest, one->level - one->drop * t - away * reach_ / (reach_ - away));
     }
-    const double mapped = beds_.mapped(height);
-    if (nearest < 0) {
-        const auto [chief, level, depth, along] = cover(reaches, place);
-        // A fall's bed lies low enough for its water to meet that of the next column.
-        const double bed = beds_.mapped(level - 1.5 * chief->slope) - 0.6 - depth;
-        return chief->is_still ? std::min(mapped, bed) : bed;
-    }
+
     // A bank reaches the centre of the voxel beside the water's top one.
     constexpr double freeboard = 0.55;
     const double cut =

@@ -26,17 +26,16 @@ public:
           reach_(reach),
           least_half_width_(least_half_width) {}
 
-    using Reaches = std::span<const Reach* const>;
+    using Bucket = LandTile::Bucket;
 
     [[nodiscard]] double reach() const { return reach_; }
     /// Metres from the water's edge, up to the reach; below 0 in it.
-    [[nodiscard]] double shore(Reaches reaches, glm::dvec2 place) const;
-    [[nodiscard]] Water water(Reaches reaches, glm::dvec2 place) const;
+    [[nodiscard]] double shore(const Bucket& near, glm::dvec2 place) const;
+    [[nodiscard]] Water water(const Bucket& near, glm::dvec2 place) const;
     /// Maps a plain height, and holds it to a bed under the water and to a bank above it on every
     /// side, so that water never stands as a wall. Where waters of two levels meet, the one falls
     /// into the other.
-    [[nodiscard]] double ground(Reaches reaches, Reaches buried, glm::dvec2 place,
-                                double height) const;
+    [[nodiscard]] double ground(const Bucket& near, glm::dvec2 place, double height) const;
 
 private:
     /// The reach whose level holds at a place: the lowest of those that cover it.
@@ -45,7 +44,7 @@ private:
         double level = 0, depth = 0;
         double along = 0;  ///< The chief, from 0 to 1.
     };
-    [[nodiscard]] Cover cover(Reaches reaches, glm::dvec2 place) const;
+    [[nodiscard]] Cover cover(const Bucket& near, glm::dvec2 place) const;
 
     const Beds& beds_;
     double reach_, least_half_width_;

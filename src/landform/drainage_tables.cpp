@@ -98,7 +98,7 @@ public:
         };
         const auto by_reaches = [&](const auto& value) {
             each([&](const LandTile& tile, glm::dvec2 local, int i) {
-                return value(tile.bucket_at(local).reaches, glm::dvec2(at[0][i], at[2][i]));
+                return value(tile.bucket_at(local), glm::dvec2(at[0][i], at[2][i]));
             });
         };
         using Tile = const LandTile&;
@@ -110,19 +110,19 @@ public:
                 return each([](Tile tile, glm::dvec2 p, int) { return tile.gradient_at(p).y; });
             case LandPart::shore:
                 return by_reaches(
-                    [&](Banks::Reaches near, glm::dvec2 p) { return banks_.shore(near, p); });
+                    [&](const Banks::Bucket& near, glm::dvec2 p) { return banks_.shore(near, p); });
             case LandPart::ground:
                 return each([&](Tile tile, glm::dvec2 p, int i) {
-                    const LandTile::Bucket& near = tile.bucket_at(p);
-                    return banks_.ground(near.reaches, near.buried, {at[0][i], at[2][i]},
+                    return banks_.ground(tile.bucket_at(p), {at[0][i], at[2][i]},
                                          std::clamp(at[1][i], -no_height, no_height));
                 });
             case LandPart::level:
-                return by_reaches(
-                    [&](Banks::Reaches near, glm::dvec2 p) { return banks_.water(near, p).level; });
+                return by_reaches([&](const Banks::Bucket& near, glm::dvec2 p) {
+                    return banks_.water(near, p).level;
+                });
             case LandPart::current_x:
             case LandPart::current_z:
-                return by_reaches([&](Banks::Reaches near, glm::dvec2 p) {
+                return by_reaches([&](const Banks::Bucket& near, glm::dvec2 p) {
                     return banks_.water(near, p).current[part_ == LandPart::current_x ? 0 : 1];
                 });
             default:

@@ -125,16 +125,18 @@ void LandTile::finish() {
             std::max<double>(reach.half_width, level_ > 0 ? step_ : 0) + bank_reach(step_);
         const glm::dvec2 middle = (reach.from + reach.to) / 2.0;
         const double radius = wide + glm::distance(middle, reach.to) + 0.01;
-        for_buckets(
-            glm::min(reach.from, reach.to) - wide, glm::max(reach.from, reach.to) + wide,
-            [&](Bucket& bucket, glm::dvec2 corner) {
-                if (glm::distance(
-                        middle, glm::clamp(middle, corner, corner + bucket_cells * step_)) > radius)
-                    return;
-                (reach.is_buried ? bucket.buried : bucket.reaches).push_back(&reach);
-                widen(bucket.banks, reach.level - reach.drop - 2.0 * reach.slope - 0.01,
-                      reach.level + 2.0 * reach.slope + 0.01);
-            });
+        for_buckets(glm::min(reach.from, reach.to) - wide, glm::max(reach.from, reach.to) + wide,
+                    [&](Bucket& bucket, glm::dvec2 corner) {
+                        const double away = glm::distance(
+                            middle, glm::clamp(middle, corner, corner + bucket_cells * step_));
+                        if (away > radius) return;
+                        if (!reach.is_buried &&
+                            away < radius - bank_reach(step_) + (level_ == 0 ? 0.7 * step_ : 0))
+                            bucket.covering.push_back(&reach);
+                        (reach.is_buried ? bucket.buried : bucket.reaches).push_back(&reach);
+                        widen(bucket.banks, reach.level - reach.drop - 2.0 * reach.slope - 0.01,
+                              reach.level + 2.0 * reach.slope + 0.01);
+                    });
     }
     for (const CaveLeg& leg : legs_)
         for_buckets({leg.low.x, leg.low.z}, {leg.high.x, leg.high.z},
@@ -162,7 +164,8 @@ std::size_t LandTile::bytes() const {
     std::size_t sum = std::span(samples_).size_bytes() + reaches_.capacity() * sizeof(Reach) +
                       legs_.capacity() * sizeof(CaveLeg) + std::span(buckets_).size_bytes();
     for (const Bucket& bucket : buckets_)
-        sum += (bucket.reaches.capacity() + bucket.buried.capacity() + bucket.legs.capacity()) *
+        sum += (bucket.reaches.capacity() + bucket.buried.capacity() + bucket.covering.capacity() +
+                bucket.legs.capacity()) *
                sizeof(void*);
     return sum;
 }

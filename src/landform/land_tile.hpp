@@ -12,6 +12,7 @@ public:
     /// What lies in or near a square of a few cells.
     struct Bucket {
         std::vector<const Reach*> reaches, buried;
+        std::vector<const Reach*> covering;  ///< Those of `reaches` whose water may lie in it.
         std::vector<const CaveLeg*> legs;
         /// These hold its land's plain heights, and the plain heights of its beds and banks.
         Interval land{largest_value, -largest_value}, banks{largest_value, -largest_value};

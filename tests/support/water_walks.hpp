@@ -56,7 +56,7 @@ private:
         const glm::dvec2 steps = place / drainage_.step_of(0),
                          key = glm::floor(steps / (1.0 * LandTile::cells));
         const auto tile = drainage_.tile({static_cast<int>(key.x), static_cast<int>(key.y)});
-        return banks_.water(tile->bucket_at(steps - key * (1.0 * LandTile::cells)).reaches, place);
+        return banks_.water(tile->bucket_at(steps - key * (1.0 * LandTile::cells)), place);
     }
 
     const Drainage& drainage_;

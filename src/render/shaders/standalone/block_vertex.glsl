@@ -25,7 +25,12 @@ void prepare_face(vec3 position, mat3 axes, Look look) {
     if ((quad.w & turned) != 0u) on_face.zw = on_face.wz;
     vec3 at = anchored(position), tone = vec3(1.0);
 #ifdef LIQUID
-    on_waves = at.xz + at.y;
+    // A sloping river's quads are single voxels, so their corners tell enough. What falls is as fast as rapids.
+    vec2 place = floor(on_quad + 0.5);
+    vec2 current = (page_bytes(quad_liquid + uint(place.y) * corners.w + uint(place.x)).zw * 255.0 - 128.0) / 30.0;
+    on_waves = vec4(at.xz + at.y - frame.seconds / 8.0, level ? current : vec2(-2.1)) / 16.0;
+    drift.xy = fract(frame.seconds + vec2(0.0, 0.5)) - 0.5;
+    drift.z = 2.0 * abs(drift.x);
 #endif
     if ((look.layer_and_flags & molten) != 0u) tone = 0.85 + vec3(0.3, 0.9, 0.9) * (noise_at((at.xz + at.y) / 128.0 + frame.seconds / 128.0).g - 0.5);
     if ((look.layer_and_flags & mottled) != 0u) {

@@ -12,5 +12,6 @@ VARYING(10) BETWEEN highp vec4 in_shadow_map;  // And how far that can tell.
 VARYING(11) BETWEEN mediump vec3 air;         // What fog fades into.
 VARYING(13) flat BETWEEN highp float vanishing;  // For each metre, towards the end of the view.
 #ifdef LIQUID
-VARYING(12) BETWEEN highp vec2 on_waves;
+VARYING(12) BETWEEN highp vec4 on_waves;  // The place in the ripples' noise, and the current in its units.
+VARYING(14) flat BETWEEN mediump vec3 drift;  // The seconds for which each copy has drifted, and the second's share.
 #endif
