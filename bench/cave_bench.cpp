@@ -1,5 +1,7 @@
 // The measures of a cave network are those of Collon et al., "Statistical metrics for the
 // characterization of karst network geometry and topology", 2017, with slope and size added.
+#include <utility>
+
 #include "benchmarks.hpp"
 #include "formats/survex.hpp"
 #include "landform/drainage.hpp"

@@ -43,6 +43,15 @@ private:
         return Random(derive_seed(seed_, salt) + node).real();
     }
 
+    /// A lake's reaches cut into the slope round it.
+    [[nodiscard]] bool is_near_lake(int node) const {
+        int i = node;
+        for (int steps = 0; steps < 4 && !nodes_[i].is_lake && nodes_[i].receiver != LandNode::none;
+             ++steps)
+            i = nodes_[i].receiver;
+        return nodes_[i].is_lake && grid_.length(node, i) < 2.0 * settings_.spacing / massif_cells;
+    }
+
     /// In each ninth of the massif, the best place at the foot of a slope near a lasting river.
     [[nodiscard]] std::vector<int> choose_springs() const {
         std::vector<int> outlets(nodes_.size());
@@ -57,6 +66,7 @@ private:
                 outlet.flow < 2 * settings_.source || level < settings_.sea + 1)
                 continue;
             if (grid_.length(i, outlets[i]) < settings_.half_width(outlet.flow) + 15) continue;
+            if (is_near_lake(i)) continue;
             double face = 0;
             for (const int step : grid_.steps())
                 face = std::max(face, mapped(nodes_[i + step].height) - level);

@@ -1,6 +1,7 @@
 // Follows a drainage's water as a player would, for the tests and the benchmark.
 #pragma once
 #include <set>
+#include <utility>
 
 #include "landform/banks.hpp"
 #include "landform/drainage.hpp"
