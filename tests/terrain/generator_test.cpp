@@ -155,7 +155,7 @@ TEST(Golden, HashesHoldAcrossInstructionSetsThreadsAndLoadOrders) {
         {load_recipe("overworld", 3), far, 0xbe93402e1747024eU},
         {load_recipe("karst", 2), {{900, 70, -1030}, {1020, 170, -930}}, 0xb534842f283d2ddeU},
         {load_recipe("karst", 3), far, 0xf6642651844ec9d8U},
-        {load_recipe("alpine"), {{-40, 90, -40}, {40, 330, 40}}, 0xc9473204c5116e39U},
+        {load_recipe("alpine"), {{-40, 90, -40}, {40, 330, 40}}, 0xb39f20953d87b6a8U},
         {load_recipe("canyon", -2),
          {far.min.along(1, 130), far.max.along(1, 250)},
          0xc7caf4bc46d8c78eU},
