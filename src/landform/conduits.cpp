@@ -10,6 +10,8 @@ namespace {
 
 /// Metres: from a conduit's water up to the land, and from a stream down to the pool in its doline.
 constexpr double usual_cover = 16, doline_depth = 12;
+/// Of the bedding planes, which slope along the first set of joints.
+constexpr double bed_dip = 0.1, bed_thickness = 6;
 constexpr double table_slope = 0.008, shortest_cave = 220, longest_cave = 800;
 
 class ConduitRouter {
@@ -258,13 +260,19 @@ private:
     /// Settles a point's level, which so far is the lowest that flows into it.
     void descend(ConduitPoint& point, int node) {
         const Way& way = ways_[node];
-        const double land = lowest_near(grid_, node, settings_.beds),
-                     pitch = roll(node, 3) < 0.1 ? 7 + 12 * roll(node, 4) : 2.2 * roll(node, 4);
-        double level = std::min(point.position.y - pitch, land - usual_cover);
-        // It reaches the water table well before the spring.
-        if (const double most = way.table + 0.3 * (way.length - 70); level > most)
-            level = way.length < 100 ? most
-                                     : std::min(level, point.position.y - 8 - 18 * roll(node, 5));
+        const double land = lowest_near(grid_, node, settings_.beds), before = point.position.y,
+                     tilt = bed_dip * glm::dot(nodes_[node].position, made_.joints[0]);
+        const auto bed_under = [&](double y) {
+            return std::floor((y - tilt) / bed_thickness) * bed_thickness + tilt;
+        };
+        // It follows a bedding plane down the dip, and cuts a trench against that.
+        double level = std::min(bed_under(before + bed_thickness / 2), before - 0.1);
+        if (level > land - usual_cover) level = bed_under(land - usual_cover);
+        // Pitches bring it to the water table well before the spring.
+        const double most = way.table + 0.3 * (way.length - 70);
+        if (level > most || roll(node, 3) < 0.08)
+            level = std::min(level, bed_under(before - 6 - 16 * roll(node, 4)));
+        if (way.length < 100) level = std::min(level, most);
         point.position.y = std::max(level, way.table);
         point.headroom = land - point.position.y;
         if (way.next == LandNode::none) add_flow(node, point.flow);

@@ -1,5 +1,7 @@
 #include "support/studio.hpp"
 
+#include "landform/drainage.hpp"
+#include "terrain/surface_finder.hpp"
 #include "view/uniforms.hpp"
 
 namespace karst {
@@ -289,6 +291,38 @@ atmosphere.clouds = 0
     const Image first = studio.snap(later).views[0];
     later.seconds = 1;
     EXPECT_GT(differing_pixels(first, studio.snap(later).views[0]), 500);
+}
+
+TEST_F(Outdoors, ARiversRipplesDriftDownstream) {
+    TestWorld test(load_recipe(KARST_SOURCE "/examples/valleys.toml"));
+    const Recipe& recipe = test.world.recipe();
+    const Reach rapids =
+        std::ranges::max(recipe.drainage->massif({0, 0})->reaches, {},
+                         [](const Reach& one) { return one.half_width > 4 ? one.slope : 0; });
+    const glm::dvec2 place = (rapids.from + rapids.to) / 2.0;
+    const ColumnSurface river = SurfaceFinder(recipe).find({&place, 1})[0];
+    constexpr double height = 4, seconds = 0.125;
+    const glm::ivec2 drift(
+        glm::round(river.current.value() * (seconds * extent.width / 2 / height)));
+    ASSERT_GT(std::abs(drift.x) + std::abs(drift.y), 2);
+    for (const bool is_standalone : {false, true}) {
+        Studio studio(*gpu, test.world, {.is_standalone = is_standalone});
+        Frame frame =
+            Studio::frame_from({place.x, river.water.value() + height, place.y}, {0, -90});
+        frame.seconds = 0.4375;
+        Image before = studio.snap(frame).views[0];
+        frame.seconds += seconds;
+        Image after = studio.snap(frame).views[0];
+        const auto mismatch = [&](glm::ivec2 shift) {
+            int sum = 0;
+            for (int y = 48; y < 144; ++y) {
+                for (int x = 48; x < 144; ++x)
+                    sum += std::abs(before.at(x, y).r - after.at(x + shift.x, y + shift.y).r);
+            }
+            return sum;
+        };
+        EXPECT_LT(mismatch(drift), 0.8 * mismatch(-drift)) << is_standalone;
+    }
 }
 
 }  // namespace

@@ -153,7 +153,7 @@ TEST(Golden, HashesHoldAcrossInstructionSetsThreadsAndLoadOrders) {
         {load_recipe("dungeon", 3), far, 0xac9259546862a961U},
         {load_recipe("overworld"), {{300, -130, -1000}, {420, 100, -850}}, 0x6244994446e580baU},
         {load_recipe("overworld", 3), far, 0xbe93402e1747024eU},
-        {load_recipe("karst", 2), {{900, 70, -1030}, {1020, 170, -930}}, 0xb534842f283d2ddeU},
+        {load_recipe("karst", 2), {{900, 70, -1030}, {1020, 170, -930}}, 0xc9712b78164ca1cU},
         {load_recipe("karst", 3), far, 0xf6642651844ec9d8U},
         {load_recipe("alpine"), {{-40, 90, -40}, {40, 330, 40}}, 0xb39f20953d87b6a8U},
         {load_recipe("canyon", -2),
