@@ -1,5 +1,7 @@
 #include "world/field_map.hpp"
 
+#include <utility>
+
 #include "core/color.hpp"
 #include "core/pooled.hpp"
 #include "field/columns.hpp"
