@@ -122,6 +122,7 @@ const noExtensions = () => {
 
 for (const [preset, quality, options] of [
   ["overworld", "standalone", {}],
+  ["karst", "standalone", {}],
   ["dungeon", "desktop", {}],
   ["ice-cave", "standalone", { serviceWorkers: "block", before: [noExtensions] }],
 ]) {
