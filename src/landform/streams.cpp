@@ -17,10 +17,9 @@ void add_reaches(const LandNode& node, const LandNode& next, const DrainageSetti
     // A lake's reaches are wider than the cells, and so leave no gaps between its nodes.
     const double pool = node.is_lake ? 0.85 * cell : node.is_sink ? 4.5 : 0;
     if (pool > 0)
-        reaches.push_back(
-            {node.position,
-             node.is_lake && next.is_lake && !node.is_sink ? next.position : node.position,
-             node.level, 0, static_cast<float>(pool), 1.5F, 0, true});
+        reaches.push_back({node.position,
+                           node.is_lake && next.is_lake ? next.position : node.position, node.level,
+                           0, static_cast<float>(pool), 1.5F, 0, true});
     if (node.is_sink || node.flow < settings.source || (node.is_lake && next.is_lake)) return;
     const double top = node.level, drop = top - next.level,
                  half_width = settings.half_width(node.flow);
@@ -112,8 +111,8 @@ std::vector<Reach> trace_reaches(const LandGrid& grid, const Rim& rim,
 
         // The warp stretches some cells.
         double gap = cell;
-        for (const int step : node.is_lake ? grid.steps() : std::array<int, 8>{}) {
-            if (step != 0 && grid.nodes[i + step].is_lake)
+        for (const int step : grid.steps()) {
+            if (node.is_lake && grid.nodes[i + step].is_lake)
                 gap = std::max(gap, 0.65 * grid.length(i, i + step));
         }
         add_reaches(node, grid.nodes[node.receiver], settings, std::min(gap, 1.4 * cell), random,

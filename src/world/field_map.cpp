@@ -4,7 +4,7 @@
 
 #include "core/color.hpp"
 #include "core/pooled.hpp"
-#include "field/columns.hpp"
+#include "terrain/terrain_sampler.hpp"
 #include "world/map.hpp"
 
 namespace karst {
@@ -23,23 +23,19 @@ FieldMap draw_field(const World& world, NodeId field, const VoxelBox& box, int s
     Image image = blank_map((box.size(0) + scale - 1) / scale, (box.size(2) + scale - 1) / scale);
     const int width = image.width;
     const Tape tape = scale > 1 ? world.recipe().tape.coarsened(scale) : world.recipe().tape;
-    Pooled<Columns> samplers([&] { return std::make_unique<Columns>(tape); });
+    Pooled<TerrainSampler> samplers(
+        [&] { return std::make_unique<TerrainSampler>(world.recipe(), tape, scale); });
     std::vector<float> values(image.pixels.size());
-    for_each_square(world, image, box, scale,
-                    [&](std::span<const std::size_t> pixels, const std::vector<Vec3>& centres) {
-                        std::vector<double> x, z;
-                        for (const Vec3& centre : centres) {
-                            x.push_back(centre.x);
-                            z.push_back(centre.z);
-                        }
-                        const std::vector<double> found = samplers.use([&](Columns& columns) {
-                            columns.set(x, z);
-                            return columns.at(field, std::midpoint(box.min.y, box.max.y) + 0.5);
-                        });
-                        for (std::size_t i = 0; i < found.size(); ++i)
-                            values[pixels[i]] =
-                                static_cast<float>(std::clamp(found[i], -1e30, 1e30));
-                    });
+    for_each_square(
+        world, image, box, scale,
+        [&](std::span<const std::size_t> pixels, const std::vector<Vec3>& centres) {
+            const std::vector<double> found = samplers.use([&](TerrainSampler& sampler) {
+                sampler.set(centres);
+                return sampler.columns().at(field, std::midpoint(box.min.y, box.max.y) + 0.5);
+            });
+            for (std::size_t i = 0; i < found.size(); ++i)
+                values[pixels[i]] = static_cast<float>(std::clamp(found[i], -1e30, 1e30));
+        });
 
     const auto [low, high] = std::ranges::minmax(values);
     // The relief is scaled by the mean step, so a field of any units shows its forms.
