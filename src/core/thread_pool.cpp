@@ -30,7 +30,7 @@ struct Loop {
                 thrown = std::current_exception();
             }
             lock.lock();
-            if (!error) error = thrown;
+            if (!error) error = std::move(thrown);
             --running;
         }
         idle.notify_all();
@@ -86,7 +86,9 @@ void ThreadPool::for_each(std::size_t count, const std::function<void(std::size_
     loop->help();
     std::unique_lock lock(loop->mutex);
     loop->idle.wait(lock, [&] { return loop->running == 0; });
-    if (loop->error) std::rethrow_exception(loop->error);
+    // A helper that starts late keeps the loop, and must not keep the caller's error with it.
+    loop->next = count;
+    if (loop->error) std::rethrow_exception(std::exchange(loop->error, nullptr));
 }
 
 bool ThreadPool::run_next_job(bool may_block) {

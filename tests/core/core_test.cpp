@@ -1,4 +1,5 @@
 #include <atomic>
+#include <latch>
 #include <nlohmann/json.hpp>
 
 #include "core/line_reader.hpp"
@@ -140,6 +141,30 @@ TEST(ThreadPool, RunsEachItemOnceAndPassesOnErrors) {
         if (i == 17) throw InputError({}, "seventeen", "none");
     };
     EXPECT_THAT(refusal([&] { jobs.for_each(100, fail_once); }), StartsWith("seventeen"));
+}
+
+TEST(ThreadPool, AHelperThatStartsLateRunsNothingAndKeepsNoError) {
+    std::promise<void> gate;
+    std::latch busy(2);
+    int runs = 0;
+    {
+        ThreadPool jobs(2);
+        const auto hold = [&, open = gate.get_future().share()] {
+            busy.count_down();
+            open.wait();
+        };
+        for (int i = 0; i < 2; ++i) jobs.submit("gate", Priority::idle, hold);
+        busy.wait();
+        const auto held_by_error = std::make_shared<int>();
+        const std::function<void(std::size_t)> fail = [&](std::size_t) {
+            ++runs;
+            std::rethrow_exception(std::make_exception_ptr(held_by_error));
+        };
+        EXPECT_THROW(jobs.for_each(9, fail), std::shared_ptr<int>);
+        EXPECT_EQ(held_by_error.use_count(), 1);
+        gate.set_value();
+    }
+    EXPECT_EQ(runs, 1);
 }
 
 TEST(ThreadPool, StartsTheMostUrgentJobFirstAndOtherwiseTheOldest) {
