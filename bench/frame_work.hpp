@@ -9,7 +9,8 @@ public:
     void run(std::vector<MeshChange> changes, const Frame& frame) {
         planner_.apply(std::move(changes));
         std::size_t used = 0;
-        for (const MeshTable::Upload& upload : planner_.plan(frame, 1080).uploads) {
+        for (const MeshTable::Upload& upload :
+             planner_.plan(frame, {.height = 1080, .is_hdr = true}).uploads) {
             staging_.resize(std::max(staging_.size(), used + upload.range.size));
             upload.write(&staging_[used]);
             used += upload.range.size;

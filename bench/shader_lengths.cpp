@@ -68,13 +68,24 @@ void print_lengths() {
 
     for (const bool is_standalone : {false, true}) {
         const RenderPass pass(gpu, {.views = 2, .is_standalone = is_standalone});
+        const HdrFrame hdr(gpu, pass.options(), frame.handle(), pass.pipelines());
         // Each shader counts as the longest of its variants.
         std::map<std::string_view, std::uint64_t> lengths;
-        for (PipelineOptions& options : pipelines) {
-            options.layout = layout;
+        const auto count = [&](const PipelineTarget& target, PipelineOptions options,
+                               VkPipelineLayout sets) {
+            options.layout = sets;
             options.flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
             std::uint64_t& length = lengths[options.shading.fragment];
-            length = std::max(length, fragment_instructions(gpu, pass.make_pipeline(options)));
+            length = std::max(length, fragment_instructions(gpu, target.make(options)));
+        };
+        for (const PipelineOptions& options : pipelines) {
+            if (!is_standalone || options.shading.fragment != "lod_mirror")
+                count(is_standalone ? pass.pipelines() : hdr.scene_pipelines(), options, layout);
+        }
+        if (!is_standalone) {
+            for (const Shading& shading : filter_shadings)
+                count(hdr.filter_pipelines(), {shading}, hdr.filter_layout());
+            count(pass.pipelines(), {tone_map_shading}, hdr.filter_layout());
         }
         for (const auto& [name, length] : lengths)
             fmt::print("{{\"name\":\"{}\",\"quality\":\"{}\",\"instructions\":{}}}\n", name,

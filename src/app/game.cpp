@@ -130,14 +130,27 @@ std::vector<MeshChange> Game::advance(const Movement& movement, double seconds, 
     }
     sounds_.advance(seconds, player_.body, own.head, effects_.daylight());
     hunt_->advance(seconds, clock_, player_.body, hands, !paused && console_.may_edit(), sounds_);
-    if (const std::size_t score = world().simulation().finds().size();
-        std::exchange(score_, score) < score && tracked_)
-        messages_.announce("Treasure " + hunt_->score());
+    if (const std::size_t score = world().simulation().finds().size(); score > score_) {
+        lamp_ = lamp_ || score_ == 0;
+        const std::string& news = hunt_->news();
+        if (tracked_ || !news.empty())
+            messages_.announce(
+                tracked_ ? "Treasure " + hunt_->score() + (news.empty() ? "" : ". " + news) : news);
+    }
+    score_ = world().simulation().finds().size();
     social_.advance(seconds, own);
     Atmosphere air = world().recipe().atmosphere;
     air.lamp = lamp_;
     effects_.advance(seconds, eye, scene_.has_loaded(chunk_of(voxel_at(eye))), air);
     return scene_.update({eye, player_.look.forward()});
+}
+
+Pose Game::lantern_hook() const {
+    // In a headset it hangs from the belt, and on a screen at the corner of the view.
+    const Pose head = tracked_ ? tracked_->head : Pose::looking(player_.eye(), player_.look);
+    const Pose level = Pose::looking(head.position, {head.look().yaw, 0});
+    return {tracked_ ? level.at({-0.24, -0.6, -0.1}) : head.at({-0.42, -0.2, -0.6}),
+            level.rotation};
 }
 
 MapView Game::map_view() const {
@@ -147,8 +160,9 @@ MapView Game::map_view() const {
             .cut = is_underground() ? std::optional(voxel_at(player_.body.eye()).y) : std::nullopt};
 }
 
-Frame Game::frame(std::vector<Camera> cameras) {
+Frame Game::frame(std::vector<Camera> cameras, std::optional<double> hour) {
     Frame frame = frame_in(world(), player_.terrain(), std::move(cameras));
+    frame.hour = hour.value_or(frame.hour);
     if (!freeze_culling_)
         std::tie(frozen_, frozen_in_the_open_) = std::tie(frame.cameras, frame.occlusion);
     std::tie(frame.culling, frame.occlusion) = std::tie(frozen_, frozen_in_the_open_);
@@ -162,11 +176,14 @@ Frame Game::frame(std::vector<Camera> cameras) {
     const Vec3 hand =
         player_.pointer ? player_.tool_position() : head.eye + head.axes * Vec3(0.2, -0.15, 0);
     std::vector<Glow> glows;
+    frame.eye = hour ? effects_.settled_eye(frame) : effects_.eye();
     effects_.add_to(frame, tools_.selected(), hand, glows);
+    ambience_.add_to(frame, glows);
     hunt_->add_to(frame, glows);
+    if (lamp_ && hunt_->has_lantern() && !hour) draw_lantern(lantern_hook(), frame, glows);
     social_.add_to(frame, glows);
     light_with(std::move(glows), player_.terrain(), frame);
-    tools_.add_to(frame);
+    if (!hour) tools_.add_to(frame);
     return frame;
 }
 

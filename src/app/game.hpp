@@ -1,6 +1,7 @@
 #pragma once
 #include <utility>
 #include "app/designer.hpp"
+#include "app/effects/ambience.hpp"
 #include "app/effects/hunt_presenter.hpp"
 #include "app/hints.hpp"
 #include "app/social.hpp"
@@ -40,7 +41,8 @@ public:
     /// In place of that while nothing is drawn: keeps up with the friends.
     void idle(double seconds) { social_.receive(seconds); }
 
-    [[nodiscard]] Frame frame(std::vector<Camera> cameras);
+    /// With an `hour` it is for a photograph: the light is that hour's, and the eye is used to it.
+    [[nodiscard]] Frame frame(std::vector<Camera> cameras, std::optional<double> hour = {});
     [[nodiscard]] Frame frame(double fov, double aspect) {
         return frame({Camera::looking(player_.eye(), player_.look, fov, aspect)});
     }
@@ -78,6 +80,7 @@ public:
     [[nodiscard]] Designer* designer() { return designer_ ? &*designer_ : nullptr; }
 
 private:
+    [[nodiscard]] Pose lantern_hook() const;
     [[nodiscard]] bool is_underground() const {
         return !world().recipe().atmosphere.sky || effects_.daylight() < 0.1;
     }
@@ -88,6 +91,7 @@ private:
     std::optional<Designer> designer_;
     Messages messages_;
     Effects effects_{world()};
+    Ambience ambience_{world()};
     Soundscape sounds_{world()};
     Toolbelt tools_{console_, effects_, sounds_, messages_};
     Chart chart_{world()};

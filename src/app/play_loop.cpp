@@ -7,6 +7,19 @@
 
 namespace karst {
 
+namespace {
+
+PassSet passes_in(const Settings& settings) {
+    PassSet passes;
+    for (std::size_t i = 0; i < passes.size(); ++i)
+        passes[i] = settings.*std::ranges::find(switch_settings(), optional_pass_names[i],
+                                                &SwitchSetting::key)
+                                  ->member;
+    return passes;
+}
+
+}  // namespace
+
 PlayLoop::PlayLoop(PlayContext& context, World& world, Options options)
     : context_(context),
       has_tight_budget_(options.has_tight_budget),
@@ -30,7 +43,7 @@ void PlayLoop::renew_renderer() {
 
 void PlayLoop::act(Action action) {
     if (action == Action::overlay) shows_overlay_ = !shows_overlay_;
-    if (action == Action::screenshot) wants_screenshot_ = true;
+    if (action == Action::screenshot) photograph({});
     game_.act(action);
 }
 
@@ -78,16 +91,32 @@ FrameStats PlayLoop::step(Shell& shell, double seconds, std::optional<Extent> ex
     if (has_short_shaders_) frame.focus.reset();
     frame.max_triangles = quality().triangles;
     frame.cascades = quality().cascades;
-    const FrameStats stats = context_.display.draw(frame);
+    if (!context_.settings.shed_passes) shedder_ = {};
+    frame.passes = passes_in(context_.settings) & shedder_.kept();
+    frame.times_passes = shows_overlay_;
+    FrameStats stats = context_.display.draw(frame);
+    shedder_.note(stats.gpu_seconds, seconds, period_);
     overlay_.record(seconds, engine.seconds(), stats);
-    if (std::exchange(wants_screenshot_, false)) {
-        frame.panels = nullptr;
-        frame.highlight.reset();
-        frame.brush.reset();
-        FrameStats ignored;
-        screenshots_.save(renderer_->photograph(frame, *extent, ignored));
-    }
+    if (const std::optional<Extent> size = std::exchange(wanted_photo_, {}))
+        save_photo(std::move(frame), *size, *extent);
     return stats;
+}
+
+void PlayLoop::save_photo(Frame frame, Extent size, Extent display) {
+    if (size.width == 0) size = display;
+    frame.panels = nullptr;
+    frame.highlight.reset();
+    frame.brush.reset();
+    frame.passes = passes_in(context_.settings);
+    frame.times_passes = false;
+    try {
+        FrameStats ignored;
+        screenshots_.save(renderer_->photograph(frame, size, ignored));
+    } catch (const Error& error) {
+        // A picture may be too large for a GPU that is otherwise well.
+        if (size == display) throw;
+        game_.messages().announce(error.what());
+    }
 }
 
 void PlayLoop::keep_picture() {

@@ -72,6 +72,10 @@ public:
     void wait_for_gpu() const { renderer_->wait_for_turn(); }
     /// Does what one press does, if it is the same on every platform.
     void act(Action action);
+    /// Saves the next frame as a picture of this size.
+    void photograph(Extent size) { wanted_photo_ = size; }
+    /// Seconds, of the display. The passes that are shed follow it.
+    void set_period(double period) { period_ = period; }
     /// Advances by `seconds`, and draws if the display has an image in hand, of that `extent`.
     FrameStats step(Shell& shell, double seconds, std::optional<Extent> extent);
     /// In place of that while nothing is shown: friends still come and go, speak and hear.
@@ -96,6 +100,8 @@ public:
 
 private:
     void exchange_sound(double seconds);
+    /// With every pass that the settings allow, and with no marks or panels.
+    void save_photo(Frame frame, Extent size, Extent display);
     [[nodiscard]] const Quality& quality() const {
         return qualities[has_tight_budget_ && context_.settings.vr_standalone ? 1 : 0];
     }
@@ -114,11 +120,13 @@ private:
     Renderer* renderer_ = nullptr;  ///< The display's.
     std::size_t views_ = 0;         ///< Of the last frame, which the renderer is made for.
     Overlay overlay_;
+    PassShedder shedder_;
+    double period_ = 1.0 / 60;
+    std::optional<Extent> wanted_photo_;  ///< With no size, it is that of the display.
     /// The world's fingerprint, and how many materials were on offer, when the UI was last made.
     std::pair<std::uint64_t, std::size_t> ui_made_for_;
     Screenshots screenshots_{game_.world().jobs()};
-    bool has_ui_ = false, has_short_shaders_ = false, shows_overlay_ = false,
-         wants_screenshot_ = false;
+    bool has_ui_ = false, has_short_shaders_ = false, shows_overlay_ = false;
 };
 
 }  // namespace karst

@@ -22,11 +22,14 @@ void turn_by_mouse(Player& player, const Settings& settings, glm::dvec2 counts) 
                 counts.y * settings.sensitivity * (settings.invert_y ? 1 : -1));
 }
 
-Movement steer(Player& player, const Input& input, const Settings& settings, double seconds) {
+glm::dvec2 stick_counts(const Input& input, double seconds) {
     // Squaring the tilt leaves small tilts for fine aim.
     constexpr double counts_a_second = 1700;
-    turn_by_mouse(player, settings,
-                  input.look_stick() * glm::length(input.look_stick()) * counts_a_second * seconds);
+    return input.look_stick() * glm::length(input.look_stick()) * counts_a_second * seconds;
+}
+
+Movement steer(Player& player, const Input& input, const Settings& settings, double seconds) {
+    turn_by_mouse(player, settings, stick_counts(input, seconds));
 
     const auto held = [&](Action action) { return is_held(input, settings.bindings, action); };
     const double across = input.move_stick().x + held(Action::right) - held(Action::left);

@@ -12,6 +12,9 @@ namespace karst {
 /// By `counts` of the mouse, right and down.
 void turn_by_mouse(Player& player, const Settings& settings, glm::dvec2 counts);
 
+/// Those that the look stick stands for in that time.
+[[nodiscard]] glm::dvec2 stick_counts(const Input& input, double seconds);
+
 /// Turns the player by the look stick, and returns how they want to move.
 [[nodiscard]] Movement steer(Player& player, const Input& input, const Settings& settings,
                              double seconds);

@@ -1,7 +1,9 @@
 #pragma once
+#include "app/effects/ambience.hpp"
 #include "game/multiplayer_session.hpp"
 #include "render/renderer.hpp"
 #include "scene/scene.hpp"
+#include "view/flight_path.hpp"
 #include "view/quality.hpp"
 
 namespace karst {
@@ -16,14 +18,15 @@ struct ShotOptions {
     double view = SceneOptions::usual_view;
     double hour = default_hour;
     bool depth_of_field = false;
+    bool is_panorama = false;  ///< Equirectangular, with the yaw of `look` in the middle.
     Quality quality = qualities[0];
+    PassSet passes = PassSet().set();
     MultiplayerSession* multiplayer = nullptr;  ///< Of a shared world.
 };
 
 struct Shot {
     Image picture;
-    Vec3 eye;
-    YawPitch look;
+    Viewpoint from;
     FrameStats frame;
     SceneStats scene;
 };
@@ -31,8 +34,36 @@ struct Shot {
 using RendererMaker =
     std::function<std::unique_ptr<Renderer>(const MaterialTable&, bool is_standalone)>;
 
-/// Loads everything in view, and draws it with no window.
-[[nodiscard]] Shot take_shot(World& world, const RendererMaker& make_renderer,
-                             const ShotOptions& options, const Progress& progress = no_progress);
+/// Loads everything in view, and draws it with no window. What it has loaded serves its next shot.
+class Photographer {
+public:
+    /// `world` must outlive this.
+    Photographer(World& world, const RendererMaker& make_renderer, const ShotOptions& options);
+
+    /// That of the options.
+    [[nodiscard]] Viewpoint first_viewpoint() const;
+    /// `seconds` moves the water, the clouds and the creatures.
+    [[nodiscard]] Shot take(const Viewpoint& from, double seconds = 0,
+                            const Progress& progress = no_progress);
+
+private:
+    [[nodiscard]] Frame frame_from(const Camera& camera, double seconds);
+    /// Has the world's chunks that the light in view depends on.
+    void catch_up(Vec3 centre) const;
+
+    World& world_;
+    ShotOptions options_;
+    std::unique_ptr<Renderer> renderer_;
+    std::optional<Scene> scene_;
+    Ambience ambience_{world_};
+    std::optional<EyeAdaptation> eye_;
+    double last_seconds_ = 0;
+};
+
+[[nodiscard]] inline Shot take_shot(World& world, const RendererMaker& make_renderer,
+                                    const ShotOptions& options) {
+    Photographer photographer(world, make_renderer, options);
+    return photographer.take(photographer.first_viewpoint());
+}
 
 }  // namespace karst

@@ -2,6 +2,7 @@
 #pragma once
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace karst {
 
@@ -17,9 +18,10 @@ struct Options {
     std::string output;
     std::optional<std::string> seed, threads, at, look, size, view, time, box, scale, quality, name,
         listen, address, players, keys, base, blocks, height, exaggerate, clearance, simplify, tile,
-        shard, spacing, encoding, renderer, cert, key, link, backups, field;
+        shard, spacing, encoding, renderer, cert, key, link, backups, field, frames, without;
+    std::vector<std::string> via;
     bool json = false, slice = false, depth_of_field = false, vr = false, smooth = false,
-         big_endian = false, light = false, local = false, web = false;
+         big_endian = false, light = false, local = false, web = false, panorama = false;
 };
 
 void play_command(const Options& options);

@@ -73,4 +73,14 @@ std::optional<Backend> backend_of(const Options& options) {
     return backend;
 }
 
+void check_picture_output(const Path& path) {
+    std::error_code ignored;
+    const std::string extension = extension_of(path);
+    if (extension != ".png" && !std::filesystem::is_other(path, ignored)) {
+        throw InputError({path}, "the picture is a PNG, and this name does not say so",
+                         "give -o a name that ends in .png");
+    }
+    check_can_write(path);
+}
+
 }  // namespace karst

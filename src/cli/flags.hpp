@@ -22,6 +22,9 @@ void check_seed(const Options& options, const WorldSource& source);
 /// Throws InputError if `name` is an invite, which `command` cannot take.
 void refuse_invite(const std::string& name, std::string_view command);
 
+/// Refuses a name that is no PNG's, and a place that cannot be written.
+void check_picture_output(const Path& path);
+
 enum class Backend : std::uint8_t;
 /// Of --renderer, if that is given.
 [[nodiscard]] std::optional<Backend> backend_of(const Options& options);

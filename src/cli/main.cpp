@@ -98,6 +98,15 @@ public:
              "desktop, or standalone for a headset's budget");
         shot->add_flag("--depth-of-field", options_.depth_of_field,
                        "Focus on what is in the middle");
+        flag(shot, "--without", "PASS,...", options_.without,
+             "Any of light_shafts, deep_clouds, lamp_shadows, reflections and bloom");
+        shot->add_flag("--panorama", options_.panorama,
+                       "All round the eye, equirectangular; 4096x2048 by default");
+        shot->add_option("--via", options_.via, "The next stop of a flight; give it once for each")
+            ->type_name("X,Y,Z,YAW,PITCH")
+            ->allow_extra_args(false);
+        flag(shot, "--frames", "N", options_.frames,
+             "Of the flight, at 30 a second; by default 60 for each --via");
         shot->add_flag("--json", options_.json, "Print what was drawn");
         flag(map, "--box", "X1,Y1,Z1,X2,Y2,Z2", options_.box,
              "Opposite corners; round the player by default");

@@ -106,6 +106,12 @@ glm::vec2 Window::size() const {
     return {width, height};
 }
 
+int Window::refresh_rate() const {
+    SDL_DisplayMode mode{};
+    SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(handle_), &mode);
+    return mode.refresh_rate > 0 ? mode.refresh_rate : 60;
+}
+
 void Window::set_title(const std::string& title) { SDL_SetWindowTitle(handle_, title.c_str()); }
 
 void Window::set_full_screen(bool on) {

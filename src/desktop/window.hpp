@@ -33,6 +33,9 @@ public:
     /// In the units of the pointer, which on a dense screen are larger than pixels.
     [[nodiscard]] glm::vec2 size() const;
 
+    /// Of the display that it is on, in hertz. 60 if that is unknown.
+    [[nodiscard]] int refresh_rate() const;
+
     void set_title(const std::string& title);
     void set_full_screen(bool on);
     /// Hides the cursor and lets the mouse move without end.

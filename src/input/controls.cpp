@@ -53,6 +53,7 @@ constexpr std::array<ActionInfo, action_count> action_infos = {{
     {"menu", "Escape,Pad start"},
     {"console", "T,/,`"},
     {"screenshot", "F2"},
+    {"photo_mode", "F7"},
     {"overlay", "F3,Pad back"},
     {"wireframe", "F4"},
     {"freeze_culling", "F5"},

@@ -52,6 +52,7 @@ enum class Action : std::uint8_t {
     menu,
     console,
     screenshot,
+    photo_mode,
     overlay,
     wireframe,
     freeze_culling,

@@ -25,6 +25,12 @@ constexpr auto switches =
                                   {"vsync", &Settings::vsync},
                                   {"hints", &Settings::hints},
                                   {"depth_of_field", &Settings::depth_of_field},
+                                  {"light_shafts", &Settings::light_shafts},
+                                  {"deep_clouds", &Settings::deep_clouds},
+                                  {"lamp_shadows", &Settings::lamp_shadows},
+                                  {"reflections", &Settings::reflections},
+                                  {"bloom", &Settings::bloom},
+                                  {"shed_passes", &Settings::shed_passes},
                                   {"voice_activation", &Settings::voice_activation},
                                   {"vr_left_handed", &Settings::vr_left_handed},
                                   {"vr_move_by_hand", &Settings::vr_move_by_hand},
@@ -52,9 +58,9 @@ void read_bindings(const TomlValue& table, Bindings& bindings) {
             }
             bindings[i].push_back(*control);
             // A file may be older than these actions, and have given their keys to others.
-            for (const Action later :
-                 {Action::palette, Action::map, Action::copy, Action::paste, Action::fill,
-                  Action::replace, Action::hollow, Action::turn, Action::mirror, Action::talk}) {
+            for (const Action later : {Action::palette, Action::map, Action::copy, Action::paste,
+                                       Action::fill, Action::replace, Action::hollow, Action::turn,
+                                       Action::mirror, Action::talk, Action::photo_mode}) {
                 if (!table.find(name_of(later)))
                     std::erase(bindings[static_cast<std::size_t>(later)], *control);
             }

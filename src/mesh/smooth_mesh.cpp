@@ -6,22 +6,18 @@
 #include <utility>
 
 #include "mesh/cube_table.hpp"
+#include "mesh/spindles.hpp"
 
 namespace karst {
 namespace {
 
-constexpr int margin = SmoothMesher::margin;
-constexpr int side = chunk_edge + 1 + 2 * margin;
-constexpr std::array<int, 3> steps = {1, side* side, side};
-
-VoxelPos voxel_of(int index) {
-    return {index % side - margin, index / steps[1] - margin, index / side % side - margin};
-}
+constexpr int margin = PaddedDensities::margin, side = PaddedDensities::side;
+constexpr std::array<int, 3> steps = PaddedDensities::steps;
+constexpr auto voxel_of = PaddedDensities::voxel_of;
 
 bool has_exposed_rock(const std::vector<Density>& padded, const HiddenVoxels& hidden) {
     return VoxelBox{{}, {0, chunk_edge, chunk_edge}}.any_of([&](VoxelPos p) {
-        const Density* row =
-            &padded[margin + (p.y + margin) * steps[1] + (p.z + margin) * steps[2]];
+        const Density* row = &padded[PaddedDensities::index_of(p)];
         const std::uint64_t inside = mark_inside(row) | std::uint64_t{row[chunk_edge] > 0}
                                                             << chunk_edge;
         return (inside & ~(hidden.row(p.y, p.z) >> HiddenVoxels::margin)) != 0;
@@ -80,8 +76,7 @@ void SmoothMesher::fill(const Neighbourhood& around) {
         const auto length = static_cast<int>(row_starts.size(0));
         row_starts.max.x = row_starts.min.x;
         row_starts.for_each([&](VoxelPos p) {
-            Density* out =
-                &padded_[(p.x + margin) + (p.y + margin) * steps[1] + (p.z + margin) * steps[2]];
+            Density* out = &padded_[PaddedDensities::index_of(p)];
             const int first = index_in_chunk(p);
             if (const ChunkDensities* densities = chunk.densities()) {
                 std::copy_n(&(*densities)[first], length, out);
@@ -96,11 +91,12 @@ void SmoothMesher::fill(const Neighbourhood& around) {
 }
 
 std::uint16_t SmoothMesher::ambient_occlusion_at(int lower, int upper, float t) const {
+    const std::vector<Density>& whole = with_spindles_.empty() ? padded_ : with_spindles_;
     // The mean density round about is 0 on a plane, and grows as rock closes in.
     const auto surroundings = [&](int index) {
         int sum = 0;
         for (const int step : steps)
-            sum += padded_[index - margin * step] + padded_[index + margin * step];
+            sum += whole[index - margin * step] + whole[index + margin * step];
         return static_cast<float>(sum) / (6 * density_steps);
     };
     const float closed = glm::mix(surroundings(lower), surroundings(upper), t);
@@ -136,6 +132,12 @@ SmoothMesh SmoothMesher::mesh(const Neighbourhood& around, const HiddenVoxels* h
     if (!may_have_surface(around)) return {};
     fill(around);
     if (hidden != nullptr && !has_exposed_rock(padded_, *hidden)) return {};
+    std::optional<Spindles> spindles;
+    with_spindles_.clear();
+    if (Spindles::may_be_in(around)) {
+        with_spindles_ = padded_;
+        spindles.emplace(around, padded_);
+    }
     const MarchingCubes::Result surface = cubes_.mesh({padded_, side, margin});
     const auto is_buried = [&](std::uint32_t id) {
         const int lower = static_cast<int>(surface.vertices[id].edge / 4);
@@ -161,6 +163,7 @@ SmoothMesh SmoothMesher::mesh(const Neighbourhood& around, const HiddenVoxels* h
     }
     for (std::uint32_t& id : mesh.indices) id = ids[id];
     split_blends(mesh);
+    if (spindles) spindles->add_to(mesh);
     return mesh;
 }
 

@@ -2,6 +2,7 @@
 #include "mesh/hidden_voxels.hpp"
 #include "mesh/marching_cubes.hpp"
 #include "mesh/neighbourhood.hpp"
+#include "mesh/padded_densities.hpp"
 
 namespace karst {
 
@@ -17,13 +18,16 @@ struct PackedVertex {
     std::uint8_t
         direction_out;  ///< Along its edge, out of the rock: down x, up x, down y and so on.
 
-    /// The voxel at the end of its edge that is in the rock, or at the other.
+    /// The voxel at the end of its edge that is in the rock, or at the other. A spindle's vertex
+    /// lies near such an edge.
     [[nodiscard]] VoxelPos voxel(bool inside) const {
         const auto lower = [&](int axis) {
-            return (position[axis] - steps_a_metre / 2) / steps_a_metre;
+            return (position[axis] - (axis == direction_out / 2 ? steps_a_metre / 2 : 0)) /
+                   steps_a_metre;
         };
-        return VoxelPos{lower(0), lower(1), lower(2)}.along(
+        const VoxelPos p = VoxelPos{lower(0), lower(1), lower(2)}.along(
             direction_out / 2, (direction_out % 2 == 1) != inside ? 1 : 0);
+        return {std::min(p.x, chunk_edge), p.y, std::min(p.z, chunk_edge)};
     }
     friend bool operator==(const PackedVertex&, const PackedVertex&) = default;
 };
@@ -43,9 +47,8 @@ struct SmoothMesh {
 /// Owns working memory, so each thread needs its own.
 class SmoothMesher {
 public:
-    static constexpr int margin = 2;
     /// A voxel changes the meshes of the chunks within this many voxels of it.
-    static constexpr int reach = margin + 1;
+    static constexpr int reach = PaddedDensities::margin + 1;
 
     /// With `hidden`, it leaves out what is buried, and the surface is no longer closed.
     [[nodiscard]] SmoothMesh mesh(const Neighbourhood& around,
@@ -59,6 +62,7 @@ private:
 
     MarchingCubes cubes_;
     std::vector<Density> padded_;
+    std::vector<Density> with_spindles_;  ///< As that was before any were taken out, or empty.
 };
 
 }  // namespace karst

@@ -3,6 +3,7 @@
 
 #include <SDL_scancode.h>
 #include <utility>
+#include "app/photo_mode.hpp"
 #include "app/play_loop.hpp"
 #include "app/screen_player_controller.hpp"
 #include "app/ui/console_panel.hpp"
@@ -62,6 +63,7 @@ private:
         menu,
         console,
         design,
+        photo,
         palette,
         map,
         worlds
@@ -73,6 +75,8 @@ private:
         const double seconds = std::exchange(since_last_, {}).seconds();
         input_.dispatch([this](const InputEvent& event) { return handle(event); });
         if (target) {
+            // A rate past this is worth less than the effects that it would cost.
+            loop_.set_period(1.0 / std::min(desktop_.window.refresh_rate(), 120));
             loop_.step(*this, seconds, target);
             desktop_.display->present();
         } else {
@@ -89,7 +93,7 @@ private:
     /// One of those that have text fields.
     [[nodiscard]] bool is_on_page() const { return mode_ >= Mode::palette; }
     [[nodiscard]] bool is_pointing() const {
-        return mode_ == Mode::menu || mode_ == Mode::design || is_on_page();
+        return mode_ == Mode::menu || mode_ == Mode::design || mode_ == Mode::photo || is_on_page();
     }
     [[nodiscard]] bool is_typing_on_page() const {
         return mode_ == Mode::palette || (is_on_page() && panels_ && ImGui::GetIO().WantTextInput);
@@ -102,6 +106,7 @@ private:
         Window::set_typing(mode == Mode::console || is_on_page());
         typing_ = {};
         if (mode == Mode::palette) palette_ = Palette(true);
+        mode == Mode::photo ? void(photo_.emplace(game_, settings_.fov)) : photo_.reset();
         if (mode == Mode::map) map_.emplace(game_, true);
         if (mode == Mode::worlds) worlds_.emplace(play_session_);
     }
@@ -113,6 +118,7 @@ private:
             quitting_ = true;
         } else if (event.kind == Kind::motion) {
             if (mode_ == Mode::playing) turn_by_mouse(game_.player(), settings_, event.motion);
+            if (photo_ && is_dragging_) photo_->turn(event.motion, settings_);
         } else if (mode_ == Mode::console && !is_screenshot_key(event)) {
             const bool is_taken = console_.handle(event);
             if (console_.is_done()) enter(Mode::playing);
@@ -155,6 +161,9 @@ private:
         }
         if (action == Action::design && mode_ != Mode::menu && !is_on_page())
             return enter(mode_ == Mode::design ? Mode::playing : Mode::design);
+        if (action == Action::photo_mode && (photo_ || !is_pointing()))
+            return enter(photo_ ? Mode::playing : Mode::photo);
+        if (action == Action::screenshot && photo_) return loop_.photograph(photo_->size(extent_));
         if (action == Action::full_screen) settings_.full_screen = !settings_.full_screen;
         if (is_pointing() && action != Action::screenshot) return;
         if (action == Action::cursor)
@@ -177,8 +186,10 @@ private:
 
     std::vector<MeshChange> advance(double seconds) override {
         console_.advance();
-        return player_.advance(seconds, mode_ == Mode::playing || mode_ == Mode::free_cursor,
-                               mode_ == Mode::menu || mode_ == Mode::worlds);
+        if (photo_) photo_->fly(input_, settings_, seconds);
+        return player_.advance(
+            seconds, mode_ == Mode::playing || mode_ == Mode::free_cursor,
+            mode_ == Mode::menu || mode_ == Mode::worlds || mode_ == Mode::photo);
     }
 
     const Image* take_changed_atlas() override { return panels_.value().take_changed_atlas(); }
@@ -190,16 +201,28 @@ private:
                                       : worlds_.value().draw(panels);
     }
 
+    void draw_photo_panel(PhotoMode& photo) {
+        const PhotoMode::Choice choice = photo.draw_panel(extent_);
+        draw_messages(game_, false);
+        is_dragging_ = ImGui::IsAnyMouseDown() && !ImGui::GetIO().WantCaptureMouse;
+        if (choice == PhotoMode::Choice::take) loop_.photograph(photo.size(extent_));
+        if (choice == PhotoMode::Choice::leave) enter(Mode::playing);
+    }
+
     void vibrate(float strength, double seconds) override { SdlInput::rumble(strength, seconds); }
 
     Frame compose(Extent extent, double seconds) override {
-        Frame frame = player_.frame(1.0 * extent.width / extent.height, seconds);
+        extent_ = extent;
+        Frame frame = photo_ ? photo_->frame(extent)
+                             : player_.frame(1.0 * extent.width / extent.height, seconds);
         // The press that made a binding must not work the menu as well.
         if (just_bound_ && !input_.is_down(*just_bound_)) just_bound_.reset();
         Panels::begin(
             desktop_.window.size(), seconds, is_pointing() && !just_bound_ ? &input_ : nullptr,
             is_on_page() ? typing_.take(ImGui::GetIO().WantTextInput) : console_.take_keystrokes());
-        if (!is_on_page()) {
+        if (photo_) {
+            draw_photo_panel(*photo_);
+        } else if (!is_on_page()) {
             draw_hud(game_, *panels_, settings_, mode_ == Mode::console);
         } else if (!draw_page(*panels_)) {
             enter(Mode::playing);
@@ -234,11 +257,13 @@ private:
     Palette palette_{true};
     std::optional<MapPanel> map_;
     std::optional<WorldsPage> worlds_;
+    std::optional<PhotoMode> photo_;
+    Extent extent_{1, 1};  ///< Of the last frame.
     Typing typing_;
     Mode mode_ = Mode::playing;
     std::optional<Control> just_bound_;
     Stopwatch since_last_;
-    bool quitting_ = false;
+    bool quitting_ = false, is_dragging_ = false;
 };
 
 }  // namespace

@@ -61,6 +61,7 @@ private:
         }
         const Session::FrameTiming timing = session_.begin_frame();
         loop.wait_for_gpu();
+        loop.set_period(timing.period);
         if (!settings.vr_adaptive) resolution_ = {};
         target_ = timing.should_render ? std::optional(session_.acquire(resolution_.scale()))
                                        : std::nullopt;

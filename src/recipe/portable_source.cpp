@@ -31,10 +31,12 @@ std::vector<TomlValue> paths_in(const TomlValue& root) {
         for (const TomlValue& table : entries(kind)) add(table, "file");
     }
     for (const TomlValue& material : entries("materials")) {
-        add(material, "texture");
-        for (const TomlValue& side :
-             material.is_table() ? material.entries() : std::vector<TomlValue>())
-            add(side, "texture");
+        for (const char* key : {"texture", "normal_map", "roughness_map", "emission_map"}) {
+            add(material, key);
+            for (const TomlValue& side :
+                 material.is_table() ? material.entries() : std::vector<TomlValue>())
+                add(side, key);
+        }
     }
     return paths;
 }

@@ -164,7 +164,8 @@ struct Recipe {
     NodeId flooded = Tape::zero;     ///< Where the flood does.
     std::shared_ptr<const Drainage> drainage;
     std::optional<Waters> waters;  ///< They fill what would be air, where the flood does not.
-                                   /// Where players may start. It ignores y.
+
+    /// Where players may start. It ignores y.
     std::optional<NodeId> spawn;
     std::optional<Start> start;
     BlockTable blocks;  ///< Its own rules alone.

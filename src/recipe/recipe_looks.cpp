@@ -36,13 +36,17 @@ public:
             surface.picture = picture(*texture);
             if (!table.find("color")) surface.color = average(*surface.picture);
         }
+        if (const auto map = table.find("normal_map")) surface.normal_map = picture(*map);
+        if (const auto map = table.find("roughness_map")) surface.roughness_map = picture(*map);
+        if (const auto map = table.find("emission_map")) surface.emission_map = picture(*map);
         return surface;
     }
 
     Surface read_side(const TomlValue& material, std::string_view side, const Surface& base) {
         const auto table = material.find(side);
         if (!table) return base;
-        table->allow_only({"color", "accent", "pattern", "texture"});
+        table->allow_only({"color", "accent", "pattern", "texture", "normal_map", "roughness_map",
+                           "emission_map"});
         return read(*table, base);
     }
 
@@ -149,6 +153,9 @@ MaterialInfo read_material(const TomlValue& entry, const MaterialInfo* like,
     if (const auto gloss = entry.find("gloss"))
         info.gloss = static_cast<float>(gloss->number(0, 1));
     if (const auto glow = entry.find("glow")) info.glow = static_cast<float>(glow->number(0, 4));
+    if (const auto relief = entry.find("relief"))
+        info.relief = static_cast<float>(relief->number(0, 4));
+    if (const auto drips = entry.find("drips")) info.drips = drips->boolean();
     if (const auto absorb = entry.find("absorb")) {
         info.absorb = read_levels<4>(*absorb, "[red, green, blue, sky]");
         if (info.shape == Shape::plant && std::ranges::max(*info.absorb) > 0)
@@ -200,9 +207,11 @@ std::vector<MaterialInfo> read_material_list(const TomlValue& table, const Asset
     for (const TomlValue& entry : table.entries()) {
         const std::string name = lower_case(entry.key());
         check_name(entry, name == "air" || places.contains(name));
-        entry.allow_only({"shape", "color", "accent", "pattern", "texture", "top", "side", "bottom",
-                          "gloss", "glow", "emit", "absorb", "tinted", "spread", "delay", "like",
-                          "group"});
+        entry.allow_only({"shape",        "color",  "accent", "pattern",    "texture",
+                          "top",          "side",   "bottom", "normal_map", "roughness_map",
+                          "emission_map", "relief", "gloss",  "glow",       "drips",
+                          "emit",         "absorb", "tinted", "spread",     "delay",
+                          "like",         "group"});
         const MaterialInfo* like = nullptr;
         if (const auto other = entry.find("like")) {
             const auto found = places.find(lower_case(other->text()));
@@ -289,6 +298,8 @@ MaterialText text_of(const MaterialInfo& material) {
     }
     keys += fmt::format(", gloss = {}, glow = {}, emit = [{}], tinted = {}", material.gloss,
                         material.glow, fmt::join(material.emit, ", "), material.tinted);
+    if (material.relief != 1) keys += fmt::format(", relief = {}", material.relief);
+    if (material.drips) keys += ", drips = true";
     if (material.absorb) keys += fmt::format(", absorb = [{}]", fmt::join(*material.absorb, ", "));
     if (material.shape == Shape::liquid)
         keys += fmt::format(", spread = {}, delay = {}", material.spread, material.delay);
@@ -304,7 +315,8 @@ MaterialText without_smoothness(MaterialText text) {
 }
 
 Atmosphere read_atmosphere(const TomlValue& table) {
-    table.allow_only({"sky", "ambient", "fog", "fog_distance", "lamp", "day", "clouds"});
+    table.allow_only({"sky", "ambient", "fog", "fog_distance", "lamp", "day", "clouds", "mist",
+                      "wind", "rain", "snow_line", "birds", "fireflies", "fish", "bats"});
     Atmosphere atmosphere;
     if (const auto sky = table.find("sky")) atmosphere.sky = sky->boolean();
     if (const auto ambient = table.find("ambient")) atmosphere.ambient = read_color(*ambient);
@@ -317,7 +329,23 @@ Atmosphere read_atmosphere(const TomlValue& table) {
             day->fail("a day takes a second at least",
                       "give its length in seconds, or 0 to stop the sun");
     }
-    if (const auto clouds = table.find("clouds")) atmosphere.clouds = clouds->number(0, 1);
+    for (const auto& [key, part] : {std::pair{"clouds", &atmosphere.clouds},
+                                    {"mist", &atmosphere.mist},
+                                    {"wind", &atmosphere.wind},
+                                    {"birds", &atmosphere.life.birds},
+                                    {"fireflies", &atmosphere.life.fireflies},
+                                    {"fish", &atmosphere.life.fish},
+                                    {"bats", &atmosphere.life.bats}}) {
+        if (const auto value = table.find(key)) *part = value->number(0, 1);
+    }
+    if (const auto rain = table.find("rain")) {
+        const std::vector<TomlValue> hours = rain->items();
+        if (!hours.empty() && hours.size() != 2)
+            rain->fail("'rain' needs two hours",
+                       "write [from, until], such as [14, 15.5], or [] for none");
+        if (!hours.empty()) atmosphere.rain = {hours[0].number(0, 24), hours[1].number(0, 24)};
+    }
+    if (const auto line = table.find("snow_line")) atmosphere.snow_line = line->number(-1e10, 1e10);
     const auto lamp = table.find("lamp");
     atmosphere.lamp = lamp ? lamp->boolean() : !atmosphere.sky;
     return atmosphere;

@@ -27,10 +27,12 @@ std::uint32_t flags_of(const Surface& surface) {
         case Pattern::lava: return SurfaceParameters::molten;
         case Pattern::masonry:
         case Pattern::tiles:
-        case Pattern::leaves:
         case Pattern::ore:
         case Pattern::rock:
         case Pattern::ripples: return SurfaceParameters::mottled;
+        case Pattern::leaves: return SurfaceParameters::mottled | SurfaceParameters::sways;
+        case Pattern::blades:
+        case Pattern::flower: return SurfaceParameters::sways;
         default: return 0;
     }
 }
@@ -83,14 +85,53 @@ MaterialAtlas::TextureArray array_of(const Images& images, std::size_t most_texe
     return levels;
 }
 
+/// A surface's maps as one picture. Red and green are slopes as in Relief, blue is the emission and
+/// alpha the gloss. `slopes` stands in for a missing normal map, if it is given.
+Image packed_maps(const Surface& surface, const Image* slopes, bool emits) {
+    int side = slopes != nullptr ? slopes->width : pattern_side;
+    for (const auto& map : {surface.normal_map, surface.roughness_map, surface.emission_map})
+        side = std::max(side, map ? side_for(*map) : 0);
+    Image packed(side, side);
+    for (int y = 0; y < side; ++y) {
+        for (int x = 0; x < side; ++x) {
+            const auto texel = [&](const Image& map) {
+                return map.at(x * map.width / side, y * map.height / side);
+            };
+            glm::vec3 values(0.5, 0.5, 0);
+            if (surface.normal_map) {
+                const Color c = texel(*surface.normal_map);
+                const glm::vec3 normal = glm::vec3(c.r, c.g, c.b) / 127.5F - 1.F;
+                values += glm::vec3(-normal.x, normal.y, 0) / std::max(normal.z, 0.2F) / 4.F;
+            } else if (slopes != nullptr) {
+                values = to_linear(texel(*slopes)) * glm::vec3(1, 1, 0);
+            }
+            if (surface.emission_map) {
+                const glm::vec3 light = to_linear(texel(*surface.emission_map));
+                values.b = std::max({light.r, light.g, light.b});
+            } else if (emits) {
+                values.b = 1;
+            }
+            packed.at(x, y) = to_color(glm::clamp(values, 0.F, 1.F));
+            // Alpha 0 would count as a hole when it is shrunk.
+            if (surface.roughness_map)
+                packed.at(x, y).a =
+                    static_cast<std::uint8_t>(std::max(255 - texel(*surface.roughness_map).g, 1));
+        }
+    }
+    return packed;
+}
+
 /// Collects the different textures.
 class Layers {
 public:
+    explicit Layers(bool has_maps) : has_maps_(has_maps) {}
+
     SurfaceParameters look_of(Surface surface, const MaterialInfo& material) {
         const bool smooth = material.shape == Shape::smooth;
+        if (!has_maps_) surface.normal_map = surface.roughness_map = surface.emission_map = nullptr;
         const glm::vec3 color = to_linear(surface.color);
         SurfaceParameters look{.tint = glm::vec3(1),
-                               .gloss = material.gloss,
+                               .gloss = surface.roughness_map ? 1 : material.gloss,
                                .glow = material.glow,
                                .emission = material.emission(),
                                .mean = (color.r + color.g + color.b) / 3};
@@ -100,34 +141,56 @@ public:
             surface.color = Relief::grey;
             surface.accent.reset();
         }
-        const auto [entry, is_new] =
-            known_.try_emplace({surface.picture.get(), surface.pattern, number_of(surface.color),
-                                surface.accent ? number_of(*surface.accent) : -1, smooth},
-                               static_cast<std::uint32_t>((smooth ? rock : blocks).size()));
+        const auto [entry, is_new] = known_.try_emplace(
+            {surface.picture.get(),
+             surface.pattern,
+             number_of(surface.color),
+             surface.accent ? number_of(*surface.accent) : -1,
+             smooth,
+             {surface.normal_map.get(), surface.roughness_map.get(), surface.emission_map.get()},
+             surface.has_maps() && material.emits()},
+            static_cast<std::uint32_t>((smooth ? rock : blocks).size()));
         if (is_new && smooth) {
             const Relief& relief = relief_of(surface.picture ? Pattern::plain : surface.pattern);
             rock.push_back(surface.picture ? surface.picture
                                            : std::make_shared<const Image>(relief.tone));
-            rock.push_back(std::make_shared<const Image>(relief.slopes));
+            rock.push_back(std::make_shared<const Image>(
+                surface.has_maps() ? packed_maps(surface, &relief.slopes, material.emits())
+                                   : relief.slopes));
         } else if (is_new) {
             blocks.push_back(surface.picture
                                  ? surface.picture
                                  : std::make_shared<const Image>(draw_pattern(surface)));
+            if (surface.has_maps()) {
+                // The two must be of one size, so as to lie together in one array.
+                const Image maps = packed_maps(surface, nullptr, material.emits());
+                const int side = std::max(side_for(*blocks.back()), maps.width);
+                blocks.back() = std::make_shared<const Image>(resized(*blocks.back(), side));
+                blocks.push_back(std::make_shared<const Image>(resized(maps, side)));
+            }
         }
-        look.layer_and_flags = entry->second | flags_of(surface);
+        look.layer_and_flags =
+            entry->second | flags_of(surface) |
+            (surface.has_maps() ? SurfaceParameters::has_maps : 0U) |
+            static_cast<std::uint32_t>(material.relief * SurfaceParameters::relief_steps)
+                << SurfaceParameters::relief_shift;
+        if (material.block || material.emits()) look.layer_and_flags &= ~SurfaceParameters::sways;
         return look;
     }
 
     Images rock, blocks;
 
 private:
-    std::map<std::tuple<const Image*, Pattern, int, int, bool>, std::uint32_t> known_;
+    bool has_maps_;  ///< The short shaders read none.
+    std::map<std::tuple<const Image*, Pattern, int, int, bool, std::array<const Image*, 3>, bool>,
+             std::uint32_t>
+        known_;
 };
 
 }  // namespace
 
 MaterialAtlas::MaterialAtlas(const MaterialTable& materials, bool is_standalone) {
-    Layers layers;
+    Layers layers(!is_standalone);
     for (const MaterialInfo& material : materials) {
         for (const Surface* surface : {&material.top, &material.side, &material.bottom})
             looks.push_back(material.variant > 0 ? SurfaceParameters(looks[looks.size() - 3])

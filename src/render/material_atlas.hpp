@@ -15,7 +15,12 @@ struct SurfaceParameters {
         molten = 1U << 19,     ///< Its heat shifts with time.
         large =
             1U << 21,  ///< It lies among the large textures of blocks. Bit 20 is the shaders' own.
+        has_maps = 1U << 22,  ///< The next layer has its slopes, its emission and its gloss.
+        sways = 1U << 23,     ///< In the wind.
     };
+
+    static constexpr int relief_shift = 24,
+                         relief_steps = 60;  ///< The top byte holds MaterialInfo::relief.
 
     glm::vec3 tint;
     std::uint32_t layer_and_flags;  ///< Smooth rock has its slopes in the next layer.

@@ -3,8 +3,8 @@
 
 namespace karst {
 
-/// The noise that the standalone shaders fetch where the others compute it, as one layer at each
-/// mip level. It tiles, and is linear. Red has clouds with 16 features a side, green and blue have
+/// The noise that the shaders fetch, as one layer at each mip level.
+/// It tiles, and is linear. Red has clouds with 16 features a side, green and blue have
 /// value noise with 32, and alpha has caustics with 16.
 [[nodiscard]] const std::vector<std::vector<Image>>& noise_texture();
 

@@ -16,6 +16,7 @@ enum class DrawStyle : std::uint8_t {
     translucent,  ///< Blends, from both sides, over what is solid behind it.
     overlay,      ///< Blends over everything.
     panel,        ///< The same, and writes its depth.
+    replacing,    ///< Writes colour and depth over everything.
 };
 
 /// What a style asks of a pipeline. No blend changes alpha.
@@ -25,12 +26,12 @@ struct FixedState {
     constexpr explicit FixedState(DrawStyle style) {
         using enum DrawStyle;
         culls = style == solid || style == tinting || style == glowing;
-        tests_depth = style != overlay && style != panel;
-        writes_depth = style == solid || style == two_sided || style == panel;
-        blend = style == tinting                       ? Blend::multiply
-                : style == glowing                     ? Blend::add
-                : style == translucent || !tests_depth ? Blend::over
-                                                       : Blend::none;
+        tests_depth = style != overlay && style != panel && style != replacing;
+        writes_depth = style == solid || style == two_sided || style == panel || style == replacing;
+        blend = style == tinting                                             ? Blend::multiply
+                : style == glowing                                           ? Blend::add
+                : style == translucent || style == overlay || style == panel ? Blend::over
+                                                                             : Blend::none;
     }
 
     bool culls = false, tests_depth = false, writes_depth = false;
@@ -44,7 +45,7 @@ struct Shading {
     bool has_standalone = false;  ///< Whether both have that variant.
 };
 
-enum class TerrainStage : std::uint8_t { shadows, solid, blended };
+enum class TerrainStage : std::uint8_t { shadows, solid, far_reflections, blended };
 
 /// One drawing of a part of the terrain. All but those of shadows have a fading variant too.
 struct TerrainDraw {
@@ -53,7 +54,8 @@ struct TerrainDraw {
                           std::string_view fragment, DrawStyle style = DrawStyle::solid)
         : stage(when),
           part(static_cast<std::size_t>(what)),
-          shading{vertex, fragment, style, when != TerrainStage::shadows} {}
+          shading{vertex, fragment, style,
+                  when == TerrainStage::solid || when == TerrainStage::blended} {}
 
     /// Else it is of quads.
     [[nodiscard]] constexpr bool has_own_indices() const {
@@ -78,25 +80,27 @@ inline constexpr auto terrain_draws = std::to_array<TerrainDraw>({
     {TerrainStage::solid, RenderBucket::plant, "plants", "plants", DrawStyle::two_sided},
     {TerrainStage::solid, box_part, "lod_box", "lod"},
     {TerrainStage::solid, lod_part, "lod", "lod"},
+    {TerrainStage::far_reflections, lod_part, "lod", "lod_mirror", DrawStyle::glowing},
     {TerrainStage::blended, RenderBucket::liquid, "liquid", "liquid_tint", DrawStyle::tinting},
     {TerrainStage::blended, RenderBucket::liquid, "liquid", "liquid", DrawStyle::translucent},
     {TerrainStage::blended, RenderBucket::glass, "blocks", "glass_tint", DrawStyle::tinting},
     {TerrainStage::blended, RenderBucket::glass, "blocks", "glass", DrawStyle::glowing},
 });
 
-/// What is drawn from squares that the vertex shader makes up. Boxes have a GpuBox for each
-/// instance.
-enum class Squares : std::uint8_t { sky, specks, veil, boxes };
+/// What is drawn from squares that the vertex shader makes up. From `boxes` to `props` each
+/// instance has a GpuBox, and from `props` on they are drawn after the tone map.
+enum class Squares : std::uint8_t { sky, specks, rain, boxes, props, veil };
 
 inline constexpr auto squares_shadings = std::to_array<Shading>({
     {"sky", "sky", DrawStyle::background, true},
     {"specks", "specks", DrawStyle::translucent},
-    {"sky", "veil", DrawStyle::overlay},
+    {"rain", "rain", DrawStyle::translucent},
     {"boxes", "boxes", DrawStyle::two_sided},
+    {"boxes", "props", DrawStyle::two_sided},
+    {"sky", "veil", DrawStyle::overlay},
 });
 
-inline constexpr Shading panel_shading{"panels", "panels", DrawStyle::panel},
-    depth_of_field_shading{"depth_of_field", "depth_of_field", DrawStyle::background};
+inline constexpr Shading panel_shading{"panels", "panels", DrawStyle::panel};
 
 /// For so many quads: two triangles each, of four vertices.
 [[nodiscard]] std::vector<std::uint32_t> quad_indices(std::uint32_t quads);

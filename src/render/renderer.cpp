@@ -11,56 +11,93 @@ namespace karst {
 Renderer::Renderer(std::uint32_t shadow_side, bool is_standalone)
     : planner_(shadow_side), is_standalone_(is_standalone) {}
 
+int Renderer::draw_shadows(const FramePlan& plan, std::size_t first, std::size_t end) {
+    int calls = 0;
+    for (std::size_t i = first; i < end; ++i)
+        calls += plan.cascades[i].is_redrawn ? draw_cascade(i, plan.cascades[i]) : 0;
+    return calls;
+}
+
+int Renderer::draw_bloom() {
+    using namespace post_image;
+    int calls = 0;
+    for (std::size_t image = first_shrunk; image < first_grown; ++image)
+        calls += draw_filtered(image);
+    for (std::size_t image = count - 1; image >= first_grown; --image)
+        calls += draw_filtered(image);
+    return calls;
+}
+
 std::vector<FramePass> Renderer::standard_passes() {
     using enum FramePass::Stage;
     using F = const Frame&;
     using P = const FramePlan&;
+    const auto runs = [](P plan, OptionalPass pass) { return has(plan.uniforms.passes, pass); };
     return {
         {"uploads", prepare,
          [this](F, P plan) {
              upload(plan);
              return 0;
          }},
-        {"shadows", prepare,
-         [this](F, P plan) {
-             int calls = 0;
-             for (std::size_t i = 0; i < plan.cascades.size(); ++i)
-                 calls += plan.cascades[i].is_redrawn ? draw_cascade(i, plan.cascades[i]) : 0;
-             return calls;
-         }},
+        {"shadows", prepare, [this](F, P plan) { return draw_shadows(plan, 0, lamp_layer); }},
+        {"lamp shadows", prepare,
+         [this](F, P plan) { return draw_shadows(plan, lamp_layer, shadow_layers); }},
         {"opaque terrain", scene,
          [this](F, P plan) { return draw_terrain(plan.terrain, TerrainStage::solid); }},
         {"boxes", scene,
          [this](F, P plan) { return draw_boxes(plan.boxes) + draw_boxes(outlines_); }},
         {"sky", scene, [this](F, P) { return draw_squares(Squares::sky, 1, {}); }},
-        {"translucent terrain", scene,
+        {"far reflections", translucent,
+         [=, this](F frame, P plan) {
+             return runs(plan, OptionalPass::reflections) && frame.sea && !frame.sea_glows &&
+                            !frame.liquid
+                        ? draw_terrain(plan.terrain, TerrainStage::far_reflections)
+                        : 0;
+         }},
+        {"translucent terrain", translucent,
          [this](F, P plan) { return draw_terrain(plan.terrain, TerrainStage::blended); }},
-        {"underwater particles", scene,
+        {"underwater particles", translucent,
          [this](F frame, P) { return frame.liquid ? draw_squares(Squares::specks, 3000, {}) : 0; }},
-        {"vignette", scene,
+        {"rain", translucent,
+         [this](F frame, P plan) {
+             const auto drops = static_cast<std::uint32_t>(plan.uniforms.weather.x *
+                                                           (is_standalone_ ? 3000.F : 12000.F));
+             return frame.shelter && drops > 0 ? draw_squares(Squares::rain, drops, {}) : 0;
+         }},
+        {"light shafts", post,
+         [=, this](F, P plan) {
+             return runs(plan, OptionalPass::light_shafts) ? draw_filtered(post_image::shafts) : 0;
+         }},
+        {"bloom", post,
+         [=, this](F, P plan) { return runs(plan, OptionalPass::bloom) ? draw_bloom() : 0; }},
+        {"tone map", overlay,
+         [this](F, P plan) { return plan.uniforms.is_hdr != 0 ? draw_tone_mapped() : 0; }},
+        {"vignette", overlay,
          [this](F frame, P) {
              return frame.blackout > 0 || frame.vignette > 0 ? draw_squares(Squares::veil, 1, {})
                                                              : 0;
          }},
         {"ui", overlay,
          [this](F frame, P) { return frame.panels != nullptr ? draw_panels(frame) : 0; }},
-        {"props", overlay,
-         [this](F frame, P plan) { return frame.focus ? 0 : draw_boxes(plan.props); }},
+        {"props", overlay, [this](F, P plan) { return draw_boxes(plan.props, Squares::props); }},
     };
 }
 
-const FramePlan& Renderer::plan(const Frame& frame, unsigned height_in_pixels, bool is_photo) {
-    const FramePlan& plan = planner_.plan(frame, height_in_pixels, is_photo);
+const FramePlan& Renderer::plan(const Frame& frame, FrameTarget target, bool is_photo) {
+    target.is_standalone = is_standalone_;
+    const FramePlan& plan = planner_.plan(frame, target, is_photo);
     if (is_standalone_) outlines_ = outlines_of(plan.uniforms);
     return plan;
 }
 
-int Renderer::run(FramePass::Stage stage, const Frame& frame, const FramePlan& plan) const {
+int Renderer::run(FramePass::Stage stage, const Frame& frame, const FramePlan& plan) {
     int calls = 0;
     for (const FramePass& pass : passes_) {
         if (pass.stage != stage) continue;
         const ProfileZone zone(pass.name);
-        calls += pass.record(frame, plan);
+        const int made = pass.record(frame, plan);
+        if (frame.times_passes && (made > 0 || &pass == passes_.data())) lap(pass.name);
+        calls += made;
     }
     return calls;
 }

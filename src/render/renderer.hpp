@@ -4,6 +4,7 @@
 
 #include "render/material_atlas.hpp"
 #include "render/pipelines.hpp"
+#include "render/post_process.hpp"
 #include "view/frame_planner.hpp"
 
 namespace karst {
@@ -24,12 +25,14 @@ public:
     [[nodiscard]] virtual Image picture(std::size_t view) const = 0;
 };
 
-/// One step of a frame, with a profiler zone of its name.
+/// One step of a frame, with a profiler zone and a timer of its name.
 struct FramePass {
     enum class Stage : std::uint8_t {
-        prepare,  ///< Outside any render pass.
-        scene,    ///< In the forward pass.
-        overlay,  ///< In the render pass that writes the target, after any depth of field.
+        prepare,      ///< Outside any render pass.
+        scene,        ///< What is opaque, in the forward pass.
+        translucent,  ///< Likewise. In an HDR frame it may read what is opaque.
+        post,         ///< Outside any render pass, and only in an HDR frame.
+        overlay,      ///< In the render pass that writes the target.
     };
 
     const char* name;
@@ -75,15 +78,17 @@ protected:
     Renderer(std::uint32_t shadow_side, bool is_standalone);
 
     /// As FramePlanner::plan.
-    const FramePlan& plan(const Frame& frame, unsigned height_in_pixels, bool is_photo);
+    const FramePlan& plan(const Frame& frame, FrameTarget target, bool is_photo);
     /// Returns how many draw calls its passes made.
-    int run(FramePass::Stage stage, const Frame& frame, const FramePlan& plan) const;
+    int run(FramePass::Stage stage, const Frame& frame, const FramePlan& plan);
     /// Throws an Error if the GPU holds fewer textures than the materials need.
     [[nodiscard]] MaterialAtlas atlas_of(const MaterialTable& materials,
                                          std::size_t most_layers) const;
     /// The same for a picture's size.
     static void check_size(Extent wanted, Extent most);
 
+    /// Ends the time of a pass, in a frame that asks for those.
+    virtual void lap(const char* name) = 0;
     virtual void upload(const FramePlan& plan) = 0;
     /// Each returns how many draw calls it made.
     virtual int draw_cascade(std::size_t index, const FramePlan::ShadowCascade& cascade) = 0;
@@ -91,12 +96,17 @@ protected:
     virtual int draw_squares(Squares which, std::uint32_t count,
                              std::span<const GpuBox> instances) = 0;
     virtual int draw_panels(const Frame& frame) = 0;
+    /// These two are for an HDR frame. The first draws one of post_image.
+    virtual int draw_filtered(std::size_t image) = 0;
+    virtual int draw_tone_mapped() = 0;
 
 private:
     [[nodiscard]] std::vector<FramePass> standard_passes();
-    int draw_boxes(std::span<const GpuBox> boxes) {
-        return boxes.empty() ? 0 : draw_squares(Squares::boxes, face_count, boxes);
+    int draw_boxes(std::span<const GpuBox> boxes, Squares which = Squares::boxes) {
+        return boxes.empty() ? 0 : draw_squares(which, face_count, boxes);
     }
+    int draw_shadows(const FramePlan& plan, std::size_t first, std::size_t end);
+    int draw_bloom();
 
     FramePlanner planner_;
     bool is_standalone_;

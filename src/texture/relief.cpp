@@ -55,6 +55,17 @@ Sample sample(Pattern pattern, vec2 p) {
             return {0.012F * fractal(p, 4, 3, 73) - 0.003F * wide,
                     0.85F + 0.15F * fractal(p, 4, 4, 76) + 1.5F * wide + 0.9F * fine + bubbles};
         }
+        case Pattern::flowstone: {
+            // Runnels down the rock, crossed by the small terraces that a film of water leaves.
+            const float runnels = patches({p.x * 4 + 0.04F * warp.x, p.y}, 8, 80) +
+                                  0.5F * patches({p.x * 8, p.y}, 8, 81);
+            const float terraces = std::sin(
+                glm::two_pi<float>() * (26 * p.y + 1.6F * patches(p, 8, 82) + 0.45F * runnels));
+            return {0.028F * runnels + 0.004F * terraces * std::max(0.4F + warp.y, 0.F) +
+                        0.003F * fractal(p, 32, 2, 83),
+                    0.95F + 0.16F * runnels + 0.025F * terraces +
+                        0.12F * patches({p.x, p.y * 4}, 4, 85)};
+        }
         case Pattern::cobble: {
             const Pebble stone = pebble_at(p, 12, 40);
             const float bulge = 1 - std::exp(-stone.to_border * 60);

@@ -7,8 +7,8 @@ namespace karst {
 namespace {
 
 /// Radians that the light may turn, and frames that new meshes may wait.
-constexpr std::array<double, 3> allowed_turn = {0.0002, 0.0006, 0.001};
-constexpr std::array<int, 3> patience = {0, 6, 30};
+constexpr std::array<double, 4> allowed_turn = {0.0002, 0.0006, 0.001, 0.003};
+constexpr std::array<int, 4> patience = {0, 6, 30, 120};
 constexpr double allowed_drift = 0.08;  ///< Of the radius.
 
 }  // namespace

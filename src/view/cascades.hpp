@@ -26,7 +26,7 @@ struct SunView {
 /// still. It calls no Vulkan.
 class Cascades {
 public:
-    static constexpr std::array<double, 3> radii = {44, 280, 3000};
+    static constexpr std::array<double, 4> radii = {44, 280, 2200, 9000};
 
     /// For maps of so many texels a side.
     explicit Cascades(int side) : side_(side) {}
@@ -46,5 +46,12 @@ private:
     std::array<bool, radii.size()> is_stale_{};
     std::array<int, radii.size()> waited_{};  ///< Frames for which each has been out of date.
 };
+
+/// The layers of the shadow map: the sun's cascades, and then the head lamp's.
+inline constexpr std::size_t lamp_layer = Cascades::radii.size(), shadow_layers = lamp_layer + 1;
+/// Those that a renderer needs. The short shaders read only the first.
+constexpr std::uint32_t shadow_layers_for(bool is_standalone) {
+    return is_standalone ? 1 : shadow_layers;
+}
 
 }  // namespace karst

@@ -12,7 +12,7 @@ namespace karst {
 glm::vec3 light_among(const Light& levels, const Atmosphere& air, double hour) {
     const glm::vec3 lamps = curves::lamplight({levels[0], levels[1], levels[2]});
     if (!air.sky) return lamps + to_linear(air.ambient);
-    const Daylight day = daylight_at(hour);
+    const Daylight day = daylight_in(air, hour);
     const float sky = curves::skylight(levels[3]);
     return lamps * curves::lamp_share(sky, day.ambient, day.direct, 0) +
            (day.ambient + day.direct * 0.5F) * sky;

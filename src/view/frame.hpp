@@ -5,6 +5,7 @@
 #include "view/exposure.hpp"
 #include "view/mesh_table.hpp"
 #include "view/moving_light.hpp"
+#include "view/optional_passes.hpp"
 #include "voxel/atmosphere.hpp"
 #include "voxel/region.hpp"
 
@@ -26,10 +27,17 @@ struct WorldPanel {
     Vec3 right, down;  ///< One unit of the canvas each way.
 };
 
+/// The 32³ voxels round the eye, with a bit for each that no rain reaches.
+struct RainShelter {
+    VoxelPos corner;
+    RowMask dry;
+};
+
 /// What one frame shows.
 struct Frame {
     std::vector<Camera> cameras;  ///< One for each view of the pass.
     std::vector<Camera> culling;  ///< If not empty, these decide what is drawn instead.
+    std::optional<Camera> head;   ///< What wears the lamp, if that is not the first camera.
     /// Whether to leave out what rock hides. That needs the cameras that decide to be in the open.
     bool occlusion = false;
     double reach = 256;                             ///< Metres, at which fog hides everything.
@@ -40,12 +48,15 @@ struct Frame {
     double seconds = 0;  ///< Moves clouds and water.
     Atmosphere atmosphere;
     EyeAdaptation eye;
-    std::vector<MovingLight> lights;  ///< Those past the limit are ignored.
+    PassSet passes = PassSet().set();  ///< Those that are wanted. The short shaders have none.
+    bool times_passes = false;  ///< Whether to fill FrameStats::passes, which may slow the GPU.
+    std::shared_ptr<const RainShelter> shelter;  ///< Without one, no rain is seen to fall.
+    std::vector<MovingLight> lights;             ///< Those past the limit are ignored.
     std::vector<BoxInstance> box_instances;
-    /// Drawn last, so that a hand or a pointer shows in front of a panel. Not with a focus.
+    /// Drawn last, so that a hand or a pointer shows in front of a panel.
     std::vector<BoxInstance> props;
     std::optional<Color> liquid;  ///< Round the eye.
-    Color sea;                    ///< Of the flood, for the horizon.
+    std::optional<Color> sea;     ///< Of any flood or rivers, for the horizon.
     bool sea_glows = false;
     std::optional<double> focus;  ///< Metres; if set, what is nearer or further is blurred.
     std::optional<VoxelPos> highlight;
@@ -67,7 +78,8 @@ struct Frame {
     }
     /// Those of `cascades` that are of use.
     [[nodiscard]] std::size_t shadow_cascades() const {
-        return !atmosphere.sky ? 0 : std::min<std::size_t>(cascades, detail > 0 ? 3 : 2);
+        const std::size_t useful = detail == 0 ? 2 : reach > Cascades::radii[2] ? 4 : 3;
+        return atmosphere.sky ? std::min(cascades, useful) : 0;
     }
 };
 

@@ -3,6 +3,11 @@
 
 namespace karst {
 
+struct PassTime {
+    const char* name;  ///< A literal.
+    double seconds;
+};
+
 struct FrameStats {
     std::size_t chunks = 0, triangles = 0;
     std::size_t hidden_triangles = 0;  ///< Left out by occlusion culling.
@@ -10,6 +15,7 @@ struct FrameStats {
     int draws = 0;
     /// For a snapshot, its own. Else that of the frame `frames_in_flight` before, or 0 if unknown.
     double gpu_seconds = 0;
+    std::vector<PassTime> passes;  ///< Likewise, of those that drew, if the frame asks.
 };
 
 /// As the inputs of shaders/boxes.vert.
@@ -21,6 +27,8 @@ struct GpuBox {
 /// All that a back end copies and draws for one Frame, as plain data. Positions are relative to the
 /// eye's chunk.
 struct FramePlan {
+    static constexpr std::size_t max_occluders = MovingLight::limit + 1;
+
     struct ShadowCascade {
         bool is_redrawn = false;  ///< Else its map is kept, and the rest is out of date.
         Uniforms uniforms{};
@@ -29,9 +37,10 @@ struct FramePlan {
 
     std::size_t pages = 0;  ///< That the GPU must have.
     std::vector<MeshTable::Upload> uploads;
-    std::array<ShadowCascade, Cascades::radii.size()> cascades;
+    std::array<ShadowCascade, shadow_layers> cascades;  ///< The last is the head lamp's.
     Uniforms uniforms{};
-    std::vector<RowMask> occluders;  ///< Of each moving light.
+    std::vector<RowMask>
+        occluders;  ///< Of each moving light; and after their limit, any RainShelter.
     DrawList terrain;
     std::vector<GpuBox> boxes, props;
     FrameStats stats;  ///< Less the draws and the time, which are the back end's.
@@ -49,13 +58,18 @@ public:
     void apply(std::vector<MeshChange> changes);
     /// Once the GPU is done with the frame `frames_in_flight` before. The result lasts until the
     /// next call. With `is_photo`, every shadow is brought up to date.
-    const FramePlan& plan(const Frame& frame, unsigned height_in_pixels, bool is_photo = false);
+    const FramePlan& plan(const Frame& frame, const FrameTarget& target, bool is_photo = false);
 
 private:
+    /// The height on which the mist lies. It follows the land slowly, unless `is_instant`.
+    [[nodiscard]] std::optional<double> valley_floor(const Frame& frame, bool is_instant);
+
     std::uint32_t shadow_side_;
     Cascades cascades_;
     MeshTable meshes_;
-    std::size_t last_casters_ = 0;  ///< Triangles of the cascade that was drawn last.
+    std::size_t last_casters_ = 0;               ///< Triangles of the cascade that was drawn last.
+    std::optional<double> floor_, floor_goal_;   ///< Heights.
+    double last_seconds_ = 0, next_survey_ = 0;  ///< As Frame::seconds.
     FramePlan plan_;
 };
 

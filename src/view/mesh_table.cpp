@@ -28,6 +28,15 @@ std::byte* put(const std::vector<T>& values, std::byte* to) {
     return std::ranges::copy(std::as_bytes(std::span(values)), to).out;
 }
 
+/// Of a few of the corners of its surface, as a part of its LOD node's side.
+double mean_height(const LodMesh& mesh) {
+    constexpr std::size_t samples = 16;
+    double sum = 0;
+    for (std::size_t i = 0; i < samples && mesh.ends[0] > 0; ++i)
+        sum += mesh.vertices[mesh.indices[i * mesh.ends[0] / samples]].position[1];
+    return sum / (samples * lod_units);
+}
+
 }  // namespace
 
 /// Adds the draws of one mesh to a list, or with none just counts its triangles.
@@ -138,7 +147,8 @@ void MeshTable::place(LodNode lod_node, std::shared_ptr<const LodMesh> mesh, boo
         lod_indices_[lod_node] = nodes_.size();
         nodes_.push_back({lod_node, *range, mesh->ends,
                           static_cast<std::uint32_t>(mesh->vertices.size()),
-                          static_cast<std::uint32_t>(mesh->boxes.size()), is_under_chunks, mesh});
+                          static_cast<std::uint32_t>(mesh->boxes.size()), is_under_chunks,
+                          lod_node.corner().y + mean_height(*mesh) * lod_node.side(), mesh});
         return uploads_.push_back({.range = *range, .far = std::move(mesh)});
     }
 }
@@ -293,7 +303,7 @@ void MeshTable::cull(std::span<const Camera> cameras, const CullLimits& limits, 
             high.y > 0 && glm::length(glm::max(-low, high)) > fog_start * list.reach;
         list.triangles += add(one,
                               {one.low - corner_of(base), static_cast<float>(one.dissolve),
-                               one.dissolve != 0 || meets_clouds},
+                               limits.may_fade && (one.dissolve != 0 || meets_clouds)},
                               &list);
         list.chunks += one.far != nullptr ? 0 : 1;
     }
@@ -306,6 +316,27 @@ void MeshTable::clear(DrawList& list) const {
     for (auto& parts : list.by_page) {
         for (std::vector<DrawCommand>& commands : parts) commands.clear();
     }
+}
+
+std::optional<double> MeshTable::valley_floor(Vec3 eye) const {
+    constexpr double metres = 1200, share = 0.1;
+    std::vector<std::pair<double, double>> heights;  // With their weights.
+    double total = 0;
+    for (const LodEntry& entry : nodes_) {
+        if (entry.ends[0] == 0) continue;
+        const double side = entry.lod_node.side();
+        const Vec3 away = (entry.lod_node.corner() + side / 2 - eye) / metres;
+        total += heights
+                     .emplace_back(entry.ground,
+                                   side * side * std::exp(-away.x * away.x - away.z * away.z))
+                     .second;
+    }
+    std::ranges::sort(heights);
+    double below = 0;
+    for (const auto& [height, weight] : heights) {
+        if ((below += weight) >= share * total) return height;
+    }
+    return std::nullopt;
 }
 
 void MeshTable::cast(const SunView& view, Vec3 eye, double detail, VoxelPos base,

@@ -57,6 +57,8 @@ struct CullLimits {
     bool occlusion;  ///< Leaves out what rock hides. No eye may then be inside anything.
     std::size_t triangles = SIZE_MAX;  ///< The farthest chunks give way to keep within this.
     double detail = 0;                 ///< As in SceneStats.
+    bool may_fade =
+        true;  ///< Else nothing is listed for the shaders that fade, which shadows lack.
 };
 
 class MeshTable {
@@ -89,6 +91,10 @@ public:
     /// Lists those that cast shadows in the view, for that eye. `detail` is as in SceneStats.
     void cast(const SunView& view, Vec3 eye, double detail, VoxelPos base, DrawList& list) const;
 
+    /// A height that a tenth of the land within a kilometre or two lies below. Unset with no
+    /// horizon.
+    [[nodiscard]] std::optional<double> valley_floor(Vec3 eye) const;
+
 private:
     /// Where a BlockMesh lies: quads into the page, and vertex lights into the chunk's.
     struct Quads {
@@ -117,6 +123,7 @@ private:
         std::array<std::uint32_t, 7> ends;  ///< As in LodMesh.
         std::uint32_t vertices, boxes;      ///< How many.
         bool is_under_chunks;
+        double ground;                      ///< The height of its surface, on average.
         std::weak_ptr<const LodMesh> mesh;  ///< Only to know it again.
     };
     /// Where and how one mesh is drawn.

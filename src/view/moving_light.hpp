@@ -5,6 +5,16 @@
 
 namespace karst {
 
+/// The lowest of the 32³ voxels round a point.
+[[nodiscard]] inline VoxelPos corner_round(Vec3 at) {
+    return voxel_at(at - chunk_edge / 2.0 + 0.5);
+}
+/// Of the 32³ voxels from there, those whose material passes the test.
+[[nodiscard]] RowMask mark_from(const ChunkSource& world, VoxelPos corner,
+                                const std::function<bool(Material)>& test);
+/// The same for those that are whole and stop light.
+[[nodiscard]] RowMask mark_opaque_from(const ChunkSource& world, VoxelPos corner);
+
 /// A light that is carried or thrown. It is no part of the voxels' light: the shaders trace its
 /// shadows through the voxels round it, so it moves smoothly.
 struct MovingLight {

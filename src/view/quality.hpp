@@ -20,7 +20,7 @@ struct Quality {
 
 /// A standalone headset draws 750,000 triangles for both eyes together.
 inline constexpr std::array<Quality, 2> qualities = {
-    {{"desktop", max_view_metres, SIZE_MAX, 128, 3, false},
+    {{"desktop", max_view_metres, SIZE_MAX, 128, 4, false},
      {"standalone", 1536, 375'000, 64, 1, true}}};
 
 /// Finds the display's own period. The one that a runtime predicts is a multiple of that while it

@@ -7,11 +7,30 @@
 
 namespace karst {
 
-Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_pixels)
+namespace {
+
+PassSet passes_of_use(const Frame& frame, const FrameTarget& target) {
+    PassSet passes = target.is_hdr ? frame.passes : PassSet();
+    if (!frame.atmosphere.lamp) passes.reset(static_cast<std::size_t>(OptionalPass::lamp_shadows));
+    if (frame.shadow_cascades() == 0 || frame.eye.daylight <= 0)
+        passes.reset(static_cast<std::size_t>(OptionalPass::light_shafts));
+    return passes;
+}
+
+}  // namespace
+
+Camera Uniforms::lamp_of(const Camera& head) {
+    // Worn a little above and beside the eyes, so that it models what it lights.
+    constexpr double tangent = 1.9;
+    return {
+        head.eye + head.axes * Vec3(0.3, 0.25, 0), head.axes, -tangent, tangent, -tangent, tangent};
+}
+
+Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, const FrameTarget& target)
     : base(base_voxel.x, base_voxel.y, base_voxel.z, 0),
       reach(static_cast<float>(frame.reach)),
       pixel_angle(
-          static_cast<float>((frame.cameras[0].top - frame.cameras[0].bottom) / height_in_pixels)),
+          static_cast<float>((frame.cameras[0].top - frame.cameras[0].bottom) / target.height)),
       seconds(static_cast<float>(std::fmod(frame.seconds, time_loop))),
       wireframe(frame.wireframe ? 1 : 0),
       has_sky(frame.atmosphere.sky && !frame.liquid ? 1 : 0),
@@ -24,7 +43,9 @@ Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_p
       blackout(static_cast<float>(frame.blackout)),
       vignette(static_cast<float>(frame.vignette)),
       detail(static_cast<float>(frame.detail)),
-      clouds(static_cast<float>(frame.atmosphere.clouds)) {
+      is_hdr(target.is_hdr ? 1 : 0),
+      samples(static_cast<float>(target.samples)),
+      passes(static_cast<std::uint32_t>(passes_of_use(frame, target).to_ulong())) {
     const Vec3 origin = corner_of(base_voxel);
     for (std::size_t view = 0; view < frame.cameras.size(); ++view) {
         const Camera& camera = frame.cameras[view];
@@ -41,6 +62,12 @@ Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_p
     const Atmosphere& air = frame.atmosphere;
     Daylight light = daylight_in(air, frame.hour);
     glm::vec3 fading = extinction_of(air);
+    const float rain = rain_in(air, frame.hour);
+    clouds = glm::mix(static_cast<float>(air.clouds), 1.F, rain);
+    weather = {rain, std::clamp(air.snow_line - origin.y, -1e6, 1e6),
+               air.sky ? air.wind + 0.5 * rain : 0, 0};
+    if (frame.shelter) shelter_corner = {corner_of(frame.shelter->corner) - origin, 0};
+    drawn_part = {target.drawn, 0, 0};
     if (frame.liquid) {
         // A liquid takes from each metre what its colour lacks.
         const glm::vec3 color = to_linear(*frame.liquid);
@@ -50,7 +77,7 @@ Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_p
     }
     towards_light = {light.towards_light, 0};
     sun = {light.towards_sun, glm::smoothstep(0.02F, 0.2F, -light.towards_sun.y)};
-    sea = {to_linear(frame.sea), frame.sea_glows};
+    sea = {to_linear(frame.sea.value_or(Color{})), frame.sea_glows};
     direct = {light.direct, 0};
     ambient = {light.ambient, 0};
     zenith = {light.zenith, 0};
@@ -59,9 +86,8 @@ Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, unsigned height_in_p
     glare = is_daylit * glm::vec4(curves::day_brightness(1, light.ambient, light.direct, 0),
                                   curves::day_brightness(0, light.ambient, light.direct, 1), 0, 0);
 
-    // Worn a little above and beside the eyes, so that it models what it lights.
-    const Camera& head = frame.cameras[0];
-    lamp_position = {head.eye + head.axes * Vec3(0.2, 0.25, 0) - origin, air.lamp};
+    const Camera head = frame.head.value_or(frame.cameras[0]);
+    lamp_position = {lamp_of(head).eye - origin, air.lamp};
     lamp_aim = {-head.axes[2], 0};
 
     for (std::size_t i = 0; i < std::min(frame.lights.size(), MovingLight::limit); ++i) {
@@ -89,6 +115,19 @@ void Uniforms::add_cascade(const SunView& view, std::uint32_t side) {
     from_base[3] = {Vec3(base) - view.centre, 1};
     to_shadow[index] = view.projection() * from_base;
     shadow_texels[index] = static_cast<float>(2 * view.radius / side);
+}
+
+Uniforms Uniforms::add_lamp_shadows(const Camera& lamp) {
+    // A near plane this far out leaves 16 bits enough for the rest.
+    glm::dmat4 lens = lamp.projection(), from_base(1);
+    lens[3][2] = 0.35;
+    from_base[3] = {Vec3(base) - lamp.eye, 1};
+    to_shadow[lamp_layer] = lens * from_base;
+    Uniforms from_lamp = *this;
+    from_lamp.to_clip[0] = lens;
+    from_lamp.eye[0] = lamp_position;
+    from_lamp.pixel_angle = 0;
+    return from_lamp;
 }
 
 Uniforms Uniforms::casting(const SunView& view) const {

@@ -51,6 +51,7 @@ enum class Pattern : std::uint8_t {
     timber,
     books,
     polished,
+    flowstone,
     leaves,  ///< From here on they have see-through parts.
     pane,
     blades,
@@ -60,11 +61,11 @@ enum class Pattern : std::uint8_t {
     flower
 };
 inline constexpr auto pattern_names = std::to_array<std::string_view>(
-    {"grain",   "plain",  "grass",  "fringe",  "soil",     "stone",    "ore",
-     "cobble",  "bricks", "planks", "rock",    "scallops", "ripples",  "cracks",
-     "masonry", "tiles",  "lava",   "bark",    "rings",    "thatch",   "shingles",
-     "plaster", "cloth",  "boards", "timber",  "books",    "polished", "leaves",
-     "pane",    "blades", "torch",  "crystal", "mushroom", "flower"});
+    {"grain",   "plain",  "grass",  "fringe", "soil",     "stone",    "ore",
+     "cobble",  "bricks", "planks", "rock",   "scallops", "ripples",  "cracks",
+     "masonry", "tiles",  "lava",   "bark",   "rings",    "thatch",   "shingles",
+     "plaster", "cloth",  "boards", "timber", "books",    "polished", "flowstone",
+     "leaves",  "pane",   "blades", "torch",  "crystal",  "mushroom", "flower"});
 
 /// Of the surface of a liquid at rest, in its voxel.
 inline constexpr double liquid_height = 0.875;
@@ -75,6 +76,10 @@ struct Surface {
     Pattern pattern = Pattern::grain;
     std::optional<Color> accent;           ///< The second colour of some patterns.
     std::shared_ptr<const Image> picture;  ///< If set, it replaces the pattern.
+    /// Optional, and of linear values. The first has OpenGL's axes, with green up.
+    std::shared_ptr<const Image> normal_map, roughness_map, emission_map;
+
+    [[nodiscard]] bool has_maps() const { return normal_map || roughness_map || emission_map; }
 
     friend bool operator==(const Surface&, const Surface&) = default;
 };
@@ -98,9 +103,11 @@ struct MaterialInfo {
     std::string name;  ///< In a table, a shaped block's ends in its states.
     Surface top, side, bottom;
     Shape shape = Shape::cube;
-    float gloss = 0;                     ///< 0 to 1, of smooth rock.
-    float glow = 0;                      ///< How strongly smooth rock seems lit from within.
-    std::array<std::uint8_t, 3> emit{};  ///< Red, green and blue levels, 0 to 31.
+    float gloss = 0;     ///< 0 to 1.
+    float relief = 1;    ///< 0 to 4: multiplies the slopes of its texture.
+    float glow = 0;      ///< How strongly smooth rock seems lit from within.
+    bool drips = false;  ///< Whether smooth rock is drawn as spindles where it is thin.
+    std::array<std::uint8_t, 3> emit{};                 ///< Red, green and blue levels, 0 to 31.
     std::optional<std::array<std::uint8_t, 4>> absorb;  ///< The same and sky.
     bool tinted = false;                                ///< Whether it takes the tints of biomes.
     static constexpr int max_spread = 15;

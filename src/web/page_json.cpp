@@ -130,6 +130,16 @@ void change_settings(const json& values, Settings& settings) {
         settings.*member = values.value(std::string(key), settings.*member);
 }
 
+json adjust(PhotoMode& photo, const json& values, Extent screen) {
+    auto& [fov, hour, focus, blurs, side] = photo.controls;
+    photo.controls = {values.value("fov", fov), values.value("hour", hour),
+                      values.value("focus", focus), values.value("blurs", blurs),
+                      values.value("side", side)};
+    const Extent size = photo.size(screen);
+    return {{"fov", fov},     {"hour", hour}, {"focus", focus},
+            {"blurs", blurs}, {"side", side}, {"size", {size.width, size.height}}};
+}
+
 json hud_of(PlayLoop& loop, const Settings& settings) {
     Game& game = loop.game();
     const HuntPresenter& hunt = game.hunt();
@@ -149,10 +159,9 @@ json hud_of(PlayLoop& loop, const Settings& settings) {
             {"tool", tool_names[static_cast<std::size_t>(game.tools().tool())]},
             {"brush", tool_label(game.tools())},
             {"flying", game.player().body.flying},
-            {"treasure",
-             hunt.is_on() ? (hunt.is_celebrating() ? "The hunt is won! Treasure " : "Treasure ") +
-                                hunt.score()
-                          : ""},
+            {"treasure", hunt.is_celebrating() ? victory_text(game)
+                         : hunt.is_on()        ? "Treasure " + hunt.score()
+                                               : ""},
             {"signal", std::ceil(hunt.signal().value_or(0) * 8) / 8},
 
             {"announcement", game.messages().announcement()},

@@ -2,6 +2,7 @@
 #pragma once
 #include <nlohmann/json.hpp>
 
+#include "app/photo_mode.hpp"
 #include "net/client/client.hpp"
 #include "web/web_game.hpp"
 
@@ -23,5 +24,9 @@ void change_settings(const nlohmann::json& values, Settings& settings);
 [[nodiscard]] nlohmann::json party_of(Game& game, const Client& client);
 /// Its name, and the texels of its top and side.
 [[nodiscard]] nlohmann::json palette_of(const MaterialTable& materials);
+
+/// Sets those of its controls that `values` has. Returns them all, and the size of its picture for
+/// that screen.
+nlohmann::json adjust(PhotoMode& photo, const nlohmann::json& values, Extent screen);
 
 }  // namespace karst

@@ -184,6 +184,8 @@ PageServer::Json PageServer::call_with_world(const std::string& name, const Json
         game.player().body.flying = true;
         game.player().body.feet = {x, y, z};
         game.player().look = {yaw, pitch};
+    } else if (name == "leavePhotoMode") {
+        game_->leave_photo_mode();
     } else if (name == "saveSoon") {
         game_->save_soon();
     } else if (name == "loseContext") {
@@ -202,6 +204,7 @@ std::optional<PageServer::Json> PageServer::call_for_panels(const std::string& n
     const auto hand_over = [&](const Image& picture) {
         write_file(given.at("path").get<std::string>(), bytes_in(std::span(picture.pixels)));
     };
+    if (name == "photoMode") return adjust(game_->photo_mode(), given, game_->extent());
     if (name == "tools") return Json(tool_names);
     if (name == "palette") return palette_of(game.world().materials());
     if (name == "icon") {

@@ -15,11 +15,14 @@ WebGame::WebGame(World& world, MultiplayerSession* multiplayer, PlayContext& con
 bool WebGame::handle(const InputEvent& event) {
     if (vr_) return vr_->handle(event);
     if (event.kind == InputEvent::Kind::motion)
-        turn_by_mouse(game_.player(), settings_, event.motion);
+        photo_ ? photo_->turn(event.motion, settings_)
+               : turn_by_mouse(game_.player(), settings_, event.motion);
     if (event.kind != InputEvent::Kind::press) return true;
     for (const Action action : actions_of(settings_.bindings, event.control)) {
         news_.actions.push_back(action);
-        if (page_.is_paused && (action == Action::dig || action == Action::place)) continue;
+        if (photo_ && action == Action::screenshot) loop_.photograph(photo_->size(extent_));
+        if (photo_ || (page_.is_paused && (action == Action::dig || action == Action::place)))
+            continue;
         player_.note(action);
         loop_.act(action);
     }
@@ -31,6 +34,7 @@ void WebGame::follow_headset(bool is_on) {
     resolution_ = {};
     if (is_on) {
         player_.release();
+        photo_.reset();
         vr_.emplace(loop_, settings_, static_cast<VrDevice&>(*this),
                     [this] { draw_friends_panel(game_, settings_); });
         return game_.messages().announce("Look at your wrist for the palette");
@@ -53,6 +57,8 @@ const Image* WebGame::reload_ui() {
 }
 
 Frame WebGame::compose(Extent extent, double seconds) {
+    extent_ = extent;
+    if (photo_) return photo_->frame(extent);
     Frame frame = player_.frame(1.0 * extent.width / extent.height, seconds);
     frame.reach = std::min(frame.reach,
                            std::max(frame.reach * resolution_.reach(), Settings::view_range.low));
@@ -85,6 +91,7 @@ PageNews WebGame::frame(const PageFrame& page) {
 
     news_.compiled = canvas_.renderer.value().compiled(page.target.kind);
     if (!settings_.vr_adaptive) resolution_ = {};
+    loop_.set_period(page.period);
     canvas_.target = page.target;
     canvas_.target.scale = resolution_.scale();
     const glm::uvec4 area = page.target.viewports[0];

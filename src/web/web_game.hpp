@@ -1,4 +1,5 @@
 #pragma once
+#include "app/photo_mode.hpp"
 #include "app/screen_player_controller.hpp"
 #include "app/vr/vr_shell.hpp"
 #include "web/page_canvas.hpp"
@@ -49,6 +50,12 @@ public:
     /// Has the player's place and all edits written soon, as the page may be about to close.
     void save_soon();
 
+    /// Starts it if it is not on. The page has its panel.
+    PhotoMode& photo_mode() { return photo_ ? *photo_ : photo_.emplace(game_, settings_.fov); }
+    void leave_photo_mode() { photo_.reset(); }
+    /// Of the last frame on the page.
+    [[nodiscard]] Extent extent() const { return extent_; }
+
     [[nodiscard]] Input& input() { return input_; }
     [[nodiscard]] PlayLoop& loop() { return loop_; }
     [[nodiscard]] Game& game() { return game_; }
@@ -60,6 +67,7 @@ private:
 
     const Image* reload_ui() override;
     std::vector<MeshChange> advance(double seconds) override {
+        if (photo_) photo_->fly(input_, settings_, seconds);
         return player_.advance(seconds, page_.steers, page_.is_paused);
     }
     void vibrate(float strength, double seconds) override {
@@ -79,6 +87,8 @@ private:
     Input input_;
     ScreenPlayerController player_{game_, input_, settings_};
     std::optional<VrShell> vr_;
+    std::optional<PhotoMode> photo_;
+    Extent extent_{1, 1};
     DynamicResolution resolution_;
     PageFrame page_;
     PageNews news_;

@@ -97,6 +97,27 @@ protected:
     ThreadPool jobs{1};
 };
 
+TEST_F(InAWindow, ThePhotoModeFliesACameraAndLeavesThePlayer) {
+    start();
+    const auto click = [&](int x, int y) {
+        xdotool(fmt::format(
+            "mousemove --window {} {} {} sleep 0.5 mousedown 1 sleep 0.5 mouseup 1 sleep 0.5",
+            window, x, y));
+    };
+    const Image day = screenshot();
+    xdotool("key F7");
+    click(24, 66);   // The start of the hour's slider.
+    click(24, 140);  // And of the size's.
+    xdotool("keydown space sleep 1 keyup space");
+    const Image night = screenshot();
+    EXPECT_EQ(night.width, 640);
+    EXPECT_LT(night.at(9, 9).b, day.at(9, 9).b / 2);
+    xdotool("key F7");
+    EXPECT_GT(screenshot().at(9, 9).b, day.at(9, 9).b - 20);
+    close_window();
+    EXPECT_LT(saved_player().feet.y, 0.1);
+}
+
 TEST_F(InAWindow, WithNoVulkanItPlaysThroughOpenGl) {
     environment.emplace_back("VK_ICD_FILENAMES=/nonexistent");
     start();

@@ -37,6 +37,10 @@ TEST(Program, BadUsageExitsWithTwoAndWritesNothing) {
         {{"shot", "flat", "-o", png, "--size", "0x5"}, "write --size WxH"},
         {{"shot", "flat", "-o", png, "--at", "1,2"}, "write --at X,Y,Z"},
         {{"shot", "flat", "-o", png, "--view", "1e9"}, "--view: "},
+        {{"shot", "flat", "-o", png, "--without", "bloom,blom"}, "write \"bloom\""},
+        {{"shot", "flat", "-o", png, "--via", "1,2,3"}, "write --via X,Y,Z,YAW,PITCH"},
+        {{"shot", "flat", "-o", png, "--frames", "9"}, "add --via"},
+        {{"shot", "flat", "-o", png, "--panorama", "--depth-of-field"}, "no one thing to focus on"},
         {{"map", "flat", "-o", folder / "no/a.png"}, "folder that exists"},
         {{"map", "flat", "-o", folder / "a.karst"}, "ends in .png"},
         {{"map", "flat", "-o", png, "--box", "0,0,0,99999,0,0"}, "limit is 8192"},
@@ -135,6 +139,52 @@ TEST_F(ProgramWithGl, ShotTakesOpenGlWhenAskedOrWhenThereIsNoVulkan) {
     EXPECT_THAT(shot({"--renderer", "GL"}, {}).out, HasSubstr(R"("renderer":"gl")"));
     EXPECT_THAT(shot({}, no_gpu).out, HasSubstr(R"("renderer":"gl")"));
     EXPECT_THAT(shot({"--renderer", "vulcan"}, {}).err, HasSubstr("write \"vulkan\""));
+}
+
+TEST_F(ProgramWithGl, ShotTimesThePassesThatItDraws) {
+    const TempFolder folder;
+    for (const char* renderer : {"vulkan", "gl"}) {
+        const json answer = json::parse(
+            karst_program({"shot", "flat", "--size", "32x32", "--view", "8", "--renderer", renderer,
+                           "--without", "light_shafts", "--json", "-o", folder / "a.png"})
+                .out);
+        std::map<std::string, double> times;
+        for (const json& pass : answer["passes"]) times[pass["name"]] = pass["milliseconds"];
+        EXPECT_TRUE(times.contains("opaque terrain") && times.contains("tone map") &&
+                    !times.contains("light shafts"))
+            << answer;
+        EXPECT_GT(times["bloom"], 0);
+    }
+}
+
+TEST_F(ProgramWithGpu, ShotDrawsAPanoramaAndTheFramesOfAFlight) {
+    const TempFolder folder;
+    // A red wall stands to the east, and nothing elsewhere.
+    const std::string recipe =
+        folder.write("wall.toml",
+                     "[terrain]\nmaterial = 'red'\ndensity = 'min(x - 8, 4 - max(abs(y), "
+                     "abs(z)))'\n[materials.red]\ncolor = '#c00000'\n");
+    const auto is_red = [&](const char* name, int x, int y) {
+        const Color c = decode_png(contents(folder / name), 4096, "", {}).at(x, y);
+        return c.r > 2 * c.b;
+    };
+    ASSERT_EQ(karst_program({"shot", recipe, "--at", "0,0,0", "--view", "32", "--size", "128x64",
+                             "--panorama", "-o", folder / "p.png"})
+                  .status,
+              0);
+    for (int x = 0; x < 128; x += 16) EXPECT_EQ(is_red("p.png", x, 32), x == 96) << x;
+    EXPECT_FALSE(is_red("p.png", 96, 12));
+
+    const Outcome flight =
+        karst_program({"shot", recipe, "--at", "0,0,0", "--look", "350,0", "--via", "2,0,0,90,0",
+                       "--via", "4,0,0,170,0", "--frames", "5", "--view", "32", "--size", "16x16",
+                       "--json", "-o", folder / "f.png"});
+    const std::vector<std::string_view> lines = split(flight.out, "\n");
+    ASSERT_EQ(lines.size(), 5) << flight.err;
+    EXPECT_EQ(json::parse(lines[2])["at"][0], 2);
+    EXPECT_NEAR(std::remainder(json::parse(lines[1])["look"][0].get<double>(), 360), 35, 5);
+    EXPECT_TRUE(!is_red("f-00001.png", 8, 8) && is_red("f-00003.png", 8, 8) &&
+                !is_red("f-00005.png", 8, 8));
 }
 
 TEST_F(ProgramWithGpu, ShotDrawsTheViewAsked) {

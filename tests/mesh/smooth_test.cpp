@@ -76,6 +76,31 @@ std::vector<Density> grid_of(int side, const std::function<int(VoxelPos)>& value
     return samples;
 }
 
+TEST(Spindles, AreClosedAcrossChunksAndRounderAndFinerThanMarchingCubes) {
+    // A column that ends in tips, on the edge where four chunks meet, and a sheet beside it.
+    const std::string recipe = rock_where(
+        "min(max(0.3 - length(x - 0.5, z - 0.5), min(0.2 - abs(z + 5.5), 2 - abs(x))), 3.2 - "
+        "abs(y))");
+    TestWorld plain(recipe_from(recipe)),
+        dripping(recipe_from(
+            recipe + "\n[materials.drip]\nshape = 'smooth'\ndrips = true\n[[regions]]\nname = "
+                     "'all'\nmaterial = 'drip'\nin = 'stone'\nwhere = '1'\n"));
+    const auto heights_and_angles = [](const World& world) {
+        std::set<long> heights, angles;
+        const Shell shell = shell_of(world, [&](const PackedVertex&, Vec3 p) {
+            if (p.z < -2 || std::abs(p.y) > 2.5) return;
+            EXPECT_NEAR(std::hypot(p.x - 0.5, p.z - 0.5), 0.3, 0.15);
+            heights.insert(std::lround(p.y * 100));
+            angles.insert(std::lround(std::atan2(p.z - 0.5, p.x - 0.5) * 4));
+        });
+        EXPECT_TRUE(shell.is_closed());
+        EXPECT_GT(shell.volume, 5);
+        return std::pair(heights.size(), angles.size());
+    };
+    EXPECT_THAT(heights_and_angles(plain.world), testing::Pair(6, 4));
+    EXPECT_THAT(heights_and_angles(dripping.world), testing::Pair(16, 7));
+}
+
 TEST(MarchingCubes, AllCasesAreClosedAndFaceOutwards) {
     MarchingCubes cubes;
     for (int inside = 1; inside < 256; ++inside) {

@@ -140,11 +140,21 @@ TEST_F(BackEnds, DrawTheSameUnderWaterWithNoExtensionsAndWithBlur) {
         EXPECT_LT(mean_difference(
                       staged.seen_by(
                           VulkanRenderer(*gpu, materials, {.is_standalone = is_standalone}), frame),
-                      staged.seen_by(
-                          GlRenderer(materials, {.is_standalone = is_standalone, .features = {}}),
-                          frame)),
+                      staged.seen_by(GlRenderer(materials, {.is_standalone = is_standalone,
+                                                            .features = {.float_targets = true}}),
+                                     frame)),
                   2);
     }
+}
+
+TEST_F(BackEnds, WithNoFloatTargetsTheLongShadersDrawInOnePassAndLookMuchTheSame) {
+    Staged staged("dungeon", 48);
+    const MaterialTable& materials = staged.test.world.materials();
+    Frame frame = staged.game.frame(70, 1);
+    frame.passes.reset();
+    EXPECT_THAT(mean_difference(staged.seen_by(GlRenderer(materials), frame),
+                                staged.seen_by(GlRenderer(materials, {.features = {}}), frame)),
+                testing::AllOf(testing::Gt(0.1), testing::Lt(3)));
 }
 
 TEST_F(BackEnds, DrawTheSameEyesStraightIntoAHeadsetsFramebuffer) {

@@ -71,6 +71,7 @@ TEST_F(CavePicture, TheLampLightsWhatIsAheadAndTheBrushShows) {
     TestWorld test(recipe_from(red_rock("length(x, y, z) - 8") + dark));
     Studio studio(*gpu, test.world);
     Frame frame = frame_from(test.world, {}, {});
+    frame.passes.reset();
     const Image lit = studio.snap(frame).views[0];
     frame.atmosphere.lamp = false;
     const Image unlit = studio.snap(frame).views[0];

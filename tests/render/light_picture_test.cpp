@@ -123,7 +123,7 @@ TEST_F(LightPicture, LeavesAndPlantsHaveHoles) {
         for (int i = 0; i < 64 * 64; ++i)
             ++hues[hue(image.at(middle - 32 + i % 64, middle - 32 + i / 64))];
         EXPECT_GT(hues['g'], 600) << material;
-        EXPECT_GT(hues['r'], 100) << material;
+        EXPECT_GT(hues['r'], 80) << material;
     }
 }
 

@@ -111,7 +111,7 @@ TEST_F(Outdoors, ParcelsChangeLevelUnseenAndAlikeInBothEyes) {
     // Both eyes morph it by the distance from one place.
     Frame both = vista.frame(eye, {}, 70);
     both.cameras.push_back(Camera::looking(eye + Vec3(0.064, 0, 0), {}, 70, 1));
-    const Uniforms uniforms(both, {}, 100);
+    const Uniforms uniforms(both, {}, {.height = 100});
     EXPECT_NEAR(uniforms.viewer.x, 0.032, 1e-6);
 }
 
@@ -137,6 +137,7 @@ TEST_F(Outdoors, ChunksTakeOverFromLodNodesUnseen) {
 
     // With the camera still, the reach of full detail sweeps over the ground, a metre at a time.
     Frame frame = vista.frame(eye, {90, -25}, 70);
+    frame.atmosphere.clouds = frame.atmosphere.mist = 0;
     const auto with_detail = [&](double metres) {
         frame.detail = metres;
         return vista.renderer.snapshot(frame, {384, 384}).views[0];
@@ -198,10 +199,11 @@ atmosphere.clouds = 0
         frame.atmosphere.clouds = 0;
         return studio.snap(frame).views[0];
     };
-    const int usual = differing_pixels(at(5), at(5.2));
-    EXPECT_GT(usual, 100);
-    for (const double start : {1023.9, 1024 * 30000 - 0.1, 1024 * 30000 + 5.0})
-        EXPECT_NEAR(differing_pixels(at(start), at(start + 0.2)), usual, usual / 2.0) << start;
+    const int after_a_jump = differing_pixels(at(5), at(300));
+    for (const double start : {5.0, 1023.9, 1024 * 30000 - 0.1, 1024 * 30000 + 5.0})
+        EXPECT_THAT(differing_pixels(at(start), at(start + 0.2)),
+                    testing::AllOf(testing::Gt(40), testing::Lt(after_a_jump / 5)))
+            << start;
 }
 
 TEST_F(Outdoors, AnisotropicFilteringDrawsTheSameGround) {

@@ -12,11 +12,12 @@ TEST_F(Picture, ShowsGroundBelowAndSkyAboveFadingIntoFog) {
     Frame frame = Studio::frame_from({0, 20, 0}, {});
     frame.reach = 96;
     frame.cascades = 0;
+    frame.passes.reset();
     const Renderer::Snapshot shot = studio.snap(frame);
     EXPECT_EQ(hue(shot.views[0].at(96, 185)), 'g');
     EXPECT_GT(shot.views[0].at(96, 90).b, 200);
     EXPECT_NEAR(shot.views[0].at(96, 110).b, shot.views[0].at(96, 97).b, 3);
-    EXPECT_EQ(shot.stats.draws, 2);
+    EXPECT_EQ(shot.stats.draws, 3);  // The land, the sky and the tone map.
     frame.hour = 0;
     EXPECT_LT(studio.snap(frame).views[0].at(96, 185).g, shot.views[0].at(96, 185).g / 2);
 }
@@ -67,6 +68,7 @@ TEST_F(Picture, CornersAreDarkerAndTheTargetIsMarked) {
     TestWorld test(recipe_from(plain_world("max(-y, x - 1)")));
     Studio studio(*gpu, test.world);
     Frame frame = Studio::frame_from({0, 2, 0}, {0, -90});
+    frame.passes.reset();
     const Image plain = studio.snap(frame).views[0];
     EXPECT_LT(plain.at(141, 96).r, plain.at(90, 96).r - 30);
     EXPECT_NEAR(plain.at(40, 96).r, plain.at(90, 96).r, 2);
@@ -114,15 +116,19 @@ TEST_F(Picture, MultisamplingSoftensEdges) {
 TEST_F(Picture, IsTheSameAtTheEdgeOfTheWorld) {
     TestWorld test(recipe_from(plain_world("3 - length(x % 16 - 8, y % 16 - 8, z % 16 - 8)")));
     Studio studio(*gpu, test.world);
-    const Image home = studio.view({0.25, 0.5, 0.75}, {30, -20});
-    EXPECT_TRUE(studio.view(Vec3{0.25, 0.5, 0.75} + Vec3{1e9, -1e9, 1e9}, {30, -20}).pixels ==
-                home.pixels);
+    const auto from = [&](Vec3 corner) {
+        Frame frame = Studio::frame_from(corner + Vec3(0.25, 0.5, 0.75), {30, -20});
+        frame.atmosphere.clouds = 0;  // They differ from place to place.
+        return studio.snap(frame).views[0].pixels;
+    };
+    EXPECT_TRUE(from({}) == from({1e9, -1e9, 1e9}));
 }
 
 TEST_F(Picture, CullingAndBatchingChangeOnlyTheCost) {
     TestWorld hills(load_recipe("hills"));
     Frame frame = Studio::frame_from({3, 115, 3}, {40, -60});
     frame.cascades = 0;
+    frame.passes.reset();
     const Renderer::Snapshot culled = Studio(*gpu, hills.world).snap(frame);
 
     const Gpu minimal({.validate = !on_windows, .minimal = true});
@@ -132,7 +138,7 @@ TEST_F(Picture, CullingAndBatchingChangeOnlyTheCost) {
     const Renderer::Snapshot everything = Studio(minimal, hills.world).snap(frame);
     EXPECT_LT(differing_pixels(culled.views[0], everything.views[0]), 10);
     EXPECT_LT(culled.stats.triangles, everything.stats.triangles * 3 / 5);
-    EXPECT_EQ(culled.stats.draws, 2);
+    EXPECT_EQ(culled.stats.draws, 3);  // The land, the sky and the tone map.
     EXPECT_GT(everything.stats.draws, 100);
 }
 
@@ -141,6 +147,8 @@ TEST_F(Picture, TwoViewsInOnePassEqualTwoPasses) {
     TestWorld test(recipe_from(plain_world("5 - length(x - 7, y - 3, z + 12)")));
     Frame left = Studio::frame_from({1, 1, 1}, {20, 10}),
           right = Studio::frame_from({1.5, 1, 1}, {20, 10}), both = left;
+    // Both eyes see the clouds from one place.
+    left.atmosphere.clouds = right.atmosphere.clouds = both.atmosphere.clouds = 0;
     right.cameras[0].left = -0.7;
     both.cameras.push_back(right.cameras[0]);
     const Renderer::Snapshot stereo = Studio(*gpu, test.world, {.views = 2}).snap(both);

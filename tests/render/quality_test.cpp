@@ -1,6 +1,7 @@
 #include "view/quality.hpp"
 
 #include "support/basics.hpp"
+#include "view/optional_passes.hpp"
 
 namespace karst {
 namespace {
@@ -53,6 +54,28 @@ TEST(DisplayPeriod, FollowsADisplayThatChangesItsRate) {
 }
 
 }  // namespace
+TEST(PassShedder, ShedsJustEnoughToBeOnTimeSeldomTriesMoreAndTakesAllBack) {
+    constexpr double period = 1.0 / 60;
+    for (const bool has_clock : {true, false}) {
+        PassShedder shedder;
+        const auto late_frames = [&](double load_of_a_pass, int frames) {
+            int late = 0;
+            for (int i = 0; i < frames; ++i) {
+                const double load =
+                    0.2 + load_of_a_pass * static_cast<double>(shedder.kept().count());
+                late += load > 1 ? 1 : 0;
+                shedder.note(has_clock ? load * period : 0, std::ceil(load) * period, period);
+            }
+            return late;
+        };
+        EXPECT_LT(late_frames(0.28, 60), 40);
+        EXPECT_EQ(shedder.kept(), PassSet("11000"));
+        EXPECT_LT(late_frames(0.28, 36'000), 150);
+        EXPECT_EQ(late_frames(0.01, 36'000), 0);
+        EXPECT_TRUE(shedder.kept().all());
+    }
+}
+
 TEST(DynamicResolution, WithNoClockFindsAScaleThatIsOnTimeAndSeldomLeavesIt) {
     constexpr double period = 1.0 / 72;
     for (const double cost : {0.8, 1.3, 2.2}) {

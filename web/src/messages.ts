@@ -161,6 +161,16 @@ export interface Settings {
   bindings: { action: string; controls: string[] }[];
 }
 
+export interface PhotoControls {
+  /** Degrees, hours and metres. */
+  fov: number;
+  hour: number;
+  focus: number;
+  blurs: boolean;
+  /** The picture's longest, in pixels. */
+  side: number;
+}
+
 type Nothing = Record<string, never>;
 
 /** Each call's argument, and its result. */
@@ -207,6 +217,9 @@ export interface Calls {
   announce: [{ text: string }, null];
   /** The feet, then yaw and pitch. */
   flyTo: [{ place: number[] }, null];
+  /** It starts the photo mode if that is not on. */
+  photoMode: [Partial<PhotoControls>, PhotoControls & { size: [number, number] }];
+  leavePhotoMode: [Nothing, null];
   saveSoon: [Nothing, null];
   loseContext: [Nothing, null];
   restoreContext: [Nothing, null];

@@ -17,6 +17,7 @@ import { offerMap } from "./ui/map";
 import { offerPalette } from "./ui/palette";
 import { Panes, toggleFullScreen } from "./ui/panes";
 import { showParty } from "./ui/party";
+import { offerPhotoMode } from "./ui/photo";
 import { loadSettings, offerSettings } from "./ui/settings";
 import { offersVr, playInVr } from "./xr/session";
 
@@ -134,7 +135,8 @@ export async function play(url: URL): Promise<void> {
   listenToDesk(
     game.canvas,
     game.controls,
-    () => !panes.current && !document.querySelector("dialog[open]"),
+    () => (panes.current ?? "photo") === "photo" && !document.querySelector("dialog[open]"),
+    () => panes.current === "photo",
   );
   listenToTouch(game.canvas, game.controls);
   showHud(game);
@@ -144,6 +146,7 @@ export async function play(url: URL): Promise<void> {
   offerSettings(game);
   offerConsole(game.engine, window.karst.run);
   offerEditor(game);
+  offerPhotoMode(game);
   playSound(game);
   if (guest) {
     showParty(game, panes);

@@ -8,6 +8,7 @@ import {
   frames,
   hueAt,
   karst,
+  MODEST,
   natively,
   picture,
   playable,
@@ -19,6 +20,7 @@ import {
   visitor,
 } from "./support.js";
 
+const DESKTOP = MODEST.replace("standalone = true", "standalone = false");
 const isLocked = (page) => page.evaluate(() => !!document.pointerLockElement);
 /** A locked pointer's, which a test driver cannot move. */
 const moveMouse = (page, movementX, movementY) =>
@@ -83,6 +85,31 @@ test("the start page leads into a world, which keys and the mouse play", async (
   await screenshot(page, "menu");
   await page.getByRole("button", { name: "Save and leave" }).click();
   await page.getByRole("link", { name: /flat, seed 5/ }).waitFor();
+});
+
+test("the photo mode has its own camera, hour and size, and leaves the player be", async (t) => {
+  const page = await (await visitor(t, { settings: DESKTOP })).play("?world=flat");
+  const before = await position(page);
+  await page.keyboard.press("F7");
+  await page.getByLabel("Hour").fill("0");
+  await page.getByLabel("Size").fill("640");
+  await page.keyboard.down("KeyW");
+  await page.mouse.move(400, 240);
+  await page.mouse.down();
+  await page.mouse.move(400, 200, { steps: 2 });
+  await page.mouse.up();
+  await frames(page, 3);
+  await page.keyboard.up("KeyW");
+  await screenshot(page, "photo-mode");
+  const download = page.waitForEvent("download");
+  await page.getByText("Take the picture").click();
+  const png = readFileSync(await (await download).path());
+  deepEqual([png.readUInt32BE(16), png.readUInt32BE(20)], [640, 360]);
+  const night = await blocksOf(page, png);
+  await page.getByRole("button", { name: "Back" }).click();
+  await frames(page, 2);
+  ok((await picture(page, "after-photo"))[2] > 2 * night[2]);
+  deepEqual(await position(page), before);
 });
 
 test("a gamepad walks, and works the menu", async (t) => {

@@ -36,7 +36,9 @@ void draw_name(const TextMesher::Line& name, Vec3 top, glm::vec3 color, double s
     }
 }
 
-void draw_head(const Presence& who, glm::vec3 coat, glm::vec3 light, Frame& frame) {
+/// The mouth moves while `speaking`, in seconds, is not 0.
+void draw_head(const Presence& who, double speaking, glm::vec3 coat, glm::vec3 light,
+               Frame& frame) {
     const auto box = [&](Vec3 centre, Vec3 size, glm::vec3 color) {
         frame.box_instances.push_back(box_at(who.head, centre, size, color * light));
     };
@@ -48,9 +50,16 @@ void draw_head(const Presence& who, glm::vec3 coat, glm::vec3 light, Frame& fram
     if (who.hands[0] || who.hands[1]) {
         box({0, 0, -0.08}, {0.22, 0.1, 0.08}, {0.04, 0.045, 0.06});
     } else {
-        for (const double x : {-0.055, 0.055})
-            box({x, 0, -0.06}, {0.04, 0.045, 0.01}, glm::vec3(0.015F));
+        const double open = std::fmod(frame.seconds + 9 * coat.r, 4.3) < 4.15 ? 1 : 0.15;
+        for (const double x : {-0.055, 0.055}) {
+            box({x, 0, -0.06}, {0.06, 0.04 * open, 0.006}, glm::vec3(0.85F));
+            box({x * 0.9, 0, -0.062}, {0.028, 0.036 * open, 0.008}, {0.02, 0.03, 0.05});
+            box({x, 0.04, -0.06}, {0.066, 0.012, 0.01}, {0.08, 0.045, 0.025});
+        }
     }
+    box({0, -0.042, -0.068}, {0.034, 0.04, 0.024}, {0.6, 0.34, 0.23});
+    box({0, -0.1, -0.06}, {0.08, 0.012 + 0.028 * std::abs(std::sin(speaking * 11)), 0.006},
+        {0.16, 0.03, 0.025});
     frame.box_instances.push_back(box_at(
         who.head, {0, 0.125, -0.126}, {0.065, 0.05, 0.006},
         who.lamp ? glm::vec3(9, 8.5, 7) / static_cast<float>(frame.eye.exposure) : light * 0.4F));
@@ -84,8 +93,13 @@ void draw_body(const Presence& who, double swing, glm::vec3 coat, glm::vec3 ligh
             Pose{arm.at({0.02 * direction, -shoulders * 0.4, -0.05}), arm.rotation});
         box_instances.push_back(
             rod_between(arm.position, hand.at({0, 0, 0.06}), 0.11, coat * light * 0.8F));
+        // A palm, fingers that curl in, and a thumb.
+        const glm::vec3 glove = glm::vec3(0.6, 0.5, 0.32) * light;
+        box_instances.push_back(box_at(hand, {0, 0, 0.05}, {0.06, 0.1, 0.11}, glove));
         box_instances.push_back(
-            box_at(hand, {0, 0, 0.04}, {0.1, 0.1, 0.13}, glm::vec3(0.6, 0.5, 0.32) * light));
+            box_at(hand, {-0.02 * direction, -0.008, -0.02}, {0.085, 0.08, 0.036}, glove * 0.85F));
+        box_instances.push_back(
+            box_at(hand, {-0.035 * direction, 0.05, 0.015}, {0.03, 0.03, 0.08}, glove));
     }
 }
 
@@ -155,7 +169,7 @@ void Avatars::add_to(Frame& frame, std::vector<Glow>& glows, bool may_work) {
             (who.lamp ? 0.2F : 0.04F);
         const glm::vec3 light = light_among(figure.light, frame.atmosphere, frame.hour) + lamps,
                         coat = to_linear(color_of_player(*name));
-        draw_head(who, coat, light, frame);
+        draw_head(who, figure.speaking, coat, light, frame);
         draw_body(who, 0.6 * figure.pace * std::cos(figure.stride), coat, light,
                   frame.box_instances);
         if (away < name_metres && (names++ < max_names || figure.speaking > 0))

@@ -40,8 +40,12 @@ void Effects::advance(double seconds, Vec3 eye, bool eye_is_loaded, const Atmosp
     if (eye_) eye_->approach(goal_, seconds);
 }
 
+EyeAdaptation Effects::settled_eye(const Frame& frame) {
+    at_camera_ = world_.lighting().peek(voxel_at(frame.cameras[0].eye), false).value_or(at_camera_);
+    return EyeAdaptation::settled(at_camera_, frame.atmosphere, frame.hour);
+}
+
 void Effects::add_to(Frame& frame, Material held, Vec3 hand, std::vector<Glow>& glows) const {
-    frame.eye = eye_.value_or(EyeAdaptation{});
     const auto dimmed = static_cast<float>(1 / frame.eye.exposure);
     if (const MaterialInfo& material = world_.materials()[held]; material.emits()) {
         frame.lights.emplace_back(world_.chunks().resident(), hand,

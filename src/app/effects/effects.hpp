@@ -16,7 +16,10 @@ public:
     /// It shines like `held` if that emits light.
     [[nodiscard]] FlareThrow aim_flare(Vec3 from, Vec3 direction, Material held) const;
     void add_flare(const FlareThrow& flare, Vec3 eye) { particles_.add_flare(flare, eye); }
-    [[nodiscard]] double daylight() const { return eye_.value_or(EyeAdaptation{}).daylight; }
+    [[nodiscard]] EyeAdaptation eye() const { return eye_.value_or(EyeAdaptation{}); }
+    [[nodiscard]] double daylight() const { return eye().daylight; }
+    /// As after a long time at the frame's camera and hour, or where that was last known.
+    [[nodiscard]] EyeAdaptation settled_eye(const Frame& frame);
 
     /// `eye_is_loaded` says that finding the light there would generate no terrain.
     void advance(double seconds, Vec3 eye, bool eye_is_loaded, const Atmosphere& air);
@@ -30,7 +33,7 @@ private:
     EyeAdaptation goal_;
     Sphere last_blast_{};
     double since_blast_ = 1e9;  ///< Seconds.
-    Light at_blast_{};
+    Light at_blast_{}, at_camera_{0, 0, 0, max_light};
 };
 
 }  // namespace karst

@@ -49,6 +49,7 @@ void HuntPresenter::advance(double seconds, double clock, const Body& body,
                             std::span<const Vec3> hands, bool may_collect, Soundscape& sounds) {
     clock_ = clock;
     buzz_.reset();
+    news_.clear();
     const bool pulses = hunt_.advance(seconds, body, hands, may_collect);
     if (const std::optional<double> strength = signal(); pulses && strength) {
         sounds.add({Sound::pulse, {}, 0.4 + 0.6 * *strength, 0.8 + 0.7 * *strength});
@@ -60,11 +61,13 @@ void HuntPresenter::advance(double seconds, double clock, const Body& body,
         bursts_.push_back({found.centre() + Vec3(0, 0.5, 0), found.color, clock, 1.3});
     const std::size_t before = std::exchange(score_, world_.simulation().finds().size());
     if (score_ <= before) return;
+    const auto goal = static_cast<std::size_t>(world_.recipe().goal);
+    if (!hunt_.just_found().empty())
+        news_ = story_.note_find(hunt_.just_found().back(), hunt_.near(),
+                                 before < goal ? std::min(score_, goal) : score_, goal, clock);
     sounds.add({Sound::chime});
     buzz_ = {0.8F, 0.15};
-    if (const auto goal = static_cast<std::size_t>(world_.recipe().goal);
-        before < goal && score_ >= goal)
-        celebrate(sounds.listener().head, sounds);
+    if (before < goal && score_ >= goal) celebrate(sounds.listener().head, sounds);
 }
 
 void HuntPresenter::add_to(Frame& frame, std::vector<Glow>& glows) const {
@@ -73,6 +76,7 @@ void HuntPresenter::add_to(Frame& frame, std::vector<Glow>& glows) const {
          std::span(hunt_.near()).first(std::min(hunt_.near().size(), most_drawn)))
         draw_treasure(treasure, world_.chunks().resident(), frame, glows);
     for (const Burst& burst : bursts_) burst.draw(frame, glows);
+    story_.add_to(frame, glows);
 }
 
 }  // namespace karst

@@ -1,7 +1,7 @@
 #pragma once
 #include "app/effects/glows.hpp"
+#include "app/effects/hunt_story.hpp"
 #include "app/effects/soundscape.hpp"
-#include "app/effects/treasure_models.hpp"
 #include "game/hunt.hpp"
 
 namespace karst {
@@ -26,6 +26,10 @@ public:
                  bool may_collect, Soundscape& sounds);
     void add_to(Frame& frame, std::vector<Glow>& glows) const;
 
+    /// What a chest that the last advance saw opened had to tell, or nothing.
+    [[nodiscard]] const std::string& news() const { return news_; }
+    /// The party has one from its first find on.
+    [[nodiscard]] bool has_lantern() const { return score_ > 0; }
     /// Whether the world has any treasure.
     [[nodiscard]] bool is_on() const { return !world_.recipe().treasure_kinds.empty(); }
     /// Like "3 of 10".
@@ -47,6 +51,8 @@ private:
     World& world_;
     Hunt hunt_;
     std::size_t score_;
+    HuntStory story_;
+    std::string news_;
     std::vector<Burst> bursts_;
     std::optional<HapticPulse> buzz_;
     double clock_ = 0, celebrating_until_ = 0;

@@ -214,6 +214,13 @@ bool has_messages(Game& game, bool with_chatter) {
            (game.designer() != nullptr && !game.designer()->problem().empty());
 }
 
+std::string victory_text(Game& game) {
+    std::vector<std::string> names;
+    for (const Friend& one : game.social().friends()) names.push_back(one.name);
+    return "The hunt is won! " +
+           hunt_result(game.world().simulation().finds().size(), std::move(names));
+}
+
 void draw_messages(Game& game, bool with_chatter) {
     if (!has_messages(game, with_chatter)) return;
     const std::string mistake = game.designer() != nullptr ? game.designer()->problem() : "";
@@ -224,8 +231,7 @@ void draw_messages(Game& game, bool with_chatter) {
     show_problem("The recipe has a mistake, so the world stays as it was.", mistake);
     show_problem("The connection to the host is down.", connection_problem(game));
     if (game.hunt().is_celebrating())
-        ImGui::TextColored({1, 0.82F, 0.3F, 1}, "The hunt is won! Treasure %s",
-                           game.hunt().score().c_str());
+        ImGui::TextColored({1, 0.82F, 0.3F, 1}, "%s", victory_text(game).c_str());
     if (!game.messages().announcement().empty()) show_text(game.messages().announcement());
     if (with_chatter) show_chatter(game.messages().chat_log(), false);
     ImGui::PopTextWrapPos();
@@ -258,6 +264,10 @@ std::string Overlay::counters(Game& game) const {
     const ChunkPos chunk = chunk_of(voxel_at(feet));
     const SceneStats scene = game.scene().stats();
     constexpr double mebibyte = 1 << 20;
+    std::string passes;
+    for (std::size_t i = 0; i < stats_.passes.size(); ++i)
+        passes += fmt::format("{}{} {:.2f} ms", i % 2 == 0 ? "\n" : ", ", stats_.passes[i].name,
+                              stats_.passes[i].seconds * 1000);
     return fmt::format("position {:.2f} {:.2f} {:.2f}\nchunk {} {} {}; yaw {:.0f}, pitch {:.0f}\n",
                        feet.x, feet.y, feet.z, chunk.x, chunk.y, chunk.z, player.look.yaw,
                        player.look.pitch) +
@@ -272,7 +282,7 @@ std::string Overlay::counters(Game& game) const {
                        static_cast<double>(scene.mesh_bytes) / mebibyte,
                        static_cast<double>(game.world().lighting().bytes()) / mebibyte,
                        scene.reach) +
-           (game.is_culling_frozen() ? "\nculling frozen" : "");
+           passes + (game.is_culling_frozen() ? "\nculling frozen" : "");
 }
 
 }  // namespace karst

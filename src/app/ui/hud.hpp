@@ -13,6 +13,9 @@ void draw_hud(Game& game, const Panels& panels, const Settings& settings, bool i
 /// Like "dig: sphere of 4 m". Empty for the tool that places blocks.
 [[nodiscard]] std::string tool_label(const Toolbelt& tools);
 
+/// Like "The hunt is won! 10 treasures, found with Ann and Bo".
+[[nodiscard]] std::string victory_text(Game& game);
+
 /// What the compass and the map mark: a waypoint or a friend.
 struct Landmark {
     std::string name;

@@ -6,6 +6,24 @@
 
 namespace karst {
 
+namespace {
+
+void draw_effects(Settings& settings) {
+    bool is_left = true;
+    for (const auto& [label, is_on] : {std::pair{"Depth of field", &settings.depth_of_field},
+                                       {"Light shafts", &settings.light_shafts},
+                                       {"Deep clouds", &settings.deep_clouds},
+                                       {"Lamp shadows", &settings.lamp_shadows},
+                                       {"Reflections", &settings.reflections},
+                                       {"Bloom", &settings.bloom},
+                                       {"Drop them on a slow GPU", &settings.shed_passes}}) {
+        if (!std::exchange(is_left, !is_left)) ImGui::SameLine(ImGui::GetFontSize() * 14);
+        ImGui::Checkbox(label, is_on);
+    }
+}
+
+}  // namespace
+
 void show_slider(const char* label, double& value, Settings::Range range, const char* format,
                  int flags) {
     ImGui::SliderScalar(label, ImGuiDataType_Double, &value, &range.low, &range.high, format,
@@ -47,7 +65,7 @@ Menu::Choice Menu::draw(Settings& settings, const std::function<void()>& draw_fr
     ImGui::Checkbox("Full screen", &settings.full_screen);
     ImGui::SameLine();
     ImGui::Checkbox("Vsync", &settings.vsync);
-    ImGui::Checkbox("Depth of field", &settings.depth_of_field);
+    if (ImGui::CollapsingHeader("Effects")) draw_effects(settings);
 
     if (ImGui::CollapsingHeader("Controls")) draw_bindings(settings.bindings);
     ImGui::End();

@@ -13,7 +13,8 @@ GlFeatures GlFeatures::find() {
         .clip_control = emscripten_webgl_enable_EXT_clip_control(context),
         .parallel_compile =
             emscripten_webgl_enable_extension(context, "KHR_parallel_shader_compile"),
-        .anisotropy = emscripten_webgl_enable_extension(context, "EXT_texture_filter_anisotropic")};
+        .anisotropy = emscripten_webgl_enable_extension(context, "EXT_texture_filter_anisotropic"),
+        .float_targets = emscripten_webgl_enable_extension(context, "EXT_color_buffer_float")};
 }
 
 void gl_use_depth_from_zero() { glClipControlEXT(GL_LOWER_LEFT_EXT, GL_ZERO_TO_ONE_EXT); }

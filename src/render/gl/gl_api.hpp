@@ -24,6 +24,7 @@ struct GlFeatures {
     bool clip_control = false;  ///< Which reversed depth needs to be any finer.
     bool parallel_compile = false;
     bool anisotropy = false;
+    bool float_targets = false;  ///< Without them there is no HDR, and one pass draws a frame.
 };
 
 /// The device, as its driver names it.
@@ -78,10 +79,13 @@ enum class GlUnit : std::uint8_t {
     shadow_maps,
     baked_noise,
     atlas,
-    scene,
     crisp_textures,
     small_textures,
-    large_textures
+    large_textures,
+    opaque_image,
+    first_image,
+    second_image,
+    third_image
 };
 
 void gl_bind(GlUnit unit, GLenum target, GLuint texture);

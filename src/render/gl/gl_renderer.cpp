@@ -1,8 +1,7 @@
 #include "render/gl/gl_renderer.hpp"
 
 #include "core/error.hpp"
-#include "core/profiler.hpp"
-#include "core/stopwatch.hpp"
+
 #include "render/noise_texture.hpp"
 
 namespace karst {
@@ -31,10 +30,11 @@ void bind_and_clear(GLuint framebuffer) {
 
 }  // namespace
 
-GlRenderer::Pipelines::Pipelines(GlVariant variant) : panels(panel_shading, variant) {
+GlRenderer::Pipelines::Pipelines(GlVariant variant, bool has_hdr) : panels(panel_shading, variant) {
     for (const Shading& shading : squares_shadings) squares.emplace_back(shading, variant);
     for (std::size_t i = 0; i < terrain_draws.size(); ++i) {
         const bool casts = terrain_draws[i].stage == TerrainStage::shadows;
+        if (!has_hdr && terrain_draws[i].stage == TerrainStage::far_reflections) continue;
         for (const bool fades : {false, true}) {
             variant.fades = fades;
             if (!casts || (!fades && !variant.is_multiview))
@@ -50,11 +50,17 @@ GlRenderer::GlRenderer(const MaterialTable& materials, const GlOptions& options)
                    ? std::min(static_cast<GLsizei>(options.samples), gl_integer(GL_MAX_SAMPLES))
                    : 0),
       terrain_(options.features.multi_draw),
-      shadows_(static_cast<GLsizei>(options.shadow_side)),
-      occluders_(make_data_texture(GlUnit::occluders, GL_R32UI, chunk_area, MovingLight::limit)) {
+      shadows_(static_cast<GLsizei>(options.shadow_side),
+               static_cast<GLsizei>(shadow_layers_for(options.is_standalone))),
+      occluders_(
+          make_data_texture(GlUnit::occluders, GL_R32UI, chunk_area, FramePlan::max_occluders)) {
+    for (const Shading& shading : filter_shadings) {
+        if (has_hdr_) filters_.emplace_back(shading, GlVariant{});
+    }
+    filters_.emplace_back(
+        has_hdr_ ? tone_map_shading : Shading{"screen", "copy", DrawStyle::replacing}, GlVariant{});
     pipelines_for(GlTarget::Kind::screen);
-    if (options.is_standalone)
-        noise_ = upload_array_texture(GlUnit::baked_noise, GL_RGBA8, noise_texture());
+    noise_ = upload_array_texture(GlUnit::baked_noise, GL_RGBA8, noise_texture());
     glSamplerParameteri(crisp_sampler_, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     glSamplerParameteri(crisp_sampler_, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     glBindSampler(static_cast<GLuint>(GlUnit::crisp_textures), crisp_sampler_);
@@ -95,8 +101,9 @@ GlRenderer::Pipelines& GlRenderer::pipelines_for(GlTarget::Kind kind) {
     const bool is_multiview = kind == GlTarget::Kind::multiview;
     std::optional<Pipelines>& made = pipelines_[is_multiview ? 1 : 0];
     return made ? *made
-                : made.emplace(GlVariant{options_.is_standalone, is_multiview,
-                                         options_.features.multi_draw});
+                : made.emplace(
+                      GlVariant{options_.is_standalone, is_multiview, options_.features.multi_draw},
+                      has_hdr_ && !is_multiview);
 }
 
 double GlRenderer::compiled(GlTarget::Kind kind) {
@@ -111,6 +118,7 @@ double GlRenderer::compiled(GlTarget::Kind kind) {
         ready += pipeline.is_finished() ? 1 : 0;
     };
     count(pipelines.panels);
+    std::ranges::for_each(filters_, count);
     std::ranges::for_each(pipelines.squares, count);
     for (auto& variants : pipelines.terrain) {
         for (std::optional<GlPipeline>& pipeline : variants) {
@@ -130,7 +138,9 @@ void GlRenderer::begin_pass(bool flips, bool encodes, int view) const {
 
 void GlRenderer::upload(const FramePlan& plan) {
     terrain_.upload(plan);
-    if (plan.occluders.empty() || options_.is_standalone) return;
+    if (plan.occluders.empty() ||
+        (options_.is_standalone && plan.occluders.size() <= MovingLight::limit))
+        return;
     gl_bind(GlUnit::occluders, GL_TEXTURE_2D, occluders_);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, chunk_area, static_cast<GLsizei>(plan.occluders.size()),
                     GL_RED_INTEGER, GL_UNSIGNED_INT, plan.occluders.data());
@@ -154,30 +164,56 @@ int GlRenderer::draw_squares(Squares which, std::uint32_t count,
     return 1;
 }
 
+void GlRenderer::lap(const char* name) {
+    if (!since_lap_) return;
+    glFinish();
+    laps_.push_back({name, std::exchange(*since_lap_, {}).seconds()});
+}
+
+int GlRenderer::cover_with(GlPipeline& pipeline) const {
+    pipeline.use();
+    glBindVertexArray(no_attributes_);
+    glDrawArrays(GL_TRIANGLES, 0, 6);
+    return 1;
+}
+
+int GlRenderer::draw_filtered(std::size_t image) {
+    scene_.value().begin_filter(image);
+    return cover_with(filters_[static_cast<std::size_t>(step_for(image).filter)]);
+}
+
+int GlRenderer::draw_tone_mapped() {
+    scene_.value().bind_inputs(tone_map_inputs);
+    return cover_with(filters_.back());
+}
+
 int GlRenderer::draw_to_screen(const Frame& frame, const FramePlan& plan, const GlTarget& target,
                                int view) {
-    const Extent extent = scene_.value().extent();
-    bind_and_clear(scene_->framebuffer());
-    set_viewport({0, 0, extent.width, extent.height});
-    begin_pass(true, false, view);
-    int calls = run(FramePass::Stage::scene, frame, plan);
-    // Without blur, what lies over the scene may need its depth.
-    const bool is_blurred = frame.focus.has_value();
-    if (!is_blurred) calls += run(FramePass::Stage::overlay, frame, plan);
-    {
-        const ProfileZone zone("depth of field");
-        scene_->resolve();
-        view == 0 ? bind_and_clear(target.framebuffer)
-                  : glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer);
-        set_viewport(target.viewports[view]);
-        begin_pass(false, true, 0);
-        copy_.use();
-        glBindVertexArray(no_attributes_);
-        glDrawArrays(GL_TRIANGLES, 0, 6);
+    using enum FramePass::Stage;
+    const GlSceneBuffer& buffer = scene_.value();
+    bind_and_clear(buffer.framebuffer());
+    set_viewport({0, 0, buffer.extent().width, buffer.extent().height});
+    // The scene lies as Vulkan's does until it is copied, so that shaders read both alike.
+    begin_pass(false, false, view);
+    int calls = run(scene, frame, plan);
+    if (has_hdr_) {
+        buffer.resolve(post_image::opaque);
+        lap("opaque resolve");
     }
-    if (!is_blurred) return calls + 1;
+    calls += run(translucent, frame, plan);
+    // What lies over the scene may need its depth, which only a tone map could hand on.
+    if (!has_hdr_) calls += run(overlay, frame, plan);
+    buffer.resolve(post_image::scene);
+    lap("scene resolve");
+    if (has_hdr_) calls += run(post, frame, plan);
+
+    view == 0 ? bind_and_clear(target.framebuffer)
+              : glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer);
+    set_viewport(target.viewports[view]);
     begin_pass(true, true, view);
-    return calls + 1 + run(FramePass::Stage::overlay, frame, plan);
+    if (has_hdr_) return calls + run(overlay, frame, plan);
+    buffer.bind_inputs({post_image::scene, post_image::scene, post_image::scene});
+    return calls + cover_with(filters_.back());
 }
 
 FrameStats GlRenderer::submit(const Frame& frame, const GlTarget& target, bool is_photo) {
@@ -189,10 +225,12 @@ FrameStats GlRenderer::submit(const Frame& frame, const GlTarget& target, bool i
     };
     const Extent extent{scaled(target.viewports[0].z), scaled(target.viewports[0].w)};
     if (target.kind == screen && (!scene_ || scene_->extent() != extent))
-        scene_.emplace(extent, samples_);
+        scene_.emplace(extent, samples_, has_hdr_);
 
     in_use_ = &pipelines_for(target.kind);
-    const FramePlan& plan = Renderer::plan(frame, extent.height, is_photo);
+    const FramePlan& plan = Renderer::plan(
+        frame, {.height = extent.height, .is_hdr = has_hdr_ && target.kind == screen}, is_photo);
+    since_lap_ = is_photo && frame.times_passes ? std::optional(Stopwatch()) : std::nullopt;
     FrameStats stats = plan.stats;
     glEnable(GL_DEPTH_TEST);
     glClearDepthf(0);
@@ -207,8 +245,10 @@ FrameStats GlRenderer::submit(const Frame& frame, const GlTarget& target, bool i
         set_viewport(target.viewports[view]);
         begin_pass(true, true, view);
         stats.draws += run(FramePass::Stage::scene, frame, plan);
+        stats.draws += run(FramePass::Stage::translucent, frame, plan);
         stats.draws += run(FramePass::Stage::overlay, frame, plan);
     }
+    stats.passes = std::exchange(laps_, {});
     return stats;
 }
 

@@ -1,4 +1,5 @@
 #pragma once
+#include "core/stopwatch.hpp"
 #include "render/gl/gl_framebuffers.hpp"
 #include "render/gl/gl_panels.hpp"
 #include "render/gl/gl_terrain.hpp"
@@ -15,8 +16,8 @@ struct GlOptions {
 /// A framebuffer to draw into, the right way up for OpenGL.
 struct GlTarget {
     enum class Kind : std::uint8_t {
-        /// The scene is drawn apart, in linear light with MSAA, and is then blurred, scaled and
-        /// copied here. It needs no depth.
+        /// The scene is drawn apart, in linear light with MSAA, and is then post-processed, scaled
+        /// and copied here. It needs no depth.
         screen,
         /// Each view is drawn straight into its viewport, which a headset's foveation needs. The
         /// shaders encode sRGB, so blending is not in linear light.
@@ -52,7 +53,7 @@ public:
 
 private:
     struct Pipelines {
-        explicit Pipelines(GlVariant variant);
+        Pipelines(GlVariant variant, bool has_hdr);
 
         GlTerrainPipelines terrain;
         std::vector<GlPipeline> squares;
@@ -62,10 +63,16 @@ private:
     Pipelines& pipelines_for(GlTarget::Kind kind);
     FrameStats submit(const Frame& frame, const GlTarget& target, bool is_photo);
     int draw_to_screen(const Frame& frame, const FramePlan& plan, const GlTarget& target, int view);
+
+    int cover_with(GlPipeline& pipeline) const;
     /// Sets `Pass` in shaders/platform.glsl. Vulkan's pictures start at the top, so `flips` makes
     /// one upright.
     void begin_pass(bool flips, bool encodes, int view) const;
 
+    /// OpenGL ES has no clock, so this waits for the GPU, and only in a photograph.
+    void lap(const char* name) override;
+    int draw_filtered(std::size_t image) override;
+    int draw_tone_mapped() override;
     void upload(const FramePlan& plan) override;
     int draw_cascade(std::size_t index, const FramePlan::ShadowCascade& cascade) override;
     int draw_terrain(const DrawList& list, TerrainStage stage) override {
@@ -79,10 +86,13 @@ private:
 
     GlOptions options_;
     GLsizei samples_;
+    bool has_hdr_ = !options_.is_standalone && options_.features.float_targets;  ///< On a screen.
     std::array<std::optional<Pipelines>, 2>
         pipelines_;  ///< For one view at a time, and for multiview.
     Pipelines* in_use_ = nullptr;
-    GlPipeline copy_{depth_of_field_shading, {}};
+    std::vector<GlPipeline> filters_;     ///< Then the tone map, or without HDR just a copy.
+    std::optional<Stopwatch> since_lap_;  ///< Set while passes are timed.
+    std::vector<PassTime> laps_;
     GlTerrain terrain_;
     GlShadowMap shadows_;
     std::optional<GlSceneBuffer> scene_;

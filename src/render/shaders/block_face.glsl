@@ -19,20 +19,37 @@ struct Spot {
     vec2 current;  // Of a liquid, in metres a second.
 };
 
-// Texels stay crisp up close, with edges one pixel soft. `spread` is blocks a pixel.
-vec4 albedo(mat3 axes, vec2 within, vec2 spread, mat2 slopes, uint voxel_hash) {
+// Texels stay crisp up close, with edges one pixel soft. `spread` is blocks a pixel. Returns the place
+// on the texture, and the directions in the world of its right and its bottom.
+vec3 on_texture(mat3 axes, vec2 within, vec2 spread, uint voxel_hash, out mat2x3 directions) {
     float layer = layer_of(quad.w), side = texels_across(layer);
     vec2 margin = max(0.5 * min(spread * side, 1.0), 1e-4);
     vec2 texel = clamp(within * side, margin, side - margin);
     vec2 border = floor(texel + 0.5);
     vec2 uv = (border + clamp((texel - border) / (2.0 * margin), -0.5, 0.5)) / side;
     // Upright, and the right way round as seen from outside; north is up on a top.
-    bool level = axes[2].y != 0.0;
-    uv = vec2(is_mirrored(axes) && !level ? 1.0 - uv.x : uv.x, axes[2].y > 0.0 ? uv.y : 1.0 - uv.y);
-    if ((quad.w & turned) != 0u) uv = uv.yx;
+    vec2 ways = vec2(is_mirrored(axes) && axes[2].y == 0.0 ? -1.0 : 1.0, axes[2].y > 0.0 ? 1.0 : -1.0);
+    uv = 0.5 + (uv - 0.5) * ways;
+    directions = mat2x3(axes[0] * ways.x, axes[1] * ways.y);
+    if ((quad.w & turned) != 0u) {
+        uv = uv.yx;
+        directions = mat2x3(directions[1], directions[0]);
+    }
     vec2 shuffles = vec2(notEqual(quad.ww & uvec2(shuffle_x, shuffle_y), uvec2(0)));
-    uv += shuffles * vec2(voxel_hash & 15u, voxel_hash >> 4 & 15u) / 16.0;
-    return vec4(tint, 1.0) * block_texel(vec3(uv, layer), slopes[0], slopes[1]);
+    return vec3(uv + shuffles * vec2(voxel_hash & 15u, voxel_hash >> 4 & 15u) / 16.0, layer);
+}
+
+// Its slopes along the texture, how far it shines by itself, and its share of the gloss. With no maps,
+// dark texels count as low.
+vec4 finish_at(vec3 place, mat2 slopes, float shade) {
+    if ((quad.w & has_maps) != 0u) {
+        vec4 maps = block_texel(place + vec3(0.0, 0.0, place.z >= 0.0 ? 1.0 : -1.0), slopes[0], slopes[1]);
+        return vec4((maps.xy - 0.5) * 4.0, maps.zw);
+    }
+    float stride = 1.0 / texels_across(place.z);
+    if (length(slopes[0]) > 4.0 * stride) return vec4(0.0, 0.0, 0.0, 1.0);
+    vec2 beside = vec2(block_texel(place + vec3(stride, 0.0, 0.0), slopes[0], slopes[1]).g, block_texel(place + vec3(0.0, stride, 0.0), slopes[0], slopes[1]).g);
+    return vec4(0.9 * (beside - shade) / (beside + shade + 0.02), 0.0, 1.0);
 }
 
 // Towards a clean neighbour a stain breaks up, texel by texel.
@@ -68,8 +85,15 @@ Spot find_spot() {
     spot.normal = axes[2];
     spot.from_eye = spot.point - frame.eye[view_index].xyz;
     mat2 slopes = mat2(dFdx(on_quad), dFdy(on_quad)) * 0.6;
-    spot.albedo = albedo(axes, within, spread, slopes, voxel_hash);
-    float height = spot.albedo.g;
+    mat2x3 directions;
+    vec3 place = on_texture(axes, within, spread, voxel_hash, directions);
+    spot.albedo = block_texel(place, slopes[0], slopes[1]);
+#ifdef LIQUID
+    const vec4 finish = vec4(0.0);
+#else
+    vec4 finish = finish_at(place, slopes, spot.albedo.g);
+#endif
+    spot.albedo.rgb *= tint;
     if (quad.z != 0u) {
         vec4 stain = stain_at(quad.z + corner, within, spread, voxel_hash);
         spot.albedo.rgb = stained(spot.albedo.rgb, emission_and_mean.y, stain);
@@ -99,16 +123,21 @@ Spot find_spot() {
     spot.current = (liquid.zw * 255.0 - 128.0) / 30.0;  // As LiquidCorner.
 #endif
 
-    // A lamp lies the way that its levels rise. Dark texels count as low, so their edges catch it.
     vec3 along = (mix(vertex_light_words(low + 2u)[0], vertex_light_words(high + 2u)[0], within.y) - mix(vertex_light_words(low)[0], vertex_light_words(high)[0], within.y)).rgb;
-    vec3 upwards = (above[0] - below[0]).rgb, shares = lamps_on(baked, 0.0);
-    vec2 towards = vec2(dot(along, shares), dot(upwards, shares)) / (shares.r + shares.g + shares.b + 0.02 + spot.daylight * frame.ambient.g);
-    if (dot(towards, towards) > 0.01) {
-        float beside = albedo(axes, fract(within + clamp(towards, -1.0, 1.0) / 16.0), spread, slopes, voxel_hash).g;
-        baked.bounce *= 1.0 + 0.9 * (height - beside) / (height + beside + 1e-3);
+    vec3 upwards = (above[0] - below[0]).rgb, shares = lamplight(baked.levels.rgb);
+    shares /= shares.r + shares.g + shares.b + 1e-4;
+    vec3 bumped = normalize(spot.normal - directions * finish.xy * relief_of(quad.w));
+    float wet = wetness_at(spot.point, baked), shiny = max(gloss * finish.w, 0.6 * wet);
+    spot.albedo.rgb *= 1.0 - 0.25 * wet;
+    float thinness = (quad.w & sways) == 0u ? 0.0 : 0.25 + 0.3 * max(dot(normalize(spot.from_eye), frame.towards_light.xyz), 0.0);
+    Shine shine = light_on(Lit(spot.point, spot.normal, bumped, axes[0] * dot(along, shares) + axes[1] * dot(upwards, shares), 0.01, shiny, thinness), baked);
+    spot.light = shine.light;
+    spot.color = lit(spot.albedo.rgb, spot.light, emission_and_mean.x, (quad.w & has_maps) != 0u ? finish.z : -1.0);
+    if (shiny > 0.0) {
+        vec3 view = normalize(spot.from_eye);
+        float grazing = power(1.0 + dot(view, bumped), 4.0);
+        spot.color += shine.glint + sky_color(reflect(view, bumped)) * (spot.daylight * shiny * mix(0.02, 0.5, min(grazing, 1.0)) * baked.ambient_occlusion);
     }
-    spot.light = light_on(spot.point, spot.normal, baked, 0.01);
-    spot.color = lit(spot.albedo.rgb, spot.light, emission_and_mean.x);
 
     if (frame.highlight.w != 0.0 && voxel == frame.highlight.xyz) {
         float rim = line(min(within, 1.0 - within), spread, 2.2);
@@ -122,4 +151,4 @@ Spot find_spot() {
     return spot;
 }
 
-vec4 pixel_of(Spot spot) { return to_pixel(through_air(spot.color, spot.from_eye, spot.daylight), spot.from_eye); }
+vec4 pixel_of(Spot spot) { return to_pixel(through_air(spot.color, spot.from_eye, spot.daylight)); }

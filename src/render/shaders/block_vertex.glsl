@@ -3,6 +3,7 @@
 #include "page.glsl"
 #include "instance.glsl"
 #include "blocks.glsl"
+#include "wind.glsl"
 #ifdef STANDALONE
 #include "standalone/block_vertex.glsl"
 #endif
@@ -38,7 +39,6 @@ void main() {
     vec2 growth = (corner * 2.0 - 1.0) * (1.0 + slant) * (far * frame.pixel_angle / 48.0 + 2e-5);
     on_quad += growth;
     from_eye += axes[0] * growth.x + axes[1] * growth.y;
-    gl_Position = frame.to_clip[view_index] * vec4(from_eye, 1.0);
 
     uint facing = trim >> 20 & 3u;
     Look surface = look_at((look & 8191u) * 3u + (facing == 0u ? uint(1.0 - axes[2].y) : facing - 1u));
@@ -46,6 +46,13 @@ void main() {
     quad = uvec4(shape, first_light + first * 2u, first_stain == 0u ? 0u : first_stain + first, surface.layer_and_flags | trim >> 2 & turned);
     emission_and_mean = vec2(surface.emission, surface.mean);
     tint = surface.tint;
+    gloss = surface.gloss;
+    vec3 swayed = from_eye;
+#if !defined(LIQUID) && !defined(CASTING)  // Shadow maps are kept from frame to frame.
+    vec3 at = from_eye + frame.eye[view_index].xyz;
+    if ((surface.layer_and_flags & sways) != 0u) swayed += blown(at) * 0.3 * (1.0 - smoothstep(30.0, 60.0, distance(at, frame.viewer.xyz)));
+#endif
+    gl_Position = frame.to_clip[view_index] * vec4(swayed, 1.0);
 #ifdef STANDALONE
     prepare_face(from_eye + frame.eye[view_index].xyz, axes, surface);
 #endif

@@ -13,11 +13,13 @@ VARYING(5) flat BETWEEN uint quad_liquid;  // The word of its first LiquidCorner
 #endif
 #if defined(CASTING) || defined(STANDALONE)  // A shadow needs no more.
 vec3 lowest_voxel, tint;
+float gloss;
 vec2 emission_and_mean;
 #else
 VARYING(1) flat BETWEEN vec3 lowest_voxel;
 VARYING(3) flat BETWEEN vec3 tint;
 VARYING(4) flat BETWEEN vec2 emission_and_mean;
+VARYING(6) flat BETWEEN float gloss;
 #endif
 
 // In `quad`, the top 4 bits of the shape are the trim's depth, and this one of the flags is set if it is turned.

@@ -6,4 +6,4 @@
 VARYING(0) in vec3 color;
 VARYING(1) in vec3 from_eye;
 
-void main() { pixel = to_pixel(through_air(color, from_eye, 0.0), from_eye); }
+void main() { pixel = to_pixel(through_air(color, from_eye, 0.0)); }

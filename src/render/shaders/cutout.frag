@@ -4,6 +4,6 @@
 
 void main() {
     Spot spot = find_spot();
-    if (spot.albedo.a < 0.5) discard;
+    cut_out(spot.albedo.a, 0.5);
     pixel = pixel_of(spot);
 }

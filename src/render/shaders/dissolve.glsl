@@ -2,6 +2,10 @@
 // and shows the one or the other by it. All instances share those, so what a sample sees is always
 // a whole world with no gaps.
 
+#if !defined(VERTEX) && !defined(STANDALONE)
+int kept_samples = -1;
+#endif
+
 #ifndef FADING
 void dissolve() {}
 #elif defined(VERTEX)
@@ -28,7 +32,21 @@ void dissolve() {
         float threshold = fract(first + float(bitfieldReverse(uint(i)) >> 29) / 8.0) + threshold_shift;
         if (threshold >= 0.0 && threshold < 1.0) mask |= 1 << i;
     }
-    gl_SampleMask[0] = mask;
+    gl_SampleMask[0] = kept_samples = mask;
+#endif
+}
+#endif
+
+#if !defined(VERTEX) && !defined(STANDALONE)
+// An alpha test whose edge covers a part of a pixel's samples, so that it does not crawl. It follows dissolve().
+void cut_out(float alpha, float least) {
+#ifdef GL_ES
+    if (alpha < least) discard;
+#else
+    float covered = clamp((alpha - least) / max(2.0 * least, 1e-3) + 0.5, 0.0, 1.0);
+    int count = int(covered * frame.samples + 0.5);
+    if (count == 0) discard;
+    gl_SampleMask[0] = kept_samples & ((1 << count) - 1);
 #endif
 }
 #endif

@@ -15,10 +15,13 @@ UNIFORMS(0) uniform Frame {
     vec4 sea;     // The flood's colour, and whether it glows.
     vec4 viewer;  // Between the eyes.
     vec4 wind;    // How far the clouds have drifted, in x and y.
-    mat4 to_shadow[3];
+    mat4 to_shadow[5];  // The last is the head lamp's.
     vec4 shadow_texels;  // Metres.
     vec4 flare_positions[8], flare_colors[8], flare_corners[8];  // As MovingLight; the first are from `viewer`.
     vec4 glare;  // The day_brightness of all the sky, and of all the sun.
+    vec4 mist;  // What a metre hides on the valleys' floor, and that floor's height.
+    vec4 weather;  // The rain, the snow line and the wind.
+    vec4 shelter_corner, drawn_part;  // As RainShelter::corner and FrameTarget::drawn.
     float reach, pixel_angle, seconds, wireframe;
     float has_sky, submerged, focus, exposure;
     float is_daylit, daylight_at_eye;  // The first is has_sky, under liquid too.
@@ -26,7 +29,17 @@ UNIFORMS(0) uniform Frame {
     float blackout, vignette;
     float detail;  // Metres within which there are chunks, or 0 if there is no horizon.
     float cascades, is_casting, clouds;
+    float is_hdr, samples;
+    uint passes;
 } frame;
+
+// As OptionalPass.
+const uint light_shafts = 1u, deep_clouds = 2u, lamp_shadows = 4u, reflections = 8u, bloom = 16u;
+bool runs(uint optional_pass) { return (frame.passes & optional_pass) != 0u; }
+
+// As Camera::near_plane. An HDR image's alpha is the second, divided by the depth in metres.
+const float near_plane = 0.05, nearness_at_a_metre = 8.0;
+const int lamp_layer = 4, rain_shelter = 8;  // Among the shadow maps, and the occluders.
 
 // As Uniforms::time_loop. `frame.seconds` starts again from 0 after this, so that it stays exact.
 const float time_loop = 1024.0;
@@ -41,7 +54,8 @@ struct Look {
     float gloss, glow, emission, mean;
 };
 #include "bindings.glsl"
-const uint mottled = 1u << 16, shuffle_x = 1u << 17, shuffle_y = 1u << 18, molten = 1u << 19;
+const uint mottled = 1u << 16, shuffle_x = 1u << 17, shuffle_y = 1u << 18, molten = 1u << 19, has_maps = 1u << 22, sways = 1u << 23;
+float relief_of(uint layer_and_flags) { return float(layer_and_flags >> 24) / 60.0; }
 #include "layers.glsl"
 
 // The light at a corner or vertex.
@@ -67,15 +81,18 @@ float value_noise(vec2 p, ivec2 origin) {
                mix(random(cell + ivec3(0, 1, 0)), random(cell + ivec3(1, 1, 0)), t.x), t.y);
 }
 
-#ifdef STANDALONE
 // As noise_texture(): clouds with 16 features a side, two value noises with 32, and caustics with 16.
 TEXTURE(5) uniform sampler2DArray baked_noise;
+mediump vec4 noise_level(vec2 uv, float level) { return textureLod(baked_noise, vec3(uv, 0.0), level); }
 #ifdef VERTEX
-mediump vec4 noise_at(vec2 uv) { return textureLod(baked_noise, vec3(uv, 0.0), 0.0); }
+mediump vec4 noise_at(vec2 uv) { return noise_level(uv, 0.0); }
 #else
 mediump vec4 noise_at(vec2 uv) { return texture(baked_noise, vec3(uv, 0.0)); }
 #endif
 
 // Metres from a corner that moves by 1,024 m at a time, so that noise which repeats within that holds still.
 vec3 anchored(vec3 position) { return position + vec3(frame.base.xyz & 1023); }
-#endif
+
+// A place in the noise of the clouds, which drifts with them, and repeats after so many metres.
+const float cloud_period = 16384.0;
+vec2 over_clouds(vec3 position) { return (position.xz + vec2(frame.base.xz & 16383)) / cloud_period + frame.wind.xy / 16.0; }

@@ -6,15 +6,6 @@ float cloud_depth(vec2 p, int octaves) {
     return 0.89 * noise_at(p / 16.0).r + 0.11 * fine;
 }
 
-#else
-float cloud_depth(vec2 p, int octaves) {
-    const mat2 rotation = mat2(1.7, 1.2, -1.2, 1.7);
-    float sum = 0.0, weight = 0.52;
-    // Each shader of the terrain has this, and would take several times as long to compile.
-    DONT_UNROLL for (int octave = 0; octave < octaves; ++octave, p = rotation * p, weight *= 0.48) sum += weight * value_noise(p, ivec2(17 * octave));
-    return sum + weight;
-}
-
 #endif
 
 // One at most in each cell of a cube round the eye, which turns with the sun.
@@ -43,7 +34,8 @@ vec4 moon(vec3 direction) {
     return vec4(vec3(0.5, 0.52, 0.55) * (1.0 - 0.45 * seas), 1.0 - smoothstep(1.0 - frame.pixel_angle / 0.02, 1.0, length(off)));
 }
 
-// Over a sky of that colour, above the horizon.
+#ifdef STANDALONE
+// Over a sky of that colour, above the horizon. The long shaders have clouds.glsl.
 vec3 with_clouds(vec3 color, vec3 direction) {
     vec2 p = direction.xz / (direction.y + 0.1) * 1.3 + frame.wind.xy;
     float depth = cloud_depth(p, 6), edge = 0.78 - 0.6 * frame.clouds, night = frame.sun.w;
@@ -53,7 +45,7 @@ vec3 with_clouds(vec3 color, vec3 direction) {
     float lit = clamp(0.75 + 4.0 * (depth - sunward) - 1.6 * max(depth - edge - 0.08, 0.0), 0.12, 1.0);
     return mix(color, frame.ambient.rgb * mix(0.9, 0.2, night) + frame.direct.rgb * mix(0.75, 0.16, night) * lit, cover * mix(0.95, 0.99, night));
 }
-
+#else
 vec3 heavens(vec3 direction) {
     vec3 color = sky_color(direction);
     if (frame.has_sky != 0.0 && direction.y > 0.0) {
@@ -64,7 +56,8 @@ vec3 heavens(vec3 direction) {
         }
         color += vec3(1.0, 0.6 + 0.8 * max(frame.sun.y, 0.0), 0.25 + 1.2 * max(frame.sun.y, 0.0)) * 9.0 * above *
                  (1.0 - smoothstep(0.02, 0.03, distance(direction, frame.sun.xyz)));
-        color = with_clouds(color, direction);
+        color = with_clouds(color, direction, runs(deep_clouds) ? 24 : 3);
     }
     return color;
 }
+#endif

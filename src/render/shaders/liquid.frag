@@ -3,21 +3,37 @@
 #define LIQUID
 #include "block_face.glsl"
 #include "water.glsl"
+#include "reflection.glsl"
 
 void main() {
     Spot spot = find_spot();
-    float cover = 1.0;
-    if (emission_and_mean.x == 0.0) {
-        // What falls is white, as rapids are.
-        float speed = spot.normal.y == 0.0 ? 2.9 : length(spot.current);
-        vec2 ripples = speed > 0.05 ? carried_ripples(spot.point, spot.normal, spot.current) : vec2(0.0);
-        vec4 seen = water(spot.albedo.rgb, spot.depth, spot.point, spot.normal, ripples * 0.25 * min(speed, 1.0), spot.from_eye, spot.light,
-                          sunshine(spot.point, spot.normal).x * spot.daylight, spot.daylight);
-        seen = foaming(seen, 0.85 * smoothstep(0.5, 1.8, speed) * smoothstep(0.0, 0.5, ripples.x + 0.7 * ripples.y + 0.2 * speed - 0.42), spot.light);
-        spot.color = with_brush(seen.rgb, spot.point);
-        cover = seen.a;
-    }
     // Nothing is sorted, so the far side of a body of liquid would show through the near one.
     if (frame.submerged == 0.0 && !gl_FrontFacing && spot.normal.y <= 0.0) discard;
-    pixel = vec4(pixel_of(spot).rgb, cover);
+    if (emission_and_mean.x != 0.0) {
+        pixel = vec4(pixel_of(spot).rgb, 1.0);
+        return;
+    }
+    // What falls is white, as rapids are.
+    float speed = spot.normal.y == 0.0 ? 2.9 : length(spot.current);
+    vec2 ripples = carried_ripples(spot.point, spot.normal, spot.current);
+    float foam = 0.88 * smoothstep(0.5, 1.8, speed) * smoothstep(-0.25, 0.75, 0.7 * ripples.x + 0.8 * ripples.y + 0.3 * speed - 0.42);
+    Waves waves = waves_at(spot.point, spot.normal, ripples * (0.2 * min(speed, 1.0) + 0.3 * frame.weather.x * spot.daylight), spot.from_eye);
+    float calm = 1.0 - smoothstep(1.0, 2.4, speed);
+    waves.mirror *= mix(0.25, 1.0, calm);
+    vec3 shine = mirrored_sky(waves, spot.daylight), bent = vec3(0.0);
+    if (runs(reflections) && gl_FrontFacing && calm > 0.0) {
+        shine = mix(shine, reflection(spot.from_eye, waves.calm, shine), calm);
+        // The bed is blended in where it lies. Adding the difference moves it, and leaves glass and other water as they are.
+        vec3 own = on_screen(spot.from_eye);
+        vec4 straight = fetch(opaque_image, own.xy);
+        float thickness = (own.z / max(straight.a, 1e-4) - 1.0) * length(spot.from_eye);
+        vec4 aside = fetch(opaque_image, own.xy + waves.slope * (0.1 * calm * own.z * clamp(thickness, 0.0, 2.5)));
+        if (aside.a < own.z) bent = (aside.rgb - straight.rgb) * passed_by_water(spot.albedo.rgb, spot.depth) * clearness(spot.from_eye);
+        float lapping = 0.3 + 0.1 * sine(turning(1.4) + 6.0 * ripples.x);
+        float shallows = thickness * max(abs(normalize(spot.from_eye).y), 0.3);
+        foam = max(foam, 0.6 * smoothstep(lapping, 0.0, shallows + 0.35 * ripples.y + 0.2 * ripples.x) * step(0.0, thickness));
+    }
+    vec4 seen = foaming(water(waves, spot.albedo.rgb, spot.depth, spot.light, sunshine(spot.point, spot.normal).x * spot.daylight, shine), foam, spot.light);
+    spot.color = with_brush(seen.rgb, spot.point);
+    pixel = vec4(pixel_of(spot).rgb + bent * ((1.0 - seen.a) / seen.a), seen.a);
 }

@@ -4,6 +4,7 @@
 #include "air.glsl"
 #include "light.glsl"
 #include "water.glsl"
+#include "weathering.glsl"
 #include "dissolve.glsl"
 #define BETWEEN in
 #include "lod.glsl"
@@ -71,7 +72,12 @@ void main() {
     // The octaves that were too fine for the mesh come back as shading, most of all on steep ground.
     vec2 rough = abs(glow_and_speckle.y - 1.0) < 0.1 ? roughness(spread) : vec2(0.0);
     vec3 on_top = sharpened(rough), on_side = side.rgb * min((on_top + 0.01) / (top.rgb + 0.01), 3.0);
-    vec3 uneven = normalize(normal + vec3(rough.x, rough.x + rough.y, rough.y) * (1.0 - normal.y * normal.y) * 0.9);
+    Weathering weathered = Weathering(vec3(1.0), vec3(0.0));
+    if (abs(glow_and_speckle.y - 1.0) < 0.1 && abs(normal.y) < 0.85) weathered = weathering_at(position, normal, spread);
+    weathered.tone = mix(vec3(1.0), weathered.tone, (0.4 + 0.6 * top.a) * (1.0 - 0.8 * pale.a));
+    on_top *= weathered.tone;
+    on_side *= weathered.tone;
+    vec3 uneven = normalize(normal + vec3(rough.x, rough.x + rough.y, rough.y) * (1.0 - normal.y * normal.y) * 0.7 - weathered.slope * top.a);
     vec3 plain = mix(on_side, on_top, smoothstep(0.3, 0.8, abs(normal.y))) * daylight_on(uneven, sun);
     // Blocks smaller than a pixel would light a whole mountain alike, so there its own shape helps.
     vec3 color = mix(stepped(on_top, on_side, normal, view, sun, spread), plain * mix(0.82, 1.0, top.a), max(top.a, 0.75 * smoothstep(0.25, 1.0, spread)));
@@ -88,11 +94,12 @@ void main() {
     if (wet > 0.0) {
         const vec3 up = vec3(0.0, 1.0, 0.0);
         vec3 light = daylight_on(up, sun);
+        Waves waves = waves_at(position, up, vec2(0.0), vec3(from_eye.x, -abs(from_eye.y), from_eye.z));
         vec4 sea = frame.sea.w != 0.0 ? vec4(frame.sea.rgb * 1.5 / frame.exposure, 1.0)
-                                      : water(frame.sea.rgb, depth + 0.4, position, up, vec2(0.0), vec3(from_eye.x, -abs(from_eye.y), from_eye.z), light, sun, 1.0);
+                                      : water(waves, frame.sea.rgb, depth + 0.4, light, sun, mirrored_sky(waves, 1.0));
         if (frame.sea.w == 0.0) sea = foaming(sea, 0.8 * smoothstep(0.93, 0.7, normal.y) * smoothstep(0.2, 1.0, depth), light);
         color = mix(color, mix(top.rgb * light * passed_by_water(frame.sea.rgb, depth + 0.4), sea.rgb, sea.a), wet);
     }
     if (frame.wireframe != 0.0) color *= 0.3;
-    pixel = to_pixel(through_air(color * side.a, from_eye, side.a), from_eye);
+    pixel = to_pixel(through_air(color * side.a, from_eye, side.a));
 }

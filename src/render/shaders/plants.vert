@@ -4,6 +4,7 @@
 #include "page.glsl"
 #include "instance.glsl"
 #include "plants.glsl"
+#include "wind.glsl"
 #ifdef STANDALONE
 #include "standalone/plants.glsl"
 #endif
@@ -26,6 +27,8 @@ void main() {
     // LOD nodes have no plants, so they shrink away before the chunks end.
     float size = frame.detail > 0.0 ? 1.0 - smoothstep(0.7, 1.0, distance(root, frame.viewer.xyz) / frame.detail) : 1.0;
     position = root + (across * (corner.x - 0.5) + up * corner.y) * size;
+    float sky = page_bytes(first_light + (look >> 13) * 4u).w * (255.0 / 8.0);
+    if ((look_at((look & 8191u) * 3u + 1u).layer_and_flags & sways) != 0u) position += blown(root) * (corner.y * size * smoothstep(20.0, 29.0, sky));
     gl_Position = frame.to_clip[view_index] * vec4(position - frame.eye[view_index].xyz, 1.0);
 
     bool marked = frame.highlight.w != 0.0 && voxel == frame.highlight.xyz;

@@ -8,5 +8,5 @@ VARYING(0) in vec3 ray;
 
 void main() {
     vec3 direction = normalize(ray);
-    pixel = to_pixel(heavens(direction), direction * 1e4);
+    pixel = vec4(exposed(through_mist(heavens(direction), direction * 1e4)), 1.0 - frame.is_hdr);
 }

@@ -1,9 +1,8 @@
-// The one forward pass, and the pipelines that draw in it.
+// The render pass that writes the target. At standalone quality it is the only one.
 #pragma once
 #include <optional>
-#include <string_view>
 
-#include "render/pipelines.hpp"
+#include "render/vulkan/pipeline.hpp"
 #include "render/vulkan/resources.hpp"
 
 namespace karst {
@@ -14,7 +13,7 @@ struct PassOptions {
     std::uint32_t samples = 4;                  ///< The device may allow fewer.
     std::uint32_t shadow_side = 2048;           ///< Texels.
     bool keeps_depth = false;  ///< Every target then has a depth image. The GPU must resolve depth.
-    bool is_standalone = false;  ///< Whether to use that variant of the shaders.
+    bool is_standalone = false;  ///< Whether to use that variant of the shaders, with no HDR.
 };
 
 /// An image to draw into, with a layer for each view.
@@ -31,22 +30,18 @@ struct Target {
     [[nodiscard]] VkExtent2D drawn() const { return area.value_or(extent); }
 };
 
-struct PipelineOptions {
-    Shading shading;
-    VkPipelineLayout layout{};
-    VkVertexInputBindingDescription binding{};
-    std::vector<VkVertexInputAttributeDescription> attributes;
-    VkRenderPass depth_pass{};  ///< If set, it is for this pass instead, and writes depth alone.
-    bool fades = false;         ///< Whether to use that variant of the shaders.
-    VkPipelineCreateFlags flags = 0;
-};
+/// The most that the device has, for colour and depth alike.
+[[nodiscard]] VkSampleCountFlagBits samples_within(const Gpu& gpu, std::uint32_t most);
+[[nodiscard]] VkFormat depth_format_of(const Gpu& gpu);
 
 class RenderPass {
 public:
     RenderPass(const Gpu& gpu, const PassOptions& options);
 
     [[nodiscard]] const PassOptions& options() const { return options_; }
-    [[nodiscard]] Owned<VkPipeline> make_pipeline(const PipelineOptions& options) const;
+    [[nodiscard]] PipelineTarget pipelines() const {
+        return {gpu_, handle_, samples_, options_.is_standalone};
+    }
 
     /// Returns the framebuffer, to keep until the frame is done. A target of a new size waits for
     /// the GPU to go idle.
@@ -56,15 +51,11 @@ public:
 private:
     const Gpu& gpu_;
     PassOptions options_;
-    VkSampleCountFlagBits samples_ = VK_SAMPLE_COUNT_1_BIT;
-    VkFormat depth_format_ = VK_FORMAT_D32_SFLOAT;
+    VkSampleCountFlagBits samples_;
+    VkFormat depth_format_;
     Owned<VkRenderPass> handle_;
     VkExtent2D extent_{};
     GpuImage depth_, multisampled_;
 };
-
-[[nodiscard]] Owned<VkPipelineLayout> make_pipeline_layout(
-    const Gpu& gpu, const std::vector<VkDescriptorSetLayout>& sets,
-    std::uint32_t vertex_push_bytes = 0);
 
 }  // namespace karst

@@ -37,9 +37,9 @@ Owned<VkRenderPass> make_pass(const Gpu& gpu) {
 
 }  // namespace
 
-ShadowMap::ShadowMap(const Gpu& gpu, std::uint32_t side)
+ShadowMap::ShadowMap(const Gpu& gpu, std::uint32_t side, std::uint32_t layers)
     : side_(side),
-      image_(gpu, {format, {side, side}, Cascades::radii.size()},
+      image_(gpu, {format, {side, side}, layers},
              VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT),
       sampler_(KARST_MAKE(gpu, Sampler,
                           {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
@@ -50,7 +50,7 @@ ShadowMap::ShadowMap(const Gpu& gpu, std::uint32_t side)
                            .compareEnable = VK_TRUE,
                            .compareOp = VK_COMPARE_OP_GREATER_OR_EQUAL})),
       pass_(make_pass(gpu)) {
-    for (std::uint32_t layer = 0; layer < views_.size(); ++layer) {
+    for (std::uint32_t layer = 0; layer < layers; ++layer) {
         views_[layer] =
             KARST_MAKE(gpu, ImageView,
                        {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
@@ -69,7 +69,7 @@ ShadowMap::ShadowMap(const Gpu& gpu, std::uint32_t side)
     }
     // Every layer must be fit to be sampled, even one that is never drawn.
     gpu.run_now([&](VkCommandBuffer commands) {
-        for (std::size_t layer = 0; layer < views_.size(); ++layer) {
+        for (std::size_t layer = 0; layer < layers; ++layer) {
             begin(commands, layer);
             vkCmdEndRenderPass(commands);
         }

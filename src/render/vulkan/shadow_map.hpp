@@ -6,10 +6,11 @@
 
 namespace karst {
 
-/// The depth images that the sun's shadows are drawn into: a layer for each cascade.
+/// The depth images that shadows are drawn into: a layer for each cascade, and one for the head
+/// lamp.
 class ShadowMap {
 public:
-    ShadowMap(const Gpu& gpu, std::uint32_t side);
+    ShadowMap(const Gpu& gpu, std::uint32_t side, std::uint32_t layers);
 
     [[nodiscard]] VkRenderPass pass() const { return pass_; }
     /// With a sampler that compares, and gives 1 where there is light.
@@ -24,8 +25,8 @@ private:
     GpuImage image_;
     Owned<VkSampler> sampler_;
     Owned<VkRenderPass> pass_;
-    std::array<Owned<VkImageView>, Cascades::radii.size()> views_;
-    std::array<Owned<VkFramebuffer>, Cascades::radii.size()> framebuffers_;
+    std::array<Owned<VkImageView>, shadow_layers> views_;
+    std::array<Owned<VkFramebuffer>, shadow_layers> framebuffers_;
 };
 
 }  // namespace karst

@@ -34,24 +34,26 @@ PipelineOptions pipeline_for(const TerrainDraw& draw, bool fades) {
     return options;
 }
 
-TerrainRenderer::TerrainRenderer(const Gpu& gpu, const RenderPass& pass, VkRenderPass shadow_pass,
-                                 VkDescriptorSetLayout frame_layout)
+TerrainRenderer::TerrainRenderer(const Gpu& gpu, const PipelineTarget& pass,
+                                 VkRenderPass shadow_pass, VkDescriptorSetLayout frame_layout)
     : gpu_(gpu),
       page_layout_(make_page_layout(gpu)),
       layout_(make_pipeline_layout(gpu, {frame_layout, page_layout_.handle()})),
       quad_indices_(make_quad_indices(gpu)) {
-    if (pass.options().is_standalone &&
+    if (pass.is_standalone &&
         gpu.properties().limits.maxTexelBufferElements < MeshTable::page_bytes / 4)
         throw Error({}, "this GPU's texel buffers are too small for the standalone shaders",
                     "use the desktop quality, or --renderer gl");
     for (const TerrainDraw& draw : terrain_draws) {
         for (const bool fades : {false, true}) {
             const bool casts = draw.stage == TerrainStage::shadows;
-            if (casts && fades) continue;
+            if ((casts && fades) ||
+                (pass.is_standalone && draw.stage == TerrainStage::far_reflections))
+                continue;
             PipelineOptions options = pipeline_for(draw, fades);
             options.layout = layout_;
             options.depth_pass = casts ? shadow_pass : VK_NULL_HANDLE;
-            draws_.push_back({draw, fades, pass.make_pipeline(options)});
+            draws_.push_back({draw, fades, pass.make(options)});
         }
     }
 }

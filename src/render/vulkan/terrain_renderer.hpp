@@ -14,7 +14,7 @@ namespace karst {
 /// and liquid with two.
 class TerrainRenderer {
 public:
-    TerrainRenderer(const Gpu& gpu, const RenderPass& pass, VkRenderPass shadow_pass,
+    TerrainRenderer(const Gpu& gpu, const PipelineTarget& pass, VkRenderPass shadow_pass,
                     VkDescriptorSetLayout frame_layout);
 
     /// Before the pass.

@@ -3,12 +3,12 @@
 
 namespace karst {
 
-UiRenderer::UiRenderer(const Gpu& gpu, const RenderPass& pass, const Image& atlas)
+UiRenderer::UiRenderer(const Gpu& gpu, const PipelineTarget& pass, const Image& atlas)
     : atlas_(gpu, {std::vector{atlas}}),
       set_layout_(gpu, {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER}),
       set_(set_layout_.make_set({atlas_.binding()})),
       layout_(make_pipeline_layout(gpu, {set_layout_.handle()}, sizeof(PanelPlacing))),
-      pipeline_(pass.make_pipeline(
+      pipeline_(pass.make(
           {.shading = panel_shading,
            .layout = layout_,
            .binding = {0, sizeof(ImDrawVert), VK_VERTEX_INPUT_RATE_VERTEX},

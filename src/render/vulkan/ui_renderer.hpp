@@ -8,7 +8,7 @@ namespace karst {
 /// Draws Dear ImGui's output over the scene, from one texture that holds fonts and icons.
 class UiRenderer {
 public:
-    UiRenderer(const Gpu& gpu, const RenderPass& pass, const Image& atlas);
+    UiRenderer(const Gpu& gpu, const PipelineTarget& pass, const Image& atlas);
 
     /// The frame must have panels. Returns how many draw calls it made.
     int draw(VkCommandBuffer commands, FrameMemory& memory, const Frame& frame) const;

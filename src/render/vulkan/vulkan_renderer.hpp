@@ -1,8 +1,8 @@
 #pragma once
 #include <optional>
 
-#include "render/vulkan/depth_of_field.hpp"
 #include "render/vulkan/gpu_timer.hpp"
+#include "render/vulkan/hdr_frame.hpp"
 #include "render/vulkan/mirror.hpp"
 #include "render/vulkan/readback.hpp"
 #include "render/vulkan/shadow_map.hpp"
@@ -60,10 +60,10 @@ private:
         GpuTimer clock;
         Buffer uniforms, lights;
         DescriptorSet set;
-        std::array<Owned<VkFramebuffer>, 2> framebuffers;
+        Owned<VkFramebuffer> framebuffer;
         /// For drawing each cascade.
-        std::array<Buffer, Cascades::radii.size()> sun_uniforms;
-        std::array<DescriptorSet, Cascades::radii.size()> sun_sets;
+        std::array<Buffer, shadow_layers> sun_uniforms;
+        std::array<DescriptorSet, shadow_layers> sun_sets;
     };
 
     /// `afterwards` records what follows the drawing. `signal` is optional.
@@ -71,6 +71,15 @@ private:
                       const std::function<void(VkCommandBuffer)>& afterwards, VkSemaphore signal);
     [[nodiscard]] Slot& current() { return slots_[next_slot_]; }
 
+    [[nodiscard]] PipelineTarget scene_pipelines() const {
+        return hdr_ ? hdr_->scene_pipelines() : pass_.pipelines();
+    }
+    /// The GPU must be idle.
+    void make_sets();
+    /// Up to the overlay. Returns how many draw calls it made.
+    int draw_scene(const Frame& frame, const FramePlan& plan, const Target& target);
+
+    void lap(const char* name) override { current().clock.lap(commands(), name); }
     void upload(const FramePlan& plan) override {
         terrain_.upload(commands(), current().memory, plan);
     }
@@ -80,20 +89,31 @@ private:
     }
     int draw_squares(Squares which, std::uint32_t count,
                      std::span<const GpuBox> instances) override;
-    int draw_panels(const Frame& frame) override;
+    int draw_panels(const Frame& frame) override {
+        return panels_ ? panels_->draw(commands(), current().memory, frame) : 0;
+    }
+    int draw_filtered(std::size_t image) override {
+        hdr_.value().filter(commands(), current().set.handle, image);
+        return 1;
+    }
+    int draw_tone_mapped() override {
+        hdr_.value().tone_map(commands(), current().set.handle);
+        return 1;
+    }
 
     const Gpu& gpu_;
     RenderPass pass_;
-    DepthOfField depth_of_field_;
+
     ShadowMap shadows_;
     std::optional<SampledTexture> rock_textures_, small_textures_, large_textures_;
     SampledTexture noise_;
     Buffer looks_;
     DescriptorLayout frame_layout_;
+    std::optional<HdrFrame> hdr_;  ///< Unset at standalone quality.
     Owned<VkPipelineLayout> squares_layout_;
     std::array<Owned<VkPipeline>, squares_shadings.size()> squares_;
     TerrainRenderer terrain_;
-    std::optional<UiRenderer> panels_, ui_after_blur_;
+    std::optional<UiRenderer> panels_;
     std::vector<Slot> slots_;
     std::size_t next_slot_ = 0;
 };

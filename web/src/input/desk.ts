@@ -36,11 +36,12 @@ export function lockPointer(canvas: HTMLCanvasElement): void {
   Promise.resolve(canvas.requestPointerLock?.()).catch(() => {});
 }
 
-/** `isPlaying` is false while a menu or a panel has the keys. */
+/** `isPlaying` is false while a menu or a panel has the keys. While `drags`, a click takes no pointer. */
 export function listenToDesk(
   canvas: HTMLCanvasElement,
   controls: ControlState,
   isPlaying: () => boolean,
+  drags: () => boolean,
 ): void {
   const isLocked = () => document.pointerLockElement === canvas;
   addEventListener("keydown", (event) => {
@@ -57,7 +58,9 @@ export function listenToDesk(
       name === "F12";
     const isOnButton =
       event.target instanceof HTMLButtonElement && ["Tab", "Space", "Return"].includes(name);
-    if (!isPlaying() || isShortcut || isOnButton || event.defaultPrevented) return;
+    const isOnSlider =
+      event.target instanceof HTMLInputElement && /^(Tab|Arrow|Home|End)/.test(event.code);
+    if (!isPlaying() || isShortcut || isOnButton || isOnSlider || event.defaultPrevented) return;
     event.preventDefault();
     controls.set(name, true);
   });
@@ -66,13 +69,13 @@ export function listenToDesk(
 
   canvas.addEventListener("mousedown", (event) => {
     if (isLocked()) controls.set(mouseName(event.button), true);
-    else if (isPlaying()) lockPointer(canvas);
+    else if (isPlaying() && !drags()) lockPointer(canvas);
   });
   addEventListener("mouseup", (event) => controls.set(mouseName(event.button), false));
-  addEventListener(
-    "mousemove",
-    (event) => isLocked() && controls.turn(event.movementX, event.movementY),
-  );
+  addEventListener("mousemove", ({ buttons, target, movementX, movementY }) => {
+    if (isLocked() || (drags() && buttons > 0 && target === canvas))
+      controls.turn(movementX, movementY);
+  });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 
   // A touchpad sends many small steps where a wheel sends one.

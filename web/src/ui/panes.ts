@@ -1,10 +1,11 @@
-// Which of the menu, the palette, the map, the console, the chat and the editor is open, and who has the pointer.
+// Which of the menu, the palette, the map and the panels is open, and who has the pointer.
 import { byId } from "../dom";
 import type { Game } from "../game";
 import { lockPointer } from "../input/desk";
 import { isTouched } from "../input/touch";
 
-export type Pane = "menu" | "palette" | "map" | "console" | "chat" | "editor";
+const PANES = ["menu", "palette", "map", "console", "chat", "editor", "photo"] as const;
+export type Pane = (typeof PANES)[number];
 
 export class Panes {
   current?: Pane;
@@ -12,7 +13,7 @@ export class Panes {
   private freesPointer = false;
 
   constructor(private readonly game: Game) {
-    for (const pane of ["menu", "palette", "map", "console", "chat", "editor"] as const) {
+    for (const pane of PANES) {
       const element = byId(pane);
       // The engine has to hear of these two, and then asks for them.
       const isAction = pane === "palette" || pane === "map";
@@ -61,6 +62,8 @@ export class Panes {
   }
 
   private act(action: string): void {
+    if (action === "photo_mode") return this.show(this.current === "photo" ? undefined : "photo");
+    if (this.current === "photo" && action !== "menu") return;
     if (action === "menu") this.show("menu");
     if (action === "console" || action === "palette" || action === "map") this.show(action);
     const isShared = document.body.classList.contains("sharing");
@@ -83,7 +86,8 @@ export class Panes {
     game.controls.releaseAll();
     game.controls.listener = undefined;
     game.steers = !pane;
-    game.isPaused = pane === "menu";
+    game.isPaused = pane === "menu" || pane === "photo";
+    if (pane !== "photo") game.engine.call("leavePhotoMode", {});
     this.showHint();
     if (!pane) {
       game.canvas.focus();

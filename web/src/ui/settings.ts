@@ -14,8 +14,17 @@ const SLIDERS = {
 const SWITCHES = {
   vr_standalone: "Standalone quality, for phones and headsets",
   vr_adaptive: "Lower the resolution to keep the frame rate",
-  depth_of_field: "Depth of field, at desktop quality",
   invert_y: "Invert up and down",
+};
+/** Of the desktop quality. */
+const EFFECTS = {
+  depth_of_field: "Depth of field",
+  light_shafts: "Light shafts",
+  deep_clouds: "Deep clouds",
+  lamp_shadows: "Lamp shadows",
+  reflections: "Reflections",
+  bloom: "Bloom",
+  shed_passes: "Give effects up to keep the frame rate",
 };
 
 function isMobile(): boolean {
@@ -73,12 +82,18 @@ function showValues(engine: Engine): void {
     shown.textContent = `${label}: ${value}`;
     return make("label", {}, shown, input);
   });
-  const boxes = Object.entries(SWITCHES).map(([key, label]) => {
+  const box = ([key, label]: [string, string]) => {
     const input = make("input", { type: "checkbox", checked: switches[key] });
     input.onchange = () => engine.call("settings", { [key]: input.checked });
     return make("label", {}, label, input);
-  });
-  byId("settings").replaceChildren(...sliders, ...boxes);
+  };
+  const effects = make(
+    "details",
+    {},
+    make("summary", {}, "Effects, at desktop quality"),
+    ...Object.entries(EFFECTS).map(box),
+  );
+  byId("settings").replaceChildren(...sliders, ...Object.entries(SWITCHES).map(box), effects);
 }
 
 function showBindings(game: Game): void {
