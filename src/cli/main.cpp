@@ -99,7 +99,8 @@ public:
         shot->add_flag("--depth-of-field", options_.depth_of_field,
                        "Focus on what is in the middle");
         flag(shot, "--without", "PASS,...", options_.without,
-             "Any of light_shafts, deep_clouds, lamp_shadows, reflections and bloom");
+             "Any of light_shafts, deep_clouds, contact_shadows, lamp_shadows, reflections and "
+             "bloom");
         shot->add_flag("--panorama", options_.panorama,
                        "All round the eye, equirectangular; 4096x2048 by default");
         shot->add_option("--via", options_.via, "The next stop of a flight; give it once for each")

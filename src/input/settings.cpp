@@ -27,6 +27,7 @@ constexpr auto switches =
                                   {"depth_of_field", &Settings::depth_of_field},
                                   {"light_shafts", &Settings::light_shafts},
                                   {"deep_clouds", &Settings::deep_clouds},
+                                  {"contact_shadows", &Settings::contact_shadows},
                                   {"lamp_shadows", &Settings::lamp_shadows},
                                   {"reflections", &Settings::reflections},
                                   {"bloom", &Settings::bloom},

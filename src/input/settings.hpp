@@ -27,9 +27,9 @@ struct Settings {
     bool full_screen = false;
     bool vsync = true;
     bool depth_of_field = true;
-    bool light_shafts = true, deep_clouds = true, lamp_shadows = true, reflections = true,
-         bloom = true;
-    bool shed_passes = true;       ///< Whether a slow GPU gives those five up by itself.
+    bool light_shafts = true, deep_clouds = true, contact_shadows = true, lamp_shadows = true,
+         reflections = true, bloom = true;
+    bool shed_passes = true;       ///< Whether a slow GPU gives those six up by itself.
     bool voice_activation = true;  ///< Else it is push-to-talk.
     Bindings bindings = default_bindings();
 

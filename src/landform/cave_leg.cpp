@@ -8,6 +8,8 @@ namespace {
 /// Metres: of the water in a channel, of the open space over that, and of the rock round it.
 constexpr double channel_depth = 1.3, channel_headroom = 3.2, lining = 1.6;
 constexpr double fall_radius = 1.3;
+/// Metres between two streams' levels, within which the upper has no floor where they cross.
+constexpr double least_spill = 1.5, greatest_spill = channel_depth + channel_headroom + 0.5;
 
 glm::dvec2 plan_of(Vec3 point) { return {point.x, point.z}; }
 
@@ -68,13 +70,16 @@ void CavePoint::add(const CaveLeg& leg) {
     const double level =
                      leg.kind == Kind::sump ? leg.to.position.y : leg.from.position.y - drop * t,
                  up = point_.y - level, channel = between(&CaveSection::channel);
+    // A pool's surface is low enough for the smooth rock of its rim to hide its square corners.
+    const double surface = leg.kind == Kind::pool ? level - 0.3 : level;
     const auto wet_to = [&](glm::dvec2 current) {
-        if (std::tie(level, current.x, current.y) < std::tie(level_, current_.x, current_.y))
-            std::tie(level_, current_) = std::pair(level, current);
+        if (std::tie(surface, current.x, current.y) < std::tie(level_, current_.x, current_.y))
+            std::tie(level_, current_) = std::pair(surface, current);
     };
     if (leg.kind == Kind::pool) {
         wet_ = std::max(wet_, std::min({channel - aside, up + 1.4, 1.5 - up}));
-        rock_ = std::max(rock_, std::min({channel + 1.1 - aside, 0.15 - up, up + 5}));
+        rock_ = std::max(
+            rock_, std::min({channel + 1.1 - aside + 0.3 * std::min(-up, 1.5), 0.1 - up, up + 5}));
         if (aside < channel + 0.5 && std::abs(up) < 1.5) wet_to({});
         return;
     }
@@ -103,6 +108,15 @@ void CavePoint::add(const CaveLeg& leg) {
                      std::min({channel + lining - aside, bank - up, up + channel_depth + lining}));
     if (aside < channel + 0.5 && up > -channel_depth - 0.5 && up < channel_headroom + 0.5)
         wet_to(line * (speed_down(slope) / (length + 1e-9)));
+    if (aside < channel && up < 0.5 && up > -greatest_spill) overhead_ = std::max(overhead_, level);
+}
+
+std::optional<double> CavePoint::level() const {
+    if (fall_top_ > -infinity) return fall_top_;
+    if (level_ == infinity) return std::nullopt;
+    // A stream with no floor pours into the one below.
+    const double gap = overhead_ - level_;
+    return gap > least_spill && gap < greatest_spill ? overhead_ : level_;
 }
 
 }  // namespace karst

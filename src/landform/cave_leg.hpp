@@ -64,10 +64,7 @@ public:
         return std::clamp(std::max(wet_, std::min(air_, -rock_)), -CaveLeg::reach, CaveLeg::reach);
     }
     /// The surface of the water that it is in or just over.
-    [[nodiscard]] std::optional<double> level() const {
-        if (fall_top_ > -infinity) return fall_top_;
-        return level_ < infinity ? std::optional(level_) : std::nullopt;
-    }
+    [[nodiscard]] std::optional<double> level() const;
     /// Metres a second, along x and z.
     [[nodiscard]] glm::dvec2 current() const { return current_; }
 
@@ -79,6 +76,7 @@ private:
     Vec3 point_;
     double air_ = -CaveLeg::reach, rock_ = -CaveLeg::reach, wet_ = -CaveLeg::reach;
     double level_ = infinity, fall_top_ = -infinity;
+    double overhead_ = -infinity;  ///< The highest stream that it lies a little way under.
     glm::dvec2 current_{};
 };
 

@@ -89,12 +89,13 @@ inline constexpr auto terrain_draws = std::to_array<TerrainDraw>({
 
 /// What is drawn from squares that the vertex shader makes up. From `boxes` to `props` each
 /// instance has a GpuBox, and from `props` on they are drawn after the tone map.
-enum class Squares : std::uint8_t { sky, specks, rain, boxes, props, veil };
+enum class Squares : std::uint8_t { sky, specks, rain, spray, boxes, props, veil };
 
 inline constexpr auto squares_shadings = std::to_array<Shading>({
     {"sky", "sky", DrawStyle::background, true},
     {"specks", "specks", DrawStyle::translucent},
     {"rain", "rain", DrawStyle::translucent},
+    {"spray", "spray", DrawStyle::translucent},
     {"boxes", "boxes", DrawStyle::two_sided},
     {"boxes", "props", DrawStyle::two_sided},
     {"sky", "veil", DrawStyle::overlay},

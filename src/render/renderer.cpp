@@ -58,6 +58,8 @@ std::vector<FramePass> Renderer::standard_passes() {
          [this](F, P plan) { return draw_terrain(plan.terrain, TerrainStage::blended); }},
         {"underwater particles", translucent,
          [this](F frame, P) { return frame.liquid ? draw_squares(Squares::specks, 3000, {}) : 0; }},
+        {"spray", translucent,
+         [this](F, P plan) { return draw_boxes(plan.spray, Squares::spray); }},
         {"rain", translucent,
          [this](F frame, P plan) {
              const auto drops = static_cast<std::uint32_t>(plan.uniforms.weather.x *
@@ -67,6 +69,11 @@ std::vector<FramePass> Renderer::standard_passes() {
         {"light shafts", post,
          [=, this](F, P plan) {
              return runs(plan, OptionalPass::light_shafts) ? draw_filtered(post_image::shafts) : 0;
+         }},
+        {"contact shadows", post,
+         [=, this](F, P plan) {
+             return runs(plan, OptionalPass::contact_shadows) ? draw_filtered(post_image::contacts)
+                                                              : 0;
          }},
         {"bloom", post,
          [=, this](F, P plan) { return runs(plan, OptionalPass::bloom) ? draw_bloom() : 0; }},

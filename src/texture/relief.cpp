@@ -66,6 +66,14 @@ Sample sample(Pattern pattern, vec2 p) {
                     0.95F + 0.16F * runnels + 0.025F * terraces +
                         0.12F * patches({p.x, p.y * 4}, 4, 85)};
         }
+        case Pattern::grass: {
+            // Cushions of moss and low bushes, with dark gaps between them.
+            const Pebble bush = pebble_at(p + 0.04F * warp + 0.012F * fractal(p, 32, 2, 86), 7, 88);
+            const float bulge = 1 - std::exp(-bush.to_border * 45),
+                        leaves = patches(p, 64, 91) + 0.7F * patches(p, 128, 92);
+            return {0.04F * bulge + 0.016F * leaves,
+                    (0.8F + bulge * (0.26F + 0.22F * bush.tone)) * (1 + 0.42F * leaves)};
+        }
         case Pattern::cobble: {
             const Pebble stone = pebble_at(p, 12, 40);
             const float bulge = 1 - std::exp(-stone.to_border * 60);

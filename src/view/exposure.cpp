@@ -22,7 +22,13 @@ EyeAdaptation EyeAdaptation::settled(const Light& levels, const Atmosphere& air,
     constexpr double comfortable = 0.16, head_lamp = 0.1;
     const double luminance = glm::dot(light_among(levels, air, hour), glm::vec3(0.3, 0.55, 0.15)) +
                              (air.lamp ? head_lamp : 0);
-    return {std::clamp(std::sqrt(comfortable / (luminance + 1e-6)), 1.0, max_exposure),
+    // Only lamps are ever bright enough to make it close further than it is by day.
+    constexpr double dazzling = 0.5, least = 0.45;
+    const double lamps =
+        glm::dot(light_among(levels, air, hour) - light_among({0, 0, 0, levels[3]}, air, hour),
+                 glm::vec3(0.3, 0.55, 0.15));
+    return {std::clamp(std::sqrt(comfortable / (luminance + 1e-6)), 1.0, max_exposure) *
+                std::clamp(std::sqrt(dazzling / (lamps + 1e-6)), least, 1.0),
             air.sky ? curves::skylight(levels[3]) : 1};
 }
 

@@ -55,8 +55,10 @@ struct Frame {
     std::vector<BoxInstance> box_instances;
     /// Drawn last, so that a hand or a pointer shows in front of a panel.
     std::vector<BoxInstance> props;
-    std::optional<Color> liquid;  ///< Round the eye.
-    std::optional<Color> sea;     ///< Of any flood or rivers, for the horizon.
+    std::vector<BoxInstance> spray;  ///< Each is the room of a cloud of drops, and its light. Only
+                                     ///< an HDR frame has them.
+    std::optional<Color> liquid;     ///< Round the eye.
+    std::optional<Color> sea;        ///< Of any flood or rivers, for the horizon.
     bool sea_glows = false;
     std::optional<double> focus;  ///< Metres; if set, what is nearer or further is blurred.
     std::optional<VoxelPos> highlight;

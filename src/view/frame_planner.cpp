@@ -85,6 +85,7 @@ const FramePlan& FramePlanner::plan(const Frame& frame, const FrameTarget& targe
     };
     pack(frame.box_instances, plan_.boxes);
     pack(frame.props, plan_.props);
+    pack(std::span(frame.spray).first(target.is_hdr ? frame.spray.size() : 0), plan_.spray);
     return plan_;
 }
 

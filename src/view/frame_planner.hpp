@@ -42,7 +42,7 @@ struct FramePlan {
     std::vector<RowMask>
         occluders;  ///< Of each moving light; and after their limit, any RainShelter.
     DrawList terrain;
-    std::vector<GpuBox> boxes, props;
+    std::vector<GpuBox> boxes, props, spray;
     FrameStats stats;  ///< Less the draws and the time, which are the back end's.
 };
 

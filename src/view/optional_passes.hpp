@@ -11,12 +11,13 @@ namespace karst {
 enum class OptionalPass : std::uint8_t {
     light_shafts,
     deep_clouds,
+    contact_shadows,
     lamp_shadows,
     reflections,
     bloom
 };
 inline constexpr auto optional_pass_names = std::to_array<std::string_view>(
-    {"light_shafts", "deep_clouds", "lamp_shadows", "reflections", "bloom"});
+    {"light_shafts", "deep_clouds", "contact_shadows", "lamp_shadows", "reflections", "bloom"});
 using PassSet = std::bitset<optional_pass_names.size()>;
 
 [[nodiscard]] inline bool has(PassSet set, OptionalPass pass) {

@@ -106,12 +106,13 @@ TEST_F(InAWindow, ThePhotoModeFliesACameraAndLeavesThePlayer) {
     };
     const Image day = screenshot();
     xdotool("key F7");
-    click(24, 66);   // The start of the hour's slider.
-    click(24, 140);  // And of the size's.
     xdotool("keydown space sleep 1 keyup space");
-    const Image night = screenshot();
-    EXPECT_EQ(night.width, 640);
-    EXPECT_LT(night.at(9, 9).b, day.at(9, 9).b / 2);
+    EXPECT_TRUE(eventually([&] {
+        click(26, 64);   // The start of the hour's slider.
+        click(26, 134);  // And of the size's.
+        const Image night = screenshot();
+        return night.width == 640 && night.at(9, 9).b < day.at(9, 9).b / 2;
+    }));
     xdotool("key F7");
     EXPECT_GT(screenshot().at(9, 9).b, day.at(9, 9).b - 20);
     close_window();

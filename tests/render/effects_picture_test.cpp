@@ -123,6 +123,31 @@ TEST_F(EffectPicture, SunThroughAHoleLightsTheCeilingInTheColourOfTheFloor) {
     EXPECT_EQ(ceiling_at(12).r, 0);
 }
 
+TEST_F(EffectPicture, AFloorDarkensWhereASlabMeetsItAndNowhereElse) {
+    Stage stage(*gpu, "[materials.step]\nshape = 'slab'\ncolor = '#c0c0c0'\n");
+    stage.test.fill({0, 0, -9}, {0, 0, 9}, "step");
+    const Frame frame = Stage::from({-0.5, 2, 0}, {0, -90}, 6.2);
+    const Image with = stage(frame), plain = stage(without(frame, OptionalPass::contact_shadows));
+    EXPECT_LT(mean_round(with, 114, 96).g, mean_round(plain, 114, 96).g - 8);
+    EXPECT_NEAR(mean_round(with, 30, 96).g, mean_round(plain, 30, 96).g, 1);
+}
+
+TEST_F(EffectPicture, SprayHangsRoundAFallAndNotOverALake) {
+    Stage stage(*gpu, "[materials.lake]\nshape = 'liquid'\ncolor = '#2060a0'\n");
+    stage.test.fill({-20, 0, -12}, {20, 20, -12}, "crimson");
+    stage.test.fill({-20, -3, -11}, {20, -1, -2}, "lake");
+    const auto misted = [&] {
+        Frame frame = Stage::from({0, 3, 0}, {});
+        const Image clear = stage(frame);
+        std::vector<Glow> glows;
+        Ambience(stage.test.world).add_settled_to(frame, glows);
+        return differing_pixels(clear, stage(frame));
+    };
+    EXPECT_EQ(misted(), 0);
+    stage.test.fill({1, 0, -9}, {2, 7, -9}, "lake");
+    EXPECT_GT(misted(), 1000);
+}
+
 TEST_F(EffectPicture, TheHeadLampCastsShadows) {
     Stage stage(*gpu);
     stage.test.fill({-9, 0, -9}, {9, 9, -9}, "white");

@@ -93,7 +93,7 @@ public:
                (std::ranges::any_of(std::array{p.moved(-1, 0, 0), p.moved(1, 0, 0),
                                                p.moved(0, 0, -1), p.moved(0, 0, 1)},
                                     is_open) &&
-                !VoxelBox{p.moved(-3, 0, -3), p.moved(3, 0, 3)}.any_of(drops_into_water));
+                !VoxelBox{p.moved(-3, -3, -3), p.moved(3, 0, 3)}.any_of(drops_into_water));
     }
 
 private:

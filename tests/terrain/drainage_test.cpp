@@ -214,6 +214,23 @@ TEST(Drainage, EverySinkholeCanBeFollowedToItsSpring) {
     EXPECT_FALSE(walk_cave(rock, *massif, 0).arrives);
 }
 
+TEST(Drainage, ACaveStreamThatCrossesLowOverAnotherPoursIntoIt) {
+    const CaveSection tube{3, 3, 1, 0, 2};
+    const auto stream = [&](Vec3 from, Vec3 to) {
+        return CaveLeg(CaveLeg::Kind::stream, {from, tube}, {to, tube});
+    };
+    const auto level_under = [&](double height, Vec3 place) {
+        CavePoint point(place);
+        point.add(stream({-9, 0, 0}, {9, 0, 0}));
+        point.add(stream({0, height, -9}, {0, height, 9}));
+        return point.level();
+    };
+    EXPECT_EQ(level_under(4, {0, 1.5, 0}), 4);
+    EXPECT_EQ(level_under(4, {3, 1.5, 0}), 0);
+    EXPECT_EQ(level_under(6, {0, 1.5, 0}), 0);  // Rock lies between them.
+    EXPECT_EQ(level_under(1, {0, 0.5, 0}), 0);
+}
+
 TEST(Drainage, ARiverSlopesAndRestsUntilItsBankIsDug) {
     const Recipe recipe = recipe_from(drained());
     const Vec3 brook = on_a_brook(recipe);

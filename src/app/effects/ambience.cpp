@@ -39,6 +39,9 @@ void Ambience::add(Frame& frame, std::vector<Glow>& glows, bool settles) {
     wildlife_.survey(terrain, eye, frame.atmosphere.life, light_at,
                      settles ? Wildlife::cells_in_reach : cells_a_frame);
     wildlife_.add_to(frame);
+
+    spray_.survey(terrain, eye, light_at, settles ? Spray::chunks_in_reach : 1);
+    spray_.add_to(frame);
 }
 
 }  // namespace karst

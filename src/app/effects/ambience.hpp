@@ -1,11 +1,12 @@
 #pragma once
+#include "app/effects/spray.hpp"
 #include "app/effects/sun_bounce.hpp"
 #include "app/effects/wildlife.hpp"
 
 namespace karst {
 
-/// What a frame shows of the eye's surroundings that is no part of the world: creatures, where the
-/// rain falls, and the sun's bounce. It surveys them a little at a time.
+/// What a frame shows of the eye's surroundings that is no part of the world: creatures, spray,
+/// where the rain falls, and the sun's bounce. It surveys them a little at a time.
 class Ambience {
 public:
     /// `world` must outlive this.
@@ -21,6 +22,7 @@ private:
 
     const World& world_;
     Wildlife wildlife_;
+    Spray spray_;
     SunBounce bounce_;
     std::shared_ptr<const RainShelter> shelter_;
     double last_seconds_ = 0;  ///< As Frame::seconds.

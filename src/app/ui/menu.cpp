@@ -13,6 +13,7 @@ void draw_effects(Settings& settings) {
     for (const auto& [label, is_on] : {std::pair{"Depth of field", &settings.depth_of_field},
                                        {"Light shafts", &settings.light_shafts},
                                        {"Deep clouds", &settings.deep_clouds},
+                                       {"Contact shadows", &settings.contact_shadows},
                                        {"Lamp shadows", &settings.lamp_shadows},
                                        {"Reflections", &settings.reflections},
                                        {"Bloom", &settings.bloom},

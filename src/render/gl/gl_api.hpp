@@ -85,7 +85,8 @@ enum class GlUnit : std::uint8_t {
     opaque_image,
     first_image,
     second_image,
-    third_image
+    third_image,
+    fourth_image
 };
 
 void gl_bind(GlUnit unit, GLenum target, GLuint texture);

@@ -51,9 +51,9 @@ void GlSceneBuffer::begin_filter(std::size_t image) const {
 }
 
 void GlSceneBuffer::bind_inputs(FilterInputs inputs) const {
-    gl_bind(GlUnit::first_image, GL_TEXTURE_2D_ARRAY, images_.at(inputs[0]).texture);
-    gl_bind(GlUnit::second_image, GL_TEXTURE_2D_ARRAY, images_.at(inputs[1]).texture);
-    gl_bind(GlUnit::third_image, GL_TEXTURE_2D_ARRAY, images_.at(inputs[2]).texture);
+    auto unit = static_cast<int>(GlUnit::first_image);
+    for (const std::size_t image : inputs)
+        gl_bind(static_cast<GlUnit>(unit++), GL_TEXTURE_2D_ARRAY, images_.at(image).texture);
 }
 
 GlShadowMap::GlShadowMap(GLsizei side, GLsizei layers)

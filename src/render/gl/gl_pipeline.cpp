@@ -74,7 +74,7 @@ void GlPipeline::finish() {
     for (const char* sampler :
          {"page", "draws", "looks", "rock_textures", "occluders", "shadow_maps", "baked_noise",
           "atlas", "crisp_textures", "small_textures", "large_textures", "opaque_image",
-          "first_image", "second_image", "third_image"})
+          "first_image", "second_image", "third_image", "fourth_image"})
         glUniform1i(glGetUniformLocation(program_, sampler), unit++);
     GLuint binding = 0;
     for (const char* block : {"Frame", "Pass", "Placing"}) {

@@ -212,7 +212,8 @@ int GlRenderer::draw_to_screen(const Frame& frame, const FramePlan& plan, const 
     set_viewport(target.viewports[view]);
     begin_pass(true, true, view);
     if (has_hdr_) return calls + run(overlay, frame, plan);
-    buffer.bind_inputs({post_image::scene, post_image::scene, post_image::scene});
+    buffer.bind_inputs(
+        {post_image::scene, post_image::scene, post_image::scene, post_image::scene});
     return calls + cover_with(filters_.back());
 }
 

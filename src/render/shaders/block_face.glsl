@@ -130,6 +130,11 @@ Spot find_spot() {
     float wet = wetness_at(spot.point, baked), shiny = max(gloss * finish.w, 0.6 * wet);
     spot.albedo.rgb *= 1.0 - 0.25 * wet;
     float thinness = (quad.w & sways) == 0u ? 0.0 : 0.25 + 0.3 * max(dot(normalize(spot.from_eye), frame.towards_light.xyz), 0.0);
+    #ifdef LIQUID
+    // Light passes through a fall, so its steps and its faces are lit much alike.
+    bumped = normalize(bumped + vec3(0.0, 1.5, 0.0));
+    thinness = spot.normal.y == 0.0 ? 0.4 : 0.0;
+#endif
     Shine shine = light_on(Lit(spot.point, spot.normal, bumped, axes[0] * dot(along, shares) + axes[1] * dot(upwards, shares), 0.01, shiny, thinness), baked);
     spot.light = shine.light;
     spot.color = lit(spot.albedo.rgb, spot.light, emission_and_mean.x, (quad.w & has_maps) != 0u ? finish.z : -1.0);

@@ -34,7 +34,7 @@ UNIFORMS(0) uniform Frame {
 } frame;
 
 // As OptionalPass.
-const uint light_shafts = 1u, deep_clouds = 2u, lamp_shadows = 4u, reflections = 8u, bloom = 16u;
+const uint light_shafts = 1u, deep_clouds = 2u, contact_shadows = 4u, lamp_shadows = 8u, reflections = 16u, bloom = 32u;
 bool runs(uint optional_pass) { return (frame.passes & optional_pass) != 0u; }
 
 // As Camera::near_plane. An HDR image's alpha is the second, divided by the depth in metres.

@@ -24,10 +24,7 @@ void main() {
     vec3 ray = ray_through(uv), direction = normalize(ray), eye = frame.eye[view_index].xyz;
     float far = min(depth_from(nearness) * length(ray), min(frame.reach, 2500.0));
     if (frame.submerged != 0.0) far = min(far, 48.0);
-    // A 4 x 4 Bayer pattern, which the tone map's filter averages away.
-    uvec2 cell = uvec2(gl_FragCoord.xy);
-    uint crossed = cell.x ^ cell.y;
-    float jitter = (float((crossed & 1u) << 3 | (cell.y & 1u) << 2 | (crossed & 2u) | (cell.y & 2u) >> 1) + 0.5) / 16.0;
+    float jitter = bayer_jitter();
 
     // Beams show against the dark. In the open the same dust would only veil the picture.
     float indoors = frame.submerged != 0.0 ? 0.0 : 1.0 - smoothstep(0.3, 0.9, frame.daylight_at_eye), dust_reach = mix(30.0, 7.0, indoors);

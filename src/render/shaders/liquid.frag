@@ -9,6 +9,7 @@ void main() {
     Spot spot = find_spot();
     // Nothing is sorted, so the far side of a body of liquid would show through the near one.
     if (frame.submerged == 0.0 && !gl_FrontFacing && spot.normal.y <= 0.0) discard;
+    if (frame.submerged == 0.0 && !gl_FrontFacing && dot(spot.current, spot.current) > 2.0) discard;
     if (emission_and_mean.x != 0.0) {
         pixel = vec4(pixel_of(spot).rgb, 1.0);
         return;
@@ -16,7 +17,7 @@ void main() {
     // What falls is white, as rapids are.
     float speed = spot.normal.y == 0.0 ? 2.9 : length(spot.current);
     vec2 ripples = carried_ripples(spot.point, spot.normal, spot.current);
-    float foam = 0.88 * smoothstep(0.5, 1.8, speed) * smoothstep(-0.25, 0.75, 0.7 * ripples.x + 0.8 * ripples.y + 0.3 * speed - 0.42);
+    float foam = 0.9 * smoothstep(0.5, 1.8, speed) * smoothstep(-0.4, 0.5, 1.1 * ripples.x + 0.8 * ripples.y + 0.16 * min(speed, 2.9) - 0.3);
     Waves waves = waves_at(spot.point, spot.normal, ripples * (0.2 * min(speed, 1.0) + 0.3 * frame.weather.x * spot.daylight), spot.from_eye);
     float calm = 1.0 - smoothstep(1.0, 2.4, speed);
     waves.mirror *= mix(0.25, 1.0, calm);

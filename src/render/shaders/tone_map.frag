@@ -3,7 +3,7 @@
 #include "filter.glsl"
 #include "tone.glsl"
 
-// The scene, then the light shafts, then the bloom.
+// The scene, the light shafts, the bloom and the contact shadows.
 
 // From 0 where the lens is sharp to 1.
 float blur_at(float nearness) { return min(abs(1.0 / frame.focus - nearness / nearness_at_a_metre) * 1.6, 1.0); }
@@ -22,10 +22,10 @@ vec3 through_lens(vec4 middle) {
 }
 
 // A bilateral filter: the mean of 4 x 4 texels, less those at another depth.
-vec3 shafts_at(float nearness) {
+vec3 enlarged(highp sampler2DArray image, float nearness) {
     vec4 sum = vec4(0.0);
     for (int i = 0; i < 5; ++i) {
-        vec4 other = fetch(second_image, uv + (i < 4 ? diagonal(i) : vec2(0.0)) / drawn_texels(second_image));
+        vec4 other = fetch(image, uv + (i < 4 ? diagonal(i) : vec2(0.0)) / drawn_texels(image));
         float apart = abs(other.a - nearness) / (other.a + nearness + 0.02);
         sum += vec4(other.rgb, 1.0) * (i < 4 ? 1.0 : 0.01) / (0.05 + apart * apart * 8.0);
     }
@@ -35,8 +35,9 @@ vec3 shafts_at(float nearness) {
 void main() {
     vec4 scene = fetch(first_image, uv);
     vec3 color = frame.focus > 0.0 ? through_lens(scene) : scene.rgb;
+    if (runs(contact_shadows)) color *= 1.0 - enlarged(fourth_image, scene.a).r;
     // Beside an edge the shafts may be those of what lies behind it, and must not take all its light.
-    if (runs(light_shafts)) color = max(color + shafts_at(scene.a), color * 0.5);
+    if (runs(light_shafts)) color = max(color + enlarged(second_image, scene.a), color * 0.5);
     if (runs(bloom)) color = color * 0.95 + fetch(third_image, uv).rgb * 1.25;
     pixel = vec4(dithered(filmic(max(color, 0.0))), 1.0);
     gl_FragDepth = min(scene.a * (near_plane / nearness_at_a_metre), 1.0);

@@ -141,7 +141,8 @@ void HdrFrame::make_images(glm::uvec2 size) {
             images_[i].framebuffer = framebuffer(filter_pass_, {images_[i].image.view}, pixels);
     }
     const auto set_of = [&](FilterInputs inputs) {
-        return input_layout_.make_set({binding(inputs[0]), binding(inputs[1]), binding(inputs[2])});
+        return input_layout_.make_set(
+            {binding(inputs[0]), binding(inputs[1]), binding(inputs[2]), binding(inputs[3])});
     };
     for (std::size_t i = post_image::shafts; i < images_.size(); ++i)
         images_[i].inputs = set_of(step_for(i).inputs);

@@ -28,7 +28,7 @@ DescriptorLayout make_frame_layout(const Gpu& gpu) {
 PipelineOptions pipeline_for(Squares squares) {
     PipelineOptions options{.shading = squares_shadings[static_cast<std::size_t>(squares)],
                             .binding = {0, sizeof(GpuBox), VK_VERTEX_INPUT_RATE_INSTANCE}};
-    const bool has_boxes = squares == Squares::boxes || squares == Squares::props;
+    const bool has_boxes = squares >= Squares::spray && squares <= Squares::props;
     for (std::uint32_t i = 0; i < sizeof(GpuBox) / sizeof(glm::vec3) && has_boxes; ++i)
         options.attributes.push_back(
             {i, 0, VK_FORMAT_R32G32B32_SFLOAT, i * std::uint32_t{sizeof(glm::vec3)}});

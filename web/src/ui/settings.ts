@@ -21,6 +21,7 @@ const EFFECTS = {
   depth_of_field: "Depth of field",
   light_shafts: "Light shafts",
   deep_clouds: "Deep clouds",
+  contact_shadows: "Contact shadows",
   lamp_shadows: "Lamp shadows",
   reflections: "Reflections",
   bloom: "Bloom",
