@@ -23,6 +23,8 @@ void bench_torch(const char* preset);
 void bench_blast(const char* preset);
 /// Frames of one lamp and of a thousand, on the Vulkan device.
 void bench_lamps();
+/// How much leaves, grass and distant land flicker in a pan of an eighth of a pixel a frame.
+void bench_shimmer();
 /// The share of the triangles in the frustum that rock hides, from places underground.
 void bench_culling(const char* preset, double view);
 /// The main thread's frames in VR, in real time, while walking, turning and sculpting.

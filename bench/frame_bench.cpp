@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "app/shot.hpp"
 #include "benchmarks.hpp"
 #include "core/stopwatch.hpp"
 #include "game/player.hpp"
@@ -63,6 +64,53 @@ void bench_lamps() {
            {"one_ms", tidy(percentile(few, 0.5))},
            {"thousand_ms", tidy(percentile(many, 0.5))},
            {"ratio", tidy(percentile(ratios, 0.5))}});
+}
+
+void bench_shimmer() {
+    std::optional<Gpu> gpu;
+    try {
+        gpu.emplace();
+    } catch (const Error& error) {
+        return print({{"name", "shimmer"}, {"skipped", error.what()}});
+    }
+    constexpr Extent size{640, 360};
+    constexpr double fov = 70, degrees_a_frame = fov / size.height / 8;
+    ThreadPool jobs(2);
+    World world(load_recipe("overworld"), jobs);
+    for (const auto& [subject, from] : {std::pair{"leaves", Viewpoint{{377, 22, -1090}, {278, 8}}},
+                                        {"grass", {{380, 19.5, -1090}, {300, -25}}},
+                                        {"distance", {{380, 150, -1090}, {42, -8}}}}) {
+        nlohmann::ordered_json row = {{"name", fmt::format("shimmer_{}", subject)}};
+        for (const std::uint32_t samples : {1, 4}) {
+            Photographer camera(world,
+                                [&](const MaterialTable& materials, bool) {
+                                    return std::make_unique<VulkanRenderer>(
+                                        *gpu, materials, PassOptions{.samples = samples});
+                                },
+                                {.eye = from.eye, .size = size, .fov = fov});
+            std::vector<Image> frames;
+            for (int i = 0; i < 4; ++i)
+                frames.push_back(
+                    camera.take({from.eye, {from.look.yaw + i * degrees_a_frame, from.look.pitch}})
+                        .picture);
+            // So slow a motion changes a pixel evenly, so what its second difference holds is
+            // flicker.
+            double flickers = 0, sum = 0, count = 0;
+            for (std::size_t i = 2; i < frames.size(); ++i) {
+                for (std::size_t p = 0; p < frames[i].pixels.size(); ++p, ++count) {
+                    const int jerk =
+                        std::abs(frames[i].pixels[p].g - 2 * frames[i - 1].pixels[p].g +
+                                 frames[i - 2].pixels[p].g);
+                    flickers += jerk > 24 ? 1 : 0;
+                    sum += jerk;
+                }
+            }
+            row[fmt::format("msaa_{}", samples)] = {
+                {"flickering_percent", tidy(100 * flickers / count)},
+                {"mean_of_255", tidy(sum / count)}};
+        }
+        print(row);
+    }
 }
 
 void bench_culling(const char* preset, double view) {

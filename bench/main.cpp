@@ -21,7 +21,7 @@ int run(int count, char** words) {
                                "light",    "torch",   "blast",   "lamps",  "culling",  "vr",
                                "stereo",   "crowd",   "join",    "export", "threads",  "scale",
                                "hour",     "blocks",  "smooth",  "noise",  "speech",   "uplink",
-                               "building", "waters",  "caves"}));
+                               "building", "waters",  "caves",   "shimmer"}));
     app.add_option("--lands", lands, "The presets for horizon, journey, generate and waters")
         ->delimiter(',');
     app.add_option("--views", views, "Metres, for horizon")
@@ -78,6 +78,7 @@ int run(int count, char** words) {
     if (wanted("export")) bench_export();
     if (wanted("building")) bench_building();
     if (wanted("lamps")) bench_lamps();
+    if (!only.empty() && wanted("shimmer")) bench_shimmer();
     if (wanted("culling")) {
         for (const char* preset : {"dungeon", "hills", "ice-cave", "sea-cave"})
             bench_culling(preset, 256);

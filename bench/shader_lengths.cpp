@@ -79,8 +79,8 @@ void print_lengths() {
             length = std::max(length, fragment_instructions(gpu, target.make(options)));
         };
         for (const PipelineOptions& options : pipelines) {
-            if (!is_standalone ||
-                (options.shading.fragment != "lod_mirror" && options.shading.fragment != "spray"))
+            if (!is_standalone || (!options.shading.fragment.ends_with("_mirror") &&
+                                   options.shading.fragment != "spray"))
                 count(is_standalone ? pass.pipelines() : hdr.scene_pipelines(), options, layout);
         }
         if (!is_standalone) {

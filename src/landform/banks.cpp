@@ -65,7 +65,15 @@ double Banks::ground(const Bucket& near, glm::dvec2 place, double height) const 
     const double mapped = beds_.mapped(height);
     if (const auto [chief, level, depth, along] = cover(near, place); chief != nullptr) {
         // A fall's bed lies low enough for its water to meet that of the next column.
-        const double bed = beds_.mapped(level - 1.5 * chief->slope) - 0.6 - depth;
+        double next = level - 1.5 * chief->slope;
+        // That may be a wider water's, which cuts the fall short.
+        for (const Reach* one :
+             std::span(near.reaches).first(chief->slope > 0.2 ? near.reaches.size() : 0)) {
+            const auto [t, squared] = nearest_on(*one, place);
+            if (std::sqrt(squared) < one->half_width + 1.2)
+                next = std::min(next, one->level - one->drop * t);
+        }
+        const double bed = beds_.mapped(next) - 0.6 - depth;
         return chief->is_still ? std::min(mapped, bed) : bed;
     }
     double lowest = -no_height, highest = no_height;

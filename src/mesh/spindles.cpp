@@ -14,7 +14,7 @@ constexpr int step_up = PaddedDensities::steps[1];
 constexpr std::array<int, 4> steps_round = {1, PaddedDensities::steps[2], -1,
                                             -PaddedDensities::steps[2]};
 /// Metres. The last is how far a sheet's spindles reach into each other.
-constexpr float least_radius = 0.085F, root_flare = 0.42F, greatest_radius = 0.95F, overlap = 0.68F;
+constexpr float least_radius = 0.085F, root_flare = 0.16F, greatest_radius = 0.95F, overlap = 0.68F;
 
 /// Cosines and sines of sevenths of a turn, which no libm may round its own way.
 constexpr std::array<std::array<float, 2>, spindle_sides> spokes = {{{1, 0},
@@ -74,14 +74,7 @@ public:
                 triangle(i, rings * spindle_sides, next);
             }
         }
-        if (goes_on || is_tip) return;
-        // Its root blends into the rock.
-        for (std::size_t i = first; i < mesh_.vertices.size(); ++i) {
-            mesh_.vertices[i].materials[1] = static_cast<std::uint16_t>(end.material);
-            mesh_.vertices[i].corner =
-                i - first >= std::size_t{rings_a_metre} * spindle_sides ? 1 : 0;
-        }
-        if (way > 0) add_straws();
+        if (!goes_on && !is_tip && way > 0) add_straws();
     }
 
 private:
@@ -109,7 +102,7 @@ private:
     /// Multiplies the radius of the ring so many from the section's own.
     [[nodiscard]] float swelling(int rings_up) const {
         constexpr int period = chunk_edge * rings_a_metre;
-        return 1 + 0.2F * wobble(voxel_, (voxel_.y * rings_a_metre + rings_up + period) % period);
+        return 1 + 0.08F * wobble(voxel_, (voxel_.y * rings_a_metre + rings_up + period) % period);
     }
 
     /// `tip` is the metres to one, or 0.
@@ -146,7 +139,7 @@ private:
         radius = std::min(radius * swollen * flute, greatest_radius);
         const auto [x, z] = spokes[side];
         add_vertex({x * radius, static_cast<float>(way) * along, z * radius},
-                   {x, -slope * static_cast<float>(way), z}, 0.5F + 1.2F * (swollen * flute - 1));
+                   {x, -slope * static_cast<float>(way), z}, 0.8F + 1.2F * (swollen * flute - 1));
     }
 
     /// Soda straws hang round a stalactite's root.
@@ -207,15 +200,20 @@ bool Spindles::may_be_in(const Neighbourhood& around) {
 
 Spindles::Spindles(const Neighbourhood& around, std::span<Density> densities) {
     std::vector<std::pair<int, Density>> fillings;
+    const auto is_thin = [&](VoxelPos p) {
+        const auto is_open = [&](int step) {
+            return densities[PaddedDensities::index_of(p) + step] <= 0;
+        };
+        const auto is_thin_along = [&](int step) { return is_open(step) && is_open(-step); };
+        return !is_open(0) && (is_thin_along(steps_round[0]) || is_thin_along(steps_round[1])) &&
+               around.materials.is_smooth(around.material(p)) &&
+               around.materials[around.material(p)].drips;
+    };
     // Those in the margin bend the normals of the rock, and the curves of the spindles.
     VoxelBox{{}, {chunk_edge, chunk_edge, chunk_edge}}.grown(1).for_each([&](VoxelPos p) {
+        if (!is_thin(p)) return;
         const int index = PaddedDensities::index_of(p);
-        const auto is_open = [&](int step) { return densities[index + step] <= 0; };
-        const auto is_thin_along = [&](int step) { return is_open(step) && is_open(-step); };
-        if (is_open(0) || (!is_thin_along(steps_round[0]) && !is_thin_along(steps_round[1])) ||
-            !around.materials.is_smooth(around.material(p)) ||
-            !around.materials[around.material(p)].drips)
-            return;
+        bool is_root = false;
         Section section{.material = around.material(p)};
         int sum = 0, open = 0;
         for (std::size_t i = 0; i < steps_round.size(); ++i) {
@@ -227,13 +225,14 @@ Spindles::Spindles(const Neighbourhood& around, std::span<Density> densities) {
         }
         for (const int way : {-1, 1}) {
             const Density next = densities[index + way * step_up];
-            const Material beyond = around.material(p.along(1, way));
+            is_root = is_root || (next > 0 && !is_thin(p.along(1, way)));
+
             section.ends[way > 0 ? 1 : 0] = {
-                next > 0, next > 0 ? 1 : std::max(crossing(densities[index], next), 0.3F),
-                around.materials.is_smooth(beyond) ? beyond : section.material};
+                next > 0, next > 0 ? 1 : std::max(crossing(densities[index], next), 0.3F)};
         }
         sections_.emplace(index, section);
-        fillings.emplace_back(index, static_cast<Density>(sum / open));
+        // Marching cubes keeps a root too, which it blends into the rock better than a spindle can.
+        if (!is_root) fillings.emplace_back(index, static_cast<Density>(sum / open));
     });
     for (const auto& [index, density] : fillings) densities[index] = density;
 }

@@ -13,8 +13,8 @@ struct SmoothMesh;
 /// drawn as surfaces of revolution through the same crossings, with rings and flutes.
 class Spindles {
 public:
-    /// Finds the thin voxels, and fills each with the mean of the open ones beside it. `densities`
-    /// are laid out as PaddedDensities.
+    /// Finds the thin voxels, and fills each but the roots with the mean of the open ones beside
+    /// it. `densities` are laid out as PaddedDensities.
     Spindles(const Neighbourhood& around, std::span<Density> densities);
 
     /// Whether the constructor could find any. It looks only at palettes.
@@ -27,8 +27,7 @@ private:
     /// What a spindle meets at the next voxel up or down.
     struct End {
         bool is_rock = false;
-        float length = 1;     ///< Metres to its tip, if that voxel is open.
-        Material material{};  ///< Of the rock.
+        float length = 1;  ///< Metres to its tip, if that voxel is open.
     };
     struct Section {
         Material material;

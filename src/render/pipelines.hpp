@@ -45,7 +45,13 @@ struct Shading {
     bool has_standalone = false;  ///< Whether both have that variant.
 };
 
-enum class TerrainStage : std::uint8_t { shadows, solid, far_reflections, blended };
+enum class TerrainStage : std::uint8_t {
+    shadows,
+    solid,
+    rock_reflections,
+    far_reflections,
+    blended
+};
 
 /// One drawing of a part of the terrain. All but those of shadows have a fading variant too.
 struct TerrainDraw {
@@ -57,6 +63,10 @@ struct TerrainDraw {
           shading{vertex, fragment, style,
                   when == TerrainStage::solid || when == TerrainStage::blended} {}
 
+    /// It reads the opaque image.
+    [[nodiscard]] constexpr bool needs_hdr() const {
+        return stage == TerrainStage::rock_reflections || stage == TerrainStage::far_reflections;
+    }
     /// Else it is of quads.
     [[nodiscard]] constexpr bool has_own_indices() const {
         return part == quad_parts || part == lod_part;
@@ -80,6 +90,8 @@ inline constexpr auto terrain_draws = std::to_array<TerrainDraw>({
     {TerrainStage::solid, RenderBucket::plant, "plants", "plants", DrawStyle::two_sided},
     {TerrainStage::solid, box_part, "lod_box", "lod"},
     {TerrainStage::solid, lod_part, "lod", "lod"},
+    {TerrainStage::rock_reflections, RenderBucket::smooth, "smooth", "smooth_mirror",
+     DrawStyle::glowing},
     {TerrainStage::far_reflections, lod_part, "lod", "lod_mirror", DrawStyle::glowing},
     {TerrainStage::blended, RenderBucket::liquid, "liquid", "liquid_tint", DrawStyle::tinting},
     {TerrainStage::blended, RenderBucket::liquid, "liquid", "liquid", DrawStyle::translucent},
@@ -87,7 +99,7 @@ inline constexpr auto terrain_draws = std::to_array<TerrainDraw>({
     {TerrainStage::blended, RenderBucket::glass, "blocks", "glass", DrawStyle::glowing},
 });
 
-/// What is drawn from squares that the vertex shader makes up. From `boxes` to `props` each
+/// What is drawn from squares that the vertex shader makes up. From `spray` to `props` each
 /// instance has a GpuBox, and from `props` on they are drawn after the tone map.
 enum class Squares : std::uint8_t { sky, specks, rain, spray, boxes, props, veil };
 

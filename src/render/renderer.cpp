@@ -47,6 +47,12 @@ std::vector<FramePass> Renderer::standard_passes() {
         {"boxes", scene,
          [this](F, P plan) { return draw_boxes(plan.boxes) + draw_boxes(outlines_); }},
         {"sky", scene, [this](F, P) { return draw_squares(Squares::sky, 1, {}); }},
+        {"rock reflections", translucent,
+         [=, this](F frame, P plan) {
+             return runs(plan, OptionalPass::reflections) && frame.has_polished_rock
+                        ? draw_terrain(plan.terrain, TerrainStage::rock_reflections)
+                        : 0;
+         }},
         {"far reflections", translucent,
          [=, this](F frame, P plan) {
              return runs(plan, OptionalPass::reflections) && frame.sea && !frame.sea_glows &&

@@ -57,6 +57,7 @@ struct Frame {
     std::vector<BoxInstance> props;
     std::vector<BoxInstance> spray;  ///< Each is the room of a cloud of drops, and its light. Only
                                      ///< an HDR frame has them.
+    bool has_polished_rock = false;  ///< Whether any smooth material is glossy enough to mirror.
     std::optional<Color> liquid;     ///< Round the eye.
     std::optional<Color> sea;        ///< Of any flood or rivers, for the horizon.
     bool sea_glows = false;

@@ -49,7 +49,7 @@ TEST(Wildlife, FishKeepToWaterAndBatsToCaves) {
             const std::vector<BoxInstance> boxes =
                 creatures_in(test.world, {0, -9, 0}, 12, seconds);
             EXPECT_THAT(boxes,
-                        filling[0] == 'w' ? all_at_heights(-12, -10.5) : all_at_heights(-10.5, -8));
+                        filling[0] == 'w' ? all_at_heights(-11.5, -10) : all_at_heights(-10.5, -8));
             for (const BoxInstance& box : boxes)
                 ASSERT_EQ(test.world.materials()[test.world.at(voxel_at(box.centre))].name,
                           filling);

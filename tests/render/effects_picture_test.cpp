@@ -86,6 +86,23 @@ TEST_F(EffectPicture, ALakeMirrorsItsBankBendsItsBedAndFoamsAtItsEdge) {
     EXPECT_GT(foamy, 100);
 }
 
+TEST_F(EffectPicture, AFloorOfIceMirrorsWhatStandsOnItAndDullRockDoesNot) {
+    const auto gained = [&](double gloss) {
+        TestWorld test(
+            recipe_from(fmt::format("[terrain]\nmaterial = 'ice'\ndensity = "
+                                    "'-y'\n[materials.ice]\nshape = 'smooth'\ngloss = {}\n{}",
+                                    gloss, lamp_shop)));
+        test.fill({-9, 0, -9}, {9, 5, -9}, "crimson");
+        Studio studio(*gpu, test.world, {.samples = 1, .shadow_side = 256});
+        Frame frame = frame_in(test.world, Camera::looking({0, 1.5, 0}, {}, 90, 1));
+        return mean_round(studio.snap(without(frame, OptionalPass::reflections)).views[0], 96, 130)
+                   .g -
+               mean_round(studio.snap(frame).views[0], 96, 130).g;
+    };
+    EXPECT_GT(gained(0.9), 15);
+    EXPECT_EQ(gained(0.5), 0);
+}
+
 /// A dark room with a hole in its roof, through which the noon sun falls on a crimson floor.
 void build_room(TestWorld& test) {
     test.fill({-6, 0, -9}, {6, 6, 6}, "white");

@@ -202,6 +202,8 @@ TEST_F(LightPicture, CullingWhatRockHidesLeavesThePictureAsItIs) {
             if (!frame.occlusion) continue;
             frame.atmosphere.lamp = true;
             frame.eye.daylight = 0;  // Else there is no search.
+            frame.passes.reset(static_cast<std::size_t>(
+                OptionalPass::contact_shadows));  // They would spread one stray sample.
             const Renderer::Snapshot culled = studio.snap(frame);
             frame.occlusion = false;
             const Renderer::Snapshot whole = studio.snap(frame);

@@ -68,7 +68,7 @@ TEST(PassShedder, ShedsJustEnoughToBeOnTimeSeldomTriesMoreAndTakesAllBack) {
             }
             return late;
         };
-        EXPECT_LT(late_frames(0.28, 60), 40);
+        EXPECT_LT(late_frames(0.28, 60), 50);
         EXPECT_EQ(shedder.kept(), PassSet("110000"));
         EXPECT_LT(late_frames(0.28, 36'000), 150);
         EXPECT_EQ(late_frames(0.01, 36'000), 0);

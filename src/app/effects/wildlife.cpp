@@ -25,7 +25,7 @@ struct Habits {
 /// By Kind.
 constexpr std::array<Habits, 4> habits_of = {{{&Fauna::birds, 0.1, 1, 6, 17, 9, 5.5, 56},
                                               {&Fauna::fireflies, 1, 2, 7, 1.6, 3, 0.45, 34},
-                                              {&Fauna::fish, 1, 3, 6, 0.9, 1.1, 0.7, 30},
+                                              {&Fauna::fish, 1, 5, 6, 1.4, 1.3, 0.7, 30},
                                               {&Fauna::bats, 0.8, 2, 3, 2.4, 1.5, 3.2, 30}}};
 
 /// The highest open voxel on a solid one, down from `top` through a cell.
@@ -155,9 +155,11 @@ void Wildlife::add_to(Frame& frame) const {
                 const double phase = random.real(0, whole_turn),
                              radius = habits.radius * random.real(0.55, 1),
                              lift = random.real(-1, 1);
-                const bool flocks = haunt.kind == Kind::bird || haunt.kind == Kind::fish;
-                const double angle = start + (flocks ? 0.25 : 1) * phase +
-                                     way * frame.seconds * habits.speed / habits.radius;
+                const double scatter = haunt.kind == Kind::bird   ? 0.25
+                                       : haunt.kind == Kind::fish ? 0.6
+                                                                  : 1;
+                const double angle =
+                    start + scatter * phase + way * frame.seconds * habits.speed / habits.radius;
                 const double bob =
                     std::sin(frame.seconds * (haunt.kind == Kind::bat ? 3.1 : 0.7) + phase);
                 const Vec3 position = haunt.centre + Vec3(std::cos(angle) * radius,
@@ -183,7 +185,7 @@ void Wildlife::add_to(Frame& frame) const {
                                    light * glm::vec3(0.04, 0.025, 0.025), frame.box_instances);
                         break;
                     case Kind::fish:
-                        draw_fish(pose, 0.36 * size, beat(8),
+                        draw_fish(pose, 0.48 * size, beat(8),
                                   light * (hue < 0.5 ? glm::vec3(0.9, 0.35, 0.06)
                                                      : glm::vec3(0.55, 0.68, 0.75)),
                                   frame.box_instances);

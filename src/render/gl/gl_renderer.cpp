@@ -34,7 +34,7 @@ GlRenderer::Pipelines::Pipelines(GlVariant variant, bool has_hdr) : panels(panel
     for (const Shading& shading : squares_shadings) squares.emplace_back(shading, variant);
     for (std::size_t i = 0; i < terrain_draws.size(); ++i) {
         const bool casts = terrain_draws[i].stage == TerrainStage::shadows;
-        if (!has_hdr && terrain_draws[i].stage == TerrainStage::far_reflections) continue;
+        if (!has_hdr && terrain_draws[i].needs_hdr()) continue;
         for (const bool fades : {false, true}) {
             variant.fades = fades;
             if (!casts || (!fades && !variant.is_multiview))

@@ -48,8 +48,11 @@ vec4 finish_at(vec3 place, mat2 slopes, float shade) {
     }
     float stride = 1.0 / texels_across(place.z);
     if (length(slopes[0]) > 4.0 * stride) return vec4(0.0, 0.0, 0.0, 1.0);
-    vec2 beside = vec2(block_texel(place + vec3(stride, 0.0, 0.0), slopes[0], slopes[1]).g, block_texel(place + vec3(0.0, stride, 0.0), slopes[0], slopes[1]).g);
-    return vec4(0.9 * (beside - shade) / (beside + shade + 0.02), 0.0, 1.0);
+    // Only the higher of two texels is bevelled, or light would fill the mortar in.
+    vec4 beside;
+    for (int i = 0; i < 4; ++i) beside[i] = block_texel(place + vec3(1 - i % 2, i % 2, 0) * (i < 2 ? stride : -stride), slopes[0], slopes[1]).g;
+    vec4 drops = min(beside - shade, 0.0) / (beside + shade + 0.02);
+    return vec4(1.5 * (drops.xy - drops.zw), 0.0, 1.0);
 }
 
 // Towards a clean neighbour a stain breaks up, texel by texel.

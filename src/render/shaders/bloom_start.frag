@@ -9,7 +9,7 @@ void main() {
         vec3 color = clamp(fetch(first_image, uv + diagonal(i) / drawn_texels(first_image)).rgb, 0.0, 24.0);
         float peak = max(color.r, max(color.g, color.b));
         // A lone glint counts for less, or its halo would flicker.
-        sum += vec4(color * (0.04 + 0.8 * smoothstep(1.0, 2.8, peak)), 1.0) / (1.0 + 0.3 * peak);
+        sum += vec4(color * (0.04 + 1.1 * smoothstep(1.0, 2.6, peak)), 1.0) / (1.0 + 0.3 * peak);
     }
     pixel = sum / sum.a;
 }

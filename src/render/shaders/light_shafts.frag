@@ -47,7 +47,7 @@ void main() {
         if (frame.mist.x > 0.0) lost += span * mist_at(position.y) * exp(-mist_between(direction * along)) * (1.0 - sun * under_clouds(position));
     }
     float facing = dot(direction, frame.towards_light.xyz), forward = 0.3 / power(1.42 - 1.3 * facing, 0.9) + 0.16;
-    float density = frame.submerged != 0.0 ? 0.006 : mix(0.0004 + 0.02 * smoothstep(0.1, 0.8, shade / near_air), 0.15, indoors) * (1.0 + 200.0 * frame.mist.x);
+    float density = frame.submerged != 0.0 ? 0.006 : mix(0.0004 + 0.009 * smoothstep(0.1, 0.8, shade / near_air), 0.15, indoors) * (1.0 + 100.0 * frame.mist.x);
     vec3 tint = frame.submerged != 0.0 ? exp(-frame.extinction.rgb * 22.0) * 2.0 : vec3(1.0, 0.94, 0.82);
     // A shadow map knows nothing of rock that has no sky over it.
     float open = smoothstep(0.0, 0.004, frame.daylight_at_eye) * under_clouds(eye);

@@ -19,8 +19,10 @@ void main() {
     vec2 ripples = carried_ripples(spot.point, spot.normal, spot.current);
     float foam = 0.9 * smoothstep(0.5, 1.8, speed) * smoothstep(-0.4, 0.5, 1.1 * ripples.x + 0.8 * ripples.y + 0.16 * min(speed, 2.9) - 0.3);
     Waves waves = waves_at(spot.point, spot.normal, ripples * (0.2 * min(speed, 1.0) + 0.3 * frame.weather.x * spot.daylight), spot.from_eye);
+    // A face in rapids slopes, and can be seen from in front by an eye that is lower.
+    waves.is_from_below = waves.is_from_below && !gl_FrontFacing;
     float calm = 1.0 - smoothstep(1.0, 2.4, speed);
-    waves.mirror *= mix(0.25, 1.0, calm);
+    waves.mirror *= mix(0.1, 1.0, calm);
     vec3 shine = mirrored_sky(waves, spot.daylight), bent = vec3(0.0);
     if (runs(reflections) && gl_FrontFacing && calm > 0.0) {
         shine = mix(shine, reflection(spot.from_eye, waves.calm, shine), calm);

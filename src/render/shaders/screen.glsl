@@ -9,7 +9,8 @@ vec2 drawn_texels(highp sampler2DArray image) { return max(floor(vec2(textureSiz
 
 vec4 fetch(highp sampler2DArray image, vec2 uv) {
     vec2 drawn = drawn_texels(image);
-    return textureLod(image, vec3(clamp(uv * drawn, vec2(0.5), drawn - 0.5) / vec2(textureSize(image, 0).xy), view_index), 0.0);
+    // What lies past that part may be NaN, which even a weight of 0 would spread.
+    return textureLod(image, vec3(min(max(uv * drawn, 0.5), drawn - 0.51) / vec2(textureSize(image, 0).xy), view_index), 0.0);
 }
 
 // Metres along the camera's axis, from an image's alpha.

@@ -69,7 +69,7 @@ float flaws_within(vec3 surface, vec3 direction, vec3 normal, float far) {
         vec2 place = (i == 0 ? at.xz + at.y * vec2(0.5, 1.0) : i == 1 ? at.zy + at.x * vec2(1.0, -0.5) : at.xy - at.z * vec2(0.5, 1.0)) / 32.0;
         sum += noise_level(place, level + 0.5 * float(i)).a * smoothstep(0.35, 0.75, noise_level(place / 4.0, 0.0).g) * (0.5 - 0.13 * float(i));
     }
-    return sum;
+    return sum * (1.0 - smoothstep(6.0, 18.0, far));
 }
 
 // The gradient along the surface of something that is interpolated over it. `spread` is the position's derivatives.
@@ -127,7 +127,7 @@ void main() {
     vec3 surroundings = (frame.has_sky != 0.0 ? sky_color(mirrored) : frame.ambient.rgb) * day + lamps_on(baked, 0.0) * 0.5;
     if (rock.glow > 0.0) {
         vec3 bent = refract(view, normal, 0.76);
-        float thinness = 0.45 * (ambient_occlusion - 1.0) + 0.25 * (rock.height - 0.5);
+        float thinness = 0.45 * (min(ambient_occlusion, 1.5) - 1.0) * power(1.0 + dot(view, facing), 0.7) + 0.25 * (rock.height - 0.5);
         color += rock.glow * inner_light(rock.color, position + bent * 5.0, bent, thinness);
         color += min(rock.glow, 1.0) * sqrt(rock.color) * flaws_within(anchor, bent, facing, length(from_eye));
         surroundings += inner_light(mix(rock.color, vec3(0.35, 0.7, 0.95), 0.7), position + mirrored * 8.0, mirrored, 0.08);

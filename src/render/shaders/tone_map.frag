@@ -23,9 +23,11 @@ vec3 through_lens(vec4 middle) {
 
 // A bilateral filter: the mean of 4 x 4 texels, less those at another depth.
 vec3 enlarged(highp sampler2DArray image, float nearness) {
+    vec2 size = drawn_texels(image);
     vec4 sum = vec4(0.0);
     for (int i = 0; i < 5; ++i) {
-        vec4 other = fetch(image, uv + (i < 4 ? diagonal(i) : vec2(0.0)) / drawn_texels(image));
+        // Only from a corner do four taps weigh the sixteen alike.
+        vec4 other = fetch(image, i < 4 ? (round(uv * size) + diagonal(i)) / size : uv);
         float apart = abs(other.a - nearness) / (other.a + nearness + 0.02);
         sum += vec4(other.rgb, 1.0) * (i < 4 ? 1.0 : 0.01) / (0.05 + apart * apart * 8.0);
     }

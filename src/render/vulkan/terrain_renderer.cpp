@@ -47,9 +47,7 @@ TerrainRenderer::TerrainRenderer(const Gpu& gpu, const PipelineTarget& pass,
     for (const TerrainDraw& draw : terrain_draws) {
         for (const bool fades : {false, true}) {
             const bool casts = draw.stage == TerrainStage::shadows;
-            if ((casts && fades) ||
-                (pass.is_standalone && draw.stage == TerrainStage::far_reflections))
-                continue;
+            if ((casts && fades) || (pass.is_standalone && draw.needs_hdr())) continue;
             PipelineOptions options = pipeline_for(draw, fades);
             options.layout = layout_;
             options.depth_pass = casts ? shadow_pass : VK_NULL_HANDLE;
