@@ -74,7 +74,19 @@ public:
                 triangle(i, rings * spindle_sides, next);
             }
         }
-        if (!goes_on && !is_tip && way > 0) add_straws();
+        if (goes_on || is_tip) return;
+        // Its root takes on the rock's material, shade and facing.
+        for (std::size_t i = first; i < mesh_.vertices.size(); ++i) {
+            PackedVertex& vertex = mesh_.vertices[i];
+            vertex.materials[1] = static_cast<std::uint16_t>(end.material);
+            if (i - first < std::size_t{2} * spindle_sides) continue;
+            vertex.corner = 1;
+            vertex.ambient_occlusion = 32768;
+            vertex.normal = {static_cast<std::int8_t>(vertex.normal[0] / 2),
+                             static_cast<std::int8_t>(-100 * way),
+                             static_cast<std::int8_t>(vertex.normal[2] / 2)};
+        }
+        if (way > 0) add_straws();
     }
 
 private:
@@ -225,10 +237,12 @@ Spindles::Spindles(const Neighbourhood& around, std::span<Density> densities) {
         }
         for (const int way : {-1, 1}) {
             const Density next = densities[index + way * step_up];
+            const Material beyond = around.material(p.along(1, way));
             is_root = is_root || (next > 0 && !is_thin(p.along(1, way)));
 
             section.ends[way > 0 ? 1 : 0] = {
-                next > 0, next > 0 ? 1 : std::max(crossing(densities[index], next), 0.3F)};
+                next > 0, next > 0 ? 1 : std::max(crossing(densities[index], next), 0.3F),
+                around.materials.is_smooth(beyond) ? beyond : section.material};
         }
         sections_.emplace(index, section);
         // Marching cubes keeps a root too, which it blends into the rock better than a spindle can.

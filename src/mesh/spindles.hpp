@@ -27,7 +27,8 @@ private:
     /// What a spindle meets at the next voxel up or down.
     struct End {
         bool is_rock = false;
-        float length = 1;  ///< Metres to its tip, if that voxel is open.
+        float length = 1;     ///< Metres to its tip, if that voxel is open.
+        Material material{};  ///< Of the rock.
     };
     struct Section {
         Material material;

@@ -48,8 +48,8 @@ TEST(Wildlife, FishKeepToWaterAndBatsToCaves) {
         for (const double seconds : {0.0, 3.3, 7.1}) {
             const std::vector<BoxInstance> boxes =
                 creatures_in(test.world, {0, -9, 0}, 12, seconds);
-            EXPECT_THAT(boxes,
-                        filling[0] == 'w' ? all_at_heights(-11.5, -10) : all_at_heights(-10.5, -8));
+            EXPECT_THAT(boxes, filling[0] == 'w' ? all_at_heights(-11.5, -10.3)
+                                                 : all_at_heights(-10.5, -8));
             for (const BoxInstance& box : boxes)
                 ASSERT_EQ(test.world.materials()[test.world.at(voxel_at(box.centre))].name,
                           filling);

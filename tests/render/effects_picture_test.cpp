@@ -77,6 +77,12 @@ TEST_F(EffectPicture, ALakeMirrorsItsBankBendsItsBedAndFoamsAtItsEdge) {
             moved += y > 60 && std::abs(bent.at(x, y).g - straight.at(x, y).g) > 30;
     }
     EXPECT_GT(moved, 200);
+    // Bending only moves the bed's colours, and leaves no ghost that is brighter or darker.
+    const auto greens_of = [](const Image& image) {
+        return std::ranges::minmax(std::span(image.pixels).subspan(192 * 80), {}, &Color::g);
+    };
+    EXPECT_NEAR(greens_of(bent).min.g, greens_of(straight).min.g, 6);
+    EXPECT_NEAR(greens_of(bent).max.g, greens_of(straight).max.g, 6);
     const Frame at_bank = Stage::from({0, 1, 0}, {0, -25});
     const Image lapping = stage(at_bank),
                 still = stage(without(at_bank, OptionalPass::reflections));

@@ -25,7 +25,7 @@ struct Habits {
 /// By Kind.
 constexpr std::array<Habits, 4> habits_of = {{{&Fauna::birds, 0.1, 1, 6, 17, 9, 5.5, 56},
                                               {&Fauna::fireflies, 1, 2, 7, 1.6, 3, 0.45, 34},
-                                              {&Fauna::fish, 1, 5, 6, 1.4, 1.3, 0.7, 30},
+                                              {&Fauna::fish, 1, 5, 6, 1.1, 1.3, 0.7, 30},
                                               {&Fauna::bats, 0.8, 2, 3, 2.4, 1.5, 3.2, 30}}};
 
 /// The highest open voxel on a solid one, down from `top` through a cell.
@@ -46,7 +46,7 @@ bool has_room(VoxelReader& reader, const MaterialTable& materials, Kind kind, Ve
         kind == Kind::firefly ? 0 : habits_of[static_cast<std::size_t>(kind)].radius;
     for (int i = 0; i < 16; ++i) {
         const Material m = reader.at(voxel_at(centre + YawPitch{45.0 * i, 0}.forward() * radius +
-                                              Vec3(0, i < 8 ? -0.3 : 0.6, 0)));
+                                              Vec3(0, i < 8 ? -0.3 : 1.3, 0)));
         if (kind == Kind::fish ? !materials.is_liquid(m) || materials[m].emits()
                                : materials.is_solid(m) || materials.is_liquid(m))
             return false;

@@ -32,7 +32,8 @@ void main() {
         // What is very bright shines by itself, or lies in the sun.
         float shining = smoothstep(0.7, 1.8, max(scene.r, max(scene.g, scene.b)));
         // The second image lacks water, glass and spray, which hide the shade of what lies behind them.
-        float bare = fetch(second_image, uv).g, covered = smoothstep(0.1, 0.45, abs(scene.g - bare) / (scene.g + bare + 1e-3));
+        vec3 bare = fetch(second_image, uv).rgb;
+        float covered = smoothstep(0.05, 0.25, distance(scene.rgb, bare) / (length(scene.rgb + bare) + 1e-3));
         lost = (1.0 - covered) * min(lost * 2.9 / float(taps), 0.75) * (1.0 - smoothstep(0.4 * sight, sight, depth)) * (1.0 - shining) * exp(-depth * frame.extinction.g);
     }
     pixel = vec4(lost, 0.0, 0.0, scene.a);

@@ -25,16 +25,17 @@ void main() {
     waves.mirror *= mix(0.1, 1.0, calm);
     vec3 shine = mirrored_sky(waves, spot.daylight), bent = vec3(0.0);
     if (runs(reflections) && gl_FrontFacing && calm > 0.0) {
-        shine = mix(shine, reflection(spot.from_eye, waves.calm, shine), calm);
+        // The spot lies on the voxel's top, from which the surface has been lowered.
+        vec3 own = vec3(gl_FragCoord.xy / drawn_texels(opaque_image), gl_FragCoord.w * nearness_at_a_metre);
+        shine = mix(shine, reflection(ray_through(own.xy) * depth_from(own.z), waves.calm, shine), calm);
         // The bed is blended in where it lies. Adding the difference moves it, and leaves glass and other water as they are.
-        vec3 own = on_screen(spot.from_eye);
         vec4 straight = fetch(opaque_image, own.xy);
         float thickness = (own.z / max(straight.a, 1e-4) - 1.0) * length(spot.from_eye);
-        vec4 aside = fetch(opaque_image, own.xy + waves.slope * (0.1 * calm * own.z * clamp(thickness, 0.0, 2.5)));
+        vec4 aside = fetch(opaque_image, own.xy + waves.slope * (0.06 * calm * own.z * clamp(thickness, 0.0, 2.5)));
         if (aside.a < own.z) bent = (aside.rgb - straight.rgb) * passed_by_water(spot.albedo.rgb, spot.depth) * clearness(spot.from_eye);
         float lapping = 0.3 + 0.1 * sine(turning(1.4) + 6.0 * ripples.x);
         float shallows = thickness * max(abs(normalize(spot.from_eye).y), 0.3);
-        foam = max(foam, 0.6 * smoothstep(lapping, 0.0, shallows + 0.35 * ripples.y + 0.2 * ripples.x) * step(0.0, thickness));
+        foam = max(foam, 0.45 * smoothstep(lapping, 0.0, shallows + 0.35 * ripples.y + 0.2 * ripples.x) * step(0.0, thickness));
     }
     vec4 seen = foaming(water(waves, spot.albedo.rgb, spot.depth, spot.light, sunshine(spot.point, spot.normal).x * spot.daylight, shine), foam, spot.light);
     spot.color = with_brush(seen.rgb, spot.point);
