@@ -66,7 +66,7 @@ Uniforms::Uniforms(const Frame& frame, VoxelPos base_voxel, const FrameTarget& t
     clouds = glm::mix(static_cast<float>(air.clouds), 1.F, rain);
     weather = {rain, std::clamp(air.snow_line - origin.y, -1e6, 1e6),
                air.sky ? air.wind + 0.5 * rain : 0, 0};
-    if (frame.shelter) shelter_corner = {corner_of(frame.shelter->corner) - origin, 0};
+    if (frame.shelter) shelter_corner = {corner_of(frame.shelter->corner) - origin, 1};
     drawn_part = {target.drawn, 0, 0};
     if (frame.liquid) {
         // A liquid takes from each metre what its colour lacks.

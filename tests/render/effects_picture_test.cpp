@@ -227,16 +227,18 @@ TEST_F(EffectPicture, RainAndSnowFallOutOfDoorsAndNotUnderGlassOrAHighRoof) {
         Frame frame = Stage::from({0, 2, 0}, {0, -30}, hour);
         frame.atmosphere.rain = {11, 13};
         frame.atmosphere.snow_line = snow_line;
-        const Image dry = stage(frame);
         std::vector<Glow> glows;
         Ambience(stage.test.world).add_settled_to(frame, glows);
-        return differing_pixels(dry, stage(frame));
+        const Image first = stage(frame);
+        frame.seconds = 0.1;
+        return differing_pixels(first, stage(frame));
     };
     stage.test.fill({-40, -1, -40}, {40, -1, 40}, "crimson");
     EXPECT_GT(streaks(1000), 500);
     EXPECT_GT(streaks(-1000), 100);
     EXPECT_EQ(streaks(1000, 14), 0);
-    for (const auto& [y, roof] : {std::pair{5, "clear_glass"}, {70, "white"}}) {
+    for (const auto& [y, roof] :
+         {std::pair{5, "clear_glass"}, {70, "clear_glass"}, {170, "white"}}) {
         stage.test.fill({-20, y, -20}, {20, y, 20}, roof);
         EXPECT_EQ(streaks(1000) + streaks(-1000), 0) << roof;
         stage.test.world.undo();

@@ -23,6 +23,22 @@ TEST(Shaders, NoneButTheGuardedOnesCallsWhatVulkanLeavesUndefinedOutOfRange) {
     EXPECT_GT(read, 10);
 }
 
+TEST(Shaders, NoSmoothstepHasItsEdgesTheWrongWayRound) {
+    const std::regex edges(R"(smoothstep\((-?[\d.]+|[a-z_]+), (-?[\d.]+),)");
+    int read = 0;
+    for (const auto& entry :
+         std::filesystem::recursive_directory_iterator(KARST_SOURCE "/src/render/shaders")) {
+        const std::string text = entry.is_directory() ? "" : contents(entry);
+        for (std::sregex_iterator call(text.begin(), text.end(), edges), end; call != end;
+             ++call, ++read) {
+            // A name counts as 0.
+            EXPECT_LT(std::strtod(call->str(1).c_str(), nullptr), std::stod(call->str(2)))
+                << entry.path() << call->str();
+        }
+    }
+    EXPECT_GT(read, 50);
+}
+
 // WebGL 2 has neither storage buffers nor a base vertex, and only these two files know that.
 TEST(Shaders, ReadMeshesAndInstancesOnlyThroughAccessors) {
     const std::regex storage(R"(\bbuffer \w+ ?\{)"), base(R"(gl_(InstanceIndex|Base))"),

@@ -19,6 +19,15 @@ struct GlPhoto final : Photo {
     std::vector<Image> views;
 };
 
+/// Floats may have fewer than GL_MAX_SAMPLES, or none.
+GLsizei most_samples(const GlOptions& options) {
+    GLint most = gl_integer(GL_MAX_SAMPLES);
+    if (options.is_standalone || !options.features.float_targets) return most;
+    most = 0;
+    glGetInternalformativ(GL_RENDERBUFFER, GL_RGBA16F, GL_SAMPLES, 1, &most);
+    return most;
+}
+
 void set_viewport(glm::ivec4 area) { glViewport(area.x, area.y, area.z, area.w); }
 
 /// A tiled GPU then need not read what was there.
@@ -47,7 +56,7 @@ GlRenderer::GlRenderer(const MaterialTable& materials, const GlOptions& options)
     : Renderer(options.shadow_side, options.is_standalone),
       options_(options),
       samples_(options.samples > 1
-                   ? std::min(static_cast<GLsizei>(options.samples), gl_integer(GL_MAX_SAMPLES))
+                   ? std::min(static_cast<GLsizei>(options.samples), most_samples(options))
                    : 0),
       terrain_(options.features.multi_draw),
       shadows_(static_cast<GLsizei>(options.shadow_side),

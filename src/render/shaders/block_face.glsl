@@ -130,7 +130,7 @@ Spot find_spot() {
     vec3 upwards = (above[0] - below[0]).rgb, shares = lamplight(baked.levels.rgb);
     shares /= shares.r + shares.g + shares.b + 1e-4;
     vec3 bumped = normalize(spot.normal - directions * finish.xy * relief_of(quad.w));
-    float wet = wetness_at(spot.point, baked), shiny = max(gloss * finish.w, 0.6 * wet);
+    float wet = wetness_at(spot.point, spot.normal, baked), shiny = max(gloss * finish.w, 0.6 * wet);
     spot.albedo.rgb *= 1.0 - 0.25 * wet;
     float thinness = (quad.w & sways) == 0u ? 0.0 : 0.25 + 0.3 * max(dot(normalize(spot.from_eye), frame.towards_light.xyz), 0.0);
     #ifdef LIQUID

@@ -19,7 +19,9 @@ void main() {
     float depth = depth_from(scene.a), lost = 0.0;
     if (depth < sight) {
         vec2 texel = 1.0 / drawn_texels(first_image);
-        vec3 here = ray_through(uv) * depth, normal = normalize(cross(along_surface(here, vec2(2.0 * texel.x, 0.0)), along_surface(here, vec2(0.0, 2.0 * texel.y))));
+        // Half floats tell depths apart only over so wide a stride, however fine the picture.
+        vec2 stride = texel * max(2.0, 0.006 / frame.pixel_angle);
+        vec3 here = ray_through(uv) * depth, normal = normalize(cross(along_surface(here, vec2(stride.x, 0.0)), along_surface(here, vec2(0.0, stride.y))));
         normal *= -sign(dot(normal, here));
         vec2 radius = texel * min(metres / (depth * frame.pixel_angle), 0.3 / texel.y);
         float jitter = bayer_jitter();

@@ -1,5 +1,6 @@
 #version 450
 #include "platform.glsl"
+#define CUTS_OUT
 #include "block_face.glsl"
 
 void main() {

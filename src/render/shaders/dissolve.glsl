@@ -2,6 +2,7 @@
 // and shows the one or the other by it. All instances share those, so what a sample sees is always
 // a whole world with no gaps.
 
+// A shader that names the sample mask must write it, so only one with CUTS_OUT gets cut_out().
 #if !defined(VERTEX) && !defined(STANDALONE)
 int kept_samples = -1;
 #endif
@@ -22,9 +23,11 @@ void dissolve() {
 // Interleaved gradient noise.
     float first = fract(52.9829189 * fract(dot(floor(gl_FragCoord.xy), vec2(0.06711056, 0.00583715))));
 #endif
-#if defined(GL_ES) || defined(STANDALONE)
-    // Whole pixels, since ES 3.0 has no sample mask, and since that is cheaper.
+// Whole pixels, since ES 3.0 has no sample mask, and since that is cheaper.
+#ifdef STANDALONE
     if (floor(first + threshold_shift) != 0.0) discard;
+#elif defined(GL_ES)
+    is_discarded = floor(first + threshold_shift) != 0.0;
 #else
     // A pixel's samples are spread evenly, be there 2, 4 or 8.
     int mask = 0;
@@ -37,7 +40,7 @@ void dissolve() {
 }
 #endif
 
-#if !defined(VERTEX) && !defined(STANDALONE)
+#ifdef CUTS_OUT
 // An alpha test whose edge covers a part of a pixel's samples, so that it does not crawl. It follows dissolve().
 void cut_out(float alpha, float least) {
 #ifdef GL_ES

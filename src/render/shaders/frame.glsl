@@ -21,7 +21,7 @@ UNIFORMS(0) uniform Frame {
     vec4 glare;  // The day_brightness of all the sky, and of all the sun.
     vec4 mist;  // What a metre hides on the valleys' floor, and that floor's height.
     vec4 weather;  // The rain, the snow line and the wind.
-    vec4 shelter_corner, drawn_part;  // As RainShelter::corner and FrameTarget::drawn.
+    vec4 shelter_corner, drawn_part;  // As RainShelter::corner, with whether there is one; and FrameTarget::drawn.
     float reach, pixel_angle, seconds, wireframe;
     float has_sky, submerged, focus, exposure;
     float is_daylit, daylight_at_eye;  // The first is has_sky, under liquid too.

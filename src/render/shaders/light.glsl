@@ -2,6 +2,7 @@
 
 #include "../../light/curves.glsl"
 #include "shadow.glsl"
+#include "shelter.glsl"
 
 
 // How much of the sky's light, or in a world with no sky of the ambient light, reaches a point.
@@ -89,8 +90,11 @@ float glint_from(vec3 towards, vec3 view, vec3 normal, float gloss) {
     return gloss * (0.06 + 0.5 * grazing * grazing * grazing) * min(sharpness / 8.0, 26.0) * power(dot(normal, halfway), sharpness);
 }
 
-// How wet the rain has made a place under that much sky.
-float wetness_at(vec3 position, VertexLight baked) { return frame.weather.x * smoothstep(29.8, 30.9, baked.levels.w) * float(position.y < frame.weather.y); }
+// How wet the rain has made a place. Glass lets the sky's light through, but near the eye the shelter tells of it.
+float wetness_at(vec3 position, vec3 normal, VertexLight baked) {
+    if (frame.weather.x == 0.0 || is_sheltered(position + 0.7 * normal)) return 0.0;
+    return frame.weather.x * smoothstep(29.8, 30.9, baked.levels.w) * float(position.y < frame.weather.y);
+}
 
 Shine light_on(Lit at, VertexLight baked) {
     vec3 position = at.position, normal = at.bumped;

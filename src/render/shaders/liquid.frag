@@ -35,7 +35,7 @@ void main() {
         if (aside.a < own.z) bent = (aside.rgb - straight.rgb) * passed_by_water(spot.albedo.rgb, spot.depth) * clearness(spot.from_eye);
         float lapping = 0.3 + 0.1 * sine(turning(1.4) + 6.0 * ripples.x);
         float shallows = thickness * max(abs(normalize(spot.from_eye).y), 0.3);
-        foam = max(foam, 0.45 * smoothstep(lapping, 0.0, shallows + 0.35 * ripples.y + 0.2 * ripples.x) * step(0.0, thickness));
+        foam = max(foam, 0.45 * (1.0 - smoothstep(0.0, lapping, shallows + 0.35 * ripples.y + 0.2 * ripples.x)) * step(0.0, thickness));
     }
     vec4 seen = foaming(water(waves, spot.albedo.rgb, spot.depth, spot.light, sunshine(spot.point, spot.normal).x * spot.daylight, shine), foam, spot.light);
     spot.color = with_brush(seen.rgb, spot.point);

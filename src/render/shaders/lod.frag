@@ -97,7 +97,7 @@ void main() {
         Waves waves = waves_at(position, up, vec2(0.0), vec3(from_eye.x, -abs(from_eye.y), from_eye.z));
         vec4 sea = frame.sea.w != 0.0 ? vec4(frame.sea.rgb * 1.5 / frame.exposure, 1.0)
                                       : water(waves, frame.sea.rgb, depth + 0.4, light, sun, mirrored_sky(waves, 1.0));
-        if (frame.sea.w == 0.0) sea = foaming(sea, 0.8 * smoothstep(0.93, 0.7, normal.y) * smoothstep(0.2, 1.0, depth), light);
+        if (frame.sea.w == 0.0) sea = foaming(sea, 0.8 * (1.0 - smoothstep(0.7, 0.93, normal.y)) * smoothstep(0.2, 1.0, depth), light);
         color = mix(color, mix(top.rgb * light * passed_by_water(frame.sea.rgb, depth + 0.4), sea.rgb, sea.a), wet);
     }
     if (frame.wireframe != 0.0) color *= 0.3;

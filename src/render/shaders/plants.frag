@@ -4,6 +4,7 @@
 #include "air.glsl"
 #include "light.glsl"
 #include "page.glsl"
+#define CUTS_OUT
 #include "dissolve.glsl"
 #define BETWEEN in
 #include "plants.glsl"

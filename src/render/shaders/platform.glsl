@@ -52,6 +52,9 @@ layout(std140) uniform Pass {
 vec4 unsigned_bytes(uint word) { return vec4(uvec4(word) >> uvec4(0, 8, 16, 24) & 255u) / 255.0; }
 vec4 signed_bytes(uint word) { return vec4(ivec4(int(word)) << ivec4(24, 16, 8, 0) >> 24) / 127.0; }
 
+// That is put off until the end, since it would spoil the neighbours' derivatives.
+bool is_discarded = false;
+
 // The real one is in es_main.glsl.
 #define main shader_main
 #endif

@@ -2,6 +2,7 @@
 #include "platform.glsl"
 #include "frame.glsl"
 #include "quad.glsl"
+#include "shelter.glsl"
 
 VARYING(0) out vec2 corner;
 VARYING(1) out vec4 color;
@@ -20,9 +21,7 @@ void main() {
     if (is_snow) fallen.xz += 0.25 * sine(turning(1.3) + start.yz * 40.0);
     vec3 offset = mod(fallen - frame.viewer.xyz + side / 2.0, side) - side / 2.0, at = frame.viewer.xyz + offset;
 
-    ivec3 cell = ivec3(floor(at - frame.shelter_corner.xyz));
-    bool is_dry = (flare_occluders(rain_shelter, (cell.y & 31) * 32 + (cell.z & 31)) >> (cell.x & 31) & 1u) != 0u;
-    float far = length(offset), seen = is_dry || (cell & 31) != cell ? 0.0 : smoothstep(0.3, 1.0, far) * (1.0 - smoothstep(0.3, 0.45, far / side));
+    float far = length(offset), seen = is_sheltered(at) ? 0.0 : smoothstep(0.3, 1.0, far) * (1.0 - smoothstep(0.3, 0.45, far / side));
 
     // One thinner than a pixel is drawn wider, and fainter.
     float radius = is_snow ? 0.016 + 0.016 * pace : 0.005, wide = max(radius, far * frame.pixel_angle);

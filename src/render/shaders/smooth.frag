@@ -117,7 +117,7 @@ void main() {
 
     vec3 normal = normalize(facing - rock.slope + facing * dot(rock.slope, facing)), view = normalize(from_eye);
     VertexLight baked = VertexLight(clamp(levels, 0.0, 31.0), bounce, min(ambient_occlusion, 1.0));
-    float wet = wetness_at(position, baked);
+    float wet = wetness_at(position, facing, baked);
     rock.color *= 1.0 - 0.25 * wet;
     rock.gloss = max(rock.gloss, 0.6 * wet);
     Shine shine = light_on(Lit(position, facing, normal, slope_of(max(levels.r, max(levels.g, levels.b)), spread / 0.7), 0.9, rock.gloss, 0.0), baked);

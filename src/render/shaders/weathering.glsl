@@ -7,7 +7,7 @@ struct Weathering {
 // `spread` is metres a pixel.
 Weathering weathering_at(vec3 position, vec3 normal, float spread) {
     vec3 at = anchored(position);
-    float level = log2(spread * 1.3), steep = smoothstep(0.85, 0.45, abs(normal.y));
+    float level = log2(spread * 1.3), steep = 1.0 - smoothstep(0.45, 0.85, abs(normal.y));
     // Two upright planes, since one would smear along the walls that it lies across.
     float by_x = smoothstep(0.3, 0.7, abs(normal.x) / (abs(normal.x) + abs(normal.z) + 1e-4));
     vec4 streaks = vec4(0.0), crags = vec4(0.0);

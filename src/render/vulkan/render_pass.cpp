@@ -97,19 +97,23 @@ RenderPass::RenderPass(const Gpu& gpu, const PassOptions& options)
                   : KARST_MAKE(gpu, RenderPass, info);
 }
 
+void RenderPass::fit(VkExtent2D extent) {
+    if (extent.width == extent_.width && extent.height == extent_.height) return;
+    gpu_.wait_idle();
+    extent_ = {};  // So that the next frame tries again, if memory runs out.
+    const auto image = [&](VkFormat format, VkImageUsageFlags usage) {
+        return GpuImage(gpu_, {format, extent, options_.views, 1, samples_},
+                        usage | VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT);
+    };
+    depth_ = image(depth_format_, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
+    if (samples_ != VK_SAMPLE_COUNT_1_BIT)
+        multisampled_ = image(options_.format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
+    extent_ = extent;
+}
+
 Owned<VkFramebuffer> RenderPass::begin(VkCommandBuffer commands, const Target& target) {
     KARST_ASSERT(options_.keeps_depth == (target.depth != VkImageView{}));
     const bool resolves = samples_ != VK_SAMPLE_COUNT_1_BIT;
-    if (target.extent.width != extent_.width || target.extent.height != extent_.height) {
-        gpu_.wait_idle();
-        extent_ = target.extent;
-        const auto image = [&](VkFormat format, VkImageUsageFlags usage) {
-            return GpuImage(gpu_, {format, extent_, options_.views, 1, samples_},
-                            usage | VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT);
-        };
-        depth_ = image(depth_format_, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
-        if (resolves) multisampled_ = image(options_.format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
-    }
     const std::array<VkImageView, 4> views = {
         options_.keeps_depth && !resolves ? target.depth : VkImageView{depth_.view}, target.view,
         multisampled_.view, target.depth};

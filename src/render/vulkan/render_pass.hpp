@@ -43,8 +43,9 @@ public:
         return {gpu_, handle_, samples_, options_.is_standalone};
     }
 
-    /// Returns the framebuffer, to keep until the frame is done. A target of a new size waits for
-    /// the GPU to go idle.
+    /// Before any commands are recorded, as it may throw. A new size waits for the GPU to go idle.
+    void fit(VkExtent2D extent);
+    /// Returns the framebuffer, to keep until the frame is done.
     [[nodiscard]] Owned<VkFramebuffer> begin(VkCommandBuffer commands, const Target& target);
     static void end(VkCommandBuffer commands, const Target& target);
 

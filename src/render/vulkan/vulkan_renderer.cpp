@@ -164,6 +164,7 @@ FrameStats VulkanRenderer::submit(const Frame& frame, const Target& target, bool
     Slot& slot = slots_[next_slot_];
     slot.memory.reset();
     if (hdr_ && hdr_->fit(target)) make_sets();
+    pass_.fit(target.extent);
     const VkExtent2D drawn = target.drawn();
     const FramePlan& plan =
         Renderer::plan(frame,
