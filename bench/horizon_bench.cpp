@@ -44,7 +44,7 @@ void bench_horizon(const char* preset, double view) {
         ThreadPool jobs(2);
         World world(load_recipe(preset), jobs);
         const Player player(world);
-        Scene scene(world, {.view = view});
+        Scene scene(world, {.view = view, .spindles = true});
         ShownPieces shown;  // In play these live on the GPU; here they count as memory.
         const auto load = [&](Vec3 eye, const Stopwatch& clock, std::vector<double>& first,
                               std::vector<double>& last) {
@@ -104,7 +104,7 @@ void bench_journey(const char* preset, double metres) {
     constexpr double speed = 100, clearance = 30;
     ThreadPool jobs(2);
     World world(load_recipe(preset), jobs);
-    Game game(world, {.view = SceneOptions::usual_view});
+    Game game(world, {.view = SceneOptions::usual_view, .spindles = true});
     TerrainSampler sampler(world.recipe(), world.recipe().tape, 1);
     const int frames = static_cast<int>(metres / speed / period);
     const Vec3 start = game.player().body.feet, direction = YawPitch{60, 0}.forward();

@@ -27,7 +27,8 @@ PlayLoop::PlayLoop(PlayContext& context, World& world, Options options)
             {.view = view_,
              .detail = detail_,
              .mesh_bytes = 3 * voxel_budget(context.settings),
-             .instant_edits = !has_tight_budget_},
+             .instant_edits = !has_tight_budget_,
+             .spindles = !quality().has_short_shaders},
             std::move(options.designer), options.multiplayer) {
     renew_renderer();
 }

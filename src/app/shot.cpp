@@ -34,7 +34,8 @@ Photographer::Photographer(World& world, const RendererMaker& make_renderer,
     scene_.emplace(world, SceneOptions{.view = std::min(options.view, options.quality.view),
                                        .detail = options.quality.detail,
                                        .mesh_bytes = std::size_t{1} << 30,
-                                       .frame_bytes = SIZE_MAX});
+                                       .frame_bytes = SIZE_MAX,
+                                       .spindles = !options.quality.has_short_shaders});
 }
 
 void Photographer::catch_up(Vec3 centre) const {

@@ -40,6 +40,8 @@ struct ChunkMesh {
 /// Owns working memory, so each thread needs its own.
 class ChunkMesher {
 public:
+    explicit ChunkMesher(bool spindles = false) : smooth_(spindles) {}
+
     /// `same_rock`, if given, is the smooth part, which is known not to have changed.
     [[nodiscard]] ChunkMesh mesh(const Neighbourhood& around,
                                  const SmoothMesh* same_rock = nullptr) {

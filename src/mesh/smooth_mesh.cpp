@@ -134,7 +134,7 @@ SmoothMesh SmoothMesher::mesh(const Neighbourhood& around, const HiddenVoxels* h
     if (hidden != nullptr && !has_exposed_rock(padded_, *hidden)) return {};
     std::optional<Spindles> spindles;
     with_spindles_.clear();
-    if (Spindles::may_be_in(around)) {
+    if (makes_spindles_ && Spindles::may_be_in(around)) {
         with_spindles_ = padded_;
         spindles.emplace(around, padded_);
     }

@@ -50,11 +50,15 @@ public:
     /// A voxel changes the meshes of the chunks within this many voxels of it.
     static constexpr int reach = PaddedDensities::margin + 1;
 
+    /// With `spindles`, thin rock that drips is made of those, which are only for looking at.
+    explicit SmoothMesher(bool spindles = false) : makes_spindles_(spindles) {}
+
     /// With `hidden`, it leaves out what is buried, and the surface is no longer closed.
     [[nodiscard]] SmoothMesh mesh(const Neighbourhood& around,
                                   const HiddenVoxels* hidden = nullptr);
 
 private:
+    bool makes_spindles_;
     void fill(const Neighbourhood& around);
     /// At `t` of the way from one sample to the next.
     [[nodiscard]] std::uint16_t ambient_occlusion_at(int lower, int upper, float t) const;

@@ -60,8 +60,11 @@ struct LodResult {
 /// calls it.
 class MeshQueue {
 public:
-    explicit MeshQueue(const World& world, SceneContent content = SceneContent::lit_meshes)
-        : world_(world), content_(content) {}
+    explicit MeshQueue(const World& world, SceneContent content = SceneContent::lit_meshes,
+                       bool spindles = false)
+        : world_(world),
+          content_(content),
+          meshers_([spindles] { return std::make_unique<ChunkMesher>(spindles); }) {}
     ~MeshQueue() { drain(); }
     MeshQueue(const MeshQueue&) = delete;
     MeshQueue& operator=(const MeshQueue&) = delete;
@@ -122,7 +125,7 @@ private:
     SceneContent content_;
     Pooled<Scatterer> scatterers_{
         [this] { return std::make_unique<Scatterer>(world_.recipe(), world_.recipe().planted); }};
-    Pooled<ChunkMesher> meshers_{[] { return std::make_unique<ChunkMesher>(); }};
+    Pooled<ChunkMesher> meshers_;
     Pooled<LightBaker> bakers_{[] { return std::make_unique<LightBaker>(); }};
     Pooled<TerrainSampler> samplers_{[this] {
         return std::make_unique<TerrainSampler>(world_.recipe(), world_.recipe().tape, 1);

@@ -20,7 +20,7 @@ constexpr float out_of_view = 2.5F;  ///< Such chunks count as this much further
 }  // namespace
 
 Scene::Scene(World& world, const SceneOptions& options)
-    : world_(world), options_(options), queue_(world, options.content) {
+    : world_(world), options_(options), queue_(world, options.content, options.spindles) {
     if (options.view > 0) set_view(options.view);
     world_.editor().watch(this, [this](const WorldChange& change) { note(change); });
 }

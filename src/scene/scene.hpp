@@ -38,6 +38,7 @@ struct SceneOptions {
     /// Those far from the first viewer leave the world's cache.
     bool frees_far_chunks = true;
     SceneContent content = SceneContent::lit_meshes;
+    bool spindles = false;  ///< As for SmoothMesher. They may treble a cave's triangles.
 };
 
 struct SceneStats {

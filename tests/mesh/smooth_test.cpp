@@ -54,7 +54,7 @@ Shell shell_of(const World& world,
         ChunkBox{}.grown(1).for_each([&](ChunkPos p) {
             around.chunks[index_around(p)] = world.chunk(pos.moved(p.x, p.y, p.z));
         });
-        const SmoothMesh smooth = SmoothMesher().mesh(around);
+        const SmoothMesh smooth = SmoothMesher(true).mesh(around);
         const auto at = [&](std::size_t i) {
             return position_of(smooth.vertices[smooth.indices[i]], pos);
         };
@@ -99,6 +99,14 @@ TEST(Spindles, AreClosedAcrossChunksAndRounderAndFinerThanMarchingCubes) {
     };
     EXPECT_THAT(heights_and_angles(plain.world), testing::Pair(6, 4));
     EXPECT_THAT(heights_and_angles(dripping.world), testing::Pair(16, 7));
+
+    // Colliders, the library and phones ask for none.
+    const auto triangles_of = [](const World& world) {
+        return SmoothMesher()
+            .mesh({world.chunks().chunks_around({}), world.materials()})
+            .indices.size();
+    };
+    EXPECT_EQ(triangles_of(dripping.world), triangles_of(plain.world));
 }
 
 TEST(MarchingCubes, AllCasesAreClosedAndFaceOutwards) {

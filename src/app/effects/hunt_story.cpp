@@ -98,7 +98,7 @@ void draw_lantern(const Pose& hook, Frame& frame, std::vector<Glow>& glows) {
     for (int post = 0; post < 4; ++post)
         part({post % 2 == 0 ? 0.033 : -0.033, -0.1, post < 2 ? 0.033 : -0.033},
              {0.009, 0.09, 0.009}, brass * 0.6F);
-    glows.push_back({hung.at({0, -0.1, 0}), flame * 1.6F});
+    glows.push_back({hung.at({0, -0.1, 0}), flame * 0.8F});
 }
 
 std::string hunt_result(std::size_t score, std::vector<std::string> friends) {
