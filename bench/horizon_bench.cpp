@@ -121,12 +121,21 @@ void bench_journey(const char* preset, double metres) {
 
     FrameWork work;
     ShownPieces shown;
+    // The wall clock also counts the time in which a worker has the main thread's core.
+    std::vector<double> own_milliseconds;
+    const auto own_clock = [] {
+        timespec now{};
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+        return static_cast<double>(now.tv_sec) * 1e3 + static_cast<double>(now.tv_nsec) / 1e6;
+    };
     const auto play = [&](int frame) {
+        const double own_start = own_clock();
         const Stopwatch main_thread;
         game.player().body.feet = path[frame] + Vec3(0, clearance, 0);
         const std::vector<MeshChange> changes = game.advance({}, period);
         work.run(changes, game.frame(70, 16.0 / 9));
         const double seconds = main_thread.seconds();
+        if (frame > 0) own_milliseconds.push_back(own_clock() - own_start);
         shown.apply(changes);
         return seconds * 1000;
     };
@@ -146,6 +155,7 @@ void bench_journey(const char* preset, double metres) {
         ++looks;
     }
     Json result = spread_of(std::string("journey_") + preset, milliseconds);
+    result["cpu_p99_ms"] = tidy(percentile(own_milliseconds, 0.99));
     result.update({{"metres", metres},
                    {"holes", holes},
                    {"places_checked", 32 * looks},

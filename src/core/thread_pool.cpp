@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 #include <utility>
+#include "core/eager_lock.hpp"
 
 namespace karst {
 namespace {
@@ -70,7 +71,7 @@ void ThreadPool::stop() {
 
 void ThreadPool::submit(const char* name, Priority priority, std::function<void()> job) {
     {
-        const std::lock_guard lock(mutex_);
+        const auto lock = eager_lock(mutex_);
         queues_[static_cast<std::size_t>(priority)].push_back({name, std::move(job)});
     }
     wake_.notify_one();

@@ -5,6 +5,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "core/eager_lock.hpp"
 #include "core/profiler.hpp"
 #include "core/stopwatch.hpp"
 #include "scene/currents.hpp"
@@ -103,7 +104,7 @@ std::optional<MeshResult> MeshQueue::mesh(const MeshRequest& request, Patience p
 
 void MeshQueue::add(std::span<const MeshRequest> requests, bool urgent) {
     outstanding_ += requests.size();
-    const std::lock_guard lock(mutex_);
+    const auto lock = eager_lock(mutex_);
     std::deque<MeshRequest>& queue = (urgent ? urgent_ : ordinary_).requests;
     if (urgent && !queue.empty()) {
         std::unordered_set<ChunkPos, ChunkPosHash> overtaken;
@@ -128,31 +129,31 @@ void MeshQueue::mesh_lod(LodResult& result, unsigned octants) {
 }
 
 void MeshQueue::add_lod(const LodRequest& request, double urgency) {
-    const std::lock_guard lock(mutex_);
+    const auto lock = eager_lock(mutex_);
     lod_requests_.emplace(urgency, request);
     start_workers();
 }
 
 std::vector<LodResult> MeshQueue::take_lod() {
-    const std::lock_guard lock(mutex_);
+    const auto lock = eager_lock(mutex_);
     return std::exchange(lod_results_, {});
 }
 
 std::deque<MeshRequest> MeshQueue::cancel() {
-    const std::lock_guard lock(mutex_);
+    const auto lock = eager_lock(mutex_);
     outstanding_ -= ordinary_.requests.size();
     return std::exchange(ordinary_.requests, {});
 }
 
 void MeshQueue::release_beyond(ChunkPos centre, int radius, std::shared_ptr<const void> rubbish) {
-    const std::lock_guard lock(mutex_);
+    const auto lock = eager_lock(mutex_);
     rubbish_.push_back(std::move(rubbish));
     release_ = {centre, radius};
     start_workers();
 }
 
 std::vector<MeshResult> MeshQueue::take(std::size_t max_bytes) {
-    const std::lock_guard lock(mutex_);
+    const auto lock = eager_lock(mutex_);
     if (failure_) std::rethrow_exception(failure_);
     std::vector<MeshResult> results(urgent_.results.begin(), urgent_.results.end());
     urgent_.results.clear();
@@ -172,7 +173,7 @@ void MeshQueue::wait(double seconds) {
 }
 
 std::size_t MeshQueue::waiting() const {
-    const std::lock_guard lock(mutex_);
+    const auto lock = eager_lock(mutex_);
     return ordinary_.requests.size();
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <utility>
+#include "core/eager_lock.hpp"
 
 namespace karst {
 
@@ -77,7 +78,7 @@ std::array<ChunkRef, 27> ChunkStore::chunks_around(ChunkPos pos) const {
 }
 
 ChunkRef ChunkStore::find(ChunkPos pos) const {
-    const std::lock_guard lock(mutex_);
+    const auto lock = eager_lock(mutex_);
     return cache_.find(pos);
 }
 
@@ -101,7 +102,7 @@ bool ChunkStore::prefetch(const ChunkBox& chunks, bool with_untouched) {
     bool is_resident = true;
     // A job for each column, as a generator keeps what a column's chunks share.
     std::map<std::pair<std::int32_t, std::int32_t>, std::vector<ChunkPos>> columns;
-    std::unique_lock lock(mutex_);
+    auto lock = eager_lock(mutex_);
     if (prefetch_failure_) std::rethrow_exception(std::exchange(prefetch_failure_, nullptr));
     chunks.for_each([&](ChunkPos pos) {
         if (cache_.find(pos) && (!with_untouched || untouched_.find(pos) || !is_edited(pos)))
