@@ -19,7 +19,10 @@ const digest = (parts) =>
 // Not every host compresses WebAssembly, so it ships compressed, under an ending that no host knows.
 // libdeflate's best is 4% smaller than zlib's.
 const packed = variants.map((variant) =>
-  execFileSync("libdeflate-gzip", ["-12"], { input: built(`${variant}.wasm`), maxBuffer: Infinity }),
+  execFileSync("libdeflate-gzip", ["-12"], {
+    input: built(`${variant}.wasm`),
+    maxBuffer: Infinity,
+  }),
 );
 const folder = `engine-${digest([...packed, ...variants.map((variant) => built(`${variant}.js`))])}`;
 const bytes = Object.fromEntries(variants.map((variant, i) => [variant, packed[i].length]));

@@ -62,7 +62,7 @@ export class Panes {
   }
 
   private act(action: string): void {
-    if (action === "photo_mode") return this.show(this.current === "photo" ? undefined : "photo");
+    if (action === "photo_mode") this.show(this.current === "photo" ? undefined : "photo");
     if (this.current === "photo" && action !== "menu") return;
     if (action === "menu") this.show("menu");
     if (action === "console" || action === "palette" || action === "map") this.show(action);
