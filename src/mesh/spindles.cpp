@@ -54,8 +54,8 @@ public:
         const auto first = static_cast<std::uint32_t>(mesh_.vertices.size());
         constexpr int rings = rings_a_metre + 1;
         for (int ring = 0; ring < rings; ++ring) {
-            for (int side = 0; side < spindle_sides; ++side)
-                add_ring_vertex(way, ring, side, is_tip ? end.length : 0);
+            for (int spoke = 0; spoke < spindle_sides; ++spoke)
+                add_ring_vertex(way, ring, spoke, is_tip ? end.length : 0);
         }
         if (!goes_on)
             add_vertex({0, static_cast<float>(way) * end.length, 0}, {0, way, 0},
@@ -91,24 +91,24 @@ public:
 
 private:
     /// On an ellipse in each quadrant.
-    static float radius_of(const Section& section, int side) {
-        const auto [x, z] = spokes[side];
+    static float radius_of(const Section& section, int spoke) {
+        const auto [x, z] = spokes[spoke];
         return 1 / glm::length(glm::vec2(x / section.radii[x > 0 ? 0 : 2],
                                          z / section.radii[z > 0 ? 1 : 3]));
     }
     /// At the centre of the next voxel that way from a section.
-    [[nodiscard]] float radius_after(int index, int way, int side) const {
+    [[nodiscard]] float radius_after(int index, int way, int spoke) const {
         const auto next = all_.sections_.find(index + way * step_up);
-        if (next != all_.sections_.end()) return radius_of(next->second, side);
+        if (next != all_.sections_.end()) return radius_of(next->second, spoke);
         const Section& section = all_.sections_.at(index);
-        const float radius = radius_of(section, side);
+        const float radius = radius_of(section, spoke);
         return section.ends[way > 0 ? 1 : 0].is_rock ? radius + root_flare : radius / 2;
     }
     /// Metres of radius for each metre that way. It is the gentler side's, so no curve overshoots.
-    [[nodiscard]] float slope_at(int index, int way, int side) const {
-        const float radius = radius_of(all_.sections_.at(index), side),
-                    ahead = radius_after(index, way, side) - radius,
-                    behind = radius - radius_after(index, -way, side);
+    [[nodiscard]] float slope_at(int index, int way, int spoke) const {
+        const float radius = radius_of(all_.sections_.at(index), spoke),
+                    ahead = radius_after(index, way, spoke) - radius,
+                    behind = radius - radius_after(index, -way, spoke);
         return ahead * behind <= 0 ? 0 : std::abs(ahead) < std::abs(behind) ? ahead : behind;
     }
     /// Multiplies the radius of the ring so many from the section's own.
@@ -118,9 +118,9 @@ private:
     }
 
     /// `tip` is the metres to one, or 0.
-    void add_ring_vertex(int way, int ring, int side, float tip) {
-        const float t = static_cast<float>(ring) / rings_a_metre, from = radius_of(own_, side),
-                    leaving = slope_at(index_, way, side);
+    void add_ring_vertex(int way, int ring, int spoke, float tip) {
+        const float t = static_cast<float>(ring) / rings_a_metre, from = radius_of(own_, spoke),
+                    leaving = slope_at(index_, way, spoke);
         float along = t, radius = from, slope = leaving;
         if (tip > 0 && ring > 0) {
             // A stalactite is sharp, and a stalagmite blunt. Each ring has its part of the way, its
@@ -137,30 +137,30 @@ private:
             slope = lean;
         } else if (tip == 0) {
             // A cubic Hermite curve, which flares like a trumpet into rock.
-            const float rise = radius_after(index_, way, side) - from;
+            const float rise = radius_after(index_, way, spoke) - from;
             const int next = index_ + way * step_up;
             const float arriving =
-                all_.sections_.contains(next) ? slope_at(next, way, side) : 2.2F * rise;
+                all_.sections_.contains(next) ? slope_at(next, way, spoke) : 2.2F * rise;
             const float a = leaving + arriving - 2 * rise, b = 3 * rise - 2 * leaving - arriving;
-            radius = ring == rings_a_metre ? radius_after(index_, way, side)
+            radius = ring == rings_a_metre ? radius_after(index_, way, spoke)
                                            : ((a * t + b) * t + leaving) * t + from;
             slope = (3 * a * t + 2 * b) * t + leaving;
         }
-        const float swollen = swelling(way * ring), flute = 1 + 0.13F * wobble(voxel_, 100 + side);
+        const float swollen = swelling(way * ring), flute = 1 + 0.13F * wobble(voxel_, 100 + spoke);
         slope += radius * (swelling(way * (ring + 1)) - swelling(way * (ring - 1))) * rings_a_metre;
         radius = std::min(radius * swollen * flute, greatest_radius);
-        const auto [x, z] = spokes[side];
+        const auto [x, z] = spokes[spoke];
         add_vertex({x * radius, static_cast<float>(way) * along, z * radius},
                    {x, -slope * static_cast<float>(way), z}, 0.8F + 1.2F * (swollen * flute - 1));
     }
 
     /// Soda straws hang round a stalactite's root.
     void add_straws() {
-        for (int side = 0; side < spindle_sides; ++side) {
-            const float length = 0.7F + 0.9F * wobble(voxel_, 110 + side);
+        for (int spoke = 0; spoke < spindle_sides; ++spoke) {
+            const float length = 0.7F + 0.9F * wobble(voxel_, 110 + spoke);
             if (length < 0.85F) continue;
-            const float out = std::min(radius_of(own_, side) + 0.2F, 0.6F);
-            const glm::vec3 root(spokes[side][0] * out, 1, spokes[side][1] * out);
+            const float out = std::min(radius_of(own_, spoke) + 0.2F, 0.6F);
+            const glm::vec3 root(spokes[spoke][0] * out, 1, spokes[spoke][1] * out);
             const auto first = static_cast<std::uint32_t>(mesh_.vertices.size());
             for (const int corner : {0, 2, 5}) {
                 const glm::vec3 normal(spokes[corner][0], 0, spokes[corner][1]);
@@ -246,7 +246,7 @@ Spindles::Spindles(const Neighbourhood& around, std::span<Density> densities) {
         }
         sections_.emplace(index, section);
         // Marching cubes keeps a root too, which it blends into the rock better than a spindle can.
-        if (!is_root) fillings.emplace_back(index, static_cast<Density>(sum / open));
+        if (!is_root) fillings.emplace_back(index, static_cast<Density>(sum / std::max(open, 1)));
     });
     for (const auto& [index, density] : fillings) densities[index] = density;
 }

@@ -7,7 +7,7 @@ RowMask mark_from(const ChunkSource& world, VoxelPos corner,
     RowMask marks{};
     const VoxelBox box{corner, corner.moved(chunk_edge - 1, chunk_edge - 1, chunk_edge - 1)};
     chunks_of(box).for_each([&](ChunkPos pos) {
-        const RowMask rows = world.chunk(pos)->mark(test);
+        const RowMask rows = world.chunk(pos)->mark(std::cref(test));
         const int shift = origin_of(pos).x - corner.x;
         VoxelBox starts = box.clipped(voxels_of(pos));
         starts.max.x = starts.min.x;
