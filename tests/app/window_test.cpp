@@ -21,9 +21,12 @@ protected:
         }
         server.emplace(Launch{{"Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten",
                                "tcp", "-noreset"}});
-        environment = {"DISPLAY=:" + server->read_line().value(), "XDG_DATA_HOME=" + folder / "",
-                       "XDG_CONFIG_HOME=" + folder / "", "XDG_CACHE_HOME=" + folder / "",
-                       "KARST_VALIDATE=1"};
+        environment = {"DISPLAY=:" + server->read_line().value(),
+                       "XDG_DATA_HOME=" + folder / "",
+                       "XDG_CONFIG_HOME=" + folder / "",
+                       "XDG_CACHE_HOME=" + folder / "",
+                       "KARST_VALIDATE=1",
+                       shared_shader_cache};
         manager.emplace(Launch{{"openbox", "--sm-disable"}, environment});
         ASSERT_TRUE(eventually([&] { return tool("xdotool get_num_desktops").status == 0; }));
         std::filesystem::create_directory(folder / "karst");

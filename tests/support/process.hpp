@@ -7,6 +7,11 @@
 
 namespace karst {
 
+/// For the environment of a program with a home of its own, which would else compile every shader
+/// anew.
+inline constexpr const char* shared_shader_cache =
+    "MESA_SHADER_CACHE_DIR=" KARST_BUILD "/shader-cache";
+
 struct Launch {
     std::vector<std::string> words;
     std::vector<std::string> environment;  ///< NAME=VALUE, on top of ours less any display.

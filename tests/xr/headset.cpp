@@ -56,6 +56,7 @@ Headset::Headset(const TempFolder& folder, bool shows) : folder_(folder) {
     for (const char* name :
          {"XDG_RUNTIME_DIR=", "XDG_DATA_HOME=", "XDG_CONFIG_HOME=", "XDG_CACHE_HOME="})
         environment_.push_back(name + folder / "");
+    environment_.emplace_back(shared_shader_cache);
     const std::uint16_t port = free_port();
     std::filesystem::create_directory(folder / "monado");
     folder.write("monado/config_v0.json",
