@@ -8,6 +8,8 @@
 
 namespace karst {
 
+class Gpu;
+
 void bench_noise();
 /// On the volumes in `folder`, or on volumes of its own.
 void bench_blocks(const std::optional<Path>& folder);
@@ -22,15 +24,15 @@ void bench_torch(const char* preset);
 /// From the press of the button to the new meshes and colours.
 void bench_blast(const char* preset);
 /// Frames of one lamp and of a thousand, on the Vulkan device.
-void bench_lamps();
+void bench_lamps(const Gpu& gpu);
 /// How much leaves, grass and distant land flicker in a pan of an eighth of a pixel a frame.
-void bench_shimmer();
+void bench_shimmer(const Gpu& gpu);
 /// The share of the triangles in the frustum that rock hides, from places underground.
 void bench_culling(const char* preset, double view);
 /// The main thread's frames in VR, in real time, while walking, turning and sculpting.
 void bench_vr_play(const char* preset);
-/// A frame for two eyes of 2064 × 2208 pixels, by the GPU's own clock.
-void bench_stereo(const char* preset);
+/// Frames of 2560 × 1440 pixels, and for two eyes of 2064 × 2208, by the GPU's own clock.
+void bench_gpu(const Gpu& gpu);
 /// A server on one core, with 64 players who move and edit, in real time. Half come by WebSocket,
 /// and 8 speak.
 void bench_crowd(const char* preset);

@@ -45,14 +45,8 @@ struct Hall {
 
 }  // namespace
 
-void bench_lamps() {
-    std::optional<Gpu> gpu;
-    try {
-        gpu.emplace();
-    } catch (const Error& error) {
-        return print({{"name", "lamps"}, {"skipped", error.what()}});
-    }
-    Hall one(*gpu, 1), thousand(*gpu, 1000);
+void bench_lamps(const Gpu& gpu) {
+    Hall one(gpu, 1), thousand(gpu, 1000);
     std::vector<double> few, many, ratios;
     for (int round = 0; round < 31; ++round) {
         few.push_back(one.frame_seconds() * 1000);
@@ -60,19 +54,13 @@ void bench_lamps() {
         ratios.push_back(many.back() / few.back());
     }
     print({{"name", "lamps"},
-           {"device", gpu->properties().deviceName},
+           {"device", gpu.properties().deviceName},
            {"one_ms", tidy(percentile(few, 0.5))},
            {"thousand_ms", tidy(percentile(many, 0.5))},
            {"ratio", tidy(percentile(ratios, 0.5))}});
 }
 
-void bench_shimmer() {
-    std::optional<Gpu> gpu;
-    try {
-        gpu.emplace();
-    } catch (const Error& error) {
-        return print({{"name", "shimmer"}, {"skipped", error.what()}});
-    }
+void bench_shimmer(const Gpu& gpu) {
     constexpr Extent size{640, 360};
     constexpr double fov = 70, degrees_a_frame = fov / size.height / 8;
     ThreadPool jobs(2);
@@ -85,7 +73,7 @@ void bench_shimmer() {
             Photographer camera(world,
                                 [&](const MaterialTable& materials, bool) {
                                     return std::make_unique<VulkanRenderer>(
-                                        *gpu, materials, PassOptions{.samples = samples});
+                                        gpu, materials, PassOptions{.samples = samples});
                                 },
                                 {.eye = from.eye, .size = size, .fov = fov});
             std::vector<Image> frames;

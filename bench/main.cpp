@@ -3,9 +3,19 @@
 #include "benchmarks.hpp"
 #include "core/error.hpp"
 #include "core/simd.hpp"
+#include "measure.hpp"
+#include "render/vulkan/gpu.hpp"
 
 namespace karst {
 namespace {
+
+void run_on_gpu(const char* name, void (*bench)(const Gpu&)) {
+    try {
+        bench(Gpu());
+    } catch (const NoVulkan& error) {
+        print({{"name", name}, {"skipped", error.what()}});
+    }
+}
 
 int run(int count, char** words) {
     CLI::App app("Karst's benchmarks. Each result is a line of JSON.", "karst_bench");
@@ -19,7 +29,7 @@ int run(int count, char** words) {
         ->delimiter(',')
         ->check(CLI::IsMember({"load",     "horizon", "journey", "flight", "generate", "brush",
                                "light",    "torch",   "blast",   "lamps",  "culling",  "vr",
-                               "stereo",   "crowd",   "join",    "export", "threads",  "scale",
+                               "gpu",      "crowd",   "join",    "export", "threads",  "scale",
                                "hour",     "blocks",  "smooth",  "noise",  "speech",   "uplink",
                                "building", "waters",  "caves",   "shimmer"}));
     app.add_option("--lands", lands, "The presets for horizon, journey, generate and waters")
@@ -67,7 +77,7 @@ int run(int count, char** words) {
     run_on("torch", bench_torch, {"overworld", "dungeon", "hills", "ice-cave"});
     run_on("blast", bench_blast, {"dungeon", "hills", "ice-cave"});
     run_on("vr", bench_vr_play, {"overworld", "hills", "dungeon", "ice-cave"});
-    run_on("stereo", bench_stereo, {"hills"});
+
     run_on("crowd", bench_crowd, {"dungeon", "ice-cave"});
     run_on("join", bench_join, {"dungeon", "ice-cave"});
     run_on("threads", bench_threads, {"overworld", "hills", "dungeon", "ice-cave"});
@@ -77,8 +87,9 @@ int run(int count, char** words) {
     if (!only.empty() && wanted("uplink")) bench_uplink();
     if (wanted("export")) bench_export();
     if (wanted("building")) bench_building();
-    if (wanted("lamps")) bench_lamps();
-    if (!only.empty() && wanted("shimmer")) bench_shimmer();
+    if (wanted("lamps")) run_on_gpu("lamps", bench_lamps);
+    if (!only.empty() && wanted("gpu")) run_on_gpu("gpu", bench_gpu);
+    if (!only.empty() && wanted("shimmer")) run_on_gpu("shimmer", bench_shimmer);
     if (wanted("culling")) {
         for (const char* preset : {"dungeon", "hills", "ice-cave", "sea-cave"})
             bench_culling(preset, 256);

@@ -7,7 +7,6 @@
 #include "core/stopwatch.hpp"
 #include "frame_work.hpp"
 #include "measure.hpp"
-#include "render/vulkan/vulkan_renderer.hpp"
 #include "view/quality.hpp"
 
 namespace karst {
@@ -65,37 +64,6 @@ void bench_vr_play(const char* preset) {
     Json result = spread_of(fmt::format("vr_{}", preset), milliseconds);
     result["edits"] = edits;
     print(result);
-}
-
-void bench_stereo(const char* preset) {
-    std::optional<Gpu> gpu;
-    try {
-        gpu.emplace();
-    } catch (const Error& error) {
-        return print({{"name", "stereo"}, {"skipped", error.what()}});
-    }
-    ThreadPool jobs(2);
-    World world(load_recipe(preset), jobs);
-    Game game(world, {.frame_bytes = SIZE_MAX});
-    Settings settings;
-    VrPlayerController vr_player(game, settings);
-    VulkanRenderer renderer(*gpu, world.materials(), {.views = 2});
-    do {
-        renderer.apply(vr_player.advance(standing(), 0.01, VrPlayerController::Freedom::all));
-        game.scene().wait(0.05);
-    } while (!game.scene().is_complete());
-    std::vector<double> milliseconds;
-    FrameStats stats;
-    // The first frame uploads the meshes, and is not counted.
-    for (int round = 0; round < (gpu->is_software() ? 4 : 42); ++round) {
-        stats = renderer.snapshot(vr_player.frame(), {2064, 2208}).stats;
-        if (round > 0) milliseconds.push_back(stats.gpu_seconds * 1000);
-    }
-    print({{"name", fmt::format("stereo_{}", preset)},
-           {"device", gpu->properties().deviceName},
-           {"gpu_ms", tidy(percentile(milliseconds, 0.5))},
-           {"triangles_an_eye", stats.triangles},
-           {"draws", stats.draws}});
 }
 
 }  // namespace karst

@@ -88,14 +88,18 @@ Frame Photographer::frame_from(const Camera& camera, double seconds) {
     return frame;
 }
 
-Shot Photographer::take(const Viewpoint& from, double seconds, const Progress& progress) {
+Frame Photographer::compose(const Viewpoint& from, double seconds, const Progress& progress) {
     catch_up(from.eye);
     scene_.value().load(
         {from.eye, from.look.forward()},
         [&](std::vector<MeshChange> changes) { renderer_->apply(std::move(changes)); }, progress);
-    Frame frame = frame_from(Camera::looking(from.eye, from.look, options_.fov,
-                                             1.0 * options_.size.width / options_.size.height),
-                             seconds);
+    return frame_from(Camera::looking(from.eye, from.look, options_.fov,
+                                      1.0 * options_.size.width / options_.size.height),
+                      seconds);
+}
+
+Shot Photographer::take(const Viewpoint& from, double seconds, const Progress& progress) {
+    Frame frame = compose(from, seconds, progress);
     Shot shot{.from = from, .scene = scene_.value().stats()};
     const auto draw = [&](Extent size) {
         Renderer::Snapshot snapshot = renderer_->snapshot(frame, size);

@@ -42,7 +42,10 @@ public:
 
     /// That of the options.
     [[nodiscard]] Viewpoint first_viewpoint() const;
-    /// `seconds` moves the water, the clouds and the creatures.
+    /// Loads what is seen from there. `seconds` moves the water, the clouds and the creatures.
+    [[nodiscard]] Frame compose(const Viewpoint& from, double seconds = 0,
+                                const Progress& progress = no_progress);
+    /// Composes and draws.
     [[nodiscard]] Shot take(const Viewpoint& from, double seconds = 0,
                             const Progress& progress = no_progress);
 
