@@ -58,7 +58,11 @@ for (const [way, width, height] of [
     await touch("touchMove", [left[0], left[1] - 50], [right[0], right[1] + 130]);
     await until(async () => Math.hypot(...(await position(page))) > 2);
     await touch("touchEnd");
-    await frames(page, 10);
+    await until(async () => {
+      const before = await position(page);
+      await frames(page, 3);
+      return `${await position(page)}` === `${before}`;
+    });
 
     const count = (y) => run(page, `count -30 ${y} -30 30 ${y} 30`);
     await Promise.all([touch("touchStart", right), touch("touchEnd")]);
@@ -85,6 +89,29 @@ for (const [way, width, height] of [
     deepEqual(await page.evaluate(() => [visualViewport.scale, scrollX, scrollY]), [1, 0, 0]);
   });
 }
+
+test("a tap during a slow frame builds, and does not dig", async (t) => {
+  const viewport = { width: 360, height: 640 };
+  const user = await visitor(t, { viewport, isMobile: true, hasTouch: true });
+  const page = await user.play("?world=flat");
+  const screen = await user.context.newCDPSession(page);
+  const touch = (type, y) =>
+    screen.send("Input.dispatchTouchEvent", { type, touchPoints: y ? [{ x: 250, y }] : [] });
+  await run(page, "tp 0.5 0 0.5");
+  await touch("touchStart", 130);
+  await touch("touchMove", 250);
+  await touch("touchEnd");
+  await frames(page, 3);
+  await page.evaluate(() =>
+    addEventListener("pointerdown", () => {
+      for (const end = performance.now() + 700; performance.now() < end; );
+    }),
+  );
+  await Promise.all([touch("touchStart", 200), touch("touchEnd")]);
+  const air = async (y) => (await run(page, `count -9 ${y} -9 9 ${y} 9`)).air;
+  await until(async () => (await air(0)) === 19 * 19 - 1);
+  equal(await air(-1), undefined);
+});
 
 test("a thumb builds a cottage, copies it, and finds it again", async (t) => {
   const viewport = { width: 360, height: 640 };

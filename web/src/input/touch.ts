@@ -38,23 +38,27 @@ function walkingFinger(start: PointerEvent, controls: ControlState): Finger {
 
 function lookingFinger(start: PointerEvent, controls: ControlState): Finger {
   let last = start;
-  let isTap = true;
-  const hold = setTimeout(() => {
-    isTap = false;
-    controls.set("dig", true, true);
-  }, HOLD_MILLISECONDS);
+  let isDragged = false;
+  let isResting = true;
+  // After a slow frame the timer may be due while the finger's lifting still waits to be told.
+  // Input is delivered before the next frame, so the hold begins only then.
+  setTimeout(
+    () => requestAnimationFrame(() => isResting && controls.set("dig", true, true)),
+    HOLD_MILLISECONDS,
+  );
   return {
     move(event) {
-      if (isTap && Math.hypot(event.x - start.x, event.y - start.y) < SLOP_PIXELS) return;
-      isTap = false;
-      clearTimeout(hold);
+      if (!isDragged && Math.hypot(event.x - start.x, event.y - start.y) < SLOP_PIXELS) return;
+      isDragged = true;
+      isResting = false;
       controls.turn((event.x - last.x) * LOOK_GAIN, (event.y - last.y) * LOOK_GAIN);
       last = event;
     },
-    end(_, lifted) {
-      clearTimeout(hold);
+    end(event, lifted) {
+      isResting = false;
       controls.set("dig", false, true);
-      if (isTap && lifted) controls.tap("place", true);
+      const isBrief = event.timeStamp - start.timeStamp < HOLD_MILLISECONDS;
+      if (lifted && isBrief && !isDragged) controls.tap("place", true);
     },
   };
 }
