@@ -20,13 +20,13 @@ glm::vec3 light_among(const Light& levels, const Atmosphere& air, double hour) {
 
 EyeAdaptation EyeAdaptation::settled(const Light& levels, const Atmosphere& air, double hour) {
     constexpr double comfortable = 0.16, head_lamp = 0.1;
-    const double luminance = glm::dot(light_among(levels, air, hour), glm::vec3(0.3, 0.55, 0.15)) +
-                             (air.lamp ? head_lamp : 0);
+    const auto luminance_of = [&](const Light& light) -> double {
+        return glm::dot(light_among(light, air, hour), glm::vec3(0.3, 0.55, 0.15));
+    };
+    const double all = luminance_of(levels), luminance = all + (air.lamp ? head_lamp : 0);
     // Only lamps are ever bright enough to make it close further than it is by day.
     constexpr double dazzling = 0.5, least = 0.45;
-    const double lamps =
-        glm::dot(light_among(levels, air, hour) - light_among({0, 0, 0, levels[3]}, air, hour),
-                 glm::vec3(0.3, 0.55, 0.15));
+    const double lamps = all - luminance_of({0, 0, 0, levels[3]});
     return {std::clamp(std::sqrt(comfortable / (luminance + 1e-6)), 1.0, max_exposure) *
                 std::clamp(std::sqrt(dazzling / (lamps + 1e-6)), least, 1.0),
             air.sky ? curves::skylight(levels[3]) : 1};

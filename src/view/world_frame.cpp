@@ -29,9 +29,7 @@ Frame frame_in(const World& world, const ChunkSource& terrain, std::vector<Camer
         frame.sea = world.materials()[*liquid].top.color;
         frame.sea_glows = world.materials()[*liquid].emits();
     }
-    // As in shaders/smooth_mirror.frag.
-    for (const MaterialInfo& material : world.materials())
-        frame.has_polished_rock |= material.shape == Shape::smooth && material.gloss > 0.6F;
+    frame.has_polished_rock = world.materials().has_polished_rock();
     const Material round_eye = terrain.at(voxel_at(frame.cameras[0].eye));
     if (world.materials().is_liquid(round_eye))
         frame.liquid = world.materials()[round_eye].side.color;

@@ -44,7 +44,7 @@ MaterialTable& MaterialTable::operator=(const MaterialTable& other) {
     infos_.clear();
     by_lower_name_.clear();
     size_ = 0;
-    has_smooth_ = has_liquid_ = has_shapes_ = false;
+    has_smooth_ = has_polished_rock_ = has_liquid_ = has_shapes_ = false;
     for (MaterialInfo info : other) {
         info.name.resize(info.plain_name().size());
         if (info.variant == 0) add(std::move(info));
@@ -70,6 +70,8 @@ Material MaterialTable::add(MaterialInfo info) {
     }
     by_lower_name_.emplace(lower_case(name), static_cast<Material>(first));
     if (info.shape == Shape::smooth) has_smooth_ = true;
+    // As in shaders/smooth_mirror.frag.
+    if (info.shape == Shape::smooth && info.gloss > 0.6F) has_polished_rock_ = true;
     if (info.shape == Shape::liquid) has_liquid_ = true;
     if (info.block) has_shapes_ = true;
     size_ = infos_.size();

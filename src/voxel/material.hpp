@@ -234,6 +234,8 @@ public:
 
     [[nodiscard]] bool has_shapes() const { return has_shapes_.load(std::memory_order_relaxed); }
     [[nodiscard]] bool has_smooth() const { return has_smooth_.load(std::memory_order_relaxed); }
+    /// Smooth, and glossy enough to mirror what stands on it.
+    [[nodiscard]] bool has_polished_rock() const { return has_polished_rock_; }
     [[nodiscard]] bool has_liquid() const { return has_liquid_.load(std::memory_order_relaxed); }
     /// That of a voxel with no smooth surface near it.
     [[nodiscard]] Density plain_density(Material m) const {
@@ -260,7 +262,8 @@ private:
     std::array<Shape, limit + 1> shapes_{};
     std::array<RenderBucket, limit + 1> buckets_{};
     std::atomic<std::size_t> size_ = 0;
-    std::atomic<bool> has_smooth_ = false, has_liquid_ = false, has_shapes_ = false;
+    std::atomic<bool> has_smooth_ = false, has_polished_rock_ = false, has_liquid_ = false,
+                      has_shapes_ = false;
     mutable std::mutex mutex_;  ///< Guards the next.
     std::map<std::string, Material> by_lower_name_;
 };

@@ -25,16 +25,10 @@ Owned<VkRenderPass> make_offscreen_pass(const Gpu& gpu, std::uint32_t views,
           VK_ACCESS_MEMORY_WRITE_BIT, any_access, 0},
          {0, VK_SUBPASS_EXTERNAL, VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT, any_stage,
           VK_ACCESS_MEMORY_WRITE_BIT, any_access, 0}}};
-    const std::uint32_t view_mask = (1U << views) - 1;
-    const VkRenderPassMultiviewCreateInfo multiview{
-        .sType = VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO,
-        .subpassCount = 1,
-        .pViewMasks = &view_mask,
-        .correlationMaskCount = 1,
-        .pCorrelationMasks = &view_mask};
+    const Multiview multiview(views);
     return KARST_MAKE(gpu, RenderPass,
                       {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-                       .pNext = views > 1 ? &multiview : nullptr,
+                       .pNext = multiview.chain(),
                        .attachmentCount = count,
                        .pAttachments = attachments.data(),
                        .subpassCount = 1,

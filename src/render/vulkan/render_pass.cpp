@@ -77,15 +77,9 @@ RenderPass::RenderPass(const Gpu& gpu, const PassOptions& options)
         VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_READ_BIT;
     const VkSubpassDependency after_last_frame{VK_SUBPASS_EXTERNAL, 0, stages, stages, writes,
                                                writes | reads,      0};
-    const std::uint32_t view_mask = (1U << options.views) - 1;
-    const VkRenderPassMultiviewCreateInfo multiview{
-        .sType = VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO,
-        .subpassCount = 1,
-        .pViewMasks = &view_mask,
-        .correlationMaskCount = 1,
-        .pCorrelationMasks = &view_mask};
+    const Multiview multiview(options.views);
     const VkRenderPassCreateInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-                                      .pNext = options.views > 1 ? &multiview : nullptr,
+                                      .pNext = multiview.chain(),
                                       .attachmentCount = resolves ? 3U : 2U,
                                       .pAttachments = attachments.data(),
                                       .subpassCount = 1,
@@ -93,7 +87,7 @@ RenderPass::RenderPass(const Gpu& gpu, const PassOptions& options)
                                       .dependencyCount = 1,
                                       .pDependencies = &after_last_frame};
     handle_ = options.keeps_depth && resolves
-                  ? make_pass_with_depth_resolve(gpu, info, options.views > 1 ? view_mask : 0)
+                  ? make_pass_with_depth_resolve(gpu, info, multiview.mask())
                   : KARST_MAKE(gpu, RenderPass, info);
 }
 

@@ -7,6 +7,27 @@
 
 namespace karst {
 
+/// What makes a render pass of one subpass draw into so many layers at once.
+class Multiview {
+public:
+    explicit Multiview(std::uint32_t views) : mask_(views > 1 ? (1U << views) - 1 : 0) {}
+    Multiview(const Multiview&) = delete;
+    Multiview& operator=(const Multiview&) = delete;
+
+    /// 0 and null for one view.
+    [[nodiscard]] std::uint32_t mask() const { return mask_; }
+    [[nodiscard]] const void* chain() const { return mask_ != 0 ? &info_ : nullptr; }
+
+private:
+    std::uint32_t mask_;
+    VkRenderPassMultiviewCreateInfo info_{
+        .sType = VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO,
+        .subpassCount = 1,
+        .pViewMasks = &mask_,
+        .correlationMaskCount = 1,
+        .pCorrelationMasks = &mask_};
+};
+
 struct PassOptions {
     VkFormat format = VK_FORMAT_R8G8B8A8_SRGB;  ///< Of every target.
     std::uint32_t views = 1;                    ///< 1, or 2 for stereo: a layer of the target each.
