@@ -98,6 +98,16 @@ typedef struct karst_file {
 KARST_API karst_status karst_open_memory(const char* recipe, const karst_file* files, size_t count,
                                          const karst_options* options, karst_world** world,
                                          karst_error* error);
+
+/* Gives a file's bytes and their number, or NULL if there is no such file. They must last until it
+ * is called again, or the world is open. It is called on your thread, within your call. */
+typedef const void* (*karst_reader)(void* user, const char* path, size_t* size);
+
+/* The same for the recipe at `path` in a file system of your own, such as a game's archive. `read`
+ * is asked for that, and then for each file that it names, with the recipe's folder in front. */
+KARST_API karst_status karst_open_with_reader(const char* path, karst_reader read, void* user,
+                                              const karst_options* options, karst_world** world,
+                                              karst_error* error);
 /* Makes a saved world at `path`, from a recipe's file or a preset. It never overwrites one. */
 KARST_API karst_status karst_create(const char* path, const char* recipe,
                                     const karst_options* options, karst_error* error);
@@ -152,8 +162,24 @@ typedef struct karst_material {
 KARST_API uint32_t karst_material_count(const karst_world* world);
 KARST_API karst_status karst_find_material(const karst_world* world, const char* name,
                                            uint32_t* material, karst_error* error);
+/* The same, but a world that lacks one of the catalog's building materials is first given it. */
+KARST_API karst_status karst_use_material(karst_world* world, const char* name, uint32_t* material,
+                                          karst_error* error);
 KARST_API karst_status karst_describe_material(const karst_world* world, uint32_t material,
                                                karst_material* description, karst_error* error);
+
+/* How a material takes light. The first, second and fourth are the recipe's keys of those names. */
+typedef struct karst_finish {
+    float gloss, glow;
+    float emission; /* How much of its own colour it shows in the dark, from 0 to 1. */
+    float relief;
+    int32_t texture_sizes[3]; /* For each facing, the size at which its picture loses nothing. */
+    int32_t unused;
+    int64_t reserved[4];
+} karst_finish;
+
+KARST_API karst_status karst_material_finish(const karst_world* world, uint32_t material,
+                                             karst_finish* finish, karst_error* error);
 /* Fills `pixels` with size x size x 4 bytes of sRGB and straight alpha, in rows from the top.
  * `size` is 1 to 2048. The picture tiles; it covers 1 m of a block, or 4 m of smooth rock. */
 KARST_API karst_status karst_material_texture(const karst_world* world, uint32_t material,

@@ -96,6 +96,10 @@ public:
         return World(ask<karst_world*>(karst_open_memory, recipe.c_str(), files.data(),
                                        files.size(), &options));
     }
+    static World from_reader(const std::string& path, karst_reader read, void* user,
+                             const karst_options& options = {}) {
+        return World(ask<karst_world*>(karst_open_with_reader, path.c_str(), read, user, &options));
+    }
     /// Makes a saved world, and opens it.
     static World create(const std::string& path, const std::string& recipe,
                         const karst_options& options = {}) {
@@ -104,6 +108,8 @@ public:
     }
 
     [[nodiscard]] karst_world* get() const { return world_.get(); }
+    /// For karst_close, which tells of a failure. Nothing else may be called afterwards.
+    [[nodiscard]] karst_world* release() { return world_.release(); }
     void save() { call(karst_save, get()); }
     void set_progress(ProgressFunction function) {
         auto kept = function ? std::make_unique<ProgressFunction>(std::move(function)) : nullptr;
@@ -123,8 +129,14 @@ public:
     [[nodiscard]] std::uint32_t material(const std::string& name) const {
         return ask<std::uint32_t>(karst_find_material, get(), name.c_str());
     }
+    std::uint32_t use_material(const std::string& name) {
+        return ask<std::uint32_t>(karst_use_material, get(), name.c_str());
+    }
     [[nodiscard]] karst_material describe(std::uint32_t material) const {
         return ask<karst_material>(karst_describe_material, get(), material);
+    }
+    [[nodiscard]] karst_finish finish(std::uint32_t material) const {
+        return ask<karst_finish>(karst_material_finish, get(), material);
     }
     [[nodiscard]] std::vector<std::uint8_t> texture(std::uint32_t material, int facing,
                                                     int size) const {

@@ -3,6 +3,7 @@
 
 #include "api/handle.hpp"
 #include "core/text.hpp"
+#include "recipe/catalog.hpp"
 #include "texture/patterns.hpp"
 #include "texture/pictures.hpp"
 #include "world/names.hpp"
@@ -101,6 +102,24 @@ karst_status karst_open_memory(const char* recipe, const karst_file* files, std:
         });
 }
 
+karst_status karst_open_with_reader(const char* path, karst_reader read, void* user,
+                                    const karst_options* options, karst_world** world,
+                                    karst_error* error) {
+    const auto reader = [=](const Path& file) {
+        std::size_t size = 0;
+        const void* bytes = given(read, "read")(user, file.generic_string().c_str(), &size);
+        if (bytes == nullptr)
+            throw InputError({file}, "there is no such file", "check its name and its folder");
+        return std::string_view(static_cast<const char*>(bytes), size);
+    };
+    return open_with(options, world, error,
+                     [&](const karst_options& all, ThreadPool& jobs, WorldOptions hooks) {
+                         return std::make_unique<World>(
+                             read_recipe_with(reader, given(path, "path"), seed_in(all)), jobs,
+                             std::move(hooks));
+                     });
+}
+
 karst_status karst_set_progress(karst_world* world, karst_progress progress, void* user,
                                 karst_error* error) {
     return guarded(error, [&] { given(world, "world")->progress.set(progress, user); });
@@ -167,6 +186,16 @@ karst_status karst_find_material(const karst_world* world, const char* name,
     });
 }
 
+karst_status karst_use_material(karst_world* world, const char* name, std::uint32_t* material,
+                                karst_error* error) {
+    return guarded(error, [&] {
+        given(material, "material");
+        const auto lacking = lacking_for(given(name, "name"), world_in(world).materials(), {});
+        if (!lacking.empty()) world_to_edit(world).adopt_materials(lacking);
+        *material = static_cast<std::uint32_t>(world->world->materials().require(name, {}));
+    });
+}
+
 karst_status karst_describe_material(const karst_world* world, std::uint32_t material,
                                      karst_material* description, karst_error* error) {
     return guarded(error, [&] {
@@ -179,6 +208,18 @@ karst_status karst_describe_material(const karst_world* world, std::uint32_t mat
         for (int facing = 0; facing < 3; ++facing)
             std::memcpy(description->colors[facing], &materials[which].surface(facing).color, 3);
         std::memcpy(description->emit, materials[which].emit.data(), 3);
+    });
+}
+
+karst_status karst_material_finish(const karst_world* world, std::uint32_t material,
+                                   karst_finish* finish, karst_error* error) {
+    return guarded(error, [&] {
+        const MaterialInfo& info = world_in(world).materials()[material_from(world, material)];
+        *given(finish, "finish") = {info.gloss, info.glow, info.emission(), info.relief};
+        for (int facing = 0; facing < 3; ++facing) {
+            const Image picture = picture_of(info, facing);
+            finish->texture_sizes[facing] = std::max(picture.width, picture.height);
+        }
     });
 }
 

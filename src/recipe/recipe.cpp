@@ -31,9 +31,9 @@ std::int64_t read_seed(const TomlValue& value) {
 }
 
 Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
-               const std::optional<Path>& folder, const FilesInMemory* files = nullptr) {
+               const std::optional<Path>& folder, const FileReader& reader = {}) {
     Recipe recipe{.source = std::move(source)};
-    RecipeFiles assets(recipe.source, folder, files);
+    RecipeFiles assets(recipe.source, folder, reader);
     const auto file =
         assets.extended(std::make_unique<TomlFile>(recipe.source.recipe, recipe.source.name));
     const TomlValue root = file->root();
@@ -90,7 +90,26 @@ Recipe read_recipe(WorldSource source, const Path& folder, std::optional<std::in
 
 Recipe read_recipe_in_memory(std::string name, std::string text, const FilesInMemory& files,
                              std::optional<std::int64_t> seed) {
-    return compile({std::move(name), std::move(text), 0, generator_version}, seed, Path(), &files);
+    const auto find = [&](const Path& path) {
+        const auto file = std::ranges::find(files, path, [](const auto& entry) {
+            return Path(asset_path(entry.first, {})).lexically_normal();
+        });
+        if (file == files.end())
+            throw InputError({}, "it is not among the files that came with the recipe",
+                             "pass it under that name");
+        return file->second;
+    };
+    return compile({std::move(name), std::move(text), 0, generator_version}, seed, Path(), find);
+}
+
+Recipe read_recipe_with(const FileReader& reader, const Path& path,
+                        std::optional<std::int64_t> seed) {
+    const std::string_view text = reader(path);
+    if (text.size() > Recipe::max_bytes)
+        throw InputError({path}, "the recipe is longer than the limit of 1 MiB",
+                         "check that this is the right file");
+    return compile({path.generic_string(), std::string(text), 0, generator_version}, seed,
+                   path.parent_path(), reader);
 }
 
 std::string recipe_text(const std::string& name) {

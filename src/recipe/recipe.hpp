@@ -210,6 +210,12 @@ struct Recipe {
 [[nodiscard]] Recipe read_recipe(WorldSource source, const Path& folder,
                                  std::optional<std::int64_t> seed = {});
 
+/// Gives a file's bytes, which last until its next call, or throws InputError.
+using FileReader = std::function<std::string_view(const Path&)>;
+/// Compiles the recipe at `path`. That and its assets come from `reader`, and not from the disk.
+[[nodiscard]] Recipe read_recipe_with(const FileReader& reader, const Path& path,
+                                      std::optional<std::int64_t> seed = {});
+
 /// Files by the paths that a recipe gives them.
 using FilesInMemory = std::map<std::string, std::string_view>;
 /// Compiles a recipe's text, whose assets are all in `files`. It never reads the disk.

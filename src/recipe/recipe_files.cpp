@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
-#include "recipe/recipe.hpp"
 
 namespace karst {
 
@@ -32,25 +31,15 @@ std::string_view RecipeFiles::read(const TomlValue& value, const std::string& pa
     if (!folder_)
         value.fail(in_quotes(path) + " is missing from the world",
                    "restore the world from a backup");
-    if (in_memory_ != nullptr && !is_preset(path)) {
-        const auto plain = [](const std::string& name) {
-            return Path(asset_path(name, {})).lexically_normal();
-        };
-        const auto file = std::ranges::find(*in_memory_, plain(path),
-                                            [&](const auto& entry) { return plain(entry.first); });
-        if (file == in_memory_->end())
-            value.fail(in_quotes(path) + " is not among the files that came with the recipe",
-                       "pass it under that name");
-        if (file->second.size() > limit)
-            value.fail(
-                fmt::format("{} is larger than the limit of {} MiB", in_quotes(path), limit >> 20),
-                "use a smaller file");
-        return source_.assets[path] = file->second;
-    }
     try {
-        return source_.assets[path] = is_preset(path)
-                                          ? recipe_text(path)
-                                          : read_file(opened_.emplace_back(*folder_ / path), limit);
+        if (is_preset(path)) return source_.assets[path] = recipe_text(path);
+        if (!reader_)
+            return source_.assets[path] = read_file(opened_.emplace_back(*folder_ / path), limit);
+        const std::string_view bytes = reader_((*folder_ / path).lexically_normal());
+        if (bytes.size() > limit)
+            throw InputError({}, fmt::format("it is larger than the limit of {} MiB", limit >> 20),
+                             "use a smaller file");
+        return source_.assets[path] = bytes;
     } catch (const InputError& error) {
         value.fail(in_quotes(path) + ": " + error.cause(),
                    error.remedy() + "; paths start at the recipe's folder");

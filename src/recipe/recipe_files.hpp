@@ -4,7 +4,7 @@
 #include "core/files.hpp"
 #include "formats/bytes.hpp"
 #include "formats/toml_reader.hpp"
-#include "voxel/world_source.hpp"
+#include "recipe/recipe.hpp"
 
 namespace karst {
 
@@ -20,10 +20,9 @@ namespace karst {
 class RecipeFiles {
 public:
     /// `source` must outlive this. With no `folder`, it must hold every file already.
-    /// Files `in_memory` take the place of the folder's.
-    RecipeFiles(WorldSource& source, std::optional<Path> folder,
-                const std::map<std::string, std::string_view>* in_memory = nullptr)
-        : source_(source), folder_(std::move(folder)), in_memory_(in_memory) {}
+    /// A `reader` takes the place of the disk.
+    RecipeFiles(WorldSource& source, std::optional<Path> folder, FileReader reader = {})
+        : source_(source), folder_(std::move(folder)), reader_(std::move(reader)) {}
 
     [[nodiscard]] int generator() const { return source_.generator_version; }
     /// Those that have come from the disk.
@@ -56,7 +55,7 @@ public:
 private:
     WorldSource& source_;
     std::optional<Path> folder_;
-    const std::map<std::string, std::string_view>* in_memory_;
+    FileReader reader_;
     std::map<std::string, Path> bases_;  ///< By their names in messages.
     std::optional<Location> dropped_at_;
     std::vector<Path> opened_;

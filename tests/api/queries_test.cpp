@@ -161,6 +161,48 @@ TEST(ApiFiles, ARecipeInMemoryHasItsFilesAndNoOthers) {
                 testing::AllOf(HasSubstr("<recipe>:1"), HasSubstr("not among the files")));
 }
 
+TEST(ApiFiles, AReaderStandsInForTheDisk) {
+    using Files = std::map<std::string, std::string>;
+    Files files = {{"lands/own.toml", "extends = '../parts/base.toml'"},
+                   {"lands/bad.toml", "extends = 'flat'\n\nseed = 'x'"},
+                   {"lands/lone.toml", "\nextends = 'gone.toml'"},
+                   {"parts/base.toml", karst::stone_where("5 - y")}};
+    const auto open = [&](const char* path) {
+        return World::from_reader(
+            path,
+            [](void* user, const char* wanted, std::size_t* size) -> const void* {
+                const auto file = static_cast<Files*>(user)->find(wanted);
+                if (file == static_cast<Files*>(user)->end()) return nullptr;
+                *size = file->second.size();
+                return file->second.data();
+            },
+            &files);
+    };
+    EXPECT_NEAR(open("lands/own.toml").column(1, 1).height, 5, 1e-6);
+    EXPECT_THAT(refusal_of([&] { open("lands/bad.toml"); }), HasSubstr("lands/bad.toml:3"));
+    EXPECT_THAT(refusal_of([&] { open("lands/lone.toml"); }),
+                testing::AllOf(HasSubstr("lands/lone.toml:2"), HasSubstr("no such file")));
+    EXPECT_THAT(refusal_of([&] { open("flat"); }), HasSubstr("flat: there is no such file"));
+}
+
+TEST(ApiFiles, AMaterialOfTheCatalogComesWhenItIsUsed) {
+    World world("flat", {.flags = KARST_RECORD_EDITS}), copy("flat");
+    EXPECT_THAT(refusal_of([&] { (void)world.material("thatch"); }), HasSubstr("thatch"));
+    world.fill({0, 0, 0, 1, 0, 0}, world.use_material("thatch"));
+    EXPECT_EQ(world.use_material("thatch"), world.material("thatch"));
+    copy.apply_edits(world.take_edits());
+    EXPECT_EQ(copy.command("count 0 0 0 1 0 0"), R"({"thatch":2})");
+    EXPECT_THAT(refusal_of([&] { world.use_material("thach"); }), HasSubstr("thatch"));
+}
+
+TEST(ApiFiles, AMaterialTellsHowItTakesLight) {
+    World world = World::from_text(R"(extends = "flat"
+        materials.gem = { gloss = 0.75, relief = 2, emit = [31, 0, 0] })");
+    const karst_finish gem = world.finish(world.material("gem"));
+    EXPECT_EQ(std::tuple(gem.gloss, gem.relief, gem.emission), std::tuple(0.75F, 2.F, 1.F));
+    EXPECT_THAT(gem.texture_sizes, testing::Each(16));
+}
+
 TEST(ApiFiles, AnExportImportsAgainAndMapsShowIt) {
     const karst::TempFolder folder;
     World world("flat");
