@@ -1,0 +1,13 @@
+shader_type spatial;
+#include "chunk.gdshaderinc"
+
+void fragment() {
+	vec4 look = karst_look(int(karst_look_numbers.x));
+	vec4 color = karst_block_color(UV, look);
+	ALBEDO = karst_output(color.rgb);
+	EMISSION = karst_output(karst_glow(color.rgb, look.w));
+	AO = karst_ambient_share();
+	ROUGHNESS = 0.1;
+	SPECULAR = 0.5 * clamp(karst_sky, 0.0, 1.0);
+	ALPHA = mix(mix(0.22, 0.8, color.a * color.a), 0.9, pow(1.0 - clamp(dot(NORMAL, VIEW), 0.0, 1.0), 4.0));
+}
