@@ -15,12 +15,6 @@ constexpr double max_watched_chunks = 32768;
 constexpr int chunk_shift = 5;
 constexpr double chunk_metres = 1 << chunk_shift;
 
-double range_of(const karst_view& view, std::int32_t kind) {
-    return kind == KARST_MESHES      ? view.meshes
-           : kind == KARST_COLLIDERS ? view.colliders
-                                     : view.instances;
-}
-
 double distance_to(const Cell& chunk, const Point& eye) {
     const auto gap = [&](int axis) {
         return std::max(std::abs((chunk[axis] + 0.5) * chunk_metres - eye[axis]) - chunk_metres / 2,
@@ -84,14 +78,15 @@ Variant Streamer::next_batch() {
     Queued next = std::move(queue_.front());
     queue_.pop_front();
     queued_bytes_ -= next.batch.bytes;
+    // What the batch takes away goes before all of it is in effect.
+    std::erase_if(ready_, [&](const Watch& watch) { return !next.ready.contains(watch); });
     ready_once_applied_ = std::move(next.ready);
     return std::move(next.batch.items);
 }
 
 bool Streamer::is_ready(const Box& box, std::int32_t kind) {
     constexpr std::int32_t limit = 1 << 30;
-    if (kind < KARST_MESHES || kind > KARST_INSTANCES)
-        refuse("there is no such kind", "give 0 to 2");
+    if (kind < KARST_MESHES || kind > ground) refuse("there is no such kind", "give 0 to 2");
     if (std::ranges::min(box) <= -limit || std::ranges::max(box) >= limit) return false;
     // Smooth rock in a voxel may be meshed with the chunk before it.
     const auto low = [&](int axis) { return (box[axis] - 1) >> chunk_shift; };
@@ -172,18 +167,29 @@ void Streamer::probe(const Point& eye, Batch& batch) {
                         {"levels", Variant::packed<std::uint8_t>(world.light(voxel))}});
 }
 
-std::set<Streamer::Watch> Streamer::ready_among(const std::vector<Watch>& watches,
+std::set<Streamer::Watch> Streamer::ready_among(std::vector<Watch> watches,
                                                 const std::vector<Viewer>& viewers) {
+    // A body that is made near a player must not wait for its first answer.
+    for (const Viewer& viewer : viewers) {
+        const auto along = [&](int axis, int step) {
+            return static_cast<std::int32_t>(std::floor(viewer.eye[axis] / chunk_metres)) + step -
+                   2;
+        };
+        const bool is_in_world =
+            std::ranges::all_of(viewer.eye, [](double metres) { return std::abs(metres) < 1e9; });
+        for (int i = 0; i < 125 && is_in_world && viewer.view.colliders > 0; ++i)
+            watches.push_back({ground, {along(0, i % 5), along(1, i / 25), along(2, i / 5 % 5)}});
+    }
     std::set<Watch> ready;
     for (const Watch& watch : watches) {
         const auto is_near = [&](const Viewer& viewer) {
-            return distance_to(watch.second, viewer.eye) < range_of(viewer.view, watch.first);
+            return distance_to(watch.second, viewer.eye) < viewer.view.colliders;
         };
         Box middle;
         for (int i = 0; i < 6; ++i) middle[i] = watch.second[i % 3] * KARST_CHUNK + KARST_CHUNK / 2;
-        // A chunk that is being edited still has its old collider, so no body need wait for it.
-        if ((was_ready_.contains(watch) && std::ranges::any_of(viewers, is_near)) ||
-            shared_.world.is_ready(middle, watch.first))
+        if (shared_.world.is_ready(middle, std::min<std::int32_t>(watch.first, KARST_COLLIDERS)) ||
+            (watch.first == ground && was_ready_.contains(watch) &&
+             std::ranges::any_of(viewers, is_near)))
             ready.insert(watch);
     }
     return was_ready_ = std::move(ready);

@@ -22,6 +22,9 @@ struct SharedWorld {
 /// for that thread or for the world. The world must outlive it.
 class Streamer {
 public:
+    /// A kind beside KARST_MESHES and KARST_COLLIDERS: colliders, if perhaps from before an edit.
+    static constexpr std::int32_t ground = 2;
+
     struct Viewer {
         std::int64_t name;
         Point eye, forward;
@@ -62,7 +65,7 @@ private:
     /// These three need the world's lock.
     void follow(const std::vector<Viewer>& viewers);
     void probe(const Point& eye, Batch& batch);
-    [[nodiscard]] std::set<Watch> ready_among(const std::vector<Watch>& watches,
+    [[nodiscard]] std::set<Watch> ready_among(std::vector<Watch> watches,
                                               const std::vector<Viewer>& viewers);
 
     SharedWorld& shared_;

@@ -6,13 +6,19 @@
 namespace karst::godot {
 namespace {
 
-/// RenderingServer.ArrayFormat. A custom attribute with no type is four bytes.
+/// RenderingServer.ArrayFormat.
 namespace format {
-constexpr std::int64_t vertex = 1, normal = 2, color = 8, uv = 16, uv2 = 32, custom0 = 64,
-                       custom1 = 128, custom2 = 256, custom3 = 512, index = 4096,
+constexpr std::int64_t vertex = 1, normal = 2, color = 8, uv = 16, uv2 = 32, index = 4096,
                        version_2 = std::int64_t{1} << 35;
-constexpr std::int64_t shared =
-    vertex | normal | color | uv | custom0 | custom1 | custom2 | index | version_2;
+
+/// Always of floats: the Compatibility renderer reads only the first of four bytes.
+constexpr std::int64_t custom(int which, std::int64_t floats) {
+    return 64 << which | (3 + floats) << (13 + 3 * which);
+}
+
+constexpr std::int64_t shared = vertex | normal | color | uv | index | version_2,
+                       blocks = shared | custom(0, 4), smooth = blocks | custom(1, 2),
+                       horizon = shared | uv2 | custom(0, 3);
 }  // namespace format
 
 using Bytes = std::array<std::uint8_t, 4>;
@@ -20,16 +26,22 @@ using Bytes = std::array<std::uint8_t, 4>;
 struct ChunkAttributes {
     Bytes stain;
     Vector2 uv;
-    Bytes light, tint;
-    std::array<std::uint16_t, 2> looks;
-    std::array<std::uint16_t, 2> more_looks;  ///< Only smooth rock has these.
+    float lamps, tint, sky_and_openness, look;
+    Vector2 more_looks;  ///< Only smooth rock has these.
 };
 
 struct HorizonAttributes {
     Bytes top;
     Vector2 morph_and_depth, morph_range;
-    Bytes side, canopy, daylight;
+    float side, canopy, smoothness_cover_and_daylight;
 };
+
+/// A float holds three bytes exactly.
+float packed(std::uint8_t first, std::uint8_t second, std::uint8_t third = 0) {
+    return static_cast<float>(first | second << 8 | third << 16);
+}
+
+float packed(const std::uint8_t* rgb) { return packed(rgb[0], rgb[1], rgb[2]); }
 
 std::array<std::uint16_t, 2> octahedral(const std::int8_t (&normal)[3]) {
     const float sum = static_cast<float>(
@@ -57,8 +69,8 @@ Variant index_data(std::span<const std::uint32_t> indices, std::uint32_t first) 
 /// `slack` is the metres by which a shader may move a vertex.
 template <class Vertex>
 Variant surface_of(std::span<const Vertex> vertices, std::span<const std::uint32_t> indices,
-                   std::uint32_t first, std::int64_t attribute_format, const Variant& attributes,
-                   float slack, Batch& batch) {
+                   std::uint32_t first, std::int64_t layout, const Variant& attributes, float slack,
+                   Batch& batch) {
     constexpr std::int32_t triangles = 3;
     Variant data = Variant::zeros<std::uint8_t>(vertices.size() * (sizeof(Vector3) + 4));
     auto* positions = reinterpret_cast<Vector3*>(data.items_to_write<std::uint8_t>().data());
@@ -76,7 +88,7 @@ Variant surface_of(std::span<const Vertex> vertices, std::span<const std::uint32
     batch.bytes += data.size() + attributes.size();
     return Variant::dictionary(
         {{"primitive", triangles},
-         {"format", format::shared | attribute_format},
+         {"format", layout},
          {"vertex_data", data},
          {"attribute_data", attributes},
          {"vertex_count", std::ssize(vertices)},
@@ -88,10 +100,10 @@ Variant surface_of(std::span<const Vertex> vertices, std::span<const std::uint32
 
 void write_colors(std::span<const karst_color> colors, std::uint8_t* out, std::size_t stride) {
     for (const karst_color& color : colors) {
-        const auto* bytes = reinterpret_cast<const std::uint8_t*>(&color);
-        std::memcpy(out + offsetof(ChunkAttributes, stain), bytes, 4);
-        std::memcpy(out + offsetof(ChunkAttributes, light), bytes + offsetof(karst_color, light),
-                    8);
+        const Vector3 light{packed(color.light), packed(color.tint),
+                            packed(color.light[3], color.open)};
+        std::memcpy(out + offsetof(ChunkAttributes, stain), &color, sizeof(Bytes));
+        std::memcpy(out + offsetof(ChunkAttributes, lamps), &light, sizeof light);
         out += stride;
     }
 }
@@ -99,14 +111,14 @@ void write_colors(std::span<const karst_color> colors, std::uint8_t* out, std::s
 /// A look is the row of the palette for one facing of a material.
 ChunkAttributes attributes_of(const karst_vertex& vertex, const karst_blend* blend) {
     const auto look = [](std::uint32_t material, int facing = 0) {
-        return static_cast<std::uint16_t>(3 * material + facing);
+        return static_cast<float>(3 * material + facing);
     };
     if (blend == nullptr)
-        return {.uv = std::to_array(vertex.uv), .looks = {look(vertex.material, vertex.facing)}};
+        return {.uv = std::to_array(vertex.uv), .look = look(vertex.material, vertex.facing)};
     return {.uv = {static_cast<float>(blend->weights[0]) / 255,
                    static_cast<float>(blend->weights[1]) / 255},
-            .looks = {look(blend->materials[0]), look(blend->materials[1])},
-            .more_looks = {look(blend->materials[2])}};
+            .look = look(blend->materials[0]),
+            .more_looks = {look(blend->materials[1]), look(blend->materials[2])}};
 }
 
 /// A MultiMesh's buffer for a cube of side 1 round the origin: a transform and a colour for each.
@@ -160,8 +172,9 @@ void SurfacePacker::add(const karst_change& change, Batch& batch) {
             std::memcpy(out + (i - first) * kept.stride, &one, kept.stride);
         }
         write_colors(colors.subspan(first, kept.count), out, kept.stride);
-        Variant surface = surface_of(std::span(change.vertices + first, kept.count), indices, first,
-                                     is_smooth ? format::custom3 : 0, kept.attributes, 0.2F, batch);
+        Variant surface =
+            surface_of(std::span(change.vertices + first, kept.count), indices, first,
+                       is_smooth ? format::smooth : format::blocks, kept.attributes, 0.2F, batch);
         surface.set("part", part);
         surfaces.append(surface);
         chunks_[chunk].push_back(std::move(kept));
@@ -179,13 +192,16 @@ void SurfacePacker::add(const karst_lod_change& change, Batch& batch) {
             reinterpret_cast<HorizonAttributes*>(attributes.items_to_write<std::uint8_t>().data());
         float slack = 0;
         for (const karst_lod_vertex& vertex : vertices) {
-            *out++ = {std::to_array(vertex.top),         {vertex.morph, vertex.sea_depth},
-                      std::to_array(change.morph_range), std::to_array(vertex.side),
-                      std::to_array(vertex.canopy),      {vertex.daylight}};
+            *out++ = {std::to_array(vertex.top),
+                      {vertex.morph, vertex.sea_depth},
+                      std::to_array(change.morph_range),
+                      packed(vertex.side),
+                      packed(vertex.canopy),
+                      packed(vertex.side[3], vertex.canopy[3], vertex.daylight)};
             slack = std::max(slack, std::abs(vertex.morph));
         }
-        surfaces.append(surface_of(vertices, {change.indices, change.index_count}, 0, format::uv2,
-                                   attributes, slack, batch));
+        surfaces.append(surface_of(vertices, {change.indices, change.index_count}, 0,
+                                   format::horizon, attributes, slack, batch));
     }
     batch.bytes += std::size_t{64} * change.box_count;
     batch.add("mesh", {{"chunk", std::to_array(change.chunk)},

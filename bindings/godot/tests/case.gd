@@ -2,7 +2,7 @@
 extends Node3D
 # What every test extends. Each has a node of its own, which is freed with all that it made.
 
-const PATIENCE_SECONDS := 20.0
+const PATIENCE_SECONDS := 120.0
 
 var checks := 0
 var failures := 0

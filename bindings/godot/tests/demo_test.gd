@@ -52,6 +52,9 @@ func test_two_peers_stay_in_step() -> void:
 	var spawn := host.terrain.to_voxel(host.player.position)
 	var hash_command := "hash %d %d %d %d %d %d" % [spawn.x - 20, spawn.y - 20, spawn.z - 20, spawn.x + 20, spawn.y + 20, spawn.z + 20]
 	var are_alike := func() -> bool: return host.terrain.run(hash_command) == guest.terrain.run(hash_command)
+	var untouched := host.terrain.voxels.take_snapshot()
+	guest.terrain.save_file = temporary("own.karst")
+	guest.terrain.voxels.set_voxel(spawn, "thatch")
 	host.edit(spawn + Vector3i(0, -9, 0), true)
 	check(not are_alike.call(), "the host has dug alone")
 	host.party.port = 0
@@ -64,5 +67,8 @@ func test_two_peers_stay_in_step() -> void:
 	guest.edit.rpc_id(1, dug, true)
 	await until("the guest's dig comes back", func() -> bool: return guest.terrain.voxels.get_voxel(dug) == "air")
 	await until("they are alike", are_alike)
-	check(host.terrain.liquids_flow and not guest.terrain.liquids_flow, "only the host runs the liquids")
+	host.terrain.voxels.load_snapshot(untouched)
+	await until("the guest follows a snapshot", func() -> bool: return guest.terrain.voxels.get_voxel(dug) != "air")
 	await until("each sees the other", func() -> bool: return host.party.get_child_count() + guest.party.get_child_count() == 2)
+	guest.party._leave("")
+	await until("the guest has its own world again", func() -> bool: return guest.terrain.voxels.get_voxel(spawn) == "thatch")

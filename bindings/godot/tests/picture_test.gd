@@ -47,7 +47,7 @@ func test_each_part_shows_out_to_the_horizon() -> void:
 	var image := await picture("parts")
 	var rock := color_at(image, Vector3(-4, 1.5, -0.5))
 	check(rock.r > 1.4 * rock.g and rock.b > 1.4 * rock.g, "the rock is purple: %s" % rock)
-	for point: Vector3 in [Vector3(4.5, 1.5, -1), Vector3(0.5, 0, 0.5), Vector3(0, 300, -900)]:
+	for point: Vector3 in [Vector3(4.5, 1.5, -1), Vector3(0.5, 0, 0.5), Vector3(0, 150, -900)]:
 		check(color_at(image, point).b > 1.2 * color_at(image, point).r, "glass, water and sky are blue: %s" % color_at(image, point))
 	for point: Vector3 in [Vector3(-2, 0, 2), Vector3(0, 0, -130)]:
 		check(color_at(image, point).g > 1.1 * color_at(image, point).b, "near and far grass is green: %s" % color_at(image, point))

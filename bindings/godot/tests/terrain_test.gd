@@ -32,6 +32,8 @@ func test_one_node_and_a_camera_are_enough() -> void:
 	await until("all loads", terrain.is_loaded)
 	check(terrain._meshes.count() > 100, "it has a horizon")
 	equal(terrain.get_child_count(true), 2)
+	add_child(DirectionalLight3D.new())
+	await until("its sun gives way", func() -> bool: return terrain.get_child_count(true) == 1)
 
 
 func test_a_scene_keeps_its_own_sun_and_sky() -> void:
@@ -59,12 +61,17 @@ func test_bodies_wait_for_their_ground() -> void:
 	var terrain := add_terrain("flat")
 	var viewer := add_viewer(Vector3(5000, 0, 0))
 	var crate := add_crate(Vector3(4, 1, 0))
-	crate.linear_velocity = Vector3(0, 0, 3)
+	crate.apply_central_impulse(Vector3(0, 0, 3))
+	var faller := CharacterBody3D.new()
+	faller.position.x = 9.0
+	add_child(faller)
+	get_tree().physics_frame.connect(faller.move_and_collide.bind(Vector3(0, -2, 0)))
 	var player := add_player(Vector3(0, 1, 0))
 	await until("the far ground loads", terrain.is_loaded)
 	await steps(30)
 	near(crate.position.y, 1.0, 0.02)
 	near(player.position.y, 1.0, 0.02)
+	check(faller.position.y >= -2.0, "one that is moved by hand waits too")
 	player.position.x = -2.0
 	await steps(2)
 	near(player.position.x, -2.0, 1e-3)
@@ -192,8 +199,39 @@ func test_a_bad_world_leaves_the_one_before() -> void:
 	terrain.world = write("bad.toml", 'extends = "flat"\nterrain.density = "y +"\n')
 	equal(terrain.voxels.get_voxel(Vector3i.ZERO), "brick")
 	says(terrain._get_configuration_warnings()[0], "bad.toml:2")
+	terrain.world = "user://no such world.karst"
+	equal(terrain.voxels.get_voxel(Vector3i.ZERO), "brick")
+	check(not terrain.voxels.open("hills"), "a terrain's world cannot be opened anew")
 	terrain.world = "hills"
 	check(terrain.voxels.is_open() and terrain.error.is_empty(), "another opens")
+
+
+func test_the_next_level_takes_the_save_file_over() -> void:
+	var first := add_terrain("flat")
+	first.save_file = temporary("kept.karst")
+	first.voxels.set_voxel(Vector3i.ZERO, "brick")
+	first.queue_free()
+	var second := add_terrain("flat")
+	second.save_file = temporary("kept.karst")
+	equal(second.voxels.get_voxel(Vector3i.ZERO), "brick")
+
+
+func test_the_origin_does_not_run_after_a_viewer_that_stays() -> void:
+	var terrain := add_terrain("flat")
+	terrain.shift_distance = 20.0
+	add_viewer(Vector3(30, 0, 0))
+	await frames(4)
+	equal(terrain.origin, Vector3i.ZERO)
+
+
+func test_an_area_is_ready_only_with_its_edits() -> void:
+	var terrain := add_terrain("flat")
+	add_viewer(Vector3.ZERO, 0.0, 64.0)
+	var area := AABB(Vector3.ONE * -30, Vector3.ONE * 60)
+	await until("it is ready", terrain.is_area_ready.bind(area))
+	terrain.run("fill -60 -20 -60 60 -1 60 air")
+	await until("it is ready again", terrain.is_area_ready.bind(area))
+	near(ground_under(Vector3(29, 5, 29)), -20.0, 1e-3)
 
 
 func test_it_may_go_at_any_moment() -> void:

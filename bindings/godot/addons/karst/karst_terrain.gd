@@ -20,10 +20,12 @@ signal opened
 ## [method request_area] asked for.
 signal area_ready(area: AABB)
 ## All that the viewers want has come, out to the horizon.
+@warning_ignore("unused_signal")
 signal loaded
 ## A call has changed voxels. They show and collide within two frames.
 signal edited
 ## What is shown of a chunk has come, changed or gone. It starts at the voxel [code]32 * chunk[/code].
+@warning_ignore("unused_signal")
 signal chunk_changed(chunk: Vector3i)
 ## [method shift_origin] has moved the land by that much in the scene.
 signal origin_shifted(motion: Vector3)
@@ -57,7 +59,7 @@ const _WATCH_SECONDS := 0.5
 		seed = value
 ## Such as [code]user://game.karst[/code]. It is made from [member world] the first time, and keeps
 ## every edit. With none, edits last only if [member world] is a saved world outside
-## [code]res://[/code].
+## [code]res://[/code]. To keep the edits that are already made, first call [method KarstWorld.save_as].
 @export var save_file := "":
 	set(value):
 		_is_due = _is_due or value != save_file
@@ -144,7 +146,12 @@ var error := ""
 ## The main thread's work for this terrain in the last frame, in milliseconds.
 var frame_time := 0.0
 
+# For each saved world, the id of the last terrain that opened it.
+static var _writers: Dictionary[String, int] = {}
+
 var _voxels := KarstWorld.new()
+var _kept_file := ""
+var _is_guest := false
 var _looks := _Looks.new()
 var _meshes := _Meshes.new(_looks)
 var _colliders := _Colliders.new(self)
@@ -190,7 +197,11 @@ func _notification(what: int) -> void:
 		NOTIFICATION_ENTER_TREE:
 			# Notifications, since a script that extends this one would hide _process.
 			set_process(true)
+			_is_due = _is_due or not _voxels.is_open()
+			get_tree().node_added.connect(_daylight.note_added)
 			set_physics_process(not Engine.is_editor_hint())
+		NOTIFICATION_EXIT_TREE:
+			get_tree().node_added.disconnect(_daylight.note_added)
 		NOTIFICATION_PROCESS:
 			var started := Time.get_ticks_usec()
 			_advance(get_process_delta_time(), started)
@@ -294,7 +305,7 @@ func _advance(seconds: float, started: int) -> void:
 	_looks.set_parameter(&"karst_detail", _viewers.detail)
 	_daylight.advance(_viewers.reach, seconds)
 	_stream.is_filling = _stream.is_filling or _viewers.has_arrival
-	var flows := liquids_flow and not _voxels.read_only and not Engine.is_editor_hint()
+	var flows := liquids_flow and not _is_guest and not Engine.is_editor_hint()
 	var budget := frame_budget * (5000.0 if _stream.is_filling else 1000.0)
 	_stream.advance([_viewers.records.values(), seconds if flows else 0.0, _daylight.wants_probe()], started + int(budget))
 	# Listeners may change anything, or free this node, so they are told afterwards.
@@ -309,25 +320,47 @@ func _watch_recipe(seconds: float) -> void:
 		_is_due = _is_due or _files.stamp() != _stamp
 
 
+# The saved world that edits go to, or nothing.
+func _file_to_keep() -> String:
+	var own := world if _WorldFiles.is_saved_world(world) and not world.begins_with("res://") else ""
+	return "" if Engine.is_editor_hint() or _is_guest else ProjectSettings.globalize_path(save_file if save_file else own)
+
+
+# While it follows another peer's world, its own saved one is put aside.
+func _set_guest(is_guest: bool) -> void:
+	var before := _file_to_keep()
+	_is_guest = is_guest
+	_is_due = _is_due or before != _file_to_keep()
+
+
 func _open_if_due() -> void:
 	if not _is_due:
 		return
+	if OS.get_thread_caller_id() != OS.get_main_thread_id():
+		push_error("Karst: the terrain has yet to open its world\n  fix: get its voxels on the main thread, and hand those over")
+		return
 	_is_due = false
 	var in_editor := Engine.is_editor_hint()
-	# Two worlds cannot both write one file.
-	if save_file or _WorldFiles.is_saved_world(world):
-		_close()
+	var file := _file_to_keep()
+	# Two worlds cannot write one file. The level before this one may not have been freed yet.
+	var writer := instance_from_id(_writers.get(file, 0)) as KarstTerrain
+	if writer and writer._kept_file == file and (writer == self or not writer.is_inside_tree() or _Daylight.is_going(writer)):
+		writer._close()
 	var next := KarstWorld.new()
 	next.origin = origin
-	# The editor leaves the game's files to the game.
-	next.read_only = in_editor and _WorldFiles.is_saved_world(world)
-	next._open(world, seed, "" if in_editor else save_file)
+	next._opens_copy = in_editor or _is_guest
+	next._open(world, seed, save_file if file else "")
+	next._is_terrains = true
 	error = next.error
 	_files = next._files
 	_stamp = _files.stamp()
-	if next.is_open():
+	if next.is_open() or _is_guest:
 		_close()
+	if next.is_open():
 		_voxels = next
+		_kept_file = file
+		if file:
+			_writers[file] = get_instance_id()
 		_voxels.edited.connect(_on_edited)
 		_stream = _Stream.new(self, next._bridge)
 		_viewers.forget()
@@ -344,6 +377,7 @@ func _close() -> void:
 	if _voxels.is_open():
 		_voxels.close()
 	_stream = null
+	_kept_file = ""
 	_meshes.clear()
 	_colliders.clear()
 	for scatter in _scatters():
@@ -359,7 +393,8 @@ func _scatters() -> Array[KarstScatter]:
 
 
 func _on_edited() -> void:
-	if _stream:
+	# A frame must not wait for another thread, which may be making one edit after another.
+	if _stream and OS.get_thread_caller_id() == OS.get_main_thread_id():
 		_stream.hurry()
 	# A script may edit from any thread, but a node's signals belong to the main one.
 	edited.emit.call_deferred()
@@ -376,8 +411,16 @@ func _place() -> void:
 
 
 func _shift_if_far() -> void:
-	if shift_distance > 0.0 and not Engine.is_editor_hint() and _viewers.first_eye().length() > shift_distance:
-		shift_origin(Vector3i(_viewers.first_eye().round()))
+	if shift_distance <= 0.0 or Engine.is_editor_hint():
+		return
+	var eye := _viewers.first_eye()
+	if eye.length() <= maxf(shift_distance, 1.0) or not eye.is_finite():
+		return
+	shift_origin(Vector3i(eye.round()))
+	if _viewers.first_eye().is_equal_approx(eye):
+		shift_origin(-Vector3i(eye.round()))
+		shift_distance = 0.0
+		push_error("Karst: the origin cannot shift, as the viewer stays behind\n  fix: put your player in the group karst_shifted")
 
 
 func _replace(slot: int, material: Material) -> Material:

@@ -19,6 +19,8 @@ extends RefCounted
 
 ## A call has changed voxels.
 signal edited
+# That was by bytes from elsewhere, which take_edits does not give.
+signal _edited_unrecorded
 
 enum Tool {
 	BLOCKS, ## Every voxel becomes the material.
@@ -64,6 +66,9 @@ var read_only := false
 var _files := _WorldFiles.new()
 var _bridge := _Bridge.new()
 var _is_open := false
+var _is_terrains := false
+# Whether a saved world is to be opened as a temporary copy, wherever it lies.
+var _opens_copy := false
 
 
 func _notification(what: int) -> void:
@@ -77,8 +82,11 @@ func _notification(what: int) -> void:
 ## [br][br]
 ## A saved world outside [code]res://[/code] keeps your edits. Anything else is thrown away, unless
 ## you give a [param save_file]: that is made from [param source] the first time, and opened from
-## then on.
+## then on. A world that is open is closed first.
 func open(source: String, world_seed := 0, save_file := "") -> bool:
+	if _is_terrains:
+		_bridge.fail("a terrain opens its own world\n  fix: set the terrain's world, seed or save_file")
+		return false
 	if not _open(source, world_seed, save_file):
 		_bridge.fail(error)
 	return _is_open
@@ -263,7 +271,7 @@ func take_edits() -> PackedByteArray:
 
 ## Applies another copy's [method take_edits], whole or not at all.
 func apply_edits(bytes: PackedByteArray) -> int:
-	return _edit("apply_edits", [bytes])
+	return _edit_unrecorded("apply_edits", bytes)
 
 
 ## Gives every edit that the world has, for a copy that joins late.
@@ -273,7 +281,7 @@ func take_snapshot() -> PackedByteArray:
 
 ## Takes a snapshot in place of all this copy's own edits.
 func load_snapshot(bytes: PackedByteArray) -> int:
-	return _edit("load_snapshot", [bytes])
+	return _edit_unrecorded("load_snapshot", bytes)
 
 #endregion
 #region Questions for the recipe
@@ -402,7 +410,7 @@ func _open_source(source: String, world_seed: int, only_reads: bool) -> bool:
 	if not _WorldFiles.is_saved_world(source):
 		return _open_as(_files.recipe_at(source), world_seed, only_reads)
 	# What comes with the game is the same for each run, and may be in a pack.
-	var path := _files.copy_of(source) if source.begins_with("res://") else ProjectSettings.globalize_path(source)
+	var path := _files.copy_of(source) if _opens_copy or source.begins_with("res://") else ProjectSettings.globalize_path(source)
 	return _open_as([path, null], 0, only_reads)
 
 
@@ -418,6 +426,13 @@ func _edit(method: String, arguments: Array = []) -> int:
 	if changed == null:
 		return 0
 	edited.emit()
+	return changed
+
+
+func _edit_unrecorded(method: String, bytes: PackedByteArray) -> int:
+	var changed := _edit(method, [bytes])
+	if error.is_empty():
+		_edited_unrecorded.emit.call_deferred()
 	return changed
 
 

@@ -6,6 +6,9 @@ extends RefCounted
 const _MARGIN := Vector3i(3, 3, 3)
 # So much more is watched, so that a moving body finds the answer waiting.
 const _LOOK_AHEAD := Vector3i(12, 12, 12)
+# Metres that a character may move by itself in one step, whatever its velocity says.
+const _LONGEST_STEP := 1.0
+const _LONGEST_FALL := 8.0
 
 var _terrain: KarstTerrain
 var _tree: SceneTree
@@ -60,14 +63,12 @@ func advance(holds: bool, seconds: float) -> void:
 		var next := body.global_position + body.linear_velocity * seconds
 		if not holds or body.freeze or _may_be_at(body, inwards * next):
 			_release(body)
-		elif not _held.has(body):
-			_held[body] = [body.linear_velocity, body.angular_velocity]
-			PhysicsServer3D.body_set_mode(body.get_rid(), PhysicsServer3D.BODY_MODE_STATIC)
+		else:
+			_hold(body)
 	_changed.clear()
 	for body in _characters:
 		if holds and not _may_be_at(body, inwards * body.global_position):
-			# Only a step of its own is taken back. A script may still put it anywhere.
-			if body.global_position.distance_to(_characters[body]) <= body.get_real_velocity().length() * seconds * 1.5:
+			if _is_own_step(body, body.global_position - _characters[body], seconds):
 				body.global_position = _characters[body]
 			body.velocity = Vector3.ZERO
 		_characters[body] = body.global_position
@@ -111,6 +112,23 @@ func _remove(node: Node) -> void:
 		_characters.erase(node)
 
 
+# Only such a move is taken back, so a script may still put a character anywhere.
+static func _is_own_step(body: CharacterBody3D, motion: Vector3, seconds: float) -> bool:
+	var is_fall := motion.normalized().dot(body.up_direction) < -0.99
+	return motion.length() <= maxf(body.get_real_velocity().length() * seconds * 1.5, _LONGEST_FALL if is_fall else _LONGEST_STEP)
+
+
+func _hold(body: RigidBody3D) -> void:
+	var rid := body.get_rid()
+	# The server's and not the node's, which know nothing of an impulse until the next step.
+	var linear: Vector3 = PhysicsServer3D.body_get_state(rid, PhysicsServer3D.BODY_STATE_LINEAR_VELOCITY)
+	var angular: Vector3 = PhysicsServer3D.body_get_state(rid, PhysicsServer3D.BODY_STATE_ANGULAR_VELOCITY)
+	if not _held.has(body) or linear or angular:
+		_held[body] = PackedVector3Array([linear, angular])
+	# In each step, since a change to the node may have made it rigid again.
+	PhysicsServer3D.body_set_mode(rid, PhysicsServer3D.BODY_MODE_STATIC)
+
+
 func _release(body: RigidBody3D) -> void:
 	if not _held.has(body):
 		return
@@ -134,7 +152,7 @@ func _may_be_at(body: PhysicsBody3D, point: Vector3) -> bool:
 	var extent := _chunk_of(voxel + _MARGIN) - first
 	var key := Vector4i(first.x, first.y, first.z, extent.x + 2 * extent.y + 4 * extent.z)
 	if not _known.has(key):
-		_known[key] = stream.has(voxel - _LOOK_AHEAD, voxel + _LOOK_AHEAD, 1) or stream.has(voxel - _MARGIN, voxel + _MARGIN, 1)
+		_known[key] = stream.has_ground(voxel - _LOOK_AHEAD, voxel + _LOOK_AHEAD) or stream.has_ground(voxel - _MARGIN, voxel + _MARGIN)
 	return _known[key]
 
 

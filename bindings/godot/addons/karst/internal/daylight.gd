@@ -39,6 +39,20 @@ func take_probe(item: Dictionary) -> void:
 		_lamp_level = maxi(levels[0], maxi(levels[1], levels[2]))
 
 
+# The terrain's own give way to any that come later.
+func note_added(node: Node) -> void:
+	if node == _sun or node == _holder or not (node is DirectionalLight3D or node is WorldEnvironment):
+		return
+	if _scene() == null or not _scene().is_ancestor_of(node) or node.get_viewport() != _terrain.get_viewport():
+		return
+	if node is DirectionalLight3D:
+		_remove(_sun)
+		_sun = null
+	else:
+		_remove(_holder)
+		_holder = null
+
+
 # An empty one takes both away.
 func set_sky(sky: Dictionary) -> void:
 	_sky = sky
@@ -57,7 +71,7 @@ func set_sky(sky: Dictionary) -> void:
 		_sun.visible = sky["has_sky"]
 		_sun.basis = Basis.looking_at(-towards, Vector3.UP if absf(towards.y) < 0.99 else Vector3.FORWARD) if towards else Basis()
 		_sun.light_color = _hue_of(sky["direct"])
-		_sun.light_energy = _peak_of(sky["direct"])
+		_sun.light_energy = _sun_energy(_peak_of(sky["direct"]), _peak_of(sky["ambient"]))
 	if _holder:
 		_holder.environment.ambient_light_color = _hue_of(sky["ambient"])
 		_holder.environment.ambient_light_energy = _peak_of(sky["ambient"])
@@ -81,17 +95,14 @@ func advance(reach: float, seconds: float) -> void:
 	air.fog_aerial_perspective = 0.0 if _liquid else day
 	# The land must have faded away where it ends.
 	air.fog_depth_end = minf(minf(reach, camera.far if camera else reach), 2.5 / maxf(extinction.y + (0.04 if _liquid else 0.0), 1e-5))
-	air.fog_depth_curve = 0.6
+	air.fog_depth_curve = 0.75
 	var brightness := _peak_of(around) * day + pow(2.0, (_lamp_level - 24) / 3.0)
 	var exposure := clampf(sqrt(0.2 / (brightness + 1e-4)), 1.0, _MAX_EXPOSURE)
 	air.tonemap_exposure = lerpf(exposure, air.tonemap_exposure, exp(-seconds / _ADAPTING_SECONDS))
 
 
 func _add_what_is_missing() -> void:
-	var scene: Node = _terrain.get_tree().edited_scene_root if Engine.is_editor_hint() else _terrain.get_viewport()
-	if scene == null:
-		return
-	if scene.find_children("*", "DirectionalLight3D", true, false).is_empty():
+	if _lacks("DirectionalLight3D"):
 		_sun = DirectionalLight3D.new()
 		_sun.shadow_enabled = true
 		_sun.directional_shadow_max_distance = 320.0
@@ -99,12 +110,26 @@ func _add_what_is_missing() -> void:
 		_sun.directional_shadow_split_2 = 0.12
 		_sun.directional_shadow_split_3 = 0.35
 		_terrain.add_child(_sun, false, Node.INTERNAL_MODE_BACK)
-	if scene.find_children("*", "WorldEnvironment", true, false).is_empty() and _terrain.get_world_3d().environment == null:
+	if _lacks("WorldEnvironment"):
 		_sky_material = ShaderMaterial.new()
 		_sky_material.shader = _SKY
 		_holder = WorldEnvironment.new()
 		_holder.environment = _new_environment()
 		_terrain.add_child(_holder, false, Node.INTERNAL_MODE_BACK)
+
+
+func _scene() -> Node:
+	return _terrain.get_tree().edited_scene_root if Engine.is_editor_hint() else _terrain.get_viewport()
+
+
+# One that is on its way out, with the level before, does not count.
+func _lacks(type: String) -> bool:
+	var counts := func(node: Node) -> bool: return node.get_viewport() == _terrain.get_viewport() and not is_going(node)
+	return _scene() != null and not _scene().find_children("*", type, true, false).any(counts)
+
+
+static func is_going(node: Node) -> bool:
+	return node != null and (node.is_queued_for_deletion() or is_going(node.get_parent()))
 
 
 func _new_environment() -> Environment:
@@ -122,8 +147,16 @@ func _new_environment() -> Environment:
 
 static func _remove(node: Node) -> void:
 	if node:
-		node.get_parent().remove_child(node)
-		node.free()
+		node.queue_free()
+
+
+# The Compatibility renderer adds a light with shadows in sRGB, so there less makes as bright a day.
+static func _sun_energy(direct: float, ambient: float) -> float:
+	const GAMMA := 2.2
+	const USUAL_FACING := 0.7
+	if RenderingServer.get_current_rendering_method() != "gl_compatibility":
+		return direct
+	return pow(pow(ambient + USUAL_FACING * direct, 1.0 / GAMMA) - pow(ambient, 1.0 / GAMMA), GAMMA) / USUAL_FACING
 
 
 static func _peak_of(linear: Vector3) -> float:

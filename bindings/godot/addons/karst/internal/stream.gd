@@ -29,9 +29,15 @@ func hurry() -> void:
 	_hurried_frames = _HURRIED_FRAMES
 
 
-# `kind` is 0 for meshes and 1 for colliders.
+# With every edit so far. `kind` is 0 for meshes and 1 for colliders.
 func has(from: Vector3i, to: Vector3i, kind: int) -> bool:
-	return _bridge.peek("is_ready", [from, to, kind], false)
+	return _bridge.peek("is_ready", [from, to, kind], false) and _hurried_frames < _HURRIED_FRAMES
+
+
+# Whether there are colliders, if perhaps those from before an edit.
+func has_ground(from: Vector3i, to: Vector3i) -> bool:
+	const GROUND := 2
+	return _bridge.peek("is_ready", [from, to, GROUND], false)
 
 
 # `deadline` is in microseconds of Time. One item is taken however late it is.

@@ -39,10 +39,11 @@ func copy_of(path: String) -> String:
 		return path
 	_folders.append(folder)
 	var copy := folder.get_current_dir().path_join(path.get_file())
-	DirAccess.copy_absolute(path, copy)
 	# A saved world's latest edits may still be in its log.
-	if FileAccess.file_exists(path + "-wal"):
-		DirAccess.copy_absolute(path + "-wal", copy + "-wal")
+	for ending: String in ["", "-wal"]:
+		if FileAccess.file_exists(path + ending) and not _copy(path + ending, copy + ending):
+			push_error("Karst: %s could not be copied to %s\n  fix: make room there" % [path, copy.get_base_dir()])
+			folder.remove(path.get_file())
 	return copy
 
 
@@ -55,6 +56,17 @@ func stamp() -> String:
 			parts += FileAccess.get_md5(path) if path.get_extension() == "toml" else ""
 		parts += ","
 	return parts
+
+
+# DirAccess would look for a pack's file on the disk.
+static func _copy(from: String, to: String) -> bool:
+	var source := FileAccess.open(from, FileAccess.READ)
+	var copy := FileAccess.open(to, FileAccess.WRITE)
+	while source and copy and source.get_position() < source.get_length():
+		var piece := source.get_buffer(1 << 20)
+		if piece.is_empty() or not copy.store_buffer(piece):
+			return false
+	return source != null and copy != null
 
 
 func _read(path: String) -> Variant:

@@ -1,9 +1,9 @@
 // The vertex and light functions of a chunk's parts. Include it, and write only fragment().
 //
-// COLOR is a stain in sRGB, and its cover. CUSTOM0 is the levels of red, green, blue and sky, and
-// CUSTOM1 the tint and the ambient occlusion. CUSTOM2 has the number of a look in two bytes. On
-// smooth rock, for which KARST_SMOOTH is defined, three such numbers fill CUSTOM2 and half of
-// CUSTOM3, and UV has the weights of the first two.
+// COLOR is a stain in sRGB, and its cover. CUSTOM0 has, as for karst_bytes, the levels of red, green
+// and blue; the tint; and the sky's level with the ambient occlusion. Then it has the number of a look.
+// On smooth rock, for which KARST_SMOOTH is defined, CUSTOM1 has two more looks, and UV the weights of
+// the first two.
 #include "world.gdshaderinc"
 
 varying vec3 karst_place;  // As from karst_to_voxels.
@@ -18,19 +18,19 @@ varying flat vec3 karst_look_numbers;
 void vertex() {
 	karst_place = (karst_to_voxels * (MODEL_MATRIX * vec4(VERTEX, 1.0))).xyz;
 	karst_normal = NORMAL;
-	karst_tint = CUSTOM1.rgb * (255.0 / 128.0);
+	karst_tint = karst_bytes(CUSTOM0.y) * (255.0 / 128.0);
 	karst_stain = vec4(karst_from_srgb(COLOR.rgb) * COLOR.a, COLOR.a);
-	karst_open = mix(0.3, 1.0, CUSTOM1.a);
-	vec4 levels = CUSTOM0 * (255.0 / 8.0);
+	karst_open = mix(0.3, 1.0, karst_bytes(CUSTOM0.z).y);
+	vec4 levels = vec4(karst_bytes(CUSTOM0.x), karst_bytes(CUSTOM0.z).x) * (255.0 / 8.0);
 	float sky = karst_has_sky ? skylight(levels.a) : 1.0;
 	karst_sky = sky;
 	// Lamps' light has no direction, so faces are told apart by a fixed shading.
 	float shading = 0.8 + 0.12 * NORMAL.y + 0.08 * abs(NORMAL.y) - 0.12 * abs(NORMAL.x);
 	karst_lamps = lamplight(levels.rgb) * shading * (karst_has_sky ? lamp_share(sky, karst_ambient, karst_direct, 0.0) : 1.0);
 #ifdef KARST_SMOOTH
-	karst_look_numbers = round(vec3(CUSTOM2.xz, CUSTOM3.x) * 255.0) + round(vec3(CUSTOM2.yw, CUSTOM3.y) * 255.0) * 256.0;
+	karst_look_numbers = vec3(CUSTOM0.w, CUSTOM1.xy);
 #else
-	karst_look_numbers = vec3(round(CUSTOM2.x * 255.0) + round(CUSTOM2.y * 255.0) * 256.0);
+	karst_look_numbers = CUSTOM0.www;
 #endif
 #ifdef KARST_SWAYS
 	vec3 at = (karst_to_voxels * (MODEL_MATRIX * vec4(VERTEX, 1.0))).xyz;

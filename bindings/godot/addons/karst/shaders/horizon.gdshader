@@ -1,9 +1,9 @@
 // The ground beyond the chunks.
 //
-// COLOR is the sRGB of level ground, and whether that glows. CUSTOM0 is that of steep ground, and
-// whether it is smooth rock. CUSTOM1 is the canopy and its cover, and CUSTOM2.x the daylight. UV has
-// the metres up to the next coarser level and the sea's depth, and UV2 the distances, as multiples
-// of karst_detail, over which to go there.
+// COLOR is the sRGB of level ground, and whether that glows. CUSTOM0 has, as for karst_bytes, the sRGB
+// of steep ground; that of the canopy; and whether it is smooth rock, the canopy's cover and the
+// daylight. UV has the metres up to the next coarser level and the sea's depth, and UV2 the distances,
+// as multiples of karst_detail, over which to go there.
 shader_type spatial;
 #include "world.gdshaderinc"
 
@@ -22,9 +22,10 @@ void vertex() {
 	place = (to_voxels * vec4(VERTEX, 1.0)).xyz;
 	ground_normal = NORMAL;
 	top = vec4(karst_from_srgb(COLOR.rgb), COLOR.a);
-	side = vec4(karst_from_srgb(CUSTOM0.rgb), CUSTOM0.a);
-	canopy = vec4(karst_from_srgb(CUSTOM1.rgb), CUSTOM1.a * smoothstep(karst_canopy_range.x, karst_canopy_range.y, away));
-	karst_sky = CUSTOM2.x;
+	vec3 more = karst_bytes(CUSTOM0.z);
+	side = vec4(karst_from_srgb(karst_bytes(CUSTOM0.x)), more.x);
+	canopy = vec4(karst_from_srgb(karst_bytes(CUSTOM0.y)), more.y * smoothstep(karst_canopy_range.x, karst_canopy_range.y, away));
+	karst_sky = more.z;
 }
 
 void fragment() {
@@ -47,7 +48,7 @@ void fragment() {
 	EMISSION = karst_output(max(top.rgb, 0.0) * clamp(top.a, 0.0, 1.0));
 	AO = clamp(karst_sky * karst_facing_sky(up), 0.0, 1.0);
 	ROUGHNESS = mix(1.0, 0.08, wet);
-	SPECULAR = 0.4 * wet;
+	SPECULAR = 0.22 * wet;
 }
 
 #include "light.gdshaderinc"

@@ -31,6 +31,6 @@ void fragment() {
 	EMISSION = karst_output(karst_glow(color.rgb, look.w));
 	AO = karst_ambient_share();
 	ROUGHNESS = look.w > 0.0 ? 1.0 : 0.08;
-	SPECULAR = 0.4 * clamp(karst_sky, 0.0, 1.0);
+	SPECULAR = 0.22 * clamp(karst_sky, 0.0, 1.0);
 	ALPHA = mix(color.a, 1.0, pow(1.0 - min(facing, 1.0), 4.0));
 }

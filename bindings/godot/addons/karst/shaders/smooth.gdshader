@@ -39,8 +39,11 @@ void fragment() {
 	if (look.z > 0.0) {
 		// Light from within, which deepens in colour where its way was long.
 		vec3 inside = karst_place - 4.0 * normalize(mat3(karst_to_voxels) * (mat3(INV_VIEW_MATRIX) * VIEW));
-		float clear = smoothstep(0.25, 1.0, 0.65 * karst_cloud(inside, 16.0) + 0.35 * karst_cloud(inside, 4.0) + 0.3 * (fine - 0.5) - 0.12 * karst_normal.y);
+		float clear = smoothstep(0.25, 1.0, 0.65 * karst_cloud(inside, 16.0) + 0.35 * karst_cloud(inside, 4.0) + 0.3 * (fine - 0.5) + 0.1 - 0.12 * karst_normal.y);
 		glow += look.z * pow(clamp(color, 1e-3, 1.0), vec3(mix(2.5, 0.6, clear))) * mix(0.16, 1.25, clear * clear) * karst_open;
+		// A glossy floor mirrors the glow of the rock over it.
+		float grazing = pow(1.0 - clamp(dot(NORMAL, VIEW), 0.0, 1.0), 3.0);
+		glow += mix(color, vec3(0.35, 0.7, 0.95), 0.7) * mix(0.1, 0.5, clear) * look.y * mix(0.15, 0.9, grazing) * karst_open;
 	}
 	ALBEDO = karst_output(color / (1.0 + 2.0 * look.z));
 	EMISSION = karst_output(glow);

@@ -28,6 +28,9 @@ vec4 karst_linear(vec4 texel) { return texel; }
 vec3 karst_output(vec3 color) { return color; }
 #endif
 
+// The three bytes in one of a custom attribute's numbers, each from 0 to 1.
+vec3 karst_bytes(float number) { return vec3((uvec3(uint(number)) >> uvec3(0u, 8u, 16u)) & uvec3(255u)) / 255.0; }
+
 vec4 karst_look(int index) { return texelFetch(karst_looks, ivec2(index & 255, index >> 8), 0); }
 
 // From 0 to 1 for a cell, of which `period` make a repeat. That must be a power of 2.
@@ -62,18 +65,19 @@ float karst_facing_sky(vec3 normal) { return (0.75 + 0.25 * normal.y) * (1.0 - 0
 // The slope of the waves, along x and z. They flatten as they shrink to a pixel.
 vec2 karst_waves(vec3 place, float seconds, float metres_a_pixel) {
 	vec2 slope = vec2(0.0);
-	vec2 waves = vec2(149.0, -61.0);
+	// Whole numbers of them fit in 1,024 m.
+	vec2 waves = vec2(101.0, -41.0);
 	float bend = 9.0 * karst_noise(place.xz, 16.0);
 	for (int i = 0; i < 4; i++) {
 		vec2 way = waves * (TAU / 1024.0);
 		float fading = 1.0 - smoothstep(0.4, 1.6, length(way) * metres_a_pixel);
-		slope += normalize(way) * cos(dot(way, place.xz) + seconds * (TAU / 6.0) * float(i + 1) + bend) * 0.035 * fading;
-		waves = vec2(waves.x - 2.0 * waves.y, waves.x + waves.y) * vec2(-1.0, 1.0);
+		slope += normalize(way) * cos(dot(way, place.xz) + seconds * (TAU / 6.0) * float(i + 1) + bend) * 0.02 * fading;
+		waves = vec2(waves.x - 2.0 * waves.y, 2.0 * waves.x + waves.y);
 	}
 	return slope;
 }
 
 // The colour of so many metres of a clear liquid, and how much of its bed that hides.
 vec4 karst_water(vec3 color, float depth) {
-	return vec4(color * mix(0.45, 0.8, exp(-0.25 * depth)), 1.0 - 0.7 * exp(-0.3 * depth));
+	return vec4(color * mix(0.22, 0.55, exp(-0.25 * depth)), 1.0 - 0.7 * exp(-0.3 * depth));
 }
