@@ -6,6 +6,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND LINUX)
   string(APPEND CMAKE_CXX_FLAGS " -fno-gnu-unique")
 endif()
 add_compile_options(-ffunction-sections -fdata-sections)
+if(MINGW)
+  add_link_options(-static) # Else its threads would need a DLL.
+endif()
 
 block()
   foreach(name TOOLCHAIN_FILE C_COMPILER CXX_COMPILER C_FLAGS CXX_FLAGS MAKE_PROGRAM)

@@ -6,6 +6,6 @@ target_link_libraries(karst_godot PRIVATE karst_api)
 karst_unity(karst_godot 6)
 # It shows one symbol and needs only the C runtime, so it cannot clash with Godot's own libraries.
 set(symbols ${CMAKE_CURRENT_SOURCE_DIR}/native/symbols.map)
-target_link_options(karst_godot PRIVATE -s -static-libgcc -static-libstdc++ $<$<BOOL:${WIN32}>:-static>
+target_link_options(karst_godot PRIVATE -s -static-libgcc -static-libstdc++
                     LINKER:--gc-sections LINKER:--version-script=${symbols})
 set_target_properties(karst_godot PROPERTIES CXX_VISIBILITY_PRESET hidden LINK_DEPENDS ${symbols})

@@ -1,10 +1,18 @@
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
-
 add_library(karst_python MODULE native.cpp)
-target_link_libraries(karst_python PRIVATE karst_api Python::Module)
+if(WIN32)
+  # KARST_WINDOWS_PYTHON names the folder of a python.exe, which cannot be run here and asked.
+  target_include_directories(karst_python SYSTEM PRIVATE ${KARST_WINDOWS_PYTHON}/include)
+  target_link_libraries(karst_python PRIVATE karst_api ${KARST_WINDOWS_PYTHON}/libs/python3.lib)
+  target_compile_definitions(karst_python PRIVATE MS_WIN64)
+  set(suffix .pyd)
+else()
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+  target_link_libraries(karst_python PRIVATE karst_api Python::Module)
+  set(suffix .abi3.so)
+endif()
 target_compile_definitions(karst_python PRIVATE Py_LIMITED_API=0x030B0000)
 target_link_options(karst_python PRIVATE LINKER:--gc-sections LINKER:--exclude-libs,ALL)
-set_target_properties(karst_python PROPERTIES OUTPUT_NAME _native PREFIX "" SUFFIX .abi3.so CXX_VISIBILITY_PRESET hidden)
+set_target_properties(karst_python PROPERTIES OUTPUT_NAME _native PREFIX "" SUFFIX ${suffix} CXX_VISIBILITY_PRESET hidden)
 
 install(TARGETS karst_python DESTINATION karst COMPONENT python EXCLUDE_FROM_ALL)
 if(KARST_SELF_CONTAINED)

@@ -46,9 +46,10 @@ void invoke(void* /*user*/, GDExtensionClassInstancePtr instance,
 }
 
 void add_class(const StringName& name, const StringName& base, GDExtensionClassCreateInstance2 make,
-               GDExtensionClassFreeInstance unmake) {
-    const GDExtensionClassCreationInfo4 info{
-        .is_exposed = 1, .create_instance_func = make, .free_instance_func = unmake};
+               GDExtensionClassFreeInstance unmake, bool is_exposed) {
+    const GDExtensionClassCreationInfo4 info{.is_exposed = static_cast<GDExtensionBool>(is_exposed),
+                                             .create_instance_func = make,
+                                             .free_instance_func = unmake};
     const auto add = KARST_GODOT(ClassdbRegisterExtensionClass4, classdb_register_extension_class4);
     add(library, name.get(), base.get(), &info);
 }
@@ -59,7 +60,7 @@ void add_native_class() {
         [](void*, GDExtensionBool notifies) {
             return construct("RefCounted", native_class, new Session, notifies);
         },
-        [](void*, void* session) { delete static_cast<Session*>(session); });
+        [](void*, void* session) { delete static_cast<Session*>(session); }, true);
     constexpr std::uint32_t nil_is_variant = 1U << 17;
     const StringName name("invoke"), none("");
     void* empty_string = nullptr;
@@ -88,7 +89,8 @@ GDExtensionObjectPtr make_plugin(void* /*user*/, GDExtensionBool notifies) {
 void start(void* /*user*/, GDExtensionInitializationLevel level) {
     if (level == GDEXTENSION_INITIALIZATION_SCENE) add_native_class();
     if (level != GDEXTENSION_INITIALIZATION_EDITOR) return;
-    add_class(plugin_class, "EditorPlugin", make_plugin, [](void*, void*) {});
+    add_class(
+        plugin_class, "EditorPlugin", make_plugin, [](void*, void*) {}, false);
     KARST_GODOT(EditorAddPlugin, editor_add_plugin)(StringName(plugin_class).get());
 }
 

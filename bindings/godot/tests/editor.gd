@@ -16,6 +16,7 @@ func _ready() -> void:
 	await until("it shows round the editor's camera", func() -> bool: return terrain._meshes._shown.has(Vector4i(0, -1, 0, 0)))
 	if reloads == RELOADS:
 		await follow_the_recipe(terrain)
+		await start_at_the_spawn(terrain)
 		keeps_scenes_small()
 		print("%s editor" % ("ok" if failures == 0 else "FAILED"))
 	if failures > 0 or reloads == RELOADS:
@@ -36,6 +37,16 @@ func follow_the_recipe(terrain: KarstTerrain) -> void:
 	save_recipe("9 - y")
 	await until("the land rises", func() -> bool: return terrain._meshes._shown.has(Vector4i(0, 0, 0, 0)))
 	equal(terrain._get_configuration_warnings(), PackedStringArray())
+
+
+func start_at_the_spawn(terrain: KarstTerrain) -> void:
+	terrain.origin += Vector3i(terrain.get_spawn().origin.floor())
+	terrain.world = "overworld"
+	await terrain.opened
+	check(terrain.origin.length() > 100.0 and terrain.get_spawn().origin.length() < 1.0, "the origin follows the spawn")
+	var added := add_terrain("overworld")
+	await added.opened
+	equal(added.origin, terrain.origin)
 
 
 func keeps_scenes_small() -> void:

@@ -1,4 +1,3 @@
-import os
 import pickle
 import signal
 import threading
@@ -165,9 +164,7 @@ def test_ctrl_c_stops_an_export_while_other_threads_run(tmp_path):
     signal.signal(signal.SIGINT, signal.default_int_handler)
     started = threading.Event()
     # This thread can only run if the export has let go of the GIL.
-    presser = threading.Thread(
-        target=lambda: started.wait() and os.kill(os.getpid(), signal.SIGINT)
-    )
+    presser = threading.Thread(target=lambda: started.wait() and signal.raise_signal(signal.SIGINT))
     presser.start()
     with karst.World("overworld") as world:
         world.progress = lambda task, done: started.set()

@@ -71,7 +71,8 @@ const _WATCH_SECONDS := 0.5
 @export_range(0.1, 16.0, 0.1, "suffix:ms") var frame_budget := 0.8
 
 @export_group("Origin")
-## The voxel whose lowest corner is at this node.
+## The voxel whose lowest corner is at this node. In the editor it starts at the spawn, and from there
+## follows a change of [member world] or [member seed].
 @export var origin := Vector3i.ZERO:
 	set(value):
 		origin = value
@@ -151,6 +152,8 @@ static var _writers: Dictionary[String, int] = {}
 
 var _voxels := KarstWorld.new()
 var _kept_file := ""
+var _opened_as := []
+var _follows_spawn := false
 var _is_guest := false
 var _looks := _Looks.new()
 var _meshes := _Meshes.new(_looks)
@@ -197,6 +200,9 @@ func _notification(what: int) -> void:
 		NOTIFICATION_ENTER_TREE:
 			# Notifications, since a script that extends this one would hide _process.
 			set_process(true)
+			# One that has just been added in the editor has no owner yet, and would show the inside of a hill.
+			if Engine.is_editor_hint() and owner == null and scene_file_path.is_empty() and not is_node_ready():
+				_follows_spawn = origin == Vector3i.ZERO
 			_is_due = _is_due or not _voxels.is_open()
 			get_tree().node_added.connect(_daylight.note_added)
 			set_physics_process(not Engine.is_editor_hint())
@@ -354,11 +360,17 @@ func _open_if_due() -> void:
 	error = next.error
 	_files = next._files
 	_stamp = _files.stamp()
+	if in_editor and next.is_open() and _voxels.is_open() and _opened_as != [world, seed]:
+		_follows_spawn = Vector3i(_voxels.get_spawn().origin.floor()) == Vector3i.ZERO
 	if next.is_open() or _is_guest:
 		_close()
 	if next.is_open():
 		_voxels = next
 		_kept_file = file
+		_opened_as = [world, seed]
+		if _follows_spawn:
+			_follows_spawn = false
+			_move_origin_to_spawn()
 		if file:
 			_writers[file] = get_instance_id()
 		_voxels.edited.connect(_on_edited)
