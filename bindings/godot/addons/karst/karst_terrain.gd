@@ -67,7 +67,7 @@ const _WATCH_SECONDS := 0.5
 ## Whether liquids flow once they are disturbed.
 @export var liquids_flow := true
 ## The main thread's time for streaming in each frame. An edit may take more, and a first load or a
-## jump takes five times as much.
+## jump takes five times as much, or a quarter of a slow frame.
 @export_range(0.1, 16.0, 0.1, "suffix:ms") var frame_budget := 0.8
 
 @export_group("Origin")
@@ -312,7 +312,7 @@ func _advance(seconds: float, started: int) -> void:
 	_daylight.advance(_viewers.reach, seconds)
 	_stream.is_filling = _stream.is_filling or _viewers.has_arrival
 	var flows := liquids_flow and not _is_guest and not Engine.is_editor_hint()
-	var budget := frame_budget * (5000.0 if _stream.is_filling else 1000.0)
+	var budget := 1000.0 * (maxf(5.0 * frame_budget, 250.0 * minf(seconds, 0.4)) if _stream.is_filling else frame_budget)
 	_stream.advance([_viewers.records.values(), seconds if flows else 0.0, _daylight.wants_probe()], started + int(budget))
 	# Listeners may change anything, or free this node, so they are told afterwards.
 	for area in _areas.take_ready(_viewers):

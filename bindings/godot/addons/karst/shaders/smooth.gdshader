@@ -24,7 +24,10 @@ void fragment() {
 	float fine = karst_cloud(karst_place, 1.0);
 	vec3 shares = max(vec3(UV, 1.0 - UV.x - UV.y), 0.0) * exp2(4.0 * (fine - 0.5) * sin(karst_look_numbers * 2.4));
 	shares = shares * shares / dot(shares, shares);
-	vec3 at = karst_place / 4.0;
+	// A slow warp takes the textures off their grid, so that no repeat lines up with the next.
+	float broad = karst_cloud(karst_place, 8.0);
+	float bend = karst_cloud(karst_place, 32.0);
+	vec3 at = karst_place / 4.0 + vec3(0.4 * broad, 1.5 * bend + 0.3 * broad, 1.2 * bend);
 	mat3 spread = mat3(dFdx(at), dFdy(at), vec3(0.0));
 	vec3 color = vec3(0.0);
 	vec3 mean = vec3(0.0);
@@ -32,7 +35,6 @@ void fragment() {
 	for (int i = 0; i < 3; i++) {
 		add_material(int(karst_look_numbers[i]), shares[i], weights, at, spread, color, mean, look);
 	}
-	float broad = karst_cloud(karst_place, 8.0);
 	color = karst_stained(color, mean) * karst_tint * (0.7 + 0.45 * broad + 0.15 * fine);
 
 	vec3 glow = karst_glow(color / (1.0 + 2.0 * look.z), look.w);
