@@ -375,6 +375,10 @@ KARST_API karst_status karst_is_ready(karst_world* world, const int32_t box[6], 
 KARST_API karst_status karst_wait(karst_world* world, double seconds, int32_t* loaded,
                                   karst_error* error);
 
+/* Gives the calling thread the low priority of a world's workers, for good. A thread of your own
+ * that polls then takes no time from your frames. */
+KARST_API void karst_lower_thread_priority(void);
+
 /* The light and air at some hour. Colours are linear. */
 typedef struct karst_sky {
     float towards_sun[3];

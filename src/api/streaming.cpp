@@ -1,6 +1,7 @@
 // Viewers, what they are handed, and the sky over them.
 #include "api/handle.hpp"
 #include "light/daylight.hpp"
+#include "os/os.hpp"
 
 using namespace karst;
 
@@ -99,6 +100,8 @@ karst_status karst_wait(karst_world* world, double seconds, std::int32_t* loaded
         tell(loaded, viewers_in(world).wait(within(seconds, 0, 60, "seconds")) ? 1 : 0);
     });
 }
+
+void karst_lower_thread_priority() { os::yield_to_main_thread(); }
 
 karst_status karst_sky_at(const karst_world* world, double hour, karst_sky* sky,
                           karst_error* error) {

@@ -1,5 +1,11 @@
 // Questions for the recipe, sweeps and bodies, files, and cancelling.
 
+#ifdef __linux__
+#include <sys/resource.h>
+#endif
+
+#include <thread>
+
 #include "api/api_support.hpp"
 
 namespace api_test {
@@ -194,6 +200,18 @@ TEST(ApiFiles, AMaterialOfTheCatalogComesWhenItIsUsed) {
     EXPECT_EQ(copy.command("count 0 0 0 1 0 0"), R"({"thatch":2})");
     EXPECT_THAT(refusal_of([&] { world.use_material("thach"); }), HasSubstr("thatch"));
 }
+
+#ifdef __linux__
+TEST(ApiThreads, ACallersThreadCanStepBehindTheOthers) {
+    const auto niceness = [] { return ::getpriority(PRIO_PROCESS, 0); };
+    const int before = niceness();
+    std::thread([&] {
+        karst_lower_thread_priority();
+        EXPECT_EQ(niceness(), std::min(before + 8, 19));
+    }).join();
+    EXPECT_EQ(niceness(), before);
+}
+#endif
 
 TEST(ApiFiles, AMaterialTellsHowItTakesLight) {
     World world = World::from_text(R"(extends = "flat"

@@ -90,13 +90,19 @@ for (const [way, width, height] of [
   });
 }
 
-test("a tap during a slow frame builds, and does not dig", async (t) => {
+/** An upright phone on the lawn, with a thumb on the side that looks. */
+async function oneThumb(t) {
   const viewport = { width: 360, height: 640 };
   const user = await visitor(t, { viewport, isMobile: true, hasTouch: true });
   const page = await user.play("?world=flat");
   const screen = await user.context.newCDPSession(page);
   const touch = (type, y) =>
     screen.send("Input.dispatchTouchEvent", { type, touchPoints: y ? [{ x: 250, y }] : [] });
+  return { page, touch };
+}
+
+test("a tap during a slow frame builds, and does not dig", async (t) => {
+  const { page, touch } = await oneThumb(t);
   await run(page, "tp 0.5 0 0.5");
   await touch("touchStart", 130);
   await touch("touchMove", 250);
@@ -114,12 +120,7 @@ test("a tap during a slow frame builds, and does not dig", async (t) => {
 });
 
 test("a thumb builds a cottage, copies it, and finds it again", async (t) => {
-  const viewport = { width: 360, height: 640 };
-  const user = await visitor(t, { viewport, isMobile: true, hasTouch: true });
-  const page = await user.play("?world=flat");
-  const screen = await user.context.newCDPSession(page);
-  const touch = (type, y) =>
-    screen.send("Input.dispatchTouchEvent", { type, touchPoints: y ? [{ x: 250, y }] : [] });
+  const { page, touch } = await oneThumb(t);
   const press = (name) => page.getByRole("button", { name, exact: true }).tap();
   const take = async (tool, material) => {
     await press("All materials and tools");

@@ -73,8 +73,10 @@ Variant mesh_blocks(Given given) {
                      {.margin = given[2].int32()}, &labels);
     Variant surface = surface_of(cubes);
     std::vector<Vector2> uvs(cubes.vertex_count);
-    for (std::size_t i = 0; i < cubes.index_count; ++i)
-        uvs[cubes.indices[i]][0] = static_cast<const std::uint8_t*>(labels)[i / 3];
+    for (std::size_t i = 0; i < cubes.index_count; ++i) {
+        const std::uint8_t label = static_cast<const std::uint8_t*>(labels)[i / 3];
+        uvs[cubes.indices[i]][0] = label;
+    }
     surface.set("labels", Variant::packed<Vector2>(uvs));
     return surface;
 }

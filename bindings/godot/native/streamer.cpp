@@ -109,6 +109,7 @@ bool Streamer::is_ready(const Box& box, std::int32_t kind) {
 }
 
 void Streamer::run() {
+    karst_lower_thread_priority();
     std::unique_lock lock(mutex_);
     while (!is_stopping_) {
         const std::int64_t frame = frame_;

@@ -41,7 +41,7 @@ public:
     StringName(const StringName&) = delete;
     StringName& operator=(const StringName&) = delete;
 
-    [[nodiscard]] void* get() const { return &handle_; }
+    [[nodiscard]] void* get() const { return static_cast<void*>(&handle_); }
 
 private:
     mutable void* handle_ = nullptr;

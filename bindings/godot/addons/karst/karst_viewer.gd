@@ -18,7 +18,7 @@ const _LEAST_FOR_BODIES := 16.0
 ## [member Camera3D.far] limits it too.
 @export_range(0.0, 8192.0, 1.0, "suffix:m") var horizon_distance := 4096.0
 ## Metres of colliders; 0 for none, and else 16 at least. Bodies farther off wait where they are.
-@export_range(0.0, 512.0, 1.0, "suffix:m") var collision_distance := 48.0
+@export_range(0.0, 512.0, 1.0, "suffix:m") var collision_distance := 32.0
 ## Metres within which each [KarstScatter] plants.
 @export_range(0.0, 512.0, 1.0, "suffix:m") var scatter_distance := 96.0
 
