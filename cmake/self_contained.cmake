@@ -8,6 +8,7 @@ endif()
 add_compile_options(-ffunction-sections -fdata-sections)
 if(MINGW)
   add_link_options(-static) # Else its threads would need a DLL.
+  configure_file(/usr/share/doc/mingw-w64-common/copyright ${dependencies}/licenses/mingw-w64.txt COPYONLY)
 endif()
 
 block()
