@@ -8,8 +8,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Past this the thread waits for the main one, which must empty the queue to show an edit.
-constexpr std::size_t max_queued_bytes = std::size_t{6} << 20;
+/// Past this the thread waits for the main one, since an edit or a collider must wait behind it
+/// all.
+constexpr std::size_t max_queued_bytes = std::size_t{2} << 20;
 constexpr std::int64_t frames_watched = 240;
 constexpr double max_watched_chunks = 32768;
 constexpr int chunk_shift = 5;

@@ -68,7 +68,7 @@ const _WATCH_SECONDS := 0.5
 @export var liquids_flow := true
 ## The main thread's time for streaming in each frame. An edit may take more, and a first load or a
 ## jump takes five times as much, or a quarter of a slow frame.
-@export_range(0.1, 16.0, 0.1, "suffix:ms") var frame_budget := 0.8
+@export_range(0.1, 16.0, 0.1, "suffix:ms") var frame_budget := 0.7
 
 @export_group("Origin")
 ## The voxel whose lowest corner is at this node. In the editor it starts at the spawn, and from there
@@ -210,7 +210,7 @@ func _notification(what: int) -> void:
 			get_tree().node_added.disconnect(_daylight.note_added)
 		NOTIFICATION_PROCESS:
 			var started := Time.get_ticks_usec()
-			_advance(get_process_delta_time(), started)
+			_advance(get_process_delta_time())
 			frame_time = (Time.get_ticks_usec() - started + _physics_usec) / 1000.0
 			_physics_usec = 0
 		NOTIFICATION_PHYSICS_PROCESS:
@@ -296,7 +296,7 @@ func _to_scene() -> Transform3D:
 	return global_transform if is_inside_tree() else transform
 
 
-func _advance(seconds: float, started: int) -> void:
+func _advance(seconds: float) -> void:
 	_watch_recipe(seconds)
 	_open_if_due()
 	if not _voxels.is_open():
@@ -313,7 +313,7 @@ func _advance(seconds: float, started: int) -> void:
 	_stream.is_filling = _stream.is_filling or _viewers.has_arrival
 	var flows := liquids_flow and not _is_guest and not Engine.is_editor_hint()
 	var budget := 1000.0 * (maxf(5.0 * frame_budget, 250.0 * minf(seconds, 0.4)) if _stream.is_filling else frame_budget)
-	_stream.advance([_viewers.records.values(), seconds if flows else 0.0, _daylight.wants_probe()], started + int(budget))
+	_stream.advance([_viewers.records.values(), seconds if flows else 0.0, _daylight.wants_probe()], Time.get_ticks_usec() + int(budget))
 	# Listeners may change anything, or free this node, so they are told afterwards.
 	for area in _areas.take_ready(_viewers):
 		area_ready.emit.call_deferred(area)
