@@ -222,8 +222,15 @@ TEST(Safety, AClientThatBreaksARuleIsDroppedAndSilentOnesKeepNobodyOut) {
           {to_bytes(Request{1, false, DoEdit{{Sphere{{}, std::nan("")}}}}), 1}}) {
         Puppet puppet(party.server->invite());
         puppet.join();
-        for (int i = 0; i < count; ++i) puppet.link->send(message);
-        puppet.until_dropped();
+        // On a busy machine one burst may come slowly enough to be within the limits, so a flood
+        // goes on.
+        bool is_first = true;
+        puppet.until([&, &text = message, burst = count] {
+            if (std::exchange(is_first, false) || (burst > 1 && puppet.link->backlog() == 0)) {
+                for (int i = 0; i < burst; ++i) puppet.link->send(text);
+            }
+            return !puppet.link->is_open();
+        });
     }
     // These are refused by the server too, and not only by a client that plays fair.
     Puppet puppet(party.server->invite());
