@@ -34,22 +34,22 @@ std::vector<Camera> eyes_of(const Camera& head) {
             {head.eye + aside, head.axes, -0.84, 1.38, -1.43, 0.97}};
 }
 
-/// Frames follow each other as in the game, with the sun moving, so shadow maps are redrawn as often
-/// as there.
+/// Frames follow each other as in the game, with the sun moving, so shadow maps are redrawn as
+/// often as there.
 void time_frames(const Gpu& gpu, World& world, const Sight& sight, const Quality& quality,
                  std::uint32_t views) {
     constexpr double frame_seconds = 1.0 / 90, hours_a_second = 24.0 / (20 * 60);
     const Extent size = views == 1 ? Extent{2560, 1440} : Extent{2064, 2208};
     const PassOptions options{.views = views, .is_standalone = quality.has_short_shaders};
     VulkanRenderer* renderer = nullptr;
-    Photographer photographer(
-        world,
-        [&](const MaterialTable& materials, bool) {
-            auto made = std::make_unique<VulkanRenderer>(gpu, materials, options);
-            renderer = made.get();
-            return made;
-        },
-        {.size = size, .hour = sight.hour, .quality = quality});
+    Photographer photographer(world,
+                              [&](const MaterialTable& materials, bool) {
+                                  auto made =
+                                      std::make_unique<VulkanRenderer>(gpu, materials, options);
+                                  renderer = made.get();
+                                  return made;
+                              },
+                              {.size = size, .hour = sight.hour, .quality = quality});
     Frame frame = photographer.compose(sight.from.value_or(photographer.first_viewpoint()));
     if (views == 2) {
         frame.head = frame.cameras[0];
@@ -71,8 +71,8 @@ void time_frames(const Gpu& gpu, World& world, const Sight& sight, const Quality
         for (const PassTime& pass : stats.passes) passes[pass.name] += pass.seconds;
     }
     for (auto& [name, sum] : passes) sum = tidy(sum * 1000 / measured);
-    print({{"name", fmt::format("gpu_{}_{}_{}", quality.name, views == 1 ? "1440p" : "stereo",
-                                sight.name)},
+    print({{"name",
+            fmt::format("gpu_{}_{}_{}", quality.name, views == 1 ? "1440p" : "stereo", sight.name)},
            {"device", gpu.properties().deviceName},
            {"gpu_ms", tidy(seconds * 1000 / measured)},
            {"triangles_a_view", stats.triangles},
