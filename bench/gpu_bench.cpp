@@ -38,7 +38,7 @@ std::vector<Camera> eyes_of(const Camera& head) {
 /// often as there.
 void time_frames(const Gpu& gpu, World& world, const Sight& sight, const Quality& quality,
                  std::uint32_t views) {
-    constexpr double frame_seconds = 1.0 / 90, hours_a_second = 24.0 / (20 * 60);
+    constexpr double frame_seconds = 1.0 / 90, hours_a_second = 24.0 / (30 * 60);
     const Extent size = views == 1 ? Extent{2560, 1440} : Extent{2064, 2208};
     const PassOptions options{.views = views, .is_standalone = quality.has_short_shaders};
     VulkanRenderer* renderer = nullptr;
