@@ -1,4 +1,4 @@
-# For 64-bit Windows. CMAKE_FIND_ROOT_PATH names a folder with the libraries, built for MinGW.
+# For 64-bit Windows. It goes with KARST_SELF_CONTAINED.
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR x86_64)
 set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)

@@ -19,7 +19,8 @@ block()
   endforeach()
   message(STATUS "Building Karst's dependencies from Debian's sources, which takes a minute or two the first time")
   execute_process(COMMAND ${CMAKE_COMMAND} -S ${PROJECT_SOURCE_DIR}/cmake/dependencies -B ${dependencies}/../build
-                          -G ${CMAKE_GENERATOR} --install-prefix ${dependencies} -DKARST_SOURCES=${KARST_SOURCES} ${options}
+                          -G ${CMAKE_GENERATOR} --install-prefix ${dependencies} -DKARST_SOURCES=${KARST_SOURCES}
+                          -DKARST_PROGRAM=${KARST_PROGRAM} -DKARST_TESTS=${KARST_TESTS} ${options}
                   OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
   cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
   execute_process(COMMAND ${CMAKE_COMMAND} --build ${dependencies}/../build --parallel ${cores} COMMAND_ERROR_IS_FATAL ANY)

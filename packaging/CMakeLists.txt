@@ -30,18 +30,29 @@ if(NOT KARST_PROGRAM)
   return()
 endif()
 
+install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples ${PROJECT_SOURCE_DIR}/recipes
+                  ${PROJECT_SOURCE_DIR}/data TYPE DOC PATTERN gallery EXCLUDE PATTERN imports EXCLUDE)
+if(KARST_SELF_CONTAINED)
+  install(DIRECTORY ${dependencies}/program-licenses/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses)
+endif()
+set(KARST_SITE ${PROJECT_BINARY_DIR}/web CACHE PATH "The game's page, which is installed if it has been built")
+if(WIN32)
+  # They are what one sees first in the unpacked folder.
+  install(TARGETS karst karst_console DESTINATION .)
+  install(FILES ${dependencies}/bin/vulkan-1.dll DESTINATION .)
+  install(DIRECTORY ${KARST_SITE}/ DESTINATION web OPTIONAL)
+  return()
+endif()
+
 set(data ${CMAKE_INSTALL_DATADIR})
 install(TARGETS karst)
-# `./dev package` builds the page first.
-install(DIRECTORY ${PROJECT_BINARY_DIR}/web DESTINATION ${data}/karst OPTIONAL)
+install(DIRECTORY ${KARST_SITE}/ DESTINATION ${data}/karst/web OPTIONAL)
 install(FILES karst.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES karst.bash DESTINATION ${data}/bash-completion/completions RENAME karst)
 install(FILES karst.desktop DESTINATION ${data}/applications)
 install(FILES karst.xml DESTINATION ${data}/mime/packages)
 install(FILES karst.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples ${PROJECT_SOURCE_DIR}/recipes
-                  ${PROJECT_SOURCE_DIR}/data TYPE DOC PATTERN gallery EXCLUDE PATTERN imports EXCLUDE)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)

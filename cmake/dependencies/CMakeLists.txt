@@ -1,4 +1,4 @@
-# Builds the library's dependencies from Debian's source packages, as static libraries, with any
+# Builds Karst's dependencies from Debian's source packages, as static libraries, with any
 # toolchain. KARST_SELF_CONTAINED runs this, and so can you:
 #
 #   cmake -S cmake/dependencies -B FOLDER --toolchain FILE --install-prefix PREFIX && cmake --build FOLDER
@@ -7,12 +7,20 @@ project(karst_dependencies LANGUAGES C CXX)
 include(ExternalProject)
 
 set(KARST_SOURCES ${CMAKE_BINARY_DIR}/sources CACHE PATH "Where the sources are unpacked; toolchains can share it")
+option(KARST_PROGRAM "Build what the program needs too" OFF)
+option(KARST_TESTS "Build GoogleTest too" OFF)
 set(packages highway glm fmtlib nlohmann-json3 tomlplusplus utfcpp meshoptimizer zlib libpng1.6 libzstd lerc tiff
              sqlite3 xxhash)
+if(KARST_TESTS)
+  set(test_packages googletest)
+endif()
 if(EMSCRIPTEN)
   list(APPEND packages imgui libsodium opus) # For the game.
+elseif(KARST_PROGRAM)
+  set(program_packages cli11 enet imgui libepoxy libjsoncpp libsdl2 libsodium libwebsockets openssl openxr-sdk-source opus
+                       qr-code-generator vulkan-loader)
 endif()
-foreach(package ${packages})
+foreach(package ${packages} ${program_packages} ${test_packages})
   if(NOT EXISTS ${KARST_SOURCES}/${package})
     list(APPEND missing ${package})
   endif()
@@ -23,6 +31,9 @@ endif()
 set(prefix ${CMAKE_INSTALL_PREFIX})
 foreach(package ${packages})
   configure_file(${KARST_SOURCES}/${package}/debian/copyright ${prefix}/licenses/${package}.txt COPYONLY)
+endforeach()
+foreach(package ${program_packages})
+  configure_file(${KARST_SOURCES}/${package}/debian/copyright ${prefix}/program-licenses/${package}.txt COPYONLY)
 endforeach()
 
 # With sections apart, a linker leaves out what Karst never calls.
@@ -50,8 +61,13 @@ function(dependency package)
                       LOG_CONFIGURE ON LOG_BUILD ON LOG_INSTALL ON LOG_OUTPUT_ON_FAILURE ON)
 endfunction()
 
-dependency(sqlite3 FOLDER ${CMAKE_CURRENT_SOURCE_DIR}/plain OPTIONS NAME=sqlite3 SOURCES=${KARST_SOURCES}/sqlite3)
-dependency(zlib FOLDER ${CMAKE_CURRENT_SOURCE_DIR}/plain OPTIONS NAME=z SOURCES=${KARST_SOURCES}/zlib)
+# plain_dependency(PACKAGE LIBRARY) is for those that plain/CMakeLists.txt builds.
+function(plain_dependency package name)
+  dependency(${package} FOLDER ${CMAKE_CURRENT_SOURCE_DIR}/plain OPTIONS NAME=${name} SOURCES=${KARST_SOURCES}/${package})
+endfunction()
+
+plain_dependency(sqlite3 sqlite3)
+plain_dependency(zlib z)
 dependency(libzstd FOLDER build/cmake OPTIONS ZSTD_BUILD_SHARED=OFF ZSTD_BUILD_PROGRAMS=OFF ZSTD_BUILD_TESTS=OFF
            ZSTD_LEGACY_SUPPORT=OFF ZSTD_MULTITHREAD_SUPPORT=OFF ZSTD_BUILD_DICTBUILDER=OFF)
 dependency(lerc)
@@ -66,8 +82,13 @@ dependency(glm OPTIONS GLM_TEST_ENABLE=OFF)
 dependency(nlohmann-json3 OPTIONS JSON_BuildTests=OFF)
 dependency(tomlplusplus)
 dependency(utfcpp)
+if(KARST_TESTS)
+  dependency(googletest)
+endif()
 if(EMSCRIPTEN)
-  dependency(imgui FOLDER ${CMAKE_CURRENT_SOURCE_DIR}/plain OPTIONS NAME=imgui SOURCES=${KARST_SOURCES}/imgui)
-  dependency(libsodium FOLDER ${CMAKE_CURRENT_SOURCE_DIR}/plain OPTIONS NAME=sodium SOURCES=${KARST_SOURCES}/libsodium)
+  plain_dependency(imgui imgui)
+  plain_dependency(libsodium sodium)
   dependency(opus OPTIONS OPUS_DISABLE_INTRINSICS=ON OPUS_STACK_PROTECTOR=OFF "CMAKE_C_FLAGS_RELEASE=${flags} -Oz")
+elseif(KARST_PROGRAM)
+  include(program.cmake)
 endif()

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <CLI/CLI.hpp>
-
 #include "cli/flags.hpp"
 #include "cli/host_console.hpp"
 #include "core/error.hpp"
@@ -9,8 +7,11 @@
 #include "core/profiler.hpp"
 #include "core/simd.hpp"
 #include "core/text.hpp"
+#include "desktop/window.hpp"
 #include "game/console.hpp"
 #include "os/os.hpp"
+// Last, since on Windows it brings in the system's headers, which make macros of everyday words.
+#include <CLI/CLI.hpp>
 
 namespace karst {
 namespace {
@@ -150,7 +151,11 @@ public:
             ->callback([this] { command_ = doctor_command; });
     }
 
-    int run(const std::vector<std::string>& words) {
+    int run(std::vector<std::string> words) {
+        // A double click gives nothing, and a world that is dropped on the program gives its path.
+        if (os::is_desktop_program() &&
+            (words.empty() || (words.size() == 1 && Path(words[0]).is_absolute())))
+            words.insert(words.begin(), "play");
         try {
             app_.parse(std::vector(words.rbegin(), words.rend()));
         } catch (const CLI::Success& help) {
@@ -255,6 +260,11 @@ private:
     void (*command_)(const Options&) = nullptr;
 };
 
+void report_failure(const std::string& message) {
+    std::fprintf(stderr, "%s\n", message.c_str());
+    if (os::errors_go_unseen()) show_fatal_error(message);
+}
+
 }  // namespace
 }  // namespace karst
 
@@ -266,9 +276,9 @@ int main(int count, char** words) {
             trace.emplace(path);
         return karst::CommandLine().run(arguments);
     } catch (const std::bad_alloc&) {
-        std::fputs("out of memory\n  fix: ask for a smaller box, view or picture\n", stderr);
+        karst::report_failure("out of memory\n  fix: ask for a smaller box, view or picture");
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "%s\n", error.what());
+        karst::report_failure(error.what());
         if (dynamic_cast<const karst::InputError*>(&error) != nullptr) return karst::exit_bad_input;
     }
     return karst::exit_failure;

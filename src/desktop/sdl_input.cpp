@@ -1,6 +1,7 @@
 #include "desktop/sdl_input.hpp"
 
 #include <SDL.h>
+#include "input/window_thread.hpp"
 
 namespace karst {
 
@@ -12,7 +13,10 @@ SdlInput::SdlInput() { SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); }
 SdlInput::~SdlInput() { SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER); }
 
 void SdlInput::poll() {
-    for (SDL_Event event; SDL_PollEvent(&event) != 0;) handle(event);
+    WindowThread::pump();
+    for (SDL_Event event;
+         SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) > 0;)
+        handle(event);
 }
 
 void SdlInput::rumble(float strength, double seconds) {

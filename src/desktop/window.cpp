@@ -53,6 +53,10 @@ std::string find_display() {
     return SDL_GetCurrentVideoDriver();
 }
 
+void show_fatal_error(const std::string& message) {
+    SDL_ShowSimpleMessageBox(SDL_MESSAGEBOX_ERROR, "Karst has stopped", message.c_str(), nullptr);
+}
+
 Window::Window(const std::optional<std::string>& title, Backend backend)
     : video_(title ? start_video() : start_video_for_pictures()) {
     const bool is_gl = backend == Backend::gl;

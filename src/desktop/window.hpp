@@ -11,6 +11,9 @@ namespace karst {
 /// The name of the display system that a window would open on. Throws Error if there is none.
 [[nodiscard]] std::string find_display();
 
+/// Shows it in a dialog, and waits until that is closed.
+void show_fatal_error(const std::string& message);
+
 enum class Backend : std::uint8_t { vulkan, gl };
 /// As `--renderer` spells them.
 inline constexpr std::array<std::string_view, 2> backend_names = {"vulkan", "gl"};

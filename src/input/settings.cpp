@@ -128,7 +128,7 @@ Settings load_settings(const Path& path) {
 }
 
 void save_settings(const Path& path, const Settings& settings) {
-    std::string text = std::string(heading) + "\n";
+    std::string text = fmt::format("{}\n", heading);
     // So a default that a later Karst changes reaches those who never chose otherwise.
     const auto add = [&](std::string_view key, const auto& value, bool is_default) {
         text += fmt::format("{}{} = {}\n", is_default ? "# " : "", key, value);

@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "input/clipboard.hpp"
 #include "input/controls.hpp"
+#include "input/window_thread.hpp"
 
 namespace karst {
 namespace {
@@ -67,10 +68,13 @@ std::optional<Control> control_named(std::string_view name) {
     return std::nullopt;
 }
 
-void set_clipboard(const std::string& text) { SDL_SetClipboardText(text.c_str()); }
+void set_clipboard(const std::string& text) {
+    WindowThread::post([text] { SDL_SetClipboardText(text.c_str()); });
+}
 
 std::string clipboard() {
-    const std::unique_ptr<char, void (*)(void*)> text(SDL_GetClipboardText(), SDL_free);
+    std::unique_ptr<char, void (*)(void*)> text(nullptr, SDL_free);
+    WindowThread::call([&] { text.reset(SDL_GetClipboardText()); });
     return text ? text.get() : "";
 }
 

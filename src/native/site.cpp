@@ -11,7 +11,9 @@ namespace karst {
 Path site_folder() {
     if (std::string chosen = os::variable("KARST_SITE"); !chosen.empty()) return chosen;
     const std::unique_ptr<char, void (*)(void*)> programs(SDL_GetBasePath(), SDL_free);
-    const Path prefix = (Path(programs ? programs.get() : ".") / "..").lexically_normal();
+    const Path folder = programs ? programs.get() : ".",
+               prefix = (folder / "..").lexically_normal();
+    if (std::filesystem::exists(folder / "web")) return folder / "web";
     return std::filesystem::exists(prefix / "share/karst") ? prefix / "share/karst/web"
                                                            : prefix / "web";
 }

@@ -3,7 +3,8 @@
 
 namespace karst {
 
-/// Where the game's page should be: at KARST_SITE, in the installation, or beside the build.
+/// Where the game's page should be: at KARST_SITE, beside the program, in the installation, or
+/// beside the build.
 [[nodiscard]] Path site_folder();
 
 /// For a host whose certificate is self-signed.

@@ -1,7 +1,8 @@
 #pragma once
-#include "desktop/sdl_input.hpp"
 #include "desktop/swapchain.hpp"
-#include "desktop/window.hpp"
+#include "input/input.hpp"
+#include "input/window_thread.hpp"
+
 #include "xr/session.hpp"
 
 namespace karst {
@@ -14,19 +15,25 @@ public:
     VrMirror(const Runtime& runtime, const std::optional<std::string>& title);
 
     [[nodiscard]] const Gpu& gpu() const { return gpu_; }
-    /// Each is null if there is no window.
-    [[nodiscard]] Window* window() const { return window_.get(); }
-    [[nodiscard]] Input* keyboard() { return keyboard_ ? &*keyboard_ : nullptr; }
+    /// Null if there is no window.
+    [[nodiscard]] Input* keyboard();
+    /// Neither waits for the window.
+    void set_title(const std::string& title);
+    void set_typing(bool on);
 
     /// An image that is free now, if there is one. It is to be copied into, and then presented.
     [[nodiscard]] std::optional<Target> acquire();
     void present();
 
 private:
+    struct Desk;
+    using OwnedDesk = std::unique_ptr<Desk, void (*)(Desk*)>;
+
+    [[nodiscard]] OwnedDesk open_desk(const std::optional<std::string>& title);
     [[nodiscard]] Gpu make_gpu(const Runtime& runtime);
 
-    std::unique_ptr<Window> window_;
-    std::optional<SdlInput> keyboard_;
+    std::optional<WindowThread> thread_;
+    OwnedDesk desk_;
     Gpu gpu_;
     std::optional<Swapchain> swapchain_;
 };

@@ -26,7 +26,7 @@ public:
                       {true, play_session.designer(), play_session.multiplayer()});
         FriendsMenu friends_menu(play_session, loop.game(), context.settings);
         VrShell shell(loop, context.settings, *this, [&] { friends_menu.draw(); });
-        if (mirror_.window() != nullptr) mirror_.window()->set_title(play_session.title());
+        mirror_.set_title(play_session.title());
         return play_session.play(loop, "Look at your wrist for the palette",
                                  [&] { return turn(loop, shell, context.settings); });
     }
@@ -48,7 +48,7 @@ private:
         if (is_interrupted()) session_.leave();
         if (Input* keyboard = mirror_.keyboard()) {
             keyboard->dispatch([&](const InputEvent& event) { return shell.handle(event); });
-            if (is_typing_ != shell.is_typing()) Window::set_typing(is_typing_ = shell.is_typing());
+            if (is_typing_ != shell.is_typing()) mirror_.set_typing(is_typing_ = shell.is_typing());
         }
         // The headset may be off for good, and its battery about to go.
         if (std::exchange(focused_, session_.is_focused()) && !focused_)

@@ -217,9 +217,16 @@ void set_variable(const char* name, const char* value) { ::setenv(name, value, 1
 std::string user_name() { return variable("USER"); }
 
 std::vector<Path> font_files() {
+    std::error_code ignored;
+    const Path programs = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
     return {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
-            "/usr/share/fonts/TTF/DejaVuSans.ttf"};
+            programs / "../share/karst/web/font.ttf", "/usr/share/fonts/TTF/DejaVuSans.ttf"};
 }
+
+// A desktop keeps them in its log.
+bool errors_go_unseen() { return false; }
+
+bool is_desktop_program() { return false; }
 
 bool may_have_display() { return !(variable("DISPLAY") + variable("WAYLAND_DISPLAY")).empty(); }
 

@@ -64,6 +64,10 @@ void on_interrupt(void (*handler)());
 /// A read from the terminal while in the background then fails, and does not halt the program.
 void keep_running_in_background();
 [[nodiscard]] bool errors_go_to_terminal();
+/// Whether standard error leads nowhere, as after a double click on Windows.
+[[nodiscard]] bool errors_go_unseen();
+/// Whether this is the program that is made to be double-clicked, and not typed.
+[[nodiscard]] bool is_desktop_program();
 
 /// Empty if it is not set.
 [[nodiscard]] std::string variable(const char* name);

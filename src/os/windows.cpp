@@ -77,6 +77,8 @@ bool has_typed(HANDLE console) {
     });
 }
 
+bool has_no_standard_error = false;
+
 }  // namespace
 
 int open_to_read(const Path& path) { return open_shared(path, GENERIC_READ, OPEN_EXISTING); }
@@ -161,6 +163,14 @@ std::optional<Path> user_folder(Folder /*which*/) {
 }
 
 std::vector<std::string> start_program(int count, char** /*words*/) {
+    has_no_standard_error = _get_osfhandle(2) < 0;
+    // A write to a stream that was never opened would fail.
+    for (const auto& [stream, mode] : {std::pair{stdin, "r"}, {stdout, "w"}, {stderr, "w"}}) {
+        if (_fileno(stream) < 0 || _get_osfhandle(_fileno(stream)) < 0)
+            std::freopen("NUL", mode, stream);
+    }
+    // In a file or a pipe, the C library would hold it back until the end.
+    std::setvbuf(stderr, nullptr, _IONBF, 0);
     SetConsoleOutputCP(CP_UTF8);
     SetConsoleCP(CP_UTF8);
     for (const int stream : {0, 1}) _setmode(stream, _O_BINARY);
@@ -202,6 +212,15 @@ bool errors_go_to_terminal() {
            SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;
 }
 
+bool errors_go_unseen() { return has_no_standard_error; }
+
+bool is_desktop_program() {
+    const auto* image = reinterpret_cast<const char*>(GetModuleHandleW(nullptr));
+    const auto* headers = reinterpret_cast<const IMAGE_NT_HEADERS*>(
+        image + reinterpret_cast<const IMAGE_DOS_HEADER*>(image)->e_lfanew);
+    return headers->OptionalHeader.Subsystem == IMAGE_SUBSYSTEM_WINDOWS_GUI;
+}
+
 std::string variable(const char* name) {
     const wchar_t* value = _wgetenv(Path(name).c_str());
     return value != nullptr ? utf8(value) : "";
@@ -213,7 +232,10 @@ std::string user_name() { return variable("USERNAME"); }
 
 std::vector<Path> font_files() {
     const Path folder = Path(variable("WINDIR")) / "Fonts";
-    return {folder / "verdana.ttf", folder / "tahoma.ttf"};
+    std::wstring program(32768, L'\0');
+    program.resize(GetModuleFileNameW(nullptr, program.data(), static_cast<DWORD>(program.size())));
+    return {Path(program).parent_path() / "web/font.ttf", folder / "verdana.ttf",
+            folder / "tahoma.ttf"};
 }
 
 bool may_have_display() { return true; }

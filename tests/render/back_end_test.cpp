@@ -186,6 +186,29 @@ TEST_F(BackEnds, DrawTheSameEyesStraightIntoAHeadsetsFramebuffer) {
     EXPECT_GT(mean_difference(wanted, eyes[0]), 4);
 }
 
+TEST_F(BackEnds, OpenGlTimesThePassesOfALaterFrameWithoutWaiting) {
+    if (!GlFeatures::find().timer_queries) GTEST_SKIP() << "this driver has no timer queries";
+    Staged staged("dungeon", 48);
+    GlRenderer renderer(staged.test.world.materials());
+    renderer.apply(staged.game.scene().everything_shown());
+    const GlObject framebuffer(GlKind::framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    const GlObject color = attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8, extent);
+    const GlTarget target{.framebuffer = framebuffer,
+                          .viewports = {{{0, 0, extent.width, extent.height}}}};
+    Frame frame = staged.game.frame(70, 1);
+    frame.times_passes = true;
+    EXPECT_THAT(renderer.draw(frame, target).passes, testing::IsEmpty());
+    glFinish();
+    std::map<std::string, double> seconds;
+    for (const PassTime& pass : renderer.draw(frame, target).passes)
+        seconds[pass.name] += pass.seconds;
+    EXPECT_GT(seconds["opaque terrain"], 0);
+    EXPECT_TRUE(seconds.contains("tone map"));
+    frame.times_passes = false;
+    EXPECT_THAT(renderer.draw(frame, target).passes, testing::IsEmpty());
+}
+
 TEST_F(BackEnds, TheShortShadersOutlineTheHighlightAndTheBrush) {
     TestWorld test(recipe_from(plain_world("-y")));
     Studio studio(*gpu, test.world, {.samples = 1, .is_standalone = true});

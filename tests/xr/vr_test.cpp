@@ -361,6 +361,17 @@ INSTANTIATE_TEST_SUITE_P(Fault, WithoutAnExtra,
                          testing::Values("no-window", "window-lost", "window-busy", "no-copying",
                                          "no-depth", "depth-lost"));
 
+TEST_F(WithFaults, DraggingTheMirrorDoesNotHoldTheHeadset) {
+    start(stone_where("-y"), "msaa = 1");
+    sync();
+    begin("window-dragged");
+    await("dragging");
+    state().left.stick = {0, 1};
+    until([&] { return player().feet.z < -3; });
+    end("window-dragged");
+    quit();
+}
+
 TEST_F(WithFaults, TheSimpleControllerDigsPlacesAndTeleports) {
     start_with("simple_controller");
     sync();

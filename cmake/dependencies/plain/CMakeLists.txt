@@ -1,7 +1,8 @@
-# The static library NAME from the folder SOURCES, for those whose own builds do not serve: SQLite's,
-# libsodium's and Dear ImGui's know no CMake toolchain, and zlib's always makes a shared library too.
+# The static library NAME from the folder SOURCES, for those whose own builds do not serve: zlib's always
+# makes a shared library too, and the others know no CMake toolchain.
 cmake_minimum_required(VERSION 3.25)
 project(${NAME} LANGUAGES C)
+set(package ${NAME})
 
 if(NAME STREQUAL sqlite3)
   add_library(sqlite3 ${SOURCES}/sqlite3.c)
@@ -18,15 +19,45 @@ elseif(NAME STREQUAL sodium)
   file(GLOB_RECURSE files ${root}/*.c)
   add_library(sodium ${files})
   target_include_directories(sodium PRIVATE ${root}/include/sodium ${SOURCES}/builds/msvc)
-  target_compile_options(sodium PRIVATE -Os -DCONFIGURED -DNATIVE_LITTLE_ENDIAN -fno-strict-aliasing -fwrapv)
+  target_compile_options(sodium PRIVATE -Os -DCONFIGURED -DSODIUM_STATIC -DNATIVE_LITTLE_ENDIAN -fno-strict-aliasing -fwrapv)
   # Its own source of random numbers for Emscripten works on one thread only. /dev/urandom works on all.
   set_source_files_properties(${root}/randombytes/randombytes.c PROPERTIES COMPILE_OPTIONS -U__EMSCRIPTEN__)
   install(DIRECTORY ${root}/include/ TYPE INCLUDE FILES_MATCHING PATTERN *.h)
   install(FILES ${SOURCES}/builds/msvc/version.h DESTINATION include/sodium)
+  set(package libsodium)
+  set(definitions -DSODIUM_STATIC)
+elseif(NAME STREQUAL qrcodegencpp)
+  enable_language(CXX)
+  add_library(qrcodegencpp ${SOURCES}/cpp/qrcodegen.cpp)
+  install(FILES ${SOURCES}/cpp/qrcodegen.hpp TYPE INCLUDE)
+elseif(NAME STREQUAL epoxy)
+  set(made ${CMAKE_BINARY_DIR}/epoxy)
+  file(MAKE_DIRECTORY ${made})
+  execute_process(COMMAND python3 ${SOURCES}/src/gen_dispatch.py --source --header --outputdir ${made}
+                          ${SOURCES}/registry/gl.xml ${SOURCES}/registry/wgl.xml COMMAND_ERROR_IS_FATAL ANY)
+  file(WRITE ${CMAKE_BINARY_DIR}/config.h "#define ENABLE_EGL 0\n#define ENABLE_GLX 0\n")
+  add_library(epoxy ${made}/gl_generated_dispatch.c ${SOURCES}/src/dispatch_common.c)
+  if(WIN32)
+    target_sources(epoxy PRIVATE ${made}/wgl_generated_dispatch.c ${SOURCES}/src/dispatch_wgl.c)
+  endif()
+  target_include_directories(epoxy PRIVATE ${CMAKE_BINARY_DIR} ${SOURCES}/include ${SOURCES}/src)
+  target_compile_options(epoxy PRIVATE -O1 -DHAVE_STRDUP -D_GNU_SOURCE -fno-function-sections -fno-data-sections)
+  # SDL made the context, so it is asked for the functions. On Windows, libepoxy would look for those of
+  # OpenGL ES in a DLL that no driver has.
+  foreach(lookup gles2_dlsym gles3_dlsym get_proc_address get_bootstrap_proc_address)
+    set_property(SOURCE ${made}/gl_generated_dispatch.c APPEND PROPERTY COMPILE_DEFINITIONS epoxy_${lookup}=SDL_GL_GetProcAddress)
+  endforeach()
+  install(FILES ${SOURCES}/include/epoxy/common.h ${SOURCES}/include/epoxy/gl.h ${made}/gl_generated.h DESTINATION include/epoxy)
+  set(libraries -lSDL2 $<$<BOOL:${WIN32}>:-lopengl32>)
 else()
   file(GLOB files ${SOURCES}/*.c)
   list(FILTER files EXCLUDE REGEX "/gz[a-z]*\\.c$")
   add_library(z ${files})
+  set(package zlib)
   install(FILES ${SOURCES}/zlib.h ${SOURCES}/zconf.h TYPE INCLUDE)
 endif()
 install(TARGETS ${NAME})
+list(JOIN libraries " " libraries)
+file(GENERATE OUTPUT ${package}.pc CONTENT "Name: ${package}\nDescription: ${package}\nVersion: 0
+Cflags: -I${CMAKE_INSTALL_PREFIX}/include ${definitions}\nLibs: -L${CMAKE_INSTALL_PREFIX}/lib -l${NAME} ${libraries}\n")
+install(FILES ${CMAKE_BINARY_DIR}/${package}.pc DESTINATION lib/pkgconfig)

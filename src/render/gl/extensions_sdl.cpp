@@ -11,7 +11,8 @@ GlFeatures GlFeatures::find() {
             .parallel_compile = epoxy_has_gl_extension("GL_KHR_parallel_shader_compile"),
             .anisotropy = epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic") &&
                           !gl_device_name().starts_with("llvmpipe"),
-            .float_targets = epoxy_has_gl_extension("GL_EXT_color_buffer_float")};
+            .float_targets = epoxy_has_gl_extension("GL_EXT_color_buffer_float"),
+            .timer_queries = epoxy_has_gl_extension("GL_EXT_disjoint_timer_query")};
 }
 
 void gl_use_depth_from_zero() { glClipControlEXT(GL_LOWER_LEFT, GL_ZERO_TO_ONE); }

@@ -14,7 +14,9 @@ GlFeatures GlFeatures::find() {
         .parallel_compile =
             emscripten_webgl_enable_extension(context, "KHR_parallel_shader_compile"),
         .anisotropy = emscripten_webgl_enable_extension(context, "EXT_texture_filter_anisotropic"),
-        .float_targets = emscripten_webgl_enable_extension(context, "EXT_color_buffer_float")};
+        .float_targets = emscripten_webgl_enable_extension(context, "EXT_color_buffer_float"),
+        .timer_queries =
+            emscripten_webgl_enable_extension(context, "EXT_disjoint_timer_query_webgl2")};
 }
 
 void gl_use_depth_from_zero() { glClipControlEXT(GL_LOWER_LEFT_EXT, GL_ZERO_TO_ONE_EXT); }

@@ -21,6 +21,7 @@ GlObject::GlObject(GlKind kind) : kind_(kind) {
         case GlKind::renderbuffer: glGenRenderbuffers(1, &name_); break;
         case GlKind::vertex_array: glGenVertexArrays(1, &name_); break;
         case GlKind::sampler: glGenSamplers(1, &name_); break;
+        case GlKind::query: glGenQueries(1, &name_); break;
         case GlKind::program: name_ = glCreateProgram(); break;
     }
 }
@@ -34,6 +35,7 @@ GlObject::~GlObject() {
         case GlKind::renderbuffer: glDeleteRenderbuffers(1, &name_); break;
         case GlKind::vertex_array: glDeleteVertexArrays(1, &name_); break;
         case GlKind::sampler: glDeleteSamplers(1, &name_); break;
+        case GlKind::query: glDeleteQueries(1, &name_); break;
         case GlKind::program: glDeleteProgram(name_); break;
     }
 }

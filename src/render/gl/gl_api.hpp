@@ -25,6 +25,7 @@ struct GlFeatures {
     bool parallel_compile = false;
     bool anisotropy = false;
     bool float_targets = false;  ///< Without them there is no HDR, and one pass draws a frame.
+    bool timer_queries = false;  ///< Without them only a photograph's passes are timed.
 };
 
 /// The device, as its driver names it.
@@ -46,6 +47,7 @@ enum class GlKind : std::uint8_t {
     renderbuffer,
     vertex_array,
     sampler,
+    query,
     program
 };
 

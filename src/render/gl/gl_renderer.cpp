@@ -174,7 +174,7 @@ int GlRenderer::draw_squares(Squares which, std::uint32_t count,
 }
 
 void GlRenderer::lap(const char* name) {
-    if (!since_lap_) return;
+    if (!since_lap_) return timer_.lap(name);
     glFinish();
     laps_.push_back({name, std::exchange(*since_lap_, {}).seconds()});
 }
@@ -241,6 +241,8 @@ FrameStats GlRenderer::submit(const Frame& frame, const GlTarget& target, bool i
     const FramePlan& plan = Renderer::plan(
         frame, {.height = extent.height, .is_hdr = has_hdr_ && target.kind == screen}, is_photo);
     since_lap_ = is_photo && frame.times_passes ? std::optional(Stopwatch()) : std::nullopt;
+    const bool is_queried = !is_photo && frame.times_passes && options_.features.timer_queries;
+    if (is_queried) timer_.start();
     FrameStats stats = plan.stats;
     glEnable(GL_DEPTH_TEST);
     glClearDepthf(0);
@@ -258,7 +260,7 @@ FrameStats GlRenderer::submit(const Frame& frame, const GlTarget& target, bool i
         stats.draws += run(FramePass::Stage::translucent, frame, plan);
         stats.draws += run(FramePass::Stage::overlay, frame, plan);
     }
-    stats.passes = std::exchange(laps_, {});
+    stats.passes = is_queried ? timer_.finish() : std::exchange(laps_, {});
     return stats;
 }
 

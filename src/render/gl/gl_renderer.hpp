@@ -3,6 +3,7 @@
 #include "render/gl/gl_framebuffers.hpp"
 #include "render/gl/gl_panels.hpp"
 #include "render/gl/gl_terrain.hpp"
+#include "render/gl/gl_timer.hpp"
 
 namespace karst {
 
@@ -69,7 +70,7 @@ private:
     /// one upright.
     void begin_pass(bool flips, bool encodes, int view) const;
 
-    /// OpenGL ES has no clock, so this waits for the GPU, and only in a photograph.
+    /// In a photograph it waits for the GPU, which needs no extension.
     void lap(const char* name) override;
     int draw_filtered(std::size_t image) override;
     int draw_tone_mapped() override;
@@ -91,8 +92,9 @@ private:
         pipelines_;  ///< For one view at a time, and for multiview.
     Pipelines* in_use_ = nullptr;
     std::vector<GlPipeline> filters_;     ///< Then the tone map, or without HDR just a copy.
-    std::optional<Stopwatch> since_lap_;  ///< Set while passes are timed.
+    std::optional<Stopwatch> since_lap_;  ///< Set while a photograph's passes are timed.
     std::vector<PassTime> laps_;
+    GlTimer timer_;
     GlTerrain terrain_;
     GlShadowMap shadows_;
     std::optional<GlSceneBuffer> scene_;
