@@ -58,6 +58,7 @@ Frame Photographer::frame_from(const Camera& camera, double seconds) {
     frame.max_triangles = options_.quality.triangles;
     frame.hour = options_.hour;
     frame.seconds = seconds;
+    frame.atmosphere.lamp = frame.atmosphere.lamp || options_.has_lamp;
     frame.passes = options_.passes;
     frame.times_passes = true;
     // From inside something there is no light to get used to.

@@ -18,6 +18,7 @@ struct ShotOptions {
     double view = SceneOptions::usual_view;
     double hour = default_hour;
     bool depth_of_field = false;
+    bool has_lamp = false;     ///< The head lamp is lit, even where the recipe's starts dark.
     bool is_panorama = false;  ///< Equirectangular, with the yaw of `look` in the middle.
     Quality quality = qualities[0];
     PassSet passes = PassSet().set();

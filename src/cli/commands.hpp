@@ -18,10 +18,13 @@ struct Options {
     std::string output;
     std::optional<std::string> seed, threads, at, look, size, view, time, box, scale, quality, name,
         listen, address, players, keys, base, blocks, height, exaggerate, clearance, simplify, tile,
-        shard, spacing, encoding, renderer, cert, key, link, backups, field, frames, without;
+        shard, spacing, encoding, renderer, cert, key, link, backups, field, frames, without, fit,
+        triangles, nozzle, count, where;
     std::vector<std::string> via;
     bool json = false, slice = false, depth_of_field = false, vr = false, smooth = false,
-         big_endian = false, light = false, local = false, web = false, panorama = false;
+         big_endian = false, light = false, local = false, web = false, panorama = false,
+         lamp = false, grid = false, print = false, cast = false, liquids = false, surface = false,
+         compress = false;
 };
 
 void play_command(const Options& options);
@@ -30,6 +33,7 @@ void run_command(const Options& options);
 void serve_command(const Options& options);
 void shot_command(const Options& options);
 void map_command(const Options& options);
+void seeds_command(const Options& options);
 void info_command(const Options& options);
 void check_command(const Options& options);
 void backup_command(const Options& options);

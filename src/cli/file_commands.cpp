@@ -67,7 +67,21 @@ void export_command(const Options& options) {
         .path = options.output,
         .bakes_light = options.light,
         .is_local = options.local,
-        .tolerance = number_of("--simplify", options.simplify, "METRES", 0, 16).value_or(0)};
+        .tolerance = number_of("--simplify", options.simplify, "METRES", 0, 16).value_or(0),
+        .fit = number_of("--fit", options.fit, "MM", 1, 10'000).value_or(0),
+        .is_surface = options.surface,
+        .is_compressed = options.compress,
+        .is_print = options.print || options.cast,
+        .is_cast = options.cast,
+        .has_liquids = options.liquids};
+    wanted.nozzle = number_of("--nozzle", options.nozzle, "MM", 0.01, 5).value_or(wanted.nozzle);
+    if ((options.nozzle || options.liquids) && !wanted.is_print)
+        throw InputError({options.nozzle ? "--nozzle" : "--liquids"}, "this is only for a print",
+                         "add --print, or leave this out");
+    if (options.triangles)
+        wanted.triangles = read_flag("--triangles", *options.triangles, "N", [](Arguments& args) {
+            return args.integer(ExportOptions::min_triangles, ExportOptions::max_triangles);
+        });
     if (options.tile)
         wanted.tile = read_flag("--tile", *options.tile, "N",
                                 [](Arguments& args) { return args.integer(1, 1 << 20); });
@@ -86,16 +100,29 @@ void export_command(const Options& options) {
     ThreadPool jobs(threads_of(options));
     const OpenWorld world(options, Access::read, jobs, {});
     const VoxelBox near = wanted.box.grown(2 * chunk_edge);
-    world->catch_up({near.min, {near.max.x, options.light ? world_limit : near.max.y, near.max.z}});
+    world->catch_up(
+        {near.min,
+         {near.max.x, options.light || options.surface || options.cast ? world_limit : near.max.y,
+          near.max.z}});
     wanted.progress = interruptible_progress();
     export_box(*world, wanted, [](const Exported& file) {
         const auto& [low, high] = file.box;
-        const nlohmann::ordered_json line = {
+        nlohmann::ordered_json line = {
             {"file", file.path.string()},
             {"box", {low.x, low.y, low.z, high.x, high.y, high.z}},
             {extension_of(file.path) == ".vox" || extension_of(file.path) == ".schem" ? "voxels"
                                                                                       : "triangles",
              file.count}};
+        if (file.millimetres) {
+            const Vec3 size = glm::round(*file.millimetres * 100.0) / 100.0;
+            line["millimetres"] = {size.x, size.y, size.z};
+        }
+        if (const std::optional<PrintChanges>& print = file.print)
+            line["changed"] = {{"detail", print->detail},
+                               {"joined", print->joined},
+                               {"dropped", print->dropped},
+                               {"filled", print->filled},
+                               {"thickened", print->thickened}};
         print_result(json_text(line));
     });
 }

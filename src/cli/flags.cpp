@@ -33,6 +33,12 @@ std::optional<VoxelBox> box_of(const Options& options) {
                      [](Arguments& args) { return args.box(); });
 }
 
+std::optional<int> scale_of(const Options& options) {
+    if (!options.scale) return std::nullopt;
+    return read_flag("--scale", *options.scale, "METRES",
+                     [](Arguments& args) { return args.integer(1, 4096); });
+}
+
 HeightmapLayout heightmap_layout_of(const Options& options) {
     HeightmapLayout layout{.order = options.big_endian ? std::endian::big : std::endian::little};
     if (options.size)

@@ -15,6 +15,8 @@ void check_seed(const Options& options, const WorldSource& source);
 [[nodiscard]] int threads_of(const Options& options);
 
 [[nodiscard]] std::optional<VoxelBox> box_of(const Options& options);
+/// Metres for each pixel of a map.
+[[nodiscard]] std::optional<int> scale_of(const Options& options);
 [[nodiscard]] HeightmapLayout heightmap_layout_of(const Options& options);
 
 /// That of --name, or else `usual`.

@@ -99,6 +99,7 @@ public:
              "desktop, or standalone for a headset's budget");
         shot->add_flag("--depth-of-field", options_.depth_of_field,
                        "Focus on what is in the middle");
+        shot->add_flag("--lamp", options_.lamp, "Light the head lamp");
         flag(shot, "--without", "PASS,...", options_.without,
              "Any of light_shafts, deep_clouds, contact_shadows, lamp_shadows, reflections and "
              "bloom");
@@ -117,6 +118,8 @@ public:
         flag(map, "--field", "NAME", options_.field, "Draw this field of the recipe instead");
         map->add_flag("--slice", options_.slice,
                       "Draw a cut through the density instead, across the box's thinnest side");
+
+        add_seeds(map);
 
         CLI::App* info = add("info", "Describe any file that Karst reads", info_command);
         info->add_option("FILE", options_.world, "The file, or a preset")->required();
@@ -170,6 +173,27 @@ public:
     }
 
 private:
+    void add_seeds(CLI::App* map) {
+        CLI::App* seeds = add("seeds", "Draw a sheet of maps, one for each seed", seeds_command);
+        seeds
+            ->add_option("WORLD", options_.world,
+                         "A recipe (.toml), a preset, or a saved world whose recipe to use")
+            ->required();
+        seeds->add_option("-o,--output", options_.output, "The picture to write")
+            ->required()
+            ->type_name("F.png");
+        seeds->footer("--seed is the first to try; 1 by default.");
+        flag(seeds, "--count", "N", options_.count, "How many seeds to try; 24 by default");
+        flag(seeds, "--where", "CONDITION", options_.where,
+             "Keep those for which this formula holds, at the origin");
+        flag(seeds, "--box", "X1,Y1,Z1,X2,Y2,Z2", options_.box,
+             "What each map shows; 2 km round the origin by default");
+        flag(seeds, "--scale", "METRES", options_.scale,
+             "For each pixel; by default so that a map has 128 a side");
+        for (CLI::App* command : {map, seeds})
+            command->add_flag("--grid", options_.grid, "Add coordinates and a scale");
+    }
+
     void add_import(CLI::App* info) {
         CLI::App* in =
             add("import", "Make a world from a model, heightmap or cave survey", import_command);
@@ -210,7 +234,8 @@ private:
         CLI::App* out =
             add("export", "Write a part of the world as a closed model", export_command);
         out->add_option("WORLD", options_.world, world_help)->required();
-        out->add_option("-o,--output", options_.output, "A .glb, .obj, .stl, .vox or .schem file")
+        out->add_option("-o,--output", options_.output,
+                        "A .glb, .obj, .stl, .3mf, .vox or .schem file")
             ->required()
             ->type_name("F.glb");
         flag(out, "--box", "X1,Y1,Z1,X2,Y2,Z2", options_.box, "Opposite corners, both included")
@@ -218,6 +243,16 @@ private:
         out->add_flag("--light", options_.light, "Bake the light into a .glb");
         flag(out, "--simplify", "METRES", options_.simplify,
              "Give smooth rock fewer triangles, moving it by about that much");
+        flag(out, "--triangles", "N", options_.triangles,
+             "A budget: a light model, with its colours at its corners");
+        out->add_flag("--surface", options_.surface, "Only what can be seen from outside");
+        out->add_flag("--compress", options_.compress, "Pack a .glb with meshopt");
+        flag(out, "--fit", "MM", options_.fit, "Scale the longest side to this many millimetres");
+        out->add_flag("--print", options_.print, "Make one solid body on a base, for a 3D printer");
+        out->add_flag("--cast", options_.cast, "Print the air of the caves instead");
+        out->add_flag("--liquids", options_.liquids, "Print liquids as if they were solid");
+        flag(out, "--nozzle", "MM", options_.nozzle,
+             "No part of a print is thinner; 0.4 by default");
         out->add_flag("--local", options_.local, "Put the box's lowest corner at the origin");
         flag(out, "--tile", "N", options_.tile, "Write a file for each cube of N voxels a side");
         flag(out, "--shard", "I/K", options_.shard, "Write only every Kth tile, from the Ith");

@@ -12,8 +12,10 @@
 namespace karst {
 namespace {
 
-Image field_picture(const World& world, const std::string& name, const VoxelBox& box, int scale) {
+Image field_picture(const World& world, const std::string& name, const VoxelBox& box, int scale,
+                    bool has_grid) {
     FieldMap map = draw_field(world, require_field(world.recipe(), name), box, scale);
+    if (has_grid) draw_grid(map.image, box.min, scale);
     std::vector<LegendEntry> legend;
     for (const double part : {1.0, 0.75, 0.5, 0.25, 0.0})
         legend.push_back({fmt::format("{:.4g}", glm::mix(map.range.low, map.range.high, part)),
@@ -33,11 +35,9 @@ VoxelBox box_round_player(World& world, bool slice, int half) {
 
 void map_command(const Options& options) {
     const std::optional<VoxelBox> box = box_of(options);
-    std::optional<int> given_scale;
-    if (options.scale)
-        given_scale = read_flag("--scale", *options.scale, "METRES", [](Arguments& args) {
-            return static_cast<int>(args.integer(1, 4096));
-        });
+    const std::optional<int> given_scale = scale_of(options);
+    if (options.grid && options.slice)
+        throw InputError({"--grid"}, "a slice has no coordinates", "leave --grid or --slice out");
     if (given_scale && options.slice)
         throw InputError({"--scale"}, "a slice has a pixel for each voxel",
                          "leave --scale or --slice out");
@@ -55,14 +55,15 @@ void map_command(const Options& options) {
     const VoxelBox part =
         box ? *box : box_round_player(*world, options.slice, scale == 1 ? 256 : 512 * scale);
     if (options.field)
-        return write_file(options.output,
-                          encode_png(field_picture(*world, *options.field, part, scale)));
+        return write_file(options.output, encode_png(field_picture(*world, *options.field, part,
+                                                                   scale, options.grid)));
     world->catch_up(part);
     const int thinnest =
         std::min({2, 0, 1}, [&](int a, int b) { return part.size(a) < part.size(b); });
     Image map = options.slice ? draw_slice(*world, part, thinnest)
                 : scale == 1  ? draw_map(*world, part)
                               : draw_overview(*world, part, scale);
+    if (options.grid) draw_grid(map, part.min, scale);
     std::vector<LegendEntry> legend;
     for (const Biome& biome : biomes) legend.push_back({biome.name, biome.color});
     if (!options.slice) draw_legend(map, legend);

@@ -29,7 +29,9 @@ PassSet passes_without(const std::string& list) {
 }
 
 ShotOptions shot_options(const Options& options) {
-    ShotOptions shot{.depth_of_field = options.depth_of_field, .is_panorama = options.panorama};
+    ShotOptions shot{.depth_of_field = options.depth_of_field,
+                     .has_lamp = options.lamp,
+                     .is_panorama = options.panorama};
     if (options.panorama && options.depth_of_field)
         throw InputError({"--panorama"}, "a panorama has no one thing to focus on",
                          "leave --depth-of-field or --panorama out");

@@ -29,6 +29,18 @@ namespace karst {
     return tiles;
 }
 
+/// A parallel for, in rounds, so that `report` is called on this thread.
+inline void in_rounds(const World& world, std::size_t count,
+                      const std::function<void(double)>& report,
+                      const std::function<void(std::size_t)>& work) {
+    const std::size_t round = 64 * static_cast<std::size_t>(world.jobs().threads());
+    for (std::size_t first = 0; first < count; first += round) {
+        report(static_cast<double>(first) / static_cast<double>(count));
+        world.jobs().for_each(std::min(round, count - first),
+                              [&](std::size_t i) { work(first + i); });
+    }
+}
+
 /// Runs `make(ChunkPos)` on the workers for each chunk that `box` touches, and gives the results to
 /// `use` in order, on this thread. Only a few are held at once. `report` is told the part done.
 template <class Make, class Use>

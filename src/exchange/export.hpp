@@ -7,6 +7,8 @@ struct ExportOptions {
     static constexpr double max_chunks = 1 << 22,
                             max_tiles = 1 << 20;  ///< In one file, and in all.
 
+    static constexpr int min_triangles = 12, max_triangles = 2'000'000;
+
     VoxelBox box;
     Path path;  ///< Its ending chooses the format.
     bool bakes_light = false;
@@ -17,12 +19,32 @@ struct ExportOptions {
     /// does.
     int shard = 0, shards = 1;
     Progress progress = no_progress;
+
+    double fit = 0;             ///< Millimetres for the longest side, or 0 for its own size.
+    std::size_t triangles = 0;  ///< A budget, or 0 for none.
+    bool is_surface = false;    ///< Just what can be seen from outside, and so not closed.
+    bool is_compressed = false;
+    bool is_print = false;
+    /// Each is of a print: it is of the caves' air; it has liquids as if they were solid.
+    bool is_cast = false, has_liquids = false;
+    double nozzle = 0.4;  ///< Millimetres.
+};
+
+/// What it took to make a box printable.
+struct PrintChanges {
+    double detail = 0;  ///< Metres: it has nothing finer.
+    /// Loose pieces that were stood on pillars or left out, and sealed caves.
+    std::int64_t joined = 0, dropped = 0, filled = 0;
+    std::int64_t thickened = 0;  ///< Places where parts met at just an edge or a corner.
 };
 
 struct Exported {
     Path path;
     VoxelBox box;
     std::int64_t count;  ///< Of triangles, or of a .vox file's voxels.
+    std::optional<Vec3>
+        millimetres;  ///< Of one that is fitted or printed: its width, depth and height.
+    std::optional<PrintChanges> print;
 };
 
 /// Throws InputError if that cannot be exported, whatever the world.

@@ -33,8 +33,9 @@ class ObjWriter : public MeshWriter {
 public:
     explicit ObjWriter(const MeshFile& file)
         : file_(file), beside_(file.path, file.guard), output_(file.path), swatches_(file.recipe) {
-        output_.append(fmt::format("# Karst; a unit is a metre, and y is up\nmtllib {}.mtl\no {}\n",
-                                   beside_.stem(), beside_.stem()));
+        output_.append(fmt::format("# Karst; a unit is a {}, and y is up\nmtllib {}.mtl\no {}\n",
+                                   file.is_in_millimetres ? "millimetre" : "metre", beside_.stem(),
+                                   beside_.stem()));
     }
 
     void add(const Part& part) override {

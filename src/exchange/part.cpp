@@ -44,6 +44,20 @@ void Part::lay_texture(float metres) {
     weld();
 }
 
+void Part::shade_flat() {
+    std::vector<Corner> own;
+    for (std::size_t first = 0; first < indices.size(); first += 3) {
+        const auto at = [&](std::size_t i) { return corners[indices[first + i]].position; };
+        const glm::vec3 area = glm::cross(at(1) - at(0), at(2) - at(0));
+        for (std::size_t i = 0; i < 3; ++i)
+            own.push_back(
+                {at(i), area == glm::vec3(0) ? glm::vec3(0, 1, 0) : glm::normalize(area) + 0.F});
+    }
+    corners = std::move(own);
+    std::iota(indices.begin(), indices.end(), 0);
+    weld();
+}
+
 void Part::align_normals() {
     constexpr float least = 0.1F;  // The cosine of the angle between the two.
     for (std::size_t first = 0; first < indices.size(); first += 3) {

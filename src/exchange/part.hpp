@@ -9,7 +9,8 @@
 
 namespace karst {
 
-/// All that decides how a surface is coloured. Each becomes a material of the file.
+/// All that decides how a surface is coloured. Each becomes a material of the file. With air, the
+/// colour is just that of the stain, or with none is white.
 struct MaterialKey {
     Material material = Material::air;
     int facing = 1;  ///< As for MaterialInfo::surface.
@@ -31,7 +32,7 @@ struct Corner {
 };
 static_assert(sizeof(Corner) == 40);
 
-/// The triangles of one MaterialKey in one chunk.
+/// Triangles of one MaterialKey.
 struct Part {
     MaterialKey key;
     std::vector<Corner> corners;
@@ -41,6 +42,8 @@ struct Part {
     void weld();
     /// Lays the texture on each triangle along the axis that it faces the most.
     void lay_texture(float metres);
+    /// Gives each triangle corners of its own, with its normal.
+    void shade_flat();
     /// Where a corner's normal faces away from its triangle, as on rock thinner than a voxel, that
     /// triangle gets a corner of its own with the normal turned just far enough.
     void align_normals();

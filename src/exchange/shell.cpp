@@ -110,7 +110,7 @@ void ShellMesher::find_biomes(ChunkPos pos) {
 std::uint16_t ShellMesher::part_for(const Neighbourhood& around, VoxelPos voxel, Face face,
                                     QuadTrim trim) {
     MaterialKey key;
-    if (options_.is_for_printing) {
+    if (!options_.has_materials) {
         // Only what is curved is to be simplified, so that is kept apart.
         const bool is_curved =
             options_.tolerance > 0 &&
@@ -173,6 +173,7 @@ void ShellMesher::find_patches(const Neighbourhood& around, Face face) {
     voxels_of({}).clipped(box_).for_each([&](VoxelPos voxel) {
         const int index = index_of(voxel);
         if (shells_[index] == 0 || shells_[index] == shells_[index + ahead]) return;
+        if (hides(across(voxel, face))) return;
         const FaceRectangle rectangle{voxel, face, part_for(around, voxel, face)};
         const std::array<Side, 4> sides = sides_of(voxel, face, 1, 1);
         const BakedLight light =
@@ -256,7 +257,7 @@ void ShellMesher::add_triangles(const FaceRectangle& rectangle) {
 
 void ShellMesher::add_plants(const Neighbourhood& around) {
     for (const PackedQuad quad : mesh_plants(around).quads) {
-        if (!box_.contains(quad.voxel())) continue;
+        if (!box_.contains(quad.voxel()) || hides(quad.voxel())) continue;
         Part& part = parts_[part_for(around, quad.voxel(), Face::pos_z)];
         const BakedLight light = options_.bakes_light ? baker_.in(quad.voxel()) : BakedLight{};
         for (const std::uint32_t index : plant_indices)
@@ -332,8 +333,8 @@ void ShellMesher::simplify_curved_parts() {
     }
     for (Part& part : parts_) {
         const Shape shape = world_.materials().shape(part.key.material);
-        if (options_.is_for_printing ? part.key.facing != curved_facing
-                                     : shape != Shape::smooth && shape != Shape::liquid)
+        if (!options_.has_materials ? part.key.facing != curved_facing
+                                    : shape != Shape::smooth && shape != Shape::liquid)
             continue;
         part.weld();
         simplify(part, options_.tolerance, [&](glm::vec3 point) {
@@ -368,8 +369,9 @@ std::vector<Part> ShellMesher::mesh(ChunkPos pos, const ShellOptions& options) {
         shells_[index_of(p)] =
             by_material[static_cast<std::size_t>(lattice_.material(index_of(p)))];
     });
-    if (options.bakes_light) baker_.gather(world_, pos, around);
-    if (!options.is_for_printing && std::ranges::any_of(around.at({}).palette(), [&](Material m) {
+    if (options.bakes_light || (options.is_surface && world_.recipe().atmosphere.sky))
+        baker_.gather(world_, pos, around);
+    if (options.has_materials && std::ranges::any_of(around.at({}).palette(), [&](Material m) {
             return around.materials[m].tinted;
         }))
         find_biomes(pos);
@@ -388,7 +390,7 @@ std::vector<Part> ShellMesher::mesh(ChunkPos pos, const ShellOptions& options) {
     if (!options.is_for_printing) add_plants(around);
     if (around.materials.has_shapes())
         voxels_of({}).clipped(box_).for_each([&](VoxelPos p) {
-            if (around.materials.is_boxes(lattice_.material(index_of(p))))
+            if (around.materials.is_boxes(lattice_.material(index_of(p))) && !hides(p))
                 add_shaped_block(around, p);
         });
     for (Part& part : parts_) finish(part, pos);

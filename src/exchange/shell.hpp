@@ -14,6 +14,9 @@ struct ShellOptions {
     /// All that is solid makes one bare shell, with exactly two triangles at each edge. Else what
     /// is opaque makes one, as do leaves, each glass and each liquid.
     bool is_for_printing = false;
+    bool has_materials = true;  ///< Else all is of one.
+    bool is_surface = false;    ///< It lacks the box's sides, and in a world with a sky all that no
+                                ///< daylight reaches.
     bool bakes_light = false;
     float tolerance = 0;  ///< Metres, to simplify by.
 };
@@ -39,6 +42,11 @@ private:
 
     /// 0 for none.
     [[nodiscard]] std::uint16_t shell_of(Material material) const;
+    /// Whether a face towards that voxel is left out.
+    [[nodiscard]] bool hides(VoxelPos open) const {
+        return options_.is_surface &&
+               (!box_.contains(open) || (world_.recipe().atmosphere.sky && !baker_.sees_sky(open)));
+    }
     [[nodiscard]] bool is_buried(const Neighbourhood& around) const;
     void find_biomes(ChunkPos pos);
     [[nodiscard]] std::uint16_t part_for(const Neighbourhood& around, VoxelPos voxel, Face face,

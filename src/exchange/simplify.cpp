@@ -15,6 +15,9 @@ constexpr double least_alignment = 0.3, sharpest_crease = -0.6;
 /// A triangle's height over its longest side.
 constexpr double thinnest = 0.01;
 constexpr std::size_t most_neighbours = 48;
+/// In the units of the positions. Each rung is twice the last.
+constexpr double lowest_rung = 1 / 32.0;
+constexpr int rungs = 20;
 
 struct Vertex {
     Vec3 position{};
@@ -27,8 +30,8 @@ struct Vertex {
 
 class Simplifier {
 public:
-    Simplifier(const Part& part, double tolerance, const std::function<bool(glm::vec3)>& is_shared)
-        : most_error_(tolerance * tolerance) {
+    Simplifier(const Part& part, const std::function<bool(glm::vec3)>& is_shared)
+        : left_(part.indices.size() / 3) {
         for (const Corner& corner : part.corners) vertices_.push_back({corner.position});
         for (std::size_t i = 0; i < part.indices.size(); i += 3)
             add({part.indices[i], part.indices[i + 1], part.indices[i + 2]});
@@ -41,22 +44,25 @@ public:
         }
     }
 
-    std::vector<Index> run() {
-        // A collapse that was refused may be allowed once its surroundings have changed.
-        for (int pass = 0; pass < 3; ++pass) {
+    /// Returns the triangles in their order. One that is gone is all zeros.
+    const std::vector<Triangle>& run(double tolerance, std::size_t budget) {
+        // A collapse that was refused may be allowed once its surroundings have changed, so all are
+        // offered again at each rung of a ladder. The tolerance decides only where on that it
+        // stops.
+        for (int rung = 0; rung < rungs && left_ > budget; ++rung) {
+            const double reach = std::ldexp(lowest_rung, rung);
+            most_error_ = reach * reach;
             for (Index v = 0; v < vertices_.size(); ++v) offer(v);
-            while (!queue_.empty()) {
+            while (!queue_.empty() && left_ > budget) {
                 const auto [error, from, to] = queue_.top();
+                if (error > tolerance * tolerance) return triangles_;
                 queue_.pop();
                 if (along(from, to) && error == error_of(from, to) && may_collapse(from, to))
                     collapse(from, to);
             }
+            if (reach >= tolerance) break;
         }
-        std::vector<Index> indices;
-        for (const Triangle& t : triangles_) {
-            if (t[0] != t[1]) indices.insert(indices.end(), t.begin(), t.end());
-        }
-        return indices;
+        return triangles_;
     }
 
 private:
@@ -170,6 +176,7 @@ private:
             if (has(triangle, to)) {
                 for (const Index v : triangle) std::erase(vertices_[v].triangles, t);
                 triangle = {};
+                --left_;
             } else {
                 std::ranges::replace(triangle, from, to);
                 vertices_[to].triangles.push_back(t);
@@ -184,7 +191,8 @@ private:
     using Collapse =
         std::tuple<double, Index, Index>;  ///< Its error, and from which vertex to which.
 
-    double most_error_;
+    std::size_t left_;  ///< Triangles.
+    double most_error_ = 0;
     std::vector<Vertex> vertices_;
     std::vector<Triangle> triangles_;  ///< One that is gone is all zeros.
     std::map<std::pair<Index, Index>, Vec3> rim_normals_;
@@ -194,7 +202,38 @@ private:
 }  // namespace
 
 void simplify(Part& part, float tolerance, const std::function<bool(glm::vec3)>& is_shared) {
-    part.indices = Simplifier(part, tolerance, is_shared).run();
+    Simplifier simplifier(part, is_shared);
+    part.indices.clear();
+    for (const Triangle& t : simplifier.run(tolerance, 0)) {
+        if (t[0] != t[1]) part.indices.insert(part.indices.end(), t.begin(), t.end());
+    }
+}
+
+std::size_t simplify_to(std::vector<Part>& parts, std::size_t budget) {
+    Part whole;
+    for (const Part& part : parts) {
+        for (const Index index : part.indices)
+            whole.indices.push_back(static_cast<Index>(whole.corners.size()) + index);
+        for (const Corner& corner : part.corners) whole.corners.push_back({corner.position});
+    }
+    whole.weld();
+    Simplifier simplifier(whole, [](glm::vec3) { return false; });
+    std::span<const Triangle> triangles = simplifier.run(HUGE_VAL, budget);
+    std::size_t left = 0;
+    for (Part& part : parts) {
+        const std::size_t count = part.indices.size() / 3;
+        part = {part.key};
+        for (const Triangle& t : triangles.first(count)) {
+            for (std::size_t i = 0; i < 3 && t[0] != t[1]; ++i) {
+                part.indices.push_back(static_cast<Index>(part.corners.size()));
+                part.corners.push_back(whole.corners[t[i]]);
+            }
+        }
+        triangles = triangles.subspan(count);
+        left += part.indices.size() / 3;
+    }
+    std::erase_if(parts, [](const Part& part) { return part.indices.empty(); });
+    return left;
 }
 
 }  // namespace karst

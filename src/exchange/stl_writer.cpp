@@ -8,8 +8,10 @@ constexpr std::size_t title_bytes = 80;
 
 class StlWriter : public MeshWriter {
 public:
-    explicit StlWriter(const Path& path) : path_(path), file_(path) {
-        std::string header = "Karst; a unit is a metre of the world, and z is up";
+    explicit StlWriter(const MeshFile& file) : path_(file.path), file_(file.path) {
+        std::string header = file.is_in_millimetres
+                                 ? "Karst; a unit is a millimetre, and z is up"
+                                 : "Karst; a unit is a metre of the world, and z is up";
         header.resize(title_bytes + sizeof(std::uint32_t));
         file_.append(header);
     }
@@ -20,9 +22,7 @@ public:
         bytes_.clear();
         for (std::size_t first = 0; first < part.indices.size(); first += 3) {
             const auto turned = [&](std::size_t i) {
-                const glm::vec3 p = part.corners[part.indices[first + i]].position;
-                // Some programs match corners by their bytes, so there is to be no -0.
-                return glm::vec3(p.x + 0.F, 0 - p.z, p.y + 0.F);
+                return turned_z_up(part.corners[part.indices[first + i]].position);
             };
             const glm::vec3 a = turned(0), b = turned(1), c = turned(2);
             const Vec3 normal = glm::cross(Vec3(b - a), Vec3(c - a));
@@ -49,7 +49,7 @@ private:
 }  // namespace
 
 std::unique_ptr<MeshWriter> stl_writer(const MeshFile& file) {
-    return std::make_unique<StlWriter>(file.path);
+    return std::make_unique<StlWriter>(file);
 }
 
 }  // namespace karst

@@ -31,7 +31,8 @@ std::string safe_name(std::string_view text) {
 }
 
 std::size_t Swatches::index_of(MaterialKey key) {
-    if (all_.size() >= most_exact && key.stain != Stain::none && !indices_.contains(key))
+    if (all_.size() >= most_exact && key.stain != Stain::none && key.material != Material::air &&
+        !indices_.contains(key))
         key.stain =
             static_cast<Stain>((static_cast<std::uint32_t>(key.stain) & 0x1e0e0e0U) | 0x101010U);
     const auto [entry, is_new] = indices_.try_emplace(key, all_.size());
@@ -40,6 +41,12 @@ std::size_t Swatches::index_of(MaterialKey key) {
 }
 
 Swatch Swatches::make(const MaterialKey& key) {
+    if (key.material == Material::air) {
+        const Color color = key.stain != Stain::none ? color_of(key.stain) : Color{255, 255, 255};
+        std::string name =
+            key.stain != Stain::none ? "color_" + color_text(color).substr(1) : "terrain";
+        return {std::move(name), {to_linear(color), 1}, color};
+    }
     const MaterialInfo& material = recipe_.materials[key.material];
     const Surface& surface = material.surface(key.facing);
     const bool is_stained = key.stain != Stain::none;
@@ -70,6 +77,7 @@ Swatch Swatches::make(const MaterialKey& key) {
                                    : linear * tint,
                         1.F);
     };
+    swatch.mean = to_color(dyed(own));
     bool has_alpha = false;
     if ((!surface.picture && surface.pattern == Pattern::plain) ||
         (is_stained && all_.size() >= most_exact)) {

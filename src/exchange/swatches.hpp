@@ -11,6 +11,7 @@ namespace karst {
 struct Swatch {
     std::string name;     ///< Safe in a file's name, and unlike any other's.
     glm::vec4 factor{1};  ///< Linear colour and alpha, which multiply any texture.
+    Color mean;           ///< Roughly that of the two together.
     std::string png;      ///< May be empty.
     RenderBucket bucket = RenderBucket::solid;
     float emission = 0, roughness = 1;

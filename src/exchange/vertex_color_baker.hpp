@@ -22,6 +22,12 @@ public:
     [[nodiscard]] BakedLight in(VoxelPos voxel) const { return mean({voxel, voxel}, {0, 1, 0}); }
     /// On a shaped block, which may have no light of its own.
     [[nodiscard]] BakedLight on_shape(VoxelPos voxel, Face face) const;
+    /// False for a voxel, in the chunk or next to it, that is open and gets none of the sky's
+    /// light.
+    [[nodiscard]] bool sees_sky(VoxelPos voxel) const {
+        const std::uint32_t cell = cells_.cell(LightNeighbourhood::index_of(voxel));
+        return cell == LightNeighbourhood::opaque || cell >> 24 != 0;
+    }
     /// Of an even light.
     [[nodiscard]] static BakedLight from(glm::vec3 linear);
 

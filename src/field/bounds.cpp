@@ -1,5 +1,5 @@
 // Exactly rounded operations are monotonic, so their results at the ends of an interval bound
-// those within it. Only the series (sin, cos, exp, log) need a margin.
+// those within it. Only the series (sin, cos, exp, log, atan) need a margin.
 #include "field/bounds.hpp"
 
 #include <algorithm>
@@ -44,6 +44,7 @@ Interval bound_op(Op op, Interval a, Interval b, Interval c) {
         case Op::cos: return wave(op, a);
         case Op::exp:
             return spanning(fold_op(op, a.low) * (1 - 1e-9), fold_op(op, a.high) * (1 + 1e-9));
+        case Op::atan:
         case Op::log: return {fold_op(op, a.low) - 1e-9, fold_op(op, a.high) + 1e-9};
         case Op::add: return spanning(a.low + b.low, a.high + b.high);
         case Op::sub: return spanning(a.low - b.high, a.high - b.low);

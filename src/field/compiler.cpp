@@ -193,6 +193,9 @@ private:
                     function->build == nullptr ? ", with any options named, like octaves = 4" : ""),
                 name.line);
         }
+        if ((args.size() - function->fewest) % function->group != 0)
+            fail(fmt::format("{} has a point that lacks a coordinate", name.text),
+                 fmt::format("write {}({})", name.text, function->usage), name.line);
         return function->build != nullptr ? function->build(tape_, args)
                                           : function->build_noise(tape_, noise, args);
     }

@@ -1,6 +1,8 @@
 #include "field/functions.hpp"
 
+#include <bit>
 #include <cmath>
+#include <numbers>
 
 #include "voxel/random.hpp"
 
@@ -50,6 +52,85 @@ NodeId length(Tape& t, Args a) {
     NodeId sum = t.apply(Op::square, a[0]);
     for (const NodeId part : a.subspan(1)) sum = t.apply(Op::add, sum, t.apply(Op::square, part));
     return t.apply(Op::sqrt, sum);
+}
+
+NodeId rounded(Tape& t, Args a) {
+    return t.apply(Op::floor, t.apply(Op::add, a[0], t.constant(0.5)));
+}
+
+NodeId sign_of(Tape& t, Args a) {
+    const NodeId above = t.apply(Op::less, Tape::zero, a[0]);
+    return t.apply(Op::sub, above, t.apply(Op::less, a[0], Tape::zero));
+}
+
+NodeId angle(Tape& t, Args a) {
+    const NodeId ahead = t.constant(std::numbers::pi), back = t.constant(-std::numbers::pi);
+    const NodeId half_turn = t.apply(Op::select, t.apply(Op::less, a[0], Tape::zero), back, ahead);
+    const NodeId turn =
+        t.apply(Op::select, t.apply(Op::less, a[1], Tape::zero), half_turn, Tape::zero);
+    return t.apply(Op::add, t.apply(Op::atan, t.apply(Op::div, a[0], a[1])), turn);
+}
+
+/// All three have as many coordinates.
+NodeId distance_to_segment(Tape& t, Args point, Args from, Args to) {
+    std::vector<NodeId> offset, span;
+    NodeId along = Tape::zero, whole = Tape::zero;
+    for (std::size_t i = 0; i < point.size(); ++i) {
+        offset.push_back(t.apply(Op::sub, point[i], from[i]));
+        span.push_back(t.apply(Op::sub, to[i], from[i]));
+        along = t.apply(Op::add, along, t.apply(Op::mul, offset[i], span[i]));
+        whole = t.apply(Op::add, whole, t.apply(Op::square, span[i]));
+    }
+    const NodeId part =
+        clamp(t, std::array{t.apply(Op::div, along, whole), Tape::zero, t.constant(1)});
+    for (std::size_t i = 0; i < point.size(); ++i)
+        offset[i] = t.apply(Op::sub, offset[i], t.apply(Op::mul, part, span[i]));
+    return length(t, offset);
+}
+
+NodeId segment_distance(Tape& t, Args a) {
+    const std::size_t axes = a.size() / 3;
+    return distance_to_segment(t, a.first(axes), a.subspan(axes, axes), a.last(axes));
+}
+
+NodeId path_distance(Tape& t, Args a) {
+    std::vector<NodeId> distances;
+    for (std::size_t i = 2; i + 2 < a.size(); i += 2)
+        distances.push_back(
+            distance_to_segment(t, a.first(2), a.subspan(i, 2), a.subspan(i + 2, 2)));
+    return across<Op::min>(t, distances);
+}
+
+NodeId read_at(Tape& t, Args a) {
+    return t.moved(a[0], {a[1], a.size() == 4 ? a[2] : Tape::y, a.back()});
+}
+
+/// An unrelated number from 0 up to 1 for each three arguments.
+class RandomTable final : public Table {
+public:
+    explicit RandomTable(std::uint64_t seed) : seed_(seed) {}
+
+    [[nodiscard]] int dimensions() const override { return 3; }
+    void sample(const std::array<Operand, 3>& at, double* out, int count) const override {
+        for (int i = 0; i < count; ++i) {
+            std::uint64_t seed = seed_;
+            // Adding 0 turns -0 into 0.
+            for (const Operand& part : at)
+                seed = derive_seed(seed, std::bit_cast<std::uint64_t>(part[i] + 0.0));
+            out[i] = Random(seed).real();
+        }
+    }
+    [[nodiscard]] Interval bounds(const std::array<Interval, 3>& /*box*/) const override {
+        return {0, 1};
+    }
+
+private:
+    std::uint64_t seed_;
+};
+
+NodeId random_number(Tape& t, Noise noise, Args a) {
+    const auto arg = [&](std::size_t i) { return i < a.size() ? a[i] : Tape::zero; };
+    return t.look_up(std::make_shared<const RandomTable>(noise.seed), arg(0), arg(1), arg(2));
 }
 
 /// The rise over the next metre east and the next south, together.
@@ -115,6 +196,24 @@ constexpr auto functions = std::to_array<Function>({
     {"sin", "radians", 1, 1, unary<Op::sin>},
     {"cos", "radians", 1, 1, unary<Op::cos>},
     {"exp", "value", 1, 1, unary<Op::exp>},
+    {"log", "value", 1, 1, unary<Op::log>},
+    {"round", "value", 1, 1, rounded},
+    {"sign", "value", 1, 1, sign_of},
+    {"atan2", "z, x", 2, 2, angle},
+    {"at", "field, x, z) or (field, x, y, z", 3, 4, read_at},
+    {.name = "segment_distance",
+     .usage = "x, z, x1, z1, x2, z2) or (x, y, z, x1, y1, z1, x2, y2, z2",
+     .fewest = 6,
+     .most = 9,
+     .build = segment_distance,
+     .group = 3},
+    {.name = "path_distance",
+     .usage = "x, z, x1, z1, x2, z2, ...",
+     .fewest = 6,
+     .most = 2 * many + 2,
+     .build = path_distance,
+     .group = 2},
+    {"random", ") or (a, b, c", 0, 3, nullptr, random_number},
     {"min", "a, b, ...", 2, many, across<Op::min>},
     {"max", "a, b, ...", 2, many, across<Op::max>},
     {"mod", "value, period", 2, 2, modulo},

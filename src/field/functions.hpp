@@ -17,6 +17,7 @@ struct Function {
     NodeId (*build_noise)(Tape&, Noise, std::span<const NodeId>) = nullptr;
     NoiseKind noise = NoiseKind::perlin;
     bool ridged = false;
+    std::size_t group = 1;  ///< Arguments past the fewest come so many at a time.
 };
 
 [[nodiscard]] std::span<const Function> formula_functions();

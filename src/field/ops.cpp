@@ -72,6 +72,18 @@ HWY_INLINE V logarithm(V value) {
     return (twos + truth(halve)) * splat(std::numbers::ln2) + s * sum;
 }
 
+HWY_INLINE V arc_tangent(V slope) {
+    const V one = splat(1), size = hn::Abs(slope);
+    const auto is_steep = hn::Gt(size, one);
+    V t = hn::IfThenElse(is_steep, one / hn::Max(size, one), size);
+    // Halving the angle twice brings it to where Gregory's series is short.
+    for (int i = 0; i < 2; ++i) t = t / (one + hn::Sqrt(one + t * t));
+    V sum = splat(0);
+    for (int n = 23; n > 0; n -= 2) sum = splat(4.0 / n) - sum * (t * t);
+    return hn::CopySign(hn::IfThenElse(is_steep, splat(std::numbers::pi / 2) - t * sum, t * sum),
+                        slope);
+}
+
 template <Op O>
 HWY_INLINE V apply(V a, V b, V c) {
     const V zero = splat(0);
@@ -83,6 +95,7 @@ HWY_INLINE V apply(V a, V b, V c) {
     if constexpr (O == Op::cos) return sine_of_turns(splat(0.25) - hn::Abs(turns_of(a)));
     if constexpr (O == Op::exp) return exponential(a);
     if constexpr (O == Op::log) return logarithm(a);
+    if constexpr (O == Op::atan) return arc_tangent(a);
     if constexpr (O == Op::add) return saturate(a + b);
     if constexpr (O == Op::sub) return saturate(a - b);
     if constexpr (O == Op::mul) return saturate(a * b);

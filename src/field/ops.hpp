@@ -22,6 +22,7 @@ enum class Op : std::uint8_t {
     cos,
     exp,
     log,  ///< Takes anything below 1e-300 as that.
+    atan,
     add,
     sub,
     mul,

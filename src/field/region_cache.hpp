@@ -19,16 +19,19 @@ struct RegionKey {
 
 /// Results that take a whole region to work out, for the tables that formulas read. Each must be a
 /// pure function of its key, so one that is dropped and made again has the same bits. It may read
-/// the regions of a coarser cache, and never those of its own. The least recently used are dropped
+/// the regions of an earlier cache, and never those of its own. The least recently used are dropped
 /// to keep within a budget. Any thread may ask, and each region is made by just one.
 template <class Region>
 class RegionCache {
 public:
     /// `budget` bounds the sum of the regions' `bytes()`, less those that callers still hold.
-    RegionCache(std::size_t budget, std::function<Region(RegionKey)> make)
+    explicit RegionCache(std::size_t budget, std::function<Region(RegionKey)> make = {})
         : budget_(budget), make_(std::move(make)) {}
 
-    [[nodiscard]] std::shared_ptr<const Region> at(RegionKey key) const {
+    [[nodiscard]] std::shared_ptr<const Region> at(RegionKey key) const { return at(key, make_); }
+    /// For an owner that cannot say how to make a region until it asks for one.
+    [[nodiscard]] std::shared_ptr<const Region> at(
+        RegionKey key, const std::function<Region(RegionKey)>& make) const {
         std::unique_lock lock(mutex_);
         const auto [found, is_new] = places_.try_emplace(key);
         if (is_new) found->second = order_.insert(order_.begin(), std::make_shared<Slot>(key));
@@ -36,7 +39,7 @@ public:
         const std::shared_ptr<Slot> slot = order_.front();
         if (!slot->region) {
             lock.unlock();
-            fill(*slot);
+            fill(*slot, make);
         }
         return {slot, slot->region.get()};
     }
@@ -57,10 +60,10 @@ private:
     };
     using Order = std::list<std::shared_ptr<Slot>>;
 
-    void fill(Slot& slot) const {
+    void fill(Slot& slot, const std::function<Region(RegionKey)>& make) const {
         const std::lock_guard making(slot.making);
         if (slot.region) return;
-        auto region = std::make_unique<const Region>(make_(slot.key));
+        auto region = std::make_unique<const Region>(make(slot.key));
         const std::lock_guard lock(mutex_);
         slot.region = std::move(region);
         if (slot.is_listed) bytes_ += slot.region->bytes();

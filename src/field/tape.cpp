@@ -57,15 +57,22 @@ NodeId Tape::look_up(const std::shared_ptr<const Table>& table, NodeId at_x, Nod
 }
 
 NodeId Tape::substitute(NodeId root, NodeId axis, NodeId other) {
+    std::array<NodeId, 3> to = {x, y, z};
+    to[axis - x] = other;
+    return moved(root, to);
+}
+
+NodeId Tape::moved(NodeId root, const std::array<NodeId, 3>& to) {
+    const int changed = (to[0] != x ? on_x : 0) | (to[1] != y ? on_y : 0) | (to[2] != z ? on_z : 0);
     std::vector<NodeId> twins(root + 1);
     for (const NodeId id : needs(root)) {
         const Node node = nodes_[id];
         const NodeId a = twins[node.args[0]], b = twins[node.args[1]], c = twins[node.args[2]];
-        twins[id] = id == axis                             ? other
-                    : (node.axes & nodes_[axis].axes) == 0 ? id
-                    : node.op == Op::noise                 ? noise(Noise(noise_of(node)), a, b, c)
-                    : node.op == Op::table                 ? look_up(tables_[node.which], a, b, c)
-                                                           : apply(node.op, a, b, c);
+        twins[id] = id >= x && id <= z           ? to[id - x]
+                    : (node.axes & changed) == 0 ? id
+                    : node.op == Op::noise       ? noise(Noise(noise_of(node)), a, b, c)
+                    : node.op == Op::table       ? look_up(tables_[node.which], a, b, c)
+                                                 : apply(node.op, a, b, c);
     }
     return twins[root];
 }

@@ -42,6 +42,8 @@ public:
 
     /// `root` with `axis`, one of x, y and z, replaced by `other`.
     NodeId substitute(NodeId root, NodeId axis, NodeId other);
+    /// The same with all three replaced at once.
+    NodeId moved(NodeId root, const std::array<NodeId, 3>& to);
     /// The same nodes, whose noises skip the octaves that are finer than `step` metres, and whose
     /// tables do likewise.
     [[nodiscard]] Tape coarsened(double step) const;

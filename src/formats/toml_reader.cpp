@@ -200,27 +200,35 @@ bool TomlValue::boolean() const {
     return node_->as_boolean()->get();
 }
 
+double TomlValue::real() const {
+    if (is_text() && file_->evaluate) return file_->evaluate(*this);
+    return node_->is_integer() ? static_cast<double>(node_->as_integer()->get())
+           : is_number()       ? node_->as_floating_point()->get()
+                               : NAN;
+}
+
+void TomlValue::fail_range(const std::string& wanted) const {
+    if (is_text() && file_->evaluate)
+        fail(
+            fmt::format("{} must be {}, and its formula gives {}", in_quotes(key_), wanted, real()),
+            "bring it into that range, with clamp or round if need be");
+    fail(fmt::format("{} must be {}", in_quotes(key_), wanted),
+         "write one in that range, with no quotes");
+}
+
 double TomlValue::number(double low, double high) const {
-    const double value = node_->is_integer() ? static_cast<double>(node_->as_integer()->get())
-                         : is_number()       ? node_->as_floating_point()->get()
-                                             : NAN;
-    if (!(value >= low && value <= high)) {
-        fail(fmt::format("{} must be a number from {} to {}", in_quotes(key_), low, high),
-             "write one in that range, with no quotes");
-    }
+    const double value = real();
+    if (!(value >= low && value <= high))
+        fail_range(fmt::format("a number from {} to {}", low, high));
     return value;
 }
 
 std::int64_t TomlValue::long_integer(std::int64_t low, std::int64_t high) const {
     std::optional<std::int64_t> value = node_->value_exact<std::int64_t>();
-    if (const auto real = node_->value_exact<double>();
-        real && std::abs(*real) < 1e15 && *real == std::floor(*real)) {
-        value = static_cast<std::int64_t>(*real);
-    }
-    if (!value || *value < low || *value > high) {
-        fail(fmt::format("{} must be a whole number from {} to {}", in_quotes(key_), low, high),
-             "write one in that range, with no quotes");
-    }
+    if (const double other = real(); !value && std::abs(other) < 1e15 && other == std::floor(other))
+        value = static_cast<std::int64_t>(other);
+    if (!value || *value < low || *value > high)
+        fail_range(fmt::format("a whole number from {} to {}", low, high));
     return *value;
 }
 

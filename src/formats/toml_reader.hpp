@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -59,6 +60,9 @@ public:
 
 private:
     [[nodiscard]] const toml::table& table() const;
+    /// Of a number, or of a formula where the file takes those. Else it is NaN.
+    [[nodiscard]] double real() const;
+    [[noreturn]] void fail_range(const std::string& wanted) const;
 
     const toml::node* node_;
     std::string key_;
@@ -81,6 +85,9 @@ public:
     /// Removes a key, or a list's table of that name, by a path with dots. If there is none,
     /// returns the paths that there are where this one goes astray.
     std::optional<std::vector<std::string>> erase(std::string_view path);
+
+    /// If it is set, text may stand wherever a number does, and this gives its value or throws.
+    std::function<double(const TomlValue&)> evaluate;
 
 private:
     friend class TomlValue;

@@ -22,9 +22,10 @@ Edit edit_of(Tool tool, const Region& region, Material material, const Recipe& r
 }
 
 Material empty_material(const Recipe& recipe, double y) {
-    // A flood with dry places under it is left to flow into what is dug.
-    return recipe.flood && recipe.tape[recipe.flooded].value > 0 && y < recipe.flood->y + 1
-               ? recipe.flood->material
+    // A flood with dry places or other liquids under it is left to flow into what is dug.
+    return recipe.sea && recipe.floods.size() == 1 && recipe.tape[recipe.sea->where].value > 0 &&
+                   y < recipe.sea->y + 1
+               ? recipe.sea->material
                : Material::air;
 }
 

@@ -66,6 +66,17 @@ const Model& clipboard_of(const Console& console) {
 
 bool names_clipboard(const std::string& name) { return lower_case(name) == "clipboard"; }
 
+/// Takes the next word if it names one of the recipe's prefabs, and a position follows it.
+const Prefab* accept_prefab(const Recipe& recipe, Arguments& args) {
+    Arguments rest = args;
+    const auto found = rest.is_done() ? recipe.prefabs.end() : recipe.prefabs.find(rest.word());
+    if (found == recipe.prefabs.end() || names_clipboard(found->first) || rest.is_done() ||
+        rest.word().find_first_not_of("~+-.0123456789") != std::string_view::npos)
+        return nullptr;
+    (void)args.word();
+    return found->second.get();
+}
+
 }  // namespace
 
 Outcome set(Console& console, Arguments& args) {
@@ -143,8 +154,10 @@ Outcome copy(Console& console, Arguments& args) {
 }
 
 Outcome paste(Console& console, Arguments& args) {
-    Path path = args.path(
-        3, [](const std::string& name) { return names_model(name) || names_clipboard(name); });
+    const Prefab* prefab = accept_prefab(console.world().recipe(), args);
+    Path path = prefab != nullptr ? "" : args.path(3, [](const std::string& name) {
+        return names_model(name) || names_clipboard(name);
+    });
     const VoxelPos corner = args.voxel();
     const Orientation orientation = read_orientation(args);
     args.finish();
@@ -156,7 +169,9 @@ Outcome paste(Console& console, Arguments& args) {
     try {
         World& world = console.world();
         const auto pending = std::make_shared<PendingPaste>(
-            is_clipboard
+            prefab != nullptr ? PendingPaste(world, model_of(*prefab, world.materials()), {},
+                                             corner, false, orientation)
+            : is_clipboard
                 ? PendingPaste(world, clipboard_of(console), {}, corner, false, orientation)
                 : PendingPaste::read(world, path, corner, orientation));
         const auto answer = [pending](std::int64_t voxels) {

@@ -10,6 +10,7 @@
 #include "game/commands.hpp"
 #include "game/hunt.hpp"
 #include "game/spawn.hpp"
+#include "world/locate.hpp"
 #include "world/paste.hpp"
 #include "world/queries.hpp"
 #include "world/recipe_queries.hpp"
@@ -90,6 +91,12 @@ Outcome field(Console& console, Arguments& args) {
     sample_field(console.world(), node, [&](std::size_t) { return corner_of(voxel) + 0.5; },
                  {&value, 1});
     return Json{{"value", value + 0.0}};
+}
+
+Outcome nearest(Console& console, Arguments& args) {
+    const std::string name = args.rest();
+    const std::optional<Vec3> found = locate(console.world(), name, console.player().body.feet);
+    return Json{{"position", found ? position(*found) : Json()}};
 }
 
 Outcome count(Console& console, Arguments& args) {
@@ -357,6 +364,7 @@ constexpr auto all_commands = std::to_array<Command>({
     {"ray X Y Z DX DY DZ REACH", ray},
     {"surface X Z", surface},
     {"field NAME X Y Z", field},
+    {"locate NAME", nearest},
     {"set X Y Z MATERIAL", commands::set},
     {"fill X1 Y1 Z1 X2 Y2 Z2 MATERIAL", commands::fill},
     {"sphere X Y Z RADIUS MATERIAL", commands::sphere},
@@ -407,9 +415,9 @@ bool Console::is_command(std::string_view line, const Location& where) {
 
 bool Console::may_change_world(std::string_view line) {
     const Command* command = command_of(words_of(line), {});
-    constexpr std::array looking = {get,       count,         hash,  light,           ray,
-                                    surface,   field,         where, karst::treasure, players,
-                                    waypoints, commands::copy};
+    constexpr std::array looking = {get,       count,          hash,   light,           ray,
+                                    surface,   field,          where,  karst::treasure, players,
+                                    waypoints, commands::copy, nearest};
     return command != nullptr && std::ranges::count(looking, command->run) == 0;
 }
 

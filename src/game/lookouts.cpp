@@ -69,7 +69,7 @@ std::vector<Lookout> find_lookouts(const Recipe& recipe, NodeId where) {
             return worth_of_view(heights[0] + 2,
                                  std::span(heights).subspan(
                                      1 + direction % easts.size() * ranges.size(), ranges.size()),
-                                 recipe.flood ? recipe.flood->y + 1 : -HUGE_VAL);
+                                 recipe.sea ? recipe.sea->y + 1 : -HUGE_VAL);
         };
         for (std::size_t direction = 0; direction < easts.size() && std::isfinite(heights[0]);
              ++direction)

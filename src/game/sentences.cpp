@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "game/commands.hpp"
 #include "recipe/catalog.hpp"
+#include "world/locate.hpp"
 
 namespace karst {
 namespace {
@@ -116,10 +117,15 @@ std::vector<std::string> choices_after(const std::vector<std::string_view>& befo
                 return state_choices(*info, word);
         }
     }
-    if (command == "paste")
-        choices = wanted == "FILE"     ? std::vector<std::string>{"clipboard"}
-                  : before.size() >= 5 ? std::vector<std::string>{"turn", "mirror"}
-                                       : choices;
+    if (command == "paste" && before.size() >= 5) choices = {"turn", "mirror"};
+    if (command == "paste" && wanted == "FILE") {
+        choices = {"clipboard"};
+        for (const auto& entry : world.recipe().prefabs) choices.push_back(entry.first);
+    }
+    if (command == "locate" && wanted == "NAME") {
+        for (const std::string_view name : locatable_names(world.recipe()))
+            choices.emplace_back(name);
+    }
     if (wanted == "NAME" && (command == "go" || command == "unmark")) {
         for (const auto& entry : world.simulation().waypoints().all())
             choices.push_back(entry.second.name);
@@ -137,6 +143,10 @@ std::string sentence_for(std::string_view line, const std::string& answer) {
     if (a.contains("grounded")) return "You are at " + place_in_words(a["position"]) + ".";
     if (command == "get") return voxel_in_words(a);
     if (command == "surface") return ground_in_words(a);
+    if (command == "locate")
+        return a["position"].is_null()
+                   ? fmt::format("There is none within {} km.", locate_reach / 1000)
+                   : "The nearest is at " + place_in_words(a["position"]) + ".";
     if (command == "copy") return fmt::format("Copied {}.", blocks_in_words(a["copied"]));
     if (command == "hash") return "The box's hash is " + text_in(a["hash"]) + ".";
     if (command == "field") return "Its value there is " + text_in(a["value"]) + ".";

@@ -4,13 +4,21 @@
 
 namespace karst {
 
+namespace {
+
+std::vector<Flood> at_their_surfaces(std::vector<Flood> floods, Tape& tape) {
+    for (Flood& flood : floods)
+        flood.where = tape.substitute(flood.where, Tape::y, tape.constant(flood.y + 0.5));
+    return floods;
+}
+
+}  // namespace
+
 CoarseGround::CoarseGround(const Recipe& recipe, int level)
     : recipe_(recipe),
       step_(LodNode{level}.step()),
       tape_(recipe.tape.coarsened(step_)),
-      sea_(recipe.flood
-               ? tape_.substitute(recipe.flooded, Tape::y, tape_.constant(recipe.flood->y + 0.5))
-               : Tape::zero),
+      floods_(at_their_surfaces(recipe.floods, tape_)),
       evaluator_(tape_, {step_, 0}) {}
 
 Coverage CoarseGround::prove(VoxelPos lowest) {
@@ -22,18 +30,25 @@ Coverage CoarseGround::prove(VoxelPos lowest) {
     if (recipe_.floor && recipe_.floor->y >= top) return Coverage::all;
     const NodeId river = recipe_.waters ? recipe_.waters->river : Tape::zero;
     const bool has_rivers = recipe_.waters && evaluator_.bounds(river, box).high >= bottom;
-    const bool is_dry = !recipe_.flood || recipe_.flood->y < bottom,
-               has_floor = recipe_.floor && recipe_.floor->y >= bottom;
+    const bool has_floor = recipe_.floor && recipe_.floor->y >= bottom;
+    bool is_dry =
+        std::ranges::all_of(floods_, [&](const Flood& flood) { return flood.y < bottom; });
     if (is_dry && !has_rivers && !has_floor && evaluator_.bounds(recipe_.solid, box).high <= 0)
         return Coverage::none;
 
     evaluator_.set_tile(lowest.x, lowest.z);
-    const Interval solid = evaluator_.tile_bounds(recipe_.solid, box.min.y, box.max.y),
-                   sea = evaluator_.tile_bounds(sea_, 0, 0);
-    if (solid.high <= 0 && !has_floor && (is_dry || sea.high <= 0) &&
+    const Interval solid = evaluator_.tile_bounds(recipe_.solid, box.min.y, box.max.y);
+    is_dry = true;
+    for (const Flood& flood : floods_) {
+        if (flood.y < bottom) continue;
+        const Interval covers = evaluator_.tile_bounds(flood.where, 0, 0);
+        if (flood.y >= top && covers.low > 0) return Coverage::all;
+        is_dry = is_dry && covers.high <= 0;
+    }
+    if (solid.high <= 0 && !has_floor && is_dry &&
         (!has_rivers || evaluator_.tile_bounds(river, 0, 0).high < bottom))
         return Coverage::none;
-    if (!is_dry && recipe_.flood->y >= top && sea.low > 0) return Coverage::all;
+
     RowSet all;
     all.fill(~0U);
     return solid.low > 0 && !any(shafts_at(box.max.y, all)) ? Coverage::all : Coverage::some;
@@ -85,6 +100,19 @@ void CoarseGround::add_rivers(Operand levels, VoxelPos lowest, ChunkDensities& d
     }
 }
 
+void CoarseGround::add_flood(const Flood& flood, VoxelPos lowest, ChunkDensities& densities) {
+    if (flood.y < (lowest.y - density_reach) * step_) return;
+    const Operand covers = evaluator_.flat_values(flood.where);
+    for (int layer = 0; layer < chunk_edge; ++layer) {
+        const Density level =
+            density_at_depth((flood.y + liquid_height) / step_ - lowest.y - layer);
+        for (int column = 0; column < chunk_area; ++column) {
+            if (Density& density = densities[layer * chunk_area + column]; covers[column] > 0)
+                density = std::max(density, level);
+        }
+    }
+}
+
 Coverage CoarseGround::sample(LodNode lod_node, ChunkDensities& out) {
     const auto index = [&](std::int32_t chunk) {
         return (chunk >> lod_node.level) * LodNode::cells - 1;
@@ -100,17 +128,7 @@ Coverage CoarseGround::sample(LodNode lod_node, ChunkDensities& out) {
     carve(lowest, out);
     fill_to_floor(recipe_, out, lowest.y, step_);
     if (recipe_.waters) add_rivers(evaluator_.flat_values(recipe_.waters->river), lowest, out);
-    if (recipe_.flood && recipe_.flood->y >= (lowest.y - density_reach) * step_) {
-        const Operand sea = evaluator_.flat_values(sea_);
-        for (int layer = 0; layer < chunk_edge; ++layer) {
-            const Density level =
-                density_at_depth((recipe_.flood->y + liquid_height) / step_ - lowest.y - layer);
-            for (int column = 0; column < chunk_area; ++column) {
-                if (Density& density = out[layer * chunk_area + column]; sea[column] > 0)
-                    density = std::max(density, level);
-            }
-        }
-    }
+    for (const Flood& flood : floods_) add_flood(flood, lowest, out);
     return Coverage::some;
 }
 

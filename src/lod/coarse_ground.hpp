@@ -28,12 +28,13 @@ private:
     /// The columns in which the layer at `y` is open, or is carved all the way up to where one is.
     [[nodiscard]] RowSet shafts_at(std::int32_t y, RowSet wanted);
     void carve(VoxelPos lowest, ChunkDensities& densities);
+    void add_flood(const Flood& flood, VoxelPos lowest, ChunkDensities& densities);
     void add_rivers(Operand levels, VoxelPos lowest, ChunkDensities& densities) const;
 
     const Recipe& recipe_;
     double step_;
     Tape tape_;
-    NodeId sea_;  ///< Whether the flood's surface covers a column.
+    std::vector<Flood> floods_;  ///< Each `where` ignores y: whether its surface covers a column.
     Evaluator evaluator_;
     SdfSampler distances_;
 };

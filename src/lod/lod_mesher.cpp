@@ -104,18 +104,25 @@ void LodMesher::add_surface(LodNode lod_node, TerrainSampler& sampler, LodMesh& 
     std::vector<double> rises;
     for (const SurfaceVertex& vertex : surface.vertices) {
         positions.push_back(lod_node.corner() + Vec3(vertex.position) * lod_node.step());
-        const double up = vertex.normal.y;
-        rises.push_back(up < -0.3 ? -1 : std::sqrt(std::max(1 - up * up, 0.0)) / std::max(up, 0.1));
+        rises.push_back(rise_under(vertex.normal.y));
     }
     sampler.set(positions);
-    const std::vector<GroundSample> looks = sampler.ground(rises);
+    std::vector<GroundSample> looks = sampler.ground(rises);
     for (std::size_t i = 0; i < looks.size(); ++i) {
         const SurfaceVertex& vertex = surface.vertices[i];
         const float up = vertex.normal.y,
                     geomorph = std::clamp(
                         coarser_depth(vertex.position) * up / std::max(up * up, 0.4F), -0.7F, 0.7F);
+        const bool is_wet = looks[i].sea_depth > 0;
+        // The renderer knows of one liquid. Any other is as ground of its colour.
+        if (const Material liquid = looks[i].liquid;
+            liquid != Material::air && liquid != recipe_.far_liquid()) {
+            const glm::vec3 color = mean_color(recipe_.materials[liquid].top);
+            if (is_wet) looks[i] = {color, color, liquid};
+            looks[i].sea_depth = -LodVertex::most_clear;
+        }
         mesh.vertices.push_back(
-            vertex_of(vertex, looks[i], looks[i].sea_depth > 0 ? 0 : geomorph, recipe_.materials));
+            vertex_of(vertex, looks[i], is_wet ? 0 : geomorph, recipe_.materials));
     }
 
     // Only the rim of a cap and its shallows can show above ground, so those look like the surface

@@ -7,6 +7,44 @@
 
 namespace karst {
 
+namespace {
+
+bool is_dug(const EditSummaryMap& edit_summaries, VoxelPos p) {
+    const auto summary = edit_summaries.find(chunk_of(p));
+    return summary != edit_summaries.end() && summary->second->is_dug(p);
+}
+
+/// A building is hollow, so each box holds all of some layers, and has the colour of their outside.
+void add_building(const Placed& building, const MaterialTable& materials, LodNode lod_node,
+                  const EditSummaryMap& edit_summaries, std::vector<LodBox>& boxes) {
+    const int layers = std::max(lod_node.level - 1, 1);
+    for (VoxelBox slab = building.box; slab.min.y <= building.box.max.y; slab.min.y += layers) {
+        slab.max.y = std::min(slab.min.y + layers - 1, building.box.max.y);
+        VoxelBox held = VoxelBox::nothing();
+        const auto is_solid = [&](VoxelPos p) {
+            return materials.is_solid(building.at(p).value_or(Material::air));
+        };
+        slab.for_each([&](VoxelPos p) { held = is_solid(p) ? held.joined({p, p}) : held; });
+        glm::vec4 sum(0);
+        held.for_each([&](VoxelPos p) {
+            if (is_solid(p) &&
+                (p.x == held.min.x || p.x == held.max.x || p.z == held.min.z ||
+                 p.z == held.max.z) &&
+                !is_dug(edit_summaries, p))
+                sum += glm::vec4(mean_color(materials[building.at(p).value_or(Material::air)].side),
+                                 1);
+        });
+        if (sum.w == 0) continue;
+        // The coarse ground is not levelled, and may lie lower.
+        const Vec3 sunk(0, slab.min.y == building.box.min.y ? 2 : 0, 0);
+        LodBox::add(boxes, lod_node, corner_of(held.min) - sunk - lod_node.corner(),
+                    corner_of(held.max) + 1.0 - lod_node.corner(), to_color(glm::vec3(sum) / sum.w),
+                    LodBox::built);
+    }
+}
+
+}  // namespace
+
 std::vector<LodPrefabs::Tier> LodPrefabs::tiers_of(const Prefab& prefab,
                                                    const MaterialTable& materials, int level) {
     std::vector<Tier> tiers;
@@ -67,6 +105,16 @@ LodPrefabs::LodPrefabs(const Recipe& recipe, int level) : recipe_(recipe) {
 
 void LodPrefabs::add_boxes(LodNode lod_node, TerrainSampler& sampler,
                            const EditSummaryMap& edit_summaries, std::vector<LodBox>& boxes) const {
+    if (lod_node.level > LodMesh::last_with_prefabs) return;
+    const std::vector<SitePlanRef> sites = sites_near(
+        recipe_,
+        lod_node.voxels().grown(Scatter::reach_of(Prefab::max_side / 2.0) + clearing_reach));
+    for (const SitePlanRef& plan : sites) {
+        for (const Placed& building : plan->buildings) {
+            if (building.box.grown(2).meets(lod_node.voxels()))
+                add_building(building, recipe_.materials, lod_node, edit_summaries, boxes);
+        }
+    }
     for (const Scatter& scatter : recipe_.scatters) {
         if (std::ranges::none_of(scatter.prefabs,
                                  [&](const auto& prefab) { return tiers_.contains(prefab.get()); }))
@@ -95,8 +143,9 @@ void LodPrefabs::add_boxes(LodNode lod_node, TerrainSampler& sampler,
         const std::vector<glm::vec3> tints = sampler.tints();
         for (std::size_t i = 0; i < kept; ++i) {
             if (allowed[i] <= 0 || ground[i] <= 0 || roots[i] + 1 < near.min.y) continue;
-            const Placed placed =
-                prefab_at(scatter, voxel_at({positions[i].x, roots[i] + 1, positions[i].z}));
+            const VoxelPos root = voxel_at({positions[i].x, roots[i] + 1, positions[i].z});
+            if (is_cleared(sites, scatter, root)) continue;
+            const Placed placed = prefab_at(scatter, root);
             const auto tiers = tiers_.find(placed.prefab);
             if (tiers == tiers_.end()) continue;
             const Vec3 foot = (corner_of(placed.box.min) +
@@ -105,9 +154,7 @@ void LodPrefabs::add_boxes(LodNode lod_node, TerrainSampler& sampler,
                               2.0;
             for (const Tier& tier : tiers->second) {
                 const VoxelPos middle = voxel_at(foot + Vec3(0, tier.first + tier.layers - 0.5, 0));
-                if (const auto summary = edit_summaries.find(chunk_of(middle));
-                    summary != edit_summaries.end() && summary->second->is_dug(middle))
-                    continue;
+                if (is_dug(edit_summaries, middle)) continue;
                 // The coarse ground may lie a little lower than the true one.
                 const double half = std::sqrt(tier.area) / 2,
                              bottom = tier.first == 0 ? -lod_node.step() / 3 : tier.first;

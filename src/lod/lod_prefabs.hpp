@@ -6,7 +6,8 @@
 
 namespace karst {
 
-/// Stands a few boxes where each scattered prefab will be. Each thread needs its own.
+/// Stands a few boxes where each scattered prefab and each building will be. Each thread needs its
+/// own.
 class LodPrefabs {
 public:
     /// For LOD nodes of one level. `recipe` must outlive this.

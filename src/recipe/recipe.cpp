@@ -37,10 +37,11 @@ Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
     const auto file =
         assets.extended(std::make_unique<TomlFile>(recipe.source.recipe, recipe.source.name));
     const TomlValue root = file->root();
-    root.allow_only({"extends",    "drop",    "seed",     "materials", "fields",  "biomes",
-                     "terrain",    "layers",  "regions",  "lodes",     "scatter", "prefabs",
-                     "rooms",      "stains",  "treasure", "hunt",      "spawn",   "atmosphere",
-                     "heightmaps", "surveys", "blocks",   "shapes",    "drainage"});
+    root.allow_only({"extends",    "drop",       "seed",     "materials", "fields",   "biomes",
+                     "terrain",    "layers",     "regions",  "lodes",     "scatter",  "prefabs",
+                     "rooms",      "stains",     "treasure", "hunt",      "spawn",    "atmosphere",
+                     "heightmaps", "surveys",    "blocks",   "shapes",    "drainage", "floods",
+                     "places",     "settlements"});
 
     const auto own_seed = root.find("seed");
     recipe.source.seed = seed.value_or(own_seed ? read_seed(*own_seed) : 0);
@@ -48,7 +49,21 @@ Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
     const auto read_asset = [&](const TomlValue& value) {
         return assets.read(value, assets.path_of(value), max_asset_bytes);
     };
+    Compiler compiler(recipe.tape, static_cast<std::uint64_t>(recipe.source.seed));
+    file->evaluate = [&](const TomlValue& value) {
+        const Node node = recipe.tape[compiler.compile(formula_of(value))];
+        if (node.op != Op::constant)
+            value.fail(
+                in_quotes(value.key()) + " is one number, and this formula depends on x, y or z",
+                "use fields that are the same everywhere, or read one at a point with at(FIELD, X, "
+                "Z)");
+        return node.value;
+    };
     try {
+        if (const auto fields = root.find("fields")) {
+            for (const TomlValue& field : fields->entries())
+                compiler.define(field.key(), formula_of(field));
+        }
         if (const auto materials = root.find("materials")) {
             for (MaterialInfo& info :
                  read_material_list(*materials, read_asset, root.find("shapes")))
@@ -57,7 +72,7 @@ Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
         if (const auto atmosphere = root.find("atmosphere"))
             recipe.atmosphere = read_atmosphere(*atmosphere);
         if (const auto blocks = root.find("blocks")) recipe.blocks.add_rules(*blocks);
-        read_terrain(root, assets, recipe);
+        read_terrain(root, assets, compiler, recipe);
     } catch (const InputError& error) {
         const std::optional<Location>& drop = assets.dropped_at();
         if (!drop || error.where().file == drop->file) throw;

@@ -10,6 +10,7 @@
 #include "field/tape.hpp"
 #include "recipe/block_table.hpp"
 #include "structures/rooms.hpp"
+#include "structures/sites.hpp"
 #include "voxel/atmosphere.hpp"
 #include "voxel/material.hpp"
 #include "voxel/space.hpp"
@@ -56,6 +57,13 @@ struct Staining {
 struct FillLevel {
     std::int32_t y;
     Material material;
+};
+
+/// A liquid that fills what would be air, at or below `y`.
+struct Flood {
+    std::int32_t y;
+    Material material;
+    NodeId where;
 };
 
 class Drainage;
@@ -144,7 +152,8 @@ struct Recipe {
     static constexpr std::size_t max_bytes = 1 << 20;
     static constexpr std::size_t max_layers = 64, max_regions = 32, max_lodes = 128,
                                  max_scatters = 32, max_biomes = 32, max_bases = 8, max_stains = 32,
-                                 max_rooms = 8, max_treasure_kinds = 8;
+                                 max_rooms = 8, max_floods = 64, max_places = 1024,
+                                 max_settlements = 8, max_treasure_kinds = 8;
     /// Different ones that the terrain is made of, air included: a chunk is painted in bytes.
     static constexpr std::size_t max_terrain_materials = 256;
 
@@ -160,10 +169,10 @@ struct Recipe {
     NodeId ground = Tape::zero;  ///< Solid and not carved, or floor.
     std::optional<std::int32_t> top;
     std::optional<FillLevel> floor;  ///< No edit changes it.
-    std::optional<FillLevel> flood;  ///< Fills what would be air.
-    NodeId flooded = Tape::zero;     ///< Where the flood does.
+    std::optional<Flood> sea;        ///< The terrain's own `flood`.
+    std::vector<Flood> floods;       ///< The first that fits wins. The sea is last among them.
     std::shared_ptr<const Drainage> drainage;
-    std::optional<Waters> waters;  ///< They fill what would be air, where the flood does not.
+    std::optional<Waters> waters;  ///< They fill what would be air, where the sea does not.
 
     /// Where players may start. It ignores y.
     std::optional<NodeId> spawn;
@@ -175,21 +184,19 @@ struct Recipe {
     std::vector<Scatter> scatters;  ///< Those that have voxels.
     std::vector<Scatter> planted;   ///< Those that have instances: all but cover.
     std::map<std::string, NodeId, std::less<>> fields;  ///< The biomes' shares are among them.
+    std::map<std::string, std::shared_ptr<const Prefab>, std::less<>> prefabs;
     std::vector<Rooms> rooms;
+    std::vector<Place> places;
+    std::vector<Settlement> settlements;
     std::vector<Staining> stains;
     std::vector<TreasureKind> treasure_kinds;
     int goal = 10;  ///< How much treasure the team is to find.
     Atmosphere atmosphere;
 
-    /// What the horizon's seas and rivers are made of.
+    /// The liquid that the horizon draws with waves and depths. Any other is a flat colour there.
     [[nodiscard]] std::optional<Material> far_liquid() const {
-        if (flood) return flood->material;
-        return waters ? std::optional(waters->material) : std::nullopt;
-    }
-    [[nodiscard]] bool meets_rooms(const VoxelBox& box) const {
-        return std::ranges::any_of(rooms, [&](const Rooms& some) {
-            return box.min.y <= some.highest() && box.max.y >= some.lowest();
-        });
+        if (waters && !sea) return waters->material;
+        return floods.empty() ? std::nullopt : std::optional(floods.back().material);
     }
     /// Holds `box`, and all the ground that decides what is scattered in it.
     [[nodiscard]] VoxelBox roots_near(const VoxelBox& box) const {

@@ -171,9 +171,10 @@ void DrainageReader::add_waters() {
     const bool has_caves = has_conduits(recipe_.carved);
     const NodeId below = has_caves ? cave(CavePart::level) : nowhere;
     // Rivers run on along the sea's bed, where the flood takes their place.
-    const NodeId is_sea = sea_ ? apply(Op::select, apply(Op::less, Tape::y, tape_.constant(*sea_)),
-                                       apply(Op::less, Tape::zero, recipe_.flooded), Tape::zero)
-                               : Tape::zero;
+    const NodeId is_sea =
+        sea_ ? apply(Op::select, apply(Op::less, Tape::y, tape_.constant(*sea_)),
+                     apply(Op::less, Tape::zero, recipe_.sea.value().where), Tape::zero)
+             : Tape::zero;
     waters.level = apply(Op::select, is_sea, nowhere, apply(Op::max, above, below));
     waters.fills = apply(Op::less, apply(Op::sub, Tape::y, tape_.constant(0.5)), waters.level);
     const NodeId is_below = apply(Op::less, above, below);

@@ -23,22 +23,6 @@ double chance_in(const TomlValue& table, std::string_view key, double otherwise)
     return value ? value->number(0, 1) : otherwise;
 }
 
-/// One number, or the least and the most. What is left out is `otherwise`, brought within limits.
-std::array<int, 2> range_in(const TomlValue& table, std::string_view key, int low, int high,
-                            std::array<int, 2> otherwise, std::string_view limited_by) {
-    const auto value = table.find(key);
-    if (!value) return {std::clamp(otherwise[0], low, high), std::clamp(otherwise[1], low, high)};
-    const std::vector<TomlValue> ends = value->items();
-    if (ends.empty() || ends.size() > 2)
-        value->fail(in_quotes(key) + " needs one or two numbers", "write [least, most]");
-    const std::array range = {ends.front().integer(1, 1024), ends.back().integer(1, 1024)};
-    if (std::min(range[0], range[1]) < low || std::max(range[0], range[1]) > high)
-        value->fail(fmt::format("{} must be from {} to {} here", in_quotes(key), low, high),
-                    fmt::format("keep within that, or change {}", limited_by));
-    if (range[0] > range[1]) value->fail("the least is more than the most", "swap them");
-    return range;
-}
-
 /// The rows of a layer, with no blanks in them.
 std::vector<std::string> rows_of(const TomlValue& layer) {
     std::vector<std::string> rows;
@@ -92,6 +76,21 @@ Prefab import_prefab(const TomlValue& table, RecipeFiles& files, Recipe& recipe)
 
 }  // namespace
 
+std::array<int, 2> range_in(const TomlValue& table, std::string_view key, int low, int high,
+                            std::array<int, 2> otherwise, std::string_view limited_by) {
+    const auto value = table.find(key);
+    if (!value) return {std::clamp(otherwise[0], low, high), std::clamp(otherwise[1], low, high)};
+    const std::vector<TomlValue> ends = value->items();
+    if (ends.empty() || ends.size() > 2)
+        value->fail(in_quotes(key) + " needs one or two numbers", "write [least, most]");
+    const std::array range = {ends.front().integer(1, 1024), ends.back().integer(1, 1024)};
+    if (std::min(range[0], range[1]) < low || std::max(range[0], range[1]) > high)
+        value->fail(fmt::format("{} must be from {} to {} here", in_quotes(key), low, high),
+                    fmt::format("keep within that, or change {}", limited_by));
+    if (range[0] > range[1]) value->fail("the least is more than the most", "swap them");
+    return range;
+}
+
 std::vector<TomlValue> list_in(const TomlValue& table, std::string_view key, std::size_t limit) {
     const auto value = table.find(key);
     if (!value) return {};
@@ -110,7 +109,7 @@ std::vector<TomlValue> list_in(const TomlValue& table, std::string_view key, std
 }
 
 StructureReader::StructureReader(const TomlValue& root, RecipeFiles& files, Recipe& recipe)
-    : materials_(recipe.materials) {
+    : materials_(recipe.materials), prefabs_(recipe.prefabs) {
     const auto prefabs = root.find("prefabs");
     if (!prefabs) return;
     for (const TomlValue& entry : prefabs->entries()) {

@@ -12,9 +12,15 @@ namespace karst {
 [[nodiscard]] std::vector<TomlValue> list_in(const TomlValue& table, std::string_view key,
                                              std::size_t limit);
 
+/// One whole number, or the least and the most. What is left out is `otherwise`, brought within
+/// limits.
+[[nodiscard]] std::array<int, 2> range_in(const TomlValue& table, std::string_view key, int low,
+                                          int high, std::array<int, 2> otherwise,
+                                          std::string_view limited_by);
+
 class StructureReader {
 public:
-    /// Reads the prefabs, and adds their files' materials to `recipe`, which must outlive this.
+    /// Adds the prefabs, and their files' materials, to `recipe`, which must outlive this.
     StructureReader(const TomlValue& root, RecipeFiles& files, Recipe& recipe);
 
     /// The prefab that the table's `prefab` names, or one voxel of its `material`.
@@ -37,7 +43,7 @@ private:
     }
 
     const MaterialTable& materials_;
-    std::map<std::string, std::shared_ptr<const Prefab>> prefabs_;
+    decltype(Recipe::prefabs)& prefabs_;
 };
 
 }  // namespace karst

@@ -7,8 +7,10 @@
 
 #include "core/text.hpp"
 #include "field/compiler.hpp"
+#include "recipe/material_condition.hpp"
 #include "recipe/recipe_drainage.hpp"
 #include "recipe/recipe_looks.hpp"
+#include "recipe/recipe_sites.hpp"
 #include "recipe/recipe_structures.hpp"
 #include "recipe/recipe_tables.hpp"
 #include "recipe/unused_names.hpp"
@@ -45,17 +47,12 @@ namespace {
 
 class TerrainReader {
 public:
-    explicit TerrainReader(Recipe& recipe)
-        : recipe_(recipe),
-          tape_(recipe.tape),
-          compiler_(recipe.tape, static_cast<std::uint64_t>(recipe.source.seed)) {}
+    TerrainReader(Compiler& compiler, Recipe& recipe)
+        : recipe_(recipe), tape_(recipe.tape), compiler_(compiler) {}
 
     void read(const TomlValue& root, RecipeFiles& files) {
         read_tables(root, files, compiler_);
-        if (const auto fields = root.find("fields")) {
-            for (const TomlValue& field : fields->entries())
-                compiler_.define(field.key(), formula_of(field));
-        }
+
         const TomlValue terrain =
             root.require("terrain", "a [terrain] table with a density and a material");
 
@@ -68,6 +65,11 @@ public:
         }
         read_biomes(list_in(root, "biomes", Recipe::max_biomes));
         read_terrain(terrain);
+        for (const TomlValue& flood : list_in(root, "floods", Recipe::max_floods)) {
+            flood.allow_only({"name", "y", "material", "where"});
+            recipe_.floods.push_back(read_flood(flood));
+        }
+        if (recipe_.sea) recipe_.floods.push_back(*recipe_.sea);
         if (drainage_) drainage_->add_waters();
         for (const TomlValue& layer : list_in(root, "layers", Recipe::max_layers))
             read_layer(layer);
@@ -83,6 +85,7 @@ public:
             add_rooms(rooms, structures.read_rooms(rooms, own_seed(rooms)));
             count_materials(rooms);
         }
+        read_sites(root, structures);
         for (const TomlValue& stain : list_in(root, "stains", Recipe::max_stains))
             read_stain(stain);
         for (const TomlValue& treasure_kind : list_in(root, "treasure", Recipe::max_treasure_kinds))
@@ -183,20 +186,61 @@ private:
             recipe_.biomes[i].share = compiler_.compile(earlier[i]);
     }
 
-    std::optional<FillLevel> read_level(const TomlValue& terrain, std::string_view key) {
-        const auto table = terrain.find(key);
-        if (!table) return std::nullopt;
-        key == "flood" ? table->allow_only({"y", "material", "where"})
-                       : table->allow_only({"y", "material"});
-        if (const auto where = table->find("where")) recipe_.flooded = compile(*where);
-        const FillLevel level{height(table->require("y", "y = -64")), material_in(*table)};
+    [[nodiscard]] FillLevel read_level(const TomlValue& table, bool is_flood) const {
+        const char* what = is_flood ? "flood" : "floor";
+        const FillLevel level{height(table.require("y", "y = -64")), material_in(table)};
         if (level.y > recipe_.top.value_or(world_limit))
-            table->fail(fmt::format("the {} is above the top", key), "lower it, or raise the top");
-        if (recipe_.materials.is_liquid(level.material) != (key == "flood")) {
-            table->fail(fmt::format("the {} cannot be of that material", key),
-                        "a flood needs shape = \"liquid\", and a floor any other");
+            table.fail(fmt::format("the {} is above the top", what), "lower it, or raise the top");
+        if (recipe_.materials.is_liquid(level.material) != is_flood) {
+            table.fail(fmt::format("the {} cannot be of that material", what),
+                       "a flood needs shape = \"liquid\", and a floor any other");
         }
         return level;
+    }
+    Flood read_flood(const TomlValue& table) {
+        const NodeId where = condition_in(table);
+        const FillLevel level = read_level(table, true);
+        return {level.y, level.material, where};
+    }
+    /// Its `where`, which holds everywhere if it is left out.
+    NodeId condition_in(const TomlValue& table) {
+        const auto where = table.find("where");
+        return where ? compile(*where) : tape_.constant(1);
+    }
+
+    void read_sites(const TomlValue& root, const StructureReader& structures) {
+        const std::vector<TomlValue> places = list_in(root, "places", Recipe::max_places);
+        for (const TomlValue& table : places)
+            recipe_.places.push_back(read_place(table, structures, recipe_.materials));
+        if (!places.empty()) count_materials(places.back());
+        for (const TomlValue& table : list_in(root, "settlements", Recipe::max_settlements)) {
+            Settlement settlement = read_settlement(table, structures, recipe_.materials);
+            const auto where = table.find("where");
+            settlement.where = where ? compile_flat(*where) : tape_.constant(1);
+            settlement.seed = own_seed(table);
+            recipe_.settlements.push_back(std::move(settlement));
+            count_materials(table);
+        }
+    }
+
+    /// Narrows the scatter to the ground that is of those materials.
+    void keep_on(const TomlValue& names, Scatter& scatter) {
+        std::vector<Material> bearers;
+        for (const TomlValue& name : names.items()) {
+            bearers.push_back(material(name));
+            if (!recipe_.materials.is_full(bearers.back()))
+                name.fail("only solid ground bears a scatter", "name cubes and smooth materials");
+        }
+        if (bearers.empty())
+            names.fail("the list of materials is empty", "name one at least, or leave this out");
+        const NodeId beyond = tape_.apply(
+            Op::add, Tape::y, tape_.constant(scatter.shape == Scatter::Shape::hanging ? 1 : -1));
+        const NodeId is_borne = tape_.substitute(made_of(recipe_, bearers), Tape::y, beyond);
+        scatter.where = scatter.where ? only_where(positive(*scatter.where), is_borne) : is_borne;
+        if (tape_.size() > Compiler::max_nodes)
+            names.fail(fmt::format("the formulas need more than the limit of {} operations",
+                                   Compiler::max_nodes),
+                       "make the layers thinner, or use `where` in place of this");
     }
 
     void read_terrain(const TomlValue& table) {
@@ -215,9 +259,14 @@ private:
         }
         if (const auto carve = table.find("carve")) recipe_.carved = compile(*carve);
         if (drainage_) recipe_.carved = drainage_->spare_beds(recipe_.carved);
-        recipe_.flooded = tape_.constant(1);
-        recipe_.floor = read_level(table, "floor");
-        recipe_.flood = read_level(table, "flood");
+        if (const auto floor = table.find("floor")) {
+            floor->allow_only({"y", "material"});
+            recipe_.floor = read_level(*floor, false);
+        }
+        if (const auto flood = table.find("flood")) {
+            flood->allow_only({"y", "material", "where"});
+            recipe_.sea = read_flood(*flood);
+        }
         recipe_.ground =
             tape_.apply(Op::select, positive(recipe_.carved), Tape::zero, recipe_.solid);
         if (recipe_.floor)
@@ -254,7 +303,7 @@ private:
 
     void read_scatter(const TomlValue& table, const StructureReader& structures) {
         table.allow_only({"name", "seed", "shape", "material", "prefab", "spacing", "chance",
-                          "where", "length", "radius", "sink", "voxels"});
+                          "where", "length", "radius", "sink", "voxels", "on"});
         const auto chance = table.find("chance"), length = table.find("length"),
                    radius = table.find("radius");
         const TomlValue shape =
@@ -265,6 +314,7 @@ private:
             .chance = chance ? compile_flat(*chance) : tape_.constant(1),
             .seed = own_seed(table)};
         if (const auto where = table.find("where")) scatter.where = compile(*where);
+        if (const auto names = table.find("on")) keep_on(*names, scatter);
         if (const auto name = table.find("name")) scatter.name = name->text();
         if (const auto voxels = table.find("voxels")) scatter.has_voxels = voxels->boolean();
         if (!scatter.has_voxels && !table.find("prefab") && !table.find("material")) {
@@ -317,8 +367,7 @@ private:
                 table.fail(span + ", and would wall in earlier ones",
                            "give them another y, or make them a style of the earlier ones");
         }
-        const auto where = table.find("where");
-        rooms.where = where ? compile(*where) : tape_.constant(1);
+        rooms.where = condition_in(table);
         recipe_.rooms.push_back(std::move(rooms));
     }
 
@@ -331,8 +380,8 @@ private:
                     used.insert(recipe_.materials.oriented(voxel.value_or(Material::air), {turns}));
             }
         };
-        for (const auto& level : {recipe_.floor, recipe_.flood})
-            used.insert(level ? level->material : Material::air);
+        if (recipe_.floor) used.insert(recipe_.floor->material);
+        for (const Flood& flood : recipe_.floods) used.insert(flood.material);
         if (recipe_.waters) used.insert(recipe_.waters->material);
         for (const Layer& layer : recipe_.layers) used.insert(layer.material);
         for (const Lode& lode : recipe_.lodes) used.insert(lode.material);
@@ -348,6 +397,17 @@ private:
                 for (const Furnishing& what : style.furnishings)
                     furniture.insert(what.prefab.get());
             }
+        }
+        for (const Place& place : recipe_.places) {
+            furniture.insert(place.prefab.get());
+            used.insert(place.groundwork.foundation.value_or(Material::air));
+        }
+        for (const Settlement& settlement : recipe_.settlements) {
+            for (const auto& building : settlement.buildings) furniture.insert(building.get());
+            if (settlement.centre) furniture.insert(settlement.centre.get());
+            for (const auto& part :
+                 {settlement.path, settlement.bridge, settlement.groundwork.foundation})
+                used.insert(part.value_or(Material::air));
         }
         for (const Prefab* prefab : furniture) add_prefab(*prefab);
         return used;
@@ -384,10 +444,9 @@ private:
 
     void read_treasure_kind(const TomlValue& table) {
         table.allow_only({"name", "color", "spacing", "chance", "buried", "where"});
-        const auto where = table.find("where");
         // A seed apart from the terrain's, so that a new scatter or lode moves no treasure.
         TreasureKind treasure_kind{
-            .where = where ? compile(*where) : tape_.constant(1),
+            .where = condition_in(table),
             .seed = seed_of(table, (std::uint64_t{2} << 40) + recipe_.treasure_kinds.size())};
         if (const auto color = table.find("color")) treasure_kind.color = read_color(*color);
         if (const auto spacing = table.find("spacing"))
@@ -426,10 +485,9 @@ private:
 
     void read_layer(const TomlValue& table) {
         table.allow_only({"name", "material", "depth", "where"});
-        const auto where = table.find("where");
         recipe_.layers.push_back({material_in(table),
                                   table.require("depth", "depth = 3").integer(1, Layer::max_depth),
-                                  where ? compile(*where) : tape_.constant(1)});
+                                  condition_in(table)});
     }
 
     void read_lode(const TomlValue& table) {
@@ -459,17 +517,17 @@ private:
 
     Recipe& recipe_;
     Tape& tape_;
-    Compiler compiler_;
+    Compiler& compiler_;
     std::optional<DrainageReader> drainage_;
     std::uint64_t seeds_taken_ = 0;
 };
 
 }  // namespace
 
-void read_terrain(const TomlValue& root, RecipeFiles& files, Recipe& recipe) {
+void read_terrain(const TomlValue& root, RecipeFiles& files, Compiler& compiler, Recipe& recipe) {
     for (Warning& warning : misspelt_tables(root)) recipe.warnings.push_back(std::move(warning));
     try {
-        TerrainReader(recipe).read(root, files);
+        TerrainReader(compiler, recipe).read(root, files);
     } catch (const InputError& error) {
         throw with_base_name(root, error);
     }

@@ -6,8 +6,8 @@
 
 namespace karst {
 
-/// `recipe` has its seed and its materials already.
-void read_terrain(const TomlValue& root, RecipeFiles& files, Recipe& recipe);
+/// `recipe` has its seed and its materials already, and `compiler` its fields.
+void read_terrain(const TomlValue& root, RecipeFiles& files, Compiler& compiler, Recipe& recipe);
 
 /// Of a number or a formula.
 [[nodiscard]] Formula formula_of(const TomlValue& value);

@@ -32,14 +32,17 @@ Placed Placed::centred_on(VoxelPos p) const {
     return {prefab, box.moved(p.moved(-(box.max.x + 1) / 2, 0, -(box.max.z + 1) / 2)), turns};
 }
 
-void Placed::draw(Canvas& canvas, bool gently) const {
+std::optional<Material> Placed::at(VoxelPos p) const {
     const VoxelPos size = prefab->size;
     const int extra = static_cast<int>(box.size(1)) - size.y;
+    auto [x, y, z] = Orientation{turns}.source(p.moved(-box.min.x, -box.min.y, -box.min.z), size);
+    if (prefab->stretch && y > *prefab->stretch) y = std::max(y - extra, *prefab->stretch);
+    return prefab->voxels[(y * size.z + z) * size.x + x];
+}
+
+void Placed::draw(Canvas& canvas, bool gently) const {
     box.clipped(canvas.box()).for_each([&](VoxelPos p) {
-        auto [x, y, z] =
-            Orientation{turns}.source(p.moved(-box.min.x, -box.min.y, -box.min.z), size);
-        if (prefab->stretch && y > *prefab->stretch) y = std::max(y - extra, *prefab->stretch);
-        const std::optional<Material> material = prefab->voxels[(y * size.z + z) * size.x + x];
+        const std::optional<Material> material = at(p);
         if (material && !(gently && canvas.is_full(p)))
             canvas.put(p, canvas.materials().oriented(*material, {turns}));
     });

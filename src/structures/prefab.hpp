@@ -31,6 +31,8 @@ struct Placed {
     /// Moved so that the middle of its lowest layer is at `p`.
     [[nodiscard]] Placed centred_on(VoxelPos p) const;
 
+    /// What it has at a voxel of its box, before that is turned.
+    [[nodiscard]] std::optional<Material> at(VoxelPos p) const;
     /// With `gently`, it replaces nothing solid.
     void draw(Canvas& canvas, bool gently = false) const;
 };

@@ -140,20 +140,33 @@ std::uint64_t scrambled(VoxelPos p) {
     return sum ^ (sum >> 32);
 }
 
+VoxelBox headroom(const std::vector<VoxelBox>& steps) {
+    VoxelBox box = steps.front().joined(steps.back());
+    ++box.max.y;
+    return box;
+}
+
+std::vector<VoxelBox> corridors_of(const Plan& plan, VoxelPos cell) {
+    std::vector<VoxelBox> boxes = plan.corridor(cell, 0);
+    std::ranges::copy(plan.corridor(cell, 2), std::back_inserter(boxes));
+    return boxes;
+}
+
 class Builder {
 public:
     Builder(const Rooms& rooms, Canvas& canvas)
-        : plan_(rooms),
+        : rooms_(rooms),
+          plan_(rooms),
           canvas_(canvas),
           stones_(derive_seed(rooms.seed, static_cast<std::uint64_t>(Roll::stone))) {}
 
     void line_corridors(VoxelPos cell) {
-        for (const VoxelBox& box : corridors(cell)) line(box, plan_.style(cell));
+        for (const VoxelBox& box : corridors_of(plan_, cell)) line(box, plan_.style(cell));
     }
     void line_room(VoxelPos cell) { line(plan_.room(cell), plan_.style(cell)); }
     void hollow(VoxelPos cell) {
         fill(plan_.room(cell), air_);
-        for (const VoxelBox& box : corridors(cell)) fill(box, air_);
+        for (const VoxelBox& box : corridors_of(plan_, cell)) fill(box, air_);
     }
 
     void build_stair(VoxelPos cell) {
@@ -177,38 +190,11 @@ public:
     }
 
     void add_furniture(VoxelPos cell) {
-        const VoxelBox room = plan_.room(cell);
-        if (!room.grown(Furnishing::max_sink).meets(canvas_.box())) return;
-        std::vector<VoxelBox> taken = corridors(cell);
-        for (const int axis : {0, 2})
-            std::ranges::copy(plan_.corridor(cell.along(axis, 1), axis), std::back_inserter(taken));
-        // A door keeps clear the voxels in front of it, and a corridor its lining.
-        for (VoxelBox& box : taken) box = box.grown(1);
-        for (const VoxelPos top : {cell, cell.along(1, -1)}) {
-            if (const auto steps = plan_.steps(top); !steps.empty()) {
-                const VoxelBox well = headroom(steps);
-                taken.push_back(
-                    {well.min.moved(-1, -Furnishing::max_sink, -1), well.max.moved(1, 3, 1)});
-            }
-        }
-        for (const Placed& one :
-             furnish(room, plan_.style(cell), taken, plan_.random(Roll::furniture, cell)))
-            one.draw(canvas_);
+        if (!plan_.room(cell).grown(Furnishing::max_sink).meets(canvas_.box())) return;
+        for (const Placed& one : furniture_in(rooms_, cell)) one.draw(canvas_);
     }
 
 private:
-    static VoxelBox headroom(const std::vector<VoxelBox>& steps) {
-        VoxelBox box = steps.front().joined(steps.back());
-        ++box.max.y;
-        return box;
-    }
-
-    [[nodiscard]] std::vector<VoxelBox> corridors(VoxelPos cell) const {
-        std::vector<VoxelBox> boxes = plan_.corridor(cell, 0);
-        std::ranges::copy(plan_.corridor(cell, 2), std::back_inserter(boxes));
-        return boxes;
-    }
-
     void fill(const VoxelBox& box, const std::vector<Material>& materials) {
         const VoxelBox part = box.clipped(canvas_.box());
         if (part.empty()) return;
@@ -236,6 +222,7 @@ private:
     }
 
     const std::vector<Material> air_{Material::air};
+    const Rooms& rooms_;
     Plan plan_;
     Canvas& canvas_;
     std::uint64_t stones_;
@@ -245,6 +232,23 @@ private:
 }  // namespace
 
 VoxelBox room_in(const Rooms& rooms, VoxelPos cell) { return Plan(rooms).room(cell); }
+
+std::vector<Placed> furniture_in(const Rooms& rooms, VoxelPos cell) {
+    const Plan plan(rooms);
+    std::vector<VoxelBox> taken = corridors_of(plan, cell);
+    for (const int axis : {0, 2})
+        std::ranges::copy(plan.corridor(cell.along(axis, 1), axis), std::back_inserter(taken));
+    // A door keeps clear the voxels in front of it, and a corridor its lining.
+    for (VoxelBox& box : taken) box = box.grown(1);
+    for (const VoxelPos top : {cell, cell.along(1, -1)}) {
+        if (const auto steps = plan.steps(top); !steps.empty()) {
+            const VoxelBox well = headroom(steps);
+            taken.push_back(
+                {well.min.moved(-1, -Furnishing::max_sink, -1), well.max.moved(1, 3, 1)});
+        }
+    }
+    return furnish(plan.room(cell), plan.style(cell), taken, plan.random(Roll::furniture, cell));
+}
 
 void build_rooms(const Rooms& rooms, Canvas& canvas) {
     const VoxelBox box = canvas.box();

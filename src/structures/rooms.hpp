@@ -59,6 +59,8 @@ struct Rooms {
 /// The open voxels of a room, before it is furnished. `cell.y` is its level, from 0 at the top.
 [[nodiscard]] VoxelBox room_in(const Rooms& rooms, VoxelPos cell);
 
+[[nodiscard]] std::vector<Placed> furniture_in(const Rooms& rooms, VoxelPos cell);
+
 void build_rooms(const Rooms& rooms, Canvas& canvas);
 
 }  // namespace karst

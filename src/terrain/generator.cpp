@@ -6,6 +6,7 @@
 
 #include "core/color.hpp"
 #include "terrain/masks.hpp"
+#include "terrain/site_planner.hpp"
 
 namespace karst {
 namespace {
@@ -20,11 +21,9 @@ constexpr auto spread_bits = [] {
 }();
 static_assert(std::endian::native == std::endian::little);
 
-/// How many of the layers from `y` up lie in the level.
-int layers_in(const std::optional<FillLevel>& level, std::int32_t y) {
-    return level ? static_cast<int>(
-                       std::clamp<std::int64_t>(std::int64_t{level->y} - y + 1, 0, chunk_edge))
-                 : 0;
+/// How many of the layers from `y` up lie at or below `level`.
+int layers_under(std::int32_t level, std::int32_t y) {
+    return static_cast<int>(std::clamp<std::int64_t>(std::int64_t{level} - y + 1, 0, chunk_edge));
 }
 
 RowMask mark_inside(const ChunkDensities& densities) {
@@ -89,7 +88,10 @@ Generator::Generator(const Recipe& recipe)
 }
 
 bool Generator::is_surely_air(const VoxelBox& box) {
-    return layers_in(recipe_.flood, box.min.y) == 0 && !recipe_.meets_rooms(box) &&
+    const auto may_fill = [&](const Flood& flood) {
+        return flood.y >= box.min.y && evaluator_.bounds(flood.where, box).high > 0;
+    };
+    return std::ranges::none_of(recipe_.floods, may_fill) && !meets_structures(recipe_, box) &&
            evaluator_.bounds(recipe_.ground, recipe_.roots_near(box)).high <= 0 &&
            (!recipe_.waters || evaluator_.bounds(recipe_.waters->fills, box).high <= 0);
 }
@@ -120,14 +122,18 @@ std::int32_t Generator::ceiling(ChunkPos pos) {
         top = std::max(top, recipe_.roots_near({}).max.y + highest([&](std::int32_t y) {
                                 return scatterer_.bounds_of_ground(pos, y, far);
                             }));
-    if (recipe_.flood) top = std::max(top, recipe_.flood->y);
+    for (const Flood& flood : recipe_.floods) {
+        if (flood.y > top && evaluator_.tile_bounds(flood.where, top, flood.y).high > 0)
+            top = flood.y;
+    }
     if (recipe_.waters) {
         // Its bounds lie within the land's limits.
         const double level = evaluator_.tile_bounds(recipe_.waters->level, top, far).high;
         top = std::max(top, static_cast<std::int32_t>(std::ceil(level)));
     }
     for (const Rooms& rooms : recipe_.rooms) top = std::max(top, rooms.highest());
-    return ceilings_[pos] = top;
+    const VoxelBox column{origin_of(pos), {voxels_of(pos).max.x, far, voxels_of(pos).max.z}};
+    return ceilings_[pos] = std::max(top, top_of_sites(recipe_, column).value_or(top));
 }
 
 Chunk Generator::generate(ChunkPos pos) {
@@ -142,7 +148,8 @@ Chunk Generator::generate(ChunkPos pos) {
     evaluator_.set_tile(origin.x, origin.z);
     has_densities_ = has_hollow_ = false;
     Mask ground = has_smooth_ground_ ? find_ground_and_densities(pos) : find_ground(pos);
-    const int floor_rows = layers_in(recipe_.floor, origin.y) * chunk_edge;
+    const int floor_rows =
+        recipe_.floor ? layers_under(recipe_.floor->y, origin.y) * chunk_edge : 0;
     Mask bare = ground;
     std::fill_n(bare.begin(), floor_rows, 0);
     std::fill_n(ground.begin(), floor_rows, ~0U);
@@ -268,7 +275,8 @@ void Generator::flood(std::int32_t y) {
     };
     if (recipe_.waters)
         watered_ = fill(recipe_.waters->material, recipe_.waters->fills, chunk_edge);
-    if (recipe_.flood) fill(recipe_.flood->material, recipe_.flooded, layers_in(recipe_.flood, y));
+    for (const Flood& flood : recipe_.floods)
+        fill(flood.material, flood.where, layers_under(flood.y, y));
 }
 
 void Generator::slope_waters(const Chunk& chunk, std::int32_t y,
@@ -372,6 +380,9 @@ Chunk Generator::paint(ChunkPos pos, const Mask& ground) {
             build_rooms(rooms, canvas);
             canvas.confine(nullptr);
         }
+        for_each_site(recipe_, allowed, [&](const SitePlanRef& plan) {
+            if (plan->bounds.meets(allowed)) plan->draw(canvas);
+        });
     }
     Chunk chunk(bytes, slots_.materials);
     if (!has_densities_) return chunk;

@@ -122,6 +122,8 @@ std::vector<Candidate> Scatterer::candidates_near(const Scatter& scatter, ChunkP
 void Scatterer::move_to(ChunkPos pos) {
     pos.y = 0;
     if (std::exchange(tile_, pos) == pos) return;
+    sites_ = sites_near(
+        recipe_, voxels_of(pos).grown(Scatter::reach_of(Prefab::max_side / 2.0) + clearing_reach));
     std::vector<std::vector<Candidate>> candidates;
     positions_.clear();
     for (const Scatter& scatter : scatters_) {
@@ -191,8 +193,9 @@ void Scatterer::for_each_root(std::size_t index, ChunkPos pos, Visit visit) {
             if (is_rock(i) || !is_rock(i - direction)) continue;
             int gap = 1;
             while (i + gap < end && !is_rock(i + gap)) ++gap;
-            visit(VoxelPos{positions_[column].x, near.min.y + i, positions_[column].z}, direction,
-                  i + gap == end ? 0 : gap);
+            const VoxelPos root{positions_[column].x, near.min.y + i, positions_[column].z};
+            if (!is_cleared(sites_, scatter, root))
+                visit(root, direction, i + gap == end ? 0 : gap);
         }
     }
 }

@@ -3,6 +3,7 @@
 #include "field/evaluator.hpp"
 #include "recipe/recipe.hpp"
 #include "terrain/instance.hpp"
+#include "terrain/site_planner.hpp"
 #include "voxel/chunk_source.hpp"
 #include "voxel/density.hpp"
 
@@ -64,6 +65,7 @@ private:
     std::optional<ChunkPos> tile_;
     Columns columns_;
     Evaluator bounds_;
+    std::vector<SitePlanRef> sites_;   ///< Those that may clear a shape near the tile.
     std::vector<VoxelPos> positions_;  ///< Of those columns, scatter by scatter.
     std::vector<std::size_t> starts_;  ///< Where each scatter's begin, and one more.
 };

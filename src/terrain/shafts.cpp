@@ -2,6 +2,7 @@
 
 #include "field/columns.hpp"
 #include "field/evaluator.hpp"
+#include "terrain/site_planner.hpp"
 
 namespace karst {
 
@@ -23,8 +24,10 @@ std::int32_t highest_in_shafts(const Recipe& recipe, ChunkPos from,
     bounds.set(positions);
 
     std::int32_t highest = -world_limit - 4 * chunk_edge;
-    if (recipe.flood && recipe.materials[recipe.flood->material].shades_sky())
-        highest = recipe.flood->y;
+    for (const Flood& flood : recipe.floods) {
+        if (recipe.materials[flood.material].shades_sky()) highest = std::max(highest, flood.y);
+    }
+    highest = std::max(highest, top_of_sites(recipe, chunk).value_or(highest));
     if (recipe.waters && recipe.materials[recipe.waters->material].shades_sky())
         highest = std::max(
             highest,
@@ -62,7 +65,8 @@ std::int32_t highest_denser(const Recipe& recipe, ChunkPos from, double ceiling,
         const VoxelBox box{origin_of({from.x, middle - 1, from.z}),
                            voxels_of(from.along(1, 1)).max};
         // Bounds over a long way are a little looser than over one chunk.
-        (!recipe.meets_rooms(box) && evaluator.bounds(recipe.ground, box).high <= ceiling * 1.01
+        (!meets_structures(recipe, box) &&
+                 evaluator.bounds(recipe.ground, box).high <= ceiling * 1.01
              ? thin
              : lowest) = middle;
     }

@@ -135,8 +135,15 @@ std::vector<ColumnSurface> SurfaceFinder::find(std::span<const glm::dvec2> place
         }
         const std::vector<double> heights = crossings(centres);
         for (double& y : centres) ++y;
-        const std::vector<double> covered = columns.at(recipe_.solid, centres),
-                                  flooded = columns.at(recipe_.flooded, centres);
+        const std::vector<double> covered = columns.at(recipe_.solid, centres);
+        std::vector<std::optional<double>> liquids(centres.size());
+        for (const Flood& flood : recipe_.floods) {
+            const std::vector<double> flooded = columns.at(flood.where, centres);
+            for (std::size_t n = 0; n < centres.size(); ++n) {
+                if (flooded[n] > 0 && tops[pending[n]].value_or(flood.y) < flood.y)
+                    liquids[n] = std::max(liquids[n], std::optional(flood.y + liquid_height));
+            }
+        }
         for (std::size_t n = 0; n < pending.size(); ++n) {
             const std::int32_t top = tops[pending[n]].value_or(0);
             depths.push_back(covered[n] > 0 ? depth_under_open(n, top) : 1);
@@ -148,9 +155,7 @@ std::vector<ColumnSurface> SurfaceFinder::find(std::span<const glm::dvec2> place
         for (std::size_t n = 0; n < pending.size(); ++n) {
             std::optional<std::int32_t>& top = tops[pending[n]];
             ColumnSurface& surface = found[pending[n]];
-            if (recipe_.flood && flooded[n] > 0 &&
-                top.value_or(recipe_.flood->y) < recipe_.flood->y)
-                surface.water = recipe_.flood->y + liquid_height;
+            surface.water = liquids[n];
             if (top && materials[n] != Material::air)
                 std::tie(surface.height, surface.material) = std::pair(heights[n], materials[n]);
             if (!top || surface.height) continue;

@@ -199,12 +199,14 @@ void TerrainSampler::add_canopy(std::span<const double> levels, std::span<const 
 }
 
 std::vector<TerrainSampler::Water> TerrainSampler::waters() {
-    std::vector<Water> found(y_.size(), {-largest_value});
-    if (recipe_.flood) {
-        const std::vector<double> flooded = columns_.at(recipe_.flooded, recipe_.flood->y + 0.5);
-        for (std::size_t i = 0; i < found.size(); ++i)
-            found[i] = {recipe_.flood->y + liquid_height,
-                        flooded[i] > 0 ? std::optional(recipe_.flood->material) : std::nullopt};
+    std::vector<Water> found(y_.size(),
+                             {recipe_.sea ? recipe_.sea->y + liquid_height : -largest_value});
+    for (const Flood& flood : recipe_.floods) {
+        const std::vector<double> flooded = columns_.at(flood.where, flood.y + 0.5);
+        for (std::size_t i = 0; i < found.size(); ++i) {
+            if (flooded[i] > 0 && (!found[i].covering || flood.y > found[i].surface))
+                found[i] = {flood.y + liquid_height, flood.material};
+        }
     }
     if (!recipe_.waters) return found;
     const std::vector<double> rivers = columns_.at(recipe_.waters->river, 0),

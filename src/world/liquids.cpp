@@ -25,7 +25,7 @@ public:
     explicit Rule(const ChunkStore& chunks)
         : chunks_(chunks),
           materials_(chunks.materials()),
-          flood_(chunks.recipe().flood),
+          flood_(chunks.recipe().sea),
           reader_(chunks) {}
 
     /// Whether liquid may take its place. A plant that shines holds its ground.
@@ -99,7 +99,7 @@ private:
     const ChunkStore& chunks_;
     ChunkMap untouched_;
     const MaterialTable& materials_;
-    const std::optional<FillLevel>& flood_;
+    const std::optional<Flood>& flood_;
     VoxelReader reader_;
 };
 

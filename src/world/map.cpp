@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/color.hpp"
+#include "terrain/site_planner.hpp"
 #include "terrain/terrain_sampler.hpp"
 #include "world/queries.hpp"
 
@@ -103,6 +104,27 @@ void draw_edits(const World& world, const VoxelBox& box, int scale, Image& image
         image.pixels[pixel] = {color.r, color.g, color.b};
         heights[pixel] = mean.w / scale * 2;
     }
+}
+
+/// Lays the paths and the roofs of sites over an overview.
+void draw_sites(const Recipe& recipe, const VoxelBox& box, int scale, Image& image) {
+    const auto draw = [&](VoxelPos p, Material material) {
+        if (box.contains(p) && recipe.materials.is_solid(material))
+            image.at((p.x - box.min.x) / scale, (p.z - box.min.z) / scale) =
+                recipe.materials[material].top.color;
+    };
+    for_each_site(recipe, box, [&](const SitePlanRef& plan) {
+        for (const SitePlan::Run& run : plan->runs) {
+            const auto is_paving = [&](const Settlement& one) {
+                return run.material == one.path || run.material == one.bridge;
+            };
+            if (std::ranges::any_of(recipe.settlements, is_paving))
+                draw({run.x, run.high, run.z}, run.material);
+        }
+        for (const Placed& building : plan->buildings)
+            building.box.for_each(
+                [&](VoxelPos p) { draw(p, building.at(p).value_or(Material::air)); });
+    });
 }
 
 /// Blends the biomes' colours into those of the sampler's places, each by its weight.
@@ -255,6 +277,8 @@ Image draw_overview(const World& world, const VoxelBox& box, int scale) {
                             return true;
                         });
                     });
+    // At a coarser scale a house is under a pixel, and there would be thousands of sites to plan.
+    if (scale <= 6) draw_sites(recipe, box, scale, image);
     draw_edits(world, box, scale, image, heights);
     shade_slopes(image, heights);
     return image;

@@ -5,6 +5,20 @@
 
 namespace karst {
 
+namespace {
+
+/// For a model whose values are the table's materials plus 1.
+void add_palette(Model& model, const MaterialTable& materials) {
+    const std::vector<std::int64_t> counts = model.voxels.counts(materials.size() + 1);
+    for (std::size_t i = 1; i < counts.size(); ++i) {
+        const MaterialInfo& info = materials[static_cast<Material>(counts[i] > 0 ? i - 1 : 0)];
+        model.palette.push_back(text_of(info));
+        model.states.emplace_back(info.states());
+    }
+}
+
+}  // namespace
+
 BlockTable blocks_for(const Path& path, const Recipe& recipe) {
     BlockTable blocks;
     blocks.add_file(built_in_blocks(), "the built-in blocks");
@@ -82,12 +96,18 @@ Model copy_box(const World& world, const VoxelBox& box) {
         });
     });
     for (Volume& copy : copies) model.voxels.merge(std::move(copy));
-    const std::vector<std::int64_t> counts = model.voxels.counts(materials.size() + 1);
-    for (std::size_t i = 1; i < counts.size(); ++i) {
-        const MaterialInfo& info = materials[static_cast<Material>(counts[i] > 0 ? i - 1 : 0)];
-        model.palette.push_back(text_of(info));
-        model.states.emplace_back(info.states());
-    }
+    add_palette(model, materials);
+    return model;
+}
+
+Model model_of(const Prefab& prefab, const MaterialTable& materials) {
+    Model model{.voxels = Volume(prefab.size), .is_own = true};
+    const Placed placed = Placed::turned(prefab, 0, prefab.size.y);
+    model.voxels.fill([&](VoxelPos p) {
+        const std::optional<Material> material = placed.at(p);
+        return material ? static_cast<int>(*material) + 1 : 0;
+    });
+    add_palette(model, materials);
     return model;
 }
 

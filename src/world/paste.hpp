@@ -32,6 +32,9 @@ struct Pasted {
 /// A box of the world as an exact model, whose air digs. Throws InputError if it is too large.
 [[nodiscard]] Model copy_box(const World& world, const VoxelBox& box);
 
+/// One of the world's own prefabs as a model.
+[[nodiscard]] Model model_of(const Prefab& prefab, const MaterialTable& materials);
+
 /// The rules for a model at `path`: the built-in ones, then the recipe's, then those of any
 /// blocks.toml beside it.
 [[nodiscard]] BlockTable blocks_for(const Path& path, const Recipe& recipe);

@@ -1,6 +1,7 @@
 #include "world/sky_scan.hpp"
 
 #include "terrain/shafts.hpp"
+#include "terrain/site_planner.hpp"
 #include "world/chunk_store.hpp"
 
 namespace karst {
@@ -45,9 +46,9 @@ bool SkyScan::descend(const ChunkStore& chunks, std::int32_t chunk_y, bool may_l
         const ChunkRef chunk = may_load ? chunks.chunk(next_) : chunks.find(next_);
         if (!chunk) return false;
 
-        // Edits and rooms come to an end, so they need no limit.
+        // Edits and structures come to an end, so they need no limit.
         const bool has_end = chunks.highest_edited(next_) == next_.y ||
-                             chunks.recipe().meets_rooms(voxels_of(next_));
+                             meets_structures(chunks.recipe(), voxels_of(next_));
         if (!has_end && ++looks_ == patience) ceiling_ = densest_in(chunks.recipe(), next_);
         close_columns(chunk->mark([&](Material m) {
             return looks_ > 2 * patience || chunks.materials()[m].shades_sky();

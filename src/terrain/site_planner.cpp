@@ -1,0 +1,162 @@
+#include "terrain/site_planner.hpp"
+
+#include "terrain/settlement_layout.hpp"
+
+namespace karst {
+namespace {
+
+constexpr int spots_in_a_cell = 8, search_step = 8;
+/// Each takes milliseconds.
+constexpr int layouts_in_a_cell = 3, layouts_of_one = 24;
+
+VoxelBox area_round(VoxelPos centre, int reach) {
+    return footprint_of(VoxelBox{centre, centre}.grown(reach));
+}
+
+/// Where the settlement of a cell may stand, best first. All that it draws then stays in the cell.
+std::vector<VoxelPos> spots_in(const Settlement& settlement, VoxelPos cell) {
+    Random random = random_at(settlement.seed, cell);
+    if (random.real() >= settlement.chance) return {};
+    std::vector<VoxelPos> spots(spots_in_a_cell);
+    for (VoxelPos& spot : spots) {
+        for (const int axis : {0, 2})
+            spot[axis] =
+                cell[axis] * settlement.spacing +
+                random.integer(settlement.reach(), settlement.spacing - 1 - settlement.reach());
+    }
+    return spots;
+}
+
+std::vector<VoxelPos> spots_round(VoxelPos centre) {
+    std::vector<VoxelPos> spots;
+    area_round({}, Settlement::search_reach / search_step).for_each([&](VoxelPos p) {
+        spots.push_back(p);
+    });
+    std::ranges::stable_sort(spots, {}, [](VoxelPos p) { return p.x * p.x + p.z * p.z; });
+    for (VoxelPos& spot : spots) spot = centre.moved(spot.x * search_step, 0, spot.z * search_step);
+    return spots;
+}
+
+void visit_places(const Recipe& recipe, const VoxelBox& box,
+                  const std::function<void(const SitePlanRef&)>& visit) {
+    for (const Place& place : recipe.places) {
+        if (!place.placed().box.grown(bank_width + 1).meets(footprint_of(box))) continue;
+        if (const SitePlanRef plan = plan_of(recipe, place);
+            footprint_of(plan->bounds).meets(footprint_of(box)))
+            visit(plan);
+    }
+}
+
+/// At the first of the spots where it may stand, and fits. It keeps off the places, and off the
+/// settlements of earlier tables.
+SitePlan plan_settlement(const Recipe& recipe, const Settlement& settlement,
+                         const std::vector<VoxelPos>& spots) {
+    Columns columns(recipe.tape);
+    columns.set(spots);
+    const std::vector<double> allowed = columns.at(settlement.where, 0);
+    std::vector<VoxelPos> tried;
+    for (std::size_t i = 0;
+         i < spots.size() &&
+         std::ssize(tried) < (settlement.around ? layouts_of_one : layouts_in_a_cell);
+         ++i) {
+        if (allowed[i] <= 0 || std::ranges::any_of(tried, [&](VoxelPos p) {
+                return area_round(p, search_step).contains(spots[i]);
+            }))
+            continue;
+        const SiteGround::Column middle = SiteGround(recipe, area_round(spots[i], 0))[spots[i]];
+        if (middle.water || middle.use == SiteGround::Use::closed) continue;
+        tried.push_back(spots[i]);
+        SiteGround ground(recipe, area_round(spots[i], settlement.reach()));
+        const auto keep_off = [&](const SitePlanRef& other) { ground.keep_off(*other); };
+        visit_places(recipe, ground.area(), keep_off);
+        for (const Settlement* earlier = recipe.settlements.data(); earlier != &settlement;
+             ++earlier)
+            for_each_site(recipe, *earlier, ground.area(), keep_off);
+        if (std::optional<SitePlan> plan = lay_out(settlement, spots[i], std::move(ground),
+                                                   random_at(~settlement.seed, spots[i])))
+            return std::move(*plan);
+    }
+    return {};
+}
+
+}  // namespace
+
+SitePlanRef plan_of(const Recipe& recipe, const Place& place) {
+    return place.plan->at({}, [&](RegionKey) {
+        const Placed building = place.placed();
+        SiteGround ground(recipe, building.box.grown(bank_width + 1));
+        const std::optional<std::int32_t> level =
+            place.is_on_ground ? ground.level_under(building.box) : std::optional(place.at.y);
+        if (!level) return SitePlan{};
+        ground.stand(building, *level, place.groundwork, place.is_on_ground);
+        return ground.finish({place.at.x, *level, place.at.z});
+    });
+}
+
+void for_each_site(const Recipe& recipe, const Settlement& settlement, const VoxelBox& box,
+                   const std::function<void(const SitePlanRef&)>& visit) {
+    const VoxelBox columns = footprint_of(box);
+    const auto offer = [&](const SitePlanRef& plan) {
+        if (footprint_of(plan->bounds).meets(columns)) visit(plan);
+    };
+    if (settlement.around) {
+        if (area_round(*settlement.around, Settlement::search_reach + settlement.reach())
+                .meets(columns))
+            offer(settlement.plans->at({}, [&](RegionKey) {
+                return plan_settlement(recipe, settlement, spots_round(*settlement.around));
+            }));
+        return;
+    }
+    const auto cell_of = [&](VoxelPos p) {
+        return VoxelPos{floor_divide(p.x, settlement.spacing), 0,
+                        floor_divide(p.z, settlement.spacing)};
+    };
+    VoxelBox{cell_of(box.min), cell_of(box.max)}.for_each([&](VoxelPos cell) {
+        const std::vector<VoxelPos> spots = spots_in(settlement, cell);
+        // Most boxes are near none of them, and need no formula sampled.
+        if (std::ranges::any_of(spots, [&](VoxelPos spot) {
+                return area_round(spot, settlement.reach()).meets(columns);
+            }))
+            offer(settlement.plans->at({cell.x, cell.z}, [&](RegionKey) {
+                return plan_settlement(recipe, settlement, spots);
+            }));
+    });
+}
+
+void for_each_site(const Recipe& recipe, const VoxelBox& box,
+                   const std::function<void(const SitePlanRef&)>& visit) {
+    visit_places(recipe, box, visit);
+    for (const Settlement& settlement : recipe.settlements)
+        for_each_site(recipe, settlement, box, visit);
+}
+
+std::vector<SitePlanRef> sites_near(const Recipe& recipe, const VoxelBox& box) {
+    std::vector<SitePlanRef> sites;
+    for_each_site(recipe, box, [&](const SitePlanRef& plan) { sites.push_back(plan); });
+    return sites;
+}
+
+bool is_cleared(const std::vector<SitePlanRef>& sites, const Scatter& scatter, VoxelPos root) {
+    return std::ranges::any_of(sites, [&](const SitePlanRef& plan) {
+        return plan->clears(root, static_cast<int>(scatter.radius.high));
+    });
+}
+
+std::optional<std::int32_t> top_of_sites(const Recipe& recipe, const VoxelBox& box) {
+    std::optional<std::int32_t> top;
+    for_each_site(recipe, box, [&](const SitePlanRef& plan) {
+        if (plan->bounds.min.y <= box.max.y) top = std::max(top, std::optional(plan->bounds.max.y));
+    });
+    return top;
+}
+
+bool meets_structures(const Recipe& recipe, const VoxelBox& box) {
+    return std::ranges::any_of(recipe.rooms,
+                               [&](const Rooms& rooms) {
+                                   return box.min.y <= rooms.highest() &&
+                                          box.max.y >= rooms.lowest();
+                               }) ||
+           top_of_sites(recipe, box) >= box.min.y;
+}
+
+}  // namespace karst

@@ -1,0 +1,251 @@
+#include "world/locate.hpp"
+
+#include "core/text.hpp"
+#include "terrain/scatter.hpp"
+#include "terrain/site_ground.hpp"
+#include "terrain/site_planner.hpp"
+#include "terrain/surface_finder.hpp"
+
+namespace karst {
+namespace {
+
+/// The search goes outwards in rings of square tiles. In each, one cheap sample for each square
+/// tells which squares are worth an exact look.
+constexpr int tile_side = 512, near_rings = 2, near_square = 8, far_square = 32;
+constexpr std::size_t looks_in_a_far_tile = 16;
+constexpr int highest_root = 2048, room_reach = 256;  ///< Metres from where the search starts.
+
+/// Keeps the nearest of what it is offered, along the ground. Ties go the same way in any order.
+struct Nearest {
+    Vec3 from;
+    std::optional<Vec3> found;
+
+    [[nodiscard]] double distance_to(Vec3 p) const {
+        return glm::length(glm::dvec2(p.x - from.x, p.z - from.z));
+    }
+    [[nodiscard]] double distance() const { return found ? distance_to(*found) : locate_reach; }
+    void offer(Vec3 p) {
+        const auto rank = [&](Vec3 q) {
+            return std::tuple(distance_to(q), std::abs(q.y - from.y), q.x, q.y, q.z);
+        };
+        if (distance_to(p) <= locate_reach && (!found || rank(p) < rank(*found))) found = p;
+    }
+    void offer(const Placed& building, std::int32_t y) {
+        offer({(1.0 * building.box.min.x + building.box.max.x + 1) / 2, y,
+               (1.0 * building.box.min.z + building.box.max.z + 1) / 2});
+    }
+};
+
+/// Searches one tile at a time. Owns working memory, so each thread needs its own.
+class Locator {
+public:
+    Locator(const Recipe& recipe, const Tape& coarse, std::string_view name)
+        : recipe_(recipe), name_(name), exact_(recipe.tape), coarse_(coarse), surfaces_(recipe) {}
+
+    void search(const VoxelBox& tile, bool is_near, Nearest& nearest) {
+        for (const Settlement& settlement : recipe_.settlements) search(settlement, tile, nearest);
+        for (const Biome& biome : recipe_.biomes) {
+            // With less than this, a biome is hardly ever the foremost.
+            if (biome.name == name_)
+                for_each_square(biome.share, 0.2, tile, is_near, nearest,
+                                [&](const VoxelBox& square) { look_for(biome, square, nearest); });
+        }
+        for (const Scatter& scatter : recipe_.scatters) {
+            if (has_prefab(scatter.prefabs))
+                for_each_square(
+                    scatter.chance, 0, tile, is_near, nearest,
+                    [&](const VoxelBox& square) { look_for(scatter, square, nearest); });
+        }
+    }
+
+private:
+    [[nodiscard]] bool has_prefab(std::span<const std::shared_ptr<const Prefab>> prefabs) const {
+        return std::ranges::any_of(
+            prefabs, [&](const auto& prefab) { return prefab && prefab->name == name_; });
+    }
+
+    void search(const Settlement& settlement, const VoxelBox& tile, Nearest& nearest) const {
+        if (settlement.name != name_ && !has_prefab(settlement.buildings) &&
+            !has_prefab({&settlement.centre, 1}))
+            return;
+        for_each_site(recipe_, settlement, tile, [&](const SitePlanRef& plan) {
+            // What stands at the centre is first among the buildings.
+            if (settlement.name == name_)
+                nearest.offer(corner_of(settlement.centre
+                                            ? VoxelPos{plan->centre.x, plan->centre.y,
+                                                       plan->buildings[0].box.max.z + 1}
+                                            : plan->centre) +
+                              Vec3(0.5, 0, 0.5));
+            for (const Placed& building : plan->buildings) {
+                if (building.prefab->name == name_)
+                    nearest.offer(building, building.box.min.y + settlement.groundwork.sink);
+            }
+        });
+    }
+
+    /// Nearest first, those in whose middle `hint` exceeds `least`.
+    template <class Look>
+    void for_each_square(NodeId hint, double least, const VoxelBox& tile, bool is_near,
+                         const Nearest& nearest, Look look) {
+        const int side = is_near ? near_square : far_square;
+        std::vector<VoxelPos> middles;
+        VoxelBox{{}, {tile_side / side - 1, 0, tile_side / side - 1}}.for_each([&](VoxelPos p) {
+            const VoxelPos middle = tile.min.moved(p.x * side + side / 2, 0, p.z * side + side / 2);
+            if (world_box.contains(middle) &&
+                nearest.distance_to(corner_of(middle)) < nearest.distance() + side)
+                middles.push_back(middle);
+        });
+        if (middles.empty()) return;
+        Columns& columns = is_near ? exact_ : coarse_;
+        columns.set(middles);
+        const std::vector<double> hints = columns.at(hint, 0);
+        std::vector<std::pair<double, std::size_t>> order;
+        for (std::size_t i = 0; i < middles.size(); ++i) {
+            if (hints[i] > least) order.emplace_back(nearest.distance_to(corner_of(middles[i])), i);
+        }
+        std::ranges::sort(order);
+        if (!is_near && order.size() > looks_in_a_far_tile) {
+            // The nearest few, and a spread of the rest.
+            for (std::size_t i = looks_in_a_far_tile / 2; i < looks_in_a_far_tile; ++i)
+                order[i] = order[i * order.size() / looks_in_a_far_tile];
+            order.resize(looks_in_a_far_tile);
+        }
+        for (const auto& [distance, i] : order) {
+            if (distance > nearest.distance() + side) return;
+            look({middles[i].moved(-side / 2, 0, -side / 2),
+                  middles[i].moved(side / 2 - 1, 0, side / 2 - 1)});
+        }
+    }
+
+    void look_for(const Biome& biome, const VoxelBox& square, Nearest& nearest) {
+        const glm::dvec2 place =
+            glm::dvec2(square.min.x, square.min.z) + static_cast<double>(square.size(0)) / 2 + 0.5;
+        const ColumnSurface surface = surfaces_.find({&place, 1})[0];
+        if (surface.biome && &recipe_.biomes[*surface.biome] == &biome)
+            nearest.offer(
+                {place.x,
+                 std::ceil(surface.water.value_or(surface.height.value_or(nearest.from.y) - 0.5)),
+                 place.y});
+    }
+
+    void look_for(const Scatter& scatter, const VoxelBox& square, Nearest& nearest) {
+        for (const Candidate& candidate : candidates_in(scatter, square)) {
+            if (prefab_at(scatter, candidate.column).prefab->name != name_) continue;
+            exact_.set(std::span(&candidate.column, 1));
+            if (!candidate.is_chosen(exact_.at(scatter.chance, 0)[0])) continue;
+            const std::optional<std::int32_t> y = root_near(scatter, voxel_at(nearest.from).y);
+            const VoxelPos root{candidate.column.x, y.value_or(0), candidate.column.z};
+            if (y && !is_cleared(sites_near(recipe_, VoxelBox{root, root}.grown(clearing_reach)),
+                                 scatter, root))
+                nearest.offer(corner_of(root) + Vec3(0.5, 0, 0.5));
+        }
+    }
+
+    /// In the one column that is set: the first open voxel from ground that bears the scatter.
+    std::optional<std::int32_t> root_near(const Scatter& scatter, std::int32_t height) {
+        constexpr int window = 62;
+        const int below = scatter.shape == Scatter::Shape::hanging ? 1 : -1;
+        for (int n = 0; n * window < 2 * highest_root; ++n) {
+            const std::int32_t low =
+                height - window / 2 + (n % 2 == 0 ? n / 2 : -(n + 1) / 2) * window - 1;
+            const Interval range = exact_.over(recipe_.ground, 0, low, low + window + 1);
+            if (range.low > 0 || range.high <= 0) continue;
+            const Operand ground = exact_.up(recipe_.ground, 0, low, window + 2);
+            std::vector<std::int32_t> roots;
+            for (int i = 1; i <= window; ++i) {
+                if (ground[i] <= 0 && ground[i + below] > 0) roots.push_back(low + i);
+            }
+            for (const std::int32_t y : roots) {
+                if (!scatter.where || exact_.at(*scatter.where, y + 0.5)[0] > 0) return y;
+            }
+        }
+        return std::nullopt;
+    }
+
+    const Recipe& recipe_;
+    std::string_view name_;
+    Columns exact_, coarse_;
+    SurfaceFinder surfaces_;
+};
+
+void search_rooms(const Recipe& recipe, const Rooms& rooms, std::string_view name,
+                  Nearest& nearest) {
+    const VoxelPos from = voxel_at(nearest.from);
+    const int level = std::clamp(floor_divide(rooms.y - from.y, rooms.storey), 0, rooms.levels - 1),
+              cells = room_reach / rooms.cell;
+    const VoxelPos own{floor_divide(from.x, rooms.cell), level, floor_divide(from.z, rooms.cell)};
+    VoxelBox{own.moved(-cells, 0, -cells),
+             own.moved(cells, level + 1 < rooms.levels ? 1 : 0, cells)}
+        .for_each([&](VoxelPos cell) {
+            if (nearest.distance_to(corner_of(room_in(rooms, cell).min)) >
+                nearest.distance() + 2 * rooms.cell)
+                return;
+            for (const Placed& one : furniture_in(rooms, cell)) {
+                if (one.prefab->name == name && holds_at(recipe.tape, rooms.where, one.box.min))
+                    nearest.offer(one, room_in(rooms, cell).min.y);
+            }
+        });
+}
+
+}  // namespace
+
+std::vector<std::string_view> locatable_names(const Recipe& recipe) {
+    std::vector<std::string_view> names;
+    for (const Biome& biome : recipe.biomes) names.emplace_back(biome.name);
+    for (const Settlement& settlement : recipe.settlements) {
+        if (!settlement.name.empty()) names.emplace_back(settlement.name);
+    }
+    for (const auto& entry : recipe.prefabs) names.emplace_back(entry.first);
+    return names;
+}
+
+std::optional<Vec3> locate(const World& world, std::string_view name, Vec3 from) {
+    const Recipe& recipe = world.recipe();
+    const std::vector<std::string_view> names = locatable_names(recipe);
+    auto known = std::ranges::find(names, name);
+    if (known == names.end())
+        known = std::ranges::find(names, lower_case(name),
+                                  [](std::string_view one) { return lower_case(one); });
+    if (known == names.end())
+        throw InputError({}, "there is no biome, settlement or prefab " + in_quotes(name),
+                         names.empty() ? "this world's recipe has none" : suggest(name, names));
+    name = *known;
+
+    Nearest nearest{from};
+    for (const Place& place : recipe.places) {
+        if (place.prefab->name != name) continue;
+        const SitePlanRef plan = plan_of(recipe, place);
+        if (!plan->buildings.empty()) nearest.offer(plan->buildings[0], plan->centre.y);
+    }
+    for (const Rooms& rooms : recipe.rooms) search_rooms(recipe, rooms, name, nearest);
+
+    const Tape coarse = recipe.tape.coarsened(far_square);
+    Pooled<Locator> locators([&] { return std::make_unique<Locator>(recipe, coarse, name); });
+    // The start lies in the middle of a square of the first tile.
+    const VoxelPos corner = VoxelPos{voxel_at(from).x, 0, voxel_at(from).z}.moved(
+        -(tile_side + near_square) / 2, 0, -(tile_side + near_square) / 2);
+    for (int ring = 0; (ring - 0.5) * tile_side - near_square < nearest.distance(); ++ring) {
+        std::vector<VoxelBox> tiles;
+        footprint_of(VoxelBox{}.grown(ring)).for_each([&](VoxelPos p) {
+            const VoxelPos first = corner.moved(p.x * tile_side, 0, p.z * tile_side);
+            const VoxelBox tile{first, first.moved(tile_side - 1, 0, tile_side - 1)};
+            if (std::max(std::abs(p.x), std::abs(p.z)) == ring &&
+                nearest.distance_to(glm::clamp(from, corner_of(tile.min),
+                                               corner_of(tile.max) + 1.0)) <= nearest.distance())
+                tiles.push_back(tile);
+        });
+        std::vector<Nearest> results(tiles.size(), nearest);
+        world.editor().in_parallel("searching", tiles.size(), [&](std::size_t i) {
+            locators.use([&](Locator& locator) {
+                locator.search(tiles[i], ring < near_rings, results[i]);
+                return true;
+            });
+        });
+        for (const Nearest& result : results) {
+            if (result.found) nearest.offer(*result.found);
+        }
+    }
+    return nearest.found;
+}
+
+}  // namespace karst
