@@ -57,6 +57,10 @@ void bench_waters(const char* preset);
 void bench_cave_shapes(const std::vector<std::string>& surveys);
 /// 512 × 128 × 512 voxels of `overworld`, from its text to a durable file of each format.
 void bench_export();
+/// A sheet of 100 seeds, and the search for each name that a preset has.
+void bench_finding(const char* preset);
+/// The size and the error of a preset's highest mountain as a light model, and the cost of 4 km.
+void bench_light_models(const char* preset);
 /// Loading on two workers, beside one.
 void bench_threads(const char* preset);
 /// Ten times the usual materials, fields, edits and view, beside the usual.

@@ -27,12 +27,13 @@ int run(int count, char** words) {
         ->type_name("DIR");
     app.add_option("--only", only, "Run just these")
         ->delimiter(',')
-        ->check(CLI::IsMember({"load",     "horizon", "journey", "flight", "generate", "brush",
-                               "light",    "torch",   "blast",   "lamps",  "culling",  "vr",
-                               "gpu",      "crowd",   "join",    "export", "threads",  "scale",
-                               "hour",     "blocks",  "smooth",  "noise",  "speech",   "uplink",
-                               "building", "waters",  "caves",   "shimmer"}));
-    app.add_option("--lands", lands, "The presets for horizon, journey, generate and waters")
+        ->check(CLI::IsMember({"load",     "horizon", "journey", "flight",  "generate", "brush",
+                               "light",    "torch",   "blast",   "lamps",   "culling",  "vr",
+                               "gpu",      "crowd",   "join",    "export",  "threads",  "scale",
+                               "hour",     "blocks",  "smooth",  "noise",   "speech",   "uplink",
+                               "building", "waters",  "caves",   "shimmer", "finding",  "models"}));
+    app.add_option("--lands", lands,
+                   "The presets for horizon, journey, generate, waters, finding and models")
         ->delimiter(',');
     app.add_option("--views", views, "Metres, for horizon")
         ->delimiter(',')
@@ -64,6 +65,10 @@ int run(int count, char** words) {
         if (wanted("journey")) bench_journey(land.c_str(), metres);
         if (wanted("generate")) bench_lit_generation(land.c_str());
         if (!only.empty() && wanted("waters") && land != "overworld") bench_waters(land.c_str());
+    }
+    for (const std::string& land : lands) {
+        if (wanted("finding")) bench_finding(land.c_str());
+        if (wanted("models")) bench_light_models(land.c_str());
     }
     if (wanted("caves")) bench_cave_shapes(surveys);
     if (wanted("flight")) bench_flight(metres);

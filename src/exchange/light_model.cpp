@@ -1,7 +1,5 @@
 #include "exchange/light_model.hpp"
 
-#include <meshoptimizer.h>
-
 #include <numeric>
 #include <utility>
 
@@ -9,6 +7,7 @@
 #include "exchange/batches.hpp"
 #include "exchange/cells/cell_mesher.hpp"
 #include "exchange/cells/resample.hpp"
+#include "exchange/simplify.hpp"
 #include "exchange/vertex_color_baker.hpp"
 #include "lod/coarse_ground.hpp"
 #include "terrain/terrain_sampler.hpp"
@@ -16,14 +15,14 @@
 namespace karst {
 namespace {
 
-/// Columns of cells that are sampled whatever the budget, and for each triangle of a large one.
-/// Ground gives two triangles a column, and a grid of half the size has a quarter of the columns.
-constexpr double least_columns = 520 * 520, columns_a_triangle = 2.2;
+/// Columns of cells that are sampled for each triangle of the budget: many up to a point, and then
+/// few. Ground gives two triangles a column, and the next coarser grid has a quarter of the
+/// columns.
+constexpr double many_columns = 10, enough_columns = 520 * 520, few_columns = 2.2;
 constexpr double most_generated_chunks = 1 << 14;
-constexpr std::size_t most_source_triangles = 3'000'000;
-/// Cells by which a change from black to white counts as a step in the ground, and so keeps its
-/// triangles.
-constexpr float color_relief = 0.6F;
+constexpr std::size_t most_source_triangles = 2'000'000;
+/// Cells by which a surface may move, for the same loss as a channel's going from black to full.
+constexpr float color_weight = 2;
 /// The cosine of the sharpest edge that is shaded as if it were round.
 constexpr float sharpest_round_edge = 0.45F;
 
@@ -35,13 +34,15 @@ struct ModelSource {
 
 std::vector<ModelSource> sources_for(const VoxelBox& box, std::size_t budget) {
     std::vector<ModelSource> sources;
-    if (chunks_of(box).volume() <= most_generated_chunks) sources = {{1, 0}, {2, 0}};
-    for (int level = sources.empty() ? 1 : 2; level <= LodNode::max_level; ++level)
+    const bool is_small = chunks_of(box).volume() <= most_generated_chunks;
+    for (int cell = 1; cell <= 512 && is_small; cell *= 2) sources.push_back({1.0 * cell, 0});
+    for (int level = 1; level <= LodNode::max_level && !is_small; ++level)
         sources.push_back({LodNode{level}.step(), level});
+    const auto triangles = static_cast<double>(budget);
     const auto fits = [&](const ModelSource& source) {
         const Vec3 cells = cells_in(box, source.cell);
-        return cells.x * cells.z <=
-                   std::max(least_columns, columns_a_triangle * static_cast<double>(budget)) &&
+        return cells.x * cells.z <= std::max(std::min(many_columns * triangles, enough_columns),
+                                             few_columns * triangles) &&
                (cells.x + 3) * (cells.y + 3) * (cells.z + 3) <= CellGrid::max_cells;
     };
     sources.erase(sources.begin(), std::find_if(sources.begin(), sources.end() - 1, fits));
@@ -76,8 +77,7 @@ std::vector<bool> visible_cells(const CellGrid& grid, bool has_sky) {
     return visible;
 }
 
-/// Linear colours, each times a weight, and then that weight. It is 0 for a vertex that lies only
-/// on cuts.
+/// Linear colours, and then 1; or all 0 for a vertex that lies only on cuts.
 std::vector<glm::vec4> vertex_colors(const World& world, const CellGrid& grid, const CellMesh& mesh,
                                      int level) {
     std::vector<glm::vec4> colors(mesh.positions.size()), tinted(mesh.positions.size());
@@ -147,32 +147,27 @@ std::vector<glm::vec4> vertex_colors(const World& world, const CellGrid& grid, c
     return colors;
 }
 
-std::vector<std::uint32_t> within_budget(const CellMesh& mesh, std::span<const glm::vec4> colors,
-                                         std::size_t budget) {
-    if (mesh.indices.size() <= 3 * budget) return mesh.indices;
-    // The simplifier knows nothing of colours, but keeps a subset of the vertices, so they can be
-    // moved for it.
-    std::vector<glm::vec3> raised = mesh.positions;
-    for (std::size_t v = 0; v < raised.size(); ++v)
-        raised[v].y +=
-            color_relief * glm::dot(glm::sqrt(glm::vec3(colors[v])), glm::vec3(0.9F, 0.7F, -0.6F));
-    std::vector<std::uint32_t> indices(mesh.indices.size());
-    indices.resize(meshopt_simplify(indices.data(), mesh.indices.data(), mesh.indices.size(),
-                                    &raised[0].x, raised.size(), sizeof(glm::vec3), 3 * budget, 1,
-                                    0, nullptr));
-    if (indices.size() <= 3 * budget) return indices;
-    // It has stopped short, as with more bodies than the budget can shape. The smallest triangles
-    // go.
+/// It may stop short of the budget, since it keeps every body and hole.
+std::vector<std::uint32_t> simplified(const CellMesh& mesh, std::span<const glm::vec4> colors,
+                                      std::size_t budget) {
+    std::vector<glm::vec3> seen;
+    for (const glm::vec4 color : colors)
+        seen.push_back(color.w == 0 ? glm::vec3(-1) : glm::sqrt(glm::vec3(color)) * color_weight);
+    return simplify_to(mesh.positions, seen, mesh.indices, budget);
+}
+
+void keep_largest(std::vector<std::uint32_t>& indices, std::span<const glm::vec3> positions,
+                  std::size_t budget) {
     std::vector<std::pair<float, std::size_t>> sizes;
-    for (std::size_t i = 0; i < indices.size(); i += 3)
-        sizes.emplace_back(glm::length(glm::cross(raised[indices[i + 1]] - raised[indices[i]],
-                                                  raised[indices[i + 2]] - raised[indices[i]])),
-                           i);
+    for (std::size_t i = 0; i < indices.size(); i += 3) {
+        const auto at = [&](std::size_t n) { return positions[indices[i + n]]; };
+        sizes.emplace_back(glm::length(glm::cross(at(1) - at(0), at(2) - at(0))), i);
+    }
     std::ranges::sort(sizes, std::greater());
     std::vector<std::uint32_t> kept;
     for (std::size_t i = 0; i < 3 * budget; ++i)
         kept.push_back(indices[sizes[i / 3].second + i % 3]);
-    return kept;
+    indices = std::move(kept);
 }
 
 /// For each vertex, the triangles that have it, as the places of their first indices.
@@ -193,28 +188,6 @@ private:
     std::vector<std::uint32_t> ends_, firsts_;
 };
 
-/// Adds the colour of each vertex that is gone to the kept one that is fewest edges away.
-void gather_colors(const CellMesh& mesh, std::span<const std::uint32_t> kept,
-                   std::vector<glm::vec4>& colors) {
-    constexpr std::uint32_t nobody = UINT32_MAX;
-    const TriangleFans fans(mesh.indices, colors.size());
-    std::vector<std::uint32_t> heirs(colors.size(), nobody), queue;
-    for (const std::uint32_t v : kept) {
-        if (std::exchange(heirs[v], v) == nobody) queue.push_back(v);
-    }
-    for (std::size_t next = 0; next < queue.size(); ++next) {
-        const std::uint32_t heir = heirs[queue[next]];
-        for (const std::uint32_t first : fans[queue[next]]) {
-            for (const std::uint32_t v : std::span(mesh.indices).subspan(first, 3)) {
-                if (heirs[v] != nobody) continue;
-                heirs[v] = heir;
-                colors[heir] += colors[v];
-                queue.push_back(v);
-            }
-        }
-    }
-}
-
 /// Gives each corner the mean normal of the triangles round it that it makes no sharp edge with. A
 /// triangle on a side of the box is flat, and of `rock`.
 Part shaded(std::span<const glm::vec3> positions, std::span<const glm::vec4> colors,
@@ -225,7 +198,9 @@ Part shaded(std::span<const glm::vec3> positions, std::span<const glm::vec4> col
         const glm::vec3 a = positions[indices[i]], b = positions[indices[i + 1]],
                         c = positions[indices[i + 2]];
         areas.push_back(glm::cross(b - a, c - a));
-        is_cut.push_back(glm::any(glm::equal(glm::max(a, glm::max(b, c)), low)) ||
+        is_cut.push_back(std::ranges::any_of(indices.subspan(i, 3),
+                                             [&](std::uint32_t v) { return colors[v].w == 0; }) ||
+                         glm::any(glm::equal(glm::max(a, glm::max(b, c)), low)) ||
                          glm::any(glm::equal(glm::min(a, glm::min(b, c)), high)));
     }
     const auto unit = [](glm::vec3 v) {
@@ -241,13 +216,13 @@ Part shaded(std::span<const glm::vec3> positions, std::span<const glm::vec4> col
             if (!is_cut[first / 3] && glm::dot(unit(areas[first / 3]), own) >= sharpest_round_edge)
                 sum += areas[first / 3];
         }
-        const bool is_rock = is_cut[i / 3] || colors[v].w == 0;
+
         part.indices.push_back(static_cast<std::uint32_t>(i));
         part.corners.push_back(
             {positions[v],
              is_cut[i / 3] ? own + 0.F : unit(sum),
              {},
-             VertexColorBaker::from(is_rock ? rock : glm::vec3(colors[v]) / colors[v].w)});
+             VertexColorBaker::from(is_cut[i / 3] ? rock : glm::vec3(colors[v]))});
     }
     part.weld();
     return part;
@@ -265,7 +240,7 @@ Part make_light_model(const World& world, const ExportOptions& options, VoxelPos
                             ? resample_horizon(world, box, source->level, sampling)
                             : resample_voxels(world, box, source->cell, Matter::solids_and_liquids,
                                               0, sampling);
-        // The simplifier would leave every vertex where the surface touches itself.
+        // The simplifier would keep every vertex where the surface touches itself.
         make_well_composed(grid);
         const std::vector<bool> visible = options.is_surface
                                               ? visible_cells(grid, world.recipe().atmosphere.sky)
@@ -273,16 +248,20 @@ Part make_light_model(const World& world, const ExportOptions& options, VoxelPos
         CellMesh mesh = mesh_cells(
             grid, grid.box,
             {CellMeshOptions::max_shift, 0, true, options.is_surface ? &visible : nullptr});
+        const bool is_last = source == &sources.back();
         if (mesh.indices.size() / 3 > std::max(most_source_triangles, 8 * options.triangles) &&
-            source != &sources.back())
+            !is_last)
             continue;
-        grid.depths = {};
-        grid.paints = {};
+        grid.depths = std::vector<Density>();
+        grid.paints = std::vector<std::uint16_t>();
         report(0.6);
-        std::vector<glm::vec4> colors = vertex_colors(world, grid, mesh, source->level);
-        const std::vector<std::uint32_t> kept = within_budget(mesh, colors, options.triangles);
+        const std::vector<glm::vec4> colors = vertex_colors(world, grid, mesh, source->level);
+        std::vector<std::uint32_t> kept = simplified(mesh, colors, options.triangles);
+        // A coarser grid has fewer bodies and holes.
+        if (kept.size() > 3 * options.triangles && !is_last) continue;
+        if (kept.size() > 3 * options.triangles)
+            keep_largest(kept, mesh.positions, options.triangles);
         report(0.9);
-        gather_colors(mesh, kept, colors);
 
         // The outermost cells are stretched or shrunk to the box. Round numbers compress well.
         const Vec3 low = corner_of(box.min) - corner_of(origin),

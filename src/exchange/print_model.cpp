@@ -228,7 +228,7 @@ std::vector<Part> printed_parts(const CellGrid& grid, const CellMesh& mesh,
     std::vector<Part> parts;
     for (auto& [color, part] : by_color) {
         part.weld();
-        simplify(part, tolerance, [](glm::vec3) { return false; });
+        simplify(part, tolerance, {});
         part.weld();
         parts.push_back(std::move(part));
     }

@@ -1,6 +1,7 @@
 #include "exchange/simplify.hpp"
 #include "voxel/space.hpp"
 
+#include <glm/mat3x4.hpp>
 #include <queue>
 #include <utility>
 
@@ -15,54 +16,84 @@ constexpr double least_alignment = 0.3, sharpest_crease = -0.6;
 /// A triangle's height over its longest side.
 constexpr double thinnest = 0.01;
 constexpr std::size_t most_neighbours = 48;
-/// In the units of the positions. Each rung is twice the last.
-constexpr double lowest_rung = 1 / 32.0;
-constexpr int rungs = 20;
+
+/// A sum of squares of linear functions of a point, after Garland and Heckbert.
+struct Quadric {
+    Vec3 squares{}, products{}, linear{};  ///< The products are of x and y, y and z, and z and x.
+    double constant = 0;
+
+    static Vec3 rolled(Vec3 v) { return {v.y, v.z, v.x}; }
+    /// `weight` times the square of `dot(slope, p) + offset`.
+    static Quadric of(Vec3 slope, double offset, double weight) {
+        return {slope * slope * weight, slope * rolled(slope) * (2 * weight),
+                slope * (2 * offset * weight), offset * offset * weight};
+    }
+    void operator+=(const Quadric& other) {
+        squares += other.squares;
+        products += other.products;
+        linear += other.linear;
+        constant += other.constant;
+    }
+    [[nodiscard]] double at(Vec3 p) const {
+        return glm::dot(p, squares * p + products * rolled(p) + linear) + constant;
+    }
+};
 
 struct Vertex {
-    Vec3 position{};
-    /// Sums the squared distances to the planes that it stands for, by area.
-    glm::dmat4 quadric{0};
-    double area = 0;
-    std::vector<Index> triangles;
+    glm::vec3 position{};
     bool is_locked = false;  ///< On the rim, or where sheets meet.
+    bool is_queued = false;
+    /// Sums the squared distances to the planes that it stands for, by area.
+    Quadric quadric;
+    double area = 0, colored_area = 0;
+    std::vector<Index> triangles;
 };
 
 class Simplifier {
 public:
-    Simplifier(const Part& part, const std::function<bool(glm::vec3)>& is_shared)
-        : left_(part.indices.size() / 3) {
-        for (const Corner& corner : part.corners) vertices_.push_back({corner.position});
-        for (std::size_t i = 0; i < part.indices.size(); i += 3)
-            add({part.indices[i], part.indices[i + 1], part.indices[i + 2]});
+    /// `colors` is empty, or must outlive this. `is_shared` may be null.
+    Simplifier(std::span<const glm::vec3> positions, std::span<const glm::vec3> colors,
+               std::span<const Index> indices, const std::function<bool(glm::vec3)>& is_shared)
+        : left_(indices.size() / 3),
+          colors_(colors),
+          vertices_(positions.size()),
+          color_planes_(colors.size()) {
+        for (Index v = 0; v < vertices_.size(); ++v) {
+            vertices_[v].position = positions[v];
+            vertices_[v].triangles.reserve(6);
+        }
+        triangles_.reserve(left_);
+        for (std::size_t i = 0; i < indices.size(); i += 3)
+            add({indices[i], indices[i + 1], indices[i + 2]});
         for (Index v = 0; v < vertices_.size(); ++v)
-            vertices_[v].is_locked = !has_one_closed_fan(v) || is_shared(part.corners[v].position);
+            vertices_[v].is_locked =
+                !has_one_closed_fan(v) || (is_shared && is_shared(positions[v]));
         for (const Triangle& t : triangles_) {
             for (const Index v : t) {
-                if (!along(after(t, v), v)) rim_normals_[{v, after(t, v)}] = normal_of(t);
+                if (vertices_[v].is_locked && !along(after(t, v), v))
+                    rim_normals_[{v, after(t, v)}] = normal_of(t);
             }
         }
     }
 
-    /// Returns the triangles in their order. One that is gone is all zeros.
+    /// Returns the triangles in their order. One that is gone is all zeros. The two limits decide
+    /// only where one and the same sequence of collapses stops.
     const std::vector<Triangle>& run(double tolerance, std::size_t budget) {
-        // A collapse that was refused may be allowed once its surroundings have changed, so all are
-        // offered again at each rung of a ladder. The tolerance decides only where on that it
-        // stops.
-        for (int rung = 0; rung < rungs && left_ > budget; ++rung) {
-            const double reach = std::ldexp(lowest_rung, rung);
-            most_error_ = reach * reach;
-            for (Index v = 0; v < vertices_.size(); ++v) offer(v);
-            while (!queue_.empty() && left_ > budget) {
-                const auto [error, from, to] = queue_.top();
-                if (error > tolerance * tolerance) return triangles_;
-                queue_.pop();
-                if (along(from, to) && error == error_of(from, to) && may_collapse(from, to))
-                    collapse(from, to);
-            }
-            if (reach >= tolerance) break;
+        for (Index v = 0; v < vertices_.size(); ++v) offer(v);
+        while (!queue_.empty() && left_ > budget && queue_.top().first <= tolerance * tolerance) {
+            const auto [error, from] = queue_.top();
+            queue_.pop();
+            try_collapse(from, error);
         }
         return triangles_;
+    }
+
+    [[nodiscard]] std::vector<Index> indices() const {
+        std::vector<Index> kept;
+        for (const Triangle& t : triangles_) {
+            if (t[0] != t[1]) kept.insert(kept.end(), t.begin(), t.end());
+        }
+        return kept;
     }
 
 private:
@@ -80,13 +111,32 @@ private:
     }
 
     void add(const Triangle& t) {
-        const Vec3 normal = normal_of(t);
-        const glm::dvec4 plane(normal, -glm::dot(normal, at(t[0])));
+        const Vec3 normal = normal_of(t), corner = at(t[0]);
         const double area = glm::length(twice_area(t));
+        Quadric quadric = Quadric::of(normal, -glm::dot(normal, corner), area);
+        // After Hoppe, each channel is a linear function over the triangle, to be kept like its
+        // plane.
+        glm::dmat3x4 planes(0);
+        const bool is_colored = !colors_.empty() && area > 0 &&
+                                std::ranges::all_of(t, [&](Index v) { return colors_[v].r >= 0; });
+        for (int channel = 0; channel < 3 && is_colored; ++channel) {
+            const auto rise = [&](int i) {
+                return 1.0 * colors_[t[i]][channel] - colors_[t[0]][channel];
+            };
+            const Vec3 slope =
+                glm::cross(normal, (at(t[1]) - corner) * rise(2) - (at(t[2]) - corner) * rise(1)) /
+                area;
+            const double offset = colors_[t[0]][channel] - glm::dot(slope, corner);
+            quadric += Quadric::of(slope, offset, area);
+            planes[channel] = glm::dvec4(slope, offset) * area;
+        }
         for (const Index v : t) {
-            vertices_[v].quadric += glm::outerProduct(plane, plane) * area;
+            vertices_[v].quadric += quadric;
             vertices_[v].area += area;
             vertices_[v].triangles.push_back(static_cast<Index>(triangles_.size()));
+            if (!is_colored) continue;
+            color_planes_[v] += planes;
+            vertices_[v].colored_area += area;
         }
         triangles_.push_back(t);
     }
@@ -112,19 +162,38 @@ private:
     /// The mean squared distance of `to` from the planes that both stand for.
     [[nodiscard]] double error_of(Index from, Index to) const {
         const Vertex &a = vertices_[from], &b = vertices_[to];
-        const glm::dvec4 point(b.position, 1);
+        const Vec3 point = b.position;
+        double sum = a.quadric.at(point) + b.quadric.at(point);
+        if (!colors_.empty()) {
+            const Vec3 color = colors_[to];
+            sum += glm::dot(color, color * (a.colored_area + b.colored_area) -
+                                       2.0 * (glm::dvec4(point, 1) *
+                                              (color_planes_[from] + color_planes_[to])));
+        }
         // On level ground the shortest edges go first, which keeps the triangles stout.
-        return glm::dot(point, a.quadric * point + b.quadric * point) / (a.area + b.area + 1e-12) +
-               1e-9 * glm::distance(a.position, b.position);
+        const Vec3 edge = point - at(from);
+        return std::max(sum, 0.0) / (a.area + b.area + 1e-12) + 1e-9 * glm::dot(edge, edge);
     }
 
-    void offer(Index from, Index to) {
-        if (vertices_[from].is_locked) return;
-        if (const double error = error_of(from, to); error <= most_error_)
-            queue_.emplace(error, from, to);
+    /// Its place in the queue is a guess, which is put right when its turn comes.
+    void offer(Index v) {
+        if (!vertices_[v].is_locked && !std::exchange(vertices_[v].is_queued, true))
+            queue_.emplace(0, v);
     }
-    void offer(Index from) {
-        for (const Index t : vertices_[from].triangles) offer(from, after(triangles_[t], from));
+
+    /// Makes the vertex's cheapest collapse if that costs no more than `error`, and else queues it
+    /// again. With none at all, it waits for a change beside it.
+    void try_collapse(Index from, double error) {
+        choices_.clear();
+        for (const Index t : vertices_[from].triangles)
+            choices_.emplace_back(error_of(from, after(triangles_[t], from)),
+                                  after(triangles_[t], from));
+        std::ranges::sort(choices_);
+        for (const auto& [cost, to] : choices_) {
+            if (cost > error) return void(queue_.emplace(cost, from));
+            if (may_collapse(from, to)) return collapse(from, to);
+        }
+        vertices_[from].is_queued = false;
     }
 
     [[nodiscard]] bool is_stout(const Triangle& t) const {
@@ -136,7 +205,9 @@ private:
     /// Whether a triangle with that normal may lie along that edge, beside what is across it. What
     /// is across the rim is not known, so there it must stay near the triangle that it replaces.
     [[nodiscard]] bool fits_edge(Index a, Index b, Vec3 normal) const {
-        if (const auto rim = rim_normals_.find({a, b}); rim != rim_normals_.end())
+        if (const auto rim =
+                vertices_[a].is_locked ? rim_normals_.find({a, b}) : rim_normals_.end();
+            rim != rim_normals_.end())
             return glm::dot(normal, rim->second) > 0.75;
         return std::ranges::all_of(vertices_[b].triangles, [&](Index t) {
             return after(triangles_[t], b) != a ||
@@ -184,29 +255,45 @@ private:
         }
         vertices_[to].quadric += vertices_[from].quadric;
         vertices_[to].area += vertices_[from].area;
+        vertices_[to].colored_area += vertices_[from].colored_area;
+        if (!colors_.empty()) color_planes_[to] += color_planes_[from];
         offer(to);
-        for (const Index t : vertices_[to].triangles) offer(after(triangles_[t], to), to);
+        for (const Index t : vertices_[to].triangles) offer(after(triangles_[t], to));
     }
 
-    using Collapse =
-        std::tuple<double, Index, Index>;  ///< Its error, and from which vertex to which.
+    using Choice = std::pair<double, Index>;  ///< An error, and a vertex.
 
     std::size_t left_;  ///< Triangles.
-    double most_error_ = 0;
+    std::span<const glm::vec3> colors_;
     std::vector<Vertex> vertices_;
+    std::vector<glm::dmat3x4>
+        color_planes_;                 ///< For each vertex: the sums of each channel's, by area.
     std::vector<Triangle> triangles_;  ///< One that is gone is all zeros.
     std::map<std::pair<Index, Index>, Vec3> rim_normals_;
-    std::priority_queue<Collapse, std::vector<Collapse>, std::greater<>> queue_;
+    std::priority_queue<Choice, std::vector<Choice>, std::greater<>> queue_;
+    std::vector<Choice> choices_;
 };
+
+std::vector<glm::vec3> positions_in(const Part& part) {
+    std::vector<glm::vec3> positions;
+    for (const Corner& corner : part.corners) positions.push_back(corner.position);
+    return positions;
+}
 
 }  // namespace
 
 void simplify(Part& part, float tolerance, const std::function<bool(glm::vec3)>& is_shared) {
-    Simplifier simplifier(part, is_shared);
-    part.indices.clear();
-    for (const Triangle& t : simplifier.run(tolerance, 0)) {
-        if (t[0] != t[1]) part.indices.insert(part.indices.end(), t.begin(), t.end());
-    }
+    Simplifier simplifier(positions_in(part), {}, part.indices, is_shared);
+    simplifier.run(tolerance, 0);
+    part.indices = simplifier.indices();
+}
+
+std::vector<Index> simplify_to(std::span<const glm::vec3> positions,
+                               std::span<const glm::vec3> colors, std::span<const Index> indices,
+                               std::size_t budget) {
+    Simplifier simplifier(positions, colors, indices, {});
+    simplifier.run(HUGE_VAL, budget);
+    return simplifier.indices();
 }
 
 std::size_t simplify_to(std::vector<Part>& parts, std::size_t budget) {
@@ -217,7 +304,7 @@ std::size_t simplify_to(std::vector<Part>& parts, std::size_t budget) {
         for (const Corner& corner : part.corners) whole.corners.push_back({corner.position});
     }
     whole.weld();
-    Simplifier simplifier(whole, [](glm::vec3) { return false; });
+    Simplifier simplifier(positions_in(whole), {}, whole.indices, {});
     std::span<const Triangle> triangles = simplifier.run(HUGE_VAL, budget);
     std::size_t left = 0;
     for (Part& part : parts) {

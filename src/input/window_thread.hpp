@@ -7,9 +7,9 @@
 
 namespace karst {
 
-/// A thread that owns the window and pumps its events, for a game that must go on meanwhile: Windows
-/// holds that thread for as long as the window is dragged. There is at most one, made and ended by
-/// the game's thread. While there is none, the game's thread is the window's.
+/// A thread that owns the window and pumps its events, for a game that must go on meanwhile:
+/// Windows holds that thread for as long as the window is dragged. There is at most one, made and
+/// ended by the game's thread. While there is none, the game's thread is the window's.
 class WindowThread {
 public:
     WindowThread();

@@ -163,7 +163,15 @@ LodView LodMesher::mesh(LodNode lod_node, const EditSummaryMap& edit_summaries) 
     if (coverage == Coverage::some)
         level->prefabs.add_boxes(lod_node, level->sampler, edit_summaries, mesh.boxes);
     thin_out(mesh.boxes, most_prefab_boxes);
-    bool has_detail = coverage == Coverage::some;
+    level->prefabs.add_buildings(lod_node, edit_summaries, mesh.boxes);
+    // A place may hang in the air, far from any ground.
+    bool has_detail =
+        coverage == Coverage::some || !mesh.boxes.empty() ||
+        std::ranges::any_of(recipe_.places, [&](const Place& place) {
+            return !place.is_on_ground && place.placed()
+                                              .box.moved({0, place.at.y - place.groundwork.sink, 0})
+                                              .meets(lod_node.voxels());
+        });
     for (const auto& [pos, summary] : edit_summaries) {
         if (!lod_node.chunks().contains(pos)) continue;
         summary->add_boxes(pos, lod_node, mesh.boxes);

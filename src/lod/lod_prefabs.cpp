@@ -103,18 +103,24 @@ LodPrefabs::LodPrefabs(const Recipe& recipe, int level) : recipe_(recipe) {
     }
 }
 
+void LodPrefabs::add_buildings(LodNode lod_node, const EditSummaryMap& edit_summaries,
+                               std::vector<LodBox>& boxes) const {
+    if (lod_node.level > LodMesh::last_with_prefabs) return;
+    for_each_site(recipe_, lod_node.voxels(), [&](const SitePlanRef& plan) {
+        for (const Placed& building : plan->buildings) {
+            if (building.box.grown(2).meets(lod_node.voxels()))
+                add_building(building, recipe_.materials, lod_node, edit_summaries, boxes);
+        }
+    });
+}
+
 void LodPrefabs::add_boxes(LodNode lod_node, TerrainSampler& sampler,
                            const EditSummaryMap& edit_summaries, std::vector<LodBox>& boxes) const {
     if (lod_node.level > LodMesh::last_with_prefabs) return;
     const std::vector<SitePlanRef> sites = sites_near(
         recipe_,
         lod_node.voxels().grown(Scatter::reach_of(Prefab::max_side / 2.0) + clearing_reach));
-    for (const SitePlanRef& plan : sites) {
-        for (const Placed& building : plan->buildings) {
-            if (building.box.grown(2).meets(lod_node.voxels()))
-                add_building(building, recipe_.materials, lod_node, edit_summaries, boxes);
-        }
-    }
+
     for (const Scatter& scatter : recipe_.scatters) {
         if (std::ranges::none_of(scatter.prefabs,
                                  [&](const auto& prefab) { return tiers_.contains(prefab.get()); }))

@@ -17,6 +17,9 @@ public:
     void add_boxes(LodNode lod_node, TerrainSampler& sampler, const EditSummaryMap& edit_summaries,
                    std::vector<LodBox>& boxes) const;
 
+    void add_buildings(LodNode lod_node, const EditSummaryMap& edit_summaries,
+                       std::vector<LodBox>& boxes) const;
+
 private:
     /// Some layers of a prefab, as one upright box round their middle.
     struct Tier {

@@ -83,8 +83,10 @@ private:
     /// Of a step between neighbours. Unset if no street goes there.
     [[nodiscard]] std::optional<double> cost_of(VoxelPos from, VoxelPos to) const {
         if (!is_within(to, rules_.radius) || ground_[to].use != Use::free) return std::nullopt;
-        const double length = from.x != to.x && from.z != to.z ? 1.4142 : 1,
-                     grade = std::abs(ground_[to].surface() - ground_[from].surface()) / length;
+        const double length = from.x != to.x && from.z != to.z ? 1.4142 : 1;
+        double grade = std::abs(ground_[to].surface() - ground_[from].surface()) / length;
+        // A bridge starts from the top of a bank.
+        if (ground_[to].water || ground_[from].water) grade /= 4;
         if (grade > steepest_ground) return std::nullopt;
         // Chance makes some patches dearer, so that a street winds even on a plain.
         const double rough = random_at(rules_.seed, {to.x >> 2, 0, to.z >> 2}).real();
@@ -140,6 +142,13 @@ private:
             const SiteGround::Column& column = ground_[way[i]];
             heights.push_back(column.water ? std::ceil(*column.water) + 1 : sum / 5);
         }
+        // A deck is level with the lower of its two banks. Both ends of the way are dry, or on a
+        // deck.
+        for (int i = 1, bank = 0; i <= last; ++i) {
+            if (ground_[way[i]].water) continue;
+            const double deck = std::min(ground_[way[bank]].surface(), ground_[way[i]].surface());
+            while (++bank < i) heights[bank] = std::max(heights[bank], deck);
+        }
         for (int i = last; i > 0; --i)
             heights[i - 1] = std::max(heights[i - 1], heights[i] - steepest_street);
         heights[0] = ground_[way[0]].height.value_or(heights[0]);
@@ -151,12 +160,15 @@ private:
 
     void add_street(int direction) {
         std::vector<VoxelPos> way;
-        // It ends short where the land does.
+        // It ends short where the land does, or turns steep.
         for (int reach = rules_.radius - 2, tries = 0;
              reach > rules_.radius / 4 && way.empty() && tries < 2; reach -= 3) {
             const VoxelPos goal = centre_.moved(street_easts[direction] * reach / 17, 0,
                                                 street_easts[(direction + 3) % 12] * reach / 17);
-            if (!is_dry_and_free(goal)) continue;
+            if (!is_dry_and_free(goal) ||
+                std::abs(ground_[goal].natural - ground_[centre_].natural) >
+                    reach * steepest_street * 0.75)
+                continue;
             way = way_to(goal);
             ++tries;
         }

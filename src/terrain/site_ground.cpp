@@ -96,7 +96,8 @@ std::optional<std::int32_t> SiteGround::level_under(const VoxelBox& box) const {
         std::max(std::floor(heights[heights.size() / 2] + 0.5), lowest));
 }
 
-void SiteGround::stand(Placed building, std::int32_t level, const Groundwork& groundwork, bool levels) {
+void SiteGround::stand(Placed building, std::int32_t level, const Groundwork& groundwork,
+                       bool levels) {
     const VoxelBox plinth = plinth_of(building);
     footprint_of(building.box.grown(1)).for_each([&](VoxelPos p) {
         Column& column = (*this)[p];

@@ -43,7 +43,8 @@ public:
     [[nodiscard]] std::optional<std::int32_t> level_under(const VoxelBox& box) const;
     /// `building` has its lowest layer at 0, and is raised to stand at `level`. With `levels`, the
     /// ground under it and just round it is cut or filled to that.
-    void stand(Placed building, std::int32_t level, const Groundwork& groundwork, bool levels = true);
+    void stand(Placed building, std::int32_t level, const Groundwork& groundwork,
+               bool levels = true);
     /// Slopes the ground round all that has a height, and gives the plan. Once only.
     [[nodiscard]] SitePlan finish(VoxelPos centre);
 

@@ -270,7 +270,7 @@ TEST_F(Export, EveryTriangleHasAnAreaAndNormalsThatAgreeWithItsWinding) {
             for (const auto& primitive : mesh["primitives"]) {
                 const auto points = glb.items<glm::vec3>(primitive["attributes"]["POSITION"]),
                            normals = glb.items<glm::vec3>(primitive["attributes"]["NORMAL"]);
-                const auto order = glb.items<std::uint32_t>(primitive["indices"]);
+                const auto order = glb.indices(primitive["indices"]);
                 for (std::size_t i = 0; i < order.size(); i += 3, ++all) {
                     const Vec3 a = points[order[i]],
                                face = glm::cross(Vec3(points[order[i + 1]]) - a,
@@ -324,7 +324,7 @@ TEST_F(Export, BadUsageAndBadFilesLeaveNothing) {
                       world = folder / "w.karst", box = "0,-4,0,4,4,4";
     const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
         {{"export", "flat", "-o", folder / "a.glb"}, "--box is required"},
-        {{"export", "flat", "--box", box, "-o", folder / "a.fbx"}, ".stl, .vox or .schem"},
+        {{"export", "flat", "--box", box, "-o", folder / "a.fbx"}, ".3mf, .vox or .schem"},
         {{"export", "flat", "--box", "0,9,0,4,9,4", "-o", folder / "a.obj"}, "nothing in it"},
         {{"export", "flat", "--box", "0,0,0,99999,99999,99999", "-o", folder / "a.glb"},
          "the limit is 4194304"},

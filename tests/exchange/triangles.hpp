@@ -34,6 +34,12 @@ struct Glb {
         return all;
     }
 
+    [[nodiscard]] std::vector<std::uint32_t> indices(std::size_t index) const {
+        if (json["accessors"][index]["componentType"] == 5125) return items<std::uint32_t>(index);
+        const auto narrow = items<std::uint16_t>(index);
+        return {narrow.begin(), narrow.end()};
+    }
+
     std::string bytes;
     nlohmann::json json;
 };
@@ -53,7 +59,7 @@ inline std::vector<Triangle> triangles_in(const std::string& path) {
             for (const auto& primitive :
                  glb.json["meshes"][node["mesh"].get<std::size_t>()]["primitives"]) {
                 const auto positions = glb.items<glm::vec3>(primitive["attributes"]["POSITION"]);
-                for (const std::uint32_t index : glb.items<std::uint32_t>(primitive["indices"]))
+                for (const std::uint32_t index : glb.indices(primitive["indices"]))
                     points.push_back(Vec3(positions.at(index)) +
                                      Vec3(shift[0], shift[1], shift[2]));
             }

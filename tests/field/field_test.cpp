@@ -40,6 +40,21 @@ TEST(Formula, OperatorsAndFunctionsMeanWhatTheySay) {
         {"-7 % 3", 2},
         {"mod(x, 2)", 0.5},
         {"1e2 + .5", 100.5},
+        {"round(x) + round(y) + round(-1.6)", 1},
+        {"sign(x) - 2 * sign(y) + 4 * sign(y + z)", 3},
+        {"log(x)", std::log(2.5)},
+        {"atan2(y, -x)", std::atan2(-0.5, -2.5)},
+        {"atan2(0, y)", std::atan2(0, -1)},
+        {"atan2(x, y + z)", std::atan2(1, 0)},
+        {"atan2(y + z, y + z)", 0},
+        {"at(x * 10 + z + y, z, x)", 7},
+        {"at(x * 10 + z + y, 1, 2, 3)", 15},
+        {"segment_distance(x, z, 0, 4.5, 9, 4.5)", 4},
+        {"segment_distance(x, z, 5.5, 4.5, 9, 4.5)", 5},
+        {"segment_distance(x, z, 5.5, 4.5, 5.5, 4.5)", 5},
+        {"segment_distance(x, y, z, 0, 2.5, 4.5, 9, 2.5, 4.5)", 5},
+        {"path_distance(x, z, -9, -9, 4.5, -9, 4.5, 9)", 2},
+        {"random(x) == random(2.5) and random() != random(1) and random() != random(seed = 1)", 1},
         {"x > 2 and y < 0", 1},
         {"x <= 2 or z >= 1", 0},
         {"not x == 2.5", 0},
@@ -95,6 +110,8 @@ TEST(Formula, SeriesAgreeWithTheCLibrary) {
         ASSERT_NEAR(fold_op(Op::sin, v), std::sin(v), 1e-13);
         ASSERT_NEAR(fold_op(Op::cos, v), std::cos(v), 1e-13);
         ASSERT_NEAR(fold_op(Op::sin, v * 5e6), std::sin(v * 5e6), 1e-6);
+        for (const double slope : {v, v / 100})
+            ASSERT_NEAR(fold_op(Op::atan, slope), std::atan(slope), 1e-14);
         ASSERT_NEAR(fold_op(Op::exp, v) / std::exp(v), 1, 1e-14);
         ASSERT_NEAR(fold_op(Op::log, std::exp(v)), v, 1e-13);
     }
@@ -110,6 +127,8 @@ TEST(Formula, MistakesNameTheLineAndTheFix) {
         {"perlin(x, z, octave = 2)",
          "f:10: unknown noise option \"octave\"\n  fix: write \"octaves\""},
         {"perlin(x, z, octaves = x)", "f:10: octaves must be a whole number from 1 to 16"},
+        {"path_distance(x, z, 0, 0, 1, 1, 2)",
+         "f:10: path_distance has a point that lacks a coordinate"},
         {"(1 + 2", "f:10: expected \")\""},
         {"", "f:10: expected a number"},
         {"2x", "f:10: \"2x\" is not a number"},
@@ -181,6 +200,13 @@ std::string random_formula(Random& random, int depth) {
                                             "worms(@, @, @)",
                                             "strata(@)",
                                             "slope(@)",
+                                            "atan2(@, @)",
+                                            "log(@)",
+                                            "round(@)",
+                                            "sign(@)",
+                                            "random(@, @)",
+                                            "at(@, @, @, @)",
+                                            "segment_distance(x, z, @, 3, -9, @)",
                                             "with_ceiling(@, @, 2)",
                                             "with_floor(@, @, 2)"};
     const std::vector<std::string>& choices =

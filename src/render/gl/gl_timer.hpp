@@ -6,8 +6,8 @@
 
 namespace karst {
 
-/// Times a frame's passes on the GPU, and never waits for it: no frame is timed until the last one's
-/// results have come. It needs GlFeatures::timer_queries.
+/// Times a frame's passes on the GPU, and never waits for it: no frame is timed until the last
+/// one's results have come. It needs GlFeatures::timer_queries.
 class GlTimer {
 public:
     void start();
