@@ -581,19 +581,27 @@ KARST_API karst_status karst_move_body(karst_world* world, karst_body* body, con
  * flags. For each struct, all zeros or NULL is the default. */
 
 enum {
-    KARST_BAKE_LIGHT = 1, /* Into a .glb file's vertex colours. */
-    KARST_LOCAL = 2       /* The box's lowest corner becomes the origin. */
+    KARST_BAKE_LIGHT = 1,    /* Into a .glb file's vertex colours. */
+    KARST_LOCAL = 2,         /* The box's lowest corner becomes the origin. */
+    KARST_SURFACE = 4,       /* Only what can be seen from outside. */
+    KARST_COMPRESS = 8,      /* A .glb file, with meshopt. */
+    KARST_PRINT = 16,        /* One solid body on a base. */
+    KARST_CAST = 32,         /* The same of the caves' air. */
+    KARST_PRINT_LIQUIDS = 64 /* In a print, as if they were solid. */
 };
 
 typedef struct karst_export_options {
     uint32_t flags;
-    int32_t tile;    /* Above 0, it writes a file for each cube of so many voxels a side. */
-    double simplify; /* Metres by which smooth rock may move, up to 16. */
-    int64_t reserved[4];
+    int32_t tile;      /* Above 0, it writes a file for each cube of so many voxels a side. */
+    double simplify;   /* Metres by which smooth rock may move, up to 16. */
+    int64_t triangles; /* Above 0, a budget of 12 to 2 million. */
+    double fit;        /* Above 0, millimetres for the longest side. */
+    double nozzle;     /* Millimetres, of a print; 0 stands for 0.4. */
+    int64_t reserved[1];
 } karst_export_options;
 
-/* To .glb, .obj, .stl, .vox or .schem. `*count` (optional) is of triangles, or of a .vox file's
- * voxels. If it is cancelled, the tiles that it has finished stay. */
+/* To .glb, .obj, .stl, .3mf, .vox or .schem. `*count` (optional) is of triangles, or of a .vox
+ * file's voxels. If it is cancelled, the tiles that it has finished stay. */
 KARST_API karst_status karst_export(karst_world* world, const char* path, const int32_t box[6],
                                     const karst_export_options* options, int64_t* count,
                                     karst_error* error);

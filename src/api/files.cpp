@@ -62,17 +62,32 @@ karst_status karst_export(karst_world* world, const char* path, const std::int32
         const World& source = world_in(world);
         const karst_export_options all = options != nullptr ? *options : karst_export_options{};
         check_reserved(all.reserved);
-        within(all.flags, 0, KARST_BAKE_LIGHT | KARST_LOCAL, "flags");
+        within(all.flags, 0, 2 * KARST_PRINT_LIQUIDS - 1, "flags");
+        const auto has = [&](std::uint32_t flags) { return (all.flags & flags) != 0; };
+        const auto number = [](double value, double low, double high, const char* name) {
+            return value != 0 ? within(value, low, high, name) : 0;
+        };
         within(all.tile, 0, 1 << 20, "tile");
         std::int64_t total = 0;
         export_box(source,
                    {.box = box_from(box),
                     .path = given(path, "path"),
-                    .bakes_light = (all.flags & KARST_BAKE_LIGHT) != 0,
-                    .is_local = (all.flags & KARST_LOCAL) != 0,
+                    .bakes_light = has(KARST_BAKE_LIGHT),
+                    .is_local = has(KARST_LOCAL),
                     .tolerance = within(all.simplify, 0, 16, "simplify"),
                     .tile = all.tile,
-                    .progress = world->progress.begin()},
+                    .progress = world->progress.begin(),
+                    .fit = number(all.fit, ExportOptions::min_fit, ExportOptions::max_fit, "fit"),
+                    .triangles = static_cast<std::size_t>(
+                        number(static_cast<double>(all.triangles), ExportOptions::min_triangles,
+                               ExportOptions::max_triangles, "triangles")),
+                    .is_surface = has(KARST_SURFACE),
+                    .is_compressed = has(KARST_COMPRESS),
+                    .is_print = has(KARST_PRINT | KARST_CAST),
+                    .is_cast = has(KARST_CAST),
+                    .has_liquids = has(KARST_PRINT_LIQUIDS),
+                    .nozzle = number(all.nozzle, ExportOptions::min_nozzle,
+                                     ExportOptions::max_nozzle, "nozzle")},
                    [&](const Exported& file) { total += file.count; });
         tell(count, total);
     });

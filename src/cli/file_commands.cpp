@@ -68,16 +68,16 @@ void export_command(const Options& options) {
         .bakes_light = options.light,
         .is_local = options.local,
         .tolerance = number_of("--simplify", options.simplify, "METRES", 0, 16).value_or(0),
-        .fit = number_of("--fit", options.fit, "MM", 1, 10'000).value_or(0),
+        .fit = number_of("--fit", options.fit, "MM", ExportOptions::min_fit, ExportOptions::max_fit)
+                   .value_or(0),
         .is_surface = options.surface,
         .is_compressed = options.compress,
         .is_print = options.print || options.cast,
         .is_cast = options.cast,
-        .has_liquids = options.liquids};
-    wanted.nozzle = number_of("--nozzle", options.nozzle, "MM", 0.01, 5).value_or(wanted.nozzle);
-    if ((options.nozzle || options.liquids) && !wanted.is_print)
-        throw InputError({options.nozzle ? "--nozzle" : "--liquids"}, "this is only for a print",
-                         "add --print, or leave this out");
+        .has_liquids = options.liquids,
+        .nozzle = number_of("--nozzle", options.nozzle, "MM", ExportOptions::min_nozzle,
+                            ExportOptions::max_nozzle)
+                      .value_or(0)};
     if (options.triangles)
         wanted.triangles = read_flag("--triangles", *options.triangles, "N", [](Arguments& args) {
             return args.integer(ExportOptions::min_triangles, ExportOptions::max_triangles);

@@ -38,6 +38,7 @@ void seeds_command(const Options& options) {
         options.where ? std::optional(Formula{*options.where, {"--where"}}) : std::nullopt;
     search_seeds(world->recipe().source, seed_of(options).value_or(1), count, condition, box, scale,
                  jobs, terminal_progress(), [&](SeedMap kept) {
+                     if (kept.failure) return print_warning(*kept.failure);
                      print_result(json_text({{"seed", kept.seed}}));
                      if (!maps.empty() && (maps.size() + 1) * kept.map.pixels.size() >
                                               std::size_t{max_map_side} * max_map_side / 2) {

@@ -167,10 +167,13 @@ void check_flags(const ExportOptions& options) {
     refuse(options.tile > 0 && is_scaled(options), "--tile",
            "each tile would get a scale of its own",
            "leave this out, and export each part by its own --box");
+    refuse(!options.is_print && (options.nozzle > 0 || options.has_liquids),
+           options.has_liquids ? "--liquids" : "--nozzle", "this is only for a print",
+           "add --print, or leave this out");
     refuse(options.is_cast && options.has_liquids, "--liquids",
            "a cast has its cave's liquids already");
-    refuse(options.is_print && options.fit > 0 && options.fit < 10 * options.nozzle, "--fit",
-           fmt::format("{} mm is under 10 widths of the nozzle", options.fit),
+    refuse(options.is_print && options.fit > 0 && options.fit < 10 * options.nozzle_width(),
+           "--fit", fmt::format("{} mm is under 10 widths of the nozzle", options.fit),
            "make it larger, or give a finer --nozzle");
 }
 

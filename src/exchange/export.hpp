@@ -8,6 +8,9 @@ struct ExportOptions {
                             max_tiles = 1 << 20;  ///< In one file, and in all.
 
     static constexpr int min_triangles = 12, max_triangles = 2'000'000;
+    /// Millimetres.
+    static constexpr double min_fit = 1, max_fit = 10'000, min_nozzle = 0.01, max_nozzle = 5,
+                            usual_nozzle = 0.4;
 
     VoxelBox box;
     Path path;  ///< Its ending chooses the format.
@@ -27,7 +30,9 @@ struct ExportOptions {
     bool is_print = false;
     /// Each is of a print: it is of the caves' air; it has liquids as if they were solid.
     bool is_cast = false, has_liquids = false;
-    double nozzle = 0.4;  ///< Millimetres.
+    double nozzle = 0;  ///< Millimetres, or 0 for the usual.
+
+    [[nodiscard]] double nozzle_width() const { return nozzle > 0 ? nozzle : usual_nozzle; }
 };
 
 /// What it took to make a box printable.
@@ -35,7 +40,8 @@ struct PrintChanges {
     double detail = 0;  ///< Metres: it has nothing finer.
     /// Loose pieces that were stood on pillars or left out, and sealed caves.
     std::int64_t joined = 0, dropped = 0, filled = 0;
-    std::int64_t thickened = 0;  ///< Places where parts met at just an edge or a corner.
+    std::int64_t thickened =
+        0;  ///< Cells that were filled, where a part was too thin or two barely met.
 };
 
 struct Exported {

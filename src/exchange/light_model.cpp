@@ -240,6 +240,7 @@ Part make_light_model(const World& world, const ExportOptions& options, VoxelPos
                             ? resample_horizon(world, box, source->level, sampling)
                             : resample_voxels(world, box, source->cell, Matter::solids_and_liquids,
                                               0, sampling);
+        keep_thin_parts(grid, {{}, {grid.box.max.x, 0, grid.box.max.z}});
         // The simplifier would keep every vertex where the surface touches itself.
         make_well_composed(grid);
         const std::vector<bool> visible = options.is_surface

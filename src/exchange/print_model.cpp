@@ -43,7 +43,7 @@ PrintScale scale_for(const World& world, const VoxelBox& box, const ExportOption
                                                   (options.fit - 2 * base) / (cells.y + 2))
                                        : cell;
         const double layers = std::ceil(base / millimetres);
-        if (millimetres >= least_thickness * options.nozzle &&
+        if (millimetres >= least_thickness * options.nozzle_width() &&
             (cells.x + 2) * (cells.y + 2 * layers + 2) * (cells.z + 2) <= CellGrid::max_cells)
             return {cell, millimetres, static_cast<int>(layers)};
     }
@@ -90,7 +90,7 @@ public:
     /// `gap` layers lie between the base and the lowest cell. Returns false if nothing is left on
     /// the base.
     bool run(int gap) {
-        changes_.thickened = make_well_composed(grid_);
+        changes_.thickened += make_well_composed(grid_);
         if (!drop_crumbs()) return false;
         const VoxelPos foot = add_base(gap);
         join_pieces(foot);
@@ -249,9 +249,10 @@ PrintModel make_print_model(const World& world, const ExportOptions& options, bo
                                     spare_layers, [&](double done) { report(done / 2); });
     if (options.is_cast) turn_into_cast(world, box, spare_layers, grid);
     PrintModel model{.changes = {.detail = scale.cell}};
+    if (!options.is_cast) model.changes.thickened = keep_thin_parts(grid, grid.box);
     if (!PrintRepairer(grid, scale, model.changes).run(gap)) return model;
 
-    const double nozzle = options.nozzle / scale.millimetres;  // In cells.
+    const double nozzle = options.nozzle_width() / scale.millimetres;  // In cells.
     const CellMeshOptions shifts{.thin_shift =
                                      std::min(static_cast<float>(1 - least_thickness * nozzle) / 2,
                                               CellMeshOptions::max_shift)};

@@ -27,9 +27,9 @@ SiteGround::SiteGround(const Recipe& recipe, const VoxelBox& area)
     : recipe_(recipe),
       plan_{.area = footprint_of(area)},
       columns_(static_cast<std::size_t>(plan_.area.volume())) {
-    TerrainSampler sampler(recipe, recipe.tape, 0);
+    SurfaceFinder finder(recipe);
     chunks_of(plan_.area).for_each([&](ChunkPos pos) {
-        survey(voxels_of(pos).clipped(plan_.area), sampler);
+        survey(voxels_of(pos).clipped(plan_.area), finder);
     });
     plan_.area.for_each([&](VoxelPos p) {
         if (!(*this)[p].water) return;
@@ -39,40 +39,23 @@ SiteGround::SiteGround(const Recipe& recipe, const VoxelBox& area)
     });
 }
 
-void SiteGround::survey(const VoxelBox& tile, TerrainSampler& sampler) {
-    std::vector<Vec3> centres;
-    tile.for_each([&](VoxelPos p) { centres.push_back(corner_of(p) + 0.5); });
-    sampler.set(centres);
-    Columns& columns = sampler.columns();
-    const std::vector<double> rough = sampler.surface();
-    // The search's last digits depend on bounds, which are free to change. The top voxel does not.
-    std::vector<double> open(rough.size()), top(rough.size());
-    for (std::size_t i = 0; i < rough.size(); ++i)
-        open[i] = std::isfinite(rough[i]) ? std::floor(rough[i] - 0.5) + 1.5 : 0;
-    const std::vector<double> is_solid = columns.at(recipe_.solid, open);
-    for (std::size_t i = 0; i < rough.size(); ++i)
-        top[i] = (open[i] += is_solid[i] > 0 ? 1 : 0) - 1;
-    const std::vector<double> inner = columns.at(recipe_.solid, top),
-                              outer = columns.at(recipe_.solid, open),
-                              ground = columns.at(recipe_.ground, top);
-    for (double& y : open) y -= 0.5;
-    const std::vector<Material> tops = sampler.materials(open, std::vector<double>(open.size(), 1)),
-                                unders =
-                                    sampler.materials(open, std::vector<double>(open.size(), 2));
-    const std::vector<TerrainSampler::Water> waters = sampler.waters();
-    for (std::size_t i = 0; i < rough.size(); ++i) {
-        Column& column = (*this)[voxel_at(centres[i])];
-        if (!std::isfinite(rough[i]) || ground[i] <= 0 || outer[i] > 0 ||
-            tops[i] == Material::air) {
+void SiteGround::survey(const VoxelBox& tile, SurfaceFinder& finder) {
+    std::vector<glm::dvec2> places;
+    tile.for_each([&](VoxelPos p) { places.emplace_back(p.x + 0.5, p.z + 0.5); });
+    const std::vector<ColumnSurface> found = finder.find(places);
+    const std::vector<Material> unders = finder.materials_under(places, found, 1);
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        Column& column = (*this)[voxel_at({places[i].x, 0, places[i].y})];
+        const std::optional<double> height = found[i].height;
+        if (!height || std::abs(*height) > world_limit - 256) {
             column.use = Use::closed;
             continue;
         }
-        column.top = tops[i];
-        column.under = unders[i] == Material::air ? tops[i] : unders[i];
-        column.natural = recipe_.materials.is_smooth(tops[i])
-                             ? top[i] + std::max(inner[i] / (inner[i] - outer[i]), 0.01)
-                             : open[i];
-        if (waters[i].covering && waters[i].surface > open[i]) column.water = waters[i].surface;
+        column.top = found[i].material;
+        column.under = unders[i] == Material::air ? column.top : unders[i];
+        column.natural =
+            recipe_.materials.is_smooth(column.top) ? *height : voxel_under(*height) + 1;
+        column.water = found[i].water;
     }
 }
 

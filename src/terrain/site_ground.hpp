@@ -1,5 +1,5 @@
 #pragma once
-#include "terrain/terrain_sampler.hpp"
+#include "terrain/surface_finder.hpp"
 
 namespace karst {
 
@@ -7,7 +7,7 @@ namespace karst {
 /// operations that IEEE 754 rounds exactly, as saved worlds depend on them.
 class SiteGround {
 public:
-    /// A closed column has no ground, a hole in it, or another site.
+    /// A closed column has no ground under the sky, or another site.
     enum class Use : std::uint8_t { free, closed, path, lot };
 
     struct Column {
@@ -49,7 +49,7 @@ public:
     [[nodiscard]] SitePlan finish(VoxelPos centre);
 
 private:
-    void survey(const VoxelBox& tile, TerrainSampler& sampler);
+    void survey(const VoxelBox& tile, SurfaceFinder& finder);
     void make_banks();
     void add_runs(VoxelPos p, const Column& column);
 

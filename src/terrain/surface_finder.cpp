@@ -102,6 +102,19 @@ void SurfaceFinder::add_rivers(const Waters& waters, std::span<ColumnSurface> fo
     }
 }
 
+std::vector<Material> SurfaceFinder::materials_under(std::span<const glm::dvec2> places,
+                                                     std::span<const ColumnSurface> found,
+                                                     int depth) {
+    std::vector<Vec3> points;
+    std::vector<double> open_faces;
+    for (std::size_t i = 0; i < places.size(); ++i) {
+        points.emplace_back(places[i].x, 0, places[i].y);
+        open_faces.push_back(std::ceil(found[i].height.value_or(0) - 0.5));
+    }
+    sampler_.set(points);
+    return sampler_.materials(open_faces, std::vector<double>(places.size(), depth + 1));
+}
+
 std::vector<ColumnSurface> SurfaceFinder::find(std::span<const glm::dvec2> places) {
     std::vector<ColumnSurface> found(places.size());
     if (places.empty()) return found;

@@ -31,6 +31,11 @@ public:
     /// Each place is x and z, in metres. It is fastest for a few hundred that lie close together.
     [[nodiscard]] std::vector<ColumnSurface> find(std::span<const glm::dvec2> places);
 
+    /// What lies so many voxels under the top one, in each column that `find` has answered for.
+    [[nodiscard]] std::vector<Material> materials_under(std::span<const glm::dvec2> places,
+                                                        std::span<const ColumnSurface> found,
+                                                        int depth);
+
 private:
     /// Above it, bounds prove one column or else all to be open.
     [[nodiscard]] std::optional<std::int32_t> ceiling(std::optional<std::size_t> column);

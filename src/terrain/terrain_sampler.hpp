@@ -45,17 +45,17 @@ public:
     [[nodiscard]] std::vector<Material> materials(std::span<const double> y,
                                                   std::span<const double> depths);
 
+private:
+    /// As `heights`, from `low` to `high` over each column's own base.
+    [[nodiscard]] std::vector<double> heights_over(std::span<const double> bases, double low,
+                                                   double high, int looks);
+
     /// The surface of the water that covers a column, or else of the nearest.
     struct Water {
         double surface;
         std::optional<Material> covering;
     };
     [[nodiscard]] std::vector<Water> waters();
-
-private:
-    /// As `heights`, from `low` to `high` over each column's own base.
-    [[nodiscard]] std::vector<double> heights_over(std::span<const double> bases, double low,
-                                                   double high, int looks);
 
     /// Moves each height onto the ground, as far as the densities within `reach` metres tell.
     [[nodiscard]] std::vector<double> settled(std::span<const double> y, double reach);

@@ -12,7 +12,8 @@ namespace {
 /// The search goes outwards in rings of square tiles. In each, one cheap sample for each square
 /// tells which squares are worth an exact look.
 constexpr int tile_side = 512, near_rings = 2, near_square = 8, far_square = 32;
-constexpr std::size_t looks_in_a_far_tile = 16;
+/// Exact looks at a biome's squares, and at a scatter's columns.
+constexpr std::size_t squares_in_a_far_tile = 16, columns_in_a_far_tile = 48;
 constexpr int highest_root = 2048, room_reach = 256;  ///< Metres from where the search starts.
 
 /// Keeps the nearest of what it is offered, along the ground. Ties go the same way in any order.
@@ -28,7 +29,9 @@ struct Nearest {
         const auto rank = [&](Vec3 q) {
             return std::tuple(distance_to(q), std::abs(q.y - from.y), q.x, q.y, q.z);
         };
-        if (distance_to(p) <= locate_reach && (!found || rank(p) < rank(*found))) found = p;
+        if (world_box.contains(voxel_at(p)) && distance_to(p) <= locate_reach &&
+            (!found || rank(p) < rank(*found)))
+            found = p;
     }
     void offer(const Placed& building, std::int32_t y) {
         offer({(1.0 * building.box.min.x + building.box.max.x + 1) / 2, y,
@@ -47,14 +50,17 @@ public:
         for (const Biome& biome : recipe_.biomes) {
             // With less than this, a biome is hardly ever the foremost.
             if (biome.name == name_)
-                for_each_square(biome.share, 0.2, tile, is_near, nearest,
-                                [&](const VoxelBox& square) { look_for(biome, square, nearest); });
+                search(biome, squares_for(biome.share, 0.2, tile, is_near, nearest), is_near,
+                       nearest);
         }
-        for (const Scatter& scatter : recipe_.scatters) {
-            if (has_prefab(scatter.prefabs))
-                for_each_square(
-                    scatter.chance, 0, tile, is_near, nearest,
-                    [&](const VoxelBox& square) { look_for(scatter, square, nearest); });
+        for (const auto* list : {&recipe_.scatters, &recipe_.planted}) {
+            for (const Scatter& scatter : *list) {
+                if (scatter.has_voxels != (list == &recipe_.scatters) ||
+                    !has_prefab(scatter.prefabs))
+                    continue;
+                search(scatter, squares_for(scatter.chance, 0, tile, is_near, nearest), is_near,
+                       nearest);
+            }
         }
     }
 
@@ -84,9 +90,8 @@ private:
     }
 
     /// Nearest first, those in whose middle `hint` exceeds `least`.
-    template <class Look>
-    void for_each_square(NodeId hint, double least, const VoxelBox& tile, bool is_near,
-                         const Nearest& nearest, Look look) {
+    std::vector<VoxelBox> squares_for(NodeId hint, double least, const VoxelBox& tile, bool is_near,
+                                      const Nearest& nearest) {
         const int side = is_near ? near_square : far_square;
         std::vector<VoxelPos> middles;
         VoxelBox{{}, {tile_side / side - 1, 0, tile_side / side - 1}}.for_each([&](VoxelPos p) {
@@ -95,7 +100,7 @@ private:
                 nearest.distance_to(corner_of(middle)) < nearest.distance() + side)
                 middles.push_back(middle);
         });
-        if (middles.empty()) return;
+        if (middles.empty()) return {};
         Columns& columns = is_near ? exact_ : coarse_;
         columns.set(middles);
         const std::vector<double> hints = columns.at(hint, 0);
@@ -104,59 +109,86 @@ private:
             if (hints[i] > least) order.emplace_back(nearest.distance_to(corner_of(middles[i])), i);
         }
         std::ranges::sort(order);
-        if (!is_near && order.size() > looks_in_a_far_tile) {
-            // The nearest few, and a spread of the rest.
-            for (std::size_t i = looks_in_a_far_tile / 2; i < looks_in_a_far_tile; ++i)
-                order[i] = order[i * order.size() / looks_in_a_far_tile];
-            order.resize(looks_in_a_far_tile);
-        }
-        for (const auto& [distance, i] : order) {
-            if (distance > nearest.distance() + side) return;
-            look({middles[i].moved(-side / 2, 0, -side / 2),
-                  middles[i].moved(side / 2 - 1, 0, side / 2 - 1)});
-        }
+        std::vector<VoxelBox> squares;
+        for (const auto& [distance, i] : order)
+            squares.push_back({middles[i].moved(-side / 2, 0, -side / 2),
+                               middles[i].moved(side / 2 - 1, 0, side / 2 - 1)});
+        return squares;
     }
 
-    void look_for(const Biome& biome, const VoxelBox& square, Nearest& nearest) {
-        const glm::dvec2 place =
-            glm::dvec2(square.min.x, square.min.z) + static_cast<double>(square.size(0)) / 2 + 0.5;
-        const ColumnSurface surface = surfaces_.find({&place, 1})[0];
-        if (surface.biome && &recipe_.biomes[*surface.biome] == &biome)
-            nearest.offer(
+    void search(const Biome& biome, std::span<const VoxelBox> squares, bool is_near,
+                Nearest& nearest) {
+        const std::size_t looks =
+            is_near ? squares.size() : std::min(squares.size(), squares_in_a_far_tile);
+        for (std::size_t i = 0; i < looks; ++i) {
+            // The nearest few, and then a spread of the rest.
+            const VoxelBox& square =
+                squares[i < squares_in_a_far_tile / 2 ? i : i * squares.size() / looks];
+            const glm::dvec2 place = glm::dvec2(square.min.x, square.min.z) +
+                                     static_cast<double>(square.size(0)) / 2 + 0.5;
+            const ColumnSurface surface = surfaces_.find({&place, 1})[0];
+            if (!surface.biome || &recipe_.biomes[*surface.biome] != &biome) continue;
+            return nearest.offer(
                 {place.x,
                  std::ceil(surface.water.value_or(surface.height.value_or(nearest.from.y) - 0.5)),
                  place.y});
-    }
-
-    void look_for(const Scatter& scatter, const VoxelBox& square, Nearest& nearest) {
-        for (const Candidate& candidate : candidates_in(scatter, square)) {
-            if (prefab_at(scatter, candidate.column).prefab->name != name_) continue;
-            exact_.set(std::span(&candidate.column, 1));
-            if (!candidate.is_chosen(exact_.at(scatter.chance, 0)[0])) continue;
-            const std::optional<std::int32_t> y = root_near(scatter, voxel_at(nearest.from).y);
-            const VoxelPos root{candidate.column.x, y.value_or(0), candidate.column.z};
-            if (y && !is_cleared(sites_near(recipe_, VoxelBox{root, root}.grown(clearing_reach)),
-                                 scatter, root))
-                nearest.offer(corner_of(root) + Vec3(0.5, 0, 0.5));
         }
     }
 
-    /// In the one column that is set: the first open voxel from ground that bears the scatter.
-    std::optional<std::int32_t> root_near(const Scatter& scatter, std::int32_t height) {
+    void search(const Scatter& scatter, std::span<const VoxelBox> squares, bool is_near,
+                Nearest& nearest) {
+        std::size_t looks = 0;
+        for (const VoxelBox& square : squares) {
+            if (nearest.distance_to(corner_of(square.min)) >
+                    nearest.distance() + 3.0 * static_cast<double>(square.size(0)) ||
+                (!is_near && looks >= columns_in_a_far_tile))
+                return;
+            std::vector<Candidate> candidates = candidates_in(scatter, square);
+            std::erase_if(candidates, [&](const Candidate& one) {
+                return prefab_at(scatter, one.column).prefab->name != name_;
+            });
+            if (candidates.empty()) continue;
+            std::vector<VoxelPos> columns;
+            for (const Candidate& candidate : candidates) columns.push_back(candidate.column);
+            exact_.set(columns);
+            const std::vector<double> chances = exact_.at(scatter.chance, 0);
+            for (std::size_t i = 0; i < columns.size(); ++i) {
+                if (!candidates[i].is_chosen(chances[i]) ||
+                    nearest.distance_to(corner_of(columns[i]) + 0.5) > nearest.distance())
+                    continue;
+                const std::optional<std::int32_t> y =
+                    root_near(scatter, i, voxel_at(nearest.from).y);
+                const VoxelPos root{columns[i].x, y.value_or(0), columns[i].z};
+                if (y &&
+                    !is_cleared(sites_near(recipe_, VoxelBox{root, root}.grown(clearing_reach)),
+                                scatter, root))
+                    nearest.offer(corner_of(root) + Vec3(0.5, 0, 0.5));
+                looks += y ? 0 : 1;
+            }
+        }
+    }
+
+    /// In one of the columns that are set: the first open voxel from ground that bears the scatter.
+    std::optional<std::int32_t> root_near(const Scatter& scatter, std::size_t column,
+                                          std::int32_t height) {
+        if (scatter.where &&
+            exact_.over(*scatter.where, column, height - highest_root, height + highest_root)
+                    .high <= 0)
+            return std::nullopt;
         constexpr int window = 62;
         const int below = scatter.shape == Scatter::Shape::hanging ? 1 : -1;
         for (int n = 0; n * window < 2 * highest_root; ++n) {
             const std::int32_t low =
                 height - window / 2 + (n % 2 == 0 ? n / 2 : -(n + 1) / 2) * window - 1;
-            const Interval range = exact_.over(recipe_.ground, 0, low, low + window + 1);
+            const Interval range = exact_.over(recipe_.ground, column, low, low + window + 1);
             if (range.low > 0 || range.high <= 0) continue;
-            const Operand ground = exact_.up(recipe_.ground, 0, low, window + 2);
+            const Operand ground = exact_.up(recipe_.ground, column, low, window + 2);
             std::vector<std::int32_t> roots;
             for (int i = 1; i <= window; ++i) {
                 if (ground[i] <= 0 && ground[i + below] > 0) roots.push_back(low + i);
             }
             for (const std::int32_t y : roots) {
-                if (!scatter.where || exact_.at(*scatter.where, y + 0.5)[0] > 0) return y;
+                if (!scatter.where || exact_.up(*scatter.where, column, y, 1)[0] > 0) return y;
             }
         }
         return std::nullopt;

@@ -1,5 +1,7 @@
 #include "world/seed_search.hpp"
 
+#include <fmt/core.h>
+
 #include "field/columns.hpp"
 #include "world/map.hpp"
 
@@ -62,7 +64,18 @@ void search_seeds(const WorldSource& source, std::int64_t first, int count,
         jobs.for_each(maps.size(), [&](std::size_t i) {
             WorldSource seeded = source;
             seeded.seed = static_cast<std::int64_t>(static_cast<std::uint64_t>(first) + done + i);
-            Recipe recipe = compile_recipe(seeded);
+            Recipe recipe;
+            try {
+                recipe = compile_recipe(seeded);
+            } catch (const InputError& error) {
+                maps[i] = {
+                    seeded.seed,
+                    {},
+                    Warning{error.where(),
+                            fmt::format("seed {} is left out: {}", seeded.seed, error.cause()),
+                            error.remedy()}};
+                return;
+            }
             if (condition && !meets_condition(recipe, *condition, box)) return;
             // Each seed has one worker to itself, as a small map is too little to share out.
             ThreadPool alone(ThreadPool::Cooperative{});

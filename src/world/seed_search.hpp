@@ -14,6 +14,8 @@ namespace karst {
 struct SeedMap {
     std::int64_t seed;
     Image map;
+    std::optional<Warning>
+        failure;  ///< Why the recipe does not work with this seed. It has no map then.
 };
 
 /// Tries so many seeds from `first` on, on all the workers, and gives `keep` the overview of each

@@ -33,5 +33,15 @@ TEST(Seeds, KeepsThoseThatMeetTheConditionAndDrawsEachOnTheSheet) {
     EXPECT_THAT(run("grund > 0").err, HasSubstr("write \"ground\""));
 }
 
+TEST(Seeds, OneThatBreaksTheRecipeIsNamedAndLeftOut) {
+    const TempFolder folder;
+    const std::string recipe = folder.write(
+        "r.toml", stone_where("-y") + "\n[atmosphere]\nclouds = 'if(random() < 0.2, 9, 0)'");
+    const Outcome outcome = karst_program({"seeds", recipe, "-o", folder / "s.png"});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.err, testing::ContainsRegex("seed [0-9]+ is left out: \"clouds\" must be"));
+    EXPECT_GT(std::ranges::count(outcome.out, '\n'), 10);
+}
+
 }  // namespace
 }  // namespace karst

@@ -120,6 +120,27 @@ TEST_F(MadeModels, NothingInAPrintIsThinnerThanTheNozzleAndItHasTheSizeAskedFor)
     }
 }
 
+TEST_F(MadeModels, AWallOrAFloorThatIsThinnerThanACellIsThickenedAndNotLost) {
+    TestWorld test("-y");
+    test.fill({0, 0, 100}, {255, 19, 100}, "brick");
+    print(test.world, {.box = {{0, -6, 0}, {255, 30, 255}}, .fit = 30});
+    EXPECT_GT(last.millimetres->z, 1.5 + 24 * 30 / 256.0);
+    EXPECT_GT(last.print->thickened, 100);
+    EXPECT_EQ(last.print->joined, 0);
+    const VoxelBox floor{{0, -1, 200}, {255, 10, 455}};
+    print(test.world, {.box = floor, .fit = 30});
+    for (const VoxelBox& box : {floor, VoxelBox{{200, -20, 200}, {4295, 200, 4295}}})
+        EXPECT_THAT(
+            crossings(triangles_in(write(test.world, "a.glb", {.box = box, .triangles = 100})),
+                      222.3, 333.1),
+            testing::ElementsAre(box.min.y, testing::DoubleNear(0, 9)));
+    EXPECT_THAT(refusal([&] {
+                    write(test.world, "a.glb",
+                          {.box = {{200, 30, 200}, {4295, 200, 4295}}, .triangles = 100});
+                }),
+                HasSubstr("nothing in it"));
+}
+
 TEST_F(MadeModels, ACastIsTheAirOfACaveEvenWhereThatIsFinerThanThePrint) {
     const TestWorld test(recipe_from(rock_where("min(30 - y, length(y - 15, z - 20) - 3)")));
     const VoxelBox box{{0, 0, 0}, {199, 39, 39}};

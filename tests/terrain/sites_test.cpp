@@ -97,6 +97,18 @@ TEST(Places, StandOnTheGroundFacingTheirHeadingOverAFoundationOrABank) {
     }
 }
 
+TEST(Places, FindTheTopGroundHoweverThinOrHighAndWhateverBoundsSay) {
+    for (const auto& [density, level] : std::vector<std::pair<std::string, int>>{
+             {"20 - abs(y)", 20},
+             {"5000 - y", 5000},
+             {"max(-y, 4 - abs(y - 100), min(500 - y, y - y - 1))", 104}}) {
+        const Recipe recipe = recipe_from(stone_where(density) +
+                                          "\n[prefabs.post]\nkey = { b = 'brick' }\nlayers = "
+                                          "['b']\n[[places]]\nprefab = 'post'\nat = [0, 0]");
+        EXPECT_EQ(plan_of(recipe, recipe.places[0])->centre.y, level);
+    }
+}
+
 TEST(Places, HighInTheAirAreGeneratedCastShadeAndShowOnTheHorizon) {
     const TestWorld test(
         recipe_from(land_with("3", "[[places]]\nprefab = 'house'\nat = [9, 300, 9]")));
@@ -180,7 +192,7 @@ TEST(Golden, SitesHoldAcrossInstructionSets) {
     on_every_simd([] {
         const TestWorld test(recipe_from(land_with(
             "6 + 14 * perlin(x / 90, z / 90) + atan2(z, x) + random()", hamlets, "smooth")));
-        EXPECT_EQ(hash_voxels(test.world, {{0, -8, 0}, {199, 31, 199}}), 0x0U);
+        EXPECT_EQ(hash_voxels(test.world, {{0, -8, 0}, {199, 31, 199}}), 0x8147fb1f49372bcfU);
     });
 }
 
@@ -280,6 +292,23 @@ TEST(Locate, FindsWhatALookAtEveryVoxelFinds) {
         EXPECT_NEAR(std::hypot(found.x - from.x, found.z - from.z), nearest, 1e-9);
         EXPECT_EQ(material_at(test.world, voxel_at(found)), "bark");
         EXPECT_EQ(material_at(test.world, voxel_at(found).along(1, -1)), "turf");
+    }
+}
+
+TEST(Locate, FindsTheNearestOfARareScatterEvenOneWithNoVoxels) {
+    const TestWorld test(
+        recipe_from(land_with("5",
+                              "[[scatter]]\nshape = 'standing'\nprefab = 'tree'\nspacing = "
+                              "1024\nchance = 0.05\nvoxels = false")));
+    for (const Vec3 from : {Vec3(0, 5, 0), Vec3(3000, 5, 900), Vec3(-800, 5, -7000)}) {
+        double nearest = HUGE_VAL;
+        for (const Candidate& one :
+             candidates_in(test.world.recipe().planted[0], VoxelBox{}.grown(20000))) {
+            if (one.is_chosen(0.05))
+                nearest = std::min(
+                    nearest, std::hypot(one.column.x + 0.5 - from.x, one.column.z + 0.5 - from.z));
+        }
+        EXPECT_NEAR(glm::distance(locate(test.world, "tree", from).value(), from), nearest, 1e-6);
     }
 }
 

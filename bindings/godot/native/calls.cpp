@@ -64,7 +64,44 @@ const Calls<Streamer>& stream_calls() {
     return calls;
 }
 
+/// A script's progress function runs under its world's lock, which any call of its own could wait
+/// for.
+thread_local bool is_reporting = false;
+
+/// Has the world report to a script for the length of a call, and never for the streamer's.
+class Reporting {
+public:
+    Reporting(World& world, const Variant& callable)
+        : world_(callable.is_nil() ? nullptr : &world) {
+        if (world_ != nullptr) world.set_progress(progress_from(callable));
+    }
+    ~Reporting() {
+        if (world_ != nullptr) karst_set_progress(world_->get(), nullptr, nullptr, nullptr);
+    }
+    Reporting(const Reporting&) = delete;
+    Reporting& operator=(const Reporting&) = delete;
+
+private:
+    World* world_;
+};
+
 }  // namespace
+
+ProgressFunction progress_from(const Variant& callable) {
+    if (callable.is_nil()) return {};
+    return [callable](std::string_view task, double done) {
+        is_reporting = true;
+        bool goes_on = true;
+        try {
+            const Variant answer = callable.call("call", {std::string(task), done});
+            goes_on = answer.type() != plain_type<bool> || !answer.as<bool>();
+        } catch (const std::exception&) {
+            goes_on = false;  // It is no Callable of two arguments, or its object is gone.
+        }
+        is_reporting = false;
+        return goes_on;
+    };
+}
 
 Point Arguments::absolute(Vector3 point) const {
     return {double{point[0]} + origin[0], double{point[1]} + origin[1],
@@ -109,6 +146,14 @@ std::uint32_t material_from(World& world, const Variant& material) {
 }
 
 Variant dispatch(Session& session, const std::string& name, const Arguments& given) {
+    if (is_reporting)
+        refuse("a progress function has called Karst",
+               "note what it needs, and call after the task has ended");
+    if (name == "set_progress") {
+        const std::lock_guard alone(session.life);
+        session.progress = given[0];
+        return true;
+    }
     if (kernel_calls().contains(name)) return kernel_calls().at(name)(given);
     if (name == "open" || name == "close") {
         // The reader is a script, so it runs with no lock held.
@@ -129,6 +174,7 @@ Variant dispatch(Session& session, const std::string& name, const Arguments& giv
     if (!session.world) refuse("no world is open", "open one first, and see that it succeeds");
     if (stream_calls().contains(name)) return stream_calls().at(name)(*session.streamer, given);
     const std::lock_guard lock(session.world->mutex);
+    const Reporting reporting(session.world->world, session.progress);
     for (const Calls<World>* calls : {&edit_calls(), &query_calls()}) {
         if (calls->contains(name)) return calls->at(name)(session.world->world, given);
     }

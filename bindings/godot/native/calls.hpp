@@ -11,6 +11,7 @@ namespace karst::godot {
 struct Session {
     /// Held alone to open or close, and shared by every other call.
     std::shared_mutex life;
+    Variant progress;  ///< A Callable, or nil.
     std::optional<SharedWorld> world;
     std::optional<Streamer> streamer;  ///< Whenever there is a world.
 };
@@ -46,6 +47,10 @@ using Calls = std::map<std::string_view, Variant (*)(Subject&..., const Argument
 
 /// Throws Failure.
 [[nodiscard]] Variant dispatch(Session& session, const std::string& name, const Arguments& given);
+
+/// Of a Callable that takes a task and the part done, and gives true to cancel it. Null if that is
+/// nil.
+[[nodiscard]] ProgressFunction progress_from(const Variant& callable);
 
 /// Of a name or a number. One of the catalog is added to the world.
 [[nodiscard]] std::uint32_t material_from(World& world, const Variant& material);

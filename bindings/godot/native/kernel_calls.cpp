@@ -108,7 +108,8 @@ Variant import_world(Given given) {
          .spacing = number("spacing"),
          .height = number("height"),
          .exaggerate = number("exaggerate"),
-         .clearance = {number("clearance_width"), number("clearance_height")}});
+         .clearance = {number("clearance_width"), number("clearance_height")}},
+        progress_from(options.get("progress", {})));
 }
 
 }  // namespace

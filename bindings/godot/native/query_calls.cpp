@@ -163,7 +163,8 @@ Variant move_body(World& world, Given given) {
 Variant export_box(World& world, Given given) {
     return world.export_box(
         given[0].text(), given.box(1),
-        {static_cast<std::uint32_t>(given[3].int32()), given[4].int32(), given[5].number()});
+        {static_cast<std::uint32_t>(given[3].int32()), given[4].int32(), given[5].number(),
+         given[6].int32(), given[7].number(), given[8].number()});
 }
 
 }  // namespace

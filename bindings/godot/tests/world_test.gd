@@ -138,6 +138,22 @@ func test_noise_and_meshers() -> void:
 	near(level[0].y, 0.25, 1e-3)
 
 
+func test_progress_is_told_and_can_cancel() -> void:
+	var world := open("flat")
+	var told: Array[String] = []
+	world.progress = func(task: String, _done: float) -> void: told.append(task + world.get_voxel(FROM))
+	equal(world.export_box(temporary("a.glb"), Vector3i(0, -9, 0), Vector3i(99, 9, 99), {"triangles": 12}), 12)
+	check("exporting" in told, "it hears of the task, and its own calls are refused")
+	world.progress = func(_task: String, _done: float) -> bool: return true
+	equal(world.export_box(temporary("b.glb"), Vector3i(0, -9, 0), Vector3i(99, 9, 99)), 0)
+	says(world.error, "cancelled")
+	check(not FileAccess.file_exists(temporary("b.glb")), "a cancelled export leaves no file")
+	var stop := world.progress
+	world.progress = Callable()
+	check(world.export_box(temporary("b.vox"), Vector3i(0, -9, 0), Vector3i(99, 9, 99)) > 0, "with none, it goes on")
+	says(KarstTools.import_world(temporary("b.vox"), temporary("b.karst"), {"progress": stop}).get("error", ""), "cancelled")
+
+
 func test_misuse_is_refused_with_a_remedy() -> void:
 	var world := KarstWorld.new()
 	equal(world.fill(FROM, TO, "stone"), 0)

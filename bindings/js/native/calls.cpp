@@ -312,10 +312,18 @@ const std::map<std::string, Call>& calls() {
 
         {"export",
          [](In path, In box, In options) {
-             opened->export_box(text(path, "format"), box_of(box),
-                                {.flags = flag(options, "light", KARST_BAKE_LIGHT) |
-                                          flag(options, "local", KARST_LOCAL),
-                                 .simplify = option(options, "simplify")});
+             opened->export_box(
+                 text(path, "format"), box_of(box),
+                 {.flags = flag(options, "light", KARST_BAKE_LIGHT) |
+                           flag(options, "local", KARST_LOCAL) |
+                           flag(options, "surface", KARST_SURFACE) |
+                           flag(options, "compress", KARST_COMPRESS) |
+                           flag(options, "print", KARST_PRINT) | flag(options, "cast", KARST_CAST) |
+                           flag(options, "liquids", KARST_PRINT_LIQUIDS),
+                  .simplify = option(options, "simplify"),
+                  .triangles = option<std::int32_t>(options, "triangles"),
+                  .fit = option(options, "fit"),
+                  .nozzle = option(options, "nozzle")});
          }},
         {"map",
          [](In box, In scale) {

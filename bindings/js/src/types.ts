@@ -42,6 +42,14 @@ export interface ExportOptions {
   light?: boolean;
   local?: boolean;
   simplify?: number;
+  triangles?: number;
+  surface?: boolean;
+  compress?: boolean;
+  fit?: number;
+  print?: boolean;
+  cast?: boolean;
+  liquids?: boolean;
+  nozzle?: number;
 }
 
 export interface NoiseOptions {

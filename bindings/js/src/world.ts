@@ -276,7 +276,7 @@ export class World {
 
   // Files and pictures.
 
-  /** A box as .glb, .obj, .stl, .vox or .schem. It gives each file by its path, as an .obj has others. */
+  /** A box as .glb, .obj, .stl, .3mf, .vox or .schem. It gives each file by its path, as an .obj has others. */
   export(
     name: string,
     box: T.Box,

@@ -184,7 +184,14 @@ Body = _struct(
     reserved=c_int64 * 2,
 )
 ExportOptions = _struct(
-    "karst_export_options", flags=c_uint32, tile=c_int32, simplify=c_double, reserved=c_int64 * 4
+    "karst_export_options",
+    flags=c_uint32,
+    tile=c_int32,
+    simplify=c_double,
+    triangles=c_int64,
+    fit=c_double,
+    nozzle=c_double,
+    reserved=c_int64 * 1,
 )
 ImportOptions = _struct(
     "karst_import_options",

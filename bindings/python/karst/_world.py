@@ -577,13 +577,27 @@ class World:
         local: bool = False,
         simplify: float = 0,
         tile: int = 0,
+        triangles: int = 0,
+        surface: bool = False,
+        compress: bool = False,
+        fit: float = 0,
+        print: bool = False,
+        cast: bool = False,
+        liquids: bool = False,
+        nozzle: float = 0,
     ) -> int:
-        """Writes a box as .glb, .obj, .stl, .vox or .schem, with the options of `karst export`.
+        """Writes a box as .glb, .obj, .stl, .3mf, .vox or .schem, with the flags of `karst export`.
 
         Returns how many triangles it wrote, or for .vox how many voxels.
         """
+        switches = (light, local, surface, compress, print, cast, liquids)
         options = _structs.ExportOptions(
-            bool(light) | 2 * bool(local), _convert.whole(tile, "tile"), simplify
+            sum(bool(is_on) << bit for bit, is_on in enumerate(switches)),
+            _convert.whole(tile, "tile"),
+            simplify,
+            _convert.whole(triangles, "triangles"),
+            fit,
+            nozzle,
         )
         return self._count(
             _native.export, _convert.path(path), _convert.box(first, second), options

@@ -106,6 +106,18 @@ def test_streaming():
         assert world.sky(12).towards_sun[1] > 0.5
 
 
+def test_light_models_and_prints(tmp_path):
+    with karst.World("hills") as world:
+        box = (0, -20, 0), (39, 90, 39)
+        assert world.export(tmp_path / "a.glb", *box, triangles=500, compress=True) == 500
+        assert b"EXT_meshopt_compression" in (tmp_path / "a.glb").read_bytes()
+        world.export(tmp_path / "a.stl", *box, print=True, fit=70, nozzle=0.2)
+        with pytest.raises(karst.Error, match="only for a print"):
+            world.export(tmp_path / "b.stl", *box, liquids=True)
+    facets = np.fromfile(tmp_path / "a.stl", [("points", "<f4", 12), ("spare", "<u2")], offset=84)
+    assert facets["points"][:, 3:].max() == pytest.approx(70)
+
+
 def test_files(flat, tmp_path):
     flat.fill((0, 0, 0), (3, 1, 2), "brick")
     assert flat.export(tmp_path / "é.vox", (0, 0, 0), (9, 9, 9)) == 24

@@ -66,6 +66,31 @@ std::int64_t make_well_composed(CellGrid& grid) {
     return filled;
 }
 
+std::int64_t keep_thin_parts(CellGrid& grid, const VoxelBox& cells) {
+    if (!grid.has_fractions) return 0;
+    const Density sheet = std::max(density_at_depth(0.9 / grid.cell - 0.5),
+                                   static_cast<Density>(2 - density_steps / 2));
+    const auto holds_sheet = [&](VoxelPos p) {
+        return !grid.is_solid(p) && grid.depths[grid.index_of(p)] >= sheet;
+    };
+    // One beside a solid cell is just the skin of that, unless a wall leads on from it.
+    std::vector<VoxelPos> apart;
+    cells.for_each([&](VoxelPos p) {
+        if (holds_sheet(p) &&
+            !VoxelBox{p, p}.grown(1).any_of([&](VoxelPos q) { return grid.is_solid(q); }))
+            apart.push_back(p);
+    });
+    std::int64_t filled = 0;
+    for (const VoxelPos p : apart) {
+        VoxelBox{p, p}.grown(1).clipped(cells).for_each([&](VoxelPos q) {
+            if (!holds_sheet(q)) return;
+            grid.depths[grid.index_of(q)] = 1;
+            ++filled;
+        });
+    }
+    return filled;
+}
+
 CellFlood::CellFlood(const CellGrid& grid, bool of_solid)
     : grid_(grid), of_solid_(of_solid), is_seen_(grid.depths.size(), 1) {
     VoxelBox{{}, {0, grid.box.max.y, grid.box.max.z}}.for_each(

@@ -54,6 +54,10 @@ struct CellGrid {
 /// corner. Such a grid is *well-composed*: its surface is a manifold. Returns how many it filled.
 std::int64_t make_well_composed(CellGrid& grid);
 
+/// In a grid of fractions, fills those of `cells` that hold a wall or a sheet too thin to make them
+/// solid. Returns how many it filled.
+std::int64_t keep_thin_parts(CellGrid& grid, const VoxelBox& cells);
+
 /// Visits the connected parts of a grid's solid cells, or of its open ones. It never enters the
 /// layer round them.
 class CellFlood {

@@ -245,9 +245,11 @@ CellGrid resample_horizon(const World& world, const VoxelBox& box, int level,
                           const std::function<void(double)>& report) {
     const double step = LodNode{level}.step();
     // Samples are numbered from the world's origin, and each is the middle of a cell.
-    const VoxelPos first = voxel_at(glm::ceil(corner_of(box.min) / step));
-    const VoxelBox samples{
-        first, voxel_at(glm::max(glm::floor((corner_of(box.max) + 1.0) / step), corner_of(first)))};
+    // The lowest layer lies at or under the box's floor, so that no ground falls between the two.
+    VoxelPos first = voxel_at(glm::ceil(corner_of(box.min) / step));
+    first.y = static_cast<std::int32_t>(std::floor((box.min.y + 0.5) / step));
+    const VoxelBox samples{first, voxel_at(glm::max(glm::floor((corner_of(box.max) + 1.0) / step),
+                                                    corner_of(first.along(1, 1))))};
     CellGrid grid(samples.moved(-first).max.moved(1, 1, 1), (corner_of(first) - 0.5) * step, step);
     const auto index_of = [&](VoxelPos sample) {
         return grid.index_of(sample.moved(-first.x, -first.y, -first.z));
@@ -276,6 +278,14 @@ CellGrid resample_horizon(const World& world, const VoxelBox& box, int level,
                 grid.depths[index_of(p)] =
                     densities[index_in_chunk(p.moved(1 - lowest.x, 1 - lowest.y, 1 - lowest.z))];
             });
+    });
+
+    VoxelBox{{}, {grid.box.max.x, 0, grid.box.max.z}}.for_each([&](VoxelPos p) {
+        Density& lowest = grid.depths[grid.index_of(p)];
+        const double at_floor =
+            glm::mix(depth_of(lowest), depth_of(grid.depths[grid.index_of(p.along(1, 1))]),
+                     (box.min.y + 0.5) / step - first.y);
+        if (at_floor <= 0) lowest = std::min<Density>(lowest, 0);
     });
 
     CellPainter painter(world.materials(), grid.palette);

@@ -29,12 +29,12 @@ static func mesh_blocks(voxels: PackedByteArray, size: Vector3i, margin := 0) ->
 
 ## Makes a saved world of a model, or a saved world or a recipe of a heightmap or a cave survey, as
 ## [code]karst import[/code] does. It never overwrites a file. Gives [code]{"notes": text}[/code] or
-## [code]{"error": text}[/code].
+## [code]{"error": text}[/code]. The option [code]progress[/code] is as [member KarstWorld.progress].
 static func import_world(path: String, output: String, options := {}) -> Dictionary:
 	var bridge := _Bridge.new()
 	var files := _WorldFiles.new()
 	var known := ["seed", "recipe", "blocks", "at", "smooth", "big_endian", "width", "depth", "encoding",
-			"spacing", "height", "exaggerate", "clearance_width", "clearance_height"]
+			"spacing", "height", "exaggerate", "clearance_width", "clearance_height", "progress"]
 	if not bridge.has_only(options, known):
 		return {"error": bridge.error}
 	var plain := options.duplicate()

@@ -62,6 +62,13 @@ var error: String:
 var threads := 0
 ## Whether the next [method open] refuses edits. Another program may then be playing the file.
 var read_only := false
+## If it is set, a long call tells it now and then of its task, a [String], and of the part done,
+## from 0 to 1. It may return [code]true[/code] to cancel that call, which then fails. It runs on the
+## caller's thread, and cannot call Karst.
+var progress: Callable:
+	set(value):
+		progress = value
+		_bridge.ask("set_progress", [value] if value.is_valid() else [null])
 
 var _files := _WorldFiles.new()
 var _bridge := _Bridge.new()
@@ -359,15 +366,20 @@ func move_body(body: Dictionary, along: Vector2, flags: int, seconds: float) -> 
 #endregion
 #region Files and maps
 
-## Writes a box as [code].glb[/code], [code].obj[/code], [code].stl[/code], [code].vox[/code] or
-## [code].schem[/code], and gives its triangles or voxels. [param options] may have
-## [code]bake_light[/code], [code]local[/code], [code]tile[/code] and [code]simplify[/code].
+## Writes a box as [code].glb[/code], [code].obj[/code], [code].stl[/code], [code].3mf[/code],
+## [code].vox[/code] or [code].schem[/code], and gives its triangles or voxels. [param options] may have
+## [code]bake_light[/code], and any other flag of [code]karst export[/code] by its name, such as
+## [code]{"triangles": 5000, "surface": true}[/code].
 func export_box(path: String, from: Vector3i, to: Vector3i, options := {}) -> int:
-	if not _bridge.has_only(options, ["bake_light", "local", "tile", "simplify"]):
+	var switches := ["bake_light", "local", "surface", "compress", "print", "cast", "liquids"]
+	var numbers := ["tile", "simplify", "triangles", "fit", "nozzle"]
+	if not _bridge.has_only(options, switches + numbers):
 		return 0
-	var flags := (1 if options.get("bake_light") else 0) | (2 if options.get("local") else 0)
-	var file := ProjectSettings.globalize_path(path)
-	return _bridge.ask("export", [file, from, to, flags, options.get("tile", 0), options.get("simplify", 0)], 0)
+	var flags := 0
+	for bit in switches.size():
+		flags |= 1 << bit if options.get(switches[bit]) else 0
+	var values := numbers.map(func(key: String) -> Variant: return options.get(key, 0))
+	return _bridge.ask("export", [ProjectSettings.globalize_path(path), from, to, flags] + values, 0)
 
 
 ## The box from above, with north up.
