@@ -19,7 +19,7 @@ struct SeedMap {
 };
 
 /// Tries so many seeds from `first` on, on all the workers, and gives `keep` the overview of each
-/// that meets the condition, in order and on this thread.
+/// that meets the condition or fails, in order and on this thread.
 void search_seeds(const WorldSource& source, std::int64_t first, int count,
                   const std::optional<Formula>& condition, const VoxelBox& box, int scale,
                   ThreadPool& jobs, const Progress& progress,

@@ -139,7 +139,7 @@ TEST(Tutorial, EveryRecipeGivesAWorldToWalkIn) {
         EXPECT_THAT(page, HasSubstr(file.path().filename().string()));
         ++steps;
     }
-    EXPECT_EQ(steps, 6);
+    EXPECT_EQ(steps, 7);
 }
 
 TEST(Manual, EveryLineOfRecipeInTheTutorialIsInAnExample) {
