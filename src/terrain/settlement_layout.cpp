@@ -117,6 +117,7 @@ private:
             if (p == goal) break;
             if (cost > costs[ground_.index_of(p)]) continue;
             footprint_of(VoxelBox{p, p}.grown(1)).for_each([&, so_far = cost](VoxelPos next) {
+                if (so_far + 1 >= costs[ground_.index_of(next)]) return;  // No step costs less.
                 const std::optional<double> step = cost_of(p, next);
                 if (!step || so_far + *step >= costs[ground_.index_of(next)]) return;
                 came_from[ground_.index_of(next)] = p;

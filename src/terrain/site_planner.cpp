@@ -8,6 +8,8 @@ namespace {
 constexpr int spots_in_a_cell = 8, search_step = 8;
 /// Each takes milliseconds.
 constexpr int layouts_in_a_cell = 3, layouts_of_one = 24;
+/// Of a cell's key among a settlement's plans. The plan itself is at level 0.
+constexpr int outline_level = 1;
 
 VoxelBox area_round(VoxelPos centre, int reach) {
     return footprint_of(VoxelBox{centre, centre}.grown(reach));
@@ -47,13 +49,32 @@ void visit_places(const Recipe& recipe, const VoxelBox& box,
     }
 }
 
+/// The settlement's `where` at each.
+std::vector<double> allowed_at(const Recipe& recipe, const Settlement& settlement,
+                               const std::vector<VoxelPos>& spots) {
+    Columns columns(recipe.tape);
+    columns.set(spots);
+    return columns.at(settlement.where, 0);
+}
+
+/// A plan that draws nothing, whose bounds hold all that a settlement at those spots could. It
+/// needs no survey of the ground.
+SitePlan outline_of(const Recipe& recipe, const Settlement& settlement,
+                    const std::vector<VoxelPos>& spots) {
+    const std::vector<double> allowed = allowed_at(recipe, settlement, spots);
+    SitePlan outline;
+    for (std::size_t i = 0; i < spots.size(); ++i) {
+        if (allowed[i] > 0)
+            outline.bounds = outline.bounds.joined(area_round(spots[i], settlement.reach()));
+    }
+    return outline;
+}
+
 /// At the first of the spots where it may stand, and fits. It keeps off the places, and off the
 /// settlements of earlier tables.
 SitePlan plan_settlement(const Recipe& recipe, const Settlement& settlement,
                          const std::vector<VoxelPos>& spots) {
-    Columns columns(recipe.tape);
-    columns.set(spots);
-    const std::vector<double> allowed = columns.at(settlement.where, 0);
+    const std::vector<double> allowed = allowed_at(recipe, settlement, spots);
     std::vector<VoxelPos> tried;
     for (std::size_t i = 0;
          i < spots.size() &&
@@ -114,12 +135,16 @@ void for_each_site(const Recipe& recipe, const Settlement& settlement, const Vox
     VoxelBox{cell_of(box.min), cell_of(box.max)}.for_each([&](VoxelPos cell) {
         const std::vector<VoxelPos> spots = spots_in(settlement, cell);
         // Most boxes are near none of them, and need no formula sampled.
-        if (std::ranges::any_of(spots, [&](VoxelPos spot) {
+        if (std::ranges::none_of(spots, [&](VoxelPos spot) {
                 return area_round(spot, settlement.reach()).meets(columns);
             }))
-            offer(settlement.plans->at({cell.x, cell.z}, [&](RegionKey) {
-                return plan_settlement(recipe, settlement, spots);
-            }));
+            return;
+        const auto make = [&](RegionKey key) {
+            return (key.level == outline_level ? outline_of : plan_settlement)(recipe, settlement,
+                                                                               spots);
+        };
+        if (settlement.plans->at({cell.x, cell.z, outline_level}, make)->bounds.meets(columns))
+            offer(settlement.plans->at({cell.x, cell.z}, make));
     });
 }
 

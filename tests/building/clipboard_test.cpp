@@ -285,7 +285,8 @@ TEST(PolledEdits, EndAsIfMadeAtOnceWhateverOvertakesThem) {
 }
 
 TEST(Sentences, NoCommandAnswersAPersonInJson) {
-    Site site(stone_where("ground - y") + "[fields]\nground = 0\n");
+    Site site(stone_where("ground - y") +
+              "[fields]\nground = 0\n[[biomes]]\nname = \"plain\"\ncolor = \"#808080\"\n");
     std::set<std::string> tried;
     for (const std::string_view line :
          split("set 0 0 0 oak_door;get 0 0 0;count 0 0 0 1 1 1;hash 0 0 0 1 1 1;light 0 5 0;ray 0 "
@@ -294,7 +295,7 @@ TEST(Sentences, NoCommandAnswersAPersonInJson) {
                "5 0 5 9 4 9;stain 5 0 5 2 #ff0000;blast 20 0 20 2;"
                "use 0 0 0;copy 0 0 0 1 1 1;paste clipboard 3 0 3;undo;redo;where;tp 1 0 9;mark "
                "a;waypoints;go a;unmark a;home;walk 0 0 1;tick 1;time 13.5;"
-               "treasure;players;say hello;save",
+               "treasure;players;say hello;save;locate plain",
                ";")) {
         tried.emplace(split(line, " ")[0]);
         const std::string sentence = sentence_for(line, site.run(std::string(line)));
