@@ -65,6 +65,22 @@ std::vector<double> distances(const std::vector<Facet>& these, const std::vector
     return found;
 }
 
+/// Those that lie on dry land. A light model shows a river's surface, and a full STL its bed.
+std::vector<Facet> dry_facets_in(const Path& stl, const World& world) {
+    const std::vector<Facet> facets = facets_in(stl);
+    std::vector<Facet> dry;
+    for (const Facet& facet : facets) {
+        // An STL has +Z up.
+        const Vec3 middle = (facet[0] + facet[1] + facet[2]) / 3.0;
+        const VoxelPos p = voxel_at({middle.x, middle.z, -middle.y});
+        bool is_wet = false;
+        VoxelBox{p, p}.grown(1).for_each(
+            [&](VoxelPos q) { is_wet = is_wet || world.materials().is_liquid(world.at(q)); });
+        if (!is_wet) dry.push_back(facet);
+    }
+    return dry;
+}
+
 /// 200 m across, round the highest ground within 2 km of the origin.
 VoxelBox mountain_in(const World& world) {
     const auto heights_round = [&](glm::dvec2 middle, double step) {
@@ -149,13 +165,11 @@ void bench_light_models(const char* preset) {
     write(world, "light.stl", light);
     write(world, "full.stl", {.box = box});
     write(world, "seen.stl", {.box = box, .is_surface = true});
-    write(world, "closed.stl", {.box = box, .triangles = 50'000});
-    // What the two call visible differs deep in a cave's mouth, so each is compared with the
-    // other's closed form.
     std::vector<double> errors =
-        distances(facets_in(folder / "light.stl"), facets_in(folder / "full.stl"));
-    std::ranges::copy(distances(facets_in(folder / "seen.stl"), facets_in(folder / "closed.stl")),
-                      std::back_inserter(errors));
+        distances(dry_facets_in(folder / "light.stl", world), facets_in(folder / "full.stl"));
+    std::ranges::copy(
+        distances(dry_facets_in(folder / "seen.stl", world), facets_in(folder / "light.stl")),
+        std::back_inserter(errors));
     print({{"name", std::string("mountain_") + preset},
            {"triangles", count},
            {"kilobytes", std::filesystem::file_size(folder / "light.glb") / 1000},
