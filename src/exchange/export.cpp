@@ -310,7 +310,8 @@ void export_box(const World& world, const ExportOptions& options,
     const Warning nothing{
         {"--box"},
         options.is_cast ? "there is no cave in it to cast" : "there is nothing in it to export",
-        "choose a box that holds some ground; `karst map --slice` shows where that is"};
+        fmt::format("choose a box that holds {}; `karst map --slice` shows where that is",
+                    options.is_cast ? "a cave" : "some ground")};
     if (options.tile == 0) throw InputError(nothing.where, nothing.cause, nothing.remedy);
     world.warnings().add(nothing);
 }

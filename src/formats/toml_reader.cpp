@@ -211,7 +211,7 @@ void TomlValue::fail_range(const std::string& wanted) const {
     if (is_text() && file_->evaluate)
         fail(
             fmt::format("{} must be {}, and its formula gives {}", in_quotes(key_), wanted, real()),
-            "bring it into that range, with clamp or round if need be");
+            "round() makes a number whole, and clamp() holds it to a range");
     fail(fmt::format("{} must be {}", in_quotes(key_), wanted),
          "write one in that range, with no quotes");
 }

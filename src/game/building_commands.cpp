@@ -77,6 +77,16 @@ const Prefab* accept_prefab(const Recipe& recipe, Arguments& args) {
     return found->second.get();
 }
 
+void refuse_misspelt_prefab(const Recipe& recipe, const Path& path) {
+    std::error_code ignored;
+    if (recipe.prefabs.empty() || path.has_extension() || std::filesystem::exists(path, ignored))
+        return;
+    std::vector<std::string_view> names;
+    for (const auto& entry : recipe.prefabs) names.emplace_back(entry.first);
+    throw InputError({}, "there is no file or prefab " + in_quotes(path.string()),
+                     suggest(path.string(), names));
+}
+
 }  // namespace
 
 Outcome set(Console& console, Arguments& args) {
@@ -166,6 +176,7 @@ Outcome paste(Console& console, Arguments& args) {
     if (const Path beside_script = Path(args.where().file).parent_path() / path;
         !std::filesystem::exists(path, ignored) && std::filesystem::exists(beside_script, ignored))
         path = beside_script;
+    if (prefab == nullptr && !is_clipboard) refuse_misspelt_prefab(console.world().recipe(), path);
     try {
         World& world = console.world();
         const auto pending = std::make_shared<PendingPaste>(

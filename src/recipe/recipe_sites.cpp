@@ -33,6 +33,19 @@ std::int32_t coordinate_in(const TomlValue& value) {
     return static_cast<std::int32_t>(std::floor(value.number(-farthest_site, farthest_site)));
 }
 
+/// Quarter turns clockwise from north.
+int quarters_in(const TomlValue& heading) {
+    const auto named =
+        std::ranges::find(heading_names, heading.is_text() ? lower_case(heading.text()) : "");
+    if (named != heading_names.end()) return static_cast<int>(named - heading_names.begin());
+    try {
+        return static_cast<int>(std::floor(heading.number(-3600, 3600) / 90 + 0.5));
+    } catch (const InputError& error) {
+        throw InputError(error.where(), error.cause(),
+                         R"(write "north", "east", "south" or "west", or degrees)");
+    }
+}
+
 }  // namespace
 
 Place read_place(const TomlValue& table, const StructureReader& structures,
@@ -48,15 +61,8 @@ Place read_place(const TomlValue& table, const StructureReader& structures,
     place.is_on_ground = parts.size() == 2;
     place.at = {coordinate_in(parts[0]), place.is_on_ground ? 0 : coordinate_in(parts[1]),
                 coordinate_in(parts.back())};
-    if (const auto heading = table.find("heading")) {
-        const auto named =
-            std::ranges::find(heading_names, heading->is_text() ? lower_case(heading->text()) : "");
-        const int quarters =
-            named != heading_names.end()
-                ? static_cast<int>(named - heading_names.begin())
-                : static_cast<int>(std::floor(heading->number(-3600, 3600) / 90 + 0.5));
-        place.turns = (quarters + 2) & 3;  // As it is written, a prefab faces south.
-    }
+    // As it is written, a prefab faces south.
+    if (const auto heading = table.find("heading")) place.turns = (quarters_in(*heading) + 2) & 3;
     return place;
 }
 

@@ -1,5 +1,7 @@
 #include "world/locate.hpp"
 
+#include <fmt/core.h>
+
 #include "core/text.hpp"
 #include "terrain/scatter.hpp"
 #include "terrain/site_ground.hpp"
@@ -219,6 +221,19 @@ void search_rooms(const Recipe& recipe, const Rooms& rooms, std::string_view nam
         });
 }
 
+/// Of one that has an `at`.
+void warn_if_unbuilt(const World& world, const Settlement& settlement) {
+    bool is_built = false;
+    for_each_site(world.recipe(), settlement,
+                  VoxelBox{*settlement.around, *settlement.around}.grown(Settlement::search_reach),
+                  [&](const SitePlanRef&) { is_built = true; });
+    if (is_built) return;
+    world.warnings().add({{},
+                          fmt::format("the settlement {} has found no site within {} m of its `at`",
+                                      in_quotes(settlement.name), Settlement::search_reach),
+                          "loosen its `where`, or give it a larger `radius` or a smaller `count`"});
+}
+
 }  // namespace
 
 std::vector<std::string_view> locatable_names(const Recipe& recipe) {
@@ -276,6 +291,9 @@ std::optional<Vec3> locate(const World& world, std::string_view name, Vec3 from)
         for (const Nearest& result : results) {
             if (result.found) nearest.offer(*result.found);
         }
+    }
+    for (const Settlement& settlement : recipe.settlements) {
+        if (settlement.name == name && settlement.around) warn_if_unbuilt(world, settlement);
     }
     return nearest.found;
 }

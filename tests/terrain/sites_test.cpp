@@ -265,6 +265,7 @@ TEST(Recipe, MistakesInSitesNameTheirFix) {
              {"[[places]]\nprefab = 'house'\nat = [0]", "at needs two numbers or three"},
              {"[[places]]\nprefab = 'house'\nat = [0, 0]\nfoundation = 'water'",
               "a foundation is of a solid material"},
+             {"[[places]]\nprefab = 'house'\nat = [0, 0]\nheading = 'northeast'", "\"east\""},
              {"[[settlements]]\nbuildings = []", "the list of buildings is empty"},
              {"[[settlements]]\nbuildings = 'house'\nspacing = 60", "write spacing = 97 or more"},
              {"[[settlements]]\nbuildings = 'house'\nwhere = 'y > 0'",
@@ -338,6 +339,22 @@ TEST(Locate, ReachesFarBiomesAndSettlementsAndRoomsAndSaysWhenThereIsNone) {
     EXPECT_EQ(material_at(rooms.world, voxel_at(locate(rooms.world, "tree", {}).value())), "bark");
 }
 
+TEST(Locate, WarnsOfASingleSettlementThatHasNoSite) {
+    for (const bool has_site : {true, false}) {
+        const TestWorld test(recipe_from(land_with(
+            "5", fmt::format("[[settlements]]\nname = 'one'\nat = [0, 0]\nbuildings = ['house']\n"
+                             "where = '{}'",
+                             has_site ? "x > 240" : "x > 300"))));
+        EXPECT_EQ(locate(test.world, "one", {}).has_value(), has_site);
+        EXPECT_EQ(std::ranges::count_if(test.world.warnings().take(),
+                                        [](const Warning& warning) {
+                                            return warning.cause.find("no site") !=
+                                                   std::string::npos;
+                                        }),
+                  has_site ? 0 : 1);
+    }
+}
+
 TEST(Locate, EachPresetOfLandformsHasAVillageAndRuins) {
     for (const char* preset : {"karst", "alpine", "canyon"}) {
         const TestWorld test(load_recipe(preset));
@@ -354,6 +371,8 @@ TEST(Paste, TakesAPrefabOfTheRecipeByName) {
     EXPECT_EQ(material_at(test.world, {0, 4, 2}), "door");
     EXPECT_EQ(material_at(test.world, {1, 4, 2}), "turf");
     EXPECT_EQ(console.run("undo", {}), R"({"changed":39})");
+    EXPECT_THAT(refusal([&] { (void)console.run("paste huose 0 4 0", {}); }),
+                HasSubstr("write \"house\""));
 }
 
 }  // namespace

@@ -84,9 +84,11 @@ void draw_grid(Image& map, VoxelPos corner, int scale) {
         (text_mesher.set(fmt::format("x -{}", std::abs(corner.x) + map.width * scale)).width +
          1.5) *
         size * scale;
-    std::int64_t metres = 1;
-    for (int i = 0; static_cast<double>(metres) < room; ++i)
+    std::int64_t metres = 1, bar = 1;
+    for (int i = 0; static_cast<double>(metres) < room; ++i) {
         metres = i % 3 == 1 ? metres / 2 * 5 : metres * 2;
+        if (2 * metres <= std::int64_t{map.width} * scale) bar = metres;
+    }
     for (const int axis : {0, 1}) {
         const std::int64_t first = corner[2 * axis];
         for (std::int64_t at = first + (metres - first % metres) % metres;
@@ -106,12 +108,11 @@ void draw_grid(Image& map, VoxelPos corner, int scale) {
         }
     }
     const glm::vec2 start(size / 2, end.y - 2 * size),
-        far = start + glm::vec2(static_cast<float>(metres) / static_cast<float>(scale), size / 4);
+        far = start + glm::vec2(static_cast<float>(bar) / static_cast<float>(scale), size / 4);
     paint(map, {start - 1.F, far + 1.F}, paper_shade, 1);
     paint(map, {start, far}, white_ink, 1);
     label(map,
-          text_mesher.set(metres < 1000 ? fmt::format("{} m", metres)
-                                        : fmt::format("{} km", metres / 1000)),
+          text_mesher.set(bar < 1000 ? fmt::format("{} m", bar) : fmt::format("{} km", bar / 1000)),
           start - 1.F, {0, 1}, size);
 }
 
