@@ -164,10 +164,10 @@ std::optional<Path> user_folder(Folder /*which*/) {
 
 std::vector<std::string> start_program(int count, char** /*words*/) {
     has_no_standard_error = _get_osfhandle(2) < 0;
-    // A write to a stream that was never opened would fail.
-    for (const auto& [stream, mode] : {std::pair{stdin, "r"}, {stdout, "w"}, {stderr, "w"}}) {
+    // A write to a stream that was never opened would fail, and so does Wine's freopen of one.
+    for (std::FILE* stream : {stdin, stdout, stderr}) {
         if (_fileno(stream) < 0 || _get_osfhandle(_fileno(stream)) < 0)
-            std::freopen("NUL", mode, stream);
+            stream->_file = _open("NUL", _O_RDWR | _O_BINARY);
     }
     // In a file or a pipe, the C library would hold it back until the end.
     std::setvbuf(stderr, nullptr, _IONBF, 0);
