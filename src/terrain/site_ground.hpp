@@ -29,7 +29,6 @@ public:
 
     /// Each ignores y.
     [[nodiscard]] const VoxelBox& area() const { return plan_.area; }
-    [[nodiscard]] bool contains(VoxelPos p) const { return area().contains({p.x, 0, p.z}); }
     [[nodiscard]] std::size_t index_of(VoxelPos p) const {
         return static_cast<std::size_t>((p.z - area().min.z) * area().size(0) +
                                         (p.x - area().min.x));

@@ -235,8 +235,9 @@ CellGrid resample_voxels(const World& world, const VoxelBox& box, double cell, M
     std::vector<VoxelBox> blocks = tiles_of({{}, size.moved(-1, -1, -1)}, side);
     sort_into_columns(blocks, 16 * side);
     in_rounds(world, blocks.size(), report, [&](std::size_t i) {
-        cell<1 ? resampler.halve(blocks[i]) : cell> 1 ? resampler.average(blocks[i])
-                                                      : resampler.copy(blocks[i]);
+        if (cell < 1) return resampler.halve(blocks[i]);
+        if (cell > 1) return resampler.average(blocks[i]);
+        resampler.copy(blocks[i]);
     });
     return grid;
 }
