@@ -1,6 +1,6 @@
 // Precompiled for every module.
 #pragma once
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -23,9 +23,12 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <numbers>
 #include <numeric>
 #include <optional>
+#include <ranges>
 #include <set>
+#include <shared_mutex>
 #include <span>
 #include <string>
 #include <thread>

@@ -1,15 +1,24 @@
-# The headers of others that most files need are parsed once, which halves a build.
+# CMake would mark all that is precompiled as the system's, which hides the warnings in our own headers.
+set(CMAKE_PCH_PROLOGUE "")
+
+# The headers that most files need are parsed once, which halves a build. Modules that can see the world
+# share a precompiled header with that in it too, unless each file is to compile alone.
 function(karst_precompile target)
-  set(first karst_core)
-  # A browser must download these, and spends little time in them.
-  if(EMSCRIPTEN AND target MATCHES "^karst_(formats|recipe|store|exchange|game|api|input|render|app|net|web)$")
-    target_compile_options(${target} PRIVATE -Os)
-    set(first karst_formats)
+  set(headers ${PROJECT_SOURCE_DIR}/cmake/common.hpp)
+  if(KARST_UNITY AND target MATCHES "^karst_(world|lod|scene|exchange|game|api|app|net|web|native|cli)$")
+    list(APPEND headers ${PROJECT_SOURCE_DIR}/src/world/world.hpp)
   endif()
-  if(target STREQUAL first)
-    target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/common.hpp)
-  else()
+  # Little time is spent in these, so a browser has them small, and a sanitizer has them built quickly.
+  if(target MATCHES "^karst_(formats|recipe|store|exchange|game|api|input|render|app|net|web)$")
+    set(options ${KARST_COLD_OPTIONS})
+    target_compile_options(${target} PRIVATE ${options})
+  endif()
+  get_property(first GLOBAL PROPERTY "first with ${headers} ${options}")
+  if(first)
     target_precompile_headers(${target} REUSE_FROM ${first})
+  else()
+    target_precompile_headers(${target} PRIVATE ${headers})
+    set_property(GLOBAL PROPERTY "first with ${headers} ${options}" ${target})
   endif()
 endfunction()
 

@@ -4,17 +4,23 @@ include(GoogleTest)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/(faults/|fuzz/main|xr/loopback)")
 if(NOT KARST_PROGRAM)
-  set(KARST_TEST_FOLDERS "api|core|field|formats|light|mesh|noise|release|scene|terrain"
-      CACHE STRING "Without the program, the folders of tests to build")
-  list(FILTER sources INCLUDE REGEX "/tests/(support|${KARST_TEST_FOLDERS})/")
+  set(KARST_TEST_FOLDERS "core|field|formats|light|mesh|noise|release|scene|terrain"
+      CACHE STRING "Without the program, the folders of tests to build besides api")
+  list(FILTER sources INCLUDE REGEX "/tests/(support|api|${KARST_TEST_FOLDERS})/")
   list(FILTER sources EXCLUDE REGEX "/tables_test")
 elseif(WIN32)
   # These drive Xvfb and Monado, or limit a process's memory.
   list(FILTER sources EXCLUDE REGEX "/tests/(xr/|app/window_test|cli/limits_test)")
 endif()
+# The names of the public API would clash with the engine's in the precompiled header.
+set(api_sources ${sources})
+list(FILTER api_sources INCLUDE REGEX "/tests/api/")
+list(FILTER sources EXCLUDE REGEX "/tests/api/")
+add_library(karst_api_tests OBJECT ${api_sources})
+karst_unity(karst_api_tests 0)
+
 add_executable(karst_tests ${sources})
-target_include_directories(karst_tests PRIVATE .)
-target_link_libraries(karst_tests PRIVATE karst_scene karst_game GTest::gmock GTest::gtest_main Karst::karst)
+target_link_libraries(karst_tests PRIVATE karst_api_tests GTest::gtest_main)
 target_precompile_headers(karst_tests PRIVATE support/common.hpp)
 # A unity batch for each folder, whose files are mostly changed together.
 set_target_properties(karst_tests PROPERTIES UNITY_BUILD ${KARST_UNITY} UNITY_BUILD_MODE GROUP)
@@ -23,12 +29,13 @@ foreach(source ${sources})
   cmake_path(GET folder FILENAME folder)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
-# The library is optimised; the tests build much faster with little of that.
-target_compile_options(karst_tests PRIVATE -O1)
-target_compile_definitions(karst_tests PRIVATE KARST_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/karst${CMAKE_EXECUTABLE_SUFFIX}"
-                                               KARST_SOURCE="${PROJECT_SOURCE_DIR}"
-                                               KARST_CMAKE="${CMAKE_COMMAND}"
-                                               KARST_BUILD="${PROJECT_BINARY_DIR}")
+# Both kinds take these. The library is optimised; the tests build much faster with little of that.
+target_include_directories(karst_api_tests PUBLIC .)
+target_link_libraries(karst_api_tests PUBLIC karst_scene karst_game GTest::gmock Karst::karst)
+target_compile_options(karst_api_tests PUBLIC -Og ${KARST_COLD_OPTIONS})
+target_compile_definitions(karst_api_tests PUBLIC
+  KARST_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/karst${CMAKE_EXECUTABLE_SUFFIX}"
+  KARST_SOURCE="${PROJECT_SOURCE_DIR}" KARST_CMAKE="${CMAKE_COMMAND}" KARST_BUILD="${PROJECT_BINARY_DIR}")
 set(patience 150)
 if(CMAKE_CROSSCOMPILING OR CMAKE_CXX_FLAGS MATCHES sanitize)
   set(patience 900)

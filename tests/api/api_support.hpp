@@ -1,5 +1,7 @@
 // What the tests of the library share. They use its public headers alone.
 #pragma once
+#include <cstring>
+#include <glm/vec2.hpp>
 #include <karst/karst.hpp>
 
 #include "support/made_files.hpp"

@@ -30,7 +30,7 @@ protected:
         manager.emplace(Launch{{"openbox", "--sm-disable"}, environment});
         ASSERT_TRUE(eventually([&] { return tool("xdotool get_num_desktops").status == 0; }));
         std::filesystem::create_directory(folder / "karst");
-        folder.write("karst/settings.toml", "view = 32\nsensitivity = 0.5");
+        use_settings(plain_picture);
     }
     void TearDown() override {
         game.reset();
@@ -42,6 +42,9 @@ protected:
         GpuTest::TearDown();
     }
 
+    void use_settings(const std::string& more) {
+        folder.write("karst/settings.toml", "view = 32\nsensitivity = 0.5\n" + more);
+    }
     Outcome tool(const std::string& line) {
         const std::vector<std::string_view> words = split(line, " ");
         return Process({{words.begin(), words.end()}, environment}).finish();
@@ -56,6 +59,7 @@ protected:
             return tool("xdotool getactivewindow getwindowname").out.starts_with("Karst: ");
         }));
         window = std::string(split(tool("xdotool getactivewindow").out, "\n").at(0));
+        xdotool("windowsize --sync " + window + " 480 270");  // Each pixel is drawn in software.
         screenshot();
     }
     /// Since events are handled in order, this also waits for all that was sent before.
@@ -161,6 +165,7 @@ TEST_F(InAWindow, AGpuThatFailsEndsTheGameWithTheWorldSaved) {
 }
 
 TEST_F(InAWindow, WalkDigQuitAndFindTheHoleAgain) {
+    use_settings("");
     start();
     hold_until("w", [&] { return saved_player().feet.z < 0; });
     xdotool("mousemove_relative 0 200");
@@ -267,6 +272,7 @@ TEST_F(InAWindow, KeysGoByPositionAndCtrlFreesTheCursor) {
 }
 
 TEST_F(InAWindow, SurvivesResizingMinimisingAndFullScreen) {
+    use_settings("");
     start();
     xdotool("key F3 F4 F5 windowsize " + window + " 300 200");
     EXPECT_TRUE(eventually([&] { return screenshot().width == 300; }));

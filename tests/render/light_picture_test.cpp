@@ -192,7 +192,7 @@ TEST_F(LightPicture, CullingWhatRockHidesLeavesThePictureAsItIs) {
     Random random(1);
     for (const char* preset : {"dungeon", "hills", "ice-cave", "sea-cave"}) {
         TestWorld test(load_recipe(preset));
-        Studio studio(*gpu, test.world);
+        Studio studio(*gpu, test.world, {.is_standalone = true});
         std::size_t hidden = 0;
         for (int views = 0; views < 8;) {
             // Some of them right on a border between chunks.
@@ -202,8 +202,7 @@ TEST_F(LightPicture, CullingWhatRockHidesLeavesThePictureAsItIs) {
             if (!frame.occlusion) continue;
             frame.atmosphere.lamp = true;
             frame.eye.daylight = 0;  // Else there is no search.
-            frame.passes.reset(static_cast<std::size_t>(
-                OptionalPass::contact_shadows));  // They would spread one stray sample.
+            frame.passes.reset();    // They would spread one stray sample.
             const Renderer::Snapshot culled = studio.snap(frame);
             frame.occlusion = false;
             const Renderer::Snapshot whole = studio.snap(frame);

@@ -12,6 +12,11 @@ namespace karst {
 inline constexpr const char* shared_shader_cache =
     "MESA_SHADER_CACHE_DIR=" KARST_BUILD "/shader-cache";
 
+/// Settings for a test of controls, since drawing in software would take most of its time.
+inline const std::string plain_picture =
+    "msaa = 1\nlight_shafts = false\ndeep_clouds = false\ncontact_shadows = false\n"
+    "lamp_shadows = false\nreflections = false\nbloom = false\ndepth_of_field = false\n";
+
 struct Launch {
     std::vector<std::string> words;
     std::vector<std::string> environment;  ///< NAME=VALUE, on top of ours less any display.

@@ -99,7 +99,7 @@ TEST_F(InAHeadset, WalksTurnsTeleportsDigsAndPlaces) {
 }
 
 TEST_F(InAHeadset, DragsOutAWallAndUndoesItInOneStep) {
-    start(stone_where("-y"), "");
+    start(stone_where("-y"), plain_picture + "vr_mirror = false");
     sync();
     const auto tap = [&](bool& button) {
         for (const bool is_down : {true, false}) {
@@ -126,7 +126,7 @@ TEST_F(InAHeadset, DragsOutAWallAndUndoesItInOneStep) {
 }
 
 TEST_F(InAHeadset, RestsWhileItsControllerSleepsAndLosesNothingWhenTheRuntimeDies) {
-    start(stone_where("-y"), "vr_mirror = false\nmsaa = 1");
+    start(stone_where("-y"), plain_picture + "vr_mirror = false");
     sync();
     state().left.stick = {0, 1};
     state().left.awake = false;
@@ -154,7 +154,7 @@ TEST_F(InAHeadset, RestsWhileItsControllerSleepsAndLosesNothingWhenTheRuntimeDie
 }
 
 TEST_F(InAHeadset, PausesWhileAnotherProgramHasTheHeadset) {
-    start(stone_where("-y"), "vr_mirror = false\nmsaa = 1");
+    start(stone_where("-y"), plain_picture + "vr_mirror = false");
     sync();
     const std::string other_path = folder / "other.karst";
     WorldFile::create(other_path, recipe_from(stone_where("-y")).source);
@@ -220,7 +220,8 @@ TEST_F(InAHeadset, JoinsFriendsWhoSeeItsHeadHandsAndEdits) {
     Party party(stone_where("-y"));
     const auto ann = party.join("ann", 32);
     std::filesystem::create_directory(folder / "karst");
-    folder.write("karst/settings.toml", "view = 32\nvr_mirror = false\nmsaa = 1\nname = 'Vera'");
+    folder.write("karst/settings.toml",
+                 plain_picture + "view = 32\nvr_mirror = false\nname = 'Vera'");
     headset = std::make_unique<Headset>(folder, false);
     game = std::make_unique<Process>(
         headset->launch({KARST_PROGRAM, "play", party.server->invite().text(), "--vr"}));
@@ -256,7 +257,7 @@ protected:
 
     void start_with(const std::string& fault, const std::string& density = "-y") {
         begin(fault);
-        start(stone_where(density), "vr_mirror = false\nmsaa = 1");
+        start(stone_where(density), plain_picture + "vr_mirror = false");
     }
     void begin(const std::string& fault) { folder.write(fault, ""); }
     void end(const std::string& fault) { std::filesystem::remove(folder / fault); }
@@ -340,7 +341,7 @@ TEST_P(WithoutAnExtra, PlayGoesOn) {
     const std::string& fault = GetParam();
     const bool comes_later = fault.ends_with("-lost") || fault.ends_with("-busy");
     if (!comes_later) begin(fault);
-    start(stone_where("-y"), "msaa = 1");
+    start(stone_where("-y"), plain_picture);
     sync();
     begin(fault);
     state().left.stick = {0, 1};
@@ -362,7 +363,7 @@ INSTANTIATE_TEST_SUITE_P(Fault, WithoutAnExtra,
                                          "no-depth", "depth-lost"));
 
 TEST_F(WithFaults, DraggingTheMirrorDoesNotHoldTheHeadset) {
-    start(stone_where("-y"), "msaa = 1");
+    start(stone_where("-y"), plain_picture);
     sync();
     begin("window-dragged");
     await("dragging");
