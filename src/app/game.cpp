@@ -83,7 +83,7 @@ void Game::adopt(Recipe recipe) {
         hunt_ = std::make_unique<HuntPresenter>(world());
         hunt_->detector_is_on = detects;
     };
-    console_.forget_treasure();
+    console_.expect_new_recipe();
     chart_.refresh();
     try {
         scene_.change_recipe(std::move(recipe));
@@ -94,6 +94,7 @@ void Game::adopt(Recipe recipe) {
     restart_hunt();
     if (!only_knobs) materials_shown_ = 0;
     tools_.refresh();
+    prefetched_ = ChunkBox::nothing();
     player_.get_clear();
 }
 

@@ -93,21 +93,33 @@ void Toolbelt::use(Action action) {
 }
 
 void Toolbelt::undo_or_redo() {
-    // A step that is larger than this came from the console, and may not fit in the cache.
-    constexpr std::size_t most_prefetched = 128;
+    constexpr std::size_t most_in_a_frame = 27;  // Chunks, which is what a brush can reach.
     for (; !retraces_.empty(); retraces_.pop_front()) {
-        const History::Entry* entry = world_.authority().history().peek(retraces_.front());
-        if (entry != nullptr && entry->step.size() <= most_prefetched &&
-            std::ranges::count_if(entry->step, [&](const ChunkDiff& diff) {
-                return !world_.chunks().prefetch({diff.pos, diff.pos});
-            }) > 0)
-            return;
-        const bool back = retraces_.front() == History::Direction::undo;
-        if ((back ? world_.undo(Answer::predicted) : world_.redo(Answer::predicted)) > 0) {
-            ++edits_made_;
-        } else {
-            messages_.announce(back ? "Nothing to undo" : "Nothing to redo");
+        const History::Direction direction = retraces_.front();
+        if (!retracing_) {
+            const History::Entry* entry = world_.authority().history().peek(direction);
+            const bool is_large = entry != nullptr && entry->step.size() > most_in_a_frame;
+            if (entry != nullptr && !is_large &&
+                std::ranges::count_if(entry->step, [&](const ChunkDiff& diff) {
+                    return !world_.chunks().prefetch({diff.pos, diff.pos});
+                }) > 0)
+                return;
+            retracing_ = world_.authority().undo_or_redo(
+                direction, is_large ? Answer::polled : Answer::predicted);
         }
+        try {
+            const std::optional<std::int64_t> changed = retracing_();
+            if (!changed) return;
+            if (*changed > 0) {
+                ++edits_made_;
+            } else {
+                messages_.announce(direction == History::Direction::undo ? "Nothing to undo"
+                                                                         : "Nothing to redo");
+            }
+        } catch (const Error& error) {
+            messages_.announce(error.what());
+        }
+        retracing_ = nullptr;
     }
 }
 

@@ -52,7 +52,7 @@ public:
 
 private:
     void use(Action action);
-    /// Carries out those of `retraces_` whose chunks are resident.
+    /// Carries out as many of `retraces_` as it can with no waiting.
     void undo_or_redo();
 
     World& world_;
@@ -68,6 +68,7 @@ private:
     Builder builder_;
     double cooldown_ = 0;  ///< Seconds until a held button acts again.
     std::deque<History::Direction> retraces_;
+    Reply retracing_;  ///< To the first of them.
     std::uint64_t edits_made_ = 0;
 };
 

@@ -15,6 +15,7 @@
 #include "recipe/survey_gaps.hpp"
 #include "world/names.hpp"
 #include "world/outputs.hpp"
+#include "world/world_copy.hpp"
 
 namespace karst {
 
@@ -218,7 +219,7 @@ Notes import_model(const ImportOptions& options, ThreadPool& jobs) {
     if (pasted.changed == 0 && !options.recipe)
         throw InputError({options.file}, "the model is empty", "check that it is the right file");
     world.authority().remember(start);
-    (void)world.save_as(options.output);
+    (void)save_as(world, options.output);
     notes.push_back(fmt::format("its {} voxels lie in a box of {} x {} x {}, from {},{},{}",
                                 pasted.changed, size.x, size.y, size.z, corner.x, corner.y,
                                 corner.z));

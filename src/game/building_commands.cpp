@@ -58,10 +58,10 @@ Orientation read_orientation(Arguments& args) {
     }
 }
 
-const Model& clipboard_of(const Console& console) {
+std::shared_ptr<const Model> clipboard_of(const Console& console) {
     if (!console.clipboard)
         throw InputError({}, "the clipboard is empty", "fill it with `copy X1 Y1 Z1 X2 Y2 Z2`");
-    return *console.clipboard;
+    return console.clipboard;
 }
 
 bool names_clipboard(const std::string& name) { return lower_case(name) == "clipboard"; }
@@ -85,6 +85,22 @@ void refuse_misspelt_prefab(const Recipe& recipe, const Path& path) {
     for (const auto& entry : recipe.prefabs) names.emplace_back(entry.first);
     throw InputError({}, "there is no file or prefab " + in_quotes(path.string()),
                      suggest(path.string(), names));
+}
+
+/// Gives the world the model's materials, and then the model.
+Outcome finish_paste(Console& console, const std::shared_ptr<PendingPaste>& pending) {
+    const auto answer = [pending](std::int64_t voxels) {
+        Json json{{"changed", voxels}};
+        if (!pending->translation.unknown.empty()) json["unknown"] = pending->translation.unknown;
+        return json;
+    };
+    World& world = console.world();
+    return {world.authority().add_materials(pending->translation.lacking),
+            [&console, &world, pending, answer](std::int64_t) {
+                return Outcome(
+                    world.authority().apply(pending->edit(world.materials()), console.patience()),
+                    answer);
+            }};
 }
 
 }  // namespace
@@ -148,7 +164,7 @@ Outcome blast(Console& console, Arguments& args) {
 Outcome use(Console& console, Arguments& args) {
     const VoxelPos voxel = args.voxel();
     args.finish();
-    return after_sync(console.world(), VoxelBox{voxel, voxel}, [&console, voxel] {
+    return once_resident(console, VoxelBox{voxel, voxel}.grown(1), [&console, voxel] {
         const std::optional<Edit> edit = use_of(console.world(), voxel);
         return edit ? make(console, *edit) : changed(ready_reply());
     });
@@ -158,8 +174,12 @@ Outcome copy(Console& console, Arguments& args) {
     const VoxelBox box = args.box();
     args.finish();
     return after_sync(console.world(), box, [&console, box] {
-        console.clipboard = std::make_shared<const Model>(copy_box(console.world(), box));
-        return Json{{"copied", static_cast<std::int64_t>(box.volume())}};
+        return meanwhile(
+            console, [&world = console.world(), box] { return copy_box(world, box); },
+            [&console, box](Model model) {
+                console.clipboard = std::make_shared<const Model>(std::move(model));
+                return Json{{"copied", static_cast<std::int64_t>(box.volume())}};
+            });
     });
 }
 
@@ -177,29 +197,21 @@ Outcome paste(Console& console, Arguments& args) {
         !std::filesystem::exists(path, ignored) && std::filesystem::exists(beside_script, ignored))
         path = beside_script;
     if (prefab == nullptr && !is_clipboard) refuse_misspelt_prefab(console.world().recipe(), path);
-    try {
-        World& world = console.world();
-        const auto pending = std::make_shared<PendingPaste>(
-            prefab != nullptr ? PendingPaste(world, model_of(*prefab, world.materials()), {},
-                                             corner, false, orientation)
-            : is_clipboard
-                ? PendingPaste(world, clipboard_of(console), {}, corner, false, orientation)
-                : PendingPaste::read(world, path, corner, orientation));
-        const auto answer = [pending](std::int64_t voxels) {
-            Json json{{"changed", voxels}};
-            if (!pending->translation.unknown.empty())
-                json["unknown"] = pending->translation.unknown;
-            return json;
-        };
-        return {world.authority().add_materials(pending->translation.lacking),
-                [&console, &world, pending, answer](std::int64_t) {
-                    return Outcome(world.authority().apply(pending->edit(world.materials()),
-                                                           console.patience()),
-                                   answer);
-                }};
-    } catch (const InputError& error) {
-        throw InputError({}, error.where().prefix() + error.cause(), error.remedy());
-    }
+    const auto read = [=, &world = console.world(),
+                       copied = is_clipboard ? clipboard_of(console) : nullptr] {
+        try {
+            return std::make_shared<PendingPaste>(
+                prefab != nullptr ? PendingPaste(world, model_of(*prefab, world.materials()), {},
+                                                 corner, false, orientation)
+                : copied          ? PendingPaste(world, *copied, {}, corner, false, orientation)
+                                  : PendingPaste::read(world, path, corner, orientation));
+        } catch (const InputError& error) {
+            throw InputError({}, error.where().prefix() + error.cause(), error.remedy());
+        }
+    };
+    return meanwhile(console, read, [&console](const std::shared_ptr<PendingPaste>& pending) {
+        return finish_paste(console, pending);
+    });
 }
 
 Outcome save_clipboard(Console& console, const std::string& file) {
@@ -207,8 +219,11 @@ Outcome save_clipboard(Console& console, const std::string& file) {
         throw InputError({}, "Karst does not write " + format + " files",
                          "end the name in .schem or .vox");
     check_can_write(file, IfExists::refuse);
-    save_model(clipboard_of(console), console.world(), file);
-    return Json{{"saved", true}, {"file", printable(file, SIZE_MAX)}};
+    return answer_meanwhile(console, {},
+                            [&world = console.world(), model = clipboard_of(console), file] {
+                                save_model(*model, world, file);
+                                return Json{{"saved", true}, {"file", printable(file, SIZE_MAX)}};
+                            });
 }
 
 }  // namespace karst::commands

@@ -9,6 +9,13 @@ namespace karst::commands {
 
 using Json = nlohmann::ordered_json;
 
+inline constexpr double any_size = 1e300;
+
+/// To a millionth, which hides rounding noise and the sign of a zero.
+inline double rounded(double value) { return std::round(value * 1e6) / 1e6 + 0.0; }
+
+inline Json position(Vec3 point) { return {rounded(point.x), rounded(point.y), rounded(point.z)}; }
+
 /// A command's answer, or else the reply that it waits for and how it goes on from there.
 struct Outcome {
     Outcome(Json done) : answer(std::move(done)) {}
@@ -29,6 +36,45 @@ inline Outcome after_sync(World& world, const Region& region, std::function<Outc
     return {world.authority().sync(bounds_of(region)),
             [next = std::move(then)](std::int64_t) { return next(); }};
 }
+
+/// The same for a small region, whose chunks a frame has the workers load.
+inline Outcome once_resident(Console& console, const Region& region,
+                             std::function<Outcome()> then) {
+    return after_sync(console.world(), region, [&console, region, next = std::move(then)] {
+        if (console.patience() != Answer::polled) return next();
+        const auto is_resident = [&console, chunks = chunks_of(bounds_of(region))] {
+            return console.world().chunks().prefetch(chunks) ? ready_reply()() : std::nullopt;
+        };
+        return Outcome(is_resident, [next](std::int64_t) { return next(); });
+    });
+}
+
+/// Goes on with the result of `work`, which for a frame runs on a worker. So that must own what it
+/// uses but for the world, and only read that.
+template <class Work, class Then>
+Outcome meanwhile(Console& console, Work work, Then then) {
+    if (console.patience() != Answer::polled) return then(work());
+    const auto result = std::make_shared<std::optional<decltype(work())>>();
+    return {console.reads().start("console command", [=] { result->emplace(work()); }),
+            [=](std::int64_t) -> Outcome { return then(std::move(result->value())); }};
+}
+
+/// The same for work that gives the answer, once a client has the region.
+inline Outcome answer_meanwhile(Console& console, const std::optional<Region>& region,
+                                const std::function<Json()>& work) {
+    const auto answer = [&console, work] { return meanwhile(console, work, std::identity()); };
+    return region ? after_sync(console.world(), *region, answer) : answer();
+}
+
+// In query_commands.cpp.
+Outcome get(Console& console, Arguments& args);
+Outcome count(Console& console, Arguments& args);
+Outcome hash(Console& console, Arguments& args);
+Outcome light(Console& console, Arguments& args);
+Outcome ray(Console& console, Arguments& args);
+Outcome surface(Console& console, Arguments& args);
+Outcome field(Console& console, Arguments& args);
+Outcome nearest(Console& console, Arguments& args);
 
 // In building_commands.cpp.
 Outcome set(Console& console, Arguments& args);

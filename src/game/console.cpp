@@ -10,150 +10,33 @@
 #include "game/commands.hpp"
 #include "game/hunt.hpp"
 #include "game/spawn.hpp"
-#include "world/locate.hpp"
-#include "world/paste.hpp"
-#include "world/queries.hpp"
-#include "world/recipe_queries.hpp"
+#include "world/dirty_chunks.hpp"
+#include "world/names.hpp"
 #include "world/rescue.hpp"
+#include "world/world_copy.hpp"
 
-namespace karst {
+namespace karst::commands {
 namespace {
-
-using commands::after_sync;
-using commands::changed;
-using commands::Json;
-using commands::Outcome;
 
 constexpr double max_walk_seconds = 3600;
 constexpr double burial_metres =
     264;  ///< Through which a buried player may rise, and a little more.
-constexpr double any_size = 1e300;
-
-/// To a millionth, which hides rounding noise and the sign of a zero.
-double rounded(double value) { return std::round(value * 1e6) / 1e6 + 0.0; }
-
-/// A cube's normal is printed in whole numbers.
-Json component(double value) {
-    return value == std::floor(value) ? Json(static_cast<int>(value)) : Json(rounded(value));
-}
-
-Json position(Vec3 point) { return {rounded(point.x), rounded(point.y), rounded(point.z)}; }
-
-Outcome get(Console& console, Arguments& args) {
-    const VoxelPos voxel = args.voxel();
-    args.finish();
-    World& world = console.world();
-    return after_sync(world, VoxelBox{voxel, voxel}, [&world, voxel] {
-        const Stain stain = world.stain_at(voxel);
-        const MaterialInfo& info = world.materials()[world.at(voxel)];
-        Json answer{{"material", info.plain_name()}};
-        for (const std::string_view state : split(info.states(), ","))
-            answer["state"][std::string(state.substr(0, state.find('=')))] =
-                state.substr(state.find('=') + 1);
-        answer["stain"] = stain == Stain::none ? Json() : Json(color_text(color_of(stain)));
-        return answer;
-    });
-}
-
-Outcome light(Console& console, Arguments& args) {
-    const VoxelPos voxel = args.voxel();
-    args.finish();
-    const VoxelBox near = VoxelBox{voxel, voxel}.grown(max_light);
-    return after_sync(
-        console.world(), VoxelBox{near.min, {near.max.x, world_limit, near.max.z}},
-        [&console, voxel] {
-            const Light levels = console.world().lighting().at(voxel);
-            return Json{{"r", levels[0]}, {"g", levels[1]}, {"b", levels[2]}, {"sky", levels[3]}};
-        });
-}
-
-Outcome surface(Console& console, Arguments& args) {
-    glm::dvec2 place;
-    for (int axis = 0; axis < 2; ++axis) place[axis] = args.coordinate(2 * axis) + 0.5;
-    args.finish();
-    const Recipe& recipe = console.world().recipe();
-    const ColumnSurface found = SurfaceFinder(recipe).find({&place, 1})[0];
-    Json answer{{"height", found.height ? Json(rounded(*found.height)) : Json()},
-                {"material", found.height ? Json(recipe.materials[found.material].name) : Json()},
-                {"water", found.water ? Json(*found.water) : Json()},
-                {"biome", found.biome ? Json(recipe.biomes[*found.biome].name) : Json()}};
-    if (recipe.waters)
-        answer["flow"] =
-            found.current ? Json{rounded(found.current->x), rounded(found.current->y)} : Json();
-    return answer;
-}
-
-Outcome field(Console& console, Arguments& args) {
-    const NodeId node = require_field(console.world().recipe(), args.word());
-    const VoxelPos voxel = args.voxel();
-    args.finish();
-    double value = 0;
-    sample_field(console.world(), node, [&](std::size_t) { return corner_of(voxel) + 0.5; },
-                 {&value, 1});
-    return Json{{"value", value + 0.0}};
-}
-
-Outcome nearest(Console& console, Arguments& args) {
-    const std::string name = args.rest();
-    const std::optional<Vec3> found = locate(console.world(), name, console.player().body.feet);
-    return Json{{"position", found ? position(*found) : Json()}};
-}
-
-Outcome count(Console& console, Arguments& args) {
-    const VoxelBox box = args.box();
-    args.finish();
-    World& world = console.world();
-    return after_sync(world, box, [&world, box] {
-        const std::vector<std::int64_t> counts = count_voxels(world, box);
-        std::map<std::string, std::int64_t> by_name;
-        for (std::size_t i = 0; i < counts.size(); ++i) {
-            if (counts[i] > 0)
-                by_name[std::string(world.materials()[static_cast<Material>(i)].plain_name())] +=
-                    counts[i];
-        }
-        return Json(by_name);
-    });
-}
-
-Outcome hash(Console& console, Arguments& args) {
-    const VoxelBox box = args.box();
-    args.finish();
-    return after_sync(console.world(), box, [&console, box] {
-        return Json{{"hash", fmt::format("{:016x}", hash_voxels(console.world(), box))}};
-    });
-}
-
-Outcome ray(Console& console, Arguments& args) {
-    const Vec3 origin = args.point();
-    Vec3 direction{};
-    for (int axis = 0; axis < 3; ++axis) direction[axis] = args.number(-any_size, any_size);
-    const double reach = args.number(0, max_ray_reach);
-    args.finish();
-    if (direction == Vec3(0)) args.fail("the direction is 0 0 0");
-    return after_sync(console.world(), Sphere{origin, reach + 4}, [=, &console] {
-        const auto hit = raycast(console.world(), origin, direction, reach);
-        if (!hit) return Json{{"hit", nullptr}};
-        return Json{
-            {"hit", {hit->voxel.x, hit->voxel.y, hit->voxel.z}},
-            {"normal",
-             {component(hit->normal.x), component(hit->normal.y), component(hit->normal.z)}},
-            {"distance", rounded(hit->distance)}};
-    });
-}
 
 Outcome undo(Console& console, Arguments& args) {
     args.finish();
-    return changed(console.world().authority().undo_or_redo(History::Direction::undo));
+    return changed(
+        console.world().authority().undo_or_redo(History::Direction::undo, console.patience()));
 }
 
 Outcome redo(Console& console, Arguments& args) {
     args.finish();
-    return changed(console.world().authority().undo_or_redo(History::Direction::redo));
+    return changed(
+        console.world().authority().undo_or_redo(History::Direction::redo, console.patience()));
 }
 
 Outcome whereabouts(Console& console) {
     const Body& body = console.player().body;
-    return after_sync(console.world(), Sphere{body.feet, 8}, [&] {
+    return once_resident(console, Sphere{body.feet, 8}, [&console, body] {
         return Json{{"position", position(body.feet)},
                     {"grounded", is_grounded(console.world(), body)}};
     });
@@ -214,9 +97,11 @@ Outcome waypoints(Console& console, Arguments& args) {
 Outcome go_to(Console& console, const std::string& name) {
     return after_sync(console.world(), VoxelBox{}, [&console, name] {
         World& world = console.world();
-        const bool is_spawn =
-            lower_case(name) == Waypoints::home && !world.simulation().waypoints().find(name);
-        return teleport(console, is_spawn ? find_spawn(world).feet : require_waypoint(world, name));
+        if (lower_case(name) != Waypoints::home || world.simulation().waypoints().find(name))
+            return teleport(console, require_waypoint(world, name));
+        return meanwhile(
+            console, [&world] { return find_spawn(world).feet; },
+            [&console](Vec3 feet) { return teleport(console, feet); });
     });
 }
 
@@ -225,6 +110,19 @@ Outcome go(Console& console, Arguments& args) { return go_to(console, args.rest(
 Outcome home(Console& console, Arguments& args) {
     args.finish();
     return go_to(console, Waypoints::home);
+}
+
+/// Takes the steps in slices, each once the terrain round the player is resident.
+Reply walk_in_slices(Console& console, const Movement& movement, double steps) {
+    return [&console, movement, left = std::make_shared<double>(steps)] {
+        Player& player = console.player();
+        for (const Stopwatch spent;
+             *left > 0 && spent.seconds() < poll_slice_seconds &&
+             console.world().chunks().prefetch(chunks_of(player.body.voxels().grown(4)));
+             --*left)
+            player.advance(movement, Body::step_seconds);
+        return *left > 0 ? std::nullopt : ready_reply()();
+    };
 }
 
 Outcome walk(Console& console, Arguments& args) {
@@ -244,23 +142,31 @@ Outcome walk(Console& console, Arguments& args) {
     Player& player = console.player();
     player.body.flying = false;
     const Sphere reach{player.body.feet, burial_metres + seconds * Body::top_fall_speed};
-    return after_sync(console.world(), reach, [&, movement, seconds] {
-        // Whole steps leave nothing over for the next command.
-        if (const double steps = std::round(seconds / Body::step_seconds); steps > 0)
-            player.advance(movement, steps * Body::step_seconds);
-        player.remember();
-        return whereabouts(console);
+    // Whole steps leave nothing over for the next command.
+    const double steps = std::round(seconds / Body::step_seconds);
+    return after_sync(console.world(), reach, [&, movement, steps] {
+        const bool is_sliced = console.patience() == Answer::polled;
+        if (!is_sliced && steps > 0) player.advance(movement, steps * Body::step_seconds);
+        return Outcome(is_sliced ? walk_in_slices(console, movement, steps) : ready_reply(),
+                       [&](std::int64_t) {
+                           player.remember();
+                           return whereabouts(console);
+                       });
     });
 }
 
-/// The unfound treasure within so many metres of the player's middle, nearest first.
-std::vector<Treasure> unfound(Console& console, double metres) {
+/// Goes on with the unfound treasure within so many metres of the player's middle, nearest first.
+Outcome with_unfound(Console& console, double metres,
+                     const std::function<Outcome(const std::vector<Treasure>&)>& then) {
     const Vec3 middle = console.player().body.feet + Vec3(0, Body::height / 2, 0);
-    std::vector<Treasure> near = console.treasure().within(middle, metres);
-    std::erase_if(near, [&](const Treasure& t) {
-        return console.world().simulation().finds().contains(t.voxel);
-    });
-    return near;
+    return meanwhile(
+        console, [&map = console.treasure(), middle, metres] { return map.within(middle, metres); },
+        [&console, then](std::vector<Treasure> near) {
+            std::erase_if(near, [&](const Treasure& one) {
+                return console.world().simulation().finds().contains(one.voxel);
+            });
+            return then(near);
+        });
 }
 
 Outcome tick(Console& console, Arguments& args) {
@@ -270,13 +176,16 @@ Outcome tick(Console& console, Arguments& args) {
     world.simulation().turn_sky(seconds);
     const auto score = [&world] { return Json{{"found", world.simulation().finds().size()}}; };
     if (!console.may_edit()) return after_sync(world, VoxelBox{}, score);
-    return {world.authority().flow(seconds), [&, score](std::int64_t) {
-                const Body& body = console.player().body;
-                for (const Treasure& near : unfound(console, Body::height + 1)) {
-                    // Replies come in order, so the last stands for all.
-                    if (touches(body, near.voxel)) world.authority().collect(near.voxel, body.feet);
-                }
-                return after_sync(world, VoxelBox{}, score);
+    const auto collect = [&, score](const std::vector<Treasure>& near) {
+        const Body& body = console.player().body;
+        for (const Treasure& one : near) {
+            // Replies come in order, so the last stands for all.
+            if (touches(body, one.voxel)) world.authority().collect(one.voxel, body.feet);
+        }
+        return after_sync(world, VoxelBox{}, score);
+    };
+    return {world.authority().flow(seconds, console.patience()), [&console, collect](std::int64_t) {
+                return with_unfound(console, Body::height + 1, collect);
             }};
 }
 
@@ -294,10 +203,12 @@ Outcome time_of_day(Console& console, Arguments& args) {
 Outcome treasure(Console& console, Arguments& args) {
     args.finish();
     return after_sync(console.world(), VoxelBox{}, [&console] {
-        Json near = Json::array();
-        for (const Treasure& one : unfound(console, detector_range))
-            near.push_back({one.voxel.x, one.voxel.y, one.voxel.z});
-        return Json{{"near", near}, {"found", console.world().simulation().finds().size()}};
+        return with_unfound(console, detector_range, [&](const std::vector<Treasure>& unfound) {
+            Json near = Json::array();
+            for (const Treasure& one : unfound)
+                near.push_back({one.voxel.x, one.voxel.y, one.voxel.z});
+            return Json{{"near", near}, {"found", console.world().simulation().finds().size()}};
+        });
     });
 }
 
@@ -328,17 +239,36 @@ Outcome say(Console& console, Arguments& args) {
             }};
 }
 
+/// The copy is of the moment at which its last chunk has been read.
+Outcome save_new_world(Console& console, const std::string& file) {
+    check_new_world_name(file);
+    World& world = console.world();
+    const auto copy = std::make_shared<WorldCopy>(world);
+    const auto dirty = std::make_shared<DirtyChunks>(world.editor(), chunks_of(world_box), 0);
+    const auto write = [&world, copy, file] {
+        warn_of_unread(world, file, copy->write(file));
+        return Json{{"saved", true}, {"file", printable(file, SIZE_MAX)}};
+    };
+    const auto add_chunks = [copy, edited = world.chunks().edited()] {
+        copy->add_chunks(edited);
+        return true;
+    };
+    return meanwhile(console, add_chunks, [&console, copy, dirty, write](bool) {
+        copy->add_chunks(std::vector(dirty->chunks().begin(), dirty->chunks().end()));
+        copy->add_state();
+        return answer_meanwhile(console, {}, write);
+    });
+}
+
 Outcome save(Console& console, Arguments& args) {
     const std::optional<std::string> copy =
         args.is_done() ? std::nullopt : std::optional(args.path(0));
     args.finish();
-    if (copy && names_model(*copy)) return commands::save_clipboard(console, *copy);
+    if (copy && names_model(*copy)) return save_clipboard(console, *copy);
     World& world = console.world();
     if (copy)
-        return after_sync(world, world_box, [&world, copy] {
-            save_copy(world, *copy);
-            return Json{{"saved", true}, {"file", printable(*copy, SIZE_MAX)}};
-        });
+        return after_sync(world, world_box,
+                          [&console, copy] { return save_new_world(console, *copy); });
     const auto is_done = [&console, written = world.authority().save()] {
         const std::optional<std::int64_t> is_kept = written();
         return is_kept && console.is_stored() ? is_kept : std::nullopt;
@@ -365,16 +295,16 @@ constexpr auto all_commands = std::to_array<Command>({
     {"surface X Z", surface},
     {"field NAME X Y Z", field},
     {"locate NAME", nearest},
-    {"set X Y Z MATERIAL", commands::set},
-    {"fill X1 Y1 Z1 X2 Y2 Z2 MATERIAL", commands::fill},
-    {"sphere X Y Z RADIUS MATERIAL", commands::sphere},
-    {"replace X1 Y1 Z1 X2 Y2 Z2 FROM TO", commands::replace},
-    {"hollow X1 Y1 Z1 X2 Y2 Z2", commands::hollow},
-    {"stain X Y Z RADIUS #RRGGBB|none", commands::stain},
-    {"blast X Y Z RADIUS", commands::blast},
-    {"use X Y Z", commands::use},
-    {"copy X1 Y1 Z1 X2 Y2 Z2", commands::copy},
-    {"paste FILE X Y Z [turn DEGREES] [mirror x|z]", commands::paste},
+    {"set X Y Z MATERIAL", set},
+    {"fill X1 Y1 Z1 X2 Y2 Z2 MATERIAL", fill},
+    {"sphere X Y Z RADIUS MATERIAL", sphere},
+    {"replace X1 Y1 Z1 X2 Y2 Z2 FROM TO", replace},
+    {"hollow X1 Y1 Z1 X2 Y2 Z2", hollow},
+    {"stain X Y Z RADIUS #RRGGBB|none", stain},
+    {"blast X Y Z RADIUS", blast},
+    {"use X Y Z", use},
+    {"copy X1 Y1 Z1 X2 Y2 Z2", copy},
+    {"paste FILE X Y Z [turn DEGREES] [mirror x|z]", paste},
     {"undo", undo},
     {"redo", redo},
     {"where", where},
@@ -393,6 +323,9 @@ constexpr auto all_commands = std::to_array<Command>({
     {"save [NEW.karst|NEW.schem|NEW.vox]", save},
 });
 
+constexpr std::array looking = {get,   count,    hash,    light,     ray,  surface, field,
+                                where, treasure, players, waypoints, copy, nearest};
+
 std::vector<std::string_view> words_of(std::string_view line) { return split(line, " \t\v\f"); }
 
 /// Null for a blank line or a comment.
@@ -408,6 +341,13 @@ const Command* command_of(const std::vector<std::string_view>& words, const Loca
 }
 
 }  // namespace
+}  // namespace karst::commands
+
+namespace karst {
+
+using commands::Command;
+using commands::command_of;
+using commands::words_of;
 
 bool Console::is_command(std::string_view line, const Location& where) {
     return command_of(words_of(line), where) != nullptr;
@@ -415,10 +355,7 @@ bool Console::is_command(std::string_view line, const Location& where) {
 
 bool Console::may_change_world(std::string_view line) {
     const Command* command = command_of(words_of(line), {});
-    constexpr std::array looking = {get,       count,          hash,   light,           ray,
-                                    surface,   field,          where,  karst::treasure, players,
-                                    waypoints, commands::copy, nearest};
-    return command != nullptr && std::ranges::count(looking, command->run) == 0;
+    return command != nullptr && std::ranges::count(commands::looking, command->run) == 0;
 }
 
 std::optional<std::string> Console::run(std::string_view line, const Location& where) {
@@ -453,7 +390,7 @@ Console::PendingAnswer Console::start(std::string_view line, const Location& whe
                 if (!result) return std::nullopt;
                 outcome = outcome.then(*result);
             }
-            if (command->run != count && outcome.answer.contains("changed") &&
+            if (command->run != commands::count && outcome.answer.contains("changed") &&
                 world_.warnings().count() != warnings)
                 outcome.answer["warning"] = printable(world_.warnings().latest().cause, SIZE_MAX);
             return outcome.answer.dump();
@@ -472,7 +409,8 @@ Player& Console::player() {
 
 std::string Console::usage() {
     std::string text;
-    for (const Command& command : all_commands) text += fmt::format("  {}\n", command.usage);
+    for (const Command& command : commands::all_commands)
+        text += fmt::format("  {}\n", command.usage);
     return text;
 }
 

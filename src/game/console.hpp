@@ -21,9 +21,9 @@ public:
     /// throws an InputError at `where`, and changes nothing.
     std::optional<std::string> run(std::string_view line, const Location& where);
 
-    /// The same for a frame, which cannot wait for a disk or a server. The result is empty for a
-    /// blank line or a comment. Otherwise poll it, with `may_wait` false, until it gives the answer
-    /// or throws. With Answer::polled it must never be told that it may wait.
+    /// The same for a frame, which cannot wait. The result is empty for a blank line or a
+    /// comment. Otherwise poll it, with `may_wait` false, until it gives the answer or throws. With
+    /// Answer::polled, no poll loads terrain or takes long, and none must be told that it may wait.
     using PendingAnswer = std::function<std::optional<std::string>(bool may_wait)>;
     [[nodiscard]] PendingAnswer start(std::string_view line, const Location& where,
                                       Answer patience = Answer::confirmed);
@@ -42,8 +42,13 @@ public:
     [[nodiscard]] TreasureMap& treasure() {
         return treasure_ ? *treasure_ : treasure_.emplace(world_);
     }
-    /// Call it when the recipe changes.
-    void forget_treasure() { treasure_.reset(); }
+    /// Where a polled command does what would take long.
+    [[nodiscard]] BackgroundReads& reads() { return reads_; }
+    /// Call it before the recipe changes. Commands that are with the workers then fail.
+    void expect_new_recipe() {
+        reads_.cancel();
+        treasure_.reset();
+    }
     /// Spawns on first use, so that a script that never moves leaves the saved player alone.
     [[nodiscard]] Player& player();
 
@@ -66,6 +71,7 @@ private:
     Answer patience_ = Answer::confirmed;
     std::optional<Player> player_;
     std::optional<TreasureMap> treasure_;
+    BackgroundReads reads_{world_.editor(), world_.jobs()};
 };
 
 }  // namespace karst

@@ -12,9 +12,8 @@ enum class Answer : std::uint8_t {
     /// For a frame: client-side prediction. The reply is ready at once, and if the server's result
     /// differs, the world is put right later. A failure is shown to the player, and not thrown.
     predicted,
-    /// Like `confirmed`, for a frame that polls the reply until it is ready. The workers plan a
-    /// large
-    /// edit meanwhile, and it is made by one of the polls.
+    /// Like `confirmed`, for a frame that polls the reply until it is ready. The workers do what
+    /// would take long, and the polls do the rest.
     polled,
 };
 
@@ -25,6 +24,9 @@ using Reply = std::function<std::optional<std::int64_t>()>;
 [[nodiscard]] inline Reply ready_reply(std::int64_t result = 0) {
     return [result] { return std::optional(result); };
 }
+
+/// The most time that one poll spends on work that is done in slices.
+inline constexpr double poll_slice_seconds = 0.001;
 
 /// Decides what happens to a world: this process (LocalAuthority), or a server (Client). So the
 /// game, the console and the C API are the same alone or with friends. No request waits for a disk
@@ -44,7 +46,7 @@ public:
     virtual Reply collect(VoxelPos treasure, Vec3 feet, Answer answer = Answer::confirmed) = 0;
     /// Gives the world those that it lacks: all or none. The others keep their numbers.
     virtual Reply add_materials(std::span<const MaterialText> texts) = 0;
-    /// Lets liquids flow. A server's flow by themselves, and only a confirmed request hurries them.
+    /// Lets liquids flow. A server's flow by themselves, and a predicted request leaves them to it.
     virtual Reply flow(double seconds, Answer answer = Answer::confirmed) = 0;
     /// From 0 to 24, for every player.
     virtual Reply set_hour(double hour) = 0;

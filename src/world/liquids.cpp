@@ -184,7 +184,7 @@ void Liquids::stir(const VoxelBox& box) {
     chunks_of(box.grown(2).clipped(world_box)).for_each([&](ChunkPos pos) { enqueue(pos, 0); });
 }
 
-void Liquids::advance(ChunkStore& chunks, double seconds, bool may_load,
+bool Liquids::advance(ChunkStore& chunks, double seconds, bool may_load,
                       const std::function<void(ChunkDiff)>& commit) {
     const std::int64_t end = microseconds_ + std::llround(seconds * 1e6);
     for (std::int64_t tick = microseconds_ / tick_microseconds + 1;
@@ -196,7 +196,7 @@ void Liquids::advance(ChunkStore& chunks, double seconds, bool may_load,
              ++i)
             is_resident = chunks.prefetch(ChunkBox{queue_[i].pos, queue_[i].pos}.grown(1), true) &&
                           is_resident;
-        if (!is_resident) return;
+        if (!is_resident) return false;
         microseconds_ = tick * tick_microseconds;
         for (int looks = 0, moves = 0; looks < looks_a_tick && moves < moves_a_tick &&
                                        !queue_.empty() && queue_.front().due <= tick;
@@ -212,6 +212,7 @@ void Liquids::advance(ChunkStore& chunks, double seconds, bool may_load,
         }
     }
     microseconds_ = end;
+    return true;
 }
 
 }  // namespace karst

@@ -23,8 +23,9 @@ public:
     /// After a change to those voxels.
     void stir(const VoxelBox& box);
     /// `commit` makes each move, and stirs what that touches. Without `may_load`, time stops before
-    /// a tick that needs chunks which are not resident, and the workers load those.
-    void advance(ChunkStore& chunks, double seconds, bool may_load,
+    /// a tick that needs chunks which are not resident, the workers load those, and it returns
+    /// false.
+    bool advance(ChunkStore& chunks, double seconds, bool may_load,
                  const std::function<void(ChunkDiff)>& commit);
     [[nodiscard]] bool is_at_rest() const { return queue_.empty(); }
     /// Fills all but the hour.

@@ -1,6 +1,7 @@
 #include "world/local_authority.hpp"
 
 #include <utility>
+#include "world/dirty_chunks.hpp"
 #include "world/world.hpp"
 
 namespace karst {
@@ -11,7 +12,7 @@ LocalAuthority::LocalAuthority(World& world, std::size_t history_bytes)
       saved_history_(world.saver(), world.materials()),
       // A server may have changed the world since its steps were saved.
       has_foreign_edits_(saved_history_.load(history_, world.fingerprint())),
-      planning_(world.jobs()) {}
+      planning_(world.editor(), world.jobs()) {}
 
 void LocalAuthority::forget_history(std::string why) {
     saved_history_.invalidate();
@@ -39,88 +40,89 @@ std::int64_t LocalAuthority::make(History::Step step, Answer answer, const Chunk
 }
 
 Reply LocalAuthority::apply(const Edit& edit, Answer answer) {
-    constexpr double most_in_a_frame = 1 << 15;
-    if (answer == Answer::polled && bounds_of(edit.region).volume() > most_in_a_frame)
-        return plan_meanwhile(edit);
-    return ready_reply(make(world_.editor().plan(edit), answer));
+    constexpr double most_in_a_frame = 1 << 15;  // Voxels.
+    const ChunkBox extent = chunks_of(world_.editor().extent_of(edit));
+    if (answer != Answer::polled ||
+        (bounds_of(edit.region).volume() <= most_in_a_frame && world_.chunks().prefetch(extent)))
+        return ready_reply(make(world_.editor().plan(edit), answer));
+    return plan_meanwhile(
+        extent, [this, edit](const ChunkSet* only) { return world_.editor().plan(edit, {}, only); },
+        [this](History::Step step, const ChunkMap& made) {
+            return make(std::move(step), Answer::polled, made);
+        });
 }
 
-Reply LocalAuthority::plan_meanwhile(const Edit& edit) {
+Reply LocalAuthority::plan_meanwhile(
+    const ChunkBox& extent, Planner plan,
+    std::function<std::int64_t(History::Step, const ChunkMap&)> commit) {
     struct Planned {
         History::Step step;
         ChunkMap made;
     };
-    struct Planning {
-        std::future<Planned> planned;
-        std::optional<std::int64_t> changed;
-        ChunkSet overtaken;  ///< The chunks round those that have changed since it began.
-        World* world = nullptr;
-        ~Planning() { world->editor().stop_watching(this); }
-    };
-    const auto progress = std::make_shared<Planning>();
-    progress->world = &world_;
-    const ChunkBox extent = chunks_of(world_.editor().extent_of(edit));
-    world_.editor().watch(
-        progress.get(), [extent, own = progress.get()](const WorldChange& change) {
-            if (change.kind != WorldChange::Kind::light)
-                chunks_of(change.box).grown(1).clipped(extent).for_each([&](ChunkPos pos) {
-                    own->overtaken.insert(pos);
-                });
-        });
-    progress->planned = planning_.start("plan edit", Priority::urgent, [this, edit] {
-        Planned planned{world_.editor().plan(edit)};
-        std::vector<ChunkRef> made(planned.step.size());
-        world_.jobs().for_each(made.size(), [&](std::size_t i) {
+    const auto planned = std::make_shared<Planned>();
+    const auto dirty = std::make_shared<DirtyChunks>(world_.editor(), extent, 1);
+    const Reply is_planned = planning_.start("plan edit", [this, plan, planned] {
+        const History::Step& step = planned->step = plan(nullptr);
+        std::vector<ChunkRef> made(step.size());
+        world_.editor().in_parallel("editing", made.size(), [&](std::size_t i) {
             made[i] = std::make_shared<const Chunk>(
-                planned.step[i].applied_to(*world_.chunk(planned.step[i].pos), world_.materials()));
+                step[i].applied_to(*world_.chunk(step[i].pos), world_.materials()));
         });
-        for (std::size_t i = 0; i < made.size(); ++i) planned.made[planned.step[i].pos] = made[i];
-        return planned;
+        for (std::size_t i = 0; i < made.size(); ++i) planned->made[step[i].pos] = made[i];
     });
-    waits_.emplace_back([this, weak = std::weak_ptr(progress)] {
-        if (const auto kept = weak.lock(); kept && kept->planned.valid())
-            world_.jobs().wait(kept->planned);
-    });
-    return [this, edit, progress, terrain = world_.fingerprint()] {
-        if (progress->changed || !is_ready(progress->planned)) return progress->changed;
-        progress->changed = 0;
-        if (terrain != world_.fingerprint())
-            throw InputError({}, "the recipe changed while this edit was being made",
-                             "make it again");
-        Planned planned = progress->planned.get();
-        const ChunkSet overtaken = progress->overtaken;
-        std::erase_if(planned.step,
-                      [&](const ChunkDiff& diff) { return overtaken.contains(diff.pos); });
-        for (const ChunkPos pos : overtaken) planned.made.erase(pos);
-        if (!overtaken.empty())
-            std::ranges::move(world_.editor().plan(edit, {}, &overtaken),
-                              std::back_inserter(planned.step));
-        return progress->changed = make(std::move(planned.step), Answer::polled, planned.made);
+    return [=, replan = std::move(plan), finish = std::move(commit),
+            changed = std::make_shared<std::optional<std::int64_t>>()] {
+        if (*changed || !is_planned()) return *changed;
+        *changed = 0;
+        auto& [step, made] = *planned;
+        const ChunkSet overtaken = dirty->chunks();
+        std::erase_if(step, [&](const ChunkDiff& diff) { return overtaken.contains(diff.pos); });
+        for (const ChunkPos pos : overtaken) made.erase(pos);
+        if (!overtaken.empty()) std::ranges::move(replan(&overtaken), std::back_inserter(step));
+        return *changed = finish(std::move(step), made);
     };
-}
-
-void LocalAuthority::finish_planning() {
-    for (const auto& wait_for_one : std::exchange(waits_, {})) wait_for_one();
-    planning_.cancel();
 }
 
 Reply LocalAuthority::undo_or_redo(History::Direction direction, Answer answer) {
     if (auto warning = history_.limit(direction)) world_.warnings().add(*std::move(warning));
     const History::Entry* entry = history_.peek(direction);
     if (entry == nullptr) return ready_reply();
-    History::Step step = entry->step;
     // Liquid and other copies' edits are not part of the history, and may have come or gone since.
-    if (world_.simulation().has_flowed() || has_foreign_edits_) {
-        world_.editor().in_parallel("reading", step.size(), [&](std::size_t i) {
-            step[i] = step[i].still_holding(*world_.chunk(step[i].pos), {}, world_.materials());
+    const bool may_differ = world_.simulation().has_flowed() || has_foreign_edits_;
+    const auto plan =
+        [this, may_differ,
+         whole = std::make_shared<const History::Step>(entry->step)](const ChunkSet* only) {
+            History::Step step;
+            std::ranges::copy_if(*whole, std::back_inserter(step), [&](const ChunkDiff& diff) {
+                return only == nullptr || only->contains(diff.pos);
+            });
+            if (!may_differ && only == nullptr) return step;
+            world_.editor().in_parallel("reading", step.size(), [&](std::size_t i) {
+                step[i] = step[i].still_holding(*world_.chunk(step[i].pos), {}, world_.materials());
+            });
+            std::erase_if(step, [](const ChunkDiff& diff) { return diff.empty(); });
+            return step;
+        };
+    if (answer != Answer::polled) return ready_reply(retrace(direction, plan(nullptr), answer));
+    return plan_meanwhile(
+        chunks_of(world_box), plan,
+        [this, direction, serial = entry->serial](History::Step step, const ChunkMap& made) {
+            const History::Entry* next = history_.peek(direction);
+            if (next == nullptr || next->serial != serial)
+                throw InputError({}, "another edit was made before this was done",
+                                 "ask for it again");
+            return retrace(direction, std::move(step), Answer::polled, made);
         });
-        std::erase_if(step, [](const ChunkDiff& diff) { return diff.empty(); });
-    }
-    if (!try_commit(step, answer)) return ready_reply();
+}
+
+std::int64_t LocalAuthority::retrace(History::Direction direction, History::Step step,
+                                     Answer answer, const ChunkMap& made) {
+    if (!try_commit(step, answer, made)) return 0;
     const std::int64_t changed = voxels_changed(step);
-    if (direction == History::Direction::undo) world_.simulation().regrow_since(entry->time);
+    if (direction == History::Direction::undo)
+        world_.simulation().regrow_since(history_.peek(direction)->time);
     history_.advance(direction, std::move(step), world_.chunks().revision());
-    return ready_reply(changed);
+    return changed;
 }
 
 Reply LocalAuthority::collect(VoxelPos treasure, Vec3 /*feet*/, Answer /*answer*/) {
@@ -134,8 +136,21 @@ Reply LocalAuthority::add_materials(std::span<const MaterialText> texts) {
 }
 
 Reply LocalAuthority::flow(double seconds, Answer answer) {
-    world_.simulation().flow(seconds, answer == Answer::confirmed);
-    return ready_reply();
+    Simulation& simulation = world_.simulation();
+    if (answer != Answer::polled) {
+        simulation.flow(seconds, answer == Answer::confirmed);
+        return ready_reply();
+    }
+    return [&simulation, left = std::make_shared<double>(seconds)] {
+        for (const Stopwatch spent; *left > 0 && spent.seconds() < poll_slice_seconds;) {
+            // No more than a tick, so that none of it has passed if terrain is lacking.
+            const double slice =
+                simulation.is_at_rest() ? *left : std::min(*left, Liquids::tick_microseconds / 1e6);
+            if (!simulation.flow(slice, false)) break;
+            *left -= slice;
+        }
+        return *left > 0 ? std::nullopt : std::optional(std::int64_t{0});
+    };
 }
 
 Reply LocalAuthority::set_hour(double hour) {

@@ -1,13 +1,12 @@
 #pragma once
-#include "core/task_group.hpp"
-#include "world/authority.hpp"
+#include "world/background_reads.hpp"
 #include "world/saved_history.hpp"
 
 namespace karst {
 
 class World;
 
-/// The authority of a world of one's own. Only a save and a large polled edit take time.
+/// The authority of a world of one's own. Only a save and polled requests take time.
 class LocalAuthority final : public Authority {
 public:
     /// The world has its parts, and may be otherwise unfinished.
@@ -29,8 +28,8 @@ public:
 
     /// As for History.
     void forget_history(std::string why);
-    /// Returns once no worker is reading the world for a polled edit.
-    void finish_planning();
+    /// Returns once no worker is reading the world for a polled edit. Such edits then fail.
+    void cancel_planning() { planning_.cancel(); }
 
     /// Undo then leaves alone the voxels that are no longer as this player left them.
     void expect_foreign_edits() { has_foreign_edits_ = true; }
@@ -41,14 +40,22 @@ private:
 
     /// Commits and records it. `made` is as for WorldEditor::commit.
     std::int64_t make(History::Step step, Answer answer, const ChunkMap& made = {});
-    Reply plan_meanwhile(const Edit& edit);
+    /// The same for a step of the history, or what still applies of it.
+    std::int64_t retrace(History::Direction direction, History::Step step, Answer answer,
+                         const ChunkMap& made = {});
+
+    /// Gives a whole step, or its part in `only` those chunks, on any thread.
+    using Planner = std::function<History::Step(const ChunkSet* only)>;
+    /// The workers plan the step and make its chunks. A poll then plans again where the world has
+    /// changed within `extent`, and commits.
+    Reply plan_meanwhile(const ChunkBox& extent, Planner plan,
+                         std::function<std::int64_t(History::Step, const ChunkMap&)> commit);
 
     World& world_;
     History history_;
     SavedHistory saved_history_;
     bool has_foreign_edits_;
-    std::vector<std::function<void()>> waits_;  ///< One for each polled edit that may be unplanned.
-    TaskGroup planning_;
+    BackgroundReads planning_;
 };
 
 }  // namespace karst

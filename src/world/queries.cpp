@@ -10,7 +10,7 @@ namespace karst {
 
 std::vector<std::int64_t> count_voxels(const World& world, const VoxelBox& box) {
     const std::vector<ChunkPos> positions = list_chunks(box, max_query_chunks, "a count");
-    std::vector<std::int64_t> totals(world.materials().size());
+    std::vector<std::int64_t> totals(MaterialTable::limit);  // The owner may add some meanwhile.
     std::mutex mutex;
     world.editor().in_parallel("counting", positions.size(), [&](std::size_t i) {
         const ChunkRef chunk = world.chunk(positions[i]);
@@ -26,6 +26,7 @@ std::vector<std::int64_t> count_voxels(const World& world, const VoxelBox& box) 
             totals[static_cast<std::size_t>(chunk->palette()[entry])] += counts[entry];
         }
     });
+    totals.resize(world.materials().size());
     return totals;
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "world/world_copy.hpp"
+
 namespace karst {
 namespace {
 
@@ -32,7 +34,7 @@ bool save_or_rescue(World& world) {
             std::size_t unread = 0;
             try {
                 path = unused_name(folder(), *world.path());
-                unread = world.save_as(path, Readers::owner);
+                unread = save_as(world, path, Readers::owner);
             } catch (const std::runtime_error&) {
                 continue;
             }
@@ -55,7 +57,11 @@ Warning nothing_saved(const Location& where) {
 }
 
 void save_copy(World& world, const Path& path) {
-    if (const std::size_t unread = world.save_as(path); unread > 0)
+    warn_of_unread(world, path, save_as(world, path));
+}
+
+void warn_of_unread(const World& world, const Path& path, std::size_t unread) {
+    if (unread > 0)
         world.warnings().add({{path},
                               left_out(unread) + ", and have untouched terrain here",
                               "restore those from a backup"});

@@ -17,7 +17,9 @@ bool save_or_rescue(World& world);
 /// For a save that is asked of a throw-away world.
 [[nodiscard]] Warning nothing_saved(const Location& where = {});
 
-/// `World::save_as`, with a warning of whatever it has had to leave out.
+/// `save_as`, with a warning of whatever it has had to leave out.
 void save_copy(World& world, const Path& path);
+/// That warning, for a copy that lacks so many chunks, if any.
+void warn_of_unread(const World& world, const Path& path, std::size_t unread);
 
 }  // namespace karst

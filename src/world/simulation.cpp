@@ -17,7 +17,7 @@ void Simulation::turn_sky(double seconds) {
         set_hour(hour_ + 24 * seconds / day);
 }
 
-void Simulation::flow(double seconds, bool may_load, const std::function<void(ChunkPos)>& moved) {
+bool Simulation::flow(double seconds, bool may_load, const std::function<void(ChunkPos)>& moved) {
     const auto commit = [&](ChunkDiff diff) {
         const ChunkPos pos = diff.pos;
         if (chunks_.is_damaged(pos)) return;
@@ -25,11 +25,12 @@ void Simulation::flow(double seconds, bool may_load, const std::function<void(Ch
         has_flowed_ = true;
         if (moved) moved(pos);
     };
-    liquids_.advance(chunks_, seconds, may_load, [&](ChunkDiff diff) {
+    const bool is_through = liquids_.advance(chunks_, seconds, may_load, [&](ChunkDiff diff) {
         washed_.note(diff, chunks_.materials(), chunks_.revision());
         commit(std::move(diff));
     });
     for (ChunkDiff& diff : washed_.take_regrowth(chunks_)) commit(std::move(diff));
+    return is_through;
 }
 
 WorldClock Simulation::disturb(std::span<const VoxelBox> boxes) {

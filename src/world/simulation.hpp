@@ -21,8 +21,8 @@ public:
     void turn_sky(double seconds);
 
     /// Lets liquids flow, and tells `moved` of each chunk that changes. Without `may_load`, they
-    /// stand still until the workers have loaded the terrain round them.
-    void flow(double seconds, bool may_load = true,
+    /// stand still until the workers have loaded the terrain round them, and it returns false.
+    bool flow(double seconds, bool may_load = true,
               const std::function<void(ChunkPos)>& moved = {});
     [[nodiscard]] bool is_at_rest() const { return liquids_.is_at_rest(); }
     [[nodiscard]] bool has_flowed() const { return has_flowed_; }

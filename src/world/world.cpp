@@ -2,7 +2,6 @@
 
 #include "recipe/recipe_looks.hpp"
 #include "store/checksums.hpp"
-#include "world/names.hpp"
 
 namespace karst {
 
@@ -55,7 +54,7 @@ void World::adopt_materials(std::span<const MaterialText> texts) {
 }
 
 void World::change_recipe(Recipe recipe) {
-    local_.finish_planning();
+    local_.cancel_planning();
     save();
     recipe = with_materials(std::move(recipe), added_);
     if (!changes_ || changes_revision_ != chunks_.revision()) {
@@ -77,35 +76,6 @@ void World::change_recipe(Recipe recipe) {
     std::vector<VoxelBox> boxes;
     for (const ChunkPos pos : chunks_.edited()) boxes.push_back(voxels_of(pos));
     simulation_.disturb(boxes);
-}
-
-std::size_t World::save_as(const Path& path, Readers readers) {
-    check_new_world_name(path);
-    const Finds& finds = simulation_.finds();
-    WorldFile copy(recipe_.source);
-    Records records = saver_.records("");
-    std::erase_if(records, [](const auto& record) { return record.first.starts_with("undo"); });
-    copy.write({{},
-                saver_.players(),
-                {finds.begin(), finds.end()},
-                simulation_.disturb({}),
-                added_,
-                records},
-               materials());
-    const std::vector<ChunkPos> positions = chunks_.edited();
-    std::atomic<std::size_t> unread = 0;
-    jobs_.for_each(positions.size(), [&](std::size_t i) {
-        ChunkRef kept;
-        try {
-            kept = chunk(positions[i]);
-        } catch (const Error&) {
-            kept = nullptr;
-        }
-        if (!kept || chunks_.is_damaged(positions[i])) return void(++unread);
-        copy.write({{{positions[i], kept}}}, materials());
-    });
-    copy.copy_to(path, readers);
-    return unread;
 }
 
 }  // namespace karst

@@ -73,11 +73,6 @@ public:
     /// Whole or not at all. No other thread may be using the world.
     void change_recipe(Recipe recipe);
 
-    /// Makes a new saved world of this copy as it stands, whatever has become of its own file.
-    /// Refuses to overwrite anything. Returns how many edited chunks could not be read, and are
-    /// left out.
-    std::size_t save_as(const Path& path, Readers readers = Readers::anyone);
-
 private:
     static std::uint64_t fingerprint_of(const WorldSource& source);
 

@@ -10,9 +10,16 @@ void WorldEditor::in_parallel(std::string_view task, std::size_t count,
                               const std::function<void(std::size_t)>& work) const {
     std::atomic<std::size_t> done = 0;
     jobs_.for_each(count, [&](std::size_t item) {
+        if (is_interrupted_) throw interruption();
         work(item);
         progress_(task, static_cast<double>(++done) / static_cast<double>(count));
     });
+}
+
+void WorldEditor::interrupt(TaskGroup& tasks) {
+    is_interrupted_ = true;
+    tasks.cancel();
+    is_interrupted_ = false;
 }
 
 VoxelBox WorldEditor::scope_of(const Edit& edit, int reach) const {

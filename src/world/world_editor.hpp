@@ -64,6 +64,11 @@ public:
     /// A parallel for that reports its progress.
     void in_parallel(std::string_view task, std::size_t count,
                      const std::function<void(std::size_t)>& work) const;
+    /// Cancels the tasks, and meanwhile has every `in_parallel` throw `interruption()`.
+    void interrupt(TaskGroup& tasks);
+    [[nodiscard]] static InputError interruption() {
+        return {{}, "the recipe changed before this was done", "ask for it again"};
+    }
 
 private:
     /// The voxels that an edit may change, if it reaches that far past its region.
@@ -77,6 +82,7 @@ private:
     Lighting& lighting_;
     ThreadPool& jobs_;
     Progress progress_;
+    std::atomic<bool> is_interrupted_ = false;
     OnCommit on_commit_;
     std::function<void(const History::Step&)> recorder_;
     std::vector<std::pair<const void*, std::function<void(const WorldChange&)>>> observers_;

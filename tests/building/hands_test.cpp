@@ -2,6 +2,7 @@
 #include "native/world_list.hpp"
 #include "support/site.hpp"
 #include "world/names.hpp"
+#include "world/world_copy.hpp"
 
 namespace karst {
 namespace {
@@ -91,7 +92,7 @@ TEST_F(Hands, TheHotbarStaysPutAndIsKeptWithTheWorld) {
     EXPECT_EQ(hotbar.slots()[3], "slate_roof_stairs");
 
     const TempFolder folder;
-    (void)site.world.save_as(folder / "w.karst");
+    (void)save_as(site.world, folder / "w.karst");
     World again(folder / "w.karst", Access::write, site.jobs);
     const Hotbar kept(again, game.messages(), true);
     EXPECT_EQ(std::pair(kept.slots(), kept.slot()), std::pair(hotbar.slots(), 3));

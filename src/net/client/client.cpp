@@ -287,18 +287,18 @@ Reply Client::add_materials(std::span<const MaterialText> texts) {
 
 Reply Client::undo_or_redo(History::Direction direction, Answer answer) {
     const UndoRedo task{direction == History::Direction::redo};
-    if (answer == Answer::confirmed) return ask({task});
+    if (answer != Answer::predicted) return ask({task});
     return ready_reply(may_predict(true) ? replica_->predict(post(task), task) : 0);
 }
 
 Reply Client::collect(VoxelPos treasure, Vec3 feet, Answer answer) {
-    if (answer == Answer::confirmed) return ask({Grab{treasure, feet}});
+    if (answer != Answer::predicted) return ask({Grab{treasure, feet}});
     if (connection_.status().is_joined && may_predict(true)) post(Grab{treasure, feet});
     return ready_reply();
 }
 
 Reply Client::flow(double seconds, Answer answer) {
-    return answer == Answer::confirmed && world_->materials().has_liquid()
+    return answer != Answer::predicted && world_->materials().has_liquid()
                ? ask({FastForward{seconds}})
                : ready_reply();
 }
@@ -375,7 +375,7 @@ void Client::show(const Presence& presence) {
 Reply Client::tell(const Signal& signal, Answer answer) {
     if (answer == Answer::predicted && !may_predict(false)) return ready_reply();
     std::visit([&](const auto& own) { report({name_, own}); }, signal);
-    if (answer == Answer::confirmed) return ask({signal});
+    if (answer != Answer::predicted) return ask({signal});
     post(signal);
     return ready_reply();
 }

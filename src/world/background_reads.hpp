@@ -1,0 +1,46 @@
+#pragma once
+#include <utility>
+
+#include "world/authority.hpp"
+#include "world/world_editor.hpp"
+
+namespace karst {
+
+/// Jobs that read a world on its workers, for a frame that polls until they are done. For the
+/// world's owner. Declare it after all that the jobs use.
+class BackgroundReads {
+public:
+    /// Both must outlive this.
+    BackgroundReads(WorldEditor& editor, ThreadPool& jobs) : editor_(editor), tasks_(jobs) {}
+    ~BackgroundReads() { cancel(); }
+    BackgroundReads(const BackgroundReads&) = delete;
+    BackgroundReads& operator=(const BackgroundReads&) = delete;
+
+    /// The reply is 0, or throws what `work` has thrown. `name` is that of its profiler zone.
+    [[nodiscard]] Reply start(const char* name, std::function<void()> work) {
+        has_started_ = true;
+        const auto done = std::make_shared<std::future<void>>(
+            tasks_.start(name, Priority::urgent, std::move(work)));
+        return [this, done, cancels = cancels_]() -> std::optional<std::int64_t> {
+            if (cancels != cancels_) throw WorldEditor::interruption();
+            if (is_ready(*done)) done->get();
+            return done->valid() ? std::nullopt : std::optional(std::int64_t{0});
+        };
+    }
+
+    /// Returns once no worker is reading, which a long read does not put off. The replies then
+    /// fail.
+    void cancel() {
+        if (!std::exchange(has_started_, false)) return;
+        ++cancels_;
+        editor_.interrupt(tasks_);
+    }
+
+private:
+    WorldEditor& editor_;
+    TaskGroup tasks_;
+    bool has_started_ = false;
+    std::uint64_t cancels_ = 0;
+};
+
+}  // namespace karst
