@@ -63,44 +63,72 @@ double seconds_to_light(const char* preset, int seed) {
     return generating.seconds();
 }
 
+/// Seconds, for each round.
+struct LoadTimes {
+    std::vector<double> playable, complete;
+};
+
+/// A new world with its scene.
+struct Visit {
+    Visit(const char* preset, double view)
+        : world(load_recipe(preset), jobs), scene(world, {.view = view, .spindles = true}) {}
+
+    /// As a game would: once a frame, and within its budget.
+    void load(const Viewer& viewer, const Stopwatch& clock, LoadTimes& times) {
+        const ChunkBox near = chunks_of(bounds_of(Sphere{viewer.eye, 32}));
+        do {
+            shown.apply(scene.update(viewer));
+            if (times.playable.size() == times.complete.size() && scene.stats().is_covered &&
+                !near.any_of([&](ChunkPos pos) { return !scene.has_loaded(pos); }))
+                times.playable.push_back(clock.seconds());
+            std::this_thread::sleep_for(std::chrono::duration<double>(period));
+        } while (!scene.is_complete());
+        times.complete.push_back(clock.seconds());
+    }
+    /// Another for each round.
+    void load_far_place(int round, const Stopwatch& clock, LoadTimes& times) {
+        TerrainSampler sampler(world.recipe(), world.recipe().tape, 1);
+        const Vec3 way = YawPitch{72.0 * round, 0}.forward();
+        load({landed(sampler, {way * 1e6})[0] + Vec3(0, 2, 0), way}, clock, times);
+    }
+
+    ThreadPool jobs{2};
+    World world;
+    Scene scene;
+    ShownPieces shown;  ///< In play these live on the GPU; here they count as memory.
+};
+
+/// The median of the rounds' own ratios, since one place costs more than another.
+double ratio_of(std::vector<double> seconds, const std::vector<double>& others) {
+    std::ranges::transform(seconds, others, seconds.begin(), std::divides());
+    return tidy(percentile(seconds, 0.5));
+}
+
 }  // namespace
 
 void bench_horizon(const char* preset, double view) {
-    std::vector<double> playable, complete, playable_again, complete_again;
+    LoadTimes spawn, teleport, first_there;
     SceneStats stats;
-    for (int round = 0; round < 3; ++round) {
+    for (int round = 0; round < 5; ++round) {
         const Stopwatch loading;
-        ThreadPool jobs(2);
-        World world(load_recipe(preset), jobs);
-        const Player player(world);
-        Scene scene(world, {.view = view, .spindles = true});
-        ShownPieces shown;  // In play these live on the GPU; here they count as memory.
-        const auto load = [&](Vec3 eye, const Stopwatch& clock, std::vector<double>& first,
-                              std::vector<double>& last) {
-            const ChunkBox near = chunks_of(bounds_of(Sphere{eye, 32}));
-            // As a game would: once a frame, and within its budget.
-            do {
-                shown.apply(scene.update({eye, player.look.forward()}));
-                if (std::ssize(first) == round && scene.stats().is_covered &&
-                    !near.any_of([&](ChunkPos pos) { return !scene.has_loaded(pos); }))
-                    first.push_back(clock.seconds());
-                std::this_thread::sleep_for(std::chrono::duration<double>(period));
-            } while (!scene.is_complete());
-            last.push_back(clock.seconds());
-        };
-        load(player.eye(), loading, playable, complete);
-        stats = scene.stats();
-        const Stopwatch moving;
-        TerrainSampler sampler(world.recipe(), world.recipe().tape, 1);
-        load(landed(sampler, {YawPitch{120.0 * round, 0}.forward() * 1e6})[0] + Vec3(0, 2, 0),
-             moving, playable_again, complete_again);
+        std::optional<Visit> visit(std::in_place, preset, view);
+        const Player player(visit->world);
+        visit->load({player.eye(), player.look.forward()}, loading, spawn);
+        stats = visit->scene.stats();
+        visit->load_far_place(round, {}, teleport);
+        visit.reset();
+
+        const Stopwatch loading_there;
+        visit.emplace(preset, view).load_far_place(round, loading_there, first_there);
     }
     print({{"name", std::string("horizon_") + preset},
            {"view", view},
-           {"playable_seconds", tidy(percentile(playable, 0.5))},
-           {"complete_seconds", tidy(percentile(complete, 0.5))},
-           {"teleport_playable_seconds", tidy(percentile(playable_again, 0.5))},
-           {"teleport_complete_seconds", tidy(percentile(complete_again, 0.5))},
+           {"playable_seconds", tidy(percentile(spawn.playable, 0.5))},
+           {"complete_seconds", tidy(percentile(spawn.complete, 0.5))},
+           {"teleport_playable_seconds", tidy(percentile(teleport.playable, 0.5))},
+           {"teleport_complete_seconds", tidy(percentile(teleport.complete, 0.5))},
+           {"teleport_playable_over_first_load", ratio_of(teleport.playable, first_there.playable)},
+           {"teleport_complete_over_first_load", ratio_of(teleport.complete, first_there.complete)},
            {"peak_megabytes", megabytes("VmHWM:")},
            {"lod_nodes", stats.lod_nodes},
            {"triangles", stats.triangles}});

@@ -190,6 +190,7 @@ const WRIST = {
   all: [182, -141],
   blocks: [-173, -55],
   line: [-173, 30],
+  paste: [172, 30],
 };
 const PALETTE = {
   height: 1.5,
@@ -239,14 +240,16 @@ export class Controllers extends Hands {
     );
   }
 
+  async hold(button, value) {
+    await this.page.evaluate(
+      (change) => window.quest.controllers.right.updateButtonValue(...change),
+      [button, value],
+    );
+    await frames(this.page, 2);
+  }
+
   async click(button) {
-    for (const value of [1, 0]) {
-      await this.page.evaluate(
-        (change) => window.quest.controllers.right.updateButtonValue(...change),
-        [button, value],
-      );
-      await frames(this.page, 2);
-    }
+    for (const value of [1, 0]) await this.hold(button, value);
   }
   place = () => this.click("squeeze");
   dig = () => this.click("trigger");

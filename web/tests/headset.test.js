@@ -2,6 +2,7 @@
 import { deepEqual, equal, ok } from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Controllers } from "./hands.js";
 import { emulator, questMultiview } from "./quest.js";
 import { difference, frames, hueAt, picture, position, run, until, visitor } from "./support.js";
 
@@ -83,4 +84,29 @@ test("both eyes are drawn at once where there is multiview", async (t) => {
   await checkEyes(plain, "vr");
   const apart = difference(together, await picture(plain, "vr"));
   ok(apart < 4, `they differ by ${apart}`);
+});
+
+test("a copy is grabbed, carried, twisted and pasted by hand", async (t) => {
+  const hands = await Controllers.open(t);
+  const { page } = hands;
+  // A wall along x, with a post on its eastern end.
+  for (const line of ["fill 4 0 -9 8 0 -9 brick", "fill 8 1 -9 8 2 -9 log", "copy 4 0 -9 8 2 -9"])
+    await run(page, line);
+  await hands.stand([0.5, 0, 0.5], [0, -14]);
+  await hands.takeTool("paste");
+  await hands.turnTo([0, -14]);
+  await hands.hold("trigger", 1);
+  await hands.photograph("copy-grabbed");
+  // Level, and rolled 40 degrees clockwise.
+  const half = (-20 * Math.PI) / 180;
+  await hands.pose("right", [0, 1.4, 0], [0, 0, Math.sin(half), Math.cos(half)]);
+  await frames(page, 2);
+  await hands.hold("trigger", 0);
+  await hands.photograph("copy-twisted");
+  await hands.place();
+
+  // It hangs in the air, a quarter turn clockwise from above, so the post is at its southern end.
+  await hands.see([0, 3, -5], "log");
+  deepEqual(await run(page, "count 0 1 -9 0 1 -5"), { brick: 5 });
+  deepEqual(await run(page, "count -3 0 -12 3 5 -1"), { air: 497, brick: 5, log: 2 });
 });
