@@ -20,6 +20,8 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                       -Wold-style-cast -Wnon-virtual-dtor -Wno-missing-field-initializers)
+  # GCC would spend a sixth of its time collecting its own garbage, to save little memory. In kB.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1048576>)
 elseif(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   # For this folder only: with no optimisation, terrain comes many times slower.
   set(CMAKE_BUILD_TYPE Release)

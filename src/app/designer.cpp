@@ -37,28 +37,39 @@ std::string Designer::stamp() const {
     return stamp;
 }
 
-void Designer::poll(const std::function<void(Recipe)>& use) {
+void Designer::poll(const std::function<Reply(std::function<Recipe()>)>& use) {
+    if (is_busy()) return finish_reading();
     // A file is read only once it has held still from one poll to the next, as editors save in
     // steps.
     const std::string now = stamp();
     const bool saved =
         std::exchange(seen_stamp_, now) == now && std::exchange(read_stamp_, now) != now;
     if (!std::exchange(turned_, false) && !saved) return;
+    reading_ = std::make_shared<Reading>();
+    taken_ = use([saved, reading = reading_, origin = origin_, seed = seed_, settled = settled_,
+                  old_text = text_, knobs = knobs_] {
+        const std::string& text = reading->text = saved ? recipe_text(origin) : old_text;
+        WorldSource source = settled;
+        source.recipe =
+            with_knobs(text, origin, text == old_text ? knobs : find_knobs(text, origin));
+        Recipe recipe = read_recipe(std::move(source), Path(origin).parent_path(), seed);
+        reading->files = recipe.files;
+        return recipe;
+    });
+}
+
+void Designer::finish_reading() {
     try {
-        const std::string text = saved ? recipe_text(origin_) : text_;
-        const std::vector<Knob> knobs = text == text_ ? knobs_ : find_knobs(text, origin_);
-        WorldSource source = settled_;
-        source.recipe = with_knobs(text, origin_, knobs);
-        Recipe recipe = read_recipe(std::move(source), Path(origin_).parent_path(), seed_);
-        files_ = recipe.files;
-        use(std::move(recipe));
-        knobs_ = knobs;
-        written_ = find_knobs(text, origin_);
-        text_ = text;
+        if (!taken_()) return;
+        written_ = find_knobs(reading_->text, origin_);
+        // With the same text, the knobs stay as they have been turned meanwhile.
+        if (std::exchange(text_, reading_->text) != reading_->text) knobs_ = written_;
         problem_.clear();
     } catch (const Error& error) {
         problem_ = error.what();
     }
+    files_ = reading_->files.value_or(files_);
+    taken_ = nullptr;
 }
 
 double Designer::written_value(std::size_t knob) const {

@@ -4,6 +4,7 @@
 
 #include "recipe/knobs.hpp"
 #include "recipe/recipe.hpp"
+#include "world/authority.hpp"
 
 namespace karst {
 
@@ -13,9 +14,11 @@ public:
     /// `origin` is the recipe's path or a preset's name, and `current` what the world has now.
     Designer(std::string origin, std::optional<std::int64_t> seed, const WorldSource& current);
 
-    /// Call it a few times a second. If the recipe has changed, hands it to `use`. An Error from
-    /// reading it, or from `use`, becomes `problem()`.
-    void poll(const std::function<void(Recipe)>& use);
+    /// Call it a few times a second, and each frame while it is busy. If the recipe has changed, it
+    /// gives `use` a function that reads it on any thread, and is busy until the reply comes. An
+    /// Error from that becomes `problem()`.
+    void poll(const std::function<Reply(std::function<Recipe()>)>& use);
+    [[nodiscard]] bool is_busy() const { return taken_ != nullptr; }
     /// Empty while all is well.
     [[nodiscard]] const std::string& problem() const { return problem_; }
 
@@ -30,6 +33,13 @@ public:
     Path write_back();
 
 private:
+    /// What is found out in reading the recipe.
+    struct Reading {
+        std::string text;
+        std::optional<std::vector<Path>> files;  ///< Unset unless it compiles.
+    };
+
+    void finish_reading();
     /// The file, and the pictures that it names, as far as their times and sizes tell.
     [[nodiscard]] std::string stamp() const;
 
@@ -43,6 +53,8 @@ private:
     std::string seen_stamp_, read_stamp_;
     bool turned_ = false;
     std::string problem_;
+    Reply taken_;
+    std::shared_ptr<Reading> reading_;  ///< A worker's, until `taken_` is ready.
 };
 
 }  // namespace karst

@@ -67,8 +67,24 @@ void Game::act(Action action) {
     }
 }
 
-void Game::adopt(Recipe recipe) {
-    const Recipe& old = world().recipe();
+Reply Game::change_recipe(std::function<Recipe()> read) {
+    const auto change = std::make_shared<std::optional<RecipeChange>>();
+    recipe_change_ = change;
+    const Reply is_rebased = console_.reads().start(
+        "rebase on a recipe", [change, read_recipe = std::move(read), rebase = world().rebaser(),
+                               underfoot = chunk_of(voxel_at(player_.body.feet))] {
+            // The recipe keeps the regions that this needs, for when the player is lifted clear.
+            (void)Generator(change->emplace(rebase(read_recipe())).recipe).generate(underfoot);
+        });
+    return [this, change, is_rebased] {
+        if (!is_rebased()) return std::optional<std::int64_t>();
+        adopt(std::move(change->value()));
+        return ready_reply()();
+    };
+}
+
+void Game::adopt(RecipeChange change) {
+    const Recipe &old = world().recipe(), &recipe = change.recipe;
     if (recipe.source == old.source) return;
     // Knobs alone cannot change a material, and textures take a while to make.
     const std::string& name = old.source.name;
@@ -86,7 +102,7 @@ void Game::adopt(Recipe recipe) {
     console_.expect_new_recipe();
     chart_.refresh();
     try {
-        scene_.change_recipe(std::move(recipe));
+        scene_.change_recipe(std::move(change));
     } catch (...) {
         restart_hunt();
         throw;
@@ -103,9 +119,9 @@ std::vector<MeshChange> Game::advance(const Movement& movement, double seconds, 
     if (paused && multiplayer() == nullptr) seconds = 0;
     clock_ += seconds;
     social_.receive(seconds);
-    if (designer_ && clock_ >= next_poll_) {
-        next_poll_ = clock_ + poll_seconds;
-        designer_->poll([this](Recipe recipe) { adopt(std::move(recipe)); });
+    if (designer_ && (clock_ >= next_poll_ || designer_->is_busy())) {
+        if (!designer_->is_busy()) next_poll_ = clock_ + poll_seconds;
+        designer_->poll(std::bind_front(&Game::change_recipe, this));
     }
     if (const ChunkBox near = surroundings_of(player_);
         near != prefetched_ || clock_ >= next_prefetch_) {
@@ -117,7 +133,7 @@ std::vector<MeshChange> Game::advance(const Movement& movement, double seconds, 
     errands_.advance();
     messages_.advance(console_, seconds);
     world().simulation().turn_sky(seconds);
-    world().authority().flow(seconds, Answer::predicted);
+    if (recipe_change_.expired()) world().authority().flow(seconds, Answer::predicted);
     if (!paused) player_.advance(movement, seconds);
     if (!paused) hints_.advance(movement, seconds);
     chart_.visit(player_.body.feet, is_underground());

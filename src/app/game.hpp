@@ -50,9 +50,10 @@ public:
     void run(std::string command) { errands_.run(std::move(command)); }
 
     void set_view(double metres);
-    /// Gives the world other terrain, and keeps the player's edits. If that throws, all stays as it
+    /// Gives the world other terrain, and keeps the player's edits. A worker calls `read` and
+    /// rebases them, and a poll of the reply then makes the change. If that throws, all stays as it
     /// was.
-    void adopt(Recipe recipe);
+    [[nodiscard]] Reply change_recipe(std::function<Recipe()> read);
     /// Whether the materials have changed since the last call.
     [[nodiscard]] bool take_new_materials() {
         const std::size_t count = world().materials().size();
@@ -80,6 +81,7 @@ public:
     [[nodiscard]] Designer* designer() { return designer_ ? &*designer_ : nullptr; }
 
 private:
+    void adopt(RecipeChange change);
     [[nodiscard]] Pose lantern_hook() const;
     [[nodiscard]] bool is_underground() const {
         return !world().recipe().atmosphere.sky || effects_.daylight() < 0.1;
@@ -111,6 +113,8 @@ private:
     double clock_ = 0, next_remember_ = 0, next_poll_ = 0,
            next_prefetch_ = 0;  ///< Seconds of play.
     ChunkBox prefetched_;
+    /// Lives while a worker rebases the edits, whose work flowing liquids would make stale.
+    std::weak_ptr<void> recipe_change_;
 };
 
 }  // namespace karst

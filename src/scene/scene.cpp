@@ -102,7 +102,7 @@ void Scene::list_offsets(Watcher& watcher) const {
     std::ranges::stable_sort(watcher.offsets, {}, &Offset::length);
 }
 
-void Scene::change_recipe(Recipe recipe) {
+void Scene::change_recipe(RecipeChange change) {
     for (auto& [id, watcher] : watchers_) drop_far(watcher, watcher.reach);
     queue_.drain();
     for (auto& [pos, slot] : slots_) slot = {};
@@ -111,7 +111,7 @@ void Scene::change_recipe(Recipe recipe) {
     held_.clear();
     all_requested_ = false;
     lod_.restart();
-    world_.change_recipe(std::move(recipe));
+    world_.change_recipe(std::move(change));
     set_view(options_.view);
 }
 

@@ -78,7 +78,7 @@ public:
 
     /// Gives the world another recipe, as World::change_recipe does. The old meshes stay until new
     /// ones replace them, nearest first.
-    void change_recipe(Recipe recipe);
+    void change_recipe(RecipeChange change);
 
     /// Call once a frame; it never waits for a worker. All the chunks that an edit touches come
     /// in one update: the next, unless the edit is large or a worker is busy with the light.

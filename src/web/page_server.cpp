@@ -158,10 +158,16 @@ PageServer::Json PageServer::call_with_world(const std::string& name, const Json
     if (name == "frame") return frame(given);
     if (name == "idle") return idle(given);
     if (name == "recipe") return game.world().recipe().source.recipe;
-    if (name == "changeRecipe") return change_recipe(given);
     if (std::optional<Json> result = call_for_panels(name, given)) return *result;
     if (name == "run") {
-        commands_.push_back(given.at("command"));
+        requests_.emplace_back([&game, line = given.at("command").get<std::string>()] {
+            return lower_case(line) == "help" ? [](bool) { return Json(Console::usage()).dump(); }
+                                              : game.console().start(line, {}, Answer::polled);
+        });
+    } else if (name == "changeRecipe") {
+        requests_.emplace_back(std::bind_front(&PageServer::change_recipe, this,
+                                               given.at("text").get<std::string>(),
+                                               given.at("applies").get<bool>()));
     } else if (name == "errand") {
         game.run(given.at("command"));
     } else if (name == "chooseSlot") {
@@ -251,14 +257,12 @@ std::optional<PageServer::Json> PageServer::call_for_panels(const std::string& n
 }
 
 void PageServer::run_commands() {
-    while (pending_ || !commands_.empty()) {
+    while (pending_ || !requests_.empty()) {
         try {
             if (!pending_) {
-                const std::string line = std::move(commands_.front());
-                commands_.pop_front();
-                pending_ = lower_case(line) == "help"
-                               ? [](bool) { return Json(Console::usage()).dump(); }
-                               : game_->game().console().start(line, {}, Answer::polled);
+                const auto start = std::move(requests_.front());
+                requests_.pop_front();
+                pending_ = start();
             }
             const std::optional<std::string> answer = pending_ ? pending_(false) : "null";
             if (!answer) break;
@@ -309,26 +313,35 @@ void PageServer::add_news_to(Json& news) {
         news["party"] = last_party_ = std::move(party);
 }
 
-PageServer::Json PageServer::change_recipe(const Json& given) {
+Console::PendingAnswer PageServer::change_recipe(const std::string& text, bool applies) {
     if (client_)
         throw InputError({}, "the recipe of a shared world stays as it is",
                          "download the world, and change your copy");
-    const WorldSource& old = game_->game().world().recipe().source;
-    const FilesInMemory files(old.assets.begin(), old.assets.end());
-    const auto read = [&](const std::string& text, std::optional<std::int64_t> seed) {
-        return read_recipe_in_memory("recipe", text, files, seed);
+    Game& game = game_->game();
+    const auto findings = std::make_shared<Json>();
+    const auto read = [text, findings, &old = game.world().recipe().source] {
+        const FilesInMemory files(old.assets.begin(), old.assets.end());
+        const auto compile = [&](const std::string& own, std::optional<std::int64_t> seed) {
+            return read_recipe_in_memory("recipe", own, files, seed);
+        };
+        Recipe recipe = compile(text, {});
+        // The world may have been given a seed of its own, which stays until the text's is changed.
+        if (recipe.source.seed != old.seed &&
+            recipe.source.seed == compile(old.recipe, {}).source.seed)
+            recipe = compile(text, old.seed);
+        Json warnings = Json::array();
+        for (const Warning& warning : recipe.warnings)
+            warnings.push_back(json_of(Error(warning.where, warning.cause, warning.remedy)));
+        *findings = {{"warnings", warnings},
+                     {"seed", std::to_string(recipe.source.seed)},
+                     {"needsFiles", !files.empty()}};
+        return recipe;
     };
-    const std::string text = given.at("text");
-    Recipe recipe = read(text, {});
-    // The world may have been given a seed of its own, which stays until the text's is changed.
-    if (recipe.source.seed != old.seed && recipe.source.seed == read(old.recipe, {}).source.seed)
-        recipe = read(text, old.seed);
-    Json warnings = Json::array();
-    for (const Warning& warning : recipe.warnings)
-        warnings.push_back(json_of(Error(warning.where, warning.cause, warning.remedy)));
-    const std::string seed = std::to_string(recipe.source.seed);
-    if (given.at("applies").get<bool>()) game_->game().adopt(std::move(recipe));
-    return {{"warnings", warnings}, {"seed", seed}, {"needsFiles", !files.empty()}};
+    const Reply is_done =
+        applies ? game.change_recipe(read) : game.console().reads().start("check recipe", read);
+    return [is_done, findings](bool) {
+        return is_done() ? std::optional(findings->dump()) : std::nullopt;
+    };
 }
 
 }  // namespace karst

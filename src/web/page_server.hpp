@@ -29,7 +29,8 @@ private:
     /// Null for a name that is none of its.
     std::optional<Json> call_for_panels(const std::string& name, const Json& given);
     void run_commands();
-    Json change_recipe(const Json& given);
+    /// Unless it `applies`, the text is only checked.
+    Console::PendingAnswer change_recipe(const std::string& text, bool applies);
 
     PageAudio audio_;
     PageCanvas canvas_;
@@ -41,7 +42,8 @@ private:
     /// As the page last said: whether it has stored all of the world's file, and why it cannot.
     bool is_stored_ = true;
     std::optional<Error> storage_failure_;
-    std::deque<std::string> commands_;
+    /// Each starts a command or a change of recipe. They are answered in order.
+    std::deque<std::function<Console::PendingAnswer()>> requests_;
     Console::PendingAnswer pending_;
     Json answers_ = Json::array();  ///< They wait for a frame that does not fail.
     Json last_hud_, last_party_;

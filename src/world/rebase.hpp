@@ -21,4 +21,12 @@ private:
     std::vector<ChunkDiff> diffs_;
 };
 
+/// A recipe that is ready to take the place of a world's own.
+struct RecipeChange {
+    Recipe recipe;
+    std::shared_ptr<const PlayerChanges> changes;
+    std::vector<PlacedChunk> chunks;  ///< Those changes, laid over its terrain.
+    std::uint64_t revision;           ///< Of the world's chunks, when the changes were read.
+};
+
 }  // namespace karst

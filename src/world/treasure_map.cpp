@@ -13,8 +13,13 @@ constexpr std::size_t max_cells_kept = 1 << 16;
 
 class CellSearch {
 public:
-    CellSearch(const World& world, const TreasureKind& treasure_kind)
-        : world_(world), kind_(treasure_kind) {}
+    /// Thrown in place of generating a chunk, once `cancelled` holds.
+    struct Stopped : std::exception {};
+
+    /// It adds the chunks that it reads to `chunks`.
+    CellSearch(const World& world, const TreasureKind& treasure_kind, ChunkMap& chunks,
+               const std::function<bool()>& cancelled)
+        : world_(world), kind_(treasure_kind), chunks_(chunks), cancelled_(cancelled) {}
 
     std::optional<VoxelPos> run(VoxelPos cell) {
         Random random = random_at(kind_.seed, cell);
@@ -39,6 +44,7 @@ public:
 private:
     bool is_full(VoxelPos p) {
         ChunkRef& chunk = chunks_[chunk_of(p)];
+        if (!chunk && cancelled_ && cancelled_()) throw Stopped();
         if (!chunk) chunk = world_.chunks().untouched(chunk_of(p));
         return world_.materials().is_full(chunk->at(index_in_chunk(p)));
     }
@@ -59,7 +65,8 @@ private:
 
     const World& world_;
     const TreasureKind& kind_;
-    ChunkMap chunks_;
+    ChunkMap& chunks_;
+    const std::function<bool()>& cancelled_;
 };
 
 }  // namespace
@@ -86,9 +93,17 @@ std::vector<Treasure> TreasureMap::within(Vec3 centre, double metres,
         auto known = searched_.find(cells[i]);
         if (known == searched_.end()) {
             if (cancelled && cancelled()) return;
+            ChunkMap chunks = std::exchange(unfinished_, {});
             lock.unlock();
-            const std::optional<VoxelPos> position =
-                CellSearch(world_, treasure_kinds[kind]).run({x, y, z});
+            std::optional<VoxelPos> position;
+            try {
+                position =
+                    CellSearch(world_, treasure_kinds[kind], chunks, cancelled).run({x, y, z});
+            } catch (const CellSearch::Stopped&) {
+                lock.lock();
+                unfinished_ = std::move(chunks);
+                return;
+            }
             lock.lock();
             if (searched_.size() == max_cells_kept) searched_.clear();
             known = searched_.emplace(cells[i], position).first;

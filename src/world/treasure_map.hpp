@@ -31,6 +31,8 @@ private:
     const World& world_;
     std::mutex mutex_;
     std::map<Cell, std::optional<VoxelPos>> searched_;
+    /// Read for a cell whose search was cancelled, so that the next gets further.
+    ChunkMap unfinished_;
 };
 
 }  // namespace karst

@@ -53,19 +53,31 @@ void World::adopt_materials(std::span<const MaterialText> texts) {
     }
 }
 
-void World::change_recipe(Recipe recipe) {
+std::function<RecipeChange(Recipe)> World::rebaser() const {
+    const std::uint64_t revision = chunks_.revision();
+    return [this, revision, added = added_, positions = chunks_.edited(),
+            known = changes_revision_ == revision ? changes_ : nullptr](Recipe recipe) {
+        RecipeChange change{with_materials(std::move(recipe), added), known, {}, revision};
+        if (!known) {
+            std::vector<PlacedChunk> edited;
+            for (const ChunkPos pos : positions) edited.push_back({pos, chunk(pos)});
+            if (const std::vector<ChunkPos> lost = chunks_.damaged(); !lost.empty())
+                throw Damage({}, damage_warning(lost[0]).cause, damage_warning(lost[0]).remedy);
+            change.changes = std::make_shared<const PlayerChanges>(recipe_, edited);
+        }
+        change.chunks = change.changes->laid_over(change.recipe);
+        return change;
+    };
+}
+
+void World::change_recipe(RecipeChange change) {
     local_.cancel_planning();
     save();
-    recipe = with_materials(std::move(recipe), added_);
-    if (!changes_ || changes_revision_ != chunks_.revision()) {
-        std::vector<PlacedChunk> edited;
-        for (const ChunkPos pos : chunks_.edited()) edited.push_back({pos, chunk(pos)});
-        if (const std::vector<ChunkPos> lost = chunks_.damaged(); !lost.empty())
-            throw Damage({}, damage_warning(lost[0]).cause, damage_warning(lost[0]).remedy);
-        changes_.emplace(recipe_, edited);
-        changes_revision_ = chunks_.revision();
-    }
-    file_.write({changes_->laid_over(recipe)}, recipe.materials, &recipe.source);
+    if (change.revision != chunks_.revision()) change = rebaser()(std::move(change.recipe));
+    Recipe recipe = with_materials(std::move(change.recipe), added_);
+    file_.write({std::move(change.chunks)}, recipe.materials, &recipe.source);
+    changes_ = std::move(change.changes);
+    changes_revision_ = change.revision;
     lighting_.clear();
     chunks_.clear();
     recipe_ = std::move(recipe);

@@ -69,9 +69,13 @@ public:
     void adopt_materials(std::span<const MaterialText> texts);
     [[nodiscard]] const std::vector<MaterialText>& added_materials() const { return added_; }
 
-    /// Gives the world other terrain, rebases the players' edits onto it, and forgets the history.
-    /// Whole or not at all. No other thread may be using the world.
-    void change_recipe(Recipe recipe);
+    /// Gives the slow part of a change of recipe, which rebases the players' edits. Any thread may
+    /// call that, until the recipe changes.
+    [[nodiscard]] std::function<RecipeChange(Recipe)> rebaser() const;
+    /// Gives the world other terrain, and forgets the history. Whole or not at all. It rebases
+    /// again if an edit has come between. No other thread may be using the world.
+    void change_recipe(RecipeChange change);
+    void change_recipe(Recipe recipe) { change_recipe(rebaser()(std::move(recipe))); }
 
 private:
     static std::uint64_t fingerprint_of(const WorldSource& source);
@@ -85,7 +89,7 @@ private:
     std::vector<MaterialText> added_ = file_.added_materials();
     std::optional<SavedPlayer> start_ = file_.player();
     /// Kept until the next edit, so that trying one recipe after another wears nothing away.
-    std::optional<PlayerChanges> changes_;
+    std::shared_ptr<const PlayerChanges> changes_;
     std::uint64_t changes_revision_ = 0;
 
     Saver saver_{file_, recipe_.materials, jobs_};

@@ -45,7 +45,8 @@ protected:
         int frames = 0;
         EXPECT_TRUE(eventually([&] {
             for (const MeshChange& change : game->advance({}, 0.2)) order.push_back(change.pos);
-            return ++frames > 3 && game->scene().is_complete();
+            return (frames = game->designer()->is_busy() ? 0 : frames + 1) > 3 &&
+                   game->scene().is_complete();
         }));
         return order;
     }
@@ -96,6 +97,25 @@ TEST_F(Designing, AMistakeIsShownWhileTheLastGoodWorldStays) {
     settle();
     EXPECT_EQ(game->designer()->problem(), "");
     EXPECT_NEAR(game->player().body.feet.y, 40, 0.01);
+}
+
+TEST_F(Designing, PlayGoesOnWhileAWorkerRebasesAndWhatIsDoneMeanwhileIsKept) {
+    const Material brick = world->materials().require("brick", {});
+    world->apply({VoxelBox{{5, 9, 5}, {5, 9, 5}}, brick});
+    Designer& designer = *game->designer();
+    designer.turn(0, -20);
+    (void)game->advance({}, 0.2);
+    ASSERT_TRUE(designer.is_busy());
+    EXPECT_NEAR(ground(), 0, 0.01);
+
+    // The one worker takes jobs in order, so it has rebased once this is done.
+    TaskGroup(jobs).start("wait", Priority::urgent, [] {}).get();
+    world->apply({VoxelBox{{95, 9, 5}, {95, 9, 5}}, brick});
+    designer.turn(0, -7);
+    settle();
+    EXPECT_NEAR(ground(), -7, 0.01);
+    EXPECT_EQ(name_at({5, 9, 5}), "brick");
+    EXPECT_EQ(name_at({95, 9, 5}), "brick");
 }
 
 TEST_F(Designing, KnobsTurnTheWorldAndWearNoEditAway) {

@@ -305,8 +305,10 @@ TEST(VrPanels, ASliderReshapesTheWorld) {
     EXPECT_EQ(rig.test.world.at({15, -1, 0}), Material::air);
     (void)press_on(panels, rig, 0.1, 0.9);
     (void)press_on(panels, rig, 0.7, 0.095);
-    rig.run(0.5);
-    EXPECT_NE(rig.test.world.at({15, -1, 0}), Material::air);
+    EXPECT_TRUE(eventually([&] {
+        rig.run(0.1);
+        return rig.test.world.at({15, -1, 0}) != Material::air;
+    }));
 }
 
 TEST(VrPanels, ThePointerWorksThePaletteAndTheMenu) {

@@ -40,7 +40,24 @@ TEST(Treasure, LiesWhereTheRecipeSaysWhateverIsDugOrAskedFirst) {
     EXPECT_EQ(voxels_in(later.within({}, 80)), voxels_in(all));
     EXPECT_FALSE(later.within({1e9, 0, -1e9}, 60).empty());
     EXPECT_THAT(refusal([&] { (void)recipe_from(ground + "[[treasure]]\nspacing = 2"); }),
-                HasSubstr("8"));
+                HasSubstr("from 8 to 256"));
+}
+
+TEST(Treasure, ASearchThatStopsAfterEachChunkFindsTheSame) {
+    const std::string recipe =
+        stone_where("6 * perlin(x / 30, z / 30) - y") + "[[treasure]]\nspacing = 64";
+    ThreadPool jobs{ThreadPool::Cooperative{}};
+    const World world(recipe_from(recipe), jobs, {.cache_bytes = 0});
+    TreasureMap map(world);
+    std::vector<Treasure> found;
+    for (int turns = 0; found.empty() && turns < 2000; ++turns) {
+        const std::uint64_t before = world.chunks().loads();
+        found = map.within({}, 80, [&] { return world.chunks().loads() > before; });
+        ASSERT_LE(world.chunks().loads(), before + 1);
+    }
+    const TestWorld whole(recipe_from(recipe));
+    EXPECT_FALSE(found.empty());
+    EXPECT_EQ(voxels_in(found), voxels_in(TreasureMap(whole.world).within({}, 80)));
 }
 
 /// The fewest seconds in which the game's own physics takes a body from the spawn to each of the

@@ -3,7 +3,7 @@ import { ask, messageOf, offerDownload } from "./dom";
 import type { Engine } from "./engine";
 import { ControlState } from "./input/controls";
 import { Gamepads } from "./input/gamepad";
-import { Failure, type Headset, type News, type Target } from "./messages";
+import { Failure, type Findings, type Headset, type News, type Target } from "./messages";
 import type { Mirror } from "./mirror";
 import { resetGraphicsSettings } from "./ui/settings";
 
@@ -193,6 +193,16 @@ export class Game {
   /** A console command's answer, as JSON. It comes with a later frame. */
   run(command: string): Promise<string> {
     this.engine.call("run", { command });
+    return this.nextAnswer();
+  }
+
+  /** Unless it `applies`, the text is only checked. */
+  async changeRecipe(text: string, applies: boolean): Promise<Findings> {
+    this.engine.call("changeRecipe", { text, applies });
+    return JSON.parse(await this.nextAnswer());
+  }
+
+  private nextAnswer(): Promise<string> {
     return new Promise((resolve, reject) => this.awaiting.push({ resolve, reject }));
   }
 

@@ -136,6 +136,13 @@ export interface Buzz {
   seconds: number;
 }
 
+/** Of a recipe with no mistake in it. */
+export interface Findings {
+  warnings: Fault[];
+  seed: string;
+  needsFiles: boolean;
+}
+
 export interface News {
   compiled: number;
   loaded: number;
@@ -196,10 +203,8 @@ export interface Calls {
   mute: [{ name: string; mutes: boolean }, null];
   run: [{ command: string }, null];
   recipe: [Nothing, string];
-  changeRecipe: [
-    { text: string; applies: boolean },
-    { warnings: Fault[]; seed: string; needsFiles: boolean },
-  ];
+  /** Is answered in turn with the commands, by `Findings` as JSON. */
+  changeRecipe: [{ text: string; applies: boolean }, null];
   /** A console command whose answer is announced. */
   errand: [{ command: string }, null];
   sentence: [{ command: string; answer: string }, string];

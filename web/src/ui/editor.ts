@@ -50,10 +50,10 @@ export function offerEditor(game: Game): void {
   }
 
   /** Gives nothing if the text has a mistake. */
-  function check(applies: boolean) {
+  async function check(applies: boolean) {
     clearTimeout(timer);
     try {
-      const result = engine.call("changeRecipe", { text: field.value, applies });
+      const result = await game.changeRecipe(field.value, applies);
       field.ariaInvalid = "false";
       report(
         result.warnings.map(Failure.of),
@@ -69,10 +69,11 @@ export function offerEditor(game: Game): void {
     }
   }
 
-  function apply(): void {
-    const isNew = field.value !== engine.call("recipe", {});
-    if (!check(true)) return;
-    preferences.set(draftKey, "");
+  async function apply(): Promise<void> {
+    const text = field.value;
+    const isNew = text !== engine.call("recipe", {});
+    if (!(await check(true))) return;
+    if (field.value === text) preferences.set(draftKey, "");
     if (!isNew || !mirror) return;
     // It is no longer the world that its address named.
     if (mirror.world.origin) mirror.world.name += ", redesigned";
@@ -81,14 +82,15 @@ export function offerEditor(game: Game): void {
   }
 
   async function share(): Promise<void> {
-    const result = check(false);
+    const text = field.value;
+    const result = await check(false);
     if (!result) return;
     if (result.needsFiles)
       throw new Failure(
         "the recipe needs files, which a link cannot carry",
         "download the world from the menu, and send that",
       );
-    const value = await linkTo(field.value, result.seed);
+    const value = await linkTo(text, result.seed);
     const link = make("input", { value, readOnly: true, ariaLabel: "The link" });
     const isCopied = await navigator.clipboard?.writeText(value).then(
       () => true,
