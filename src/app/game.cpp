@@ -70,22 +70,31 @@ void Game::act(Action action) {
 Reply Game::change_recipe(std::function<Recipe()> read) {
     const auto change = std::make_shared<std::optional<RecipeChange>>();
     recipe_change_ = change;
-    const Reply is_rebased = console_.reads().start(
-        "rebase on a recipe", [change, read_recipe = std::move(read), rebase = world().rebaser(),
-                               underfoot = chunk_of(voxel_at(player_.body.feet))] {
-            // The recipe keeps the regions that this needs, for when the player is lifted clear.
-            (void)Generator(change->emplace(rebase(read_recipe())).recipe).generate(underfoot);
-        });
-    return [this, change, is_rebased] {
+    const auto start = [this, change](std::function<Recipe()> own) {
+        return console_.reads().start(
+            "rebase on a recipe",
+            [change, read_recipe = std::move(own), rebase = world().rebaser(),
+             &old = world().recipe().source, underfoot = chunk_of(voxel_at(player_.body.feet))] {
+                Recipe recipe = read_recipe();
+                if (recipe.source == old) return;
+                change->emplace(rebase(std::move(recipe)));
+                // The recipe keeps the regions that this needs, for lifting the player clear.
+                (void)Generator(change->value().recipe).generate(underfoot);
+            });
+    };
+    return [this, change, start, is_rebased = start(std::move(read))]() mutable {
         if (!is_rebased()) return std::optional<std::int64_t>();
-        adopt(std::move(change->value()));
+        if (*change && (*change)->revision != world().chunks().revision()) {
+            is_rebased = start([change] { return std::exchange(*change, {}).value().recipe; });
+            return std::optional<std::int64_t>();
+        }
+        if (*change) adopt(std::exchange(*change, {}).value());
         return ready_reply()();
     };
 }
 
 void Game::adopt(RecipeChange change) {
     const Recipe &old = world().recipe(), &recipe = change.recipe;
-    if (recipe.source == old.source) return;
     // Knobs alone cannot change a material, and textures take a while to make.
     const std::string& name = old.source.name;
     const bool only_knobs =
@@ -134,7 +143,7 @@ std::vector<MeshChange> Game::advance(const Movement& movement, double seconds, 
     messages_.advance(console_, seconds);
     world().simulation().turn_sky(seconds);
     if (recipe_change_.expired()) world().authority().flow(seconds, Answer::predicted);
-    if (!paused) player_.advance(movement, seconds);
+    if (!paused && console_.walk.expired()) player_.advance(movement, seconds);
     if (!paused) hints_.advance(movement, seconds);
     chart_.visit(player_.body.feet, is_underground());
     if (clock_ >= next_remember_) {

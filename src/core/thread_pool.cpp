@@ -3,6 +3,7 @@
 #include "os/os.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <utility>
 #include "core/eager_lock.hpp"
@@ -18,9 +19,10 @@ struct Loop {
     const std::function<void(std::size_t)>* work = nullptr;
     std::exception_ptr error;
 
-    void help() {
+    /// Returns whether items are left once `seconds` are up.
+    bool help(double seconds) {
         std::unique_lock lock(mutex);
-        while (next < count && !error) {
+        for (const Stopwatch turn; next < count && !error && turn.seconds() < seconds;) {
             const std::size_t item = next++;
             ++running;
             lock.unlock();
@@ -35,8 +37,17 @@ struct Loop {
             --running;
         }
         idle.notify_all();
+        return next < count && !error;
     }
 };
+
+/// In turns, so that a long loop holds up neither the player's terrain nor streaming.
+void submit_helper(ThreadPool& pool, const std::shared_ptr<Loop>& loop, Priority priority) {
+    constexpr double turn_seconds = 0.05;
+    pool.submit("parallel for", priority, [&pool, loop] {
+        if (loop->help(turn_seconds)) submit_helper(pool, loop, Priority::normal);
+    });
+}
 
 }  // namespace
 
@@ -85,10 +96,9 @@ void ThreadPool::for_each(std::size_t count, const std::function<void(std::size_
     const auto loop = std::make_shared<Loop>();
     loop->count = count;
     loop->work = &work;
-    for (std::size_t i = 1; i < std::min(count, workers_.size()); ++i) {
-        submit("parallel for", Priority::urgent, [loop] { loop->help(); });
-    }
-    loop->help();
+    for (std::size_t i = 1; i < std::min(count, workers_.size()); ++i)
+        submit_helper(*this, loop, Priority::urgent);
+    loop->help(HUGE_VAL);
     std::unique_lock lock(loop->mutex);
     loop->idle.wait(lock, [&] { return loop->running == 0; });
     // A helper that starts late keeps the loop, and must not keep the caller's error with it.

@@ -50,19 +50,22 @@ inline Outcome once_resident(Console& console, const Region& region,
 }
 
 /// Goes on with the result of `work`, which for a frame runs on a worker. So that must own what it
-/// uses but for the world, and only read that.
+/// uses but for the world, and only read that. `is_final` is as for BackgroundReads.
 template <class Work, class Then>
-Outcome meanwhile(Console& console, Work work, Then then) {
+Outcome meanwhile(Console& console, Work work, Then then, bool is_final = false) {
     if (console.patience() != Answer::polled) return then(work());
     const auto result = std::make_shared<std::optional<decltype(work())>>();
-    return {console.reads().start("console command", [=] { result->emplace(work()); }),
+    return {console.reads().start(
+                "console command", [=] { result->emplace(work()); }, is_final),
             [=](std::int64_t) -> Outcome { return then(std::move(result->value())); }};
 }
 
 /// The same for work that gives the answer, once a client has the region.
 inline Outcome answer_meanwhile(Console& console, const std::optional<Region>& region,
                                 const std::function<Json()>& work) {
-    const auto answer = [&console, work] { return meanwhile(console, work, std::identity()); };
+    const auto answer = [&console, work] {
+        return meanwhile(console, work, std::identity(), true);
+    };
     return region ? after_sync(console.world(), *region, answer) : answer();
 }
 

@@ -114,7 +114,9 @@ Outcome home(Console& console, Arguments& args) {
 
 /// Takes the steps in slices, each once the terrain round the player is resident.
 Reply walk_in_slices(Console& console, const Movement& movement, double steps) {
-    return [&console, movement, left = std::make_shared<double>(steps)] {
+    const auto left = std::make_shared<double>(steps);
+    console.walk = left;
+    return [&console, movement, left] {
         Player& player = console.player();
         for (const Stopwatch spent;
              *left > 0 && spent.seconds() < poll_slice_seconds &&

@@ -59,6 +59,8 @@ public:
 
     /// Null until something is copied.
     std::shared_ptr<const Model> clipboard;
+    /// Lives while a polled `walk` is moving the player, whom nothing else must move meanwhile.
+    std::weak_ptr<void> walk;
     /// How the command that is running is to ask for an edit.
     [[nodiscard]] Answer patience() const { return patience_; }
 

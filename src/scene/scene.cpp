@@ -103,6 +103,7 @@ void Scene::list_offsets(Watcher& watcher) const {
 }
 
 void Scene::change_recipe(RecipeChange change) {
+    world_.cancel_planning();  // Else the meshes that are waited for would queue behind that.
     for (auto& [id, watcher] : watchers_) drop_far(watcher, watcher.reach);
     queue_.drain();
     for (auto& [pos, slot] : slots_) slot = {};

@@ -13,6 +13,10 @@
 namespace karst {
 namespace {
 
+Error out_of_memory() {
+    return {{}, "the page is out of memory", "lower the view distance, or ask for less at once"};
+}
+
 std::optional<std::int64_t> seed_in(const nlohmann::json& given) {
     const std::string text = given.value("seed", "");
     if (text.empty()) return std::nullopt;
@@ -59,8 +63,7 @@ std::string PageServer::answer(std::string_view request) {
     } catch (const Error& error) {
         reply = {{"error", json_of(error)}};
     } catch (const std::bad_alloc&) {
-        reply = {{"error", json_of(Error({}, "the page is out of memory",
-                                         "lower the view distance, or ask for less at once"))}};
+        reply = {{"error", json_of(out_of_memory())}};
     } catch (const std::exception& error) {
         reply = {{"error", json_of(Error({}, error.what(), "load the page again"))}};
     }
@@ -269,6 +272,8 @@ void PageServer::run_commands() {
             answers_.push_back({{"result", *answer}});
         } catch (const Error& error) {
             answers_.push_back({{"error", json_of(error)}});
+        } catch (const std::bad_alloc&) {
+            answers_.push_back({{"error", json_of(out_of_memory())}});
         }
         pending_ = nullptr;
     }

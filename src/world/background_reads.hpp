@@ -16,19 +16,24 @@ public:
     BackgroundReads(const BackgroundReads&) = delete;
     BackgroundReads& operator=(const BackgroundReads&) = delete;
 
-    /// The reply is 0, or throws what `work` has thrown. `name` is that of its profiler zone.
-    [[nodiscard]] Reply start(const char* name, std::function<void()> work) {
+    /// The reply is 0, or throws what `work` has thrown. `name` is that of its profiler zone. With
+    /// `is_final`, work that was done before a `cancel` stands.
+    [[nodiscard]] Reply start(const char* name, std::function<void()> work, bool is_final = false) {
         has_started_ = true;
+        const auto stands = std::make_shared<bool>();
         const auto done = std::make_shared<std::future<void>>(
-            tasks_.start(name, Priority::urgent, std::move(work)));
-        return [this, done, cancels = cancels_]() -> std::optional<std::int64_t> {
-            if (cancels != cancels_) throw WorldEditor::interruption();
+            tasks_.start(name, Priority::urgent, [=, own = std::move(work)] {
+                own();
+                *stands = is_final;
+            }));
+        return [this, done, stands, cancels = cancels_]() -> std::optional<std::int64_t> {
+            if (cancels != cancels_ && !*stands) throw WorldEditor::interruption();
             if (is_ready(*done)) done->get();
             return done->valid() ? std::nullopt : std::optional(std::int64_t{0});
         };
     }
 
-    /// Returns once no worker is reading, which a long read does not put off. The replies then
+    /// Returns once no worker is reading, which for a read of many chunks is soon. The replies then
     /// fail.
     void cancel() {
         if (!std::exchange(has_started_, false)) return;

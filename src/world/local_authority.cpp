@@ -89,23 +89,25 @@ Reply LocalAuthority::undo_or_redo(History::Direction direction, Answer answer) 
     if (entry == nullptr) return ready_reply();
     // Liquid and other copies' edits are not part of the history, and may have come or gone since.
     const bool may_differ = world_.simulation().has_flowed() || has_foreign_edits_;
-    const auto plan =
-        [this, may_differ,
-         whole = std::make_shared<const History::Step>(entry->step)](const ChunkSet* only) {
-            History::Step step;
-            std::ranges::copy_if(*whole, std::back_inserter(step), [&](const ChunkDiff& diff) {
-                return only == nullptr || only->contains(diff.pos);
-            });
-            if (!may_differ && only == nullptr) return step;
-            world_.editor().in_parallel("reading", step.size(), [&](std::size_t i) {
-                step[i] = step[i].still_holding(*world_.chunk(step[i].pos), {}, world_.materials());
-            });
-            std::erase_if(step, [](const ChunkDiff& diff) { return diff.empty(); });
-            return step;
-        };
-    if (answer != Answer::polled) return ready_reply(retrace(direction, plan(nullptr), answer));
+    const auto plan = [this, may_differ](const History::Step& whole, const ChunkSet* only) {
+        History::Step step;
+        std::ranges::copy_if(whole, std::back_inserter(step), [&](const ChunkDiff& diff) {
+            return only == nullptr || only->contains(diff.pos);
+        });
+        if (!may_differ && only == nullptr) return step;
+        world_.editor().in_parallel("reading", step.size(), [&](std::size_t i) {
+            step[i] = step[i].still_holding(*world_.chunk(step[i].pos), {}, world_.materials());
+        });
+        std::erase_if(step, [](const ChunkDiff& diff) { return diff.empty(); });
+        return step;
+    };
+    if (answer != Answer::polled)
+        return ready_reply(retrace(direction, plan(entry->step, nullptr), answer));
     return plan_meanwhile(
-        chunks_of(world_box), plan,
+        chunks_of(world_box),
+        [plan, whole = std::make_shared<const History::Step>(entry->step)](const ChunkSet* only) {
+            return plan(*whole, only);
+        },
         [this, direction, serial = entry->serial](History::Step step, const ChunkMap& made) {
             const History::Entry* next = history_.peek(direction);
             if (next == nullptr || next->serial != serial)

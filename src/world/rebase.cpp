@@ -5,10 +5,13 @@
 
 namespace karst {
 
-PlayerChanges::PlayerChanges(const Recipe& recipe, std::span<const PlacedChunk> edited)
+PlayerChanges::PlayerChanges(const Recipe& recipe, const ChunkSource& world,
+                             std::span<const ChunkPos> edited, const std::function<void()>& check)
     : materials_(recipe.materials) {
     Generator generator(recipe);
-    for (const auto& [pos, chunk] : edited) {
+    for (const ChunkPos pos : edited) {
+        check();
+        const ChunkRef chunk = world.chunk(pos);
         // What flows is nobody's work, and finds its own way on the new terrain.
         ChunkDiff drying{pos};
         for (const AttributeRuns::Run& run : chunk->attributes().runs()) {
@@ -22,11 +25,13 @@ PlayerChanges::PlayerChanges(const Recipe& recipe, std::span<const PlacedChunk> 
     }
 }
 
-std::vector<PlacedChunk> PlayerChanges::laid_over(const Recipe& recipe) const {
+std::vector<PlacedChunk> PlayerChanges::laid_over(const Recipe& recipe,
+                                                  const std::function<void()>& check) const {
     const MaterialTable& materials = recipe.materials;
     Generator generator(recipe);
     std::vector<PlacedChunk> chunks;
     for (const ChunkDiff& old : diffs_) {
+        check();
         const Chunk untouched = generator.generate(old.pos);
         ChunkDiff diff{old.pos, {}};
         for (const ChangedRun<Voxel>& run : old.runs) {

@@ -3,6 +3,7 @@
 
 #include "recipe/recipe.hpp"
 #include "store/world_file.hpp"
+#include "voxel/chunk_source.hpp"
 #include "world/chunk_diff.hpp"
 
 namespace karst {
@@ -10,11 +11,14 @@ namespace karst {
 /// What players have changed in a world, apart from its terrain, to be laid over other terrain.
 class PlayerChanges {
 public:
-    PlayerChanges(const Recipe& recipe, std::span<const PlacedChunk> edited);
+    /// Here and below, `check` is called before each chunk, and may throw.
+    PlayerChanges(const Recipe& recipe, const ChunkSource& world, std::span<const ChunkPos> edited,
+                  const std::function<void()>& check);
 
     /// The edited chunks as they would be on `recipe`'s terrain. Throws InputError if it lacks a
     /// material that they need.
-    [[nodiscard]] std::vector<PlacedChunk> laid_over(const Recipe& recipe) const;
+    [[nodiscard]] std::vector<PlacedChunk> laid_over(const Recipe& recipe,
+                                                     const std::function<void()>& check) const;
 
 private:
     MaterialTable materials_;

@@ -13,7 +13,7 @@ constexpr std::size_t max_cells_kept = 1 << 16;
 
 class CellSearch {
 public:
-    /// Thrown in place of generating a chunk, once `cancelled` holds.
+    /// Thrown in place of reading a chunk once `cancelled` holds, but never of the first.
     struct Stopped : std::exception {};
 
     /// It adds the chunks that it reads to `chunks`.
@@ -44,7 +44,7 @@ public:
 private:
     bool is_full(VoxelPos p) {
         ChunkRef& chunk = chunks_[chunk_of(p)];
-        if (!chunk && cancelled_ && cancelled_()) throw Stopped();
+        if (!chunk && std::exchange(has_read_, true) && cancelled_ && cancelled_()) throw Stopped();
         if (!chunk) chunk = world_.chunks().untouched(chunk_of(p));
         return world_.materials().is_full(chunk->at(index_in_chunk(p)));
     }
@@ -67,6 +67,7 @@ private:
     const TreasureKind& kind_;
     ChunkMap& chunks_;
     const std::function<bool()>& cancelled_;
+    bool has_read_ = false;
 };
 
 }  // namespace

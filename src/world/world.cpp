@@ -58,20 +58,20 @@ std::function<RecipeChange(Recipe)> World::rebaser() const {
     return [this, revision, added = added_, positions = chunks_.edited(),
             known = changes_revision_ == revision ? changes_ : nullptr](Recipe recipe) {
         RecipeChange change{with_materials(std::move(recipe), added), known, {}, revision};
+        const auto check = [this] { editor_.check_interruption(); };
         if (!known) {
-            std::vector<PlacedChunk> edited;
-            for (const ChunkPos pos : positions) edited.push_back({pos, chunk(pos)});
+            change.changes =
+                std::make_shared<const PlayerChanges>(recipe_, *this, positions, check);
             if (const std::vector<ChunkPos> lost = chunks_.damaged(); !lost.empty())
                 throw Damage({}, damage_warning(lost[0]).cause, damage_warning(lost[0]).remedy);
-            change.changes = std::make_shared<const PlayerChanges>(recipe_, edited);
         }
-        change.chunks = change.changes->laid_over(change.recipe);
+        change.chunks = change.changes->laid_over(change.recipe, check);
         return change;
     };
 }
 
 void World::change_recipe(RecipeChange change) {
-    local_.cancel_planning();
+    cancel_planning();
     save();
     if (change.revision != chunks_.revision()) change = rebaser()(std::move(change.recipe));
     Recipe recipe = with_materials(std::move(change.recipe), added_);

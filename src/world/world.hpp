@@ -72,6 +72,8 @@ public:
     /// Gives the slow part of a change of recipe, which rebases the players' edits. Any thread may
     /// call that, until the recipe changes.
     [[nodiscard]] std::function<RecipeChange(Recipe)> rebaser() const;
+    /// Ends the polled edits that the workers are planning, which then fail.
+    void cancel_planning() { local_.cancel_planning(); }
     /// Gives the world other terrain, and forgets the history. Whole or not at all. It rebases
     /// again if an edit has come between. No other thread may be using the world.
     void change_recipe(RecipeChange change);

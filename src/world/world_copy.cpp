@@ -6,6 +6,7 @@ namespace karst {
 
 void WorldCopy::add_chunks(std::span<const ChunkPos> positions) {
     world_.jobs().for_each(positions.size(), [&](std::size_t i) {
+        world_.editor().check_interruption();
         ChunkRef kept;
         try {
             kept = world_.chunk(positions[i]);

@@ -10,7 +10,7 @@ void WorldEditor::in_parallel(std::string_view task, std::size_t count,
                               const std::function<void(std::size_t)>& work) const {
     std::atomic<std::size_t> done = 0;
     jobs_.for_each(count, [&](std::size_t item) {
-        if (is_interrupted_) throw interruption();
+        check_interruption();
         work(item);
         progress_(task, static_cast<double>(++done) / static_cast<double>(count));
     });

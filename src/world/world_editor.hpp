@@ -64,8 +64,12 @@ public:
     /// A parallel for that reports its progress.
     void in_parallel(std::string_view task, std::size_t count,
                      const std::function<void(std::size_t)>& work) const;
-    /// Cancels the tasks, and meanwhile has every `in_parallel` throw `interruption()`.
+    /// Cancels the tasks, and meanwhile has `check_interruption` throw `interruption()`.
     void interrupt(TaskGroup& tasks);
+    /// For long work to call now and then, as `in_parallel` does.
+    void check_interruption() const {
+        if (is_interrupted_) throw interruption();
+    }
     [[nodiscard]] static InputError interruption() {
         return {{}, "the recipe changed before this was done", "ask for it again"};
     }

@@ -112,6 +112,8 @@ TEST_F(Designing, PlayGoesOnWhileAWorkerRebasesAndWhatIsDoneMeanwhileIsKept) {
     TaskGroup(jobs).start("wait", Priority::urgent, [] {}).get();
     world->apply({VoxelBox{{95, 9, 5}, {95, 9, 5}}, brick});
     designer.turn(0, -7);
+    (void)game->advance({}, 0.2);
+    EXPECT_TRUE(designer.is_busy());
     settle();
     EXPECT_NEAR(ground(), -7, 0.01);
     EXPECT_EQ(name_at({5, 9, 5}), "brick");

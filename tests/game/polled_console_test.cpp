@@ -1,4 +1,5 @@
 // The console as a frame runs it. With no threads, the workers' part is done only between polls.
+#include "app/game.hpp"
 #include "support/site.hpp"
 
 namespace karst {
@@ -65,9 +66,13 @@ TEST_F(PolledConsole, ACopyOfTheWorldHasTheEditsThatOvertookIt) {
     EXPECT_EQ(Console(copy).run("count 0 0 0 70 0 0", {}), R"({"brick":20,"dark_planks":51})");
 }
 
-TEST_F(PolledConsole, SavesTheClipboard) {
+TEST_F(PolledConsole, SavesTheClipboardAndSaysSoThoughTheRecipeChanges) {
     (void)console.run("copy 0 -1 0 1 -1 1", {});
-    EXPECT_THAT(finish(start("save " + folder / "slab.vox")), HasSubstr("\"saved\":true"));
+    const Console::PendingAnswer pending = start("save " + folder / "slab.vox");
+    ASSERT_EQ(poll(pending), std::nullopt);
+    jobs.run_slice(1);
+    console.expect_new_recipe();
+    EXPECT_THAT(finish(pending), HasSubstr("\"saved\":true"));
     EXPECT_EQ(finish(start("paste " + folder / "slab.vox" + " 0 9 0")), R"({"changed":4})");
 }
 
@@ -77,6 +82,30 @@ TEST_F(PolledConsole, AnUndoThatAnEditOvertakesTakesNothingBack) {
     (void)console.run("set 1 0 0 brick", {});
     EXPECT_THAT(refusal([&] { finish(pending); }), HasSubstr("another edit was made"));
     EXPECT_EQ(console.run("count 0 0 0 1 0 0", {}), R"({"brick":2})");
+}
+
+TEST(PolledCommands, AWalkInAGameEndsWhereAScriptsDoes) {
+    Site site, twin;
+    Game game(site.world, {.view = 32});
+    const std::string line = "walk 1 0.3 40.2 jump";
+    const Console::PendingAnswer pending = game.console().start(line, {}, Answer::polled);
+    std::optional<std::string> answer;
+    ASSERT_TRUE(eventually([&] {
+        answer = pending(false);
+        (void)game.advance({}, 0.05);
+        return answer.has_value();
+    }));
+    EXPECT_EQ(answer, twin.run(line));
+}
+
+TEST(PolledCommands, OtherJobsGetTheirTurnDuringALongOne) {
+    Site site(stone_where("perlin(x / 9, y / 9, z / 9)"));
+    const Console::PendingAnswer pending =
+        site.console.start("count 0 0 0 2000 2000 2000", {}, Answer::polled);
+    ASSERT_EQ(pending(false), std::nullopt);
+    ASSERT_TRUE(eventually([&] { return site.world.chunks().loads() > 10; }));
+    site.await_terrain(VoxelBox{}.moved({-500, 0, 0}));
+    EXPECT_LT(site.world.chunks().loads(), 100'000);
 }
 
 TEST(PolledCommands, ANewRecipeEndsThemWithoutWaitingForTheirWork) {
