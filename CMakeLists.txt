@@ -44,7 +44,6 @@ if(EMSCRIPTEN)
   add_compile_options(-Wno-shorten-64-to-32)
   # The same objects are linked with threads and without.
   add_compile_options(-pthread)
-  set(KARST_COLD_OPTIONS -Os)
 endif()
 if(KARST_WERROR)
   add_compile_options(-Werror)

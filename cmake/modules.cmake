@@ -8,9 +8,9 @@ function(karst_precompile target)
   if(KARST_UNITY AND target MATCHES "^karst_(world|lod|scene|exchange|game|api|app|net|web|native|cli)$")
     list(APPEND headers ${PROJECT_SOURCE_DIR}/src/world/world.hpp)
   endif()
-  # Little time is spent in these, so a browser has them small, and a sanitizer has them built quickly.
-  if(target MATCHES "^karst_(formats|recipe|store|exchange|game|api|input|render|app|net|web)$")
-    set(options ${KARST_COLD_OPTIONS})
+  # A browser must download these, and spends little time in them.
+  if(EMSCRIPTEN AND target MATCHES "^karst_(formats|recipe|store|exchange|game|api|input|render|app|net|web)$")
+    set(options -Os)
     target_compile_options(${target} PRIVATE ${options})
   endif()
   get_property(first GLOBAL PROPERTY "first with ${headers} ${options}")

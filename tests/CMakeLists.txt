@@ -32,7 +32,7 @@ endforeach()
 # Both kinds take these. The library is optimised; the tests build much faster with little of that.
 target_include_directories(karst_api_tests PUBLIC .)
 target_link_libraries(karst_api_tests PUBLIC karst_scene karst_game GTest::gmock Karst::karst)
-target_compile_options(karst_api_tests PUBLIC -Og ${KARST_COLD_OPTIONS})
+target_compile_options(karst_api_tests PUBLIC -Og)
 target_compile_definitions(karst_api_tests PUBLIC
   KARST_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/karst${CMAKE_EXECUTABLE_SUFFIX}"
   KARST_SOURCE="${PROJECT_SOURCE_DIR}" KARST_CMAKE="${CMAKE_COMMAND}" KARST_BUILD="${PROJECT_BINARY_DIR}")

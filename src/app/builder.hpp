@@ -42,6 +42,8 @@ public:
     /// What to do next, or what is selected.
     [[nodiscard]] std::string label() const;
     [[nodiscard]] const std::optional<VoxelBox>& selection() const { return selection_; }
+    /// Whether something that it has been asked for is yet to be done.
+    [[nodiscard]] bool is_busy() const { return drawing_ || !errands_.is_idle(); }
 
 private:
     struct Grab {
@@ -56,7 +58,6 @@ private:
     /// Of a line or a wall, from the first point.
     [[nodiscard]] std::vector<VoxelPos> voxels_to(VoxelPos end) const;
     void finish(VoxelPos end);
-    [[nodiscard]] bool is_busy() const { return drawing_ || !errands_.is_idle(); }
 
     Console& console_;
     Player& player_;

@@ -94,7 +94,8 @@ void Toolbelt::use(Action action) {
 
 void Toolbelt::undo_or_redo() {
     constexpr std::size_t most_in_a_frame = 27;  // Chunks, which is what a brush can reach.
-    for (; !retraces_.empty(); retraces_.pop_front()) {
+    // What the builder has been asked for comes first, or an earlier step would be taken back.
+    for (; !retraces_.empty() && !builder_.is_busy(); retraces_.pop_front()) {
         const History::Direction direction = retraces_.front();
         if (!retracing_) {
             const History::Entry* entry = world_.authority().history().peek(direction);

@@ -52,7 +52,7 @@ inline Outcome once_resident(Console& console, const Region& region,
 /// Goes on with the result of `work`, which for a frame runs on a worker. So that must own what it
 /// uses but for the world, and only read that. `is_final` is as for BackgroundReads.
 template <class Work, class Then>
-Outcome meanwhile(Console& console, Work work, Then then, bool is_final = false) {
+Outcome meanwhile(Console& console, const Work& work, const Then& then, bool is_final = false) {
     if (console.patience() != Answer::polled) return then(work());
     const auto result = std::make_shared<std::optional<decltype(work())>>();
     return {console.reads().start(

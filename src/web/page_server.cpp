@@ -342,9 +342,9 @@ Console::PendingAnswer PageServer::change_recipe(const std::string& text, bool a
                      {"needsFiles", !files.empty()}};
         return recipe;
     };
-    const Reply is_done =
+    Reply reply =
         applies ? game.change_recipe(read) : game.console().reads().start("check recipe", read);
-    return [is_done, findings](bool) {
+    return [is_done = std::move(reply), findings](bool) {
         return is_done() ? std::optional(findings->dump()) : std::nullopt;
     };
 }

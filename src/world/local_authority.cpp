@@ -61,7 +61,7 @@ Reply LocalAuthority::plan_meanwhile(
     };
     const auto planned = std::make_shared<Planned>();
     const auto dirty = std::make_shared<DirtyChunks>(world_.editor(), extent, 1);
-    const Reply is_planned = planning_.start("plan edit", [this, plan, planned] {
+    Reply planning = planning_.start("plan edit", [this, plan, planned] {
         const History::Step& step = planned->step = plan(nullptr);
         std::vector<ChunkRef> made(step.size());
         world_.editor().in_parallel("editing", made.size(), [&](std::size_t i) {
@@ -70,8 +70,8 @@ Reply LocalAuthority::plan_meanwhile(
         });
         for (std::size_t i = 0; i < made.size(); ++i) planned->made[step[i].pos] = made[i];
     });
-    return [=, replan = std::move(plan), finish = std::move(commit),
-            changed = std::make_shared<std::optional<std::int64_t>>()] {
+    return [planned, dirty, is_planned = std::move(planning), replan = std::move(plan),
+            finish = std::move(commit), changed = std::make_shared<std::optional<std::int64_t>>()] {
         if (*changed || !is_planned()) return *changed;
         *changed = 0;
         auto& [step, made] = *planned;

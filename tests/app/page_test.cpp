@@ -38,6 +38,9 @@ protected:
     }
     Json run(const char* command, const Json& changes = Json::object()) {
         call("run", {{"command", command}});
+        return answer(changes);
+    }
+    Json answer(const Json& changes = Json::object()) {
         Json answers;
         EXPECT_TRUE(eventually([&] { return !(answers = frame(changes)["answers"]).empty(); }));
         return answers[0].contains("result") ? Json::parse(answers[0]["result"].get<std::string>())
@@ -98,7 +101,8 @@ TEST_F(Page, ARecipeFromALinkReadsNoFileAndAnEditedOneKeepsTheWorldsSeed) {
                   {"seed", "-9007199254740993"},
                   {"threads", 0}});
     const auto seed_after = [&](const std::string& text) {
-        return call("changeRecipe", {{"text", text}, {"applies", true}})["result"]["seed"];
+        call("changeRecipe", {{"text", text}, {"applies", true}});
+        return answer()["seed"];
     };
     EXPECT_EQ(seed_after("seed = 1\n" + stone_where("4 - y")), "-9007199254740993");
     EXPECT_EQ(seed_after("seed = 2\n" + stone_where("4 - y")), "2");

@@ -341,7 +341,10 @@ TEST(VrPanels, ThePointerWorksThePaletteAndTheMenu) {
     };
     for (const auto& [column, row] : {std::pair{6, 1}, {5, 3}, {2, 2}, {8, 1}, {11, 4}})
         (void)type(column, row);
-    EXPECT_EQ(rig.test.world.at({5, 0, 5}), Material::air);
+    EXPECT_TRUE(eventually([&] {
+        (void)press(0.5, 0.1);
+        return rig.test.world.at({5, 0, 5}) == Material::air;
+    }));
     EXPECT_EQ(type(0, 4).action, Action::console);
 }
 

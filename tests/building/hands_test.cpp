@@ -14,7 +14,10 @@ protected:
     /// Until the tools have finished.
     void settle() {
         EXPECT_TRUE(eventually([&] { return site.world.chunks().prefetch(ChunkBox{}.grown(1)); }));
-        (void)game.advance({}, 0.01);
+        EXPECT_TRUE(eventually([&] {
+            (void)game.advance({}, 0.01);
+            return !game.tools().builder().is_busy();
+        }));
     }
     void look(Vec3 from, Vec3 at) {
         game.player().teleport(from - Vec3(0, Body::eye_height, 0));
@@ -130,6 +133,19 @@ TEST_F(Hands, AWallIsDraggedSelectedCopiedTurnedAndPastedAStepEach) {
         press(Action::undo);
         EXPECT_EQ(site.run("count 0 0 0 10 3 8"), left);
     }
+}
+
+TEST_F(Hands, AnUndoInTheFrameOfAPasteTakesBackThatPaste) {
+    site.run("set 0 0 0 brick");
+    (void)game.console().run("copy 0 0 0 0 0 0", {});
+    press(Action::paste);
+    look({5.5, 3, 5.5}, {5.5, 0, 3.5});
+    game.act(Action::place);
+    press(Action::undo);
+    EXPECT_EQ(site.run("count 0 0 0 9 0 9"), R"({"air":99,"brick":1})");
+    EXPECT_EQ(site.at(0, 0, 0), "brick");
+    press(Action::redo);
+    EXPECT_EQ(site.at(5, 0, 3), "brick");
 }
 
 TEST_F(Hands, ATrackedHandReachesToPlaceAndTwistsACopy) {
