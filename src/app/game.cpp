@@ -71,6 +71,7 @@ Reply Game::change_recipe(std::function<Recipe()> read) {
     const auto change = std::make_shared<std::optional<RecipeChange>>();
     recipe_change_ = change;
     const auto start = [this, change](std::function<Recipe()> own) {
+        // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the closure owns it.
         return console_.reads().start(
             "rebase on a recipe",
             [change, read_recipe = std::move(own), rebase = world().rebaser(),

@@ -344,6 +344,7 @@ Console::PendingAnswer PageServer::change_recipe(const std::string& text, bool a
     };
     Reply reply =
         applies ? game.change_recipe(read) : game.console().reads().start("check recipe", read);
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the closure owns it.
     return [is_done = std::move(reply), findings](bool) {
         return is_done() ? std::optional(findings->dump()) : std::nullopt;
     };

@@ -71,6 +71,7 @@ Reply LocalAuthority::plan_meanwhile(
         for (std::size_t i = 0; i < made.size(); ++i) planned->made[step[i].pos] = made[i];
     });
     return [planned, dirty, is_planned = std::move(planning), replan = std::move(plan),
+            // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the closure owns it.
             finish = std::move(commit), changed = std::make_shared<std::optional<std::int64_t>>()] {
         if (*changed || !is_planned()) return *changed;
         *changed = 0;
