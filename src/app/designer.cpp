@@ -56,6 +56,7 @@ void Designer::poll(const std::function<Reply(std::function<Recipe()>)>& use) {
         reading->files = recipe.files;
         return recipe;
     });
+    finish_reading();
 }
 
 void Designer::finish_reading() {

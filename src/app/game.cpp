@@ -70,23 +70,30 @@ void Game::act(Action action) {
 Reply Game::change_recipe(std::function<Recipe()> read) {
     const auto change = std::make_shared<std::optional<RecipeChange>>();
     recipe_change_ = change;
-    const auto start = [this, change](std::function<Recipe()> own) {
-        // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the closure owns it.
-        return console_.reads().start(
-            "rebase on a recipe",
-            [change, read_recipe = std::move(own), rebase = world().rebaser(),
-             &old = world().recipe().source, underfoot = chunk_of(voxel_at(player_.body.feet))] {
-                Recipe recipe = read_recipe();
-                if (recipe.source == old) return;
-                change->emplace(rebase(std::move(recipe)));
-                // The recipe keeps the regions that this needs, for lifting the player clear.
-                (void)Generator(change->value().recipe).generate(underfoot);
-            });
+    const auto start = [this, change, read_recipe = std::move(read)] {
+        change->reset();
+        const auto work = [change, read_recipe, rebase = world().rebaser(),
+                           &old = world().recipe().source,
+                           underfoot = chunk_of(voxel_at(player_.body.feet))] {
+            Recipe recipe = read_recipe();
+            if (recipe.source == old) return;
+            change->emplace(rebase(std::move(recipe)));
+            // The recipe keeps the regions that this needs, for lifting the player clear.
+            (void)Generator(change->value().recipe).generate(underfoot);
+        };
+        return console_.reads().start("rebase on a recipe", work);
     };
-    return [this, change, start, is_rebased = start(std::move(read))]() mutable {
-        if (!is_rebased()) return std::optional<std::int64_t>();
-        if (*change && (*change)->revision != world().chunks().revision()) {
-            is_rebased = start([change] { return std::exchange(*change, {}).value().recipe; });
+    return [this, change, start, is_rebased = Reply(), revision = std::uint64_t{0}]() mutable {
+        // After an edit the worker's result is stale, and so is any fault that it has found.
+        const bool is_stale = !is_rebased || revision != world().chunks().revision();
+        try {
+            if (is_rebased && !is_rebased()) return std::optional<std::int64_t>();
+        } catch (const Error&) {
+            if (!is_stale) throw;
+        }
+        if (is_stale) {
+            revision = world().chunks().revision();
+            is_rebased = start();
             return std::optional<std::int64_t>();
         }
         if (*change) adopt(std::exchange(*change, {}).value());

@@ -120,6 +120,20 @@ TEST_F(Designing, PlayGoesOnWhileAWorkerRebasesAndWhatIsDoneMeanwhileIsKept) {
     EXPECT_EQ(name_at({95, 9, 5}), "brick");
 }
 
+TEST_F(Designing, AMaterialThatComesBeforeTheWorkerHasReadItsChunkIsNoMistake) {
+    (void)game->console().run("set 5 9 5 brick", {});
+    std::promise<void> gate;
+    jobs.submit("wait", Priority::urgent, [opened = gate.get_future().share()] { opened.wait(); });
+    game->designer()->turn(0, -20);
+    (void)game->advance({}, 0.2);
+    (void)game->console().run("set 6 9 5 plaster", {});
+    gate.set_value();
+    settle();
+    EXPECT_EQ(game->designer()->problem(), "");
+    EXPECT_NEAR(ground(), -20, 0.01);
+    EXPECT_EQ(name_at({6, 9, 5}), "plaster");
+}
+
 TEST_F(Designing, KnobsTurnTheWorldAndWearNoEditAway) {
     world->apply({Sphere{{0, -9, 20}, 3}, Material::air});
     const std::uint64_t before = hash_voxels(*world, VoxelBox{}.grown(30));

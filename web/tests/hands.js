@@ -165,9 +165,16 @@ export class Thumb extends Hands {
     await frames(this.page, 2);
   }
 
-  async dig() {
+  /** The thumb lifts as soon as the block has gone, since a longer hold digs the next. */
+  async dig(place) {
     await this.touch("touchStart");
-    await this.page.waitForTimeout(450);
+    await this.page.evaluate(
+      async (question) => {
+        const end = performance.now() + 5000;
+        while ((await window.karst.run(question)).material !== "air" && performance.now() < end);
+      },
+      `get ${place.join(" ")}`,
+    );
     await this.touch("touchEnd");
   }
 }

@@ -117,10 +117,10 @@ export class Mason {
     ).find(Boolean);
   }
 
-  async press(button, { feet, look }) {
+  async press(button, { feet, look }, ...more) {
     await this.hands.stand(feet, look);
     this.look = look;
-    await this.hands[button]();
+    await this.hands[button](...more);
   }
 
   async note(place, voxel) {
@@ -130,7 +130,7 @@ export class Mason {
 
   async dig(place) {
     await this.hands.take("blocks");
-    await this.press("dig", this.toReach(place));
+    await this.press("dig", this.toReach(place), place);
     await this.note(place, AIR);
   }
 
