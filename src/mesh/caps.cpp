@@ -10,10 +10,36 @@
 namespace karst {
 namespace {
 
+/// A vertex on or near the grid's outside, with the edge that holds it.
+struct OuterVertex {
+    std::uint32_t id;
+    glm::ivec3 lower;  ///< Its edge's lower end, not counting the margin.
+    int along;
+};
+
+std::vector<OuterVertex> outer_vertices(const DensityGrid& grid,
+                                        std::span<const SurfaceVertex> vertices) {
+    const auto last = static_cast<float>(grid.size.x - 2 * grid.margin - 1);
+    std::vector<OuterVertex> outer;
+    for (std::uint32_t id = 0; id < vertices.size(); ++id) {
+        const glm::vec3 at = vertices[id].position;
+        if (std::min({at.x, at.y, at.z}) > 0.5F && std::max({at.x, at.y, at.z}) < last - 0.5F)
+            continue;
+        const auto lower = static_cast<int>(vertices[id].edge / 4);
+        outer.push_back({id,
+                         glm::ivec3(lower % grid.size.x, lower / grid.size.x / grid.size.x,
+                                    lower / grid.size.x % grid.size.x) -
+                             grid.margin,
+                         static_cast<int>(vertices[id].edge % 4)});
+    }
+    return outer;
+}
+
 /// One side. Its two axes, u and v, turn anticlockwise as seen from outside.
 class Side {
 public:
-    Side(const DensityGrid& grid, std::span<const SurfaceVertex> vertices, int side, Caps& caps)
+    Side(const DensityGrid& grid, std::span<const SurfaceVertex> vertices,
+         std::span<const OuterVertex> outer, int side, Caps& caps)
         : grid_(grid),
           vertices_(vertices),
           caps_(caps),
@@ -23,12 +49,7 @@ public:
           v_axis_(3 - axis_ - u_axis_),
           plane_(side % 2 * (points_ - 1)),
           ids_(static_cast<std::size_t>(points_) * points_, {none, none, none}) {
-        for (std::uint32_t id = 0; id < vertices.size(); ++id) {
-            const auto lower = static_cast<int>(vertices[id].edge / 4),
-                       along = static_cast<int>(vertices[id].edge % 4);
-            const glm::ivec3 p = glm::ivec3(lower % grid.size.x, lower / grid.size.x / grid.size.x,
-                                            lower / grid.size.x % grid.size.x) -
-                                 grid.margin;
+        for (const auto& [id, p, along] : outer) {
             if (p[axis_] != plane_ || along == axis_) continue;
             ids_[p[v_axis_] * points_ + p[u_axis_]][along == u_axis_ ? 0 : 1] = id;
             rim_.push_back(id);
@@ -36,19 +57,30 @@ public:
     }
 
     void close() {
-        // Squares that are wholly inside, as bits. The two kinds are merged apart.
+        // A row of points, or of the squares after them, is a word.
+        std::vector<std::uint64_t> inside(points_), near(points_);
+        for (int v = 0; v < points_; ++v) {
+            const Density* row = &sample(0, v);
+            for (std::ptrdiff_t u = 0, step = &sample(1, v) - row; u < points_; ++u) {
+                inside[v] |= std::uint64_t{row[u * step] > 0} << u;
+                near[v] |= std::uint64_t{is_shallow(row[u * step])} << u;
+            }
+        }
+        // Squares that are wholly inside are merged, and the two kinds apart.
         std::vector<std::uint64_t> deep(points_), shallow(points_);
+        const std::uint64_t squares = ~std::uint64_t{0} >> (65 - points_);
         for (int v = 0; v + 1 < points_; ++v) {
-            for (int u = 0; u + 1 < points_; ++u) {
-                const std::array inside = {is_inside(u, v), is_inside(u + 1, v),
-                                           is_inside(u + 1, v + 1), is_inside(u, v + 1)};
-                if (inside == std::array{true, true, true, true}) {
-                    const bool grazes = is_shallow(u, v) && is_shallow(u + 1, v) &&
-                                        is_shallow(u + 1, v + 1) && is_shallow(u, v + 1);
-                    (grazes ? shallow : deep)[v] |= std::uint64_t{1} << u;
-                } else if (inside != std::array<bool, 4>{}) {
-                    cut_square(u, v, inside);
-                }
+            const std::uint64_t both = inside[v] & inside[v + 1],
+                                either = inside[v] | inside[v + 1], whole = both & both >> 1,
+                                grazed = near[v] & near[v + 1];
+            shallow[v] = whole & grazed & grazed >> 1;
+            deep[v] = whole & ~shallow[v];
+            for (std::uint64_t cut = (either | either >> 1) & ~whole & squares; cut != 0;
+                 cut &= cut - 1) {
+                const int u = std::countr_zero(cut);
+                cut_square(u, v,
+                           {sample(u, v) > 0, sample(u + 1, v) > 0, sample(u + 1, v + 1) > 0,
+                            sample(u, v + 1) > 0});
             }
         }
         cover(deep);
@@ -76,14 +108,11 @@ private:
         p[v_axis_] = v;
         return p;
     }
-    [[nodiscard]] int sample(int u, int v) const {
+    [[nodiscard]] const Density& sample(int u, int v) const {
         const glm::ivec3 p = point_at(u, v) + grid_.margin;
         return grid_.samples[(p.y * grid_.size.x + p.z) * grid_.size.x + p.x];
     }
-    [[nodiscard]] bool is_inside(int u, int v) const { return sample(u, v) > 0; }
-    [[nodiscard]] bool is_shallow(int u, int v) const {
-        return sample(u, v) < 5 * density_steps / 4;
-    }
+    static bool is_shallow(Density density) { return density < 5 * density_steps / 4; }
     std::uint32_t corner(int u, int v) {
         std::uint32_t& id = ids_[v * points_ + u][2];
         if (id != none) return id;
@@ -95,7 +124,7 @@ private:
             if (const float squared = glm::dot(gap, gap); squared < least)
                 std::tie(least, nearest) = std::pair(squared, other);
         }
-        caps_.corners.push_back({position, nearest, is_shallow(u, v)});
+        caps_.corners.push_back({position, nearest, is_shallow(sample(u, v))});
         return id = static_cast<std::uint32_t>(vertices_.size() + caps_.corners.size() - 1);
     }
     void fan(std::span<const std::uint32_t> polygon) {
@@ -135,8 +164,9 @@ private:
 
 Caps make_caps(const DensityGrid& grid, std::span<const SurfaceVertex> vertices) {
     Caps caps;
+    const std::vector<OuterVertex> outer = outer_vertices(grid, vertices);
     for (int side = 0; side < 6; ++side) {
-        Side(grid, vertices, side, caps).close();
+        Side(grid, vertices, outer, side, caps).close();
         caps.ends[side] = static_cast<std::uint32_t>(caps.indices.size());
     }
     return caps;

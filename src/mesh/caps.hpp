@@ -23,7 +23,7 @@ struct Caps {
     std::array<std::uint32_t, 6> ends{};  ///< Of each side's: down x, up x, down y and so on.
 };
 
-/// `vertices` are those that marching cubes made of the grid, a cube of 64 cells a side at most.
+/// `vertices` are those that marching cubes made of the grid, a cube of 63 cells a side at most.
 [[nodiscard]] Caps make_caps(const DensityGrid& grid, std::span<const SurfaceVertex> vertices);
 
 }  // namespace karst
