@@ -25,7 +25,9 @@ bool save_or_rescue(World& world) {
     try {
         return world.save();
     } catch (const Error& failure) {
-        if (!world.path() || world.chunks().revision() == 0) throw;
+        const bool has_changed =
+            world.chunks().revision() != 0 || world.saver().has_unwritten_recipe();
+        if (!world.path() || !has_changed) throw;
         const std::array<std::function<Path()>, 3> folders = {
             [&] { return world.path()->parent_path(); }, [] { return data_folder("worlds"); },
             [] { return std::filesystem::temp_directory_path(); }};

@@ -39,6 +39,21 @@ void Saver::put(std::span<const PlacedChunk> one_edit, WorldClock clock) {
     }
 }
 
+void Saver::put_recipe(const WorldSource& source, std::span<const PlacedChunk> edited,
+                       const std::function<void()>& swap) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [this] { return !is_writing_; });
+    swap();
+    source_ = &source;
+    for (const auto& [pos, chunk] : edited) unwritten_[pos] = chunk;
+    changed_.notify_all();
+}
+
+bool Saver::has_unwritten_recipe() const {
+    const std::lock_guard lock(mutex_);
+    return source_ != nullptr;
+}
+
 void Saver::put(const std::string& key, const SavedPlayer& player) {
     const std::lock_guard lock(mutex_);
     if (!has_unwritten()) changed_.notify_all();
@@ -171,15 +186,18 @@ void Saver::write(std::unique_lock<std::mutex>& lock) {
                     std::exchange(added_, {}),
                     std::exchange(records_, {})};
     for (const auto& [pos, chunk] : unwritten_) changes.chunks.push_back({pos, chunk});
+    const WorldSource* source = source_;
 
+    is_writing_ = true;
     lock.unlock();
     std::exception_ptr failure;
     try {
-        file_.write(changes, materials_);
+        file_.write(changes, materials_, source);
     } catch (...) {
         failure = std::current_exception();
     }
     lock.lock();
+    is_writing_ = false;
 
     failure_ = failure;
     if (failure) {
@@ -190,6 +208,7 @@ void Saver::write(std::unique_lock<std::mutex>& lock) {
         added_.insert(added_.begin(), changes.materials.begin(), changes.materials.end());
         return;
     }
+    source_ = nullptr;
     for (const auto& [pos, chunk] : changes.chunks) {
         if (unwritten_[pos] == chunk) unwritten_.erase(pos);
     }

@@ -24,6 +24,11 @@ public:
 
     /// With the clock as that edit leaves it. There may be no chunks.
     void put(std::span<const PlacedChunk> one_edit, WorldClock clock);
+    /// For a change of recipe, with every edited chunk as it is on the new terrain. `swap` changes
+    /// `source` and the materials, and is called while no write reads them.
+    void put_recipe(const WorldSource& source, std::span<const PlacedChunk> edited,
+                    const std::function<void()>& swap);
+    [[nodiscard]] bool has_unwritten_recipe() const;
     void put(const std::string& key, const SavedPlayer& player);
     void put_find(VoxelPos treasure);
     void put_material(const MaterialText& material);
@@ -58,7 +63,7 @@ private:
     void write(std::unique_lock<std::mutex>& lock);
     [[nodiscard]] bool has_unwritten() const {
         return !unwritten_.empty() || !players_.empty() || !finds_.empty() || clock_ ||
-               !added_.empty() || !records_.empty();
+               !added_.empty() || !records_.empty() || source_ != nullptr;
     }
 
     WorldFile& file_;
@@ -73,9 +78,10 @@ private:
     Records records_, all_records_;
     std::vector<MaterialText> added_;
     std::optional<WorldClock> clock_;
+    const WorldSource* source_ = nullptr;  ///< If it is unwritten.
     std::uint64_t flushes_asked_ = 0, flushes_tried_ = 0;
     std::exception_ptr failure_;
-    bool stopping_ = false;
+    bool is_writing_ = false, stopping_ = false;
     Stopwatch gathering_;  ///< Since there was last nothing to write.
     std::optional<Service> service_;
 };

@@ -72,15 +72,13 @@ std::function<RecipeChange(Recipe)> World::rebaser() const {
 
 void World::change_recipe(RecipeChange change) {
     cancel_planning();
-    save();
     if (change.revision != chunks_.revision()) change = rebaser()(std::move(change.recipe));
     Recipe recipe = with_materials(std::move(change.recipe), added_);
-    file_.write({std::move(change.chunks)}, recipe.materials, &recipe.source);
     changes_ = std::move(change.changes);
     changes_revision_ = change.revision;
     lighting_.clear();
     chunks_.clear();
-    recipe_ = std::move(recipe);
+    saver_.put_recipe(recipe_.source, change.chunks, [&] { std::swap(recipe_, recipe); });
     fingerprint_ = fingerprint_of(recipe_.source);
     local_.forget_history("the recipe has changed since");
     simulation_.forget_washed();

@@ -74,8 +74,9 @@ public:
     [[nodiscard]] std::function<RecipeChange(Recipe)> rebaser() const;
     /// Ends the polled edits that the workers are planning, which then fail.
     void cancel_planning() { local_.cancel_planning(); }
-    /// Gives the world other terrain, and forgets the history. Whole or not at all. It rebases
-    /// again if an edit has come between. No other thread may be using the world.
+    /// Gives the world other terrain, and forgets the history. Whole or not at all, and it is
+    /// saved as an edit is. It rebases again if an edit has come between. No other thread may be
+    /// using the world.
     void change_recipe(RecipeChange change);
     void change_recipe(Recipe recipe) { change_recipe(rebaser()(std::move(recipe))); }
 
