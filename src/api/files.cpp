@@ -118,10 +118,8 @@ karst_status karst_map(karst_world* world, const std::int32_t box[6], std::int32
                        karst_image* image, karst_error* error) {
     return guarded(error, [&] {
         within(scale, 1, 4096, "scale");
-        give_image(world, image, [&](const World& source) {
-            return scale == 1 ? draw_map(source, box_from(box))
-                              : draw_overview(source, box_from(box), scale);
-        });
+        give_image(world, image,
+                   [&](const World& source) { return draw_map(source, box_from(box), scale); });
     });
 }
 

@@ -60,9 +60,7 @@ void map_command(const Options& options) {
     world->catch_up(part);
     const int thinnest =
         std::min({2, 0, 1}, [&](int a, int b) { return part.size(a) < part.size(b); });
-    Image map = options.slice ? draw_slice(*world, part, thinnest)
-                : scale == 1  ? draw_map(*world, part)
-                              : draw_overview(*world, part, scale);
+    Image map = options.slice ? draw_slice(*world, part, thinnest) : draw_map(*world, part, scale);
     if (options.grid) draw_grid(map, part.min, scale);
     std::vector<LegendEntry> legend;
     for (const Biome& biome : biomes) legend.push_back({biome.name, biome.color});

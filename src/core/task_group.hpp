@@ -3,6 +3,7 @@
 #include <future>
 #include <shared_mutex>
 
+#include "core/checkpoint.hpp"
 #include "core/thread_pool.hpp"
 
 namespace karst {
@@ -32,6 +33,34 @@ public:
         return result;
     }
 
+    /// The same for work that may be given up at a checkpoint and called again, and so soon stops
+    /// once it is cancelled. It takes turns with other jobs, unless it is urgent: that stays first.
+    template <class Work>
+    auto start_restartable(const char* name, Priority priority, Work work) {
+        using Result = decltype(work());
+        const auto promise = std::make_shared<std::promise<Result>>();
+        auto result = promise->get_future();
+        auto attempt = [promise, own = std::move(work)]() mutable {
+            try {
+                if constexpr (std::is_void_v<Result>) {
+                    own();
+                    promise->set_value();
+                } else {
+                    promise->set_value(own());
+                }
+            } catch (const GivenUp&) {
+                throw;
+            } catch (...) {
+                promise->set_exception(std::current_exception());
+            }
+        };
+        submit_attempt(
+            jobs_,
+            std::make_shared<Restartable>(Restartable{name, priority, shared_, std::move(attempt)}),
+            false);
+        return result;
+    }
+
     /// Tasks that have not started never do, and the others are waited for. New ones may follow.
     void cancel() {
         const std::shared_ptr<Shared> old = shared_;
@@ -49,6 +78,16 @@ private:
         std::atomic<bool> cancelled = false;
         std::function<void()> on_done;
     };
+    struct Restartable {
+        const char* name;
+        Priority priority;
+        std::shared_ptr<Shared> shared;
+        std::function<void()> work;
+        Attempts attempts;
+    };
+
+    static void submit_attempt(ThreadPool& jobs, const std::shared_ptr<Restartable>& task,
+                               bool goes_first);
 
     ThreadPool& jobs_;
     std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();

@@ -80,10 +80,12 @@ void ThreadPool::stop() {
     while (run_next_job(false)) continue;
 }
 
-void ThreadPool::submit(const char* name, Priority priority, std::function<void()> job) {
+void ThreadPool::submit(const char* name, Priority priority, std::function<void()> job,
+                        bool goes_first) {
     {
         const auto lock = eager_lock(mutex_);
-        queues_[static_cast<std::size_t>(priority)].push_back({name, std::move(job)});
+        std::deque<Job>& queue = queues_[static_cast<std::size_t>(priority)];
+        queue.insert(goes_first ? queue.begin() : queue.end(), {name, std::move(job)});
     }
     if (priority == Priority::urgent || !is_holding_wakes_) wake_.notify_one();
 }
@@ -135,7 +137,14 @@ void ThreadPool::run_slice(double seconds) {
     if (is_cooperative()) help(seconds - slice.seconds());
 }
 
+double ThreadPool::turn() const {
+    constexpr double lone_workers_turn = 0.01;
+    if (is_cooperative()) return slice_end_ - age_.seconds();
+    return workers_.size() == 1 ? lone_workers_turn : HUGE_VAL;
+}
+
 void ThreadPool::help(double seconds) {
+    if (is_cooperative()) slice_end_ = age_.seconds() + seconds;
     for (const Stopwatch spent; run_next_job(false) && spent.seconds() < seconds;) continue;
 }
 

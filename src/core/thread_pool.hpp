@@ -49,8 +49,14 @@ public:
     /// How many jobs may run at once; 1 at least.
     [[nodiscard]] int threads() const { return std::max(static_cast<int>(workers_.size()), 1); }
 
-    /// `name` is that of its profiler zone. `job` must not throw.
-    void submit(const char* name, Priority priority, std::function<void()> job);
+    /// For a job to ask: the seconds after which it should give way, if it can. That is at the end
+    /// of a slice, soon on a lone worker, and never among several.
+    [[nodiscard]] double turn() const;
+
+    /// `name` is that of its profiler zone. `job` must not throw. It comes after the others of
+    /// its priority, or with `goes_first` before them.
+    void submit(const char* name, Priority priority, std::function<void()> job,
+                bool goes_first = false);
 
     /// A parallel for: runs `work(0)` to `work(count - 1)` and waits for them. The caller takes the
     /// place of one worker. After an exception no more items start, and the first is thrown here.
@@ -95,7 +101,10 @@ private:
     bool stopping_ = false;
     std::atomic<bool> is_holding_wakes_ = false;
     std::vector<std::thread> workers_;
-    std::vector<Service*> services_;  ///< Of a cooperative pool.
+    // Of a cooperative pool.
+    std::vector<Service*> services_;
+    Stopwatch age_;
+    double slice_end_ = 0;  ///< By that clock.
 };
 
 /// A loop that waits on a disk or a socket, and so must not take a worker or wait for one. The pool

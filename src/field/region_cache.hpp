@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <list>
@@ -6,6 +7,9 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <utility>
+
+#include "core/checkpoint.hpp"
 
 namespace karst {
 
@@ -24,14 +28,16 @@ struct RegionKey {
 template <class Region>
 class RegionCache {
 public:
+    /// One that gives up at a checkpoint is called again later, with what it has left unfinished.
+    using Make = std::function<Region(RegionKey, Unfinished&)>;
+
     /// `budget` bounds the sum of the regions' `bytes()`, less those that callers still hold.
-    explicit RegionCache(std::size_t budget, std::function<Region(RegionKey)> make = {})
+    explicit RegionCache(std::size_t budget, Make make = {})
         : budget_(budget), make_(std::move(make)) {}
 
     [[nodiscard]] std::shared_ptr<const Region> at(RegionKey key) const { return at(key, make_); }
     /// For an owner that cannot say how to make a region until it asks for one.
-    [[nodiscard]] std::shared_ptr<const Region> at(
-        RegionKey key, const std::function<Region(RegionKey)>& make) const {
+    [[nodiscard]] std::shared_ptr<const Region> at(RegionKey key, const Make& make) const {
         std::unique_lock lock(mutex_);
         const auto [found, is_new] = places_.try_emplace(key);
         if (is_new) found->second = order_.insert(order_.begin(), std::make_shared<Slot>(key));
@@ -40,6 +46,7 @@ public:
         if (!slot->region) {
             lock.unlock();
             fill(*slot, make);
+            checkpoint();
         }
         return {slot, slot->region.get()};
     }
@@ -60,10 +67,33 @@ private:
     };
     using Order = std::list<std::shared_ptr<Slot>>;
 
-    void fill(Slot& slot, const std::function<Region(RegionKey)>& make) const {
+    /// More than there are kinds of job to take turns. Older ones belong to requests that were
+    /// dropped, and the budget does not count them.
+    static constexpr std::size_t most_unfinished = 6;
+
+    Unfinished take_unfinished(RegionKey key) const {
+        const std::lock_guard lock(mutex_);
+        const auto found =
+            std::ranges::find(unfinished_, key, &std::pair<RegionKey, Unfinished>::first);
+        if (found == unfinished_.end()) return {};
+        Unfinished taken = std::move(found->second);
+        unfinished_.erase(found);
+        return taken;
+    }
+
+    void fill(Slot& slot, const Make& make) const {
         const std::lock_guard making(slot.making);
         if (slot.region) return;
-        auto region = std::make_unique<const Region>(make(slot.key));
+        Unfinished unfinished = take_unfinished(slot.key);
+        std::unique_ptr<const Region> region;
+        try {
+            region = std::make_unique<const Region>(make(slot.key, unfinished));
+        } catch (const GivenUp&) {
+            const std::lock_guard lock(mutex_);
+            unfinished_.emplace_front(slot.key, std::move(unfinished));
+            if (unfinished_.size() > most_unfinished) unfinished_.pop_back();
+            throw;
+        }
         const std::lock_guard lock(mutex_);
         slot.region = std::move(region);
         if (slot.is_listed) bytes_ += slot.region->bytes();
@@ -76,10 +106,11 @@ private:
     }
 
     std::size_t budget_;
-    std::function<Region(RegionKey)> make_;
+    Make make_;
     mutable std::mutex mutex_;  ///< Never held while a region is made.
     mutable Order order_;       ///< The latest used is first.
     mutable std::map<RegionKey, typename Order::iterator> places_;
+    mutable std::list<std::pair<RegionKey, Unfinished>> unfinished_;  ///< The latest is first.
     mutable std::size_t bytes_ = 0;
 };
 

@@ -76,11 +76,12 @@ const Image* Chart::tile_of(const VoxelBox& box, int step, std::optional<std::in
         tiles_.try_emplace({box.min.x, box.min.z, step, cut.value_or(surface)});
     Tile& tile = entry->second;
     if (is_new)
-        tile.drawing = tasks_.start("map", Priority::urgent, [&world = world_, box, step, cut] {
-            return cut         ? draw_cutaway(world, box, *cut)
-                   : step == 1 ? draw_map(world, box)
-                               : draw_overview(world, box, step);
-        });
+        tile.drawing = tasks_.start_restartable(
+            "map", Priority::urgent,
+            [&world = world_, box, step, cut, unfinished = Unfinished()]() mutable {
+                return cut ? draw_cutaway(world, box, *cut)
+                           : draw_map(world, box, step, unfinished);
+            });
     return tile.drawing.valid() ? nullptr : &tile.picture;
 }
 

@@ -26,11 +26,7 @@ double pulse_seconds(double metres) { return 0.1 * std::pow(std::max(metres, 1.0
 
 void Hunt::search(Vec3 centre) {
     if (is_ready(search_)) {
-        if (auto found = search_.get()) {
-            near_ = *std::move(found);
-        } else {
-            searched_at_.reset();
-        }
+        near_ = search_.get();
         std::erase_if(near_, [&](const Treasure& t) {
             return world_.simulation().finds().contains(t.voxel);
         });
@@ -39,18 +35,11 @@ void Hunt::search(Vec3 centre) {
         (searched_at_ && glm::distance(*searched_at_, centre) < search_step))
         return;
     searched_at_ = centre;
-    search_ = tasks_.start("find treasure", Priority::normal, [this, centre] {
-        // A lone worker, or the frame itself, has other things to do, and the map keeps what is
-        // found.
-        constexpr double longest_turn = 0.003;
-        std::optional<Stopwatch> turn;
-        bool has_stopped = false;
-        const auto stops = [&] {
-            if (world_.jobs().threads() > 1) return tasks_.is_cancelled();
-            return has_stopped = (turn ? *turn : turn.emplace()).seconds() > longest_turn;
-        };
-        std::vector<Treasure> found = map_.within(centre, detector_range + search_step, stops);
-        return has_stopped ? std::nullopt : std::optional(std::move(found));
+    search_ = tasks_.start_restartable("find treasure", Priority::normal, [this, centre] {
+        // The workers that help with the search are not within its attempt.
+        return map_.within(centre, detector_range + search_step, [this] {
+            if (tasks_.is_cancelled()) throw GivenUp();
+        });
     });
 }
 

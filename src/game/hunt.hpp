@@ -39,8 +39,7 @@ private:
     TreasureMap map_;
     std::vector<Treasure> near_, just_found_;
     std::optional<Vec3> searched_at_;
-    std::future<std::optional<std::vector<Treasure>>>
-        search_;  ///< Unset if it is to be gone on with.
+    std::future<std::vector<Treasure>> search_;
     std::optional<double> distance_;
     double since_pulse_ = 1e9, since_grab_ = 1e9;
     TaskGroup tasks_;

@@ -8,12 +8,13 @@ Drainage::Drainage(DrainageSettings settings, std::size_t budget)
     : settings_(std::move(settings)),
       warp_(settings_.seed, settings_.spacing),
       valleys_(settings_, warp_),
-      massifs_(budget / 3 * 2,
-               [this](RegionKey key) {
-                   const ProfileZone zone("erode a massif");
-                   return Massif(settings_, warp_, valleys_, {key.x, key.z}, key.level);
-               }),
-      tiles_(budget / 3, [this](RegionKey key) { return make_tile(key); }) {}
+      massifs_(
+          budget / 3 * 2,
+          [this](RegionKey key, Unfinished& unfinished) {
+              const ProfileZone zone("erode a massif");
+              return make_massif(settings_, warp_, valleys_, {key.x, key.z}, key.level, unfinished);
+          }),
+      tiles_(budget / 3, std::bind_front(&Drainage::make_tile, this)) {}
 
 std::vector<double> Drainage::guess_heights(std::span<const double> x,
                                             std::span<const double> z) const {
@@ -32,17 +33,7 @@ std::vector<double> Drainage::guess_heights(std::span<const double> x,
     return heights;
 }
 
-LandTile Drainage::make_tile(RegionKey key) const {
-    const ProfileZone zone("draw a tile of land");
-    LandTile tile(key, step_of(key.level));
-    // Near levels share the finest massifs, so that brooks are where they will be found. The rivers
-    // and lakes of the main valleys are the same at every level.
-    const int cells = massif_cells >> std::max(key.level - 1, 0);
-    if (cells < 16) {
-        tile.fill(std::bind_front(&Drainage::guess_heights, this));
-        tile.finish();
-        return tile;
-    }
+std::vector<Drainage::Patch> Drainage::patches_round(const LandTile& tile, int cells) const {
     // The warp never folds, so what lies within the tile's outline lies within that outline's
     // image.
     const auto [low, high] = tile.surroundings();
@@ -62,17 +53,43 @@ LandTile Drainage::make_tile(RegionKey key) const {
     }
     const glm::ivec2 first(glm::floor(least / (1.0 * cells))),
         last(glm::floor(most / (1.0 * cells)));
+    std::vector<Patch> patches;
     for (int z = first.y; z <= last.y; ++z) {
         for (int x = first.x; x <= last.x; ++x) {
             const auto within = [&](glm::dvec2 node) {
                 return glm::ivec2(
                     glm::clamp(node - glm::dvec2(x, z) * (1.0 * cells), 0.0, 1.0 * cells));
             };
-            tile.draw(*massifs_.at({x, z, cells}), within(least), within(most));
+            patches.push_back({{x, z, cells}, within(least), within(most)});
+        }
+    }
+    return patches;
+}
+
+LandTile Drainage::make_tile(RegionKey key, Unfinished& unfinished) const {
+    const ProfileZone zone("draw a tile of land");
+    struct Drawing {
+        Drawing(RegionKey its_key, double step) : tile(its_key, step) {}
+
+        LandTile tile;
+        std::size_t drawn = 0;  ///< Of its patches.
+    };
+    auto& [tile, drawn] = unfinished.state<Drawing>(key, step_of(key.level));
+    // Near levels share the finest massifs, so that brooks are where they will be found. The rivers
+    // and lakes of the main valleys are the same at every level.
+    const int cells = massif_cells >> std::max(key.level - 1, 0);
+    if (cells < 16) {
+        tile.fill(std::bind_front(&Drainage::guess_heights, this));
+    } else {
+        for (const std::vector<Patch> patches = patches_round(tile, cells); drawn < patches.size();
+             checkpoint()) {
+            const Patch& patch = patches[drawn];
+            tile.draw(*massifs_.at(patch.massif), patch.first, patch.end);
+            ++drawn;
         }
     }
     tile.finish();
-    return tile;
+    return std::move(tile);
 }
 
 }  // namespace karst

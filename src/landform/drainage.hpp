@@ -31,7 +31,13 @@ public:
     [[nodiscard]] std::size_t bytes() const { return massifs_.bytes() + tiles_.bytes(); }
 
 private:
-    [[nodiscard]] LandTile make_tile(RegionKey key) const;
+    [[nodiscard]] LandTile make_tile(RegionKey key, Unfinished& unfinished) const;
+    /// The cells of a massif, from `first` up to but not including `end`, that lie round a tile.
+    struct Patch {
+        RegionKey massif;
+        glm::ivec2 first, end;
+    };
+    [[nodiscard]] std::vector<Patch> patches_round(const LandTile& tile, int cells) const;
     /// For tiles that span too many massifs to erode them all: a guess at their mean height.
     [[nodiscard]] std::vector<double> guess_heights(std::span<const double> x,
                                                     std::span<const double> z) const;

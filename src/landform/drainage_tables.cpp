@@ -3,7 +3,8 @@
 namespace karst {
 namespace {
 
-/// Finds the tiles of one level, and holds the latest, since points mostly come close together.
+/// Finds the tiles of one level, and holds up to four that meet, since points mostly come close
+/// together.
 class TileReader {
 public:
     TileReader(const Drainage& drainage, int level)
@@ -12,12 +13,17 @@ public:
     /// Moves to a place in metres, and returns it in steps from its tile's corner.
     glm::dvec2 move_to(double x, double z) {
         const glm::dvec2 place = in_steps(x, z);
-        if (const glm::dvec2 local = place - corner_; tile_ && std::min(local.x, local.y) >= 0 &&
+        if (const glm::dvec2 local = place - corner_; tile_ != nullptr &&
+                                                      std::min(local.x, local.y) >= 0 &&
                                                       std::max(local.x, local.y) < LandTile::cells)
             return local;
         const glm::dvec2 key = glm::floor(place / (1.0 * LandTile::cells));
-        tile_ = drainage_.tile(
-            {static_cast<std::int32_t>(key.x), static_cast<std::int32_t>(key.y), level_});
+        const RegionKey wanted{static_cast<std::int32_t>(key.x), static_cast<std::int32_t>(key.y),
+                               level_};
+        auto& [held_key, held] = held_[(wanted.x & 1) + 2 * (wanted.z & 1)];
+        if (!held || held_key != wanted) held = drainage_.tile(wanted);
+        held_key = wanted;
+        tile_ = held.get();
         corner_ = key * (1.0 * LandTile::cells);
         return place - corner_;
     }
@@ -68,7 +74,8 @@ private:
     const Drainage& drainage_;
     int level_;
     double step_;
-    std::shared_ptr<const LandTile> tile_;
+    std::array<std::pair<RegionKey, std::shared_ptr<const LandTile>>, 4> held_;
+    const LandTile* tile_ = nullptr;
     glm::dvec2 corner_{};
 };
 
@@ -216,7 +223,7 @@ public:
     void sample(const std::array<Operand, 3>& at, double* out, int count) const override {
         if (!drainage_) return void(std::fill_n(out, count, value_of(CavePoint({}))));
         TileReader reader(*drainage_, 0);
-        std::vector<CaveLeg> near;  // Copies, as the reader lets go of each tile that it leaves.
+        std::vector<CaveLeg> near;  // Copies, as the reader lets go of tiles that it has left.
         for (int first = 0; first < count; first += op_batch) {
             // A row or a column of voxels meets few legs, and mostly none.
             std::array<Interval, 3> box{};

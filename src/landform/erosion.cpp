@@ -281,24 +281,40 @@ void smooth_channels(LandGrid& grid, double least_area) {
     }
 }
 
+/// The multigrid between checkpoints.
+struct Erosion {
+    Erosion(const DrainageSettings& settings, const LatticeWarp& warp, glm::ivec2 massif,
+            const Rim& rim, Columns& columns)
+        : maker(settings, warp, massif, rim, columns) {
+        for (int corner = 0; corner < 4; ++corner)
+            grid.nodes.push_back(maker.at(corner % 2 * massif_cells, corner / 2 * massif_cells));
+    }
+
+    NodeMaker maker;
+    LandGrid grid{1};
+    std::unique_ptr<Eroder> eroder;  ///< Of that grid.
+    int rounds = 0;                  ///< That it has yet to be relaxed.
+};
+
 }  // namespace
 
 LandGrid erode(const DrainageSettings& settings, const LatticeWarp& warp, glm::ivec2 massif,
-               const Rim& rim, int cells, Columns& columns) {
-    const NodeMaker maker(settings, warp, massif, rim, columns);
-    LandGrid grid{1};
-    for (int corner = 0; corner < 4; ++corner)
-        grid.nodes.push_back(maker.at(corner % 2 * massif_cells, corner / 2 * massif_cells));
-    while (grid.cells < cells) {
-        grid = refined(grid, maker);
-        Eroder eroder(grid, settings);
-        for (int rounds = grid.cells <= 32 ? 8 : grid.cells == 64 ? 5 : 3; rounds > 0; --rounds)
-            eroder.relax(grid.cells <= 4 ? 1 : 0.6F);
-        eroder.store();
+               const Rim& rim, int cells, Columns& columns, Unfinished& unfinished) {
+    auto& [maker, grid, eroder, rounds] =
+        unfinished.state<Erosion>(settings, warp, massif, rim, columns);
+    for (; rounds > 0 || grid.cells < cells; checkpoint()) {
+        if (rounds == 0) {
+            grid = refined(grid, maker);
+            eroder = std::make_unique<Eroder>(grid, settings);
+            rounds = grid.cells <= 32 ? 8 : grid.cells == 64 ? 5 : 3;
+        } else {
+            eroder->relax(grid.cells <= 4 ? 1 : 0.6F);
+            if (--rounds == 0) eroder->store();
+        }
     }
     const double cell = 1.0 * settings.spacing / cells;
     smooth_channels(grid, 6 * cell * cell);
-    return grid;
+    return std::move(grid);
 }
 
 }  // namespace karst

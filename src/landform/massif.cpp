@@ -21,25 +21,62 @@ bool is_split_from(const LandGrid& grid, int a) {
     return grid.joins(a, d) || (!grid.joins(b, c) && tilt(a, d) < tilt(b, c));
 }
 
+void take_land(const LandGrid& grid, Massif& massif) {
+    massif.cells = grid.cells;
+    massif.origin = glm::floor(grid.nodes[0].position);
+    massif.vertices.reserve(grid.nodes.size());
+    massif.splits.resize(grid.nodes.size());
+    for (int i = 0; const LandNode& node : grid.nodes) {
+        // Streams run a little below their nodes, between banks.
+        constexpr float incision = 0.8F;
+        massif.vertices.push_back({node.position - massif.origin,
+                                   {node.height + incision, wetness_of(node.area), node.rise,
+                                    std::max(node.distance, 0.F)}});
+        if (i % grid.side() < grid.cells && i / grid.side() < grid.cells)
+            massif.splits[i] = is_split_from(grid, i);
+        ++i;
+    }
+}
+
+/// A massif between checkpoints.
+struct Shaping {
+    Shaping(const DrainageSettings& settings, const Valleys& valleys, glm::ivec2 place)
+        : columns(settings.tape), random(random_at(settings.seed, {place.x, 4, place.y})) {
+        for (int side = 0; side < 4; ++side)
+            rim[side] = valleys.valley(place + glm::ivec2(side == 3 ? 1 : 0, side == 1 ? 1 : 0),
+                                       side / 2, columns);
+    }
+
+    Columns columns;
+    Random random;
+    Rim rim;
+    Unfinished erosion;
+    LandGrid grid;  ///< It has no cells until it is eroded.
+    std::optional<Conduits> routed;
+};
+
 }  // namespace
 
-Massif::Massif(const DrainageSettings& settings, const LatticeWarp& warp, const Valleys& valleys,
-               glm::ivec2 place, int its_cells)
-    : cells(its_cells) {
-    Columns columns(settings.tape);
-    const auto rim = std::make_unique<Rim>();  // Some threads have little stack.
-    for (int side = 0; side < 4; ++side)
-        (*rim)[side] = valleys.valley(place + glm::ivec2(side == 3 ? 1 : 0, side == 1 ? 1 : 0),
-                                      side / 2, columns);
-    LandGrid grid = erode(settings, warp, place, *rim, cells, columns);
-
-    Random random = random_at(settings.seed, {place.x, 4, place.y});
-    lay_water(grid, settings, random.next());
-    Conduits routed = route_water(grid, settings, random.next(), columns);
+Massif make_massif(const DrainageSettings& settings, const LatticeWarp& warp,
+                   const Valleys& valleys, glm::ivec2 place, int cells, Unfinished& unfinished) {
+    auto& made = unfinished.state<Shaping>(settings, valleys, place);
+    LandGrid& grid = made.grid;
+    if (grid.cells == 0) {
+        grid = erode(settings, warp, place, made.rim, cells, made.columns, made.erosion);
+        made.erosion = {};
+        lay_water(grid, settings, made.random.next());
+        checkpoint();
+    }
+    if (!made.routed) {
+        made.routed = route_water(grid, settings, made.random.next(), made.columns);
+        checkpoint();
+    }
+    Conduits& routed = made.routed.value();
     measure_from_streams(grid, settings);
-    reaches = trace_reaches(grid, *rim, settings, random.next());
+    Massif massif{.reaches = trace_reaches(grid, made.rim, settings, made.random.next())};
+    massif.reaches.insert(massif.reaches.end(), routed.reaches.begin(), routed.reaches.end());
+    massif.reaches.shrink_to_fit();
 
-    reaches.insert(reaches.end(), routed.reaches.begin(), routed.reaches.end());
     const auto land = [&](glm::dvec2 point) {
         warp.to_lattice({&point, 1});
         const glm::ivec2 node(glm::floor(
@@ -48,23 +85,11 @@ Massif::Massif(const DrainageSettings& settings, const LatticeWarp& warp, const 
                    ? -largest_value
                    : lowest_near(grid, node.y * grid.side() + node.x, settings.beds);
     };
-    legs = sweep_passages(routed, land, random.next());
-    conduits = std::move(routed.points);
-
-    origin = glm::floor(grid.nodes[0].position);
-    vertices.reserve(grid.nodes.size());
-    splits.resize(grid.nodes.size());
-    for (int i = 0; const LandNode& node : grid.nodes) {
-        // Streams run a little below their nodes, between banks.
-        constexpr float incision = 0.8F;
-        vertices.push_back({node.position - origin,
-                            {node.height + incision, wetness_of(node.area), node.rise,
-                             std::max(node.distance, 0.F)}});
-        if (i % grid.side() < cells && i / grid.side() < cells) splits[i] = is_split_from(grid, i);
-        ++i;
-    }
-    reaches.shrink_to_fit();
-    legs.shrink_to_fit();
+    massif.legs = sweep_passages(routed, land, made.random.next());
+    massif.legs.shrink_to_fit();
+    massif.conduits = std::move(routed.points);
+    take_land(grid, massif);
+    return massif;
 }
 
 }  // namespace karst

@@ -16,16 +16,12 @@ struct Massif {
         LandSample sample;
     };
 
-    /// `warp` and `valleys` are those of the settings. `its_cells` is as for `erode`.
-    Massif(const DrainageSettings& settings, const LatticeWarp& warp, const Valleys& valleys,
-           glm::ivec2 place, int its_cells);
-
     [[nodiscard]] std::size_t bytes() const {
         return std::span(vertices).size_bytes() + std::span(reaches).size_bytes() +
                std::span(legs).size_bytes() + std::span(conduits).size_bytes() + splits.size() / 8;
     }
 
-    int cells;
+    int cells = 0;
     glm::dvec2 origin{};
     std::vector<Vertex> vertices;  ///< As a LandGrid's nodes.
     /// For the cell after each vertex, whether its triangles meet along the diagonal from that one.
@@ -34,5 +30,10 @@ struct Massif {
     std::vector<ConduitPoint> conduits;
     std::vector<CaveLeg> legs;
 };
+
+/// `warp` and `valleys` are those of the settings. `cells` and `unfinished` are as for `erode`.
+[[nodiscard]] Massif make_massif(const DrainageSettings& settings, const LatticeWarp& warp,
+                                 const Valleys& valleys, glm::ivec2 place, int cells,
+                                 Unfinished& unfinished);
 
 }  // namespace karst

@@ -44,7 +44,7 @@ std::vector<glm::vec2> sample_uplift(const DrainageSettings& settings, Columns& 
 Valleys::Valleys(const DrainageSettings& settings, const LatticeWarp& warp)
     : settings_(settings),
       warp_(warp),
-      junctions_(1 << 20, [this](RegionKey key) { return find_junctions(key); }) {}
+      junctions_(1 << 20, [this](RegionKey key, Unfinished&) { return find_junctions(key); }) {}
 
 Valleys::Junctions Valleys::find_junctions(RegionKey key) const {
     constexpr int margin = most_counted + 1, side = Junctions::side + 2 * margin;

@@ -106,9 +106,14 @@ void EditSummary::add_boxes(ChunkPos pos, LodNode lod_node, std::vector<LodBox>&
 
 EditSummaryMap EditSummaries::within(const ChunkBox& chunks) {
     EditSummaryMap found;
-    for (const ChunkPos pos : world_.chunks().edited(chunks)) {
-        std::unique_lock lock(mutex_);
-        if (known_.size() == most_known) known_.erase(known_.begin());
+    const std::vector<ChunkPos> edited = world_.chunks().edited(chunks);
+    std::unique_lock lock(mutex_);
+    // Those within the box stay, so that the attempt after a checkpoint finds them.
+    for (auto next = known_.begin(); known_.size() > most_known && next != known_.end();)
+        next = chunks.meets({next->first, next->first}) ? std::next(next) : known_.erase(next);
+    lock.unlock();
+    for (const ChunkPos pos : edited) {
+        lock.lock();
         auto& entry = known_[pos];
         if (!entry) entry = std::make_shared<std::shared_ptr<const EditSummary>>();
         const auto position = entry;
@@ -118,8 +123,10 @@ EditSummaryMap EditSummaries::within(const ChunkBox& chunks) {
                 *world_.chunks().untouched(pos), *world_.chunk(pos), world_.materials());
             lock.lock();
             *position = std::move(summary);
+            checkpoint();
         }
         found[pos] = *position;
+        lock.unlock();
     }
     return found;
 }

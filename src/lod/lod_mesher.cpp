@@ -142,6 +142,7 @@ void LodMesher::add_surface(LodNode lod_node, TerrainSampler& sampler, LodMesh& 
             vertex.side.a = 0;
         mesh.vertices.push_back(vertex);
     }
+    mesh.indices.reserve(surface.indices.size() + caps.indices.size());
     mesh.indices.assign(surface.indices.begin(), surface.indices.end());
     mesh.indices.insert(mesh.indices.end(), caps.indices.begin(), caps.indices.end());
     mesh.ends[0] = static_cast<std::uint32_t>(surface.indices.size());
@@ -150,20 +151,24 @@ void LodMesher::add_surface(LodNode lod_node, TerrainSampler& sampler, LodMesh& 
 }
 
 LodView LodMesher::mesh(LodNode lod_node, const EditSummaryMap& edit_summaries) {
-    std::unique_ptr<LevelSamplers>& level = levels_[lod_node.level];
-    if (!level) level = std::make_unique<LevelSamplers>(recipe_, lod_node.level);
-    const Coverage coverage = level->ground.sample(lod_node, densities_);
+    if (!samplers_ || samplers_->level != lod_node.level)
+        samplers_ = std::make_unique<LevelSamplers>(recipe_, lod_node.level);
+    std::unique_ptr<LodPrefabs>& prefabs = prefabs_[lod_node.level];
+    if (!prefabs) prefabs = std::make_unique<LodPrefabs>(recipe_, lod_node.level);
+    // What has checkpoints comes before the work that they would waste.
+    const std::vector<SitePlanRef> sites = prefabs->sites_round(lod_node);
+    const Coverage coverage = samplers_->ground.sample(lod_node, densities_);
     dig(lod_node, edit_summaries);
 
     LodMesh mesh;
     // Solid rock shows only beside chunks, where it closes their caves.
     if (coverage == Coverage::some ||
         (coverage == Coverage::all && (lod_node.level == 1 || !edit_summaries.empty())))
-        add_surface(lod_node, level->sampler, mesh);
+        add_surface(lod_node, samplers_->sampler, mesh);
     if (coverage == Coverage::some)
-        level->prefabs.add_boxes(lod_node, level->sampler, edit_summaries, mesh.boxes);
+        prefabs->add_boxes(lod_node, samplers_->sampler, sites, edit_summaries, mesh.boxes);
     thin_out(mesh.boxes, most_prefab_boxes);
-    level->prefabs.add_buildings(lod_node, edit_summaries, mesh.boxes);
+    prefabs->add_buildings(lod_node, edit_summaries, mesh.boxes);
     // A place may hang in the air, far from any ground.
     bool has_detail =
         coverage == Coverage::some || !mesh.boxes.empty() ||

@@ -22,14 +22,14 @@ public:
 
 private:
     struct LevelSamplers {
-        LevelSamplers(const Recipe& recipe, int level)
-            : ground(recipe, level),
-              sampler(recipe, ground.tape(), LodNode{level}.step()),
-              prefabs(recipe, level) {}
+        LevelSamplers(const Recipe& recipe, int its_level)
+            : level(its_level),
+              ground(recipe, level),
+              sampler(recipe, ground.tape(), LodNode{level}.step()) {}
 
+        int level;
         CoarseGround ground;
         TerrainSampler sampler;
-        LodPrefabs prefabs;
     };
 
     void dig(LodNode lod_node, const EditSummaryMap& edit_summaries);
@@ -38,7 +38,9 @@ private:
     void add_surface(LodNode lod_node, TerrainSampler& sampler, LodMesh& mesh);
 
     const Recipe& recipe_;
-    std::array<std::unique_ptr<LevelSamplers>, LodNode::max_level + 1> levels_;
+    /// Of the latest level alone, since their working memory comes to megabytes.
+    std::unique_ptr<LevelSamplers> samplers_;
+    std::array<std::unique_ptr<LodPrefabs>, LodNode::max_level + 1> prefabs_;
     ChunkDensities densities_{};
     std::vector<Density> grid_;
     MarchingCubes cubes_;

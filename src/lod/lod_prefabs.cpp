@@ -103,6 +103,12 @@ LodPrefabs::LodPrefabs(const Recipe& recipe, int level) : recipe_(recipe) {
     }
 }
 
+std::vector<SitePlanRef> LodPrefabs::sites_round(LodNode lod_node) const {
+    if (lod_node.level > LodMesh::last_with_prefabs) return {};
+    return sites_near(recipe_, lod_node.voxels().grown(Scatter::reach_of(Prefab::max_side / 2.0) +
+                                                       clearing_reach));
+}
+
 void LodPrefabs::add_buildings(LodNode lod_node, const EditSummaryMap& edit_summaries,
                                std::vector<LodBox>& boxes) const {
     if (lod_node.level > LodMesh::last_with_prefabs) return;
@@ -115,12 +121,8 @@ void LodPrefabs::add_buildings(LodNode lod_node, const EditSummaryMap& edit_summ
 }
 
 void LodPrefabs::add_boxes(LodNode lod_node, TerrainSampler& sampler,
+                           const std::vector<SitePlanRef>& sites,
                            const EditSummaryMap& edit_summaries, std::vector<LodBox>& boxes) const {
-    if (lod_node.level > LodMesh::last_with_prefabs) return;
-    const std::vector<SitePlanRef> sites = sites_near(
-        recipe_,
-        lod_node.voxels().grown(Scatter::reach_of(Prefab::max_side / 2.0) + clearing_reach));
-
     for (const Scatter& scatter : recipe_.scatters) {
         if (std::ranges::none_of(scatter.prefabs,
                                  [&](const auto& prefab) { return tiers_.contains(prefab.get()); }))

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "lod/edit_summary.hpp"
+#include "terrain/site_planner.hpp"
 #include "terrain/terrain_sampler.hpp"
 
 namespace karst {
@@ -13,9 +14,11 @@ public:
     /// For LOD nodes of one level. `recipe` must outlive this.
     LodPrefabs(const Recipe& recipe, int level);
 
-    /// `sampler` is for that level.
-    void add_boxes(LodNode lod_node, TerrainSampler& sampler, const EditSummaryMap& edit_summaries,
-                   std::vector<LodBox>& boxes) const;
+    /// Those that may clear a node's prefabs away.
+    [[nodiscard]] std::vector<SitePlanRef> sites_round(LodNode lod_node) const;
+    /// `sampler` is for that level, and `sites` are those round the node.
+    void add_boxes(LodNode lod_node, TerrainSampler& sampler, const std::vector<SitePlanRef>& sites,
+                   const EditSummaryMap& edit_summaries, std::vector<LodBox>& boxes) const;
 
     void add_buildings(LodNode lod_node, const EditSummaryMap& edit_summaries,
                        std::vector<LodBox>& boxes) const;

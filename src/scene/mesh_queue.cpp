@@ -28,7 +28,9 @@ void MeshQueue::drain() {
     ordinary_.requests.clear();
     lod_requests_.clear();
     unfinished_lod_.reset();
+    is_draining_ = true;
     world_.jobs().wait(lock, idle_, [this] { return workers_ == 0; });
+    is_draining_ = false;
     urgent_ = ordinary_ = {};
     arrived_.clear();
     outstanding_ = 0;
@@ -43,13 +45,8 @@ std::optional<MeshResult> MeshQueue::mesh(const MeshRequest& request, Patience p
     const ProfileZone zone("mesh chunk");
     const ChunkPos pos = request.pos;
     const auto& revision = request.revision;
-    const auto must_load = [&](ChunkPos one) {
-        if (patience == Patience::all || world_.chunks().find(one)) return false;
-        if (patience == Patience::one_step) (void)world_.chunk(one);
-        return true;
-    };
-    const ChunkBox near = ChunkBox{pos, pos}.grown(1);
-    if (must_load(pos) || (patience == Patience::none && near.any_of(must_load)))
+    const auto is_missing = [&](ChunkPos one) { return !world_.chunks().find(one); };
+    if (patience == Patience::none && ChunkBox{pos, pos}.grown(1).any_of(is_missing))
         return std::nullopt;
     MeshResult result{{pos, request.ticket}};
     if (content_ == SceneContent::instances) {
@@ -62,7 +59,6 @@ std::optional<MeshResult> MeshQueue::mesh(const MeshRequest& request, Patience p
     }
     // Smooth rock in the next chunk can reach into the cells of one that is all air.
     if (world_.chunk(pos)->is_air() && !world_.materials().has_smooth()) return result;
-    if (near.any_of(must_load)) return std::nullopt;
     const Neighbourhood around{world_.chunks().chunks_around(pos), world_.materials()};
     ChunkView& view = result.view;
     if (revision) view = revision->old;
@@ -81,8 +77,6 @@ std::optional<MeshResult> MeshQueue::mesh(const MeshRequest& request, Patience p
     }
     if (!view.mesh || content_ != SceneContent::lit_meshes) return result;
 
-    if (patience == Patience::one_step && world_.lighting().prepare_around(pos))
-        return std::nullopt;
     const auto lease = std::make_shared<LightLease>();
     const std::optional<LightAround> lit = patience != Patience::none
                                                ? world_.lighting().around(pos, *lease)
@@ -127,15 +121,17 @@ void MeshQueue::add(std::span<const MeshRequest> requests, bool urgent) {
     start_workers();
 }
 
-void MeshQueue::mesh_lod(LodResult& result, unsigned octants) {
+void MeshQueue::mesh_lod(LodWork& work) {
     const ProfileZone zone("mesh LOD nodes");
-    for (int octant = 0; octant < 8; ++octant) {
-        if ((octants >> octant & 1) == 0) continue;
-        const LodNode lod_node = result.request.lod_node.child(octant);
+    while (work.octants != 0) {
+        const int octant = std::countr_zero(work.octants);
+        const LodNode lod_node = work.result.request.lod_node.child(octant);
         const EditSummaryMap edit_summaries = edit_summaries_.within(
             lod_node.chunks().grown(1 + static_cast<int>(lod_node.step()) / chunk_edge));
-        result.views[octant] = lod_meshers_.use(
+        work.result.views[octant] = lod_meshers_.use(
             [&](LodMesher& mesher) { return mesher.mesh(lod_node, edit_summaries); });
+        work.octants &= work.octants - 1;
+        if (work.octants != 0) checkpoint();
     }
 }
 
@@ -209,31 +205,32 @@ void MeshQueue::work_on_lod(std::unique_lock<std::mutex>& lock) {
         const LodRequest request = lod_requests_.extract(lod_requests_.begin()).mapped();
         unfinished_lod_ = {{request}, request.octants};
     }
-    auto [result, left] = *std::exchange(unfinished_lod_, std::nullopt);
-    const unsigned later = world_.jobs().is_cooperative() ? left & (left - 1) : 0;
+    LodWork work = *std::exchange(unfinished_lod_, std::nullopt);
     lock.unlock();
-    mesh_lod(result, left & ~later);
+    const bool is_done =
+        work.attempts.run(world_.jobs().turn(), is_draining_, [&] { mesh_lod(work); });
     lock.lock();
-    if (later != 0) {
-        unfinished_lod_ = {std::move(result), later};
-    } else {
-        lod_results_.push_back(std::move(result));
+    if (is_done) {
+        lod_results_.push_back(std::move(work.result));
+    } else if (!is_draining_) {
+        unfinished_lod_ = std::move(work);
     }
 }
 
 void MeshQueue::work_on_chunk(std::unique_lock<std::mutex>& lock, Lane& lane) {
-    // Enough for the voxels and the light of 27 chunks. More means that caches are losing them.
-    constexpr int most_steps = 64;
     MeshRequest request = std::move(lane.requests.front());
     lane.requests.pop_front();
     lock.unlock();
-    const bool takes_steps = world_.jobs().is_cooperative() && ++request.steps <= most_steps;
-    std::optional<MeshResult> result =
-        mesh(request, takes_steps ? Patience::one_step : Patience::all);
-    if (result) request = {};
+    std::optional<MeshResult> result;
+    if (request.attempts.run(world_.jobs().turn(), is_draining_,
+                             [&] { result = mesh(request, Patience::all); }))
+        request = {};  // Its old meshes are freed with no lock held.
     lock.lock();
-    result ? lane.results.push_back(*std::move(result))
-           : lane.requests.push_front(std::move(request));
+    if (result) {
+        lane.results.push_back(*std::move(result));
+    } else if (!is_draining_) {
+        lane.requests.push_front(std::move(request));
+    }
 }
 
 bool MeshQueue::is_lod_next() const {

@@ -36,7 +36,7 @@ struct MeshRequest {
     std::shared_ptr<const Revision> revision;
     /// Next to a viewer. Such ordinary requests must be at the front.
     bool is_underfoot = false;
-    int steps = 0;  ///< That a cooperative pool has spent on it.
+    Attempts attempts;
 };
 
 struct MeshResult {
@@ -73,8 +73,7 @@ public:
 
     /// What to do where a chunk must be loaded, or light waited for.
     enum class Patience : std::uint8_t {
-        none,      ///< Give up.
-        one_step,  ///< Load or light one chunk, and give up.
+        none,  ///< Give up.
         all,
     };
     /// Does the work on the calling thread.
@@ -89,8 +88,8 @@ public:
     [[nodiscard]] EditSummaries& edit_summaries() { return edit_summaries_; }
     /// Takes back the ordinary requests that no worker has started.
     [[nodiscard]] std::deque<MeshRequest> cancel();
-    /// Cancels what has not started, waits for the rest, and drops every result and all that
-    /// it knows of the recipe.
+    /// Cancels all requests, waits for the workers to let go of them, and drops every result and
+    /// all that it knows of the recipe.
     void drain();
     /// Freeing what a worker has made takes the lock of that worker's heap, so the frame leaves it
     /// to them. These two note `rubbish`, and that the world's far chunks and unleased light may
@@ -116,6 +115,11 @@ private:
         std::deque<MeshRequest> requests;
         std::vector<MeshResult> results;  ///< It keeps its room, as does `lod_results_`.
     };
+    struct LodWork {
+        LodResult result;
+        unsigned octants;  ///< That are left.
+        Attempts attempts;
+    };
     struct Rubbish {
         std::vector<std::shared_ptr<const void>> things;
         std::optional<std::pair<ChunkPos, int>> beyond;
@@ -131,10 +135,9 @@ private:
     void start_workers();
     void submit_work();
     void work();
-    /// Of those of its children that are in `octants`.
-    void mesh_lod(LodResult& result, unsigned octants);
-    /// Each does the next request, with `lock` released meanwhile. A cooperative pool's jobs hold
-    /// up a frame, so there they do a part, and leave the rest first in line.
+    void mesh_lod(LodWork& work);
+    /// Each attempts the next request, with `lock` released meanwhile. One that outlasts its turn
+    /// stays first in line.
     void work_on_lod(std::unique_lock<std::mutex>& lock);
     void work_on_chunk(std::unique_lock<std::mutex>& lock, Lane& lane);
 
@@ -152,13 +155,13 @@ private:
     std::size_t outstanding_ = 0;
     std::deque<MeshResult> arrived_;  ///< Ordinary ones that wait for an update with room for them.
     Rubbish discarded_;
+    std::atomic<bool> is_draining_ = false;
     mutable std::mutex mutex_;  ///< Guards all below.
     std::condition_variable idle_;
     Lane urgent_, ordinary_;
     std::multimap<double, LodRequest> lod_requests_;
     std::vector<LodResult> lod_results_;
-    std::optional<std::pair<LodResult, unsigned>>
-        unfinished_lod_;   ///< With the octants that are left.
+    std::optional<LodWork> unfinished_lod_;
     double lod_lead_ = 0;  ///< Seconds that LOD nodes have lately had, past their share.
     Rubbish rubbish_;
     std::size_t workers_ = 0;

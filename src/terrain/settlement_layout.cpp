@@ -3,6 +3,8 @@
 #include <cmath>
 #include <queue>
 
+#include "voxel/random.hpp"
+
 namespace karst {
 namespace {
 
@@ -18,23 +20,38 @@ constexpr double steepest_ground = 1.5, steepest_street = 0.5;
 /// Metres that a lot may be cut or filled by, and that a foundation may be high.
 constexpr double most_earthwork = 3.5, highest_plinth = 5;
 
+/// How far a layout has got, apart from its ground.
+struct Draft {
+    Draft(const Settlement& rules, VoxelPos centre)
+        : random(random_at(~rules.seed, centre)),
+          first_building(random.integer(0, static_cast<int>(rules.buildings.size()) - 1)),
+          wanted(random.integer(rules.count[0], rules.count[1])),
+          turn(random.integer(0, 11)) {}
+
+    Random random;
+    int first_building, wanted, turn, built = 0;
+    std::optional<std::int32_t> level;  ///< Of its square.
+    std::size_t streets_tried = 0;
+    std::vector<std::vector<VoxelPos>> streets;
+};
+
 class SettlementLayout {
 public:
-    SettlementLayout(const Settlement& settlement, VoxelPos centre, SiteGround ground,
-                     Random random)
-        : rules_(settlement), centre_(centre), ground_(std::move(ground)), random_(random) {}
+    SettlementLayout(const Settlement& settlement, VoxelPos centre, SiteGround& ground,
+                     Draft& draft)
+        : rules_(settlement), centre_(centre), ground_(ground), draft_(draft) {}
 
     std::optional<SitePlan> run() {
-        const int wanted = random_.integer(rules_.count[0], rules_.count[1]),
-                  turn = random_.integer(0, 11);
-        const std::optional<std::int32_t> level = make_square();
-        if (!level) return std::nullopt;
-        for (std::size_t i = 0; i < street_order.size() && built_ < wanted; ++i) {
-            add_street((street_order[i] + turn) % 12);
-            if (i + 1 >= first_streets) fill_lots(wanted);
+        if (!draft_.level) draft_.level = make_square();
+        if (!draft_.level) return std::nullopt;
+        const std::int32_t level = *draft_.level;
+        for (; draft_.streets_tried < street_order.size() && draft_.built < draft_.wanted;
+             checkpoint()) {
+            add_street((street_order[draft_.streets_tried] + draft_.turn) % 12);
+            if (++draft_.streets_tried >= first_streets) fill_lots(draft_.wanted);
         }
-        if (built_ < rules_.count[0]) return std::nullopt;
-        return ground_.finish({centre_.x, *level, centre_.z});
+        if (draft_.built < rules_.count[0]) return std::nullopt;
+        return ground_.finish({centre_.x, level, centre_.z});
     }
 
 private:
@@ -62,8 +79,9 @@ private:
     std::optional<std::int32_t> make_square() {
         Placed middle{nullptr, {centre_, centre_}, 0};
         if (rules_.centre)
-            middle = Placed::turned(*rules_.centre, random_.integer(0, 3), rules_.centre->size.y)
-                         .centred_on(centre_);
+            middle =
+                Placed::turned(*rules_.centre, draft_.random.integer(0, 3), rules_.centre->size.y)
+                    .centred_on(centre_);
         const std::optional<std::int32_t> level = ground_.level_under(middle.box);
         if (!level || !fits(middle.box, *level)) return std::nullopt;
         if (rules_.centre) ground_.stand(middle, *level, rules_.groundwork);
@@ -184,7 +202,7 @@ private:
                 if (side / 2 != 1) pave(way[i].beside(side), heights[i]);
             }
         }
-        streets_.push_back(std::move(way));
+        draft_.streets.push_back(std::move(way));
     }
 
     [[nodiscard]] bool fits(const VoxelBox& box, std::int32_t level) const {
@@ -203,7 +221,7 @@ private:
     bool try_building(const Prefab& prefab, VoxelPos spot, int heading) {
         const Face away = face_of_heading(heading);
         const int axis = normal_axis(away), sign = normal_sign(away),
-                  setback = random_.integer(4, 5);
+                  setback = draft_.random.integer(4, 5);
         // A prefab's front is its south, so a quarter turn for each of the heading's faces the
         // street.
         Placed building = Placed::turned(prefab, heading, prefab.size.y).centred_on(spot);
@@ -235,17 +253,18 @@ private:
     /// From the centre outwards, along every street at once.
     void fill_lots(int wanted) {
         for (std::size_t step = 2;
-             built_ < wanted && step < 3 * static_cast<std::size_t>(rules_.radius); ++step) {
-            for (const std::vector<VoxelPos>& street : streets_) {
+             draft_.built < wanted && step < 3 * static_cast<std::size_t>(rules_.radius); ++step) {
+            for (const std::vector<VoxelPos>& street : draft_.streets) {
                 if (step + 2 >= street.size() || ground_[street[step]].water) continue;
                 const VoxelPos before = street[step - 2], after = street[step + 2];
                 const int across =
                     std::abs(after.x - before.x) > std::abs(after.z - before.z) ? 0 : 1;
                 for (const int heading : {across, across + 2}) {
-                    if (built_ == wanted || random_.real() < 0.4) continue;
+                    if (draft_.built == wanted || draft_.random.real() < 0.4) continue;
                     const Prefab& prefab =
-                        *rules_.buildings[(first_building_ + built_) % rules_.buildings.size()];
-                    built_ += try_building(prefab, street[step], heading) ? 1 : 0;
+                        *rules_.buildings[(draft_.first_building + draft_.built) %
+                                          rules_.buildings.size()];
+                    draft_.built += try_building(prefab, street[step], heading) ? 1 : 0;
                 }
             }
         }
@@ -253,18 +272,16 @@ private:
 
     const Settlement& rules_;
     VoxelPos centre_;  ///< Its y is 0, as is that of every position here.
-    SiteGround ground_;
-    Random random_;
-    int first_building_ = random_.integer(0, static_cast<int>(rules_.buildings.size()) - 1),
-        built_ = 0;
-    std::vector<std::vector<VoxelPos>> streets_;
+    SiteGround& ground_;
+    Draft& draft_;
 };
 
 }  // namespace
 
-std::optional<SitePlan> lay_out(const Settlement& settlement, VoxelPos centre, SiteGround ground,
-                                Random random) {
-    return SettlementLayout(settlement, centre, std::move(ground), random).run();
+std::optional<SitePlan> lay_out(const Settlement& settlement, VoxelPos centre, SiteGround& ground,
+                                Unfinished& unfinished) {
+    return SettlementLayout(settlement, centre, ground, unfinished.state<Draft>(settlement, centre))
+        .run();
 }
 
 }  // namespace karst

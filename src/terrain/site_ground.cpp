@@ -23,23 +23,31 @@ VoxelBox plinth_of(const Placed& building) {
 
 }  // namespace
 
-SiteGround::SiteGround(const Recipe& recipe, const VoxelBox& area)
-    : recipe_(recipe),
-      plan_{.area = footprint_of(area)},
-      columns_(static_cast<std::size_t>(plan_.area.volume())) {
-    SurfaceFinder finder(recipe);
+SiteGround::SiteGround(const VoxelBox& area)
+    : plan_{.area = footprint_of(area)}, columns_(static_cast<std::size_t>(plan_.area.volume())) {
     chunks_of(plan_.area).for_each([&](ChunkPos pos) {
-        survey(voxels_of(pos).clipped(plan_.area), finder);
+        unsurveyed_.push_back(voxels_of(pos).clipped(plan_.area));
     });
+}
+
+SiteGround& SiteGround::survey(const Recipe& recipe) {
+    if (unsurveyed_.empty()) return *this;
+    for (SurfaceFinder finder(recipe);; checkpoint()) {
+        survey_tile(unsurveyed_.back(), recipe.materials, finder);
+        unsurveyed_.pop_back();
+        if (unsurveyed_.empty()) break;
+    }
     plan_.area.for_each([&](VoxelPos p) {
         if (!(*this)[p].water) return;
         VoxelBox{p, p}.grown(2).clipped(plan_.area).for_each([&](VoxelPos q) {
             (*this)[q].is_bank = true;
         });
     });
+    return *this;
 }
 
-void SiteGround::survey(const VoxelBox& tile, SurfaceFinder& finder) {
+void SiteGround::survey_tile(const VoxelBox& tile, const MaterialTable& materials,
+                             SurfaceFinder& finder) {
     std::vector<glm::dvec2> places;
     tile.for_each([&](VoxelPos p) { places.emplace_back(p.x + 0.5, p.z + 0.5); });
     const std::vector<ColumnSurface> found = finder.find(places);
@@ -53,8 +61,8 @@ void SiteGround::survey(const VoxelBox& tile, SurfaceFinder& finder) {
         }
         column.top = found[i].material;
         column.under = unders[i] == Material::air ? column.top : unders[i];
-        column.natural =
-            recipe_.materials.is_smooth(column.top) ? *height : voxel_under(*height) + 1;
+        column.is_smooth = materials.is_smooth(column.top);
+        column.natural = column.is_smooth ? *height : voxel_under(*height) + 1;
         column.water = found[i].water;
     }
 }
@@ -117,7 +125,7 @@ void SiteGround::make_banks() {
         Column& column = columns_[i];
         const double change = rise[i] + (column.is_bank ? 0 : fall[i]);
         if (!column.height && !column.water && column.use != Use::closed &&
-            std::abs(change) > (recipe_.materials.is_smooth(column.top) ? 0.02 : 0.5))
+            std::abs(change) > (column.is_smooth ? 0.02 : 0.5))
             column.height = column.natural + change;
     }
 }

@@ -14,6 +14,7 @@ public:
         double natural = 0;           ///< The height of the ground.
         std::optional<double> water;  ///< That of any liquid over it.
         Material top = Material::air, under = Material::air;
+        bool is_smooth = false;
         bool is_bank = false;  ///< It holds liquid back, and so is never lowered.
 
         Use use = Use::free;
@@ -24,8 +25,9 @@ public:
         [[nodiscard]] double surface() const { return water.value_or(natural); }
     };
 
-    /// Surveys the columns of `area`. `recipe` must outlive this.
-    SiteGround(const Recipe& recipe, const VoxelBox& area);
+    explicit SiteGround(const VoxelBox& area);
+    /// Before all else. It has checkpoints, and goes on from the last.
+    SiteGround& survey(const Recipe& recipe);
 
     /// Each ignores y.
     [[nodiscard]] const VoxelBox& area() const { return plan_.area; }
@@ -48,13 +50,13 @@ public:
     [[nodiscard]] SitePlan finish(VoxelPos centre);
 
 private:
-    void survey(const VoxelBox& tile, SurfaceFinder& finder);
+    void survey_tile(const VoxelBox& tile, const MaterialTable& materials, SurfaceFinder& finder);
     void make_banks();
     void add_runs(VoxelPos p, const Column& column);
 
-    const Recipe& recipe_;
     SitePlan plan_;
     std::vector<Column> columns_;
+    std::vector<VoxelBox> unsurveyed_;
 };
 
 /// The columns of a box, as a box whose y is 0.

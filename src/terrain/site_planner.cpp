@@ -1,6 +1,7 @@
 #include "terrain/site_planner.hpp"
 
 #include "terrain/settlement_layout.hpp"
+#include "voxel/random.hpp"
 
 namespace karst {
 namespace {
@@ -70,32 +71,61 @@ SitePlan outline_of(const Recipe& recipe, const Settlement& settlement,
     return outline;
 }
 
-/// At the first of the spots where it may stand, and fits. It keeps off the places, and off the
-/// settlements of earlier tables.
-SitePlan plan_settlement(const Recipe& recipe, const Settlement& settlement,
-                         const std::vector<VoxelPos>& spots) {
-    const std::vector<double> allowed = allowed_at(recipe, settlement, spots);
+/// The search for a settlement's spot, between checkpoints. Copies of a recipe share its plans, so
+/// this refers to none.
+struct SpotSearch {
+    SpotSearch(const Recipe& recipe, const Settlement& settlement,
+               const std::vector<VoxelPos>& spots)
+        : allowed(allowed_at(recipe, settlement, spots)) {}
+
+    std::vector<double> allowed;
+    std::size_t next = 0;  ///< The spot that is in hand.
     std::vector<VoxelPos> tried;
-    for (std::size_t i = 0;
-         i < spots.size() &&
-         std::ssize(tried) < (settlement.around ? layouts_of_one : layouts_in_a_cell);
-         ++i) {
-        if (allowed[i] <= 0 || std::ranges::any_of(tried, [&](VoxelPos p) {
-                return area_round(p, search_step).contains(spots[i]);
-            }))
-            continue;
-        const SiteGround::Column middle = SiteGround(recipe, area_round(spots[i], 0))[spots[i]];
-        if (middle.water || middle.use == SiteGround::Use::closed) continue;
-        tried.push_back(spots[i]);
-        SiteGround ground(recipe, area_round(spots[i], settlement.reach()));
-        const auto keep_off = [&](const SitePlanRef& other) { ground.keep_off(*other); };
-        visit_places(recipe, ground.area(), keep_off);
-        for (const Settlement* earlier = recipe.settlements.data(); earlier != &settlement;
-             ++earlier)
-            for_each_site(recipe, *earlier, ground.area(), keep_off);
-        if (std::optional<SitePlan> plan = lay_out(settlement, spots[i], std::move(ground),
-                                                   random_at(~settlement.seed, spots[i])))
+    /// Of that spot.
+    std::unique_ptr<SiteGround> ground;
+    bool is_kept_off = false;
+    Unfinished layout;
+};
+
+bool is_dry_ground(const Recipe& recipe, VoxelPos spot) {
+    const SiteGround::Column column = SiteGround(area_round(spot, 0)).survey(recipe)[spot];
+    return !column.water && column.use != SiteGround::Use::closed;
+}
+
+/// Keeps a settlement's ground off the places, and off the settlements of earlier tables.
+void keep_off_others(const Recipe& recipe, const Settlement& settlement, SiteGround& ground) {
+    const auto keep_off = [&](const SitePlanRef& other) { ground.keep_off(*other); };
+    visit_places(recipe, ground.area(), keep_off);
+    for (const Settlement* earlier = recipe.settlements.data(); earlier != &settlement; ++earlier)
+        for_each_site(recipe, *earlier, ground.area(), keep_off);
+}
+
+/// At the first of the spots where it may stand, and fits.
+SitePlan plan_settlement(const Recipe& recipe, const Settlement& settlement,
+                         const std::vector<VoxelPos>& spots, Unfinished& unfinished) {
+    auto& search = unfinished.state<SpotSearch>(recipe, settlement, spots);
+    const int most_layouts = settlement.around ? layouts_of_one : layouts_in_a_cell;
+    for (; search.next < spots.size() && std::ssize(search.tried) < most_layouts;
+         ++search.next, checkpoint()) {
+        const VoxelPos spot = spots[search.next];
+        if (!search.ground) {
+            const auto is_near = [&](VoxelPos p) {
+                return area_round(p, search_step).contains(spot);
+            };
+            if (search.allowed[search.next] <= 0 || std::ranges::any_of(search.tried, is_near) ||
+                !is_dry_ground(recipe, spot))
+                continue;
+            search.ground = std::make_unique<SiteGround>(area_round(spot, settlement.reach()));
+        }
+        SiteGround& ground = search.ground->survey(recipe);
+        if (!search.is_kept_off) keep_off_others(recipe, settlement, ground);
+        search.is_kept_off = true;
+        if (std::optional<SitePlan> plan = lay_out(settlement, spot, ground, search.layout))
             return std::move(*plan);
+        search.tried.push_back(spot);
+        search.ground.reset();
+        search.is_kept_off = false;
+        search.layout = {};
     }
     return {};
 }
@@ -103,9 +133,10 @@ SitePlan plan_settlement(const Recipe& recipe, const Settlement& settlement,
 }  // namespace
 
 SitePlanRef plan_of(const Recipe& recipe, const Place& place) {
-    return place.plan->at({}, [&](RegionKey) {
+    return place.plan->at({}, [&](RegionKey, Unfinished& unfinished) {
         const Placed building = place.placed();
-        SiteGround ground(recipe, building.box.grown(bank_width + 1));
+        SiteGround& ground =
+            unfinished.state<SiteGround>(building.box.grown(bank_width + 1)).survey(recipe);
         const std::optional<std::int32_t> level =
             place.is_on_ground ? ground.level_under(building.box) : std::optional(place.at.y);
         if (!level) return SitePlan{};
@@ -123,8 +154,9 @@ void for_each_site(const Recipe& recipe, const Settlement& settlement, const Vox
     if (settlement.around) {
         if (area_round(*settlement.around, Settlement::search_reach + settlement.reach())
                 .meets(columns))
-            offer(settlement.plans->at({}, [&](RegionKey) {
-                return plan_settlement(recipe, settlement, spots_round(*settlement.around));
+            offer(settlement.plans->at({}, [&](RegionKey, Unfinished& unfinished) {
+                return plan_settlement(recipe, settlement, spots_round(*settlement.around),
+                                       unfinished);
             }));
         return;
     }
@@ -139,9 +171,10 @@ void for_each_site(const Recipe& recipe, const Settlement& settlement, const Vox
                 return area_round(spot, settlement.reach()).meets(columns);
             }))
             return;
-        const auto make = [&](RegionKey key) {
-            return (key.level == outline_level ? outline_of : plan_settlement)(recipe, settlement,
-                                                                               spots);
+        const auto make = [&](RegionKey key, Unfinished& unfinished) {
+            return key.level == outline_level
+                       ? outline_of(recipe, settlement, spots)
+                       : plan_settlement(recipe, settlement, spots, unfinished);
         };
         if (settlement.plans->at({cell.x, cell.z, outline_level}, make)->bounds.meets(columns))
             offer(settlement.plans->at({cell.x, cell.z}, make));

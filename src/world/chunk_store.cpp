@@ -58,6 +58,8 @@ ChunkRef ChunkStore::chunk(ChunkPos pos) const {
         // An edit in the meantime may have made it stale.
         if (revision == revision_ || !saver_.is_edited(pos)) {
             cache_.put(pos, made);
+            lock.unlock();
+            checkpoint();
             return made;
         }
     }
@@ -101,6 +103,21 @@ ChunkRef ChunkStore::untouched(ChunkPos pos) const {
     return made;
 }
 
+void ChunkStore::prefetch_one(ChunkPos pos, bool with_untouched) {
+    std::exception_ptr failure;
+    try {
+        (void)chunk(pos);
+        if (with_untouched) (void)untouched(pos);
+    } catch (const GivenUp&) {
+        throw;
+    } catch (...) {
+        failure = std::current_exception();
+    }
+    const std::lock_guard lock(mutex_);
+    if (failure) prefetch_failure_ = failure;
+    prefetching_.erase(pos);
+}
+
 bool ChunkStore::prefetch(const ChunkBox& chunks, bool with_untouched) {
     const ProfileZone zone("check residents");
     bool is_resident = true;
@@ -116,21 +133,12 @@ bool ChunkStore::prefetch(const ChunkBox& chunks, bool with_untouched) {
     });
     lock.unlock();
     for (auto& column : columns) {
-        tasks_.start("prefetch", Priority::urgent,
-                     [this, with_untouched, wanted = std::move(column.second)] {
-                         for (const ChunkPos pos : wanted) {
-                             std::exception_ptr failure;
-                             try {
-                                 (void)chunk(pos);
-                                 if (with_untouched) (void)untouched(pos);
-                             } catch (...) {
-                                 failure = std::current_exception();
-                             }
-                             const std::lock_guard done(mutex_);
-                             if (failure) prefetch_failure_ = failure;
-                             prefetching_.erase(pos);
-                         }
-                     });
+        tasks_.start_restartable("prefetch", Priority::urgent,
+                                 [this, with_untouched, wanted = std::move(column.second),
+                                  next = std::size_t{0}]() mutable {
+                                     for (; next < wanted.size(); ++next)
+                                         prefetch_one(wanted[next], with_untouched);
+                                 });
     }
     return is_resident;
 }

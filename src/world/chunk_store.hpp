@@ -73,6 +73,7 @@ public:
     [[nodiscard]] std::uint64_t loads() const { return loads_; }
 
 private:
+    void prefetch_one(ChunkPos pos, bool with_untouched);
     struct Resident final : ChunkSource {
         explicit Resident(const ChunkStore& owner) : store(owner) {}
         [[nodiscard]] const MaterialTable& materials() const override { return store.materials(); }

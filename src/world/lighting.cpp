@@ -63,6 +63,7 @@ bool Lighting::add_missing(std::unique_lock<std::mutex>& lock, const ChunkBox& c
         if (missing.empty()) return;
         lacked = true;
         add_column(lock, column, missing, may_load);
+        checkpoint();
     });
     return lacked;
 }
@@ -92,15 +93,6 @@ LightAround Lighting::around(ChunkPos pos, LightLease& lease) {
     return field_.around(pos, lease);
 }
 
-bool Lighting::prepare_around(ChunkPos pos) {
-    std::unique_lock lock = acquire();
-    // From the top, so that the scan of the sky goes one chunk further each time.
-    return ChunkBox{{-1, -1, -1}, {1, 1, 1}}.any_of([&](ChunkPos step) {
-        const ChunkPos one = pos.moved(step.x, -step.y, step.z);
-        return add_missing(lock, {one, one}, true);
-    });
-}
-
 ChunkLight Lighting::load(const ChunkBox& chunks) {
     const auto lock = acquire(chunks);
     return *field_.find(chunks.min);
@@ -111,7 +103,7 @@ std::optional<Light> Lighting::peek(VoxelPos p, bool prefetches) {
     if (!lock) return std::nullopt;
     if (has(chunks_lighting(p))) return field_.find(chunk_of(p))->at(index_in_chunk(p));
     if (prefetches && is_idle(prefetch_))
-        prefetch_ = tasks_.start("light", Priority::urgent, [this, p] { (void)at(p); });
+        prefetch_ = tasks_.start_restartable("light", Priority::urgent, [this, p] { (void)at(p); });
     return std::nullopt;
 }
 
@@ -133,7 +125,7 @@ std::optional<std::vector<VoxelBox>> Lighting::try_update() {
     const std::lock_guard lock(queue_mutex_);
     if (edited_.empty()) return std::exchange(relit_, {});
     if (is_idle(update_))
-        update_ = tasks_.start("light", Priority::urgent, [this] { finish_edits(); });
+        update_ = tasks_.start_restartable("light", Priority::urgent, [this] { finish_edits(); });
     return std::nullopt;
 }
 

@@ -24,10 +24,6 @@ public:
     /// one's light. It lets a region be checked and timed against a flood fill.
     ChunkLight load(const ChunkBox& chunks);
 
-    /// Does a part of what `around` would, if it has more to do than hand the light over, and
-    /// returns whether it has. For a caller that must not take long.
-    bool prepare_around(ChunkPos pos);
-
     /// The next four are for the owner's thread, and never wait. The results are unset if the field
     /// is busy, or lacks what they need. With `prefetches`, a worker then computes it.
     [[nodiscard]] std::optional<Light> peek(VoxelPos p, bool prefetches);

@@ -143,6 +143,113 @@ void add_biomes(const Recipe& recipe, TerrainSampler& sampler, std::span<Color> 
     }
 }
 
+/// A map between checkpoints.
+struct Sheet {
+    Sheet(const Recipe& recipe, const VoxelBox& box, int scale, bool is_overview)
+        : image(blank_map((box.size(0) + scale - 1) / scale, (box.size(2) + scale - 1) / scale)),
+          heights(image.pixels.size()),
+          tape(is_overview ? recipe.tape.coarsened(scale) : recipe.tape),
+          samplers([this, &recipe, scale] {
+              return std::make_unique<TerrainSampler>(recipe, tape, scale);
+          }) {}
+
+    Image image;
+    std::vector<double> heights;
+    DrawnSquares drawn;
+    Tape tape;
+    Pooled<TerrainSampler> samplers;
+};
+
+void draw_squares(const World& world, std::size_t count, DrawnSquares& drawn,
+                  const std::function<void(std::size_t)>& draw) {
+    drawn.resize(count);
+    world.editor().in_parallel("mapping", count, [&](std::size_t i) {
+        if (drawn[i] != 0) return;
+        draw(i);
+        drawn[i] = 1;
+        checkpoint();
+    });
+}
+
+Image draw_voxels(const World& world, const VoxelBox& box, Sheet& sheet) {
+    Image& image = sheet.image;
+    std::vector<double>& heights = sheet.heights;
+    const VoxelBox footprint{{box.min.x, 0, box.min.z}, {box.max.x, 0, box.max.z}};
+    const std::vector<ChunkPos> tiles = list_chunks(footprint, max_query_chunks, "a map");
+    const Recipe& recipe = world.recipe();
+    draw_squares(world, tiles.size(), sheet.drawn, [&](std::size_t tile) {
+        const auto tops = find_tops(world, tiles[tile].x, tiles[tile].z, box.min.y, box.max.y);
+        std::vector<std::size_t> pixels;
+        std::vector<Vec3> positions;
+        std::vector<Color> colors;
+        std::vector<float> weights;
+        EditFinder finder(world);
+        footprint.clipped(voxels_of(tiles[tile])).for_each([&](VoxelPos p) {
+            const ColumnTop top = tops[index_in_chunk(p)];
+            pixels.push_back(static_cast<std::size_t>(p.z - box.min.z) * image.width +
+                             (p.x - box.min.x));
+            heights[pixels.back()] = top.y;
+            positions.push_back(corner_of(p) + 0.5);
+            weights.push_back(finder.is_built(p, top)                    ? 0
+                              : recipe.materials.is_liquid(top.material) ? biome_on_liquid
+                                                                         : biome_on_ground);
+            colors.push_back(color_of(top, recipe.materials));
+        });
+        sheet.samplers.use([&](TerrainSampler& sampler) {
+            sampler.set(positions);
+            add_biomes(recipe, sampler, colors, weights);
+            return true;
+        });
+        for (std::size_t i = 0; i < pixels.size(); ++i) image.pixels[pixels[i]] = colors[i];
+    });
+    shade_slopes(image, heights);
+    return std::move(image);
+}
+
+void sample_square(const Recipe& recipe, const VoxelBox& box, int scale, TerrainSampler& sampler,
+                   std::span<const std::size_t> pixels, std::vector<Vec3> positions, Sheet& sheet) {
+    sampler.set(positions);
+    std::vector<double> ground = sampler.surface(box.min.y, box.max.y);
+    const std::vector<double> at_top = sampler.columns().at(recipe.solid, box.max.y + 1.0);
+    for (std::size_t x = 0; x < positions.size(); ++x) {
+        if (at_top[x] > 0) ground[x] = box.max.y + 1.0;
+        positions[x].y = std::max<double>(ground[x], box.min.y);
+    }
+    sampler.set(positions);
+    const std::vector<GroundSample> looks = sampler.ground(std::vector<double>(positions.size()));
+    std::vector<Color> colors(pixels.size());
+    std::vector<float> weights;
+    for (std::size_t x = 0; x < positions.size(); ++x) {
+        const GroundSample& look = looks[x];
+        const bool is_sea = look.sea_depth > 0;
+        weights.push_back(is_sea ? biome_on_liquid : biome_on_ground);
+        sheet.heights[pixels[x]] = (positions[x].y + std::max(look.sea_depth, 0.0)) / scale * 2;
+        colors[x] = is_sea ? lit(recipe.materials[look.liquid].top.color,
+                                 0.6 + 0.5 * std::exp(-look.sea_depth / 16))
+                    : std::isfinite(ground[x])
+                        ? to_color(glm::mix(look.top, look.canopy, look.cover))
+                        : Color{0, 0, 0, 0};
+    }
+    add_biomes(recipe, sampler, colors, weights);
+    for (std::size_t i = 0; i < pixels.size(); ++i) sheet.image.pixels[pixels[i]] = colors[i];
+}
+
+Image draw_samples(const World& world, const VoxelBox& box, int scale, Sheet& sheet) {
+    for_each_square(world, sheet.image, box, scale, sheet.drawn,
+                    [&](std::span<const std::size_t> pixels, std::vector<Vec3> positions) {
+                        sheet.samplers.use([&](TerrainSampler& sampler) {
+                            sample_square(world.recipe(), box, scale, sampler, pixels,
+                                          std::move(positions), sheet);
+                            return true;
+                        });
+                    });
+    // At a coarser scale a house is under a pixel, and there would be thousands of sites to plan.
+    if (scale <= 6) draw_sites(world.recipe(), box, scale, sheet.image);
+    draw_edits(world, box, scale, sheet.image, sheet.heights);
+    shade_slopes(sheet.image, sheet.heights);
+    return std::move(sheet.image);
+}
+
 }  // namespace
 
 Color lit(Color color, double light) {
@@ -162,13 +269,13 @@ Image blank_map(std::int64_t width, std::int64_t height) {
 }
 
 void for_each_square(
-    const World& world, const Image& image, const VoxelBox& box, int scale,
+    const World& world, const Image& image, const VoxelBox& box, int scale, DrawnSquares& drawn,
     const std::function<void(std::span<const std::size_t>, std::vector<Vec3>)>& draw) {
     const VoxelBox all{{}, {image.width - 1, 0, image.height - 1}};
     std::vector<ChunkPos> squares;
     chunks_of(all).for_each([&](ChunkPos pos) { squares.push_back(pos); });
     std::ranges::stable_sort(squares, {}, [](ChunkPos pos) { return pos.x / 24; });
-    world.editor().in_parallel("mapping", squares.size(), [&](std::size_t i) {
+    draw_squares(world, squares.size(), drawn, [&](std::size_t i) {
         std::vector<std::size_t> pixels;
         std::vector<Vec3> centres;
         voxels_of(squares[i]).clipped(all).for_each([&](VoxelPos p) {
@@ -179,41 +286,19 @@ void for_each_square(
     });
 }
 
-Image draw_map(const World& world, const VoxelBox& box) {
-    Image image = blank_map(box.size(0), box.size(2));
-    std::vector<double> heights(image.pixels.size());
-    const VoxelBox footprint{{box.min.x, 0, box.min.z}, {box.max.x, 0, box.max.z}};
-    const std::vector<ChunkPos> tiles = list_chunks(footprint, max_query_chunks, "a map");
-    const Recipe& recipe = world.recipe();
-    Pooled<TerrainSampler> surveys(
-        [&] { return std::make_unique<TerrainSampler>(recipe, recipe.tape, 1); });
-    world.editor().in_parallel("mapping", tiles.size(), [&](std::size_t tile) {
-        const auto tops = find_tops(world, tiles[tile].x, tiles[tile].z, box.min.y, box.max.y);
-        std::vector<std::size_t> pixels;
-        std::vector<Vec3> positions;
-        std::vector<Color> colors;
-        std::vector<float> weights;
-        EditFinder finder(world);
-        footprint.clipped(voxels_of(tiles[tile])).for_each([&](VoxelPos p) {
-            const ColumnTop top = tops[index_in_chunk(p)];
-            pixels.push_back(static_cast<std::size_t>(p.z - box.min.z) * image.width +
-                             (p.x - box.min.x));
-            heights[pixels.back()] = top.y;
-            positions.push_back(corner_of(p) + 0.5);
-            weights.push_back(finder.is_built(p, top)                    ? 0
-                              : recipe.materials.is_liquid(top.material) ? biome_on_liquid
-                                                                         : biome_on_ground);
-            colors.push_back(color_of(top, recipe.materials));
-        });
-        surveys.use([&](TerrainSampler& sampler) {
-            sampler.set(positions);
-            add_biomes(recipe, sampler, colors, weights);
-            return true;
-        });
-        for (std::size_t i = 0; i < pixels.size(); ++i) image.pixels[pixels[i]] = colors[i];
-    });
-    shade_slopes(image, heights);
-    return image;
+Image draw_map(const World& world, const VoxelBox& box, int scale) {
+    Unfinished unfinished;
+    return draw_map(world, box, scale, unfinished);
+}
+
+Image draw_map(const World& world, const VoxelBox& box, int scale, Unfinished& unfinished) {
+    auto& sheet = unfinished.state<Sheet>(world.recipe(), box, scale, scale > 1);
+    return scale > 1 ? draw_samples(world, box, scale, sheet) : draw_voxels(world, box, sheet);
+}
+
+Image draw_overview(const World& world, const VoxelBox& box, int scale) {
+    Sheet sheet(world.recipe(), box, scale, true);
+    return draw_samples(world, box, scale, sheet);
 }
 
 Image draw_cutaway(const World& world, const VoxelBox& box, std::int32_t height) {
@@ -232,55 +317,6 @@ Image draw_cutaway(const World& world, const VoxelBox& box, std::int32_t height)
                           is_cut ? 0.25 : 1.25 - 0.7 * (height - top.y) / deepest);
         });
     }
-    return image;
-}
-
-Image draw_overview(const World& world, const VoxelBox& box, int scale) {
-    Image image = blank_map((box.size(0) + scale - 1) / scale, (box.size(2) + scale - 1) / scale);
-    std::vector<double> heights(image.pixels.size());
-    const Recipe& recipe = world.recipe();
-    const Tape tape = recipe.tape.coarsened(scale);
-    Pooled<TerrainSampler> surveys(
-        [&] { return std::make_unique<TerrainSampler>(recipe, tape, scale); });
-    for_each_square(world, image, box, scale,
-                    [&](std::span<const std::size_t> pixels, std::vector<Vec3> positions) {
-                        surveys.use([&](TerrainSampler& sampler) {
-                            sampler.set(positions);
-                            std::vector<double> ground = sampler.surface(box.min.y, box.max.y);
-                            const std::vector<double> at_top =
-                                sampler.columns().at(recipe.solid, box.max.y + 1.0);
-                            for (std::size_t x = 0; x < positions.size(); ++x) {
-                                if (at_top[x] > 0) ground[x] = box.max.y + 1.0;
-                                positions[x].y = std::max<double>(ground[x], box.min.y);
-                            }
-                            sampler.set(positions);
-                            const std::vector<GroundSample> looks =
-                                sampler.ground(std::vector<double>(positions.size()));
-                            std::vector<Color> colors(pixels.size());
-                            std::vector<float> weights;
-                            for (std::size_t x = 0; x < positions.size(); ++x) {
-                                const GroundSample& look = looks[x];
-                                const bool is_sea = look.sea_depth > 0;
-                                weights.push_back(is_sea ? biome_on_liquid : biome_on_ground);
-                                heights[pixels[x]] =
-                                    (positions[x].y + std::max(look.sea_depth, 0.0)) / scale * 2;
-                                colors[x] =
-                                    is_sea ? lit(recipe.materials[look.liquid].top.color,
-                                                 0.6 + 0.5 * std::exp(-look.sea_depth / 16))
-                                    : std::isfinite(ground[x])
-                                        ? to_color(glm::mix(look.top, look.canopy, look.cover))
-                                        : Color{0, 0, 0, 0};
-                            }
-                            add_biomes(recipe, sampler, colors, weights);
-                            for (std::size_t i = 0; i < pixels.size(); ++i)
-                                image.pixels[pixels[i]] = colors[i];
-                            return true;
-                        });
-                    });
-    // At a coarser scale a house is under a pixel, and there would be thousands of sites to plan.
-    if (scale <= 6) draw_sites(recipe, box, scale, image);
-    draw_edits(world, box, scale, image, heights);
-    shade_slopes(image, heights);
     return image;
 }
 

@@ -13,13 +13,9 @@ constexpr std::size_t max_cells_kept = 1 << 16;
 
 class CellSearch {
 public:
-    /// Thrown in place of reading a chunk once `cancelled` holds, but never of the first.
-    struct Stopped : std::exception {};
-
-    /// It adds the chunks that it reads to `chunks`.
-    CellSearch(const World& world, const TreasureKind& treasure_kind, ChunkMap& chunks,
-               const std::function<bool()>& cancelled)
-        : world_(world), kind_(treasure_kind), chunks_(chunks), cancelled_(cancelled) {}
+    CellSearch(const World& world, const TreasureKind& treasure_kind,
+               const std::function<void()>& check)
+        : world_(world), kind_(treasure_kind), check_(check) {}
 
     std::optional<VoxelPos> run(VoxelPos cell) {
         Random random = random_at(kind_.seed, cell);
@@ -44,8 +40,10 @@ public:
 private:
     bool is_full(VoxelPos p) {
         ChunkRef& chunk = chunks_[chunk_of(p)];
-        if (!chunk && std::exchange(has_read_, true) && cancelled_ && cancelled_()) throw Stopped();
-        if (!chunk) chunk = world_.chunks().untouched(chunk_of(p));
+        if (!chunk) {
+            check_();
+            chunk = world_.chunks().untouched(chunk_of(p));
+        }
         return world_.materials().is_full(chunk->at(index_in_chunk(p)));
     }
 
@@ -65,15 +63,14 @@ private:
 
     const World& world_;
     const TreasureKind& kind_;
-    ChunkMap& chunks_;
-    const std::function<bool()>& cancelled_;
-    bool has_read_ = false;
+    const std::function<void()>& check_;
+    ChunkMap chunks_;
 };
 
 }  // namespace
 
 std::vector<Treasure> TreasureMap::within(Vec3 centre, double metres,
-                                          const std::function<bool()>& cancelled) {
+                                          const std::function<void()>& check) {
     const std::vector<TreasureKind>& treasure_kinds = world_.recipe().treasure_kinds;
     std::vector<Cell> cells;
     for (std::size_t kind = 0; kind < treasure_kinds.size(); ++kind) {
@@ -93,26 +90,17 @@ std::vector<Treasure> TreasureMap::within(Vec3 centre, double metres,
         std::unique_lock lock(mutex_);
         auto known = searched_.find(cells[i]);
         if (known == searched_.end()) {
-            if (cancelled && cancelled()) return;
-            ChunkMap chunks = std::exchange(unfinished_, {});
             lock.unlock();
-            std::optional<VoxelPos> position;
-            try {
-                position =
-                    CellSearch(world_, treasure_kinds[kind], chunks, cancelled).run({x, y, z});
-            } catch (const CellSearch::Stopped&) {
-                lock.lock();
-                unfinished_ = std::move(chunks);
-                return;
-            }
+            const std::optional<VoxelPos> position =
+                CellSearch(world_, treasure_kinds[kind], check).run({x, y, z});
             lock.lock();
             if (searched_.size() == max_cells_kept) searched_.clear();
             known = searched_.emplace(cells[i], position).first;
+            checkpoint();
         }
         if (const std::optional<VoxelPos>& position = known->second)
             near.push_back({*position, treasure_kinds[kind].color});
     });
-    if (cancelled && cancelled()) return {};
     const auto order = [&](const Treasure& t) {
         return std::tuple(glm::distance(t.centre(), centre), t.voxel.x, t.voxel.y, t.voxel.z,
                           stain_of(t.color));

@@ -19,10 +19,10 @@ public:
     /// `world` must outlive this, and keep its recipe meanwhile.
     explicit TreasureMap(const World& world) : world_(world) {}
 
-    /// Nearest first. It generates the terrain that it has not yet searched, and gives up with an
-    /// empty answer once `cancelled` holds.
-    [[nodiscard]] std::vector<Treasure> within(Vec3 centre, double metres,
-                                               const std::function<bool()>& cancelled = {});
+    /// Nearest first. It generates the terrain that it has not yet searched. `check` is called
+    /// before each chunk, and may throw.
+    [[nodiscard]] std::vector<Treasure> within(
+        Vec3 centre, double metres, const std::function<void()>& check = [] {});
 
 private:
     /// A cube of one kind's grid, which holds one at most.
@@ -31,8 +31,6 @@ private:
     const World& world_;
     std::mutex mutex_;
     std::map<Cell, std::optional<VoxelPos>> searched_;
-    /// Read for a cell whose search was cancelled, so that the next gets further.
-    ChunkMap unfinished_;
 };
 
 }  // namespace karst

@@ -6,6 +6,7 @@
 #include "support/memory_transport.hpp"
 #include "support/support.hpp"
 #include "world/queries.hpp"
+#include "world/rescue.hpp"
 
 namespace karst {
 namespace {
@@ -64,12 +65,40 @@ TEST_F(Threadless, JobsTakeSmallStepsToTheSameMeshesAsThreadsMake) {
             most_loads = std::max(most_loads, world.chunks().loads() - before);
         }
     } while (!scene.is_complete());
-    EXPECT_LE(most_loads, 4U);  // A scan of the sky may need those above.
+    EXPECT_EQ(most_loads, 1U);
 
     TestWorld threaded(load_recipe("hills"));
     Scene wanted(threaded.world, {.view = 400, .detail = 64});
     wanted.load(viewer, [](const std::vector<MeshChange>&) {});
     EXPECT_EQ(scene.stats().triangles, wanted.stats().triangles);
+}
+
+TEST_F(Threadless, AChangeOfRecipeIsSavedWithItsEditsByALaterSlice) {
+    const Path path = folder / "w.karst";
+    WorldFile::create(path, recipe_from(stone_where("-y")).source);
+    World world(path, Access::write, jobs);
+    const Material brick = world.materials().find("brick").value();
+    world.apply({VoxelBox{{0, 9, 0}, {0, 9, 0}}, brick});
+    const auto saved = [&] {
+        const World copy(path, Access::read, jobs);
+        return std::pair(copy.at({1, 3, 1}) != Material::air, copy.at({0, 9, 0}) == brick);
+    };
+    world.change_recipe(recipe_from(stone_where("5 - y")));
+    EXPECT_NE(world.at({1, 3, 1}), Material::air);
+    EXPECT_EQ(saved(), std::pair(false, false));
+    EXPECT_TRUE(eventually([&] { return jobs.run_slice(0), saved().first; }));
+    EXPECT_EQ(saved(), std::pair(true, true));
+}
+
+TEST_F(Threadless, AChangeOfRecipeThatCannotBeSavedIsRescued) {
+    KARST_NEEDS_POSIX("deleting of open files");
+    const Path path = folder / "w.karst";
+    WorldFile::create(path, recipe_from(stone_where("-y")).source);
+    World world(path, Access::write, jobs);
+    std::filesystem::remove(path);
+    world.change_recipe(recipe_from(stone_where("5 - y")));
+    EXPECT_THROW(save_or_rescue(world), Error);
+    EXPECT_NE(World(folder / "w-rescued.karst", Access::read, jobs).at({1, 3, 1}), Material::air);
 }
 
 TEST_F(Threadless, NoFrameLoadsTerrainWhileThePlayerRunsDigsAndTeleports) {

@@ -47,14 +47,11 @@ TEST(Treasure, ASearchThatStopsAfterEachChunkFindsTheSame) {
     const std::string recipe =
         stone_where("6 * perlin(x / 30, z / 30) - y") + "[[treasure]]\nspacing = 64";
     ThreadPool jobs{ThreadPool::Cooperative{}};
-    const World world(recipe_from(recipe), jobs, {.cache_bytes = 0});
+    const World world(recipe_from(recipe), jobs);
     TreasureMap map(world);
     std::vector<Treasure> found;
-    for (int turns = 0; found.empty() && turns < 2000; ++turns) {
-        const std::uint64_t before = world.chunks().loads();
-        found = map.within({}, 80, [&] { return world.chunks().loads() > before; });
-        ASSERT_LE(world.chunks().loads(), before + 1);
-    }
+    const int attempts = attempts_to([&] { found = map.within({}, 80); });
+    EXPECT_GT(attempts, world.chunks().loads());
     const TestWorld whole(recipe_from(recipe));
     EXPECT_FALSE(found.empty());
     EXPECT_EQ(voxels_in(found), voxels_in(TreasureMap(whole.world).within({}, 80)));

@@ -35,6 +35,9 @@ void on_every_simd(const std::function<void()>& work);
 /// Whether `condition` comes true within a time that only a hang exceeds.
 [[nodiscard]] bool eventually(const std::function<bool()>& condition);
 
+/// Gives `work` up at every checkpoint until it finishes. Returns how many attempts that took.
+[[nodiscard]] int attempts_to(const std::function<void()>& work);
+
 /// A recipe of `stone` where `density` is positive, with `brick` to build in.
 [[nodiscard]] std::string stone_where(const std::string& density);
 

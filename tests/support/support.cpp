@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "core/checkpoint.hpp"
 #include "core/simd.hpp"
 #include "core/stopwatch.hpp"
 
@@ -51,6 +52,13 @@ bool eventually(const std::function<bool()>& condition) {
         if (condition()) return true;
     }
     return false;
+}
+
+int attempts_to(const std::function<void()>& work) {
+    const std::atomic<bool> cancelled = false;
+    int count = 1;
+    for (Attempts attempts; !attempts.run(0, cancelled, work);) ++count;
+    return count;
 }
 
 Recipe recipe_from(const std::string& text) { return read_recipe("test.toml", text, {}); }

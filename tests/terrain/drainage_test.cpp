@@ -46,7 +46,7 @@ struct CountedRegion {
 
 TEST(RegionCache, MakesEachOnceAndDropsTheLeastRecentlyUsed) {
     std::atomic<int> made = 0;
-    const RegionCache<CountedRegion> cache(35, [&](RegionKey key) {
+    const RegionCache<CountedRegion> cache(35, [&](RegionKey key, Unfinished&) {
         ++made;
         return CountedRegion{key.x};
     });
@@ -64,6 +64,19 @@ TEST(RegionCache, MakesEachOnceAndDropsTheLeastRecentlyUsed) {
     EXPECT_EQ(cache.at({1})->x, 1);
     EXPECT_EQ(made, 5);
     EXPECT_EQ(cache.bytes(), 30U);
+}
+
+TEST(RegionCache, GoesOnWithWhatWasGivenUpLatelyAndFreesTheRest) {
+    const RegionCache<CountedRegion> cache(1000, [](RegionKey, Unfinished& unfinished) {
+        const int calls = ++unfinished.state<int>();
+        checkpoint();
+        return CountedRegion{calls};
+    });
+    const std::atomic<bool> cancelled = true;
+    for (int x = 0; x < 20; ++x)
+        EXPECT_FALSE(Attempts().run(0, cancelled, [&] { (void)cache.at({x}); }));
+    EXPECT_EQ(cache.at({19})->x, 2);
+    EXPECT_EQ(cache.at({0})->x, 1);
 }
 
 TEST(Drainage, TheWarpHasAnInverseAndBedsKeepTheOrderOfHeights) {

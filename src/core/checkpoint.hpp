@@ -1,0 +1,44 @@
+// Long work that can be given up and begun again, with no thread or stack of its own. It keeps what
+// it has done in a cache or in an `Unfinished`, and so soon gets back to where it was.
+#pragma once
+#include <atomic>
+#include <functional>
+#include <memory>
+
+namespace karst {
+
+/// Unwinds an attempt. It is no std::exception, so that nothing takes it for a failure.
+struct GivenUp {};
+
+/// Throws GivenUp if this thread is within an attempt whose time is up. Call it just after a piece
+/// of work has been kept, so that every attempt gets further than the last.
+void checkpoint();
+
+/// The attempts at one job.
+class Attempts {
+public:
+    /// Runs `work` until its first checkpoint after `seconds`, or after `cancelled` is set. Returns
+    /// whether it has finished instead. Late attempts get ever more time, in case the caches are
+    /// too small to keep their work.
+    [[nodiscard]] bool run(double seconds, const std::atomic<bool>& cancelled,
+                           const std::function<void()>& work);
+
+private:
+    int count_ = 0;
+};
+
+/// What a function keeps from one attempt to the next, in a type that only it knows.
+class Unfinished {
+public:
+    /// The first call makes it of `arguments`. All must ask for the same type.
+    template <class State, class... Arguments>
+    [[nodiscard]] State& state(Arguments&&... arguments) {
+        if (!state_) state_ = std::make_shared<State>(std::forward<Arguments>(arguments)...);
+        return *static_cast<State*>(state_.get());
+    }
+
+private:
+    std::shared_ptr<void> state_;
+};
+
+}  // namespace karst
