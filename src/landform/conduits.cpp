@@ -143,15 +143,24 @@ private:
             // No leg doubles back, or is too short for a pitch.
             const glm::dvec2 behind =
                 nodes_[i].position - nodes_[here.length > 0 ? here.next : i].position;
+            const double cover = std::min(usual_cover, 9 + 0.15 * here.length),
+                         beside = here.length > 0 ? 4 : -HUGE_VAL;
+            // The neighbours are sifted with no branch, as none could be predicted.
+            std::array<int, 8> steps{};
+            std::size_t count = 0;
             for (const int step : grid_.steps()) {
-                Way& way = ways_[i + step];
-                if (way.cost <= cost || (way.length == 0 && std::isfinite(way.cost)) ||
-                    roofs[i + step].x - here.table <
-                        std::min(usual_cover, 9 + 0.15 * here.length) ||
-                    (here.length > 0 && roofs[i + step].y - here.table < 4))
-                    continue;
                 const glm::dvec2 leg = nodes_[i + step].position - nodes_[i].position;
-                if (glm::dot(leg, behind) < 0 || glm::dot(leg, leg) < 64) continue;
+                steps[count] = step;
+                count += static_cast<std::size_t>(int{ways_[i + step].cost > cost} &
+                                                  int{roofs[i + step].x - here.table >= cover} &
+                                                  int{roofs[i + step].y - here.table >= beside} &
+                                                  int{glm::dot(leg, behind) >= 0} &
+                                                  int{glm::dot(leg, leg) >= 64});
+            }
+            for (const int step : std::span(steps).first(count)) {
+                Way& way = ways_[i + step];
+                if (way.length == 0 && std::isfinite(way.cost)) continue;  // It is a spring.
+                const glm::dvec2 leg = nodes_[i + step].position - nodes_[i].position;
                 const double length = glm::length(leg) + 0.01,
                              along = std::max(std::abs(glm::dot(leg, made_.joints[0])),
                                               std::abs(glm::dot(leg, made_.joints[1])));
