@@ -43,7 +43,7 @@ inline Outcome once_resident(Console& console, const Region& region,
     return after_sync(console.world(), region, [&console, region, next = std::move(then)] {
         if (console.patience() != Answer::polled) return next();
         const auto is_resident = [&console, chunks = chunks_of(bounds_of(region))] {
-            return console.world().chunks().prefetch(chunks) ? ready_reply()() : std::nullopt;
+            return console.world().chunks().prefetch(chunks) ? reply_done : std::nullopt;
         };
         return Outcome(is_resident, [next](std::int64_t) { return next(); });
     });

@@ -123,7 +123,7 @@ Reply walk_in_slices(Console& console, const Movement& movement, double steps) {
              console.world().chunks().prefetch(chunks_of(player.body.voxels().grown(4)));
              --*left)
             player.advance(movement, Body::step_seconds);
-        return *left > 0 ? std::nullopt : ready_reply()();
+        return *left > 0 ? std::nullopt : reply_done;
     };
 }
 

@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "core/text.hpp"
 #include "field/compiler.hpp"
 #include "recipe/material_condition.hpp"
 #include "recipe/recipe_drainage.hpp"
 #include "recipe/recipe_looks.hpp"
+#include "recipe/recipe_scatter.hpp"
 #include "recipe/recipe_sites.hpp"
 #include "recipe/recipe_structures.hpp"
 #include "recipe/recipe_tables.hpp"
@@ -99,7 +99,7 @@ public:
         warn_of_unused(root, "heightmaps", "heightmap", compiler_.used_functions(), recipe_);
         warn_of_unused(root, "surveys", "survey", compiler_.used_functions(), recipe_);
         warn_of_unused(root, "prefabs", "prefab", structures.used(), recipe_);
-        warn_of_misspelt_materials(root, used_materials(), recipe_);
+        warn_of_misspelt_materials(root, used_materials(recipe_), recipe_);
         recipe_.fields = compiler_.compile_fields();
     }
 
@@ -291,21 +291,10 @@ private:
                                  compile(table.require("where", "where = \"y < 0\""))});
     }
 
-    /// One number, or the least and the most.
-    static Interval range_of(const TomlValue& value, double limit) {
-        const std::vector<TomlValue> ends = value.items();
-        if (ends.empty() || ends.size() > 2)
-            value.fail(in_quotes(value.key()) + " needs one or two numbers", "write [least, most]");
-        const Interval range{ends.front().number(0.05, limit), ends.back().number(0.05, limit)};
-        if (range.low > range.high) value.fail("the least is more than the most", "swap them");
-        return range;
-    }
-
     void read_scatter(const TomlValue& table, const StructureReader& structures) {
         table.allow_only({"name", "seed", "shape", "material", "prefab", "spacing", "chance",
                           "where", "length", "radius", "sink", "voxels", "on"});
-        const auto chance = table.find("chance"), length = table.find("length"),
-                   radius = table.find("radius");
+        const auto chance = table.find("chance");
         const TomlValue shape =
             table.require("shape", R"(shape = "standing", or "hanging" or "column")");
         Scatter scatter{
@@ -317,40 +306,7 @@ private:
         if (const auto names = table.find("on")) keep_on(*names, scatter);
         if (const auto name = table.find("name")) scatter.name = name->text();
         if (const auto voxels = table.find("voxels")) scatter.has_voxels = voxels->boolean();
-        if (!scatter.has_voxels && !table.find("prefab") && !table.find("material")) {
-            if (table.find("sink")) table.fail("only a prefab can sink", "leave that out");
-            if (!length && scatter.shape == Scatter::Shape::column)
-                table.fail("a column needs a length", "add length = [2, 8]");
-            scatter.length = length ? range_of(*length, Scatter::max_length) : Interval{1, 1};
-            scatter.radius = radius ? range_of(*radius, Scatter::max_radius) : Interval{0.5, 0.5};
-        } else if (table.find("prefab") || recipe_.materials.is_plant(material_in(table))) {
-            if (length || radius)
-                table.fail("a prefab or a plant has no length or radius", "leave them out");
-            if (scatter.shape == Scatter::Shape::column)
-                shape.fail("a prefab or a plant cannot be a column", "write standing or hanging");
-            if (table.find("material")) scatter.prefabs.push_back(structures.prefab_in(table));
-            for (const TomlValue& name : list_in(table, "prefab", 16))
-                scatter.prefabs.push_back(structures.prefab_named(name));
-            if (scatter.prefabs.empty())
-                table.fail("the list of prefabs is empty", "name one at least");
-            for (const auto& prefab : scatter.prefabs) {
-                scatter.length.high = std::max<double>(scatter.length.high, prefab->size.y);
-                scatter.radius.high =
-                    std::max({scatter.radius.high, prefab->size.x / 2.0, prefab->size.z / 2.0});
-            }
-            if (const auto sink = table.find("sink"))
-                scatter.sink = sink->integer(0, static_cast<int>(scatter.length.high) - 1);
-        } else {
-            if (table.find("sink")) table.fail("only a prefab can sink", "leave that out");
-            scatter.material = material_in(table);
-            scatter.length =
-                range_of(table.require("length", "length = [1, 4]"), Scatter::max_length);
-            scatter.radius =
-                range_of(table.require("radius", "radius = [0.2, 0.6]"), Scatter::max_radius);
-            if (!recipe_.materials.is_full(scatter.material))
-                table.fail("air and liquid cannot be scattered",
-                           "name a cube, a smooth material or a plant");
-        }
+        read_scattered(table, structures, recipe_.materials, scatter);
         if (!scatter.is_cover()) recipe_.planted.push_back(scatter);
         if (scatter.has_voxels) recipe_.scatters.push_back(std::move(scatter));
     }
@@ -371,51 +327,9 @@ private:
         recipe_.rooms.push_back(std::move(rooms));
     }
 
-    /// Those that the terrain is made of, so far.
-    [[nodiscard]] std::set<Material> used_materials() const {
-        std::set<Material> used = {Material::air, recipe_.material};
-        const auto add_prefab = [&](const Prefab& prefab) {
-            for (const std::optional<Material> voxel : prefab.voxels) {
-                for (int turns = 0; turns < 4; ++turns)
-                    used.insert(recipe_.materials.oriented(voxel.value_or(Material::air), {turns}));
-            }
-        };
-        if (recipe_.floor) used.insert(recipe_.floor->material);
-        for (const Flood& flood : recipe_.floods) used.insert(flood.material);
-        if (recipe_.waters) used.insert(recipe_.waters->material);
-        for (const Layer& layer : recipe_.layers) used.insert(layer.material);
-        for (const Lode& lode : recipe_.lodes) used.insert(lode.material);
-        for (const Scatter& scatter : recipe_.scatters) {
-            used.insert(scatter.material);
-            for (const auto& prefab : scatter.prefabs) add_prefab(*prefab);
-        }
-        std::set<const Prefab*> furniture;
-        for (const Rooms& rooms : recipe_.rooms) {
-            for (const RoomStyle& style : rooms.styles) {
-                for (const auto* list : {&style.wall, &style.floor, &style.ceiling})
-                    used.insert(list->begin(), list->end());
-                for (const Furnishing& what : style.furnishings)
-                    furniture.insert(what.prefab.get());
-            }
-        }
-        for (const Place& place : recipe_.places) {
-            furniture.insert(place.prefab.get());
-            used.insert(place.groundwork.foundation.value_or(Material::air));
-        }
-        for (const Settlement& settlement : recipe_.settlements) {
-            for (const auto& building : settlement.buildings) furniture.insert(building.get());
-            if (settlement.centre) furniture.insert(settlement.centre.get());
-            for (const auto& part :
-                 {settlement.path, settlement.bridge, settlement.groundwork.foundation})
-                used.insert(part.value_or(Material::air));
-        }
-        for (const Prefab* prefab : furniture) add_prefab(*prefab);
-        return used;
-    }
-
     /// Refuses the table if it has brought the terrain's materials past their limit.
     void count_materials(const TomlValue& table) const {
-        if (used_materials().size() > Recipe::max_terrain_materials)
+        if (used_materials(recipe_).size() > Recipe::max_terrain_materials)
             table.fail(fmt::format("the terrain is made of more than the limit of {} materials",
                                    Recipe::max_terrain_materials),
                        "use fewer in prefabs and rooms");

@@ -95,6 +95,46 @@ InputError with_base_name(const TomlValue& root, const InputError& error) {
     return error;
 }
 
+std::set<Material> used_materials(const Recipe& recipe) {
+    std::set<Material> used = {Material::air, recipe.material};
+    const auto add_prefab = [&](const Prefab& prefab) {
+        for (const std::optional<Material> voxel : prefab.voxels) {
+            for (int turns = 0; turns < 4; ++turns)
+                used.insert(recipe.materials.oriented(voxel.value_or(Material::air), {turns}));
+        }
+    };
+    if (recipe.floor) used.insert(recipe.floor->material);
+    for (const Flood& flood : recipe.floods) used.insert(flood.material);
+    if (recipe.waters) used.insert(recipe.waters->material);
+    for (const Layer& layer : recipe.layers) used.insert(layer.material);
+    for (const Lode& lode : recipe.lodes) used.insert(lode.material);
+    for (const Scatter& scatter : recipe.scatters) {
+        used.insert(scatter.material);
+        for (const auto& prefab : scatter.prefabs) add_prefab(*prefab);
+    }
+    std::set<const Prefab*> furniture;
+    for (const Rooms& rooms : recipe.rooms) {
+        for (const RoomStyle& style : rooms.styles) {
+            for (const auto* list : {&style.wall, &style.floor, &style.ceiling})
+                used.insert(list->begin(), list->end());
+            for (const Furnishing& what : style.furnishings) furniture.insert(what.prefab.get());
+        }
+    }
+    for (const Place& place : recipe.places) {
+        furniture.insert(place.prefab.get());
+        used.insert(place.groundwork.foundation.value_or(Material::air));
+    }
+    for (const Settlement& settlement : recipe.settlements) {
+        for (const auto& building : settlement.buildings) furniture.insert(building.get());
+        if (settlement.centre) furniture.insert(settlement.centre.get());
+        for (const auto& part :
+             {settlement.path, settlement.bridge, settlement.groundwork.foundation})
+            used.insert(part.value_or(Material::air));
+    }
+    for (const Prefab* prefab : furniture) add_prefab(*prefab);
+    return used;
+}
+
 void warn_of_misspelt_materials(const TomlValue& root, const std::set<Material>& used,
                                 Recipe& recipe) {
     const std::vector<TomlValue> entries = entries_under(root, "materials");

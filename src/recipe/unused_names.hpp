@@ -1,5 +1,7 @@
 // A name that is misspelt under `extends` replaces nothing, and is just one more that nothing uses.
 #pragma once
+#include <set>
+
 #include "formats/toml_reader.hpp"
 #include "recipe/recipe.hpp"
 
@@ -17,6 +19,9 @@ void warn_of_unused(const TomlValue& root, std::string_view key, std::string_vie
 /// Such a table lacks the keys that it would have had from the base. If `error` is about one, this
 /// adds the base's nearest name to the remedy.
 [[nodiscard]] InputError with_base_name(const TomlValue& root, const InputError& error);
+
+/// Those that the terrain is made of, so far.
+[[nodiscard]] std::set<Material> used_materials(const Recipe& recipe);
 
 /// A material may be there just to build with, so this warns only of one that the terrain does not
 /// use, and whose name is a slip away from that of one in another file.

@@ -237,7 +237,9 @@ bool MeshQueue::is_lod_next() const {
     if (!urgent_.requests.empty() || (!unfinished_lod_ && lod_requests_.empty())) return false;
     if (ordinary_.requests.empty()) return true;
     const bool is_pressing = unfinished_lod_ || lod_requests_.begin()->first < 0;
-    return is_pressing == ordinary_.requests.front().is_underfoot ? lod_lead_ <= 0 : is_pressing;
+    const bool is_underfoot = ordinary_.requests.front().is_underfoot;
+    if (is_pressing != is_underfoot) return is_pressing;
+    return lod_lead_ <= 0;  // When both press, or neither does, they share the time.
 }
 
 /// Frees any rubbish, does one task and then queues itself again, so that the pool's other jobs get

@@ -21,6 +21,9 @@ enum class Answer : std::uint8_t {
 /// known, throws if the request has failed, and must not outlive its authority.
 using Reply = std::function<std::optional<std::int64_t>()>;
 
+/// For a reply to give once it is done, where there is nothing to count.
+inline constexpr std::optional<std::int64_t> reply_done = 0;
+
 [[nodiscard]] inline Reply ready_reply(std::int64_t result = 0) {
     return [result] { return std::optional(result); };
 }
