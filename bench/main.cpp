@@ -20,13 +20,12 @@ void run_on_gpu(const char* name, void (*bench)(const Gpu&)) {
 
 int run(int count, char** words) {
     CLI::App app("Karst's benchmarks. Each result is a line of JSON.", "karst_bench");
-    std::string data, trace_file;
+    std::string data;
     std::vector<std::string> only, surveys, lands = {"overworld", "karst", "alpine", "canyon"};
     std::vector<double> views = {1024, 2048, 4096, 8192};
     double metres = 450;
     app.add_option("--data", data, "Time just the kernels, on the volumes in this folder")
         ->type_name("DIR");
-    app.add_option("--trace", trace_file, "Write a trace that Perfetto opens")->type_name("FILE");
     app.add_option("--only", only, "Run just these")
         ->delimiter(',')
         ->check(CLI::IsMember({"load",     "horizon", "journey", "flight",  "generate", "brush",
@@ -51,8 +50,7 @@ int run(int count, char** words) {
         return app.exit(error) == 0 ? 0 : 2;
     }
     cap_simd_from_environment();
-    std::optional<TraceRecorder> trace;
-    if (!trace_file.empty()) trace.emplace(trace_file);
+    const std::unique_ptr<TraceRecorder> trace = TraceRecorder::if_asked();
     if (only.empty() && !data.empty()) only = {"blocks", "smooth", "noise"};
     const auto wanted = [&](const char* name) {
         return only.empty() || std::ranges::count(only, name) > 0;

@@ -312,9 +312,7 @@ void report_failure(const std::string& message) {
 int main(int count, char** words) {
     try {
         const std::vector<std::string> arguments = karst::os::start_program(count, words);
-        std::optional<karst::TraceRecorder> trace;
-        if (const std::string path = karst::os::variable("KARST_TRACE"); !path.empty())
-            trace.emplace(path);
+        const auto trace = karst::TraceRecorder::if_asked();
         return karst::CommandLine().run(arguments);
     } catch (const std::bad_alloc&) {
         karst::report_failure("out of memory\n  fix: ask for a smaller box, view or picture");

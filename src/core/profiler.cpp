@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "os/os.hpp"
 
 namespace karst {
 namespace {
@@ -26,6 +27,11 @@ TraceRecorder::TraceRecorder(Path path) : path_(std::move(path)) {
         throw InputError({path_}, "a trace is a .json file", "write KARST_TRACE=trace.json");
     check_can_write(path_);
     is_recording = true;
+}
+
+std::unique_ptr<TraceRecorder> TraceRecorder::if_asked() {
+    const std::string path = os::variable("KARST_TRACE");
+    return path.empty() ? nullptr : std::make_unique<TraceRecorder>(path);
 }
 
 TraceRecorder::~TraceRecorder() {

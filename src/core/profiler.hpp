@@ -3,6 +3,7 @@
 #pragma once
 #include <atomic>
 #include <chrono>
+#include <memory>
 
 #include "core/files.hpp"
 
@@ -15,6 +16,8 @@ public:
 
     /// Throws an Error unless `path` names a .json file that can be written.
     explicit TraceRecorder(Path path);
+    /// To the file that the variable KARST_TRACE names; null if it names none.
+    [[nodiscard]] static std::unique_ptr<TraceRecorder> if_asked();
     /// Writes the file, and reports a failure on standard error.
     ~TraceRecorder();
     TraceRecorder(const TraceRecorder&) = delete;
