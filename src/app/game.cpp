@@ -15,6 +15,13 @@ ChunkBox surroundings_of(const Player& player) {
     return chunks_of(player.body.voxels().grown(metres));
 }
 
+double loaded_round(const Player& player, const Scene& scene) {
+    const ChunkBox near = chunks_of(player.body.voxels().grown(chunk_edge / 2));
+    double ready = 0;
+    near.for_each([&](ChunkPos pos) { ready += scene.has_loaded(pos) ? 1 : 0; });
+    return ready / near.volume();
+}
+
 }  // namespace
 
 Game::Game(World& world, const SceneOptions& options, std::optional<Designer> designer,
@@ -97,7 +104,7 @@ Reply Game::change_recipe(std::function<Recipe()> read) {
             return std::optional<std::int64_t>();
         }
         if (*change) adopt(std::exchange(*change, {}).value());
-        return ready_reply()();
+        return reply_done;
     };
 }
 
@@ -168,7 +175,10 @@ std::vector<MeshChange> Game::advance(const Movement& movement, double seconds, 
         if (hand) hands.push_back(hand->position);
     }
     sounds_.advance(seconds, player_.body, own.head, effects_.daylight());
-    hunt_->advance(seconds, clock_, player_.body, hands, !paused && console_.may_edit(), sounds_);
+    // The first search for treasure makes much terrain, which would put off the first picture.
+    if (loaded_ == 1)
+        hunt_->advance(seconds, clock_, player_.body, hands, !paused && console_.may_edit(),
+                       sounds_);
     if (const std::size_t score = world().simulation().finds().size(); score > score_) {
         lamp_ = lamp_ || score_ == 0;
         const std::string& news = hunt_->news();
@@ -181,7 +191,9 @@ std::vector<MeshChange> Game::advance(const Movement& movement, double seconds, 
     Atmosphere air = world().recipe().atmosphere;
     air.lamp = lamp_;
     effects_.advance(seconds, eye, scene_.has_loaded(chunk_of(voxel_at(eye))), air);
-    return scene_.update({eye, player_.look.forward()});
+    std::vector<MeshChange> changes = scene_.update({eye, player_.look.forward()});
+    if (loaded_ < 1) loaded_ = loaded_round(player_, scene_);
+    return changes;
 }
 
 Pose Game::lantern_hook() const {

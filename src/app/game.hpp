@@ -59,6 +59,9 @@ public:
         const std::size_t count = world().materials().size();
         return std::exchange(materials_shown_, count) != count;
     }
+    /// The part of the chunks next to the player that the scene has handed out, from 0 to 1. Once
+    /// it is 1, it stays so.
+    [[nodiscard]] double loaded() const { return loaded_; }
     [[nodiscard]] bool shows_wireframe() const { return wireframe_; }
     [[nodiscard]] bool is_culling_frozen() const { return freeze_culling_; }
 
@@ -110,6 +113,7 @@ private:
     bool lamp_ = world().recipe().atmosphere.lamp, wireframe_ = false, freeze_culling_ = false;
     std::vector<Camera> frozen_;
     bool frozen_in_the_open_ = false;
+    double loaded_ = 0;
     double clock_ = 0, next_remember_ = 0, next_poll_ = 0,
            next_prefetch_ = 0;  ///< Seconds of play.
     ChunkBox prefetched_;

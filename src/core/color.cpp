@@ -18,12 +18,14 @@ glm::vec3 to_linear(Color color) {
     return {table[color.r], table[color.g], table[color.b]};
 }
 
+std::uint8_t to_srgb(float linear) {
+    const float curved =
+        linear <= 0.0031308F ? linear * 12.92F : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
+    return static_cast<std::uint8_t>(std::lround(glm::clamp(curved, 0.F, 1.F) * 255));
+}
+
 Color to_color(glm::vec3 linear) {
-    const auto encode = [](float v) {
-        const float curved = v <= 0.0031308F ? v * 12.92F : 1.055F * std::pow(v, 1 / 2.4F) - 0.055F;
-        return static_cast<std::uint8_t>(std::lround(glm::clamp(curved, 0.F, 1.F) * 255));
-    };
-    return {encode(linear.r), encode(linear.g), encode(linear.b)};
+    return {to_srgb(linear.r), to_srgb(linear.g), to_srgb(linear.b)};
 }
 
 }  // namespace karst

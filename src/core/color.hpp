@@ -9,6 +9,7 @@
 namespace karst {
 
 [[nodiscard]] glm::vec3 to_linear(Color color);
+[[nodiscard]] std::uint8_t to_srgb(float linear);
 [[nodiscard]] Color to_color(glm::vec3 linear);
 
 /// Roughly that of an emitter's light, with its brightest channel full. In whole numbers, as

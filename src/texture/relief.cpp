@@ -26,9 +26,9 @@ float fractal(vec2 p, int cells, int octaves, int salt) {
 }
 
 Sample sample(Pattern pattern, vec2 p) {
+    if (pattern == Pattern::plain) return {0, 1};
     const vec2 warp(patches(p, 4, 30), patches(p, 4, 31));
     switch (pattern) {
-        case Pattern::plain: return {0, 1};
         case Pattern::scallops: {
             // Shallow bowls that meet in crests, as melting leaves them.
             const Pebble bowl = pebble_at(p + 0.025F * warp, 4, 32);
@@ -91,9 +91,10 @@ Sample sample(Pattern pattern, vec2 p) {
             return {0.075F * rough + 0.035F * pits * pits - 0.025F * crack,
                     (0.92F + 0.17F * rough + 0.14F * pits) * (1 - 0.45F * crack)};
         }
-        default:
-            return {0.012F * fractal(p, 8, 5, 56),
-                    1 + 0.07F * fractal(p, 8, 5, 56) + 0.06F * patches(p, 128, 61)};
+        default: {
+            const float rough = fractal(p, 8, 5, 56);
+            return {0.012F * rough, 1 + 0.07F * rough + 0.06F * patches(p, 128, 61)};
+        }
     }
 }
 
@@ -105,6 +106,7 @@ Relief make_relief(Pattern pattern) {
             samples.push_back(sample(pattern, (vec2(x, y) + 0.5F) / float{side}));
     }
     Relief relief{{side, side}, {side, side}};
+    const float grey = to_linear(Relief::grey).r;
     const auto at = [&](int x, int y) {
         return samples[(y + side) % side * side + (x + side) % side];
     };
@@ -113,7 +115,8 @@ Relief make_relief(Pattern pattern) {
             const vec2 slope = vec2(at(x + 1, y).height - at(x - 1, y).height,
                                     at(x, y + 1).height - at(x, y - 1).height) *
                                (side / 8.F);
-            relief.tone.at(x, y) = to_color(to_linear(Relief::grey) * at(x, y).tone);
+            const std::uint8_t tone = to_srgb(grey * at(x, y).tone);
+            relief.tone.at(x, y) = {tone, tone, tone};
             relief.slopes.at(x, y) = to_color({slope / 4.F + 0.5F, 0.4F + 3 * at(x, y).height});
         }
     }

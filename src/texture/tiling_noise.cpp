@@ -10,38 +10,55 @@ namespace karst {
 
 using glm::vec2;
 
+namespace {
+
+glm::ivec2 wrapped(glm::ivec2 cell, int cells) { return (cell + 4 * cells) % cells; }
+int after(int wrapped_cell, int cells) { return wrapped_cell + 1 == cells ? 0 : wrapped_cell + 1; }
+
+/// Of a cell that is wrapped already.
+float value_of(int x, int y, int salt) {
+    return static_cast<float>(Random(derive_seed(salt, x << 8 | y)).real(-1, 1));
+}
+
+}  // namespace
+
 float random_at(int x, int y, int salt, int cells) {
-    const auto wrap = [&](int v) { return static_cast<std::uint64_t>((v + 4 * cells) % cells); };
-    return static_cast<float>(Random(derive_seed(salt, wrap(x) << 8 | wrap(y))).real(-1, 1));
+    const glm::ivec2 cell = wrapped({x, y}, cells);
+    return value_of(cell.x, cell.y, salt);
 }
 
 float patches(vec2 p, int cells, int salt) {
     p *= static_cast<float>(cells);
-    const glm::ivec2 cell(glm::floor(p));
-    const vec2 t = glm::smoothstep(0.F, 1.F, glm::fract(p));
-    const auto row = [&](int dy) {
-        return glm::mix(random_at(cell.x, cell.y + dy, salt, cells),
-                        random_at(cell.x + 1, cell.y + dy, salt, cells), t.x);
+    const vec2 whole = glm::floor(p), t = glm::smoothstep(0.F, 1.F, p - whole);
+    const glm::ivec2 cell = wrapped(whole, cells);
+    const auto row = [&](int y) {
+        return glm::mix(value_of(cell.x, y, salt), value_of(after(cell.x, cells), y, salt), t.x);
     };
-    return glm::mix(row(0), row(1), t.y);
+    return glm::mix(row(cell.y), row(after(cell.y, cells)), t.y);
 }
 
 Pebble pebble_at(vec2 p, int cells, int salt) {
-    const glm::ivec2 cell(glm::floor(p * static_cast<float>(cells)));
-    Pebble nearest;
-    float second = 99;
-    for (int j = cell.y - 1; j <= cell.y + 1; ++j) {
-        for (int i = cell.x - 1; i <= cell.x + 1; ++i) {
-            const vec2 jitter(random_at(i, j, salt, cells), random_at(i, j, salt + 1, cells));
-            const vec2 offset = p - (vec2(i, j) + 0.5F + 0.4F * jitter) / static_cast<float>(cells);
-            second =
-                std::min(second, std::max(glm::length(offset), glm::length(nearest.from_centre)));
-            if (glm::length(offset) < glm::length(nearest.from_centre))
-                nearest = {offset, 0, random_at(i, j, salt + 2, cells)};
+    p *= static_cast<float>(cells);
+    const vec2 whole = glm::floor(p), within = p - whole;
+    const glm::ivec2 first = wrapped(whole - 1.F, cells);
+    vec2 nearest(0);
+    glm::ivec2 owner(0);
+    float least = 99, second = 99;  // Squared, in cells.
+    for (int j = -1, y = first.y; j <= 1; ++j, y = after(y, cells)) {
+        for (int i = -1, x = first.x; i <= 1; ++i, x = after(x, cells)) {
+            const vec2 jitter(value_of(x, y, salt), value_of(x, y, salt + 1));
+            const vec2 offset = within - (vec2(i, j) + 0.5F + 0.4F * jitter);
+            const float squared = glm::dot(offset, offset);
+            second = std::min(second, std::max(squared, least));
+            if (squared >= least) continue;
+            least = squared;
+            nearest = offset;
+            owner = {x, y};
         }
     }
-    nearest.to_border = second - glm::length(nearest.from_centre);
-    return nearest;
+    return {nearest / static_cast<float>(cells),
+            (std::sqrt(second) - std::sqrt(least)) / static_cast<float>(cells),
+            value_of(owner.x, owner.y, salt + 2)};
 }
 
 }  // namespace karst

@@ -12,7 +12,7 @@ namespace karst {
 
 /// The nearest of some scattered points.
 struct Pebble {
-    glm::vec2 from_centre{99};
+    glm::vec2 from_centre{};
     float to_border = 0;  ///< How much further the next nearest is.
     float tone = 0;       ///< -1 to 1.
 };

@@ -44,13 +44,6 @@ void WebGame::follow_headset(bool is_on) {
     game_.player().look.pitch = 0;
 }
 
-double WebGame::loaded() const {
-    const ChunkBox near = chunks_of(game_.player().body.voxels().grown(chunk_edge / 2));
-    double ready = 0;
-    near.for_each([&](ChunkPos pos) { ready += game_.scene().has_loaded(pos) ? 1 : 0; });
-    return ready / near.volume();
-}
-
 const Image* WebGame::reload_ui() {
     news_.has_new_materials = true;
     return nullptr;
@@ -85,7 +78,7 @@ PageNews WebGame::frame(const PageFrame& page) {
         !(page.tracking && page.tracking->is_attended))
         save_soon();
     page_ = page;
-    if (has_loaded_) world_.jobs().hold_wakes();
+    if (game_.loaded() == 1) world_.jobs().hold_wakes();
     follow_headset(page.tracking.has_value());
     input_.dispatch([this](const InputEvent& event) { return handle(event); });
 
@@ -102,12 +95,12 @@ PageNews WebGame::frame(const PageFrame& page) {
     news_.stats = vr_ ? vr_->step(*page.tracking, page.seconds, extent, resolution_.reach())
                       : loop_.step(*this, page.seconds, extent);
     vr_ ? vr_->apply_settings() : loop_.apply_settings(false);
-    if (!has_loaded_) has_loaded_ = (news_.loaded = loaded()) == 1;
-    if (draws && has_loaded_) resolution_.note_pace(page.seconds, page.period);
+    news_.loaded = game_.loaded();
+    if (draws && news_.loaded == 1) resolution_.note_pace(page.seconds, page.period);
     news_.scale = resolution_.scale();
 
     // Until there is anything to see, no frame is worth keeping this core for.
-    if (!has_loaded_) world_.jobs().help(0.05);
+    if (news_.loaded < 1) world_.jobs().help(0.05);
     return std::exchange(news_, {});
 }
 

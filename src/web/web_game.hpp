@@ -64,7 +64,6 @@ public:
 private:
     bool handle(const InputEvent& event);
     void follow_headset(bool is_on);
-    [[nodiscard]] double loaded() const;
 
     const Image* reload_ui() override;
     std::vector<MeshChange> advance(double seconds) override {
@@ -93,7 +92,6 @@ private:
     DynamicResolution resolution_;
     PageFrame page_;
     PageNews news_;
-    bool has_loaded_ = false;  ///< The chunks round the player, once at least.
 };
 
 }  // namespace karst
