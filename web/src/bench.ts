@@ -1,4 +1,4 @@
-// Flies a fixed path over the default world, and shows what the frames took.
+// Flies a fixed path over a preset, and shows what the frames took.
 import { ask } from "./dom";
 import type { Game } from "./game";
 import type { News } from "./messages";
@@ -32,8 +32,13 @@ async function heightsAlong(game: Game, metres: number): Promise<number[]> {
   return ground.map((_, i) => Math.max(...ground.slice(Math.max(i - 1, 0), i + 2)) + METRES_ABOVE);
 }
 
+export function benchPreset(url: URL): string {
+  return url.searchParams.get("world")?.trim().toLowerCase() ?? "overworld";
+}
+
 /** `?bench=METRES` sets its length. */
-export async function runBench(game: Game, asked: string | null): Promise<void> {
+export async function runBench(game: Game, url: URL): Promise<void> {
+  const asked = url.searchParams.get("bench");
   const metres = Math.min(Math.max(Number(asked) || 600, STRIDE), 100_000);
   const heights = await heightsAlong(game, metres);
   const frames: number[] = [];
@@ -79,6 +84,7 @@ export async function runBench(game: Game, asked: string | null): Promise<void> 
     pixels: [game.canvas.width, game.canvas.height],
     least_scale: Number(scale.toFixed(2)),
     workers: game.engine.threads,
+    world: benchPreset(url),
     metres,
     frames_a_second: Math.round((1000 * frames.length) / frames.reduce((sum, one) => sum + one, 0)),
     frame_ms: spreadOf(frames),

@@ -111,6 +111,8 @@ export class Game {
     if (this.hasStopped) return;
     this.seconds = Math.max(time - (this.lastTime ?? time), 0) / 1000;
     this.lastTime = time;
+    // For a browser's profiler.
+    console.timeStamp("frame begins");
     const started = performance.now();
     let news: News;
     try {
@@ -133,6 +135,7 @@ export class Game {
       this.afterFrame.port2.postMessage(started + 1000 * period * WORKING_PART);
     }
     this.steppedAt = performance.now();
+    console.timeStamp("frame ends");
     this.pass(news);
     for (const listener of this.listeners) listener(news, this.steppedAt - started);
     return news;

@@ -1,5 +1,5 @@
 // Opens the world that an address names, and puts the game's parts together.
-import { runBench } from "./bench";
+import { benchPreset, runBench } from "./bench";
 import { ask, byId, make, reporting, showProgress } from "./dom";
 import { handOver, watchDownloads } from "./downloads";
 import { contextOf, Game, measurePeriod } from "./game";
@@ -49,7 +49,7 @@ async function openGame(url: URL, guest?: Promise<Guest>): Promise<Game> {
     await join(engine, url, await guest);
   } else {
     engine.call("open", {
-      ...(stored ? { path: stored.path } : { preset: "overworld", seed: "42" }),
+      ...(stored ? { path: stored.path } : { preset: benchPreset(url), seed: "42" }),
       threads: engine.threads,
     });
   }
@@ -181,7 +181,7 @@ export async function play(url: URL): Promise<void> {
       )) === "In VR"
     )
       byId("enter-vr").click();
-    await runBench(game, url.searchParams.get("bench"));
+    await runBench(game, url);
   } else {
     await greet(game, await guest);
   }

@@ -1,4 +1,4 @@
-// The page's targets in Chromium, drawing aside. Usage: KARST_BUILD=build node web/tests/bench.js [METRES]
+// The page's targets in Chromium, drawing aside. Usage: KARST_BUILD=build node web/tests/bench.js [METRES [PRESET]]
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
@@ -6,10 +6,23 @@ import { host } from "./hosting.js";
 import { emulator } from "./quest.js";
 import { playable as canPlay, drawNothing, karst, natively, scratch, visitor } from "./support.js";
 
+const [metres = "", preset = "overworld"] = process.argv.slice(2);
+
 const secondsToPlay = (page) =>
   page.evaluate(
     () => Math.round(performance.measure("start", "downloaded", "playable").duration) / 1000,
   );
+
+/** Of frames, by their thread's own clock, which stops while the emulated GPU has the core. */
+function cpuMillisecondsIn({ traceEvents }) {
+  const marks = traceEvents.filter(({ name }) => name === "TimeStamp").sort((a, b) => a.ts - b.ts);
+  const times = marks
+    .flatMap((mark, i) =>
+      i > 0 && mark.args.data.message === "frame ends" ? (mark.tts - marks[i - 1].tts) / 1000 : [],
+    )
+    .sort((a, b) => a - b);
+  return { median: times[times.length >> 1], p99: times[Math.floor(0.99 * (times.length - 1))] };
+}
 
 const STANDALONE = "vr_standalone = true\nvr_adaptive = false\nmemory = 192\n";
 
@@ -81,11 +94,11 @@ for (const way of ["threads", "slices", "headset"]) {
         viewport: { width: 320, height: 180 },
       });
     // The emulated GPU compiles shaders on these cores too, but only for the browser's first user.
-    const earlier = await (await newUser()).play("?world=overworld");
+    const earlier = await (await newUser()).play(`?world=${preset}`);
     const withCompiling = await secondsToPlay(earlier);
     await earlier.close();
     const user = await newUser();
-    const first = await user.play("?world=overworld");
+    const first = await user.play(`?world=${preset}`);
     const playable = await secondsToPlay(first);
     const needed = await first.evaluate(() =>
       performance.getEntriesByType("resource").map(({ name }) => name),
@@ -99,15 +112,29 @@ for (const way of ["threads", "slices", "headset"]) {
       .reduce((sum, one) => sum + Math.min(one.bytes.length, gzipSync(one.bytes).length), 0);
     await first.close();
 
-    const page = await user.open(`?bench=${process.argv[2] ?? ""}`);
-    if (way === "headset") await page.getByRole("button", { name: "In VR" }).click();
-    const report = JSON.parse(await page.getByText("main_thread_ms").innerText({ timeout: 0 }));
+    const takeOff = async () => {
+      const page = await user.open(`?bench=${metres}&world=${preset}`);
+      await (way === "headset"
+        ? page.getByRole("button", { name: "In VR" }).click()
+        : canPlay(page));
+      return page;
+    };
+    const reportOf = (page) => page.getByText("main_thread_ms").innerText({ timeout: 0 });
+    const timed = await takeOff();
+    const report = JSON.parse(await reportOf(timed));
+    await timed.close();
+    // A second flight, as tracing takes time of its own.
+    const [traced, browser] = [await takeOff(), user.context.browser()];
+    await browser.startTracing(traced, { categories: ["devtools.timeline"] });
+    await reportOf(traced);
+    const cpu = cpuMillisecondsIn(JSON.parse(await browser.stopTracing()));
     console.log(
       JSON.stringify({
         compressed_mb: bytes / 1e6,
         playable_s: playable,
         first_playable_s: withCompiling,
         ...report,
+        main_thread_cpu_ms: cpu,
       }),
     );
   });
