@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(karst VERSION 0.1.0 LANGUAGES C CXX
+project(karst VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Voxel terrain engine for desktop and VR")
 
 option(KARST_PROGRAM "Build the karst program, and not the library alone" ${PROJECT_IS_TOP_LEVEL})

@@ -39,7 +39,7 @@ TEST(Release, WhatEachOneStoredGivesTheSameAnswers) {
             [&] { EXPECT_EQ(answers_of(Path(entry).replace_extension(".txt")), contents(entry)); });
         ++tried;
     }
-    EXPECT_GE(tried, 4);
+    EXPECT_GE(tried, 8);
 }
 
 TEST(Release, AWorldThatNamesItsOwnersFoldersLosesThoseAndNothingElse) {
