@@ -2,8 +2,10 @@
 // it has done in a cache or in an `Unfinished`, and so soon gets back to where it was.
 #pragma once
 #include <atomic>
+#include <cstdint>
 #include <functional>
 #include <memory>
+#include <vector>
 
 namespace karst {
 
@@ -27,18 +29,22 @@ private:
     int count_ = 0;
 };
 
-/// What a function keeps from one attempt to the next, in a type that only it knows.
+/// What a function keeps from one attempt to the next, in a type that only it knows. A caller that
+/// makes only one attempt passes a temporary.
 class Unfinished {
 public:
     /// The first call makes it of `arguments`. All must ask for the same type.
     template <class State, class... Arguments>
-    [[nodiscard]] State& state(Arguments&&... arguments) {
+    [[nodiscard]] State& state(Arguments&&... arguments) const {
         if (!state_) state_ = std::make_shared<State>(std::forward<Arguments>(arguments)...);
         return *static_cast<State*>(state_.get());
     }
 
 private:
-    std::shared_ptr<void> state_;
+    mutable std::shared_ptr<void> state_;
 };
+
+/// Which items of a loop are done: a byte for each, so that threads need no lock.
+using Checklist = std::vector<std::uint8_t>;
 
 }  // namespace karst

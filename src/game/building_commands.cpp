@@ -175,7 +175,10 @@ Outcome copy(Console& console, Arguments& args) {
     args.finish();
     return after_sync(console.world(), box, [&console, box] {
         return meanwhile(
-            console, [&world = console.world(), box] { return copy_box(world, box); },
+            console,
+            [&world = console.world(), box](const Unfinished& unfinished) {
+                return copy_box(world, box, unfinished);
+            },
             [&console, box](Model model) {
                 console.clipboard = std::make_shared<const Model>(std::move(model));
                 return Json{{"copied", static_cast<std::int64_t>(box.volume())}};

@@ -50,19 +50,27 @@ inline Outcome once_resident(Console& console, const Region& region,
 }
 
 /// Goes on with the result of `work`, which for a frame runs on a worker. So that must own what it
-/// uses but for the world, and only read that. `is_final` is as for BackgroundReads.
+/// uses but for the world, and only read that. It may take an `Unfinished`, and that and
+/// `is_final` are as for BackgroundReads.
 template <class Work, class Then>
 Outcome meanwhile(Console& console, const Work& work, const Then& then, bool is_final = false) {
-    if (console.patience() != Answer::polled) return then(work());
-    const auto result = std::make_shared<std::optional<decltype(work())>>();
-    return {console.reads().start(
-                "console command", [=] { result->emplace(work()); }, is_final),
-            [=](std::int64_t) -> Outcome { return then(std::move(result->value())); }};
+    const auto with = [&]<class... Kept>(const Kept&... fresh) -> Outcome {
+        if (console.patience() != Answer::polled) return then(work(fresh...));
+        const auto result = std::make_shared<std::optional<decltype(work(fresh...))>>();
+        const auto attempt = [=](const Kept&... kept) { result->emplace(work(kept...)); };
+        return {console.reads().start("console command", attempt, is_final),
+                [=](std::int64_t) -> Outcome { return then(std::move(result->value())); }};
+    };
+    if constexpr (std::is_invocable_v<Work, Unfinished>) {
+        return with(Unfinished());
+    } else {
+        return with();
+    }
 }
 
 /// The same for work that gives the answer, once a client has the region.
-inline Outcome answer_meanwhile(Console& console, const std::optional<Region>& region,
-                                const std::function<Json()>& work) {
+template <class Work>
+Outcome answer_meanwhile(Console& console, const std::optional<Region>& region, const Work& work) {
     const auto answer = [&console, work] {
         return meanwhile(console, work, std::identity(), true);
     };

@@ -162,7 +162,10 @@ Outcome with_unfound(Console& console, double metres,
                      const std::function<Outcome(const std::vector<Treasure>&)>& then) {
     const Vec3 middle = console.player().body.feet + Vec3(0, Body::height / 2, 0);
     return meanwhile(
-        console, [&map = console.treasure(), middle, metres] { return map.within(middle, metres); },
+        console,
+        [&map = console.treasure(), middle, metres](const Unfinished&) {
+            return map.within(middle, metres);
+        },
         [&console, then](std::vector<Treasure> near) {
             std::erase_if(near, [&](const Treasure& one) {
                 return console.world().simulation().finds().contains(one.voxel);

@@ -39,7 +39,7 @@ Outcome light(Console& console, Arguments& args) {
     const VoxelBox near = VoxelBox{voxel, voxel}.grown(max_light);
     return answer_meanwhile(
         console, VoxelBox{near.min, {near.max.x, world_limit, near.max.z}},
-        [&world = console.world(), voxel] {
+        [&world = console.world(), voxel](const Unfinished&) {
             const Light levels = world.lighting().at(voxel);
             return Json{{"r", levels[0]}, {"g", levels[1]}, {"b", levels[2]}, {"sky", levels[3]}};
         });
@@ -49,46 +49,51 @@ Outcome surface(Console& console, Arguments& args) {
     glm::dvec2 place;
     for (int axis = 0; axis < 2; ++axis) place[axis] = args.coordinate(2 * axis) + 0.5;
     args.finish();
-    return answer_meanwhile(console, {}, [&recipe = console.world().recipe(), place] {
-        const ColumnSurface found = SurfaceFinder(recipe).find({&place, 1})[0];
-        Json answer{
-            {"height", found.height ? Json(rounded(*found.height)) : Json()},
-            {"material", found.height ? Json(recipe.materials[found.material].name) : Json()},
-            {"water", found.water ? Json(*found.water) : Json()},
-            {"biome", found.biome ? Json(recipe.biomes[*found.biome].name) : Json()}};
-        if (recipe.waters)
-            answer["flow"] =
-                found.current ? Json{rounded(found.current->x), rounded(found.current->y)} : Json();
-        return answer;
-    });
+    return answer_meanwhile(
+        console, {}, [&recipe = console.world().recipe(), place](const Unfinished&) {
+            const ColumnSurface found = SurfaceFinder(recipe).find({&place, 1})[0];
+            Json answer{
+                {"height", found.height ? Json(rounded(*found.height)) : Json()},
+                {"material", found.height ? Json(recipe.materials[found.material].name) : Json()},
+                {"water", found.water ? Json(*found.water) : Json()},
+                {"biome", found.biome ? Json(recipe.biomes[*found.biome].name) : Json()}};
+            if (recipe.waters)
+                answer["flow"] = found.current
+                                     ? Json{rounded(found.current->x), rounded(found.current->y)}
+                                     : Json();
+            return answer;
+        });
 }
 
 Outcome field(Console& console, Arguments& args) {
     const NodeId node = require_field(console.world().recipe(), args.word());
     const VoxelPos voxel = args.voxel();
     args.finish();
-    return answer_meanwhile(console, {}, [&world = console.world(), node, voxel] {
-        double value = 0;
-        sample_field(world, node, [&](std::size_t) { return corner_of(voxel) + 0.5; }, {&value, 1});
-        return Json{{"value", value + 0.0}};
-    });
+    return answer_meanwhile(
+        console, {}, [&world = console.world(), node, voxel](const Unfinished&) {
+            double value = 0;
+            sample_field(world, node, [&](std::size_t) { return corner_of(voxel) + 0.5; },
+                         {&value, 1});
+            return Json{{"value", value + 0.0}};
+        });
 }
 
 Outcome nearest(Console& console, Arguments& args) {
     const std::string name = args.rest();
     const Vec3 feet = console.player().body.feet;
-    return answer_meanwhile(console, {}, [&world = console.world(), name, feet] {
-        const std::optional<Vec3> found = locate(world, name, feet);
-        return Json{{"position", found ? position(*found) : Json()}};
-    });
+    return answer_meanwhile(
+        console, {}, [&world = console.world(), name, feet](const Unfinished& unfinished) {
+            const std::optional<Vec3> found = locate(world, name, feet, unfinished);
+            return Json{{"position", found ? position(*found) : Json()}};
+        });
 }
 
 Outcome count(Console& console, Arguments& args) {
     const VoxelBox box = args.box();
     args.finish();
     World& world = console.world();
-    return answer_meanwhile(console, box, [&world, box] {
-        const std::vector<std::int64_t> counts = count_voxels(world, box);
+    return answer_meanwhile(console, box, [&world, box](const Unfinished& unfinished) {
+        const std::vector<std::int64_t> counts = count_voxels(world, box, unfinished);
         std::map<std::string, std::int64_t> by_name;
         for (std::size_t i = 0; i < counts.size(); ++i) {
             if (counts[i] > 0)
@@ -102,9 +107,10 @@ Outcome count(Console& console, Arguments& args) {
 Outcome hash(Console& console, Arguments& args) {
     const VoxelBox box = args.box();
     args.finish();
-    return answer_meanwhile(console, box, [&world = console.world(), box] {
-        return Json{{"hash", fmt::format("{:016x}", hash_voxels(world, box))}};
-    });
+    return answer_meanwhile(
+        console, box, [&world = console.world(), box](const Unfinished& unfinished) {
+            return Json{{"hash", fmt::format("{:016x}", hash_voxels(world, box, unfinished))}};
+        });
 }
 
 Outcome ray(Console& console, Arguments& args) {

@@ -17,15 +17,25 @@ public:
     BackgroundReads& operator=(const BackgroundReads&) = delete;
 
     /// The reply is 0, or throws what `work` has thrown. `name` is that of its profiler zone. With
-    /// `is_final`, work that was done before a `cancel` stands.
-    [[nodiscard]] Reply start(const char* name, std::function<void()> work, bool is_final = false) {
+    /// `is_final`, work that was done before a `cancel` stands. Work that takes an `Unfinished`
+    /// gives way at its checkpoints.
+    template <class Work>
+    [[nodiscard]] Reply start(const char* name, Work work, bool is_final = false) {
         has_started_ = true;
         const auto stands = std::make_shared<bool>();
-        const auto done = std::make_shared<std::future<void>>(
-            tasks_.start(name, Priority::urgent, [=, own = std::move(work)] {
+        const auto done = std::make_shared<std::future<void>>();
+        if constexpr (std::is_invocable_v<Work, Unfinished>) {
+            *done = tasks_.start_restartable(name, Priority::urgent,
+                                             [=, own = std::move(work), unfinished = Unfinished()] {
+                                                 own(unfinished);
+                                                 *stands = is_final;
+                                             });
+        } else {
+            *done = tasks_.start(name, Priority::urgent, [=, own = std::move(work)] {
                 own();
                 *stands = is_final;
-            }));
+            });
+        }
         return [this, done, stands, cancels = cancels_]() -> std::optional<std::int64_t> {
             if (cancels != cancels_ && !*stands) throw WorldEditor::interruption();
             if (is_ready(*done)) done->get();

@@ -26,7 +26,7 @@ FieldMap draw_field(const World& world, NodeId field, const VoxelBox& box, int s
     Pooled<TerrainSampler> samplers(
         [&] { return std::make_unique<TerrainSampler>(world.recipe(), tape, scale); });
     std::vector<float> values(image.pixels.size());
-    DrawnSquares drawn;
+    Checklist drawn;
     for_each_square(
         world, image, box, scale, drawn,
         [&](std::span<const std::size_t> pixels, const std::vector<Vec3>& centres) {

@@ -7,6 +7,8 @@ namespace {
 
 /// Asking for single voxels leases nothing, and frees what is not leased once it has this much.
 constexpr std::size_t unleased_bytes = std::size_t{96} << 20;
+/// Of an edit's, each of which lies within a chunk. A round takes a few milliseconds.
+constexpr int boxes_in_a_round = 32;
 
 ChunkBox chunks_lighting(VoxelPos p) { return chunks_of(VoxelBox{p, p}.grown(max_light - 1)); }
 
@@ -70,7 +72,7 @@ bool Lighting::add_missing(std::unique_lock<std::mutex>& lock, const ChunkBox& c
 
 std::unique_lock<std::mutex> Lighting::acquire() {
     std::unique_lock lock(field_mutex_);
-    apply_edits(true);
+    while (!apply_edits(true)) checkpoint();
     return lock;
 }
 
@@ -132,7 +134,9 @@ std::optional<std::vector<VoxelBox>> Lighting::try_update() {
 bool Lighting::apply_edits(bool may_load) {
     std::unique_lock queue(queue_mutex_);
     if (edited_.empty()) return true;
-    const std::vector<VoxelBox> changed = edited_;
+    const bool is_all = !may_load || edited_.size() <= boxes_in_a_round;
+    const std::vector changed(edited_.begin(),
+                              is_all ? edited_.end() : edited_.begin() + boxes_in_a_round);
     queue.unlock();
     // A frame leaves a large edit to a worker.
     double volume = 0;
@@ -184,7 +188,7 @@ bool Lighting::apply_edits(bool may_load) {
     queue.lock();
     edited_.erase(edited_.begin(), edited_.begin() + std::ssize(changed));
     if (is_streamed_) relit_.insert(relit_.end(), moved.begin(), moved.end());
-    return true;
+    return is_all;
 }
 
 void Lighting::trim() {

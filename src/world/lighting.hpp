@@ -59,8 +59,8 @@ private:
     bool add_missing(std::unique_lock<std::mutex>& lock, const ChunkBox& chunks, bool may_load);
     void add_column(std::unique_lock<std::mutex>& lock, ChunkPos column,
                     const std::vector<std::int32_t>& ys, bool may_load);
-    /// With the field locked. Without `may_load` it changes nothing, and returns false, if it needs
-    /// a chunk that is not resident.
+    /// With the field locked. Returns whether it has applied them all. With `may_load` it applies a
+    /// round of them, and without, all or none: none if it needs a chunk that is not resident.
     bool apply_edits(bool may_load);
     void settle(const std::function<void(const VoxelBox&)>& changed = {});
     [[nodiscard]] bool has(const ChunkBox& chunks) const {

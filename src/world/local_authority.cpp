@@ -41,12 +41,15 @@ std::int64_t LocalAuthority::make(History::Step step, Answer answer, const Chunk
 
 Reply LocalAuthority::apply(const Edit& edit, Answer answer) {
     constexpr double most_in_a_frame = 1 << 15;  // Voxels.
-    const ChunkBox extent = chunks_of(world_.editor().extent_of(edit));
+    const auto extent = [&] { return chunks_of(world_.editor().extent_of(edit)); };
     if (answer != Answer::polled ||
-        (bounds_of(edit.region).volume() <= most_in_a_frame && world_.chunks().prefetch(extent)))
+        (bounds_of(edit.region).volume() <= most_in_a_frame && world_.chunks().prefetch(extent())))
         return ready_reply(make(world_.editor().plan(edit), answer));
     return plan_meanwhile(
-        extent, [this, edit](const ChunkSet* only) { return world_.editor().plan(edit, {}, only); },
+        extent(),
+        [this, edit](const ChunkSet* only, const Unfinished& unfinished) {
+            return world_.editor().plan(edit, {}, only, unfinished);
+        },
         [this](History::Step step, const ChunkMap& made) {
             return make(std::move(step), Answer::polled, made);
         });
@@ -59,17 +62,28 @@ Reply LocalAuthority::plan_meanwhile(
         History::Step step;
         ChunkMap made;
     };
+    struct Making {
+        Unfinished planning;
+        bool is_planned = false;
+        std::vector<ChunkRef> chunks;
+        Checklist done;
+    };
     const auto planned = std::make_shared<Planned>();
     const auto dirty = std::make_shared<DirtyChunks>(world_.editor(), extent, 1);
-    Reply planning = planning_.start("plan edit", [this, plan, planned] {
-        const History::Step& step = planned->step = plan(nullptr);
-        std::vector<ChunkRef> made(step.size());
-        world_.editor().in_parallel("editing", made.size(), [&](std::size_t i) {
-            made[i] = std::make_shared<const Chunk>(
-                step[i].applied_to(*world_.chunk(step[i].pos), world_.materials()));
+    Reply planning =
+        planning_.start("plan edit", [this, plan, planned](const Unfinished& unfinished) {
+            Making& making = unfinished.state<Making>();
+            if (!making.is_planned) planned->step = plan(nullptr, making.planning);
+            making.is_planned = true;
+            const History::Step& step = planned->step;
+            std::vector<ChunkRef>& made = making.chunks;
+            made.resize(step.size());
+            world_.editor().in_parallel("editing", made.size(), making.done, [&](std::size_t i) {
+                made[i] = std::make_shared<const Chunk>(
+                    step[i].applied_to(*world_.chunk(step[i].pos), world_.materials()));
+            });
+            for (std::size_t i = 0; i < made.size(); ++i) planned->made[step[i].pos] = made[i];
         });
-        for (std::size_t i = 0; i < made.size(); ++i) planned->made[step[i].pos] = made[i];
-    });
     return [planned, dirty, is_planned = std::move(planning), replan = std::move(plan),
             // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the closure owns it.
             finish = std::move(commit), changed = std::make_shared<std::optional<std::int64_t>>()] {
@@ -79,7 +93,7 @@ Reply LocalAuthority::plan_meanwhile(
         const ChunkSet overtaken = dirty->chunks();
         std::erase_if(step, [&](const ChunkDiff& diff) { return overtaken.contains(diff.pos); });
         for (const ChunkPos pos : overtaken) made.erase(pos);
-        if (!overtaken.empty()) std::ranges::move(replan(&overtaken), std::back_inserter(step));
+        if (!overtaken.empty()) std::ranges::move(replan(&overtaken, {}), std::back_inserter(step));
         return *changed = finish(std::move(step), made);
     };
 }
@@ -90,24 +104,26 @@ Reply LocalAuthority::undo_or_redo(History::Direction direction, Answer answer) 
     if (entry == nullptr) return ready_reply();
     // Liquid and other copies' edits are not part of the history, and may have come or gone since.
     const bool may_differ = world_.simulation().has_flowed() || has_foreign_edits_;
-    const auto plan = [this, may_differ](const History::Step& whole, const ChunkSet* only) {
-        History::Step step;
-        std::ranges::copy_if(whole, std::back_inserter(step), [&](const ChunkDiff& diff) {
-            return only == nullptr || only->contains(diff.pos);
-        });
-        if (!may_differ && only == nullptr) return step;
-        world_.editor().in_parallel("reading", step.size(), [&](std::size_t i) {
-            step[i] = step[i].still_holding(*world_.chunk(step[i].pos), {}, world_.materials());
+    const auto plan = [this, may_differ](const History::Step& whole, const ChunkSet* only,
+                                         const Unfinished& unfinished) {
+        if (!may_differ && only == nullptr) return whole;
+        auto& [step, done] = unfinished.state<std::pair<History::Step, Checklist>>();
+        step.resize(whole.size());
+        world_.editor().in_parallel("reading", step.size(), done, [&](std::size_t i) {
+            if (only == nullptr || only->contains(whole[i].pos))
+                step[i] =
+                    whole[i].still_holding(*world_.chunk(whole[i].pos), {}, world_.materials());
         });
         std::erase_if(step, [](const ChunkDiff& diff) { return diff.empty(); });
-        return step;
+        return std::move(step);
     };
     if (answer != Answer::polled)
-        return ready_reply(retrace(direction, plan(entry->step, nullptr), answer));
+        return ready_reply(retrace(direction, plan(entry->step, nullptr, {}), answer));
     return plan_meanwhile(
         chunks_of(world_box),
-        [plan, whole = std::make_shared<const History::Step>(entry->step)](const ChunkSet* only) {
-            return plan(*whole, only);
+        [plan, whole = std::make_shared<const History::Step>(entry->step)](
+            const ChunkSet* only, const Unfinished& unfinished) {
+            return plan(*whole, only, unfinished);
         },
         [this, direction, serial = entry->serial](History::Step step, const ChunkMap& made) {
             const History::Entry* next = history_.peek(direction);

@@ -45,7 +45,7 @@ private:
                          const ChunkMap& made = {});
 
     /// Gives a whole step, or its part in `only` those chunks, on any thread.
-    using Planner = std::function<History::Step(const ChunkSet* only)>;
+    using Planner = std::function<History::Step(const ChunkSet* only, const Unfinished&)>;
     /// The workers plan the step and make its chunks. A poll then plans again where the world has
     /// changed within `extent`, and commits.
     Reply plan_meanwhile(const ChunkBox& extent, Planner plan,

@@ -221,6 +221,28 @@ void search_rooms(const Recipe& recipe, const Rooms& rooms, std::string_view nam
         });
 }
 
+/// It starts with what needs no tiles: places and rooms.
+struct RingSearch {
+    RingSearch(const Recipe& recipe, std::string_view name, Vec3 from)
+        : nearest{from}, coarse(recipe.tape.coarsened(far_square)), locators([this, &recipe, name] {
+              return std::make_unique<Locator>(recipe, coarse, name);
+          }) {
+        for (const Place& place : recipe.places) {
+            if (place.prefab->name != name) continue;
+            const SitePlanRef plan = plan_of(recipe, place);
+            if (!plan->buildings.empty()) nearest.offer(plan->buildings[0], plan->centre.y);
+        }
+        for (const Rooms& rooms : recipe.rooms) search_rooms(recipe, rooms, name, nearest);
+    }
+
+    Nearest nearest;  ///< Within the earlier rings.
+    Tape coarse;
+    Pooled<Locator> locators;
+    int ring = 0;
+    std::vector<Nearest> results;  ///< For each tile of that.
+    Checklist done;
+};
+
 /// Of one that has an `at`.
 void warn_if_unbuilt(const World& world, const Settlement& settlement) {
     bool is_built = false;
@@ -246,7 +268,8 @@ std::vector<std::string_view> locatable_names(const Recipe& recipe) {
     return names;
 }
 
-std::optional<Vec3> locate(const World& world, std::string_view name, Vec3 from) {
+std::optional<Vec3> locate(const World& world, std::string_view name, Vec3 from,
+                           const Unfinished& unfinished) {
     const Recipe& recipe = world.recipe();
     const std::vector<std::string_view> names = locatable_names(recipe);
     auto known = std::ranges::find(names, name);
@@ -258,20 +281,12 @@ std::optional<Vec3> locate(const World& world, std::string_view name, Vec3 from)
                          names.empty() ? "this world's recipe has none" : suggest(name, names));
     name = *known;
 
-    Nearest nearest{from};
-    for (const Place& place : recipe.places) {
-        if (place.prefab->name != name) continue;
-        const SitePlanRef plan = plan_of(recipe, place);
-        if (!plan->buildings.empty()) nearest.offer(plan->buildings[0], plan->centre.y);
-    }
-    for (const Rooms& rooms : recipe.rooms) search_rooms(recipe, rooms, name, nearest);
-
-    const Tape coarse = recipe.tape.coarsened(far_square);
-    Pooled<Locator> locators([&] { return std::make_unique<Locator>(recipe, coarse, name); });
+    auto& [nearest, coarse, locators, ring, results, done] =
+        unfinished.state<RingSearch>(recipe, name, from);
     // The start lies in the middle of a square of the first tile.
     const VoxelPos corner = VoxelPos{voxel_at(from).x, 0, voxel_at(from).z}.moved(
         -(tile_side + near_square) / 2, 0, -(tile_side + near_square) / 2);
-    for (int ring = 0; (ring - 0.5) * tile_side - near_square < nearest.distance(); ++ring) {
+    for (; (ring - 0.5) * tile_side - near_square < nearest.distance(); ++ring) {
         std::vector<VoxelBox> tiles;
         footprint_of(VoxelBox{}.grown(ring)).for_each([&](VoxelPos p) {
             const VoxelPos first = corner.moved(p.x * tile_side, 0, p.z * tile_side);
@@ -281,16 +296,17 @@ std::optional<Vec3> locate(const World& world, std::string_view name, Vec3 from)
                                                corner_of(tile.max) + 1.0)) <= nearest.distance())
                 tiles.push_back(tile);
         });
-        std::vector<Nearest> results(tiles.size(), nearest);
-        world.editor().in_parallel("searching", tiles.size(), [&](std::size_t i) {
+        results.resize(tiles.size());
+        world.editor().in_parallel("searching", tiles.size(), done, [&](std::size_t i) {
             locators.use([&](Locator& locator) {
-                locator.search(tiles[i], ring < near_rings, results[i]);
+                locator.search(tiles[i], ring < near_rings, results[i] = nearest);
                 return true;
             });
         });
         for (const Nearest& result : results) {
             if (result.found) nearest.offer(*result.found);
         }
+        done.clear();
     }
     for (const Settlement& settlement : recipe.settlements) {
         if (settlement.name == name && settlement.around) warn_if_unbuilt(world, settlement);

@@ -155,21 +155,10 @@ struct Sheet {
 
     Image image;
     std::vector<double> heights;
-    DrawnSquares drawn;
+    Checklist drawn;
     Tape tape;
     Pooled<TerrainSampler> samplers;
 };
-
-void draw_squares(const World& world, std::size_t count, DrawnSquares& drawn,
-                  const std::function<void(std::size_t)>& draw) {
-    drawn.resize(count);
-    world.editor().in_parallel("mapping", count, [&](std::size_t i) {
-        if (drawn[i] != 0) return;
-        draw(i);
-        drawn[i] = 1;
-        checkpoint();
-    });
-}
 
 Image draw_voxels(const World& world, const VoxelBox& box, Sheet& sheet) {
     Image& image = sheet.image;
@@ -177,7 +166,7 @@ Image draw_voxels(const World& world, const VoxelBox& box, Sheet& sheet) {
     const VoxelBox footprint{{box.min.x, 0, box.min.z}, {box.max.x, 0, box.max.z}};
     const std::vector<ChunkPos> tiles = list_chunks(footprint, max_query_chunks, "a map");
     const Recipe& recipe = world.recipe();
-    draw_squares(world, tiles.size(), sheet.drawn, [&](std::size_t tile) {
+    world.editor().in_parallel("mapping", tiles.size(), sheet.drawn, [&](std::size_t tile) {
         const auto tops = find_tops(world, tiles[tile].x, tiles[tile].z, box.min.y, box.max.y);
         std::vector<std::size_t> pixels;
         std::vector<Vec3> positions;
@@ -269,13 +258,13 @@ Image blank_map(std::int64_t width, std::int64_t height) {
 }
 
 void for_each_square(
-    const World& world, const Image& image, const VoxelBox& box, int scale, DrawnSquares& drawn,
+    const World& world, const Image& image, const VoxelBox& box, int scale, Checklist& drawn,
     const std::function<void(std::span<const std::size_t>, std::vector<Vec3>)>& draw) {
     const VoxelBox all{{}, {image.width - 1, 0, image.height - 1}};
     std::vector<ChunkPos> squares;
     chunks_of(all).for_each([&](ChunkPos pos) { squares.push_back(pos); });
     std::ranges::stable_sort(squares, {}, [](ChunkPos pos) { return pos.x / 24; });
-    draw_squares(world, squares.size(), drawn, [&](std::size_t i) {
+    world.editor().in_parallel("mapping", squares.size(), drawn, [&](std::size_t i) {
         std::vector<std::size_t> pixels;
         std::vector<Vec3> centres;
         voxels_of(squares[i]).clipped(all).for_each([&](VoxelPos p) {

@@ -9,13 +9,11 @@ inline constexpr int max_map_side = 8192;
 /// Throws InputError past `max_map_side`.
 [[nodiscard]] Image blank_map(std::int64_t width, std::int64_t height);
 [[nodiscard]] Color lit(Color color, double light);
-/// Which squares of a map are drawn. An attempt that follows a checkpoint leaves those out.
-using DrawnSquares = std::vector<std::uint8_t>;
 /// Calls `draw(pixels, centres)` on the world's workers for each small square of a map of the box,
 /// with the index of each pixel and its centre in metres. Squares that lie together come together,
 /// so that they share the recipe's regions.
 void for_each_square(
-    const World& world, const Image& image, const VoxelBox& box, int scale, DrawnSquares& drawn,
+    const World& world, const Image& image, const VoxelBox& box, int scale, Checklist& drawn,
     const std::function<void(std::span<const std::size_t>, std::vector<Vec3>)>& draw);
 
 /// The box from above with north up, shaded by slope, with a pixel for so many metres. Empty

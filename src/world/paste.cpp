@@ -65,7 +65,11 @@ Edit PendingPaste::edit(const MaterialTable& materials) {
                                                          model.air_digs})};
 }
 
-Model copy_box(const World& world, const VoxelBox& box) {
+Model copy_box(const World& world, const VoxelBox& box, const Unfinished& unfinished) {
+    struct Copying {
+        std::vector<Volume> copies;
+        Checklist done;
+    };
     if (box.volume() > Model::max_voxels ||
         std::max({box.size(0), box.size(1), box.size(2)}) > Model::max_side)
         throw InputError(
@@ -80,8 +84,9 @@ Model copy_box(const World& world, const VoxelBox& box) {
                 .is_own = true};
     const std::vector<ChunkPos> parts =
         list_chunks(model.voxels.box(), Model::max_chunks, "a copy");
-    std::vector<Volume> copies(parts.size(), model.voxels);
-    world.editor().in_parallel("copying", parts.size(), [&](std::size_t i) {
+    auto& [copies, done] = unfinished.state<Copying>();
+    copies.resize(parts.size(), model.voxels);
+    world.editor().in_parallel("copying", parts.size(), done, [&](std::size_t i) {
         VoxelReader reader(world);
         // A value is a material plus 1. Liquid that flows belongs to its source, and stays behind.
         copies[i].fill_cells(parts[i], [&](VoxelPos local) {

@@ -30,7 +30,8 @@ struct Pasted {
 };
 
 /// A box of the world as an exact model, whose air digs. Throws InputError if it is too large.
-[[nodiscard]] Model copy_box(const World& world, const VoxelBox& box);
+[[nodiscard]] Model copy_box(const World& world, const VoxelBox& box,
+                             const Unfinished& unfinished = {});
 
 /// One of the world's own prefabs as a model.
 [[nodiscard]] Model model_of(const Prefab& prefab, const MaterialTable& materials);

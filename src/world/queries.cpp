@@ -7,12 +7,28 @@
 #include "voxel/random.hpp"
 
 namespace karst {
+namespace {
 
-std::vector<std::int64_t> count_voxels(const World& world, const VoxelBox& box) {
-    const std::vector<ChunkPos> positions = list_chunks(box, max_query_chunks, "a count");
-    std::vector<std::int64_t> totals(MaterialTable::limit);  // The owner may add some meanwhile.
+/// A sum over the chunks of a box.
+template <class Total>
+struct Tally {
+    Tally(const VoxelBox& box, const char* what)
+        : positions(list_chunks(box, max_query_chunks, what)) {}
+
+    std::vector<ChunkPos> positions;
+    Checklist done;
+    Total total{};
+};
+
+}  // namespace
+
+std::vector<std::int64_t> count_voxels(const World& world, const VoxelBox& box,
+                                       const Unfinished& unfinished) {
+    auto& [positions, done, totals] =
+        unfinished.state<Tally<std::vector<std::int64_t>>>(box, "a count");
+    totals.resize(MaterialTable::limit);  // The owner may add some meanwhile.
     std::mutex mutex;
-    world.editor().in_parallel("counting", positions.size(), [&](std::size_t i) {
+    world.editor().in_parallel("counting", positions.size(), done, [&](std::size_t i) {
         const ChunkRef chunk = world.chunk(positions[i]);
         const VoxelBox part = box.clipped(voxels_of(positions[i]));
         std::vector<std::int64_t> counts(chunk->palette().size());
@@ -32,10 +48,10 @@ std::vector<std::int64_t> count_voxels(const World& world, const VoxelBox& box) 
 
 // The sum, over the voxels, of a name's hash times a random odd weight for each coordinate within
 // the box. A sum lets the chunks come in any order.
-std::uint64_t hash_voxels(const World& world, const VoxelBox& box) {
-    const std::vector<ChunkPos> positions = list_chunks(box, max_query_chunks, "a hash");
-    std::atomic<std::uint64_t> total = 0;
-    world.editor().in_parallel("hashing", positions.size(), [&](std::size_t i) {
+std::uint64_t hash_voxels(const World& world, const VoxelBox& box, const Unfinished& unfinished) {
+    auto& [positions, done, total] =
+        unfinished.state<Tally<std::atomic<std::uint64_t>>>(box, "a hash");
+    world.editor().in_parallel("hashing", positions.size(), done, [&](std::size_t i) {
         const ChunkRef chunk = world.chunk(positions[i]);
         const VoxelBox part = box.clipped(voxels_of(positions[i]));
         std::array<std::array<std::uint64_t, chunk_edge>, 3> weights{};

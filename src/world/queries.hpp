@@ -10,11 +10,13 @@ namespace karst {
 inline constexpr double max_query_chunks = 262144;
 
 /// Voxels of each material, by its index.
-[[nodiscard]] std::vector<std::int64_t> count_voxels(const World& world, const VoxelBox& box);
+[[nodiscard]] std::vector<std::int64_t> count_voxels(const World& world, const VoxelBox& box,
+                                                     const Unfinished& unfinished = {});
 
 /// Depends only on the box's size and on what is in it, with densities and stains, and materials by
 /// name. It finds differences; it is not meant to resist forgery.
-[[nodiscard]] std::uint64_t hash_voxels(const World& world, const VoxelBox& box);
+[[nodiscard]] std::uint64_t hash_voxels(const World& world, const VoxelBox& box,
+                                        const Unfinished& unfinished = {});
 
 struct ColumnTop {
     std::int32_t y = 0;

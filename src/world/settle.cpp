@@ -95,16 +95,25 @@ ChunkDiff diff_with(const std::vector<BlockRules::Result>& results, ChunkPos pos
 }  // namespace
 
 void settle(History::Step& step, const Edit& edit, const VoxelBox& allowed,
-            const ChunkSource& world, const ChunkMap& overlay, const WorldEditor& editor) {
+            const ChunkSource& world, const ChunkMap& overlay, const WorldEditor& editor,
+            const Unfinished& unfinished) {
+    struct Settling {
+        Settling(const History::Step& diffs, const VoxelBox& within)
+            : boxes(unsettled_boxes(diffs, within)), whole(boxes.size()) {
+            for (std::size_t i = 0; i < diffs.size(); ++i) places[diffs[i].pos] = i;
+        }
+
+        DiffPlaces places;
+        std::vector<VoxelBox> boxes;
+        std::vector<std::optional<ChunkDiff>> whole;  ///< For each box.
+        Checklist done;
+    };
+    // A diff's bounds may be whole rows, so they are cut down to what the edit can have changed.
+    auto& [places, boxes, whole, done] = unfinished.state<Settling>(
+        step, allowed.clipped(bounds_of(edit.region).grown(BlockRules::reach)));
     const MaterialTable& materials = world.materials();
     const auto has_rules = [&](Material m) { return BlockRules::apply_to(materials[m]); };
-    DiffPlaces places;
-    for (std::size_t i = 0; i < step.size(); ++i) places[step[i].pos] = i;
     const EditedChunks edited(step, places, world, overlay);
-
-    // A diff's bounds may be whole rows, so they are cut down to what the edit can have changed.
-    const std::vector<VoxelBox> boxes =
-        unsettled_boxes(step, allowed.clipped(bounds_of(edit.region).grown(BlockRules::reach)));
     const auto marked_in = [&](ChunkPos pos) -> std::optional<RowMask> {
         const auto place = places.find(pos);
         if (place != places.end() &&
@@ -118,8 +127,7 @@ void settle(History::Step& step, const Edit& edit, const VoxelBox& allowed,
     };
 
     // Each chunk is finished by itself, so memory follows the threads and not the edit.
-    std::vector<std::optional<ChunkDiff>> whole(boxes.size());
-    editor.in_parallel("reading", boxes.size(), [&](std::size_t i) {
+    editor.in_parallel("reading", boxes.size(), done, [&](std::size_t i) {
         const ChunkPos pos = chunk_of(boxes[i].min);
         VoxelReader before(world, &overlay), after(edited);
         const BlockRules rules(

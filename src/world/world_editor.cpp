@@ -16,6 +16,18 @@ void WorldEditor::in_parallel(std::string_view task, std::size_t count,
     });
 }
 
+void WorldEditor::in_parallel(std::string_view task, std::size_t count, Checklist& done,
+                              const std::function<void(std::size_t)>& work) const {
+    done.resize(count);
+    const auto first = static_cast<std::size_t>(std::ranges::find(done, 0) - done.begin());
+    in_parallel(task, count - first, [&](std::size_t i) {
+        if (done[first + i] != 0) return;
+        work(first + i);
+        done[first + i] = 1;
+        checkpoint();
+    });
+}
+
 void WorldEditor::interrupt(TaskGroup& tasks) {
     is_interrupted_ = true;
     tasks.cancel();
@@ -37,8 +49,13 @@ VoxelBox WorldEditor::extent_of(const Edit& edit) const {
         .clipped(world_box);
 }
 
-History::Step WorldEditor::plan(const Edit& edit, const ChunkMap& overlay,
-                                const ChunkSet* only) const {
+History::Step WorldEditor::plan(const Edit& edit, const ChunkMap& overlay, const ChunkSet* only,
+                                const Unfinished& unfinished) const {
+    struct Planning {
+        History::Step step;
+        Checklist read;
+        Unfinished settling;
+    };
     const ProfileZone zone("plan edit");
     std::vector<ChunkPos> positions = list_chunks(scope_of(edit, 0), max_edit_chunks, "an edit");
     const int reach = edit.reach(chunks_.materials());
@@ -50,17 +67,20 @@ History::Step WorldEditor::plan(const Edit& edit, const ChunkMap& overlay,
             return !ChunkBox{pos, pos}.grown(1).any_of(
                 [&](ChunkPos near) { return only->contains(near); });
         });
-    History::Step step(positions.size());
-    in_parallel("reading", step.size(), [&](std::size_t i) {
+    Planning& planning = unfinished.state<Planning>();
+    History::Step& step = planning.step;
+    step.resize(positions.size());
+    in_parallel("reading", step.size(), planning.read, [&](std::size_t i) {
         VoxelReader reader(chunks_, &overlay);
         step[i] = diff_of(edit, within, positions[i], *chunk_in(overlay, chunks_, positions[i]),
                           chunks_.materials(), [&](VoxelPos p) { return reader.voxel(p); });
     });
-    settle(step, edit, scope_of(edit, BlockRules::reach), chunks_, overlay, *this);
+    settle(step, edit, scope_of(edit, BlockRules::reach), chunks_, overlay, *this,
+           planning.settling);
     std::erase_if(step, [&](const ChunkDiff& diff) {
         return diff.empty() || (only != nullptr && !only->contains(diff.pos));
     });
-    return step;
+    return std::move(step);
 }
 
 void WorldEditor::commit(const History::Step& step, const ChunkMap& made) {

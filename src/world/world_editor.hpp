@@ -1,4 +1,5 @@
 #pragma once
+#include "core/checkpoint.hpp"
 #include "core/progress.hpp"
 #include "world/edit.hpp"
 #include "world/history.hpp"
@@ -43,7 +44,8 @@ public:
     /// What the edit would change, if the chunks of `overlay` took the place of the world's. With
     /// `only`, in just those chunks. Throws InputError past `max_edit_chunks`.
     [[nodiscard]] History::Step plan(const Edit& edit, const ChunkMap& overlay = {},
-                                     const ChunkSet* only = nullptr) const;
+                                     const ChunkSet* only = nullptr,
+                                     const Unfinished& unfinished = {}) const;
     /// Whole or not at all. `made` may hold some of the chunks that result.
     void commit(const History::Step& step, const ChunkMap& made = {});
     /// Replaces whole chunks, and loads none.
@@ -63,6 +65,9 @@ public:
 
     /// A parallel for that reports its progress.
     void in_parallel(std::string_view task, std::size_t count,
+                     const std::function<void(std::size_t)>& work) const;
+    /// The same over the items that are not yet `done`, with a checkpoint after each.
+    void in_parallel(std::string_view task, std::size_t count, Checklist& done,
                      const std::function<void(std::size_t)>& work) const;
     /// Cancels the tasks, and meanwhile has `check_interruption` throw `interruption()`.
     void interrupt(TaskGroup& tasks);

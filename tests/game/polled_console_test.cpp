@@ -54,6 +54,45 @@ TEST_F(PolledConsole, LeavesTerrainToTheWorkersAndAnswersAsAScriptIsAnswered) {
     EXPECT_EQ(finish(start(all)), twin.run(all));
 }
 
+TEST_F(PolledConsole, LongCommandsGiveWayAfterEachChunkAndAnswerTheSame) {
+    (void)console.player();
+    for (const std::string_view line :
+         split("count 1000 -9 0 1100 9 99;hash 1200 -9 0 1300 9 99;light 1400 5 0;"
+               "fill 1700 -2 0 1799 1 99 oak_fence;sphere 1750 0 50 40 air;"
+               "copy 1640 -9 -40 1760 9 40;paste clipboard 2000 0 0 turn 90;undo;undo;redo;"
+               "hash 1600 -50 -50 2130 50 130",
+               ";")) {
+        SCOPED_TRACE(line);
+        const Console::PendingAnswer pending = start(std::string(line));
+        std::optional<std::string> answer;
+        int slices = 0;
+        for (; slices < 100'000 && !(answer = poll(pending)); ++slices) {
+            const std::uint64_t loads = world.chunks().loads();
+            jobs.run_slice(0);
+            // Later attempts get more time.
+            if (slices < 200) {
+                ASSERT_LE(world.chunks().loads() - loads, 1U);
+            }
+        }
+        EXPECT_GT(slices, 8);
+        EXPECT_EQ(answer, twin.run(std::string(line)));
+    }
+}
+
+TEST_F(PolledConsole, ASearchInSlicesFindsWhatOneAtAStretchDoes) {
+    const Recipe land = load_recipe("karst");
+    World sliced(land, jobs);
+    Console asked(sliced);
+    TestWorld whole(land);
+    const Console::PendingAnswer pending = asked.start("locate ruins", {}, Answer::polled);
+    std::optional<std::string> answer;
+    int slices = 0;
+    for (; slices < 100'000 && !(answer = pending(false)); ++slices) jobs.run_slice(0);
+    EXPECT_GT(slices, 8);
+    EXPECT_EQ(answer, Console(whole.world).run("locate ruins", {}));
+    EXPECT_THAT(answer.value_or(""), HasSubstr("["));
+}
+
 TEST_F(PolledConsole, ACopyOfTheWorldHasTheEditsThatOvertookIt) {
     (void)console.run("fill 0 0 0 40 0 0 brick", {});
     const Console::PendingAnswer pending = start("save " + folder / "copy.karst");

@@ -69,6 +69,16 @@ TEST(Light, StaysEqualToTheFloodFillThroughEdits) {
     });
 }
 
+TEST(Light, StaysEqualThroughEditsOfSoManyChunksThatTheyAreRelitInRounds) {
+    TestWorld test(seeded(riddled(false), 7));
+    ASSERT_EQ(wrong_voxels(test.world), 0);
+    for (const auto& [top, material] :
+         {std::pair(60, "stone"), {50, "air"}, {70, "red_glass"}, {-10, "lamp"}, {90, "air"}}) {
+        test.fill({-70, -40, -70}, {50, top, 70}, material);
+        ASSERT_EQ(wrong_voxels(test.world), 0) << material << " up to " << top;
+    }
+}
+
 TEST(Light, FreedChunksLeaveNoLightBehind) {
     TestWorld test(recipe_from(stone_where("-y") + lamp_shop));
     test.fill({-40, 9, -40}, {40, 9, 40}, "stone");
