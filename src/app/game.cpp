@@ -81,10 +81,10 @@ Reply Game::change_recipe(std::function<Recipe()> read) {
         change->reset();
         const auto work = [change, read_recipe, rebase = world().rebaser(),
                            &old = world().recipe().source,
-                           underfoot = chunk_of(voxel_at(player_.body.feet))] {
-            Recipe recipe = read_recipe();
-            if (recipe.source == old) return;
-            change->emplace(rebase(std::move(recipe)));
+                           underfoot = chunk_of(voxel_at(player_.body.feet))](const Unfinished&) {
+            if (!*change) change->emplace(RecipeChange{read_recipe()});
+            if (change->value().recipe.source == old) return change->reset();
+            rebase(change->value());
             // The recipe keeps the regions that this needs, for lifting the player clear.
             (void)Generator(change->value().recipe).generate(underfoot);
         };

@@ -100,7 +100,7 @@ Outcome go_to(Console& console, const std::string& name) {
         if (lower_case(name) != Waypoints::home || world.simulation().waypoints().find(name))
             return teleport(console, require_waypoint(world, name));
         return meanwhile(
-            console, [&world] { return find_spawn(world).feet; },
+            console, [&world](const Unfinished&) { return find_spawn(world).feet; },
             [&console](Vec3 feet) { return teleport(console, feet); });
     });
 }

@@ -120,15 +120,16 @@ Outcome ray(Console& console, Arguments& args) {
     const double reach = args.number(0, max_ray_reach);
     args.finish();
     if (direction == Vec3(0)) args.fail("the direction is 0 0 0");
-    return answer_meanwhile(console, Sphere{origin, reach + 4}, [=, &world = console.world()] {
-        const auto hit = raycast(world, origin, direction, reach);
-        if (!hit) return Json{{"hit", nullptr}};
-        return Json{
-            {"hit", {hit->voxel.x, hit->voxel.y, hit->voxel.z}},
-            {"normal",
-             {component(hit->normal.x), component(hit->normal.y), component(hit->normal.z)}},
-            {"distance", rounded(hit->distance)}};
-    });
+    return answer_meanwhile(
+        console, Sphere{origin, reach + 4}, [=, &world = console.world()](const Unfinished&) {
+            const auto hit = raycast(world, origin, direction, reach);
+            if (!hit) return Json{{"hit", nullptr}};
+            return Json{
+                {"hit", {hit->voxel.x, hit->voxel.y, hit->voxel.z}},
+                {"normal",
+                 {component(hit->normal.x), component(hit->normal.y), component(hit->normal.z)}},
+                {"distance", rounded(hit->distance)}};
+        });
 }
 
 }  // namespace karst::commands

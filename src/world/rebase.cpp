@@ -5,12 +5,10 @@
 
 namespace karst {
 
-PlayerChanges::PlayerChanges(const Recipe& recipe, const ChunkSource& world,
-                             std::span<const ChunkPos> edited, const std::function<void()>& check)
-    : materials_(recipe.materials) {
+void PlayerChanges::read(const Recipe& recipe, const ChunkSource& world,
+                         std::span<const ChunkPos> edited, const std::function<void()>& check) {
     Generator generator(recipe);
-    for (const ChunkPos pos : edited) {
-        check();
+    for (const ChunkPos pos : edited.subspan(diffs_.size())) {
         const ChunkRef chunk = world.chunk(pos);
         // What flows is nobody's work, and finds its own way on the new terrain.
         ChunkDiff drying{pos};
@@ -22,16 +20,15 @@ PlayerChanges::PlayerChanges(const Recipe& recipe, const ChunkSource& world,
         }
         diffs_.push_back(ChunkDiff::between(pos, generator.generate(pos),
                                             drying.applied_to(*chunk, materials_), materials_));
+        check();
     }
 }
 
-std::vector<PlacedChunk> PlayerChanges::laid_over(const Recipe& recipe,
-                                                  const std::function<void()>& check) const {
+void PlayerChanges::lay_over(const Recipe& recipe, std::vector<PlacedChunk>& chunks,
+                             const std::function<void()>& check) const {
     const MaterialTable& materials = recipe.materials;
     Generator generator(recipe);
-    std::vector<PlacedChunk> chunks;
-    for (const ChunkDiff& old : diffs_) {
-        check();
+    for (const ChunkDiff& old : std::span(diffs_).subspan(chunks.size())) {
         const Chunk untouched = generator.generate(old.pos);
         ChunkDiff diff{old.pos, {}};
         for (const ChangedRun<Voxel>& run : old.runs) {
@@ -71,8 +68,8 @@ std::vector<PlacedChunk> PlayerChanges::laid_over(const Recipe& recipe,
         }
         chunks.push_back(
             {old.pos, std::make_shared<const Chunk>(diff.applied_to(built, materials))});
+        check();
     }
-    return chunks;
 }
 
 }  // namespace karst

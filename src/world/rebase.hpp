@@ -11,26 +11,28 @@ namespace karst {
 /// What players have changed in a world, apart from its terrain, to be laid over other terrain.
 class PlayerChanges {
 public:
-    /// Here and below, `check` is called before each chunk, and may throw.
-    PlayerChanges(const Recipe& recipe, const ChunkSource& world, std::span<const ChunkPos> edited,
-                  const std::function<void()>& check);
+    explicit PlayerChanges(MaterialTable materials) : materials_(std::move(materials)) {}
 
-    /// The edited chunks as they would be on `recipe`'s terrain. Throws InputError if it lacks a
-    /// material that they need.
-    [[nodiscard]] std::vector<PlacedChunk> laid_over(const Recipe& recipe,
-                                                     const std::function<void()>& check) const;
+    /// Here and below, `check` is called after each chunk. If it throws, a later call goes on from
+    /// there.
+    void read(const Recipe& recipe, const ChunkSource& world, std::span<const ChunkPos> edited,
+              const std::function<void()>& check);
+    /// Adds the edited chunks as they would be on `recipe`'s terrain. Throws InputError if it lacks
+    /// a material that they need.
+    void lay_over(const Recipe& recipe, std::vector<PlacedChunk>& chunks,
+                  const std::function<void()>& check) const;
 
 private:
     MaterialTable materials_;
     std::vector<ChunkDiff> diffs_;
 };
 
-/// A recipe that is ready to take the place of a world's own.
+/// A recipe that is to take the place of a world's own. `World::rebaser` fills in the rest.
 struct RecipeChange {
     Recipe recipe;
-    std::shared_ptr<const PlayerChanges> changes;
-    std::vector<PlacedChunk> chunks;  ///< Those changes, laid over its terrain.
-    std::uint64_t revision;           ///< Of the world's chunks, when the changes were read.
+    std::shared_ptr<PlayerChanges> changes{};
+    std::vector<PlacedChunk> chunks{};  ///< Those changes, laid over its terrain.
+    std::uint64_t revision = 0;         ///< Of the world's chunks, when the changes were read.
 };
 
 }  // namespace karst

@@ -53,26 +53,32 @@ void World::adopt_materials(std::span<const MaterialText> texts) {
     }
 }
 
-std::function<RecipeChange(Recipe)> World::rebaser() const {
+std::function<void(RecipeChange&)> World::rebaser() const {
     const std::uint64_t revision = chunks_.revision();
     return [this, revision, added = added_, positions = chunks_.edited(),
-            known = changes_revision_ == revision ? changes_ : nullptr](Recipe recipe) {
-        RecipeChange change{with_materials(std::move(recipe), added), known, {}, revision};
-        const auto check = [this] { editor_.check_interruption(); };
+            known = changes_revision_ == revision ? changes_ : nullptr](RecipeChange& change) {
+        if (!change.changes)
+            change = {with_materials(std::move(change.recipe), added),
+                      known ? known : std::make_shared<PlayerChanges>(materials()),
+                      {},
+                      revision};
+        const auto check = [this] {
+            editor_.check_interruption();
+            checkpoint();
+        };
         if (!known) {
-            change.changes =
-                std::make_shared<const PlayerChanges>(recipe_, *this, positions, check);
+            change.changes->read(recipe_, *this, positions, check);
             if (const std::vector<ChunkPos> lost = chunks_.damaged(); !lost.empty())
                 throw Damage({}, damage_warning(lost[0]).cause, damage_warning(lost[0]).remedy);
         }
-        change.chunks = change.changes->laid_over(change.recipe, check);
-        return change;
+        change.changes->lay_over(change.recipe, change.chunks, check);
     };
 }
 
 void World::change_recipe(RecipeChange change) {
     cancel_planning();
-    if (change.revision != chunks_.revision()) change = rebaser()(std::move(change.recipe));
+    if (change.revision != chunks_.revision()) change.changes = nullptr;
+    if (!change.changes) rebaser()(change);
     Recipe recipe = with_materials(std::move(change.recipe), added_);
     changes_ = std::move(change.changes);
     changes_revision_ = change.revision;

@@ -70,15 +70,15 @@ public:
     [[nodiscard]] const std::vector<MaterialText>& added_materials() const { return added_; }
 
     /// Gives the slow part of a change of recipe, which rebases the players' edits. Any thread may
-    /// call that, until the recipe changes.
-    [[nodiscard]] std::function<RecipeChange(Recipe)> rebaser() const;
+    /// call that, until the recipe changes. After a checkpoint it goes on with the same change.
+    [[nodiscard]] std::function<void(RecipeChange&)> rebaser() const;
     /// Ends the polled edits that the workers are planning, which then fail.
     void cancel_planning() { local_.cancel_planning(); }
     /// Gives the world other terrain, and forgets the history. Whole or not at all, and it is
-    /// saved as an edit is. It rebases again if an edit has come between. No other thread may be
-    /// using the world.
+    /// saved as an edit is. It rebases if that is not done, or an edit has come between. No other
+    /// thread may be using the world.
     void change_recipe(RecipeChange change);
-    void change_recipe(Recipe recipe) { change_recipe(rebaser()(std::move(recipe))); }
+    void change_recipe(Recipe recipe) { change_recipe(RecipeChange{std::move(recipe)}); }
 
 private:
     static std::uint64_t fingerprint_of(const WorldSource& source);
@@ -92,7 +92,7 @@ private:
     std::vector<MaterialText> added_ = file_.added_materials();
     std::optional<SavedPlayer> start_ = file_.player();
     /// Kept until the next edit, so that trying one recipe after another wears nothing away.
-    std::shared_ptr<const PlayerChanges> changes_;
+    std::shared_ptr<PlayerChanges> changes_;
     std::uint64_t changes_revision_ = 0;
 
     Saver saver_{file_, recipe_.materials, jobs_};

@@ -90,6 +90,26 @@ TEST_F(Threadless, AChangeOfRecipeIsSavedWithItsEditsByALaterSlice) {
     EXPECT_EQ(saved(), std::pair(true, true));
 }
 
+TEST_F(Threadless, EditsAreRebasedInSlicesAsTheyAreAtAStretch) {
+    const auto slope = [] { return recipe_from(stone_where("x / 9 - y")); };
+    const VoxelBox box{{-70, -30, -70}, {70, 30, 70}};
+    World world(recipe_from(stone_where("-y")), jobs);
+    TestWorld twin(recipe_from(stone_where("-y")));
+    for (World* one : {&world, &twin.world}) {
+        one->apply({VoxelBox{{-70, -2, -70}, {70, 2, 70}}, one->materials().find("brick").value()});
+        one->apply({Sphere{{}, 20}, Material::air});
+    }
+    twin.world.change_recipe(slope());
+    Game game(world, {.view = 32});
+    play_until(game, [&] { return game.scene().is_complete(); });
+
+    const Reply is_changed = game.change_recipe(slope);
+    std::size_t slices = 0;
+    for (; slices < 100'000 && !is_changed(); ++slices) jobs.run_slice(0);
+    EXPECT_GE(slices, 2 * world.chunks().edited().size());
+    EXPECT_EQ(hash_voxels(world, box), hash_voxels(twin.world, box));
+}
+
 TEST_F(Threadless, AChangeOfRecipeThatCannotBeSavedIsRescued) {
     KARST_NEEDS_POSIX("deleting of open files");
     const Path path = folder / "w.karst";

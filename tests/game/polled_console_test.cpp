@@ -60,7 +60,7 @@ TEST_F(PolledConsole, LongCommandsGiveWayAfterEachChunkAndAnswerTheSame) {
          split("count 1000 -9 0 1100 9 99;hash 1200 -9 0 1300 9 99;light 1400 5 0;"
                "fill 1700 -2 0 1799 1 99 oak_fence;sphere 1750 0 50 40 air;"
                "copy 1640 -9 -40 1760 9 40;paste clipboard 2000 0 0 turn 90;undo;undo;redo;"
-               "hash 1600 -50 -50 2130 50 130",
+               "hash 1600 -50 -50 2130 50 130;ray 3000 9 0 1 -0.01 0 2000",
                ";")) {
         SCOPED_TRACE(line);
         const Console::PendingAnswer pending = start(std::string(line));

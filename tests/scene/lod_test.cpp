@@ -238,7 +238,7 @@ TEST(LodSelector, FollowsEditsAndRecipesToWhatAFreshOneShows) {
         test.world.apply({Sphere{{-200, 0, 256}, 20}, Material::air});
         load();
         EXPECT_NE(meshes_of(followed), before);
-        scene.change_recipe(test.world.rebaser()(recipe_from(stone_where("x / 9 - y"))));
+        scene.change_recipe({recipe_from(stone_where("x / 9 - y"))});
         load();
     }
     Scene(test.world, options).load({{0, 9, 0}}, [&](const std::vector<MeshChange>& changes) {
