@@ -68,8 +68,8 @@ public:
         }
         // Squares that are wholly inside are merged, and the two kinds apart.
         std::vector<std::uint64_t> deep(points_), shallow(points_);
-        const std::uint64_t squares = ~std::uint64_t{0} >> (65 - points_);
         for (int v = 0; v + 1 < points_; ++v) {
+            const std::uint64_t squares = ~std::uint64_t{0} >> (65 - points_);
             const std::uint64_t both = inside[v] & inside[v + 1],
                                 either = inside[v] | inside[v + 1], whole = both & both >> 1,
                                 grazed = near[v] & near[v + 1];

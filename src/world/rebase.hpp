@@ -11,7 +11,7 @@ namespace karst {
 /// What players have changed in a world, apart from its terrain, to be laid over other terrain.
 class PlayerChanges {
 public:
-    explicit PlayerChanges(MaterialTable materials) : materials_(std::move(materials)) {}
+    explicit PlayerChanges(const MaterialTable& materials) : materials_(materials) {}
 
     /// Here and below, `check` is called after each chunk. If it throws, a later call goes on from
     /// there.

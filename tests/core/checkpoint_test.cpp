@@ -42,6 +42,7 @@ TEST(ThreadPool, RestartableTasksTakeTurnsAndPassOnTheirResultsAndErrors) {
     std::future<int> c = spell('c', Priority::urgent), d = spell('d', Priority::urgent);
     jobs.wait(d);
     EXPECT_EQ(order, "abababcccddd");
+    EXPECT_EQ(c.get(), 7);
 }
 
 TEST(ThreadPool, CancellingEndsARestartableTaskAtItsNextCheckpoint) {
