@@ -19,12 +19,13 @@ struct Reading {
     }
     /// NaN for no data.
     [[nodiscard]] float at(std::string_view bytes, std::size_t index) const {
-        std::array<char, 4> own{};
-        std::memcpy(own.data(), &bytes[index * sample_bytes], sample_bytes);
-        if (order == std::endian::big)
-            std::reverse(own.begin(), own.begin() + static_cast<std::ptrdiff_t>(sample_bytes));
-        if (sample_bytes < 4) return static_cast<float>(std::bit_cast<std::uint32_t>(own));
-        const auto value = std::bit_cast<float>(own);
+        std::uint32_t bits = 0;
+        for (std::size_t i = 0; i < sample_bytes; ++i) {
+            const std::size_t next = order == std::endian::big ? i : sample_bytes - 1 - i;
+            bits = bits << 8U | static_cast<std::uint8_t>(bytes[index * sample_bytes + next]);
+        }
+        if (sample_bytes < 4) return static_cast<float>(bits);
+        const auto value = std::bit_cast<float>(bits);
         return std::abs(value) <= max_sample_height ? value : NAN;
     }
     [[nodiscard]] Reading swapped() const {
