@@ -99,9 +99,9 @@ void Toolbelt::undo_or_redo() {
         const History::Direction direction = retraces_.front();
         if (!retracing_) {
             const History::Entry* entry = world_.authority().history().peek(direction);
-            const bool is_large = entry != nullptr && entry->step.size() > most_in_a_frame;
+            const bool is_large = entry != nullptr && entry->step().size() > most_in_a_frame;
             if (entry != nullptr && !is_large &&
-                std::ranges::count_if(entry->step, [&](const ChunkDiff& diff) {
+                std::ranges::count_if(entry->step(), [&](const ChunkDiff& diff) {
                     return !world_.chunks().prefetch({diff.pos, diff.pos});
                 }) > 0)
                 return;

@@ -31,14 +31,24 @@ CREATE TABLE materials (number INTEGER PRIMARY KEY, name TEXT NOT NULL, definiti
 )";
 
 void put_source(Database& database, const WorldSource& source) {
-    database.execute("DELETE FROM world; DELETE FROM assets");
+    database.execute("DELETE FROM world");
     Statement(database, "INSERT INTO world VALUES (?, ?, ?, ?, ?)")
         .with(source.name, Blob{source.recipe}, source.seed, source.generator_version,
               checksum(source))
         .step();
-    for (const auto& [path, data] : source.assets) {
-        Statement(database, "INSERT INTO assets VALUES (?, ?)").with(path, Blob{data}).step();
+    // A change of recipe seldom changes its files, which may be large.
+    std::vector<std::string> stale;
+    for (Statement row(database, "SELECT path, data FROM assets"); row.step();) {
+        const auto asset = source.assets.find(std::string(row.bytes(0)));
+        if (asset == source.assets.end() || asset->second != row.bytes(1))
+            stale.emplace_back(row.bytes(0));
     }
+    for (const std::string& path : stale)
+        Statement(database, "DELETE FROM assets WHERE path = ?").with(path).step();
+    for (const auto& [path, data] : source.assets)
+        Statement(database, "INSERT OR IGNORE INTO assets VALUES (?, ?)")
+            .with(path, Blob{data})
+            .step();
 }
 
 void put_records(Database& database, const Records& records) {
@@ -166,7 +176,7 @@ WorldFile::WorldFile(const Path& path, Access access, int newest_generator)
         main_->execute("COMMIT; PRAGMA journal_mode = WAL");
         reader_ = std::make_unique<Database>(uri_of(real), SQLITE_OPEN_READONLY, name_);
         reader_->execute("PRAGMA user_version");  // Opens the log while the name still leads to it.
-        checkpoint();
+        empty_log();
     }
 }
 
@@ -295,10 +305,12 @@ Chunk WorldFile::read_chunk(ChunkPos pos, const MaterialTable& materials) {
 }
 
 void WorldFile::write(const Changes& changes, const MaterialTable& materials,
-                      const WorldSource* source) {
-    std::vector<std::string> encoded;
-    for (const PlacedChunk& placed : changes.chunks)
-        encoded.push_back(encode_chunk(*placed.chunk, materials));
+                      const WorldSource* source, const Unfinished& unfinished) {
+    auto& encoded = unfinished.state<std::vector<std::string>>();
+    while (encoded.size() < changes.chunks.size()) {
+        encoded.push_back(encode_chunk(*changes.chunks[encoded.size()].chunk, materials));
+        if (encoded.size() < changes.chunks.size()) checkpoint();
+    }
 
     const std::lock_guard lock(main_mutex_);
     if (reader_) check_still_there();
@@ -307,7 +319,7 @@ void WorldFile::write(const Changes& changes, const MaterialTable& materials,
         has_saves_in_log_ = reader_ != nullptr;
     }
     if (!reader_) return;
-    if (has_saves_in_log_) checkpoint();
+    if (has_saves_in_log_) empty_log();
     check_still_there();
 }
 
@@ -353,7 +365,7 @@ void WorldFile::commit(const Changes& changes, std::span<const std::string> enco
 
 /// Emptying the log at once keeps the file whole by itself, should it be copied, renamed or
 /// replaced after a crash. If a reader or a full disk prevents that, the log still has it all.
-void WorldFile::checkpoint() {
+void WorldFile::empty_log() {
     sqlite3_busy_timeout(main_->handle(), 0);
     has_saves_in_log_ =
         sqlite3_wal_checkpoint_v2(main_->handle(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr,
@@ -404,7 +416,7 @@ void WorldFile::check_still_there() {
         if (is_there(*path_)) fail("replaced");
         if (lock_->is_deleted()) fail("deleted");
         // A renamed file is written as before, but its log has stayed behind under the old name.
-        if (has_saves_in_log_) checkpoint();
+        if (has_saves_in_log_) empty_log();
         if (has_saves_in_log_) fail("renamed");
         return;
     }

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/checkpoint.hpp"
 #include "core/files.hpp"
 #include "store/sqlite.hpp"
 #include "voxel/atmosphere.hpp"
@@ -123,9 +124,9 @@ public:
 
     /// All or nothing, and durable once it returns. With a new `source`, the chunks must hold every
     /// edited chunk, unless the terrain is the same. It throws if the file has been deleted or
-    /// replaced, even with no changes.
+    /// replaced, even with no changes. Its checkpoints come before it touches the file.
     void write(const Changes& changes, const MaterialTable& materials,
-               const WorldSource* source = nullptr);
+               const WorldSource* source = nullptr, const Unfinished& unfinished = {});
 
     /// Whether saves lie in the log alone, as while a reader is at work. A write tries to move
     /// them.
@@ -142,7 +143,7 @@ private:
     void load_records();
     void commit(const Changes& changes, std::span<const std::string> encoded,
                 const WorldSource* source);
-    void checkpoint();
+    void empty_log();
     void check_still_there();
     [[nodiscard]] bool is_overwritten() const;
 

@@ -16,17 +16,17 @@ void History::restore(std::deque<Entry> entries, std::size_t done, std::string w
     done_ = done;
     why_forgotten_ = std::move(why_forgotten);
     for (const Entry& entry : entries_) {
-        bytes_ += bytes_of(entry.step);
+        bytes_ += bytes_of(entry.step());
         last_serial_ = std::max(last_serial_, entry.serial);
     }
 }
 
 std::optional<Warning> History::record(Step done, std::uint32_t stroke, std::uint64_t time) {
-    for (; entries_.size() > done_; entries_.pop_back()) bytes_ -= bytes_of(entries_.back().step);
+    for (; entries_.size() > done_; entries_.pop_back()) bytes_ -= bytes_of(entries_.back().step());
     for (ChunkDiff& diff : done) diff.invert();
     if (std::exchange(stroke_, stroke) == stroke && stroke != 0) {
-        bytes_ -= bytes_of(entries_.back().step);
-        for (ChunkDiff& earlier : entries_.back().step) {
+        bytes_ -= bytes_of(entries_.back().step());
+        for (ChunkDiff& earlier : std::move(entries_.back()).take()) {
             const auto same = std::ranges::find(done, earlier.pos, &ChunkDiff::pos);
             if (same == done.end()) {
                 done.push_back(std::move(earlier));
@@ -37,15 +37,15 @@ std::optional<Warning> History::record(Step done, std::uint32_t stroke, std::uin
         entries_.pop_back();
     }
     bytes_ += bytes_of(done);
-    entries_.push_back({std::move(done), time, ++last_serial_});
+    entries_.emplace_back(std::move(done), time, ++last_serial_);
     const std::size_t had = entries_.size();
     for (; bytes_ > budget_ && entries_.size() > 1; entries_.pop_front()) {
-        bytes_ -= bytes_of(entries_.front().step);
+        bytes_ -= bytes_of(entries_.front().step());
     }
     done_ = entries_.size();
     // Or one endless stroke could fill the memory, and take minutes to undo.
     constexpr std::size_t most_chunks = 4096;
-    if (bytes_ > budget_ || entries_.back().step.size() > most_chunks) stroke_ = 0;
+    if (bytes_ > budget_ || entries_.back().step().size() > most_chunks) stroke_ = 0;
 
     const std::size_t lost = had - entries_.size();
     if (lost == 0 && bytes_ <= budget_) return std::nullopt;
@@ -88,7 +88,7 @@ const History::Entry* History::peek(Direction direction) const {
 void History::advance(Direction direction, Step applied, std::uint64_t time) {
     Entry& entry = entries_[direction == Direction::undo ? --done_ : done_++];
     for (ChunkDiff& diff : applied) diff.invert();
-    bytes_ += bytes_of(applied) - bytes_of(entry.step);
+    bytes_ += bytes_of(applied) - bytes_of(entry.step());
     entry = {std::move(applied), time, ++last_serial_};
     stroke_ = 0;
 }
@@ -96,7 +96,7 @@ void History::advance(Direction direction, Step applied, std::uint64_t time) {
 void History::for_each_since(std::uint64_t time,
                              const std::function<void(const Step&)>& visit) const {
     for (std::size_t i = done_; i > 0 && entries_[i - 1].time > time; --i)
-        visit(entries_[i - 1].step);
+        visit(entries_[i - 1].step());
 }
 
 std::int64_t voxels_changed(const History::Step& step) {

@@ -1,6 +1,7 @@
 #pragma once
 #include <deque>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -15,10 +16,27 @@ class History {
 public:
     using Step = std::vector<ChunkDiff>;
     enum class Direction : std::uint8_t { undo, redo };
-    struct Entry {
-        Step step;                 ///< As it would next be applied.
-        std::uint64_t time;        ///< When it was last applied.
-        std::uint64_t serial = 0;  ///< Another whenever the step is.
+    class Entry {
+    public:
+        Entry(Step step, std::uint64_t applied_at, std::uint64_t number)
+            : time(applied_at), serial(number), step_(std::make_shared<Step>(std::move(step))) {}
+
+        /// As it would next be applied.
+        [[nodiscard]] const Step& step() const { return *step_; }
+        /// The same for another thread, to which it stays as it is now.
+        [[nodiscard]] std::shared_ptr<const Step> share() const {
+            is_shared_ = true;
+            return step_;
+        }
+        /// It is copied only if it has been shared.
+        [[nodiscard]] Step take() && { return is_shared_ ? *step_ : std::move(*step_); }
+
+        std::uint64_t time;    ///< When it was last applied.
+        std::uint64_t serial;  ///< Another whenever the step is.
+
+    private:
+        std::shared_ptr<Step> step_;
+        mutable bool is_shared_ = false;
     };
 
     explicit History(std::size_t budget_bytes) : budget_(budget_bytes) {}

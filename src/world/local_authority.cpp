@@ -59,26 +59,22 @@ Reply LocalAuthority::plan_meanwhile(
     const ChunkBox& extent, Planner plan,
     std::function<std::int64_t(History::Step, const ChunkMap&)> commit) {
     struct Planned {
+        bool has_step = false;
         History::Step step;
-        ChunkMap made;
-    };
-    struct Making {
-        Unfinished planning;
-        bool is_planned = false;
-        std::vector<ChunkRef> chunks;
+        std::vector<ChunkRef> chunks;  ///< One for each of its diffs.
         Checklist done;
+        ChunkMap made;
     };
     const auto planned = std::make_shared<Planned>();
     const auto dirty = std::make_shared<DirtyChunks>(world_.editor(), extent, 1);
     Reply planning =
         planning_.start("plan edit", [this, plan, planned](const Unfinished& unfinished) {
-            Making& making = unfinished.state<Making>();
-            if (!making.is_planned) planned->step = plan(nullptr, making.planning);
-            making.is_planned = true;
+            if (!planned->has_step) planned->step = plan(nullptr, unfinished);
+            planned->has_step = true;
             const History::Step& step = planned->step;
-            std::vector<ChunkRef>& made = making.chunks;
+            std::vector<ChunkRef>& made = planned->chunks;
             made.resize(step.size());
-            world_.editor().in_parallel("editing", made.size(), making.done, [&](std::size_t i) {
+            world_.editor().in_parallel("editing", made.size(), planned->done, [&](std::size_t i) {
                 made[i] = std::make_shared<const Chunk>(
                     step[i].applied_to(*world_.chunk(step[i].pos), world_.materials()));
             });
@@ -89,7 +85,8 @@ Reply LocalAuthority::plan_meanwhile(
             finish = std::move(commit), changed = std::make_shared<std::optional<std::int64_t>>()] {
         if (*changed || !is_planned()) return *changed;
         *changed = 0;
-        auto& [step, made] = *planned;
+        History::Step& step = planned->step;
+        ChunkMap& made = planned->made;
         const ChunkSet overtaken = dirty->chunks();
         std::erase_if(step, [&](const ChunkDiff& diff) { return overtaken.contains(diff.pos); });
         for (const ChunkPos pos : overtaken) made.erase(pos);
@@ -106,23 +103,23 @@ Reply LocalAuthority::undo_or_redo(History::Direction direction, Answer answer) 
     const bool may_differ = world_.simulation().has_flowed() || has_foreign_edits_;
     const auto plan = [this, may_differ](const History::Step& whole, const ChunkSet* only,
                                          const Unfinished& unfinished) {
-        if (!may_differ && only == nullptr) return whole;
         auto& [step, done] = unfinished.state<std::pair<History::Step, Checklist>>();
         step.resize(whole.size());
         world_.editor().in_parallel("reading", step.size(), done, [&](std::size_t i) {
-            if (only == nullptr || only->contains(whole[i].pos))
-                step[i] =
-                    whole[i].still_holding(*world_.chunk(whole[i].pos), {}, world_.materials());
+            if (only != nullptr && !only->contains(whole[i].pos)) return;
+            step[i] =
+                may_differ || only != nullptr
+                    ? whole[i].still_holding(*world_.chunk(whole[i].pos), {}, world_.materials())
+                    : whole[i];
         });
         std::erase_if(step, [](const ChunkDiff& diff) { return diff.empty(); });
         return std::move(step);
     };
     if (answer != Answer::polled)
-        return ready_reply(retrace(direction, plan(entry->step, nullptr, {}), answer));
+        return ready_reply(retrace(direction, plan(entry->step(), nullptr, {}), answer));
     return plan_meanwhile(
         chunks_of(world_box),
-        [plan, whole = std::make_shared<const History::Step>(entry->step)](
-            const ChunkSet* only, const Unfinished& unfinished) {
+        [plan, whole = entry->share()](const ChunkSet* only, const Unfinished& unfinished) {
             return plan(*whole, only, unfinished);
         },
         [this, direction, serial = entry->serial](History::Step step, const ChunkMap& made) {

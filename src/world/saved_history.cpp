@@ -13,12 +13,18 @@ constexpr std::size_t step_piece_bytes = 1 << 16;
 
 std::string record_of_step(std::uint64_t serial) { return fmt::format("undo/{}", serial); }
 
-std::string encode_step(const History::Step& step, const MaterialTable& materials) {
-    std::string names, diffs;
-    std::map<Material, std::size_t> places;
+std::string encode_step(const History::Step& step, const MaterialTable& materials,
+                        const Unfinished& unfinished) {
+    struct Encoding {
+        std::map<Material, std::size_t> places;
+        std::string names, diffs, packed;
+        std::size_t diffs_put = 0, bytes_packed = 0;
+    };
+    Encoding& state = unfinished.state<Encoding>();
+    std::string& diffs = state.diffs;
     const auto put_voxel = [&](Voxel voxel) {
-        const auto [place, is_new] = places.try_emplace(voxel.material, places.size());
-        if (is_new) put_sized(names, materials[voxel.material].name);
+        const auto [place, is_new] = state.places.try_emplace(voxel.material, state.places.size());
+        if (is_new) put_sized(state.names, materials[voxel.material].name);
         put_number(diffs,
                    place->second | std::size_t{static_cast<std::uint8_t>(voxel.density)} << 16, 3);
     };
@@ -30,19 +36,25 @@ std::string encode_step(const History::Step& step, const MaterialTable& material
             put_value(run.after);
         }
     };
-    for (const ChunkDiff& diff : step) {
+    for (; state.diffs_put < step.size(); checkpoint()) {
+        const ChunkDiff& diff = step[state.diffs_put++];
         for (int axis = 0; axis < 3; ++axis)
             put_number(diffs, static_cast<std::uint32_t>(diff.pos[axis]), 4);
         put_runs(diff.runs, put_voxel);
         put_runs(diff.attribute_runs,
                  [&](VoxelAttribute value) { put_number(diffs, value.bits(), 4); });
     }
-    std::string plain, packed;
-    put_sized(plain, names);
-    plain += diffs;
-    for (std::size_t first = 0; first < plain.size(); first += step_piece_bytes)
-        put_sized(packed, compress(std::string_view(plain).substr(first, step_piece_bytes)));
-    return packed;
+    if (state.bytes_packed == 0) {
+        std::string names;
+        put_sized(names, state.names);
+        diffs.insert(0, names);
+    }
+    for (; state.bytes_packed < diffs.size(); checkpoint()) {
+        put_sized(state.packed,
+                  compress(std::string_view(diffs).substr(state.bytes_packed, step_piece_bytes)));
+        state.bytes_packed += step_piece_bytes;
+    }
+    return std::move(state.packed);
 }
 
 /// Unset unless this world could hold all that it leaves. `budget` is the bytes that it may unpack
@@ -110,7 +122,7 @@ bool SavedHistory::load(History& history, std::uint64_t terrain) {
         std::optional<History::Step> step =
             record != steps.end() ? decode_step(record->second, materials_, budget) : std::nullopt;
         in.good = in.good && step && entries.size() < max_steps;
-        if (step) entries.push_back({*std::move(step), 0, serial});
+        if (step) entries.emplace_back(*std::move(step), 0, serial);
     }
     if (!is_same_terrain || !in.good || done > entries.size()) {
         history.restore({}, 0, steps.empty() ? "" : "the world was not closed in good order");
@@ -134,11 +146,11 @@ void SavedHistory::invalidate() {
 
 void SavedHistory::store(const History& history, std::uint64_t terrain) {
     if (!std::exchange(is_stale_, false)) return;
-    for (const std::string& name : std::exchange(orphans_, {})) saver_.put_record(name, "");
+    for (const std::string& name : std::exchange(orphans_, {})) saver_.put_lazy_record(name, {});
     const std::deque<History::Entry>& entries = history.entries();
     std::size_t first = history.done(), end = first, bytes = 0;
     const auto fits = [&](std::size_t i) {
-        return end - first < max_steps && (bytes += bytes_of(entries[i].step)) <= max_bytes;
+        return end - first < max_steps && (bytes += bytes_of(entries[i].step())) <= max_bytes;
     };
     while (first > 0 && fits(first - 1)) --first;
     while (end < entries.size() && fits(end)) ++end;
@@ -152,10 +164,13 @@ void SavedHistory::store(const History& history, std::uint64_t terrain) {
         put_number(list, entries[i].serial, 8);
         const std::string& name = *kept.insert(record_of_step(entries[i].serial)).first;
         if (stored_.erase(name) == 0)
-            saver_.put_record(name, encode_step(entries[i].step, materials_));
+            saver_.put_lazy_record(name, [step = entries[i].share(),
+                                          &materials = materials_](const Unfinished& unfinished) {
+                return encode_step(*step, materials, unfinished);
+            });
     }
     for (const std::string& name : std::exchange(stored_, std::move(kept)))
-        saver_.put_record(name, "");
+        saver_.put_lazy_record(name, {});
     saver_.put_record(step_list_name, list);
 }
 

@@ -12,7 +12,7 @@ class SavedHistory {
 public:
     static constexpr std::size_t max_steps = 1000, max_bytes = std::size_t{32} << 20;
 
-    /// Both must outlive this.
+    /// Both must outlive this, and `materials` the saver too.
     SavedHistory(Saver& saver, const MaterialTable& materials)
         : saver_(saver), materials_(materials) {}
 
@@ -21,7 +21,7 @@ public:
     bool load(History& history, std::uint64_t terrain);
     /// Before the history changes. A crash then leaves no steps that skip the latest edits.
     void invalidate();
-    /// Writes only the steps that are new.
+    /// Writes only the steps that are new, which the saver encodes.
     void store(const History& history, std::uint64_t terrain);
 
 private:

@@ -3,6 +3,7 @@
 #include "os/os.hpp"
 
 #include <chrono>
+#include <cmath>
 #include <utility>
 
 namespace karst {
@@ -10,6 +11,8 @@ namespace {
 
 /// Edits wait this long for company, which leaves most of a second for the disk.
 constexpr std::chrono::duration<double> gathering_time{0.25};
+/// With no threads a write is encoded in slices, but only for so long, as that second still holds.
+constexpr double write_slice_seconds = 0.005, most_sliced_seconds = 0.35;
 
 }  // namespace
 
@@ -42,8 +45,10 @@ void Saver::put(std::span<const PlacedChunk> one_edit, WorldClock clock) {
 void Saver::put_recipe(const WorldSource& source, std::span<const PlacedChunk> edited,
                        const std::function<void()>& swap) {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [this] { return !is_writing_; });
+    if (write_ && jobs_.is_cooperative()) continue_write(lock, HUGE_VAL);
+    changed_.wait(lock, [this] { return !write_; });
     swap();
+    for (auto& entry : lazy_records_) entry.second = nullptr;
     source_ = &source;
     for (const auto& [pos, chunk] : edited) unwritten_[pos] = chunk;
     changed_.notify_all();
@@ -52,6 +57,11 @@ void Saver::put_recipe(const WorldSource& source, std::span<const PlacedChunk> e
 bool Saver::has_unwritten_recipe() const {
     const std::lock_guard lock(mutex_);
     return source_ != nullptr;
+}
+
+bool Saver::is_writing() const {
+    const std::lock_guard lock(mutex_);
+    return write_.has_value();
 }
 
 void Saver::put(const std::string& key, const SavedPlayer& player) {
@@ -79,6 +89,13 @@ void Saver::put_record(const std::string& name, std::string data) {
     if (!has_unwritten()) changed_.notify_all();
     data.empty() ? void(all_records_.erase(old)) : void(all_records_[name] = data);
     records_[name] = std::move(data);
+}
+
+void Saver::put_lazy_record(const std::string& name, RecordMaker make) {
+    const std::lock_guard lock(mutex_);
+    if (!has_unwritten()) changed_.notify_all();
+    all_records_.erase(name);
+    lazy_records_[name] = std::move(make);
 }
 
 std::string Saver::record(const std::string& name) const {
@@ -164,21 +181,17 @@ bool Saver::step(bool may_block) {
             os::yield_to_main_thread();
         changed_.wait(lock, has_work);
         changed_.wait_for(lock, gathering_time, is_urgent);
-    } else {
+    } else if (!write_) {
         if (!has_work()) gathering_ = {};
         if (!is_urgent() && gathering_.seconds() < gathering_time.count()) return true;
     }
-    const ProfileZone zone("save");
-    const bool is_last = stopping_;
-    const std::uint64_t asked = flushes_asked_;
-    write(lock);  // With nothing to write, it still empties the log, and notices a lost file.
-    flushes_tried_ = asked;
-    gathering_ = {};
-    changed_.notify_all();
-    return !is_last;
+    // With nothing to write, it still empties the log, and notices a lost file.
+    if (!write_) begin_write();
+    const bool gives_way = !may_block && gathering_.seconds() < most_sliced_seconds;
+    return continue_write(lock, gives_way ? write_slice_seconds : HUGE_VAL);
 }
 
-void Saver::write(std::unique_lock<std::mutex>& lock) {
+void Saver::begin_write() {
     Changes changes{{},
                     std::exchange(players_, {}),
                     std::exchange(finds_, {}),
@@ -186,23 +199,47 @@ void Saver::write(std::unique_lock<std::mutex>& lock) {
                     std::exchange(added_, {}),
                     std::exchange(records_, {})};
     for (const auto& [pos, chunk] : unwritten_) changes.chunks.push_back({pos, chunk});
-    const WorldSource* source = source_;
+    write_ = {std::move(changes), std::exchange(lazy_records_, {}), source_, flushes_asked_,
+              stopping_};
+    gathering_ = {};
+}
 
-    is_writing_ = true;
-    lock.unlock();
+bool Saver::continue_write(std::unique_lock<std::mutex>& lock, double seconds) {
+    const ProfileZone zone("save");
+    Write& write = write_.value();
     std::exception_ptr failure;
+    bool has_ended = true;
+    lock.unlock();
     try {
-        file_.write(changes, materials_, source);
+        has_ended = Attempts().run(seconds, false, [&] {
+            for (auto& lazy = write.lazy_records; !lazy.empty(); lazy.erase(lazy.begin())) {
+                const auto& [name, make] = *lazy.begin();
+                write.changes.records[name] = make ? make(write.unfinished) : "";
+                write.unfinished = {};
+            }
+            file_.write(write.changes, materials_, write.source, write.unfinished);
+        });
     } catch (...) {
         failure = std::current_exception();
     }
     lock.lock();
-    is_writing_ = false;
+    if (!has_ended) return true;
+    const bool is_last = write.is_last;
+    end_write(failure);
+    return !is_last;
+}
 
+void Saver::end_write(const std::exception_ptr& failure) {
+    Write write = std::exchange(write_, {}).value();
+    Changes& changes = write.changes;
     failure_ = failure;
+    flushes_tried_ = write.flushes;
+    changed_.notify_all();
     if (failure) {
+        gathering_ = {};
         players_.merge(changes.players);
         records_.merge(changes.records);
+        lazy_records_.merge(write.lazy_records);
         if (!clock_) clock_ = std::move(changes.clock);
         finds_.insert(finds_.end(), changes.finds.begin(), changes.finds.end());
         added_.insert(added_.begin(), changes.materials.begin(), changes.materials.end());

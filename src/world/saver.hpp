@@ -29,11 +29,18 @@ public:
     void put_recipe(const WorldSource& source, std::span<const PlacedChunk> edited,
                     const std::function<void()>& swap);
     [[nodiscard]] bool has_unwritten_recipe() const;
+    /// If so, `put_recipe` would wait.
+    [[nodiscard]] bool is_writing() const;
     void put(const std::string& key, const SavedPlayer& player);
     void put_find(VoxelPos treasure);
     void put_material(const MaterialText& material);
     /// Empty data delete the record.
     void put_record(const std::string& name, std::string data);
+    /// The same for data that take a while to make, which the write does, with checkpoints. Null
+    /// deletes the record, and so does a change of recipe that comes first. It cannot be read back
+    /// until the world is opened again.
+    using RecordMaker = std::function<std::string(const Unfinished&)>;
+    void put_lazy_record(const std::string& name, RecordMaker make);
     /// Written or not. Empty if there is none.
     [[nodiscard]] std::string record(const std::string& name) const;
     /// Those whose names start so.
@@ -59,11 +66,24 @@ public:
     [[nodiscard]] std::optional<std::int32_t> highest_edited(ChunkPos pos) const;
 
 private:
+    /// One transaction, from when its changes are taken until it has been tried.
+    struct Write {
+        Changes changes;
+        std::map<std::string, RecordMaker> lazy_records;  ///< Those that are yet to be made.
+        const WorldSource* source;
+        std::uint64_t flushes;  ///< The tickets that it answers.
+        bool is_last;
+        Unfinished unfinished;
+    };
+
     bool step(bool may_block);
-    void write(std::unique_lock<std::mutex>& lock);
+    void begin_write();
+    /// Goes on with it for so long, unlocked. Returns false if it was the last, and has ended.
+    bool continue_write(std::unique_lock<std::mutex>& lock, double seconds);
+    void end_write(const std::exception_ptr& failure);
     [[nodiscard]] bool has_unwritten() const {
         return !unwritten_.empty() || !players_.empty() || !finds_.empty() || clock_ ||
-               !added_.empty() || !records_.empty() || source_ != nullptr;
+               !added_.empty() || !records_.empty() || !lazy_records_.empty() || source_ != nullptr;
     }
 
     WorldFile& file_;
@@ -76,13 +96,15 @@ private:
     SavedPlayers players_, all_players_;
     std::vector<VoxelPos> finds_;
     Records records_, all_records_;
+    std::map<std::string, RecordMaker> lazy_records_;
     std::vector<MaterialText> added_;
     std::optional<WorldClock> clock_;
     const WorldSource* source_ = nullptr;  ///< If it is unwritten.
     std::uint64_t flushes_asked_ = 0, flushes_tried_ = 0;
     std::exception_ptr failure_;
-    bool is_writing_ = false, stopping_ = false;
-    Stopwatch gathering_;  ///< Since there was last nothing to write.
+    std::optional<Write> write_;  ///< Only the service changes it.
+    bool stopping_ = false;
+    Stopwatch gathering_;  ///< Since there was last nothing to write, or a write began.
     std::optional<Service> service_;
 };
 

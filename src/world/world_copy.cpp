@@ -4,9 +4,9 @@
 
 namespace karst {
 
-void WorldCopy::add_chunks(std::span<const ChunkPos> positions) {
-    world_.jobs().for_each(positions.size(), [&](std::size_t i) {
-        world_.editor().check_interruption();
+void WorldCopy::add_chunks(std::span<const ChunkPos> positions, const Unfinished& unfinished) {
+    auto& done = unfinished.state<Checklist>();
+    world_.editor().in_parallel("copying", positions.size(), done, [&](std::size_t i) {
         ChunkRef kept;
         try {
             kept = world_.chunk(positions[i]);

@@ -10,7 +10,7 @@ public:
     explicit WorldCopy(World& world) : world_(world), file_(world.recipe().source) {}
 
     /// As they are now. Any thread may call it.
-    void add_chunks(std::span<const ChunkPos> positions);
+    void add_chunks(std::span<const ChunkPos> positions, const Unfinished& unfinished = {});
     /// All but the chunks and the history. For the world's owner.
     void add_state();
     /// Refuses to overwrite anything. Returns how many edited chunks could not be read, and are

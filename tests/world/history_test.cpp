@@ -24,5 +24,20 @@ TEST(Undo, SaysWhenItsLimitHasCostAnEditAndWhenItHasReachedThatLimit) {
     EXPECT_EQ(test.world.warnings().take().size(), 3U);
 }
 
+TEST(History, AStepThatIsSharedStaysAsItWasWhileItsStrokeGoesOn) {
+    const auto step_in = [](int x) {
+        ChunkDiff diff{{x, 0, 0}};
+        diff.note(0, {}, {static_cast<Material>(1)}, {}, {});
+        return History::Step{diff};
+    };
+    History history(1 << 20);
+    history.record(step_in(0), 1);
+    const auto shared = history.peek(History::Direction::undo)->share();
+    history.record(step_in(1), 1);
+    EXPECT_EQ(voxels_changed(history.peek(History::Direction::undo)->step()), 2);
+    ASSERT_EQ(shared->size(), 1);
+    EXPECT_EQ(shared->front().runs.size(), 1);
+}
+
 }  // namespace
 }  // namespace karst

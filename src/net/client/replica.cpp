@@ -46,8 +46,8 @@ std::int64_t Replica::predict(std::uint64_t request, const UndoRedo& task) {
     const History::Entry* entry = history_.peek(direction);
     if (entry == nullptr) return 0;
     ChunkBox chunks = ChunkBox::nothing();
-    for (const ChunkDiff& diff : entry->step) chunks = chunks.joined({diff.pos, diff.pos});
-    History::Step step = apply({request, entry->step, chunks});
+    for (const ChunkDiff& diff : entry->step()) chunks = chunks.joined({diff.pos, diff.pos});
+    History::Step step = apply({request, entry->step(), chunks});
     const std::int64_t changed = voxels_changed(step);
     history_.advance(direction, std::move(step));
     return changed;

@@ -165,7 +165,7 @@ std::optional<Done> RequestProcessor::carry_out(Seat& seat, ClientConnection& he
         // Copies, since histories move on meanwhile. In each chunk the player's own diff comes
         // first.
         std::unordered_map<ChunkPos, std::vector<ChunkDiff>, ChunkPosHash> diffs;
-        for (const ChunkDiff& diff : entry->step) {
+        for (const ChunkDiff& diff : entry->step()) {
             if (only == nullptr || only->contains(diff.pos)) diffs[diff.pos] = {diff};
         }
         const auto add = [&](const History::Step& theirs) {
@@ -187,9 +187,9 @@ std::optional<Done> RequestProcessor::carry_out(Seat& seat, ClientConnection& he
         };
     };
     std::vector<ChunkPos> reads;
-    for (const ChunkDiff& diff : entry->step) reads.push_back(diff.pos);
+    for (const ChunkDiff& diff : entry->step()) reads.push_back(diff.pos);
     std::optional<Plan> plan = work_out(seat, here.progress, reads,
-                                        static_cast<double>(voxels_changed(entry->step)) +
+                                        static_cast<double>(voxels_changed(entry->step())) +
                                             static_cast<double>(reads.size()) * voxels_a_chunk,
                                         planner);
     if (!plan) return std::nullopt;
