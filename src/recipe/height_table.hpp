@@ -12,6 +12,7 @@ public:
     /// The values are metres, and all have data.
     explicit HeightTable(Heightmap map);
 
+    [[nodiscard]] std::size_t samples() const { return map_.values.size(); }
     [[nodiscard]] int dimensions() const override { return 2; }
     void sample(const std::array<Operand, 3>& at, double* out, int count) const override;
     [[nodiscard]] Interval bounds(const std::array<Interval, 3>& box) const override;

@@ -31,9 +31,10 @@ std::int64_t read_seed(const TomlValue& value) {
 }
 
 Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
-               const std::optional<Path>& folder, const FileReader& reader = {}) {
+               const std::optional<Path>& folder, const FileReader& reader = {},
+               FileTables known = {}) {
     Recipe recipe{.source = std::move(source)};
-    RecipeFiles assets(recipe.source, folder, reader);
+    RecipeFiles assets(recipe.source, folder, reader, std::move(known));
     const auto file =
         assets.extended(std::make_unique<TomlFile>(recipe.source.recipe, recipe.source.name));
     const TomlValue root = file->root();
@@ -82,8 +83,22 @@ Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
     }
     if (!folder) recipe.warnings.clear();
     recipe.files = assets.opened();
+    recipe.tables = assets.tables();
     recipe.source = without_local_paths(std::move(recipe.source));
     return recipe;
+}
+
+/// `files` must outlive the result.
+FileReader reader_of(const FilesInMemory& files) {
+    return [&files](const Path& path) {
+        const auto file = std::ranges::find(files, path, [](const auto& entry) {
+            return Path(asset_path(entry.first, {})).lexically_normal();
+        });
+        if (file == files.end())
+            throw InputError({}, "it is not among the files that came with the recipe",
+                             "pass it under that name");
+        return file->second;
+    };
 }
 
 }  // namespace
@@ -105,16 +120,15 @@ Recipe read_recipe(WorldSource source, const Path& folder, std::optional<std::in
 
 Recipe read_recipe_in_memory(std::string name, std::string text, const FilesInMemory& files,
                              std::optional<std::int64_t> seed) {
-    const auto find = [&](const Path& path) {
-        const auto file = std::ranges::find(files, path, [](const auto& entry) {
-            return Path(asset_path(entry.first, {})).lexically_normal();
-        });
-        if (file == files.end())
-            throw InputError({}, "it is not among the files that came with the recipe",
-                             "pass it under that name");
-        return file->second;
-    };
-    return compile({std::move(name), std::move(text), 0, generator_version}, seed, Path(), find);
+    return compile({std::move(name), std::move(text), 0, generator_version}, seed, Path(),
+                   reader_of(files));
+}
+
+Recipe revise_recipe(const Recipe& earlier, std::string name, std::string text,
+                     std::optional<std::int64_t> seed) {
+    const FilesInMemory files(earlier.source.assets.begin(), earlier.source.assets.end());
+    return compile({std::move(name), std::move(text), 0, generator_version}, seed, Path(),
+                   reader_of(files), earlier.tables);
 }
 
 Recipe read_recipe_with(const FileReader& reader, const Path& path,

@@ -146,6 +146,9 @@ struct Start {
     bool flying = false;
 };
 
+/// A recipe's heightmaps and surveys, each by a text that has its file and all its options.
+using FileTables = std::map<std::string, std::shared_ptr<const Table>>;
+
 /// A recipe, checked and compiled. Each NodeId is a condition, true where it exceeds 0.
 /// Any thread may read one, even while its owner adds materials.
 struct Recipe {
@@ -160,6 +163,7 @@ struct Recipe {
     WorldSource source;             ///< As `without_local_paths` leaves it.
     std::vector<Path> files;        ///< All that it was read from. A saved world's has none.
     std::vector<Warning> warnings;  ///< Nor has it any of these.
+    FileTables tables;
     MaterialTable materials;
     Tape tape;
     NodeId density = Tape::zero;  ///< Less the threshold.
@@ -229,6 +233,11 @@ using FilesInMemory = std::map<std::string, std::string_view>;
 [[nodiscard]] Recipe read_recipe_in_memory(std::string name, std::string text,
                                            const FilesInMemory& files,
                                            std::optional<std::int64_t> seed = {});
+
+/// The same with the files of `earlier`. Heightmaps and surveys that stay as they were are shared
+/// with that, and not read again.
+[[nodiscard]] Recipe revise_recipe(const Recipe& earlier, std::string name, std::string text,
+                                   std::optional<std::int64_t> seed = {});
 
 /// The text of a preset, or else of a recipe file.
 [[nodiscard]] std::string recipe_text(const std::string& name);

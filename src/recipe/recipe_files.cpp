@@ -46,6 +46,16 @@ std::string_view RecipeFiles::read(const TomlValue& value, const std::string& pa
     }
 }
 
+std::shared_ptr<const Table> RecipeFiles::table(
+    const TomlValue& value, const std::string& options,
+    const std::function<std::shared_ptr<const Table>()>& make) {
+    const std::string path = path_of(value);
+    (void)read(value, path, max_import_bytes);
+    const std::string key = fmt::format("{} {}: {}", generator(), options, path);
+    const auto known = known_.find(key);
+    return tables_[key] = known != known_.end() ? known->second : make();
+}
+
 std::unique_ptr<TomlFile> RecipeFiles::extended(std::unique_ptr<TomlFile> file) {
     const auto extends = file->root().find("extends"), drop = file->root().find("drop");
     if (!extends) {

@@ -20,9 +20,13 @@ namespace karst {
 class RecipeFiles {
 public:
     /// `source` must outlive this. With no `folder`, it must hold every file already.
-    /// A `reader` takes the place of the disk.
-    RecipeFiles(WorldSource& source, std::optional<Path> folder, FileReader reader = {})
-        : source_(source), folder_(std::move(folder)), reader_(std::move(reader)) {}
+    /// A `reader` takes the place of the disk. `known` have been made of the very same files.
+    RecipeFiles(WorldSource& source, std::optional<Path> folder, FileReader reader = {},
+                FileTables known = {})
+        : source_(source),
+          folder_(std::move(folder)),
+          reader_(std::move(reader)),
+          known_(std::move(known)) {}
 
     [[nodiscard]] int generator() const { return source_.generator_version; }
     /// Those that have come from the disk.
@@ -43,6 +47,10 @@ public:
             value.fail(error.where().prefix() + error.cause(), error.remedy());
         }
     }
+    /// Returns `make()` for the file that `value` names, unless that is known with these `options`.
+    std::shared_ptr<const Table> table(const TomlValue& value, const std::string& options,
+                                       const std::function<std::shared_ptr<const Table>()>& make);
+    [[nodiscard]] const FileTables& tables() const { return tables_; }
     /// A built-in file, as it was when the world was made. `name` is no file's path.
     std::string_view kept(const std::string& name, std::string_view built_in) {
         return source_.assets.try_emplace(name, built_in).first->second;
@@ -56,6 +64,7 @@ private:
     WorldSource& source_;
     std::optional<Path> folder_;
     FileReader reader_;
+    FileTables known_, tables_;
     std::map<std::string, Path> bases_;  ///< By their names in messages.
     std::optional<Location> dropped_at_;
     std::vector<Path> opened_;

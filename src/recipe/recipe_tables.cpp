@@ -25,7 +25,7 @@ std::array<double, 2> pair_in(const TomlValue& table, std::string_view key, doub
     return {items.front().number(low, high), items.back().number(low, high)};
 }
 
-Heightmap read_heights(const TomlValue& table, RecipeFiles& files) {
+std::shared_ptr<const HeightTable> read_heights(const TomlValue& table, RecipeFiles& files) {
     table.allow_only(
         {"file", "spacing", "height", "exaggerate", "smooth", "size", "big_endian", "encoding"});
     const auto size = pair_in(table, "size", 1, Heightmap::max_side, {});
@@ -33,7 +33,8 @@ Heightmap read_heights(const TomlValue& table, RecipeFiles& files) {
                exaggerate = table.find("exaggerate"), smooth = table.find("smooth");
     if (size[0] != std::floor(size[0]) || size[1] != std::floor(size[1]))
         table.fail("the size counts samples", "write whole numbers");
-    const std::string path = table.require("file", R"(file = "heights.png")").text();
+    const TomlValue file = table.require("file", R"(file = "heights.png")");
+    const std::string path = file.text();
     if ((size[0] != 0 || big_endian) && names_heightmap(path) && !names_raw(path))
         table.fail("size and big_endian are only for a RAW file", "leave them out");
     HeightmapLayout layout{
@@ -48,25 +49,30 @@ Heightmap read_heights(const TomlValue& table, RecipeFiles& files) {
             encoding->fail("an encoding is only for a PNG or TIFF file", "leave it out");
         layout.encoding = encoding_named(encoding->text(), encoding->where());
     }
-    Heightmap map = files.import(table.require("file", R"(file = "heights.png")"),
-                                 [&](std::string_view bytes, const std::string& name) {
-                                     return read_heightmap(bytes, name, layout);
-                                 });
-    if (height && !map.white)
-        height->fail("this file's heights are in metres already",
-                     "leave it out, or write exaggerate");
-    const auto spacing = pair_in(table, "spacing", min_spacing_metres, max_spacing_metres,
-                                 {map.spacing_x, map.spacing_z});
-    map.spacing_x = spacing[0];
-    map.spacing_z = spacing[1];
-    fill_voids(map);
-    if (smooth && smooth->boolean() && map.is_rounded) remove_terraces(map);
+    const auto spacing = pair_in(table, "spacing", min_spacing_metres, max_spacing_metres, {});
+    const bool smooths = smooth && smooth->boolean();
     const double white_metres =
         height ? height->number(0, max_height_metres) : default_white_metres;
-    const double scale = (map.white ? white_metres / *map.white : 1) *
-                         (exaggerate ? exaggerate->number(0, max_exaggeration) : 1);
-    for (float& value : map.values) value = static_cast<float>(value * scale);
-    return map;
+    const double exaggeration = exaggerate ? exaggerate->number(0, max_exaggeration) : 1;
+    const auto make = [&] {
+        Heightmap map = files.import(file, [&](std::string_view bytes, const std::string& name) {
+            return read_heightmap(bytes, name, layout);
+        });
+        if (height && !map.white)
+            height->fail("this file's heights are in metres already",
+                         "leave it out, or write exaggerate");
+        if (spacing[0] > 0) std::tie(map.spacing_x, map.spacing_z) = std::tuple_cat(spacing);
+        fill_voids(map);
+        if (smooths && map.is_rounded) remove_terraces(map);
+        const double scale = (map.white ? white_metres / *map.white : 1) * exaggeration;
+        for (float& value : map.values) value = static_cast<float>(value * scale);
+        return std::make_shared<const HeightTable>(std::move(map));
+    };
+    const std::string options = fmt::format(
+        "heightmap {} {} {} {} {} {} {} {} {} {}", size[0], size[1],
+        layout.order == std::endian::big, layout.encoding ? static_cast<int>(*layout.encoding) : -1,
+        spacing[0], spacing[1], smooths, height.has_value(), white_metres, exaggeration);
+    return std::static_pointer_cast<const HeightTable>(files.table(file, options, make));
 }
 
 std::shared_ptr<const Table> read_survey(const TomlValue& table, RecipeFiles& files) {
@@ -76,11 +82,16 @@ std::shared_ptr<const Table> read_survey(const TomlValue& table, RecipeFiles& fi
     sizes.least = pair_in(table, "clearance", 0, 100, sizes.least);
     const auto given = table.find("origin");
     const Vec3 origin = given ? given->point(world_limit / 2.0) : Vec3(0);
-    return files.import(table.require("file", R"(file = "cave.3d")"), [&](std::string_view bytes,
-                                                                          const std::string& name) {
-        CaveSurvey survey = read_survex(bytes, name);
-        if (files.generator() > 1) fill_section_gaps(survey);
-        return std::make_shared<const PassageTable>(survey, sizes, origin, name);
+    const TomlValue file = table.require("file", R"(file = "cave.3d")");
+    const std::string options =
+        fmt::format("survey {} {} {} {} {} {} {}", sizes.usual[0], sizes.usual[1], sizes.least[0],
+                    sizes.least[1], origin.x, origin.y, origin.z);
+    return files.table(file, options, [&] {
+        return files.import(file, [&](std::string_view bytes, const std::string& name) {
+            CaveSurvey survey = read_survex(bytes, name);
+            if (files.generator() > 1) fill_section_gaps(survey);
+            return std::make_shared<const PassageTable>(survey, sizes, origin, name);
+        });
     });
 }
 
@@ -98,14 +109,13 @@ std::vector<TomlValue> entries_in(const TomlValue& root, std::string_view key) {
 void read_tables(const TomlValue& root, RecipeFiles& files, Compiler& compiler) {
     std::size_t samples = 0;
     for (const TomlValue& table : entries_in(root, "heightmaps")) {
-        Heightmap map = read_heights(table, files);
-        samples += map.values.size();
+        const std::shared_ptr<const HeightTable> heights = read_heights(table, files);
+        samples += heights->samples();
         if (samples > 2 * Heightmap::max_samples)
             table.fail(fmt::format("the heightmaps pass the limit of {} samples in all",
                                    2 * Heightmap::max_samples),
                        "scale some of them down");
-        compiler.define(table.key(), std::make_shared<const HeightTable>(std::move(map)),
-                        table.where());
+        compiler.define(table.key(), heights, table.where());
     }
     for (const TomlValue& table : entries_in(root, "surveys"))
         compiler.define(table.key(), read_survey(table, files), table.where());
