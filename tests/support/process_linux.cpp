@@ -50,7 +50,10 @@ bool Process::read(char& byte) const {
     return ::read(output_, &byte, 1) == 1;
 }
 
-void Process::signal(int number) const { ::kill(static_cast<pid_t>(process_), number); }
+void Process::signal(int number) const {
+    // Once it has been waited for, its 0 would name the whole process group.
+    if (process_ != 0) ::kill(static_cast<pid_t>(process_), number);
+}
 
 void Process::kill() const { signal(SIGKILL); }
 

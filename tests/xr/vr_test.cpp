@@ -33,6 +33,7 @@ protected:
     }
     /// Sends the state, and waits for what it should bring about.
     void until(const std::function<bool()>& done) {
+        if (HasFatalFailure()) return;  // The game has been ended.
         headset->send();
         ASSERT_TRUE(eventually(done)) << (game->signal(SIGKILL), game->finish().err);
     }
@@ -187,7 +188,7 @@ TEST_F(InAHeadset, TheEyesSeeTheParallaxThatTheirDistancePredicts) {
         "emit = [0, 9, 0]\n[terrain]\nmaterial = 'stone'\ndensity = 'max(-y, 0.5 - length(x - 0.5, "
         "y - 1.5, z + 2.5))'\n"
         "[[regions]]\nmaterial = 'mark'\nwhere = 'y > 0'\n",
-        "vr_mirror = false\nvr_adaptive = false", true);
+        "vr_mirror = false\nvr_adaptive = false\nbloom = false", true);
     state().right.awake = false;
     // The simulated display gives each eye half of the screen and 85 degrees. The mark's face
     // is 2.5 m away.
