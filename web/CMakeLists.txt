@@ -13,7 +13,7 @@ foreach(variant threads slices)
                       -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sEXPORTED_FUNCTIONS=_free
                       -sEXPORTED_RUNTIME_METHODS=FS,GL,UTF8ToString,stringToNewUTF8)
 endforeach()
-target_link_options(karst_slices PRIVATE -sENVIRONMENT=web)
+target_link_options(karst_slices PRIVATE -sENVIRONMENT=web,worker)
 target_link_options(karst_threads PRIVATE -sENVIRONMENT=web,worker -pthread -Wno-pthreads-mem-growth
                     -sPTHREAD_POOL_SIZE=moduleArg.poolSize -sDEFAULT_PTHREAD_STACK_SIZE=4MB)
 

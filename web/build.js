@@ -30,6 +30,7 @@ const common = { root, configFile: false, logLevel: "warn", base: "./" };
 await build({
   ...common,
   define: { ENGINE: JSON.stringify({ folder, bytes }) },
+  worker: { format: "es" },
   build: { outDir, emptyOutDir: true, modulePreload: false, assetsInlineLimit: 0 },
 });
 variants.forEach((variant, i) => {

@@ -2,6 +2,7 @@
 
 #include <utility>
 #include "core/profiler.hpp"
+#include "texture/relief.hpp"
 #include "view/world_frame.hpp"
 
 namespace karst {
@@ -85,6 +86,7 @@ Reply Game::change_recipe(std::function<Recipe()> read) {
             if (!*change) change->emplace(RecipeChange{read_recipe()});
             if (change->value().recipe.source == old) return change->reset();
             rebase(change->value());
+            prepare_reliefs(change->value().recipe.materials);
             // The recipe keeps the regions that this needs, for lifting the player clear.
             (void)Generator(change->value().recipe).generate(underfoot);
         };
@@ -103,6 +105,7 @@ Reply Game::change_recipe(std::function<Recipe()> read) {
             is_rebased = start();
             return std::optional<std::int64_t>();
         }
+        if (*change && world().saver().is_writing()) return std::optional<std::int64_t>();
         if (*change) adopt(std::exchange(*change, {}).value());
         return reply_done;
     };

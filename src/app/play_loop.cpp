@@ -29,16 +29,19 @@ PlayLoop::PlayLoop(PlayContext& context, World& world, Options options)
              .mesh_bytes = 3 * voxel_budget(context.settings),
              .instant_edits = !has_tight_budget_,
              .spindles = !quality().has_short_shaders},
-            std::move(options.designer), options.multiplayer) {
-    renew_renderer();
+            std::move(options.designer), options.multiplayer) {}
+
+void PlayLoop::show() {
+    if (context_.renderer == nullptr || context_.renderer_kind != wanted_renderer())
+        return renew_renderer();
+    context_.renderer->restart(game_.world().materials());
 }
 
 void PlayLoop::renew_renderer() {
-    has_short_shaders_ = wants_short_shaders();
-    renderer_ = &context_.display.make_renderer(game_.world().materials(),
-                                                static_cast<std::uint32_t>(context_.settings.msaa),
-                                                has_short_shaders_);
-    renderer_->apply(game_.scene().everything_shown());
+    const auto [samples, is_short] = context_.renderer_kind = wanted_renderer();
+    context_.renderer =
+        &context_.display.make_renderer(game_.world().materials(), samples, is_short);
+    context_.renderer->apply(game_.scene().everything_shown());
     forget_ui();
 }
 
@@ -60,7 +63,7 @@ void PlayLoop::exchange_sound(double seconds) {
 
 void PlayLoop::idle(double seconds) {
     game_.idle(seconds);
-
+    if (seconds > 0) finish_photos();
     exchange_sound(seconds);
 }
 
@@ -68,7 +71,7 @@ FrameStats PlayLoop::step(Shell& shell, double seconds, std::optional<Extent> ex
     const ProfileZone zone("frame");
     const Stopwatch engine;
     const bool has_new_materials = game_.take_new_materials();
-    if (has_new_materials) renderer_->set_materials(game_.world().materials());
+    if (has_new_materials) context_.renderer->set_materials(game_.world().materials());
     // One that comes from the catalog has its icon already, and may come while the palette is open.
     if (has_new_materials || !has_ui_) {
         const std::pair offer(game_.world().fingerprint(),
@@ -77,19 +80,19 @@ FrameStats PlayLoop::step(Shell& shell, double seconds, std::optional<Extent> ex
     }
     if (game_.hints().is_over()) context_.settings.hints = false;
     if (!std::exchange(has_ui_, true)) {
-        if (const Image* atlas = shell.reload_ui()) renderer_->set_panel_atlas(*atlas);
+        if (const Image* atlas = shell.reload_ui()) context_.renderer->set_panel_atlas(*atlas);
     }
 
-    renderer_->apply(shell.advance(std::min(seconds, longest_frame_seconds)));
+    context_.renderer->apply(shell.advance(std::min(seconds, longest_frame_seconds)));
     if (const auto& buzz = game_.hunt().buzz()) shell.vibrate(buzz->strength, buzz->seconds);
     exchange_sound(seconds);
-    if (auto news = screenshots_.take_news()) game_.messages().announce(*std::move(news));
+    if (auto news = screenshots_.advance()) game_.messages().announce(*std::move(news));
     if (!extent) return {};
 
     Frame frame = shell.compose(*extent, seconds);
-    if (const Image* atlas = shell.take_changed_atlas()) renderer_->set_panel_atlas(*atlas);
+    if (const Image* atlas = shell.take_changed_atlas()) context_.renderer->set_panel_atlas(*atlas);
     views_ = frame.cameras.size();
-    if (has_short_shaders_) frame.focus.reset();
+    if (has_short_shaders()) frame.focus.reset();
     frame.max_triangles = quality().triangles;
     frame.cascades = quality().cascades;
     if (!context_.settings.shed_passes) shedder_ = {};
@@ -112,7 +115,7 @@ void PlayLoop::save_photo(Frame frame, Extent size, Extent display) {
     frame.times_passes = false;
     try {
         FrameStats ignored;
-        screenshots_.save(renderer_->photograph(frame, size, ignored));
+        screenshots_.save(context_.renderer->photograph(frame, size, ignored));
     } catch (const Error& error) {
         // A picture may be too large for a GPU that is otherwise well.
         if (size == display) throw;
@@ -133,7 +136,7 @@ void PlayLoop::keep_picture() {
     frame.max_triangles = quality().triangles;
     frame.cascades = quality().cascades;
     game_.world().saver().put_record(
-        picture_record, encode_png(renderer_->snapshot(frame, picture_extent).views[0]));
+        picture_record, encode_png(context_.renderer->snapshot(frame, picture_extent).views[0]));
 }
 
 void PlayLoop::apply_settings(bool is_in_menu) {
@@ -141,7 +144,7 @@ void PlayLoop::apply_settings(bool is_in_menu) {
         game_.scene().set_detail(detail_ = quality().detail);
         game_.set_view(view_ = wanted_view());
     }
-    if (has_short_shaders_ != wants_short_shaders()) renew_renderer();
+    if (has_short_shaders() != wants_short_shaders()) renew_renderer();
     if (!is_in_menu) store_settings();
 }
 

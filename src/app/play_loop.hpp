@@ -24,6 +24,9 @@ struct PlayContext {
     AudioOutput& audio;
     Microphone& microphone;
     Display& display;
+    /// The display's, once it has made one, with the samples and the shaders that it was asked for.
+    Renderer* renderer = nullptr;
+    std::pair<std::uint32_t, bool> renderer_kind;
 };
 
 /// Among a world's records: a PNG of this size.
@@ -65,15 +68,20 @@ public:
         MultiplayerSession* multiplayer = nullptr;
     };
 
-    /// The references must outlive this.
+    /// The references must outlive this. It finds the player's place and loads the land there, and
+    /// does not touch the display. So any thread may make one, or after `finish_photos` destroy it.
     PlayLoop(PlayContext& context, World& world, Options options);
+    /// Before all else: takes the last world's renderer over, or has the display make one.
+    void show();
 
     /// Call it before reading input, which keeps the wait for the GPU out of the input's delay.
-    void wait_for_gpu() const { renderer_->wait_for_turn(); }
+    void wait_for_gpu() const { context_.renderer->wait_for_turn(); }
     /// Does what one press does, if it is the same on every platform.
     void act(Action action);
     /// Saves the next frame as a picture of this size.
     void photograph(Extent size) { wanted_photo_ = size; }
+    /// Takes those that the GPU still has, or finds that it has lost them. It may wait.
+    void finish_photos() { screenshots_.finish_fetching(); }
     /// Seconds, of the display. The passes that are shed follow it.
     void set_period(double period) { period_ = period; }
     /// Advances by `seconds`, and draws if the display has an image in hand, of that `extent`.
@@ -112,13 +120,16 @@ private:
     [[nodiscard]] bool wants_short_shaders() const {
         return quality().has_short_shaders && !game_.shows_wireframe();
     }
+    [[nodiscard]] bool has_short_shaders() const { return context_.renderer_kind.second; }
+    [[nodiscard]] std::pair<std::uint32_t, bool> wanted_renderer() const {
+        return {static_cast<std::uint32_t>(context_.settings.msaa), wants_short_shaders()};
+    }
 
     PlayContext& context_;
     bool has_tight_budget_;
     double view_ = wanted_view(), detail_ = quality().detail;  ///< As last applied.
     Game game_;
-    Renderer* renderer_ = nullptr;  ///< The display's.
-    std::size_t views_ = 0;         ///< Of the last frame, which the renderer is made for.
+    std::size_t views_ = 0;  ///< Of the last frame, which the renderer is made for.
     Overlay overlay_;
     PassShedder shedder_;
     double period_ = 1.0 / 60;
@@ -126,7 +137,7 @@ private:
     /// The world's fingerprint, and how many materials were on offer, when the UI was last made.
     std::pair<std::uint64_t, std::size_t> ui_made_for_;
     Screenshots screenshots_{game_.world().jobs()};
-    bool has_ui_ = false, has_short_shaders_ = false, shows_overlay_ = false;
+    bool has_ui_ = false, shows_overlay_ = false;
 };
 
 }  // namespace karst

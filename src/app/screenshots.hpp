@@ -1,4 +1,5 @@
 #pragma once
+#include <deque>
 #include <future>
 #include <optional>
 #include <string>
@@ -8,8 +9,8 @@
 
 namespace karst {
 
-/// Waits for pictures, reads them back and writes them to the user's data folder, all off the main
-/// thread.
+/// Reads pictures back and writes them to the user's data folder, with no wait in a frame. For the
+/// renderer's thread.
 class Screenshots {
 public:
     explicit Screenshots(ThreadPool& jobs) : jobs_(jobs), tasks_(jobs) {}
@@ -20,12 +21,20 @@ public:
 
     /// Of its first view.
     void save(std::unique_ptr<Photo> photo);
-    /// Once for each picture: where it went, or why it did not.
-    [[nodiscard]] std::optional<std::string> take_news();
+    /// Call it each frame. Once for each picture it tells where that went, or why it did not.
+    [[nodiscard]] std::optional<std::string> advance();
+    /// Takes all pictures from the GPU, and waits for that.
+    void finish_fetching() {
+        while (!fetching_.empty()) fetch(true);
+    }
 
 private:
+    /// Goes on with the oldest, and has a worker write it once it is fetched.
+    void fetch(bool may_wait);
+
     ThreadPool& jobs_;
-    std::vector<std::future<std::string>> writing_;
+    std::deque<std::pair<std::string, std::shared_ptr<Photo>>> fetching_;  ///< With file names.
+    std::deque<std::future<std::string>> writing_;
     TaskGroup tasks_;
 };
 

@@ -305,12 +305,11 @@ std::vector<std::string> import_file(const ImportOptions& options, ThreadPool& j
     return notes;
 }
 
-void save_model(const Model& model, const World& world, const Path& path) {
-    OutputGuard(world).check(path);
+void save_model(const Model& model, const Path& path, ThreadPool& jobs) {
     World scratch(
         read_recipe("model", std::string(template_named("model")) + smooth_material_of(model, ""),
                     {}, {}),
-        world.jobs(), {.history_bytes = 0});
+        jobs, {.history_bytes = 0});
     if (paste(scratch, PendingPaste(scratch, model, {}, {}, true)).changed == 0)
         throw InputError({}, "the clipboard holds only air", "copy something else");
     export_box(scratch, {.box = model.voxels.box(), .path = path}, [](const Exported&) {});

@@ -44,7 +44,7 @@ void refuse_idle_layout(const std::string& file, const HeightmapLayout& layout);
 /// user should know, a sentence each.
 std::vector<std::string> import_file(const ImportOptions& options, ThreadPool& jobs);
 
-/// Writes a model of `world`, such as a clipboard, as .schem or .vox.
-void save_model(const Model& model, const World& world, const Path& path);
+/// Writes a model of a world, such as a clipboard, as .schem or .vox.
+void save_model(const Model& model, const Path& path, ThreadPool& jobs);
 
 }  // namespace karst

@@ -66,6 +66,27 @@ std::string encode_exact_materials(const std::map<Volume::Value, MaterialText>& 
     return bytes;
 }
 
+std::string encode_exact_model(const Model& model, const Unfinished& unfinished) {
+    struct Encoding {
+        explicit Encoding(const Volume& voxels) : left(voxels.filled()) {
+            const VoxelPos size = voxels.size();
+            append_values(bytes, size.x, size.y, size.z, static_cast<std::uint32_t>(left.size()));
+        }
+
+        std::vector<ChunkPos> left;
+        std::string bytes;
+    };
+    auto& [left, bytes] = unfinished.state<Encoding>(model.voxels);
+    for (; !left.empty(); left.pop_back(), checkpoint())
+        bytes += encode_exact_chunk(left.back(), [&](VoxelPos p) { return model.voxels.cell(p); });
+    std::map<Volume::Value, MaterialText> used;
+    for (std::size_t i = 0; i < model.palette.size(); ++i) {
+        MaterialText& text = used[static_cast<Volume::Value>(i + 1)] = model.palette[i];
+        if (i < model.states.size() && !model.states[i].empty()) text.name += " " + model.states[i];
+    }
+    return std::move(bytes) + encode_exact_materials(used);
+}
+
 Model read_exact_model(ByteReader& in) {
     VoxelPos size;
     for (int axis = 0; axis < 3; ++axis) size[axis] = in.number<std::int32_t>();

@@ -3,6 +3,7 @@
 #pragma once
 #include <functional>
 
+#include "core/checkpoint.hpp"
 #include "formats/model.hpp"
 
 namespace karst {
@@ -15,6 +16,10 @@ inline constexpr std::uint32_t exact_model_version = 1;
                                              const std::function<Volume::Cell(VoxelPos)>& cell);
 /// What follows the records. `used` is by the values of the cells.
 [[nodiscard]] std::string encode_exact_materials(const std::map<Volume::Value, MaterialText>& used);
+
+/// A whole model, such as a clipboard, for `read_exact_model`. There is a checkpoint after each
+/// chunk.
+[[nodiscard]] std::string encode_exact_model(const Model& model, const Unfinished& unfinished = {});
 
 /// Reads on from the model's size.
 [[nodiscard]] Model read_exact_model(ByteReader& in);

@@ -35,6 +35,63 @@ std::string without_extras(std::string_view bytes) {
     return kept;
 }
 
+/// Writes a row at a time, which the simple interface cannot.
+class PngWriter {
+public:
+    explicit PngWriter(const Image& image) {
+        if (!info_) throw std::bad_alloc();
+        run([&] {
+            png_set_write_fn(png_.get(), &bytes_, append, [](png_structp) {});
+            png_set_IHDR(png_.get(), info_.get(), image.width, image.height, 8, PNG_COLOR_TYPE_RGBA,
+                         PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+            png_set_sRGB(png_.get(), info_.get(), PNG_sRGB_INTENT_PERCEPTUAL);
+            png_write_info(png_.get(), info_.get());
+        });
+    }
+    PngWriter(const PngWriter&) = delete;
+    PngWriter& operator=(const PngWriter&) = delete;
+
+    void add_row(const Image& image) {
+        const Color* row = &image.pixels[static_cast<std::size_t>(rows++) * image.width];
+        run([&] { png_write_row(png_.get(), reinterpret_cast<png_const_bytep>(row)); });
+    }
+    std::string finish() {
+        run([&] { png_write_end(png_.get(), nullptr); });
+        return std::move(bytes_);
+    }
+
+    int rows = 0;
+
+private:
+    /// libpng jumps out of `work` when it fails, so that must hold nothing that has a destructor.
+    template <class Work>
+    void run(Work work) {
+        if (setjmp(png_jmpbuf(png_.get())) != 0)
+            throw Error({}, "cannot encode a PNG of that size", "try a smaller picture");
+        work();
+    }
+    static void append(png_structp png, png_bytep data, std::size_t count) {
+        try {
+            static_cast<std::string*>(png_get_io_ptr(png))
+                ->append(reinterpret_cast<char*>(data), count);
+            return;
+        } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): no jump may leave it.
+        }
+        png_longjmp(png, 1);
+    }
+
+    std::string bytes_;
+    std::shared_ptr<png_struct> png_{
+        png_create_write_struct(
+            PNG_LIBPNG_VER_STRING, nullptr,
+            [](png_structp png, png_const_charp) { png_longjmp(png, 1); },
+            [](png_structp, png_const_charp) {}),
+        [](png_structp png) { png_destroy_write_struct(&png, nullptr); }};
+    std::shared_ptr<png_info> info_{png_create_info_struct(png_.get()), [this](png_infop info) {
+                                        png_destroy_info_struct(png_.get(), &info);
+                                    }};
+};
+
 }  // namespace
 
 bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG\r\n\x1a\n"); }
@@ -67,21 +124,10 @@ Image decode_png(std::string_view bytes, int max_side, std::string_view name,
     return image;
 }
 
-std::string encode_png(const Image& image) {
-    Png png;
-    png.width = static_cast<png_uint_32>(image.width);
-    png.height = static_cast<png_uint_32>(image.height);
-    png.format = PNG_FORMAT_RGBA;
-    // Deflate can grow data that it cannot shrink, though by far less than this.
-    png_alloc_size_t size = image.pixels.size() * 5 + 1024;
-    std::string bytes(size, '\0');
-    if (png_image_write_to_memory(&png, bytes.data(), &size, 0, image.pixels.data(), 0, nullptr) ==
-        0) {
-        throw Error({}, fmt::format("cannot encode a PNG: {}", png.message),
-                    "try a smaller picture");
-    }
-    bytes.resize(size);
-    return bytes.insert(credit_offset, credit);
+std::string encode_png(const Image& image, const Unfinished& unfinished) {
+    auto& writer = unfinished.state<PngWriter>(image);
+    for (; writer.rows < image.height; checkpoint()) writer.add_row(image);
+    return writer.finish().insert(credit_offset, credit);
 }
 
 }  // namespace karst

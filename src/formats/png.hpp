@@ -2,6 +2,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/checkpoint.hpp"
 #include "core/error.hpp"
 #include "core/image.hpp"
 
@@ -14,8 +15,8 @@ namespace karst {
 [[nodiscard]] Image decode_png(std::string_view bytes, int max_side, std::string_view name,
                                const Location& where);
 
-/// It is signed as Karst's.
-[[nodiscard]] std::string encode_png(const Image& image);
+/// It is signed as Karst's. There is a checkpoint after each row.
+[[nodiscard]] std::string encode_png(const Image& image, const Unfinished& unfinished = {});
 /// Whether a file that starts so is one of those.
 [[nodiscard]] bool is_own_png(std::string_view bytes);
 

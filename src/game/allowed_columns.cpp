@@ -7,10 +7,12 @@ namespace karst {
 
 const std::array<std::uint32_t, chunk_edge>& AllowedColumns::rows_of(ChunkPos pos) {
     pos.y = 0;
-    if (std::exchange(tested_, pos) == pos) return rows_;
+    if (tested_ == pos) return rows_;
+    tested_.reset();  // In case of a checkpoint.
     evaluator_.set_tile(origin_of(pos).x, origin_of(pos).z);
     const Coverage coverage = where_ ? evaluator_.test(*where_, 0, rows_) : Coverage::all;
     if (coverage != Coverage::some) rows_.fill(coverage == Coverage::all ? ~0U : 0U);
+    tested_ = pos;
     return rows_;
 }
 

@@ -1,8 +1,10 @@
 #include "core/text.hpp"
 #include "exchange/import.hpp"
+#include "formats/exact_model.hpp"
 #include "game/commands.hpp"
 #include "game/placement.hpp"
 #include "recipe/catalog.hpp"
+#include "world/outputs.hpp"
 #include "world/paste.hpp"
 
 namespace karst::commands {
@@ -222,11 +224,23 @@ Outcome save_clipboard(Console& console, const std::string& file) {
         throw InputError({}, "Karst does not write " + format + " files",
                          "end the name in .schem or .vox");
     check_can_write(file, IfExists::refuse);
-    return answer_meanwhile(console, {},
-                            [&world = console.world(), model = clipboard_of(console), file] {
-                                save_model(*model, world, file);
-                                return Json{{"saved", true}, {"file", printable(file, SIZE_MAX)}};
-                            });
+    const std::shared_ptr<const Model> model = clipboard_of(console);
+    OutputGuard(console.world()).check(file);
+    const Json saved{{"saved", true}, {"file", printable(file, SIZE_MAX)}};
+    if (console.save_model_elsewhere)
+        return meanwhile(
+            console,
+            [model](const Unfinished& unfinished) {
+                return encode_exact_model(*model, unfinished);
+            },
+            [&console, file, saved](const std::string& bytes) {
+                return Outcome(console.save_model_elsewhere(bytes, file),
+                               [saved](std::int64_t) -> Outcome { return saved; });
+            });
+    return answer_meanwhile(console, {}, [&jobs = console.world().jobs(), model, file, saved] {
+        save_model(*model, file, jobs);
+        return saved;
+    });
 }
 
 }  // namespace karst::commands

@@ -100,7 +100,8 @@ Outcome go_to(Console& console, const std::string& name) {
         if (lower_case(name) != Waypoints::home || world.simulation().waypoints().find(name))
             return teleport(console, require_waypoint(world, name));
         return meanwhile(
-            console, [&world](const Unfinished&) { return find_spawn(world).feet; },
+            console,
+            [&world](const Unfinished& unfinished) { return find_spawn(world, unfinished).feet; },
             [&console](Vec3 feet) { return teleport(console, feet); });
     });
 }
@@ -254,8 +255,8 @@ Outcome save_new_world(Console& console, const std::string& file) {
         warn_of_unread(world, file, copy->write(file));
         return Json{{"saved", true}, {"file", printable(file, SIZE_MAX)}};
     };
-    const auto add_chunks = [copy, edited = world.chunks().edited()] {
-        copy->add_chunks(edited);
+    const auto add_chunks = [copy, edited = world.chunks().edited()](const Unfinished& unfinished) {
+        copy->add_chunks(edited, unfinished);
         return true;
     };
     return meanwhile(console, add_chunks, [&console, copy, dirty, write](bool) {

@@ -57,6 +57,10 @@ public:
     /// for it.
     std::function<bool()> is_stored = [] { return true; };
 
+    /// Set it where there may be no thread for `save_model`, which has no checkpoints, as in a
+    /// browser. It is given the bytes of `encode_exact_model`, and the file's name.
+    std::function<Reply(std::string_view, const std::string&)> save_model_elsewhere;
+
     /// Null until something is copied.
     std::shared_ptr<const Model> clipboard;
     /// Lives while a polled `walk` is moving the player, whom nothing else must move meanwhile.

@@ -50,12 +50,20 @@ double worth_of_view(double eye, std::span<const double> heights, double sea) {
 
 }  // namespace
 
-std::vector<Lookout> find_lookouts(const Recipe& recipe, NodeId where) {
+std::vector<Lookout> find_lookouts(const Recipe& recipe, NodeId where,
+                                   const Unfinished& unfinished) {
+    struct Scoring {
+        std::optional<std::vector<Vec3>> allowed;
+        std::size_t done = 0;
+        std::vector<std::pair<double, Lookout>> scored;
+    };
     // The views are long, and need no detail.
     const Tape distant = recipe.tape.with_coarse_tables(128);
     TerrainSampler sampler(recipe, distant, 1);
-    std::vector<std::pair<double, Lookout>> scored;
-    for (const Vec3& position : allowed_positions(sampler, where)) {
+    auto& [allowed, done, scored] = unfinished.state<Scoring>();
+    if (!allowed) allowed = allowed_positions(sampler, where);
+    for (; done < allowed->size(); ++done, checkpoint()) {
+        const Vec3 position = (*allowed)[done];
         std::vector<Vec3> positions = {position};
         for (std::size_t direction = 0; direction < easts.size(); ++direction) {
             for (const double range : ranges)

@@ -1,6 +1,7 @@
 #pragma once
 #include <vector>
 
+#include "core/checkpoint.hpp"
 #include "recipe/recipe.hpp"
 #include "voxel/space.hpp"
 
@@ -13,6 +14,7 @@ struct Lookout {
 
 /// Places near the origin where `where` holds, the one with the finest view first: open ground
 /// that falls away, water, and heights beyond. It generates no chunks.
-[[nodiscard]] std::vector<Lookout> find_lookouts(const Recipe& recipe, NodeId where);
+[[nodiscard]] std::vector<Lookout> find_lookouts(const Recipe& recipe, NodeId where,
+                                                 const Unfinished& unfinished = {});
 
 }  // namespace karst

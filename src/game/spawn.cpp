@@ -42,14 +42,14 @@ public:
             sweep(world_, body, {0, -0.05, 0});
         if (!allowed.holds(voxel_at(body.feet))) return std::nullopt;
         const bool rests = is_grounded(world_, body) && glm::distance(body.feet, start) < 1.5;
-        return rests || ++refusals_ > 400 ? std::optional(body.feet) : std::nullopt;
+        return rests || ++refusals > 400 ? std::optional(body.feet) : std::nullopt;
     }
 
     AllowedColumns allowed;
+    int refusals = 0;
 
 private:
     const World& world_;
-    int refusals_ = 0;
 };
 
 /// The voxels on top of the columns whose neighbours, out to `level_radius`, are within a block of
@@ -134,31 +134,54 @@ double length_of_view(const World& world, Vec3 eye, double yaw, double pitch = 0
     return length;
 }
 
-/// Of the first few lookouts that have one, the place from which the ground falls away the best.
-std::optional<SavedPlayer> best_lookout(const World& world, Footing& footing, NodeId where) {
-    constexpr std::size_t enough = 5, stride = 13;
-    std::optional<SavedPlayer> best;
-    double longest = 0;
-    std::vector<ChunkPos> tried;
-    for (const auto& [column, yaw] : find_lookouts(world.recipe(), where)) {
-        if (tried.size() >= enough && longest >= 4 * view_metres) break;
-        if (std::ranges::count(tried, column) > 0) continue;
-        const std::vector<VoxelPos> positions = level_places(world, column.x, column.z, 1, true);
-        for (std::size_t i = 0; i < positions.size(); i += stride) {
-            const Vec3 eye = Body{.feet = corner_of(positions[i]) + Vec3(0.5, 0, 0.5)}.eye();
-            const double level = length_of_view(world, eye, yaw);
-            const double length = level < 4 * view_metres
-                                      ? level
-                                      : level + (length_of_view(world, eye, yaw, -7) +
-                                                 length_of_view(world, eye, yaw, -14)) /
-                                                    (1 + 0.3 * static_cast<double>(tried.size()));
-            if (const auto feet = length > longest ? footing.near(positions[i]) : std::nullopt)
-                std::tie(best, longest) = std::pair(SavedPlayer{*feet, {yaw, 0}}, length);
+/// Of the first few lookouts that have one, finds the place from which the ground falls away the
+/// best. After a checkpoint it goes on from where it was.
+class LookoutSearch {
+public:
+    LookoutSearch(const World& world, NodeId where)
+        : footing(world, where), world_(world), where_(where) {}
+
+    std::optional<SavedPlayer> run() {
+        constexpr std::size_t enough = 5, stride = 13;
+        if (!lookouts_) lookouts_ = find_lookouts(world_.recipe(), where_, scoring_);
+        for (; next_lookout_ < lookouts_->size(); ++next_lookout_, next_place_ = 0) {
+            const auto& [column, yaw] = (*lookouts_)[next_lookout_];
+            if (std::ranges::count(tried_, column) > 0) continue;
+            if (next_place_ == 0) {
+                if (tried_.size() >= enough && longest_ >= 4 * view_metres) break;
+                places_ = level_places(world_, column.x, column.z, 1, true);
+            }
+            for (; next_place_ < places_.size(); next_place_ += stride, checkpoint())
+                consider(places_[next_place_], yaw);
+            tried_.push_back(column);
         }
-        tried.push_back(column);
+        return best_;
     }
-    return best;
-}
+
+    Footing footing;
+
+private:
+    void consider(VoxelPos place, double yaw) {
+        const Vec3 eye = Body{.feet = corner_of(place) + Vec3(0.5, 0, 0.5)}.eye();
+        double length = length_of_view(world_, eye, yaw);
+        if (length >= 4 * view_metres)
+            length +=
+                (length_of_view(world_, eye, yaw, -7) + length_of_view(world_, eye, yaw, -14)) /
+                (1 + 0.3 * static_cast<double>(tried_.size()));
+        if (const auto feet = length > longest_ ? footing.near(place) : std::nullopt)
+            std::tie(best_, longest_) = std::pair(SavedPlayer{*feet, {yaw, 0}}, length);
+    }
+
+    const World& world_;
+    NodeId where_;
+    Unfinished scoring_;
+    std::optional<std::vector<Lookout>> lookouts_;
+    std::vector<ChunkPos> tried_;
+    std::vector<VoxelPos> places_;  ///< Of the next lookout.
+    std::size_t next_lookout_ = 0, next_place_ = 0;
+    std::optional<SavedPlayer> best_;
+    double longest_ = 0;
+};
 
 double yaw_of_longest_view(const World& world, Vec3 eye) {
     double best = 0, longest = 0;
@@ -170,9 +193,12 @@ double yaw_of_longest_view(const World& world, Vec3 eye) {
 }
 
 /// The lookouts lie far apart, and so miss a condition that holds in few places.
-std::optional<SavedPlayer> start_where(const World& world, NodeId where) {
+std::optional<SavedPlayer> start_where(const World& world, NodeId where,
+                                       const Unfinished& unfinished) {
+    auto& search = unfinished.state<LookoutSearch>(world, where);
+    if (const auto best = search.run()) return best;
     Footing footing(world, where);
-    if (const auto best = best_lookout(world, footing, where)) return best;
+    footing.refusals = search.footing.refusals;
     const std::vector<VoxelPos> columns = footing.allowed.nearest(64);
     const auto facing_the_view = [&](Vec3 feet) {
         return SavedPlayer{feet, {yaw_of_longest_view(world, Body{.feet = feet}.eye()), 0}};
@@ -201,7 +227,7 @@ std::optional<SavedPlayer> start_where(const World& world, NodeId where) {
 
 }  // namespace
 
-SavedPlayer find_spawn(const World& world) {
+SavedPlayer find_spawn(const World& world, const Unfinished& unfinished) {
     Footing footing(world);
     if (const std::optional<Start>& start = world.recipe().start) {
         if (start->flying) return {start->feet, start->look, true};
@@ -212,7 +238,7 @@ SavedPlayer find_spawn(const World& world) {
         return {start->feet, start->look, true};
     }
     if (const std::optional<NodeId> where = world.recipe().spawn) {
-        if (const auto start = start_where(world, *where)) return *start;
+        if (const auto start = start_where(world, *where, unfinished)) return *start;
         world.warnings().add(
             {{world.recipe().source.name},
              "no ground has been found where the spawn's condition holds, so the player starts "

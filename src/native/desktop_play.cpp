@@ -17,6 +17,7 @@
 #include "desktop/sdl_microphone.hpp"
 #include "desktop/speakers.hpp"
 #include "native/friends_menu.hpp"
+#include "native/play_worlds.hpp"
 #include "native/worlds_page.hpp"
 
 namespace karst {
@@ -33,18 +34,15 @@ struct Desktop {
     Speakers speakers;
     SdlMicrophone microphone;
     bool is_full_screen = false;  ///< As last applied.
+    bool is_quitting = false;
 };
 
 /// Routes input to the game, the menu or the console.
 class DesktopShell final : Shell {
 public:
     /// All must outlive this.
-    DesktopShell(Desktop& desktop, PlayContext& context, PlaySession& play_session)
-        : desktop_(desktop),
-          settings_(context.settings),
-          play_session_(play_session),
-          loop_(context, play_session.world(),
-                {false, play_session.designer(), play_session.multiplayer()}) {
+    DesktopShell(Desktop& desktop, Settings& settings, PlaySession& play_session, PlayLoop& loop)
+        : desktop_(desktop), settings_(settings), play_session_(play_session), loop_(loop) {
         desktop.window.set_title(play_session.title());
         enter(std::exchange(play_session.starts_with_list, false) ? Mode::worlds
               : play_session.server() != nullptr                  ? Mode::menu
@@ -87,7 +85,7 @@ private:
         if (settings_.full_screen != desktop_.is_full_screen)
             desktop_.window.set_full_screen(desktop_.is_full_screen = settings_.full_screen);
         if (!input_.is_down({Control::Device::mouse, 1})) loop_.apply_settings(mode_ == Mode::menu);
-        return !quitting_ && !is_interrupted();
+        return !desktop_.is_quitting && !is_interrupted();
     }
 
     /// One of those that have text fields.
@@ -108,14 +106,15 @@ private:
         if (mode == Mode::palette) palette_ = Palette(true);
         mode == Mode::photo ? void(photo_.emplace(game_, settings_.fov)) : photo_.reset();
         if (mode == Mode::map) map_.emplace(game_, true);
-        if (mode == Mode::worlds) worlds_.emplace(play_session_);
+        if (mode == Mode::worlds)
+            worlds_ ? worlds_->refresh() : void(worlds_.emplace(play_session_));
     }
 
     /// As for Input::dispatch.
     bool handle(const InputEvent& event) {
         using Kind = InputEvent::Kind;
         if (event.kind == Kind::quit) {
-            quitting_ = true;
+            desktop_.is_quitting = true;
         } else if (event.kind == Kind::motion) {
             if (mode_ == Mode::playing) turn_by_mouse(game_.player(), settings_, event.motion);
             if (photo_ && is_dragging_) photo_->turn(event.motion, settings_);
@@ -186,6 +185,7 @@ private:
 
     std::vector<MeshChange> advance(double seconds) override {
         console_.advance();
+        if (worlds_) worlds_->advance();
         if (photo_) photo_->fly(input_, settings_, seconds);
         return player_.advance(
             seconds, mode_ == Mode::playing || mode_ == Mode::free_cursor,
@@ -237,7 +237,7 @@ private:
             const Menu::Choice choice = menu_.draw(settings_, [this] { friends_menu_.draw(); });
             if (choice == Menu::Choice::resume) enter(Mode::playing);
             if (choice == Menu::Choice::worlds) enter(Mode::worlds);
-            quitting_ = quitting_ || choice == Menu::Choice::quit;
+            desktop_.is_quitting = desktop_.is_quitting || choice == Menu::Choice::quit;
         }
         frame.panels = Panels::end();
         return frame;
@@ -247,7 +247,7 @@ private:
     Input& input_ = desktop_.input;
     Settings& settings_;
     PlaySession& play_session_;
-    PlayLoop loop_;
+    PlayLoop& loop_;
     Game& game_ = loop_.game();
     ScreenPlayerController player_{game_, input_, settings_};
     std::optional<Panels> panels_;
@@ -263,7 +263,41 @@ private:
     Mode mode_ = Mode::playing;
     std::optional<Control> just_bound_;
     Stopwatch since_last_;
-    bool quitting_ = false, is_dragging_ = false;
+    bool is_dragging_ = false;
+};
+
+class DesktopPlatform final : public Platform {
+public:
+    /// All must outlive this.
+    DesktopPlatform(Desktop& desktop, PlayContext& context, PlaySession& play_session)
+        : desktop_(desktop), context_(context), play_session_(play_session) {}
+
+    bool play(PlayLoop& loop) override {
+        return DesktopShell(desktop_, context_.settings, play_session_, loop).run();
+    }
+
+    void show(LoadingScreen& screen) override {
+        constexpr double fov = 60;
+        const Stopwatch turn;
+        context_.renderer->wait_for_turn();
+        desktop_.input.dispatch([this](const InputEvent& event) {
+            desktop_.is_quitting = desktop_.is_quitting || event.kind == InputEvent::Kind::quit;
+            return true;
+        });
+        WindowDisplay& display = *desktop_.display;
+        if (const std::optional<Extent> extent = display.acquire(context_.settings.vsync)) {
+            display.draw(
+                screen.frame({Camera::looking({}, {}, fov, 1.0 * extent->width / extent->height)}));
+            display.present();
+        }
+        // With no vertical sync, or no image, it would take a core from the loading.
+        std::this_thread::sleep_for(std::chrono::duration<double>(0.01 - turn.seconds()));
+    }
+
+private:
+    Desktop& desktop_;
+    PlayContext& context_;
+    PlaySession& play_session_;
 };
 
 }  // namespace
@@ -271,10 +305,10 @@ private:
 void play(PlaySession& play_session, const Settings& settings, const Path& settings_file,
           std::optional<Backend> backend) {
     Desktop desktop(play_session.title(), backend);
-    for (PlayContext context(settings, settings_file, desktop.speakers, desktop.microphone,
-                             *desktop.display);
-         DesktopShell(desktop, context, play_session).run();)
-        play_session.move();
+    PlayContext context(settings, settings_file, desktop.speakers, desktop.microphone,
+                        *desktop.display);
+    DesktopPlatform platform(desktop, context, play_session);
+    play_worlds(platform, context, play_session, false);
 }
 
 }  // namespace karst

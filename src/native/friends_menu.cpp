@@ -16,10 +16,14 @@ constexpr const char* is_banned = " is banned. Friends who have not yet come nee
 }  // namespace
 
 void FriendsMenu::offer(const char* label, const std::function<std::string()>& command) {
-    if (!ImGui::Button(label)) return;
+    if (ImGui::Button(label) && !asked_.valid())
+        asked_ = tasks_.start("host's command", Priority::urgent, command);
+}
+
+void FriendsMenu::take_news() {
     // A file may be unwritable, which must not end the game.
     try {
-        session_.set_news(command());
+        if (is_ready(asked_)) session_.set_news(asked_.get());
     } catch (const Error& error) {
         session_.set_news(error.what());
     }
@@ -83,22 +87,24 @@ void FriendsMenu::draw_controls(Server& server) {
         if (name != to_confirm_) {
             if (ImGui::Button("Take back edits")) to_confirm_ = name;
         } else {
-            offer("Yes, for good", [&] {
-                const auto done = server.revert(std::exchange(to_confirm_, ""), minutes_ * 60);
+            offer("Yes, for good", [&server, name, seconds = minutes_ * 60] {
+                const auto done = server.revert(name, seconds);
                 return fmt::format("Edits taken back: {}. Voxels changed: {}{}", done.edits,
                                    voxels_changed(done.step),
                                    done.is_whole ? "" : ". Older ones were too many to keep");
             });
+            if (asked_.valid()) to_confirm_.clear();
         }
         ImGui::SameLine();
-        offer("Ban##builder", [&] { return server.ban(name), name + is_banned; });
+        offer("Ban##builder", [&server, name] { return server.ban(name), name + is_banned; });
         ImGui::SameLine();
         show_text(name);
         ImGui::PopID();
     }
     for (const std::string& name : server.bans()) {
         ImGui::PushID(name.c_str());
-        offer("Lift the ban", [&] { return server.unban(name), name + " may join again"; });
+        offer("Lift the ban",
+              [&server, name] { return server.unban(name), name + " may join again"; });
         ImGui::SameLine();
         show_text(name);
         ImGui::PopID();
@@ -106,6 +112,7 @@ void FriendsMenu::draw_controls(Server& server) {
 }
 
 void FriendsMenu::draw() {
+    take_news();
     Server* server = session_.server();
     ImGui::PushTextWrapPos();
     if (session_.multiplayer() == nullptr) {
@@ -124,10 +131,11 @@ void FriendsMenu::draw() {
     draw_friends_panel(game_, settings_, [&](const std::string& name) {
         if (server == nullptr) return;
         ImGui::SameLine();
-        offer("Kick",
-              [&] { return server->kick(name), name + " cannot return with these invites"; });
+        offer("Kick", [server, name] {
+            return server->kick(name), name + " cannot return with these invites";
+        });
         ImGui::SameLine();
-        offer("Ban", [&] { return server->ban(name), name + is_banned; });
+        offer("Ban", [server, name] { return server->ban(name), name + is_banned; });
     });
     if (server != nullptr) draw_controls(*server);
     if (!session_.news().empty()) {

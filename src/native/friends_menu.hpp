@@ -10,14 +10,22 @@ public:
     FriendsMenu(PlaySession& play_session, Game& game, Settings& settings)
         : session_(play_session), game_(game), settings_(settings) {}
 
+    /// A command that has been given is carried out first.
+    ~FriendsMenu() {
+        if (asked_.valid()) session_.jobs().wait(asked_);
+    }
+    FriendsMenu(const FriendsMenu&) = delete;
+    FriendsMenu& operator=(const FriendsMenu&) = delete;
+
     void draw();
 
 private:
     void draw_invites(Server& server);
     void draw_qr_code(const std::string& link);
     void draw_controls(Server& server);
-    /// A button whose `command` runs once it is pressed, and gives the news.
+    /// A button whose `command` goes to a worker once it is pressed, and gives the news.
     void offer(const char* label, const std::function<std::string()>& command);
+    void take_news();
 
     PlaySession& session_;
     Game& game_;
@@ -27,6 +35,8 @@ private:
     std::vector<std::vector<bool>> code_;
     double minutes_ = 10;     ///< Of edits to take back.
     std::string to_confirm_;  ///< Whose.
+    std::future<std::string> asked_;
+    TaskGroup tasks_{session_.jobs()};
 };
 
 }  // namespace karst

@@ -56,11 +56,14 @@ ClientOptions PlaySession::client_options(bool waits_to_join) {
             .waits_to_join = waits_to_join};
 }
 
-void PlaySession::open_home(ThreadPool& jobs) {
-    own_ = std::make_unique<World>(home_.value().path, Access::write, jobs,
-                                   WorldOptions{.cache_bytes = voxel_budget(settings_)});
-    own_->chunks().survive_damage();
+std::unique_ptr<World> PlaySession::open(const Path& path, ThreadPool& jobs) const {
+    auto world = std::make_unique<World>(path, Access::write, jobs,
+                                         WorldOptions{.cache_bytes = voxel_budget(settings_)});
+    world->chunks().survive_damage();
+    return world;
 }
+
+void PlaySession::open_home(ThreadPool& jobs) { own_ = open(home_.value().path, jobs); }
 
 std::optional<Designer> PlaySession::designer() const {
     if (client_ || !home_ || !home_->recipe) return std::nullopt;
@@ -76,10 +79,8 @@ void PlaySession::host(bool on_network) {
     plan_ = on_network ? Plan::host_on_network : Plan::host_here;
 }
 
-void PlaySession::open(Home home) {
-    next_own_ = std::make_unique<World>(home.path, Access::write, jobs_,
-                                        WorldOptions{.cache_bytes = voxel_budget(settings_)});
-    next_own_->chunks().survive_damage();
+void PlaySession::make_home(Home home, std::unique_ptr<World> world) {
+    next_own_ = std::move(world);
     next_home_ = std::move(home);
     plan_ = Plan::home;
 }

@@ -20,7 +20,7 @@ struct Home {
 };
 
 /// Where the player is playing: at home, at home as a host, or in a friend's world. A host plays as
-/// a client of their own server. For the main thread.
+/// a client of their own server. One thread at a time uses it.
 class PlaySession {
 public:
     /// Each throws an Error if the world cannot be had. `jobs` must outlive this.
@@ -32,6 +32,7 @@ public:
     [[nodiscard]] MultiplayerSession* multiplayer() const { return client_.get(); }
     [[nodiscard]] Server* server() const { return server_.get(); }
     [[nodiscard]] std::optional<Designer> designer() const;
+    [[nodiscard]] ThreadPool& jobs() const { return jobs_; }
     /// For the window.
     [[nodiscard]] std::string title() const;
     [[nodiscard]] bool has_home() const { return home_.has_value(); }
@@ -47,8 +48,10 @@ public:
     void host(bool on_network);
     void join(std::string_view invite);
     void go_home() { plan_ = Plan::home; }
-    /// It becomes the home. Throws an Error if it cannot be opened.
-    void open(Home home);
+    /// It becomes the home. `world` is what `open` has made of it.
+    void make_home(Home home, std::unique_ptr<World> world);
+    /// Any thread may call it. Throws an Error if the world cannot be opened.
+    [[nodiscard]] std::unique_ptr<World> open(const Path& path, ThreadPool& jobs) const;
     [[nodiscard]] bool is_joining() const { return next_client_ && plan_ != Plan::join; }
 
     /// Runs `turn` until it returns false, or it is time to move to another world, and returns

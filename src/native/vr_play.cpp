@@ -7,6 +7,7 @@
 #include "desktop/sdl_microphone.hpp"
 #include "desktop/speakers.hpp"
 #include "native/friends_menu.hpp"
+#include "native/play_worlds.hpp"
 #include "native/vr_mirror.hpp"
 #include "render/vulkan/vulkan_renderer.hpp"
 
@@ -14,21 +15,40 @@ namespace karst {
 namespace {
 
 /// Follows the session, and steps a shell at its pace. It lasts from one world to the next.
-class OpenXrHeadset final : public Display, VrDevice {
+class OpenXrHeadset final : public Display, public Platform, VrDevice {
 public:
-    /// `runtime` must outlive this. `title` is as for VrMirror.
-    OpenXrHeadset(const Runtime& runtime, const std::optional<std::string>& title)
-        : mirror_(runtime, title), session_(runtime, mirror_.gpu()) {}
+    /// `runtime` and `play_session` must outlive this.
+    OpenXrHeadset(const Runtime& runtime, PlaySession& play_session, const Settings& settings,
+                  const Path& settings_file)
+        : play_session_(play_session),
+          mirror_(runtime, settings.vr_mirror ? std::optional(play_session.title()) : std::nullopt),
+          session_(runtime, mirror_.gpu()),
+          context_(settings, settings_file, speakers_, microphone_, *this) {}
 
-    /// As PlaySession::play.
-    bool play(PlayContext& context, PlaySession& play_session) {
-        PlayLoop loop(context, play_session.world(),
-                      {true, play_session.designer(), play_session.multiplayer()});
-        FriendsMenu friends_menu(play_session, loop.game(), context.settings);
-        VrShell shell(loop, context.settings, *this, [&] { friends_menu.draw(); });
-        mirror_.set_title(play_session.title());
-        return play_session.play(loop, "Look at your wrist for the palette",
-                                 [&] { return turn(loop, shell, context.settings); });
+    void run() { play_worlds(*this, context_, play_session_, true); }
+
+    bool play(PlayLoop& loop) override {
+        Settings& settings = context_.settings;
+        FriendsMenu friends_menu(play_session_, loop.game(), settings);
+        VrShell shell(loop, settings, *this, [&] { friends_menu.draw(); });
+        mirror_.set_title(play_session_.title());
+        return play_session_.play(loop, "Look at your wrist for the palette",
+                                  [&] { return turn(loop, shell, settings); });
+    }
+
+    void show(LoadingScreen& screen) override {
+        if (!session_.poll() || !session_.is_running())
+            return std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        const Session::FrameTiming timing = session_.begin_frame();
+        context_.renderer->wait_for_turn();
+        if (acquire(timing.should_render && timing.tracking.head)) {
+            std::vector<Camera> cameras;
+            for (const auto& [pose, left, right, bottom, top] : timing.tracking.eyes)
+                cameras.push_back(
+                    {pose.position, glm::mat3_cast(pose.rotation), left, right, bottom, top});
+            draw(screen.frame(std::move(cameras)));
+        }
+        present();
     }
 
     Renderer& make_renderer(const MaterialTable& materials, std::uint32_t samples,
@@ -63,19 +83,24 @@ private:
         loop.wait_for_gpu();
         loop.set_period(timing.period);
         if (!settings.vr_adaptive) resolution_ = {};
-        target_ = timing.should_render ? std::optional(session_.acquire(resolution_.scale()))
-                                       : std::nullopt;
-        copy_ = target_ && session_.can_mirror() ? mirror_.acquire() : std::nullopt;
-        const FrameStats stats = shell.step(
-            timing.tracking, timing.seconds,
-            target_ ? std::optional(Extent{target_->extent.width, target_->extent.height})
-                    : std::nullopt,
-            resolution_.reach());
-        if (target_) resolution_.note(stats.gpu_seconds, timing.period);
-        session_.end_frame();
-        if (copy_) mirror_.present();
+        const std::optional<Extent> extent = acquire(timing.should_render);
+        const FrameStats stats =
+            shell.step(timing.tracking, timing.seconds, extent, resolution_.reach());
+        if (extent) resolution_.note(stats.gpu_seconds, timing.period);
+        present();
         shell.apply_settings();
         return true;
+    }
+
+    std::optional<Extent> acquire(bool is_wanted) {
+        target_ = is_wanted ? std::optional(session_.acquire(resolution_.scale())) : std::nullopt;
+        copy_ = target_ && session_.can_mirror() ? mirror_.acquire() : std::nullopt;
+        return target_ ? std::optional(Extent{target_->extent.width, target_->extent.height})
+                       : std::nullopt;
+    }
+    void present() {
+        session_.end_frame();
+        if (copy_) mirror_.present();
     }
 
     void buzz(std::size_t side, float strength, double seconds) override {
@@ -83,11 +108,15 @@ private:
     }
     void leave() override { session_.leave(); }
 
+    PlaySession& play_session_;
     VrMirror mirror_;
     Session session_;
     std::optional<VulkanRenderer> renderer_;
     std::optional<Target> target_, copy_;
     DynamicResolution resolution_;
+    Speakers speakers_;
+    SdlMicrophone microphone_;
+    PlayContext context_;
     bool focused_ = false, is_typing_ = false;
 };
 
@@ -95,13 +124,7 @@ private:
 
 void play_in_vr(const Runtime& runtime, PlaySession& play_session, const Settings& settings,
                 const Path& settings_file) {
-    OpenXrHeadset headset(runtime,
-                          settings.vr_mirror ? std::optional(play_session.title()) : std::nullopt);
-    Speakers speakers;
-    SdlMicrophone microphone;
-    for (PlayContext context(settings, settings_file, speakers, microphone, headset);
-         headset.play(context, play_session);)
-        play_session.move();
+    OpenXrHeadset(runtime, play_session, settings, settings_file).run();
 }
 
 }  // namespace karst

@@ -29,19 +29,42 @@ WorldsPage::WorldsPage(PlaySession& play_session) : play_session_(play_session) 
     const std::vector<std::string_view> presets = preset_names();
     preset_ = static_cast<std::size_t>(std::ranges::find(presets, "karst") - presets.begin()) %
               presets.size();
-    attempt([&] { folder_ = data_folder("worlds"); });
+    try {
+        folder_ = data_folder("worlds");
+        refresh();
+    } catch (const Error& error) {
+        listing_.problem = error.what();
+    }
 }
 
-void WorldsPage::attempt(const std::function<void()>& work) {
-    problem_.clear();
-    try {
-        work();
-    } catch (const Error& error) {
-        problem_ = error.what();
-    }
-    worlds_ = list_worlds(folder_);
-    deleted_ = list_worlds(bin_of(folder_));
-    shows_deleted_ = shows_deleted_ && !deleted_.empty();
+WorldsPage::~WorldsPage() {
+    if (working_.valid()) play_session_.jobs().wait(working_);
+}
+
+void WorldsPage::attempt(std::function<std::optional<Path>()> work) {
+    if (working_.valid()) return;
+    const auto job = [&session = play_session_, folder = folder_, own = std::move(work)] {
+        Listing listing;
+        try {
+            if (const std::optional<Path> path = own()) {
+                listing.chosen = *path;
+                listing.opened = session.open(*path, session.jobs());
+            }
+        } catch (const Error& error) {
+            listing.problem = error.what();
+        }
+        listing.worlds = list_worlds(folder);
+        listing.deleted = list_worlds(bin_of(folder));
+        return listing;
+    };
+    working_ = tasks_.start("list of worlds", Priority::urgent, job);
+}
+
+void WorldsPage::advance() {
+    if (!is_ready(working_)) return;
+    listing_ = working_.get();
+    if (listing_.opened) play_session_.make_home({listing_.chosen}, std::move(listing_.opened));
+    shows_deleted_ = shows_deleted_ && !listing_.deleted.empty();
     is_painted_ = false;
 }
 
@@ -61,20 +84,33 @@ void WorldsPage::draw_new_world() {
                                          seed_.size(), ImGuiInputTextFlags_EnterReturnsTrue);
     ImGui::SameLine();
     if (!ImGui::Button("Make a new world", {-1, 0}) && !is_asked) return;
-    asked_ = [this, preset = std::string(presets[preset_])] {
-        const std::string text = printable(seed_.data(), SIZE_MAX),
-                          name = printable(name_.data(), SIZE_MAX);
+    attempt([folder = folder_, preset = std::string(presets[preset_]),
+             text = printable(seed_.data(), SIZE_MAX), name = printable(name_.data(), SIZE_MAX)] {
         const std::optional<std::int64_t> seed =
             text.empty() ? std::int64_t{std::random_device()() % 1'000'000} : parse_seed(text);
         if (!seed)
             throw InputError({}, "the seed " + in_quotes(text) + " is no whole number of 64 bits",
                              "give one such as 42, or none");
         const Path path =
-            unused_world_path(folder_, name.empty() ? fmt::format("{} {}", preset, *seed) : name);
+            unused_world_path(folder, name.empty() ? fmt::format("{} {}", preset, *seed) : name);
         (void)create_world(path.string(), preset, seed);
         forget_invite_keys(path);
-        play_session_.open({path});
-    };
+        return std::optional(path);
+    });
+}
+
+void WorldsPage::copy(const ListedWorld& world, bool is_open) {
+    World& played = play_session_.world();
+    std::function<void()> save = [] {};
+    if (Server* server = play_session_.server(); is_open && server != nullptr) {
+        save = [server] { server->save(); };
+    } else if (is_open) {
+        save = [&played, saved = played.authority().save()] { played.authority().wait(saved); };
+    }
+    change([save, folder = folder_, world] {
+        save();
+        back_up_world(world.path, unused_world_path(folder, world.name() + " copy"));
+    });
 }
 
 void WorldsPage::paint_pictures(Panels& panels, std::span<const ListedWorld> shown) {
@@ -110,9 +146,8 @@ bool WorldsPage::draw_row(const ListedWorld& world, int slot, const Panels& pane
         if (!ImGui::IsAnyItemActive() && !ImGui::IsMouseDown(0)) ImGui::SetKeyboardFocusHere();
         if (ImGui::InputText("##rename", new_name_.data(), new_name_.size(),
                              ImGuiInputTextFlags_EnterReturnsTrue))
-            asked_ = [this] {
-                rename_world(std::exchange(renaming_, {}), printable(new_name_.data(), SIZE_MAX));
-            };
+            change([path = std::exchange(renaming_, {}),
+                    name = printable(new_name_.data(), SIZE_MAX)] { rename_world(path, name); });
     } else {
         show_text(printable(world.name(), 200) + (is_open ? " (open now)" : ""));
         ImGui::TextDisabled("%s", date_and_size(world).c_str());
@@ -124,16 +159,12 @@ bool WorldsPage::draw_row(const ListedWorld& world, int slot, const Panels& pane
     };
     if (shows_deleted_) {
         if (button("Restore"))
-            asked_ = [this, world] {
-                move_world(world.path, unused_world_path(folder_, world.name()));
-            };
+            change([folder = folder_, world] {
+                move_world(world.path, unused_world_path(folder, world.name()));
+            });
     } else {
         is_chosen |= button("Play");
-        if (button("Copy"))
-            asked_ = [this, world, is_open] {
-                if (is_open) play_session_.world().save();
-                back_up_world(world.path, unused_world_path(folder_, world.name() + " copy"));
-            };
+        if (button("Copy")) copy(world, is_open);
         if (!is_open && button("Rename")) {
             renaming_ = renaming_ == world.path ? Path() : world.path;
             new_name_ = {};
@@ -141,37 +172,43 @@ bool WorldsPage::draw_row(const ListedWorld& world, int slot, const Panels& pane
                 .copy(new_name_.data(), new_name_.size() - 1);
         }
         if (!is_open && button("Delete"))
-            asked_ = [this, world] {
-                move_world(world.path, unused_world_path(bin_of(folder_), world.name()));
-            };
+            change([folder = folder_, world] {
+                move_world(world.path, unused_world_path(bin_of(folder), world.name()));
+            });
     }
     ImGui::NewLine();
     ImGui::EndGroup();
     ImGui::PopID();
-    if (is_chosen && !is_open) asked_ = [this, world] { play_session_.open({world.path}); };
+    if (is_chosen && !is_open) attempt([world] { return world.path; });
     return is_chosen && is_open;
 }
 
 bool WorldsPage::draw(Panels& panels) {
     begin_page("worlds", {42, 35});
     bool stays = !ImGui::Button("Back to the game");
-    if (!deleted_.empty()) {
+    if (!listing_.deleted.empty()) {
         ImGui::SameLine();
-        if (choice_button(fmt::format("Deleted worlds ({})###deleted", deleted_.size()).c_str(),
-                          shows_deleted_))
-            asked_ = [this] { shows_deleted_ = !shows_deleted_; };
+        if (choice_button(
+                fmt::format("Deleted worlds ({})###deleted", listing_.deleted.size()).c_str(),
+                shows_deleted_)) {
+            shows_deleted_ = !shows_deleted_;
+            is_painted_ = false;
+        }
     }
-    const std::span<const ListedWorld> all = shows_deleted_ ? deleted_ : worlds_;
+    const std::span<const ListedWorld> all = shows_deleted_ ? listing_.deleted : listing_.worlds;
     const std::size_t pages =
         std::max<std::size_t>((all.size() + worlds_a_page - 1) / worlds_a_page, 1);
     page_ %= pages;
     if (pages > 1) ImGui::SameLine();
-    if (pages > 1 && ImGui::Button(fmt::format("Page {} of {}###page", page_ + 1, pages).c_str()))
-        asked_ = [this] { ++page_; };
+    if (pages > 1 && ImGui::Button(fmt::format("Page {} of {}###page", page_ + 1, pages).c_str())) {
+        page_ = (page_ + 1) % pages;
+        is_painted_ = false;
+    }
     ImGui::Separator();
     draw_new_world();
     ImGui::PushTextWrapPos();
-    if (!problem_.empty()) ImGui::TextColored({1, 0.55F, 0.5F, 1}, "%s", problem_.c_str());
+    if (!listing_.problem.empty())
+        ImGui::TextColored({1, 0.55F, 0.5F, 1}, "%s", listing_.problem.c_str());
     ImGui::PopTextWrapPos();
     ImGui::Separator();
 
@@ -183,7 +220,6 @@ bool WorldsPage::draw(Panels& panels) {
         stays = !draw_row(world, slot++, panels) && stays;
     ImGui::EndChild();
     ImGui::End();
-    if (asked_) attempt(std::exchange(asked_, nullptr));
     return stays;
 }
 

@@ -66,23 +66,35 @@ int best_small_side(const Images& images) {
     return best.second;
 }
 
-MaterialAtlas::TextureArray array_of(const Images& images, std::size_t most_texels = max_texels) {
+std::vector<Image> mip_chain(const Image& own, int side) {
+    std::vector<Image> chain = {resized(own, side)};
+    // One that was only blown up needs no averaging until it is back at its own size.
+    while ((side /= 2) > 0)
+        chain.push_back(
+            resized(side % own.width == 0 && side % own.height == 0 ? own : chain.back(), side));
+    return chain;
+}
+
+/// Chains are taken from `known` where it has them, and some are kept in `kept`.
+MaterialAtlas::TextureArray array_of(const Images& images, std::size_t most_texels, MipCache& known,
+                                     MipCache& kept) {
+    constexpr std::size_t most_kept_texels = std::size_t{4} << 20;
     if (images.empty()) return {{Image(1, 1)}};
     int side = side_for(images);
     while (images.size() * side * side > most_texels) side /= 2;
-    MaterialAtlas::TextureArray levels(1);
-    for (const auto& image : images) levels[0].push_back(resized(*image, side));
-    while ((side /= 2) > 0) {
-        std::vector<Image> smaller;
-        for (std::size_t i = 0; i < images.size(); ++i) {
-            // One that was only blown up needs no averaging until it is back at its own size.
-            const Image& own = *images[i];
-            smaller.push_back(resized(
-                side % own.width == 0 && side % own.height == 0 ? own : levels.back()[i], side));
-        }
-        levels.push_back(std::move(smaller));
+    MaterialAtlas::TextureArray levels(std::bit_width(static_cast<unsigned>(side)));
+    for (const auto& image : images) {
+        auto old = known.extract({image, side});
+        std::vector<Image> chain = old ? std::move(old.mapped()) : mip_chain(*image, side);
+        if (levels[0].size() * side * side < most_kept_texels) kept[{image, side}] = chain;
+        for (std::size_t i = 0; i < levels.size(); ++i) levels[i].push_back(std::move(chain[i]));
     }
     return levels;
+}
+
+/// For one that lasts as long as the program.
+std::shared_ptr<const Image> unowned(const Image& image) {
+    return {std::shared_ptr<void>(), &image};
 }
 
 /// A surface's maps as one picture. Red and green are slopes as in Relief, blue is the emission and
@@ -152,11 +164,10 @@ public:
             static_cast<std::uint32_t>((smooth ? rock : blocks).size()));
         if (is_new && smooth) {
             const Relief& relief = relief_of(surface.picture ? Pattern::plain : surface.pattern);
-            rock.push_back(surface.picture ? surface.picture
-                                           : std::make_shared<const Image>(relief.tone));
-            rock.push_back(std::make_shared<const Image>(
-                surface.has_maps() ? packed_maps(surface, &relief.slopes, material.emits())
-                                   : relief.slopes));
+            rock.push_back(surface.picture ? surface.picture : unowned(relief.tone));
+            rock.push_back(surface.has_maps() ? std::make_shared<const Image>(packed_maps(
+                                                    surface, &relief.slopes, material.emits()))
+                                              : unowned(relief.slopes));
         } else if (is_new) {
             blocks.push_back(surface.picture
                                  ? surface.picture
@@ -189,7 +200,7 @@ private:
 
 }  // namespace
 
-MaterialAtlas::MaterialAtlas(const MaterialTable& materials, bool is_standalone) {
+MaterialAtlas::MaterialAtlas(const MaterialTable& materials, bool is_standalone, MipCache* cache) {
     Layers layers(!is_standalone);
     for (const MaterialInfo& material : materials) {
         for (const Surface* surface : {&material.top, &material.side, &material.bottom})
@@ -211,9 +222,13 @@ MaterialAtlas::MaterialAtlas(const MaterialTable& materials, bool is_standalone)
             word = (word & ~0xffffU) | places[word & 0xffffU];
     }
     looks.resize(3 * (MaterialTable::limit + 1), looks[0]);
-    rock = array_of(layers.rock);
-    small_blocks = array_of(by_size[0], is_standalone ? max_standalone_texels : max_texels);
-    large_blocks = array_of(by_size[1]);
+    MipCache none, kept;
+    MipCache& known = cache != nullptr ? *cache : none;
+    rock = array_of(layers.rock, max_texels, known, kept);
+    small_blocks =
+        array_of(by_size[0], is_standalone ? max_standalone_texels : max_texels, known, kept);
+    large_blocks = array_of(by_size[1], max_texels, known, kept);
+    known = std::move(kept);
 }
 
 }  // namespace karst

@@ -1,5 +1,6 @@
 #pragma once
 #include <glm/vec3.hpp>
+#include <map>
 #include <vector>
 
 #include "voxel/material.hpp"
@@ -29,13 +30,18 @@ struct SurfaceParameters {
     float mean;      ///< Of the linear red, green and blue of its colour.
 };
 
+/// The mip chains of an atlas's pictures, by picture and side. The next atlas takes those that it
+/// shares from here, and leaves its own.
+using MipCache = std::map<std::pair<std::shared_ptr<const Image>, int>, std::vector<Image>>;
+
 /// Every texture of a world. Each has a layer to itself, so no mip level bleeds into another's. The
 /// layers of an array are of one size, so smooth rock has an array of its own, and blocks have two.
 /// The standalone quality puts all blocks in the first, and shrinks large pictures to fit.
 struct MaterialAtlas {
     static constexpr int max_side = 512;
 
-    explicit MaterialAtlas(const MaterialTable& materials, bool is_standalone = false);
+    explicit MaterialAtlas(const MaterialTable& materials, bool is_standalone = false,
+                           MipCache* cache = nullptr);
 
     /// Top, side and bottom for every material that there could be, since a mesh may outlive its
     /// recipe by some frames.

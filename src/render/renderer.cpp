@@ -9,7 +9,7 @@
 namespace karst {
 
 Renderer::Renderer(std::uint32_t shadow_side, bool is_standalone)
-    : planner_(shadow_side), is_standalone_(is_standalone) {}
+    : shadow_side_(shadow_side), is_standalone_(is_standalone) {}
 
 int Renderer::draw_shadows(const FramePlan& plan, std::size_t first, std::size_t end) {
     int calls = 0;
@@ -118,13 +118,14 @@ int Renderer::run(FramePass::Stage stage, const Frame& frame, const FramePlan& p
 Renderer::Snapshot Renderer::snapshot(const Frame& frame, Extent extent) {
     Snapshot snapshot;
     const std::unique_ptr<Photo> photo = photograph(frame, extent, snapshot.stats);
+    photo->fetch(true);
     for (std::size_t view = 0; view < frame.cameras.size(); ++view)
-        snapshot.views.push_back(photo->picture(view));
+        snapshot.views.push_back(photo->take_picture(view));
     return snapshot;
 }
 
-MaterialAtlas Renderer::atlas_of(const MaterialTable& materials, std::size_t most_layers) const {
-    MaterialAtlas atlas(materials, is_standalone_);
+MaterialAtlas Renderer::atlas_of(const MaterialTable& materials, std::size_t most_layers) {
+    MaterialAtlas atlas(materials, is_standalone_, &mips_);
     const std::size_t layers = std::max(
         {atlas.rock[0].size(), atlas.small_blocks[0].size(), atlas.large_blocks[0].size()});
     if (layers <= most_layers) return atlas;

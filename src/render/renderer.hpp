@@ -16,13 +16,17 @@ struct Extent {
     friend bool operator==(Extent, Extent) = default;
 };
 
-/// A frame that has been drawn into memory. Any one thread may read it, and destroy it.
+/// A frame that has been drawn into memory. Once it is fetched, any one thread may read it, and
+/// destroy it.
 class Photo {
 public:
     virtual ~Photo() = default;
 
-    /// It may wait for the GPU.
-    [[nodiscard]] virtual Image picture(std::size_t view) const = 0;
+    /// Call it on the renderer's thread, once a frame, until it returns true. With `may_wait` it
+    /// does so at once. Throws an Error if the GPU has lost the picture.
+    virtual bool fetch(bool /*may_wait*/) { return true; }
+    /// Once for each view. It may wait for the GPU.
+    [[nodiscard]] virtual Image take_picture(std::size_t view) = 0;
 };
 
 /// One step of a frame, with a profiler zone and a timer of its name.
@@ -53,6 +57,12 @@ public:
     virtual void set_materials(const MaterialTable& materials) = 0;
     virtual void set_panel_atlas(const Image& atlas) = 0;
 
+    /// For another world: takes its materials, and forgets all meshes and shadows.
+    void restart(const MaterialTable& materials) {
+        set_materials(materials);
+        planner_ = FramePlanner(shadow_side_);
+    }
+
     /// They show from the next frame.
     void apply(std::vector<MeshChange> changes) { planner_.apply(std::move(changes)); }
 
@@ -82,8 +92,7 @@ protected:
     /// Returns how many draw calls its passes made.
     int run(FramePass::Stage stage, const Frame& frame, const FramePlan& plan);
     /// Throws an Error if the GPU holds fewer textures than the materials need.
-    [[nodiscard]] MaterialAtlas atlas_of(const MaterialTable& materials,
-                                         std::size_t most_layers) const;
+    [[nodiscard]] MaterialAtlas atlas_of(const MaterialTable& materials, std::size_t most_layers);
     /// The same for a picture's size.
     static void check_size(Extent wanted, Extent most);
 
@@ -108,7 +117,9 @@ private:
     int draw_shadows(const FramePlan& plan, std::size_t first, std::size_t end);
     int draw_bloom();
 
-    FramePlanner planner_;
+    std::uint32_t shadow_side_;
+    FramePlanner planner_{shadow_side_};
+    MipCache mips_;
     bool is_standalone_;
     std::vector<GpuBox> outlines_;
     std::vector<FramePass> passes_ = standard_passes();

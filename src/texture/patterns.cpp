@@ -84,7 +84,7 @@ vec3 texel(Pattern pattern, int x, int y, vec3 color, vec3 accent) {
         case Pattern::scallops:
         case Pattern::ripples: {
             constexpr int step = Relief::side / pattern_side;
-            return color * to_linear(relief_of(pattern).tone.at(x * step, y * step)) /
+            return color * to_linear(relief_tone(pattern, x * step, y * step)) /
                    to_linear(Relief::grey);
         }
         case Pattern::grass: return color * grass(x, y);

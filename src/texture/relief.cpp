@@ -5,6 +5,7 @@
 #include <glm/gtc/constants.hpp>
 #include <mutex>
 
+#include "core/checkpoint.hpp"
 #include "texture/patterns.hpp"
 #include "texture/tiling_noise.hpp"
 
@@ -98,39 +99,73 @@ Sample sample(Pattern pattern, vec2 p) {
     }
 }
 
-Relief make_relief(Pattern pattern) {
-    constexpr int side = Relief::side;
-    std::vector<Sample> samples;
-    for (int y = 0; y < side; ++y) {
+Sample sample_at(Pattern pattern, int x, int y) {
+    return sample(pattern, (vec2(x, y) + 0.5F) / float{Relief::side});
+}
+
+Color tone_of(Sample sample) {
+    const std::uint8_t tone = to_srgb(to_linear(Relief::grey).r * sample.tone);
+    return {tone, tone, tone};
+}
+
+/// Makes one pattern's a row at a time, on whichever threads ask for it.
+class ReliefMaker {
+public:
+    /// Returns whether it is whole.
+    bool advance(Pattern pattern) {
+        constexpr int side = Relief::side;
+        const std::lock_guard lock(mutex_);
+        if (steps_ == 2 * side) return true;
+        if (steps_ == 0) relief = {{side, side}, {side, side}};
         for (int x = 0; x < side; ++x)
-            samples.push_back(sample(pattern, (vec2(x, y) + 0.5F) / float{side}));
+            steps_ < side ? samples_.push_back(sample_at(pattern, x, steps_))
+                          : shade(x, steps_ - side);
+        if (++steps_ == 2 * side) samples_ = std::vector<Sample>();
+        return steps_ == 2 * side;
     }
-    Relief relief{{side, side}, {side, side}};
-    const float grey = to_linear(Relief::grey).r;
-    const auto at = [&](int x, int y) {
-        return samples[(y + side) % side * side + (x + side) % side];
-    };
-    for (int y = 0; y < side; ++y) {
-        for (int x = 0; x < side; ++x) {
-            const vec2 slope = vec2(at(x + 1, y).height - at(x - 1, y).height,
-                                    at(x, y + 1).height - at(x, y - 1).height) *
-                               (side / 8.F);
-            const std::uint8_t tone = to_srgb(grey * at(x, y).tone);
-            relief.tone.at(x, y) = {tone, tone, tone};
-            relief.slopes.at(x, y) = to_color({slope / 4.F + 0.5F, 0.4F + 3 * at(x, y).height});
-        }
+
+    Relief relief;
+
+private:
+    void shade(int x, int y) {
+        constexpr int side = Relief::side;
+        const auto at = [&](int i, int j) {
+            return samples_[(j + side) % side * side + (i + side) % side];
+        };
+        const vec2 slope = vec2(at(x + 1, y).height - at(x - 1, y).height,
+                                at(x, y + 1).height - at(x, y - 1).height) *
+                           (side / 8.F);
+        relief.tone.at(x, y) = tone_of(at(x, y));
+        relief.slopes.at(x, y) = to_color({slope / 4.F + 0.5F, 0.4F + 3 * at(x, y).height});
     }
-    return relief;
+
+    std::mutex mutex_;
+    std::vector<Sample> samples_;
+    int steps_ = 0;  ///< Rows sampled, and then rows shaded.
+};
+
+ReliefMaker& maker_of(Pattern pattern) {
+    static std::array<ReliefMaker, pattern_names.size()> makers;
+    return makers[static_cast<std::size_t>(pattern)];
 }
 
 }  // namespace
 
+Color relief_tone(Pattern pattern, int x, int y) { return tone_of(sample_at(pattern, x, y)); }
+
 const Relief& relief_of(Pattern pattern) {
-    static std::array<std::once_flag, pattern_names.size()> made;
-    static std::array<Relief, pattern_names.size()> reliefs;
-    const auto index = static_cast<std::size_t>(pattern);
-    std::call_once(made[index], [&] { reliefs[index] = make_relief(pattern); });
-    return reliefs[index];
+    while (!maker_of(pattern).advance(pattern)) continue;
+    return maker_of(pattern).relief;
+}
+
+void prepare_reliefs(const MaterialTable& materials) {
+    for (const MaterialInfo& material : materials) {
+        if (material.shape != Shape::smooth) continue;
+        for (const Surface* surface : {&material.top, &material.side, &material.bottom}) {
+            const Pattern pattern = surface->picture ? Pattern::plain : surface->pattern;
+            while (!maker_of(pattern).advance(pattern)) checkpoint();
+        }
+    }
 }
 
 }  // namespace karst

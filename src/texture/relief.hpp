@@ -16,5 +16,9 @@ struct Relief {
 
 /// Made once, on first use.
 [[nodiscard]] const Relief& relief_of(Pattern pattern);
+/// One texel of its `tone`, without the making of the rest.
+[[nodiscard]] Color relief_tone(Pattern pattern, int x, int y);
+/// Makes those of the smooth materials ahead of their use, with checkpoints.
+void prepare_reliefs(const MaterialTable& materials);
 
 }  // namespace karst

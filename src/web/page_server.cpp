@@ -1,14 +1,12 @@
 #include "web/page_server.hpp"
 
 #include "core/text.hpp"
-#include "exchange/import.hpp"
 #include "formats/bytes.hpp"
-#include "game/arguments.hpp"
 #include "game/sentences.hpp"
 #include "recipe/catalog.hpp"
-#include "recipe/recipe_tables.hpp"
 #include "texture/icons.hpp"
 #include "texture/relief.hpp"
+#include "web/page_files.hpp"
 
 namespace karst {
 namespace {
@@ -17,40 +15,9 @@ Error out_of_memory() {
     return {{}, "the page is out of memory", "lower the view distance, or ask for less at once"};
 }
 
-std::optional<std::int64_t> seed_in(const nlohmann::json& given) {
-    const std::string text = given.value("seed", "");
-    if (text.empty()) return std::nullopt;
-    if (const std::optional<std::int64_t> seed = parse_seed(text)) return seed;
-    throw InputError({}, "the seed " + in_quotes(text) + " is no whole number of 64 bits",
-                     "give one such as 42, or none");
-}
-
-ImportOptions import_options_in(const nlohmann::json& given) {
-    ImportOptions options{.file = given.at("file"), .output = given.at("path").get<std::string>()};
-    if (const std::string name = given.at("encoding"); !name.empty())
-        options.layout.encoding = encoding_named(name, {});
-    if (const std::string metres = given.at("spacing"); !metres.empty())
-        options.spacing = read_flag("the spacing", metres, "METRES", [](Arguments& args) {
-            return args.number(min_spacing_metres, max_spacing_metres);
-        });
-    if (const std::string size = given.at("size"); !size.empty())
-        std::tie(options.layout.width, options.layout.depth) =
-            read_flag("the size", size, "WxH", [](Arguments& args) {
-                return std::pair{args.integer(1, Heightmap::max_side),
-                                 args.integer(1, Heightmap::max_side)};
-            });
-    return options;
-}
-
-/// Of a preset, or of a text that may be a stranger's, and so gets to read no file.
-Recipe recipe_in(const nlohmann::json& given) {
-    if (given.contains("recipe"))
-        return read_recipe_in_memory("recipe", given.at("recipe"), {}, seed_in(given));
-    const std::string preset = given.at("preset");
-    if (!is_preset(preset))
-        throw InputError({}, "there is no preset " + in_quotes(preset),
-                         suggest(preset, preset_names()));
-    return load_recipe(preset, seed_in(given));
+std::optional<Error> failure_in(const nlohmann::json& given) {
+    if (!given.is_object()) return std::nullopt;
+    return Error({}, given.at("cause"), given.at("remedy"));
 }
 
 }  // namespace
@@ -83,15 +50,8 @@ PageServer::Json PageServer::call_without_world(const std::string& name, const J
              control_named(given.at("control").get<std::string>()).value());
     } else if (name == "resetBindings") {
         settings.bindings = default_bindings();
-    } else if (name == "create") {
-        WorldFile::create(given.at("path").get<std::string>(), recipe_in(given).source);
-    } else if (name == "verify") {
-        (void)compile_recipe(
-            WorldFile(given.at("path").get<std::string>(), Access::read, generator_version)
-                .source());
-    } else if (name == "import") {
-        ThreadPool here{ThreadPool::Cooperative{}};
-        return import_file(import_options_in(given), here);
+    } else if (std::optional<Json> result = call_for_files(name, given)) {
+        return *std::move(result);
     } else if (name == "open") {
         open(given);
     } else if (name == "join") {
@@ -133,8 +93,23 @@ void PageServer::join(const Json& given) {
 bool PageServer::enter() {
     jobs_.value().run_slice(0.02);
     if (!client_.value().has_joined()) return false;
-    game_.emplace(client_->world(), &*client_, context_, canvas_);
+    start_game(client_->world(), &*client_);
     return true;
+}
+
+Console& PageServer::start_game(World& world, MultiplayerSession* multiplayer) {
+    Console& console = game_.emplace(world, multiplayer, context_, canvas_).game().console();
+    console.save_model_elsewhere = [this](std::string_view bytes, const std::string& name) {
+        const std::string file = fmt::format("/tmp/model-{}", ++models_asked_);
+        write_file(file, bytes);
+        models_to_save_.push_back({{"file", file}, {"name", name}});
+        return [this, file]() -> std::optional<std::int64_t> {
+            const auto saved = saved_models_.extract(file);
+            if (saved && saved.mapped()) throw Error(*saved.mapped());
+            return saved ? reply_done : std::nullopt;
+        };
+    };
+    return console;
 }
 
 void PageServer::open(const Json& given) {
@@ -145,12 +120,9 @@ void PageServer::open(const Json& given) {
                        : &own_world_.emplace(recipe_in(given), *jobs_, world_options());
     world->chunks().survive_damage();
     // These take a while, and a worker can make them while this thread finds the spawn.
-    for (const MaterialInfo& material : world->materials()) {
-        if (material.shape == Shape::smooth)
-            jobs_->submit("relief", Priority::urgent,
-                          [pattern = material.side.pattern] { (void)relief_of(pattern); });
-    }
-    game_.emplace(*world, nullptr, context_, canvas_).game().console().is_stored = [this] {
+    jobs_->submit("reliefs", Priority::urgent,
+                  [materials = world->materials()] { prepare_reliefs(materials); });
+    start_game(*world, nullptr).is_stored = [this] {
         if (storage_failure_) throw Error(*storage_failure_);
         return is_stored_;
     };
@@ -171,6 +143,8 @@ PageServer::Json PageServer::call_with_world(const std::string& name, const Json
         requests_.emplace_back(std::bind_front(&PageServer::change_recipe, this,
                                                given.at("text").get<std::string>(),
                                                given.at("applies").get<bool>()));
+    } else if (name == "modelSaved") {
+        saved_models_[given.at("file")] = failure_in(given.at("failure"));
     } else if (name == "errand") {
         game.run(given.at("command"));
     } else if (name == "chooseSlot") {
@@ -200,6 +174,7 @@ PageServer::Json PageServer::call_with_world(const std::string& name, const Json
     } else if (name == "saveSoon") {
         game_->save_soon();
     } else if (name == "loseContext") {
+        game_->loop().finish_photos();
         canvas_.renderer.reset();
     } else {
         KARST_ASSERT(name == "restoreContext");
@@ -282,9 +257,7 @@ void PageServer::run_commands() {
 PageServer::Json PageServer::frame(const Json& given) {
     const Json& storage = given.at("storage");
     is_stored_ = storage == true;
-    storage_failure_ = storage.is_object()
-                           ? std::optional(Error({}, storage.at("cause"), storage.at("remedy")))
-                           : std::nullopt;
+    storage_failure_ = failure_in(storage);
     // First, while what the page has said of its storage still holds.
     run_commands();
     Json news;
@@ -308,6 +281,7 @@ PageServer::Json PageServer::idle(const Json& given) {
 
 void PageServer::add_news_to(Json& news) {
     news["answers"] = std::exchange(answers_, Json::array());
+    if (!models_to_save_.empty()) news["models"] = std::exchange(models_to_save_, {});
     if (Json hud = hud_of(game_->loop(), context_.settings); hud != last_hud_)
         news["hud"] = last_hud_ = std::move(hud);
     const Player& player = game_->game().player();
@@ -324,10 +298,10 @@ Console::PendingAnswer PageServer::change_recipe(const std::string& text, bool a
                          "download the world, and change your copy");
     Game& game = game_->game();
     const auto findings = std::make_shared<Json>();
-    const auto read = [text, findings, &old = game.world().recipe().source] {
-        const FilesInMemory files(old.assets.begin(), old.assets.end());
+    const auto read = [text, findings, &current = game.world().recipe()] {
+        const WorldSource& old = current.source;
         const auto compile = [&](const std::string& own, std::optional<std::int64_t> seed) {
-            return read_recipe_in_memory("recipe", own, files, seed);
+            return revise_recipe(current, "recipe", own, seed);
         };
         Recipe recipe = compile(text, {});
         // The world may have been given a seed of its own, which stays until the text's is changed.
@@ -339,7 +313,7 @@ Console::PendingAnswer PageServer::change_recipe(const std::string& text, bool a
             warnings.push_back(json_of(Error(warning.where, warning.cause, warning.remedy)));
         *findings = {{"warnings", warnings},
                      {"seed", std::to_string(recipe.source.seed)},
-                     {"needsFiles", !files.empty()}};
+                     {"needsFiles", !old.assets.empty()}};
         return recipe;
     };
     Reply reply =

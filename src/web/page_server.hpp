@@ -19,6 +19,7 @@ private:
     Json call_with_world(const std::string& name, const Json& given);
     void start_jobs(const Json& given);
     [[nodiscard]] WorldOptions world_options() const;
+    Console& start_game(World& world, MultiplayerSession* multiplayer);
     void open(const Json& given);
     /// It returns at once. `enter` then starts the game, and returns true, once it has joined.
     void join(const Json& given);
@@ -46,6 +47,10 @@ private:
     std::deque<std::function<Console::PendingAnswer()>> requests_;
     Console::PendingAnswer pending_;
     Json answers_ = Json::array();  ///< They wait for a frame that does not fail.
+    /// A Web Worker saves models. Each is known by the file that has its bytes, and may fail.
+    Json models_to_save_;
+    std::map<std::string, std::optional<Error>> saved_models_;
+    int models_asked_ = 0;
     Json last_hud_, last_party_;
 };
 

@@ -10,7 +10,9 @@ WebGame::WebGame(World& world, MultiplayerSession* multiplayer, PlayContext& con
     : world_(world),
       settings_(context.settings),
       canvas_(canvas),
-      loop_(context, world, {.has_tight_budget = true, .multiplayer = multiplayer}) {}
+      loop_(context, world, {.has_tight_budget = true, .multiplayer = multiplayer}) {
+    loop_.show();
+}
 
 bool WebGame::handle(const InputEvent& event) {
     if (vr_) return vr_->handle(event);
@@ -70,6 +72,8 @@ void WebGame::idle(double seconds) {
 void WebGame::save_soon() {
     game_.player().remember();
     (void)world_.authority().save();
+    // The page may be about to close, and have no more slices.
+    if (world_.jobs().is_cooperative()) world_.saver().wait_for_flushes();
     world_.jobs().run_slice(0);
 }
 

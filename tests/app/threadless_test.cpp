@@ -1,6 +1,10 @@
 // With a cooperative pool nothing happens between slices. So these tests show both that Karst runs
 // with no threads, and that a frame does none of the workers' work and waits for none of it.
 #include "app/game.hpp"
+#include "exchange/import.hpp"
+#include "formats/exact_model.hpp"
+#include "formats/png.hpp"
+#include "game/spawn.hpp"
 #include "net/client/client.hpp"
 #include "net/server/server.hpp"
 #include "support/memory_transport.hpp"
@@ -165,6 +169,97 @@ TEST_F(Threadless, FriendsShareAWorldOverAnyTransportAndNoRequestWaits) {
         (void)watcher->update(0.05);
         return watcher->world().at({5, 1, 5}) != Material::air;
     });
+}
+
+TEST_F(Threadless, AWriteThatIsUnderWayKeepsEditsWholeAndUndoOutlastsIt) {
+    const Path path = folder / "w.karst";
+    const Recipe recipe = recipe_from(stone_where("perlin(x / 3, y / 3, z / 3)"));
+    const VoxelBox box{{0, 0, 0}, {159, 63, 159}}, near{{0, 0, 0}, {9, 9, 9}};
+    WorldFile::create(path, recipe.source);
+    TestWorld twin(recipe);
+    const Material brick = recipe.materials.find("brick").value();
+    const std::uint64_t untouched = hash_voxels(twin.world, box);
+    twin.world.apply({box, brick});
+    {
+        World world(path, Access::write, jobs);
+        world.apply({box, brick});
+        const Reply is_saved = world.authority().save();
+        jobs.run_slice(0);
+        ASSERT_TRUE(world.saver().is_writing());
+        EXPECT_TRUE(World(path, Access::read, twin.jobs).chunks().edited().empty());
+        world.apply({near, Material::air});
+        world.authority().wait(is_saved);
+        EXPECT_EQ(hash_voxels(World(path, Access::read, twin.jobs), box),
+                  hash_voxels(twin.world, box));
+        world.save();
+    }
+    World world(path, Access::write, jobs);
+    EXPECT_EQ(world.undo(), 1000);
+    world.undo();
+    EXPECT_EQ(hash_voxels(world, box), untouched);
+}
+
+TEST_F(Threadless, AChangeOfRecipeEndsAWriteThatIsUnderWay) {
+    const Path path = folder / "w.karst";
+    WorldFile::create(path, recipe_from(stone_where("perlin(x / 3, y / 3, z / 3)")).source);
+    World world(path, Access::write, jobs);
+    const VoxelBox box{{0, 0, 0}, {159, 63, 159}};
+    world.apply({box, world.materials().find("brick").value()});
+    (void)world.authority().save();
+    jobs.run_slice(0);
+    ASSERT_TRUE(world.saver().is_writing());
+    world.change_recipe(recipe_from(stone_where("-y")));
+    world.save();
+    EXPECT_EQ(hash_voxels(World(path, Access::read, jobs), box), hash_voxels(world, box));
+}
+
+/// The result of `work`, when each attempt at it ends at its first checkpoint.
+template <class Work>
+auto in_least_steps(const Work& work, int least_attempts) {
+    std::optional<decltype(work(Unfinished()))> result;
+    const Unfinished unfinished;
+    int attempts = 1;
+    while (!Attempts().run(0, false, [&] { result = work(unfinished); })) ++attempts;
+    EXPECT_GE(attempts, least_attempts);
+    return result.value();
+}
+
+TEST(InLeastSteps, TheSpawnIsTheSame) {
+    TestWorld test(load_recipe("overworld"));
+    const SavedPlayer wanted = find_spawn(test.world);
+    const SavedPlayer found = in_least_steps(
+        [&](const Unfinished& unfinished) { return find_spawn(test.world, unfinished); }, 100);
+    EXPECT_EQ(std::pair(found.feet, found.look.yaw), std::pair(wanted.feet, wanted.look.yaw));
+}
+
+TEST(InLeastSteps, APngHasItsPixels) {
+    Image image(37, 21);
+    for (std::uint8_t shade = 0; Color & pixel : image.pixels) pixel = {shade += 7, 9, shade, 200};
+    const std::string png = in_least_steps(
+        [&](const Unfinished& unfinished) { return encode_png(image, unfinished); }, image.height);
+    EXPECT_TRUE(is_own_png(png));
+    EXPECT_TRUE(decode_png(png, 64, "", {}).pixels == image.pixels);
+}
+
+TEST(InLeastSteps, AClipboardThatIsSavedElsewhereMakesTheSameFiles) {
+    const TempFolder folder;
+    TestWorld test(load_recipe("ice-cave"));
+    Console console(test.world);
+    for (const char* line : {"set 1 1 1 oak_stairs[facing=east]", "sphere 9 9 9 4 brick",
+                             "stain 9 9 9 9 #ff0000", "copy -20 -9 0 20 20 40"})
+        (void)console.run(line, {});
+    const std::string bytes = in_least_steps(
+        [&](const Unfinished& unfinished) {
+            return encode_exact_model(*console.clipboard, unfinished);
+        },
+        4);
+    for (const std::string format : {".vox", ".schem"}) {
+        (void)console.run("save " + folder / ("here" + format), {});
+        ByteReader in(bytes, "", std::endian::little);
+        save_model(read_exact_model(in), folder / ("there" + format), test.jobs);
+        EXPECT_TRUE(contents(folder / ("here" + format)) == contents(folder / ("there" + format)))
+            << format;
+    }
 }
 
 }  // namespace

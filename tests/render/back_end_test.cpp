@@ -222,5 +222,51 @@ TEST_F(BackEnds, TheShortShadersOutlineTheHighlightAndTheBrush) {
     EXPECT_GT(differing_pixels(outlined, studio.snap(frame).views[0]), 300);
 }
 
+TEST_F(BackEnds, ARendererThatIsTakenOverDrawsAsANewOneDoes) {
+    Staged before("ice-cave", 32), after("hills", 64);
+    const MaterialTable &old = before.test.world.materials(), &now = after.test.world.materials();
+    const Frame frame = after.game.frame(70, 1);
+    const auto taken_over = [&](Renderer&& used) {
+        used.apply(before.game.scene().everything_shown());
+        (void)used.snapshot(before.game.frame(70, 1), extent);
+        used.restart(now);
+        return after.seen_by(std::move(used), frame);
+    };
+    const Image vulkan = taken_over(VulkanRenderer(*gpu, old, {})),
+                gl = taken_over(GlRenderer(old));
+    EXPECT_EQ(mean_difference(vulkan, after.seen_by(VulkanRenderer(*gpu, now, {}), frame)), 0);
+    EXPECT_EQ(mean_difference(gl, after.seen_by(GlRenderer(now), frame)), 0);
+}
+
+TEST(MaterialAtlas, MipsFromTheCacheAreThoseThatItWouldMake) {
+    const Recipe recipe = load_recipe("ice-cave");
+    MipCache cache;
+    (void)MaterialAtlas(load_recipe("karst").materials, false, &cache);
+    for (int round = 0; round < 2; ++round) {
+        const MaterialAtlas cached(recipe.materials, false, &cache), plain(recipe.materials);
+        ASSERT_EQ(cached.rock.size(), plain.rock.size());
+        for (std::size_t level = 0; level < plain.rock.size(); ++level)
+            EXPECT_TRUE(std::ranges::equal(cached.rock[level], plain.rock[level], {},
+                                           &Image::pixels, &Image::pixels));
+    }
+}
+
+TEST_F(BackEnds, AGlPhotoThatIsFetchedFrameByFrameIsTheSnapshot) {
+    Staged staged("flat", 32);
+    GlRenderer renderer(staged.test.world.materials(), {.samples = 1, .is_standalone = true});
+    renderer.apply(staged.game.scene().everything_shown());
+    const Frame frame = staged.game.frame(70, 1);
+    constexpr Extent large{800, 700};
+    FrameStats stats;
+    const std::unique_ptr<Photo> photo = renderer.photograph(frame, large, stats);
+    const Image wanted = renderer.snapshot(frame, large).views[0];
+    int frames = 0;
+    ASSERT_TRUE(eventually([&] { return ++frames, photo->fetch(false); }));
+    EXPECT_GE(frames, 3);
+    EXPECT_TRUE(photo->take_picture(0).pixels == wanted.pixels);
+    EXPECT_EQ(std::pair(hue(wanted.at(9, 9)), hue(wanted.at(9, 690))),
+              std::pair('b', 'r'));  // The sky, and the stain.
+}
+
 }  // namespace
 }  // namespace karst

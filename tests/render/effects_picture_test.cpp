@@ -307,7 +307,7 @@ TEST_F(EffectPicture, ASmallerAreaOfTheTargetHasThePictureOfThatSize) {
     stage.studio.renderer.draw(frame, target);
     gpu->run_now([&](VkCommandBuffer commands) { larger.copy(commands); });
     larger.note_submitted();
-    const Image part = larger.picture(0);
+    const Image part = larger.take_picture(0);
     for (const int x : {5, 70, 186}) {
         for (const int y : {5, 96, 186})
             EXPECT_NEAR(mean_round(part, x, y).r, mean_round(whole, x, y).r, 8) << x << ' ' << y;

@@ -70,7 +70,7 @@ export function reporting<Given extends unknown[]>(
   };
 }
 
-export function offerDownload(name: string, bytes: Uint8Array<ArrayBuffer>): void {
+export function offerDownload(name: string, bytes: BlobPart): void {
   const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
   make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -83,10 +83,14 @@ export class Engine {
     return Engine.start(threads, progress).catch(() => Engine.start(0, progress));
   }
 
-  private static async start(threads: number, progress: (done: number) => void): Promise<Engine> {
+  /** `page` is the page's address, which a Web Worker has to be told. */
+  static async start(
+    threads: number,
+    progress: (done: number) => void,
+    page = location.href,
+  ): Promise<Engine> {
     const variant = threads > 0 ? "threads" : "slices";
-    const address = (ending: string) =>
-      new URL(`${ENGINE.folder}/${variant}.${ending}`, location.href);
+    const address = (ending: string) => new URL(`${ENGINE.folder}/${variant}.${ending}`, page);
     const [script, code] = await Promise.all([
       import(/* @vite-ignore */ address("js").href),
       WebAssembly.compileStreaming(download(address("wasmz"), ENGINE.bytes[variant], progress)),

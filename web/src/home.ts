@@ -1,6 +1,6 @@
 // The start page: presets, a seed, and the worlds that this browser keeps.
 import { ask, byId, make, offerDownload, reporting } from "./dom";
-import { onDrop, takeFile } from "./opening";
+import { onDrop, takeFile } from "./files/importing";
 import {
   changeWorld,
   copyWorld,

@@ -20,6 +20,12 @@ export class Failure extends Error {
     super(`${place && `${place}: `}${cause}\nFix: ${remedy}`);
   }
 
+  /** As a message between threads can carry it. */
+  get fault(): Fault {
+    const { cause, remedy, line, file } = this;
+    return { cause, remedy, line, file };
+  }
+
   static of({ cause, remedy, line, file }: Fault): Failure {
     return new Failure(cause, remedy, line, file);
   }
@@ -161,6 +167,8 @@ export interface News {
   /** Each only when it has changed. */
   hud?: Hud;
   party?: Party;
+  /** For the page to save as `name`, and then to say "modelSaved". */
+  models?: { file: string; name: string }[];
 }
 
 export interface Settings {
@@ -190,6 +198,8 @@ export interface Calls {
   create: [Source & { path: string }, null];
   verify: [{ path: string }, null];
   import: [Record<"file" | "path" | "encoding" | "spacing" | "size", string>, string[]];
+  saveModel: [{ file: string; path: string }, null];
+  modelSaved: [{ file: string; failure: Pick<Fault, "cause" | "remedy"> | null }, null];
   open: [({ path: string } | Source) & { threads: number }, null];
   join: [{ link: string; name: string; identity: string; threads: number }, null];
   /** Whether it has joined, and so has started the game. */

@@ -1,14 +1,16 @@
 // Opens the world that an address names, and puts the game's parts together.
 import { benchPreset, runBench } from "./bench";
 import { ask, byId, make, reporting, showProgress } from "./dom";
-import { handOver, watchDownloads } from "./downloads";
+import { Engine } from "./engine";
+import { handOver, saveModels, watchDownloads } from "./files/downloads";
+import { onDrop, takeFile } from "./files/importing";
 import { contextOf, Game, measurePeriod } from "./game";
 import { listenToDesk } from "./input/desk";
 import { isTouched, listenToTouch } from "./input/touch";
 import { askGuest, type Guest, isInvitation, join } from "./joining";
 import { offerMicrophone } from "./microphone";
 import { keepSite } from "./offline";
-import { announceWork, loadEngine, onDrop, prepareWorld, takeFile } from "./opening";
+import { announceWork, prepareWorld } from "./opening";
 import { playSound } from "./sound";
 import { offerConsole } from "./ui/console";
 import { offerEditor } from "./ui/editor";
@@ -33,7 +35,7 @@ async function openGame(url: URL, guest?: Promise<Guest>): Promise<Game> {
   const canvas = byId<HTMLCanvasElement>("view");
   const gl = contextOf(canvas);
   const period = measurePeriod();
-  const engine = await loadEngine();
+  const engine = await Engine.load((done) => showProgress("Downloading the game", done));
   performance.mark("downloaded");
   await announceWork("Opening the world");
   loadSettings(engine);
@@ -143,6 +145,7 @@ export async function play(url: URL): Promise<void> {
   offerPalette(game);
   offerMap(game, panes);
   keepPictures(game);
+  saveModels(game);
   offerSettings(game);
   offerConsole(game.engine, window.karst.run);
   offerEditor(game);

@@ -4,7 +4,15 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { host } from "./hosting.js";
 import { emulator } from "./quest.js";
-import { playable as canPlay, drawNothing, karst, natively, scratch, visitor } from "./support.js";
+import {
+  playable as canPlay,
+  drawNothing,
+  karst,
+  natively,
+  STANDALONE,
+  scratch,
+  visitor,
+} from "./support.js";
 
 const [metres = "", preset = "overworld"] = process.argv.slice(2);
 
@@ -23,8 +31,6 @@ function cpuMillisecondsIn({ traceEvents }) {
     .sort((a, b) => a - b);
   return { median: times[times.length >> 1], p99: times[Math.floor(0.99 * (times.length - 1))] };
 }
-
-const STANDALONE = "vr_standalone = true\nvr_adaptive = false\nmemory = 192\n";
 
 test("link", async (t) => {
   const world = join(scratch, "edited.karst");

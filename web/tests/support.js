@@ -58,6 +58,9 @@ after(async () => {
   rmSync(scratch, { recursive: true });
 });
 
+/** As a phone starts, but at a fixed resolution. */
+export const STANDALONE = "vr_standalone = true\nvr_adaptive = false\nmemory = 192\n";
+
 /** Small and near, since the GPU is emulated. */
 export const MODEST =
   "vr_standalone = true\nvr_adaptive = false\nview = 48\nmsaa = 1\nmemory = 192\n";

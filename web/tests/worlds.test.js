@@ -80,6 +80,27 @@ test("a released world goes up, and comes down for the program to open", async (
   equal(natively([await download(page, "new.karst")], "get 5 300 5").material, "glass");
 });
 
+test("the clipboard comes down as the program would save it, or says why it cannot", async (t) => {
+  const page = await (await visitor(t, { serviceWorkers: "block" })).play("?world=flat");
+  const script = [
+    "set 1 0 1 oak_stairs[facing=east]",
+    "stain 0 0 0 2 #ff0000",
+    "copy 0 -2 0 40 1 3",
+  ];
+  for (const line of script) await run(page, line);
+  for (const name of ["bench.vox", "bench.schem"]) {
+    const [file, answer] = await Promise.all([
+      page.waitForEvent("download"),
+      run(page, `save ${name}`),
+    ]);
+    deepEqual([file.suggestedFilename(), answer], [name, { saved: true, file: name }]);
+    karst(["run", "flat"], [...script, `save ${join(scratch, name)}`].join("\n"));
+    deepEqual(readFileSync(await file.path()), readFileSync(join(scratch, name)));
+  }
+  await run(page, "copy 0 50 0 1 51 1");
+  await rejects(run(page, "save air.vox"), /holds only air/);
+});
+
 test("a dropped model becomes a world, which can be renamed, copied and deleted", async (t) => {
   const model = join(scratch, "<i>hut.vox");
   karst(["export", "flat", "--box", "0,-3,0,9,-1,9", "-o", model]);

@@ -1,4 +1,6 @@
 // The extensions of a native context.
+#include <cstring>
+
 #include "core/error.hpp"
 #include "render/gl/gl_api.hpp"
 
@@ -20,6 +22,15 @@ void gl_use_depth_from_zero() { glClipControlEXT(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
 void gl_multi_draw(std::span<const GLsizei> counts, const void* const* offsets) {
     glMultiDrawElementsEXT(GL_TRIANGLES, counts.data(), GL_UNSIGNED_INT, offsets,
                            static_cast<GLsizei>(counts.size()));
+}
+
+void gl_read_buffer(GLenum target, std::span<std::byte> to) {
+    const void* mapped =
+        glMapBufferRange(target, 0, static_cast<GLsizeiptr>(to.size()), GL_MAP_READ_BIT);
+    if (mapped == nullptr)
+        throw Error({}, "the GPU could not hand a picture over", "ask for a smaller one");
+    std::memcpy(to.data(), mapped, to.size());
+    glUnmapBuffer(target);
 }
 
 }  // namespace karst

@@ -3,6 +3,7 @@
 
 #include <emscripten/html5_webgl.h>
 #include <webgl/webgl1_ext.h>
+#include <webgl/webgl2.h>
 
 namespace karst {
 
@@ -24,6 +25,10 @@ void gl_use_depth_from_zero() { glClipControlEXT(GL_LOWER_LEFT_EXT, GL_ZERO_TO_O
 void gl_multi_draw(std::span<const GLsizei> counts, const void* const* offsets) {
     glMultiDrawElementsWEBGL(GL_TRIANGLES, counts.data(), GL_UNSIGNED_INT, offsets,
                              static_cast<GLsizei>(counts.size()));
+}
+
+void gl_read_buffer(GLenum target, std::span<std::byte> to) {
+    emscripten_glGetBufferSubData(target, 0, static_cast<GLsizeiptr>(to.size()), to.data());
 }
 
 }  // namespace karst

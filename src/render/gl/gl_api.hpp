@@ -35,6 +35,9 @@ struct GlFeatures {
 void gl_use_depth_from_zero();
 void gl_multi_draw(std::span<const GLsizei> counts, const void* const* offsets);
 
+/// From the start of the buffer that is bound. It waits for the GPU to have filled that.
+void gl_read_buffer(GLenum target, std::span<std::byte> to);
+
 /// An offset into a buffer, as the calls take one.
 [[nodiscard]] inline const void* gl_offset(std::size_t bytes) {
     return reinterpret_cast<const void*>(bytes);  // NOLINT(performance-no-int-to-ptr)

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 
+#include "render/gl/gl_photo.hpp"
 #include "render/noise_texture.hpp"
 
 namespace karst {
@@ -11,12 +12,6 @@ namespace {
 struct GlPassUniforms {
     glm::vec4 from_vulkan_clip;
     glm::ivec4 view;
-};
-
-struct GlPhoto final : Photo {
-    [[nodiscard]] Image picture(std::size_t view) const override { return views[view]; }
-
-    std::vector<Image> views;
 };
 
 /// Floats may have fewer than GL_MAX_SAMPLES, or none.
@@ -277,20 +272,7 @@ std::unique_ptr<Photo> GlRenderer::photograph(const Frame& frame, Extent extent,
     const GlTarget target{.framebuffer = framebuffer,
                           .viewports = {{{0, 0, width, height}, {width, 0, width, height}}}};
     stats = submit(frame, target, true);
-
-    auto photo = std::make_unique<GlPhoto>();
-    for (std::uint32_t view = 0; view < views; ++view) {
-        Image& image = photo->views.emplace_back(width, height);
-        glReadPixels(target.viewports[view].x, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE,
-                     image.pixels.data());
-        for (int y = 0; y < height / 2; ++y)
-            std::swap_ranges(&image.at(0, y), &image.at(0, y) + width,
-                             &image.at(0, height - 1 - y));
-    }
-    if (glGetError() == GL_OUT_OF_MEMORY)
-        throw Error({}, "the GPU ran out of memory",
-                    "lower the view distance, the memory setting or the picture's size");
-    return photo;
+    return std::make_unique<GlPhoto>(width, height, views);
 }
 
 }  // namespace karst

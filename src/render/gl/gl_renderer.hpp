@@ -48,7 +48,6 @@ public:
     FrameStats draw(const Frame& frame, const GlTarget& target) {
         return submit(frame, target, false);
     }
-    /// It waits for the GPU.
     [[nodiscard]] std::unique_ptr<Photo> photograph(const Frame& frame, Extent extent,
                                                     FrameStats& stats) override;
 

@@ -70,7 +70,7 @@ void Readback::read(std::size_t layer, void* to) const {
     std::memcpy(to, bytes_.mapped + layer * view_bytes(), view_bytes());
 }
 
-Image Readback::picture(std::size_t view) const {
+Image Readback::take_picture(std::size_t view) {
     Image image(static_cast<int>(extent_.width), static_cast<int>(extent_.height));
     read(view, image.pixels.data());
     if (options_.format != VK_FORMAT_B8G8R8A8_SRGB) return image;

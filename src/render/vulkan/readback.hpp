@@ -21,7 +21,7 @@ public:
     void note_submitted();
 
     /// Each waits. Depths are reversed, and there only if the pass keeps them.
-    [[nodiscard]] Image picture(std::size_t view) const override;
+    [[nodiscard]] Image take_picture(std::size_t view) override;
     [[nodiscard]] std::vector<float> depths(std::size_t view) const;
 
 private:

@@ -1,6 +1,6 @@
 // The text that is shown over the view.
 import { byId, setText } from "../dom";
-import { PHOTOS } from "../downloads";
+import { PHOTOS } from "../files/downloads";
 import type { Game } from "../game";
 
 export function showHud(game: Game): void {

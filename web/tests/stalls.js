@@ -1,0 +1,140 @@
+// The longest that each of a player's deeds holds the page's main thread, drawing aside.
+// Usage: KARST_BUILD=build node web/tests/stalls.js [PRESET]
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { drawNothing, frames, playable, run, STANDALONE, scratch, visitor } from "./support.js";
+
+const [preset = "karst"] = process.argv.slice(2);
+
+/** By the thread's own clock, which stops while the emulated GPU has the core, and by the wall's. */
+function longestTaskIn({ traceEvents }) {
+  const { pid, tid } = traceEvents.find(({ name }) => name === "TimeStamp");
+  const tasks = traceEvents.filter(
+    (event) => event.name === "RunTask" && event.pid === pid && event.tid === tid,
+  );
+  const most = (key) => Math.round(Math.max(...tasks.map((task) => task[key] ?? 0)) / 100) / 10;
+  return { cpu_ms: most("tdur"), wall_ms: most("dur") };
+}
+
+/** Rolling hills with some roughness, as 16-bit samples. */
+function heightmapOf(side) {
+  const height = (x, z) => 9000 * (2 + Math.sin(x / 90) + Math.cos(z / 70)) + ((x * z) % 61);
+  const samples = Uint16Array.from({ length: side * side }, (_, i) =>
+    height(i % side, Math.floor(i / side)),
+  );
+  return Buffer.from(samples.buffer);
+}
+
+/** Each is a name, the deed, and perhaps what must come first and is not timed. */
+function deedsOn(page) {
+  const press = (id) => page.locator(id).dispatchEvent("click");
+  const edit = (old, now) =>
+    page.locator("#recipe").evaluate(
+      (field, change) => {
+        field.value = field.value.replace(...change);
+        field.dispatchEvent(new Event("input"));
+      },
+      [old, now],
+    );
+  const type = async () => {
+    await edit(/$/, " ");
+    await page.getByText("No mistakes").waitFor();
+  };
+  const apply = async (old, now) => {
+    await page.locator("#findings").evaluate((list) => list.replaceChildren());
+    await edit(old, now);
+    await press("#apply");
+    await page.getByText("The world has taken it").waitFor();
+  };
+  const choose = async (name, bytes) => {
+    writeFileSync(join(scratch, name), bytes);
+    await page.evaluate(() => {
+      window.chooser = Object.assign(document.createElement("input"), { type: "file" });
+    });
+    await (await page.evaluateHandle("chooser")).setInputFiles(join(scratch, name));
+  };
+  const drop = async () => {
+    await page.evaluate(() => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(window.chooser.files[0]);
+      dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    });
+    await page.getByRole("button", { name: "Play" }).waitFor();
+  };
+  const commands = (...lines) => lines.map((line) => [line, () => run(page, line)]);
+  return [
+    ["nothing", () => {}],
+    ...commands(
+      "fill ~20 ~-50 ~20 ~219 ~49 ~219 brick",
+      "undo",
+      "redo",
+      "sphere ~-100 ~-30 ~ 60 air",
+      "set ~2 ~ ~ oak_door",
+      "copy ~-230 ~-50 ~-100 ~-31 ~49 ~99",
+      "paste clipboard ~ ~ ~-300",
+      "save",
+      "save copy.karst",
+      "save model.schem",
+      "save model.vox",
+    ),
+    ["open the palette", () => press("#open-palette")],
+    ["open the map", () => press("#open-map")],
+    ["open the editor", () => press("#open-editor")],
+    ["type in a recipe", type],
+    ["apply another seed", () => apply(/^seed = .*/m, "seed = 7")],
+    [
+      "apply another texture",
+      () =>
+        apply(
+          /$/,
+          '\n[materials.slag]\nshape = "smooth"\npattern = "scallops"\ncolor = "#406060"\n',
+        ),
+    ],
+    [
+      "take a photo",
+      () => Promise.all([page.waitForEvent("download"), press("#take-photo")]),
+      () => press("#open-photo"),
+    ],
+    ...commands("count 5000 -100 5000 5400 100 5400", "tp 100000 200 0", "home"),
+    ["drop a heightmap", drop, () => choose("hills.r16", heightmapOf(2049))],
+    [
+      "type in its recipe",
+      type,
+      async () => {
+        await Promise.all([
+          page.waitForEvent("load"),
+          page.getByRole("button", { name: "Play" }).click(),
+        ]);
+        await playable(page);
+        await press("#open-editor");
+        await frames(page, 600);
+      },
+    ],
+    ["apply its recipe", () => apply(/$/, "\n# The same land.\n")],
+  ];
+}
+
+for (const way of ["threads", "slices"]) {
+  test(way, async (t) => {
+    const user = await visitor(t, {
+      settings: STANDALONE,
+      serviceWorkers: way === "slices" ? "block" : "allow",
+      before: [drawNothing],
+      viewport: { width: 320, height: 180 },
+    });
+    const [page, browser] = [await user.play(`?world=${preset}`), user.context.browser()];
+    await frames(page, 600);
+    for (const [deed, act, prepare] of deedsOn(page)) {
+      await prepare?.();
+      await browser.startTracing(page, {
+        categories: ["devtools.timeline", "disabled-by-default-devtools.timeline"],
+      });
+      await act();
+      // What follows from it: saving, light and meshes.
+      await frames(page, 120);
+      const longest = longestTaskIn(JSON.parse(await browser.stopTracing()));
+      console.log(JSON.stringify({ way, deed, ...longest }));
+    }
+  });
+}
