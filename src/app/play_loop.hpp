@@ -80,6 +80,7 @@ public:
     void act(Action action);
     /// Saves the next frame as a picture of this size.
     void photograph(Extent size) { wanted_photo_ = size; }
+    [[nodiscard]] bool has_unsaved_photos() const { return screenshots_.is_busy(); }
     /// Takes those that the GPU still has, or finds that it has lost them. It may wait.
     void finish_photos() { screenshots_.finish_fetching(); }
     /// Seconds, of the display. The passes that are shed follow it.

@@ -23,6 +23,7 @@ public:
     void save(std::unique_ptr<Photo> photo);
     /// Call it each frame. Once for each picture it tells where that went, or why it did not.
     [[nodiscard]] std::optional<std::string> advance();
+    [[nodiscard]] bool is_busy() const { return !fetching_.empty() || !writing_.empty(); }
     /// Takes all pictures from the GPU, and waits for that.
     void finish_fetching() {
         while (!fetching_.empty()) fetch(true);

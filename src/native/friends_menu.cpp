@@ -15,9 +15,12 @@ constexpr const char* is_banned = " is banned. Friends who have not yet come nee
 
 }  // namespace
 
-void FriendsMenu::offer(const char* label, const std::function<std::string()>& command) {
-    if (ImGui::Button(label) && !asked_.valid())
-        asked_ = tasks_.start("host's command", Priority::urgent, command);
+bool FriendsMenu::offer(const char* label, const std::function<std::string()>& command) {
+    ImGui::BeginDisabled(asked_.valid());
+    const bool is_pressed = ImGui::Button(label);
+    ImGui::EndDisabled();
+    if (is_pressed) asked_ = tasks_.start("host's command", Priority::urgent, command);
+    return is_pressed;
 }
 
 void FriendsMenu::take_news() {
@@ -87,13 +90,13 @@ void FriendsMenu::draw_controls(Server& server) {
         if (name != to_confirm_) {
             if (ImGui::Button("Take back edits")) to_confirm_ = name;
         } else {
-            offer("Yes, for good", [&server, name, seconds = minutes_ * 60] {
+            const auto revert = [&server, name, seconds = minutes_ * 60] {
                 const auto done = server.revert(name, seconds);
                 return fmt::format("Edits taken back: {}. Voxels changed: {}{}", done.edits,
                                    voxels_changed(done.step),
                                    done.is_whole ? "" : ". Older ones were too many to keep");
-            });
-            if (asked_.valid()) to_confirm_.clear();
+            };
+            if (offer("Yes, for good", revert)) to_confirm_.clear();
         }
         ImGui::SameLine();
         offer("Ban##builder", [&server, name] { return server.ban(name), name + is_banned; });

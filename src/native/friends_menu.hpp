@@ -23,8 +23,9 @@ private:
     void draw_invites(Server& server);
     void draw_qr_code(const std::string& link);
     void draw_controls(Server& server);
-    /// A button whose `command` goes to a worker once it is pressed, and gives the news.
-    void offer(const char* label, const std::function<std::string()>& command);
+    /// A button whose `command` goes to a worker once it is pressed, and gives the news. All are
+    /// disabled meanwhile.
+    bool offer(const char* label, const std::function<std::string()>& command);
     void take_news();
 
     PlaySession& session_;

@@ -205,6 +205,7 @@ bool WorldsPage::draw(Panels& panels) {
         is_painted_ = false;
     }
     ImGui::Separator();
+    ImGui::BeginDisabled(working_.valid());
     draw_new_world();
     ImGui::PushTextWrapPos();
     if (!listing_.problem.empty())
@@ -219,6 +220,7 @@ bool WorldsPage::draw(Panels& panels) {
     for (int slot = 0; const ListedWorld& world : shown)
         stays = !draw_row(world, slot++, panels) && stays;
     ImGui::EndChild();
+    ImGui::EndDisabled();
     ImGui::End();
     return stays;
 }

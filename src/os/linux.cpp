@@ -235,8 +235,9 @@ bool may_have_sound_card() { return ::access("/dev/snd", F_OK) == 0; }
 void yield_to_main_thread() {
     const sched_param none{};
     pthread_setschedparam(pthread_self(), SCHED_BATCH, &none);
-    // Here that is of this thread alone.
-    ::setpriority(PRIO_PROCESS, 0, ::getpriority(PRIO_PROCESS, 0) + 8);
+    // Here each thread has its own, and starts with that of its maker, which may have yielded.
+    const int wanted = ::getpriority(PRIO_PROCESS, static_cast<id_t>(::getpid())) + 8;
+    ::setpriority(PRIO_PROCESS, 0, std::max(wanted, ::getpriority(PRIO_PROCESS, 0)));
 }
 
 std::string lan_address() {

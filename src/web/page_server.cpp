@@ -132,6 +132,7 @@ PageServer::Json PageServer::call_with_world(const std::string& name, const Json
     Game& game = game_.value().game();
     if (name == "frame") return frame(given);
     if (name == "idle") return idle(given);
+    if (name == "hasUnsavedPhotos") return canvas_.renderer && game_->loop().has_unsaved_photos();
     if (name == "recipe") return game.world().recipe().source.recipe;
     if (std::optional<Json> result = call_for_panels(name, given)) return *result;
     if (name == "run") {

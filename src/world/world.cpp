@@ -85,6 +85,9 @@ void World::change_recipe(RecipeChange change) {
     lighting_.clear();
     chunks_.clear();
     saver_.put_recipe(recipe_.source, change.chunks, [&] { std::swap(recipe_, recipe); });
+    // The old one's regions take a while to free.
+    jobs_.submit("free recipe", Priority::urgent,
+                 [old = std::make_shared<Recipe>(std::move(recipe))] {});
     fingerprint_ = fingerprint_of(recipe_.source);
     local_.forget_history("the recipe has changed since");
     simulation_.forget_washed();

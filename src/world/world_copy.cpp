@@ -5,17 +5,26 @@
 namespace karst {
 
 void WorldCopy::add_chunks(std::span<const ChunkPos> positions, const Unfinished& unfinished) {
-    auto& done = unfinished.state<Checklist>();
-    world_.editor().in_parallel("copying", positions.size(), done, [&](std::size_t i) {
-        ChunkRef kept;
-        try {
-            kept = world_.chunk(positions[i]);
-        } catch (const Error&) {
-            kept = nullptr;
-        }
-        if (!kept || world_.chunks().is_damaged(positions[i])) return void(++unread_);
-        file_.write({{{positions[i], kept}}}, world_.materials());
+    auto& done = unfinished.state<Checklist>(positions.size());
+    // Not WorldEditor::in_parallel, as a report of progress may cancel, and this may be a rescue.
+    world_.jobs().for_each(positions.size(), [&](std::size_t i) {
+        if (done[i] != 0) return;
+        world_.editor().check_interruption();
+        add_chunk(positions[i]);
+        done[i] = 1;
+        checkpoint();
     });
+}
+
+void WorldCopy::add_chunk(ChunkPos pos) {
+    ChunkRef kept;
+    try {
+        kept = world_.chunk(pos);
+    } catch (const Error&) {
+        kept = nullptr;
+    }
+    if (!kept || world_.chunks().is_damaged(pos)) return void(++unread_);
+    file_.write({{{pos, kept}}}, world_.materials());
 }
 
 void WorldCopy::add_state() {

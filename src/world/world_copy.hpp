@@ -18,6 +18,8 @@ public:
     std::size_t write(const Path& path, Readers readers = Readers::anyone);
 
 private:
+    void add_chunk(ChunkPos pos);
+
     World& world_;
     WorldFile file_;
     std::atomic<std::size_t> unread_ = 0;

@@ -2,6 +2,7 @@
 #include "native/play_worlds.hpp"
 
 #include <sqlite3.h>
+#include "native/worlds_page.hpp"
 #include "support/studio.hpp"
 #include "web/page_audio.hpp"
 
@@ -67,6 +68,38 @@ TEST_F(Moving, FramesGoOnWhileOneWorldIsSavedAndTheNextIsOpened) {
     };
     EXPECT_THAT(lit(pictures[0]), AllOf(testing::Gt(100), testing::Lt(2000)));
     EXPECT_EQ(lit(pictures[1]), 0);
+}
+
+TEST(WorldsPage, LeavesItsFilesToTheWorkers) {
+    KARST_NEEDS_POSIX("the font that places its buttons");
+    const TempFolder folder;
+    os::set_variable("XDG_DATA_HOME", (folder / "").c_str());
+    const Path worlds = data_folder("worlds");
+    WorldFile::create(worlds / "own.karst", recipe_from(stone_where("-y")).source);
+    ThreadPool jobs{ThreadPool::Cooperative{}};
+    PlaySession session(Home{worlds / "own.karst"}, jobs, {}, "Ann");
+    Panels panels(session.world().materials(), 0.8F);
+    WorldsPage page(session);
+    const auto click = [&](glm::vec2 at) {
+        jobs.run_slice(60);
+        page.advance();
+        for (const bool is_pressed : {false, false, false, true, false}) {
+            Panels::begin({768, 400}, 0.01, at, is_pressed, 0);
+            EXPECT_TRUE(page.draw(panels));
+            (void)Panels::end();
+        }
+    };
+    session.world().apply({VoxelBox{{0, -1, 0}, {0, -1, 0}}, Material::air});
+    click({332, 136});  // "Copy".
+    EXPECT_EQ(list_worlds(worlds).size(), 1);
+    click({572, 76});  // "Make a new world".
+    EXPECT_EQ(World(worlds / "own copy.karst", Access::read, jobs).at({0, -1, 0}), Material::air);
+    EXPECT_FALSE(session.is_ready_to_move());
+    jobs.run_slice(60);
+    page.advance();
+    ASSERT_TRUE(session.is_ready_to_move());
+    session.move();
+    EXPECT_EQ(session.world().recipe().source.name, "karst");
 }
 
 }  // namespace

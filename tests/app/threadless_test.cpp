@@ -125,6 +125,21 @@ TEST_F(Threadless, AChangeOfRecipeThatCannotBeSavedIsRescued) {
     EXPECT_NE(World(folder / "w-rescued.karst", Access::read, jobs).at({1, 3, 1}), Material::air);
 }
 
+TEST_F(Threadless, ACancelledWorldIsStillRescued) {
+    KARST_NEEDS_POSIX("deleting of open files");
+    const Path path = folder / "w.karst";
+    WorldFile::create(path, recipe_from(stone_where("-y")).source);
+    bool is_cancelled = false;
+    World world(path, Access::write, jobs, {.progress = [&](std::string_view, double) {
+                    if (is_cancelled) throw Error({}, "interrupted", "run it again");
+                }});
+    world.apply({VoxelBox{{0, -1, 0}, {40, -1, 0}}, Material::air});
+    std::filesystem::remove(path);
+    is_cancelled = true;
+    EXPECT_THROW(save_or_rescue(world), Error);
+    EXPECT_EQ(World(folder / "w-rescued.karst", Access::read, jobs).at({40, -1, 0}), Material::air);
+}
+
 TEST_F(Threadless, NoFrameLoadsTerrainWhileThePlayerRunsDigsAndTeleports) {
     World world(recipe_from(stone_where("2 * perlin(x / 40, z / 40) - y")), jobs);
     Game game(world, {.view = 32});
@@ -218,9 +233,7 @@ template <class Work>
 auto in_least_steps(const Work& work, int least_attempts) {
     std::optional<decltype(work(Unfinished()))> result;
     const Unfinished unfinished;
-    int attempts = 1;
-    while (!Attempts().run(0, false, [&] { result = work(unfinished); })) ++attempts;
-    EXPECT_GE(attempts, least_attempts);
+    EXPECT_GE(attempts_to([&] { result = work(unfinished); }), least_attempts);
     return result.value();
 }
 

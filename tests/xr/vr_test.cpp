@@ -2,6 +2,7 @@
 #include <csignal>
 #include <thread>
 
+#include <sqlite3.h>
 #include "core/text.hpp"
 #include "game/brush.hpp"
 #include "input/settings.hpp"
@@ -45,11 +46,12 @@ protected:
         until([&] { return std::abs(player().look.pitch - pitch) < 0.01; });
     }
     /// Nothing but the game's own line and the runtime's notes may have been printed.
-    void expect_clean_exit() {
-        const Outcome outcome = game->finish();
+    Outcome expect_clean_exit() {
+        Outcome outcome = game->finish();
         EXPECT_EQ(outcome.status, 0) << outcome.err;
         EXPECT_THAT(outcome.out + outcome.err,
                     testing::Not(testing::ContainsRegex("VUID|VALID_|Vulkan validation|XR_ERROR")));
+        return outcome;
     }
 
     Headset::State& state() { return headset->state; }
@@ -215,6 +217,39 @@ TEST_F(InAHeadset, TheEyesSeeTheParallaxThatTheirDistancePredicts) {
     }
     game->signal(SIGTERM);
     expect_clean_exit();
+}
+
+TEST_F(InAHeadset, HostsFromTheMenuAndPlaysOnAfterTheMove) {
+    start(stone_where("-y"), "vr_mirror = false\nvr_standalone = true", true);
+    sync();
+    sync();
+    state().left.b[0] = true;
+    state().right.position.set(Pose::looking({0.12, 1.85, -0.2}, {0, 0}));
+    const auto is_dark = [](Color pixel) { return pixel.g < 90; };
+    until([&] {
+        const Image screen = headset->screen();
+        return is_dark(screen.at(350, 230)) && !is_dark(screen.at(240, 20));
+    });
+    state().left.b[0] = false;
+    {
+        // The move cannot end until the world is saved, which this puts off.
+        Database lock(uri_of(path), SQLITE_OPEN_READWRITE, "lock");
+        lock.execute("BEGIN IMMEDIATE");
+        Image screen;
+        until([&] {
+            for (const float pull : {1.F, 0.F}) {
+                state().right.trigger = pull;
+                headset->send();
+                std::this_thread::sleep_for(std::chrono::milliseconds(700));
+            }
+            screen = headset->screen();
+            return is_dark(screen.at(240, 20));
+        });
+        EXPECT_GT(std::ranges::count_if(screen.pixels, std::not_fn(is_dark)), 100);
+    }
+    sync();
+    game->signal(SIGTERM);
+    EXPECT_THAT(expect_clean_exit().err, HasSubstr("Hosting."));
 }
 
 TEST_F(InAHeadset, JoinsFriendsWhoSeeItsHeadHandsAndEdits) {

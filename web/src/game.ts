@@ -1,6 +1,7 @@
 // The game's frames, on the page or in a headset, and its console.
 import { ask, messageOf, offerDownload } from "./dom";
 import type { Engine } from "./engine";
+import { finishPhotos } from "./files/downloads";
 import { ControlState } from "./input/controls";
 import { Gamepads } from "./input/gamepad";
 import { Failure, type Findings, type Headset, type News, type Target } from "./messages";
@@ -219,6 +220,7 @@ export class Game {
     try {
       this.saveSoon();
       await this.run("save");
+      await finishPhotos(this.engine);
     } catch (error) {
       if (
         (await ask("The world is not saved", messageOf(error), [

@@ -237,6 +237,7 @@ export interface Calls {
   flyTo: [{ place: number[] }, null];
   /** It starts the photo mode if that is not on. */
   photoMode: [Partial<PhotoControls>, PhotoControls & { size: [number, number] }];
+  hasUnsavedPhotos: [Nothing, boolean];
   leavePhotoMode: [Nothing, null];
   saveSoon: [Nothing, null];
   loseContext: [Nothing, null];

@@ -112,6 +112,34 @@ test("the photo mode has its own camera, hour and size, and leaves the player be
   deepEqual(await position(page), before);
 });
 
+test("a photo that the GPU loses says so, and leaving waits for the next", async (t) => {
+  const page = await (await visitor(t)).play("?world=flat");
+  for (const isFenced of [true, false]) {
+    await page.evaluate((waits) => {
+      const gl = document.querySelector("#view").getContext("webgl2");
+      window.loser = gl.getExtension("WEBGL_lose_context");
+      gl.fenceSync = (...given) => {
+        delete gl.fenceSync;
+        if (waits) queueMicrotask(() => window.loser.loseContext());
+        else window.loser.loseContext();
+        return gl.fenceSync(...given);
+      };
+    }, isFenced);
+    await page.keyboard.press("F2");
+    await page.waitForFunction(() =>
+      document.querySelector("#view").getContext("webgl2").isContextLost(),
+    );
+    await frames(page, 3);
+    await page.evaluate(() => window.loser.restoreContext());
+    await page.getByText("the GPU was lost before the picture was ready").waitFor();
+  }
+  await page.keyboard.press("F2");
+  await frames(page, 1);
+  await Promise.all([page.waitForEvent("download"), page.locator("#leave").dispatchEvent("click")]);
+  await page.getByRole("link", { name: /Flat/ }).first().waitFor();
+  await page.waitForLoadState("networkidle");
+});
+
 test("a gamepad walks, and works the menu", async (t) => {
   const plugIn = () => {
     window.pad = {

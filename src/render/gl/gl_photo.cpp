@@ -29,7 +29,8 @@ GlPhoto::GlPhoto(int width, int height, std::size_t views) : views_(views) {
 
 bool GlPhoto::fetch(bool may_wait) {
     if (strips_.empty()) return true;
-    const GLenum state = glClientWaitSync(fence_.get(), 0, 0);
+    // A context that is lost makes no fence.
+    const GLenum state = fence_ ? glClientWaitSync(fence_.get(), 0, 0) : GL_WAIT_FAILED;
     if (state == GL_WAIT_FAILED)
         throw Error({}, "the GPU was lost before the picture was ready", "take it again");
     if (state == GL_TIMEOUT_EXPIRED && !may_wait) return false;

@@ -1,6 +1,6 @@
 // Whatever the game writes for the player, such as a photo or a copy of the world, is a download.
 import { offerDownload } from "../dom";
-import type { Files } from "../engine";
+import type { Engine, Files } from "../engine";
 import type { Game } from "../game";
 import type { Failure } from "../messages";
 import { inWorker } from "./jobs";
@@ -16,16 +16,24 @@ export function handOver(files: Files, path: string): void {
   files.unlink(path);
 }
 
+function handAllOver(files: Files): void {
+  for (const folder of FOLDERS) {
+    // A file is hidden until it is whole.
+    for (const name of files.readdir(folder))
+      if (!name.startsWith(".")) handOver(files, `${folder}/${name}`);
+  }
+}
+
 export function watchDownloads(files: Files): void {
   for (const folder of FOLDERS) files.mkdirTree(folder);
   files.chdir("/downloads");
-  setInterval(() => {
-    for (const folder of FOLDERS) {
-      // A file is hidden until it is whole.
-      for (const name of files.readdir(folder))
-        if (!name.startsWith(".")) handOver(files, `${folder}/${name}`);
-    }
-  }, 500);
+  setInterval(() => handAllOver(files), 500);
+}
+
+/** Before the page is left. */
+export async function finishPhotos(engine: Engine): Promise<void> {
+  while (engine.call("hasUnsavedPhotos", {})) await new Promise(requestAnimationFrame);
+  handAllOver(engine.files);
 }
 
 /** Those that the console's `save` hands to the page. */
