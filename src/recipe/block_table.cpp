@@ -116,7 +116,7 @@ void BlockTable::add_file(std::string_view text, const std::string& name) {
     const auto materials = file.root().find("materials");
     if (!materials) return;
     for (const MaterialInfo& info :
-         read_material_list(*materials, refuse_asset, file.root().find("shapes")))
+         read_material_list(*materials, refuse_picture, file.root().find("shapes")))
         definitions_[lower_case(info.name)] = text_of(info).definition;
 }
 

@@ -14,7 +14,7 @@ std::string_view catalog_text() { return embedded_catalog()[0].bytes; }
 const std::vector<MaterialInfo>& catalog() {
     // Never destroyed, as a caller's static world may be at work until the very end.
     static const auto& all = *new std::vector<MaterialInfo>(read_material_list(
-        TomlFile(catalog_text(), "the catalog").root().require("materials", ""), refuse_asset));
+        TomlFile(catalog_text(), "the catalog").root().require("materials", ""), refuse_picture));
     return all;
 }
 

@@ -24,7 +24,7 @@ double curve(const std::array<double, 4>& v, double t) {
 
 }  // namespace
 
-HeightTable::HeightTable(Heightmap map) : map_(std::move(map)) {
+HeightPyramid::HeightPyramid(Heightmap heights) : map(std::move(heights)) {
     const auto reduce = [&](int width, int depth, int shift, const auto& range_at) {
         MipLevel level{((width - 1) >> shift) + 1};
         level.ranges.assign(static_cast<std::size_t>(level.width) * (((depth - 1) >> shift) + 1),
@@ -37,30 +37,31 @@ HeightTable::HeightTable(Heightmap map) : map_(std::move(map)) {
                 whole = {std::min(whole[0], part[0]), std::max(whole[1], part[1])};
             }
         }
-        levels_.push_back(std::move(level));
+        levels.push_back(std::move(level));
     };
-    reduce(map_.width, map_.depth, first_shift, [&](std::size_t i) {
-        return std::array{map_.values[i], map_.values[i]};
+    reduce(map.width, map.depth, first_shift, [&](std::size_t i) {
+        return std::array{map.values[i], map.values[i]};
     });
-    while (levels_.back().ranges.size() > 1) {
-        const MipLevel& last = levels_.back();
+    while (levels.back().ranges.size() > 1) {
+        const MipLevel& last = levels.back();
         reduce(last.width, static_cast<int>(last.ranges.size()) / last.width, 1,
                [&](std::size_t i) { return last.ranges[i]; });
     }
 }
 
 void HeightTable::sample(const std::array<Operand, 3>& at, double* out, int count) const {
+    const Heightmap& map = heights_->map;
     for (int i = 0; i < count; ++i) {
-        const double x = place_of(at[0][i], map_.spacing_x, map_.width),
-                     z = place_of(at[2][i], map_.spacing_z, map_.depth);
+        const double x = place_of(at[0][i], scale_.x, map.width),
+                     z = place_of(at[2][i], scale_.z, map.depth);
         const int column = static_cast<int>(x), row = static_cast<int>(z);
         std::array<double, 4> rows{};
         for (int k = 0; k < 4; ++k) {
             const float* line =
-                &map_.values[static_cast<std::size_t>(std::clamp(row + k - 1, 0, map_.depth - 1)) *
-                             map_.width];
+                &map.values[static_cast<std::size_t>(std::clamp(row + k - 1, 0, map.depth - 1)) *
+                            map.width];
             const auto value = [&](int step) -> double {
-                return line[std::clamp(column + step, 0, map_.width - 1)];
+                return metres_of(line[std::clamp(column + step, 0, map.width - 1)]);
             };
             rows[k] = curve({value(-1), value(0), value(1), value(2)}, x - column);
         }
@@ -69,23 +70,26 @@ void HeightTable::sample(const std::array<Operand, 3>& at, double* out, int coun
 }
 
 Interval HeightTable::bounds(const std::array<Interval, 3>& box) const {
+    const Heightmap& map = heights_->map;
     const auto samples = [](Interval metres, double spacing, int count) {
         return std::array{static_cast<int>(place_of(metres.low, spacing, count)),
                           static_cast<int>(std::ceil(place_of(metres.high, spacing, count)))};
     };
-    const auto [west, east] = samples(box[0], map_.spacing_x, map_.width);
-    const auto [north, south] = samples(box[2], map_.spacing_z, map_.depth);
+    const auto [west, east] = samples(box[0], scale_.x, map.width);
+    const auto [north, south] = samples(box[2], scale_.z, map.depth);
     int shift = 0;
     while (std::max(east - west, south - north) >> shift > 8)
-        shift = std::max(shift + 1, first_shift);
+        shift = std::max(shift + 1, HeightPyramid::first_shift);
     Interval range{largest_value, -largest_value};
     for (std::size_t z = north >> shift; z <= static_cast<std::size_t>(south >> shift); ++z) {
         for (int x = west >> shift; x <= east >> shift; ++x) {
-            const MipLevel* level = shift == 0 ? nullptr : &levels_[shift - first_shift];
+            const auto* level =
+                shift == 0 ? nullptr : &heights_->levels[shift - HeightPyramid::first_shift];
             const auto [low, high] = level != nullptr ? level->ranges[z * level->width + x]
-                                                      : std::array{map_.values[z * map_.width + x],
-                                                                   map_.values[z * map_.width + x]};
-            range = {std::min<double>(range.low, low), std::max<double>(range.high, high)};
+                                                      : std::array{map.values[z * map.width + x],
+                                                                   map.values[z * map.width + x]};
+            range = {std::min<double>(range.low, metres_of(low)),
+                     std::max<double>(range.high, metres_of(high))};
         }
     }
     return range;

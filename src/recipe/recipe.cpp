@@ -7,6 +7,7 @@
 
 #include "core/embedded.hpp"
 #include "core/text.hpp"
+#include "formats/png.hpp"
 #include "recipe/portable_source.hpp"
 #include "recipe/recipe_files.hpp"
 #include "recipe/recipe_looks.hpp"
@@ -19,6 +20,7 @@ std::span<const EmbeddedFile> embedded_presets();
 namespace {
 
 constexpr std::size_t max_asset_bytes = std::size_t{32} << 20;
+constexpr int max_texture_side = 2048;
 
 std::int64_t read_seed(const TomlValue& value) {
     using Limits = std::numeric_limits<std::int64_t>;
@@ -32,7 +34,7 @@ std::int64_t read_seed(const TomlValue& value) {
 
 Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
                const std::optional<Path>& folder, const FileReader& reader = {},
-               FileTables known = {}) {
+               DecodedFiles known = {}) {
     Recipe recipe{.source = std::move(source)};
     RecipeFiles assets(recipe.source, folder, reader, std::move(known));
     const auto file =
@@ -47,8 +49,11 @@ Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
     const auto own_seed = root.find("seed");
     recipe.source.seed = seed.value_or(own_seed ? read_seed(*own_seed) : 0);
 
-    const auto read_asset = [&](const TomlValue& value) {
-        return assets.read(value, assets.path_of(value), max_asset_bytes);
+    const auto read_picture = [&](const TomlValue& value) {
+        return assets.once(value, "picture", max_asset_bytes, [&] {
+            return decode_png(assets.read(value, assets.path_of(value), max_asset_bytes),
+                              max_texture_side, value.text(), value.where());
+        });
     };
     Compiler compiler(recipe.tape, static_cast<std::uint64_t>(recipe.source.seed));
     file->evaluate = [&](const TomlValue& value) {
@@ -67,7 +72,7 @@ Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
         }
         if (const auto materials = root.find("materials")) {
             for (MaterialInfo& info :
-                 read_material_list(*materials, read_asset, root.find("shapes")))
+                 read_material_list(*materials, read_picture, root.find("shapes")))
                 recipe.materials.add(std::move(info));
         }
         if (const auto atmosphere = root.find("atmosphere"))
@@ -83,7 +88,7 @@ Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
     }
     if (!folder) recipe.warnings.clear();
     recipe.files = assets.opened();
-    recipe.tables = assets.tables();
+    recipe.decoded = assets.decoded();
     recipe.source = without_local_paths(std::move(recipe.source));
     return recipe;
 }
@@ -128,7 +133,7 @@ Recipe revise_recipe(const Recipe& earlier, std::string name, std::string text,
                      std::optional<std::int64_t> seed) {
     const FilesInMemory files(earlier.source.assets.begin(), earlier.source.assets.end());
     return compile({std::move(name), std::move(text), 0, generator_version}, seed, Path(),
-                   reader_of(files), earlier.tables);
+                   reader_of(files), earlier.decoded);
 }
 
 Recipe read_recipe_with(const FileReader& reader, const Path& path,

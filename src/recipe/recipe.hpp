@@ -146,8 +146,9 @@ struct Start {
     bool flying = false;
 };
 
-/// A recipe's heightmaps and surveys, each by a text that has its file and all its options.
-using FileTables = std::map<std::string, std::shared_ptr<const Table>>;
+/// A recipe's pictures, models, heightmaps and surveys, each by a text that has its file and how it
+/// was read.
+using DecodedFiles = std::map<std::string, std::shared_ptr<const void>>;
 
 /// A recipe, checked and compiled. Each NodeId is a condition, true where it exceeds 0.
 /// Any thread may read one, even while its owner adds materials.
@@ -163,7 +164,7 @@ struct Recipe {
     WorldSource source;             ///< As `without_local_paths` leaves it.
     std::vector<Path> files;        ///< All that it was read from. A saved world's has none.
     std::vector<Warning> warnings;  ///< Nor has it any of these.
-    FileTables tables;
+    DecodedFiles decoded;
     MaterialTable materials;
     Tape tape;
     NodeId density = Tape::zero;  ///< Less the threshold.
@@ -234,8 +235,7 @@ using FilesInMemory = std::map<std::string, std::string_view>;
                                            const FilesInMemory& files,
                                            std::optional<std::int64_t> seed = {});
 
-/// The same with the files of `earlier`. Heightmaps and surveys that stay as they were are shared
-/// with that, and not read again.
+/// The same with the files of `earlier`. It shares what that has decoded of them.
 [[nodiscard]] Recipe revise_recipe(const Recipe& earlier, std::string name, std::string text,
                                    std::optional<std::int64_t> seed = {});
 

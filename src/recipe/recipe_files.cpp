@@ -46,14 +46,14 @@ std::string_view RecipeFiles::read(const TomlValue& value, const std::string& pa
     }
 }
 
-std::shared_ptr<const Table> RecipeFiles::table(
-    const TomlValue& value, const std::string& options,
-    const std::function<std::shared_ptr<const Table>()>& make) {
+std::shared_ptr<const void>& RecipeFiles::decoded_as(const TomlValue& value,
+                                                     const std::string& options,
+                                                     std::size_t limit) {
     const std::string path = path_of(value);
-    (void)read(value, path, max_import_bytes);
+    (void)read(value, path, limit);  // The source keeps its copy either way.
     const std::string key = fmt::format("{} {}: {}", generator(), options, path);
-    const auto known = known_.find(key);
-    return tables_[key] = known != known_.end() ? known->second : make();
+    decoded_.insert(known_.extract(key));
+    return decoded_[key];
 }
 
 std::unique_ptr<TomlFile> RecipeFiles::extended(std::unique_ptr<TomlFile> file) {

@@ -22,7 +22,7 @@ public:
     /// `source` must outlive this. With no `folder`, it must hold every file already.
     /// A `reader` takes the place of the disk. `known` have been made of the very same files.
     RecipeFiles(WorldSource& source, std::optional<Path> folder, FileReader reader = {},
-                FileTables known = {})
+                DecodedFiles known = {})
         : source_(source),
           folder_(std::move(folder)),
           reader_(std::move(reader)),
@@ -47,10 +47,20 @@ public:
             value.fail(error.where().prefix() + error.cause(), error.remedy());
         }
     }
-    /// Returns `make()` for the file that `value` names, unless that is known with these `options`.
-    std::shared_ptr<const Table> table(const TomlValue& value, const std::string& options,
-                                       const std::function<std::shared_ptr<const Table>()>& make);
-    [[nodiscard]] const FileTables& tables() const { return tables_; }
+    /// Shares `make()`, unless that is known of this file with these `options`, which must also
+    /// tell its type.
+    template <class Make, class Made = std::invoke_result_t<Make>>
+    std::shared_ptr<const Made> once(const TomlValue& value, const std::string& options,
+                                     std::size_t limit, Make make) {
+        std::shared_ptr<const void>& made = decoded_as(value, options, limit);
+        if (!made) made = std::make_shared<const Made>(make());
+        return std::static_pointer_cast<const Made>(made);
+    }
+    template <class Parse>
+    auto import_once(const TomlValue& value, const std::string& options, Parse parse) {
+        return once(value, options, max_import_bytes, [&] { return import(value, parse); });
+    }
+    [[nodiscard]] const DecodedFiles& decoded() const { return decoded_; }
     /// A built-in file, as it was when the world was made. `name` is no file's path.
     std::string_view kept(const std::string& name, std::string_view built_in) {
         return source_.assets.try_emplace(name, built_in).first->second;
@@ -61,10 +71,14 @@ public:
     [[nodiscard]] const std::optional<Location>& dropped_at() const { return dropped_at_; }
 
 private:
+    /// Null until it is made.
+    std::shared_ptr<const void>& decoded_as(const TomlValue& value, const std::string& options,
+                                            std::size_t limit);
+
     WorldSource& source_;
     std::optional<Path> folder_;
     FileReader reader_;
-    FileTables known_, tables_;
+    DecodedFiles known_, decoded_;
     std::map<std::string, Path> bases_;  ///< By their names in messages.
     std::optional<Location> dropped_at_;
     std::vector<Path> opened_;

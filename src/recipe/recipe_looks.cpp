@@ -8,20 +8,18 @@
 
 #include "core/color.hpp"
 #include "core/text.hpp"
-#include "formats/png.hpp"
 #include "recipe/recipe_shapes.hpp"
 
 namespace karst {
 namespace {
 
-constexpr int max_texture_side = 2048;
 constexpr std::size_t max_texture_pixels = std::size_t{64} << 20;  ///< Of all textures together.
 
 constexpr std::array<std::string_view, 4> shape_names = {"cube", "smooth", "liquid", "plant"};
 
 class SurfaceReader {
 public:
-    explicit SurfaceReader(const AssetReader& read_asset) : read_asset_(read_asset) {}
+    explicit SurfaceReader(const PictureReader& read_picture) : read_picture_(read_picture) {}
 
     /// What `table` leaves out stays as it is in `surface`.
     Surface read(const TomlValue& table, Surface surface) {
@@ -54,8 +52,7 @@ private:
     std::shared_ptr<const Image> picture(const TomlValue& path) {
         std::shared_ptr<const Image>& image = pictures_[{path.where().file, path.text()}];
         if (image) return image;
-        image = std::make_shared<Image>(
-            decode_png(read_asset_(path), max_texture_side, path.text(), path.where()));
+        image = read_picture_(path);
         pixels_ += image->pixels.size();
         if (pixels_ > max_texture_pixels) {
             path.fail(fmt::format("the textures pass the limit of {} million pixels in all",
@@ -80,7 +77,7 @@ private:
         return {mean(r), mean(g), mean(b)};
     }
 
-    const AssetReader& read_asset_;
+    const PictureReader& read_picture_;
     std::map<std::pair<std::string, std::string>, std::shared_ptr<const Image>>
         pictures_;  ///< By recipe and path.
     std::size_t pixels_ = 0;
@@ -197,11 +194,12 @@ Color read_color(const TomlValue& value) {
     return *color;
 }
 
-std::vector<MaterialInfo> read_material_list(const TomlValue& table, const AssetReader& read_asset,
+std::vector<MaterialInfo> read_material_list(const TomlValue& table,
+                                             const PictureReader& read_picture,
                                              const std::optional<TomlValue>& shapes) {
     std::vector<MaterialInfo> infos;
     std::map<std::string, std::size_t> places;  // By name, in lower case.
-    SurfaceReader surfaces(read_asset);
+    SurfaceReader surfaces(read_picture);
     const ShapeReader shape_reader(shapes);
     std::size_t variants = 0;
     for (const TomlValue& entry : table.entries()) {
@@ -233,7 +231,7 @@ std::vector<MaterialInfo> read_material_list(const TomlValue& table, const Asset
     return infos;
 }
 
-std::string_view refuse_asset(const TomlValue& path) {
+std::shared_ptr<const Image> refuse_picture(const TomlValue& path) {
     path.fail("only a recipe's material can have a texture",
               "give it a pattern, or define it in the recipe");
 }
@@ -251,7 +249,7 @@ std::vector<MaterialInfo> read_additions(std::span<const MaterialText> texts,
                                          in_quotes(name), max_definition_bytes),
                              "shorten it");
         const TomlFile file(toml_string(name) + " = " + definition, "");
-        std::vector<MaterialInfo> one = read_material_list(file.root(), refuse_asset);
+        std::vector<MaterialInfo> one = read_material_list(file.root(), refuse_picture);
         if (one.size() != 1 || one[0].name != name)
             throw InputError({}, in_quotes(name) + " cannot name a material", "rename it");
         const auto is_clash = [&](const MaterialInfo& old) {

@@ -9,11 +9,11 @@
 
 namespace karst {
 
-/// The bytes of the file that a value names. They outlive the reading of the recipe.
-using AssetReader = std::function<std::string_view(const TomlValue& path)>;
+/// Gives the picture that a value names.
+using PictureReader = std::function<std::shared_ptr<const Image>(const TomlValue& path)>;
 
 /// For a material that is no part of a recipe, and so can bring no file.
-[[noreturn]] std::string_view refuse_asset(const TomlValue& path);
+[[noreturn]] std::shared_ptr<const Image> refuse_picture(const TomlValue& path);
 
 inline constexpr std::size_t max_material_name_bytes = 64, max_definition_bytes = 4096;
 
@@ -31,7 +31,7 @@ inline constexpr std::size_t max_material_name_bytes = 64, max_definition_bytes 
 
 /// `shapes` is the recipe's table of its own.
 [[nodiscard]] std::vector<MaterialInfo> read_material_list(
-    const TomlValue& table, const AssetReader& read_asset,
+    const TomlValue& table, const PictureReader& read_picture,
     const std::optional<TomlValue>& shapes = {});
 
 [[nodiscard]] Atmosphere read_atmosphere(const TomlValue& table);

@@ -39,10 +39,13 @@ std::vector<std::string> rows_of(const TomlValue& layer) {
 Prefab import_prefab(const TomlValue& table, RecipeFiles& files, Recipe& recipe) {
     table.allow_only({"file", "stretch"});
     const TomlValue file = table.require("file", "");
-    const Model model = files.import(file, [&](std::string_view bytes, const std::string& name) {
-        return read_model(bytes, name,
-                          files.generator() == 1 ? ModelRules::generator_1 : ModelRules::current);
-    });
+    // The recipe keeps it.
+    const Model& model =
+        *files.import_once(file, "model", [&](std::string_view bytes, const std::string& name) {
+            return read_model(
+                bytes, name,
+                files.generator() == 1 ? ModelRules::generator_1 : ModelRules::current);
+        });
     BlockTable blocks;
     if (std::ranges::any_of(model.palette, &std::string::empty, &MaterialText::definition))
         blocks.add_file(files.kept(kept_blocks_name, built_in_blocks()), "the built-in blocks");

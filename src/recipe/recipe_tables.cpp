@@ -25,7 +25,9 @@ std::array<double, 2> pair_in(const TomlValue& table, std::string_view key, doub
     return {items.front().number(low, high), items.back().number(low, high)};
 }
 
-std::shared_ptr<const HeightTable> read_heights(const TomlValue& table, RecipeFiles& files) {
+/// It adds the number of its own to `samples`.
+std::shared_ptr<const Table> read_heights(const TomlValue& table, RecipeFiles& files,
+                                          std::size_t& samples) {
     table.allow_only(
         {"file", "spacing", "height", "exaggerate", "smooth", "size", "big_endian", "encoding"});
     const auto size = pair_in(table, "size", 1, Heightmap::max_side, {});
@@ -49,30 +51,29 @@ std::shared_ptr<const HeightTable> read_heights(const TomlValue& table, RecipeFi
             encoding->fail("an encoding is only for a PNG or TIFF file", "leave it out");
         layout.encoding = encoding_named(encoding->text(), encoding->where());
     }
-    const auto spacing = pair_in(table, "spacing", min_spacing_metres, max_spacing_metres, {});
     const bool smooths = smooth && smooth->boolean();
+    const std::string options =
+        fmt::format("heightmap {} {} {} {} {}", size[0], size[1], layout.order == std::endian::big,
+                    layout.encoding ? static_cast<int>(*layout.encoding) : -1, smooths);
+    const auto heights =
+        files.import_once(file, options, [&](std::string_view bytes, const std::string& name) {
+            Heightmap map = read_heightmap(bytes, name, layout);
+            fill_voids(map);
+            if (smooths && map.is_rounded) remove_terraces(map);
+            return HeightPyramid(std::move(map));
+        });
+    const Heightmap& map = heights->map;
+    if (height && !map.white)
+        height->fail("this file's heights are in metres already",
+                     "leave it out, or write exaggerate");
+    const auto spacing = pair_in(table, "spacing", min_spacing_metres, max_spacing_metres,
+                                 {map.spacing_x, map.spacing_z});
     const double white_metres =
         height ? height->number(0, max_height_metres) : default_white_metres;
-    const double exaggeration = exaggerate ? exaggerate->number(0, max_exaggeration) : 1;
-    const auto make = [&] {
-        Heightmap map = files.import(file, [&](std::string_view bytes, const std::string& name) {
-            return read_heightmap(bytes, name, layout);
-        });
-        if (height && !map.white)
-            height->fail("this file's heights are in metres already",
-                         "leave it out, or write exaggerate");
-        if (spacing[0] > 0) std::tie(map.spacing_x, map.spacing_z) = std::tuple_cat(spacing);
-        fill_voids(map);
-        if (smooths && map.is_rounded) remove_terraces(map);
-        const double scale = (map.white ? white_metres / *map.white : 1) * exaggeration;
-        for (float& value : map.values) value = static_cast<float>(value * scale);
-        return std::make_shared<const HeightTable>(std::move(map));
-    };
-    const std::string options = fmt::format(
-        "heightmap {} {} {} {} {} {} {} {} {} {}", size[0], size[1],
-        layout.order == std::endian::big, layout.encoding ? static_cast<int>(*layout.encoding) : -1,
-        spacing[0], spacing[1], smooths, height.has_value(), white_metres, exaggeration);
-    return std::static_pointer_cast<const HeightTable>(files.table(file, options, make));
+    const double scale = (map.white ? white_metres / *map.white : 1) *
+                         (exaggerate ? exaggerate->number(0, max_exaggeration) : 1);
+    samples += map.values.size();
+    return std::make_shared<const HeightTable>(heights, Vec3(spacing[0], scale, spacing[1]));
 }
 
 std::shared_ptr<const Table> read_survey(const TomlValue& table, RecipeFiles& files) {
@@ -86,12 +87,10 @@ std::shared_ptr<const Table> read_survey(const TomlValue& table, RecipeFiles& fi
     const std::string options =
         fmt::format("survey {} {} {} {} {} {} {}", sizes.usual[0], sizes.usual[1], sizes.least[0],
                     sizes.least[1], origin.x, origin.y, origin.z);
-    return files.table(file, options, [&] {
-        return files.import(file, [&](std::string_view bytes, const std::string& name) {
-            CaveSurvey survey = read_survex(bytes, name);
-            if (files.generator() > 1) fill_section_gaps(survey);
-            return std::make_shared<const PassageTable>(survey, sizes, origin, name);
-        });
+    return files.import_once(file, options, [&](std::string_view bytes, const std::string& name) {
+        CaveSurvey survey = read_survex(bytes, name);
+        if (files.generator() > 1) fill_section_gaps(survey);
+        return PassageTable(survey, sizes, origin, name);
     });
 }
 
@@ -109,8 +108,7 @@ std::vector<TomlValue> entries_in(const TomlValue& root, std::string_view key) {
 void read_tables(const TomlValue& root, RecipeFiles& files, Compiler& compiler) {
     std::size_t samples = 0;
     for (const TomlValue& table : entries_in(root, "heightmaps")) {
-        const std::shared_ptr<const HeightTable> heights = read_heights(table, files);
-        samples += heights->samples();
+        const std::shared_ptr<const Table> heights = read_heights(table, files, samples);
         if (samples > 2 * Heightmap::max_samples)
             table.fail(fmt::format("the heightmaps pass the limit of {} samples in all",
                                    2 * Heightmap::max_samples),

@@ -61,7 +61,8 @@ TEST(HeightTable, PassesThroughItsSamplesWithinSoundBounds) {
     Heightmap map{.width = 77, .depth = 130, .spacing_x = 2, .spacing_z = 0.5};
     for (int i = 0; i < map.width * map.depth; ++i)
         map.values.push_back(static_cast<float>((i >> 8) + random.integer(0, 3)));
-    const HeightTable table(map);
+    const HeightTable table(std::make_shared<HeightPyramid>(map),
+                            {map.spacing_x, 1, map.spacing_z});
     for (int i = 0; i < map.width * map.depth; ++i) {
         const auto [row, column] = std::div(i, map.width);
         ASSERT_EQ(sample(table, {2 * column + 1, 0, 0.5 * row + 0.25}), map.values[i]);
@@ -255,21 +256,21 @@ TEST_F(WithSurvex, ACaveIsTrueToScaleAndCanBeWalkedThroughItsCrawls) {
     EXPECT_NEAR(player.body.feet.y, 73, 1) << "the foot of the shaft";
 }
 
-TEST(RevisedRecipe, SharesAHeightmapUntilAnyOfItsOptionsChanges) {
+TEST(RevisedRecipe, SharesAHeightmapUnlessItIsReadInAnotherWay) {
     const std::string text = stone_where("knoll(x, z) - y") +
                              "[fields]\ntall = 1\n[heightmaps.knoll]\nfile = 'k.r16'\n",
                       samples("\1\1\2\2\3\3\4\4", 8);
     const FilesInMemory files = {{"k.r16", samples}};
     const Recipe first = read_recipe_in_memory("r", text + "exaggerate = 'tall'", files);
-    const auto table_of = [](const Recipe& recipe) { return recipe.tables.begin()->second; };
+    const auto table_of = [](const Recipe& recipe) { return recipe.decoded.begin()->second; };
     const Recipe same = revise_recipe(first, "r", "seed = 9\n" + text + "exaggerate = 1");
     EXPECT_EQ(table_of(same), table_of(first));
     EXPECT_EQ(same.source.assets, first.source.assets);
-    for (const char* option :
-         {"exaggerate = 'tall + 1'", "spacing = 3", "spacing = [1, 3]", "height = 9",
-          "smooth = true", "size = [4, 1]", "big_endian = true"}) {
+    for (int count = 0; const char* option :
+                        {"exaggerate = 'tall + 1'", "spacing = 3", "spacing = [1, 3]", "height = 9",
+                         "smooth = true", "size = [4, 1]", "big_endian = true"}) {
         Recipe revised = revise_recipe(first, "r", text + option);
-        EXPECT_NE(table_of(revised), table_of(first)) << option;
+        EXPECT_EQ(table_of(revised) == table_of(first), ++count <= 4) << option;
         const VoxelBox box{{0, -4, 0}, {8, 12, 8}};
         EXPECT_EQ(
             hash_voxels(TestWorld(std::move(revised)).world, box),

@@ -112,6 +112,8 @@ function deedsOn(page) {
       },
     ],
     ["apply its recipe", () => apply(/$/, "\n# The same land.\n")],
+    ["apply another exaggeration", () => apply(/^exaggerate = .*/m, "exaggerate = 2")],
+    ["apply smoothing", () => apply(/^smooth = .*/m, "smooth = true")],
   ];
 }
 
