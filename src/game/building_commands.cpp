@@ -226,7 +226,9 @@ Outcome save_clipboard(Console& console, const std::string& file) {
     check_can_write(file, IfExists::refuse);
     const std::shared_ptr<const Model> model = clipboard_of(console);
     OutputGuard(console.world()).check(file);
-    const Json saved{{"saved", true}, {"file", printable(file, SIZE_MAX)}};
+    const auto saved = [file] {
+        return Json{{"saved", true}, {"file", printable(file, SIZE_MAX)}};
+    };
     if (console.save_model_elsewhere)
         return meanwhile(
             console,
@@ -235,11 +237,11 @@ Outcome save_clipboard(Console& console, const std::string& file) {
             },
             [&console, file, saved](const std::string& bytes) {
                 return Outcome(console.save_model_elsewhere(bytes, file),
-                               [saved](std::int64_t) -> Outcome { return saved; });
+                               [saved](std::int64_t) { return saved(); });
             });
     return answer_meanwhile(console, {}, [&jobs = console.world().jobs(), model, file, saved] {
         save_model(*model, file, jobs);
-        return saved;
+        return saved();
     });
 }
 
