@@ -9,12 +9,7 @@ Frame LoadingScreen::frame(std::vector<Camera> cameras) {
     if (letters_.empty()) {
         const Pose eye{cameras[0].eye, glm::quat_cast(cameras[0].axes)};
         const Pose board = Pose::looking(eye.position, {eye.look().yaw, 0});
-        for (const glm::vec4& r : line_.rectangles)
-            letters_.push_back(box_at(
-                board,
-                Vec3((r.x + r.z - line_.width) / 2, 0.5 - (r.y + r.w) / 2, -distance / height) *
-                    height,
-                Vec3(r.z - r.x, r.w - r.y, 0.002) * height, glm::vec3(1)));
+        add_letters(letters_, line_, board, {0, 0.5, -distance / height}, height, glm::vec3(1));
     }
     Frame frame{.cameras = std::move(cameras), .reach = 2 * distance, .cascades = 0, .passes = {}};
     frame.atmosphere.lamp = false;

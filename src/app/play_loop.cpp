@@ -63,6 +63,7 @@ void PlayLoop::exchange_sound(double seconds) {
 
 void PlayLoop::idle(double seconds) {
     game_.idle(seconds);
+    // With 0 the frames are only late, and will go on fetching.
     if (seconds > 0) finish_photos();
     exchange_sound(seconds);
 }

@@ -43,9 +43,7 @@ public:
         context_.renderer->wait_for_turn();
         if (acquire(timing.should_render && timing.tracking.head)) {
             std::vector<Camera> cameras;
-            for (const auto& [pose, left, right, bottom, top] : timing.tracking.eyes)
-                cameras.push_back(
-                    {pose.position, glm::mat3_cast(pose.rotation), left, right, bottom, top});
+            for (const Eye& eye : timing.tracking.eyes) cameras.push_back(camera_at(eye.pose, eye));
             draw(screen.frame(std::move(cameras)));
         }
         present();

@@ -102,7 +102,7 @@ private:
     const WorldSource* source_ = nullptr;  ///< If it is unwritten.
     std::uint64_t flushes_asked_ = 0, flushes_tried_ = 0;
     std::exception_ptr failure_;
-    std::optional<Write> write_;  ///< Only the service changes it.
+    std::optional<Write> write_;  ///< Used unlocked by the thread that steps the service.
     bool stopping_ = false;
     Stopwatch gathering_;  ///< Since there was last nothing to write, or a write began.
     std::optional<Service> service_;

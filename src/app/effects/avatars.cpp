@@ -23,10 +23,7 @@ void draw_name(const TextMesher::Line& name, Vec3 top, glm::vec3 color, double s
     frame.box_instances.push_back(box_at(board, Vec3(0, 0.55, -0.06) * height,
                                          Vec3(name.width + 0.5, 1.1, 0.01) * height,
                                          color * 0.06F * dimmed));
-    for (const glm::vec4& r : name.rectangles)
-        frame.box_instances.push_back(
-            box_at(board, Vec3((r.x + r.z - name.width) / 2, 1.05 - (r.y + r.w) / 2, 0) * height,
-                   Vec3(r.z - r.x, r.w - r.y, 0.002) * height, glm::vec3(2.2F * dimmed)));
+    add_letters(frame.box_instances, name, board, {0, 1.05, 0}, height, glm::vec3(2.2F * dimmed));
     for (int bar = -2; speaking > 0 && bar <= 2; ++bar) {
         const double size =
             (1 - 0.2 * std::abs(bar)) * (0.75 + 0.25 * std::sin(speaking * 14 + bar * 2));

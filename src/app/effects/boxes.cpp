@@ -31,6 +31,14 @@ void add_outline(Frame& frame, const Bounds& bounds, glm::vec3 color) {
     }
 }
 
+void add_letters(std::vector<BoxInstance>& boxes, const TextMesher::Line& line, const Pose& board,
+                 Vec3 top, double height, glm::vec3 color) {
+    for (const glm::vec4& r : line.rectangles)
+        boxes.push_back(
+            box_at(board, (top + Vec3((r.x + r.z - line.width) / 2, -(r.y + r.w) / 2, 0)) * height,
+                   Vec3(r.z - r.x, r.w - r.y, 0.002) * height, color));
+}
+
 BoxInstance tumbled(Vec3 centre, double size, double rotation, glm::vec3 color) {
     return box_at({centre, glm::dquat(Vec3(rotation, rotation, 0))}, {}, Vec3(size), color);
 }

@@ -185,11 +185,7 @@ void VrPlayerController::show_hands(Frame& frame) const {
 
 Frame VrPlayerController::frame() {
     std::vector<Camera> cameras;
-    for (const Eye& eye : now_.eyes) {
-        const Pose pose = space_.to_world(eye.pose);
-        cameras.push_back({pose.position, glm::mat3_cast(pose.rotation), eye.left, eye.right,
-                           eye.bottom, eye.top});
-    }
+    for (const Eye& eye : now_.eyes) cameras.push_back(camera_at(space_.to_world(eye.pose), eye));
     Player& player = game_.player();
     if (const std::optional<Pose>& aim = main_hand().aim) player.pointer = space_.to_world(*aim);
     Frame frame = game_.frame(std::move(cameras));

@@ -6,6 +6,11 @@
 
 namespace karst {
 
+/// With that eye's field of view.
+[[nodiscard]] inline Camera camera_at(const Pose& pose, const Eye& eye) {
+    return {pose.position, glm::mat3_cast(pose.rotation), eye.left, eye.right, eye.bottom, eye.top};
+}
+
 /// Plays a game with a tracked head and hands. It calls neither OpenXR nor Vulkan, so it can be
 /// tested and timed alone.
 class VrPlayerController {
