@@ -67,8 +67,8 @@ std::string encode_exact_materials(const std::map<Volume::Value, MaterialText>& 
 }
 
 std::string encode_exact_model(const Model& model, const Unfinished& unfinished) {
-    struct Encoding {
-        explicit Encoding(const Volume& voxels) : left(voxels.filled()) {
+    struct Encoder {
+        explicit Encoder(const Volume& voxels) : left(voxels.filled()) {
             const VoxelPos size = voxels.size();
             append_values(bytes, size.x, size.y, size.z, static_cast<std::uint32_t>(left.size()));
         }
@@ -76,7 +76,7 @@ std::string encode_exact_model(const Model& model, const Unfinished& unfinished)
         std::vector<ChunkPos> left;
         std::string bytes;
     };
-    auto& [left, bytes] = unfinished.state<Encoding>(model.voxels);
+    auto& [left, bytes] = unfinished.state<Encoder>(model.voxels);
     for (; !left.empty(); left.pop_back(), checkpoint())
         bytes += encode_exact_chunk(left.back(), [&](VoxelPos p) { return model.voxels.cell(p); });
     std::map<Volume::Value, MaterialText> used;
