@@ -289,7 +289,8 @@ std::vector<std::string> import_file(const ImportOptions& options, ThreadPool& j
     if (printable(name, SIZE_MAX) != name)
         throw InputError({options.file}, "a recipe cannot spell that name", "rename the file");
     WorldSource source{name};
-    const std::string& bytes = source.assets[name] = read_file(options.file, max_import_bytes);
+    source.assets[name] = FileBytes(read_file(options.file, max_import_bytes));
+    const std::string_view bytes = source.assets[name].view();
     options.progress("importing", 0);
     Notes notes;
     source.recipe =

@@ -245,6 +245,10 @@ Outcome say(Console& console, Arguments& args) {
             }};
 }
 
+Json saved_as(const std::string& file) {
+    return {{"saved", true}, {"file", printable(file, SIZE_MAX)}};
+}
+
 /// The copy is of the moment at which its last chunk has been read.
 Outcome save_new_world(Console& console, const std::string& file) {
     check_new_world_name(file);
@@ -253,7 +257,7 @@ Outcome save_new_world(Console& console, const std::string& file) {
     const auto dirty = std::make_shared<DirtyChunks>(world.editor(), chunks_of(world_box), 0);
     const auto write = [&world, copy, file] {
         warn_of_unread(world, file, copy->write(file));
-        return Json{{"saved", true}, {"file", printable(file, SIZE_MAX)}};
+        return saved_as(file);
     };
     const auto add_chunks = [copy, edited = world.chunks().edited()](const Unfinished& unfinished) {
         copy->add_chunks(edited, unfinished);
@@ -272,6 +276,12 @@ Outcome save(Console& console, Arguments& args) {
     args.finish();
     if (copy && names_model(*copy)) return save_clipboard(console, *copy);
     World& world = console.world();
+    if (copy && console.copy_world_elsewhere) {
+        check_new_world_name(*copy);
+        return {console.copy_world_elsewhere(*copy), [&console, copy](std::int64_t is_copied) {
+                    return is_copied != 0 ? saved_as(*copy) : save_new_world(console, *copy);
+                }};
+    }
     if (copy)
         return after_sync(world, world_box,
                           [&console, copy] { return save_new_world(console, *copy); });

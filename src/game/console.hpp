@@ -60,6 +60,9 @@ public:
     /// Set it where there may be no thread for `save_model`, which has no checkpoints, as in a
     /// browser. It is given the bytes of `encode_exact_model`, and the file's name.
     std::function<Reply(std::string_view, const std::string&)> save_model_elsewhere;
+    /// Set it where the world's file is copied elsewhere, and another copy can be made from there
+    /// at no cost to a frame. It is given the name, and replies 0 if it cannot.
+    std::function<Reply(const std::string&)> copy_world_elsewhere;
 
     /// Null until something is copied.
     std::shared_ptr<const Model> clipboard;

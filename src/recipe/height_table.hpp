@@ -14,6 +14,7 @@ struct HeightPyramid {
         std::vector<std::array<float, 2>> ranges;  ///< The least and the most of each square.
     };
 
+    HeightPyramid() = default;
     explicit HeightPyramid(Heightmap heights);
 
     Heightmap map;

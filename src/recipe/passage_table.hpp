@@ -17,6 +17,7 @@ public:
     static constexpr double reach = 4, max_half_size = 500, max_length = 2e7;
     static constexpr int max_crowd = 4096;  ///< Legs that pass through one chunk.
 
+    PassageTable() = default;
     /// `origin` is the survey's place that becomes the world's. Throws an InputError about `file`
     /// past the limits.
     PassageTable(const CaveSurvey& survey, const PassageSizes& sizes, Vec3 origin,
@@ -35,6 +36,10 @@ public:
                                       const PassageSizes& sizes);
     /// The function of one leg alone, at most `reach`.
     [[nodiscard]] static double depth_in(const Ring& from, const Ring& to, Vec3 point);
+    /// All that it holds, to be copied as it lies in memory.
+    [[nodiscard]] static auto fields_of(auto& table) {
+        return std::tie(table.legs_, table.branches_);
+    }
 
 private:
     struct Box {

@@ -46,7 +46,7 @@ public:
     explicit Renamer(WorldSource& source) : source_(source) {}
 
     void run() {
-        rewrite(source_.recipe, std::nullopt);
+        source_.recipe = rewritten(source_.recipe, std::nullopt);
         for (const auto& [path, renamed] : renamed_) {
             if (auto asset = source_.assets.extract(path))
                 source_.assets[renamed] = std::move(asset.mapped());
@@ -64,7 +64,7 @@ private:
     }
 
     /// `own` is the path of a base, and unset for the outermost recipe.
-    void rewrite(std::string& bytes, const std::optional<Path>& own) {
+    std::string rewritten(std::string_view bytes, const std::optional<Path>& own) {
         const std::optional<Path> moved =
             own ? std::optional<Path>(new_path(own->generic_string())) : std::nullopt;
         const TomlFile file(bytes, source_.name);
@@ -72,7 +72,10 @@ private:
         std::map<std::size_t, std::string, std::greater<>> changes;  // By offset, the last first.
         for (const TomlValue& value : paths_in(file.root())) {
             const std::string path = asset_path(value.text(), own), wanted = new_path(path);
-            if (value.key() == "extends") rewrite(source_.assets.at(path), path);
+            if (value.key() == "extends") {
+                FileBytes& base = source_.assets.at(path);
+                base = FileBytes(rewritten(base.view(), path));
+            }
             if (asset_path(value.text(), moved) == wanted) continue;
             changes[value.offset_in(text)] =
                 moved ? Path(wanted).lexically_relative(moved->parent_path()).generic_string()
@@ -80,7 +83,7 @@ private:
         }
         for (const auto& [offset, path] : changes)
             text.replace(offset, end_of_string(text, offset) - offset, toml_string(path));
-        if (!changes.empty()) bytes = std::move(text);
+        return changes.empty() ? std::string(bytes) : text;
     }
 
     WorldSource& source_;

@@ -32,9 +32,12 @@ std::int64_t read_seed(const TomlValue& value) {
     return *seed;
 }
 
-Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
-               const std::optional<Path>& folder, const FileReader& reader = {},
-               DecodedFiles known = {}) {
+SeedChoice own_or(std::optional<std::int64_t> seed) {
+    return [seed](std::int64_t own) { return seed.value_or(own); };
+}
+
+Recipe compile(WorldSource source, const SeedChoice& choose_seed, const std::optional<Path>& folder,
+               const FileReader& reader = {}, KnownFiles known = {}) {
     Recipe recipe{.source = std::move(source)};
     RecipeFiles assets(recipe.source, folder, reader, std::move(known));
     const auto file =
@@ -47,7 +50,8 @@ Recipe compile(WorldSource source, std::optional<std::int64_t> seed,
                      "places",     "settlements"});
 
     const auto own_seed = root.find("seed");
-    recipe.source.seed = seed.value_or(own_seed ? read_seed(*own_seed) : 0);
+    recipe.own_seed = own_seed ? read_seed(*own_seed) : 0;
+    recipe.source.seed = choose_seed(recipe.own_seed);
 
     const auto read_picture = [&](const TomlValue& value) {
         return assets.once(value, "picture", max_asset_bytes, [&] {
@@ -110,7 +114,7 @@ FileReader reader_of(const FilesInMemory& files) {
 
 Recipe compile_recipe(WorldSource source) {
     const std::int64_t seed = source.seed;
-    return compile(std::move(source), seed, std::nullopt);
+    return compile(std::move(source), own_or(seed), std::nullopt);
 }
 
 Recipe read_recipe(std::string name, std::string text, const Path& folder,
@@ -120,20 +124,20 @@ Recipe read_recipe(std::string name, std::string text, const Path& folder,
 
 Recipe read_recipe(WorldSource source, const Path& folder, std::optional<std::int64_t> seed) {
     if (source.generator_version == 0) source.generator_version = generator_version;
-    return compile(std::move(source), seed, folder);
+    return compile(std::move(source), own_or(seed), folder);
 }
 
 Recipe read_recipe_in_memory(std::string name, std::string text, const FilesInMemory& files,
                              std::optional<std::int64_t> seed) {
-    return compile({std::move(name), std::move(text), 0, generator_version}, seed, Path(),
+    return compile({std::move(name), std::move(text), 0, generator_version}, own_or(seed), Path(),
                    reader_of(files));
 }
 
-Recipe revise_recipe(const Recipe& earlier, std::string name, std::string text,
-                     std::optional<std::int64_t> seed) {
-    const FilesInMemory files(earlier.source.assets.begin(), earlier.source.assets.end());
-    return compile({std::move(name), std::move(text), 0, generator_version}, seed, Path(),
-                   reader_of(files), earlier.decoded);
+Recipe revise_recipe(std::string text, const KnownFiles& known, const SeedChoice& choose_seed) {
+    FilesInMemory files;
+    for (const auto& [path, bytes] : known.assets) files[path] = bytes.view();
+    return compile({"recipe", std::move(text), 0, generator_version}, choose_seed, Path(),
+                   reader_of(files), known);
 }
 
 Recipe read_recipe_with(const FileReader& reader, const Path& path,
@@ -142,7 +146,7 @@ Recipe read_recipe_with(const FileReader& reader, const Path& path,
     if (text.size() > Recipe::max_bytes)
         throw InputError({path}, "the recipe is longer than the limit of 1 MiB",
                          "check that this is the right file");
-    return compile({path.generic_string(), std::string(text), 0, generator_version}, seed,
+    return compile({path.generic_string(), std::string(text), 0, generator_version}, own_or(seed),
                    path.parent_path(), reader);
 }
 

@@ -148,7 +148,7 @@ struct Start {
 
 /// A recipe's pictures, models, heightmaps and surveys, each by a text that has its file and how it
 /// was read.
-using DecodedFiles = std::map<std::string, std::shared_ptr<const void>>;
+using DecodedFiles = std::map<std::string, std::shared_ptr<const struct DecodedFile>>;
 
 /// A recipe, checked and compiled. Each NodeId is a condition, true where it exceeds 0.
 /// Any thread may read one, even while its owner adds materials.
@@ -165,6 +165,7 @@ struct Recipe {
     std::vector<Path> files;        ///< All that it was read from. A saved world's has none.
     std::vector<Warning> warnings;  ///< Nor has it any of these.
     DecodedFiles decoded;
+    std::int64_t own_seed = 0;  ///< That of its text, which the source's may override.
     MaterialTable materials;
     Tape tape;
     NodeId density = Tape::zero;  ///< Less the threshold.
@@ -235,9 +236,23 @@ using FilesInMemory = std::map<std::string, std::string_view>;
                                            const FilesInMemory& files,
                                            std::optional<std::int64_t> seed = {});
 
-/// The same with the files of `earlier`. It shares what that has decoded of them.
-[[nodiscard]] Recipe revise_recipe(const Recipe& earlier, std::string name, std::string text,
-                                   std::optional<std::int64_t> seed = {});
+/// What earlier recipes have read, for a later one to share.
+struct KnownFiles {
+    Assets assets;
+    DecodedFiles decoded;
+    bool may_decode = true;  ///< Even those that are slow to decode.
+};
+
+/// Thrown by a recipe that needs a file which it may not decode.
+struct Undecoded {
+    std::int64_t seed;  ///< As it was chosen.
+};
+
+/// Gives the seed to use, from that of a recipe's text.
+using SeedChoice = std::function<std::int64_t(std::int64_t)>;
+/// Compiles a recipe's text, whose assets are all `known`. Messages call it "recipe".
+[[nodiscard]] Recipe revise_recipe(std::string text, const KnownFiles& known,
+                                   const SeedChoice& choose_seed);
 
 /// The text of a preset, or else of a recipe file.
 [[nodiscard]] std::string recipe_text(const std::string& name);

@@ -27,33 +27,40 @@ std::string RecipeFiles::path_of(const TomlValue& value) const {
 
 std::string_view RecipeFiles::read(const TomlValue& value, const std::string& path,
                                    std::size_t limit) {
-    if (source_.assets.contains(path)) return source_.assets[path];
+    if (source_.assets.contains(path)) return source_.assets.at(path).view();
     if (!folder_)
         value.fail(in_quotes(path) + " is missing from the world",
                    "restore the world from a backup");
     try {
-        if (is_preset(path)) return source_.assets[path] = recipe_text(path);
-        if (!reader_)
-            return source_.assets[path] = read_file(opened_.emplace_back(*folder_ / path), limit);
-        const std::string_view bytes = reader_((*folder_ / path).lexically_normal());
-        if (bytes.size() > limit)
-            throw InputError({}, fmt::format("it is larger than the limit of {} MiB", limit >> 20),
-                             "use a smaller file");
-        return source_.assets[path] = bytes;
+        return source_.assets.emplace(path, fetch(path, limit)).first->second.view();
     } catch (const InputError& error) {
         value.fail(in_quotes(path) + ": " + error.cause(),
                    error.remedy() + "; paths start at the recipe's folder");
     }
 }
 
-std::shared_ptr<const void>& RecipeFiles::decoded_as(const TomlValue& value,
-                                                     const std::string& options,
-                                                     std::size_t limit) {
-    const std::string path = path_of(value);
-    (void)read(value, path, limit);  // The source keeps its copy either way.
-    const std::string key = fmt::format("{} {}: {}", generator(), options, path);
-    decoded_.insert(known_.extract(key));
-    return decoded_[key];
+FileBytes RecipeFiles::fetch(const std::string& path, std::size_t limit) {
+    if (is_preset(path)) return FileBytes(recipe_text(path));
+    const Path whole = folder_.value() / path;
+    if (!reader_) return FileBytes(read_file(opened_.emplace_back(whole), limit));
+    const std::string_view bytes = reader_(whole.lexically_normal());
+    if (bytes.size() > limit)
+        throw InputError({}, fmt::format("it is larger than the limit of {} MiB", limit >> 20),
+                         "use a smaller file");
+    for (const auto& known : known_.assets) {
+        if (known.second.view().data() == bytes.data()) return known.second;
+    }
+    return FileBytes(bytes);
+}
+
+const BlockTable& RecipeFiles::kept_blocks() {
+    const std::string_view text =
+        source_.assets.try_emplace(kept_blocks_name, built_in_blocks()).first->second.view();
+    return *shared(text == built_in_blocks() ? "blocks" : "older blocks", [&] {
+        BlockTable blocks;
+        blocks.add_file(text, "the built-in blocks");
+        return blocks;
+    });
 }
 
 std::unique_ptr<TomlFile> RecipeFiles::extended(std::unique_ptr<TomlFile> file) {

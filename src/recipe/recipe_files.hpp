@@ -4,7 +4,7 @@
 #include "core/files.hpp"
 #include "formats/bytes.hpp"
 #include "formats/toml_reader.hpp"
-#include "recipe/recipe.hpp"
+#include "recipe/decoded_file.hpp"
 
 namespace karst {
 
@@ -20,9 +20,9 @@ namespace karst {
 class RecipeFiles {
 public:
     /// `source` must outlive this. With no `folder`, it must hold every file already.
-    /// A `reader` takes the place of the disk. `known` have been made of the very same files.
+    /// A `reader` takes the place of the disk. `known` are the very files that it gives.
     RecipeFiles(WorldSource& source, std::optional<Path> folder, FileReader reader = {},
-                DecodedFiles known = {})
+                KnownFiles known = {})
         : source_(source),
           folder_(std::move(folder)),
           reader_(std::move(reader)),
@@ -48,37 +48,43 @@ public:
         }
     }
     /// Shares `make()`, unless that is known of this file with these `options`, which must also
-    /// tell its type.
+    /// tell its type. It may throw `Undecoded`.
     template <class Make, class Made = std::invoke_result_t<Make>>
     std::shared_ptr<const Made> once(const TomlValue& value, const std::string& options,
                                      std::size_t limit, Make make) {
-        std::shared_ptr<const void>& made = decoded_as(value, options, limit);
-        if (!made) made = std::make_shared<const Made>(make());
-        return std::static_pointer_cast<const Made>(made);
+        const std::string path = path_of(value);
+        (void)read(value, path, limit);  // The source keeps its copy either way.
+        return shared(options + ": " + path, make);
     }
     template <class Parse>
     auto import_once(const TomlValue& value, const std::string& options, Parse parse) {
         return once(value, options, max_import_bytes, [&] { return import(value, parse); });
     }
     [[nodiscard]] const DecodedFiles& decoded() const { return decoded_; }
-    /// A built-in file, as it was when the world was made. `name` is no file's path.
-    std::string_view kept(const std::string& name, std::string_view built_in) {
-        return source_.assets.try_emplace(name, built_in).first->second;
-    }
+    /// The built-in one, as it was when the world was made.
+    [[nodiscard]] const BlockTable& kept_blocks();
     /// Lays `file` over the recipe that it extends, if any, and so on down.
     std::unique_ptr<TomlFile> extended(std::unique_ptr<TomlFile> file);
     /// Of the outermost `drop`, if there has been one.
     [[nodiscard]] const std::optional<Location>& dropped_at() const { return dropped_at_; }
 
 private:
-    /// Null until it is made.
-    std::shared_ptr<const void>& decoded_as(const TomlValue& value, const std::string& options,
-                                            std::size_t limit);
+    template <class Make, class Made = std::invoke_result_t<Make>>
+    std::shared_ptr<const Made> shared(const std::string& key, Make make) {
+        decoded_.insert(known_.decoded.extract(key));
+        std::shared_ptr<const DecodedFile>& file = decoded_[key];
+        if (!file && SlowToDecode<Made> && !known_.may_decode) throw Undecoded{source_.seed};
+        if (!file) file = std::make_shared<const DecodedFile>(DecodedFile{make()});
+        return {file, &std::get<Made>(file->content)};
+    }
+    /// From the disk, or from what takes its place.
+    FileBytes fetch(const std::string& path, std::size_t limit);
 
     WorldSource& source_;
     std::optional<Path> folder_;
     FileReader reader_;
-    DecodedFiles known_, decoded_;
+    KnownFiles known_;
+    DecodedFiles decoded_;
     std::map<std::string, Path> bases_;  ///< By their names in messages.
     std::optional<Location> dropped_at_;
     std::vector<Path> opened_;

@@ -35,22 +35,24 @@ std::vector<std::string> rows_of(const TomlValue& layer) {
     return rows;
 }
 
-/// It is cropped to what is not air.
-Prefab import_prefab(const TomlValue& table, RecipeFiles& files, Recipe& recipe) {
+/// It is cropped to what is not air. `blocks` is made for the first model that needs it.
+Prefab import_prefab(const TomlValue& table, RecipeFiles& files, Recipe& recipe,
+                     std::optional<BlockTable>& blocks) {
     table.allow_only({"file", "stretch"});
     const TomlValue file = table.require("file", "");
     // The recipe keeps it.
     const Model& model =
-        *files.import_once(file, "model", [&](std::string_view bytes, const std::string& name) {
-            return read_model(
-                bytes, name,
-                files.generator() == 1 ? ModelRules::generator_1 : ModelRules::current);
-        });
-    BlockTable blocks;
-    if (std::ranges::any_of(model.palette, &std::string::empty, &MaterialText::definition))
-        blocks.add_file(files.kept(kept_blocks_name, built_in_blocks()), "the built-in blocks");
-    blocks.add(recipe.blocks);
-    const Translation translation = blocks.translate(model, recipe.materials);
+        *files.import_once(file, fmt::format("model {}", files.generator()),
+                           [&](std::string_view bytes, const std::string& name) {
+                               return read_model(bytes, name,
+                                                 files.generator() == 1 ? ModelRules::generator_1
+                                                                        : ModelRules::current);
+                           });
+    if (!blocks &&
+        std::ranges::any_of(model.palette, &std::string::empty, &MaterialText::definition))
+        blocks.emplace(files.kept_blocks()).add(recipe.blocks);
+    const Translation translation =
+        (blocks ? *blocks : recipe.blocks).translate(model, recipe.materials);
     try {
         for (MaterialInfo& info : read_additions(translation.lacking, recipe.materials))
             recipe.materials.add(std::move(info));
@@ -62,7 +64,7 @@ Prefab import_prefab(const TomlValue& table, RecipeFiles& files, Recipe& recipe)
         std::ranges::replace(materials, std::optional(Material::air), std::optional<Material>());
     VoxelBox box = VoxelBox::nothing();
     for (const ChunkPos pos : model.voxels.filled()) {
-        voxels_of(pos).for_each([&](VoxelPos p) {
+        model.voxels.box().clipped(voxels_of(pos)).for_each([&](VoxelPos p) {
             if (materials[model.voxels.at(p)].value_or(Material::air) != Material::air)
                 box = box.joined({p, p});
         });
@@ -115,9 +117,10 @@ StructureReader::StructureReader(const TomlValue& root, RecipeFiles& files, Reci
     : materials_(recipe.materials), prefabs_(recipe.prefabs) {
     const auto prefabs = root.find("prefabs");
     if (!prefabs) return;
+    std::optional<BlockTable> blocks;
     for (const TomlValue& entry : prefabs->entries()) {
         Prefab prefab =
-            entry.find("file") ? import_prefab(entry, files, recipe) : read_prefab(entry);
+            entry.find("file") ? import_prefab(entry, files, recipe, blocks) : read_prefab(entry);
         if (const auto stretch = entry.find("stretch"))
             prefab.stretch = stretch->integer(1, prefab.size.y) - 1;
         prefab.name = entry.key();

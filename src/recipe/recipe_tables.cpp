@@ -53,7 +53,8 @@ std::shared_ptr<const Table> read_heights(const TomlValue& table, RecipeFiles& f
     }
     const bool smooths = smooth && smooth->boolean();
     const std::string options =
-        fmt::format("heightmap {} {} {} {} {}", size[0], size[1], layout.order == std::endian::big,
+        fmt::format("heightmap {} {} {} {} {} {}", files.generator(), size[0], size[1],
+                    layout.order == std::endian::big,
                     layout.encoding ? static_cast<int>(*layout.encoding) : -1, smooths);
     const auto heights =
         files.import_once(file, options, [&](std::string_view bytes, const std::string& name) {
@@ -85,8 +86,8 @@ std::shared_ptr<const Table> read_survey(const TomlValue& table, RecipeFiles& fi
     const Vec3 origin = given ? given->point(world_limit / 2.0) : Vec3(0);
     const TomlValue file = table.require("file", R"(file = "cave.3d")");
     const std::string options =
-        fmt::format("survey {} {} {} {} {} {} {}", sizes.usual[0], sizes.usual[1], sizes.least[0],
-                    sizes.least[1], origin.x, origin.y, origin.z);
+        fmt::format("survey {} {} {} {} {} {} {} {}", files.generator(), sizes.usual[0],
+                    sizes.usual[1], sizes.least[0], sizes.least[1], origin.x, origin.y, origin.z);
     return files.import_once(file, options, [&](std::string_view bytes, const std::string& name) {
         CaveSurvey survey = read_survex(bytes, name);
         if (files.generator() > 1) fill_section_gaps(survey);

@@ -21,7 +21,7 @@ public:
         for (const Column& column : row) kinds += "-nns"[column.index()];
         if (kinds == "nnnsn") take_chunk();
         if (kinds == "ssnnn") take_world();
-        if (kinds == "ss") assets_[text(0)] = text(1);
+        if (kinds == "ss") assets_[text(0)] = FileBytes(text(1));
         if (kinds == "sn" && checksum({text(0)}) == whole(1))
             remains_.others.clock = decode_clock(text(0));
         if (kinds == "snnnnnnn") take_player();
@@ -36,7 +36,7 @@ public:
 
     Remains finish() && {
         for (auto& [source, sum] : worlds_) {
-            source.assets = {assets_.begin(), assets_.end()};
+            source.assets = assets_;
             if (checksum(source) == sum) remains_.source = source;
             remains_.seed = source.seed;
         }
@@ -82,7 +82,7 @@ private:
     std::span<const Column> row_;
     Remains remains_;
     std::vector<std::pair<WorldSource, std::int64_t>> worlds_;  ///< With their checksums.
-    std::map<std::string, std::string> assets_;
+    Assets assets_;
     std::map<std::int64_t, MaterialText> materials_;
 };
 

@@ -30,25 +30,24 @@ CREATE TABLE materials (number INTEGER PRIMARY KEY, name TEXT NOT NULL, definiti
                         checksum INTEGER NOT NULL);
 )";
 
-void put_source(Database& database, const WorldSource& source) {
+/// `stored` are the files that the database has.
+void put_source(Database& database, const WorldSource& source, std::int64_t sum,
+                const Assets& stored) {
     database.execute("DELETE FROM world");
     Statement(database, "INSERT INTO world VALUES (?, ?, ?, ?, ?)")
-        .with(source.name, Blob{source.recipe}, source.seed, source.generator_version,
-              checksum(source))
+        .with(source.name, Blob{source.recipe}, source.seed, source.generator_version, sum)
         .step();
     // A change of recipe seldom changes its files, which may be large.
-    std::vector<std::string> stale;
-    for (Statement row(database, "SELECT path, data FROM assets"); row.step();) {
-        const auto asset = source.assets.find(std::string(row.bytes(0)));
-        if (asset == source.assets.end() || asset->second != row.bytes(1))
-            stale.emplace_back(row.bytes(0));
+    for (const auto& [path, data] : stored) {
+        if (!source.assets.contains(path))
+            Statement(database, "DELETE FROM assets WHERE path = ?").with(path).step();
     }
-    for (const std::string& path : stale)
-        Statement(database, "DELETE FROM assets WHERE path = ?").with(path).step();
-    for (const auto& [path, data] : source.assets)
-        Statement(database, "INSERT OR IGNORE INTO assets VALUES (?, ?)")
-            .with(path, Blob{data})
-            .step();
+    for (const auto& [path, data] : source.assets) {
+        if (const auto old = stored.find(path); old == stored.end() || old->second != data)
+            Statement(database, "REPLACE INTO assets VALUES (?, ?)")
+                .with(path, Blob{data.view()})
+                .step();
+    }
 }
 
 void put_records(Database& database, const Records& records) {
@@ -76,7 +75,7 @@ std::unique_ptr<Database> new_database(const WorldSource& source, const std::str
     database->execute("PRAGMA secure_delete = ON");
     database->execute(schema);
     database->execute(fmt::format("PRAGMA user_version = {}", world_format_version).c_str());
-    put_source(*database, source);
+    put_source(*database, source, checksum(source), {});
     put_clock(*database, {});
     return database;
 }
@@ -130,7 +129,10 @@ bool WorldFile::has_signature(const Path& path) {
 }
 
 WorldFile::WorldFile(const WorldSource& source)
-    : name_(source.name), main_(new_database(source, name_)), source_(source) {}
+    : name_(source.name),
+      main_(new_database(source, name_)),
+      source_(source),
+      stored_assets_(source.assets) {}
 
 WorldFile::WorldFile(const Path& path, Access access, int newest_generator)
     : name_(path.string()), lock_(File::open(path)) {
@@ -209,6 +211,7 @@ void WorldFile::check_and_load(int newest_generator) {
     for (Statement assets(*main_, "SELECT path, data FROM assets"); assets.step();) {
         source_.assets.emplace(assets.bytes(0), assets.bytes(1));
     }
+    stored_assets_ = source_.assets;
     source_checksum_ = world.integer(4);
     if (checksum(source_) != source_checksum_) fail_damaged(name_, "its recipe fails its checksum");
 
@@ -306,7 +309,12 @@ Chunk WorldFile::read_chunk(ChunkPos pos, const MaterialTable& materials) {
 
 void WorldFile::write(const Changes& changes, const MaterialTable& materials,
                       const WorldSource* source, const Unfinished& unfinished) {
-    auto& encoded = unfinished.state<std::vector<std::string>>();
+    struct Encoded {
+        std::vector<std::string> chunks;
+        Unfinished sum;
+    };
+    auto& [encoded, summing] = unfinished.state<Encoded>();
+    const std::int64_t sum = source != nullptr ? checksum_in_steps(*source, summing) : 0;
     while (encoded.size() < changes.chunks.size()) {
         encoded.push_back(encode_chunk(*changes.chunks[encoded.size()].chunk, materials));
         if (encoded.size() < changes.chunks.size()) checkpoint();
@@ -315,7 +323,7 @@ void WorldFile::write(const Changes& changes, const MaterialTable& materials,
     const std::lock_guard lock(main_mutex_);
     if (reader_) check_still_there();
     if (!changes.empty() || source != nullptr) {
-        commit(changes, encoded, source);
+        commit(changes, encoded, source, sum);
         has_saves_in_log_ = reader_ != nullptr;
     }
     if (!reader_) return;
@@ -324,14 +332,14 @@ void WorldFile::write(const Changes& changes, const MaterialTable& materials,
 }
 
 void WorldFile::commit(const Changes& changes, std::span<const std::string> encoded,
-                       const WorldSource* source) {
+                       const WorldSource* source, std::int64_t source_sum) {
     const std::vector<PlacedChunk>& chunks = changes.chunks;
     std::vector<std::int64_t> sums;
     for (std::size_t i = 0; i < chunks.size(); ++i)
         sums.push_back(checksum({place(chunks[i].pos), encoded[i]}));
     try {
         main_->execute("BEGIN IMMEDIATE");
-        if (source != nullptr) put_source(*main_, *source);
+        if (source != nullptr) put_source(*main_, *source, source_sum, stored_assets_);
         Statement put(*main_, "REPLACE INTO chunks VALUES (?, ?, ?, ?, ?)");
         for (std::size_t i = 0; i < chunks.size(); ++i) {
             const ChunkPos pos = chunks[i].pos;
@@ -359,7 +367,10 @@ void WorldFile::commit(const Changes& changes, std::span<const std::string> enco
         sqlite3_exec(main_->handle(), "ROLLBACK", nullptr, nullptr, nullptr);
         throw;
     }
-    if (source != nullptr) source_checksum_ = checksum(*source);
+    if (source != nullptr) {
+        source_checksum_ = source_sum;
+        stored_assets_ = source->assets;
+    }
     for (std::size_t i = 0; i < chunks.size() && reader_; ++i) checksums_[chunks[i].pos] = sums[i];
 }
 

@@ -142,7 +142,7 @@ private:
     void load_materials();
     void load_records();
     void commit(const Changes& changes, std::span<const std::string> encoded,
-                const WorldSource* source);
+                const WorldSource* source, std::int64_t source_sum);
     void empty_log();
     void check_still_there();
     [[nodiscard]] bool is_overwritten() const;
@@ -169,6 +169,7 @@ private:
     // What the file should hold, to tell when another is copied over it. `main_mutex_` guards them.
     FileStamp stamp_;
     std::int64_t source_checksum_ = 0;
+    Assets stored_assets_;
     std::unordered_map<ChunkPos, std::int64_t, ChunkPosHash> checksums_;
     std::atomic<bool> was_overwritten_ = false;
     std::atomic<bool> has_saves_in_log_ = false;

@@ -3,7 +3,12 @@
 #include <map>
 #include <string>
 
+#include "core/file_bytes.hpp"
+
 namespace karst {
+
+/// Files, by the path that a recipe gives.
+using Assets = std::map<std::string, FileBytes>;
 
 /// Everything that decides a world's untouched terrain and looks. A saved world keeps a copy.
 struct WorldSource {
@@ -11,7 +16,7 @@ struct WorldSource {
     std::string recipe;  ///< The TOML, byte for byte.
     std::int64_t seed = 0;
     int generator_version = 0;
-    std::map<std::string, std::string> assets;  ///< Files, by the path that the recipe gives.
+    Assets assets;
 
     friend bool operator==(const WorldSource&, const WorldSource&) = default;
 };

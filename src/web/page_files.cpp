@@ -46,6 +46,15 @@ Recipe recipe_in(const nlohmann::json& given) {
     return load_recipe(preset, seed_in(given));
 }
 
+nlohmann::json decoding_request(const RecipeDrafts& drafts, const Undecoded& lack) {
+    nlohmann::json files = nlohmann::json::array();
+    for (const auto& [name, bytes] : drafts.files())
+        files.push_back({{"name", name},
+                         {"address", reinterpret_cast<std::uintptr_t>(bytes.view().data())},
+                         {"size", bytes.view().size()}});
+    return {{"files", files}, {"known", drafts.known()}, {"seed", std::to_string(lack.seed)}};
+}
+
 std::optional<nlohmann::json> call_for_files(const std::string& name, const nlohmann::json& given) {
     const auto path = [&](const char* key) { return given.at(key).get<std::string>(); };
     if (name == "import") {
@@ -56,6 +65,13 @@ std::optional<nlohmann::json> call_for_files(const std::string& name, const nloh
         WorldFile::create(path("path"), recipe_in(given).source);
     } else if (name == "verify") {
         (void)compile_recipe(WorldFile(path("path"), Access::read, generator_version).source());
+    } else if (name == "decodeFiles") {
+        Assets files;
+        for (const nlohmann::json& file : given.at("files"))
+            files[file.at("name")] =
+                FileBytes(read_file(file.at("path").get<std::string>(), max_import_bytes));
+        decode_for_drafts(given.at("text"), seed_in(given).value(), std::move(files),
+                          given.at("known").get<std::vector<std::string>>(), path("path"));
     } else if (name == "saveModel") {
         ThreadPool here{ThreadPool::Cooperative{}};
         const std::string bytes = read_file(path("file"), max_import_bytes);

@@ -20,6 +20,16 @@ std::optional<Error> failure_in(const nlohmann::json& given) {
     return Error({}, given.at("cause"), given.at("remedy"));
 }
 
+nlohmann::json findings_of(const Recipe& recipe) {
+    nlohmann::json warnings = nlohmann::json::array();
+    for (const Warning& warning : recipe.warnings)
+        warnings.push_back(json_of(Error(warning.where, warning.cause, warning.remedy)));
+    const auto is_own_file = [](const auto& asset) { return !is_preset(asset.first); };
+    return {{"warnings", warnings},
+            {"seed", std::to_string(recipe.source.seed)},
+            {"needsFiles", std::ranges::any_of(recipe.source.assets, is_own_file)}};
+}
+
 }  // namespace
 
 std::string PageServer::answer(std::string_view request) {
@@ -99,16 +109,7 @@ bool PageServer::enter() {
 
 Console& PageServer::start_game(World& world, MultiplayerSession* multiplayer) {
     Console& console = game_.emplace(world, multiplayer, context_, canvas_).game().console();
-    console.save_model_elsewhere = [this](std::string_view bytes, const std::string& name) {
-        const std::string file = fmt::format("/tmp/model-{}", ++models_asked_);
-        write_file(file, bytes);
-        models_to_save_.push_back({{"file", file}, {"name", name}});
-        return [this, file]() -> std::optional<std::int64_t> {
-            const auto saved = saved_models_.extract(file);
-            if (saved && saved.mapped()) throw Error(*saved.mapped());
-            return saved ? reply_done : std::nullopt;
-        };
-    };
+    console.save_model_elsewhere = std::bind_front(&PageDownloads::save_model, &downloads_);
     return console;
 }
 
@@ -122,7 +123,11 @@ void PageServer::open(const Json& given) {
     // These take a while, and a worker can make them while this thread finds the spawn.
     jobs_->submit("reliefs", Priority::urgent,
                   [materials = world->materials()] { prepare_reliefs(materials); });
-    start_game(*world, nullptr).is_stored = [this] {
+    Console& console = start_game(*world, nullptr);
+    if (world->path())
+        console.copy_world_elsewhere =
+            std::bind_front(&PageDownloads::copy_world, &downloads_, std::ref(console));
+    console.is_stored = [this] {
         if (storage_failure_) throw Error(*storage_failure_);
         return is_stored_;
     };
@@ -141,11 +146,9 @@ PageServer::Json PageServer::call_with_world(const std::string& name, const Json
                                               : game.console().start(line, {}, Answer::polled);
         });
     } else if (name == "changeRecipe") {
-        requests_.emplace_back(std::bind_front(&PageServer::change_recipe, this,
-                                               given.at("text").get<std::string>(),
-                                               given.at("applies").get<bool>()));
-    } else if (name == "modelSaved") {
-        saved_models_[given.at("file")] = failure_in(given.at("failure"));
+        requests_.emplace_back(std::bind_front(&PageServer::change_recipe, this, given));
+    } else if (name == "downloaded") {
+        downloads_.finish(given.at("id"), failure_in(given.at("failure")));
     } else if (name == "errand") {
         game.run(given.at("command"));
     } else if (name == "chooseSlot") {
@@ -282,7 +285,7 @@ PageServer::Json PageServer::idle(const Json& given) {
 
 void PageServer::add_news_to(Json& news) {
     news["answers"] = std::exchange(answers_, Json::array());
-    if (!models_to_save_.empty()) news["models"] = std::exchange(models_to_save_, {});
+    if (Json wanted = downloads_.take_requests(); !wanted.empty()) news["downloads"] = wanted;
     if (Json hud = hud_of(game_->loop(), context_.settings); hud != last_hud_)
         news["hud"] = last_hud_ = std::move(hud);
     const Player& player = game_->game().player();
@@ -293,35 +296,34 @@ void PageServer::add_news_to(Json& news) {
         news["party"] = last_party_ = std::move(party);
 }
 
-Console::PendingAnswer PageServer::change_recipe(const std::string& text, bool applies) {
+Console::PendingAnswer PageServer::change_recipe(const Json& given) {
     if (client_)
         throw InputError({}, "the recipe of a shared world stays as it is",
                          "download the world, and change your copy");
     Game& game = game_->game();
+    if (!drafts_) drafts_.emplace(!jobs_.value().is_cooperative());
+    RecipeDrafts& drafts = *drafts_;
     const auto findings = std::make_shared<Json>();
-    const auto read = [text, findings, &current = game.world().recipe()] {
-        const WorldSource& old = current.source;
-        const auto compile = [&](const std::string& own, std::optional<std::int64_t> seed) {
-            return revise_recipe(current, "recipe", own, seed);
-        };
-        Recipe recipe = compile(text, {});
-        // The world may have been given a seed of its own, which stays until the text's is changed.
-        if (recipe.source.seed != old.seed &&
-            recipe.source.seed == compile(old.recipe, {}).source.seed)
-            recipe = compile(text, old.seed);
-        Json warnings = Json::array();
-        for (const Warning& warning : recipe.warnings)
-            warnings.push_back(json_of(Error(warning.where, warning.cause, warning.remedy)));
-        *findings = {{"warnings", warnings},
-                     {"seed", std::to_string(recipe.source.seed)},
-                     {"needsFiles", !old.assets.empty()}};
+    const auto read = [text = given.at("text").get<std::string>(),
+                       decoded = given.value("decoded", ""), unpacking = Unfinished(), findings,
+                       &drafts, &current = game.world().recipe()] {
+        if (!decoded.empty()) drafts.take_decoded(decoded, unpacking);
+        Recipe recipe = drafts.compile(current, text);
+        *findings = findings_of(recipe);
         return recipe;
     };
-    Reply reply =
-        applies ? game.change_recipe(read) : game.console().reads().start("check recipe", read);
+    Reply reply = given.at("applies").get<bool>()
+                      ? game.change_recipe(read)
+                      : game.console().reads().start("check recipe",
+                                                     [read](const Unfinished&) { (void)read(); });
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the closure owns it.
-    return [is_done = std::move(reply), findings](bool) {
-        return is_done() ? std::optional(findings->dump()) : std::nullopt;
+    return [is_done = std::move(reply), findings, &drafts](bool) -> std::optional<std::string> {
+        try {
+            if (!is_done()) return std::nullopt;
+        } catch (const Undecoded& lack) {
+            return Json{{"undecoded", decoding_request(drafts, lack)}}.dump();
+        }
+        return findings->dump();
     };
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 #include "net/client/client.hpp"
+#include "recipe/recipe_drafts.hpp"
 #include "web/page_audio.hpp"
+#include "web/page_downloads.hpp"
 #include "web/page_json.hpp"
 
 namespace karst {
@@ -30,13 +32,15 @@ private:
     /// Null for a name that is none of its.
     std::optional<Json> call_for_panels(const std::string& name, const Json& given);
     void run_commands();
-    /// Unless it `applies`, the text is only checked.
-    Console::PendingAnswer change_recipe(const std::string& text, bool applies);
+    /// Unless it `applies`, the text is only checked. With no threads, the answer may instead ask
+    /// for files to be `decoded` in a Web Worker.
+    Console::PendingAnswer change_recipe(const Json& given);
 
     PageAudio audio_;
     PageCanvas canvas_;
     PlayContext context_{{}, {}, audio_, audio_, canvas_};
     std::optional<ThreadPool> jobs_;
+    std::optional<RecipeDrafts> drafts_;  ///< The job of the pending request uses it.
     std::optional<World> own_world_;
     std::optional<Client> client_;
     std::optional<WebGame> game_;
@@ -47,10 +51,7 @@ private:
     std::deque<std::function<Console::PendingAnswer()>> requests_;
     Console::PendingAnswer pending_;
     Json answers_ = Json::array();  ///< They wait for a frame that does not fail.
-    /// A Web Worker saves models. Each is known by the file that has its bytes, and may fail.
-    Json models_to_save_;
-    std::map<std::string, std::optional<Error>> saved_models_;
-    int models_asked_ = 0;
+    PageDownloads downloads_;
     Json last_hud_, last_party_;
 };
 

@@ -33,6 +33,8 @@ struct RecipeChange {
     std::shared_ptr<PlayerChanges> changes{};
     std::vector<PlacedChunk> chunks{};  ///< Those changes, laid over its terrain.
     std::uint64_t revision = 0;         ///< Of the world's chunks, when the changes were read.
+    std::uint64_t fingerprint = 0;      ///< The world's, once it has the recipe.
+    Unfinished fingerprinting{};
 };
 
 }  // namespace karst

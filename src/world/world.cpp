@@ -11,11 +11,11 @@ Recipe with_materials(Recipe recipe, std::span<const MaterialText> added) {
     return recipe;
 }
 
-std::uint64_t World::fingerprint_of(const WorldSource& source) {
-    std::int64_t hash =
-        checksum({source.recipe, std::to_string(source.generator_version)}, source.seed);
-    for (const auto& [name, bytes] : source.assets) hash = checksum({bytes}, hash);
-    return static_cast<std::uint64_t>(hash);
+std::uint64_t World::fingerprint_of(const WorldSource& source, const Unfinished& unfinished) {
+    const std::string version = std::to_string(source.generator_version);
+    std::vector<std::string_view> parts{source.recipe, version};
+    for (const auto& [name, bytes] : source.assets) parts.push_back(bytes.view());
+    return static_cast<std::uint64_t>(checksum_in_steps(parts, source.seed, unfinished));
 }
 
 World::World(Recipe recipe, ThreadPool& jobs, WorldOptions options)
@@ -62,6 +62,7 @@ std::function<void(RecipeChange&)> World::rebaser() const {
                       known ? known : std::make_shared<PlayerChanges>(materials()),
                       {},
                       revision};
+        change.fingerprint = fingerprint_of(change.recipe.source, change.fingerprinting);
         const auto check = [this] {
             editor_.check_interruption();
             checkpoint();
@@ -88,7 +89,7 @@ void World::change_recipe(RecipeChange change) {
     // The old one's regions take a while to free.
     jobs_.submit("free recipe", Priority::urgent,
                  [old = std::make_shared<Recipe>(std::move(recipe))] {});
-    fingerprint_ = fingerprint_of(recipe_.source);
+    fingerprint_ = change.fingerprint;
     local_.forget_history("the recipe has changed since");
     simulation_.forget_washed();
     for (const Warning& warning : recipe_.warnings) warnings_.add(warning);

@@ -81,7 +81,9 @@ public:
     void change_recipe(Recipe recipe) { change_recipe(RecipeChange{std::move(recipe)}); }
 
 private:
-    static std::uint64_t fingerprint_of(const WorldSource& source);
+    /// It has checkpoints.
+    static std::uint64_t fingerprint_of(const WorldSource& source,
+                                        const Unfinished& unfinished = {});
 
     ThreadPool& jobs_;
     WorldOptions options_;

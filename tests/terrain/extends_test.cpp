@@ -93,7 +93,7 @@ TEST(Extends, ASavedWorldKeepsEveryBaseAndItsPictures) {
     WorldSource source = recipe.source;
     std::filesystem::remove_all(folder / "lib");
     source.name = "flat";  // As a guest is told of flat.toml.
-    source.assets["flat"] += "\n[materials.older]\n";
+    source.assets["flat"] = FileBytes(recipe_text("flat") + "\n[materials.older]\n");
     EXPECT_TRUE(compile_recipe(source).materials.find("older"));
 }
 

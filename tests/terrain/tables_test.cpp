@@ -256,27 +256,5 @@ TEST_F(WithSurvex, ACaveIsTrueToScaleAndCanBeWalkedThroughItsCrawls) {
     EXPECT_NEAR(player.body.feet.y, 73, 1) << "the foot of the shaft";
 }
 
-TEST(RevisedRecipe, SharesAHeightmapUnlessItIsReadInAnotherWay) {
-    const std::string text = stone_where("knoll(x, z) - y") +
-                             "[fields]\ntall = 1\n[heightmaps.knoll]\nfile = 'k.r16'\n",
-                      samples("\1\1\2\2\3\3\4\4", 8);
-    const FilesInMemory files = {{"k.r16", samples}};
-    const Recipe first = read_recipe_in_memory("r", text + "exaggerate = 'tall'", files);
-    const auto table_of = [](const Recipe& recipe) { return recipe.decoded.begin()->second; };
-    const Recipe same = revise_recipe(first, "r", "seed = 9\n" + text + "exaggerate = 1");
-    EXPECT_EQ(table_of(same), table_of(first));
-    EXPECT_EQ(same.source.assets, first.source.assets);
-    for (int count = 0; const char* option :
-                        {"exaggerate = 'tall + 1'", "spacing = 3", "spacing = [1, 3]", "height = 9",
-                         "smooth = true", "size = [4, 1]", "big_endian = true"}) {
-        Recipe revised = revise_recipe(first, "r", text + option);
-        EXPECT_EQ(table_of(revised) == table_of(first), ++count <= 4) << option;
-        const VoxelBox box{{0, -4, 0}, {8, 12, 8}};
-        EXPECT_EQ(
-            hash_voxels(TestWorld(std::move(revised)).world, box),
-            hash_voxels(TestWorld(read_recipe_in_memory("r", text + option, files)).world, box));
-    }
-}
-
 }  // namespace
 }  // namespace karst

@@ -244,7 +244,7 @@ TEST(Prefab, ComesFromAFileCroppedAndTheWorldNeedsThatNoMore) {
         stone_where("-y") +
         "\n[[scatter]]\nshape = 'standing'\nprefab = 'tree'\nspacing = 8\n[prefabs.tree]\nfile = ";
     const WorldSource source = load_recipe(folder.write("r.toml", text + "'tree.mts'")).source;
-    EXPECT_EQ(source.assets.at(":blocks"), built_in_blocks());
+    EXPECT_EQ(source.assets.at(":blocks").view(), built_in_blocks());
     TestWorld test(compile_recipe(source));
     EXPECT_EQ(run(test.world, "count 0 0 0 63 1 63"),
               R"({"air":8064,"mod:crown":64,"oak_log":64})");

@@ -19,7 +19,8 @@ export interface Files {
   chdir(path: string): void;
   readdir(path: string): string[];
   readFile(path: string): Uint8Array<ArrayBuffer>;
-  writeFile(path: string, bytes: Uint8Array | string): void;
+  /** With `canOwn` it keeps the bytes, and makes no copy. */
+  writeFile(path: string, bytes: Uint8Array | string, options?: { canOwn: boolean }): void;
   unlink(path: string): void;
   analyzePath(path: string): { exists: boolean };
   stat(path: string): { size: number };
@@ -134,6 +135,11 @@ export class Engine {
   /** It never shrinks. */
   get memoryBytes(): number {
     return this.memory.buffer.byteLength;
+  }
+
+  /** A copy of some of its memory. */
+  bytesAt(address: number, size: number): Uint8Array<ArrayBuffer> {
+    return new Uint8Array(this.memory.buffer, address, size).slice();
   }
 
   /** Throws a Failure. */

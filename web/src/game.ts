@@ -1,10 +1,18 @@
 // The game's frames, on the page or in a headset, and its console.
 import { ask, messageOf, offerDownload } from "./dom";
 import type { Engine } from "./engine";
+import { withDecoded } from "./files/decoding";
 import { finishPhotos } from "./files/downloads";
 import { ControlState } from "./input/controls";
 import { Gamepads } from "./input/gamepad";
-import { Failure, type Findings, type Headset, type News, type Target } from "./messages";
+import {
+  Failure,
+  type Findings,
+  type Headset,
+  type News,
+  type RecipeAnswer,
+  type Target,
+} from "./messages";
 import type { Mirror } from "./mirror";
 import { resetGraphicsSettings } from "./ui/settings";
 
@@ -200,10 +208,18 @@ export class Game {
     return this.nextAnswer();
   }
 
-  /** Unless it `applies`, the text is only checked. */
+  /** Unless it `applies`, the text is only checked. The last must have been answered. */
   async changeRecipe(text: string, applies: boolean): Promise<Findings> {
-    this.engine.call("changeRecipe", { text, applies });
-    return JSON.parse(await this.nextAnswer());
+    const attempt = async (decoded?: string): Promise<RecipeAnswer> => {
+      this.engine.call("changeRecipe", { text, applies, decoded });
+      return JSON.parse(await this.nextAnswer());
+    };
+    let answer = await attempt();
+    if ("undecoded" in answer)
+      answer = await withDecoded(this.engine, text, answer.undecoded, attempt);
+    if ("undecoded" in answer)
+      throw new Failure("its files could not be read", "load the page again");
+    return answer;
   }
 
   private nextAnswer(): Promise<string> {

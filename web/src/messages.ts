@@ -149,6 +149,16 @@ export interface Findings {
   needsFiles: boolean;
 }
 
+/** What another engine needs, to decode a recipe's files. `Bytes` says where each is. */
+export interface Decoding<Bytes> {
+  files: ({ name: string } & Bytes)[];
+  known: string[];
+  seed: string;
+}
+
+export type Undecoded = Decoding<{ address: number; size: number }>;
+export type RecipeAnswer = Findings | { undecoded: Undecoded };
+
 export interface News {
   compiled: number;
   loaded: number;
@@ -167,8 +177,8 @@ export interface News {
   /** Each only when it has changed. */
   hud?: Hud;
   party?: Party;
-  /** For the page to save as `name`, and then to say "modelSaved". */
-  models?: { file: string; name: string }[];
+  /** Each is of the clipboard, whose bytes are in the file `model`, or else of the stored world. */
+  downloads?: { id: number; name: string; model?: string }[];
 }
 
 export interface Settings {
@@ -199,7 +209,9 @@ export interface Calls {
   verify: [{ path: string }, null];
   import: [Record<"file" | "path" | "encoding" | "spacing" | "size", string>, string[]];
   saveModel: [{ file: string; path: string }, null];
-  modelSaved: [{ file: string; failure: Pick<Fault, "cause" | "remedy"> | null }, null];
+  /** It writes them to `path`. */
+  decodeFiles: [Decoding<{ path: string }> & { text: string; path: string }, null];
+  downloaded: [{ id: number; failure: Pick<Fault, "cause" | "remedy"> | null }, null];
   open: [({ path: string } | Source) & { threads: number }, null];
   join: [{ link: string; name: string; identity: string; threads: number }, null];
   /** Whether it has joined, and so has started the game. */
@@ -213,8 +225,8 @@ export interface Calls {
   mute: [{ name: string; mutes: boolean }, null];
   run: [{ command: string }, null];
   recipe: [Nothing, string];
-  /** Is answered in turn with the commands, by `Findings` as JSON. */
-  changeRecipe: [{ text: string; applies: boolean }, null];
+  /** Is answered in turn with the commands, by a `RecipeAnswer` as JSON. */
+  changeRecipe: [{ text: string; applies: boolean; decoded?: string }, null];
   /** A console command whose answer is announced. */
   errand: [{ command: string }, null];
   sentence: [{ command: string; answer: string }, string];

@@ -2,7 +2,7 @@
 import { benchPreset, runBench } from "./bench";
 import { ask, byId, make, reporting, showProgress } from "./dom";
 import { Engine } from "./engine";
-import { handOver, saveModels, watchDownloads } from "./files/downloads";
+import { handOver, makeDownloads, watchDownloads } from "./files/downloads";
 import { onDrop, takeFile } from "./files/importing";
 import { contextOf, Game, measurePeriod } from "./game";
 import { listenToDesk } from "./input/desk";
@@ -145,7 +145,7 @@ export async function play(url: URL): Promise<void> {
   offerPalette(game);
   offerMap(game, panes);
   keepPictures(game);
-  saveModels(game);
+  makeDownloads(game);
   offerSettings(game);
   offerConsole(game.engine, window.karst.run);
   offerEditor(game);

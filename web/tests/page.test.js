@@ -1,7 +1,10 @@
-import { deepEqual, equal, match } from "node:assert/strict";
+import { deepEqual, equal, match, notDeepEqual } from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
 import { deflateSync } from "node:zlib";
-import { notice, playable, run, screenshot, visitor } from "./support.js";
+import { natively, notice, playable, run, scratch, screenshot, until, visitor } from "./support.js";
 
 const recipe = (density, more = "") =>
   `[terrain]\nmaterial = "rock"\ndensity = "${density}"\n[materials.rock]\ncolor = "#8a8078"\n${more}`;
@@ -29,6 +32,63 @@ test("the editor marks a mistake at its line, reshapes the world, and gives a li
   await page.close();
   deepEqual(await rock(await user.play(link)), { air: 26, rock: 5 });
   deepEqual(await rock(await user.play(address)), { air: 25, rock: 6 });
+});
+
+test("a recipe that extends a preset goes into a link", async (t) => {
+  const user = await visitor(t, { viewport: { width: 800, height: 400 } });
+  const page = await user.play(linkOf('extends = "flat"'));
+  await page.keyboard.press("Tab");
+  await page.getByRole("button", { name: "Share a link" }).click();
+  const link = await page.getByLabel("The link").inputValue();
+  const hash = "hash -8 -8 -8 8 8 8";
+  await page.close();
+  deepEqual(await run(await user.play(link), hash), natively(["flat"], hash));
+});
+
+test("with no threads, a Web Worker decodes the heightmap that the editor reads anew", async (t) => {
+  const samples = Buffer.from(new Uint8Array(1100 * 1100).map((_, i) => (i % 1100) / 9));
+  writeFileSync(join(scratch, "steps.raw"), samples);
+  const user = await visitor(t, { viewport: { width: 800, height: 400 }, serviceWorkers: "block" });
+  const page = await user.open();
+  await page.getByLabel("Or choose one").setInputFiles(join(scratch, "steps.raw"));
+  await page.getByRole("button", { name: "Play" }).click();
+  await playable(page);
+  let workers = 0;
+  page.on("worker", () => ++workers);
+  await page.keyboard.press("Tab");
+  const field = page.getByLabel("The recipe's text");
+  const apply = async (text) => {
+    await page.locator("#findings").evaluate((list) => list.replaceChildren());
+    await field.fill(text);
+    await page.keyboard.press("Control+Enter");
+  };
+  const steps = (options) =>
+    recipe("land(x, z) - y", `[heightmaps.land]\nfile = "steps.raw"\nheight = 2000\n${options}`);
+  const hash = "hash 0 0 0 63 63 63";
+  const nativeHash = (text) => {
+    writeFileSync(join(scratch, "steps.toml"), text);
+    return natively([join(scratch, "steps.toml")], hash);
+  };
+
+  await apply(steps("size = [9, 9]"));
+  match(await page.locator("#findings .error").innerText(), /^line 7: .*not 9 x 9/);
+  await field.fill(steps("smooth = true"));
+  await page.getByText("No mistakes").waitFor();
+  await apply(steps("smooth = true"));
+  deepEqual(await run(page, hash), nativeHash(steps("smooth = true")));
+  equal(workers, 2, "what the check has decoded is kept");
+
+  // The second must wait for the first, and must still find the file that no recipe then names.
+  await apply(steps("size = [2200, 550]"));
+  await apply(recipe("-y"));
+  await until(async () => isDeepStrictEqual(await run(page, hash), nativeHash(recipe("-y"))));
+  await apply(steps(""));
+  await page.getByText("The world has taken it").waitFor();
+  await run(page, "save");
+  const address = page.url();
+  await page.close();
+  deepEqual(await run(await user.play(address), hash), nativeHash(steps("")));
+  notDeepEqual(nativeHash(steps("")), nativeHash(steps("smooth = true")));
 });
 
 test("a bad address is refused in plain words, and a link's recipe reads no file", async (t) => {

@@ -1,9 +1,19 @@
 // The longest that each of a player's deeds holds the page's main thread, drawing aside.
 // Usage: KARST_BUILD=build node web/tests/stalls.js [PRESET]
-import { writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { drawNothing, frames, playable, run, STANDALONE, scratch, visitor } from "./support.js";
+import {
+  drawNothing,
+  frames,
+  karst,
+  playable,
+  run,
+  STANDALONE,
+  scratch,
+  visitor,
+} from "./support.js";
 
 const [preset = "karst"] = process.argv.slice(2);
 
@@ -17,13 +27,36 @@ function longestTaskIn({ traceEvents }) {
   return { cpu_ms: most("tdur"), wall_ms: most("dur") };
 }
 
-/** Rolling hills with some roughness, as 16-bit samples. */
+/** A file of rolling hills with some roughness, as 16-bit samples. */
 function heightmapOf(side) {
   const height = (x, z) => 9000 * (2 + Math.sin(x / 90) + Math.cos(z / 70)) + ((x * z) % 61);
   const samples = Uint16Array.from({ length: side * side }, (_, i) =>
     height(i % side, Math.floor(i / side)),
   );
-  return Buffer.from(samples.buffer);
+  writeFileSync(join(scratch, "hills.r16"), samples);
+  return join(scratch, "hills.r16");
+}
+
+/** A saved world with a survey of 20,000 legs, and 24 houses that are each a file of 16³ blocks. */
+function caveWithHouses() {
+  const path = (name) => join(scratch, name);
+  if (existsSync(path("cave.karst"))) return path("cave.karst");
+  const legs = Array.from(
+    { length: 20000 },
+    (_, i) => `${i} ${i + 1} 9 ${(i * i) % 170} ${(i % 9) - 4}`,
+  );
+  writeFileSync(path("cave.svx"), ["*fix 0 0 0 -20", ...legs, ""].join("\n"));
+  execFileSync("cavern", ["-q", "cave.svx"], { cwd: scratch });
+  const house = ["fill 0 0 0 15 15 15 planks", "fill 1 1 1 14 14 14 air", "copy 0 0 0 15 15 15"];
+  const names = Array.from({ length: 24 }, (_, i) => `house${i}`);
+  karst(["run", "flat"], [...house, ...names.map((name) => `save ${path(name)}.schem`)].join("\n"));
+  const recipe = [
+    'extends = "flat"\nterrain.carve = "cave(x, y, z)"\n[surveys.cave]\nfile = "cave.3d"\nsize = 3',
+    ...names.map((name) => `[prefabs.${name}]\nfile = "${name}.schem"`),
+  ];
+  writeFileSync(path("cave.toml"), recipe.join("\n"));
+  karst(["new", path("cave.toml"), "-o", path("cave.karst")]);
+  return path("cave.karst");
 }
 
 /** Each is a name, the deed, and perhaps what must come first and is not timed. */
@@ -47,12 +80,11 @@ function deedsOn(page) {
     await press("#apply");
     await page.getByText("The world has taken it").waitFor();
   };
-  const choose = async (name, bytes) => {
-    writeFileSync(join(scratch, name), bytes);
+  const choose = async (file) => {
     await page.evaluate(() => {
       window.chooser = Object.assign(document.createElement("input"), { type: "file" });
     });
-    await (await page.evaluateHandle("chooser")).setInputFiles(join(scratch, name));
+    await (await page.evaluateHandle("chooser")).setInputFiles(file);
   };
   const drop = async () => {
     await page.evaluate(() => {
@@ -60,7 +92,13 @@ function deedsOn(page) {
       dataTransfer.items.add(window.chooser.files[0]);
       dispatchEvent(new DragEvent("drop", { dataTransfer }));
     });
-    await page.getByRole("button", { name: "Play" }).waitFor();
+  };
+  const play = page.getByRole("button", { name: "Play" });
+  const editAfter = async (leave) => {
+    await Promise.all([page.waitForEvent("load"), leave()]);
+    await playable(page);
+    await press("#open-editor");
+    await frames(page, 600);
   };
   const commands = (...lines) => lines.map((line) => [line, () => run(page, line)]);
   return [
@@ -97,23 +135,18 @@ function deedsOn(page) {
       () => press("#open-photo"),
     ],
     ...commands("count 5000 -100 5000 5400 100 5400", "tp 100000 200 0", "home"),
-    ["drop a heightmap", drop, () => choose("hills.r16", heightmapOf(2049))],
-    [
-      "type in its recipe",
-      type,
-      async () => {
-        await Promise.all([
-          page.waitForEvent("load"),
-          page.getByRole("button", { name: "Play" }).click(),
-        ]);
-        await playable(page);
-        await press("#open-editor");
-        await frames(page, 600);
-      },
-    ],
+    ["drop a heightmap", () => drop().then(() => play.waitFor()), () => choose(heightmapOf(4097))],
+    ["type in its recipe", type, () => editAfter(() => play.click())],
     ["apply its recipe", () => apply(/$/, "\n# The same land.\n")],
     ["apply another exaggeration", () => apply(/^exaggerate = .*/m, "exaggerate = 2")],
     ["apply smoothing", () => apply(/^smooth = .*/m, "smooth = true")],
+    ...commands("save hills.karst"),
+    [
+      "type in a recipe with a survey and prefabs",
+      type,
+      () => choose(caveWithHouses()).then(() => editAfter(drop)),
+    ],
+    ["apply wider passages", () => apply("size = 3", "size = 5")],
   ];
 }
 

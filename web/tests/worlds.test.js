@@ -1,10 +1,11 @@
 // Worlds last: across visits, tabs, downloads and failures of the browser's storage.
 import { deepEqual, equal, match, rejects } from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
+  build,
   karst,
   natively,
   notice,
@@ -77,7 +78,9 @@ test("a released world goes up, and comes down for the program to open", async (
   const hash = "hash -64 -32 -64 63 63 63";
   deepEqual(await run(page, hash), natively([file], hash));
   await run(page, "set 5 300 5 glass");
-  equal(natively([await download(page, "new.karst")], "get 5 300 5").material, "glass");
+  const copy = await download(page, "new.karst");
+  equal(natively([copy], "get 5 300 5").material, "glass");
+  deepEqual(natively([copy], "undo"), { changed: 1 });
 });
 
 test("the clipboard comes down as the program would save it, or says why it cannot", async (t) => {
@@ -133,19 +136,35 @@ test("a dropped model becomes a world, which can be renamed, copied and deleted"
   equal((await run(page, "count 0 0 0 9 2 9")).grass, 100);
 });
 
-test("the page asks how to read a heightmap that does not say", async (t) => {
+/** Of 16 by 16 floats. It gives a function that answers how many samples there are. */
+async function chooseRamp(page) {
   const heights = new Float32Array(256).map((_, i) => 10 + (i % 16));
-  const page = await (await visitor(t)).open();
   await page.getByLabel("Or choose one").setInputFiles({
     name: "ramp.raw",
     mimeType: "text/plain",
     buffer: Buffer.from(heights.buffer),
   });
-  const answer = async (size) => {
+  return async (size) => {
     await page.getByLabel("Samples across").fill(size);
     await page.getByLabel("Metres between").fill("4");
     await page.getByRole("button", { name: "Import" }).click();
   };
+}
+
+test("a full quota is no fault of the heightmap that is being imported", async (t) => {
+  const name = `assets/${readdirSync(join(build, "web/assets")).find((file) => /^worker/.test(file))}`;
+  const refusing = () =>
+    `IDBObjectStore.prototype.put = () => { throw new DOMException("", "QuotaExceededError"); };
+    ${readFileSync(join(build, "web", name))}`;
+  const page = await (await visitor(t, { files: { [name]: refusing } })).open();
+  await (await chooseRamp(page))("16x16");
+  await page.getByText("storage is full").waitFor();
+  equal(await page.getByLabel("Samples across").count(), 0);
+});
+
+test("the page asks how to read a heightmap that does not say", async (t) => {
+  const page = await (await visitor(t)).open();
+  const answer = await chooseRamp(page);
   await answer("many");
   await page.getByText('"many"').waitFor();
   await screenshot(page, "import");
@@ -183,6 +202,7 @@ test("a full quota is told, and the edits are kept until there is room", async (
   await run(page, "set 1 2 3 brick");
   await rejects(run(page, "save"), /storage is full/);
   match(await page.locator("#failure").innerText(), /not being saved[\s\S]*storage is full/);
+  equal(natively([await download(page, "full.karst")], "get 1 2 3").material, "brick");
   await page.evaluate(() => Object.assign(IDBObjectStore.prototype, { put: window.put }) && 0);
   await until(async () => !(await page.locator("#failure").textContent()));
   await page.close();

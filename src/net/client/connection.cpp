@@ -233,7 +233,7 @@ void Connection::adopt(Source source, const Digest& digest) {
     if (source.generator < 1 || source.recipe.size() > Recipe::max_bytes)
         throw ProtocolError("its recipe is unsound");
     WorldSource own{"the host's recipe", std::move(source.recipe), source.seed, source.generator};
-    for (Asset& asset : source.assets) own.assets[asset.name] = std::move(asset.bytes);
+    for (Asset& asset : source.assets) own.assets[asset.name] = FileBytes(std::move(asset.bytes));
     try {
         // It opens no file: the names of its pictures only pick among those that came with it.
         generator_.emplace(recipe_.emplace(compile_recipe(std::move(own))));

@@ -15,7 +15,8 @@ constexpr std::size_t max_lag_bytes = 4 << 20;
 
 SharedBytes source_message(const WorldSource& source) {
     Source message{source.recipe, source.seed, source.generator_version};
-    for (const auto& [name, bytes] : source.assets) message.assets.push_back({name, bytes});
+    for (const auto& [name, bytes] : source.assets)
+        message.assets.push_back({name, std::string(bytes.view())});
     auto bytes = std::make_shared<const std::string>(to_bytes(std::move(message)));
     if (bytes->size() > limits::source_bytes)
         throw InputError(

@@ -2,7 +2,7 @@
 import { offerDownload } from "../dom";
 import type { Engine, Files } from "../engine";
 import type { Game } from "../game";
-import type { Failure } from "../messages";
+import { Failure } from "../messages";
 import { inWorker } from "./jobs";
 
 export const PHOTOS = "/home/karst/screenshots";
@@ -37,17 +37,25 @@ export async function finishPhotos(engine: Engine): Promise<void> {
 }
 
 /** Those that the console's `save` hands to the page. */
-export function saveModels({ engine, keepers }: Game): void {
-  async function save(file: string, name: string): Promise<void> {
+export function makeDownloads({ engine, keepers, mirror }: Game): void {
+  function saveModel(file: string, name: string): Promise<Blob> {
     const bytes = engine.files.readFile(file);
     engine.files.unlink(file);
-    const failure = await inWorker("saveModel", { bytes, name }).then(
-      (model) => offerDownload(name, model),
-      (error: Failure) => error.fault,
-    );
-    engine.call("modelSaved", { file, failure: failure ?? null });
+    return inWorker("saveModel", { bytes, name });
   }
-  keepers.add(({ models = [] }) => {
-    for (const { file, name } of models) save(file, nameOf(name));
+
+  async function copyWorld(): Promise<Blob> {
+    const { file, revision } = await inWorker("copyWorld", mirror?.world.id ?? "");
+    if (revision > (mirror?.world.revision ?? 0))
+      throw new Failure("the stored world has been changed from elsewhere", "close the other tab");
+    return file;
+  }
+
+  keepers.add(({ downloads = [] }) => {
+    for (const { id, name, model } of downloads)
+      (model ? saveModel(model, nameOf(name)) : copyWorld())
+        .then((file) => offerDownload(nameOf(name), file))
+        .catch((error: Failure) => error.fault)
+        .then((failure) => engine.call("downloaded", { id, failure: failure ?? null }));
   });
 }

@@ -1,7 +1,7 @@
 // Makes a world of a file that is dropped, and asks for what a heightmap does not say of itself.
 import { ask, make, showProgress } from "../dom";
 import { MAX_RECIPE_BYTES } from "../link";
-import { Failure } from "../messages";
+import { Failure, type Fault } from "../messages";
 import { inWorker } from "./jobs";
 
 const MAX_FILE_BYTES = 256 << 20;
@@ -13,8 +13,8 @@ const ENCODINGS = {
   terrarium: "Terrarium (Mapzen, AWS)",
 };
 
-/** Gives the stored world, and what the user should know of it. */
-async function store(file: File): Promise<{ id: string; notes: string[] }> {
+/** Gives the stored world, and what the user should know of it, or else the storage's refusal. */
+async function store(file: File): Promise<{ id: string; notes: string[]; refusal?: Fault }> {
   const options = Object.entries(ENCODINGS).map(([value, text]) => make("option", { value }, text));
   const encoding = make("select", {}, ...options);
   const spacing = make("input", { size: 8, placeholder: "1" });
@@ -55,7 +55,8 @@ export async function takeFile(file: File): Promise<string> {
         `it is over the page's limit of ${isRecipe ? 1 : 256} MiB`,
         "use the karst program on a computer",
       );
-    const { id, notes } = await store(file);
+    const { id, notes, refusal } = await store(file);
+    if (refusal) throw Failure.of(refusal);
     if (notes.length > 0) await ask(`${file.name} is imported`, notes.join("\n"), ["Play"]);
     return `?saved=${id}`;
   } catch (error) {

@@ -17,6 +17,7 @@ export function offerEditor(game: Game): void {
   const draftKey = `draft ${mirror?.world.id}`;
   let marked: number[] = [];
   let timer = 0;
+  let latest: Promise<unknown> = Promise.resolve();
 
   function showNumbers(): void {
     const lines = field.value
@@ -49,11 +50,18 @@ export function offerEditor(game: Game): void {
     showNumbers();
   }
 
-  /** Gives nothing if the text has a mistake. */
-  async function check(applies: boolean) {
+  /** Each waits for the last, which may take a while if a file must be decoded. */
+  function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
     clearTimeout(timer);
+    const result = latest.then(work);
+    latest = result.catch(() => {});
+    return result;
+  }
+
+  /** Gives nothing if the text has a mistake. */
+  async function check(text: string, applies: boolean) {
     try {
-      const result = await game.changeRecipe(field.value, applies);
+      const result = await game.changeRecipe(text, applies);
       field.ariaInvalid = "false";
       report(
         result.warnings.map(Failure.of),
@@ -71,8 +79,12 @@ export function offerEditor(game: Game): void {
 
   async function apply(): Promise<void> {
     const text = field.value;
-    const isNew = text !== engine.call("recipe", {});
-    if (!(await check(true))) return;
+    let isNew = false;
+    const result = await inTurn(() => {
+      isNew = text !== engine.call("recipe", {});
+      return check(text, true);
+    });
+    if (!result) return;
     if (field.value === text) preferences.set(draftKey, "");
     if (!isNew || !mirror) return;
     // It is no longer the world that its address named.
@@ -83,7 +95,7 @@ export function offerEditor(game: Game): void {
 
   async function share(): Promise<void> {
     const text = field.value;
-    const result = await check(false);
+    const result = await inTurn(() => check(text, false));
     if (!result) return;
     if (result.needsFiles)
       throw new Failure(
@@ -118,8 +130,9 @@ export function offerEditor(game: Game): void {
   field.oninput = () => {
     clearTimeout(timer);
     timer = setTimeout(() => {
-      preferences.set(draftKey, field.value);
-      check(false);
+      const text = field.value;
+      preferences.set(draftKey, text);
+      inTurn(async () => text === field.value && check(text, false));
     }, CHECK_MILLISECONDS);
   };
   field.onkeydown = (event) => {
