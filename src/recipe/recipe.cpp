@@ -93,6 +93,7 @@ Recipe compile(WorldSource source, const SeedChoice& choose_seed, const std::opt
     if (!folder) recipe.warnings.clear();
     recipe.files = assets.opened();
     recipe.decoded = assets.decoded();
+    recipe.unnamed = assets.unread();
     recipe.source = without_local_paths(std::move(recipe.source));
     return recipe;
 }

@@ -1,6 +1,7 @@
 #pragma once
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -164,6 +165,7 @@ struct Recipe {
     WorldSource source;             ///< As `without_local_paths` leaves it.
     std::vector<Path> files;        ///< All that it was read from. A saved world's has none.
     std::vector<Warning> warnings;  ///< Nor has it any of these.
+    std::set<std::string> unnamed;  ///< Assets that its source keeps, and that it does not read.
     DecodedFiles decoded;
     std::int64_t own_seed = 0;  ///< That of its text, which the source's may override.
     MaterialTable materials;

@@ -5,16 +5,38 @@
 namespace karst {
 
 Recipe RecipeDrafts::compile(const Recipe& current, std::string text) {
-    files_.insert(current.source.assets.begin(), current.source.assets.end());
+    const auto is_file = [](const auto& asset) {
+        return !is_preset(asset.first) && asset.first != kept_blocks_name;
+    };
+    std::ranges::copy_if(current.source.assets, std::inserter(files_, files_.end()), is_file);
     KnownFiles known{files_, decoded_, may_decode_};
     known.decoded.insert(current.decoded.begin(), current.decoded.end());
-    known_.clear();
-    for (const auto& entry : known.decoded) known_.push_back(entry.first);
-    Recipe recipe = revise_recipe(std::move(text), known, [&](std::int64_t own) {
+    const auto choose_seed = [&](std::int64_t own) {
         return own == current.own_seed ? current.source.seed : own;
-    });
-    decoded_ = recipe.decoded;
-    return recipe;
+    };
+    try {
+        Recipe recipe = revise_recipe(std::move(text), known, choose_seed);
+        decoded_ = recipe.decoded;
+        needs_files_ = std::ranges::any_of(recipe.source.assets, is_file);
+        keep_files_in(recipe.source.assets);
+        return recipe;
+    } catch (const Undecoded&) {
+        // There may be no room for a third heightmap, beside the world's and the next.
+        decoded_.clear();
+        known_.clear();
+        for (const auto& entry : current.decoded) known_.push_back(entry.first);
+        throw;
+    }
+}
+
+void RecipeDrafts::keep_files_in(Assets& assets) const {
+    for (const auto& file : files_) {
+        // A text may spell its path in another way.
+        const auto is_same = [&](const auto& asset) {
+            return asset.second.view().data() == file.second.view().data();
+        };
+        if (std::ranges::none_of(assets, is_same)) assets.insert(file);
+    }
 }
 
 void RecipeDrafts::take_decoded(const Path& path, const Unfinished& unfinished) {

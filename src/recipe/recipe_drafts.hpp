@@ -7,8 +7,8 @@ namespace karst {
 /// Compiles one text after another in place of a world's recipe, as an editor does that has no
 /// disk. For one thread at a time.
 ///
-/// It keeps the files of every recipe that it has been shown, so a text may take up one that the
-/// last has dropped. What has been decoded for the world or for the last text is shared.
+/// The world's files may be the only copies, so a draft keeps even those that its text does not
+/// name. What has been decoded for the world or for the last text is shared.
 class RecipeDrafts {
 public:
     /// Unless it `may_decode`, it leaves the files that are slow to decode to another engine.
@@ -17,6 +17,9 @@ public:
     /// Throws InputError, or `Undecoded`. The world keeps its seed until the text's is changed.
     [[nodiscard]] Recipe compile(const Recipe& current, std::string text);
 
+    /// Whether the last text that compiled names any file.
+    [[nodiscard]] bool needs_files() const { return needs_files_; }
+
     /// After `Undecoded`, `decode_for_drafts` needs these two. The files last as long as this.
     [[nodiscard]] const Assets& files() const { return files_; }
     [[nodiscard]] const std::vector<std::string>& known() const { return known_; }
@@ -24,7 +27,9 @@ public:
     void take_decoded(const Path& path, const Unfinished& unfinished = {});
 
 private:
-    bool may_decode_;
+    void keep_files_in(Assets& assets) const;
+
+    bool may_decode_, needs_files_ = false;
     Assets files_;
     DecodedFiles decoded_;
     std::vector<std::string> known_;

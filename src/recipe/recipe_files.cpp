@@ -27,6 +27,7 @@ std::string RecipeFiles::path_of(const TomlValue& value) const {
 
 std::string_view RecipeFiles::read(const TomlValue& value, const std::string& path,
                                    std::size_t limit) {
+    unread_.erase(path);
     if (source_.assets.contains(path)) return source_.assets.at(path).view();
     if (!folder_)
         value.fail(in_quotes(path) + " is missing from the world",
@@ -54,6 +55,7 @@ FileBytes RecipeFiles::fetch(const std::string& path, std::size_t limit) {
 }
 
 const BlockTable& RecipeFiles::kept_blocks() {
+    unread_.erase(kept_blocks_name);
     const std::string_view text =
         source_.assets.try_emplace(kept_blocks_name, built_in_blocks()).first->second.view();
     return *shared(text == built_in_blocks() ? "blocks" : "older blocks", [&] {

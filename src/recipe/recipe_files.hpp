@@ -26,11 +26,16 @@ public:
         : source_(source),
           folder_(std::move(folder)),
           reader_(std::move(reader)),
-          known_(std::move(known)) {}
+          known_(std::move(known)) {
+        for (const auto& asset : source.assets) unread_.insert(asset.first);
+    }
 
     [[nodiscard]] int generator() const { return source_.generator_version; }
     /// Those that have come from the disk.
     [[nodiscard]] const std::vector<Path>& opened() const { return opened_; }
+
+    /// Those that the source had already, and that nothing has asked for.
+    [[nodiscard]] const std::set<std::string>& unread() const { return unread_; }
 
     /// The path that a value gives, from the outermost recipe's folder.
     [[nodiscard]] std::string path_of(const TomlValue& value) const;
@@ -88,6 +93,7 @@ private:
     std::map<std::string, Path> bases_;  ///< By their names in messages.
     std::optional<Location> dropped_at_;
     std::vector<Path> opened_;
+    std::set<std::string> unread_;
 };
 
 }  // namespace karst

@@ -20,14 +20,13 @@ std::optional<Error> failure_in(const nlohmann::json& given) {
     return Error({}, given.at("cause"), given.at("remedy"));
 }
 
-nlohmann::json findings_of(const Recipe& recipe) {
+nlohmann::json findings_of(const Recipe& recipe, bool needs_files) {
     nlohmann::json warnings = nlohmann::json::array();
     for (const Warning& warning : recipe.warnings)
         warnings.push_back(json_of(Error(warning.where, warning.cause, warning.remedy)));
-    const auto is_own_file = [](const auto& asset) { return !is_preset(asset.first); };
     return {{"warnings", warnings},
             {"seed", std::to_string(recipe.source.seed)},
-            {"needsFiles", std::ranges::any_of(recipe.source.assets, is_own_file)}};
+            {"needsFiles", needs_files}};
 }
 
 }  // namespace
@@ -304,12 +303,14 @@ Console::PendingAnswer PageServer::change_recipe(const Json& given) {
     if (!drafts_) drafts_.emplace(!jobs_.value().is_cooperative());
     RecipeDrafts& drafts = *drafts_;
     const auto findings = std::make_shared<Json>();
-    const auto read = [text = given.at("text").get<std::string>(),
-                       decoded = given.value("decoded", ""), unpacking = Unfinished(), findings,
-                       &drafts, &current = game.world().recipe()] {
-        if (!decoded.empty()) drafts.take_decoded(decoded, unpacking);
+    // An edit meanwhile starts the change again, with a new copy of `read`.
+    const auto unpacking = std::make_shared<Unfinished>();
+    const auto read = [unpacking, text = given.at("text").get<std::string>(),
+                       decoded = given.value("decoded", ""), findings, &drafts,
+                       &current = game.world().recipe()] {
+        if (!decoded.empty()) drafts.take_decoded(decoded, *unpacking);
         Recipe recipe = drafts.compile(current, text);
-        *findings = findings_of(recipe);
+        *findings = findings_of(recipe, drafts.needs_files());
         return recipe;
     };
     Reply reply = given.at("applies").get<bool>()

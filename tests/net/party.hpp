@@ -79,7 +79,8 @@ private:
 /// A throw-away world, served on a free port of loopback.
 struct Party {
     explicit Party(const std::string& recipe, ServerOptions options = {})
-        : test(recipe_from(recipe)) {
+        : Party(recipe_from(recipe), std::move(options)) {}
+    explicit Party(Recipe recipe, ServerOptions options = {}) : test(std::move(recipe)) {
         options.listen.port = 0;
         server.emplace(test.world, std::move(options));
     }

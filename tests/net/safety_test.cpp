@@ -122,6 +122,14 @@ std::pair<Cipher, Cipher> connected_ciphers() {
     return {handshake.finish(admission.reply), admission.cipher.value()};
 }
 
+TEST(Safety, AGuestGetsOnlyTheFilesThatTheRecipeNames) {
+    WorldSource source = recipe_from("extends = 'flat'").source;
+    source.assets["secret.3d"] = FileBytes(std::string("an earlier recipe's cave"));
+    Party party(compile_recipe(source));
+    EXPECT_THAT(party.join("ann")->world().recipe().source.assets,
+                testing::ElementsAre(testing::Key("flat")));
+}
+
 TEST(Safety, TheHandshakeIsNoiseNkByteForByte) {
     // The expected bytes are from another implementation, dissononce 0.34, with the same keys.
     const auto keys = [](unsigned char byte) {

@@ -78,7 +78,19 @@ TEST(RecipeDrafts, KeepTheWorldsSeedUntilTheTextsIsChanged) {
     }
 }
 
-TEST(RecipeDrafts, TakeUpAFileThatAnEarlierTextDroppedAndTheWorldKeepsItAgain) {
+TEST(RecipeDrafts, KeepAFileThatTheTextNoLongerNames) {
+    const Recipe first = read_recipe_in_memory("recipe", knoll, {{"k.r16", four_samples}});
+    RecipeDrafts drafts(true), later(true);
+    const Recipe saved = compile_recipe(drafts.compile(first, "extends = 'flat'").source);
+    EXPECT_FALSE(drafts.needs_files());
+    EXPECT_TRUE(later.compile(saved, knoll).source == first.source);
+    EXPECT_TRUE(later.needs_files());
+    EXPECT_THAT(saved.unnamed, testing::ElementsAre("k.r16"));
+    const std::string respelled = knoll.substr(0, knoll.find("k.r16")) + "./k.r16'";
+    EXPECT_THAT(later.compile(first, respelled).source.assets, testing::SizeIs(1));
+}
+
+TEST(RecipeChange, StoresTheFilesThatHaveComeGoneOrChanged) {
     const TempFolder folder;
     ThreadPool jobs(1);
     const std::string samples = slope(1024);
@@ -96,10 +108,9 @@ TEST(RecipeDrafts, TakeUpAFileThatAnEarlierTextDroppedAndTheWorldKeepsItAgain) {
         (void)Console(world).run("save", {});
         return attempts;
     };
-    RecipeDrafts drafts(true);
-    change_to(drafts.compile(world.recipe(), stone_where("-y")));
+    change_to(recipe_from(stone_where("-y")));
     EXPECT_THAT(stored().assets, testing::IsEmpty());
-    EXPECT_GT(change_to(drafts.compile(world.recipe(), knoll)), 2);
+    EXPECT_GT(change_to(compile_recipe(first)), 2);
     EXPECT_TRUE(stored() == first);
     EXPECT_EQ(world.fingerprint(), fingerprint);
     change_to(read_recipe_in_memory("recipe", knoll, {{"k.r16", four_samples}}));

@@ -62,6 +62,8 @@ export class Game {
   period = 1 / 60;
   /** Seconds that the last frame came after the one before. */
   seconds = 0;
+  /** The latest change of recipe, which may be with a Web Worker. Commands such as `save` follow it. */
+  applying: Promise<unknown> = Promise.resolve();
 
   private readonly gamepads = new Gamepads(this.controls);
   private readonly awaiting: { resolve(answer: string): void; reject(error: Failure): void }[] = [];
@@ -203,7 +205,8 @@ export class Game {
   }
 
   /** A console command's answer, as JSON. It comes with a later frame. */
-  run(command: string): Promise<string> {
+  async run(command: string): Promise<string> {
+    await this.applying;
     this.engine.call("run", { command });
     return this.nextAnswer();
   }

@@ -1,10 +1,19 @@
-import { deepEqual, equal, match, notDeepEqual } from "node:assert/strict";
+import { deepEqual, equal, match, notDeepEqual, ok } from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { isDeepStrictEqual } from "node:util";
 import { deflateSync } from "node:zlib";
-import { natively, notice, playable, run, scratch, screenshot, until, visitor } from "./support.js";
+import {
+  frames,
+  natively,
+  notice,
+  playable,
+  run,
+  scratch,
+  screenshot,
+  until,
+  visitor,
+} from "./support.js";
 
 const recipe = (density, more = "") =>
   `[terrain]\nmaterial = "rock"\ndensity = "${density}"\n[materials.rock]\ncolor = "#8a8078"\n${more}`;
@@ -74,20 +83,31 @@ test("with no threads, a Web Worker decodes the heightmap that the editor reads 
   match(await page.locator("#findings .error").innerText(), /^line 7: .*not 9 x 9/);
   await field.fill(steps("smooth = true"));
   await page.getByText("No mistakes").waitFor();
+  const workersSoFar = workers;
   await apply(steps("smooth = true"));
   deepEqual(await run(page, hash), nativeHash(steps("smooth = true")));
-  equal(workers, 2, "what the check has decoded is kept");
+  ok(workers > 0);
+  equal(workers, workersSoFar, "what the check has decoded is kept");
 
-  // The second must wait for the first, and must still find the file that no recipe then names.
+  // The second waits for the first. The world keeps the file, which its recipe then does not name.
   await apply(steps("size = [2200, 550]"));
   await apply(recipe("-y"));
-  await until(async () => isDeepStrictEqual(await run(page, hash), nativeHash(recipe("-y"))));
-  await apply(steps(""));
-  await page.getByText("The world has taken it").waitFor();
   await run(page, "save");
+  ok(workers > workersSoFar);
+  await until(() => page.workers().length === 0);
+  await frames(page, 30);
+  deepEqual(await run(page, hash), nativeHash(recipe("-y")));
+  await page.reload();
+  await playable(page);
+  await page.keyboard.press("Tab");
+  // Leaving waits for it too.
   const address = page.url();
-  await page.close();
-  deepEqual(await run(await user.play(address), hash), nativeHash(steps("")));
+  await apply(steps(""));
+  await page.locator("#leave").dispatchEvent("click");
+  await page.waitForURL(user.url);
+  await page.goto(address);
+  await playable(page);
+  deepEqual(await run(page, hash), nativeHash(steps("")));
   notDeepEqual(nativeHash(steps("")), nativeHash(steps("smooth = true")));
 });
 

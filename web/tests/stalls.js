@@ -55,7 +55,7 @@ function caveWithHouses() {
     ...names.map((name) => `[prefabs.${name}]\nfile = "${name}.schem"`),
   ];
   writeFileSync(path("cave.toml"), recipe.join("\n"));
-  karst(["new", path("cave.toml"), "-o", path("cave.karst")]);
+  karst(["new", path("cave.karst"), "--recipe", path("cave.toml")]);
   return path("cave.karst");
 }
 
@@ -140,7 +140,7 @@ function deedsOn(page) {
     ["apply its recipe", () => apply(/$/, "\n# The same land.\n")],
     ["apply another exaggeration", () => apply(/^exaggerate = .*/m, "exaggerate = 2")],
     ["apply smoothing", () => apply(/^smooth = .*/m, "smooth = true")],
-    ...commands("save hills.karst"),
+    ...commands("sphere ~ ~-40 ~ 30 air", "save hills.karst"),
     [
       "type in a recipe with a survey and prefabs",
       type,

@@ -13,10 +13,13 @@ constexpr double seconds_to_join = 15, seconds_seat_is_kept = 600;
 constexpr std::size_t max_seats = 256, max_positions = 4096, max_admitted = 1024;
 constexpr std::size_t max_lag_bytes = 4 << 20;
 
-SharedBytes source_message(const WorldSource& source) {
+SharedBytes source_message(const Recipe& recipe) {
+    const WorldSource& source = recipe.source;
     Source message{source.recipe, source.seed, source.generator_version};
-    for (const auto& [name, bytes] : source.assets)
-        message.assets.push_back({name, std::string(bytes.view())});
+    for (const auto& [name, bytes] : source.assets) {
+        if (!recipe.unnamed.contains(name))
+            message.assets.push_back({name, std::string(bytes.view())});
+    }
     auto bytes = std::make_shared<const std::string>(to_bytes(std::move(message)));
     if (bytes->size() > limits::source_bytes)
         throw InputError(
@@ -44,7 +47,7 @@ ConnectionManager::ConnectionManager(World& world, Seats& seats, const RequestPr
       max_players_(max_players),
       owner_(std::move(owner)),
       log_(std::move(log)),
-      source_(source_message(world.recipe().source)),
+      source_(source_message(world.recipe())),
       source_digest_(digest_of(*source_)),
       spawn_(find_spawn(world)),
       positions_(world.saver().players()) {}

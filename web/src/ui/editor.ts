@@ -53,6 +53,7 @@ export function offerEditor(game: Game): void {
   /** Each waits for the last, which may take a while if a file must be decoded. */
   function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
     clearTimeout(timer);
+    preferences.set(draftKey, field.value);
     const result = latest.then(work);
     latest = result.catch(() => {});
     return result;
@@ -80,11 +81,12 @@ export function offerEditor(game: Game): void {
   async function apply(): Promise<void> {
     const text = field.value;
     let isNew = false;
-    const result = await inTurn(() => {
+    const applying = inTurn(() => {
       isNew = text !== engine.call("recipe", {});
       return check(text, true);
     });
-    if (!result) return;
+    game.applying = latest;
+    if (!(await applying)) return;
     if (field.value === text) preferences.set(draftKey, "");
     if (!isNew || !mirror) return;
     // It is no longer the world that its address named.
@@ -131,7 +133,6 @@ export function offerEditor(game: Game): void {
     clearTimeout(timer);
     timer = setTimeout(() => {
       const text = field.value;
-      preferences.set(draftKey, text);
       inTurn(async () => text === field.value && check(text, false));
     }, CHECK_MILLISECONDS);
   };

@@ -87,6 +87,7 @@ export function offerPalette(game: Game): void {
 
   function showBelt({ hotbar: names, slot, tool, brush }: Hud): void {
     const old = [...hotbar.querySelectorAll("button")];
+    for (const button of old.slice(names.length)) button.remove();
     names.forEach((name, place) => {
       if (!old[place]) hotbar.append(slotButton(name, place));
       else if (old[place].title !== labelOf(name)) old[place].replaceWith(slotButton(name, place));
@@ -100,15 +101,18 @@ export function offerPalette(game: Game): void {
       button.hidden = !button.dataset.tools?.split(" ").includes(tool);
   }
 
+  /** One at a time, as the frame that brings new materials is a long one already. */
+  function redrawIcons(slot = 0): void {
+    const [button, name] = [hotbar.children[slot], hud?.hotbar[slot]];
+    if (!button || name === undefined) return;
+    button.replaceChildren(iconOf(engine, name));
+    requestAnimationFrame(() => redrawIcons(slot + 1));
+  }
+
   game.keepers.add((news) => {
-    if (news.newMaterials) {
-      hotbar.replaceChildren();
-      belt = "";
-    } else if (!news.hud) {
-      return;
-    }
-    hud = news.hud ?? hud;
-    if (!hud) return;
+    if (news.newMaterials && hud) requestAnimationFrame(() => redrawIcons());
+    if (!news.hud) return;
+    hud = news.hud;
     const beltNow = `${[hud.hotbar, hud.slot, hud.tool, hud.brush]}`;
     if (belt !== beltNow) showBelt(hud);
     belt = beltNow;
