@@ -175,7 +175,8 @@ WorldFile::WorldFile(const Path& path, Access access, int newest_generator)
     }
     sqlite3_db_config(main_->handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
     if (access == Access::write) {
-        main_->execute("COMMIT; PRAGMA journal_mode = WAL");
+        // Each write empties the log itself, as a step of its own.
+        main_->execute("COMMIT; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 0");
         reader_ = std::make_unique<Database>(uri_of(real), SQLITE_OPEN_READONLY, name_);
         reader_->execute("PRAGMA user_version");  // Opens the log while the name still leads to it.
         empty_log();
@@ -307,43 +308,52 @@ Chunk WorldFile::read_chunk(ChunkPos pos, const MaterialTable& materials) {
     return *std::move(chunk);
 }
 
+struct WorldFile::Write {
+    Unfinished summing;
+    std::int64_t source_sum = 0;
+    std::vector<std::string> encoded;  ///< The chunks so far.
+    std::vector<std::int64_t> sums;    ///< Of those that the open transaction has.
+    bool is_committed = false;
+};
+
 void WorldFile::write(const Changes& changes, const MaterialTable& materials,
                       const WorldSource* source, const Unfinished& unfinished) {
-    struct Encoded {
-        std::vector<std::string> chunks;
-        Unfinished sum;
-    };
-    auto& [encoded, summing] = unfinished.state<Encoded>();
-    const std::int64_t sum = source != nullptr ? checksum_in_steps(*source, summing) : 0;
-    while (encoded.size() < changes.chunks.size()) {
+    auto& write = unfinished.state<Write>();
+    if (source != nullptr) write.source_sum = checksum_in_steps(*source, write.summing);
+    for (std::vector<std::string>& encoded = write.encoded;
+         encoded.size() < changes.chunks.size();) {
         encoded.push_back(encode_chunk(*changes.chunks[encoded.size()].chunk, materials));
         if (encoded.size() < changes.chunks.size()) checkpoint();
     }
 
     const std::lock_guard lock(main_mutex_);
-    if (reader_) check_still_there();
-    if (!changes.empty() || source != nullptr) {
-        commit(changes, encoded, source, sum);
+    if (reader_ && write.sums.empty()) check_still_there();
+    if (!write.is_committed && (!changes.empty() || source != nullptr)) {
+        commit(changes, source, write);
+        write.is_committed = true;
         has_saves_in_log_ = reader_ != nullptr;
+        if (changes.chunks.size() > 1) checkpoint();
     }
     if (!reader_) return;
     if (has_saves_in_log_) empty_log();
     check_still_there();
 }
 
-void WorldFile::commit(const Changes& changes, std::span<const std::string> encoded,
-                       const WorldSource* source, std::int64_t source_sum) {
+void WorldFile::commit(const Changes& changes, const WorldSource* source, Write& write) {
     const std::vector<PlacedChunk>& chunks = changes.chunks;
-    std::vector<std::int64_t> sums;
-    for (std::size_t i = 0; i < chunks.size(); ++i)
-        sums.push_back(checksum({place(chunks[i].pos), encoded[i]}));
+    std::vector<std::int64_t>& sums = write.sums;
     try {
-        main_->execute("BEGIN IMMEDIATE");
-        if (source != nullptr) put_source(*main_, *source, source_sum, stored_assets_);
+        if (sums.empty()) {
+            main_->execute("BEGIN IMMEDIATE");
+            if (source != nullptr) put_source(*main_, *source, write.source_sum, stored_assets_);
+        }
         Statement put(*main_, "REPLACE INTO chunks VALUES (?, ?, ?, ?, ?)");
-        for (std::size_t i = 0; i < chunks.size(); ++i) {
-            const ChunkPos pos = chunks[i].pos;
-            put.with(pos.x, pos.y, pos.z, Blob{encoded[i]}, sums[i]).step();
+        while (sums.size() < chunks.size()) {
+            const ChunkPos pos = chunks[sums.size()].pos;
+            const std::string& data = write.encoded[sums.size()];
+            sums.push_back(checksum({place(pos), data}));
+            put.with(pos.x, pos.y, pos.z, Blob{data}, sums.back()).step();
+            if (chunks.size() > 1) checkpoint();
         }
         for (const auto& [key, player] : changes.players) {
             Statement(*main_, "REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
@@ -363,12 +373,14 @@ void WorldFile::commit(const Changes& changes, std::span<const std::string> enco
         if (changes.clock) put_clock(*main_, *changes.clock);
         put_records(*main_, changes.records);
         main_->execute("COMMIT");
+    } catch (const GivenUp&) {
+        throw;  // The transaction stays open for the next attempt.
     } catch (...) {
         sqlite3_exec(main_->handle(), "ROLLBACK", nullptr, nullptr, nullptr);
         throw;
     }
     if (source != nullptr) {
-        source_checksum_ = source_sum;
+        source_checksum_ = write.source_sum;
         stored_assets_ = source->assets;
     }
     for (std::size_t i = 0; i < chunks.size() && reader_; ++i) checksums_[chunks[i].pos] = sums[i];

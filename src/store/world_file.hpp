@@ -124,7 +124,8 @@ public:
 
     /// All or nothing, and durable once it returns. With a new `source`, the chunks must hold every
     /// edited chunk, unless the terrain is the same. It throws if the file has been deleted or
-    /// replaced, even with no changes. Its checkpoints come before it touches the file.
+    /// replaced, even with no changes. With more than one chunk, or a `source`, it has checkpoints,
+    /// after which it must be finished before anything else is written.
     void write(const Changes& changes, const MaterialTable& materials,
                const WorldSource* source = nullptr, const Unfinished& unfinished = {});
 
@@ -141,8 +142,8 @@ private:
     void load_clock();
     void load_materials();
     void load_records();
-    void commit(const Changes& changes, std::span<const std::string> encoded,
-                const WorldSource* source, std::int64_t source_sum);
+    struct Write;
+    void commit(const Changes& changes, const WorldSource* source, Write& write);
     void empty_log();
     void check_still_there();
     [[nodiscard]] bool is_overwritten() const;

@@ -11,8 +11,8 @@ namespace {
 
 /// Edits wait this long for company, which leaves most of a second for the disk.
 constexpr std::chrono::duration<double> gathering_time{0.25};
-/// With no threads a write is encoded in slices, but only for so long, as that second still holds.
-constexpr double write_slice_seconds = 0.005, most_sliced_seconds = 0.35;
+/// With no threads a write is done in slices. Once it is late they take most of a frame's time.
+constexpr double write_slice_seconds = 0.005, late_slice_seconds = 0.009, late_seconds = 0.2;
 
 }  // namespace
 
@@ -187,8 +187,14 @@ bool Saver::step(bool may_block) {
     }
     // With nothing to write, it still empties the log, and notices a lost file.
     if (!write_) begin_write();
-    const bool gives_way = !may_block && gathering_.seconds() < most_sliced_seconds;
-    return continue_write(lock, gives_way ? write_slice_seconds : HUGE_VAL);
+    if (may_block) return continue_write(lock, HUGE_VAL);
+    // Slow frames must not put the save off in proportion.
+    const bool goes_on =
+        continue_write(lock, gathering_.seconds() < late_seconds
+                                 ? write_slice_seconds
+                                 : std::max(late_slice_seconds, since_slice_.seconds() / 2));
+    since_slice_ = {};
+    return goes_on;
 }
 
 void Saver::begin_write() {

@@ -105,6 +105,7 @@ private:
     std::optional<Write> write_;  ///< Used unlocked by the thread that steps the service.
     bool stopping_ = false;
     Stopwatch gathering_;  ///< Since there was last nothing to write, or a write began.
+    Stopwatch since_slice_;
     std::optional<Service> service_;
 };
 

@@ -214,6 +214,48 @@ TEST_F(Threadless, AWriteThatIsUnderWayKeepsEditsWholeAndUndoOutlastsIt) {
     EXPECT_EQ(hash_voxels(world, box), untouched);
 }
 
+TEST_F(Threadless, AWriteIsWholeOrAbsentAtEveryCheckpoint) {
+    const Path path = folder / "w.karst";
+    TestWorld twin(recipe_from(stone_where("perlin(x / 3, y / 3, z / 3)")));
+    const WorldSource source = recipe_from(stone_where("-y")).source;
+    WorldFile::create(path, twin.world.recipe().source);
+    WorldFile file(path, Access::write, generator_version);
+    Changes changes;
+    for (int x = 0; x < 5; ++x) changes.chunks.push_back({{x, 0, 0}, twin.world.chunk({x, 0, 0})});
+    std::vector<std::size_t> seen;
+    const Unfinished unfinished;
+    (void)attempts_to([&] {
+        const WorldFile other(path, Access::read, generator_version);
+        EXPECT_EQ(other.source() == source, !other.chunk_positions().empty());
+        seen.push_back(other.chunk_positions().size());
+        if (!file.has_saves_in_log())
+            file.write(changes, twin.world.materials(), &source, unfinished);
+    });
+    EXPECT_THAT(seen, testing::ElementsAre(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5));
+    file.write(changes, twin.world.materials(), &source, unfinished);
+    EXPECT_FALSE(file.has_saves_in_log());
+    const VoxelBox box{{0, 0, 0}, {159, 31, 31}};
+    EXPECT_EQ(hash_voxels(World(path, Access::read, twin.jobs), box), hash_voxels(twin.world, box));
+}
+
+TEST_F(Threadless, ALateWriteStillGivesWay) {
+    const Path path = folder / "w.karst";
+    WorldFile::create(path, recipe_from(stone_where("-y")).source);
+    World world(path, Access::write, jobs);
+    int attempts = 0;
+    world.saver().put_lazy_record("slow", [&](const Unfinished& unfinished) {
+        ++attempts;
+        for (int& done = unfinished.state<int>(); done < 60; checkpoint()) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(10));
+            ++done;
+        }
+        return "done";
+    });
+    const std::uint64_t ticket = world.saver().begin_flush();
+    while (!world.saver().has_flushed(ticket)) jobs.run_slice(0);
+    EXPECT_GT(attempts, 50);
+}
+
 TEST_F(Threadless, AChangeOfRecipeEndsAWriteThatIsUnderWay) {
     const Path path = folder / "w.karst";
     WorldFile::create(path, recipe_from(stone_where("perlin(x / 3, y / 3, z / 3)")).source);

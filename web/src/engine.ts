@@ -5,13 +5,20 @@ import { type Calls, Failure } from "./messages";
 declare const ENGINE: { folder: string; bytes: Record<"threads" | "slices", number> };
 
 export type Write = (
-  stream: unknown,
+  stream: { node: FileNode },
   from: Int8Array,
   start: number,
   length: number,
   position: number,
   mayOwn?: boolean,
 ) => number;
+
+export interface FileNode {
+  /** It may be longer than the file. */
+  contents: Uint8Array<ArrayBuffer>;
+  usedBytes: number;
+  stream_ops: { write: Write };
+}
 
 /** Emscripten's files in memory, as far as the page uses them. */
 export interface Files {
@@ -24,9 +31,7 @@ export interface Files {
   unlink(path: string): void;
   analyzePath(path: string): { exists: boolean };
   stat(path: string): { size: number };
-  lookupPath(path: string): {
-    node: { contents: Uint8Array<ArrayBuffer>; stream_ops: { write: Write } };
-  };
+  lookupPath(path: string): { node: FileNode };
 }
 
 interface Module {

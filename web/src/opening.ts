@@ -1,6 +1,7 @@
 // From an address or a file to a world in the engine's memory.
 import { showProgress } from "./dom";
 import type { Engine } from "./engine";
+import { keepRoom } from "./files/room";
 import { isInvitation } from "./joining";
 import { recipeIn } from "./link";
 import type { Source } from "./messages";
@@ -49,7 +50,8 @@ export async function prepareWorld(
   } else {
     const stored = await readWorld(id);
     world = stored.world;
-    engine.files.writeFile(WORLD, stored.bytes);
+    engine.files.writeFile(WORLD, stored.bytes, { canOwn: true });
   }
+  keepRoom(engine.files, WORLD);
   return { path: WORLD, mirror: new Mirror(engine.files, WORLD, world) };
 }

@@ -2,6 +2,7 @@
 import { Failure } from "./messages";
 
 export const BLOCK_BYTES = 16 * 1024;
+const BLOCKS_AT_ONCE = 128;
 
 export interface StoredWorld {
   id: string;
@@ -127,7 +128,12 @@ export function writeWorld(world: StoredWorld, changed: Map<number, Uint8Array>)
         "the stored world has been changed or deleted from elsewhere",
         "download this copy, and drop the file on the start page",
       );
-    for (const [number, block] of changed) blocks.put(block, [next.id, number]);
+    let count = 0;
+    for (const [number, block] of changed) {
+      const request = blocks.put(block, [next.id, number]);
+      // Each is copied at once, so a large save leaves gaps for frames.
+      if (++count % BLOCKS_AT_ONCE === 0) await resultOf(request);
+    }
     blocks.delete(blocksFrom(next.id, Math.ceil(next.size / BLOCK_BYTES)));
     worlds.put(next);
     return next.revision;

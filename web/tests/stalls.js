@@ -115,6 +115,7 @@ function deedsOn(page) {
       "save copy.karst",
       "save model.schem",
       "save model.vox",
+      "fill ~-400 ~-20 ~-400 ~399 ~4 ~399 brick",
     ),
     ["open the palette", () => press("#open-palette")],
     ["open the map", () => press("#open-map")],
