@@ -15,18 +15,21 @@ struct GivenUp {};
 /// Throws GivenUp if this thread is within an attempt whose time is up. Call it just after a piece
 /// of work has been kept, so that every attempt gets further than the last.
 void checkpoint();
+/// The same in a long loop that keeps its own place. If it `has_resumed` where an earlier attempt
+/// left off, then it is sure to end, and later attempts need no more time than this one.
+void checkpoint_in_loop(bool has_resumed);
 
 /// The attempts at one job.
 class Attempts {
 public:
     /// Runs `work` until its first checkpoint after `seconds`, or after `cancelled` is set. Returns
-    /// whether it has finished instead. Late attempts get ever more time, in case the caches are
-    /// too small to keep their work.
+    /// whether it has finished instead. After many with no sure progress they get ever more time,
+    /// in case the caches are too small to keep their work.
     [[nodiscard]] bool run(double seconds, const std::atomic<bool>& cancelled,
                            const std::function<void()>& work);
 
 private:
-    int count_ = 0;
+    int count_ = 0;  ///< Since the last sure progress.
 };
 
 /// What a function keeps from one attempt to the next, in a type that only it knows. A caller that

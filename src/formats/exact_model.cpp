@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace karst {
 namespace {
 
@@ -75,9 +77,11 @@ std::string encode_exact_model(const Model& model, const Unfinished& unfinished)
 
         std::vector<ChunkPos> left;
         std::string bytes;
+        bool has_begun = false;
     };
-    auto& [left, bytes] = unfinished.state<Encoder>(model.voxels);
-    for (; !left.empty(); left.pop_back(), checkpoint())
+    auto& [left, bytes, has_begun] = unfinished.state<Encoder>(model.voxels);
+    const bool has_resumed = std::exchange(has_begun, true);
+    for (; !left.empty(); left.pop_back(), checkpoint_in_loop(has_resumed))
         bytes += encode_exact_chunk(left.back(), [&](VoxelPos p) { return model.voxels.cell(p); });
     std::map<Volume::Value, MaterialText> used;
     for (std::size_t i = 0; i < model.palette.size(); ++i) {

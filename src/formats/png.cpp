@@ -126,7 +126,9 @@ Image decode_png(std::string_view bytes, int max_side, std::string_view name,
 
 std::string encode_png(const Image& image, const Unfinished& unfinished) {
     auto& writer = unfinished.state<PngWriter>(image);
-    for (; writer.rows < image.height; checkpoint()) writer.add_row(image);
+    for (const bool has_resumed = writer.rows > 0; writer.rows < image.height;
+         checkpoint_in_loop(has_resumed))
+        writer.add_row(image);
     return writer.finish().insert(credit_offset, credit);
 }
 

@@ -135,12 +135,13 @@ const BlockTable::Rule* BlockTable::rule_for(const std::string& block) const {
 }
 
 Translation BlockTable::translate(const Model& model, const MaterialTable& materials) const {
-    const std::vector<std::int64_t> counts = model.voxels.counts(model.palette.size() + 1);
-    Translation result{std::vector<std::string>(counts.size()),
-                       std::vector<std::string>(counts.size())};
+    const std::vector<bool> present = model.voxels.present(model.palette.size() + 1);
+    std::vector<std::int64_t> counts;
+    Translation result{std::vector<std::string>(present.size()),
+                       std::vector<std::string>(present.size())};
     std::set<std::string> listed;
-    for (std::size_t value = 1; value < counts.size(); ++value) {
-        if (counts[value] == 0) continue;
+    for (std::size_t value = 1; value < present.size(); ++value) {
+        if (!present[value]) continue;
         MaterialText text = model.palette[value - 1];
         if (value <= model.states.size()) result.states[value] = model.states[value - 1];
         const Rule* rule = text.definition.empty() ? rule_for(text.name) : nullptr;
@@ -160,6 +161,7 @@ Translation BlockTable::translate(const Model& model, const MaterialTable& mater
             text = {name, definition == definitions_.end() ? "" : definition->second};
         } else if (text.definition.empty()) {
             text = stand_in_for(text.name);
+            if (counts.empty()) counts = model.voxels.counts(present.size());
             result.unknown[text.name] += counts[value];
         } else if (materials.size() + result.lacking.size() >= most_exact_colors &&
                    !materials.find(text.name)) {

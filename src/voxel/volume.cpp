@@ -21,6 +21,16 @@ std::vector<std::int64_t> Volume::counts(std::size_t range) const {
     return totals;
 }
 
+std::vector<bool> Volume::present(std::size_t range) const {
+    std::vector<bool> found(range);
+    for (const auto& entry : chunks_) {
+        for (const Material value : entry.second.palette()) {
+            if (value != Material::air) found[static_cast<Value>(value)] = true;
+        }
+    }
+    return found;
+}
+
 Volume::Cell Volume::cell(VoxelPos p) const {
     const Chunk* chunk = find(chunk_of(p));
     if (chunk == nullptr) return {};

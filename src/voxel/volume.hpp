@@ -40,6 +40,8 @@ public:
     [[nodiscard]] Cell cell(VoxelPos p) const;
     /// How many voxels have each value below `range`. That for 0 is 0.
     [[nodiscard]] std::vector<std::int64_t> counts(std::size_t range) const;
+    /// Whether each of those is above 0. It reads no voxels, and so is far quicker.
+    [[nodiscard]] std::vector<bool> present(std::size_t range) const;
 
     /// Sets each voxel of that chunk, as far as it lies in the box, to `value(VoxelPos)`.
     template <class Get>

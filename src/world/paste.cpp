@@ -9,9 +9,9 @@ namespace {
 
 /// For a model whose values are the table's materials plus 1.
 void add_palette(Model& model, const MaterialTable& materials) {
-    const std::vector<std::int64_t> counts = model.voxels.counts(materials.size() + 1);
-    for (std::size_t i = 1; i < counts.size(); ++i) {
-        const MaterialInfo& info = materials[static_cast<Material>(counts[i] > 0 ? i - 1 : 0)];
+    const std::vector<bool> present = model.voxels.present(materials.size() + 1);
+    for (std::size_t i = 1; i < present.size(); ++i) {
+        const MaterialInfo& info = materials[static_cast<Material>(present[i] ? i - 1 : 0)];
         model.palette.push_back(text_of(info));
         model.states.emplace_back(info.states());
     }

@@ -57,15 +57,16 @@ std::function<void(RecipeChange&)> World::rebaser() const {
     const std::uint64_t revision = chunks_.revision();
     return [this, revision, added = added_, positions = chunks_.edited(),
             known = changes_revision_ == revision ? changes_ : nullptr](RecipeChange& change) {
-        if (!change.changes)
+        const bool has_resumed = change.changes != nullptr;
+        if (!has_resumed)
             change = {with_materials(std::move(change.recipe), added),
                       known ? known : std::make_shared<PlayerChanges>(materials()),
                       {},
                       revision};
         change.fingerprint = fingerprint_of(change.recipe.source, change.fingerprinting);
-        const auto check = [this] {
+        const auto check = [this, has_resumed] {
             editor_.check_interruption();
-            checkpoint();
+            checkpoint_in_loop(has_resumed);
         };
         if (!known) {
             change.changes->read(recipe_, *this, positions, check);

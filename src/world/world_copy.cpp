@@ -6,13 +6,14 @@ namespace karst {
 
 void WorldCopy::add_chunks(std::span<const ChunkPos> positions, const Unfinished& unfinished) {
     auto& done = unfinished.state<Checklist>(positions.size());
+    const bool has_resumed = !done.empty() && done[0] != 0;
     // Not WorldEditor::in_parallel, as a report of progress may cancel, and this may be a rescue.
     world_.jobs().for_each(positions.size(), [&](std::size_t i) {
         if (done[i] != 0) return;
         world_.editor().check_interruption();
         add_chunk(positions[i]);
         done[i] = 1;
-        checkpoint();
+        checkpoint_in_loop(has_resumed);
     });
 }
 

@@ -24,7 +24,7 @@ void WorldEditor::in_parallel(std::string_view task, std::size_t count, Checklis
         if (done[first + i] != 0) return;
         work(first + i);
         done[first + i] = 1;
-        checkpoint();
+        checkpoint_in_loop(first > 0);
     });
 }
 

@@ -18,9 +18,20 @@ TEST(Checkpoint, GivesUpOnlyWithinAnAttemptThatIsOverOrCancelled) {
 
 TEST(Checkpoint, WorkThatKeepsNothingStillEnds) {
     EXPECT_GT(attempts_to([] {
-                  for (int i = 0; i < 100; ++i) checkpoint();
+                  for (int i = 0; i < 100; ++i) checkpoint_in_loop(false);
               }),
               1);
+}
+
+TEST(Checkpoint, ALongLoopThatKeepsItsPlaceGetsNoMoreTimeAtItsEnd) {
+    int done = 0;
+    EXPECT_EQ(attempts_to([&] {
+                  for (const bool has_resumed = done > 0; done < 2000;) {
+                      ++done;
+                      checkpoint_in_loop(has_resumed);
+                  }
+              }),
+              2001);
 }
 
 TEST(ThreadPool, RestartableTasksTakeTurnsAndPassOnTheirResultsAndErrors) {

@@ -236,6 +236,18 @@ TEST(Paste, AGuestWhoDropsOutMidwayLeavesNoneOfIt) {
     EXPECT_EQ(bricks(), 64 * 64 * 64);
 }
 
+TEST(Volume, TheValuesPresentAreThoseThatAreCounted) {
+    Random random(3);
+    Volume volume({70, 33, 5});
+    // What is filled first leaves no trace.
+    volume.fill([](VoxelPos) { return 299; });
+    volume.fill([&](VoxelPos p) { return p.x < 32 ? 7 : 3 * random.integer(0, 90); });
+    std::vector<bool> counted;
+    for (const std::int64_t count : volume.counts(300)) counted.push_back(count > 0);
+    EXPECT_EQ(volume.present(300), counted);
+    EXPECT_EQ(std::ranges::count(counted, true), 91);
+}
+
 TEST(Prefab, ComesFromAFileCroppedAndTheWorldNeedsThatNoMore) {
     const TempFolder folder;
     folder.write("tree.mts", mts_file(4, {3, 2, 1},
