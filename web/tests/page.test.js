@@ -43,6 +43,22 @@ test("the editor marks a mistake at its line, reshapes the world, and gives a li
   deepEqual(await rock(await user.play(address)), { air: 25, rock: 6 });
 });
 
+test("the hotbar's icons follow a material that the editor changes", async (t) => {
+  const user = await visitor(t, { viewport: { width: 800, height: 400 } });
+  const page = await user.play(linkOf(recipe("-y")));
+  const isBlue = () => {
+    const icon = document.querySelector("#hotbar canvas");
+    const middle = icon.width >> 1;
+    const [red, , blue] = icon.getContext("2d").getImageData(middle, middle, 1, 1).data;
+    return blue > 2 * red;
+  };
+  equal(await page.evaluate(isBlue), false);
+  await page.keyboard.press("Tab");
+  await page.getByLabel("The recipe's text").fill(recipe("-y").replace("#8a8078", "#1020e0"));
+  await page.keyboard.press("Control+Enter");
+  await until(() => page.evaluate(isBlue));
+});
+
 test("a recipe that extends a preset goes into a link", async (t) => {
   const user = await visitor(t, { viewport: { width: 800, height: 400 } });
   const page = await user.play(linkOf('extends = "flat"'));
