@@ -226,22 +226,19 @@ Outcome save_clipboard(Console& console, const std::string& file) {
     check_can_write(file, IfExists::refuse);
     const std::shared_ptr<const Model> model = clipboard_of(console);
     OutputGuard(console.world()).check(file);
-    const auto saved = [file] {
-        return Json{{"saved", true}, {"file", printable(file, SIZE_MAX)}};
-    };
     if (console.save_model_elsewhere)
         return meanwhile(
             console,
             [model](const Unfinished& unfinished) {
                 return encode_exact_model(*model, unfinished);
             },
-            [&console, file, saved](const std::string& bytes) {
+            [&console, file](const std::string& bytes) {
                 return Outcome(console.save_model_elsewhere(bytes, file),
-                               [saved](std::int64_t) { return saved(); });
+                               [file](std::int64_t) { return saved_as(file); });
             });
-    return answer_meanwhile(console, {}, [&jobs = console.world().jobs(), model, file, saved] {
+    return answer_meanwhile(console, {}, [&jobs = console.world().jobs(), model, file] {
         save_model(*model, file, jobs);
-        return saved();
+        return saved_as(file);
     });
 }
 

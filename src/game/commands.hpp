@@ -2,6 +2,7 @@
 #pragma once
 #include <nlohmann/json.hpp>
 
+#include "core/text.hpp"
 #include "game/arguments.hpp"
 #include "game/console.hpp"
 
@@ -15,6 +16,10 @@ inline constexpr double any_size = 1e300;
 inline double rounded(double value) { return std::round(value * 1e6) / 1e6 + 0.0; }
 
 inline Json position(Vec3 point) { return {rounded(point.x), rounded(point.y), rounded(point.z)}; }
+
+inline Json saved_as(const std::string& file) {
+    return {{"saved", true}, {"file", printable(file, SIZE_MAX)}};
+}
 
 /// A command's answer, or else the reply that it waits for and how it goes on from there.
 struct Outcome {

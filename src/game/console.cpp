@@ -245,10 +245,6 @@ Outcome say(Console& console, Arguments& args) {
             }};
 }
 
-Json saved_as(const std::string& file) {
-    return {{"saved", true}, {"file", printable(file, SIZE_MAX)}};
-}
-
 /// The copy is of the moment at which its last chunk has been read.
 Outcome save_new_world(Console& console, const std::string& file) {
     check_new_world_name(file);

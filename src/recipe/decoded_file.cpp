@@ -54,10 +54,8 @@ public:
     DecodedFiles run() {
         for (;; done_ = 0) {
             step_ = 0;
-            if (has_ended_) return files_;
             (*this)(key_);
-            has_ended_ = key_.empty();
-            if (has_ended_) continue;
+            if (key_.empty()) return files_;
             once([this] { start_file(); });
             std::visit([this](auto& content) { transfer_fields(*this, content); }, next_->content);
             files_[{key_.begin(), key_.end()}] = std::move(next_);
@@ -113,7 +111,6 @@ private:
 
     File file_;
     DecodedFiles files_;
-    bool has_ended_ = false;
     // Of the file that is being read.
     std::vector<char> key_;
     std::shared_ptr<DecodedFile> next_;

@@ -19,13 +19,12 @@ Reply PageDownloads::save_model(std::string_view bytes, const std::string& name)
 }
 
 Reply PageDownloads::copy_world(Console& console, const std::string& name) {
-    return [this, &console, name, written = console.world().authority().save(), is_written = false,
+    return [this, &console, name, written = console.world().authority().save(),
             offered = Reply()]() mutable -> std::optional<std::int64_t> {
         // The stored copy would have the damage too.
         if (!console.world().chunks().damaged().empty()) return 0;
         try {
-            is_written = is_written || written();
-            if (!offered && is_written && console.is_stored()) offered = request({{"name", name}});
+            if (!offered && written() && console.is_stored()) offered = request({{"name", name}});
             if (offered && offered()) return 1;
         } catch (const Error&) {
             return 0;

@@ -41,6 +41,8 @@ int revise_elsewhere(RecipeDrafts& drafts, Recipe& recipe, const std::string& te
         const Unfinished unfinished;
         const int attempts =
             attempts_to([&] { drafts.take_decoded(folder / "decoded", unfinished); });
+        // As when an edit starts the change again.
+        EXPECT_EQ(attempts_to([&] { drafts.take_decoded(folder / "decoded", unfinished); }), 1);
         recipe = drafts.compile(recipe, text);
         return attempts;
     }
