@@ -1,5 +1,6 @@
 // Worlds last: across visits, tabs, downloads and failures of the browser's storage.
 import { deepEqual, equal, match, rejects } from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -160,6 +161,21 @@ test("a full quota is no fault of the heightmap that is being imported", async (
   await (await chooseRamp(page))("16x16");
   await page.getByText("storage is full").waitFor();
   equal(await page.getByLabel("Samples across").count(), 0);
+});
+
+test("a quota that fills part of the way through a large write is told as such", async (t) => {
+  const user = await visitor(t, { serviceWorkers: "block" });
+  const page = await user.context.newPage();
+  const tools = await user.context.newCDPSession(page);
+  const origin = new URL(user.url).origin;
+  await tools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 << 20 });
+  await page.goto(user.url);
+  // The storage cannot compress this.
+  const buffer = randomBytes(3000 * 3000).map((byte) => byte & 127);
+  await page
+    .getByLabel("Or choose one")
+    .setInputFiles({ name: "rough.raw", mimeType: "text/plain", buffer });
+  match(await notice(page), /storage is full/);
 });
 
 test("the page asks how to read a heightmap that does not say", async (t) => {
