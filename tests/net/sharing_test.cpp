@@ -1,6 +1,7 @@
 // What clients see of a served world and of each other.
 #include "net/key_file.hpp"
 #include "net/party.hpp"
+#include "net/sockets/enet_transport.hpp"
 #include "store/chunk_codec.hpp"
 #include "world/queries.hpp"
 
@@ -133,6 +134,40 @@ TEST(Sharing, LargeEditsThatOthersOvertakeCountEachVoxelOnce) {
     EXPECT_EQ(undone.get() + dug, made);
     bo->world().catch_up(site);
     EXPECT_EQ(count_voxels(bo->world(), site)[0] + small, site.volume());
+}
+
+/// It stands for a thread that loses its core just as it comes to count.
+struct SlowToCount final : Transport {
+    [[nodiscard]] std::uint64_t bytes_received() const override {
+        std::this_thread::sleep_for(std::chrono::milliseconds(30));
+        return passed;
+    }
+    void service(const std::function<void(const Event&)>& handle) override {
+        udp.service([&](const Event& event) { passed += event.bytes.size(), handle(event); });
+    }
+    [[nodiscard]] std::uint16_t port() const override { return udp.port(); }
+    [[nodiscard]] LinkRef connect(const Address& address) override { return udp.connect(address); }
+    void transmit() override { udp.transmit(); }
+    void wait(double seconds) override { udp.wait(seconds); }
+    void wake() const override { udp.wake(); }
+    [[nodiscard]] bool is_closing() const override { return udp.is_closing(); }
+
+    EnetTransport udp;
+    std::uint64_t passed = 0;
+};
+
+TEST(Sharing, TheBytesOfAnAnswerAreCountedByTheTimeItIsSeen) {
+    Party party(stone_where("-y"));
+    Client ann(party.server.value().invite(), party.jobs,
+               {.transport = [](const auto&, auto) { return std::make_unique<SlowToCount>(); }});
+    std::uint64_t before = 0;
+    for (int x = 0; x < 4; ++x) {
+        fill(ann, {x, 9, 0}, {x, 9, 0}, "brick");
+        const std::uint64_t counted = ann.bytes_received();
+        EXPECT_GT(counted, before);
+        std::this_thread::sleep_for(std::chrono::milliseconds(60));
+        before = ann.bytes_received();
+    }
 }
 
 TEST(Sharing, ALateJoinerGetsEditsAndNoTerrainNearestFirstAndTheRestOnApproach) {

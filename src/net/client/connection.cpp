@@ -106,10 +106,11 @@ void Connection::exchange() {
         drop(Error({}, "the host at " + invite_.address.text() + " has stopped answering",
                    "try again"));
     read_some(reading_seconds);
-    bytes_received_ = transport_->bytes_received();
 }
 
 void Connection::read_some(double seconds) {
+    // First, as another thread may take a message as soon as it is read.
+    bytes_received_ = transport_->bytes_received();
     for (const Stopwatch spent; !unread_.empty() && spent.seconds() < seconds;) {
         const std::string message = std::move(unread_.front());
         unread_.pop_front();

@@ -46,6 +46,7 @@ public:
     /// The last second's or so.
     [[nodiscard]] std::deque<PlayerSpeech> take_speech();
     [[nodiscard]] Status status() const;
+    /// It covers all that has been taken.
     [[nodiscard]] std::uint64_t bytes_received() const { return bytes_received_; }
 
     /// It is refused unless the last Welcome taken is that of the present link.
