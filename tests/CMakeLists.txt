@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/tests/(faults/|fuzz/main|xr/loopback)")
+list(FILTER sources EXCLUDE REGEX "/tests/(chaos/|faults/|fuzz/main|xr/loopback)")
 if(NOT KARST_PROGRAM)
   set(KARST_TEST_FOLDERS "core|field|formats|light|mesh|noise|release|scene|terrain"
       CACHE STRING "Without the program, the folders of tests to build besides api")
@@ -54,6 +54,7 @@ endif()
 file(GLOB faults CONFIGURE_DEPENDS faults/*.cpp)
 add_library(karst_faults MODULE ${faults})
 target_include_directories(karst_faults PRIVATE ${openxr_INCLUDE_DIRS} ${Vulkan_INCLUDE_DIRS})
+add_library(karst_stalls MODULE chaos/stalls.cpp)
 add_library(karst_loopback MODULE xr/loopback.cpp)
 # Monado is built with no sanitizer.
 target_compile_options(karst_loopback PRIVATE -fno-sanitize=all)

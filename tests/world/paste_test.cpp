@@ -216,20 +216,19 @@ TEST(Paste, AGuestWhoDropsOutMidwayLeavesNoneOfIt) {
         mts_file(4, {64, 64, 64}, std::vector<std::string>(std::size_t{64} * 64 * 64, "brick")));
     Party party(stone_where("-y"));
     const auto witness = party.join("witness");
-    const Relay relay(party.server->invite(), {});
     const auto bricks = [&] {
         witness->world().catch_up(site);
         return count_voxels(witness->world(), site)[2];
     };
     {
-        // It is asked at each wait for an answer, and so stops the paste between two pieces.
-        int waits = INT_MIN;
-        Client guest(relay.invite(), party.jobs,
-                     {.name = "guest", .is_cancelled = [&] { return ++waits > 20; }});
-        waits = 0;
-        const std::size_t before = relay.overheard().size();
-        EXPECT_THAT(failure_of([&] { paste(guest.world(), file, {}); }), HasSubstr("interrupted"));
-        EXPECT_GT(relay.overheard().size(), before + 500);
+        // The pieces fill its window, so it gives up before it has asked for them to be placed.
+        std::optional<Client> guest;
+        const auto has_sent_pieces = [&] { return guest && guest->unanswered() > 1; };
+        guest.emplace(party.server->invite(), party.jobs,
+                      ClientOptions{.name = "guest", .is_cancelled = has_sent_pieces});
+        EXPECT_THAT(failure_of([&] { paste(guest->world(), file, {}); }), HasSubstr("interrupted"));
+        EXPECT_EQ(guest->unanswered(), 64);
+        ASSERT_TRUE(eventually([&] { return (void)guest->update(1), guest->unanswered() == 0; }));
     }
     EXPECT_EQ(bricks(), 0);
     EXPECT_EQ(paste(party.join("guest")->world(), file, {}).changed, 64 * 64 * 64);
