@@ -12,8 +12,11 @@ void WorldEditor::in_parallel(std::string_view task, std::size_t count,
     jobs_.for_each(count, [&](std::size_t item) {
         check_interruption();
         work(item);
-        progress_(task, static_cast<double>(++done) / static_cast<double>(count));
+        if (const std::size_t so_far = ++done; so_far < count)
+            progress_(task, static_cast<double>(so_far) / static_cast<double>(count));
     });
+    // The C API hears only this thread, which the workers may have left with no item.
+    if (count > 0) progress_(task, 1);
 }
 
 void WorldEditor::in_parallel(std::string_view task, std::size_t count, Checklist& done,

@@ -252,12 +252,12 @@ TEST(ApiFiles, ProgressComesOnTheCallersThreadAndCancellingLeavesNothing) {
     const karst::TempFolder folder;
     World world("hills", {.threads = 3});
     const std::string before = world.command("hash -9 -9 -9 9 9 9");
-    int left = 0;
+    bool cancels = true;
     const auto progress = [&, caller = std::this_thread::get_id()](std::string_view task,
                                                                    double done) {
         EXPECT_TRUE(std::this_thread::get_id() == caller && !task.empty() && done >= 0 &&
                     done <= 1);
-        return --left > 0;
+        return !cancels || done == 0;
     };
     world.set_progress(progress);
     karst::Mesher mesher;
@@ -272,14 +272,27 @@ TEST(ApiFiles, ProgressComesOnTheCallersThreadAndCancellingLeavesNothing) {
              [&] {
                  karst::import_file(folder.write("k.asc", "ncols 2\nnrows 1\ncellsize 1\n7 7"),
                                     folder / "k.karst", {}, progress);
-             }}) {
-        left = 2;
+             }})
         EXPECT_THAT(failure_of(KARST_CANCELLED, work), HasSubstr("cancelled"));
-    }
-    left = 1000;
+    cancels = false;
     EXPECT_EQ(world.command("hash -9 -9 -9 9 9 9"), before);
     EXPECT_FALSE(std::filesystem::exists(folder / "a.glb") ||
                  std::filesystem::exists(folder / "k.karst"));
+}
+
+TEST(ApiFiles, ProgressReachesItsEndWhicheverThreadDoesTheLastOfTheWork) {
+    World world("hills", {.threads = 3});
+    std::vector<double> told;
+    world.set_progress([&](std::string_view, double done) {
+        told.push_back(done);
+        // Meanwhile the workers do the rest.
+        std::this_thread::sleep_for(std::chrono::milliseconds(100));
+        return true;
+    });
+    (void)world.command("count -60 -9 -60 60 9 60");
+    ASSERT_FALSE(told.empty());
+    EXPECT_TRUE(std::ranges::is_sorted(told));
+    EXPECT_EQ(told.back(), 1);
 }
 
 }  // namespace
