@@ -226,3 +226,32 @@ for (const [preset, quality, options] of [
     await until(matches);
   });
 }
+
+test("messages are clear of each other and of the controls, in a window of any size", async (t) => {
+  const page = await (await visitor(t)).play("?world=flat");
+  await page.locator("#key-hint:not(:empty)").waitFor({ state: "attached" });
+  for (const [width, height] of [
+    [480, 270],
+    [600, 270],
+    [320, 480],
+    [1280, 720],
+  ]) {
+    await page.setViewportSize({ width, height });
+    await screenshot(page, `messages-${width}`);
+    const { room, covered } = await page.evaluate(() => {
+      const shown = [
+        ...document.querySelectorAll("#messages p:not(:empty), #corner, #treasure, #belt > *"),
+      ].filter((one) => one.checkVisibility());
+      const meet = (...both) => {
+        const [a, b] = both.map((one) => one.getBoundingClientRect());
+        return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+      };
+      return {
+        room: document.querySelector("#messages").clientWidth,
+        covered: shown.filter((a) => shown.some((b) => a !== b && meet(a, b))).map(({ id }) => id),
+      };
+    });
+    deepEqual(covered, [], `at ${width} by ${height}`);
+    ok(room > 240, `${room} px at ${width} by ${height}`);
+  }
+});
