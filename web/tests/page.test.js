@@ -43,6 +43,28 @@ test("the editor marks a mistake at its line, reshapes the world, and gives a li
   deepEqual(await rock(await user.play(address)), { air: 25, rock: 6 });
 });
 
+test("a long recipe has numbers only for the lines in view, each level with its line", async (t) => {
+  const user = await visitor(t, { viewport: { width: 800, height: 400 } });
+  const page = await user.play(linkOf(recipe("-y")));
+  await page.keyboard.press("Tab");
+  const text = page.getByLabel("The recipe's text");
+  await text.waitFor();
+  await text.evaluate(
+    (field, value) => Object.assign(field, { value }) && 0,
+    "\n".repeat(9000) + recipe("perln(x, z) - y"),
+  );
+  await page.keyboard.press("Control+Enter");
+  await page.locator("#findings .error").click();
+  const marked = page.locator("#line-numbers .error");
+  equal(await marked.innerText(), "9003");
+  await screenshot(page, "editor-long");
+  const top = await text.evaluate(
+    (field) => field.getBoundingClientRect().top + 4 + 9002 * 20 - field.scrollTop,
+  );
+  ok(Math.abs((await marked.boundingBox()).y - top) <= 1);
+  ok((await page.locator("#line-numbers div").count()) < 30);
+});
+
 test("the hotbar's icons follow a material that the editor changes", async (t) => {
   const user = await visitor(t, { viewport: { width: 800, height: 400 } });
   const page = await user.play(linkOf(recipe("-y")));

@@ -3,29 +3,18 @@ import { byId, make, preferences, reporting } from "../dom";
 import type { Game } from "../game";
 import { linkTo } from "../link";
 import { Failure } from "../messages";
+import { Gutter } from "./gutter";
 
 const CHECK_MILLISECONDS = 400;
 
 export function offerEditor(game: Game): void {
   const { engine, mirror } = game;
-  const [field, numbers, findings] = [
-    byId<HTMLTextAreaElement>("recipe"),
-    byId("line-numbers"),
-    byId("findings"),
-  ];
+  const [field, findings] = [byId<HTMLTextAreaElement>("recipe"), byId("findings")];
+  const gutter = new Gutter(byId("line-numbers"), field);
   // Text with a mistake in it cannot go into the world, and must not be lost with the tab.
   const draftKey = `draft ${mirror?.world.id}`;
-  let marked: number[] = [];
   let timer = 0;
   let latest: Promise<unknown> = Promise.resolve();
-
-  function showNumbers(): void {
-    const lines = field.value
-      .split("\n")
-      .map((_, i) => make("div", { className: marked.includes(i + 1) ? "error" : "" }, `${i + 1}`));
-    numbers.replaceChildren(...lines);
-    numbers.scrollTop = field.scrollTop;
-  }
 
   function goTo(line: number): void {
     const lines = field.value.split("\n");
@@ -36,7 +25,6 @@ export function offerEditor(game: Game): void {
   }
 
   function report(failures: Failure[], ...others: (Node | string)[]): void {
-    marked = failures.map(({ line }) => line);
     const buttonOf = ({ cause, remedy, line }: Failure) =>
       make(
         "button",
@@ -47,7 +35,7 @@ export function offerEditor(game: Game): void {
       ...failures.map(buttonOf),
       ...others.map((other) => (typeof other === "string" ? make("p", {}, other) : other)),
     );
-    showNumbers();
+    gutter.mark(failures.map(({ line }) => line));
   }
 
   /** Each waits for the last, which may take a while if a file must be decoded. */
@@ -122,13 +110,10 @@ export function offerEditor(game: Game): void {
     if (!field.value) {
       field.value = preferences.get(draftKey) || engine.call("recipe", {});
       field.setSelectionRange(0, 0);
+      gutter.mark([]);
     }
-    showNumbers();
     field.focus();
   });
-  field.onscroll = () => {
-    numbers.scrollTop = field.scrollTop;
-  };
   field.oninput = () => {
     clearTimeout(timer);
     timer = setTimeout(() => {
