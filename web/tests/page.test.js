@@ -43,7 +43,7 @@ test("the editor marks a mistake at its line, reshapes the world, and gives a li
   deepEqual(await rock(await user.play(address)), { air: 25, rock: 6 });
 });
 
-test("a long recipe has numbers only for the lines in view, each level with its line", async (t) => {
+test("a long recipe costs only its lines in view, and each is level with its number", async (t) => {
   const user = await visitor(t, { viewport: { width: 800, height: 400 } });
   const page = await user.play(linkOf(recipe("-y")));
   await page.keyboard.press("Tab");
@@ -63,6 +63,17 @@ test("a long recipe has numbers only for the lines in view, each level with its 
   );
   ok(Math.abs((await marked.boundingBox()).y - top) <= 1);
   ok((await page.locator("#line-numbers div").count()) < 30);
+
+  // A browser restyles each line of the field as an element.
+  const browser = user.context.browser();
+  await browser.startTracing(page, { categories: ["devtools.timeline"] });
+  await page.locator("#announcement").evaluate((line) => line.replaceChildren("news"));
+  await run(page, "tp 9 40 9");
+  await frames(page, 20);
+  const restyled = JSON.parse(await browser.stopTracing())
+    .traceEvents.filter(({ name }) => name === "UpdateLayoutTree")
+    .map(({ args }) => args.elementCount);
+  ok(restyled.length > 0 && Math.max(...restyled) < 100, `${restyled}`);
 });
 
 test("the hotbar's icons follow a material that the editor changes", async (t) => {

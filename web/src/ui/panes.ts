@@ -80,6 +80,8 @@ export class Panes {
   show(pane?: Pane): void {
     const before = this.current && byId(this.current);
     this.current = pane;
+    // For the style sheets. With `#play:has()`, each change of the HUD would restyle the whole page.
+    byId("play").dataset.pane = pane ?? "";
     if (before instanceof HTMLDialogElement) before.close();
     else if (before) before.hidden = true;
     const { game } = this;
