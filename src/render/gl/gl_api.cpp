@@ -78,6 +78,7 @@ GlObject upload_array_texture(GlUnit unit, GLenum format,
     GLint level = 0;
     for (const std::vector<Image>& images : levels) {
         std::vector<Color> texels;
+        texels.reserve(images.size() * images[0].pixels.size());
         for (const Image& image : images)
             texels.insert(texels.end(), image.pixels.begin(), image.pixels.end());
         glTexSubImage3D(GL_TEXTURE_2D_ARRAY, level++, 0, 0, 0, images[0].width, images[0].height,
