@@ -21,6 +21,7 @@ const MAX_PIXEL_RATIO = 2;
 /** Jobs start only in this first part of a frame's time, as the last may run on for a while. */
 const WORKING_PART = 0.4;
 const LATE_MILLISECONDS = 30;
+const SELDOM_MILLISECONDS = 100;
 const STOPPED_MILLISECONDS = 1000;
 
 export function contextOf(canvas: HTMLCanvasElement): WebGL2RenderingContext {
@@ -91,6 +92,12 @@ export class Game {
       engine.call("announce", { text: "" });
     });
     this.afterFrame.port1.onmessage = ({ data }) => this.workUntil(data);
+    // With no threads the saver works after frames, and a page that is covered gets few or none.
+    const workWithoutFrames = () => {
+      const now = performance.now();
+      if (now - this.steppedAt > SELDOM_MILLISECONDS) this.workUntil(now);
+    };
+    if (mirror) setInterval(workWithoutFrames, SELDOM_MILLISECONDS / 2);
     document.addEventListener("visibilitychange", () => document.hidden && this.saveSoon());
     addEventListener("beforeunload", (event) => {
       if (typeof mirror?.state === "object" && !this.isLeaving) event.preventDefault();

@@ -59,6 +59,8 @@ function caveWithHouses() {
   return path("cave.karst");
 }
 
+const linesOf = (length, line) => Array.from({ length }, (_, i) => `\n${line(i)}`).join("");
+
 /** Each is a name, the deed, and perhaps what must come first and is not timed. */
 function deedsOn(page) {
   const press = (id) => page.locator(id).dispatchEvent("click");
@@ -136,6 +138,23 @@ function deedsOn(page) {
       () => press("#open-photo"),
     ],
     ...commands("count 5000 -100 5000 5400 100 5400", "tp 100000 200 0", "home"),
+    [
+      "apply 200 more materials",
+      () =>
+        apply(
+          /$/,
+          linesOf(200, (i) => `[materials.m${i}]\ncolor = "#${404000 + i}"`),
+        ),
+      () => press("#open-editor"),
+    ],
+    [
+      "apply 25,000 more lines",
+      () =>
+        apply(
+          /$/,
+          linesOf(25000, (i) => `# Remark number ${i}`),
+        ),
+    ],
     ["drop a heightmap", () => drop().then(() => play.waitFor()), () => choose(heightmapOf(4097))],
     ["type in its recipe", type, () => editAfter(() => play.click())],
     ["apply its recipe", () => apply(/$/, "\n# The same land.\n")],

@@ -36,7 +36,15 @@ for (const serviceWorkers of ["allow", "block"]) {
     deepEqual(await run(first, "save"), { saved: true });
     match(await notice(await user.open("?world=flat")), /open in another tab/);
 
-    await run(first, "fill -60 3 -60 60 9 60 planks");
+    await first.bringToFront();
+    await first.evaluate(async () => {
+      await window.karst.run("save");
+      await window.karst.run("fill -60 3 -60 60 9 60 planks");
+      // A page that is covered gets few frames or none, and one that dies gets no warning.
+      window.requestAnimationFrame = () => 0;
+      for (const type of ["visibilitychange", "beforeunload"])
+        addEventListener(type, (event) => event.stopImmediatePropagation(), true);
+    });
     await sleep(1000);
     await first.close();
     const second = await user.play("?world=flat");
