@@ -138,23 +138,6 @@ function deedsOn(page) {
       () => press("#open-photo"),
     ],
     ...commands("count 5000 -100 5000 5400 100 5400", "tp 100000 200 0", "home"),
-    [
-      "apply 200 more materials",
-      () =>
-        apply(
-          /$/,
-          linesOf(200, (i) => `[materials.m${i}]\ncolor = "#${404000 + i}"`),
-        ),
-      () => press("#open-editor"),
-    ],
-    [
-      "apply 25,000 more lines",
-      () =>
-        apply(
-          /$/,
-          linesOf(25000, (i) => `# Remark number ${i}`),
-        ),
-    ],
     ["drop a heightmap", () => drop().then(() => play.waitFor()), () => choose(heightmapOf(4097))],
     ["type in its recipe", type, () => editAfter(() => play.click())],
     ["apply its recipe", () => apply(/$/, "\n# The same land.\n")],
@@ -167,6 +150,22 @@ function deedsOn(page) {
       () => choose(caveWithHouses()).then(() => editAfter(drop)),
     ],
     ["apply wider passages", () => apply("size = 3", "size = 5")],
+    [
+      "apply 200 more materials",
+      () =>
+        apply(
+          /$/,
+          linesOf(200, (i) => `[materials.m${i}]\ncolor = "#${404000 + i}"`),
+        ),
+    ],
+    [
+      "apply 25,000 more lines",
+      () =>
+        apply(
+          /$/,
+          linesOf(25000, (i) => `# Remark number ${i}`),
+        ),
+    ],
   ];
 }
 
