@@ -97,7 +97,7 @@ export class Game {
       const now = performance.now();
       if (now - this.steppedAt > SELDOM_MILLISECONDS) this.workUntil(now);
     };
-    if (mirror) setInterval(workWithoutFrames, SELDOM_MILLISECONDS / 2);
+    if (mirror && engine.threads === 0) setInterval(workWithoutFrames, SELDOM_MILLISECONDS / 2);
     document.addEventListener("visibilitychange", () => document.hidden && this.saveSoon());
     addEventListener("beforeunload", (event) => {
       if (typeof mirror?.state === "object" && !this.isLeaving) event.preventDefault();
