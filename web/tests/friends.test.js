@@ -42,6 +42,11 @@ test("a phone joins over HTTPS, shares the world with a native player, and marku
   await page.getByRole("button", { name: "Send" }).tap();
   await until(() => server.errors().includes("<Bo> coming"));
   await screenshot(page, "friends-phone");
+  const [corner, treasure, messages] = await Promise.all(
+    ["#corner", "#treasure", "#messages"].map((id) => page.locator(id).boundingBox()),
+  );
+  ok(corner.y + corner.height <= treasure.y, "the score covers a button");
+  ok(treasure.y + treasure.height <= messages.y, "messages cover the score");
   await page.getByRole("button", { name: "Menu" }).tap();
   await page.getByLabel(`Mute ${markup}`).waitFor();
   equal(await page.locator("#play img").count(), 0);
